@@ -1,0 +1,1 @@
+"""From a product page to its spec sheet."""

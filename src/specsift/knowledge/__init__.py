@@ -1,0 +1,1 @@
+"""Word lists and other knowledge, kept as plain data."""

@@ -1,0 +1,1 @@
+"""Printed text to values: numbers, money and identifiers."""

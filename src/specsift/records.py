@@ -1,0 +1,65 @@
+"""The immutable values that every part of specsift exchanges."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+Origin = Literal["page", "markup", "script"]
+Availability = Literal["InStock", "OutOfStock", "PreOrder"]
+
+
+class Spec(Struct, frozen=True, kw_only=True):
+    """One named property of a product, in the page's own words."""
+
+    key: str
+    value: str
+    group: str | None = None
+    attribute: str | None = None
+    parsed: None = None
+    origin: Origin = "page"
+    where: str | None = None
+    confidence: float = 1.0
+
+
+class Variant(Struct, frozen=True, kw_only=True):
+    """One model of a page that describes several."""
+
+    name: str
+    sku: str | None = None
+    mpn: str | None = None
+    gtin: str | None = None
+    price: str | None = None
+    currency: str | None = None
+    specs: tuple[Spec, ...] = ()
+
+
+class Product(Struct, frozen=True, kw_only=True):
+    """What one page says of its main product."""
+
+    source: str
+    url: str | None = None
+    fetched_at: datetime | None = None
+    language: str | None = None
+    name: str | None = None
+    brand: str | None = None
+    sku: str | None = None
+    mpn: str | None = None
+    gtin: str | None = None
+    price: str | None = None
+    currency: str | None = None
+    availability: Availability | None = None
+    category: str | None = None
+    image: str | None = None
+    description: str | None = None
+    variants: tuple[Variant, ...] = ()
+    notes: tuple[str, ...] = ()
+    specs: tuple[Spec, ...] = ()
+
+
+class Failure(Struct, frozen=True, kw_only=True):
+    """An input that could not be read: `error` is for people, `code` for programs."""
+
+    source: str
+    error: str
+    code: str
