@@ -2,7 +2,7 @@
 
 from turbohtml import Element
 
-from specsift.document.outline import Outline
+from specsift.document.outline import LINE, PARAGRAPH, Outline, tidy
 from specsift.document.page import Page, fragment_text, text_of
 
-__all__ = ["Element", "Outline", "Page", "fragment_text", "text_of"]
+__all__ = ["LINE", "PARAGRAPH", "Element", "Outline", "Page", "fragment_text", "text_of", "tidy"]

@@ -1,62 +1,211 @@
 """A subtree flattened into text cells, so that readers work on lists and not on the DOM."""
 
+import re
+from collections import Counter
+from functools import cached_property
+from itertools import accumulate
+
 from turbohtml import Element, Text
 
-_SKIPPED = frozenset("script style svg noscript select textarea template iframe nav".split())
-BLOCK_TAGS = frozenset(
-    "address article aside blockquote br button caption center dd details div dl dt fieldset "
-    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main ol p pre section "
-    "summary table tbody td tfoot th thead tr ul".split()
-)
+from specsift.document.icons import icon_word
+from specsift.document.noise import is_noise, suspects
+
+# The parser flattens a tree at about 512 levels, after which cells come back empty.
+MAX_DEPTH = 500
+
+# What lies before a cell: nothing, a space, a line break, or an empty line or rule.
+GLUED, SPACE, LINE, PARAGRAPH = range(4)
+_GAP_TEXT = ("", " ", "\n", "\n")
+
+_INLINE, _BLOCK, _BREAK, _SKIPPED = range(4)
+_ROLES = {
+    **dict.fromkeys(
+        "address article aside blockquote caption center dd details div dl dt fieldset figcaption "
+        "figure footer form h1 h2 h3 h4 h5 h6 header legend li main nav ol p pre section summary "
+        "table tbody td tfoot th thead tr ul".split(),
+        _BLOCK,
+    ),
+    **dict.fromkeys(("br", "hr"), _BREAK),
+    **dict.fromkeys(
+        "script style select textarea template iframe meta link source path title".split(), _SKIPPED
+    ),
+}
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ue000-\uf8ff]")
+# Lines of a text that style sheets show with its own breaks: each begins with a label.
+_LABELLED_LINE = re.compile(r"\n[^\n:\uff1a]{1,80}[:\uff1a]")
+_SUPERSCRIPTS = str.maketrans("0123456789-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺")
+# Stand-ins for a cell's end and a kept line break; neither is white space to `str.split`.
+_CELL_END, _KEPT_BREAK = "\0", "\1"
+
+
+class TooDeep(ValueError):  # noqa: N818
+    """The elements nest deeper than `MAX_DEPTH`."""
 
 
 class Outline:
     """The non-blank text nodes ("cells") under an element, and the elements around them.
 
-    Cell `c` has the raw text `texts[c]` and lies directly in element `owners[c]`. Element `e` is
-    `elements[e]`, with `tags[e]` and `parents[e]`, and holds cells `starts[e]` up to `ends[e]`.
-    Elements are numbered in document order; the root is 0 and its own parent.
+    Cell `c` has the raw text `texts[c]`, lies directly in element `owners[c]`, and follows a gap
+    of kind `gaps[c]`. Element `e` is `elements[e]`, with `tags[e]`, `parents[e]` and `depths[e]`,
+    and holds cells `starts[e]` up to `ends[e]`. Elements are numbered in document order; the root
+    is 0 and its own parent. Menus, footers, tooltips and footnote marks are left out, and a tick
+    or cross that stands for a value is a cell saying `yes` or `no`.
     """
 
     def __init__(self, root: Element) -> None:
         self.texts: list[str] = []
         self.owners: list[int] = []
+        self.gaps: list[int] = []
         self.elements = [root]
         self.tags = [root.tag]
         self.parents = [0]
+        self.depths = [0]
         self.starts = [0]
         self.ends = [0]
-        self._spaced: set[int] = set()
-        self._broken: set[int] = set()
-        self._walk(root, 0)
+        self._paths: dict[Element, str] = {}
+        self._flatten(root)
 
-    def _walk(self, element: Element, me: int) -> None:
-        texts = self.texts
-        for child in element:
-            if type(child) is Text:
-                text = child.data
-                if text.isspace():
-                    self._spaced.add(len(texts))
-                else:
-                    texts.append(text)
-                    self.owners.append(me)
-            elif type(child) is Element and (tag := child.tag) not in _SKIPPED:
-                number = len(self.tags)
-                self.elements.append(child)
-                self.tags.append(tag)
-                self.parents.append(me)
-                self.starts.append(len(texts))
-                self.ends.append(0)
-                self._walk(child, number)
-                if tag in BLOCK_TAGS:
-                    self._broken.update((self.starts[number], len(texts)))
-        self.ends[me] = len(texts)
+    def _flatten(self, root: Element) -> None:
+        # Every node of every page passes here, hence one closure over local names.
+        texts, owners, gaps = self.texts, self.owners, self.gaps
+        elements, tags, parents, depths = self.elements, self.tags, self.parents, self.depths
+        starts, ends, role_of = self.starts, self.ends, _ROLES.get
+        doubtful = suspects(root)
+        gap, count = GLUED, 0
+
+        def read_icon(holder: int) -> None:
+            nonlocal gap, count
+            if word := icon_word(elements[holder]):
+                texts.append(word)
+                owners.append(holder)
+                gaps.append(gap or SPACE)
+                gap = SPACE
+                count = ends[holder] = count + 1
+
+        def walk(element: Element, me: int, depth: int) -> None:
+            nonlocal gap, count
+            if depth > MAX_DEPTH:
+                raise TooDeep
+            last = 0
+            for child in element:
+                if type(child) is Text:
+                    text = child.data
+                    if text.isspace():
+                        gap = gap or SPACE
+                    else:
+                        texts.append(text)
+                        owners.append(me)
+                        gaps.append(gap)
+                        gap = GLUED
+                        count += 1
+                elif type(child) is Element:
+                    tag = child.tag
+                    role = role_of(tag, _INLINE)
+                    if role >= _BREAK:
+                        if role == _BREAK:
+                            gap = PARAGRAPH if gap >= LINE or tag == "hr" else LINE
+                        continue
+                    if child in doubtful and is_noise(child, texts[-1] if texts else ""):
+                        continue
+                    last = len(tags)
+                    elements.append(child)
+                    tags.append(tag)
+                    parents.append(me)
+                    depths.append(depth)
+                    starts.append(count)
+                    ends.append(count)
+                    if role:
+                        gap = gap if gap > LINE else LINE
+                        walk(child, last, depth + 1)
+                        if count == starts[last] and (tag == "td" or tag == "dd"):
+                            read_icon(last)
+                        gap = gap if gap > LINE else LINE
+                    elif tag != "svg":
+                        walk(child, last, depth + 1)
+            if last and starts[last] == count == starts[me] + 1 and self._awaits_icon(me, last):
+                read_icon(last)
+            ends[me] = count
+
+        try:
+            walk(root, 0, 1)
+        finally:
+            del walk  # It refers to itself, which would keep the page until the collector runs.
+
+    def _awaits_icon(self, row: int, last: int) -> bool:
+        """Whether `row` is a label, and then the textless element `last` where a value would be."""
+        return (
+            self.tags[row] in ("div", "li", "p")
+            and self.tags[last] in ("div", "span", "i", "svg", "img", "p")
+            and (self.owners[-1] != row or self.texts[-1].rstrip().endswith(":"))
+            and len(self.texts[-1].strip()) > len("yes")
+        )
+
+    @cached_property
+    def multiline(self) -> list[int]:
+        """The cells whose own line breaks count, since several of their lines have a label."""
+        return [
+            cell
+            for cell, text in enumerate(self.texts)
+            if (":" in text or "\uff1a" in text) and len(_LABELLED_LINE.findall("\n" + text)) > 1
+        ]
+
+    @cached_property
+    def _written(self) -> list[str]:
+        """Each cell after its gap, with white space collapsed."""
+        texts = self.texts.copy()
+        for cell in self.multiline:
+            texts[cell] = texts[cell].strip().replace("\n", _KEPT_BREAK)
+        if "sup" in self.tags:
+            for cell, owner in enumerate(self.owners):
+                if self.tags[owner] == "sup" and len(texts[cell]) < len("-10 "):
+                    texts[cell] = texts[cell].translate(_SUPERSCRIPTS)
+        plain = " ".join(_INVISIBLE.sub("", _CELL_END.join(texts)).split())
+        cells = plain.replace(_KEPT_BREAK, "\n").split(_CELL_END)
+        return [_GAP_TEXT[gap] + cell for gap, cell in zip(self.gaps, cells, strict=False)]
+
+    @cached_property
+    def plain(self) -> str:
+        """All cells as one text; cell `c` is `plain[offsets[c]:offsets[c + 1]]`."""
+        return "".join(self._written)
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Where each cell begins in `plain`, and where the last one ends."""
+        return [0, *accumulate(map(len, self._written))]
 
     def text(self, start: int, end: int) -> str:
         """Cells `start` up to `end` as a reader sees them, lines joined by newlines."""
-        lines = [""]
-        for cell in range(start, end):
-            if cell in self._broken:
-                lines.append("")
-            lines[-1] += " " * (cell in self._spaced) + self.texts[cell]
-        return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+        return tidy("".join(self._written[start:end]))
+
+    def xpath(self, element: int) -> str:
+        """The element's absolute XPath, in time that does not grow with its siblings' number."""
+        climbed: list[Element] = []
+        node = self.elements[element]
+        while node not in self._paths and isinstance(parent := node.parent, Element):
+            climbed.append(node := parent)
+        self._paths.setdefault(node, "/" + node.tag)
+        for parent in reversed(climbed):
+            self._name_children(parent)
+        return self._paths[self.elements[element]]
+
+    def _name_children(self, parent: Element) -> None:
+        children = [(child, child.tag) for child in parent if type(child) is Element]
+        tags = [tag for _, tag in children]
+        totals = Counter(tags) if len(tags) > 1 else None
+        seen = dict.fromkeys(tags, 0)
+        path = self._paths[parent]
+        for position, (child, tag) in enumerate(children, 1):
+            seen[tag] += 1
+            if not tag.replace("-", "").isalnum():  # Such as Word's `o:p`, no name to XPath.
+                self._paths[child] = f"{path}/*[{position}]"
+            elif totals and totals[tag] > 1:
+                self._paths[child] = f"{path}/{tag}[{seen[tag]}]"
+            else:
+                self._paths[child] = f"{path}/{tag}"
+
+
+def tidy(text: str) -> str:
+    """`text` without empty lines and runs of spaces."""
+    if "\n" not in (text := text.strip()):
+        return " ".join(text.split())
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))

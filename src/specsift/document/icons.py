@@ -1,0 +1,33 @@
+"""Ticks and crosses drawn as icons."""
+
+import re
+
+from turbohtml import Element
+
+_YES = frozenset("check checkmark checked tick yes true done ok haken ja oui".split())
+_NO = frozenset("cross times xmark close no false cancel minus uncheck unchecked nein non".split())
+_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+")
+_NAMING = ("class", "alt", "title", "aria-label", "data-icon", "src", "href", "xlink:href")
+# Classes of layout and script frameworks that only happen to hold such a word.
+_UNRELATED = re.compile(r"\S*(?:no-(?!icon)\w|form-check|cross-?sell)\S*")
+# An icon is a few elements; anything larger is a widget.
+_MOST_ELEMENTS = 8
+
+
+def icon_word(holder: Element) -> str | None:
+    """`yes` or `no` if the textless `holder` draws a tick or a cross."""
+    if holder.select_one("a, button, input, select"):
+        return None
+    parts = holder.select("*")
+    if len(parts) > _MOST_ELEMENTS:
+        return None
+    names = " ".join(
+        value.rpartition("/")[2]
+        for part in (holder, *parts)
+        for name in part.attrs
+        if name in _NAMING and (value := part.attr(name)) and len(value) < 200
+    )
+    words = {word.lower() for word in _WORD.findall(_UNRELATED.sub("", names))}
+    if not words.isdisjoint(_NO) or ("x" in words and "lucide" in words) or "bi-x" in names:
+        return "no"
+    return None if words.isdisjoint(_YES) else "yes"
