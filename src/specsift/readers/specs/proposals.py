@@ -1,0 +1,149 @@
+"""Candidate pairs: each possible key with each extent that its value could have."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from specsift.document import LINE
+from specsift.readers.specs import phrases as ph
+from specsift.readers.specs.arrays import Flags, Floats, Ints
+from specsift.readers.specs.blocks import Keys
+from specsift.readers.specs.lexicon import describe
+from specsift.readers.specs.phrases import TAG, Phrases
+from specsift.readers.specs.separators import COLON
+
+# A value ends with the key's next sibling, with its row, before the next key of the same shape,
+# with its line, before the next label with a colon, or with the table rows that the key spans.
+SIBLING, ROW, SHAPE, END_OF_LINE, NEXT_LABEL, SPANNED_ROWS = range(6)
+
+# Above the longest values seen, which list the languages that a phone speaks.
+_MOST_VALUE_PHRASES, _LONGEST_VALUE = 120, 3000
+# Up to this many siblings, a key's place in its row is part of its shape.
+_SHORT_ROW = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Proposals:
+    """Candidate `c` pairs key `key[c]` with the phrases from that key's end up to `end[c]`.
+
+    `extents[kind, c]` says which kinds of extent give it. The other fields go by key: its text,
+    the pool's view of it, the number of its shape, and its row's size and its place in it.
+    """
+
+    keys: Keys
+    texts: list[str]
+    words: Floats
+    shape: Ints
+    row_size: Ints
+    place: Ints
+    twin: Flags
+    key: Ints
+    end: Ints
+    extents: Flags
+
+
+def propose(phrases: Phrases, keys: Keys) -> Proposals:
+    """All candidate pairs for `keys`, of which there must be some."""
+    plain, offset = phrases.outline.plain, phrases.offset
+    spans = zip(offset[keys.start].tolist(), offset[keys.end].tolist(), strict=True)
+    texts = [plain[start:end].strip() for start, end in spans]
+    row_size, place = _places(phrases)
+    row_size, place = row_size[keys.end], place[keys.end]
+    style, twin = _styles(phrases, keys)
+    ends = _value_ends(phrases, keys, style)
+    length = phrases.totals[:, ph.LENGTH]
+    size = length[ends] - length[keys.end]
+    fits = (ends - keys.end <= _MOST_VALUE_PHRASES) & (size > 0) & (size <= _LONGEST_VALUE)
+    codes = np.unique((np.arange(len(texts)) * (phrases.count + 1) + ends)[fits])
+    key, end = np.divmod(codes, phrases.count + 1)
+    column = np.where(row_size <= _SHORT_ROW, place, _SHORT_ROW + twin * (place % 2))
+    shape = np.unique(style * (_SHORT_ROW + 2) + column * (twin | (place < 2)), return_inverse=True)
+    words = np.array([describe(text) for text in texts], dtype=np.float32).T
+    extents = ends[:, key] == end
+    return Proposals(keys, texts, words, shape[1], row_size, place, twin, key, end, extents)
+
+
+def _places(phrases: Phrases) -> tuple[Ints, Ints]:
+    """For each boundary, how many siblings its row has, and which of them ends there."""
+    row = phrases.row_end * (int(phrases.level.max()) + 2) + phrases.level
+    order = np.argsort(row, kind="stable")
+    first = np.searchsorted(row[order], row)
+    place = np.empty_like(order)
+    place[order] = np.arange(len(order))
+    return np.searchsorted(row[order], row, side="right") - first + 1, place - first
+
+
+def _styles(phrases: Phrases, keys: Keys) -> tuple[Ints, Flags]:
+    """A number for each way that keys are marked up, and whether a value is marked up the same."""
+    elements, kinds = phrases.outline.elements, phrases.kinds
+    left, right = phrases.left[keys.end], phrases.right[keys.end]
+    numbers: dict[str, int] = {}
+
+    def classes(members: Ints) -> Ints:
+        # Later class names tend to mark a state or one row, such as "odd" or "spec-weight".
+        names = [(elements[e].attr("class") or "") if e >= 0 else "" for e in members.tolist()]
+        return np.array([numbers.setdefault(n.partition(" ")[0], len(numbers)) for n in names])
+
+    key_class, value_class = classes(left), classes(right)
+    key_tag = kinds[phrases.owner[keys.start]]
+    bold = phrases.inside[ph.IN_BOLD]
+    twin = (key_class == value_class) & (kinds[left] == kinds[right]) & (left >= 0)
+    twin &= bold[keys.start] == bold[keys.end]
+    style = key_class * 4096 + phrases.level[keys.end] // ph.RANKS
+    for part in (kinds[left], kinds[phrases.parent[keys.end]], key_tag, phrases.separator[keys.end]):
+        style = style * (ph.BARE + 1) + part
+    return style, twin
+
+
+def _value_ends(phrases: Phrases, keys: Keys, style: Ints) -> Ints:
+    """Where each key's value ends under each kind of extent."""
+    sibling, row = phrases.sibling_end[keys.end], phrases.row_end[keys.end]
+    order = np.argsort(style, kind="stable")
+    alike = np.full(len(order), phrases.count)
+    followed = style[order[1:]] == style[order[:-1]]
+    alike[order[:-1][followed]] = keys.start[order[1:][followed]]
+    breaks = np.flatnonzero(phrases.gap >= LINE)
+    line = breaks[np.searchsorted(breaks, keys.end, side="right")]
+    colon = phrases.separator[keys.end] == COLON
+    labels = np.append(np.sort(keys.start[colon]), phrases.count)
+    label = labels[np.searchsorted(labels, keys.end)]
+    # A label's lines may go on in the following paragraphs, but not beyond their container.
+    container = np.where(row == line, phrases.row_end[row], row)
+    return np.array(
+        [
+            sibling,
+            row,
+            np.minimum(alike, row),
+            line,
+            np.where(colon, np.minimum(label, container), keys.end),
+            _spanned_rows(phrases, keys),
+        ]
+    )
+
+
+def _spanned_rows(phrases: Phrases, keys: Keys) -> Ints:
+    """For a table's key, the end of the rows below it that hold a value and no key."""
+    outline, ends = phrases.outline, keys.end.copy()
+    row_end = phrases.row_end[keys.end]
+    continued = (phrases.kinds[phrases.parent[keys.end]] == TAG["tr"]) & (
+        phrases.kinds[phrases.right[row_end]] == TAG["tr"]
+    )
+    below = phrases.right[row_end]
+    first_cell = np.minimum(below + 1, len(phrases.ends) - 1)
+    # Either the next row begins with an empty cell, or its one cell is all that it holds.
+    blank = phrases.ends[first_cell] == phrases.starts[first_cell]
+    continued &= blank | (phrases.ends[first_cell] == phrases.ends[below])
+    continued &= phrases.sibling_end[keys.end] == row_end
+    for key in np.flatnonzero(continued).tolist():
+        span = outline.elements[phrases.left[keys.end[key]]].attr("rowspan") or ""
+        spanned = int(span) - 1 if span.isdecimal() and len(span) < 5 else 0
+        end = row_end[key]
+        while phrases.kinds[row := phrases.right[end]] == TAG["tr"]:
+            following = phrases.sibling_end[end]
+            empty_key = outline.starts[row + 1] == outline.ends[row + 1]
+            one_cell = not (phrases.parent[end + 1 : following] == row).any()
+            if not one_cell or not (spanned > 0 or empty_key):
+                break
+            ends[key] = end = following
+            spanned -= 1
+    return ends

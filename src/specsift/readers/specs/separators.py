@@ -1,0 +1,51 @@
+"""Where one text holds both a key and its value, as in `Weight: 2 kg` or `Weight - 2 kg`."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from specsift.document import Outline
+
+# Why a text is cut: not at all, after a key, or after a pair that shares its text with the next.
+NONE, COLON, DASH, LIST, NEWLINE = range(5)
+
+_SEPARATOR = re.compile(
+    r"""[:\uff1a=\u2013\u2014.\u2026-]
+    (?: (?<=:)(?<!\d:)(?!//) | (?<=\d:)(?!\d) | (?<=\uff1a)  # but not in 16:9 or http://
+      | (?<=[ ][=\u2013\u2014-])[ ]
+      | (?<=[.\u2026])[.\u2026]{3,}                          # a dotted leader
+    )[ ]?""",
+    re.VERBOSE,
+)
+_STRONG_DELIMITER = re.compile(r".*\w.*(?:[|;\uff1b•\uff5c]) ?(?=.*\w)")
+_WEAK_DELIMITER = re.compile(r".*\w.*(?:[.,] |[\uff0c。]| [/\u2013-] )(?=.*\w)")
+# Nothing longer is a key.
+LONGEST_KEY = 100
+
+
+def find_cuts(outline: Outline) -> Iterator[tuple[int, int, int]]:
+    """Each cut as its cell, its offset in `outline.plain`, and its reason."""
+    plain, offsets = outline.plain, outline.offsets
+    cell_end = last = colons = 0
+    for match in _SEPARATOR.finditer(plain):
+        at = match.start()
+        if at >= cell_end:
+            cell = bisect_right(offsets, at) - 1
+            last, cell_end, colons = offsets[cell], offsets[cell + 1], 0
+        end = min(match.end(), cell_end)
+        if plain[at] in ":\uff1a":
+            start = max(last, at - LONGEST_KEY)
+            start = max(start, plain.rfind("\n", start, at) + 1)
+            delimiter = _STRONG_DELIMITER.match(plain, start, at) or (
+                _WEAK_DELIMITER.match(plain, start, at) if colons else None
+            )
+            if delimiter:
+                yield cell, delimiter.end(), LIST
+            yield cell, end, COLON
+            last, colons = end, colons + 1
+        elif last == offsets[cell] and 2 < at - last < LONGEST_KEY and plain[end:cell_end].strip():
+            yield cell, end, DASH
+            last = end
+    for cell in outline.multiline:
+        for match in re.finditer(r"(?<=\S) ?\n(?=\s*\S)", plain[offsets[cell] : offsets[cell + 1]]):
+            yield cell, offsets[cell] + match.start() + 1, NEWLINE

@@ -1,0 +1,95 @@
+"""A candidate as the run of tag and word tokens that the network reads."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from specsift.readers.specs import lexicon, naming
+from specsift.readers.specs import phrases as ph
+from specsift.readers.specs.arrays import Ints
+from specsift.readers.specs.naming import Naming
+from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.proposals import Proposals
+
+# Tokens taken from the heading above, the key and the value.
+HEADING_WORDS, KEY_WORDS, VALUE_WORDS = 3, 5, 8
+_TAGS = 3
+# Where the tokens of the key and of the value begin, and how many a candidate has.
+KEY_AT = naming.WORDS + HEADING_WORDS
+VALUE_AT = KEY_AT + _TAGS + KEY_WORDS + 1
+WIDTH = VALUE_AT + _TAGS - 1 + VALUE_WORDS + 1
+PADDING = ""
+
+_TOKEN = re.compile(r"[\u3040-\u9fff]|\d+|[^\W\d_\u3040-\u9fff]+|\S")
+_TAG_TOKENS = [f"<{tags.partition(' ')[0]}>" for tags in (*ph.TAG_KINDS, "text")]
+# Enough characters for the tokens taken from a text.
+_GLIMPSE = 60
+
+
+def split(text: str) -> list[str]:
+    """The words, numbers, Han characters and marks of `text`."""
+    return _TOKEN.findall(text)
+
+
+def shape_of(word: str) -> str:
+    """What stands for a word that has no embedding of its own."""
+    if word.isdigit():
+        return "0" * min(len(word), 5)
+    if not word.isalpha():
+        return "<mark>"
+    case = "XX" if word.isupper() else "Xx" if word.istitle() else "xx"
+    lower = word.lower()
+    if lower in lexicon.key_words():
+        return f"<key {case}>"
+    if lower in lexicon.foreign_words():
+        return "<foreign>"
+    return f"<{case} {min(len(word) // 3, 3)}>"
+
+
+class Vocabulary:
+    """Numbers the tokens that have an embedding; `tokens[0]` is the padding."""
+
+    def __init__(self, tokens: list[str]) -> None:
+        self.tokens = tokens
+        self._numbers = {token: number for number, token in enumerate(tokens)}
+        self._tags = np.array([self._numbers.get(token, 0) for token in _TAG_TOKENS])
+        self._word = lru_cache(maxsize=16384)(self._look_up)
+
+    def _look_up(self, word: str) -> int:
+        return self._numbers.get(word.lower()) or self._numbers.get(shape_of(word), 0)
+
+    def _words(self, text: str, count: int) -> list[int]:
+        numbers = list(map(self._word, split(text)[:count]))
+        return numbers + [0] * (count - len(numbers))
+
+    def _names(self, stems: tuple[str, ...]) -> list[int]:
+        numbers = [self._numbers[stem] for stem in reversed(stems) if stem in self._numbers]
+        return [0] * (naming.WORDS - len(numbers)) + numbers
+
+    def encode(self, phrases: Phrases, proposals: Proposals, chosen: Ints, names: Naming) -> Ints:
+        """A row of `WIDTH` token numbers for each chosen candidate."""
+        keys, key, plain = proposals.keys, proposals.key[chosen], phrases.outline.plain
+        start, middle, offset = keys.start[key], keys.end[key], phrases.offset
+        headed = phrases.inside[ph.IN_TITLE : ph.IN_SUBHEADING + 1].any(axis=0)
+        above = np.maximum.accumulate(headed * np.arange(len(headed)))[np.maximum(start - 1, 0)]
+        value_end = np.minimum(offset[proposals.end[chosen]], offset[middle] + _GLIMPSE)
+        containers = phrases.parents[phrases.parent[middle]]
+        contexts: dict[tuple[int, int], list[int]] = {}
+        rows = []
+        columns = key, containers, above, offset[middle], value_end
+        for one, container, heading, first, last in np.transpose(columns).tolist():
+            context = contexts.get((container, heading))
+            if context is None:
+                title = plain[offset[heading] : offset[heading + 1]][:_GLIMPSE] if heading else ""
+                context = self._names(names.around(container)[0]) + self._words(title, HEADING_WORDS)
+                contexts[container, heading] = context
+            rows += context
+            rows += self._words(proposals.texts[one], KEY_WORDS + 1)
+            rows += self._words(plain[first:last], VALUE_WORDS + 1)
+        words = np.array(rows).reshape(len(key), -1)
+        around = phrases.parent[middle], phrases.left[middle], phrases.owner[start]
+        tags = self._tags[phrases.kinds[np.transpose([*around, phrases.right[middle], phrases.owner[middle]])]]
+        after_key = KEY_AT + KEY_WORDS + 1
+        parts = words[:, :KEY_AT], tags[:, :_TAGS], words[:, KEY_AT:after_key], tags[:, _TAGS:]
+        return np.hstack([*parts, words[:, after_key:]])

@@ -1,0 +1,34 @@
+"""A key and a value as they go into the record: the page's words, less the list's punctuation."""
+
+import re
+
+from specsift.document import tidy
+
+_BULLET = r"[\u2013\u2014•·▪■●◆◇►▶➤→✓✔✅*※]"
+_KEY_START = re.compile(rf"(?:(?:{_BULLET}|-(?!\d)|\d{{1,2}}[.)](?= )|[a-z]\.(?=[\u3040-\u9fff])) ?)+")
+_KEY_END = re.compile(r"(?:[ :\uff1a=\u2013\u2014*†\u2026-]|\.{2,}| \?)+$")
+_VALUE_START = re.compile(r"(?:[:\uff1a=]\s?|[\u2013\u2014-] (?=\D))(?=.)", re.DOTALL)
+_VALUE_END = " \n,;|•\uff1b\uff0c\uff5c"
+_SYMBOLS = {
+    **dict.fromkeys("✓ ✔ ✔️ ✅ ☑ ☑️ √ check_circle".split(), "yes"),
+    **dict.fromkeys("✗ ✘ ✕ ✖ ✖️ ❌ ☒ \u00d7".split(), "no"),
+}
+
+
+def clean_key(text: str) -> str:
+    """`text` on one line, without bullet, separator or footnote star."""
+    text = " ".join(text.split())
+    if bullet := _KEY_START.match(text):
+        text = text[bullet.end() :]
+    return _KEY_END.sub("", text)
+
+
+def clean_value(text: str) -> str:
+    """`text` without what parts it from its key and from the next pair; a tick is `yes`."""
+    text = tidy(text)
+    if separator := _VALUE_START.match(text):
+        text = text[separator.end() :]
+    text = text.rstrip(_VALUE_END)
+    if len(text) > 2 and text[-1] == "*" and text.count("*") == len(text) - len(text.rstrip("*")):
+        text = text.rstrip("* ")
+    return _SYMBOLS.get(text, text)

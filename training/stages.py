@@ -1,0 +1,163 @@
+"""The cascade, trained a stage at a time.
+
+Each stage is fitted once per fold, without that fold, and once on all folds. A page always gets
+the opinion of the model that has not seen its family, and the next stage learns from that.
+"""
+
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+
+import numpy as np
+from corpus import FOLDS, SET_ASIDE
+from fitting import fit_filter, fit_network, fit_trees
+
+from specsift.document import Page
+from specsift.readers.specs import phrases as ph
+from specsift.readers.specs import tokens
+from specsift.readers.specs.blocks import filter_features, find_keys
+from specsift.readers.specs.context import context_features, shortlist
+from specsift.readers.specs.features import pair_features
+from specsift.readers.specs.naming import Naming
+from specsift.readers.specs.proposals import propose
+from specsift.readers.specs.wording import clean_key, clean_value
+
+# A neutral region holds slogans, size charts and the like: no mistake, but better left out.
+NEUTRAL_WEIGHT = 0.1
+# A word gets an embedding if this many sites use it, so that none is peculiar to a site.
+FEWEST_SITES = 6
+
+
+class Study:
+    """One example on its way through the cascade; each stage adds its results as attributes."""
+
+    def __init__(self, example):
+        self.example = example
+        self.fold = example.fold
+        self.weight = 1.0
+        self.phrases = ph.Phrases(Page(example.html, example.name).outline)
+        self.names = Naming(self.phrases.outline)
+        self.keys = find_keys(self.phrases)
+        self.proposals = None
+
+    def label(self, proposals):
+        """Whether each candidate is a labelled pair, and how much that should weigh."""
+        keys = [clean_key(text) for text in proposals.texts]
+        labels, weights = [], []
+        for key, end in zip(proposals.key.tolist(), proposals.end.tolist(), strict=True):
+            value = clean_value(self.phrases.text(proposals.keys.end[key], end))
+            verdict = self.example.verdict(keys[key], value)
+            labels.append(bool(verdict))
+            weights.append(1 if verdict is not None else 0 if value in ("yes", "no") else NEUTRAL_WEIGHT)
+        return np.array(labels, dtype=bool), np.array(weights) * self.weight
+
+
+def study(examples):
+    """The examples that have any possible key, weighted so that large sites do not dominate."""
+    pairs = Counter()
+    for example in examples:
+        pairs[example.site] += len(example.pairs) + 5
+    studies = [Study(example) for example in examples]
+    for one in studies:
+        one.weight = min((30 / pairs[one.example.site]) ** 0.6, 2) * (1 if one.example.scored else 0.5)
+    return studies
+
+
+def cross_fit(fit, rows, parallel=False):
+    """A model for each fold that has not seen it, from `(fold, features, labels, weights)` rows."""
+    rows = [row for row in rows if row[0] != SET_ASIDE]
+    folds = [*range(FOLDS), SET_ASIDE]
+
+    def without(fold):
+        return [np.concatenate([row[n] for row in rows if row[0] != fold]) for n in (1, 2, 3)]
+
+    if not parallel:
+        return {fold: fit(*without(fold)) for fold in folds}
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        jobs = [pool.submit(fit, *without(fold)) for fold in folds]
+        return {fold: job.result() for fold, job in zip(folds, jobs, strict=True)}
+
+
+def train_filter(studies):
+    """Fit the filter, and propose pairs for the keys that it passes."""
+    rows, studies = [], [one for one in studies if len(one.keys.end)]
+    for one in studies:
+        everything = propose(one.phrases, one.keys)
+        right = np.zeros(len(one.keys.end), dtype=bool)
+        right[everything.key[one.label(everything)[0]]] = True
+        rows.append((one.fold, filter_features(one.phrases, one.keys).T, right, np.ones(len(right))))
+    models = cross_fit(fit_filter, rows)
+    for one, (_, features, _, _) in zip(studies, rows, strict=True):
+        scores = models[one.fold](features.T)
+        if (scores > 0).any():
+            proposals = propose(one.phrases, one.keys.only(scores > 0))
+            if len(proposals.key):
+                one.proposals, one.filter_scores = proposals, scores[scores > 0]
+                one.labels, one.weights = one.label(proposals)
+    return models
+
+
+def train_first(studies):
+    """Fit the trees that look at each candidate alone."""
+    for one in studies:
+        one.features = pair_features(one.phrases, one.proposals)
+    rows = [(one.fold, one.features.T, one.labels, one.weights) for one in studies]
+    models = cross_fit(partial(fit_trees, count=300, depth=6, rate=0.1), rows)
+    for one in studies:
+        one.first = models[one.fold](one.features)
+    return models
+
+
+def gather_vocabulary(studies):
+    """The tokens in use on several sites, and for each the number of its stand-in."""
+    sites, shapes = defaultdict(set), {}
+    for one in studies:
+        if one.fold == SET_ASIDE or not one.example.scored:
+            continue
+        site, phrases, keys = one.example.site.partition(".")[0], one.phrases, one.proposals.keys
+        for start, end in zip(keys.start, keys.end, strict=True):
+            for word in tokens.split(phrases.text(start, end + 1)[:100]):
+                shapes[word.lower()] = shape = tokens.shape_of(word)
+                sites[shape].add(site)
+                if not word.isdigit():
+                    sites[word.lower()].add(site)
+            for stem in one.names.around(phrases.parents[phrases.parent[end]])[0]:
+                sites[stem].add(site)
+    common = sorted(token for token, users in sites.items() if len(users) >= FEWEST_SITES)
+    known = [tokens.PADDING, *tokens._TAG_TOKENS, *common]
+    numbers = {token: number for number, token in enumerate(known)}
+    stand_ins = [
+        0 if token.startswith(".") and len(token) > 1 else numbers.get(shapes.get(token) if token.isalpha() else token, 0)
+        for token in known
+    ]
+    return tokens.Vocabulary(known), stand_ins
+
+
+def train_network(studies, vocabulary, stand_ins):
+    """Fit the convolutional network."""
+    rows = []
+    for one in studies:
+        numbers = vocabulary.encode(one.phrases, one.proposals, np.arange(len(one.labels)), one.names)
+        rows.append((one.fold, numbers, one.labels, one.weights))
+    models = cross_fit(partial(fit_network, stand_ins=stand_ins), rows, parallel=True)
+    for one, row in zip(studies, rows, strict=True):
+        one.network = models[one.fold](row[1])
+    return models
+
+
+def train_second(studies, use_network=True):
+    """Fit the trees that weigh a shortlisted candidate against its neighbours and rivals."""
+    rows, listed = [], []
+    for one in studies:
+        one.chosen, one.second = shortlist(one.first), np.zeros(0)
+        if len(one.chosen):
+            network = (one.network if use_network else one.first)[one.chosen]
+            context = context_features(one.phrases, one.proposals, one.first, network, one.names)
+            features = np.vstack([context, one.features[:, one.chosen]])
+            rows.append((one.fold, features.T, one.labels[one.chosen], one.weights[one.chosen]))
+            listed.append(one)
+    models = cross_fit(partial(fit_trees, count=400, depth=6, rate=0.04), rows)
+    for one, row in zip(listed, rows, strict=True):
+        one.second = models[one.fold](row[1].T)
+    return models
