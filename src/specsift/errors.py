@@ -1,14 +1,40 @@
 """The one family of exceptions that specsift raises."""
 
+from typing import Literal
+
+ErrorCode = Literal[
+    "not_found",
+    "unreadable",
+    "empty",
+    "not_html",
+    "corrupt",
+    "too_large",
+    "too_deep",
+    "bad_url",
+    "address_refused",
+    "robots_disallowed",
+    "connection_failed",
+    "timeout",
+    "too_many_redirects",
+    "rate_limited",
+    "bot_wall",
+    "http_error",
+    "internal_error",
+]
+
 
 class SpecsiftError(Exception):
     """The base of every error that specsift raises on purpose."""
 
 
+class UsageError(SpecsiftError, ValueError):
+    """An argument or option makes no sense. Nothing was read for it."""
+
+
 class InputError(SpecsiftError):
     """One input could not be read. A batch records it and goes on."""
 
-    def __init__(self, source: str, code: str, cause: str) -> None:
+    def __init__(self, source: str, code: ErrorCode, cause: str) -> None:
         super().__init__(source, code, cause)
         self.source = source
         self.code = code

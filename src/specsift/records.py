@@ -9,6 +9,24 @@ Origin = Literal["page", "markup", "script"]
 Availability = Literal["InStock", "OutOfStock", "PreOrder"]
 
 
+class Html(Struct, frozen=True):
+    """A page already in memory. `url` resolves its relative links; `source` names its record.
+
+    For bytes, `charset` is what the HTTP response declared, if anything.
+    """
+
+    content: str | bytes
+    url: str | None = None
+    source: str | None = None
+    charset: str | None = None
+    fetched_at: datetime | None = None
+
+    @property
+    def name(self) -> str:
+        """The `source` of this page's record."""
+        return self.source or self.url or "<html>"
+
+
 class Spec(Struct, frozen=True, kw_only=True):
     """One named property of a product, in the page's own words."""
 

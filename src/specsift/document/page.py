@@ -1,11 +1,13 @@
 """A web page, parsed as a browser would."""
 
+from contextlib import suppress
 from functools import cached_property
 
 import turbohtml
 from turbohtml import Element
 
-from specsift.document.outline import Outline
+from specsift.document.outline import MAX_DEPTH, Outline, TooDeep
+from specsift.errors import InputError
 
 
 class Page:
@@ -28,8 +30,12 @@ class Page:
 
     @cached_property
     def outline(self) -> Outline:
-        """The page's content as a flat run of text cells."""
-        return Outline(self._document.select_one("body") or Element("body"))
+        """The page's content as a flat run of text cells. Raises `InputError` if it is too deep."""
+        try:
+            return Outline(self._document.select_one("body") or Element("body"))
+        except TooDeep:
+            cause = f"its elements nest more than {MAX_DEPTH} deep; look for tags left unclosed"
+            raise InputError(self.source, "too_deep", cause) from None
 
 
 def text_of(element: Element) -> str:
@@ -44,9 +50,12 @@ def fragment_text(html: str) -> str:
 
 
 def _parse(html: bytes | str, charset: str | None) -> turbohtml.Document:
-    if isinstance(html, bytes):
-        try:
+    # Saved pages are often UTF-8 under a stale declaration, and no other encoding is valid UTF-8
+    # by chance. ASCII bytes prove nothing: ISO-2022-JP is written in them.
+    if isinstance(html, bytes) and not html.isascii():
+        with suppress(UnicodeDecodeError):
             html = html.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            pass
-    return turbohtml.parse(html, encoding=charset, detect_encoding=True, positions=False)
+    try:
+        return turbohtml.parse(html, encoding=charset, detect_encoding=True, positions=False)
+    except LookupError:  # browsers ignore a charset that they do not know
+        return turbohtml.parse(html, detect_encoding=True, positions=False)

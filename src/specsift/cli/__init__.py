@@ -1,0 +1,27 @@
+"""The `specsift` command: parse, call, show.
+
+Commands import what they need when they run, so that `--help` answers at once.
+"""
+
+import os
+
+import click
+
+from specsift.cli.extract import extract
+from specsift.version import __version__
+
+_BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+@click.group(commands=[extract], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="specsift %(version)s")
+def specsift() -> None:
+    """Read the spec sheet of any product page."""
+
+
+def main() -> None:
+    """Run the command line."""
+    # The matrices are tiny: BLAS threads would only slow the start and fight the workers.
+    for setting in _BLAS_THREAD_SETTINGS:
+        os.environ.setdefault(setting, "1")
+    specsift(prog_name="specsift")

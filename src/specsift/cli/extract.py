@@ -1,0 +1,52 @@
+"""`specsift extract`."""
+
+import gc
+from contextlib import closing
+from typing import Any
+
+import click
+
+import specsift
+from specsift.cli.fetching import fetch_options, fetch_settings
+from specsift.cli.output import Output, output_options
+from specsift.cli.status import exit_status
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@output_options
+@click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="Processes that read pages.",
+)
+@fetch_options
+def extract(
+    sources: tuple[str, ...],
+    form: str | None,
+    path: str | None,
+    progress: bool,
+    workers: int,
+    **fetching: Any,
+) -> None:
+    """Read the product and its specifications from each page.
+
+    A SOURCE is an HTML file (gzipped or not), a folder of them, a URL, or - for standard input.
+    Records come in input order. An input that fails is reported and the rest are still read.
+
+    Exit status: 0 if every input was read, 1 if some failed, 2 for wrong usage.
+    """
+    with exit_status():
+        output = Output(sources, form, path, progress)
+        fetch = fetch_settings(**fetching)
+        gc.disable()  # modules and models live as long as the process: never scan them
+        records = specsift.extract(sources, workers=workers, fetch=fetch)
+        gc.freeze()
+        gc.enable()
+        with closing(records):
+            failures = output.write(records)
+    if failures:
+        raise SystemExit(1)

@@ -1,0 +1,53 @@
+"""The progress bar."""
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+# A run that ends sooner needs no bar, and is spared loading Rich and counting its folders.
+_QUIET_SECONDS = 1.0
+
+
+class ProgressBar:
+    """A bar on standard error that appears once a run has proved long, and leaves no trace."""
+
+    def __init__(self, sources: Sequence[str], enabled: bool) -> None:
+        self._sources = sources
+        self._due = time.monotonic() + _QUIET_SECONDS if enabled else float("inf")
+        self._done = 0
+        self._bar: Progress | None = None
+
+    def advance(self) -> None:
+        """Count one more page, and show the bar if it is due."""
+        self._done += 1
+        if time.monotonic() >= self._due:
+            self._bar = self._bar or self._build()
+            self._bar.update(self._bar.task_ids[0], completed=self._done)
+            self._bar.start()
+
+    def hide(self) -> None:
+        """Clear the bar until the next page, so that something else can be printed."""
+        if self._bar and self._bar.live.is_started:
+            self._bar.stop()
+
+    close = hide
+
+    def _build(self) -> "Progress":
+        from rich.console import Console
+        from rich.progress import MofNCompleteColumn, Progress
+
+        from specsift.sources.inputs import count_pages
+
+        bar = Progress(
+            *Progress.get_default_columns(),
+            MofNCompleteColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        bar.add_task("Reading pages", total=count_pages(self._sources), completed=self._done)
+        return bar

@@ -1,0 +1,98 @@
+"""Products as grouped tables for people to read."""
+
+import io
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import BinaryIO
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from specsift.publish.terminal import printable
+from specsift.records import Failure, Product, Spec, Variant
+
+# Off a terminal there is no width to ask for; this one suits an editor.
+_FILE_WIDTH = 100
+# Descriptions run to pages, and would push the specifications off the screen.
+_DESCRIPTION_CHARS = 240
+
+_Section = tuple[str | None, list[tuple[str, str]]]
+
+
+def write_tables(records: Iterable[Product | Failure], stream: BinaryIO) -> None:
+    """Write one table a product. Failures are left for the caller to report."""
+    text = io.TextIOWrapper(stream, encoding="utf-8", write_through=True)
+    console = Console(file=text, width=None if stream.isatty() else _FILE_WIDTH)
+    try:
+        for record in records:
+            if isinstance(record, Product):
+                with console.capture() as capture:
+                    console.print(_table(record), end="")
+                stream.write(capture.get().encode() + b"\n")
+                stream.flush()
+    finally:
+        text.detach()
+
+
+def _table(product: Product) -> Table:
+    table = Table(box=box.ROUNDED, show_header=False)
+    table.add_column(overflow="fold", max_width=40)
+    table.add_column(overflow="fold")
+    for heading, rows in _sections(product):
+        if heading:
+            table.add_row(_text(heading, "bold magenta"))
+        for key, value in rows:
+            table.add_row(_text(key, "cyan"), _text(value, "bold" if key == "Name" else ""))
+        table.add_section()
+    return table
+
+
+def _sections(product: Product) -> Iterator[_Section]:
+    description = " ".join((product.description or "").split())
+    if len(description) > _DESCRIPTION_CHARS:
+        description = f"{description[:_DESCRIPTION_CHARS]}…"
+    yield (
+        None,
+        _known(
+            ("Name", product.name),
+            ("Brand", product.brand),
+            *_offer(product),
+            ("Availability", product.availability),
+            ("Category", product.category),
+            ("Description", description),
+            ("Image", product.image),
+            ("Source", product.source),
+            ("URL", product.url if product.url != product.source else None),
+        ),
+    )
+    yield from _groups(product.specs)
+    for variant in product.variants:
+        rows = [(_grouped_key(spec), spec.value) for spec in variant.specs]
+        yield f"Variant: {variant.name}", _known(*_offer(variant)) + rows
+    if product.notes:
+        yield None, [("Note", note) for note in product.notes]
+
+
+def _offer(item: Product | Variant) -> list[tuple[str, str | None]]:
+    price = item.price and f"{item.price} {item.currency or ''}".strip()
+    return [("SKU", item.sku), ("MPN", item.mpn), ("GTIN", item.gtin), ("Price", price)]
+
+
+def _groups(specs: Iterable[Spec]) -> Iterator[_Section]:
+    for group, members in groupby(specs, key=lambda spec: spec.group):
+        yield group, [(spec.key, spec.value) for spec in members]
+
+
+def _grouped_key(spec: Spec) -> str:
+    return f"{spec.group} / {spec.key}" if spec.group else spec.key
+
+
+def _known(*rows: tuple[str, str | None]) -> list[tuple[str, str]]:
+    return [(key, value) for key, value in rows if value]
+
+
+def _text(words: str, style: str) -> Text:
+    """`Text`, unlike a string, is never read as Rich's markup."""
+    return Text(printable(words), style=style)

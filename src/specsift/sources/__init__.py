@@ -1,0 +1,1 @@
+"""Inputs to documents: files, folders, standard input and HTTP."""

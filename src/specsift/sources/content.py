@@ -1,0 +1,100 @@
+"""Bytes to a page: unpacking them, and refusing what is too large or is not HTML."""
+
+import codecs
+import io
+import re
+
+from isal import igzip, isal_zlib
+
+from specsift.document import Page
+from specsift.errors import InputError
+from specsift.records import Html
+from specsift.sources.limits import MAX_BYTES, MAX_TAGS, too_large
+
+# Enough to get past the blank lines and comments that some templates print first.
+HEAD_BYTES = 4096
+
+_GZIP = b"\x1f\x8b"
+_SIGNATURES = {
+    "a PDF": re.compile(rb"%PDF-"),
+    "a ZIP archive or an Office file": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    "an image": re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL),
+    "a WARC archive": re.compile(rb"WARC/\d"),
+    "an MHTML archive": re.compile(rb"From: <Saved by|MIME-Version:"),
+    "JSON": re.compile(rb'\{\s*["}]|\[\s*[\[\]{"]'),
+    "binary data": re.compile(rb"[^<]*[\x00-\x08]|(?:[^\x00-\x08]*+[\x00-\x08]){16}"),
+}
+_DOCUMENT_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
+_COMMON_TAG = re.compile(rb"<(?:div|p|span|table|tr|dl|ul|li|br|h[1-6]|b)[\s/>]", re.IGNORECASE)
+
+
+def open_page(html: Html) -> Page:
+    """Parse HTML, gzipped or not. Raises `InputError` for anything else."""
+    source, content = html.name, html.content
+    if isinstance(content, bytes) and content.startswith(_GZIP):
+        content = gunzip(content, source)
+    if len(content) > MAX_BYTES:
+        raise too_large(source)
+    _check_markup(_ascii_compatible(content, html.charset), source)
+    page = Page(content, source, html.url, html.charset)
+    _ = page.outline  # refuses a page that is too deep, before any reader meets a part of it
+    return page
+
+
+def gunzip(packed: bytes, source: str) -> bytes:
+    """What a gzip file holds. Unpacking stops at the size limit, so a bomb costs little."""
+    try:
+        with igzip.open(io.BytesIO(packed)) as stream:
+            content: bytes = stream.read(MAX_BYTES + 1)
+    except (OSError, EOFError, isal_zlib.error) as error:
+        cause = "the gzip data is cut short or damaged; copy or download it again"
+        raise InputError(source, "corrupt", cause) from error
+    if len(content) > MAX_BYTES:
+        raise too_large(source)
+    return content
+
+
+def opens_as_html(head: bytes) -> bool:
+    """Whether the first bytes of a file are those of a whole HTML document."""
+    head = _ascii_compatible(head, None).lstrip()
+    return head.startswith(b"<") and bool(_DOCUMENT_START.search(head))
+
+
+def _ascii_compatible(content: str | bytes, charset: str | None) -> bytes:
+    """The content in a form whose markup byte patterns can match."""
+    if isinstance(content, bytes):
+        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            content = content.decode("utf-16", "replace")
+        elif charset and charset.lower().startswith("utf-16"):
+            content = content.replace(b"\0", b"")
+    if isinstance(content, str):
+        content = content.encode(errors="replace")
+    return content.removeprefix(codecs.BOM_UTF8)
+
+
+def _check_markup(content: bytes, source: str) -> None:
+    if not content or content.isspace():
+        raise InputError(source, "empty", "there is nothing in it; save or download the page again")
+    if kind := _other_kind(content, source):
+        cause = f"this is {kind}, not HTML; give the product's web page, saved as HTML or by URL"
+        raise InputError(source, "not_html", cause)
+    if len(content) > 3 * MAX_TAGS and content.count(b"<") > MAX_TAGS:  # a tag takes three bytes
+        cause = f"it has more than {MAX_TAGS:,} tags; cut it down to the part about the product"
+        raise InputError(source, "too_large", cause)
+
+
+def _other_kind(content: bytes, source: str) -> str | None:
+    """What the content is, if it is clearly not HTML."""
+    head = content[:HEAD_BYTES].lstrip()
+    if opens_as_html(head):
+        return None
+    for kind, signature in _SIGNATURES.items():
+        if signature.match(head):
+            return kind
+    if head.startswith(b"<") and not head.startswith(b"<?xml"):
+        return None
+    if source.lower().removesuffix(".gz").endswith((".csv", ".tsv")):  # cells may hold markup
+        return "a CSV file"
+    if _DOCUMENT_START.search(content) or _COMMON_TAG.search(content):
+        return None
+    return "XML" if head.startswith(b"<") else "text without markup"

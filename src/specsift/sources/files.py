@@ -1,0 +1,78 @@
+"""Saved pages: one file, standard input, or all that a folder holds."""
+
+import os
+import sys
+from collections.abc import Iterator
+
+from specsift.errors import InputError
+from specsift.records import Html
+from specsift.sources.content import HEAD_BYTES, opens_as_html
+from specsift.sources.limits import MAX_BYTES
+
+STDIN = "-"
+_PAGE_ENDINGS = (".html", ".htm", ".xhtml")
+
+
+def read_file(path: str) -> Html:
+    """A file's bytes, read no further than is needed to see that it is too large."""
+    try:
+        with open(path, "rb") as stream:
+            return Html(stream.read(MAX_BYTES + 1), source=path)
+    except OSError as error:
+        raise _unreadable(path, error) from error
+
+
+def read_stdin() -> Html:
+    """The one page on standard input."""
+    return Html(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", source=STDIN)
+
+
+def pages_in(folder: str) -> Iterator[str | InputError]:
+    """The paths of the pages under a folder, sorted by name, with an error for what is shut."""
+    found = False
+    for page in _walk(folder):
+        found = True
+        yield page
+    if not found:
+        cause = "the folder holds no HTML pages; check the path, or name the files themselves"
+        yield InputError(folder, "empty", cause)
+
+
+def is_page(path: str) -> bool:
+    """Whether a file in a folder is a page. Mirrors hold pages with any ending, or none."""
+    if path.lower().removesuffix(".gz").endswith(_PAGE_ENDINGS):
+        return True
+    try:
+        with open(path, "rb") as stream:
+            return opens_as_html(stream.read(HEAD_BYTES))
+    except OSError:
+        return False
+
+
+def _walk(folder: str) -> Iterator[str | InputError]:
+    try:
+        names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    except OSError as error:
+        yield _unreadable(folder, error)
+        return
+    for name in names:
+        path = os.path.join(folder, name)
+        if os.path.isdir(path):
+            if not os.path.islink(path) and not _holds_assets(path):
+                yield from _walk(path)
+        elif (os.path.isfile(path) or not os.path.exists(path)) and is_page(path):  # not a pipe
+            yield path
+
+
+def _holds_assets(folder: str) -> bool:
+    """Browsers save a page's frames and images in `NAME_files`, beside `NAME.html`."""
+    stem = folder.removesuffix("_files")
+    return stem != folder and any(os.path.exists(stem + ending) for ending in _PAGE_ENDINGS)
+
+
+def _unreadable(path: str, error: OSError) -> InputError:
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        cause = "no such file or folder; check the path, or start a web address with https://"
+        return InputError(path, "not_found", cause)
+    cause = f"it cannot be read ({error.strerror}); check the path and its permissions"
+    return InputError(path, "unreadable", cause)

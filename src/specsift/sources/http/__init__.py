@@ -1,0 +1,1 @@
+"""The one fetcher: `fetcher.Fetcher`, set up by `options.FetchOptions`."""

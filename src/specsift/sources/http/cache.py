@@ -1,0 +1,104 @@
+"""A private HTTP cache on disk (RFC 9111), one file a response.
+
+It is only ever a saving: an entry that cannot be read or written is as good as absent.
+"""
+
+import hashlib
+import os
+import re
+import tempfile
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from isal import isal_zlib
+
+from specsift.sources.http.messages import Request, Response
+
+# Some 5,000 compressed product pages: a long list's worth, and no burden on a laptop.
+MAX_CACHE_BYTES = 500 * 2**20
+
+_MAX_AGE = re.compile(r'\bmax-age="?(\d{1,12})')
+_VALIDATORS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
+
+
+class Cache:
+    """Responses kept under `$XDG_CACHE_HOME/specsift/http`. Runs may share it."""
+
+    def __init__(self, max_bytes: int = MAX_CACHE_BYTES) -> None:
+        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        self._folder = Path(home, "specsift", "http")
+        self._max_bytes = max_bytes
+
+    def load(self, request: Request) -> Response | None:
+        """The response stored for this very request, fresh or not."""
+        try:
+            packed = self._path(request).read_bytes()
+            return msgspec.msgpack.decode(isal_zlib.decompress(packed), type=Response)
+        except (OSError, isal_zlib.error, msgspec.DecodeError):
+            return None
+
+    def store(self, request: Request, response: Response) -> None:
+        """Keep a successful response if it can be used again, in place of any earlier one."""
+        with suppress(OSError, UnicodeError):
+            if not _reusable(response):
+                self._path(request).unlink()
+                return
+            packed = isal_zlib.compress(msgspec.msgpack.encode(response))
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
+                draft.write(packed)
+            os.replace(draft.name, self._path(request))
+
+    def prune(self) -> None:
+        """Delete the oldest entries until the cache is within its size."""
+        with suppress(OSError):
+            entries = [(path, path.stat()) for path in self._folder.iterdir()]
+            kept = 0
+            for path, status in sorted(entries, key=lambda entry: -entry[1].st_mtime):
+                kept += status.st_size
+                if kept > self._max_bytes:
+                    path.unlink()
+
+    def _path(self, request: Request) -> Path:
+        # Every header counts, which satisfies any Vary and keeps two logins apart. So does trust:
+        # a private page that was once named is not thereby open to a link.
+        identity = str(request.url), sorted(request.headers.items()), request.trusted
+        return self._folder / hashlib.sha256(repr(identity).encode()).hexdigest()
+
+
+def is_fresh(response: Response) -> bool:
+    """Whether the server allowed this response to be used now without asking again."""
+    directives = response.headers.get("cache-control", "").lower()
+    if "no-cache" in directives:
+        return False
+    max_age = _MAX_AGE.search(directives)
+    lifetime = int(max_age[1]) if max_age else response.seconds_until("expires") or 0
+    age = response.headers.get("age", "")
+    elapsed = (datetime.now(UTC) - response.fetched_at).total_seconds()
+    return elapsed + (float(age) if age.isdecimal() else 0) < lifetime
+
+
+def conditional(request: Request, stored: Response) -> Request:
+    """The request, asking for a body only if it differs from the stored one."""
+    asked = {ask: stored.headers[has] for has, ask in _VALIDATORS.items() if has in stored.headers}
+    return msgspec.structs.replace(request, headers=request.headers | asked)
+
+
+def refreshed(stored: Response, not_modified: Response) -> Response:
+    """The stored response, brought up to date by a 304."""
+    news = {
+        name: value
+        for name, value in not_modified.headers.items()
+        if value and not name.startswith("content-")
+    }
+    headers = stored.headers | {"age": "0"} | news
+    return msgspec.structs.replace(stored, headers=headers, fetched_at=not_modified.fetched_at)
+
+
+def _reusable(response: Response) -> bool:
+    headers = response.headers
+    if "no-store" in headers.get("cache-control", "").lower() or "*" in headers.get("vary", ""):
+        return False
+    return is_fresh(response) or any(name in headers for name in _VALIDATORS)

@@ -1,0 +1,173 @@
+"""The rules of fetching: robots.txt, redirects, the cache, pacing and retries."""
+
+import asyncio
+import math
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from http import HTTPStatus
+
+from aiohttp import CookieJar
+from protego import Protego
+from yarl import URL
+
+from specsift.errors import InputError
+from specsift.sources.http.addresses import parse_url, request_for, without_credentials
+from specsift.sources.http.cache import Cache, conditional, is_fresh, refreshed
+from specsift.sources.http.messages import Request, Response
+from specsift.sources.http.options import FetchOptions
+from specsift.sources.http.pacing import Pace
+from specsift.sources.http.transport import Transport
+from specsift.sources.http.walls import is_bot_wall
+
+# Scheme, www, language and consent take a hop each; a chain twice that long is a loop.
+MAX_REDIRECTS = 10
+# The first wait before another try where the server names none. It doubles each time.
+_BACKOFF_SECONDS = 0.5
+# RFC 9309 lets a crawler stop reading robots.txt here.
+_MAX_ROBOTS_BYTES = 500 * 2**10
+# A dead host's queued URLs then fail at once, yet a blip does not cost it a whole long run.
+_OUTAGE_SECONDS = 60
+
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
+_NETWORK_FAULTS = frozenset({"timeout", "connection_failed"})
+
+
+@dataclass
+class _Robots:
+    """What is known of one server's robots.txt."""
+
+    rules: Protego | InputError | None = None
+    expires: float = -math.inf
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Client:
+    """Fetches by the rules. To be made, used and closed on one event loop."""
+
+    def __init__(self, options: FetchOptions) -> None:
+        self._options = options
+        self._transport = Transport(options)
+        self._cache = Cache() if options.cache else None
+        self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(options))
+        self._robots: defaultdict[tuple[URL, bool], _Robots] = defaultdict(_Robots)
+
+    async def fetch(self, url: str, named: str | None) -> Response:
+        """The successful response at the end of `url`'s redirects, or an `InputError` for `url`."""
+        start, home = parse_url(url), parse_url(named) if named else None
+        try:
+            response = await self._follow(start, home, is_page=True)
+            _check_status(response)
+        except InputError as error:
+            moved = error.source != str(start.with_user(None))
+            cause = f"it leads to {error}" if moved else error.cause
+            raise InputError(without_credentials(url), error.code, cause) from error
+        return response
+
+    async def close(self) -> None:
+        """Close the connections and trim the cache."""
+        await self._transport.close()
+        if self._cache:
+            self._cache.prune()
+
+    async def _follow(self, url: URL, named: URL | None, *, is_page: bool) -> Response:
+        first = str(url.with_user(None))
+        cookies = CookieJar(unsafe=True)  # "unsafe" admits hosts given as IP addresses
+        for _ in range(MAX_REDIRECTS + 1):
+            request = request_for(url, named, self._options)
+            if is_page:
+                await self._obey_robots(request, named)
+            response = await self._cached(request, cookies, is_page=is_page)
+            if response.status not in _REDIRECTS or "location" not in response.headers:
+                return response
+            url = parse_url(response.headers["location"], request.url)
+        cause = f"it redirects more than {MAX_REDIRECTS} times; check the address in a browser"
+        raise InputError(first, "too_many_redirects", cause)
+
+    async def _obey_robots(self, request: Request, named: URL | None) -> None:
+        url, agent = request.url, request.headers["user-agent"]
+        robots = self._robots[url.origin(), request.trusted]
+        async with robots.lock:
+            if time.monotonic() > robots.expires:
+                try:
+                    robots.rules, robots.expires = await self._read_robots(url, named), math.inf
+                except InputError as error:
+                    robots.rules, robots.expires = error, time.monotonic() + _OUTAGE_SECONDS
+        if isinstance(robots.rules, InputError):
+            raise InputError(str(url), robots.rules.code, robots.rules.cause)
+        if robots.rules is None:
+            return
+        if not robots.rules.can_fetch(str(url), agent):
+            cause = "the site's robots.txt forbids it; ask the site, or read a saved copy"
+            raise InputError(str(url), "robots_disallowed", cause)
+        self._pace(url).slow_to(robots.rules.crawl_delay(agent) or 0)
+
+    async def _read_robots(self, url: URL, named: URL | None) -> Protego | None:
+        """As RFC 9309 has it: no file allows everything, and a failing server allows nothing."""
+        try:
+            response = await self._follow(url.with_path("/robots.txt"), named, is_page=False)
+        except InputError as error:
+            if error.code in _NETWORK_FAULTS or error.code == "rate_limited":
+                raise
+            return None
+        if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR or (
+            response.status == HTTPStatus.TOO_MANY_REQUESTS
+        ):
+            _check_status(response, subject="the site's robots.txt")
+        if response.status != HTTPStatus.OK:
+            return None
+        return Protego.parse(response.body[:_MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+
+    async def _cached(self, request: Request, cookies: CookieJar, *, is_page: bool) -> Response:
+        stored = self._cache.load(request) if self._cache else None
+        if stored and is_fresh(stored):
+            return stored
+        asked = conditional(request, stored) if stored else request
+        response = await self._retried(asked, cookies, is_page=is_page)
+        if stored and response.status == HTTPStatus.NOT_MODIFIED:
+            response = refreshed(stored, response)
+        if self._cache and response.status == HTTPStatus.OK and not is_bot_wall(response):
+            self._cache.store(request, response)
+        return response
+
+    async def _retried(self, request: Request, cookies: CookieJar, *, is_page: bool) -> Response:
+        pace = self._pace(request.url)
+        tries_left, backoff = self._options.retries, _BACKOFF_SECONDS
+        while True:
+            try:
+                async with pace.turn(str(request.url), counted=is_page):
+                    response = await self._transport.send(request, cookies)
+            except InputError as error:
+                if error.code not in _NETWORK_FAULTS or not tries_left:
+                    raise
+            else:
+                if response.status not in _PASSING_STATUSES or is_bot_wall(response):
+                    return response
+                pace.hold(_retry_after(response))
+                if not tries_left:
+                    return response
+            pace.hold(backoff)
+            tries_left, backoff = tries_left - 1, backoff * 2
+
+    def _pace(self, url: URL) -> Pace:
+        return self._paces[url.host_port_subcomponent or ""]
+
+
+def _retry_after(response: Response) -> float:
+    value = response.headers.get("retry-after", "")
+    return float(value) if value.isdecimal() else response.seconds_until("retry-after") or 0
+
+
+def _check_status(response: Response, subject: str = "the server") -> None:
+    url, status = response.url, response.status
+    if is_bot_wall(response):
+        cause = "a bot wall answered in place of the page; save it from a browser and read the file"
+        raise InputError(url, "bot_wall", cause)
+    answered = f"{subject} answered HTTP {status}"
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        raise InputError(url, "rate_limited", f"{answered}; raise --delay or try again later")
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        raise InputError(url, "http_error", f"{answered}; try again later")
+    if status >= HTTPStatus.MULTIPLE_CHOICES:
+        raise InputError(url, "http_error", f"{answered}; check the address in a browser")

@@ -1,0 +1,47 @@
+"""One request and one response, as the parts of the fetcher exchange them."""
+
+from datetime import UTC, datetime
+from email.message import Message
+from email.utils import parsedate_to_datetime
+
+from msgspec import Struct
+from yarl import URL
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    """One GET. Only a `trusted` one may reach a private address."""
+
+    url: URL
+    headers: dict[str, str]
+    trusted: bool
+
+
+class Response(Struct, frozen=True, kw_only=True):
+    """What a server answered. Header names are lower case; `body` is decompressed."""
+
+    url: str
+    status: int
+    headers: dict[str, str]
+    body: bytes
+    fetched_at: datetime
+
+    @property
+    def charset(self) -> str | None:
+        """The character set that Content-Type declares."""
+        message = Message()
+        message["content-type"] = self.headers.get("content-type", "")
+        return message.get_content_charset()
+
+    def seconds_until(self, header: str) -> float | None:
+        """The time that a header such as Expires names, counted from the response's own date."""
+        moment = _http_date(self.headers.get(header, ""))
+        sent = _http_date(self.headers.get("date", "")) or self.fetched_at
+        return (moment - sent).total_seconds() if moment else None
+
+
+def _http_date(text: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(text)
+    except (ValueError, OverflowError):
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -1,0 +1,57 @@
+"""How pages are fetched. This module is light, so that `--help` can show its defaults."""
+
+import math
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from specsift.errors import UsageError
+from specsift.version import __version__
+
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FetchOptions:
+    """The settings of one run's requests. Raises `UsageError` for one that makes no sense."""
+
+    delay: float = 1.0
+    """Seconds between the starts of two requests to one host. A longer Crawl-delay wins."""
+    per_host: int = 2
+    """Requests in flight to one host."""
+    timeout: float = 30.0
+    """Seconds for one whole request, from connecting to the last byte."""
+    retries: int = 2
+    """Further tries after a time-out, a lost connection or a passing HTTP error."""
+    user_agent: str = f"specsift/{__version__} (product specification reader)"
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Sent only to the host that the user named, but for Accept and Accept-Language."""
+    proxy: str | None = field(default=None, repr=False)
+    """An HTTP proxy's URL. Without one, `http_proxy`, `https_proxy` and `no_proxy` apply."""
+    allow_hosts: Collection[str] = ()
+    """Private hosts, as HOST or HOST:PORT, to which links and redirects may lead."""
+    cache: bool = True
+
+    def __post_init__(self) -> None:
+        for name, least in ("delay", 0), ("per_host", 1), ("timeout", 0.001), ("retries", 0):
+            if not least <= (value := getattr(self, name)) < math.inf:
+                raise UsageError(f"{name} is {value}; give a number of at least {least}")
+        for name, value in (*self.headers.items(), ("User-Agent", self.user_agent)):
+            if not _HEADER_NAME.fullmatch(name) or not value.isprintable():
+                raise UsageError(f"header {name!r} is malformed; write 'Name: value' on one line")
+        if self.proxy is not None and not _names_host(self.proxy):
+            raise UsageError("the proxy is not an HTTP address; write it as http://HOST:PORT")
+        if isinstance(self.allow_hosts, str):
+            raise UsageError("allow_hosts is one string; give a list of hosts")
+        for host in self.allow_hosts:
+            if "/" in host or not _names_host(f"http://{host}"):
+                raise UsageError(f"allowed host {host!r} is malformed; write HOST or HOST:PORT")
+
+
+def _names_host(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

@@ -1,0 +1,51 @@
+"""What the user names, sorted into files, addresses and HTML."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from specsift.errors import InputError, UsageError
+from specsift.records import Html
+from specsift.sources.files import STDIN, pages_in, read_stdin
+
+Source = str | os.PathLike[str] | Html
+
+_SCHEME = re.compile(r"\s*[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_MARKUP = re.compile(r"<[a-z!][^<>]*>", re.IGNORECASE)
+_HOW_TO_PASS_HTML = "pass HTML as specsift.Html(content, url), or on standard input"
+
+
+class Address(Struct, frozen=True):
+    """A URL that the user named."""
+
+    url: str
+
+
+# A file stays a path, so that the process which parses it is the one that reads it.
+Input = str | Address | Html | InputError
+
+
+def inputs_of(sources: Iterable[Source]) -> Iterator[Input]:
+    """One input for each page of the sources, in order. Folders are walked as they are reached."""
+    for source in sources:
+        if isinstance(source, Html):
+            yield source
+        elif not isinstance(source, str | os.PathLike):
+            raise UsageError(f"{source!r:.40} is neither a path nor a URL; {_HOW_TO_PASS_HTML}")
+        elif source == STDIN:
+            yield read_stdin()
+        elif _SCHEME.match(name := os.fsdecode(source)):
+            yield Address(name.strip())
+        elif os.path.isdir(name):
+            yield from pages_in(name)
+        elif _MARKUP.search(name) and not os.path.lexists(name):
+            yield InputError(name[:40], "not_found", f"markup is no path; {_HOW_TO_PASS_HTML}")
+        else:
+            yield name
+
+
+def count_pages(sources: Iterable[str]) -> int:
+    """How many records the sources will give."""
+    return sum(1 if source == STDIN else sum(1 for _ in inputs_of([source])) for source in sources)

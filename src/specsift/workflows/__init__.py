@@ -1,0 +1,1 @@
+"""What ties sources and readers together: batches, fetching ahead and worker processes."""

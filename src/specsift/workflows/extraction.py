@@ -1,0 +1,70 @@
+"""Sources to product records."""
+
+import os
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, closing
+from itertools import islice
+from typing import cast
+
+from msgspec.structs import replace
+
+from specsift.errors import ErrorCode, InputError, UsageError
+from specsift.readers import read_product
+from specsift.records import Failure, Html, Product
+from specsift.sources.content import open_page
+from specsift.sources.files import read_file
+from specsift.sources.http.options import FetchOptions
+from specsift.sources.inputs import Source, inputs_of
+from specsift.workflows.downloads import Loaded, download_ahead
+from specsift.workflows.failures import failure_of
+
+
+def extract(
+    sources: Source | Iterable[Source], *, workers: int = 1, fetch: FetchOptions | None = None
+) -> Generator[Product | Failure, None, None]:
+    """One record for each page of the sources, lazily and in input order.
+
+    A source is the path of a file or folder, a URL, `"-"` for standard input, or `Html`. A page
+    that cannot be read gives a `Failure`, and the batch goes on. More than one worker means as
+    many processes, so a script must then call this under `if __name__ == "__main__":`.
+    """
+    if workers < 1:
+        raise UsageError(f"workers is {workers}; give a number of at least 1")
+    if isinstance(sources, str | bytes | os.PathLike | Html):
+        sources = [sources]
+    return _extract(sources, workers, fetch or FetchOptions())
+
+
+def extract_one(source: Source, *, fetch: FetchOptions | None = None) -> Product:
+    """The product of a single page. Raises `InputError` if the page cannot be read."""
+    with closing(extract([source], fetch=fetch)) as records:
+        record, *others = islice(records, 2)
+    if others:
+        raise UsageError(f"{source} holds several pages; use extract() to read them all")
+    if isinstance(record, Failure):
+        cause = record.error.removeprefix(f"{record.source}: ")
+        raise InputError(record.source, cast(ErrorCode, record.code), cause)
+    return record
+
+
+def _extract(
+    sources: Iterable[Source], workers: int, fetch: FetchOptions
+) -> Generator[Product | Failure, None, None]:
+    with ExitStack() as stack:
+        pages = stack.enter_context(closing(download_ahead(inputs_of(sources), fetch)))
+        if workers == 1:
+            yield from map(_read, pages)
+        else:
+            from specsift.workflows.workers import Workers
+
+            yield from stack.enter_context(Workers(_read, workers)).map(pages)
+
+
+def _read(page: Loaded) -> Product | Failure:
+    if isinstance(page, InputError):
+        return failure_of(page, page)
+    try:
+        html = read_file(page) if isinstance(page, str) else page
+        return replace(read_product(open_page(html)), fetched_at=html.fetched_at)
+    except Exception as error:  # one page's fault, even if it is ours, must not end the batch
+        return failure_of(page, error)
