@@ -1,0 +1,77 @@
+import dataclasses
+import doctest
+import json
+import os
+import re
+import runpy
+import subprocess
+import sys
+import typing
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+import specsift
+from specsift.errors import ErrorCode
+
+ROOT = Path(__file__).parent.parent
+DOCS = ROOT / "docs"
+PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(DOCS.glob("*.md")))}
+
+
+def text(name):
+    return PAGES[name].read_text("utf-8")
+
+
+def quoted(name):
+    return set(re.findall(r"`(\w+)`", text(name)))
+
+
+def test_generated_files_are_current():
+    for name, expected in runpy.run_path(str(DOCS / "generate.py"))["generated"]().items():
+        assert (DOCS / name).read_text("utf-8") == expected, "run python docs/generate.py"
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if ">>>" in text(name)])
+def test_python_examples(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    outcome = doctest.testfile(str(PAGES[name]), module_relative=False, encoding="utf-8")
+    assert outcome.failed == 0
+
+
+@pytest.mark.parametrize("line", re.findall(r"^specsift .*", text("usage.md"), re.MULTILINE))
+def test_shell_examples(line, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path}
+    done = subprocess.run(line, shell=True, cwd=tmp_path, env=environment, capture_output=True)
+    written = done.stdout + b"".join(file.read_bytes() for file in tmp_path.glob("products.*"))
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert b'"key"' in written
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_to_files(name):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", text(name))
+    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    assert set(re.findall(r"\(docs/([\w-]+\.md)", text("README.md"))) == set(PAGES) - {"README.md"}
+
+
+def test_every_code_field_and_public_name_is_documented():
+    assert set(typing.get_args(ErrorCode)) <= quoted("errors.md")
+    for record in specsift.Product, specsift.Spec, specsift.Variant, specsift.Failure:
+        assert set(record.__struct_fields__) <= quoted("records.md")
+    assert {f.name for f in dataclasses.fields(specsift.FetchOptions)} <= quoted("fetching.md")
+    for name in set(specsift.__all__) - {"__version__"}:
+        assert getattr(specsift, name).__name__ in text("library.md") + text("records.md")
+
+
+def test_real_records_fit_the_published_schema():
+    schema = json.loads((DOCS / "records.schema.json").read_text("utf-8"))
+    validator = jsonschema.Draft202012Validator(schema)
+    records = specsift.extract([ROOT / "examples/pages", "absent.html"])
+    assert [validator.is_valid(specsift.to_dict(record)) for record in records] == [True] * 5
