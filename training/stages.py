@@ -17,11 +17,12 @@ from specsift.document import Page
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs import tokens
 from specsift.readers.specs.blocks import filter_features, find_keys
+from specsift.readers.specs.choice import value_text
 from specsift.readers.specs.context import context_features, shortlist
 from specsift.readers.specs.features import pair_features
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.proposals import propose
-from specsift.readers.specs.wording import clean_key, clean_value
+from specsift.readers.specs.wording import clean_key
 
 # A neutral region holds slogans, size charts and the like: no mistake, but better left out.
 NEUTRAL_WEIGHT = 0.1
@@ -46,7 +47,7 @@ class Study:
         keys = [clean_key(text) for text in proposals.texts]
         labels, weights = [], []
         for key, end in zip(proposals.key.tolist(), proposals.end.tolist(), strict=True):
-            value = clean_value(self.phrases.text(proposals.keys.end[key], end))
+            value = value_text(self.phrases, proposals.keys.end[key], end)
             verdict = self.example.verdict(keys[key], value)
             labels.append(bool(verdict))
             weights.append(1 if verdict is not None else 0 if value in ("yes", "no") else NEUTRAL_WEIGHT)
@@ -54,7 +55,7 @@ class Study:
 
 
 def study(examples):
-    """The examples that have any possible key, weighted so that large sites do not dominate."""
+    """The examples, weighted so that large sites do not dominate."""
     pairs = Counter()
     for example in examples:
         pairs[example.site] += len(example.pairs) + 5
@@ -81,20 +82,19 @@ def cross_fit(fit, rows, parallel=False):
 
 def train_filter(studies):
     """Fit the filter, and propose pairs for the keys that it passes."""
-    rows, studies = [], [one for one in studies if len(one.keys.end)]
+    rows = []
     for one in studies:
-        everything = propose(one.phrases, one.keys)
         right = np.zeros(len(one.keys.end), dtype=bool)
-        right[everything.key[one.label(everything)[0]]] = True
+        if everything := propose(one.phrases, one.keys):
+            right[everything.key[one.label(everything)[0]]] = True
         rows.append((one.fold, filter_features(one.phrases, one.keys).T, right, np.ones(len(right))))
     models = cross_fit(fit_filter, rows)
     for one, (_, features, _, _) in zip(studies, rows, strict=True):
         scores = models[one.fold](features.T)
-        if (scores > 0).any():
-            proposals = propose(one.phrases, one.keys.only(scores > 0))
-            if len(proposals.key):
-                one.proposals, one.filter_scores = proposals, scores[scores > 0]
-                one.labels, one.weights = one.label(proposals)
+        one.proposals = propose(one.phrases, one.keys.only(scores > 0))
+        if one.proposals:
+            one.filter_scores = scores[scores > 0]
+            one.labels, one.weights = one.label(one.proposals)
     return models
 
 
@@ -125,7 +125,7 @@ def gather_vocabulary(studies):
             for stem in one.names.around(phrases.parents[phrases.parent[end]])[0]:
                 sites[stem].add(site)
     common = sorted(token for token, users in sites.items() if len(users) >= FEWEST_SITES)
-    known = [tokens.PADDING, *tokens._TAG_TOKENS, *common]
+    known = [tokens.PADDING, *tokens.TAG_TOKENS, *common]
     numbers = {token: number for number, token in enumerate(known)}
     stand_ins = [
         0 if token.startswith(".") and len(token) > 1 else numbers.get(shapes.get(token) if token.isalpha() else token, 0)

@@ -11,14 +11,14 @@ _NAMING = ("class", "alt", "title", "aria-label", "data-icon", "src", "href", "x
 # Classes of layout and script frameworks that only happen to hold such a word.
 _UNRELATED = re.compile(r"\S*(?:no-(?!icon)\w|form-check|cross-?sell)\S*")
 # An icon is a few elements; anything larger is a widget.
-_MOST_ELEMENTS = 8
+_MOST_ELEMENTS = 3
 
 
 def icon_word(holder: Element) -> str | None:
     """`yes` or `no` if the textless `holder` draws a tick or a cross."""
     if holder.select_one("a, button, input, select"):
         return None
-    parts = holder.select("*")
+    parts = holder.select(":not(svg *), use")
     if len(parts) > _MOST_ELEMENTS:
         return None
     names = " ".join(

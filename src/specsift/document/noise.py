@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element
 
-_SUSPECTS = "nav, footer, header, ul, sup, [class*=tip i], [class*=popover], [role=tooltip]"
+_SUSPECTS = "nav, footer, header, ul, sup, [class*=tip i], [class*=popover], [role]"
 _TOOLTIP_CLASS = re.compile(r"tool-?tip|popover|(?<![a-z])tips?(?![a-z])", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"[\[(]?(\d{1,2}(\s?,\s?\d{1,2})*|[*†‡§◊]+\d?)[\])]?")
 # What an exponent follows: a unit of length or time, or the ten of a power of ten.
@@ -14,7 +14,7 @@ _EXPONENT_BASE = re.compile(r"(?:(?<![^\W\d])(?:[cdkm]?m|[сдкм]?м|ft|in|yd|
 _MENU_LINKS = 20
 # A menu may have some headings and counters beside its links.
 _MENU_TEXTS_PER_LINK = 1.25
-# Shorter than any explanation. Elements that only trigger a tooltip hold a label or a value.
+# In bytes, shorter than any explanation. Elements that only trigger a tooltip hold a label or a value.
 _LABEL_LENGTH = 30
 
 
@@ -26,7 +26,7 @@ def suspects(root: Element) -> set[Element]:
 def is_noise(element: Element, before: str) -> bool:
     """Whether a suspect is no part of the content. `before` is the text that precedes it."""
     tag = element.tag
-    if tag in ("nav", "footer"):
+    if tag in ("nav", "footer") or element.attr("role") in ("navigation", "contentinfo"):
         # An unclosed one swallows the rest of the page.
         return element.select_one("h1, main, dl, th") is None
     if tag == "sup":
@@ -56,8 +56,11 @@ def _is_footnote_mark(element: Element, before: str) -> bool:
 
 
 def _is_tooltip(element: Element) -> bool:
-    if element.attr("role") == "tooltip":
+    role = element.attr("role")
+    if role == "tooltip":
         return True
+    if role == "dialog":  # One inside a row explains it; any other may be the specifications.
+        return element.closest("td, th, dd, dt") is not None and not element.select_one("th, dt")
     if not _TOOLTIP_CLASS.search(element.attr("class") or ""):
         return False
     if element.tag in ("td", "th", "tr", "dt", "dd", "li") or element.select_one("h1, dl"):
@@ -71,9 +74,10 @@ def _is_tooltip(element: Element) -> bool:
     # With no text before it, it wraps the label; its own tooltip, if any, is met further down.
     if previous is None:
         return False
-    if element.tag == "button" or len(text) > _LABEL_LENGTH and not _wraps_tooltip(element):
+    long = len(text.encode()) > _LABEL_LENGTH
+    if element.tag == "button" or (long and not _wraps_tooltip(element)):
         return True
-    return not isinstance(previous, Element) and (len(text) > _LABEL_LENGTH or _is_popup(element))
+    return not isinstance(previous, Element) and (long or _is_popup(element))
 
 
 def _wraps_tooltip(element: Element) -> bool:

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from specsift.document import Outline
+from specsift.knowledge import words
+from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.arrays import Floats, Ints
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
-from specsift.readers.specs.wording import clean_key, clean_value
+from specsift.readers.specs.wording import clean_key, clean_value, is_column_heading
 
 # Where cross-validated precision meets F1.
-THRESHOLD = 0.5
+THRESHOLD = 0.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +50,45 @@ def choose(
             n -= 1
             continue
         text, first, parting, last = rows[n - 1]
-        words = clean_key(proposals.texts[text]), clean_value(phrases.text(parting, last))
-        if all(words):
-            pairs.append(Pair(*words, first, parting, last, odds[n - 1]))
+        limit = pairs[-1].start if pairs else phrases.count
+        last = _with_continuing_rows(phrases, parting, last, limit)
+        name, value = clean_key(proposals.texts[text]), value_text(phrases, parting, last)
+        if name and value and not (len(value) < len("specifications ") and is_column_heading(name, value)):
+            pairs.append(Pair(name, value, first, parting, last, odds[n - 1]))
         n = fitting[n - 1]
     return pairs[::-1]
+
+
+def value_text(phrases: Phrases, start: int, end: int) -> str:
+    """The value in phrases `start` up to `end`, less a closing link such as "Learn more"."""
+    last = end - 1
+    if last > start and (phrases.inside[ph.IN_LINK, last] or phrases.inside[ph.IN_BUTTON, last]):
+        if words.phrases("sheets", "values", "action").within(phrases.text(last, end)):
+            return clean_value(phrases.text(start, last))
+    return clean_value(phrases.text(start, end))
+
+
+def _with_continuing_rows(phrases: Phrases, middle: int, end: int, limit: int) -> int:
+    """Where a table's value ends, given the rows below it that hold a value and no key."""
+    outline, row = phrases.outline, phrases.parent[middle]
+    if outline.tags[row] != "tr" or phrases.left[middle] < 0:
+        return end
+    span = outline.elements[phrases.left[middle]].attr("rowspan") or ""
+    spanned = int(span) - 1 if span.isdecimal() and len(span) < 5 else 0
+    column = _column(outline, phrases.right[middle])
+    while end < limit and (row := phrases.right[end]) >= 0 and outline.tags[row] == "tr":
+        following = int(phrases.sibling_end[end])
+        if following > limit or (phrases.parent[end + 1 : following] == row).any():
+            break
+        cell = phrases.owner[end]
+        while cell > row and outline.parents[cell] != row:
+            cell = outline.parents[cell]
+        if spanned <= 0 and _column(outline, cell) != column:
+            break
+        end, spanned = following, spanned - 1
+    return end
+
+
+def _column(outline: Outline, cell: int) -> int:
+    row = outline.parents[cell]
+    return outline.parents[row:cell].count(row)

@@ -8,6 +8,7 @@ from specsift.readers.specs.arrays import Floats, Ints
 from specsift.readers.specs.blocks import block_sums
 from specsift.readers.specs.phrases import TAG, Phrases
 from specsift.readers.specs.proposals import Proposals
+from specsift.readers.specs.separators import COLON
 
 # How many phrases on either side count as a key's surroundings.
 _NEARBY = (4, 16)
@@ -57,8 +58,9 @@ def _key_features(phrases: Phrases, proposals: Proposals) -> list[np.ndarray]:
     key, block = phrases.sums(keys.start, keys.end), block_sums(phrases, keys)
     return [
         proposals.words,
+        proposals.value_words,
         key[[ph.WIDE, ph.CURRENCY, ph.STOPS, ph.COMMAS, ph.MARKS, ph.LENGTH, ph.PHRASES, ph.LINES]],
-        key[ph.COLONS] - (phrases.separator[keys.end] == 1),
+        key[ph.COLONS] - (phrases.separator[keys.end] == COLON),
         _shares(key),
         phrases.inside[:, keys.start],
         phrases.inside[: ph.IN_TH + 1, keys.end],
@@ -111,7 +113,9 @@ def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats) -> list[
     repeats = np.bincount(text)[text]
     traits = np.vstack(
         [
-            proposals.words[[lexicon.KNOWN, lexicon.FOREIGN, 7, 8, 9, 10]],
+            proposals.words[[lexicon.KNOWN, lexicon.FOREIGN]],
+            proposals.words[lexicon.WORD_SHARE : lexicon.WORDS + 1],
+            proposals.value_words[:5],
             marks[lexicon.KNOWN, keys.end],
             1 / repeats,
             np.minimum(key[[ph.DIGITS, ph.MARKS]], 1),
@@ -126,7 +130,9 @@ def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats) -> list[
     on_page = group_means(traits, shape)
     in_block = np.unique(keys.block * len(shape) + shape, return_inverse=True)[1]
     support = on_page[0] * on_page[1 + lexicon.KNOWN]
-    return [repeats, on_page, group_means(traits, in_block), support, support / (support.max() + 1)]
+    row = keys.block * ph.RANKS + phrases.separator[keys.end]
+    alike = np.unique(row * 2 + (proposals.place == 0), return_inverse=True)[1]
+    return [repeats, group_means(traits[:3], alike), on_page, group_means(traits, in_block), support, support / (support.max() + 1)]
 
 
 def _value_features(phrases: Phrases, proposals: Proposals, marks: Floats) -> list[np.ndarray]:

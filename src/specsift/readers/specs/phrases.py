@@ -117,6 +117,16 @@ class Phrases:
         """Phrases `start` up to `end`, lines joined by newlines."""
         return tidy(self.outline.plain[self.offset[start] : self.offset[end]])
 
+    def holder(self, start: int, end: int) -> int:
+        """The element that begins at `start` and holds the phrases, or the one around them."""
+        outline, element = self.outline, int(self.right[start])
+        last_cell = self.cell[end - 1]
+        if element < 0:
+            element = int(self.parent[start])
+        while outline.ends[element] <= last_cell:
+            element = outline.parents[element]
+        return element
+
     def sums(self, starts: Ints, ends: Ints) -> Floats:
         """Each column's sum over each range of phrases, a column to a row."""
         sums: Floats = (self.totals[ends] - self.totals[starts]).T.astype(np.float32)

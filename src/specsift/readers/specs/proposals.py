@@ -8,16 +8,18 @@ from specsift.document import LINE
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.arrays import Flags, Floats, Ints
 from specsift.readers.specs.blocks import Keys
-from specsift.readers.specs.lexicon import describe
-from specsift.readers.specs.phrases import TAG, Phrases
+from specsift.readers.specs.lexicon import describe, describe_value
+from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.separators import COLON
 
 # A value ends with the key's next sibling, with its row, before the next key of the same shape,
-# with its line, before the next label with a colon, or with the table rows that the key spans.
-SIBLING, ROW, SHAPE, END_OF_LINE, NEXT_LABEL, SPANNED_ROWS = range(6)
+# with its line, or before the next label with a colon.
+SIBLING, ROW, SHAPE, END_OF_LINE, NEXT_LABEL = range(5)
 
 # Above the longest values seen, which list the languages that a phone speaks.
 _MOST_VALUE_PHRASES, _LONGEST_VALUE = 120, 3000
+# This much of a value shows what kind it is.
+_GLIMPSE = 40
 # Up to this many siblings, a key's place in its row is part of its shape.
 _SHORT_ROW = 6
 
@@ -33,6 +35,7 @@ class Proposals:
     keys: Keys
     texts: list[str]
     words: Floats
+    value_words: Floats
     shape: Ints
     row_size: Ints
     place: Ints
@@ -42,8 +45,10 @@ class Proposals:
     extents: Flags
 
 
-def propose(phrases: Phrases, keys: Keys) -> Proposals:
-    """All candidate pairs for `keys`, of which there must be some."""
+def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
+    """All candidate pairs for `keys`, if there are any."""
+    if not len(keys.end):
+        return None
     plain, offset = phrases.outline.plain, phrases.offset
     spans = zip(offset[keys.start].tolist(), offset[keys.end].tolist(), strict=True)
     texts = [plain[start:end].strip() for start, end in spans]
@@ -54,13 +59,18 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals:
     length = phrases.totals[:, ph.LENGTH]
     size = length[ends] - length[keys.end]
     fits = (ends - keys.end <= _MOST_VALUE_PHRASES) & (size > 0) & (size <= _LONGEST_VALUE)
+    if not fits.any():
+        return None
     codes = np.unique((np.arange(len(texts)) * (phrases.count + 1) + ends)[fits])
     key, end = np.divmod(codes, phrases.count + 1)
     column = np.where(row_size <= _SHORT_ROW, place, _SHORT_ROW + twin * (place % 2))
     shape = np.unique(style * (_SHORT_ROW + 2) + column * (twin | (place < 2)), return_inverse=True)
     words = np.array([describe(text) for text in texts], dtype=np.float32).T
+    spans = zip(offset[keys.end].tolist(), offset[ends[SIBLING]].tolist(), strict=True)
+    glimpses = (plain[start : min(end, start + _GLIMPSE)].strip() for start, end in spans)
+    value_words = np.array(list(map(describe_value, glimpses)), dtype=np.float32).T
     extents = ends[:, key] == end
-    return Proposals(keys, texts, words, shape[1], row_size, place, twin, key, end, extents)
+    return Proposals(keys, texts, words, value_words, shape[1], row_size, place, twin, key, end, extents)
 
 
 def _places(phrases: Phrases) -> tuple[Ints, Ints]:
@@ -116,34 +126,5 @@ def _value_ends(phrases: Phrases, keys: Keys, style: Ints) -> Ints:
             np.minimum(alike, row),
             line,
             np.where(colon, np.minimum(label, container), keys.end),
-            _spanned_rows(phrases, keys),
         ]
     )
-
-
-def _spanned_rows(phrases: Phrases, keys: Keys) -> Ints:
-    """For a table's key, the end of the rows below it that hold a value and no key."""
-    outline, ends = phrases.outline, keys.end.copy()
-    row_end = phrases.row_end[keys.end]
-    continued = (phrases.kinds[phrases.parent[keys.end]] == TAG["tr"]) & (
-        phrases.kinds[phrases.right[row_end]] == TAG["tr"]
-    )
-    below = phrases.right[row_end]
-    first_cell = np.minimum(below + 1, len(phrases.ends) - 1)
-    # Either the next row begins with an empty cell, or its one cell is all that it holds.
-    blank = phrases.ends[first_cell] == phrases.starts[first_cell]
-    continued &= blank | (phrases.ends[first_cell] == phrases.ends[below])
-    continued &= phrases.sibling_end[keys.end] == row_end
-    for key in np.flatnonzero(continued).tolist():
-        span = outline.elements[phrases.left[keys.end[key]]].attr("rowspan") or ""
-        spanned = int(span) - 1 if span.isdecimal() and len(span) < 5 else 0
-        end = row_end[key]
-        while phrases.kinds[row := phrases.right[end]] == TAG["tr"]:
-            following = phrases.sibling_end[end]
-            empty_key = outline.starts[row + 1] == outline.ends[row + 1]
-            one_cell = not (phrases.parent[end + 1 : following] == row).any()
-            if not one_cell or not (spanned > 0 or empty_key):
-                break
-            ends[key] = end = following
-            spanned -= 1
-    return ends

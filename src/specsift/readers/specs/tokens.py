@@ -22,7 +22,7 @@ WIDTH = VALUE_AT + _TAGS - 1 + VALUE_WORDS + 1
 PADDING = ""
 
 _TOKEN = re.compile(r"[\u3040-\u9fff]|\d+|[^\W\d_\u3040-\u9fff]+|\S")
-_TAG_TOKENS = [f"<{tags.partition(' ')[0]}>" for tags in (*ph.TAG_KINDS, "text")]
+TAG_TOKENS = [f"<{tags.partition(' ')[0]}>" for tags in (*ph.TAG_KINDS, "text")]
 # Enough characters for the tokens taken from a text.
 _GLIMPSE = 60
 
@@ -53,7 +53,7 @@ class Vocabulary:
     def __init__(self, tokens: list[str]) -> None:
         self.tokens = tokens
         self._numbers = {token: number for number, token in enumerate(tokens)}
-        self._tags = np.array([self._numbers.get(token, 0) for token in _TAG_TOKENS])
+        self._tags = np.array([self._numbers.get(token, 0) for token in TAG_TOKENS])
         self._word = lru_cache(maxsize=16384)(self._look_up)
 
     def _look_up(self, word: str) -> int:

@@ -1,0 +1,71 @@
+"""The cascade of models, from a page's phrases to the chance of each candidate pair."""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from specsift.readers.specs.arrays import Floats, Ints
+from specsift.readers.specs.blocks import filter_features, find_keys
+from specsift.readers.specs.context import context_features, shortlist
+from specsift.readers.specs.features import pair_features
+from specsift.readers.specs.models import Linear, Network, Trees, chance
+from specsift.readers.specs.naming import Naming
+from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.proposals import Proposals, propose
+from specsift.readers.specs.tokens import Vocabulary
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+
+_MODELS: dict[str, Any] = {"filter": Linear, "first": Trees, "network": Network, "second": Trees}
+
+
+@dataclass(frozen=True, slots=True)
+class Judge:
+    """Each model sees only what the one before it has passed."""
+
+    filter: Linear
+    first: Trees
+    network: Network
+    second: Trees
+    vocabulary: Vocabulary
+
+    def propose(self, phrases: Phrases) -> Proposals | None:
+        """The candidates whose keys pass the filter, if there are any."""
+        keys = find_keys(phrases)
+        return propose(phrases, keys.only(self.filter(filter_features(phrases, keys)) > 0))
+
+    def weigh(self, phrases: Phrases, proposals: Proposals, names: Naming) -> tuple[Ints, Floats]:
+        """The shortlisted candidates, and the chance that each is a specification."""
+        features = pair_features(phrases, proposals)
+        first = self.first(features)
+        chosen = shortlist(first)
+        if not len(chosen):
+            return chosen, first[chosen]
+        network = self.network(self.vocabulary.encode(phrases, proposals, chosen, names))
+        context = context_features(phrases, proposals, first, network, names)
+        return chosen, chance(self.second(np.vstack([context, features[:, chosen]])))
+
+    def save(self, path: Path) -> None:
+        """Write the weights as plain arrays."""
+        arrays = {
+            f"{name}.{part.name}": getattr(getattr(self, name), part.name)
+            for name, model in _MODELS.items()
+            for part in fields(model)
+        }
+        arrays["tokens"] = np.frombuffer("\n".join(self.vocabulary.tokens).encode(), np.uint8)
+        np.savez(path, **arrays)
+
+
+@cache
+def shipped_judge() -> Judge:
+    """The judge that comes with the package."""
+    with np.load(WEIGHTS, allow_pickle=False) as arrays:
+        models = {
+            name: model(*(arrays[f"{name}.{part.name}"] for part in fields(model)))
+            for name, model in _MODELS.items()
+        }
+        tokens = arrays["tokens"].tobytes().decode().split("\n")
+    return Judge(**models, vocabulary=Vocabulary(tokens))

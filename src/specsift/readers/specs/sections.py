@@ -1,0 +1,77 @@
+"""The heading that each pair stands under."""
+
+from specsift.document import LINE
+from specsift.readers.specs import lexicon
+from specsift.readers.specs import phrases as ph
+from specsift.readers.specs.choice import Pair
+from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.separators import NONE
+from specsift.readers.specs.wording import clean_key, is_column_heading
+
+# Headings are shorter than this, and than the notes that may stand between them and the rows.
+_LONGEST_HEADING = 60
+# A heading may be followed by column titles, an empty row or a note before its first pair.
+_LOOK_BACK = 5
+
+
+def sections(phrases: Phrases, pairs: list[Pair]) -> list[str | None]:
+    """For each pair, the nearest heading before it whose part of the page it lies in."""
+    groups: list[str | None] = []
+    headings: list[tuple[str, int]] = []  # Those still open, each with where its part ends.
+    done = 0
+    for pair in pairs:
+        if heading := _heading(phrases, done, pair):
+            text, at = heading
+            weakest = min(range(at + 1, pair.start + 1), key=phrases.level.__getitem__)
+            end = _part_end(phrases, weakest)
+            headings = [entry for entry in headings if entry[1] > end] + [(text, end)]
+        while headings and headings[-1][1] < pair.end:
+            headings.pop()
+        groups.append(headings[-1][0] if headings else None)
+        done = pair.end
+    return groups
+
+
+def _part_end(phrases: Phrases, boundary: int) -> int:
+    outline, parent = phrases.outline, phrases.parent[boundary]
+    if outline.tags[parent] == "tr":  # In a cell beside its pairs, it holds for the rows below.
+        parent = outline.parents[parent]
+    return int(phrases.boundary_of[outline.ends[parent]])
+
+
+def _heading(phrases: Phrases, done: int, pair: Pair) -> tuple[str, int] | None:
+    """The heading among the phrases from `done` up to the pair, and its place."""
+    for at in range(pair.start - 1, max(done, pair.start - _LOOK_BACK) - 1, -1):
+        text, inside = clean_key(phrases.text(at, at + 1)), phrases.inside[:, at]
+        if inside[ph.IN_TITLE] or not 1 < len(text) <= _LONGEST_HEADING:
+            continue
+        titled = bool(inside[ph.IN_HEADING] or inside[ph.IN_SUBHEADING])
+        if titled or lexicon.describe(text)[lexicon.SPEC_HEADING]:
+            if titled or not (at > done and is_column_heading(phrases.text(at - 1, at), text)):
+                return text, at
+        elif at == pair.start - 1 and _stands_over(phrases, at, text, pair):
+            if not (at > done and is_column_heading(phrases.text(at - 1, at), text)):
+                return text, at
+    return None
+
+
+def _stands_over(phrases: Phrases, at: int, text: str, pair: Pair) -> bool:
+    """Whether a plain text is set apart from the pair below it, as a heading is."""
+    inside, kinds, depths = phrases.inside[:, at], phrases.kinds, phrases.depths
+    whole = phrases.level[at] <= phrases.level[at + 1] and phrases.separator[at] == NONE
+    if not whole or phrases.gap[at] < LINE or not text[0].isalpha() or text[-1] in ".!?":
+        return False
+    if inside[ph.IN_LINK] and not lexicon.reads_as_key(text):
+        return False
+    owner, key = phrases.owner[at], phrases.owner[pair.start]
+    elements = phrases.outline.elements
+    like_key = (
+        kinds[owner] == kinds[key]
+        and depths[owner] == depths[key]
+        and elements[owner].attr("class") == elements[key].attr("class")
+        and elements[owner].attr("colspan") is None
+        and phrases.parent[at + 1] != phrases.parent[pair.middle]
+    )
+    # Marked up like the key, it is a row that has no value, unless it is bold or announces a list.
+    announces = phrases.separator[at + 1] != NONE and phrases.right[pair.middle] < 0
+    return bool(not like_key or announces or inside[ph.IN_BOLD] and phrases.separator[at + 1] == NONE)
