@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 
-from isal import igzip, isal_zlib
+from zlib_ng import gzip_ng, zlib_ng
 
 from specsift.document import Page
 from specsift.errors import InputError
@@ -44,9 +44,9 @@ def open_page(html: Html) -> Page:
 def gunzip(packed: bytes, source: str) -> bytes:
     """What a gzip file holds. Unpacking stops at the size limit, so a bomb costs little."""
     try:
-        with igzip.open(io.BytesIO(packed)) as stream:
+        with gzip_ng.open(io.BytesIO(packed)) as stream:
             content: bytes = stream.read(MAX_BYTES + 1)
-    except (OSError, EOFError, isal_zlib.error) as error:
+    except (OSError, EOFError, zlib_ng.error) as error:
         cause = "the gzip data is cut short or damaged; copy or download it again"
         raise InputError(source, "corrupt", cause) from error
     if len(content) > MAX_BYTES:
