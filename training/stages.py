@@ -122,7 +122,7 @@ def gather_vocabulary(studies):
                 sites[shape].add(site)
                 if not word.isdigit():
                     sites[word.lower()].add(site)
-            for stem in one.names.around(phrases.parents[phrases.parent[end]])[0]:
+            for stem in one.names.around(phrases.parents[phrases.parent[end]]).stems:
                 sites[stem].add(site)
     common = sorted(token for token, users in sites.items() if len(users) >= FEWEST_SITES)
     known = [tokens.PADDING, *tokens.TAG_TOKENS, *common]

@@ -16,7 +16,7 @@ _MOST_ELEMENTS = 3
 
 def icon_word(holder: Element) -> str | None:
     """`yes` or `no` if the textless `holder` draws a tick or a cross."""
-    if holder.select_one("a, button, input, select"):
+    if holder.select_one("a, button, input"):
         return None
     parts = holder.select(":not(svg *), use")
     if len(parts) > _MOST_ELEMENTS:

@@ -1,7 +1,6 @@
 """A subtree flattened into text cells, so that readers work on lists and not on the DOM."""
 
 import re
-from collections import Counter
 from functools import cached_property
 from itertools import accumulate
 
@@ -30,6 +29,7 @@ _ROLES = {
         "script style select textarea template iframe meta link source path title".split(), _SKIPPED
     ),
 }
+_LEAVES = frozenset(("img", "input", "svg"))
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ue000-\uf8ff]")
 # Lines of a text that style sheets show with its own breaks: each begins with a label.
 _LABELLED_LINE = re.compile(r"\n[^\n:\uff1a]{1,80}[:\uff1a]")
@@ -62,7 +62,7 @@ class Outline:
         self.depths = [0]
         self.starts = [0]
         self.ends = [0]
-        self._paths: dict[Element, str] = {}
+        self._paths: dict[Element, tuple[str, int]] = {}
         self._flatten(root)
 
     def _flatten(self, root: Element) -> None:
@@ -120,7 +120,7 @@ class Outline:
                         if count == starts[last] and (tag == "td" or tag == "dd"):
                             read_icon(last)
                         gap = gap if gap > LINE else LINE
-                    elif tag != "svg":
+                    elif tag not in _LEAVES:
                         walk(child, last, depth + 1)
             if last and starts[last] == count == starts[me] + 1 and self._awaits_icon(me, last):
                 read_icon(last)
@@ -146,7 +146,9 @@ class Outline:
         return [
             cell
             for cell, text in enumerate(self.texts)
-            if (":" in text or "\uff1a" in text) and len(_LABELLED_LINE.findall("\n" + text)) > 1
+            if (":" in text or "\uff1a" in text)
+            and "\n" in text.strip()
+            and len(_LABELLED_LINE.findall("\n" + text)) > 1
         ]
 
     @cached_property
@@ -159,7 +161,7 @@ class Outline:
             for cell, owner in enumerate(self.owners):
                 if self.tags[owner] == "sup" and len(texts[cell]) < len("-10 "):
                     texts[cell] = texts[cell].translate(_SUPERSCRIPTS)
-        plain = " ".join(_INVISIBLE.sub("", _CELL_END.join(texts)).split())
+        plain = _INVISIBLE.sub("", " ".join(_CELL_END.join(texts).split()))
         cells = plain.replace(_KEPT_BREAK, "\n").split(_CELL_END)
         return [_GAP_TEXT[gap] + cell for gap, cell in zip(self.gaps, cells, strict=False)]
 
@@ -178,30 +180,25 @@ class Outline:
         return tidy("".join(self._written[start:end]))
 
     def xpath(self, element: int) -> str:
-        """The element's absolute XPath, in time that does not grow with its siblings' number."""
-        climbed: list[Element] = []
-        node = self.elements[element]
-        while node not in self._paths and isinstance(parent := node.parent, Element):
-            climbed.append(node := parent)
-        self._paths.setdefault(node, "/" + node.tag)
-        for parent in reversed(climbed):
-            self._name_children(parent)
-        return self._paths[self.elements[element]]
+        """The element's absolute XPath. Asked in document order, it takes constant time."""
+        return self._locate(self.elements[element])[0]
 
-    def _name_children(self, parent: Element) -> None:
-        children = [(child, child.tag) for child in parent if type(child) is Element]
-        tags = [tag for _, tag in children]
-        totals = Counter(tags) if len(tags) > 1 else None
-        seen = dict.fromkeys(tags, 0)
-        path = self._paths[parent]
-        for position, (child, tag) in enumerate(children, 1):
-            seen[tag] += 1
-            if not tag.replace("-", "").isalnum():  # Such as Word's `o:p`, no name to XPath.
-                self._paths[child] = f"{path}/*[{position}]"
-            elif totals and totals[tag] > 1:
-                self._paths[child] = f"{path}/{tag}[{seen[tag]}]"
-            else:
-                self._paths[child] = f"{path}/{tag}"
+    def _locate(self, node: Element) -> tuple[str, int]:
+        """An element's path, and its position among the siblings of its tag."""
+        if (known := self._paths.get(node)) is None:
+            tag, position, parent = node.tag, 1, node.parent
+            for sibling in node.previous_siblings:
+                if type(sibling) is Element and sibling.tag == tag:
+                    if sibling in self._paths:
+                        position += self._paths[sibling][1]
+                        break
+                    position += 1
+            # A tag such as Word's `o:p` is no name to XPath.
+            name = tag if tag.replace("-", "").isalnum() else f"*[name()={tag!r}]"
+            step = name if tag in ("html", "body") else f"{name}[{position}]"
+            above = self._locate(parent)[0] if type(parent) is Element else ""
+            known = self._paths[node] = f"{above}/{step}", position
+        return known
 
 
 def tidy(text: str) -> str:

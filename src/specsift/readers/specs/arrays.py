@@ -1,4 +1,10 @@
-"""Names for the array types that the specification reader passes around."""
+"""The array types that the specification reader passes around, and ways to build them.
+
+A page's arrays are small, so NumPy's cost per call is what counts, and these make few calls.
+"""
+
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,3 +12,34 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
+Rows = list[NDArray[Any]]
+
+
+def stack(rows: Rows) -> Floats:
+    """One matrix from single rows and blocks of rows."""
+    return np.concatenate([row if row.ndim == 2 else row[None] for row in rows], dtype=np.float32)
+
+
+def integers(values: Iterable[int], count: int) -> Ints:
+    """`count` values as an array."""
+    return np.fromiter(values, np.int64, count)
+
+
+def columns(packed: list[bytes]) -> Floats:
+    """A matrix with a column for each of some equally long byte strings."""
+    return np.frombuffer(b"".join(packed), np.uint8).reshape(len(packed), -1).T.astype(np.float32)
+
+
+def grouped(values: Ints) -> Ints:
+    """A number below `len(values)` for each value, equal where the values are."""
+    ordered = values.copy()
+    ordered.sort()
+    return ordered.searchsorted(values)
+
+
+def group_means(values: Floats, groups: Ints) -> tuple[Ints, Floats]:
+    """For each column, the size of its group, and the group's mean of each row."""
+    sizes = np.bincount(groups)
+    slots = np.arange(0, len(values) * len(sizes), len(sizes))[:, None] + groups
+    sizes = sizes[groups]
+    return sizes, np.bincount(slots.ravel(), values.ravel())[slots] / sizes

@@ -10,8 +10,8 @@ import numpy as np
 
 from specsift.document import LINE
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.arrays import Flags, Floats, Ints
-from specsift.readers.specs.phrases import TAG, Phrases
+from specsift.readers.specs.arrays import Flags, Floats, Ints, stack
+from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.separators import COLON, DASH, LIST, LONGEST_KEY
 
 # A key may be broken up by inline tags, as in "CO<sub>2</sub> output", but not often.
@@ -19,55 +19,55 @@ _MOST_KEY_PHRASES = 5
 # An element with this many cells is a block of rows, no longer a single row.
 _BLOCK_CELLS = 6
 
-_TABULAR = np.isin(np.arange(ph.BARE + 1), [TAG["tr"], TAG["dl"]])
-_KEY_TAGS = np.isin(np.arange(ph.BARE + 1), [TAG["th"], TAG["dt"], TAG["b"]])
+_ROW_TAGS = ph.one_hot("tr dl li")
+_KEY_TAGS = ph.one_hot("th dt b dd li tr ul h4 text")
 
 
 @dataclass(frozen=True, slots=True)
 class Keys:
-    """Possible keys: phrases `start` up to `end`, within the element `block`."""
+    """Possible keys: phrases `start` up to `end`, within the element `block`.
+
+    The other fields are the sums of the key's phrases, its next sibling's and its block's.
+    """
 
     start: Ints
     end: Ints
     block: Ints
+    own_sums: Floats
+    sibling_sums: Floats
+    block_sums: Floats
 
     def only(self, kept: Flags) -> "Keys":
         """The keys that `kept` marks."""
-        return Keys(self.start[kept], self.end[kept], self.block[kept])
+        numbers = kept.nonzero()[0]
+        return Keys(*(getattr(self, name).take(numbers, -1) for name in self.__slots__))
 
 
 def find_keys(phrases: Phrases) -> Keys:
     """Every short text that has something after it in the same element."""
-    level, separator = phrases.level, phrases.separator
     end = np.arange(1, phrases.count)
-    own = level[end]
-    # A colon gathers all of its line before it; any other key is one sibling.
-    colon = separator[end] == COLON
-    start = end - 1
-    for _ in range(_MOST_KEY_PHRASES):
-        before = level[start]
-        in_line = (before // ph.RANKS == own // ph.RANKS) & (phrases.gap[start] < LINE)
-        unfinished = (before > own) | (colon & in_line & _opens_line(phrases, start, own))
-        start = start - unfinished
-        if not unfinished.any():
+    start, separator = phrases.sibling_start[1:-1].copy(), phrases.separator[1:-1]
+    # Any other key is one sibling, but a colon gathers the words before it in its line.
+    for key in ((separator == COLON) & (phrases.gap[start] < LINE)).nonzero()[0].tolist():
+        start[key] = _label_start(phrases, start[key], phrases.level[key + 1])
+    sums = phrases.sums(start, end)
+    kept = (sums[ph.LENGTH] <= LONGEST_KEY) & sums[ph.SMALL : ph.WIDE + 1].any(axis=0)
+    kept = (kept & (end - start <= _MOST_KEY_PHRASES) & (separator < LIST)).nonzero()[0]
+    start, end = start[kept], end[kept]
+    block = _blocks(phrases)[phrases.parent[end]]
+    first, last = phrases.boundary_of[phrases.starts[block]], phrases.boundary_of[phrases.ends[block]]
+    sibling = phrases.sums(end, phrases.sibling_end[end])
+    return Keys(start, end, block, sums.take(kept, 1), sibling, phrases.sums(first, last))
+
+
+def _label_start(phrases: Phrases, start: int, level: int) -> int:
+    """The start of the line in its element, if that is near and no other pair comes between."""
+    for earlier in range(start, max(start - 3, -1), -1):
+        if phrases.gap[earlier] >= LINE or phrases.level[earlier] < level - level % ph.RANKS:
+            return earlier
+        if phrases.separator[earlier]:
             break
-    sums = phrases.totals[end] - phrases.totals[start]
-    letters = sums[:, ph.SMALL] + sums[:, ph.CAPITALS] + sums[:, ph.WIDE]
-    kept = ~unfinished & (sums[:, ph.LENGTH] <= LONGEST_KEY) & (letters > 0)
-    kept &= separator[end] < LIST
-    return Keys(start[kept], end[kept], _blocks(phrases)[phrases.parent[end[kept]]])
-
-
-def _opens_line(phrases: Phrases, start: Ints, level: Ints) -> Flags:
-    """Whether the phrases before `start` in its line are few, and none is a key or a value."""
-    opens = np.zeros(len(start), dtype=bool)
-    clear = phrases.separator[start] == 0
-    for back in (1, 2):
-        earlier = np.maximum(start - back, 0)
-        first = (phrases.gap[earlier] >= LINE) | (phrases.level[earlier] < level - level % ph.RANKS)
-        opens |= clear & first
-        clear &= phrases.separator[earlier] == 0
-    return opens
+    return start
 
 
 def _blocks(phrases: Phrases) -> Ints:
@@ -80,20 +80,15 @@ def _blocks(phrases: Phrases) -> Ints:
     return np.where(sizes >= _BLOCK_CELLS, own, parents[outermost])
 
 
-def block_sums(phrases: Phrases, keys: Keys) -> Floats:
-    """The totals of each key's block."""
-    first, last = phrases.starts[keys.block], phrases.ends[keys.block]
-    return phrases.sums(phrases.boundary_of[first], phrases.boundary_of[last])
-
-
 def filter_features(phrases: Phrases, keys: Keys) -> Floats:
     """What the linear filter sees of each key, a feature to a row."""
-    block, key = block_sums(phrases, keys), phrases.sums(keys.start, keys.end)
-    value = phrases.sums(keys.end, phrases.sibling_end[keys.end])
+    block, key, value = keys.block_sums, keys.own_sums, keys.sibling_sums
+    left = phrases.kinds[phrases.left[keys.end]]
     length = block[ph.LENGTH] + 1
     separator = phrases.separator[keys.end]
+    whole_row = phrases.sibling_end[keys.end] == phrases.row_end[keys.end]
     counted = [ph.PHRASES, ph.LENGTH, ph.IMAGES, ph.LINKS]
-    return np.vstack(
+    return stack(
         [
             np.log1p(block[counted]),
             block[ph.SMALL : ph.DIGITS + 1].sum(axis=0) / length,
@@ -106,11 +101,13 @@ def filter_features(phrases: Phrases, keys: Keys) -> Floats:
             separator == DASH,
             phrases.separator[keys.start] == COLON,
             phrases.level[keys.start] < phrases.level[keys.end],
-            phrases.sibling_end[keys.end] == phrases.row_end[keys.end],
-            _TABULAR[phrases.kinds[phrases.parent[keys.end]]],
-            _KEY_TAGS[phrases.kinds[phrases.left[keys.end]]],
-            phrases.kinds[phrases.left[keys.end]] == TAG["dd"],
-            phrases.kinds[phrases.left[keys.end]] == TAG["li"],
-        ],
-        dtype=np.float32,
+            whole_row,
+            _ROW_TAGS.take(phrases.kinds[phrases.parent[keys.end]], 1),
+            _KEY_TAGS.take(left, 1),
+            block[ph.DIGITS] > 0,
+            block[ph.CURRENCY] > 0,
+            block[ph.COLONS] > 1,
+            block[ph.PHRASES] < 4,
+            (phrases.level[keys.start] < phrases.level[keys.end]) & (separator == 0) & whole_row,
+        ]
     )

@@ -1,12 +1,8 @@
 """What the second judge sees of a shortlisted candidate: how its neighbours and rivals fared."""
 
-from functools import reduce
-from operator import or_
-
 import numpy as np
 
-from specsift.readers.specs.arrays import Floats, Ints
-from specsift.readers.specs.features import group_means
+from specsift.readers.specs.arrays import Floats, Ints, Rows, group_means, grouped, stack
 from specsift.readers.specs.models import chance
 from specsift.readers.specs.naming import PURPOSES, Naming
 from specsift.readers.specs.phrases import Phrases
@@ -34,21 +30,20 @@ def context_features(
     blend = chance((2 * first[chosen] + network) / 3)
     best = np.zeros(len(proposals.texts), dtype=np.float32)
     np.maximum.at(best, key, blend)
-    return np.vstack(
+    return stack(
         [
             first[chosen],
             network,
             blend,
             blend - best[key],
             *_neighbours(phrases.count, start, middle, end, blend),
-            *(row[..., key] for row in _like_shaped(proposals, best, key, network)),
+            stack(_like_shaped(proposals, best, key, network)).take(key, 1),
             *_purposes(phrases, middle, names),
-        ],
-        dtype=np.float32,
+        ]
     )
 
 
-def _neighbours(count: int, start: Ints, middle: Ints, end: Ints, blend: Floats) -> list[Floats]:
+def _neighbours(count: int, start: Ints, middle: Ints, end: Ints, blend: Floats) -> Rows:
     starting, parting, ending = np.zeros((3, count + 2), dtype=np.float32)
     np.maximum.at(starting, start, blend)
     np.maximum.at(parting, middle, blend)
@@ -67,29 +62,21 @@ def _neighbours(count: int, start: Ints, middle: Ints, end: Ints, blend: Floats)
     return [*rows, np.full(len(start), totals[-1]), totals[start] / totals[-1]]
 
 
-def _like_shaped(proposals: Proposals, best: Floats, key: Ints, network: Floats) -> list[Floats]:
+def _like_shaped(proposals: Proposals, best: Floats, key: Ints, network: Floats) -> Rows:
     """The mean opinion of the keys that share a key's shape, its block, both, or its text."""
     shape, block = proposals.shape, proposals.keys.block
     heard = np.zeros(len(best), dtype=np.float32)
     np.maximum.at(heard, key, chance(network))
-    opinions = np.vstack([best, heard, best > 0.5])
-    both = np.unique(block * len(shape) + shape, return_inverse=True)[1]
-    seen: dict[str, int] = {}
-    text = np.array([seen.setdefault(t.rstrip(" :").lower(), len(seen)) for t in proposals.texts])
-    rows = []
-    for groups in (shape, both, block, text):
-        means = group_means(opinions, groups)
-        support = means[0] * means[1]
-        others = (support - best) / np.maximum(means[0] - 1, 1)
-        rows += [means, support, others, support / support.max()]
+    opinions = stack([best, heard, best > 0.5])
+    rows: Rows = []
+    for groups in (shape, grouped(block * len(shape) + shape), grouped(block), proposals.wording):
+        count, means = group_means(opinions, groups)
+        support = count * means[0]
+        rows += [count, means, support, (support - best) / (count - 0.99), support / support.max()]
     return rows
 
 
-def _purposes(phrases: Phrases, middle: Ints, names: Naming) -> list[Ints]:
-    masks = []
-    columns = phrases.parent[middle], phrases.left[middle], phrases.right[middle]
-    for parent, left, right in np.transpose(columns).tolist():
-        _, near, far = names.around(parent)
-        masks.append((reduce(or_, near, 0), far, names.own(left)[1], names.own(right)[1]))
-    near_mask, far_mask, key_mask, value_mask = np.transpose(masks)
-    return [near_mask >> _BITS & 1, far_mask >> _BITS & 1, key_mask >> _BITS[-2:] & 1, value_mask >> _BITS[-2:] & 1]
+def _purposes(phrases: Phrases, middle: Ints, names: Naming) -> Rows:
+    around = [names.around(parent) for parent in phrases.parent[middle].tolist()]
+    masks = np.array([(one.near, one.far) for one in around])
+    return [masks[:, 0] >> _BITS & 1, masks[:, 1] >> _BITS & 1]

@@ -4,41 +4,32 @@ import numpy as np
 
 from specsift.readers.specs import lexicon
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.arrays import Floats, Ints
-from specsift.readers.specs.blocks import block_sums
-from specsift.readers.specs.phrases import TAG, Phrases
+from specsift.readers.specs.arrays import Floats, Ints, Rows, group_means, grouped, stack
+from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 from specsift.readers.specs.separators import COLON
 
 # How many phrases on either side count as a key's surroundings.
 _NEARBY = (4, 16)
-_ONE_HOT = np.eye(ph.BARE + 1, dtype=np.float32)
-_KEY_TAGS = _ONE_HOT[[*(TAG[t] for t in "div span td th dt dd li p b a".split()), ph.BARE]]
-_VALUE_TAGS = _ONE_HOT[[*(TAG[t] for t in "div span td th dt dd li ul p b tr".split()), ph.BARE]]
-_PARENT_TAGS = _ONE_HOT[[TAG[t] for t in "div span td tr table dl li ul p".split()]]
+_KEY_TAGS = ph.one_hot("div span td th dt dd li p b a text")
+_VALUE_TAGS = ph.one_hot("div span td th dt dd li ul p b tr text")
+_PARENT_TAGS = ph.one_hot("div span td tr table dl li ul p")
 
 
 def pair_features(phrases: Phrases, proposals: Proposals) -> Floats:
     """A feature to a row, a candidate to a column."""
     marks = _marks(phrases, proposals)
-    of_keys = np.vstack(
+    shape_at = np.full(phrases.count + 1, -1)
+    shape_at[proposals.keys.start] = proposals.shape
+    of_keys = stack(
         [
             *_key_features(phrases, proposals),
             *_surroundings(phrases, proposals, marks),
-            *_like_shaped(phrases, proposals, marks),
-        ],
-        dtype=np.float32,
+            *_like_shaped(phrases, proposals, marks, shape_at),
+        ]
     )
-    rows = [of_keys[:, proposals.key], *_value_features(phrases, proposals, marks)]
-    return np.vstack(rows, dtype=np.float32)
-
-
-def group_means(values: Floats, groups: Ints) -> Floats:
-    """For each column, the size of its group and the group's mean of each row."""
-    sizes = np.bincount(groups)
-    slots = np.arange(len(values))[:, None] * len(sizes) + groups
-    sums = np.bincount(slots.ravel(), values.ravel()).reshape(len(values), -1)
-    return np.vstack([sizes, sums / np.maximum(sizes, 1)], dtype=np.float32)[:, groups]
+    of_values = _value_features(phrases, proposals, marks, shape_at)
+    return stack([of_keys.take(proposals.key, 1), *of_values])
 
 
 def _marks(phrases: Phrases, proposals: Proposals) -> Floats:
@@ -53,20 +44,20 @@ def _shares(sums: Floats) -> Floats:
     return shares
 
 
-def _key_features(phrases: Phrases, proposals: Proposals) -> list[np.ndarray]:
+def _key_features(phrases: Phrases, proposals: Proposals) -> Rows:
     keys, kinds, level = proposals.keys, phrases.kinds, phrases.level
-    key, block = phrases.sums(keys.start, keys.end), block_sums(phrases, keys)
+    key, block = keys.own_sums, keys.block_sums
     return [
         proposals.words,
         proposals.value_words,
         key[[ph.WIDE, ph.CURRENCY, ph.STOPS, ph.COMMAS, ph.MARKS, ph.LENGTH, ph.PHRASES, ph.LINES]],
         key[ph.COLONS] - (phrases.separator[keys.end] == COLON),
         _shares(key),
-        phrases.inside[:, keys.start],
+        phrases.inside.take(keys.start, 1),
         phrases.inside[: ph.IN_TH + 1, keys.end],
-        _KEY_TAGS[:, kinds[phrases.left[keys.end]]],
-        _VALUE_TAGS[:, kinds[phrases.right[keys.end]]],
-        _PARENT_TAGS[:, kinds[phrases.parent[keys.end]]],
+        _KEY_TAGS.take(kinds[phrases.left[keys.end]], 1),
+        _VALUE_TAGS.take(kinds[phrases.right[keys.end]], 1),
+        _PARENT_TAGS.take(kinds[phrases.parent[keys.end]], 1),
         phrases.separator[keys.end],
         phrases.separator[keys.start],
         phrases.gap[keys.start],
@@ -85,37 +76,33 @@ def _key_features(phrases: Phrases, proposals: Proposals) -> list[np.ndarray]:
     ]
 
 
-def _surroundings(phrases: Phrases, proposals: Proposals, marks: Floats) -> list[np.ndarray]:
+def _surroundings(phrases: Phrases, proposals: Proposals, marks: Floats) -> Rows:
     keys, totals = proposals.keys, marks.cumsum(axis=1)
-    rows: list[np.ndarray] = [marks[:2, keys.end], marks[:2, keys.start - 1]]
+    rows: Rows = [marks[:2, keys.end], marks[:2, keys.start - 1]]
     for reach in _NEARBY:
         first, last = np.maximum(keys.start - reach, 0), np.minimum(keys.end + reach, phrases.count)
         around = phrases.sums(first, last)[[ph.CURRENCY, ph.LINKS, ph.IMAGES, ph.BUTTONS, ph.DIGITS]]
         rows += [totals[:2, last] - totals[:2, first], around]
     # How far back the nearest heading of each kind lies, and the page's title.
     places = np.arange(phrases.count + 1)
-    landmarks = np.vstack([marks[lexicon.SPEC_HEADING :], phrases.inside[ph.IN_TITLE]])
+    landmarks = stack([marks[lexicon.SPEC_HEADING :], phrases.inside[ph.IN_TITLE]])
     latest = np.maximum.accumulate(np.where(landmarks, places, -10_000), axis=1)
-    distance = np.minimum(keys.start - latest[:, keys.start], 1000)
+    distance = np.minimum(keys.start - latest.take(keys.start, 1), 1000)
     return [*rows, distance, distance[0] < distance[1]]
 
 
-def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats) -> list[np.ndarray]:
+def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at: Ints) -> Rows:
     """Means over the keys of the same shape: on the whole page, and in the same block."""
     keys, shape = proposals.keys, proposals.shape
     sibling, row = phrases.sibling_end[keys.end], phrases.row_end[keys.end]
-    key, value = phrases.sums(keys.start, keys.end), phrases.sums(keys.end, sibling)
-    shape_at = np.full(phrases.count + 1, -1)
-    shape_at[keys.start] = shape
-    seen: dict[tuple[int, str], int] = {}
-    labels = zip(shape.tolist(), proposals.texts, strict=True)
-    text = np.array([seen.setdefault(label, len(seen)) for label in labels])
+    key, value = keys.own_sums, keys.sibling_sums
+    text = grouped(proposals.wording * len(shape) + shape)
     repeats = np.bincount(text)[text]
-    traits = np.vstack(
+    traits = stack(
         [
             proposals.words[[lexicon.KNOWN, lexicon.FOREIGN]],
             proposals.words[lexicon.WORD_SHARE : lexicon.WORDS + 1],
-            proposals.value_words[:5],
+            proposals.value_words[[0, 2, 3, 4, -1]],
             marks[lexicon.KNOWN, keys.end],
             1 / repeats,
             np.minimum(key[[ph.DIGITS, ph.MARKS]], 1),
@@ -124,23 +111,21 @@ def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats) -> list[
             sibling == row,
             shape_at[sibling] == shape,
             shape_at[row] == shape,
-        ],
-        dtype=np.float32,
+        ]
     )
-    on_page = group_means(traits, shape)
-    in_block = np.unique(keys.block * len(shape) + shape, return_inverse=True)[1]
-    support = on_page[0] * on_page[1 + lexicon.KNOWN]
-    row = keys.block * ph.RANKS + phrases.separator[keys.end]
-    alike = np.unique(row * 2 + (proposals.place == 0), return_inverse=True)[1]
-    return [repeats, group_means(traits[:3], alike), on_page, group_means(traits, in_block), support, support / (support.max() + 1)]
+    count, on_page = group_means(traits, shape)
+    in_block = group_means(traits, grouped(keys.block * len(shape) + shape))
+    # Class names may differ from row to row, so a block's keys are also grouped more loosely.
+    loosely = (keys.block * ph.RANKS + phrases.separator[keys.end]) * 2 + (proposals.place == 0)
+    support = count * on_page[lexicon.KNOWN]
+    rows = [repeats, *group_means(traits[:3], grouped(loosely)), count, on_page, *in_block]
+    return [*rows, support, support / (support.max() + 1)]
 
 
-def _value_features(phrases: Phrases, proposals: Proposals, marks: Floats) -> list[np.ndarray]:
+def _value_features(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at: Ints) -> Rows:
     keys, end, level = proposals.keys, proposals.end, phrases.level
     start, first = keys.end[proposals.key], keys.start[proposals.key]
     value, totals = phrases.sums(start, end), marks.cumsum(axis=1)
-    shape_at = np.full(phrases.count + 1, -1)
-    shape_at[keys.start] = proposals.shape
     keys_before = np.cumsum(shape_at >= 0)
     shape = proposals.shape[proposals.key]
     followed = shape_at[end] == shape
@@ -153,7 +138,7 @@ def _value_features(phrases: Phrases, proposals: Proposals, marks: Floats) -> li
         value[ph.COLONS] / (value[ph.LINES] + 1),
         proposals.extents,
         np.bincount(proposals.key)[proposals.key],
-        totals[:, end - 1] - totals[:, start - 1],
+        totals.take(end - 1, 1) - totals.take(start - 1, 1),
         keys_before[end - 1] - keys_before[start - 1],
         marks[:2, end],
         followed,

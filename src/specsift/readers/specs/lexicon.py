@@ -13,11 +13,23 @@ WORD_SHARE, STEM_SHARE, FOREIGN_WORD, WORDS = range(7, 11)
 # Compounds are named by their end (Gehäusebreite, 屏幕尺寸) and inflected words by their start.
 _AFFIX, _WIDE_AFFIX = 5, 2
 _FIRST_WIDE = "\u3040"
-_QUANTITY = re.compile(
-    r"""\d[\d.,]* ?(?:[kmcMG]?(?:[mglWVA]|Hz|Wh|Ah|B)|dB|in|inch|inches|lbs?|oz|ft|[°"”]C?"""
-    r"|[кмс]?[гмл]|Вт|В|Гц)\.?(?!\w)"
+_QUANTITY = (
+    r"""\d ?(?:[kmcMG]?(?:[mglWVA]|Hz|Wh|Ah|B)|dB|in|inch|inches|lbs?|oz|ft|[°"”]C?"""
+    r"|[кмс]?[гмл]|Вт|В|Гц)\b"
 )
-_CONTACT = re.compile(r"[@\d](?:(?<=@)|(?:[ ()-]{0,3}\d){4}[ -]\d{3})|www\.|http")
+# The first of these that fits the start of a value is its kind.
+_VALUE_KINDS = (
+    r"\d+$",
+    r"[\d.,]+ ?%$",
+    rf"[\d.,]*{_QUANTITY}.?$",
+    r"[,.;)]",
+    r"[•·*✓✔\u2013-] ?\D",
+    rf".*?{_QUANTITY}",
+    r"\d",
+    r"[a-z\u0430-\u044f]",
+)
+_VALUE_KIND = re.compile("|".join(f"({kind})" for kind in _VALUE_KINDS))
+_KIND_BYTES = [bytes(n).ljust(n + 1, b"\1").ljust(len(_VALUE_KINDS) + 1, b"\0") for n in range(len(_VALUE_KINDS) + 1)]
 
 
 @cache
@@ -33,33 +45,50 @@ def foreign_words() -> frozenset[str]:
 
 
 @cache
-def _stems() -> frozenset[str]:
-    return frozenset(word[:_AFFIX] for word in key_words())
+def _lists() -> tuple[frozenset[str], ...]:
+    words = key_words()
+    keys = knowledge.known_keys()
+    wide = {key[-_WIDE_AFFIX:] for key in keys if key >= _FIRST_WIDE}
+    return (
+        keys,
+        knowledge.foreign_keys(),
+        knowledge.spec_headings(),
+        knowledge.foreign_headings(),
+        words,
+        foreign_words(),
+        frozenset([word[:_AFFIX] for word in words]),
+        frozenset([word[-_AFFIX:] for word in words & keys]) | wide,
+    )
 
 
 @lru_cache(maxsize=8192)
-def describe(text: str) -> tuple[float, ...]:
+def describe(text: str) -> bytes:
     """Whether each list of the pool has `text`, then how far its words are those of keys."""
+    keys, foreign, headings, other_headings, key_parts, foreign_parts, stems, endings = _lists()
     folded = knowledge.fold_key(text)
-    keys, words = knowledge.known_keys(), folded.replace("-", " ").replace("/", " ").split() or [""]
-    first, last = words[0], words[-1]
-    shortest = _WIDE_AFFIX if last >= _FIRST_WIDE else _AFFIX - 1
-    stems = _stems()
-    return (
-        folded in keys,
-        folded in knowledge.foreign_keys(),
-        folded in knowledge.spec_headings(),
-        folded in knowledge.foreign_headings(),
-        first in keys,
-        last in keys,
-        any(last[n:] in keys for n in range(max(len(last) - 10, 1), len(last) - shortest + 1)),
-        len(key_words().intersection(words)) / len(words),
-        sum([word[:_AFFIX] in stems for word in words]) / len(words),
-        not foreign_words().isdisjoint(words),
-        len(words),
-        text.lstrip()[:1].islower(),
-        not text.lstrip()[:1].isalnum(),
-        text.endswith(")"),
+    words = folded.replace("-", " ").replace("/", " ").split() or [""]
+    last, count, whole, begun = words[-1], len(words), 0, 0
+    for word in words:
+        if word[:_AFFIX] in stems:
+            begun += 1
+            whole += word in key_parts
+    return bytes(
+        (
+            folded in keys,
+            folded in foreign,
+            folded in headings,
+            folded in other_headings,
+            words[0] in keys,
+            last in keys,
+            last[-_WIDE_AFFIX if last >= _FIRST_WIDE else -_AFFIX :] in endings,
+            100 * whole // count,
+            100 * begun // count,
+            not foreign_parts.isdisjoint(words),
+            count if count < 255 else 255,
+            text[:1].islower(),
+            not text[:1].isalnum(),
+            text[-1:] == ")",
+        )
     )
 
 
@@ -71,17 +100,9 @@ def reads_as_key(text: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def describe_value(text: str) -> tuple[bool, ...]:
-    """What the start of a value looks like."""
-    return (
-        text.lower() in terms("sheets", "values", "boolean"),
-        _QUANTITY.search(text) is not None,
-        _QUANTITY.fullmatch(text) is not None,
-        text.isdigit(),
-        "%" in text,
-        text[:1].isdigit(),
-        text[:1].islower(),
-        text[:1] in ",.;)",
-        text[:1] in "•·-*✓✔\u2013",
-        _CONTACT.search(text) is not None,
-    )
+def describe_value(text: str) -> bytes:
+    """Which kind of value begins with `text`; the last stands for yes and no."""
+    if text.lower() in terms("sheets", "values", "boolean"):
+        return _KIND_BYTES[-1]
+    kind = match.lastindex if (match := _VALUE_KIND.match(text)) else None
+    return _KIND_BYTES[kind - 1] if kind else bytes(len(_KIND_BYTES))

@@ -1,6 +1,7 @@
 """The three kinds of model that judge candidates, run with NumPy alone. Each gives log odds."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,11 +42,11 @@ class Trees:
         return np.concatenate([self._score(features[:, n : n + _BATCH]) for n in starts])
 
     def _score(self, features: Floats) -> Floats:
-        answers = (features[self.features] > self.borders[:, None]).view(np.uint8)
-        leaf = answers[self.questions[-1]]
+        answers = (features.take(self.features, 0) > self.borders[:, None]).view(np.uint8)
+        leaf = answers.take(self.questions[-1], 0)
         for questions in self.questions[-2::-1]:
             leaf += leaf
-            leaf += answers[questions]
+            leaf += answers.take(questions, 0)
         first_leaf = np.arange(0, self.leaves.size, self.leaves.shape[1])
         scores: Floats = self.leaves.take(leaf + first_leaf[:, None]).sum(axis=0)
         return scores
@@ -72,7 +73,7 @@ class Network:
         places = np.arange(tokens.shape[1] - 2)[:, None] + np.arange(3)
         windows = self.embeddings.take(tokens[:, places].transpose(1, 0, 2), axis=0)
         found = (windows.reshape(-1, len(self.kernel)) @ self.kernel).reshape(*windows.shape[:2], -1)
-        strongest = np.stack([part.max(axis=0) for part in np.split(found, self.parts)], axis=1)
+        strongest = np.stack([found[a:b].max(axis=0) for a, b in pairwise(self.parts)], axis=1)
         pooled = np.maximum(strongest + self.kernel_bias, 0).reshape(len(tokens), -1)
         hidden = np.maximum(pooled @ self.hidden + self.hidden_bias, 0)
         scores: Floats = hidden @ self.output + self.output_bias

@@ -2,17 +2,18 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from specsift.document import Outline
 from specsift.knowledge import words
 
 PURPOSES = words.table("sheets", "purposes")
-_PURPOSE_BIT = {stem: 1 << n for n, stems in enumerate(PURPOSES.values()) for stem in stems}
+_PURPOSE_BIT = {"." + stem: 1 << n for n, stems in enumerate(PURPOSES.values()) for stem in stems}
 _WORD = re.compile("[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 # Words are cut to this length, so that "specs", "specification" and "specifiche" come close.
 _STEM = 5
-# How many ancestors count as near, and how many of their words are kept.
-_NEAR, WORDS = 4, 8
+# How many stems are kept of each element, and of an element and its ancestors together.
+_OWN_WORDS, WORDS = 3, 8
 
 
 def purpose_mask(*purposes: str) -> int:
@@ -21,13 +22,26 @@ def purpose_mask(*purposes: str) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _read(names: str) -> tuple[tuple[str, ...], int]:
-    stems = dict.fromkeys(["." + word[:_STEM].lower() for word in _WORD.findall(names)])
+def _read(classes: str | None, name: str | None) -> tuple[tuple[str, ...], int]:
+    telling: dict[str, None] = {}
+    others: dict[str, None] = {}
     purposes = 0
-    for stem in stems:
-        purposes |= _PURPOSE_BIT.get(stem[1:], 0)
+    for word in _WORD.findall(f"{name or ''} {classes or ''}", 0, 120):
+        stem = "." + word[:_STEM].lower()
+        bit = _PURPOSE_BIT.get(stem, 0)
+        purposes |= bit
+        (telling if bit else others)[stem] = None
     # Style frameworks give an element dozens of classes; those that say something go first.
-    return tuple(sorted(stems, key=lambda stem: stem[1:] not in _PURPOSE_BIT)[:3]), purposes
+    return (*telling, *others)[:_OWN_WORDS], purposes
+
+
+class Names(NamedTuple):
+    """Up from an element: the first stems, and the purposes of the near elements and of all."""
+
+    stems: tuple[str, ...] = ()
+    each_near: tuple[int, int, int] = (0, 0, 0)
+    near: int = 0
+    far: int = 0
 
 
 class Naming:
@@ -35,27 +49,21 @@ class Naming:
 
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
-        self._around: dict[int, tuple[tuple[str, ...], tuple[int, ...], int]] = {0: ((), (), 0)}
+        self._around = {0: Names()}
+        # What wraps most of a page says nothing of one part of it.
+        self._most_cells = 2 * len(outline.texts) // 3 + 20
 
-    def own(self, element: int) -> tuple[tuple[str, ...], int]:
-        """The element's own words, and a bit for each of the `PURPOSES` that they suggest."""
-        if element <= 0:
-            return (), 0
-        attribute = self._outline.elements[element].attr
-        return _read(f"{attribute('class') or ''} {attribute('id') or ''} {attribute('role') or ''}"[:300])
-
-    def around(self, element: int) -> tuple[tuple[str, ...], tuple[int, ...], int]:
-        """Up from the element: the first words, the purposes of each near one, and of all."""
-        outline, known = self._outline, self._around
-        climbed = []
-        while element not in known:
-            climbed.append(element)
-            element = outline.parents[element]
-        stems, near, far = known[element]
-        for element in reversed(climbed):
-            # What wraps most of the page says nothing of one part of it.
-            if 3 * (outline.ends[element] - outline.starts[element]) < 2 * len(outline.texts) + 60:
-                own, purposes = self.own(element)
-                stems, near, far = (own + stems)[:WORDS], (purposes, *near[: _NEAR - 1]), far | purposes
-            known[element] = stems, near, far
-        return stems, near, far
+    def around(self, element: int) -> Names:
+        """What the element and its ancestors are called."""
+        names = self._around.get(element)
+        if names is None:
+            outline = self._outline
+            if outline.ends[element] - outline.starts[element] > self._most_cells:
+                return self._around[0]
+            stems, (first, second, third), _, far = self.around(outline.parents[element])
+            attribute = outline.elements[element].attr
+            own, purposes = _read(attribute("class"), attribute("id") or attribute("role"))
+            near = purposes | first | second | third
+            names = Names((own + stems)[:WORDS], (purposes, first, second), near, far | purposes)
+            self._around[element] = names
+        return names

@@ -4,11 +4,13 @@ A phrase is a text cell, or the part of one before or after a separator. Any key
 a range of phrases, so that what is known of ranges comes from running totals, not from the DOM.
 """
 
+from itertools import repeat
+
 import numpy as np
 
 from specsift.document import LINE, PARAGRAPH, Outline, tidy
 from specsift.readers.specs import separators
-from specsift.readers.specs.arrays import Floats, Ints
+from specsift.readers.specs.arrays import Floats, Ints, integers
 
 # Tags that play alike share a number; 0 is any other tag.
 TAG_KINDS = (
@@ -75,6 +77,11 @@ _ENCLOSING_ROW = np.full(BARE, len(ENCLOSING))
 _ENCLOSING_ROW[[TAG[tag] for tag in ENCLOSING]] = range(len(ENCLOSING))
 
 
+def one_hot(tags: str) -> Floats:
+    """A row for each of the tags (`text` for bare text), with 1 in the column of its kind."""
+    return np.eye(BARE + 1, dtype=np.float32)[[TAG.get(tag, BARE) for tag in tags.split()]]
+
+
 class Phrases:
     """Phrase `p` lies between boundaries `p` and `p + 1`; all arrays go by boundary.
 
@@ -83,18 +90,21 @@ class Phrases:
     - `gap`, `separator`: the white space and the punctuation at it.
     - `parent`: the element that holds both sides; `left` and `right`: its children on either
       side, or -1 for bare text.
-    - `sibling_end`, `row_end`: the next boundary at least as strong, and the next stronger one.
+    - `sibling_start`, `sibling_end`: the nearest boundary at least as strong, before and after.
+    - `row_end`: the next stronger boundary.
     - `totals`: running totals of each column; `inside`: the tags around the phrase that follows.
     """
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
-        self.starts, self.ends, self.parents, self.depths = np.array(
-            [outline.starts, outline.ends, outline.parents, outline.depths]
+        self.starts, self.ends, self.parents, self.depths = (
+            integers(column, len(column))
+            for column in (outline.starts, outline.ends, outline.parents, outline.depths)
         )
         # The last entry serves index -1, which stands for bare text.
-        self.kinds = np.array([*[TAG.get(tag, 0) for tag in outline.tags], BARE])
-        self.owners = np.array([*outline.owners, 0])
+        kinds = bytes(map(TAG.get, outline.tags, repeat(0))) + bytes([BARE])
+        self.kinds = np.frombuffer(kinds, np.uint8).astype(np.int64)
+        self.owners = integers([*outline.owners, 0], len(outline.owners) + 1)
         (
             self.offset,
             self.cell,
@@ -108,8 +118,8 @@ class Phrases:
         self.count = len(self.offset) - 1
         self.owner = self.owners[self.cell]
         # The boundary at or after the start of each cell.
-        self.boundary_of = np.searchsorted(self.cell, np.arange(len(self.owners)))
-        self.sibling_end, self.row_end = _next_stronger(self.level.tolist())
+        self.boundary_of = self.cell.searchsorted(np.arange(len(self.owners)))
+        self.sibling_start, self.sibling_end, self.row_end = _siblings(self.level.tolist())
         self.inside = self._inside()
         self.totals = self._totals()
 
@@ -129,23 +139,23 @@ class Phrases:
 
     def sums(self, starts: Ints, ends: Ints) -> Floats:
         """Each column's sum over each range of phrases, a column to a row."""
-        sums: Floats = (self.totals[ends] - self.totals[starts]).T.astype(np.float32)
-        return sums
+        totals = self.totals
+        return (totals.take(ends, 0) - totals.take(starts, 0)).T.astype(np.float32, order="C")
 
     def _cell_boundaries(self) -> Ints:
         cells = len(self.owners)
         # Innermost first, so that the outermost element at each boundary is assigned last.
-        filled = np.flatnonzero(self.ends > self.starts)[:0:-1]
+        filled = (self.ends > self.starts).nonzero()[0][:0:-1]
         left, right = np.full((2, cells), -1)
         left[self.ends[filled]] = filled
         right[self.starts[filled]] = filled
         parent = np.where(right < 0, self.owners, self.parents[right])
-        gap = np.array([*self.outline.gaps, PARAGRAPH])
+        gap = integers([*self.outline.gaps, PARAGRAPH], cells)
         level = self.depths[parent] * RANKS + _GAP_RANK[gap]
-        level[[0, -1]] = -1
+        level[0] = level[-1] = -1
         gap[0] = PARAGRAPH
-        rows = self.outline.offsets, np.arange(cells), level, gap, 0 * gap, parent, left, right
-        return np.array(rows)
+        offset = integers(self.outline.offsets, cells)
+        return np.array([offset, np.arange(cells), level, gap, 0 * gap, parent, left, right])
 
     def _cut(self, table: Ints) -> Ints:
         """The cells' boundaries and those at separators, each separator staying with its key."""
@@ -174,7 +184,7 @@ class Phrases:
             table = np.delete(table, merged, axis=1)
         if cuts:
             table = np.concatenate([table, np.array(cuts).T], axis=1)
-            table = table[:, np.argsort(table[0], kind="stable")]
+            table = table.take(table[0].argsort(kind="stable"), 1)
         return table
 
     def _inside(self) -> Ints:
@@ -182,17 +192,18 @@ class Phrases:
         row = _ENCLOSING_ROW[self.kinds[:-1]] * cells
         opened = np.bincount(row + self.starts, minlength=rows * cells)
         opened -= np.bincount(row + self.ends, minlength=rows * cells)
-        inside: Ints = np.minimum(opened.cumsum().reshape(rows, cells)[:-1, self.cell], 1)
+        inside: Ints = np.minimum(opened.cumsum().reshape(rows, cells)[:-1].take(self.cell, 1), 1)
         return inside
 
     def _totals(self) -> Ints:
         size = self.count + 1
         points = np.frombuffer(self.outline.plain.encode("utf-32-le", "replace"), dtype=np.uint32)
-        slots = np.repeat(np.arange(COLUMNS, size * COLUMNS, COLUMNS), np.diff(self.offset))
+        lengths = self.offset[1:] - self.offset[:-1]
+        slots = np.arange(COLUMNS, size * COLUMNS, COLUMNS).repeat(lengths)
         slots += _CLASSES.take(points, mode="clip")
         table = np.bincount(slots, minlength=size * COLUMNS).reshape(size, COLUMNS)
         own, inside = table[1:], self.inside[:, :-1]
-        own[:, LENGTH] = np.diff(self.offset) - own[:, SPACES]
+        own[:, LENGTH] = lengths - own[:, SPACES]
         own[:, PHRASES] = 1
         own[:, LINES] = self.gap[1:] >= LINE
         own[:, COLONS] = self.separator[1:] == separators.COLON
@@ -205,14 +216,18 @@ class Phrases:
         return table.cumsum(axis=0)
 
 
-def _next_stronger(levels: list[int]) -> Ints:
-    """For each boundary, the next whose level is at most its own, and the next below it."""
-    last = len(levels) - 1
-    at_most, below = [last] * (last + 1), [last] * (last + 1)
-    for boundary in range(last - 1, 0, -1):
+def _siblings(levels: list[int]) -> Ints:
+    """For each boundary: the last and the next whose level is at most its own; the next below."""
+    count = len(levels)
+    before, at_most, below = [0] * count, [count - 1] * count, [count - 1] * count
+    for boundary in range(count - 2, 0, -1):
         level, after = levels[boundary], boundary + 1
         while levels[after] > level:
+            before[after] = boundary
             after = below[after]
         at_most[boundary] = after
-        below[boundary] = below[after] if levels[after] == level else after
-    return np.array([at_most, below])
+        if levels[after] == level:
+            before[after] = boundary
+            after = below[after]
+        below[boundary] = after
+    return integers(before + at_most + below, 3 * count).reshape(3, count)

@@ -6,7 +6,7 @@ import numpy as np
 
 from specsift.document import LINE
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.arrays import Flags, Floats, Ints
+from specsift.readers.specs.arrays import Flags, Floats, Ints, columns, grouped, integers
 from specsift.readers.specs.blocks import Keys
 from specsift.readers.specs.lexicon import describe, describe_value
 from specsift.readers.specs.phrases import Phrases
@@ -19,7 +19,7 @@ SIBLING, ROW, SHAPE, END_OF_LINE, NEXT_LABEL = range(5)
 # Above the longest values seen, which list the languages that a phone speaks.
 _MOST_VALUE_PHRASES, _LONGEST_VALUE = 120, 3000
 # This much of a value shows what kind it is.
-_GLIMPSE = 40
+_GLIMPSE = 30
 # Up to this many siblings, a key's place in its row is part of its shape.
 _SHORT_ROW = 6
 
@@ -34,6 +34,7 @@ class Proposals:
 
     keys: Keys
     texts: list[str]
+    wording: Ints
     words: Floats
     value_words: Floats
     shape: Ints
@@ -61,16 +62,18 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
     fits = (ends - keys.end <= _MOST_VALUE_PHRASES) & (size > 0) & (size <= _LONGEST_VALUE)
     if not fits.any():
         return None
-    codes = np.unique((np.arange(len(texts)) * (phrases.count + 1) + ends)[fits])
+    codes = np.sort((np.arange(len(texts)) * (phrases.count + 1) + ends)[fits])
+    codes = codes[codes.searchsorted(codes) == np.arange(len(codes))]
     key, end = np.divmod(codes, phrases.count + 1)
     column = np.where(row_size <= _SHORT_ROW, place, _SHORT_ROW + twin * (place % 2))
-    shape = np.unique(style * (_SHORT_ROW + 2) + column * (twin | (place < 2)), return_inverse=True)
-    words = np.array([describe(text) for text in texts], dtype=np.float32).T
-    spans = zip(offset[keys.end].tolist(), offset[ends[SIBLING]].tolist(), strict=True)
-    glimpses = (plain[start : min(end, start + _GLIMPSE)].strip() for start, end in spans)
-    value_words = np.array(list(map(describe_value, glimpses)), dtype=np.float32).T
-    extents = ends[:, key] == end
-    return Proposals(keys, texts, words, value_words, shape[1], row_size, place, twin, key, end, extents)
+    shape = grouped(style * (_SHORT_ROW + 2) + column * (twin | (place < 2)))
+    wording = grouped(integers([hash(text.rstrip(" :").lower()) for text in texts], len(texts)))
+    words = columns(list(map(describe, texts)))
+    glimpse_end = np.minimum(offset[ends[SIBLING]], offset[keys.end] + _GLIMPSE)
+    spans = zip(offset[keys.end].tolist(), glimpse_end.tolist(), strict=True)
+    value_words = columns([describe_value(plain[start:end].strip()) for start, end in spans])
+    extents = ends.take(key, 1) == end
+    return Proposals(keys, texts, wording, words, value_words, shape, row_size, place, twin, key, end, extents)
 
 
 def _places(phrases: Phrases) -> tuple[Ints, Ints]:
@@ -87,14 +90,13 @@ def _styles(phrases: Phrases, keys: Keys) -> tuple[Ints, Flags]:
     """A number for each way that keys are marked up, and whether a value is marked up the same."""
     elements, kinds = phrases.outline.elements, phrases.kinds
     left, right = phrases.left[keys.end], phrases.right[keys.end]
-    numbers: dict[str, int] = {}
 
     def classes(members: Ints) -> Ints:
         # Later class names tend to mark a state or one row, such as "odd" or "spec-weight".
         names = [(elements[e].attr("class") or "") if e >= 0 else "" for e in members.tolist()]
-        return np.array([numbers.setdefault(n.partition(" ")[0], len(numbers)) for n in names])
+        return integers([hash(name.partition(" ")[0]) for name in names], len(names))
 
-    key_class, value_class = classes(left), classes(right)
+    key_class, value_class = grouped(classes(np.concatenate([left, right]))).reshape(2, -1)
     key_tag = kinds[phrases.owner[keys.start]]
     bold = phrases.inside[ph.IN_BOLD]
     twin = (key_class == value_class) & (kinds[left] == kinds[right]) & (left >= 0)

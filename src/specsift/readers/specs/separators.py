@@ -17,8 +17,8 @@ _SEPARATOR = re.compile(
     )[ ]?""",
     re.VERBOSE,
 )
-_STRONG_DELIMITER = re.compile(r".*\w.*(?:[|;\uff1b•\uff5c]) ?(?=.*\w)")
-_WEAK_DELIMITER = re.compile(r".*\w.*(?:[.,] |[\uff0c。]| [/\u2013-] )(?=.*\w)")
+_STRONG_DELIMITER = re.compile(r"[|;\uff1b•\uff5c] ?(?=\w)")
+_WEAK_DELIMITER = re.compile(r"(?:[.,] |[\uff0c。]| [/\u2013-] )(?=\w)")
 # Nothing longer is a key.
 LONGEST_KEY = 100
 
@@ -36,11 +36,14 @@ def find_cuts(outline: Outline) -> Iterator[tuple[int, int, int]]:
         if plain[at] in ":\uff1a":
             start = max(last, at - LONGEST_KEY)
             start = max(start, plain.rfind("\n", start, at) + 1)
-            delimiter = _STRONG_DELIMITER.match(plain, start, at) or (
-                _WEAK_DELIMITER.match(plain, start, at) if colons else None
-            )
-            if delimiter:
-                yield cell, delimiter.end(), LIST
+            delimiters = list(_STRONG_DELIMITER.finditer(plain, start + 2, at))
+            if colons and not delimiters:
+                delimiters = list(_WEAK_DELIMITER.finditer(plain, start + 1, at))
+            # Within brackets, a colon belongs to the value: "10 s (battery: 3.7 V)".
+            if colons and plain.rfind("(", start, at) > plain.rfind(")", start, at):
+                continue
+            if delimiters:
+                yield cell, delimiters[-1].end(), LIST
             yield cell, end, COLON
             last, colons = end, colons + 1
         elif last == offsets[cell] and 2 < at - last < LONGEST_KEY and plain[end:cell_end].strip():

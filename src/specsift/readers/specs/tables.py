@@ -70,7 +70,7 @@ def read_tables(phrases: Phrases, proposals: Proposals | None, names: Naming) ->
             continue
         start, end = phrases.boundary_of[[outline.starts[container], outline.ends[container]]]
         found.claimed.append((start, end))
-        if _is_size_chart(keys, models) or names.around(container)[2] & _UNRELATED:
+        if _is_size_chart(keys, models) or names.around(container).far & _UNRELATED:
             continue
         if _is_one_row(keys, models):
             found.specs += [(start, spec) for spec in _specs(outline, keys, models)]
@@ -90,12 +90,14 @@ def _containers(phrases: Phrases, proposals: Proposals | None) -> list[int]:
         known = (proposals.words[lexicon.KNOWN] > 0) & (proposals.row_size > 2)
         rows = phrases.parent[proposals.keys.end[known]]
         rows = rows[(kinds[rows] != TAG["tr"]) & (children[rows] > 2) & (rows > 0)]
-        containers, counts = np.unique(parents[rows], return_counts=True)
+        containers = (np.bincount(parents[rows]) > 1).nonzero()[0]
+        if not len(containers):
+            return sorted(tables)
         # All of a container's rows are equally wide if the mean square is the mean squared.
         cells = np.bincount(parents[1:], children[1:], len(parents))[containers]
         squares = np.bincount(parents[1:], children[1:] ** 2, len(parents))[containers]
         even = (squares * children[containers] == cells**2) & (children[containers] > 1)
-        tables.update(containers[even & (counts > 1)].tolist())
+        tables.update(containers[even].tolist())
     return sorted(tables)
 
 
@@ -187,7 +189,7 @@ def _compares_products(phrases: Phrases, container: int, heads: Line, names: Nam
     above = (phrases.text(n, n + 1) for n in range(max(start - 2, 0), start + 1))
     return (
         (rivals and title[0].isalpha())
-        or bool(names.around(container)[2] & purpose_mask("comparison"))
+        or bool(names.around(container).far & purpose_mask("comparison"))
         or any(lexicon.describe(text)[lexicon.FOREIGN_HEADING] for text in above)
     )
 

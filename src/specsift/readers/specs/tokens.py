@@ -7,13 +7,13 @@ import numpy as np
 
 from specsift.readers.specs import lexicon, naming
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.arrays import Ints
+from specsift.readers.specs.arrays import Ints, integers
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 
 # Tokens taken from the heading above, the key and the value.
-HEADING_WORDS, KEY_WORDS, VALUE_WORDS = 3, 5, 8
+HEADING_WORDS, KEY_WORDS, VALUE_WORDS = 3, 4, 6
 _TAGS = 3
 # Where the tokens of the key and of the value begin, and how many a candidate has.
 KEY_AT = naming.WORDS + HEADING_WORDS
@@ -24,7 +24,7 @@ PADDING = ""
 _TOKEN = re.compile(r"[\u3040-\u9fff]|\d+|[^\W\d_\u3040-\u9fff]+|\S")
 TAG_TOKENS = [f"<{tags.partition(' ')[0]}>" for tags in (*ph.TAG_KINDS, "text")]
 # Enough characters for the tokens taken from a text.
-_GLIMPSE = 60
+_GLIMPSE = 40
 
 
 def split(text: str) -> list[str]:
@@ -55,11 +55,12 @@ class Vocabulary:
         self._numbers = {token: number for number, token in enumerate(tokens)}
         self._tags = np.array([self._numbers.get(token, 0) for token in TAG_TOKENS])
         self._word = lru_cache(maxsize=16384)(self._look_up)
+        self._words = lru_cache(maxsize=4096)(self._first_words)
 
     def _look_up(self, word: str) -> int:
         return self._numbers.get(word.lower()) or self._numbers.get(shape_of(word), 0)
 
-    def _words(self, text: str, count: int) -> list[int]:
+    def _first_words(self, text: str, count: int) -> list[int]:
         numbers = list(map(self._word, split(text)[:count]))
         return numbers + [0] * (count - len(numbers))
 
@@ -78,18 +79,18 @@ class Vocabulary:
         contexts: dict[tuple[int, int], list[int]] = {}
         rows = []
         columns = key, containers, above, offset[middle], value_end
-        for one, container, heading, first, last in np.transpose(columns).tolist():
+        for one, container, heading, first, last in np.array(columns).T.tolist():
             context = contexts.get((container, heading))
             if context is None:
                 title = plain[offset[heading] : offset[heading + 1]][:_GLIMPSE] if heading else ""
-                context = self._names(names.around(container)[0]) + self._words(title, HEADING_WORDS)
+                context = self._names(names.around(container).stems) + self._words(title, HEADING_WORDS)
                 contexts[container, heading] = context
             rows += context
             rows += self._words(proposals.texts[one], KEY_WORDS + 1)
             rows += self._words(plain[first:last], VALUE_WORDS + 1)
-        words = np.array(rows).reshape(len(key), -1)
+        words = integers(rows, len(rows)).reshape(len(key), -1)
         around = phrases.parent[middle], phrases.left[middle], phrases.owner[start]
-        tags = self._tags[phrases.kinds[np.transpose([*around, phrases.right[middle], phrases.owner[middle]])]]
+        tags = self._tags[phrases.kinds[np.array([*around, phrases.right[middle], phrases.owner[middle]]).T]]
         after_key = KEY_AT + KEY_WORDS + 1
         parts = words[:, :KEY_AT], tags[:, :_TAGS], words[:, KEY_AT:after_key], tags[:, _TAGS:]
-        return np.hstack([*parts, words[:, after_key:]])
+        return np.concatenate([*parts, words[:, after_key:]], axis=1)

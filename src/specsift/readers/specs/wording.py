@@ -7,7 +7,7 @@ from specsift.knowledge import words
 
 _BULLET = r"[\u2013\u2014•·▪■●◆◇►▶➤→✓✔✅*※]"
 _KEY_START = re.compile(rf"(?:(?:{_BULLET}|-(?!\d)|\d{{1,2}}[.)](?= )|[a-z]\.(?=[\u3040-\u9fff])) ?)+")
-_KEY_END = re.compile(r"(?:[ :\uff1a=\u2013\u2014*†\u2026-]|\.{2,}| \?)+$")
+_KEY_END = " :\uff1a=\u2013\u2014*†\u2026-"
 _VALUE_START = re.compile(r"(?:[:\uff1a=]\s?|[\u2013\u2014-] (?=\D|[^\n]* [x\u00d7] ))(?=.)", re.DOTALL)
 _VALUE_END = " \n,;|•\uff1b\uff0c\uff5c"
 _SYMBOLS = {
@@ -23,7 +23,8 @@ def clean_key(text: str) -> str:
     text = " ".join(text.split())
     if bullet := _KEY_START.match(text):
         text = text[bullet.end() :]
-    return _KEY_END.sub("", text)
+    text = text.rstrip(_KEY_END)
+    return text.rstrip(". ") if text.endswith("..") else text.removesuffix(" ?")
 
 
 def clean_value(text: str) -> str:
