@@ -1,0 +1,89 @@
+"""The vocabulary of shop pages, read from the TOML files in this folder.
+
+Each list is one comma-separated string, which loads ten times faster than a TOML array.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+_WORD = re.compile(r"[^\W_]+")
+_HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Thai, Chinese, Japanese and Korean phrases are not set off by spaces.
+_UNSPACED_FROM, _THAI = "\u2e80", ("\u0e00", "\u0e7f")
+
+
+def words_of(text: str) -> list[str]:
+    """The words and numbers of a text, in lower case."""
+    return _WORD.findall(text.lower())
+
+
+def packed(text: str) -> str:
+    """A text without case, spacing or punctuation."""
+    return "".join(words_of(text))
+
+
+def name_parts(name: str) -> list[str]:
+    """The lower-case words of a programmer's name, such as `oldPrice` or `price--old`."""
+    return [part.lower() for part in _HUMP.findall(name)]
+
+
+class Phrases:
+    """A list of phrases, matched without regard to case or punctuation."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        self._whole: set[str] = set()
+        self._by_first_word: dict[str, list[str]] = {}
+        self._unspaced: list[str] = []
+        for words in filter(None, map(words_of, entries)):
+            self._whole.add("".join(words))
+            if words[-1][-1] >= _UNSPACED_FROM or _THAI[0] <= words[0][0] <= _THAI[1]:
+                self._unspaced.append(" ".join(words))
+            else:
+                self._by_first_word.setdefault(words[0], []).append(f" {' '.join(words)} ")
+
+    def __contains__(self, text: str) -> bool:
+        """Whether the text is one of the phrases and nothing more."""
+        return packed(text) in self._whole
+
+    def within(self, text: str) -> bool:
+        """Whether one of the phrases occurs in the text, as whole words."""
+        return self.among(words_of(text))
+
+    def among(self, words: list[str]) -> bool:
+        """As `within`, for a text that `words_of` has already split."""
+        spaced = f" {' '.join(words)} "
+        for word in self._by_first_word.keys() & words:
+            if any(phrase in spaced for phrase in self._by_first_word[word]):
+                return True
+        if spaced.isascii() or max(spaced) < _THAI[0]:
+            return False
+        return any(phrase in spaced for phrase in self._unspaced)
+
+
+@cache
+def table(file: str, name: str) -> dict[str, tuple[str, ...]]:
+    """Every list in one table of a word file, by its name."""
+    return {
+        key: tuple(filter(None, map(str.strip, entries.split(","))))
+        for key, entries in _load(file)[name].items()
+    }
+
+
+@cache
+def phrases(file: str, name: str, key: str) -> Phrases:
+    """One list of a word file, ready to be matched against a page's text."""
+    return Phrases(table(file, name)[key])
+
+
+@cache
+def terms(file: str, name: str, key: str) -> frozenset[str]:
+    """One list of a word file, as written."""
+    return frozenset(table(file, name)[key])
+
+
+@cache
+def _load(file: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((Path(__file__).parent / f"{file}.toml").read_text(encoding="utf-8"))

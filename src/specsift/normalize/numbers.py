@@ -1,0 +1,54 @@
+"""Numbers as they are printed, in any locale."""
+
+import re
+from decimal import Decimal
+from typing import Literal
+
+DecimalMark = Literal[".", ","]
+
+_GROUP_MARKS = " \u00a0\u202f\u2009'’"
+#: One unsigned number. Spaces and apostrophes join digits only in groups of three.
+NUMBER = re.compile(
+    rf"\d{{1,3}}(?:[{_GROUP_MARKS}]\d{{3}}(?!\d)){{1,6}}(?:[.,]\d+)?"
+    r"|\d+(?:[.,]\d+)*"
+    r"|(?<![\w.,])[.,]\d+"
+)
+_UNGROUPED = str.maketrans("", "", _GROUP_MARKS)
+# No printed quantity is longer, and longer runs of digits are identifiers or noise.
+_MAX_LENGTH = 40
+
+
+def parse_number(text: str, decimal_mark: DecimalMark | None = None) -> Decimal | None:
+    """The value of a text that is one number, with its printed decimals; otherwise None.
+
+    Only a lone mark before three digits, as in "1,400", is ambiguous. It groups thousands
+    unless it is the given `decimal_mark`.
+    """
+    text = text.strip()
+    if text[:1] in ("-", "−", "+"):
+        sign, text = "" if text[0] == "+" else "-", text[1:]
+    else:
+        sign = ""
+    if len(text) > _MAX_LENGTH or not NUMBER.fullmatch(text):
+        return None
+    digits = text.translate(_UNGROUPED)
+    last = max(digits.rfind("."), digits.rfind(","))
+    if last < 0:
+        return Decimal(sign + digits)
+    mark, whole, fraction = digits[last], digits[:last], digits[last + 1 :]
+    may_group = len(fraction) == 3 and 0 < len(whole) <= 3 and whole[0] != "0" and digits == text
+    if mark in whole or (may_group and mark != decimal_mark):
+        plain = _ungroup(digits, mark)
+        return Decimal(sign + plain) if plain else None
+    plain = _ungroup(whole or "0", "," if mark == "." else ".")
+    return Decimal(f"{sign}{plain}.{fraction}") if plain else None
+
+
+def _ungroup(digits: str, mark: str) -> str | None:
+    """The digits without their marks, if these stand at thousands or, as in India, at lakhs."""
+    first, *groups = digits.split(mark)
+    regular = not groups or (
+        len(first) <= 3 and len(groups[-1]) == 3 and all(len(group) in (2, 3) for group in groups)
+    )
+    plain = first + "".join(groups)
+    return plain if regular and plain.isdecimal() else None

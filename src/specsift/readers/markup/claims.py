@@ -1,0 +1,234 @@
+"""What markup says of a product, before it is checked against the page."""
+
+from decimal import Decimal
+
+from msgspec import Struct, structs
+
+from specsift.knowledge.words import packed, terms
+from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
+from specsift.normalize.money import currencies_of
+from specsift.readers.markup.items import Item, bare
+from specsift.records import Availability, Spec, Variant
+
+_GTINS = "gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc", "hasean_ucc-13"
+_PRICES = "price", "lowprice", "hascurrencyvalue"
+_CURRENCIES = "pricecurrency", "currency", "hascurrency"
+_SPECIFICATIONS = "pricespecification", "haspricespecification"
+_MEASURES = "color", "material", "pattern", "size", "weight", "width", "height", "depth"
+# Markup is written for machines, so a pair is rarely misread, but it is sometimes stale.
+_CONFIDENCE = 0.9
+# Shared `@id`s let a small page give every variant the same thousands of offers.
+_MAX_HELD = 200
+
+
+class Claim(Struct, frozen=True, kw_only=True):
+    """One source's account of a product. `prices` has each offer's, those in stock first."""
+
+    name: str | None = None
+    brand: str | None = None
+    sku: str | None = None
+    product_id: str | None = None
+    mpn: str | None = None
+    gtin: str | None = None
+    prices: tuple[Decimal, ...] = ()
+    currency: str | None = None
+    availability: Availability | None = None
+    category: str | None = None
+    image: str | None = None
+    description: str | None = None
+    variants: tuple[Variant, ...] = ()
+    specs: tuple[Spec, ...] = ()
+
+    def filled_from(self, other: "Claim") -> "Claim":
+        """This claim with its gaps filled from another, and the prices of both."""
+        gaps = {f: getattr(other, f) for f in self.__struct_fields__ if not getattr(self, f)}
+        return structs.replace(self, **gaps | {"prices": self.prices + other.prices})
+
+
+def claim_of_item(product: Item) -> Claim:
+    """The claim of a schema.org or GoodRelations product, or of a group of variants."""
+    models = product.items("hasvariant")[:_MAX_HELD]
+    own = _offers(product)
+    offers = own + [offer for model in models for offer in _offers(model)][:_MAX_HELD]
+    stock = [_availability(offer.text("availability")) for offer in offers]
+    by_stock = sorted(zip(offers, stock, strict=True), key=lambda pair: pair[1] == "OutOfStock")
+    # An offer's identifiers are the product's only when there is no other offer.
+    holders = [product, *own[1:]] if len(own) == 2 else [product]
+    return Claim(
+        name=product.text("name"),
+        brand=_name(product.text("brand", "manufacturer")),
+        sku=_first(holders, "sku", "hasstockkeepingunit"),
+        product_id=_first(holders, "productid", "productgroupid", "asin"),
+        mpn=_first(holders, "mpn", "hasmpn"),
+        gtin=_gtin(holders),
+        prices=tuple(dict.fromkeys(p for offer, _ in by_stock for p in _prices(offer))),
+        currency=_currency(offers),
+        availability=next((s for s in ("InStock", "PreOrder", "OutOfStock") if s in stock), None),
+        category=_name(product.text("category")),
+        image=_image(product) or next(filter(None, map(_image, models)), None),
+        description=product.text("description"),
+        variants=tuple(filter(None, map(_variant, models))),
+        specs=_specs(product),
+    )
+
+
+def claim_of_meta(meta: dict[str, str]) -> Claim:
+    """The claim of OpenGraph and other `meta` elements."""
+
+    def first(*names: str) -> str | None:
+        keys = (f"{prefix}:{name}" for name in names for prefix in ("product", "og"))
+        return next((meta[key] for key in keys if key in meta), None)
+
+    return Claim(
+        brand=_name(first("brand")),
+        product_id=_identifier(first("retailer_item_id", "sku", "retailer_part_no")),
+        mpn=_identifier(first("mfr_part_no")),
+        gtin=parse_gtin(first("ean", "upc", "gtin", "isbn") or ""),
+        prices=_amounts(first("sale_price:amount", "price:amount")),
+        currency=_currency_code(first("sale_price:currency", "price:currency")),
+        availability=_availability(first("availability")),
+        category=_name(first("category")),
+        image=first("image", "image:url", "image:secure_url") or meta.get("twitter:image"),
+        description=first("description") or meta.get("description"),
+    )
+
+
+def _offers(product: Item) -> list[Item]:
+    """The product's offers, after the product itself, which often carries a price directly."""
+    direct = product.items("offers", "offer", "offerdetails")[:_MAX_HELD]
+    nested = [inner for offer in direct[:1] for inner in offer.items("offers")[:_MAX_HELD]]
+    return [product, *direct, *nested]
+
+
+def _prices(offer: Item) -> tuple[Decimal, ...]:
+    if stated := offer.text(*_PRICES):
+        return _amounts(stated)
+    for part in offer.items(*_SPECIFICATIONS)[:_MAX_HELD]:
+        if bare(part.text("pricetype") or "") not in terms("markup", "prices", "former"):
+            return _amounts(part.text(*_PRICES))
+    return ()
+
+
+def _amounts(text: str | None) -> tuple[Decimal, ...]:
+    """The positive readings of a price: "1.299" has two, and the page decides between them."""
+    if not text:
+        return ()
+    if (amount := parse_number(text)) is None:
+        money = parse_money(text)
+        return (money.amount,) if money and money.amount else ()
+    readings = dict.fromkeys((amount, parse_number(text, ".")))
+    return tuple(reading for reading in readings if reading and reading > 0)
+
+
+def _currency(offers: list[Item]) -> str | None:
+    for offer in offers:
+        for holder in (offer, *offer.items(*_SPECIFICATIONS)[:1]):
+            if code := _currency_code(holder.text(*_CURRENCIES)):
+                return code
+    return None
+
+
+def _currency_code(text: str | None) -> str | None:
+    if not text:
+        return None
+    if len(codes := currencies_of(text)) == 1:
+        return codes[0]
+    return text.upper() if len(text) == 3 and text.isascii() and text.isalpha() else None
+
+
+def _availability(text: str | None) -> Availability | None:
+    if text:
+        term = packed(bare(text))
+        for state in ("InStock", "OutOfStock", "PreOrder"):
+            if term in terms("markup", "availability", state):
+                return state
+    return None
+
+
+def _first(holders: list[Item], *names: str) -> str | None:
+    return next(filter(None, (_identifier(holder.text(*names)) for holder in holders)), None)
+
+
+def _identifier(text: str | None) -> str | None:
+    """An identifier without the scheme or label that some put before it, as in `sku:1234`."""
+    code = (text or "").rpartition(":")[2].strip()
+    return code if code and not _is_blank(code) else None
+
+
+def _name(text: str | None) -> str | None:
+    """A text that names something, which an address or a database's number does not."""
+    if not text or text.isdecimal() or text.startswith(("http", "/", "#")) or _is_blank(text):
+        return None
+    return text
+
+
+def _is_blank(text: str) -> bool:
+    return text.lower() in terms("markup", "values", "blank") or "{{" in text
+
+
+def _gtin(holders: list[Item]) -> str | None:
+    texts = (text for holder in holders for text in holder.texts(*_GTINS))
+    return next(filter(None, map(parse_gtin, texts)), None)
+
+
+def _image(product: Item) -> str | None:
+    pictures = (picture.text("contenturl", "url") for picture in product.items("image"))
+    address = next(filter(None, pictures), None) or product.text("image")
+    return address if address and "/" in address and not address.startswith("data:") else None
+
+
+def _variant(model: Item) -> Variant | None:
+    sku = _first([model], "sku")
+    if not (name := model.text("name") or sku):
+        return None
+    offers = _offers(model)
+    price = next((price for offer in offers for price in _prices(offer)), None)
+    return Variant(
+        name=name,
+        sku=sku,
+        mpn=_first([model], "mpn"),
+        gtin=_gtin([model]),
+        price=format_amount(price) if price else None,
+        currency=_currency(offers) if price else None,
+        specs=_specs(model),
+    )
+
+
+def _specs(product: Item) -> tuple[Spec, ...]:
+    pairs = [
+        (pair.text("name", "propertyid"), _quantity(pair), pair.element)
+        for pair in product.items("additionalproperty", "additionalproperties")[:_MAX_HELD]
+    ]
+    for name in _MEASURES:
+        if name in product.properties:
+            held = product.items(name)
+            value = _quantity(held[0]) if held else None
+            pairs.append((name.capitalize(), value or product.text(name), product.element))
+    places = {element: element.xpath_path() for element in {pair[2] for pair in pairs}}
+    return tuple(
+        Spec(
+            key=key.rstrip(":： "),
+            value=value,
+            origin="markup",
+            where=places[element],
+            confidence=_CONFIDENCE,
+        )
+        for key, value, element in pairs
+        if key and value and not _is_blank(value)
+    )
+
+
+def _quantity(holder: Item) -> str | None:
+    """A PropertyValue's or QuantitativeValue's value or range, with its unit."""
+    holder = next(iter(holder.items("value")), holder)
+    ends = filter(None, (holder.text("minvalue"), holder.text("maxvalue")))
+    value = "\n".join(holder.texts("value")) or "–".join(ends)
+    unit = holder.text("unittext") or _unit_symbol(holder.text("unitcode"))
+    if not value or (unit and parse_number(value) == 0):
+        return None
+    return f"{value} {unit}" if unit and not value.endswith(unit) else value
+
+
+def _unit_symbol(code: str | None) -> str | None:
+    symbols = dict(map(str.split, terms("markup", "values", "units"))) if code else {}
+    return symbols.get(code or "", code)

@@ -1,0 +1,72 @@
+"""A page's markup, sorted into its products, its trail and what it says the page is."""
+
+from collections.abc import Iterable
+
+from specsift.document import Page
+from specsift.knowledge.words import terms
+from specsift.readers.markup.claims import Claim, claim_of_item, claim_of_meta
+from specsift.readers.markup.items import Item, read_items
+from specsift.readers.markup.loose_json import plain_text
+
+_META_PREFIXES = "og:", "product:", "twitter:image", "description", "content-language", "article:"
+# One product is described at most once in each syntax, and again by a reviews widget or two.
+_MAX_ACCOUNTS = 5
+
+
+class Markup:
+    """All of one page's markup.
+
+    `products` are the items that could be the main product: not those that a list holds, nor
+    those that another product names as related. `meta` has the `meta` elements by name.
+    """
+
+    def __init__(self, page: Page) -> None:
+        self._items = read_items(page)
+        self.meta = _read_meta(page)
+        self.products = self._unattached("product")
+
+    def declares(self, kind: str) -> bool:
+        """Whether a top-level item has a type from the named list, such as "article"."""
+        return bool(self._unattached(kind))
+
+    def claim(self, products: Iterable[Item]) -> Claim:
+        """What these accounts of one product say together, with the page's `meta` elements."""
+        accounts = list(products)[:_MAX_ACCOUNTS]
+        if len(offers := self._unattached("offer")) == 1:
+            accounts += offers
+        claim, *others = *map(claim_of_item, accounts), claim_of_meta(self.meta)
+        for other in others:
+            claim = claim.filled_from(other)
+        return claim
+
+    def trail(self) -> list[str]:
+        """The names in the page's breadcrumb list, outermost first."""
+        for item in self._items:
+            if "breadcrumblist" in item.types:
+                steps = item.items("itemlistelement")
+                names = (step.text("name") or _held_name(step) for step in steps)
+                return list(filter(None, names))
+        return []
+
+    def _unattached(self, kind: str) -> list[Item]:
+        types, roles = terms("markup", "types", kind), terms("markup", "roles", "main")
+        return [
+            item
+            for item in self._items
+            if not types.isdisjoint(item.types) and (not item.role or item.role in roles)
+        ]
+
+
+def _held_name(step: Item) -> str | None:
+    return next((held.text("name") for held in step.items("item")), None)
+
+
+def _read_meta(page: Page) -> dict[str, str]:
+    meta: dict[str, str] = {}
+    for element in page.select("meta"):
+        name = element.attr("property") or element.attr("name") or element.attr("http-equiv") or ""
+        name = name.lower()
+        wanted = name.startswith(_META_PREFIXES) and name not in meta
+        if wanted and (content := plain_text(element.attr("content"))):
+            meta[name] = content.replace("\n", " ")
+    return meta
