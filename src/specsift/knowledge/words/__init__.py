@@ -73,9 +73,9 @@ def table(file: str, name: str) -> dict[str, tuple[str, ...]]:
 
 
 @cache
-def phrases(file: str, name: str, key: str) -> Phrases:
-    """One list of a word file, ready to be matched against a page's text."""
-    return Phrases(table(file, name)[key])
+def phrases(file: str, name: str, *keys: str) -> Phrases:
+    """One or more lists of a word file, ready to be matched against a page's text."""
+    return Phrases(entry for key in keys for entry in table(file, name)[key])
 
 
 @cache

@@ -1,0 +1,91 @@
+"""Whether a page is a product's, and what it is if not."""
+
+from enum import Enum
+
+from specsift.document import Page
+from specsift.knowledge import fold_key, known_keys
+from specsift.knowledge.words import phrases
+from specsift.readers.offer import Offer, Subject
+from specsift.readers.offer.tags import find_tags, tiles_of
+from specsift.records import Spec
+
+# A sheet with this many known keys describes a product, whatever else the page looks like.
+_SHEET_KEYS = 3
+# In a listing, each tile repeats the same few keys.
+_LISTED_REPEATS = 3
+# Fewer priced tiles than this may be a product's accessories.
+_LISTED_TILES = 4
+# Filters can put this many cells between a listing's heading and its first tiles.
+_LISTING_REACH = 1200
+# Error pages and bot walls are short; a long page with such a title is about something else.
+_SHORT_PAGE = 300
+# A page that scripts have yet to fill shows little more than a "loading" line.
+_EMPTY_PAGE = 8
+
+
+class Kind(Enum):
+    """A kind of page, with the note that says why it gave no specifications."""
+
+    PRODUCT = "No specifications were found on this page."
+    LISTING = "This page lists several products, so it has no specifications of its own."
+    ARTICLE = "This page is an article, not a product's page."
+    ERROR = "This is an error page; check the address."
+    BLOCKED = "The site served a bot check or refused access; save the page from a browser."
+    SCRIPTED = "This page is built by scripts; save it from a browser once it has loaded."
+
+
+def classify(page: Page, subject: Subject, offer: Offer, specs: tuple[Spec, ...]) -> Kind:
+    """The page's kind. Any firm sign of one product outweighs the signs of other kinds."""
+    if _is_sheet(specs) or (subject.marked_up and (offer.price or specs)):
+        return Kind.PRODUCT
+    cells = len(page.outline.texts)
+    titles = [text for text in (subject.headline.title, subject.headline.name) if text]
+    if _titled(titles, "error") or any(t in phrases("pages", "titles", "bare_error") for t in titles):
+        if cells < _SHORT_PAGE or not offer.price:
+            return Kind.ERROR
+    if cells < _SHORT_PAGE and _titled(titles, "blocked"):
+        return Kind.BLOCKED
+    if subject.marked_up:
+        return Kind.PRODUCT
+    if cells < _EMPTY_PAGE and not specs and not offer.price and page.select_one("script[src]"):
+        return Kind.SCRIPTED
+    if _titled(titles, "search") or _is_listing(subject, offer):
+        return Kind.LISTING
+    if subject.markup.declares("article") or "article:published_time" in subject.markup.meta:
+        # Publishing systems call every page an article, so a sheet or a sale overrules them.
+        sells = offer.price and subject.vicinity.buy_button is not None
+        return Kind.PRODUCT if sells or _known(specs) else Kind.ARTICLE
+    return Kind.PRODUCT
+
+
+def _titled(titles: list[str], kind: str) -> bool:
+    return any(map(phrases("pages", "titles", kind).within, titles))
+
+
+def _known(specs: tuple[Spec, ...]) -> list[str]:
+    keys = known_keys()
+    return [key for spec in specs if (key := fold_key(spec.key)) in keys]
+
+
+def _is_sheet(specs: tuple[Spec, ...]) -> bool:
+    known = _known(specs[: _SHEET_KEYS * 10])
+    return len(set(known)) >= _SHEET_KEYS and len(known) < _LISTED_REPEATS * len(set(known))
+
+
+def _is_listing(subject: Subject, offer: Offer) -> bool:
+    vicinity = subject.vicinity
+    if subject.markup.meta.get("og:type", "").startswith("product") and subject.claim.prices:
+        return False
+    if not offer.price and subject.markup.declares("listing"):
+        return True
+    end = min(vicinity.anchor + _LISTING_REACH, len(vicinity.outline.texts))
+    tags = find_tags(vicinity, vicinity.anchor, end)
+    tiles = tiles_of(vicinity, tags)
+    if max(tiles.values(), default=0) < _LISTED_TILES:
+        return False
+    # A product's page has its own price or buy button before any row of other products.
+    first, button = min(tiles), vicinity.buy_button
+    if button is not None and button < first:
+        return False
+    own = (tag for tag in tags if tag.cell < first and tag.cell - vicinity.anchor < _SHORT_PAGE // 10)
+    return not (offer.price and vicinity.anchored and any(own))

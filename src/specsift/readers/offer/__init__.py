@@ -1,0 +1,5 @@
+"""The main product's name, identifiers, price and stock, from markup and from the page."""
+
+from specsift.readers.offer.offer import Offer, Subject, find_subject, read_offer
+
+__all__ = ["Offer", "Subject", "find_subject", "read_offer"]

@@ -1,0 +1,77 @@
+"""A page's subject, and the offer that the page makes for it."""
+
+from msgspec import Struct
+
+from specsift.document import Page
+from specsift.normalize import format_amount
+from specsift.normalize.money import local_currency
+from specsift.readers.markup import Claim, Markup
+from specsift.readers.offer.agreement import main_items
+from specsift.readers.offer.headline import Headline, find_headline
+from specsift.readers.offer.presentation import host_of, read_locale, read_url
+from specsift.readers.offer.price import read_price
+from specsift.readers.offer.stock import read_availability
+from specsift.readers.offer.vicinity import Vicinity
+from specsift.records import Availability
+
+
+class Subject(Struct, frozen=True, kw_only=True):
+    """What a page is about. `marked_up` says whether an item describes it as a product."""
+
+    markup: Markup
+    headline: Headline
+    vicinity: Vicinity
+    claim: Claim
+    marked_up: bool
+    url: str | None
+    locale: str
+
+    @property
+    def name(self) -> str | None:
+        """The heading, or markup's name where the heading only adds a badge or a brand to it."""
+        shown, declared = self.headline.name, self.claim.name
+        trimmed = shown and declared and declared in shown and 2 * len(declared) > len(shown)
+        return declared if trimmed or not shown else shown
+
+    @property
+    def language(self) -> str | None:
+        """The declared language, without its region."""
+        return self.locale.partition("-")[0] or None
+
+
+class Offer(Struct, frozen=True, kw_only=True):
+    """The terms on which a product is sold."""
+
+    price: str | None = None
+    currency: str | None = None
+    availability: Availability | None = None
+
+
+def find_subject(page: Page) -> Subject:
+    """The page's headline and the markup that agrees with it."""
+    markup = Markup(page)
+    headline = find_headline(page, markup)
+    items = main_items(markup, headline)
+    return Subject(
+        markup=markup,
+        headline=headline,
+        vicinity=Vicinity(page.outline, headline.cell),
+        claim=markup.claim(items),
+        marked_up=bool(items),
+        url=read_url(page, markup),
+        locale=read_locale(page, markup),
+    )
+
+
+def read_offer(subject: Subject) -> Offer:
+    """The subject's price and stock."""
+    claim = subject.claim
+    availability = read_availability(subject.vicinity, claim.availability)
+    if (money := read_price(subject.vicinity, claim.prices)) is None:
+        return Offer(availability=availability)
+    signs = money.currencies
+    if claim.currency and (not signs or claim.currency in signs):
+        currency: str | None = claim.currency
+    else:
+        currency = local_currency(signs, host_of(subject.url), subject.locale)
+    return Offer(price=format_amount(money.amount), currency=currency, availability=availability)

@@ -1,0 +1,127 @@
+"""The price that the main product sells for now."""
+
+import re
+from decimal import Decimal
+
+from specsift.knowledge.words import phrases, terms, words_of
+from specsift.normalize import Money
+from specsift.readers.offer.tags import Tag, find_tags, tiles_of
+from specsift.readers.offer.vicinity import Vicinity
+
+_RATE = re.compile(r"\s*\*?\s*(?:/|per |pro |par |por |al |в )\s*(\w+)")
+_TIMES = re.compile(r"(?:\d\s?[x×]\s?(?:de\s)?|[-−+]\s?)\Z")
+
+# What each sign adds to a tag's score. A plain amount beside the name scores 0.
+_NAMED_PRICE, _CURRENT, _DECLARED = 1.0, 0.5, 2.5
+_REGULAR, _HIDDEN, _WORDY, _SIGNLESS = -0.4, -1.2, -1.0, -0.5
+_FORMER, _OTHER, _ELSEWHERE = -4.0, -3.0, -3.0
+_FAR = -2.5
+# A tag below this is more likely some other amount, and no price is better than a wrong one.
+_PLAUSIBLE = -0.9
+# Markup yields only to a tag that is called a price and stands close to the name.
+_CONVINCING = 0.6
+# Class names further out than this describe a whole box of prices, not one of them.
+_OWN_WRAPPERS = 3
+# A label is this short; a longer text before a tag is about something else.
+_MAX_LABEL = 40
+# A reduced price follows the one that it replaces within this many cells.
+_PAIR_REACH = 3
+
+
+def read_price(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Money | None:
+    """The best price tag near the name, or what markup `declared` unless the page contradicts it."""
+    tags = find_tags(vicinity, vicinity.anchor, vicinity.end)
+    if vicinity.start < vicinity.anchor:
+        tags = find_tags(vicinity, vicinity.start, vicinity.anchor) + tags
+    shown = [tag for tag in tags if tag.amount in declared]
+    for tag in sorted(shown, key=lambda tag: vicinity.distance(tag.cell))[:1]:
+        if _score(vicinity, tag) > _PLAUSIBLE and not _is_undercut(vicinity, tag, tags):
+            return Money(tag.amount, tag.currencies)
+    tiles = tiles_of(vicinity, tags)
+    scored = [
+        (
+            _score(vicinity, tag)
+            + _ELSEWHERE * (tag.cell in tiles)
+            + _DECLARED * (tag.amount in declared)
+            + _FORMER * _is_undercut(vicinity, tag, tags),
+            tag,
+        )
+        for tag in tags
+    ]
+    score, best = max(scored, key=lambda pair: pair[0], default=(0.0, None))
+    if best and score > (_CONVINCING if declared else _PLAUSIBLE):
+        return Money(best.amount, best.currencies)
+    return Money(declared[0]) if declared else None
+
+
+def _is_undercut(vicinity: Vicinity, tag: Tag, tags: list[Tag]) -> bool:
+    """Whether a lower price follows at once, as where only a style sheet strikes the old one."""
+    return any(
+        0 <= other.cell - tag.end < _PAIR_REACH
+        and tag.amount / 2 < other.amount < tag.amount
+        and "current" in _own_style(vicinity, other) - _own_style(vicinity, tag)
+        and _score(vicinity, other) > _PLAUSIBLE
+        for other in tags
+    )
+
+
+def _score(vicinity: Vicinity, tag: Tag) -> float:
+    own = _own_style(vicinity, tag)
+    outer = {kind for element in vicinity.wrappers(tag.cell) for kind in vicinity.style(element)}
+    return (
+        _FAR * vicinity.distance(tag.cell)
+        + _NAMED_PRICE * ("price" in own)
+        + _CURRENT * ("current" in own and "price" in own)
+        + _REGULAR * ("regular" in own)
+        + _FORMER * ("former" in own or "struck" in outer)
+        + _OTHER / 2 * ("other" in own)
+        + _ELSEWHERE / 2 * ("elsewhere" in outer)
+        + _HIDDEN * ("hidden" in outer)
+        + _SIGNLESS * (not tag.currencies)
+        + _wording(vicinity, tag)
+    )
+
+
+def _own_style(vicinity: Vicinity, tag: Tag) -> set[str]:
+    outline = vicinity.outline
+    wrappers = vicinity.wrappers(tag.cell)[:_OWN_WRAPPERS] or [outline.owners[tag.cell]]
+    style: set[str] = set()
+    for element in wrappers:
+        # A box that holds both prices is often named for one of them, as in "has-old-price".
+        tight = outline.ends[element] - outline.starts[element] <= tag.end - tag.cell + 1
+        style |= vicinity.style(element) if tight else vicinity.style(element) & {"price"}
+    return style
+
+
+def _wording(vicinity: Vicinity, tag: Tag) -> float:
+    """What the words just before and after a tag say of it."""
+    rate = _RATE.match(tag.after or _neighbour(vicinity, tag, tag.end))
+    if (rate and rate[1].lower() in terms("offer", "price", "rates")) or _TIMES.search(tag.before):
+        return _OTHER
+    label = tag.before or _neighbour(vicinity, tag, tag.cell - 1)
+    before, after = words_of(label)[-4:], words_of(tag.after)[:3]
+    if phrases("offer", "price", "former").among(before):
+        return _FORMER
+    other, qualifier = phrases("offer", "price", "other"), phrases("offer", "price", "qualifier")
+    if other.among(before) and (tag.before or not qualifier.among(before)):
+        return _OTHER
+    if other.among(after) and not qualifier.among(after):
+        return _OTHER
+    if phrases("offer", "price", "current").among(before):
+        return _CURRENT
+    return _WORDY * (len(before) + len(after) > 3 and bool(tag.before))
+
+
+def _neighbour(vicinity: Vicinity, tag: Tag, cell: int) -> str:
+    """A cell beside the tag, if it is a short text without an amount, in the same small element."""
+    outline = vicinity.outline
+    if not 0 <= cell < len(outline.texts) or cell == vicinity.anchor:
+        return ""
+    text = outline.texts[cell].strip()
+    if len(text) > _MAX_LABEL or (cell < tag.cell and any(map(str.isdecimal, text))):
+        return ""
+    holder = outline.owners[tag.cell]
+    while holder and not outline.starts[holder] <= cell < outline.ends[holder]:
+        holder = outline.parents[holder]
+    close = outline.ends[holder] - outline.starts[holder] <= tag.end - tag.cell + _PAIR_REACH
+    return text if close or text.endswith((":", "：")) else ""

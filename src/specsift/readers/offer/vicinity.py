@@ -1,0 +1,101 @@
+"""The part of a page around the product's name, where its price and stock are shown."""
+
+from functools import cached_property, lru_cache
+
+from specsift.document import Outline
+from specsift.knowledge.words import name_parts, phrases, table, words_of
+
+# A price or a buy box sometimes comes before the name, though never by more cells than this ...
+_CELLS_BEFORE = 60
+# ... and galleries and pickers put up to this many between the name and the buy button.
+_CELLS_AFTER = 150
+# With no name to start from, the offer may lie below the whole of a page's header.
+_CELLS_UNANCHORED = 400
+# Buttons and stock notices are short, and sentences that mention stock are not notices.
+_MAX_NOTICE = 60
+_STRUCK_TAGS = frozenset(("s", "del", "strike"))
+
+
+class Vicinity:
+    """The cells `start` up to `end` around `anchor`, the cell that shows the product's name."""
+
+    def __init__(self, outline: Outline, anchor: int | None) -> None:
+        self.outline = outline
+        self.anchored = anchor is not None
+        self.anchor = anchor or 0
+        self.start = max(self.anchor - _CELLS_BEFORE, 0)
+        reach = _CELLS_AFTER if self.anchored else _CELLS_UNANCHORED
+        self.end = min(self.anchor + reach, len(outline.texts))
+        self._styles: dict[int, frozenset[str]] = {}
+
+    def distance(self, cell: int) -> float:
+        """How far a cell is from the name: 0 beside it, 1 at the vicinity's edges."""
+        if not self.anchored:
+            return cell / _CELLS_UNANCHORED
+        gap = cell - self.anchor
+        return gap / _CELLS_AFTER if gap >= 0 else 0.15 - gap / _CELLS_BEFORE
+
+    def wrappers(self, cell: int) -> list[int]:
+        """The elements around a cell, innermost first, short of the one that has the name too."""
+        outline, anchor = self.outline, self.anchor
+        chain, element = [], outline.owners[cell]
+        while element and not outline.starts[element] <= anchor < outline.ends[element]:
+            chain.append(element)
+            element = outline.parents[element]
+        return chain
+
+    def style(self, element: int) -> frozenset[str]:
+        """The lists of the `styles` vocabulary that an element's tag and attributes hit."""
+        if (style := self._styles.get(element)) is None:
+            attr = self.outline.elements[element].attr
+            style = _style_of(f"{attr('class') or ''} {attr('id') or attr('itemprop') or ''}")
+            inline = attr("style") or ""
+            if "line-through" in inline or self.outline.tags[element] in _STRUCK_TAGS:
+                style |= {"struck"}
+            if "display:none" in inline.replace(" ", "") or attr("hidden") is not None:
+                style |= {"hidden"}
+            self._styles[element] = style
+        return style
+
+    def is_hidden(self, cell: int) -> bool:
+        """Whether a cell is hidden, or set among other products."""
+        styles = map(self.style, self.wrappers(cell))
+        return any("hidden" in style or "elsewhere" in style for style in styles)
+
+    @cached_property
+    def notices(self) -> list[tuple[int, list[str]]]:
+        """The short cells with their words, nearest to the name first."""
+        texts = self.outline.texts
+        cells = [*range(self.anchor, self.end), *range(self.anchor - 1, self.start - 1, -1)]
+        cells.sort(key=self.distance)
+        return [(c, words_of(text)) for c in cells if len(text := texts[c].strip()) <= _MAX_NOTICE]
+
+    @cached_property
+    def buy_button(self) -> int | None:
+        """The nearest cell that offers to sell, and is neither hidden nor disabled."""
+        buy, outline = phrases("offer", "stock", "buy"), self.outline
+        for cell, words in self.notices:
+            if buy.among(words) and not self.is_hidden(cell):
+                element = outline.elements[outline.owners[cell]]
+                if element.closest("[disabled], .disabled, [aria-disabled=true]") is None:
+                    return cell
+        return None
+
+
+@lru_cache(maxsize=4096)
+def _style_of(names: str) -> frozenset[str]:
+    # "hidden-xs" and "md:hidden" hide a thing on some screens only; "overflow-hidden" never does.
+    whole = names.split()
+    kinds = {kind for part in name_parts(names) for kind in _style_words().get(part, ())}
+    if not set(table("offer", "styles")["invisible"]).isdisjoint(whole):
+        kinds.add("hidden")
+    return frozenset(kinds)
+
+
+@lru_cache(maxsize=1)
+def _style_words() -> dict[str, list[str]]:
+    kinds: dict[str, list[str]] = {}
+    for kind, words in table("offer", "styles").items():
+        for word in words:
+            kinds.setdefault(word, []).append(kind)
+    return kinds
