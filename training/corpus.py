@@ -11,8 +11,11 @@ from functools import lru_cache
 from pathlib import Path
 from statistics import mean
 
-FOLDS = 5
-SET_ASIDE = -1
+# The last fold is set aside: its mistakes are not read, and it is scored only on request.
+FOLDS = 6
+SET_ASIDE = FOLDS - 1
+# In place of a fold, for the model that learns from all of them.
+NO_FOLD = -1
 
 _IGNORED = re.compile(r"(?!(?<=\d)[.,-]\d|^-\d)[\W_]")
 
@@ -25,9 +28,9 @@ def comparable(text):
 
 
 def fold_of(family):
-    """A family's fold, fixed by its name. About a fifth are in none, for one last measurement."""
+    """A family's fold, fixed by its name."""
     digest = hashlib.sha256(family.encode()).digest()
-    return SET_ASIDE if digest[0] % 5 == 0 else digest[1] % FOLDS
+    return SET_ASIDE if digest[0] % 5 == 0 else digest[1] % SET_ASIDE
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,9 @@ def load(corpus: Path):
         if not label.get("json_only"):
             html = gzip.decompress((corpus / "specs" / label["file"]).read_bytes())
             pairs, neutral = tuple(map(tuple, label["pairs"])), tuple(label["neutral"])
-            yield Example(label["file"], label["site"], fold_of(label["family"]), html, pairs, neutral)
+            yield Example(
+                label["file"], label["site"], fold_of(label["family"]), html, pairs, neutral
+            )
     for label in _labels(corpus / "listings"):
         html = gzip.decompress((corpus / "listings" / label["file"]).read_bytes())
         fold = fold_of(label["site"].partition(".")[0])

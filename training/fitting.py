@@ -47,7 +47,10 @@ def fit_trees(features, labels, weights, count, depth, rate):
         saved = json.loads(Path(folder, "trees.json").read_text())
     # Question 0 is never answered yes; it fills the levels that a shallow tree lacks.
     questions = {(0, np.inf): 0}
-    asked, leaves = np.zeros((depth, count), dtype=np.int64), np.zeros((count, 2**depth), np.float32)
+    asked, leaves = (
+        np.zeros((depth, count), dtype=np.int64),
+        np.zeros((count, 2**depth), np.float32),
+    )
     for number, tree in enumerate(saved["oblivious_trees"]):
         leaves[number, : len(tree["leaf_values"])] = tree["leaf_values"]
         for level, split in enumerate(tree["splits"] or ()):
@@ -96,7 +99,9 @@ def fit_network(numbers, labels, weights, stand_ins):
             hidden = torch.rand(seen.shape) < 0.25
             hidden[:, : tokens.KEY_AT] |= torch.rand(len(seen), 1) < 0.3
             scores = model(torch.where(hidden, stand_ins[seen], seen))
-            loss = nn.functional.binary_cross_entropy_with_logits(scores, labels[batch], weights[batch])
+            loss = nn.functional.binary_cross_entropy_with_logits(
+                scores, labels[batch], weights[batch]
+            )
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()

@@ -10,7 +10,7 @@ from functools import partial
 from multiprocessing import get_context
 
 import numpy as np
-from corpus import FOLDS, SET_ASIDE
+from corpus import FOLDS, NO_FOLD
 from fitting import fit_filter, fit_network, fit_trees
 
 from specsift.document import Page
@@ -28,6 +28,8 @@ from specsift.readers.specs.wording import clean_key
 NEUTRAL_WEIGHT = 0.1
 # A word gets an embedding if this many sites use it, so that none is peculiar to a site.
 FEWEST_SITES = 6
+# Sites with fewer pairs weigh more, since the main figure is a mean over sites.
+USUAL_PAIRS = 30
 
 
 class Study:
@@ -50,7 +52,9 @@ class Study:
             value = value_text(self.phrases, proposals.keys.end[key], end)
             verdict = self.example.verdict(keys[key], value)
             labels.append(bool(verdict))
-            weights.append(1 if verdict is not None else 0 if value in ("yes", "no") else NEUTRAL_WEIGHT)
+            # Rows whose value is an icon are neutral only because the labels cannot say it.
+            neutral = 0 if value in ("yes", "no") else NEUTRAL_WEIGHT
+            weights.append(neutral if verdict is None else 1)
         return np.array(labels, dtype=bool), np.array(weights) * self.weight
 
 
@@ -61,14 +65,14 @@ def study(examples):
         pairs[example.site] += len(example.pairs) + 5
     studies = [Study(example) for example in examples]
     for one in studies:
-        one.weight = min((30 / pairs[one.example.site]) ** 0.6, 2) * (1 if one.example.scored else 0.5)
+        weight = min((USUAL_PAIRS / pairs[one.example.site]) ** 0.6, 2)
+        one.weight = weight if one.example.scored else weight / 2
     return studies
 
 
 def cross_fit(fit, rows, parallel=False):
     """A model for each fold that has not seen it, from `(fold, features, labels, weights)` rows."""
-    rows = [row for row in rows if row[0] != SET_ASIDE]
-    folds = [*range(FOLDS), SET_ASIDE]
+    folds = [*range(FOLDS), NO_FOLD]
 
     def without(fold):
         return [np.concatenate([row[n] for row in rows if row[0] != fold]) for n in (1, 2, 3)]
@@ -87,7 +91,9 @@ def train_filter(studies):
         right = np.zeros(len(one.keys.end), dtype=bool)
         if everything := propose(one.phrases, one.keys):
             right[everything.key[one.label(everything)[0]]] = True
-        rows.append((one.fold, filter_features(one.phrases, one.keys).T, right, np.ones(len(right))))
+        rows.append(
+            (one.fold, filter_features(one.phrases, one.keys).T, right, np.ones(len(right)))
+        )
     models = cross_fit(fit_filter, rows)
     for one, (_, features, _, _) in zip(studies, rows, strict=True):
         scores = models[one.fold](features.T)
@@ -113,7 +119,7 @@ def gather_vocabulary(studies):
     """The tokens in use on several sites, and for each the number of its stand-in."""
     sites, shapes = defaultdict(set), {}
     for one in studies:
-        if one.fold == SET_ASIDE or not one.example.scored:
+        if not one.example.scored:
             continue
         site, phrases, keys = one.example.site.partition(".")[0], one.phrases, one.proposals.keys
         for start, end in zip(keys.start, keys.end, strict=True):
@@ -127,18 +133,22 @@ def gather_vocabulary(studies):
     common = sorted(token for token, users in sites.items() if len(users) >= FEWEST_SITES)
     known = [tokens.PADDING, *tokens.TAG_TOKENS, *common]
     numbers = {token: number for number, token in enumerate(known)}
-    stand_ins = [
-        0 if token.startswith(".") and len(token) > 1 else numbers.get(shapes.get(token) if token.isalpha() else token, 0)
-        for token in known
-    ]
-    return tokens.Vocabulary(known), stand_ins
+
+    def stand_in(token):
+        if token.isalpha():
+            return numbers.get(shapes[token], 0)
+        return 0 if token[1:].isalpha() else numbers[token]  # An unknown class name is left out.
+
+    return tokens.Vocabulary(known), list(map(stand_in, known))
 
 
 def train_network(studies, vocabulary, stand_ins):
     """Fit the convolutional network."""
     rows = []
     for one in studies:
-        numbers = vocabulary.encode(one.phrases, one.proposals, np.arange(len(one.labels)), one.names)
+        numbers = vocabulary.encode(
+            one.phrases, one.proposals, np.arange(len(one.labels)), one.names
+        )
         rows.append((one.fold, numbers, one.labels, one.weights))
     models = cross_fit(partial(fit_network, stand_ins=stand_ins), rows, parallel=True)
     for one, row in zip(studies, rows, strict=True):
@@ -146,13 +156,13 @@ def train_network(studies, vocabulary, stand_ins):
     return models
 
 
-def train_second(studies, use_network=True):
+def train_second(studies):
     """Fit the trees that weigh a shortlisted candidate against its neighbours and rivals."""
     rows, listed = [], []
     for one in studies:
         one.chosen, one.second = shortlist(one.first), np.zeros(0)
         if len(one.chosen):
-            network = (one.network if use_network else one.first)[one.chosen]
+            network = one.network[one.chosen]
             context = context_features(one.phrases, one.proposals, one.first, network, one.names)
             features = np.vstack([context, one.features[:, one.chosen]])
             rows.append((one.fold, features.T, one.labels[one.chosen], one.weights[one.chosen]))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import baselines
 import stages
-from corpus import FOLDS, SET_ASIDE, comparable, figures, load
+from corpus import NO_FOLD, SET_ASIDE, comparable, figures, load
 from restyling import restyle
 
 from specsift.document import Page
@@ -26,7 +26,7 @@ BASELINES = {
 
 
 def train(examples):
-    """The studies, and a judge for each fold that has not seen it; `SET_ASIDE` has seen them all."""
+    """The studies, and a judge for each fold that has not seen it; `NO_FOLD` has seen them all."""
     studies = stages.study([*examples, *restyle(examples)])
     filters = stages.train_filter(studies)
     judged = [one for one in studies if one.proposals]
@@ -58,24 +58,26 @@ def report(title, results, errors=False):
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--set-aside", action="store_true", help="also score the families set aside")
+    parser.add_argument(
+        "--set-aside", action="store_true", help="also score the families set aside"
+    )
     parser.add_argument("--errors", action="store_true", help="print each cross-validated mistake")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
-    examples = list(load(arguments.corpus))
-    studies, judges = train([example for example in examples if example.fold != SET_ASIDE])
-    judges[SET_ASIDE].save(arguments.output)
+    studies, judges = train(list(load(arguments.corpus)))
+    judges[NO_FOLD].save(arguments.output)
 
-    def shipped(examples):
-        return [(e, read_sheet(Page(e.html, e.name), judges[e.fold]).specs) for e in examples]
+    def shipped(studies):
+        for example in (one.example for one in studies):
+            yield example, read_sheet(Page(example.html, example.name), judges[example.fold]).specs
 
-    scored = [one for one in studies if one.example.scored]
-    print(f"{FOLDS} folds by family, {len(scored)} pages")
+    scored = [one for one in studies if one.example.scored and one.fold != SET_ASIDE]
+    print(f"{len(scored)} pages, each read by models that have not seen its family")
     for title, read in BASELINES.items():
         report(title, [(one.example, read(one) if one.proposals else []) for one in scored])
-    report("shipped", shipped(one.example for one in scored), arguments.errors)
+    report("shipped", shipped(scored), arguments.errors)
     if arguments.set_aside:
-        aside = [example for example in examples if example.fold == SET_ASIDE and example.scored]
+        aside = [one for one in studies if one.example.scored and one.fold == SET_ASIDE]
         report(f"shipped, {len(aside)} pages set aside", shipped(aside))
 
 

@@ -3,7 +3,19 @@
 from turbohtml import Element
 
 from specsift.document.grid import grid_of
+from specsift.document.icons import ligature_word
 from specsift.document.outline import LINE, PARAGRAPH, Outline, tidy
 from specsift.document.page import Page, fragment_text, text_of
 
-__all__ = ["LINE", "PARAGRAPH", "Element", "Outline", "Page", "fragment_text", "grid_of", "text_of", "tidy"]
+__all__ = [
+    "LINE",
+    "PARAGRAPH",
+    "Element",
+    "Outline",
+    "Page",
+    "fragment_text",
+    "grid_of",
+    "ligature_word",
+    "text_of",
+    "tidy",
+]

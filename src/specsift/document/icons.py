@@ -6,12 +6,22 @@ from turbohtml import Element
 
 _YES = frozenset("check checkmark checked tick yes true done ok haken ja oui".split())
 _NO = frozenset("cross times xmark close no false cancel minus uncheck unchecked nein non".split())
+_LIGATURES = {
+    **dict.fromkeys(("check", "check_circle", "done"), "yes"),
+    **dict.fromkeys(("close", "clear", "cancel"), "no"),
+}
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+")
 _NAMING = ("class", "alt", "title", "aria-label", "data-icon", "src", "href", "xlink:href")
 # Classes of layout and script frameworks that only happen to hold such a word.
 _UNRELATED = re.compile(r"\S*(?:no-(?!icon)\w|form-check|cross-?sell)\S*")
 # An icon is a few elements; anything larger is a widget.
 _MOST_ELEMENTS = 3
+
+
+def ligature_word(text: str, holder: Element) -> str | None:
+    """`yes` or `no` if `text` is the name by which an icon font draws a tick or a cross."""
+    word = _LIGATURES.get(text)
+    return word if word and re.search("icon|symbol", holder.attr("class") or "") else None
 
 
 def icon_word(holder: Element) -> str | None:

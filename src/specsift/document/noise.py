@@ -19,7 +19,7 @@ _MENU_LINKS = 12
 _MENU_TEXTS_PER_LINK = 1.25
 # As many linked pictures make a gallery or a row of other products.
 _LINKED_PICTURES = 4
-# In bytes, shorter than any explanation. Elements that only trigger a tooltip hold a label or a value.
+# In bytes, less than any explanation. What only triggers a tooltip holds a label or a value.
 _LABEL_LENGTH = 30
 
 
@@ -51,7 +51,11 @@ def _is_links(element: Element) -> bool:
     links = len(element.select("a"))
     if links < _LINKED_PICTURES or element.select_one("h1, th, dt"):
         return False
-    if len(element.select("a img")) >= _LINKED_PICTURES:
+    # Tabs are often lists too, and may hold a gallery beside the specifications.
+    items = [child for child in element if type(child) is Element]
+    if len(items) >= _LINKED_PICTURES and all(
+        item.select_one("a img") for item in items[:_LINKED_PICTURES]
+    ):
         return True
     most = int(links * _MENU_TEXTS_PER_LINK)
     return (

@@ -1,6 +1,7 @@
 """A subtree flattened into text cells, so that readers work on lists and not on the DOM."""
 
 import re
+from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
@@ -26,7 +27,8 @@ _ROLES = {
     ),
     **dict.fromkeys(("br", "hr"), _BREAK),
     **dict.fromkeys(
-        "script style select textarea template iframe meta link source path title".split(), _SKIPPED
+        "script style select textarea template iframe meta link source path title".split(),
+        _SKIPPED,
     ),
 }
 _LEAVES = frozenset(("img", "input", "svg"))
@@ -38,7 +40,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺
 _CELL_END, _KEPT_BREAK = "\0", "\1"
 
 
-class TooDeep(ValueError):  # noqa: N818
+class TooDeep(ValueError):
     """The elements nest deeper than `MAX_DEPTH`."""
 
 
@@ -126,10 +128,9 @@ class Outline:
                 read_icon(last)
             ends[me] = count
 
-        try:
-            walk(root, 0, 1)
-        finally:
-            del walk  # It refers to itself, which would keep the page until the collector runs.
+        walk(root, 0, 1)
+        # The closure refers to itself, which would keep the page until the collector runs.
+        walk = None  # type: ignore[assignment]
 
     def _awaits_icon(self, row: int, last: int) -> bool:
         """Whether `row` is a label, and then the textless element `last` where a value would be."""
@@ -174,6 +175,10 @@ class Outline:
     def offsets(self) -> list[int]:
         """Where each cell begins in `plain`, and where the last one ends."""
         return [0, *accumulate(map(len, self._written))]
+
+    def cell_at(self, offset: int) -> int:
+        """The cell that holds this place of `plain`."""
+        return bisect_right(self.offsets, offset) - 1
 
     def text(self, start: int, end: int) -> str:
         """Cells `start` up to `end` as a reader sees them, lines joined by newlines."""

@@ -49,6 +49,13 @@ def fragment_text(html: str) -> str:
     return text_of(turbohtml.parse_fragment(html, positions=False))
 
 
+def decode_text(content: bytes) -> str:
+    """Plain text in whatever encoding it was saved, detected as for a page."""
+    from turbohtml.detect import detect
+
+    return content.decode(detect(content).codec or "utf-8", "replace").removeprefix("\ufeff")
+
+
 def _parse(html: bytes | str, charset: str | None) -> turbohtml.Document:
     # Saved pages are often UTF-8 under a stale declaration, and no other encoding is valid UTF-8
     # by chance. ASCII bytes prove nothing: ISO-2022-JP is written in them.

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
 from specsift.knowledge.words import table, terms
 from specsift.normalize.numbers import NUMBER, parse_number
 
-_SIGN = r"[A-Za-z]{0,3} ?\$|U\$S|S/|[^\W\d_]\.[^\W\d_]|[^\W\d_]{1,6}|[^\w\s.,:;()+*/-]"
+_SIGN = r"[A-Za-z]{0,3} ?\$|U\$S|(?<![\w/])S/(?=[ .])|[^\W\d_]\.[^\W\d_]|[^\W\d_]{1,6}|[^\w\s.,:;()+*/-]"
 _SIGN_BEFORE = re.compile(rf"({_SIGN})\.?\s?\Z")
 _SIGN_AFTER = re.compile(rf"(?:[.,:][-–—]{{1,2}})?\s?({_SIGN})")
 _CENTS_AFTER_SIGN = re.compile(r"€(\d\d)(?![\d.,%])")
@@ -31,6 +31,13 @@ class Money(Struct, frozen=True):
     def currency(self) -> str | None:
         """The ISO 4217 code, unless the sign is missing or shared, as "$" is."""
         return self.currencies[0] if len(self.currencies) == 1 else None
+
+
+class Sign(Struct, frozen=True):
+    """The currencies that a sign may mean, and where it ends in the text."""
+
+    currencies: tuple[str, ...]
+    end: int
 
 
 def find_money(text: str) -> Iterator[Money]:
@@ -66,6 +73,18 @@ def parse_money(text: str) -> Money | None:
     return None if amount is None else Money(amount, (), 0, len(text))
 
 
+def sign_after(text: str) -> Sign | None:
+    """The currency sign that a text begins with, when its number stands in the text before."""
+    found = _SIGN_AFTER.match(text)
+    if (
+        found
+        and (currencies := _trailing(found[1]))
+        and not text[found.end() :][:2].strip().isdecimal()
+    ):
+        return Sign(currencies, found.end())
+    return None
+
+
 def currencies_of(sign: str) -> tuple[str, ...]:
     """The ISO 4217 codes that a sign or code may mean; none if it is not a currency."""
     signs, sign = _signs(), sign.replace(" ", "").rstrip(".")
@@ -88,11 +107,13 @@ def format_amount(amount: Decimal) -> str:
     return whole + point + fraction.rstrip("0").ljust(2, "0") if point else whole
 
 
+@lru_cache(maxsize=1024)
 def _leading(sign: str) -> tuple[str, ...]:
     """The word may have run into the sign, as in "from$"."""
     return currencies_of(sign) or (currencies_of("$") if sign[-1] == "$" else ())
 
 
+@lru_cache(maxsize=1024)
 def _trailing(sign: str) -> tuple[str, ...]:
     """Chinese, Japanese and Korean run on after the sign, as in "元起"."""
     return currencies_of(sign) or (currencies_of(sign[0]) if sign[0] > "\u2e80" else ())

@@ -25,6 +25,8 @@ def parse_number(text: str, decimal_mark: DecimalMark | None = None) -> Decimal 
     unless it is the given `decimal_mark`.
     """
     text = text.strip()
+    if text.isdecimal() and len(text) <= _MAX_LENGTH:
+        return Decimal(text)
     if text[:1] in ("-", "−", "+"):
         sign, text = "" if text[0] == "+" else "-", text[1:]
     else:

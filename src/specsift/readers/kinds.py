@@ -6,10 +6,12 @@ from specsift.document import Page
 from specsift.knowledge import fold_key, known_keys
 from specsift.knowledge.words import phrases
 from specsift.readers.offer import Offer, Subject
+from specsift.readers.offer.stock import find_stock
 from specsift.readers.offer.tags import find_tags, tiles_of
+from specsift.readers.specs import Sheet
 from specsift.records import Spec
 
-# A sheet with this many known keys describes a product, whatever else the page looks like.
+# This many known keys, or twice as many of any kind, describe a product whatever else is there.
 _SHEET_KEYS = 3
 # In a listing, each tile repeats the same few keys.
 _LISTED_REPEATS = 3
@@ -20,7 +22,9 @@ _LISTING_REACH = 1200
 # Error pages and bot walls are short; a long page with such a title is about something else.
 _SHORT_PAGE = 300
 # A page that scripts have yet to fill shows little more than a "loading" line.
-_EMPTY_PAGE = 8
+_EMPTY_PAGE, _EMPTY_WORDS = 8, 30
+# A product's own price follows its name within this many cells.
+_OWN_PRICE = 30
 
 
 class Kind(Enum):
@@ -34,26 +38,28 @@ class Kind(Enum):
     SCRIPTED = "This page is built by scripts; save it from a browser once it has loaded."
 
 
-def classify(page: Page, subject: Subject, offer: Offer, specs: tuple[Spec, ...]) -> Kind:
+def classify(page: Page, subject: Subject, offer: Offer, sheet: Sheet) -> Kind:
     """The page's kind. Any firm sign of one product outweighs the signs of other kinds."""
+    specs = sheet.specs or (sheet.variants[0].specs if sheet.variants else ())
     if _is_sheet(specs) or (subject.marked_up and (offer.price or specs)):
         return Kind.PRODUCT
     cells = len(page.outline.texts)
     titles = [text for text in (subject.headline.title, subject.headline.name) if text]
-    if _titled(titles, "error") or any(t in phrases("pages", "titles", "bare_error") for t in titles):
-        if cells < _SHORT_PAGE or not offer.price:
-            return Kind.ERROR
+    bare_errors = phrases("pages", "titles", "bare_error")
+    failed = _titled(titles, "error") or any(title in bare_errors for title in titles)
+    if failed and (cells < _SHORT_PAGE or not offer.price):
+        return Kind.ERROR
     if cells < _SHORT_PAGE and _titled(titles, "blocked"):
         return Kind.BLOCKED
     if subject.marked_up:
         return Kind.PRODUCT
-    if cells < _EMPTY_PAGE and not specs and not offer.price and page.select_one("script[src]"):
+    if not specs and not offer.price and _awaits_scripts(page, subject):
         return Kind.SCRIPTED
     if _titled(titles, "search") or _is_listing(subject, offer):
         return Kind.LISTING
     if subject.markup.declares("article") or "article:published_time" in subject.markup.meta:
         # Publishing systems call every page an article, so a sheet or a sale overrules them.
-        sells = offer.price and subject.vicinity.buy_button is not None
+        sells = offer.price and find_stock(subject.vicinity).button is not None
         return Kind.PRODUCT if sells or _known(specs) else Kind.ARTICLE
     return Kind.PRODUCT
 
@@ -68,8 +74,17 @@ def _known(specs: tuple[Spec, ...]) -> list[str]:
 
 
 def _is_sheet(specs: tuple[Spec, ...]) -> bool:
-    known = _known(specs[: _SHEET_KEYS * 10])
-    return len(set(known)) >= _SHEET_KEYS and len(known) < _LISTED_REPEATS * len(set(known))
+    keys = {spec.key for spec in specs}
+    if len(specs) >= _LISTED_REPEATS * len(keys) and len(keys) < 2 * _SHEET_KEYS:
+        return False
+    return len(keys) >= 2 * _SHEET_KEYS or len(set(_known(specs))) >= _SHEET_KEYS
+
+
+def _awaits_scripts(page: Page, subject: Subject) -> bool:
+    texts = page.outline.texts
+    if subject.vicinity.anchored or len(texts) >= _EMPTY_PAGE:
+        return False
+    return len("".join(texts).split()) < _EMPTY_WORDS and page.select_one("script") is not None
 
 
 def _is_listing(subject: Subject, offer: Offer) -> bool:
@@ -84,8 +99,8 @@ def _is_listing(subject: Subject, offer: Offer) -> bool:
     if max(tiles.values(), default=0) < _LISTED_TILES:
         return False
     # A product's page has its own price or buy button before any row of other products.
-    first, button = min(tiles), vicinity.buy_button
+    first, button = min(tiles), find_stock(vicinity).button
     if button is not None and button < first:
         return False
-    own = (tag for tag in tags if tag.cell < first and tag.cell - vicinity.anchor < _SHORT_PAGE // 10)
+    own = (tag for tag in tags if tag.cell < first and tag.cell - vicinity.anchor < _OWN_PRICE)
     return not (offer.price and vicinity.anchored and any(own))

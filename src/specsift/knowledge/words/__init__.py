@@ -54,13 +54,16 @@ class Phrases:
 
     def among(self, words: list[str]) -> bool:
         """As `within`, for a text that `words_of` has already split."""
-        spaced = f" {' '.join(words)} "
-        for word in self._by_first_word.keys() & words:
-            if any(phrase in spaced for phrase in self._by_first_word[word]):
-                return True
-        if spaced.isascii() or max(spaced) < _THAI[0]:
+        index = self._by_first_word
+        if not index.keys().isdisjoint(words):
+            spaced = f" {' '.join(words)} "
+            for word in index.keys() & words:
+                if any(map(spaced.__contains__, index[word])):
+                    return True
+        text = " ".join(words)
+        if text.isascii() or max(text) < _THAI[0]:
             return False
-        return any(phrase in spaced for phrase in self._unspaced)
+        return any(map(text.__contains__, self._unspaced))
 
 
 @cache

@@ -1,9 +1,11 @@
 """What markup says of a product, before it is checked against the page."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from msgspec import Struct, structs
 
+from specsift.document import Element
 from specsift.knowledge.words import packed, terms
 from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
 from specsift.normalize.money import currencies_of
@@ -22,7 +24,11 @@ _MAX_HELD = 200
 
 
 class Claim(Struct, frozen=True, kw_only=True):
-    """One source's account of a product. `prices` has each offer's, those in stock first."""
+    """One source's account of a product. `prices` has each offer's, those in stock first.
+
+    `specs` are the pairs that the source names itself. `measures` are the vocabulary's own
+    properties, such as weight and colour, whose keys are therefore in English.
+    """
 
     name: str | None = None
     brand: str | None = None
@@ -38,6 +44,7 @@ class Claim(Struct, frozen=True, kw_only=True):
     description: str | None = None
     variants: tuple[Variant, ...] = ()
     specs: tuple[Spec, ...] = ()
+    measures: tuple[Spec, ...] = ()
 
     def filled_from(self, other: "Claim") -> "Claim":
         """This claim with its gaps filled from another, and the prices of both."""
@@ -69,6 +76,7 @@ def claim_of_item(product: Item) -> Claim:
         description=product.text("description"),
         variants=tuple(filter(None, map(_variant, models))),
         specs=_specs(product),
+        measures=_measures(product),
     )
 
 
@@ -190,20 +198,27 @@ def _variant(model: Item) -> Variant | None:
         gtin=_gtin([model]),
         price=format_amount(price) if price else None,
         currency=_currency(offers) if price else None,
-        specs=_specs(model),
+        specs=_specs(model) + _measures(model),
     )
 
 
 def _specs(product: Item) -> tuple[Spec, ...]:
-    pairs = [
-        (pair.text("name", "propertyid"), _quantity(pair), pair.element)
-        for pair in product.items("additionalproperty", "additionalproperties")[:_MAX_HELD]
-    ]
-    for name in _MEASURES:
-        if name in product.properties:
-            held = product.items(name)
-            value = _quantity(held[0]) if held else None
-            pairs.append((name.capitalize(), value or product.text(name), product.element))
+    held = product.items("additionalproperty", "additionalproperties")[:_MAX_HELD]
+    return _as_specs([(p.text("name", "propertyid"), _quantity(p), p.element) for p in held])
+
+
+def _measures(product: Item) -> tuple[Spec, ...]:
+    pairs = []
+    for name in filter(product.properties.__contains__, _MEASURES):
+        held = product.items(name)
+        value = (_quantity(held[0]) if held else None) or product.text(name)
+        # A weight or width without its unit says nothing.
+        if value and (name == "size" or parse_number(value) is None):
+            pairs.append((name.capitalize(), value, product.element))
+    return _as_specs(pairs)
+
+
+def _as_specs(pairs: Sequence[tuple[str | None, str | None, Element]]) -> tuple[Spec, ...]:
     places = {element: element.xpath_path() for element in {pair[2] for pair in pairs}}
     return tuple(
         Spec(

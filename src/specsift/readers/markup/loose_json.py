@@ -77,7 +77,10 @@ def plain_text(value: object) -> str:
     if "&" in value:
         value = html.unescape(html.unescape(value))
     if "<" in value and _TAG.search(value):
-        return fragment_text(value)
+        try:
+            return fragment_text(value)
+        except ValueError:  # Nested too deeply to read, which must not cost the page.
+            return ""
     return "\n".join(filter(None, (" ".join(line.split()) for line in value.splitlines())))
 
 

@@ -1,6 +1,9 @@
 """A page's markup, sorted into its products, its trail and what it says the page is."""
 
 from collections.abc import Iterable
+from functools import reduce
+
+from msgspec import structs
 
 from specsift.document import Page
 from specsift.knowledge.words import terms
@@ -9,8 +12,8 @@ from specsift.readers.markup.items import Item, read_items
 from specsift.readers.markup.loose_json import plain_text
 
 _META_PREFIXES = "og:", "product:", "twitter:image", "description", "content-language", "article:"
-# One product is described at most once in each syntax, and again by a reviews widget or two.
-_MAX_ACCOUNTS = 5
+# Enough for each syntax, a reviews widget and a run of sizes.
+_MAX_ACCOUNTS = 8
 
 
 class Markup:
@@ -34,9 +37,17 @@ class Markup:
         accounts = list(products)[:_MAX_ACCOUNTS]
         if len(offers := self._unattached("offer")) == 1:
             accounts += offers
-        claim, *others = *map(claim_of_item, accounts), claim_of_meta(self.meta)
-        for other in others:
-            claim = claim.filled_from(other)
+        claims = [*map(claim_of_item, accounts)]
+        claim = reduce(Claim.filled_from, [*claims, claim_of_meta(self.meta)])
+        written = (
+            c for c, item in zip(claims, accounts, strict=True) if item.element.tag == "script"
+        )
+        if len({c.sku for c in written if c.sku}) > 1:
+            # Each size is marked up as a product, and no size's numbers are the page's.
+            stock = "InStock" if any(c.availability == "InStock" for c in claims) else None
+            return structs.replace(
+                claim, sku=None, mpn=None, gtin=None, availability=stock or claim.availability
+            )
         return claim
 
     def trail(self) -> list[str]:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from specsift.document import Outline, Page
-from specsift.knowledge.words import packed, table, words_of
+from specsift.knowledge import fold_key, foreign_headings, spec_headings
+from specsift.knowledge.words import table, words_of
 from specsift.readers.markup import Markup
 
 _TITLE_BREAK = re.compile(r"\s[-–—:·•»/]+\s|[|｜_]|(?<=[^\x00-\u2e7f])-")
@@ -58,7 +59,7 @@ def _shown_name(outline: Outline, stated: list[str], site: str) -> tuple[str | N
         shares = [len(own & ref) / (0.7 * len(own) + 0.3 * len(ref) or 1) for ref in references]
         return (max(shares) + sum(shares) / len(shares)) / 2 if shares else 1.0
 
-    top = [h for h in _headings(outline, "h1") if packed(h[0]) != packed(site)]
+    top = [h for h in _headings(outline, "h1") if not _is_furniture(h[0], site)]
     best = max(top, key=support, default=None)
     if best and support(best) >= SAME_NAME:
         return best
@@ -70,6 +71,12 @@ def _shown_name(outline: Outline, stated: list[str], site: str) -> tuple[str | N
     if best and (support(best) >= _MIN_SUPPORT or len(top) == 1):
         return best
     return None, None
+
+
+def _is_furniture(heading: str, site: str) -> bool:
+    """Whether a heading is the site's logo, or the title of a section such as "Reviews"."""
+    key = fold_key(heading)
+    return key == fold_key(site) or key in foreign_headings() or key in spec_headings()
 
 
 def _headings(outline: Outline, tag: str) -> Iterator[tuple[str, int]]:
@@ -108,7 +115,9 @@ def _tokens(text: str) -> set[str]:
 
 
 def _without_site(title: str, site: str) -> str:
-    rest = title.removesuffix(site).removeprefix(site) if site and _TITLE_BREAK.search(title) else ""
+    rest = (
+        title.removesuffix(site).removeprefix(site) if site and _TITLE_BREAK.search(title) else ""
+    )
     trimmed = rest.strip(" -–—|:·")
     return trimmed if trimmed and trimmed != rest.strip() else title
 

@@ -16,12 +16,14 @@ from specsift.records import Spec
 
 _LABELLED = re.compile(r"([^:：#№\d]{1,45})(?:[:：#№][\s:#]*(.*)|\s(\S*\d.*))?")
 _CODE = re.compile(r"[A-Za-z0-9][\w./+-]{1,39}(?: [A-Z0-9][A-Z0-9./-]*(?![a-z])){0,3}")
-_ADDRESS_NUMBER = re.compile(r"(?<![0-9])[0-9]{5,14}(?![0-9])")
+# Shorter numbers in an address are years, sizes and model names.
+_MIN_DIGITS = 5
+_ADDRESS_NUMBER = re.compile(rf"\D([0-9]{{{_MIN_DIGITS},14}})(?:\.[a-z]{{3,4}}|/)?\Z")
 _EDGES = " \t\n\r\u00a0\u200e\u200f()[]〈〉【】|•-"
 # A label with its code is no longer than this.
 _MAX_LINE = 90
 # Labels are told by this many first letters before any costlier test.
-_HEAD = 2
+_HEAD = 3
 
 
 class Identity(Struct, frozen=True):
@@ -38,12 +40,16 @@ def read_identity(
 ) -> Identity:
     """Brand and identifiers from markup, from labelled texts and the sheet, or from the address."""
     shown: dict[str, str] = {}
+    address = unquote(url or "")
     for kind, value in (*_labelled(vicinity), *_tabled(specs)):
-        if kind not in shown and (checked := _checked(kind, value)):
+        # Of several numbers under like labels, the one in the address is the page's own.
+        if (checked := _checked(kind, value)) and (
+            kind not in shown or (kind == "sku" and checked in address)
+        ):
             shown[kind] = checked
     return Identity(
         brand=claim.brand or shown.get("brand") or shown.get("maker"),
-        sku=_sku(page, vicinity, claim, shown, unquote(url or "")),
+        sku=_sku(page, vicinity, claim, shown, address),
         mpn=claim.mpn or shown.get("mpn"),
         gtin=claim.gtin or shown.get("gtin"),
     )
@@ -59,15 +65,14 @@ def _sku(
         if packed(declared) == packed(labelled):
             return labelled
         return shown.get("sku") or declared
-    return declared or labelled or _form_field(page, url) or _address_number(vicinity, url)
+    return declared or labelled or _form_field(page, url) or _address_number(vicinity, claim, url)
 
 
 def _labelled(vicinity: Vicinity) -> Iterator[tuple[str, str]]:
-    """Each kind of label near the name with the text after it, those below the name first."""
+    """Each kind of label near the name with the text after it, nearest first."""
     texts, kinds, heads = vicinity.outline.texts, _label_kinds(), _label_heads()
-    cells = (*range(vicinity.anchor, vicinity.end), *range(vicinity.start, vicinity.anchor)[::-1])
-    for cell in cells:
-        text = texts[cell].strip(_EDGES)
+    for cell in vicinity.cells():
+        text = texts[cell].strip().strip(_EDGES)
         if text[:_HEAD].lower() not in heads or len(text) > _MAX_LINE:
             continue
         for part in " ".join(text.split()).split(" | "):
@@ -102,7 +107,12 @@ def _checked(kind: str, value: str) -> str | None:
     numbered = any(map(str.isdecimal, code))
     if kind == "reference":
         return code if numbered and len(code) > 3 else None
-    return code if len(code) > 2 and (numbered or (code == value and code.isupper())) else None
+    is_label = packed(code) in _label_kinds()
+    return (
+        code
+        if len(code) > 2 and (numbered or (code == value and code.isupper() and not is_label))
+        else None
+    )
 
 
 def _form_field(page: Page, url: str) -> str | None:
@@ -111,7 +121,9 @@ def _form_field(page: Page, url: str) -> str | None:
     values: dict[str, bool] = {}
     for field in page.select("input[type=hidden][name][value]"):
         name = (field.attr("name") or "").lower().replace("_", "").replace("-", "")
-        if (name in skus or name in ids) and (code := _checked("reference", field.attr("value") or "")):
+        if (name in skus or name in ids) and (
+            code := _checked("reference", field.attr("value") or "")
+        ):
             if code in url:
                 return code
             values[code] = name in skus
@@ -119,15 +131,16 @@ def _form_field(page: Page, url: str) -> str | None:
     return named[0] if len(named) == 1 else None
 
 
-def _address_number(vicinity: Vicinity, url: str) -> str | None:
-    """A code that stands alone near the name, and whose digits end the page's address."""
-    numbers = _ADDRESS_NUMBER.findall(url.partition("?")[0])
-    for text in vicinity.outline.texts[vicinity.start : vicinity.end] if numbers else ():
+def _address_number(vicinity: Vicinity, claim: Claim, url: str) -> str | None:
+    """The number that ends the address, as the page prints it, or bare if markup has an offer."""
+    if not (number := _ADDRESS_NUMBER.search(url.partition("?")[0])):
+        return None
+    for text in vicinity.outline.texts[vicinity.start : vicinity.end]:
         code = text.strip(_EDGES)
-        fits = 5 <= len(code) <= len(numbers[-1]) + 2 and code[0].isdecimal()
-        if fits and len(digits := packed(code)) >= 5 and numbers[-1].endswith(digits):
+        fits = _MIN_DIGITS <= len(code) <= len(number[1]) + 2 and code[0].isdecimal()
+        if fits and len(digits := packed(code)) >= _MIN_DIGITS and number[1].endswith(digits):
             return code
-    return None
+    return number[1] if claim.prices and number[0][0] in "/-_" else None
 
 
 @cache
@@ -138,4 +151,5 @@ def _label_kinds() -> dict[str, str]:
 
 @cache
 def _label_heads() -> frozenset[str]:
-    return frozenset(label[:_HEAD] for group in table("offer", "labels").values() for label in group)
+    labels = (label for group in table("offer", "labels").values() for label in group)
+    return frozenset((label + end)[:_HEAD] for label in labels for end in ("", ":", "：", " ", "."))

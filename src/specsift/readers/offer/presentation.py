@@ -2,12 +2,14 @@
 
 from urllib.parse import urljoin, urlsplit
 
-from specsift.document import Element, Page, text_of
-from specsift.knowledge.words import phrases
+from specsift.document import Element, Page
+from specsift.knowledge.words import packed, phrases
 from specsift.readers.markup import Markup
 from specsift.readers.offer.headline import SAME_NAME, likeness
 
-_TRAILS = "ol[class*=breadcrumb i], ul[class*=breadcrumb i], nav[class*=breadcrumb i], div[class*=breadcrumb i]"
+_TRAILS = ":is(ol, ul, nav, div)[class*=readcrumb]"
+# With more links than this, the element is a page section that merely has a trail in it.
+_MAX_STEPS = 10
 # A last step that shares this much with the product's name is the product, not its category.
 _OWN_STEP = 0.8
 # The product's picture comes before those of other products, which may be thousands.
@@ -48,12 +50,16 @@ def read_image(page: Page, declared: str | None, name: str | None, url: str | No
     return _absolute(address, url) if address else None
 
 
-def read_category(page: Page, markup: Markup, name: str | None) -> str | None:
+def read_category(page: Page, markup: Markup, name: str | None, url: str | None) -> str | None:
     """The breadcrumb trail between the home page and the product, joined by " > "."""
     steps = markup.trail()
     if not steps and (trail := page.select_one(_TRAILS)):
-        steps = [text_of(link).replace("\n", " ") for link in trail.select("a")[:_MAX_PICTURES]]
-    steps = [step for step in steps if step and step not in phrases("pages", "titles", "home")]
+        links = trail.select("a")
+        steps = [" ".join(link.text.split()) for link in links] if len(links) <= _MAX_STEPS else []
+    steps = [step for step in steps if step]
+    site = packed(host_of(url) + markup.meta.get("og:site_name", ""))
+    if steps and (steps[0] in phrases("pages", "titles", "home") or packed(steps[0]) in site):
+        del steps[0]
     if steps and name and 2 * len(steps[-1]) > len(name) and likeness(steps[-1], name) >= _OWN_STEP:
         steps.pop()
     return " > ".join(steps) or None
@@ -63,7 +69,11 @@ def _named_picture(page: Page, name: str) -> str | None:
     opening = name[: len(name) // 2].lower()
     for picture in page.select("img[alt]")[:_MAX_PICTURES]:
         alt = picture.attr("alt") or ""
-        if opening in alt.lower() and likeness(alt, name) > SAME_NAME and (found := _source(picture)):
+        if (
+            opening in alt.lower()
+            and likeness(alt, name) > SAME_NAME
+            and (found := _source(picture))
+        ):
             return found
     return None
 

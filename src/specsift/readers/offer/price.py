@@ -16,6 +16,9 @@ _NAMED_PRICE, _CURRENT, _DECLARED = 1.0, 0.5, 2.5
 _REGULAR, _HIDDEN, _WORDY, _SIGNLESS = -0.4, -1.2, -1.0, -0.5
 _FORMER, _OTHER, _ELSEWHERE = -4.0, -3.0, -3.0
 _FAR = -2.5
+_MOST_GAINED = _NAMED_PRICE + 2 * _CURRENT
+# Most prices stand within this many cells of the name, so these are read first.
+_NEAR = 30
 # A tag below this is more likely some other amount, and no price is better than a wrong one.
 _PLAUSIBLE = -0.9
 # Markup yields only to a tag that is called a price and stands close to the name.
@@ -30,28 +33,35 @@ _PAIR_REACH = 3
 
 def read_price(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Money | None:
     """The best price tag near the name, or what markup `declared` unless the page contradicts it."""
-    tags = find_tags(vicinity, vicinity.anchor, vicinity.end)
-    if vicinity.start < vicinity.anchor:
-        tags = find_tags(vicinity, vicinity.start, vicinity.anchor) + tags
-    shown = [tag for tag in tags if tag.amount in declared]
-    for tag in sorted(shown, key=lambda tag: vicinity.distance(tag.cell))[:1]:
-        if _score(vicinity, tag) > _PLAUSIBLE and not _is_undercut(vicinity, tag, tags):
+    near = min(vicinity.anchor + _NEAR, vicinity.end)
+    tags = find_tags(vicinity, vicinity.anchor, near)
+    for tag in tags:
+        agreed = tag.amount in declared and _score(vicinity, tag) > _PLAUSIBLE
+        if agreed and not _is_undercut(vicinity, tag, tags):
             return Money(tag.amount, tag.currencies)
-    tiles = tiles_of(vicinity, tags)
-    scored = [
-        (
-            _score(vicinity, tag)
-            + _ELSEWHERE * (tag.cell in tiles)
-            + _DECLARED * (tag.amount in declared)
-            + _FORMER * _is_undercut(vicinity, tag, tags),
-            tag,
-        )
-        for tag in tags
-    ]
-    score, best = max(scored, key=lambda pair: pair[0], default=(0.0, None))
-    if best and score > (_CONVINCING if declared else _PLAUSIBLE):
+    score, best = _best(vicinity, tags, declared)
+    if declared or score <= _CONVINCING:
+        further = find_tags(vicinity, max([near, *(tag.end for tag in tags)]), vicinity.end)
+        tags = [*find_tags(vicinity, vicinity.start, vicinity.anchor), *tags, *further]
+        score, best = _best(vicinity, tags, declared)
+    if best and score > (_PLAUSIBLE if vicinity.anchored and not declared else _CONVINCING):
         return Money(best.amount, best.currencies)
     return Money(declared[0]) if declared else None
+
+
+def _best(
+    vicinity: Vicinity, tags: list[Tag], declared: tuple[Decimal, ...]
+) -> tuple[float, Tag | None]:
+    tiles = tiles_of(vicinity, tags)
+    top, best = _PLAUSIBLE, None
+    for tag in tags:
+        score = _ELSEWHERE * (tag.cell in tiles) + _DECLARED * (tag.amount in declared)
+        score += _FAR * vicinity.distance(tag.cell)
+        if score + _MOST_GAINED > top:
+            score += _appearance(vicinity, tag)
+            if score > top and not _is_undercut(vicinity, tag, tags):
+                top, best = score, tag
+    return top, best
 
 
 def _is_undercut(vicinity: Vicinity, tag: Tag, tags: list[Tag]) -> bool:
@@ -66,11 +76,14 @@ def _is_undercut(vicinity: Vicinity, tag: Tag, tags: list[Tag]) -> bool:
 
 
 def _score(vicinity: Vicinity, tag: Tag) -> float:
+    return _FAR * vicinity.distance(tag.cell) + _appearance(vicinity, tag)
+
+
+def _appearance(vicinity: Vicinity, tag: Tag) -> float:
     own = _own_style(vicinity, tag)
     outer = {kind for element in vicinity.wrappers(tag.cell) for kind in vicinity.style(element)}
     return (
-        _FAR * vicinity.distance(tag.cell)
-        + _NAMED_PRICE * ("price" in own)
+        _NAMED_PRICE * ("price" in own)
         + _CURRENT * ("current" in own and "price" in own)
         + _REGULAR * ("regular" in own)
         + _FORMER * ("former" in own or "struck" in outer)
@@ -109,7 +122,7 @@ def _wording(vicinity: Vicinity, tag: Tag) -> float:
         return _OTHER
     if phrases("offer", "price", "current").among(before):
         return _CURRENT
-    return _WORDY * (len(before) + len(after) > 3 and bool(tag.before))
+    return _WORDY * (len(before) + len(after) > 3 if tag.before else len(words_of(tag.after)) > 5)
 
 
 def _neighbour(vicinity: Vicinity, tag: Tag, cell: int) -> str:
@@ -120,8 +133,6 @@ def _neighbour(vicinity: Vicinity, tag: Tag, cell: int) -> str:
     text = outline.texts[cell].strip()
     if len(text) > _MAX_LABEL or (cell < tag.cell and any(map(str.isdecimal, text))):
         return ""
-    holder = outline.owners[tag.cell]
-    while holder and not outline.starts[holder] <= cell < outline.ends[holder]:
-        holder = outline.parents[holder]
+    holder = vicinity.holder(tag.cell, cell)
     close = outline.ends[holder] - outline.starts[holder] <= tag.end - tag.cell + _PAIR_REACH
     return text if close or text.endswith((":", "：")) else ""

@@ -7,7 +7,7 @@ from decimal import Decimal
 from msgspec import Struct
 
 from specsift.normalize import find_money, parse_number
-from specsift.normalize.money import currencies_of
+from specsift.normalize.money import currencies_of, sign_after
 from specsift.readers.offer.vicinity import Vicinity
 
 _DIGIT = re.compile(r"\d")
@@ -17,7 +17,9 @@ _CENTS = re.compile(r"[.,]?(\d\d)\s?(\D{0,6})")
 _MAX_TAG = 70
 # A product's tile in a grid or carousel has no more cells than this.
 _MAX_TILE = 50
-# A sign, a whole number, a decimal mark and cents may each have a cell.
+# A label, a sign, a whole number, a decimal mark, cents and a star may each have a cell.
+_MAX_PARTS = 6
+# No currency's sign is longer.
 _SIGN_LENGTH = 6
 # Enough to tell a listing, and a bound on the work for a page of nothing but prices.
 _MAX_TAGS = 40
@@ -62,15 +64,17 @@ def find_tags(vicinity: Vicinity, start: int, end: int) -> list[Tag]:
 def tiles_of(vicinity: Vicinity, tags: list[Tag]) -> dict[int, int]:
     """For each tag's cell that lies in one of several like, linked tiles: how many there are."""
     outline = vicinity.outline
-    alike: dict[tuple[int, str, str], dict[int, list[int]]] = defaultdict(dict)
-    for tag in tags:
+    alike: dict[tuple[int, int, str], dict[int, list[int]]] = defaultdict(dict)
+    for tag in tags if len(tags) > 1 else ():
         for element in vicinity.wrappers(tag.cell):
             size = outline.ends[element] - outline.starts[element]
             if size > _MAX_TILE:
                 break
             if size > tag.end - tag.cell:
                 name = (outline.elements[element].attr("class") or "").strip().partition(" ")[0]
-                shape = outline.depths[element], outline.tags[element], name
+                # Tiles share a parent, or a grandparent where the grid is cut into rows.
+                grid = outline.parents[outline.parents[element]]
+                shape = grid, outline.depths[outline.owners[tag.cell]], outline.tags[element] + name
                 alike[shape].setdefault(element, []).append(tag.cell)
     counts: dict[int, int] = {}
     for members in alike.values():
@@ -86,7 +90,8 @@ def _is_linked(vicinity: Vicinity, tile: int) -> bool:
     if element.tag == "a":
         return True
     link = element.select_one('a[href]:not([href^="#"], [href^=javascript])')
-    return link is not None and element.select_one("img, h2, h3, h4, h5") is not None
+    bare = vicinity.outline.ends[tile] - vicinity.outline.starts[tile] == 2
+    return link is not None and (bare or element.select_one("img, h2, h3, h4, h5") is not None)
 
 
 def _spread_tag(vicinity: Vicinity, cell: int, digits: str) -> list[Tag]:
@@ -101,9 +106,8 @@ def _spread_tag(vicinity: Vicinity, cell: int, digits: str) -> list[Tag]:
     lead = previous[-_SIGN_LENGTH:].rpartition(" ")[2]
     if not _DIGIT.search(previous) and (signs := currencies_of(lead) or currencies_of(lead[-1:])):
         tag.currencies = tag.currencies or signs
-    elif not tag.currencies and (money := next(find_money(f"0 {following[:_MAX_TAG]}"), None)):
-        if money.start == 0:
-            tag.currencies, tag.after, tag.end = money.currencies, following[money.end - 2 :], tag.end + 1
+    elif not tag.currencies and (sign := sign_after(following)):
+        tag.currencies, tag.after, tag.end = sign.currencies, following[sign.end :], tag.end + 1
     if tag.currencies:
         return [tag]
     named = any("price" in vicinity.style(e) for e in vicinity.wrappers(cell)[:2])
@@ -121,10 +125,8 @@ def _add_cents(vicinity: Vicinity, tag: Tag) -> None:
     cents = _CENTS.fullmatch(texts[cell].strip())
     if not cents or (cents[2].strip("*") and not currencies_of(cents[2].strip("* "))):
         return
-    holder = outline.owners[tag.cell]
-    while holder and outline.ends[holder] <= cell:
-        holder = outline.parents[holder]
-    if outline.ends[holder] - outline.starts[holder] <= _SIGN_LENGTH and outline.tags[holder] != "tr":
+    holder = vicinity.holder(tag.cell, cell)
+    if outline.ends[holder] - outline.starts[holder] <= _MAX_PARTS and outline.tags[holder] != "tr":
         tag.amount += Decimal(cents[1]).scaleb(-2)
         signs = currencies_of(cents[2].strip("* ")) or currencies_of(texts[cell - 1].strip())
         tag.currencies, tag.end, tag.after = tag.currencies or signs, cell + 1, ""

@@ -1,9 +1,11 @@
 """The part of a page around the product's name, where its price and stock are shown."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 
 from specsift.document import Outline
-from specsift.knowledge.words import name_parts, phrases, table, words_of
+from specsift.knowledge.words import name_parts, table, terms
 
 # A price or a buy box sometimes comes before the name, though never by more cells than this ...
 _CELLS_BEFORE = 60
@@ -11,8 +13,6 @@ _CELLS_BEFORE = 60
 _CELLS_AFTER = 150
 # With no name to start from, the offer may lie below the whole of a page's header.
 _CELLS_UNANCHORED = 400
-# Buttons and stock notices are short, and sentences that mention stock are not notices.
-_MAX_NOTICE = 60
 _STRUCK_TAGS = frozenset(("s", "del", "strike"))
 
 
@@ -38,11 +38,11 @@ class Vicinity:
     def wrappers(self, cell: int) -> list[int]:
         """The elements around a cell, innermost first, short of the one that has the name too."""
         outline, anchor = self.outline, self.anchor
-        chain, element = [], outline.owners[cell]
+        around, element = [], outline.owners[cell]
         while element and not outline.starts[element] <= anchor < outline.ends[element]:
-            chain.append(element)
+            around.append(element)
             element = outline.parents[element]
-        return chain
+        return around
 
     def style(self, element: int) -> frozenset[str]:
         """The lists of the `styles` vocabulary that an element's tag and attributes hit."""
@@ -62,24 +62,19 @@ class Vicinity:
         styles = map(self.style, self.wrappers(cell))
         return any("hidden" in style or "elsewhere" in style for style in styles)
 
-    @cached_property
-    def notices(self) -> list[tuple[int, list[str]]]:
-        """The short cells with their words, nearest to the name first."""
-        texts = self.outline.texts
-        cells = [*range(self.anchor, self.end), *range(self.anchor - 1, self.start - 1, -1)]
-        cells.sort(key=self.distance)
-        return [(c, words_of(text)) for c in cells if len(text := texts[c].strip()) <= _MAX_NOTICE]
+    def holder(self, cell: int, other: int) -> int:
+        """The innermost element that holds both cells."""
+        outline = self.outline
+        element = outline.owners[cell]
+        while element and not outline.starts[element] <= other < outline.ends[element]:
+            element = outline.parents[element]
+        return element
 
-    @cached_property
-    def buy_button(self) -> int | None:
-        """The nearest cell that offers to sell, and is neither hidden nor disabled."""
-        buy, outline = phrases("offer", "stock", "buy"), self.outline
-        for cell, words in self.notices:
-            if buy.among(words) and not self.is_hidden(cell):
-                element = outline.elements[outline.owners[cell]]
-                if element.closest("[disabled], .disabled, [aria-disabled=true]") is None:
-                    return cell
-        return None
+    def cells(self) -> Iterator[int]:
+        """Every cell, roughly from the nearest to the furthest."""
+        middle = min(self.anchor + _CELLS_BEFORE, self.end)
+        before = reversed(range(self.start, self.anchor))
+        return chain(range(self.anchor, middle), before, range(middle, self.end))
 
 
 @lru_cache(maxsize=4096)
@@ -87,7 +82,7 @@ def _style_of(names: str) -> frozenset[str]:
     # "hidden-xs" and "md:hidden" hide a thing on some screens only; "overflow-hidden" never does.
     whole = names.split()
     kinds = {kind for part in name_parts(names) for kind in _style_words().get(part, ())}
-    if not set(table("offer", "styles")["invisible"]).isdisjoint(whole):
+    if not terms("offer", "styles", "invisible").isdisjoint(whole):
         kinds.add("hidden")
     return frozenset(kinds)
 
@@ -96,6 +91,6 @@ def _style_of(names: str) -> frozenset[str]:
 def _style_words() -> dict[str, list[str]]:
     kinds: dict[str, list[str]] = {}
     for kind, words in table("offer", "styles").items():
-        for word in words:
+        for word in words if kind != "invisible" else ():
             kinds.setdefault(word, []).append(kind)
     return kinds

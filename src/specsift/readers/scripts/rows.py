@@ -69,13 +69,14 @@ def text_value(value: Any) -> str:
 
 
 def _named(value: Any) -> Any:
-    if type(value) is dict:
+    # An object with both a name and a value is a row of its own, not one of a row's values.
+    if type(value) is dict and not ("name" in value and "value" in value):
         return next((value[f] for f in ("value", "name", "label", "text") if f in value), None)
     return value
 
 
 def _is_value(value: str) -> bool:
-    return 0 < len(value) <= _MAX_VALUE and not value.startswith(("http", "/", "{", "["))
+    return 0 < len(value) <= _MAX_VALUE and not value.startswith(("http", "/", "{", "[", "#"))
 
 
 def _leaves(record: dict[str, Any], path: _Path = ()) -> dict[_Path, str]:

@@ -55,7 +55,10 @@ def find_keys(phrases: Phrases) -> Keys:
     kept = (kept & (end - start <= _MOST_KEY_PHRASES) & (separator < LIST)).nonzero()[0]
     start, end = start[kept], end[kept]
     block = _blocks(phrases)[phrases.parent[end]]
-    first, last = phrases.boundary_of[phrases.starts[block]], phrases.boundary_of[phrases.ends[block]]
+    first, last = (
+        phrases.boundary_of[phrases.starts[block]],
+        phrases.boundary_of[phrases.ends[block]],
+    )
     sibling = phrases.sums(end, phrases.sibling_end[end])
     return Keys(start, end, block, sums.take(kept, 1), sibling, phrases.sums(first, last))
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from specsift.document import Outline
+from specsift.document import Outline, ligature_word
 from specsift.knowledge import words
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.arrays import Floats, Ints
@@ -12,7 +12,7 @@ from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 from specsift.readers.specs.wording import clean_key, clean_value, is_column_heading
 
-# Where cross-validated precision meets F1.
+# Cross-validated F1 is level from 0.2 to 0.4, and precision rises all the way.
 THRESHOLD = 0.35
 
 
@@ -29,20 +29,28 @@ class Pair:
 
 
 def choose(
-    phrases: Phrases, proposals: Proposals, chosen: Ints, chances: Floats, threshold: float = THRESHOLD
+    phrases: Phrases,
+    proposals: Proposals,
+    chosen: Ints,
+    chances: Floats,
+    threshold: float = THRESHOLD,
 ) -> list[Pair]:
     """In page order, the candidates that share no text and together clear `threshold` by most."""
     likely = chances > threshold
     chosen, chances = chosen[likely], chances[likely]
     order = np.argsort(proposals.end[chosen], kind="stable")
     key, end = proposals.key[chosen[order]], proposals.end[chosen[order]]
-    start, middle, odds = proposals.keys.start[key], proposals.keys.end[key], chances[order].tolist()
+    start, middle, odds = (
+        proposals.keys.start[key],
+        proposals.keys.end[key],
+        chances[order].tolist(),
+    )
     # Weighted interval scheduling: `fitting[n]` candidates end before candidate `n` starts.
     fitting = np.searchsorted(end, start, side="right").tolist()
     best = [0.0]
     for earlier, chance in zip(fitting, odds, strict=True):
         best.append(max(best[-1], best[earlier] + chance - threshold))
-    pairs = []
+    pairs: list[Pair] = []
     rows = np.transpose([key, start, middle, end]).tolist()
     n = len(odds)
     while n:
@@ -51,9 +59,10 @@ def choose(
             continue
         text, first, parting, last = rows[n - 1]
         limit = pairs[-1].start if pairs else phrases.count
-        last = _with_continuing_rows(phrases, parting, last, limit)
+        last = _with_further_dds(phrases, parting, last, limit)
+        last = _with_further_rows(phrases, parting, last, limit)
         name, value = clean_key(proposals.texts[text]), value_text(phrases, parting, last)
-        if name and value and not (len(value) < len("specifications ") and is_column_heading(name, value)):
+        if name and value and not is_column_heading(name, value):
             pairs.append(Pair(name, value, first, parting, last, odds[n - 1]))
         n = fitting[n - 1]
     return pairs[::-1]
@@ -62,13 +71,23 @@ def choose(
 def value_text(phrases: Phrases, start: int, end: int) -> str:
     """The value in phrases `start` up to `end`, less a closing link such as "Learn more"."""
     last = end - 1
-    if last > start and (phrases.inside[ph.IN_LINK, last] or phrases.inside[ph.IN_BUTTON, last]):
-        if words.phrases("sheets", "values", "action").within(phrases.text(last, end)):
-            return clean_value(phrases.text(start, last))
-    return clean_value(phrases.text(start, end))
+    clickable = last > start and phrases.inside[: ph.IN_BUTTON + 1, last].any()
+    if clickable and words.phrases("sheets", "values", "action").within(phrases.text(last, end)):
+        end = last
+    text = phrases.text(start, end)
+    return ligature_word(text, phrases.outline.elements[phrases.owner[start]]) or clean_value(text)
 
 
-def _with_continuing_rows(phrases: Phrases, middle: int, end: int, limit: int) -> int:
+def _with_further_dds(phrases: Phrases, middle: int, end: int, limit: int) -> int:
+    """Where a value ends, given that a term may have several descriptions."""
+    while phrases.kinds[phrases.left[end]] == phrases.kinds[phrases.right[end]] == ph.TAG["dd"]:
+        if phrases.level[end] != phrases.level[middle] or phrases.sibling_end[end] > limit:
+            break
+        end = int(phrases.sibling_end[end])
+    return end
+
+
+def _with_further_rows(phrases: Phrases, middle: int, end: int, limit: int) -> int:
     """Where a table's value ends, given the rows below it that hold a value and no key."""
     outline, row = phrases.outline, phrases.parent[middle]
     if outline.tags[row] != "tr" or phrases.left[middle] < 0:
@@ -76,7 +95,8 @@ def _with_continuing_rows(phrases: Phrases, middle: int, end: int, limit: int) -
     span = outline.elements[phrases.left[middle]].attr("rowspan") or ""
     spanned = int(span) - 1 if span.isdecimal() and len(span) < 5 else 0
     column = _column(outline, phrases.right[middle])
-    while end < limit and (row := phrases.right[end]) >= 0 and outline.tags[row] == "tr":
+    body = outline.parents[row]
+    while end < limit and phrases.parent[end] == body and (row := phrases.right[end]) >= 0:
         following = int(phrases.sibling_end[end])
         if following > limit or (phrases.parent[end + 1 : following] == row).any():
             break

@@ -51,10 +51,18 @@ def _neighbours(count: int, start: Ints, middle: Ints, end: Ints, blend: Floats)
     totals = np.append(np.float32(0), starting.cumsum())
     # The likeliest pair whose value holds each phrase; the surest are written last.
     holding = np.zeros(count + 1, dtype=np.float32)
-    for first, last, opinion in sorted(zip(middle.tolist(), end.tolist(), blend.tolist(), strict=True), key=lambda pair: pair[2]):
+    for opinion, first, last in sorted(
+        zip(blend.tolist(), middle.tolist(), end.tolist(), strict=True)
+    ):
         holding[first:last] = opinion
     rows = [ending[start], starting[end], ending[start - 1], starting[end + 1], starting[middle]]
-    rows += [parting[start], parting[end], holding[start], holding[end], totals[end] - totals[middle]]
+    rows += [
+        parting[start],
+        parting[end],
+        holding[start],
+        holding[end],
+        totals[end] - totals[middle],
+    ]
     for reach in _REACHES:
         before = totals[start] - totals[np.maximum(start - reach, 0)]
         after = totals[np.minimum(end + reach, count)] - totals[end]

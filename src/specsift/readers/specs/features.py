@@ -11,6 +11,13 @@ from specsift.readers.specs.separators import COLON
 
 # How many phrases on either side count as a key's surroundings.
 _NEARBY = (4, 16)
+_TELLING_VALUES = [
+    lexicon.COUNT,
+    lexicon.QUANTITY,
+    lexicon.SENTENCE,
+    lexicon.LIST_ITEM,
+    lexicon.BOOLEAN,
+]
 _KEY_TAGS = ph.one_hot("div span td th dt dd li p b a text")
 _VALUE_TAGS = ph.one_hot("div span td th dt dd li ul p b tr text")
 _PARENT_TAGS = ph.one_hot("div span td tr table dl li ul p")
@@ -81,7 +88,9 @@ def _surroundings(phrases: Phrases, proposals: Proposals, marks: Floats) -> Rows
     rows: Rows = [marks[:2, keys.end], marks[:2, keys.start - 1]]
     for reach in _NEARBY:
         first, last = np.maximum(keys.start - reach, 0), np.minimum(keys.end + reach, phrases.count)
-        around = phrases.sums(first, last)[[ph.CURRENCY, ph.LINKS, ph.IMAGES, ph.BUTTONS, ph.DIGITS]]
+        around = phrases.sums(first, last)[
+            [ph.CURRENCY, ph.LINKS, ph.IMAGES, ph.BUTTONS, ph.DIGITS]
+        ]
         rows += [totals[:2, last] - totals[:2, first], around]
     # How far back the nearest heading of each kind lies, and the page's title.
     places = np.arange(phrases.count + 1)
@@ -102,7 +111,7 @@ def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at
         [
             proposals.words[[lexicon.KNOWN, lexicon.FOREIGN]],
             proposals.words[lexicon.WORD_SHARE : lexicon.WORDS + 1],
-            proposals.value_words[[0, 2, 3, 4, -1]],
+            proposals.value_words[_TELLING_VALUES],
             marks[lexicon.KNOWN, keys.end],
             1 / repeats,
             np.minimum(key[[ph.DIGITS, ph.MARKS]], 1),
@@ -118,7 +127,7 @@ def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at
     # Class names may differ from row to row, so a block's keys are also grouped more loosely.
     loosely = (keys.block * ph.RANKS + phrases.separator[keys.end]) * 2 + (proposals.place == 0)
     support = count * on_page[lexicon.KNOWN]
-    rows = [repeats, *group_means(traits[:3], grouped(loosely)), count, on_page, *in_block]
+    rows: Rows = [repeats, *group_means(traits[:3], grouped(loosely)), count, on_page, *in_block]
     return [*rows, support, support / (support.max() + 1)]
 
 

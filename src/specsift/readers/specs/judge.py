@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from specsift.readers.specs.arrays import Floats, Ints
+from specsift.readers.specs.arrays import Floats, Ints, stack
 from specsift.readers.specs.blocks import filter_features, find_keys
 from specsift.readers.specs.context import context_features, shortlist
 from specsift.readers.specs.features import pair_features
@@ -46,7 +46,9 @@ class Judge:
             return chosen, first[chosen]
         network = self.network(self.vocabulary.encode(phrases, proposals, chosen, names))
         context = context_features(phrases, proposals, first, network, names)
-        return chosen, chance(self.second(np.vstack([context, features[:, chosen]])))
+        second = self.second(stack([context, features.take(chosen, 1)]))
+        # Averaging in the first opinion steadies the second, which learnt from fewer candidates.
+        return chosen, chance((2 * second + first[chosen]) / 3)
 
     def save(self, path: Path) -> None:
         """Write the weights as plain arrays."""

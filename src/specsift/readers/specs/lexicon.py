@@ -3,12 +3,16 @@
 import re
 from functools import cache, lru_cache
 
+import numpy as np
+
 from specsift import knowledge
 from specsift.knowledge.words import terms
 
 # The entries of what `describe` returns.
 KNOWN, FOREIGN, SPEC_HEADING, FOREIGN_HEADING, FIRST_KNOWN, LAST_KNOWN, ENDING_KNOWN = range(7)
 WORD_SHARE, STEM_SHARE, FOREIGN_WORD, WORDS = range(7, 11)
+# Some entries of what `describe_value` returns.
+COUNT, QUANTITY, SENTENCE, LIST_ITEM, BOOLEAN = 0, 2, 3, 4, -1
 
 # Compounds are named by their end (Gehäusebreite, 屏幕尺寸) and inflected words by their start.
 _AFFIX, _WIDE_AFFIX = 5, 2
@@ -17,19 +21,24 @@ _QUANTITY = (
     r"""\d ?(?:[kmcMG]?(?:[mglWVA]|Hz|Wh|Ah|B)|dB|in|inch|inches|lbs?|oz|ft|[°"”]C?"""
     r"|[кмс]?[гмл]|Вт|В|Гц)\b"
 )
-# The first of these that fits the start of a value is its kind.
+# The first that fits the start of a value is its kind: a count, a share, a quantity, the rest of
+# a sentence, a list item, a file, text with a quantity, text after a number, text in lower case.
 _VALUE_KINDS = (
     r"\d+$",
     r"[\d.,]+ ?%$",
     rf"[\d.,]*{_QUANTITY}.?$",
     r"[,.;)]",
     r"[•·*✓✔\u2013-] ?\D",
+    r".*?\b(?:PDF|pdf|ZIP)\b",
     rf".*?{_QUANTITY}",
     r"\d",
     r"[a-z\u0430-\u044f]",
 )
 _VALUE_KIND = re.compile("|".join(f"({kind})" for kind in _VALUE_KINDS))
-_KIND_BYTES = [bytes(n).ljust(n + 1, b"\1").ljust(len(_VALUE_KINDS) + 1, b"\0") for n in range(len(_VALUE_KINDS) + 1)]
+# One row for each kind, one for yes and no, and one of zeros for a value of no kind.
+_KIND_ROWS: list[bytes] = [
+    row.tobytes() for row in np.eye(len(_VALUE_KINDS) + 2, dtype=np.uint8)[:, :-1]
+]
 
 
 @cache
@@ -101,8 +110,8 @@ def reads_as_key(text: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def describe_value(text: str) -> bytes:
-    """Which kind of value begins with `text`; the last stands for yes and no."""
+    """A flag for each kind of value, set for the one that begins with `text`."""
     if text.lower() in terms("sheets", "values", "boolean"):
-        return _KIND_BYTES[-1]
-    kind = match.lastindex if (match := _VALUE_KIND.match(text)) else None
-    return _KIND_BYTES[kind - 1] if kind else bytes(len(_KIND_BYTES))
+        return _KIND_ROWS[-2]
+    match = _VALUE_KIND.match(text)
+    return _KIND_ROWS[match.lastindex - 1 if match and match.lastindex else -1]

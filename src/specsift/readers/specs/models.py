@@ -72,7 +72,9 @@ class Network:
     def _score(self, tokens: Ints) -> Floats:
         places = np.arange(tokens.shape[1] - 2)[:, None] + np.arange(3)
         windows = self.embeddings.take(tokens[:, places].transpose(1, 0, 2), axis=0)
-        found = (windows.reshape(-1, len(self.kernel)) @ self.kernel).reshape(*windows.shape[:2], -1)
+        found = (windows.reshape(-1, len(self.kernel)) @ self.kernel).reshape(
+            *windows.shape[:2], -1
+        )
         strongest = np.stack([found[a:b].max(axis=0) for a, b in pairwise(self.parts)], axis=1)
         pooled = np.maximum(strongest + self.kernel_bias, 0).reshape(len(tokens), -1)
         hidden = np.maximum(pooled @ self.hidden + self.hidden_bias, 0)

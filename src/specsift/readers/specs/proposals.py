@@ -28,8 +28,13 @@ _SHORT_ROW = 6
 class Proposals:
     """Candidate `c` pairs key `key[c]` with the phrases from that key's end up to `end[c]`.
 
-    `extents[kind, c]` says which kinds of extent give it. The other fields go by key: its text,
-    the pool's view of it, the number of its shape, and its row's size and its place in it.
+    `extents[kind, c]` says which kinds of extent give it. The other fields go by key:
+
+    - `texts`, and `wording`, a number that equal texts share;
+    - `words` and `value_words`: what the lexicon says of the key and of its next sibling;
+    - `shape`: a number shared by keys that are marked up alike;
+    - `row_size` and `place`: how many siblings the key has, and which of them it is;
+    - `twin`: whether the next sibling is marked up like the key.
     """
 
     keys: Keys
@@ -73,7 +78,9 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
     spans = zip(offset[keys.end].tolist(), glimpse_end.tolist(), strict=True)
     value_words = columns([describe_value(plain[start:end].strip()) for start, end in spans])
     extents = ends.take(key, 1) == end
-    return Proposals(keys, texts, wording, words, value_words, shape, row_size, place, twin, key, end, extents)
+    return Proposals(
+        keys, texts, wording, words, value_words, shape, row_size, place, twin, key, end, extents
+    )
 
 
 def _places(phrases: Phrases) -> tuple[Ints, Ints]:
@@ -101,8 +108,13 @@ def _styles(phrases: Phrases, keys: Keys) -> tuple[Ints, Flags]:
     bold = phrases.inside[ph.IN_BOLD]
     twin = (key_class == value_class) & (kinds[left] == kinds[right]) & (left >= 0)
     twin &= bold[keys.start] == bold[keys.end]
-    style = key_class * 4096 + phrases.level[keys.end] // ph.RANKS
-    for part in (kinds[left], kinds[phrases.parent[keys.end]], key_tag, phrases.separator[keys.end]):
+    style = key_class * len(kinds) + phrases.level[keys.end] // ph.RANKS
+    for part in (
+        kinds[left],
+        kinds[phrases.parent[keys.end]],
+        key_tag,
+        phrases.separator[keys.end],
+    ):
         style = style * (ph.BARE + 1) + part
     return style, twin
 

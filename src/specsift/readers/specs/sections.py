@@ -45,13 +45,14 @@ def _heading(phrases: Phrases, done: int, pair: Pair) -> tuple[str, int] | None:
         text, inside = clean_key(phrases.text(at, at + 1)), phrases.inside[:, at]
         if inside[ph.IN_TITLE] or not 1 < len(text) <= _LONGEST_HEADING:
             continue
-        titled = bool(inside[ph.IN_HEADING] or inside[ph.IN_SUBHEADING])
-        if titled or lexicon.describe(text)[lexicon.SPEC_HEADING]:
-            if titled or not (at > done and is_column_heading(phrases.text(at - 1, at), text)):
-                return text, at
-        elif at == pair.start - 1 and _stands_over(phrases, at, text, pair):
-            if not (at > done and is_column_heading(phrases.text(at - 1, at), text)):
-                return text, at
+        if inside[ph.IN_HEADING] or inside[ph.IN_SUBHEADING]:
+            return text, at
+        if at > done and is_column_heading(phrases.text(at - 1, at), text):
+            continue
+        if lexicon.describe(text)[lexicon.SPEC_HEADING] or (
+            at == pair.start - 1 and _stands_over(phrases, at, text, pair)
+        ):
+            return text, at
     return None
 
 
@@ -74,4 +75,6 @@ def _stands_over(phrases: Phrases, at: int, text: str, pair: Pair) -> bool:
     )
     # Marked up like the key, it is a row that has no value, unless it is bold or announces a list.
     announces = phrases.separator[at + 1] != NONE and phrases.right[pair.middle] < 0
-    return bool(not like_key or announces or inside[ph.IN_BOLD] and phrases.separator[at + 1] == NONE)
+    return bool(
+        not like_key or announces or (inside[ph.IN_BOLD] and phrases.separator[at + 1] == NONE)
+    )

@@ -1,7 +1,6 @@
 """Where one text holds both a key and its value, as in `Weight: 2 kg` or `Weight - 2 kg`."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from specsift.document import Outline
@@ -30,7 +29,7 @@ def find_cuts(outline: Outline) -> Iterator[tuple[int, int, int]]:
     for match in _SEPARATOR.finditer(plain):
         at = match.start()
         if at >= cell_end:
-            cell = bisect_right(offsets, at) - 1
+            cell = outline.cell_at(at)
             last, cell_end, colons = offsets[cell], offsets[cell + 1], 0
         end = min(match.end(), cell_end)
         if plain[at] in ":\uff1a":

@@ -13,12 +13,12 @@ from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 
 # Tokens taken from the heading above, the key and the value.
-HEADING_WORDS, KEY_WORDS, VALUE_WORDS = 3, 4, 6
+HEADING_WORDS, KEY_WORDS, VALUE_WORDS = 3, 5, 7
 _TAGS = 3
 # Where the tokens of the key and of the value begin, and how many a candidate has.
 KEY_AT = naming.WORDS + HEADING_WORDS
-VALUE_AT = KEY_AT + _TAGS + KEY_WORDS + 1
-WIDTH = VALUE_AT + _TAGS - 1 + VALUE_WORDS + 1
+VALUE_AT = KEY_AT + _TAGS + KEY_WORDS
+WIDTH = VALUE_AT + _TAGS - 1 + VALUE_WORDS
 PADDING = ""
 
 _TOKEN = re.compile(r"[\u3040-\u9fff]|\d+|[^\W\d_\u3040-\u9fff]+|\S")
@@ -72,7 +72,7 @@ class Vocabulary:
         """A row of `WIDTH` token numbers for each chosen candidate."""
         keys, key, plain = proposals.keys, proposals.key[chosen], phrases.outline.plain
         start, middle, offset = keys.start[key], keys.end[key], phrases.offset
-        headed = phrases.inside[ph.IN_TITLE : ph.IN_SUBHEADING + 1].any(axis=0)
+        headed = phrases.inside[ph.IN_TITLE : ph.IN_SUBHEADING + 1].max(axis=0)
         above = np.maximum.accumulate(headed * np.arange(len(headed)))[np.maximum(start - 1, 0)]
         value_end = np.minimum(offset[proposals.end[chosen]], offset[middle] + _GLIMPSE)
         containers = phrases.parents[phrases.parent[middle]]
@@ -83,14 +83,17 @@ class Vocabulary:
             context = contexts.get((container, heading))
             if context is None:
                 title = plain[offset[heading] : offset[heading + 1]][:_GLIMPSE] if heading else ""
-                context = self._names(names.around(container).stems) + self._words(title, HEADING_WORDS)
+                context = self._names(names.around(container).stems) + self._words(
+                    title, HEADING_WORDS
+                )
                 contexts[container, heading] = context
             rows += context
-            rows += self._words(proposals.texts[one], KEY_WORDS + 1)
-            rows += self._words(plain[first:last], VALUE_WORDS + 1)
+            rows += self._words(proposals.texts[one], KEY_WORDS)
+            rows += self._words(plain[first:last], VALUE_WORDS)
         words = integers(rows, len(rows)).reshape(len(key), -1)
-        around = phrases.parent[middle], phrases.left[middle], phrases.owner[start]
-        tags = self._tags[phrases.kinds[np.array([*around, phrases.right[middle], phrases.owner[middle]]).T]]
-        after_key = KEY_AT + KEY_WORDS + 1
+        of_key = phrases.parent[middle], phrases.left[middle], phrases.owner[start]
+        elements = np.array([*of_key, phrases.right[middle], phrases.owner[middle]])
+        tags = self._tags[phrases.kinds[elements.T]]
+        after_key = KEY_AT + KEY_WORDS
         parts = words[:, :KEY_AT], tags[:, :_TAGS], words[:, KEY_AT:after_key], tags[:, _TAGS:]
         return np.concatenate([*parts, words[:, after_key:]], axis=1)

@@ -6,12 +6,18 @@ from specsift.document import tidy
 from specsift.knowledge import words
 
 _BULLET = r"[\u2013\u2014•·▪■●◆◇►▶➤→✓✔✅*※]"
-_KEY_START = re.compile(rf"(?:(?:{_BULLET}|-(?!\d)|\d{{1,2}}[.)](?= )|[a-z]\.(?=[\u3040-\u9fff])) ?)+")
+_KEY_START = re.compile(
+    rf"(?:(?:{_BULLET}|-(?!\d)|\d{{1,2}}[.)](?= )|[a-z]\.(?=[\u3040-\u9fff])) ?)+"
+)
 _KEY_END = " :\uff1a=\u2013\u2014*†\u2026-"
-_VALUE_START = re.compile(r"(?:[:\uff1a=]\s?|[\u2013\u2014-] (?=\D|[^\n]* [x\u00d7] ))(?=.)", re.DOTALL)
+_VALUE_START = re.compile(
+    r"(?:[:\uff1a=]\s?|[\u2013\u2014-] (?=\D|[^\n]* [x\u00d7] ))(?=.)", re.DOTALL
+)
 _VALUE_END = " \n,;|•\uff1b\uff0c\uff5c"
+# Longer than any title of a column of values.
+_LONGEST_TITLE = 16
 _SYMBOLS = {
-    **dict.fromkeys("✓ ✔ ✔️ ✅ ☑ ☑️ √ check_circle".split(), "yes"),
+    **dict.fromkeys("✓ ✔ ✔️ ✅ ☑ ☑️ √".split(), "yes"),
     **dict.fromkeys("✗ ✘ ✕ ✖ ✖️ ❌ ☒ \u00d7".split(), "no"),
     # A dash is how a table leaves a value out.
     **dict.fromkeys("- -- --- \u2013 \u2014 \u2212 : /".split(), ""),
@@ -40,6 +46,8 @@ def clean_value(text: str) -> str:
 
 def is_column_heading(key: str, value: str) -> bool:
     """Whether a pair is only the titles of a table's columns, as in `Feature | Value`."""
+    if len(value) > _LONGEST_TITLE:
+        return False
     return value in words.phrases("sheets", "columns", "value") and (
         key in words.phrases("sheets", "columns", "key")
         or key in words.phrases("sheets", "columns", "model")

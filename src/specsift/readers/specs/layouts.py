@@ -1,0 +1,151 @@
+"""Which way a grid reads: where its keys stand, and what its other lines are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from specsift.document import Outline, grid_of
+from specsift.knowledge import words
+from specsift.readers.specs import lexicon
+
+# A row or column holds keys if the pool recognises this share of it.
+_KEY_SHARE = 0.4
+# Cells enough to tell what a row or column holds.
+_SAMPLE = 30
+# One letter or word of a size chart may be chance; this many are not.
+_SIZE_WORDS = 3
+
+
+class Cell(NamedTuple):
+    """A grid's cell: its element (-1 for none) and text."""
+
+    element: int
+    text: str
+
+
+Line = Sequence[Cell]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """A line of keys, and parallel lines of values and perhaps of units.
+
+    If each line of values is a model, its name is at place `named`; else they are one product's.
+    """
+
+    keys: Line
+    values: list[Line]
+    named: int | None = None
+    units: Line | None = None
+
+    def is_size_chart(self) -> bool:
+        """Whether the edges name clothing sizes and parts of the body."""
+        body = words.phrases("sheets", "columns", "body")
+        edges = {cell.text for cell in (*self.keys, *(line[0] for line in self.values))}
+        found = sum(body.within(text) if len(text) > len("xxl") else text in body for text in edges)
+        return found >= _SIZE_WORDS
+
+
+def layout_of(outline: Outline, container: int) -> Layout | None:
+    """The grid's layout, or None if it is plain pairs or no table of properties at all."""
+    rows = _trimmed(outline, grid_of(outline, container))
+    if len(rows) < 2 or len(rows[0]) < 3:
+        return None
+    columns: list[Line] = list(zip(*rows, strict=True))
+    return (
+        _titled_columns(columns) or _model_columns(outline, columns) or _keys_above(rows, columns)
+    )
+
+
+def link_elsewhere(outline: Outline, heads: Line) -> bool:
+    """Whether at least half of the cells link to other pages."""
+    cells = (outline.elements[head.element] for head in heads if head.text)
+    links = sum(cell.select_one('a[href]:not([href^="#"])') is not None for cell in cells)
+    return 2 * links >= len(heads)
+
+
+def _trimmed(outline: Outline, grid: list[list[int]]) -> list[Line]:
+    """The grid's cells, without its titles above, and without empty rows and columns."""
+    cells = {-1: Cell(-1, "")}
+    for element in {element for row in grid for element in row} - {-1}:
+        cells[element] = Cell(element, outline.text(outline.starts[element], outline.ends[element]))
+    rows = [[cells[element] for element in row] for row in grid]
+    rows = [row for row in rows if any(cell.text for cell in row)]
+    first = next((n for n, row in enumerate(rows) if len({c for c in row if c.text}) > 1), 0)
+    columns = dict.fromkeys(zip(*rows[first:], strict=True))
+    return list(zip(*(column for column in columns if any(c.text for c in column)), strict=True))
+
+
+def _titled_columns(columns: list[Line]) -> Layout | None:
+    """One product's table whose titles tell the values from their units and from remarks."""
+    values = [n for n, column in enumerate(columns) if n and _titled(column[0], "value")]
+    units = [column for column in columns if _titled(column[0], "unit")]
+    rest = [column for column in columns if not _titled(column[0], "unit", "remark", "number")]
+    if not values or len(rest) != 2 or rest[1] is not columns[values[-1]]:
+        return None
+    return Layout(rest[0][1:], [rest[1][1:]], units=units[0][1:] if units else None)
+
+
+def _model_columns(outline: Outline, columns: list[Line]) -> Layout | None:
+    units = [column for column in columns[1:] if _titled(column[0], "unit")]
+    keys, *models = (column for column in columns if column not in units)
+    corner, heads = keys[0], [model[0] for model in models]
+    if len({head for head in heads if head.text}) < 2:
+        return None
+    # One key-like text may be chance, so two are the least.
+    enough = max(_KEY_SHARE, 1.5 / len(keys[1:_SAMPLE]))
+    if _key_share(keys[1:]) < enough and not link_elsewhere(outline, heads):
+        return None
+    headed = (
+        not corner.text
+        or _titled(corner, "key", "model")
+        or all(head.element >= 0 and outline.tags[head.element] == "th" for head in heads)
+    )
+    if (
+        not headed
+        or any(_titled(head, "key", "value", "remark", "bound") or _known(head) for head in heads)
+        or any(_key_share(model[1:]) >= _KEY_SHARE for model in models[:-1])
+    ):
+        return None
+    return Layout(keys, models, named=0, units=units[0] if units else None)
+
+
+def _keys_above(rows: list[Line], columns: list[Line]) -> Layout | None:
+    keys, *lines = rows
+    # A title may run down the side of all rows.
+    sides = set(keys) & set(lines[0])
+    heads = [head for head in dict.fromkeys(keys) if head not in sides]
+    if len(heads) < 3 or any(_titled(h, "value") and not _titled(h, "model") for h in heads[1:]):
+        return None
+    named = next((n for n, key in enumerate(keys) if _names_models(key)), None)
+    share = _key_share(heads) + (named == 0) / len(heads)
+    values = [cell.text for line in lines[:_SAMPLE] for cell in line if cell.text]
+    if (
+        share < _KEY_SHARE
+        or not _key_share(heads[1::2])  # Keys and values in turn.
+        or _key_share([cell for cell in columns[0][1:] if cell not in sides]) >= _KEY_SHARE
+        or _key_share([cell for cell in lines[0] if cell not in sides]) > share / 2
+        or 3 * sum(any(map(str.isdigit, text)) for text in values) < len(values)
+    ):
+        return None
+    one_product = len(lines) == 1 or keys[0] == lines[-1][0]
+    return Layout(keys, lines, named=None if one_product else named or 0)
+
+
+def _key_share(line: Line) -> float:
+    texts = {cell.text for cell in line[:_SAMPLE] if cell.text}
+    return sum(map(lexicon.reads_as_key, texts)) / max(len(texts), 1)
+
+
+def _titled(cell: Cell, *lists: str) -> bool:
+    return any(cell.text in words.phrases("sheets", "columns", name) for name in lists)
+
+
+def _known(cell: Cell) -> bool:
+    return bool(lexicon.describe(cell.text)[lexicon.KNOWN])
+
+
+def _names_models(cell: Cell) -> bool:
+    """Whether a title is a word such as "Model", or begins with one and is no other key."""
+    first_word = Cell(-1, cell.text.partition(" ")[0])
+    return _titled(cell, "model") or (_titled(first_word, "model") and not _known(cell))
