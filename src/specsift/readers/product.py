@@ -1,40 +1,73 @@
 """One page to one product record."""
 
-from functools import partial
-
-from msgspec.structs import replace
-
 from specsift.document import Page
-from specsift.knowledge import fold_key
-from specsift.readers.offer import Kind, Scene, kind_of, read_offer
-from specsift.readers.offer.titles import agrees
+from specsift.knowledge import fold_key, foreign_keys
+from specsift.readers.kinds import Kind, classify
+from specsift.readers.offer import Subject, find_subject, read_offer
+from specsift.readers.offer.identity import read_identity
+from specsift.readers.offer.presentation import read_category, read_image
 from specsift.readers.scripts import read_script_specs
 from specsift.readers.specs import read_sheet
 from specsift.records import Product, Spec
 
-# A page that shows fewer pairs than this may hold its sheet in a script.
-_THIN_SHEET = 4
+# A page that shows this many pairs has rendered its sheet, and its scripts only repeat it.
+_FULL_SHEET = 4
 
 
 def read_product(page: Page) -> Product:
-    """The page's main product with its specifications, or notes on why it has none."""
+    """The page's main product with its specifications, or a note on why there are none."""
     sheet = read_sheet(page)
-    scene = Scene(page)
-    specs = _extended(sheet.specs, scene.claim.specs)
-    if len(specs) < _THIN_SHEET and not sheet.variants:
-        specs = _extended(specs, read_script_specs(page, partial(agrees, scene.name)))
-    product = read_offer(scene, specs)
-    kind = Kind.PRODUCT if sheet.variants else kind_of(scene, product, specs)
-    if kind not in (Kind.PRODUCT, Kind.UNBUILT):
-        return Product(source=page.source, url=product.url, language=product.language, notes=(kind.value,))
-    notes = () if specs or sheet.variants else (kind.value,)
-    return replace(product, specs=specs, variants=sheet.variants or scene.claim.variants, notes=notes)
+    subject = find_subject(page)
+    offer = read_offer(subject)
+    kind = classify(page, subject, offer, sheet.specs)
+    if kind not in (Kind.PRODUCT, Kind.SCRIPTED):
+        return _without_product(page, subject, kind)
+    specs = _with_unshown_specs(page, subject, sheet.specs)
+    if kind is Kind.SCRIPTED and not specs:
+        return _without_product(page, subject, kind)
+    identity = read_identity(page, subject.vicinity, subject.claim, specs, subject.url)
+    return Product(
+        source=page.source,
+        url=subject.url,
+        language=subject.language,
+        name=subject.name,
+        brand=identity.brand,
+        sku=identity.sku,
+        mpn=identity.mpn,
+        gtin=identity.gtin,
+        price=offer.price,
+        currency=offer.currency,
+        availability=offer.availability,
+        category=subject.claim.category or read_category(page, subject.markup, subject.name),
+        image=read_image(page, subject.claim.image, subject.name, subject.url),
+        description=subject.claim.description,
+        variants=sheet.variants or subject.claim.variants,
+        notes=() if specs or sheet.variants else (kind.value,),
+        specs=specs,
+    )
+
+
+def _without_product(page: Page, subject: Subject, kind: Kind) -> Product:
+    return Product(
+        source=page.source, url=subject.url, language=subject.language, notes=(kind.value,)
+    )
+
+
+def _with_unshown_specs(page: Page, subject: Subject, shown: tuple[Spec, ...]) -> tuple[Spec, ...]:
+    """The visible sheet, then what markup and scripts say under other keys."""
+    specs = _extended(shown, subject.claim.specs)
+    if len(shown) < _FULL_SHEET:
+        specs = _extended(specs, read_script_specs(page, subject.name))
+    return specs
 
 
 def _extended(specs: tuple[Spec, ...], more: tuple[Spec, ...]) -> tuple[Spec, ...]:
-    """`specs`, and those of `more` whose keys it lacks: what the page shows outranks its data."""
     if not more:
         return specs
-    known = {fold_key(spec.key) for spec in specs}
-    added = {(spec.key, spec.value): spec for spec in more if fold_key(spec.key) not in known}
-    return (*specs, *added.values())
+    taken, foreign = {fold_key(spec.key) for spec in specs}, foreign_keys()
+    new = {
+        (spec.key, spec.value): spec
+        for spec in more
+        if (key := fold_key(spec.key)) not in taken and key not in foreign
+    }
+    return (*specs, *new.values())

@@ -1,7 +1,5 @@
-"""What a page says of its main product besides the specifications."""
+"""The main product's name, identifiers, price and stock, from markup and from the page."""
 
-from specsift.readers.offer.fields import read_offer
-from specsift.readers.offer.kinds import Kind, kind_of
-from specsift.readers.offer.scene import Scene
+from specsift.readers.offer.offer import Offer, Subject, find_subject, read_offer
 
-__all__ = ["Kind", "Scene", "kind_of", "read_offer"]
+__all__ = ["Offer", "Subject", "find_subject", "read_offer"]

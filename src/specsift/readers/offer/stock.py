@@ -1,57 +1,37 @@
-"""Whether the product can be bought."""
+"""Whether the main product can be bought."""
 
-from functools import lru_cache
-
-from specsift.knowledge.words import phrases, words_of
-from specsift.readers.offer.scene import Scene
+from specsift.knowledge.words import phrases
+from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Availability
 
-# A notice of stock is a few words, and no part of a paragraph.
-_SHORTEST, _LONGEST = 2, 70
-# Notices further from the name than this many cells are of something else.
-_REACH = 130
-_SIGNALS = "OutOfStock", "PreOrder", "InStock", "buy"
+# Each state before those whose phrases it contains: "not in stock" before "in stock".
+_STATES: tuple[Availability, ...] = ("OutOfStock", "PreOrder", "InStock")
+# A notice among the choices of size or colour, or in a link, is about something else.
+_CHOICES = "label, option, [role=option], [role=listbox], [role=radio], a[href*='/']"
 
 
-def find_availability(scene: Scene) -> Availability | None:
-    """What the first notice or button by the name says, weighed against the markup."""
-    claimed = scene.claim.availability
-    signals = shown_signals(scene, until=("InStock", "buy") if claimed != "PreOrder" else ())
-    for_sale = "InStock" in signals or "buy" in signals
-    if claimed == "OutOfStock":
-        return "InStock" if for_sale and "OutOfStock" not in signals else claimed
-    if "OutOfStock" in signals and not for_sale:
-        return "OutOfStock"
-    if claimed is None and signals[:1] == ["OutOfStock"] and "InStock" not in signals:
-        return "OutOfStock"
-    if "PreOrder" in signals:
-        return "PreOrder"
-    return claimed or ("InStock" if for_sale else None)
+def read_availability(vicinity: Vicinity, declared: Availability | None) -> Availability | None:
+    """What markup `declared`, or else what the nearest notice or buy button says."""
+    if declared in ("InStock", "PreOrder"):
+        return declared
+    notice = _nearest_notice(vicinity)
+    if declared:
+        return "InStock" if notice == "InStock" and vicinity.buy_button is not None else declared
+    if notice in (None, "OutOfStock") and vicinity.buy_button is not None:
+        return "InStock"
+    return notice
 
 
-def shown_signals(scene: Scene, until: tuple[str, ...]) -> list[str]:
-    """The notices and buy buttons that are shown near the name, up to one of the kinds `until`."""
-    signals = []
-    for cell, text in scene.nearby[:_REACH]:
-        if _SHORTEST <= len(text) <= _LONGEST and (signal := _signal(text)):
-            if scene.is_elsewhere(cell) or scene.is_hidden(cell) or _is_disabled(scene, cell, signal):
-                continue
-            signals.append(signal)
-            if signal in until:
-                break
-    return signals
-
-
-@lru_cache(maxsize=4096)
-def _signal(text: str) -> str | None:
-    words = words_of(text)
-    for signal in _SIGNALS:
-        if phrases("offer", "stock", signal).among(words):
-            return None if phrases("offer", "stock", "hedges").among(words) else signal
+def _nearest_notice(vicinity: Vicinity) -> Availability | None:
+    outline = vicinity.outline
+    states = [(state, phrases("offer", "stock", state)) for state in _STATES]
+    any_state = phrases("offer", "stock", *_STATES)
+    for cell, words in vicinity.notices:
+        if (
+            any_state.among(words)
+            and not phrases("offer", "stock", "hedges").among(words)
+            and not vicinity.is_hidden(cell)
+            and outline.elements[outline.owners[cell]].closest(_CHOICES) is None
+        ):
+            return next(state for state, wording in states if wording.among(words))
     return None
-
-
-def _is_disabled(scene: Scene, cell: int, signal: str) -> bool:
-    """A greyed-out button sells nothing, and a sold-out choice speaks for one size only."""
-    element = scene.outline.elements[scene.outline.owners[cell]]
-    return element.closest("[disabled], .disabled" if signal == "buy" else "label, [role=option]") is not None

@@ -1,4 +1,4 @@
-"""Specifications that a page holds only in the JSON of its scripts."""
+"""Specifications that a page holds only as data for its scripts."""
 
 from specsift.readers.scripts.sheets import read_script_specs
 

@@ -1,29 +1,44 @@
-"""The JSON values in a page's scripts."""
+"""The JSON values inside a script, be it data or a program."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from specsift.document import Element, Page
 from specsift.readers.markup.loose_json import decode_at, decode_strictly
 
-# Nothing shorter holds a sheet.
-_SHORTEST = 100
-# An object or array that is assigned or passed, or a string of JSON passed to be parsed.
-_START = re.compile(r'[=(]\s*(?:(?=\{\s*"|\[\s*\{\s*")|(?<=JSON\.parse\()(?="))')
+_OBJECT = re.compile(r'\{\s*(\\?)"')
+# A program with this many objects that are not JSON holds none; each try costs a pass over it.
+_MAX_FAILURES = 12
+# JSON is quoted inside JSON, but not more often than this.
+_MAX_QUOTING = 2
 
 
-def payloads(page: Page) -> Iterator[tuple[Element, Any]]:
-    """Each script with each JSON value in it. JSON-LD is read as markup, not here."""
-    for script in page.select("script:not([src])"):
-        kind, text = (script.attr("type") or "").lower(), script.text
-        if len(text) < _SHORTEST or "ld+json" in kind or '":' not in text:
+def payloads(text: str, quoting: int = 0) -> Iterator[Any]:
+    """The whole text if it is JSON; else each JSON value in it, those in string literals too."""
+    if text.lstrip()[:1] in ("{", "[") and (whole := decode_strictly(text)) is not None:
+        yield whole
+        return
+    text = text.replace(":undefined", ":null")
+    position = failures = 0
+    while failures < _MAX_FAILURES and (found := _OBJECT.search(text, position)):
+        start = found.start()
+        start -= text[start - 1 : start] == "["
+        if found[1]:
+            inner, position = _rest_of_literal(text, start)
+            if quoting < _MAX_QUOTING:
+                yield from payloads(inner, quoting + 1)
             continue
-        if "json" in kind:
-            yield script, decode_strictly(text)
-            continue
-        end = 0
-        while match := _START.search(text, end):
-            value, end = decode_at(text, match.end())
-            if end - match.end() >= _SHORTEST:
-                yield script, decode_strictly(value) if isinstance(value, str) else value
+        value, position = decode_at(text, start)
+        position = max(position, found.end())
+        if value is None:
+            failures += 1
+        else:
+            yield value
+
+
+def _rest_of_literal(text: str, start: int) -> tuple[str, int]:
+    """The string literal that `start` lies in, from there on, and where it ends."""
+    literal = re.compile(r'(?:[^"\\]++|\\.)*+', re.DOTALL).match(text, start)
+    end = literal.end() if literal else len(text)
+    value, _ = decode_at('"' + text[start:end].replace("\\'", "'") + '"', 0)
+    return value or "", end

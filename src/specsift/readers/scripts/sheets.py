@@ -1,156 +1,146 @@
-"""Telling a product's sheet from the rest of an application's state."""
+"""The search through a page's embedded JSON for the main product's sheet."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from specsift.document import Page
-from specsift.knowledge.words import name_parts, table, terms
+from specsift.knowledge import fold_key, known_keys
+from specsift.knowledge.words import name_parts, terms
 from specsift.readers.markup.loose_json import MAX_DEPTH, plain_text
+from specsift.readers.offer.headline import likeness
 from specsift.readers.scripts.payloads import payloads
-from specsift.readers.specs.lexicon import FOREIGN, KNOWN, describe, reads_as_key
-from specsift.readers.specs.wording import clean_key
+from specsift.readers.scripts.rows import is_worded, read_rows, sheet_pairs, text_value
 from specsift.records import Spec
 
-# A sheet has this many known keys, and this share of keys that read as such.
-_FEWEST_KNOWN, _KEY_SHARE = 3, 0.3
-_LONGEST_KEY, _LONGEST_VALUE = 80, 1000
-# Embedded data is seldom misread, but the page may not show all of it.
+# A shorter script cannot hold a sheet.
+_MIN_SCRIPT = 80
+# Data for scripts may never be shown, and its pairs are told by shape alone.
 _CONFIDENCE = 0.8
-
-_Path = tuple[str, ...]
-_Pair = tuple[str, str, str | None]
-
-
-def read_script_specs(page: Page, is_own: Callable[[str], bool]) -> tuple[Spec, ...]:
-    """The sheets in embedded JSON, but for those under a product whose name `is_own` denies."""
-    specs: dict[str, Spec] = {}
-    for script, value in payloads(page):
-        for pairs in _Search(value, is_own).sheets():
-            where = script.xpath_path()
-            for key, text, group in pairs:
-                spec = Spec(key=key, value=text, group=group, origin="script", where=where, confidence=_CONFIDENCE)
-                specs.setdefault(f"{key}\n{text}".casefold(), spec)
-    return tuple(specs.values())
+# Fewer pairs than this are a variant's colour and size, or a coincidence.
+_MIN_PAIRS = 3
+# A product in the data whose name shares less than this with the page's is another one.
+_SAME_PRODUCT = 0.7
+# No key is longer, and no sheet has more rows in one list.
+_MAX_KEY, _MAX_ROWS = 40, 500
 
 
-@lru_cache(maxsize=8192)
-def _roles(field: str) -> frozenset[str]:
-    """The lists of data words that a field's name draws on: any of its words, or for some its last."""
-    parts = name_parts(field[:60])
-    return frozenset(
-        role
-        for role, words in table("pages", "data").items()
-        if any(part in words for part in (parts if role in ("skipped", "sheet") else parts[-1:]))
+def read_script_specs(page: Page, name: str | None) -> tuple[Spec, ...]:
+    """The pairs in embedded JSON that describe the product called `name`."""
+    search = _Search(name)
+    specs: list[Spec] = []
+    for script in page.select("script:not([src], [type*='ld+json'])"):
+        text = script.text
+        if len(text) < _MIN_SCRIPT or not _may_hold_sheet(text):
+            continue
+        for payload in payloads(text):
+            search.visit(payload)
+        where = script.xpath_path() if len(search.pairs) > len(specs) else None
+        specs += [
+            Spec(key=k, value=v, group=g, origin="script", where=where, confidence=_CONFIDENCE)
+            for g, k, v in search.pairs[len(specs) :]
+        ]
+    return tuple(specs) if len(specs) >= _MIN_PAIRS else ()
+
+
+def _may_hold_sheet(text: str) -> bool:
+    """Substring tests, which cost a hundredth of decoding."""
+    return any(hint in text for hint in ('":"', '": "', '\\":\\"')) and any(
+        hint in text for hint in terms("pages", "data", "hints")
     )
 
 
 class _Search:
-    """Collects the pairs in one JSON value by the path of field names that leads to them."""
+    """A walk over JSON values that gathers (group, key, value) in `pairs`."""
 
-    def __init__(self, value: Any, is_own: Callable[[str], bool]) -> None:
-        self._is_own = is_own
-        self._found: dict[_Path, list[_Pair]] = defaultdict(list)
-        if type(value) in (dict, list):
-            self._visit(value, (), None)
+    def __init__(self, name: str | None) -> None:
+        self.pairs: list[tuple[str | None, str, str]] = []
+        self._name = name
+        self._values: dict[str, str] = {}
+        self._known = known_keys()
 
-    def sheets(self) -> list[list[_Pair]]:
-        return [pairs for pairs in self._found.values() if _is_sheet(pairs)]
-
-    def _visit(self, node: Any, path: _Path, group: str | None) -> None:
-        if len(path) > MAX_DEPTH:
-            return
+    def visit(self, node: Any, announced: bool = False, group: Any = None, depth: int = 0) -> int:
+        """Gather the sheets under a node, and count its known keys that are in no list yet."""
+        if depth > MAX_DEPTH:
+            return 0
         if type(node) is list:
-            self._visit_rows(node, path, group)
+            self._visit_list(node, announced, group, depth)
+            return 0
+        if type(node) is not dict or ("name" in node or "title" in node) and self._is_other(node):
+            return 0
+        hits, known = 0, self._known
+        for field, value in node.items():
+            kind = type(value)
+            if kind is str:
+                if len(value) <= _MAX_KEY:
+                    hits += value.lower() in known and not value.islower()
+                elif value.startswith(('{"', '[{"')) and _role(field) != "skipped":
+                    for inner in payloads(value):
+                        self.visit(inner, _role(field) == "sheet", None, depth + MAX_DEPTH // 4)
+            elif (kind is dict or kind is list) and value and (role := _role(field)) != "skipped":
+                if role == "sheet" and kind is dict:
+                    self._add(_mapped_pairs(value), None)
+                inherited = announced and (role != "" or len(node) <= _MIN_PAIRS + 1)
+                hits += self.visit(value, role == "sheet" or inherited, node, depth + 1)
+        return hits
+
+    def _visit_list(self, nodes: list[Any], announced: bool, holder: Any, depth: int) -> None:
+        found, hits = len(self.pairs), 0
+        for node in nodes:
+            if type(node) is dict or type(node) is list:
+                hits += self.visit(node, announced, None, depth + 1)
+        # Where the records held sheets of their own, they are sections, and their titles no keys.
+        if len(self.pairs) == found and hits >= (1 if announced else 2):
+            records = [node for node in nodes[:_MAX_ROWS] if type(node) is dict]
+            records = [record for record in records if not self._is_other(record)]
+            self._add(read_rows(records, announced), holder)
+
+    def _is_other(self, node: dict[str, Any]) -> bool:
+        """Whether an object is a product, and not the page's."""
+        if not self._name or _product_fields().isdisjoint(node):
+            return False
+        name = node.get("name") or node.get("title")
+        return type(name) is str and likeness(name[: _MAX_KEY * 10], self._name) < _SAME_PRODUCT
+
+    def _add(self, pairs: list[tuple[str, str]], holder: Any) -> None:
+        """Keep the new pairs, unless most of them give known keys other values: another model's."""
+        values = self._values
+        keyed = [(fold_key(key), key, value) for key, value in pairs]
+        if 2 * sum(values.get(folded, value) != value for folded, _, value in keyed) > len(pairs):
             return
-        for field, held in node.items():
-            if (type(held) is dict or type(held) is list) and held:
-                roles = _roles(field)
-                if "skipped" in roles:
-                    continue
-                if "sheet" in roles and type(held) is dict:
-                    self._found[(*path, field)] += _mapped(held, group)
-                self._visit(held, (*path, field), group)
+        group = self._group(holder) if pairs and type(holder) is dict else None
+        for folded, key, value in keyed:
+            if folded not in values:
+                values[folded] = value
+                self.pairs.append((group, key, value))
 
-    def _visit_rows(self, rows: list[Any], path: _Path, group: str | None) -> None:
-        products = 0
-        for row in rows:
-            if type(row) is list:
-                self._visit(row, (*path, ""), group)
-            elif type(row) is not dict:
-                return
-            elif pair := _pair(row):
-                self._found[path].append((*pair, group))
-            else:
-                title = _field(row, "key") or _field(row, "group")
-                if title and any("product" in _roles(field) for field in row):
-                    products += self._is_own(title)
-                    # Further products of the same name are its other sizes and colours.
-                    if products == 1 and self._is_own(title):
-                        self._visit(row, path, None)
-                else:
-                    self._visit(row, path, clean_key(title[:_LONGEST_KEY]) or group)
-
-
-def _field(row: dict[str, Any], role: str) -> str:
-    """The text of the row's field with that role, preferring the one that is meant for display."""
-    texts = [held for field, held in row.items() if type(held) is str and role in _roles(field)]
-    return plain_text(min(texts, key=lambda text: (not text, "_" in text, text.islower()))) if texts else ""
-
-
-def _pair(row: dict[str, Any]) -> tuple[str, str] | None:
-    if len(row) > 12:
+    def _group(self, holder: dict[str, Any]) -> str | None:
+        if _product_fields().isdisjoint(holder):
+            for field, value in holder.items():
+                titled = not terms("pages", "data", "key").isdisjoint(name_parts(field)[-1:])
+                if titled and field[0] != "_" and is_worded(text := plain_text(value)):
+                    return None if text == self._name else text
         return None
-    key, value = _field(row, "key"), ""
-    if key:
-        texts = (_text(held) for field, held in row.items() if "value" in _roles(field))
-        value = next(filter(None, texts), "")
-        unit = _field(row, "unit") if value[-1:].isdigit() else ""
-        value = f"{value} {unit}".strip()
-    elif type(cells := row.get("value", row)) is dict:
-        # Pages laid out by the server give a row's cells numbered fields: `label_0`, `label_1`.
-        first = next((f for f in cells if f[-1:] == "0" and "key" in _roles(f)), None)
-        if first and first[:-1] + "1" in cells:
-            key, value = _text(cells[first]), _text(cells[first[:-1] + "1"])
-    return _checked(key, value)
 
 
-def _mapped(fields: dict[str, Any], group: str | None) -> list[_Pair]:
-    """The entries of a mapping whose field names are written for people."""
-    pairs = (_checked(key, _text(held)) for key, held in fields.items() if not key[:1].islower() and "_" not in key)
-    return [(*pair, group) for pair in pairs if pair]
+def _mapped_pairs(node: dict[str, Any]) -> list[tuple[str, str]]:
+    """The pairs of an object whose field names are the keys, or whose values are rows."""
+    if len(node) > _MAX_ROWS or len(node) < _MIN_PAIRS:
+        return []
+    if all(type(value) is dict for value in node.values()):
+        return read_rows(list(node.values()), announced=False)
+    if not any(map(is_worded, node)):
+        return []
+    return sheet_pairs([(plain_text(k), text_value(v)) for k, v in node.items()], announced=False)
 
 
-def _text(held: Any, depth: int = 0) -> str:
-    if type(held) is list:
-        lines = [_text(item, depth + 1) for item in held[:50]] if depth < 3 else []
-        return "\n".join(lines) if all(lines) else ""
-    if type(held) is dict:
-        # What has both a name and a value is a pair of its own.
-        named = _field(held, "key")
-        inner = (_text(v, depth + 1) for f, v in held.items() if depth < 3 and "value" in _roles(f))
-        text = next(filter(None, inner), "")
-        return "" if named and text and named != text else text or named
-    return plain_text(held)
+@lru_cache(maxsize=8192)
+def _role(field: str) -> str:
+    """"skipped" or "sheet" if a field's name says so, and otherwise ""."""
+    parts = name_parts(field)
+    roles = ("skipped", "sheet")
+    return next((r for r in roles if not terms("pages", "data", r).isdisjoint(parts)), "")
 
 
-def _checked(key: str, value: str) -> tuple[str, str] | None:
-    if not 0 < len(key) <= _LONGEST_KEY or not 0 < len(value) <= _LONGEST_VALUE or key == value:
-        return None
-    if value.startswith(("http", "/", "{")) or value.lower() in terms("markup", "values", "blank"):
-        return None
-    key = clean_key(key)
-    return (key, value) if key and "_" not in key else None
-
-
-def _is_sheet(pairs: list[_Pair]) -> bool:
-    if len(pairs) < _FEWEST_KNOWN:
-        return False
-    keys = {key for key, _, _ in pairs}
-    known = sum(describe(key)[KNOWN] for key in keys)
-    foreign = sum(describe(key)[FOREIGN] for key in keys)
-    # Many values under few keys are a shop's filters, or many products' sheets.
-    distinct = len({pair[:2] for pair in pairs}) < 1.5 * len(keys)
-    keylike = sum(map(reads_as_key, keys)) >= _KEY_SHARE * len(keys)
-    return known >= _FEWEST_KNOWN and known > 2 * foreign and distinct and keylike
+@cache
+def _product_fields() -> frozenset[str]:
+    return terms("pages", "data", "product")
