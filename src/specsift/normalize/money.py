@@ -10,7 +10,10 @@ from msgspec import Struct
 from specsift.knowledge.words import table, terms
 from specsift.normalize.numbers import NUMBER, parse_number
 
-_SIGN = r"[A-Za-z]{0,3} ?\$|U\$S|(?<![\w/])S/(?=[ .])|[^\W\d_]\.[^\W\d_]|[^\W\d_]{1,6}|[^\w\s.,:;()+*/-]"
+_SIGN = (
+    r"[A-Za-z]{0,3} ?\$|U\$S|(?<![\w/])S/(?=[ .])"
+    r"|[^\W\d_]\.[^\W\d_]|[^\W\d_]{1,6}|[^\w\s.,:;()+*/-]"
+)
 _SIGN_BEFORE = re.compile(rf"({_SIGN})\.?\s?\Z")
 _SIGN_AFTER = re.compile(rf"(?:[.,:][-–—]{{1,2}})?\s?({_SIGN})")
 _CENTS_AFTER_SIGN = re.compile(r"€(\d\d)(?![\d.,%])")
@@ -133,4 +136,4 @@ def _signs() -> dict[str, tuple[str, ...]]:
 
 @cache
 def _places(kind: str) -> dict[str, str]:
-    return {place: code for place, code in map(str.split, table("money", "places")[kind])}
+    return dict(map(str.split, table("money", "places")[kind]))

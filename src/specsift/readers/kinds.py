@@ -1,5 +1,6 @@
 """Whether a page is a product's, and what it is if not."""
 
+from collections import Counter
 from enum import Enum
 
 from specsift.document import Page
@@ -7,7 +8,8 @@ from specsift.knowledge import fold_key, known_keys
 from specsift.knowledge.words import phrases
 from specsift.readers.offer import Offer, Subject
 from specsift.readers.offer.stock import find_stock
-from specsift.readers.offer.tags import find_tags, tiles_of
+from specsift.readers.offer.tags import Tag, find_tags, tiles_of
+from specsift.readers.offer.vicinity import Vicinity
 from specsift.readers.specs import Sheet
 from specsift.records import Spec
 
@@ -17,6 +19,8 @@ _SHEET_KEYS = 3
 _LISTED_REPEATS = 3
 # Fewer priced tiles than this may be a product's accessories.
 _LISTED_TILES = 4
+# Prices set alike this many times are a listing's even where its tiles have no links.
+_LISTED_PRICES = 8
 # Filters can put this many cells between a listing's heading and its first tiles.
 _LISTING_REACH = 1200
 # Error pages and bot walls are short; a long page with such a title is about something else.
@@ -87,6 +91,15 @@ def _awaits_scripts(page: Page, subject: Subject) -> bool:
     return len("".join(texts).split()) < _EMPTY_WORDS and page.select_one("script") is not None
 
 
+def _in_runs(vicinity: Vicinity, tags: list[Tag]) -> dict[int, int]:
+    """For each tag's cell that is set like many others: how many."""
+    outline = vicinity.outline
+    owners = {tag.cell: outline.owners[tag.cell] for tag in tags}
+    looks = {c: (outline.depths[e], outline.elements[e].attr("class")) for c, e in owners.items()}
+    counts = Counter(look for look in looks.values() if look[1])
+    return {cell: counts[look] for cell, look in looks.items() if counts[look] >= _LISTED_PRICES}
+
+
 def _is_listing(subject: Subject, offer: Offer) -> bool:
     vicinity = subject.vicinity
     if subject.markup.meta.get("og:type", "").startswith("product") and subject.claim.prices:
@@ -95,7 +108,7 @@ def _is_listing(subject: Subject, offer: Offer) -> bool:
         return True
     end = min(vicinity.anchor + _LISTING_REACH, len(vicinity.outline.texts))
     tags = find_tags(vicinity, vicinity.anchor, end)
-    tiles = tiles_of(vicinity, tags)
+    tiles = tiles_of(vicinity, tags) | _in_runs(vicinity, tags)
     if max(tiles.values(), default=0) < _LISTED_TILES:
         return False
     # A product's page has its own price or buy button before any row of other products.

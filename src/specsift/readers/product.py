@@ -19,7 +19,7 @@ def read_product(page: Page) -> Product:
     sheet = read_sheet(page)
     subject = find_subject(page)
     offer = read_offer(subject)
-    kind = classify(page, subject, offer, sheet.specs)
+    kind = classify(page, subject, offer, sheet)
     if kind not in (Kind.PRODUCT, Kind.SCRIPTED):
         return _without_product(page, subject, kind)
     specs = _with_unshown_specs(page, subject, sheet.specs)
@@ -38,7 +38,7 @@ def read_product(page: Page) -> Product:
         price=offer.price,
         currency=offer.currency,
         availability=offer.availability,
-        category=subject.claim.category or read_category(page, subject.markup, subject.name),
+        category=subject.claim.category or read_category(page, subject.markup, subject.name, subject.url),
         image=read_image(page, subject.claim.image, subject.name, subject.url),
         description=subject.claim.description,
         variants=sheet.variants or subject.claim.variants,
@@ -49,16 +49,22 @@ def read_product(page: Page) -> Product:
 
 def _without_product(page: Page, subject: Subject, kind: Kind) -> Product:
     return Product(
-        source=page.source, url=subject.url, language=subject.language, notes=(kind.value,)
+        source=page.source,
+        url=subject.url,
+        language=subject.language,
+        # Publishing systems call their product pages articles too, so the heading is kept.
+        name=subject.name if kind is Kind.ARTICLE else None,
+        notes=(kind.value,),
     )
 
 
 def _with_unshown_specs(page: Page, subject: Subject, shown: tuple[Spec, ...]) -> tuple[Spec, ...]:
     """The visible sheet, then what markup and scripts say under other keys."""
     specs = _extended(shown, subject.claim.specs)
-    if len(shown) < _FULL_SHEET:
-        specs = _extended(specs, read_script_specs(page, subject.name))
-    return specs
+    if len(shown) >= _FULL_SHEET:
+        return specs
+    unshown = read_script_specs(page, subject.name) or subject.claim.measures
+    return _extended(specs, unshown)
 
 
 def _extended(specs: tuple[Spec, ...], more: tuple[Spec, ...]) -> tuple[Spec, ...]:

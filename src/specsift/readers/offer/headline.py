@@ -17,6 +17,8 @@ SAME_NAME = 0.5
 _MIN_SUPPORT = 0.3
 # The name is among the first few headings of its rank; more are other products' or sections'.
 _MAX_HEADINGS = 12
+# A text that makes up less than one part in this many of the title, after its start, is the shop.
+_SITE_SHARE = 4
 # Longer texts are paragraphs.
 _MAX_NAME = 400
 
@@ -37,6 +39,8 @@ def find_headline(page: Page, markup: Markup) -> Headline:
     shared = markup.meta.get("og:title", "")[:_MAX_NAME]
     declared = markup.products[0].text("name") if len(markup.products) == 1 else None
     site = markup.meta.get("og:site_name", "")
+    if shared and title.find(shared) > 0 and _SITE_SHARE * len(shared) < len(title):
+        shared = ""  # The shop gives its own name as every page's.
     stated = [_without_site(text, site) for text in (declared, shared, title) if text]
     name, cell = _shown_name(page.outline, stated, site)
     if name is None:

@@ -32,7 +32,7 @@ _PAIR_REACH = 3
 
 
 def read_price(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Money | None:
-    """The best price tag near the name, or what markup `declared` unless the page contradicts it."""
+    """The best price tag near the name, or what markup `declared` unless the page disagrees."""
     near = min(vicinity.anchor + _NEAR, vicinity.end)
     tags = find_tags(vicinity, vicinity.anchor, near)
     for tag in tags:

@@ -1,6 +1,8 @@
 """Whether the main product can be bought."""
 
-from specsift.knowledge.words import phrases
+from msgspec import Struct
+
+from specsift.knowledge.words import phrases, words_of
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Availability
 
@@ -8,30 +10,45 @@ from specsift.records import Availability
 _STATES: tuple[Availability, ...] = ("OutOfStock", "PreOrder", "InStock")
 # A notice among the choices of size or colour, or in a link, is about something else.
 _CHOICES = "label, option, [role=option], [role=listbox], [role=radio], a[href*='/']"
+_DISABLED = "[disabled], .disabled, [aria-disabled=true]"
+# Buttons and stock notices are short, and sentences that mention stock are not notices.
+_MAX_NOTICE = 60
+
+
+class Stock(Struct, frozen=True):
+    """What a page shows of its stock: the nearest `notice`, and the cell of a live buy button."""
+
+    notice: Availability | None = None
+    button: int | None = None
 
 
 def read_availability(vicinity: Vicinity, declared: Availability | None) -> Availability | None:
     """What markup `declared`, or else what the nearest notice or buy button says."""
     if declared in ("InStock", "PreOrder"):
         return declared
-    notice = _nearest_notice(vicinity)
+    stock = find_stock(vicinity)
+    if stock.button is None:
+        return declared or stock.notice
     if declared:
-        return "InStock" if notice == "InStock" and vicinity.buy_button is not None else declared
-    if notice in (None, "OutOfStock") and vicinity.buy_button is not None:
-        return "InStock"
-    return notice
+        return "InStock" if stock.notice == "InStock" else declared
+    return "PreOrder" if stock.notice == "PreOrder" else "InStock"
 
 
-def _nearest_notice(vicinity: Vicinity) -> Availability | None:
-    outline = vicinity.outline
-    states = [(state, phrases("offer", "stock", state)) for state in _STATES]
-    any_state = phrases("offer", "stock", *_STATES)
-    for cell, words in vicinity.notices:
-        if (
-            any_state.among(words)
-            and not phrases("offer", "stock", "hedges").among(words)
-            and not vicinity.is_hidden(cell)
-            and outline.elements[outline.owners[cell]].closest(_CHOICES) is None
-        ):
-            return next(state for state, wording in states if wording.among(words))
-    return None
+def find_stock(vicinity: Vicinity) -> Stock:
+    """The nearest buy button that is neither hidden nor disabled, and any notice before it."""
+    outline, notice = vicinity.outline, None
+    telling = phrases("offer", "stock", "buy", *_STATES)
+    for cell in vicinity.cells():
+        text = outline.texts[cell].strip()
+        if not 1 < len(text) <= _MAX_NOTICE or not telling.among(words := words_of(text)):
+            continue
+        if vicinity.is_hidden(cell):
+            continue
+        element = outline.elements[outline.owners[cell]]
+        if phrases("offer", "stock", "buy").among(words):
+            if element.closest(_DISABLED) is None:
+                return Stock(notice, cell)
+        elif notice is None and not phrases("offer", "stock", "hedges").among(words):
+            states = (state for state in _STATES if phrases("offer", "stock", state).among(words))
+            notice = next(states, None) if element.closest(_CHOICES) is None else None
+    return Stock(notice)

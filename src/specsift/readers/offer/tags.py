@@ -41,7 +41,7 @@ def find_tags(vicinity: Vicinity, start: int, end: int) -> list[Tag]:
     texts, tags, taken = vicinity.outline.texts, [], 0
     for cell in range(start, end):
         text = texts[cell].strip()
-        if cell < taken or len(text) > _MAX_TAG or not _DIGIT.search(text):
+        if len(text) > _MAX_TAG or cell < taken or not _DIGIT.search(text):
             continue
         if bare := _BARE.fullmatch(text):
             found = _spread_tag(vicinity, cell, bare[1])

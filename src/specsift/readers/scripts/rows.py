@@ -85,9 +85,10 @@ def _leaves(record: dict[str, Any], path: _Path = ()) -> dict[_Path, str]:
         if type(value) is dict:
             if len(path) < _MAX_WRAPPING:
                 leaves |= _leaves(value, (*path, field))
+        elif type(value) is bool and not _is_called((field,), "value"):
+            continue
         elif value is not None and (text := text_value(value)):
-            if type(value) is not bool or _is_called((field,), "value"):
-                leaves[*path, field] = text
+            leaves[*path, field] = text
     return leaves
 
 

@@ -65,7 +65,7 @@ class _Search:
         if type(node) is list:
             self._visit_list(node, announced, group, depth)
             return 0
-        if type(node) is not dict or ("name" in node or "title" in node) and self._is_other(node):
+        if type(node) is not dict or (("name" in node or "title" in node) and self._is_other(node)):
             return 0
         hits, known = 0, self._known
         for field, value in node.items():
@@ -135,7 +135,7 @@ def _mapped_pairs(node: dict[str, Any]) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=8192)
 def _role(field: str) -> str:
-    """"skipped" or "sheet" if a field's name says so, and otherwise ""."""
+    """What a field's name says that it holds: "skipped", "sheet" or "" for anything else."""
     parts = name_parts(field)
     roles = ("skipped", "sheet")
     return next((r for r in roles if not terms("pages", "data", r).isdisjoint(parts)), "")
