@@ -115,5 +115,7 @@ def _is_listing(subject: Subject, offer: Offer) -> bool:
     first, button = min(tiles), find_stock(vicinity).button
     if button is not None and button < first:
         return False
-    own = (tag for tag in tags if tag.cell < first and tag.cell - vicinity.anchor < _OWN_PRICE)
-    return not (offer.price and vicinity.anchored and any(own))
+    own = [tag.cell for tag in tags if tag.cell < min(first, vicinity.anchor + _OWN_PRICE)]
+    # A filter's price bands stand there too, but there are several and none is called a price.
+    named = any("price" in vicinity.style(e) for cell in own for e in vicinity.wrappers(cell)[:2])
+    return not (offer.price and vicinity.anchored and (named or 0 < len(own) < _LISTED_TILES))

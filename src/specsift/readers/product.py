@@ -38,7 +38,8 @@ def read_product(page: Page) -> Product:
         price=offer.price,
         currency=offer.currency,
         availability=offer.availability,
-        category=subject.claim.category or read_category(page, subject.markup, subject.name, subject.url),
+        category=subject.claim.category
+        or read_category(page, subject.markup, subject.name, subject.url),
         image=read_image(page, subject.claim.image, subject.name, subject.url),
         description=subject.claim.description,
         variants=sheet.variants or subject.claim.variants,

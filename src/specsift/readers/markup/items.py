@@ -57,7 +57,7 @@ def read_items(page: Page) -> list[Item]:
     scopes = page.select("[itemtype], [typeof]")
     items = _JsonLd(page).items
     if any(scope.attr("itemtype") for scope in scopes):
-        items += _scoped_items(page, "[itemscope], [itemtype]", "itemtype", "itemprop")
+        items += _scoped_items(page, "[itemscope]", "itemtype", "itemprop")
     if any(scope.attr("typeof") for scope in scopes):
         items += _scoped_items(page, "[typeof]", "typeof", "property")
     return items
@@ -68,6 +68,11 @@ def bare(term: str) -> str:
     """A vocabulary's term without its namespace: `https://schema.org/InStock` is `instock`."""
     term = term.strip().rstrip("/")
     return term[max(map(term.rfind, "/#:@")) + 1 :].lower()
+
+
+@lru_cache(maxsize=1024)
+def _bare_terms(attribute: str) -> tuple[str, ...]:
+    return tuple(map(bare, attribute.split()))
 
 
 class _JsonLd:
@@ -126,12 +131,12 @@ def _differs(item: Item, node: dict[str, Any]) -> bool:
 def _scoped_items(page: Page, scope: str, type_attribute: str, name_attribute: str) -> list[Item]:
     items: dict[Element | None, Item] = {}
     for element in page.select(f"{scope}, [{name_attribute}]"):
-        names = [bare(name) for name in (element.attr(name_attribute) or "").split()]
+        names = _bare_terms(element.attr(name_attribute) or "")
         parent = element.parent
         owner = items.get(parent.closest(scope)) if names and parent else None
         value: Item | Element = element
         if element.matches(scope):
-            types = [bare(kind) for kind in (element.attr(type_attribute) or "").split()]
+            types = list(_bare_terms(element.attr(type_attribute) or ""))
             value = items[element] = Item(types, element, names[0] if owner else "")
         if owner:
             for name in names:

@@ -8,15 +8,15 @@ from typing import Any
 
 import msgspec
 
-from specsift.document import fragment_text
+from specsift.document import fragment_text, tidy
 
 # Decimals stay as text, so that a price keeps its digits.
 _STRICT = msgspec.json.Decoder(float_hook=str)
 _LENIENT = json.JSONDecoder(strict=False, parse_float=str)
 # A quote ends a string only before JSON's punctuation, so that `"a 24" screen"` is one string.
 _TOKEN = (
-    r'"((?:[^"\\]++|\\.|"(?!\s*+(?:[:}\]]|,\s*+(?:["\'{}\[\],/]|[\w@]++\s*+:|\Z)|/[/*]|\Z)'
-    r'|\s++"[^"\n]*+"\s*+:))*+)"?'
+    r'"((?:[^"\\]++|\\.|"(?!\s*+(?:[:}\]]|/[/*]|\Z)|\s++"[^"\n]*+"\s*+:'
+    r'|\s*+,\s*+(?:["\'{}\[\],/]|[\w@.-]++\s*+[:,}\]]|\Z)))*+)"?'
     r"|'((?:[^'\\]++|\\.)*+)'?"
     r"|/\*.*?(?:\*/|\Z)|//[^\n]*+"
     r"|([{}\[\]:,])"
@@ -81,7 +81,7 @@ def plain_text(value: object) -> str:
             return fragment_text(value)
         except ValueError:  # Nested too deeply to read, which must not cost the page.
             return ""
-    return "\n".join(filter(None, (" ".join(line.split()) for line in value.splitlines())))
+    return tidy(value)
 
 
 def _rebuild(text: str) -> list[Any]:

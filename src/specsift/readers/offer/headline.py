@@ -17,8 +17,8 @@ SAME_NAME = 0.5
 _MIN_SUPPORT = 0.3
 # The name is among the first few headings of its rank; more are other products' or sections'.
 _MAX_HEADINGS = 12
-# A text that makes up less than one part in this many of the title, after its start, is the shop.
-_SITE_SHARE = 4
+# Titles begin with the name, so a heading with their first two words gains this much.
+_OPENING_BONUS = 0.2
 # Longer texts are paragraphs.
 _MAX_NAME = 400
 
@@ -39,8 +39,6 @@ def find_headline(page: Page, markup: Markup) -> Headline:
     shared = markup.meta.get("og:title", "")[:_MAX_NAME]
     declared = markup.products[0].text("name") if len(markup.products) == 1 else None
     site = markup.meta.get("og:site_name", "")
-    if shared and title.find(shared) > 0 and _SITE_SHARE * len(shared) < len(title):
-        shared = ""  # The shop gives its own name as every page's.
     stated = [_without_site(text, site) for text in (declared, shared, title) if text]
     name, cell = _shown_name(page.outline, stated, site)
     if name is None:
@@ -56,12 +54,14 @@ def likeness(one: str, other: str) -> float:
 
 def _shown_name(outline: Outline, stated: list[str], site: str) -> tuple[str | None, int | None]:
     references = [_tokens(text) for text in stated]
+    opening = set(words_of(stated[0])[:2]) if stated else set()
 
     def support(heading: tuple[str, int]) -> float:
         own = _tokens(heading[0])
         # Titles add slogans and the shop's name, so the heading's own words count for more.
         shares = [len(own & ref) / (0.7 * len(own) + 0.3 * len(ref) or 1) for ref in references]
-        return (max(shares) + sum(shares) / len(shares)) / 2 if shares else 1.0
+        bonus = _OPENING_BONUS * (len(opening) > 1 and opening <= own)
+        return (max(shares) + sum(shares) / len(shares)) / 2 + bonus if shares else 1.0
 
     top = [h for h in _headings(outline, "h1") if not _is_furniture(h[0], site)]
     best = max(top, key=support, default=None)

@@ -11,6 +11,7 @@ from specsift.document import Page
 from specsift.knowledge.words import packed, table, terms
 from specsift.normalize import parse_gtin
 from specsift.readers.markup import Claim
+from specsift.readers.offer.tags import in_tile
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Spec
 
@@ -84,7 +85,8 @@ def _labelled(vicinity: Vicinity) -> Iterator[tuple[str, str]]:
                 continue  # Without a colon, it is as likely a menu's or a filter's heading.
             following = (later.strip(_EDGES + ":：#") for later in texts[cell + 1 : cell + 3])
             value = value or next(filter(None, following), "")
-            if not any("elsewhere" in vicinity.style(e) for e in vicinity.wrappers(cell)):
+            elsewhere = any("elsewhere" in vicinity.style(e) for e in vicinity.wrappers(cell))
+            if not elsewhere and not in_tile(vicinity, cell):
                 yield kind, value
 
 

@@ -19,6 +19,8 @@ _FAR = -2.5
 _MOST_GAINED = _NAMED_PRICE + 2 * _CURRENT
 # Most prices stand within this many cells of the name, so these are read first.
 _NEAR = 30
+# The price on show is that of one of the first offers.
+_MAX_DECLARED = 10
 # A tag below this is more likely some other amount, and no price is better than a wrong one.
 _PLAUSIBLE = -0.9
 # Markup yields only to a tag that is called a price and stands close to the name.
@@ -33,20 +35,32 @@ _PAIR_REACH = 3
 
 def read_price(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Money | None:
     """The best price tag near the name, or what markup `declared` unless the page disagrees."""
+    if declared and (tag := _confirmation(vicinity, declared)):
+        return Money(tag.amount, tag.currencies)
     near = min(vicinity.anchor + _NEAR, vicinity.end)
     tags = find_tags(vicinity, vicinity.anchor, near)
-    for tag in tags:
-        agreed = tag.amount in declared and _score(vicinity, tag) > _PLAUSIBLE
-        if agreed and not _is_undercut(vicinity, tag, tags):
-            return Money(tag.amount, tag.currencies)
-    score, best = _best(vicinity, tags, declared)
-    if declared or score <= _CONVINCING:
+    score, best = (_PLAUSIBLE, None) if declared else _best(vicinity, tags, declared)
+    if score <= _CONVINCING:
         further = find_tags(vicinity, max([near, *(tag.end for tag in tags)]), vicinity.end)
         tags = [*find_tags(vicinity, vicinity.start, vicinity.anchor), *tags, *further]
         score, best = _best(vicinity, tags, declared)
     if best and score > (_PLAUSIBLE if vicinity.anchored and not declared else _CONVINCING):
         return Money(best.amount, best.currencies)
     return Money(declared[0]) if declared else None
+
+
+def _confirmation(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Tag | None:
+    """A tag that shows a declared price as the current one. Only cells with its digits are read."""
+    texts = vicinity.outline.texts
+    endings = {f"{amount:f}".partition(".")[0][-3:] for amount in declared[:_MAX_DECLARED]}
+    for cell in range(vicinity.anchor, vicinity.end):
+        if any(map(texts[cell].__contains__, endings)):
+            for tag in find_tags(vicinity, cell, cell + 1):
+                if tag.amount in declared and _appearance(vicinity, tag) > _PLAUSIBLE:
+                    after = find_tags(vicinity, tag.end, min(tag.end + _PAIR_REACH, len(texts)))
+                    if not _is_undercut(vicinity, tag, after):
+                        return tag
+    return None
 
 
 def _best(

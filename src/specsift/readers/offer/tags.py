@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
+from specsift.document import Element
 from specsift.normalize import find_money, parse_number
 from specsift.normalize.money import currencies_of, sign_after
 from specsift.readers.offer.vicinity import Vicinity
@@ -83,6 +84,21 @@ def tiles_of(vicinity: Vicinity, tags: list[Tag]) -> dict[int, int]:
             for tile in linked if len(linked) > 1 else ():
                 counts |= {cell: max(len(linked), counts.get(cell, 0)) for cell in members[tile]}
     return counts
+
+
+def in_tile(vicinity: Vicinity, cell: int) -> bool:
+    """Whether a cell lies in a linked tile that has a twin beside it: another product's."""
+    outline = vicinity.outline
+    for tile in vicinity.wrappers(cell):
+        if outline.ends[tile] - outline.starts[tile] > _MAX_TILE:
+            break
+        element = outline.elements[tile]
+        if (name := element.attr("class")) and element.select_one("a[href] img"):
+            for siblings in (element.next_siblings, element.previous_siblings):
+                twin = next((node for node in siblings if isinstance(node, Element)), None)
+                if twin and twin.attr("class") == name and twin.select_one("a[href] img"):
+                    return True
+    return False
 
 
 def _is_linked(vicinity: Vicinity, tile: int) -> bool:

@@ -44,9 +44,7 @@ def read_script_specs(page: Page, name: str | None) -> tuple[Spec, ...]:
 
 def _may_hold_sheet(text: str) -> bool:
     """Substring tests, which cost a hundredth of decoding."""
-    return any(hint in text for hint in ('":"', '": "', '\\":\\"')) and any(
-        hint in text for hint in terms("pages", "data", "hints")
-    )
+    return '":' in text and any(map(text.__contains__, terms("pages", "data", "hints")))
 
 
 class _Search:

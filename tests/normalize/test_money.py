@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from specsift.normalize import find_money, format_amount, parse_money
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "currency"),
+    [
+        ("4 colours from £18.50", "18.50", "GBP"),
+        ("Pack of 2 €15", "15", "EUR"),
+        (",79 €", "0.79", "EUR"),
+        ("$.99", "0.99", None),
+        ("R$ 1.759,99", "1759.99", "BRL"),
+        ("1 299,- Kč", "1299", "CZK"),
+        ("19€99", "19.99", "EUR"),
+        ("CHF 1'250.5", "1250.50", "CHF"),
+        ("Rs. 1,24,999", "124999", None),
+        ("2,480円(税込)", "2480", "JPY"),
+        ("12.5000", "12.50", None),
+    ],
+)
+def test_reads_the_amount_beside_the_sign(text, amount, currency):
+    money = parse_money(text)
+    assert (format_amount(money.amount), money.currency) == (amount, currency)
+
+
+@pytest.mark.parametrize("text", ["DIN 912", "25 kN", "6 ft", "12 m/s/2", "3 for 2"])
+def test_quantities_are_not_money(text):
+    assert list(find_money(text)) == []
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.text("0123456789.,- €$RzłEU元", max_size=24))
+def test_amounts_lie_in_order_within_the_text(text):
+    edges = [edge for money in find_money(text) for edge in (money.start, money.end)]
+    assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
