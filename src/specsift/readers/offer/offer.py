@@ -14,6 +14,9 @@ from specsift.readers.offer.stock import read_availability
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Availability
 
+# A declared name of this length is no abbreviation, however much the heading adds to it.
+_FULL_NAME = 30
+
 
 class Subject(Struct, frozen=True, kw_only=True):
     """What a page is about. `marked_up` says whether an item describes it as a product."""
@@ -30,8 +33,10 @@ class Subject(Struct, frozen=True, kw_only=True):
     def name(self) -> str | None:
         """The heading, or markup's name where the heading only adds a badge or a brand to it."""
         shown, declared = self.headline.name, self.claim.name
-        trimmed = shown and declared and declared in shown and 2 * len(declared) > len(shown)
-        return declared if trimmed or not shown else shown
+        if not shown or not declared:
+            return shown or declared
+        whole = 2 * len(declared) > len(shown) or len(declared) >= _FULL_NAME
+        return declared if whole and declared in shown else shown
 
     @property
     def language(self) -> str | None:
