@@ -19,6 +19,11 @@ ErrorCode = Literal[
     "rate_limited",
     "bot_wall",
     "http_error",
+    "render_failed",
+    "bad_row",
+    "search_failed",
+    "site_not_found",
+    "model_not_found",
     "internal_error",
 ]
 
@@ -42,3 +47,10 @@ class InputError(SpecsiftError):
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}"
+
+
+def unexpected(source: str, error: Exception) -> InputError:
+    """The error for a fault of specsift's own, met on `source`."""
+    fault = " ".join(f"{type(error).__name__}: {error}".split())
+    cause = f"specsift failed on it ({fault:.200}); please report this, with the page"
+    return InputError(source, "internal_error", cause)

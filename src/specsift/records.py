@@ -81,3 +81,46 @@ class Failure(Struct, frozen=True, kw_only=True):
     source: str
     error: str
     code: str
+
+
+class Query(Struct, frozen=True):
+    """A product to find. `columns` holds its row of a list, under the list's own headings."""
+
+    producer: str
+    product: str
+    site: str | None = None
+    columns: dict[str, str] = {}
+
+    @property
+    def name(self) -> str:
+        """How messages refer to this product."""
+        return f"{self.producer} {self.product}".strip()
+
+
+class Candidate(Struct, frozen=True, kw_only=True):
+    """A page that was considered, with each part of its score and what became of it."""
+
+    url: str
+    borda: int
+    spec: int
+    uri: int
+    title: int
+    content: int
+    total: int
+    verdict: str
+
+
+class Found(Product, frozen=True, kw_only=True):
+    """The product that was asked for. `matched` is its name in the page's own words."""
+
+    query: Query
+    matched: str
+    candidates: tuple[Candidate, ...] = ()
+
+
+class Missing(Failure, frozen=True, kw_only=True):
+    """A product that was not found. `nearest` holds the site's names most like it."""
+
+    query: Query
+    nearest: tuple[str, ...] = ()
+    candidates: tuple[Candidate, ...] = ()

@@ -9,6 +9,7 @@ import click
 import specsift
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.output import Output, output_options
+from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
 
 
@@ -39,6 +40,8 @@ def extract(
 
     Exit status: 0 if every input was read, 1 if some failed, 2 for wrong usage.
     """
+    from specsift.sources.inputs import count_pages
+
     with exit_status():
         output = Output(sources, form, path, progress)
         fetch = fetch_settings(**fetching)
@@ -47,6 +50,6 @@ def extract(
         gc.freeze()
         gc.enable()
         with closing(records):
-            failures = output.write(records)
+            failures = output.write(records, Task("Reading pages", lambda: count_pages(sources)))
     if failures:
         raise SystemExit(1)

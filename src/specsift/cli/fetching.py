@@ -34,8 +34,9 @@ fetch_options = option_set(
         "allow_hosts",
         metavar="HOST[:PORT]",
         multiple=True,
-        help="A private host to which redirects may lead. Repeatable.",
+        help="A private host to which links and redirects may lead. Repeatable.",
     ),
+    click.option("--render", is_flag=True, help="Run each page's scripts in Chromium first."),
     click.option("--no-cache", is_flag=True, help="Neither read nor write the HTTP cache."),
 )
 

@@ -14,7 +14,7 @@ import click
 
 import specsift
 from specsift.cli.options import option_set
-from specsift.cli.progress import ProgressBar
+from specsift.cli.progress import ProgressBar, Task
 from specsift.errors import UsageError
 from specsift.publish.terminal import printable
 
@@ -26,8 +26,18 @@ _WRITERS = {
     "table": "specsift.publish.table:write_tables",
     "jsonl": "specsift.publish.json:write_lines",
     "json": "specsift.publish.json:write_array",
+    "csv": "specsift.publish.sheet:write_csv",
+    "xlsx": "specsift.publish.sheet:write_workbook",
 }
-_ENDINGS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".txt": "table", "": "jsonl"}
+_ENDINGS = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+    ".txt": "table",
+    ".csv": "csv",
+    ".xlsx": "xlsx",
+    "": "jsonl",
+}
 
 output_options = option_set(
     click.option(
@@ -41,7 +51,7 @@ output_options = option_set(
         "--output",
         "path",
         metavar="FILE",
-        help="Write to a file: .jsonl, .ndjson, .json, or .txt for tables.",
+        help="Write to a file: .jsonl, .ndjson, .json, .csv, .xlsx, or .txt for tables.",
     ),
     click.option(
         "--progress/--no-progress",
@@ -57,23 +67,24 @@ class Output:
     def __init__(
         self, sources: Sequence[str], form: str | None, path: str | None, progress: bool
     ) -> None:
-        self._sources = sources
         self._path = None if path == "-" else path
         self._form = form or _implied_format(self._path)
+        if self._form == "xlsx" and self._path is None and sys.stdout.isatty():
+            raise UsageError("a workbook cannot be shown on a terminal; add -o FILE.xlsx")
+        if self._path and _is_input(self._path, sources):
+            raise UsageError(f"{self._path} is also an input; give -o another file")
         self._progress = progress and sys.stderr.isatty()
         self._failures = 0
 
-    def write(self, records: Iterable[Product | Failure]) -> int:
+    def write(self, records: Iterable[Product | Failure], task: Task) -> int:
         """Write the records, report each failure on standard error, and return how many failed."""
-        with self._open() as stream, closing(ProgressBar(self._sources, self._progress)) as bar:
+        with self._open() as stream, closing(ProgressBar(task, self._progress)) as bar:
             resolve_name(_WRITERS[self._form])(self._watch(records, bar, stream.isatty()), stream)
         return self._failures
 
     def _open(self) -> AbstractContextManager[BinaryIO]:
         if self._path is None:
             return nullcontext(sys.stdout.buffer)
-        if _is_input(self._path, self._sources):
-            raise UsageError(f"{self._path} is also an input; give -o another file")
         try:
             return open(self._path, "wb")
         except OSError as error:
@@ -91,6 +102,9 @@ class Output:
                 self._failures += 1
                 line = printable(record.error).replace("\n", "\\n")
                 click.echo(f"specsift: {line}", err=True)
+            if isinstance(record, specsift.Found | specsift.Missing) and record.candidates:
+                bar.hide()
+                resolve_name("specsift.publish.table:explain")(record, sys.stderr)
             yield record
             bar.advance()
 

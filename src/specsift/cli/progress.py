@@ -1,8 +1,8 @@
 """The progress bar."""
 
 import time
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -11,17 +11,24 @@ if TYPE_CHECKING:
 _QUIET_SECONDS = 1.0
 
 
+class Task(NamedTuple):
+    """What a bar says, and how to count its total once it is to be shown."""
+
+    label: str
+    total: Callable[[], int]
+
+
 class ProgressBar:
     """A bar on standard error that appears once a run has proved long, and leaves no trace."""
 
-    def __init__(self, sources: Sequence[str], enabled: bool) -> None:
-        self._sources = sources
+    def __init__(self, task: Task, enabled: bool) -> None:
+        self._task = task
         self._due = time.monotonic() + _QUIET_SECONDS if enabled else float("inf")
         self._done = 0
         self._bar: Progress | None = None
 
     def advance(self) -> None:
-        """Count one more page, and show the bar if it is due."""
+        """Count one more record, and show the bar if it is due."""
         self._done += 1
         if time.monotonic() >= self._due:
             self._bar = self._bar or self._build()
@@ -29,7 +36,7 @@ class ProgressBar:
             self._bar.start()
 
     def hide(self) -> None:
-        """Clear the bar until the next page, so that something else can be printed."""
+        """Clear the bar until the next record, so that something else can be printed."""
         if self._bar and self._bar.live.is_started:
             self._bar.stop()
 
@@ -39,8 +46,6 @@ class ProgressBar:
         from rich.console import Console
         from rich.progress import MofNCompleteColumn, Progress
 
-        from specsift.sources.inputs import count_pages
-
         bar = Progress(
             *Progress.get_default_columns(),
             MofNCompleteColumn(),
@@ -49,5 +54,5 @@ class ProgressBar:
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        bar.add_task("Reading pages", total=count_pages(self._sources), completed=self._done)
+        bar.add_task(self._task.label, total=self._task.total(), completed=self._done)
         return bar

@@ -1,1 +1,1 @@
-"""Records to text: JSON, JSON Lines and tables."""
+"""Records to text: JSON, JSON Lines, tables and spreadsheets."""

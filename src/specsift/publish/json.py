@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from specsift.records import Failure, Product
+from specsift.records import Failure, Found, Missing, Product
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -44,14 +44,14 @@ def write_array(records: Iterable[Product | Failure], stream: BinaryIO) -> None:
 
 
 def record_schema() -> dict[str, Any]:
-    """The JSON Schema of one record: a product or a failure."""
-    kinds, definitions = msgspec.json.schema_components([Product, Failure])
+    """The JSON Schema of one record: a product or a failure, from `extract` or `find`."""
+    kinds, definitions = msgspec.json.schema_components([Product, Failure, Found, Missing])
     for definition in definitions.values():
         definition["required"] = list(definition["properties"])  # defaults are written out too
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "specsift record",
-        "oneOf": list(kinds),
+        "anyOf": list(kinds),
         "$defs": definitions,
     }
 

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from rich import box
 from rich.console import Console
@@ -11,10 +11,12 @@ from rich.table import Table
 from rich.text import Text
 
 from specsift.publish.terminal import printable
-from specsift.records import Failure, Product, Spec, Variant
+from specsift.records import Failure, Found, Missing, Product, Spec, Variant
 
 # Off a terminal there is no width to ask for; this one suits an editor.
 _FILE_WIDTH = 100
+# Room for an address beside six numbers and a verdict.
+_EXPLANATION_WIDTH = 160
 # Descriptions run to pages, and would push the specifications off the screen.
 _DESCRIPTION_CHARS = 240
 
@@ -34,6 +36,27 @@ def write_tables(records: Iterable[Product | Failure], stream: BinaryIO) -> None
                 stream.flush()
     finally:
         text.detach()
+
+
+def explain(record: Found | Missing, stream: TextIO) -> None:
+    """Print the pages that `find` considered, with each part of their scores."""
+    title = _text(f"Candidates for {record.query.name}", "bold")
+    table = Table(
+        title=title,
+        title_justify="left",
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        collapse_padding=True,
+    )
+    table.add_column("Document", overflow="fold")
+    for part in "Borda", "Spec.", "URI", "Title", "Cont.", "Sum":
+        table.add_column(part, justify="right", no_wrap=True)
+    table.add_column("Verdict")
+    for page in record.candidates:
+        parts = page.borda, page.spec, page.uri, page.title, page.content, page.total
+        style = "bold" if page.verdict == "chosen" else ""
+        table.add_row(_text(page.url, ""), *map(str, parts), page.verdict, style=style)
+    Console(file=stream, width=None if stream.isatty() else _EXPLANATION_WIDTH).print(table)
 
 
 def _table(product: Product) -> Table:
@@ -56,6 +79,7 @@ def _sections(product: Product) -> Iterator[_Section]:
     yield (
         None,
         _known(
+            ("Sought", product.query.name if isinstance(product, Found) else None),
             ("Name", product.name),
             ("Brand", product.brand),
             *_offer(product),

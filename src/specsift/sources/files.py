@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from specsift.errors import InputError
 from specsift.records import Html
@@ -11,6 +12,11 @@ from specsift.sources.limits import MAX_BYTES
 
 STDIN = "-"
 _PAGE_ENDINGS = (".html", ".htm", ".xhtml")
+
+
+def cache_folder() -> Path:
+    """Where specsift keeps what is safe to delete."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "specsift")
 
 
 def read_file(path: str) -> Html:

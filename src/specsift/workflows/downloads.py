@@ -4,11 +4,10 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from specsift.errors import InputError
+from specsift.errors import InputError, unexpected
 from specsift.records import Html
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Address, Input
-from specsift.workflows.failures import unexpected
 from specsift.workflows.ordering import Pending, in_order, ready
 
 if TYPE_CHECKING:
@@ -55,6 +54,6 @@ def _download(url: str, fetcher: "Fetcher") -> Pending[Loaded]:
             return error
         except Exception as error:
             return unexpected(source, error)
-        return Html(response.body, response.url, source, response.charset, response.fetched_at)
+        return response.as_html(source)
 
     return Pending(future.done, page)

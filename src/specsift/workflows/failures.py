@@ -1,6 +1,6 @@
 """Exceptions to failure records."""
 
-from specsift.errors import InputError
+from specsift.errors import InputError, unexpected
 from specsift.records import Failure, Html
 
 
@@ -9,13 +9,6 @@ def failure_of(page: str | Html | InputError, error: Exception) -> Failure:
     if not isinstance(error, InputError):
         error = unexpected(page if isinstance(page, str) else _name(page), error)
     return Failure(source=error.source, error=str(error), code=error.code)
-
-
-def unexpected(source: str, error: Exception) -> InputError:
-    """The error for a fault of specsift's own, met on `source`."""
-    fault = " ".join(f"{type(error).__name__}: {error}".split())
-    cause = f"specsift failed on it ({fault:.200}); please report this, with the page"
-    return InputError(source, "internal_error", cause)
 
 
 def _name(page: Html | InputError) -> str:

@@ -48,11 +48,16 @@ def request_for(url: URL, named: URL | None, options: FetchOptions) -> Request:
     for name, value in options.headers.items():
         if at_home or name.lower() in _HARMLESS_HEADERS:
             headers[name.lower()] = value
+    trusted = at_home or is_allowed(url, options)
+    return Request(url=url.with_user(None), headers=headers, trusted=trusted)
+
+
+def is_allowed(url: URL, options: FetchOptions) -> bool:
+    """Whether `--allow-host` names the server of `url`."""
     allowed = (URL(f"//{host}") for host in options.allow_hosts)
-    trusted = at_home or any(
+    return any(
         host.raw_host == url.raw_host and host.explicit_port in (None, url.port) for host in allowed
     )
-    return Request(url=url.with_user(None), headers=headers, trusted=trusted)
 
 
 def is_public(address: str) -> bool:

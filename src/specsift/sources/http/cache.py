@@ -12,12 +12,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
-from isal import isal_zlib
+from zlib_ng import zlib_ng
 
+from specsift.sources.files import cache_folder
 from specsift.sources.http.messages import Request, Response
 
 # Some 5,000 compressed product pages: a long list's worth, and no burden on a laptop.
 MAX_CACHE_BYTES = 500 * 2**20
+
+# Part of each entry's name, so that entries of another layout are never read and age out.
+_FORMAT_VERSION = 1
 
 _MAX_AGE = re.compile(r'\bmax-age="?(\d{1,12})')
 _VALIDATORS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
@@ -27,16 +31,15 @@ class Cache:
     """Responses kept under `$XDG_CACHE_HOME/specsift/http`. Runs may share it."""
 
     def __init__(self, max_bytes: int = MAX_CACHE_BYTES) -> None:
-        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-        self._folder = Path(home, "specsift", "http")
+        self._folder = cache_folder() / "http"
         self._max_bytes = max_bytes
 
     def load(self, request: Request) -> Response | None:
         """The response stored for this very request, fresh or not."""
         try:
             packed = self._path(request).read_bytes()
-            return msgspec.msgpack.decode(isal_zlib.decompress(packed), type=Response)
-        except (OSError, isal_zlib.error, msgspec.DecodeError):
+            return msgspec.msgpack.decode(zlib_ng.decompress(packed), type=Response)
+        except (OSError, zlib_ng.error, msgspec.DecodeError):
             return None
 
     def store(self, request: Request, response: Response) -> None:
@@ -45,7 +48,7 @@ class Cache:
             if not _reusable(response):
                 self._path(request).unlink()
                 return
-            packed = isal_zlib.compress(msgspec.msgpack.encode(response))
+            packed = zlib_ng.compress(msgspec.msgpack.encode(response))
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
                 draft.write(packed)
@@ -65,7 +68,8 @@ class Cache:
         # Every header counts, which satisfies any Vary and keeps two logins apart. So does trust:
         # a private page that was once named is not thereby open to a link.
         identity = str(request.url), sorted(request.headers.items()), request.trusted
-        return self._folder / hashlib.sha256(repr(identity).encode()).hexdigest()
+        digest = hashlib.sha256(repr(identity).encode()).hexdigest()
+        return self._folder / f"{digest}.v{_FORMAT_VERSION}"
 
 
 def is_fresh(response: Response) -> bool:

@@ -4,10 +4,11 @@ import asyncio
 import math
 import time
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
 from aiohttp import CookieJar
+from msgspec import structs
 from protego import Protego
 from yarl import URL
 
@@ -30,8 +31,21 @@ _MAX_ROBOTS_BYTES = 500 * 2**10
 _OUTAGE_SECONDS = 60
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_SAME_METHOD = frozenset({307, 308})
 _PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 _NETWORK_FAULTS = frozenset({"timeout", "connection_failed"})
+
+
+@dataclass(frozen=True)
+class _Errand:
+    """What a chain of requests is for, and so which rules it is under."""
+
+    named: URL | None
+    options: FetchOptions
+    obeys_robots: bool = True
+    counted: bool = True
+    """Whether the host's next request pauses after it."""
+    body: bytes | None = None
 
 
 @dataclass
@@ -57,7 +71,7 @@ class Client:
         """The successful response at the end of `url`'s redirects, or an `InputError` for `url`."""
         start, home = parse_url(url), parse_url(named) if named else None
         try:
-            response = await self._follow(start, home, is_page=True)
+            response = await self._follow(start, _Errand(home, self._options))
             _check_status(response)
         except InputError as error:
             moved = error.source != str(start.with_user(None))
@@ -65,28 +79,57 @@ class Client:
             raise InputError(without_credentials(url), error.code, cause) from error
         return response
 
+    async def fetch_part(
+        self, url: str, named: str | None, headers: dict[str, str], body: bytes | None
+    ) -> Response:
+        """What a page's scripts ask for, whatever its status. It adds no pause of its own."""
+        errand = _Errand(parse_url(named) if named else None, self._options, True, False, body)
+        return await self._follow(parse_url(url), errand, headers)
+
+    async def call(self, url: str, headers: dict[str, str]) -> Response:
+        """The answer of an API that the user chose, whatever its status.
+
+        It gets `headers` in place of those meant for sites. robots.txt is not about API clients.
+        """
+        address, options = parse_url(url), replace(self._options, headers=headers)
+        return await self._follow(address, _Errand(address, options, obeys_robots=False))
+
+    async def sitemaps(self, url: str, named: str | None) -> list[str]:
+        """The sitemaps that the robots.txt of `url`'s server lists."""
+        home = parse_url(named) if named else None
+        rules = await self._rules(request_for(parse_url(url), home, self._options), home)
+        return list(rules.sitemaps) if rules else []
+
     async def close(self) -> None:
         """Close the connections and trim the cache."""
         await self._transport.close()
         if self._cache:
             self._cache.prune()
 
-    async def _follow(self, url: URL, named: URL | None, *, is_page: bool) -> Response:
-        first = str(url.with_user(None))
+    async def _follow(
+        self, url: URL, errand: _Errand, headers: dict[str, str] | None = None
+    ) -> Response:
+        first, body = str(url.with_user(None)), errand.body
         cookies = CookieJar(unsafe=True)  # "unsafe" admits hosts given as IP addresses
         for _ in range(MAX_REDIRECTS + 1):
-            request = request_for(url, named, self._options)
-            if is_page:
-                await self._obey_robots(request, named)
-            response = await self._cached(request, cookies, is_page=is_page)
+            request = request_for(url, errand.named, errand.options)
+            request = structs.replace(request, headers=request.headers | (headers or {}), body=body)
+            if errand.obeys_robots:
+                await self._obey_robots(request, errand.named)
+            send = self._cached if body is None else self._retried
+            response = await send(request, cookies, counted=errand.counted)
             if response.status not in _REDIRECTS or "location" not in response.headers:
                 return response
             url = parse_url(response.headers["location"], request.url)
+            if url.origin() != request.url.origin():
+                headers = None
+            if response.status not in _SAME_METHOD:
+                body = None
         cause = f"it redirects more than {MAX_REDIRECTS} times; check the address in a browser"
         raise InputError(first, "too_many_redirects", cause)
 
-    async def _obey_robots(self, request: Request, named: URL | None) -> None:
-        url, agent = request.url, request.headers["user-agent"]
+    async def _rules(self, request: Request, named: URL | None) -> Protego | None:
+        url = request.url
         robots = self._robots[url.origin(), request.trusted]
         async with robots.lock:
             if time.monotonic() > robots.expires:
@@ -96,17 +139,23 @@ class Client:
                     robots.rules, robots.expires = error, time.monotonic() + _OUTAGE_SECONDS
         if isinstance(robots.rules, InputError):
             raise InputError(str(url), robots.rules.code, robots.rules.cause)
-        if robots.rules is None:
+        return robots.rules
+
+    async def _obey_robots(self, request: Request, named: URL | None) -> None:
+        url, agent = request.url, request.headers["user-agent"]
+        rules = await self._rules(request, named)
+        if rules is None:
             return
-        if not robots.rules.can_fetch(str(url), agent):
+        if not rules.can_fetch(str(url), agent):
             cause = "the site's robots.txt forbids it; ask the site, or read a saved copy"
             raise InputError(str(url), "robots_disallowed", cause)
-        self._pace(url).slow_to(robots.rules.crawl_delay(agent) or 0)
+        self._pace(url).slow_to(rules.crawl_delay(agent) or 0)
 
     async def _read_robots(self, url: URL, named: URL | None) -> Protego | None:
         """As RFC 9309 has it: no file allows everything, and a failing server allows nothing."""
+        errand = _Errand(named, self._options, obeys_robots=False, counted=False)
         try:
-            response = await self._follow(url.with_path("/robots.txt"), named, is_page=False)
+            response = await self._follow(url.with_path("/robots.txt"), errand)
         except InputError as error:
             if error.code in _NETWORK_FAULTS or error.code == "rate_limited":
                 raise
@@ -119,24 +168,24 @@ class Client:
             return None
         return Protego.parse(response.body[:_MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
 
-    async def _cached(self, request: Request, cookies: CookieJar, *, is_page: bool) -> Response:
+    async def _cached(self, request: Request, cookies: CookieJar, *, counted: bool) -> Response:
         stored = self._cache.load(request) if self._cache else None
         if stored and is_fresh(stored):
             return stored
         asked = conditional(request, stored) if stored else request
-        response = await self._retried(asked, cookies, is_page=is_page)
+        response = await self._retried(asked, cookies, counted=counted)
         if stored and response.status == HTTPStatus.NOT_MODIFIED:
             response = refreshed(stored, response)
         if self._cache and response.status == HTTPStatus.OK and not is_bot_wall(response):
             self._cache.store(request, response)
         return response
 
-    async def _retried(self, request: Request, cookies: CookieJar, *, is_page: bool) -> Response:
+    async def _retried(self, request: Request, cookies: CookieJar, *, counted: bool) -> Response:
         pace = self._pace(request.url)
         tries_left, backoff = self._options.retries, _BACKOFF_SECONDS
         while True:
             try:
-                async with pace.turn(str(request.url), counted=is_page):
+                async with pace.turn(str(request.url), counted=counted):
                     response = await self._transport.send(request, cookies)
             except InputError as error:
                 if error.code not in _NETWORK_FAULTS or not tries_left:

@@ -2,25 +2,35 @@
 
 import asyncio
 import threading
+from collections.abc import Coroutine
 from concurrent.futures import Future
-from typing import Self
+from typing import Any, Self, TypeVar
 
+from specsift.sources.http.browser import Browser
 from specsift.sources.http.client import Client
 from specsift.sources.http.messages import Response
 from specsift.sources.http.options import FetchOptions
+
+T = TypeVar("T")
 
 
 class Fetcher:
     """Fetches any number of URLs at once, each host at its own pace. Use it in a `with` block.
 
-    Its event loop has a thread of its own, so it works alike inside and outside another loop.
+    Its event loop has a thread of its own, so it works alike inside and outside another loop,
+    and any thread may use it.
     """
 
     def __init__(self, options: FetchOptions) -> None:
+        self.options = options
+        self._browser = Browser(options) if options.render else None
         self._closing = asyncio.Event()
+        self._under_way: set[asyncio.Task[Any]] = set()
+        self._is_open = True
+        self._door = threading.Lock()
         ready: Future[tuple[asyncio.AbstractEventLoop, Client]] = Future()
         self._thread = threading.Thread(
-            target=lambda: asyncio.run(self._serve(options, ready)), name="fetcher", daemon=True
+            target=lambda: asyncio.run(self._serve(ready)), name="fetcher", daemon=True
         )
         self._thread.start()
         self._loop, self._client = ready.result()
@@ -32,28 +42,59 @@ class Fetcher:
         the site being walked, or None for a search result. Only that server may be private, and
         only it gets the user's headers and credentials.
         """
-        return asyncio.run_coroutine_threadsafe(self._client.fetch(url, named), self._loop)
+        return self._start(self._fetch(url, named))
+
+    def call(self, url: str, headers: dict[str, str]) -> Future[Response]:
+        """Start a request to an API that the user chose. The response may have any status."""
+        return self._start(self._client.call(url, headers))
+
+    def sitemaps(self, url: str, *, named: str | None) -> Future[list[str]]:
+        """The sitemaps that the robots.txt of `url`'s server lists."""
+        return self._start(self._client.sitemaps(url, named))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Cancel what is still under way, and close the connections."""
-        self._loop.call_soon_threadsafe(self._closing.set)
+        """Cancel what is under way or is asked for later, and close the connections."""
+        with self._door:
+            self._is_open = False
+            self._loop.call_soon_threadsafe(self._closing.set)
         self._thread.join()
 
-    async def _serve(
-        self, options: FetchOptions, ready: Future[tuple[asyncio.AbstractEventLoop, Client]]
-    ) -> None:
+    def _start(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+        with self._door:
+            if self._is_open:
+                return asyncio.run_coroutine_threadsafe(self._track(work), self._loop)
+        work.close()
+        refused: Future[T] = Future()
+        refused.cancel()
+        return refused
+
+    async def _track(self, work: Coroutine[Any, Any, T]) -> T:
+        """Only these tasks are cancelled at the end: the browser needs its own to shut down."""
+        if task := asyncio.current_task():
+            self._under_way.add(task)
+            task.add_done_callback(self._under_way.discard)
+        return await work
+
+    async def _fetch(self, url: str, named: str | None) -> Response:
+        response = await self._client.fetch(url, named)
+        if self._browser:
+            return await self._browser.render(response, self._client, named)
+        return response
+
+    async def _serve(self, ready: Future[tuple[asyncio.AbstractEventLoop, Client]]) -> None:
         try:
-            client = Client(options)
+            client = Client(self.options)
         except Exception as error:
             ready.set_exception(error)
             return
         ready.set_result((asyncio.get_running_loop(), client))
         await self._closing.wait()
-        unfinished = asyncio.all_tasks() - {asyncio.current_task()}
-        for task in unfinished:
+        for task in self._under_way:
             task.cancel()
-        await asyncio.gather(*unfinished, return_exceptions=True)
+        await asyncio.gather(*self._under_way, return_exceptions=True)
+        if self._browser:
+            await self._browser.close()
         await client.close()

@@ -7,13 +7,16 @@ from email.utils import parsedate_to_datetime
 from msgspec import Struct
 from yarl import URL
 
+from specsift.records import Html
+
 
 class Request(Struct, frozen=True, kw_only=True):
-    """One GET. Only a `trusted` one may reach a private address."""
+    """A GET, or with a `body` a POST. Only a `trusted` one may reach a private address."""
 
     url: URL
     headers: dict[str, str]
     trusted: bool
+    body: bytes | None = None
 
 
 class Response(Struct, frozen=True, kw_only=True):
@@ -31,6 +34,10 @@ class Response(Struct, frozen=True, kw_only=True):
         message = Message()
         message["content-type"] = self.headers.get("content-type", "")
         return message.get_content_charset()
+
+    def as_html(self, source: str) -> Html:
+        """The body as a page whose record is to be named `source`."""
+        return Html(self.body, self.url, source, self.charset, self.fetched_at)
 
     def seconds_until(self, header: str) -> float | None:
         """The time that a header such as Expires names, counted from the response's own date."""

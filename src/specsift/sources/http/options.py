@@ -32,6 +32,8 @@ class FetchOptions:
     allow_hosts: Collection[str] = ()
     """Private hosts, as HOST or HOST:PORT, to which links and redirects may lead."""
     cache: bool = True
+    render: bool = False
+    """Run each page's scripts in Chromium before reading it. Needs the `render` extra."""
 
     def __post_init__(self) -> None:
         for name, least in ("delay", 0), ("per_host", 1), ("timeout", 0.001), ("retries", 0):

@@ -52,8 +52,10 @@ class Transport:
         if proxy and not request.trusted:
             await _check_name(url)
         session = self._open if request.trusted or proxy else self._guarded
-        async with session.get(
+        async with session.request(
+            "GET" if request.body is None else "POST",
             url,
+            data=request.body,
             headers=request.headers,
             cookies=cookies.filter_cookies(url),
             proxy=proxy,

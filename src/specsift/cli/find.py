@@ -1,0 +1,127 @@
+"""`specsift find`."""
+
+import os
+from contextlib import closing
+from typing import Any
+
+import click
+
+import specsift
+from specsift.cli.fetching import fetch_options, fetch_settings
+from specsift.cli.output import Output, output_options
+from specsift.cli.progress import Task
+from specsift.cli.status import exit_status
+from specsift.errors import UsageError
+from specsift.navigate.options import FindOptions
+
+
+@click.command()
+@click.argument("names", metavar="[PRODUCER PRODUCT]", nargs=-1)
+@click.option("--from", "listed", metavar="FILE", help="A CSV file or workbook of products.")
+@click.option("--site", metavar="URL", help="The maker's site. No engine is then asked unbidden.")
+@click.option(
+    "--engine",
+    "engines",
+    metavar="ENGINE",
+    multiple=True,
+    help="ddgs (the default), searxng=URL, or brave (with BRAVE_API_KEY set). Repeatable.",
+)
+@click.option(
+    "--locale",
+    metavar="LANG[-COUNTRY]",
+    default=FindOptions.locale,
+    show_default=True,
+    help="Prefer the site of this language and country.",
+)
+@click.option(
+    "--max-pages",
+    type=click.IntRange(min=1),
+    metavar="N",
+    default=FindOptions.max_pages,
+    show_default=True,
+    help="Pages to try on one site for one product.",
+)
+@click.option("--explain", is_flag=True, help="Print the candidates and their scores.")
+@click.option(
+    "--state", metavar="FILE", help="Where a list's progress is kept. Default: in the cache folder."
+)
+@click.option("--restart", is_flag=True, help="Seek again the rows that earlier runs found.")
+@output_options
+@fetch_options
+def find(
+    names: tuple[str, ...],
+    listed: str | None,
+    site: str | None,
+    engines: tuple[str, ...],
+    locale: str,
+    max_pages: int,
+    explain: bool,
+    state: str | None,
+    restart: bool,
+    form: str | None,
+    path: str | None,
+    progress: bool,
+    **fetching: Any,
+) -> None:
+    """Find a product's page on its maker's site, and read its specifications.
+
+    PRODUCT is a model's name, a part number or a GTIN. A list given with --from has columns for
+    the producer, the product and optionally the site. Its rows keep their order and their other
+    columns, and running the command again seeks only those that are not found yet.
+
+    Exit status: 0 if every product was found, 1 if some were not, 2 for wrong usage.
+    """
+    with exit_status():
+        output = Output([listed] if listed else [], form, path, progress)
+        options = FindOptions(engines=engines, locale=locale, max_pages=max_pages, explain=explain)
+        fetch, queries = fetch_settings(**fetching), _queries(names, listed, site)
+        state = state or (_usual_state(listed) if listed else None)
+        if state and path and os.path.realpath(state) == os.path.realpath(path):
+            raise UsageError(f"{path} is also the state file; give -o another file")
+        if state and not restart and os.path.exists(state):
+            note = "rows that earlier runs found are not sought again; --restart seeks them anew"
+            click.echo(f"specsift: {note}", err=True)
+        records = specsift.find_all(
+            queries, state=state, restart=restart, options=options, fetch=fetch
+        )
+        with closing(records):
+            failures = output.write(records, Task("Finding products", lambda: len(queries)))
+    if listed:
+        click.echo(f"specsift: found {len(queries) - failures} of {len(queries)}", err=True)
+    if failures:
+        raise SystemExit(1)
+
+
+def _queries(
+    names: tuple[str, ...], listed: str | None, site: str | None
+) -> "list[specsift.Query]":
+    from msgspec.structs import replace
+
+    from specsift.sources.lists import read_queries
+
+    if listed and names:
+        raise UsageError("both a product and --from are given; give one of them")
+    if listed:
+        return [
+            replace(row, site=row.site or site) for row in read_queries(listed, site is not None)
+        ]
+    if len(names) != 2 or not names[1].strip() or not (names[0].strip() or site):
+        raise UsageError('give a maker and a model, as in: specsift find Canon "EOS 90D"')
+    return [specsift.Query(*names, site, dict(zip(("producer", "product"), names, strict=True)))]
+
+
+def _usual_state(listed: str) -> str | None:
+    """One file for each list, wherever the output goes. A list in a pipe has no name to go by."""
+    from hashlib import sha256
+
+    from specsift.sources.files import cache_folder
+
+    if not os.path.isfile(listed):
+        return None
+    folder = cache_folder() / "lists"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        cause = f"{folder} cannot be made ({error.strerror}); name a file with --state"
+        raise UsageError(cause) from error
+    return str(folder / f"{sha256(os.fsencode(os.path.realpath(listed))).hexdigest()[:32]}.jsonl")

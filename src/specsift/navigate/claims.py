@@ -1,0 +1,208 @@
+"""Whether a page is about the model sought, and which of its specifications are that model's."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from specsift.navigate.survey import Survey
+from specsift.navigate.urls import subjects_of
+from specsift.normalize.names import Fit, ModelName, has_code
+from specsift.normalize.terms import fold_name
+from specsift.records import Product, Variant
+
+# The strength of a claim. The page's own name outranks a column, and that a section.
+OWN, _DESCRIBED, _COLUMN, _DOUBTFUL = 20, 12, 14, 6
+# For each further place that names the model: heading, title and label.
+_AGREEMENT = 2
+# A page that labels more codes than a product has (model, SKU, GTIN, ...) lists products.
+_MAX_CODES = 6
+# Above this likeness, another code is a sibling model's and not another number of the same one.
+_SIBLING = 0.6
+
+
+class Claim(NamedTuple):
+    """The model's product as one page gives it, its name there, and how sure that is."""
+
+    product: Product
+    matched: str
+    strength: int
+
+
+def claim_of(page: Survey, name: ModelName, site_title: str = "") -> Claim | None:
+    """The page's claim to specify the model. `site_title` is a title that names no product."""
+    title = page.title if page.title != site_title else ""
+    whole = _as_a_whole(page, name, title)
+    column = _best_model(page, name)
+    if column and not (whole and name.fit(column.name) < Fit.EXACT and whole.strength >= OWN):
+        is_own = whole is not None and whole.strength >= OWN and _is_titled(page, name, title)
+        product = _narrowed(page, column, name, shares=is_own or not _names_another(page, column))
+        return Claim(product, column.name, OWN if is_own else _COLUMN)
+    return whole or _as_a_section(page, name)
+
+
+def inherited_claim(page: Survey, name: ModelName, matched: str) -> Claim | None:
+    """The claim of a page that the model's own links to as its specifications."""
+    names = [page.title, *page.headings, *page.codes]
+    if page.models or any(_is_rival(text, name) for text in names):
+        return None
+    return Claim(page.product, matched, _DESCRIBED)
+
+
+def names_on(page: Survey) -> set[str]:
+    """The names under which a page offers products."""
+    own = [*page.headings[-1:], *page.codes] if page.product.specs or page.models else []
+    return {" ".join(name.split()) for name in (*own, *(model.name for model in page.models))}
+
+
+def _as_a_whole(page: Survey, name: ModelName, title: str) -> Claim | None:
+    around = fold_name(" ".join([title, *page.headings, page.product.category or ""]))
+    heading, by_heading = _best(page.headings, name, around, page)
+    _, by_title = _best([title], name, around, page)
+    code, by_code = _best(() if _is_list(page, name) else page.codes, name, around, page)
+    fits = [fit for fit in (by_heading, by_title, by_code) if fit > Fit.OTHER]
+    if not fits:
+        return None
+    product = replace(page.product, variants=page.product.variants or page.models)
+    strength = (OWN if max(fits) == Fit.EXACT else _DESCRIBED) + _AGREEMENT * (len(fits) - 1)
+    if by_heading > Fit.OTHER:
+        return Claim(product, heading, strength)
+    # Titles and tables get copied from one model's page to the next. The heading is what is seen,
+    # and only an address that agrees with them can outvote it.
+    if any(_is_rival(text, name) for text in page.headings):
+        in_address = name.fit(" | ".join(subjects_of(page.url)[-2:])) == Fit.EXACT
+        if in_address and Fit.EXACT in fits:
+            return Claim(_doubted(product, page), title if by_title > by_code else code, _DOUBTFUL)
+        return None
+    if by_code > Fit.OTHER:
+        return Claim(product, code, strength)
+    if any(_is_rival(text, name) for text in page.codes):
+        return Claim(_doubted(product, page), title, _DOUBTFUL)
+    return Claim(product, title, strength)
+
+
+def _is_list(page: Survey, name: ModelName) -> bool:
+    siblings = [code for code in page.codes if not name.fit(code) and _is_rival(code, name)]
+    return len(page.codes) > _MAX_CODES or len(siblings) > 1
+
+
+def _doubted(product: Product, page: Survey) -> Product:
+    names = ", ".join(dict.fromkeys([*page.headings[:1], page.title, *page.codes[:1]]))
+    note = f"The page names its product in ways that disagree ({names}); check that it is yours."
+    return replace(product, notes=(*product.notes, note))
+
+
+def _as_a_section(page: Survey, name: ModelName) -> Claim | None:
+    """Pages without a heading of their own, and those that give a section to each product."""
+    fit, section = max(
+        ((name.fit(section.name), section) for section in page.sections),
+        key=lambda entry: entry[0],
+        default=(Fit.NONE, None),
+    )
+    if section is None or fit <= Fit.OTHER or name.is_always_extended(section.name, page.text):
+        return None
+    if any(name.fit(text) == Fit.OTHER for text in page.headings):
+        return None
+    has_rival = any(_is_rival(text, name) for text in (*page.headings, *page.codes))
+    others = [other for other in page.sections if _is_rival(other.name, name)]
+    if has_rival and not others:
+        return None
+    product = _narrowed(page, section, name, shares=not others)
+    return Claim(product, section.name, _DESCRIBED if fit == Fit.EXACT else _DOUBTFUL)
+
+
+def _best(texts: Iterable[str], name: ModelName, around: str, page: Survey) -> tuple[str, Fit]:
+    def fit(text: str) -> Fit:
+        found = name.fit(text, around)
+        extended = found == Fit.DESCRIBED and name.is_always_extended(text, page.text)
+        return Fit.OTHER if extended else found
+
+    return max(((text, fit(text)) for text in texts), key=lambda e: e[1], default=("", Fit.NONE))
+
+
+def _best_model(page: Survey, name: ModelName) -> Variant | None:
+    """The one model of the page that has the name. Several that have it are its versions."""
+    around = fold_name(" ".join([page.title, *page.headings]))
+    found: dict[Fit, dict[str, Variant]] = {Fit.EXACT: {}, Fit.DESCRIBED: {}}
+    for model in page.models:
+        codes = [model.name, model.sku, model.mpn, model.gtin]
+        fit = max(name.fit(code, around) for code in codes if code is not None)
+        if fit <= Fit.OTHER and _completes(model.name, page, name):
+            fit = Fit.EXACT
+        if fit > Fit.OTHER and (model.specs or page.product.specs):
+            kept = found[fit].setdefault(fold_name(model.name), model)
+            keys = {spec.key for spec in kept.specs}
+            if keys.isdisjoint(
+                spec.key for spec in model.specs
+            ):  # a second table of the same models
+                found[fit][fold_name(model.name)] = replace(kept, specs=kept.specs + model.specs)
+    best = list((found[Fit.EXACT] or found[Fit.DESCRIBED]).values())
+    return best[0] if len(best) == 1 else None
+
+
+def _completes(column: str, page: Survey, name: ModelName) -> bool:
+    """Whether the page names the series and the column the rest, as `SP` and `400` do."""
+    rest = fold_name(column)
+    series = name.folded.removesuffix(rest)
+    if not rest or series in ("", name.folded):
+        return False
+    return any(ModelName(series).fit(text) > Fit.OTHER for text in (page.title, *page.headings))
+
+
+def _is_titled(page: Survey, name: ModelName, title: str) -> bool:
+    return any(name.fit(text) == Fit.EXACT for text in (title, *page.headings))
+
+
+def _is_rival(text: str, name: ModelName) -> bool:
+    """Whether a text names another model, and not this one or its series."""
+    if fit := name.fit(text):
+        return fit == Fit.OTHER
+    return has_code(text) and name.likeness(text) >= _SIBLING and not name.has_part(text)
+
+
+def _names_another(page: Survey, column: Variant) -> bool:
+    """Whether the page's own specifications are those of another of its models."""
+    others = {model.name for model in page.models if model.name != column.name}
+    return any(
+        ModelName(other).fit(text) > Fit.OTHER
+        for other in others
+        for text in (*page.headings, *(spec.value for spec in page.product.specs[:3]))
+    )
+
+
+def _narrowed(page: Survey, model: Variant, name: ModelName, *, shares: bool) -> Product:
+    """The page's product as one of its models, with what the page says of them all."""
+    product = page.product
+    keys = {spec.key.casefold() for spec in model.specs}
+    # What the reader took from a table of models, unaware of its columns, may be any model's.
+    tables = {_table(spec.where) for other in page.models for spec in other.specs} - {None}
+    taken = {spec for other in page.models for spec in other.specs}
+    shared = [
+        spec
+        for spec in product.specs
+        if shares
+        and spec.key.casefold() not in keys
+        and spec not in taken
+        and _table(spec.where) not in tables
+    ]
+    is_alone = shares and not page.models
+    if is_alone:
+        return product
+    return replace(
+        product,
+        name=model.name if name.fit(model.name) else f"{product.name or ''} {model.name}".strip(),
+        sku=model.sku,
+        mpn=model.mpn,
+        gtin=model.gtin,
+        price=model.price,
+        currency=model.currency,
+        availability=None,
+        variants=(),
+        specs=(*model.specs, *shared),
+        notes=(f"The page specifies several models. This record is that of {model.name}.",),
+    )
+
+
+def _table(where: str | None) -> str | None:
+    outside, tag, inside = (where or "").rpartition("/table")
+    return outside + tag + inside.partition("/")[0] if tag else None

@@ -1,0 +1,123 @@
+"""The models that a page names beside its title: under a label, in a table, or by section."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from specsift.document import Outline, grid_of
+from specsift.knowledge import fold_key, words
+from specsift.normalize.names import has_code
+from specsift.records import Product, Spec, Variant
+
+# Longer than any model's name: what follows the label is then a sentence.
+_NAME_CHARS = 60
+# The row or column of models is the first, or follows a title or a running number.
+_EDGE = 3
+# As for the reader's own tables, which are also read by rule.
+_CONFIDENCE = 0.9
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "caption")
+_COLON = re.compile("[:\uff1a]")
+
+
+def is_model_label(text: str) -> bool:
+    """Whether a key such as `Model no.` names the product itself, and not, say, its engine."""
+    lists = words.phrases("sheets", "columns", "model"), words.phrases("models", "labels", "model")
+    if len(text) > _NAME_CHARS:
+        return False
+    # Bilingual sites write "型号 Model" or "Model/Modell".
+    halves = [fold_key(text), *re.findall(r"[^\x00-\x7f]+|[ -.0-~]+", fold_key(text))]
+    known = [any(half in labels for labels in lists) for half in halves if words.packed(half)]
+    return bool(known) and (known[0] or all(known[1:]))
+
+
+def labelled_codes(outline: Outline, product: Product) -> tuple[str, ...]:
+    """The product's identifiers, and whatever stands after a label such as `Model`."""
+    codes = [product.sku, product.mpn, product.gtin]
+    codes += [spec.value for spec in product.specs if is_model_label(spec.key)]
+    for line, following in pairwise([*outline.plain.split("\n"), ""]):
+        label, *value = _COLON.split(line, 1)
+        name = "".join(value).strip() or following.strip()
+        if len(name) <= _NAME_CHARS and has_code(name) and is_model_label(label):
+            codes.append(name)
+    return tuple(dict.fromkeys(code for code in codes if code and len(code) <= 4 * _NAME_CHARS))
+
+
+def tabled_models(outline: Outline) -> Iterator[Variant]:
+    """The columns or rows of tables that are headed by models.
+
+    The reader takes a table for several models only if it knows its keys. One who seeks a model
+    by name needs less proof, and must not be given its neighbour's values.
+    """
+    for table, tag in enumerate(outline.tags):
+        if tag == "table" and outline.elements[table].select_one("table") is None:
+            rows = [row for row in grid_of(outline, table) if len(set(row)) > 1]
+            across = list(_models(outline, list(zip(*rows, strict=True))))
+            yield from across or _models(outline, rows)
+
+
+def repeated_models(specs: Sequence[Spec]) -> Iterator[Variant]:
+    """Where the key `Model` recurs, each run of specifications that it opens."""
+    labels = Counter(
+        spec.key for spec in specs if is_model_label(spec.key) and has_code(spec.value)
+    )
+    for label, count in labels.most_common(1):
+        starts = [n for n, spec in enumerate(specs) if spec.key == label and count > 1]
+        for start, end in pairwise([*starts, len(specs)]):
+            yield Variant(name=specs[start].value, specs=tuple(specs[start:end]))
+
+
+def sections(outline: Outline, specs: Sequence[Spec]) -> Iterator[Variant]:
+    """Each heading with the specifications under it, up to the next of its rank."""
+    heads = [e for e, tag in enumerate(outline.tags) if tag in _HEADINGS] if specs else []
+    if not heads:
+        return
+    places = {outline.xpath(element): element for element in range(len(outline.tags))}
+    placed = [(places.get(spec.where or "", -1), spec) for spec in specs]
+    ends, open_heads = dict.fromkeys(heads, len(outline.tags)), list[int]()
+    for head in heads:
+        rank = _HEADINGS.index(outline.tags[head])
+        while open_heads and _HEADINGS.index(outline.tags[open_heads[-1]]) >= rank:
+            ends[open_heads.pop()] = head
+        open_heads.append(head)
+    for head, end in ends.items():
+        name = _text(outline, head)
+        under = tuple(spec for place, spec in placed if head < place < end)
+        if under and 0 < len(name) <= 2 * _NAME_CHARS:
+            yield Variant(name=name, specs=under)
+
+
+def _models(outline: Outline, lines: Sequence[Sequence[int]]) -> Iterator[Variant]:
+    """Each line after the first as a model, if the first holds keys and one place their names."""
+    if len(lines) < 3:
+        return
+    for place in range(min(_EDGE, len(lines[0]))):
+        corner = lines[0][place]
+        body = [line for line in lines if line[place] != corner and _text(outline, line[place])]
+        names = [_text(outline, line[place]) for line in body]
+        coded = len({name for name in names if has_code(name) and len(name) <= _NAME_CHARS})
+        labelled = is_model_label(_text(outline, corner))
+        keys_are_codes = sum(has_code(_text(outline, key)) for key in lines[0]) * 2 > len(lines[0])
+        if coded > 1 and not keys_are_codes and (labelled or (not place and coded == len(names))):
+            if 2 * sum(map(has_code, names)) > len(names):
+                heads = lines[: lines.index(body[0])]
+                for name, line in zip(names, body, strict=True):
+                    yield Variant(name=name, specs=tuple(_specs(outline, heads, line, place)))
+            return
+
+
+def _specs(
+    outline: Outline, heads: Sequence[Sequence[int]], line: Sequence[int], named: int
+) -> Iterator[Spec]:
+    for place, cell in enumerate(line):
+        key = " ".join(_text(outline, e) for e in dict.fromkeys(head[place] for head in heads))
+        if place != named and key.strip() and (value := _text(outline, cell)):
+            where = outline.xpath(cell)
+            yield Spec(key=key.strip(), value=value, where=where, confidence=_CONFIDENCE)
+
+
+def _text(outline: Outline, element: int) -> str:
+    if element < 0:
+        return ""
+    return " ".join(outline.text(outline.starts[element], outline.ends[element]).split())

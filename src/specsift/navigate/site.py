@@ -1,0 +1,80 @@
+"""One maker's site: where a walk may go, and what its sitemaps list."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from urllib.parse import urljoin
+
+from specsift.errors import InputError
+from specsift.navigate.links import Link
+from specsift.navigate.promise import Guide
+from specsift.navigate.signs import signs_of_text
+from specsift.navigate.store import Store
+from specsift.navigate.survey import Survey
+from specsift.navigate.urls import domain_of, is_file, resolve, server_of, subjects_of
+from specsift.sources.http.addresses import is_allowed, parse_url, without_credentials
+
+# A large maker has a sitemap for each country and kind of page. The likeliest few are enough.
+MAX_SITEMAPS = 8
+# Words such as `product` and `post` in a sitemap's name outweigh its language.
+_SUBJECT_POINTS = 20
+
+
+class Site:
+    """The pages under one registrable domain. `named` says that the user gave `start`."""
+
+    def __init__(self, start: str, store: Store, *, named: bool) -> None:
+        self.start = without_credentials(start)
+        self._named = start if named else None
+        self._store = store
+        self._servers = {server_of(start): True}
+        self._own = [server_of(start)]
+
+    def page(self, url: str) -> Survey:
+        """One of the site's pages. Raises `InputError` if it cannot be had."""
+        page = self._store.page(url, self._named)
+        if url == self.start and server_of(page.url) not in self._own:  # the site has moved
+            self._own.append(server_of(page.url))
+            self._servers = dict.fromkeys(self._own, True)
+        return page
+
+    def holds(self, url: str) -> bool:
+        """Whether an address belongs to the site, or to a host that the user allowed."""
+        server = server_of(url)
+        if server not in self._servers:
+            self._servers[server] = self._is_allowed(url) or any(
+                _may_share_domain(server, own) and domain_of(server) == domain_of(own)
+                for own in self._own
+            )
+        return self._servers[server]
+
+    def mapped_pages(self, home: str, guide: Guide) -> Iterator[str]:
+        """The pages in the sitemaps that robots.txt names, or else in `/sitemap.xml`."""
+        listed: list[str] = []
+        with suppress(InputError):
+            listed = self._store.fetcher.sitemaps(home, named=self._named).result()
+        usable = [url for entry in listed if (url := resolve(home, entry)) and self.holds(url)]
+        waiting, read = usable or [urljoin(home, "/sitemap.xml")], set[str]()
+        while waiting and len(read) < MAX_SITEMAPS:
+            waiting.sort(key=lambda url: -_worth(url, guide))
+            read.add(url := waiting.pop(0))
+            with suppress(InputError):
+                sitemap = self._store.sitemap(url, self._named)
+                nested = [at for at in sitemap.sitemaps if at not in read and self.holds(at)]
+                waiting = list(dict.fromkeys([*waiting, *nested]))
+                yield from (at for at in sitemap.pages if self.holds(at) and not is_file(at))
+
+    def _is_allowed(self, url: str) -> bool:
+        try:
+            return is_allowed(parse_url(url), self._store.fetcher.options)
+        except InputError:
+            return False
+
+
+def _may_share_domain(server: str, other: str) -> bool:
+    """A cheap test that spares loading the suffix list for a page's links to social sites."""
+    return server.split(".")[-2:] == other.split(".")[-2:]
+
+
+def _worth(sitemap: str, guide: Guide) -> float:
+    signs = signs_of_text(" | ".join(" ".join(subjects_of(sitemap)).replace(".", " ").split()))
+    return guide.promise(Link(sitemap)) + _SUBJECT_POINTS * (signs.products - signs.is_aside)

@@ -1,0 +1,61 @@
+"""All that a search needs to know of a page, whichever model is sought."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from specsift.document import Page, text_of
+from specsift.navigate import models
+from specsift.navigate.links import Link, links_of, search_address
+from specsift.normalize.terms import fold_name
+from specsift.readers import read_product
+from specsift.records import Html, Product, Variant
+from specsift.sources.content import open_page
+
+# A page with scripts and less text than a paragraph is a shell that they fill.
+_SHELL_CHARS = 200
+# Some templates make every heading an h1. The product's is among the first.
+_MAX_HEADINGS = 4
+
+
+class Survey(Struct, frozen=True, kw_only=True):
+    """A page, read once. `text` is its content as `fold_name` gives it."""
+
+    url: str
+    language: str
+    title: str
+    headings: tuple[str, ...]
+    codes: tuple[str, ...]
+    models: tuple[Variant, ...]
+    sections: tuple[Variant, ...]
+    product: Product
+    text: str
+    links: tuple[Link, ...]
+    search: str | None
+    is_shell: bool
+
+
+def survey(html: Html) -> Survey:
+    """Read a fetched page. Raises `InputError` if it is no HTML."""
+    page = open_page(html)
+    product, outline = replace(read_product(page), fetched_at=html.fetched_at), page.outline
+    root, title = page.select_one("html"), page.select_one("title")
+    tabled = [*product.variants, *models.tabled_models(outline)]
+    return Survey(
+        url=html.name,
+        language=(root.attr("lang") if root is not None else None) or product.language or "",
+        title=" ".join(title.text.split()) if title is not None else "",
+        headings=_headings(page, product),
+        codes=models.labelled_codes(outline, product),
+        models=(*tabled, *models.repeated_models(product.specs)),
+        sections=tuple(models.sections(outline, product.specs)),
+        product=product,
+        text=fold_name(outline.plain),
+        links=links_of(page),
+        search=search_address(page),
+        is_shell=len(outline.plain) < _SHELL_CHARS and page.select_one("script") is not None,
+    )
+
+
+def _headings(page: Page, product: Product) -> tuple[str, ...]:
+    texts = [" ".join(text_of(h1).split()) for h1 in page.select("h1")[:_MAX_HEADINGS]]
+    return tuple(dict.fromkeys(filter(None, [*texts, product.name])))

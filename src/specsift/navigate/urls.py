@@ -1,0 +1,92 @@
+"""What an address says of its page: the site, the language and the subject."""
+
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, unquote_plus, urldefrag, urljoin, urlsplit
+
+from specsift.knowledge import words
+
+if TYPE_CHECKING:
+    from tldextract import ExtractResult
+
+_INDEX = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
+_PAGE_ENDING = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|cfm)$", re.IGNORECASE)
+_LOCALE = re.compile(r"([a-z]{2})(?:[-_][a-z]{2,4})?")
+
+
+def resolve(base: str, href: str) -> str | None:
+    """The absolute HTTP address that a link leads to, without fragment, or None."""
+    try:
+        url = urldefrag(urljoin(base, href.strip())).url
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return None
+    return url if usable and parts.username is None else None
+
+
+def is_file(url: str) -> bool:
+    """Whether the address ends as that of a picture, a download or the like."""
+    _, dot, ending = urlsplit(url).path.rpartition(".")
+    return bool(dot) and ending.lower() in words.terms("sites", "addresses", "files")
+
+
+@lru_cache(maxsize=2**14)
+def page_key(url: str) -> str:
+    """What all addresses of one page share, with or without `www`, `index.html` or tracking."""
+    parts, tracking = urlsplit(url), words.terms("sites", "addresses", "tracking")
+    query = sorted(
+        pair
+        for pair in parts.query.split("&")
+        if pair and not pair.startswith("utm_") and pair.partition("=")[0].lower() not in tracking
+    )
+    path = _INDEX.sub("", unquote(parts.path)).rstrip("/")
+    return f"{server_of(url).removeprefix('www.')}{path}?{'&'.join(query)}"
+
+
+def server_of(url: str) -> str:
+    """The host, with its port if it has one."""
+    return urlsplit(url).netloc.rpartition("@")[2].lower()
+
+
+@lru_cache(maxsize=1024)
+def domain_of(server: str) -> str:
+    """The registrable domain, such as `gigabyte.com.tw`. A server that has none is its own."""
+    return _suffixes()(server).top_domain_under_public_suffix or server.removeprefix("www.")
+
+
+def segments_of(url: str) -> list[str]:
+    """The folders and the file of an address, decoded and without the file's ending."""
+    path = _PAGE_ENDING.sub("", _INDEX.sub("", unquote(urlsplit(url).path)))
+    return [segment for segment in path.split("/") if segment]
+
+
+def subjects_of(url: str) -> list[str]:
+    """The segments and the query's values, with spaces between their words."""
+    values = [unquote_plus(pair.partition("=")[2]) for pair in urlsplit(url).query.split("&")]
+    return [re.sub("[-_]+", " ", part) for part in (*segments_of(url), *values) if part]
+
+
+def locale_of(url: str) -> str | None:
+    """The language or country that the first folders or the subdomain name, such as `de-at`."""
+    folders = [segment.lower() for segment in segments_of(url)[:2]]
+    marks = [mark for mark in folders if _is_locale(mark)]
+    if marks and marks[0] == folders[0]:
+        return "-".join(marks)
+    subdomain, *others = server_of(url).split(".")
+    return subdomain if len(others) > 1 and _is_locale(subdomain) else None
+
+
+def _is_locale(mark: str) -> bool:
+    match = _LOCALE.fullmatch(mark)
+    return match is not None and match[1] in words.terms("sites", "addresses", "locales")
+
+
+@cache
+def _suffixes() -> Callable[[str], "ExtractResult"]:
+    from tldextract import TLDExtract  # it takes longer to load than a small site to walk
+
+    # The bundled list: never a download. With private suffixes, `a.github.io` is not `b.github.io`.
+    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)

@@ -1,0 +1,82 @@
+"""Several engines asked as one."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from specsift.errors import InputError, UsageError
+from specsift.sources.engines.apis import BRAVE_URL, Brave, Searxng
+from specsift.sources.engines.engine import Engine
+from specsift.sources.http.addresses import parse_url, without_credentials
+from specsift.sources.http.fetcher import Fetcher
+from specsift.sources.locale import Locale
+
+# An engine that fails this often in a row is rested, so that its time-outs do not slow every row.
+_FAILURES_BEFORE_REST, _REST_SECONDS = 3, 60
+
+
+class Panel:
+    """The engines that `--engine` names. Raises `UsageError` for one that cannot be set up."""
+
+    def __init__(self, choices: Iterable[str], fetcher: Fetcher, locale: Locale) -> None:
+        self._engines = [engine for choice in choices for engine in _engines(choice, fetcher)]
+        self._locale = locale
+        self._failures: Counter[Engine] = Counter()
+        self._resting: dict[Engine, tuple[float, InputError]] = {}
+
+    def search(self, query: str, page: int = 1) -> list[list[str]]:
+        """The list of each engine that answered. Raises `InputError` if none did."""
+        with ThreadPoolExecutor(len(self._engines) or 1) as pool:
+            answers = list(pool.map(lambda engine: self._ask(engine, query, page), self._engines))
+        if lists := [answer for answer in answers if isinstance(answer, list)]:
+            return lists
+        faults = "; ".join(map(str, answers))
+        cause = f"every search engine failed ({faults}); name the maker's site with --site"
+        raise InputError(query, "search_failed", cause)
+
+    def _ask(self, engine: Engine, query: str, page: int) -> list[str] | InputError:
+        if (rest := self._resting.get(engine)) and time.monotonic() < rest[0]:
+            return rest[1]
+        try:
+            found = engine.search(query, self._locale, page)
+        except InputError as error:
+            self._failures[engine] += 1
+            if self._failures[engine] >= _FAILURES_BEFORE_REST:
+                self._resting[engine] = time.monotonic() + _REST_SECONDS, error
+            return error
+        self._failures[engine] = 0
+        return found
+
+
+def borda(rankings: Sequence[Sequence[str]]) -> dict[str, int]:
+    """Borda count, best first: of n candidates, a voter's first gets n points, the next n - 1."""
+    ballots = [list(dict.fromkeys(ranking)) for ranking in rankings]
+    count = len({candidate for ballot in ballots for candidate in ballot})
+    points: Counter[str] = Counter()
+    for ballot in ballots:
+        points.update({candidate: count - place for place, candidate in enumerate(ballot)})
+    return dict(points.most_common())
+
+
+def _engines(choice: str, fetcher: Fetcher) -> Sequence[Engine]:
+    name, _, setting = choice.partition("=")
+    try:
+        if name == "ddgs":
+            from specsift.sources.engines.scraped import ddgs_engines
+
+            return ddgs_engines(setting, fetcher.options)
+        if name == "searxng" and setting:
+            return [Searxng(fetcher, parse_url(setting))]
+        if name == "brave":
+            key = os.environ.get("BRAVE_API_KEY", "").strip()
+            if not key or not key.isprintable():
+                raise UsageError("the engine brave needs a key; put it in BRAVE_API_KEY")
+            return [Brave(fetcher, parse_url(setting or BRAVE_URL), key)]
+    except InputError as error:
+        raise UsageError(
+            f"engine {name}: {error.source} is no http(s) address; check it"
+        ) from error
+    shown = without_credentials(choice)
+    raise UsageError(f"engine {shown!r} is unknown; write ddgs, searxng=URL or brave")
