@@ -32,6 +32,7 @@ def tiles(count):
         "<h1>Reviews</h1><h2>Tamar Lamp</h2>",
         "<div>Welcome</div><div>Tamar Lamp</div>",
         "<h1>Tamar Lamp specifications</h1>",
+        "<h1>Technical Specifications</h1>",
         "<p>Nothing repeats the title here.</p>",
     ],
 )

@@ -78,3 +78,7 @@ def test_deep_json_is_passed_over():
 def test_a_payload_is_found_before_any_noise(noise):
     assert next(payloads('x = {"a":"b"};' + noise)) == {"a": "b"}
     assert all(isinstance(value, dict | list) for value in payloads(noise))
+
+
+def test_a_fault_late_in_the_data_costs_nothing_before_it():
+    assert pairs(f'{{"page": {STATE}, "text": "{"word " * 500}\\x"}}') == PAIRS

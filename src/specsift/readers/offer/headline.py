@@ -69,6 +69,7 @@ def _shown_name(outline: Outline, stated: list[str], site: str) -> tuple[str | N
         return best
     if stated:
         lesser = [*_headings(outline, "h2"), *_headings(outline, "h3"), *_echoes(outline, stated)]
+        lesser = [heading for heading in lesser if not _is_furniture(heading[0], site)]
         rival = max(lesser, key=support, default=None)
         if rival and support(rival) >= SAME_NAME + (_MIN_SUPPORT if best else 0):
             return rival
@@ -128,7 +129,8 @@ def _without_site(title: str, site: str) -> str:
 
 def _main_part(title: str) -> str:
     """A title's first part, unless a later one is so much longer that the first is the shop."""
-    parts = [part.strip() for part in _TITLE_BREAK.split(title) if part.strip()] or [title]
+    split = filter(None, map(str.strip, _TITLE_BREAK.split(title)))
+    parts = [part for part in split if not _is_furniture(part, "")] or [title]
     longest = max(parts, key=len)
     return longest if len(longest) > 2 * len(parts[0]) else parts[0]
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from specsift.readers.markup.loose_json import decode_at, decode_strictly
+from specsift.readers.markup.loose_json import MAX_DEPTH, decode_at, decode_strictly
 
 _OBJECT = re.compile(r'\{\s*(\\?)"')
 # A program with this many objects that are not JSON holds none; each try costs a pass over it.
 _MAX_FAILURES = 12
+# Less JSON than this before a fault is the start of a program's object, not data.
+_MIN_SALVAGE = 2000
 # JSON is quoted inside JSON, but not more often than this.
 _MAX_QUOTING = 2
 
@@ -32,8 +34,25 @@ def payloads(text: str, quoting: int = 0) -> Iterator[Any]:
         position = max(position, found.end())
         if value is None:
             failures += 1
+            if (sound := _sound_part(text[start:position])) is not None:
+                yield sound
         else:
             yield value
+
+
+def _sound_part(head: str) -> Any:
+    """The JSON before a fault, which one bad escape late in a large state must not cost."""
+    if len(head) < _MIN_SALVAGE:
+        return None
+    closers: list[str] = []
+    cut, unclosed = 0, ""
+    for mark in re.finditer(r'"(?:[^"\\]++|\\.)*+"?|([{}\[\]])', head):
+        if mark[1] in ("{", "["):
+            closers.append("}" if mark[1] == "{" else "]")
+        elif mark[1] and closers:
+            closers.pop()
+            cut, unclosed = mark.end(), "".join(closers[:MAX_DEPTH])
+    return decode_at(head[:cut] + unclosed[::-1], 0)[0]
 
 
 def _rest_of_literal(text: str, start: int) -> tuple[str, int]:

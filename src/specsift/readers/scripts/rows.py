@@ -76,6 +76,8 @@ def _named(value: Any) -> Any:
 
 
 def _is_value(value: str) -> bool:
+    if value.lower() in terms("markup", "values", "blank"):
+        return False
     return 0 < len(value) <= _MAX_VALUE and not value.startswith(("http", "/", "{", "[", "#"))
 
 

@@ -128,7 +128,9 @@ def _mapped_pairs(node: dict[str, Any]) -> list[tuple[str, str]]:
         return read_rows(list(node.values()), announced=False)
     if not any(map(is_worded, node)):
         return []
-    return sheet_pairs([(plain_text(k), text_value(v)) for k, v in node.items()], announced=False)
+    pairs = [(plain_text(key), text_value(value)) for key, value in node.items()]
+    known = sum(fold_key(key) in known_keys() for key, _ in pairs)
+    return sheet_pairs(pairs, announced=known >= _MIN_PAIRS)
 
 
 @lru_cache(maxsize=8192)
