@@ -11,6 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+import specsift
+
 Seen = namedtuple("Seen", "path headers time")
 
 
@@ -22,6 +24,23 @@ def _own_environment(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def quick():
+    """Makes fetch options that, unless told to, neither pause nor retry."""
+    return lambda **options: specsift.FetchOptions(**{"delay": 0, "retries": 0} | options)
+
+
+@pytest.fixture
+def find(site, quick):
+    """Seeks one of Orla's products on `site`, which asks no engine."""
+
+    def find(product, fetch=None, **options):
+        options = specsift.FindOptions(**options)
+        return specsift.find("Orla", product, site.url, options=options, fetch=fetch or quick())
+
+    return find
 
 
 @pytest.fixture
@@ -72,7 +91,10 @@ class Site(ThreadingHTTPServer):
         self.closing = threading.Event()
 
     def add(self, path, body=b"", status=200, headers=None):
-        """Queue an answer for a path, and return its URL. The last answer repeats."""
+        """Queue an answer for a path, and return its URL. The last answer repeats.
+
+        A path that ends in `?` answers whatever the query.
+        """
         return self.script(path, lambda handler: handler.reply(status, body, headers))
 
     def script(self, path, answer):
@@ -82,6 +104,23 @@ class Site(ThreadingHTTPServer):
 
     def redirect(self, path, target):
         return self.add(path, status=302, headers={"Location": target})
+
+    def page(self, path, name, body="", links=(), head=""):
+        """Serve a page with a heading, and links given as (address, text)."""
+        menu = "".join(f'<li><a href="{href}">{text}</a></li>' for href, text in links)
+        html = f"<!doctype html><html><head><meta charset=utf-8><title>{name}</title>{head}</head>"
+        return self.add(path, f"{html}<body><h1>{name}</h1>{body}<ul>{menu}</ul></body></html>")
+
+    def product(self, path, name, power="900 W", model=None, **others):
+        """Serve a product's page. Tests tell sheets apart by their `power`."""
+        pairs = {"Model": model} if model else {}
+        pairs |= {"Power": power, "Capacity": "1.7 l", "Colour": "Grey", "Weight": "1.4 kg"}
+        rows = "".join(f"<tr><td>{key}</td><td>{value}</td></tr>" for key, value in pairs.items())
+        return self.page(path, name, f"<h2>Specifications</h2><table>{rows}</table>", **others)
+
+    @property
+    def paths(self):
+        return [seen.path for seen in self.seen]
 
     @property
     def pages_seen(self):
@@ -96,8 +135,11 @@ class Site(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.seen.append(Seen(self.path, self.headers, time.monotonic()))
-        answers = self.server.routes.get(self.path) or [lambda handler: handler.reply(404)]
+        routes, bare = self.server.routes, self.path.partition("?")[0] + "?"
+        answers = routes.get(self.path) or routes.get(bare) or [lambda handler: handler.reply(404)]
         (answers.pop(0) if len(answers) > 1 else answers[0])(self)
+
+    do_POST = do_GET
 
     def reply(self, status, body=b"", headers=None):
         body = body.encode() if isinstance(body, str) else body
@@ -123,3 +165,4 @@ def _serve():
 
 site = pytest.fixture(_serve, name="site")
 other_site = pytest.fixture(_serve, name="other_site")
+engine = pytest.fixture(_serve, name="engine")

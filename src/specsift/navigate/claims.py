@@ -18,7 +18,7 @@ _AGREEMENT = 2
 # A page that labels more codes than a product has (model, SKU, GTIN, ...) lists products.
 _MAX_CODES = 6
 # Above this likeness, another code is a sibling model's and not another number of the same one.
-_SIBLING = 0.6
+_SIBLING = 0.5
 
 
 class Claim(NamedTuple):
@@ -38,7 +38,14 @@ def claim_of(page: Survey, name: ModelName, site_title: str = "") -> Claim | Non
         is_own = whole is not None and whole.strength >= OWN and _is_titled(page, name, title)
         product = _narrowed(page, column, name, shares=is_own or not _names_another(page, column))
         return Claim(product, column.name, OWN if is_own else _COLUMN)
-    return whole or _as_a_section(page, name)
+    if whole is None:
+        return _as_a_section(page, name)
+    if not name.is_among_others(whole.matched):
+        return whole
+    if (section := _as_a_section(page, name)) and section.product.specs != page.product.specs:
+        return section._replace(strength=whole.strength)
+    note = f"The page covers several models ({whole.matched}); some values may be another's."
+    return whole._replace(product=replace(whole.product, notes=(*whole.product.notes, note)))
 
 
 def inherited_claim(page: Survey, name: ModelName, matched: str) -> Claim | None:
@@ -96,18 +103,19 @@ def _as_a_section(page: Survey, name: ModelName) -> Claim | None:
     """Pages without a heading of their own, and those that give a section to each product."""
     fit, section = max(
         ((name.fit(section.name), section) for section in page.sections),
-        key=lambda entry: entry[0],
+        key=lambda entry: (entry[0], not name.is_among_others(entry[1].name)),
         default=(Fit.NONE, None),
     )
     if section is None or fit <= Fit.OTHER or name.is_always_extended(section.name, page.text):
         return None
-    if any(name.fit(text) == Fit.OTHER for text in page.headings):
+    keys, inside = {spec.key for spec in section.specs}, set(section.specs)
+    apart = [other for other in page.sections if inside.isdisjoint(other.specs)]
+    has_others = any(_is_rival(other.name, name) for other in apart) or any(
+        spec.key in keys and spec not in inside for spec in page.product.specs
+    )
+    if not has_others and any(_is_rival(text, name) for text in (*page.headings, *page.codes)):
         return None
-    has_rival = any(_is_rival(text, name) for text in (*page.headings, *page.codes))
-    others = [other for other in page.sections if _is_rival(other.name, name)]
-    if has_rival and not others:
-        return None
-    product = _narrowed(page, section, name, shares=not others)
+    product = _narrowed(page, section, name, shares=False) if has_others else page.product
     return Claim(product, section.name, _DESCRIBED if fit == Fit.EXACT else _DOUBTFUL)
 
 
@@ -157,7 +165,8 @@ def _is_rival(text: str, name: ModelName) -> bool:
     """Whether a text names another model, and not this one or its series."""
     if fit := name.fit(text):
         return fit == Fit.OTHER
-    return has_code(text) and name.likeness(text) >= _SIBLING and not name.has_part(text)
+    is_coded = has_code(text) or any(map(str.isdecimal, text))
+    return is_coded and name.likeness(text) >= _SIBLING and not name.has_part(text)
 
 
 def _names_another(page: Survey, column: Variant) -> bool:
@@ -185,9 +194,6 @@ def _narrowed(page: Survey, model: Variant, name: ModelName, *, shares: bool) ->
         and spec not in taken
         and _table(spec.where) not in tables
     ]
-    is_alone = shares and not page.models
-    if is_alone:
-        return product
     return replace(
         product,
         name=model.name if name.fit(model.name) else f"{product.name or ''} {model.name}".strip(),

@@ -63,7 +63,9 @@ class Finder:
             raise InputError(query.name, "bad_row", "it names no product; fill in the model")
         if query.site:
             start = query.site.strip() if "://" in query.site else f"https://{query.site.strip()}"
-            yield Site(str(parse_url(start)), self._store, named=True)
+            url = parse_url(start)
+            root = url.with_path("/") if url.path_qs == "/" else url
+            yield Site(str(root), self._store, named=True)
         elif not fold_name(query.producer):
             raise InputError(query.name, "bad_row", "it names no maker; fill in the maker or site")
         else:

@@ -59,9 +59,8 @@ class Makers:
         """The engines' pages for a product on one site, with their Borda points."""
         domain = domain_of(server_of(site.start))
         lists = self._search(f"{product} site:{domain}", 1)
-        return borda(
-            [[url for url in urls if site.holds(url) and not is_file(url)] for urls in lists]
-        )
+        own = [[url for url in urls if domain_of(server_of(url)) == domain] for urls in lists]
+        return borda([[url for url in urls if not is_file(url)] for urls in own])
 
     def _search(self, query: str, page: int) -> list[list[str]]:
         lists = self._panel.search(query, page)

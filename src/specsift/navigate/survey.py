@@ -6,13 +6,13 @@ from msgspec.structs import replace
 from specsift.document import Page, text_of
 from specsift.navigate import models
 from specsift.navigate.links import Link, links_of, search_address
+from specsift.normalize.names import has_code
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
+from specsift.readers.kinds import Kind
 from specsift.records import Html, Product, Variant
 from specsift.sources.content import open_page
 
-# A page with scripts and less text than a paragraph is a shell that they fill.
-_SHELL_CHARS = 200
 # Some templates make every heading an h1. The product's is among the first.
 _MAX_HEADINGS = 4
 
@@ -52,10 +52,12 @@ def survey(html: Html) -> Survey:
         text=fold_name(outline.plain),
         links=links_of(page),
         search=search_address(page),
-        is_shell=len(outline.plain) < _SHELL_CHARS and page.select_one("script") is not None,
+        is_shell=Kind.SCRIPTED.value in product.notes,
     )
 
 
 def _headings(page: Page, product: Product) -> tuple[str, ...]:
     texts = [" ".join(text_of(h1).split()) for h1 in page.select("h1")[:_MAX_HEADINGS]]
-    return tuple(dict.fromkeys(filter(None, [*texts, product.name])))
+    # The reader's name may come from the title, which must not pass for a heading against one.
+    named = [] if any(map(has_code, texts)) else [product.name or ""]
+    return tuple(dict.fromkeys(filter(None, [*texts, *named])))

@@ -1,5 +1,6 @@
 """The one matcher of model names: `redmi 14c` is `Redmi 14-C`, but `X100` is not `X100S`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cache
@@ -34,6 +35,9 @@ _STEADY_MENTIONS = 3
 # Below this likeness, a name is no help to someone who mistyped.
 _NEAR = 0.45
 
+# "RX 450" and "P-38A" are codes as "RX450" is. "Note 12" is a name.
+_SPACED_CODE = re.compile(r"(?=.{4})[a-z]{1,3}\d{2,}[a-z]?")
+
 
 class Fit(IntEnum):
     """How a text stands to a model's name."""
@@ -63,8 +67,8 @@ class ModelName:
         self._rest = [w for w in self.words[:start] + self.words[end:] if not _is_filler(w)]
         self._has_slash = "/" in text
         self._has_break = any(word[0].gap == BROKEN for word in own[1:])
-        self._is_code = _is_mixed(self.core) and len(self.core) > _SUFFIX_LETTERS
         self._is_distinct = any(_is_distinct(word) for word in self.words[start:end])
+        self._is_code = self._is_distinct or bool(_SPACED_CODE.fullmatch(self.core))
 
     def fit(self, text: str, context: str = "") -> Fit:
         """How well `text` names this model.
@@ -101,6 +105,12 @@ class ModelName:
             for part in parts
         )
 
+    def is_among_others(self, text: str) -> bool:
+        """Whether a text names a sibling too, as `K100 and K100 Max` does."""
+        terms = terms_of(spelt_out(text))
+        openings = sum(term.text == self._terms[0].text and term.gap >= SPACED for term in terms)
+        return openings > sum(fit > Fit.OTHER for fit in self._fits(terms, self.core)) > 0
+
     def is_always_extended(self, title: str, folded: str) -> bool:
         """Whether a title adds one word to the name, and the page's folded text always does too."""
         terms = terms_of(title)
@@ -126,8 +136,10 @@ class ModelName:
     def nearest(self, names: Iterable[str], count: int) -> list[str]:
         """The names most like this one, best first, each in one spelling."""
         spellings = {fold_name(name): name for name in sorted(set(names), reverse=True)}
-        ranked = sorted((-self.likeness(name), len(name), name) for name in spellings.values())
-        return [name for unlike, _, name in ranked[:count] if -unlike >= _NEAR]
+        near = [(self.likeness(name), folded) for folded, name in spellings.items()]
+        near = [entry for entry in near if entry[0] >= _NEAR]
+        near.sort(key=lambda entry: -entry[0] - _likeness(self.folded, entry[1]) / 2)
+        return [spellings[folded] for _, folded in near[:count]]
 
     def _is_same_gtin(self, terms: Terms) -> bool:
         digits = self.folded.lstrip("0")

@@ -42,7 +42,7 @@ def terms_of(text: str) -> tuple[Term, ...]:
         gap = _gap(text[end : match.start()]) if terms else BROKEN
         if match["sign"] or after_sign or match[0] == "+" or (terms and text[end - 1] == "+"):
             gap = max(gap, SPACED)
-        elif text[end : match.start()] == "/" and _starts_anew(terms, match[0]):
+        elif terms and text[end : match.start()] == "/" and _starts_anew(terms, match[0]):
             gap = BROKEN
         folded = "plus" if match[0] == "+" else match[0].casefold().translate(_LOOKALIKES)
         terms.append(Term(folded, gap, match[0].isupper()))

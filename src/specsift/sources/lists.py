@@ -6,8 +6,10 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime, time
 
+from specsift.document.page import decode_text
 from specsift.errors import UsageError
 from specsift.knowledge import fold_key, words
 from specsift.records import Query
@@ -19,6 +21,8 @@ Rows = Sequence[Sequence[str]]
 _MAX_TITLE_ROWS = 20
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = ",;\t|"
+# Put after the last line. It comes back as a row of its own unless a quote was left open.
+_END = "end"
 # How a spreadsheet is told to keep the zeros of a number.
 _TEXT_FORMULA = re.compile(r'="(.*)"')
 
@@ -37,16 +41,11 @@ def read_queries(path: str | os.PathLike[str], site_is_known: bool = False) -> l
                 content = stream.read()
     except OSError as error:
         raise UsageError(f"{name} cannot be read ({error.strerror}); check the path") from error
-    tables = _sheets(content, name) if content.startswith(_WORKBOOKS) else _readings(content, name)
-    headed = [
-        (sum(map(bool, places.values())), rows[number:], places)
-        for rows in tables
-        for number, places in enumerate(map(_places, rows[:_MAX_TITLE_ROWS]))
-        if places["product"] and (site_is_known or places["producer"] or places["site"])
-    ]
-    if headed:
-        _, rows, places = max(headed, key=lambda entry: entry[0])
-        return list(_queries(rows, places))
+    tables = _sheets(content, name) if content.startswith(_WORKBOOKS) else [_split(content, name)]
+    for rows in tables:
+        number, roles = _heading_row(rows)
+        if "product" in roles and (site_is_known or len(roles) > 1):
+            return list(_queries(rows[number:], _places(rows[number])))
     raise UsageError(
         f"{name} has no row of headings that names a maker and a model; "
         "head the columns 'producer' and 'product', and optionally 'site'"
@@ -60,8 +59,15 @@ def _sheets(content: bytes, name: str) -> Iterator[Rows]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(sheet.name).to_python()
-                yield [[_cell_text(cell) for cell in row] for row in rows]
+                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=True)
+                rows = [
+                    list(map(_cell_text, row)) for row in cells.to_python(skip_empty_area=False)
+                ]
+                # A maker's name is often merged down over all of its rows.
+                for (top, column), (bottom, _) in cells.merged_cell_ranges or ():
+                    for row in rows[top + 1 : bottom + 1]:
+                        row[column : column + 1] = rows[top][column : column + 1]
+                yield rows
     except CalamineError as error:
         cause = f"{name} is damaged, encrypted or no workbook; save it again as XLSX or CSV"
         raise UsageError(cause) from error
@@ -77,20 +83,30 @@ def _cell_text(cell: object) -> str:
     return str(cell)
 
 
-def _readings(content: bytes, name: str) -> Iterator[Rows]:
-    """The text split by each delimiter in turn. The right one is that which finds the headings."""
-    from specsift.document.page import decode_text
+def _split(content: bytes, name: str) -> Rows:
+    """The rows of a text file. Its delimiter is the one under which headings appear."""
+    lines = [*io.StringIO(decode_text(content), newline=""), "\n", _END]
 
-    text = decode_text(content)
-    for delimiter in _DELIMITERS:
-        lines = io.StringIO(text, newline="")
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = list(reader)
-        except csv.Error as error:
-            cause = f"{name}, line {reader.line_num}: {error}; look for a quote left open"
-            raise UsageError(cause) from error
-        yield rows
+    def rows(delimiter: str, lines: list[str]) -> Rows:
+        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+
+    with suppress(csv.Error):  # a cell beyond the reader's limit, which an open quote makes
+        best = max(
+            _DELIMITERS, key=lambda d: len(_heading_row(rows(d, lines[:_MAX_TITLE_ROWS]))[1])
+        )
+        *read, last = rows(best, lines)
+        if last == [_END]:
+            return read
+    raise UsageError(f"{name} has a quote left open, or is no text; save it again as CSV or XLSX")
+
+
+def _heading_row(rows: Rows) -> tuple[int, list[str]]:
+    """The number of the row that heads the most roles, and those roles."""
+    found = [
+        (number, [role for role, columns in _places(row).items() if columns])
+        for number, row in enumerate(rows[:_MAX_TITLE_ROWS])
+    ]
+    return max(found, key=lambda entry: len(entry[1]), default=(0, []))
 
 
 def _places(headings: Sequence[str]) -> dict[str, list[int]]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from specsift.errors import ErrorCode, InputError, UsageError
 from specsift.readers import read_product
+from specsift.readers.kinds import Kind
 from specsift.records import Failure, Html, Product
 from specsift.sources.content import open_page
 from specsift.sources.files import read_file
@@ -53,11 +54,18 @@ def _extract(
     with ExitStack() as stack:
         pages = stack.enter_context(closing(download_ahead(inputs_of(sources), fetch)))
         if workers == 1:
-            yield from map(_read, pages)
+            records: Iterable[Product | Failure] = map(_read, pages)
         else:
             from specsift.workflows.workers import Workers
 
-            yield from stack.enter_context(Workers(_read, workers)).map(pages)
+            records = stack.enter_context(Workers(_read, workers)).map(pages)
+        yield from records if fetch.render else map(_suggest_rendering, records)
+
+
+def _suggest_rendering(record: Product | Failure) -> Product | Failure:
+    if isinstance(record, Product) and record.fetched_at and Kind.SCRIPTED.value in record.notes:
+        return replace(record, notes=(*record.notes, "--render may help: it runs the scripts."))
+    return record
 
 
 def _read(page: Loaded) -> Product | Failure:

@@ -4,7 +4,9 @@ from email.utils import formatdate
 
 import pytest
 
+from specsift import FetchOptions
 from specsift.sources.http.client import MAX_REDIRECTS
+from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.limits import MAX_BYTES
 
 
@@ -129,3 +131,9 @@ def test_a_bot_wall_is_reported_and_not_retried(site, fail, status, body, header
 def test_a_review_form_or_a_plain_refusal_is_no_bot_wall(site, get, fail):
     assert get(site.add("/p", '<form class="g-recaptcha">')).status == 200
     assert fail(site.add("/staff", "Forbidden", 403)).code == "http_error"
+
+
+def test_a_closed_fetcher_leaves_no_caller_waiting(site):
+    with Fetcher(FetchOptions()) as closed:
+        pass
+    assert closed.submit(site.url, named=site.url).cancelled()
