@@ -14,8 +14,8 @@ from corpus import FOLDS, NO_FOLD
 from fitting import fit_filter, fit_network, fit_trees
 
 from specsift.document import Page
+from specsift.readers.specs import lexicon, tokens
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs import tokens
 from specsift.readers.specs.blocks import filter_features, find_keys
 from specsift.readers.specs.choice import value_text
 from specsift.readers.specs.context import context_features, shortlist
@@ -52,8 +52,10 @@ class Study:
             value = value_text(self.phrases, proposals.keys.end[key], end)
             verdict = self.example.verdict(keys[key], value)
             labels.append(bool(verdict))
-            # Rows whose value is an icon are neutral only because the labels cannot say it.
+            # Rows whose value is an icon are neutral only because the labels cannot say it, and
+            # a rating or a sales rank is no specification wherever it stands.
             neutral = 0 if value in ("yes", "no") else NEUTRAL_WEIGHT
+            neutral = max(neutral, proposals.words[lexicon.FOREIGN, key])
             weights.append(neutral if verdict is None else 1)
         return np.array(labels, dtype=bool), np.array(weights) * self.weight
 

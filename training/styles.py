@@ -9,6 +9,13 @@ _CONTAINER_CLASSES = (
     "specs product-attributes details tech-data description tab-pane features list".split()
 )
 _PLAIN_CLASSES = ["row", "col-6", "item", "flex py-2", "text-sm", "grid", "cell", "line", "text"]
+# A choice that is listed twice is made twice as often; an empty one stands for no tag.
+_INLINE_KEY_TAGS = ",,b,strong,span".split(",")
+_KEY_TAGS = ",,,,span,span,b,strong,p,em,label,h4,h3,a".split(",")
+_VALUE_TAGS = ",,,,span,span,p,div,b,strong,h3,a".split(",")
+_CELL_TAGS = (
+    "div+div div+div span+span p+p span+div h4+p label+span span+strong h3+div strong+span".split()
+)
 _MONEY = ["${}.99", "{},00 €", "£{}.50", "{} zł", "R$ {},90", "{} ₽", "¥{}"]
 _DOCUMENTS = (
     "User guide|Data sheet|Brochure|Declaration of conformity|Drawing|Firmware|Quick start guide|"
@@ -35,63 +42,29 @@ class Style:
         self.rng, pick = rng, rng.choice
         self.layout = pick(
             "table table wide grouped dl dl rows rows rows rows "
-            "flat flat headed headed lines lines breaks breaks text".split()
+            "flat flat headed headed headed lines lines breaks breaks text".split()
         )
         in_text = self.layout in ("lines", "breaks", "text")
         self.separator = pick(
             [": ", ": ", ": ", ":", " : ", " - ", " \u2013 ", " "] if in_text else ["", "", ":"]
         )
-        self.key_tag = pick(
-            ["", "", "b", "strong", "span"]
-            if in_text
-            else [
-                "",
-                "",
-                "",
-                "",
-                "span",
-                "span",
-                "b",
-                "strong",
-                "p",
-                "em",
-                "label",
-                "h4",
-                "h3",
-                "a",
-            ]
-        )
+        self.key_tag = pick(_INLINE_KEY_TAGS if in_text else _KEY_TAGS)
         if self.layout == "text":
             self.key_tag, self.separator = "", ": "
         if self.separator == " " and self.key_tag in ("", "span"):
             self.key_tag = "strong"
-        self.value_tag = pick(
-            ["", "", "", "span"]
-            if in_text
-            else ["", "", "", "", "span", "span", "p", "div", "b", "strong", "h3", "a"]
-        )
+        self.value_tag = pick(["", "", "", "span"] if in_text else _VALUE_TAGS)
         self.separator_inside = rng.random() < 0.7
-        self.cell_tags = pick(
-            [
-                ("div", "div"),
-                ("div", "div"),
-                ("span", "span"),
-                ("p", "p"),
-                ("span", "div"),
-                ("h4", "p"),
-                ("label", "span"),
-                ("span", "strong"),
-                ("h3", "div"),
-                ("strong", "span"),
-            ]
-        )
+        self.cell_tags = pick(_CELL_TAGS).split("+")
         self.row_tag, self.head_cell = pick(["div", "div", "li"]), pick(["td", "th"])
         self.heading_tag = pick(["h2", "h3", "h4", "h5", "h6", "p", "div"])
         self.line_style = pick(["br", "br", "ul", "ul", "p", "div", "span"])
+        if self.layout == "headed" and rng.random() < 0.4:
+            self.line_style = "p"
         self.bullet = pick(["", "", "", "- ", "• "])
         self.padding = pick([0, 0, 0, 1, 2])
         # Makers' sheets often list several lines under most keys.
-        self.listing = 0 if in_text else pick([0, 0, 0, 0.2, 0.6])
+        self.listing = 0 if in_text else pick([0, 0, 0.2, 0.3, 0.6])
         self.values = []
         self.unknown_keys = rng.random() < 0.2
         naming = pick(["none", "plain", "plain", "telling", "hashed", "same"])
@@ -111,9 +84,8 @@ class Style:
     def sheet(self, pairs):
         """The HTML of a sheet, and the pairs that it holds."""
         rng = self.rng
-        self.values = [
-            text for key, value in pairs for text in (value, f"{key} {value}") if ":" not in value
-        ] or ["-"]
+        plain = [(key, value) for key, value in pairs if ":" not in value] or pairs
+        self.values = [text for key, value in plain for text in (value, key, f"{key} {value}")]
         pairs = [(self._disguised(key), self._in_lines(value)) for key, value in pairs]
         rows = pairs.copy()
         if rng.random() < 0.2:
@@ -257,9 +229,14 @@ class Style:
         return " ".join(word[0] + word[:0:-1] if word.isalpha() else word for word in key.split())
 
     def _in_lines(self, value):
-        if self.rng.random() < self.listing:
-            return "\n".join([value, *self.rng.choices(self.values, k=self.rng.randint(1, 5))])
-        return value.replace(", ", "\n") if "(" not in value and self.rng.random() < 0.6 else value
+        rng = self.rng
+        # Some values are keys elsewhere, as in "Connectivity: Bluetooth".
+        if rng.random() < 0.06:
+            value = self._word(knowledge.known_keys())
+        if rng.random() < self.listing:
+            lines = [value, *rng.choices(self.values, k=rng.choice([1, 1, 2, 3, 5, 8]))]
+            return "\n".join(rng.sample(lines, len(lines)))
+        return value.replace(", ", "\n") if "(" not in value and rng.random() < 0.6 else value
 
 
 @cache

@@ -21,6 +21,8 @@ _MENU_TEXTS_PER_LINK = 1.25
 _LINKED_PICTURES = 4
 # In bytes, less than any explanation. What only triggers a tooltip holds a label or a value.
 _LABEL_LENGTH = 30
+# A tooltip follows its label, with at most some icons and white space between.
+_NEARBY_SIBLINGS = 8
 
 
 def suspects(root: Element) -> set[Element]:
@@ -83,9 +85,8 @@ def _is_tooltip(element: Element, classes: str) -> bool:
     text = " ".join(element.text.split())
     if text in ("?", "i", "(?)"):
         return True
-    previous = element.previous_sibling
-    while previous is not None and not previous.text.strip():
-        previous = previous.previous_sibling
+    nearby = islice(element.previous_siblings, _NEARBY_SIBLINGS)
+    previous = next((sibling for sibling in nearby if sibling.text.strip()), None)
     # With no text before it, it wraps the label; its own tooltip, if any, is met further down.
     if previous is None:
         return False

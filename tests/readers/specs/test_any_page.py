@@ -1,9 +1,11 @@
 """Whatever the markup, reading ends, and gives only the page's own words."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specsift.document import Page
+from specsift.errors import InputError
 from specsift.readers.specs import read_sheet
 
 TAGS = "table tr td th dl dt dd ul li p div span b a sup h1 h3 pre nav svg button".split()
@@ -32,3 +34,9 @@ def test_tag_soup_gives_only_words_of_the_page(html):
 def test_a_long_sheet_is_read_whole():
     rows = "".join(f"<tr><th>Width of part {n}<td>{n} mm" for n in range(3000))
     assert len(read_sheet(Page(f"<table>{rows}</table>", "long")).specs) == 3000
+
+
+def test_a_page_of_endless_labels_is_refused():
+    with pytest.raises(InputError, match="over 500,000 texts") as refusal:
+        read_sheet(Page("<p>" + "a:" * 600_000, "labels"))
+    assert refusal.value.code == "too_large"

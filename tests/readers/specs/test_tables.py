@@ -74,3 +74,9 @@ ROWS = "<tr><th>Capacity<td>1.5 l<td>1.7 l<td>1 l<tr><th>Weight<td>940 g<td>1 kg
 def test_other_products_and_size_charts_give_nothing(sheet, markup):
     found = sheet(markup)
     assert (found.specs, found.variants) == ((), ())
+
+
+def test_a_comparison_in_cards_gives_nothing(pairs):
+    card = "<div><h3>{}</h3><dl><dt>Capacity<dd>{} l<dt>Power<dd>{} W<dt>Colour<dd>{}</dl></div>"
+    cards = card.format("Brisa 9", 1.7, 3000, "Red") + card.format("Koto Go", 0.8, 900, "White")
+    assert pairs(f'<div class="product-comparison">{cards}</div>') == []

@@ -126,3 +126,13 @@ def test_where_leads_to_the_value():
         "Width: 16 cm",
     ]
     assert all(0.5 < spec.confidence <= 1 and spec.origin == "page" for spec in specs)
+
+
+def test_pairs_in_one_sentence_part_at_the_surest_mark(pairs):
+    text = "Width: 54 cm. Angle, horizontal: 178°. Panel type: IPS, matt. Weight: 4 kg"
+    assert pairs(f"<p>{text}</p>") == [
+        ("Width", "54 cm."),
+        ("Angle, horizontal", "178°."),
+        ("Panel type", "IPS, matt."),
+        ("Weight", "4 kg"),
+    ]

@@ -4,6 +4,7 @@ A phrase is a text cell, or the part of one before or after a separator. Any key
 a range of phrases, so that what is known of ranges comes from running totals, not from the DOM.
 """
 
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
@@ -122,6 +123,15 @@ class Phrases:
         self.sibling_start, self.sibling_end, self.row_end = _siblings(self.level.tolist())
         self.inside = self._inside()
         self.totals = self._totals()
+
+    @cached_property
+    def title(self) -> str:
+        """The text of the page's first `h1`."""
+        outline = self.outline
+        if "h1" not in outline.tags:
+            return ""
+        heading = outline.tags.index("h1")
+        return outline.text(outline.starts[heading], outline.ends[heading])
 
     def text(self, start: int, end: int) -> str:
         """Phrases `start` up to `end`, lines joined by newlines."""

@@ -12,6 +12,8 @@ from specsift.readers.specs.wording import clean_key, is_column_heading
 _LONGEST_HEADING = 60
 # A heading may be followed by column titles, an empty row or a note before its first pair.
 _LOOK_BACK = 5
+# Only so brief a text is taken for a heading when no tag or known word says that it is one.
+_PLAIN_WORDS = 4
 
 
 def sections(phrases: Phrases, pairs: list[Pair]) -> list[str | None]:
@@ -22,8 +24,7 @@ def sections(phrases: Phrases, pairs: list[Pair]) -> list[str | None]:
     for pair in pairs:
         if heading := _heading(phrases, done, pair):
             text, at = heading
-            weakest = min(range(at + 1, pair.start + 1), key=phrases.level.__getitem__)
-            end = _part_end(phrases, weakest)
+            end = _part_end(phrases, at, pair)
             headings = [entry for entry in headings if entry[1] > end] + [(text, end)]
         while headings and headings[-1][1] < pair.end:
             headings.pop()
@@ -32,8 +33,10 @@ def sections(phrases: Phrases, pairs: list[Pair]) -> list[str | None]:
     return groups
 
 
-def _part_end(phrases: Phrases, boundary: int) -> int:
-    outline, parent = phrases.outline, phrases.parent[boundary]
+def _part_end(phrases: Phrases, heading: int, pair: Pair) -> int:
+    """The end of the element that holds both a heading and its first pair."""
+    strongest = min(range(heading + 1, pair.start + 1), key=phrases.level.__getitem__)
+    outline, parent = phrases.outline, phrases.parent[strongest]
     if outline.tags[parent] == "tr":  # In a cell beside its pairs, it holds for the rows below.
         parent = outline.parents[parent]
     return int(phrases.boundary_of[outline.ends[parent]])
@@ -43,27 +46,37 @@ def _heading(phrases: Phrases, done: int, pair: Pair) -> tuple[str, int] | None:
     """The heading among the phrases from `done` up to the pair, and its place."""
     for at in range(pair.start - 1, max(done, pair.start - _LOOK_BACK) - 1, -1):
         text, inside = clean_key(phrases.text(at, at + 1)), phrases.inside[:, at]
-        if inside[ph.IN_TITLE] or not 1 < len(text) <= _LONGEST_HEADING:
+        traits = lexicon.describe(text[:_LONGEST_HEADING])
+        if inside[ph.IN_TITLE] or traits[lexicon.FOREIGN_HEADING]:
+            return None
+        if not 1 < len(text) <= _LONGEST_HEADING or traits[lexicon.FOREIGN]:
             continue
         if inside[ph.IN_HEADING] or inside[ph.IN_SUBHEADING]:
-            return text, at
-        if at > done and is_column_heading(phrases.text(at - 1, at), text):
+            if not _repeats_title(phrases, text):
+                return text, at
+        elif at > done and is_column_heading(phrases.text(at - 1, at), text):
             continue
-        if lexicon.describe(text)[lexicon.SPEC_HEADING] or (
+        elif traits[lexicon.SPEC_HEADING] or (
             at == pair.start - 1 and _stands_over(phrases, at, text, pair)
         ):
             return text, at
     return None
 
 
+def _repeats_title(phrases: Phrases, text: str) -> bool:
+    return not lexicon.reads_as_key(text) and text in phrases.title
+
+
 def _stands_over(phrases: Phrases, at: int, text: str, pair: Pair) -> bool:
     """Whether a plain text is set apart from the pair below it, as a heading is."""
     inside, kinds, depths = phrases.inside[:, at], phrases.kinds, phrases.depths
     whole = phrases.level[at] <= phrases.level[at + 1] and phrases.separator[at] == NONE
-    if not whole or phrases.gap[at] < LINE or not text[0].isalpha() or text[-1] in ".!?":
+    worded = text[0].isalpha() and not text[0].islower() and text[-1] not in ".!?"
+    if not whole or not worded or phrases.gap[at] < LINE or any(map(str.isdigit, text)):
         return False
-    if inside[ph.IN_LINK] and not lexicon.reads_as_key(text):
-        return False
+    colon = phrases.separator[at + 1] != NONE
+    if colon and phrases.right[pair.middle] < 0:  # It announces the lines below.
+        return True
     owner, key = phrases.owner[at], phrases.owner[pair.start]
     elements = phrases.outline.elements
     like_key = (
@@ -73,8 +86,8 @@ def _stands_over(phrases: Phrases, at: int, text: str, pair: Pair) -> bool:
         and elements[owner].attr("colspan") is None
         and phrases.parent[at + 1] != phrases.parent[pair.middle]
     )
-    # Marked up like the key, it is a row that has no value, unless it is bold or announces a list.
-    announces = phrases.separator[at + 1] != NONE and phrases.right[pair.middle] < 0
-    return bool(
-        not like_key or announces or (inside[ph.IN_BOLD] and phrases.separator[at + 1] == NONE)
-    )
+    # Marked up like the key, it is a row that has no value, unless it is bold.
+    if like_key:
+        return bool(inside[ph.IN_BOLD] and not colon)
+    brief = len(text.split()) <= _PLAIN_WORDS and not inside[ph.IN_LINK]
+    return brief or lexicon.reads_as_key(text)

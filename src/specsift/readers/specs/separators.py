@@ -16,8 +16,14 @@ _SEPARATOR = re.compile(
     )[ ]?""",
     re.VERBOSE,
 )
-_STRONG_DELIMITER = re.compile(r"[|;\uff1b•\uff5c] ?(?=\w)")
-_WEAK_DELIMITER = re.compile(r"(?:[.,] |[\uff0c。]| [/\u2013-] )(?=\w)")
+# What may part two pairs in one text, the surest first. Only the first is trusted before a text's
+# first colon. A full stop after a short capitalised word, as in "Max. load", ends no sentence.
+_DELIMITERS = (
+    re.compile(r"[|;\uff1b•\uff5c] ?(?=\w)"),
+    re.compile(r"\.(?<! [A-Z][a-z]\.)(?<! [A-Z][a-z]{2}\.) (?=[A-Z\u0410-\u042f])|。(?=\w)"),
+    re.compile(r" [/\u2013-] (?=\w)"),
+    re.compile(r"(?:, |\uff0c)(?=\w)"),
+)
 # Nothing longer is a key.
 LONGEST_KEY = 100
 
@@ -35,14 +41,13 @@ def find_cuts(outline: Outline) -> Iterator[tuple[int, int, int]]:
         if plain[at] in ":\uff1a":
             start = max(last, at - LONGEST_KEY)
             start = max(start, plain.rfind("\n", start, at) + 1)
-            delimiters = list(_STRONG_DELIMITER.finditer(plain, start + 2, at))
-            if colons and not delimiters:
-                delimiters = list(_WEAK_DELIMITER.finditer(plain, start + 1, at))
             # Within brackets, a colon belongs to the value: "10 s (battery: 3.7 V)".
             if colons and plain.rfind("(", start, at) > plain.rfind(")", start, at):
                 continue
-            if delimiters:
-                yield cell, delimiters[-1].end(), LIST
+            for delimiter in _DELIMITERS if colons else _DELIMITERS[:1]:
+                if found := list(delimiter.finditer(plain, start + 1, at)):
+                    yield cell, found[-1].end(), LIST
+                    break
             yield cell, end, COLON
             last, colons = end, colons + 1
         elif last == offsets[cell] and 2 < at - last < LONGEST_KEY and plain[end:cell_end].strip():

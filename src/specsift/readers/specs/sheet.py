@@ -1,17 +1,24 @@
 """From a page to its sheet."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec import Struct
 
 from specsift.document import Page
+from specsift.errors import InputError
 from specsift.readers.specs.choice import Pair, choose
 from specsift.readers.specs.judge import Judge, shipped_judge
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.sections import sections
-from specsift.readers.specs.tables import read_tables
+from specsift.readers.specs.tables import read_tables, without_compared
 from specsift.records import Spec, Variant
+
+# A sheet of 100,000 rows stays within this. Each phrase may take 3 kB while it is judged.
+MAX_PHRASES = 500_000
+# Pairs that begin within this many phrases of each other are of one block.
+_BLOCK_STEP = 12
 
 
 class Sheet(Struct, frozen=True):
@@ -23,15 +30,22 @@ class Sheet(Struct, frozen=True):
 
 def read_sheet(page: Page, judge: Judge | None = None) -> Sheet:
     """The pairs that the judge accepts and those of wider tables, in page order."""
+    _refuse_oversized(page)
     judge = judge or shipped_judge()
     phrases, names = Phrases(page.outline), Naming(page.outline)
     proposals = judge.propose(phrases)
     tables = read_tables(phrases, names)
     pairs = choose(phrases, proposals, *judge.weigh(phrases, proposals, names)) if proposals else []
-    pairs = tables.unclaimed(pairs)
-    placed = [*_placed(phrases, pairs), *tables.specs]
-    placed.sort(key=lambda entry: entry[0])
-    return Sheet(_merged(spec for _, spec in placed), tuple(dict.fromkeys(tables.variants)))
+    pairs = without_compared(phrases, tables.unclaimed(pairs), names)
+    placed = sorted([*_placed(phrases, pairs), *tables.specs], key=lambda entry: entry[0])
+    return Sheet(_merged(placed), tuple(dict.fromkeys(tables.variants)))
+
+
+def _refuse_oversized(page: Page) -> None:
+    outline = page.outline
+    if len(outline.texts) + sum(map(outline.plain.count, ":\uff1a\n")) > MAX_PHRASES:
+        cause = f"it has over {MAX_PHRASES:,} texts, lines and labels; split it into smaller pages"
+        raise InputError(page.source, "too_large", cause)
 
 
 def _placed(phrases: Phrases, pairs: list[Pair]) -> Iterable[tuple[int, Spec]]:
@@ -42,12 +56,18 @@ def _placed(phrases: Phrases, pairs: list[Pair]) -> Iterable[tuple[int, Spec]]:
         yield pair.start, spec
 
 
-def _merged(specs: Iterable[Spec]) -> tuple[Spec, ...]:
-    """Identical pairs once. Of a summary's row and the full sheet's, the surer one is kept."""
-    kept: dict[tuple[str, str], Spec] = {}
-    for spec in specs:
+def _merged(placed: list[tuple[int, Spec]]) -> tuple[Spec, ...]:
+    """Identical pairs once. A summary repeats the full sheet, so the larger block keeps them."""
+    blocks, block, previous = [], 0, 0
+    for start, _ in placed:
+        block += start - previous > _BLOCK_STEP
+        blocks.append(block)
+        previous = start
+    sizes = Counter(blocks)
+    kept: dict[tuple[str, str], tuple[int, Spec]] = {}
+    for (_, spec), block in zip(placed, blocks, strict=True):
         pair = spec.key.casefold(), " ".join(spec.value.split())
-        if pair not in kept or spec.confidence > kept[pair].confidence:
+        if pair not in kept or sizes[block] > kept[pair][0]:
             kept.pop(pair, None)
-            kept[pair] = spec
-    return tuple(kept.values())
+            kept[pair] = sizes[block], spec
+    return tuple(spec for _, spec in kept.values())

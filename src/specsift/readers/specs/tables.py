@@ -60,6 +60,15 @@ def read_tables(phrases: Phrases, names: Naming) -> Tables:
     return found
 
 
+def without_compared(phrases: Phrases, pairs: list[Pair], names: Naming) -> list[Pair]:
+    """The pairs, less those of a comparison that repeats its keys for each product."""
+    compared = [p for p in pairs if names.around(int(phrases.parent[p.middle])).far & _COMPARISON]
+    if 2 * len({pair.key for pair in compared}) > len(compared):
+        return pairs
+    dropped = {pair.start for pair in compared}
+    return [pair for pair in pairs if pair.start not in dropped]
+
+
 def _grids(phrases: Phrases) -> list[int]:
     """Innermost tables with wide rows, and other elements whose children line up as rows do."""
     kinds, parents, elements = phrases.kinds[:-1], phrases.parents, phrases.outline.elements
@@ -89,8 +98,7 @@ def _compares(phrases: Phrases, heads: Line, start: int, purposes: int) -> bool:
     first_words = {(words.words_of(head.text) or [""])[0] for head in heads}
     if len(first_words) == 1:
         return False
-    titled = phrases.inside[ph.IN_TITLE].nonzero()[0]
-    title = words.words_of(phrases.text(titled[0], titled[0] + 1)) if len(titled) else []
+    title = words.words_of(phrases.title[:_LONGEST_NAME])
     # The page's own product stands beside others that its title does not mention.
     rivals = bool(title) and title[0].isalpha() and title[0] in first_words - {""}
     above = (phrases.text(n, n + 1) for n in range(max(start - 2, 0), start + 1))

@@ -5,7 +5,7 @@ import re
 from specsift.document import tidy
 from specsift.knowledge import words
 
-_BULLET = r"[\u2013\u2014•·▪■●◆◇►▶➤→✓✔✅*※]"
+_BULLET = r"[\u2013\u2014•·▪■●◆◇►▶➤→✓✔✅*※|]"
 _KEY_START = re.compile(
     rf"(?:(?:{_BULLET}|-(?!\d)|\d{{1,2}}[.)](?= )|[a-z]\.(?=[\u3040-\u9fff])) ?)+"
 )
@@ -38,7 +38,7 @@ def clean_value(text: str) -> str:
     text = tidy(text)
     if separator := _VALUE_START.match(text):
         text = text[separator.end() :]
-    text = text.rstrip(_VALUE_END)
+    text = text.rstrip(_VALUE_END).removesuffix(" -").removesuffix(" /")
     if len(text) > 2 and text[-1] == "*" and text.count("*") == len(text) - len(text.rstrip("*")):
         text = text.rstrip("* ")
     return _SYMBOLS.get(text, text)
