@@ -28,27 +28,41 @@ def quoted(name):
     return set(re.findall(r"`(\w+)`", text(name)))
 
 
+@pytest.fixture
+def example_site(site):
+    folder = ROOT / "examples/site"
+    for page in folder.rglob("*.html"):
+        path = page.relative_to(folder).as_posix().removesuffix("index.html")
+        site.add(f"/{path}", page.read_bytes())
+    return site.url
+
+
 def test_generated_files_are_current():
     for name, expected in runpy.run_path(str(DOCS / "generate.py"))["generated"]().items():
         assert (DOCS / name).read_text("utf-8") == expected, "run python docs/generate.py"
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if ">>>" in text(name)])
-def test_python_examples(name, monkeypatch):
+def test_python_examples(name, monkeypatch, example_site):
     monkeypatch.chdir(ROOT)
-    outcome = doctest.testfile(str(PAGES[name]), module_relative=False, encoding="utf-8")
+    known = {"site": example_site}
+    outcome = doctest.testfile(str(PAGES[name]), False, globs=known, encoding="utf-8")
     assert outcome.failed == 0
 
 
-@pytest.mark.parametrize("line", re.findall(r"^specsift .*", text("usage.md"), re.MULTILINE))
-def test_shell_examples(line, tmp_path):
+@pytest.mark.parametrize(
+    "line",
+    re.findall(r"^specsift (?:extract|find .*--site).*", text("usage.md") + text("find.md"), re.M),
+)
+def test_shell_examples(line, tmp_path, example_site):
+    line = line.replace("http://127.0.0.1:8000", example_site)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path}
     done = subprocess.run(line, shell=True, cwd=tmp_path, env=environment, capture_output=True)
     written = done.stdout + b"".join(file.read_bytes() for file in tmp_path.glob("products.*"))
-    assert (done.returncode, done.stderr) == (0, b"")
-    assert b'"key"' in written
+    assert done.returncode == 0 and done.stderr in (b"", b"specsift: found 3 of 3\n")
+    assert b'"key"' in written or b",Voltage," in written
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -63,9 +77,10 @@ def test_the_readme_lists_every_page():
 
 def test_every_code_field_and_public_name_is_documented():
     assert set(typing.get_args(ErrorCode)) <= quoted("errors.md")
-    for record in specsift.Product, specsift.Spec, specsift.Variant, specsift.Failure:
-        assert set(record.__struct_fields__) <= quoted("records.md")
+    for name in "Spec", "Variant", "Found", "Missing", "Query", "Candidate":
+        assert set(getattr(specsift, name).__struct_fields__) <= quoted("records.md")
     assert {f.name for f in dataclasses.fields(specsift.FetchOptions)} <= quoted("fetching.md")
+    assert {f.name for f in dataclasses.fields(specsift.FindOptions)} <= quoted("find.md")
     for name in set(specsift.__all__) - {"__version__"}:
         assert getattr(specsift, name).__name__ in text("library.md") + text("records.md")
 
@@ -75,3 +90,11 @@ def test_real_records_fit_the_published_schema():
     validator = jsonschema.Draft202012Validator(schema)
     records = specsift.extract([ROOT / "examples/pages", "absent.html"])
     assert [validator.is_valid(specsift.to_dict(record)) for record in records] == [True] * 5
+
+
+def test_the_records_of_find_fit_it_too(example_site, find):
+    schema = json.loads((DOCS / "records.schema.json").read_text("utf-8"))
+    for product, kind in ("CD18", "Found"), ("CD19", "Missing"):
+        record = specsift.to_dict(find(product, explain=True))
+        own = schema | {"anyOf": [{"$ref": f"#/$defs/{kind}"}]}
+        assert jsonschema.Draft202012Validator(own).is_valid(record)

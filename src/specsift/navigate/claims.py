@@ -1,10 +1,12 @@
 """Whether a page is about the model sought, and which of its specifications are that model's."""
 
 from collections.abc import Iterable
+from statistics import mean
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from specsift.knowledge.words import words_of
 from specsift.navigate.survey import Survey
 from specsift.navigate.urls import subjects_of
 from specsift.normalize.names import Fit, ModelName, has_code
@@ -12,13 +14,15 @@ from specsift.normalize.terms import fold_name
 from specsift.records import Product, Variant
 
 # The strength of a claim. The page's own name outranks a column, and that a section.
-OWN, _DESCRIBED, _COLUMN, _DOUBTFUL = 20, 12, 14, 6
+OWN, _COLUMN, _DESCRIBED, DOUBTFUL = 20, 14, 12, 6
 # For each further place that names the model: heading, title and label.
 _AGREEMENT = 2
 # A page that labels more codes than a product has (model, SKU, GTIN, ...) lists products.
 _MAX_CODES = 6
 # Above this likeness, another code is a sibling model's and not another number of the same one.
 _SIBLING = 0.5
+# Of a heading's words, its own description has all but a synonym: 2 of 3 is a sibling's.
+_HEADING_SHARE = 0.7
 
 
 class Claim(NamedTuple):
@@ -31,6 +35,8 @@ class Claim(NamedTuple):
 
 def claim_of(page: Survey, name: ModelName, site_title: str = "") -> Claim | None:
     """The page's claim to specify the model. `site_title` is a title that names no product."""
+    if not name.is_borne_out(page.text + fold_name(f"{page.title} {page.url}")):
+        return None
     title = page.title if page.title != site_title else ""
     whole = _as_a_whole(page, name, title)
     column = _best_model(page, name)
@@ -39,7 +45,7 @@ def claim_of(page: Survey, name: ModelName, site_title: str = "") -> Claim | Non
         product = _narrowed(page, column, name, shares=is_own or not _names_another(page, column))
         return Claim(product, column.name, OWN if is_own else _COLUMN)
     if whole is None:
-        return _as_a_section(page, name)
+        return _as_a_section(page, name) or _by_mention(page, name)
     if not name.is_among_others(whole.matched):
         return whole
     if (section := _as_a_section(page, name)) and section.product.specs != page.product.specs:
@@ -58,12 +64,14 @@ def inherited_claim(page: Survey, name: ModelName, matched: str) -> Claim | None
 
 def names_on(page: Survey) -> set[str]:
     """The names under which a page offers products."""
-    own = [*page.headings[-1:], *page.codes] if page.product.specs or page.models else []
-    return {" ".join(name.split()) for name in (*own, *(model.name for model in page.models))}
+    own = [*page.headings[-1:], *page.codes] if page.product.specs or page.has_table else []
+    own += [text for text in page.headings if has_code(text) and " " not in text]
+    names = {" ".join(name.split()) for name in (*own, *(model.name for model in page.models))}
+    return {name for name in names if any(map(str.isalpha, name))}
 
 
 def _as_a_whole(page: Survey, name: ModelName, title: str) -> Claim | None:
-    around = fold_name(" ".join([title, *page.headings, page.product.category or ""]))
+    around = fold_name(" ".join([title, *page.headings, *subjects_of(page.url)[-1:]]))
     heading, by_heading = _best(page.headings, name, around, page)
     _, by_title = _best([title], name, around, page)
     code, by_code = _best(() if _is_list(page, name) else page.codes, name, around, page)
@@ -79,12 +87,12 @@ def _as_a_whole(page: Survey, name: ModelName, title: str) -> Claim | None:
     if any(_is_rival(text, name) for text in page.headings):
         in_address = name.fit(" | ".join(subjects_of(page.url)[-2:])) == Fit.EXACT
         if in_address and Fit.EXACT in fits:
-            return Claim(_doubted(product, page), title if by_title > by_code else code, _DOUBTFUL)
+            return Claim(_doubted(product, page), title if by_title > by_code else code, DOUBTFUL)
         return None
     if by_code > Fit.OTHER:
         return Claim(product, code, strength)
     if any(_is_rival(text, name) for text in page.codes):
-        return Claim(_doubted(product, page), title, _DOUBTFUL)
+        return Claim(_doubted(product, page), title, DOUBTFUL)
     return Claim(product, title, strength)
 
 
@@ -116,7 +124,41 @@ def _as_a_section(page: Survey, name: ModelName) -> Claim | None:
     if not has_others and any(_is_rival(text, name) for text in (*page.headings, *page.codes)):
         return None
     product = _narrowed(page, section, name, shares=False) if has_others else page.product
-    return Claim(product, section.name, _DESCRIBED if fit == Fit.EXACT else _DOUBTFUL)
+    return Claim(product, section.name, _DESCRIBED if fit == Fit.EXACT else DOUBTFUL)
+
+
+def _by_mention(page: Survey, name: ModelName) -> Claim | None:
+    """Pages headed only by the kind of product, whose address or description gives the model."""
+    is_sheet = page.has_table or page.product.specs
+    is_another = any(
+        name.fit(text) == Fit.OTHER or (has_code(text) and not name.has_part(text))
+        for text in (*page.headings, *(code for code in page.codes if code != page.product.sku))
+    )
+    if not is_sheet or is_another or any(_is_rival(model.name, name) for model in page.models):
+        return None
+    subject = "".join(subjects_of(page.url)[-1:])
+    by_address = name.fit(subject)
+    if by_address == Fit.OTHER or any(_is_rival(text, name) for text in page.headings):
+        return None
+    caption = next((text for text in page.captions if name.fit(text) > Fit.OTHER), None)
+    if caption and not any(_is_rival(text, name) for text in page.captions):
+        return Claim(page.product, caption, _DESCRIBED)
+    sentence = next((s for s in page.lead if _repeats_heading(name.subject_of(s), page)), None)
+    if sentence and by_address:
+        return Claim(page.product, subject, _DESCRIBED)
+    if not sentence and not (by_address and has_code(subject)):
+        return None
+    place = "text" if sentence else "address"
+    note = f"Only the page's {place} names the model; check that it is yours."
+    product = replace(page.product, notes=(*page.product.notes, note))
+    return Claim(product, sentence or subject, DOUBTFUL)
+
+
+def _repeats_heading(folded: str, page: Survey) -> bool:
+    """Descriptions get copied from page to page. They fit the heading where they began."""
+    headings = filter(None, map(words_of, page.headings))
+    shares = (mean(fold_name(word) in folded for word in heading) for heading in headings)
+    return bool(folded) and max(shares, default=1) >= _HEADING_SHARE
 
 
 def _best(texts: Iterable[str], name: ModelName, around: str, page: Survey) -> tuple[str, Fit]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from specsift.document import Outline, grid_of
+from specsift.document import LINE, PARAGRAPH, Outline, grid_of
 from specsift.knowledge import fold_key, words
 from specsift.normalize.names import has_code
 from specsift.records import Product, Spec, Variant
@@ -16,7 +16,10 @@ _NAME_CHARS = 60
 _EDGE = 3
 # As for the reader's own tables, which are also read by rule.
 _CONFIDENCE = 0.9
+# A cell or item with more texts than this lays out the page. A caption is shorter than a sentence.
+_ENTRY_CELLS, _CAPTION_BYTES = 10, 48
 
+_ENTRIES = ("td", "th", "li", "dd")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "caption")
 _COLON = re.compile("[:\uff1a]")
 
@@ -42,6 +45,26 @@ def labelled_codes(outline: Outline, product: Product) -> tuple[str, ...]:
         if len(name) <= _NAME_CHARS and has_code(name) and is_model_label(label):
             codes.append(name)
     return tuple(dict.fromkeys(code for code in codes if code and len(code) <= 4 * _NAME_CHARS))
+
+
+def captions(outline: Outline, specs: Sequence[Spec]) -> tuple[str, ...]:
+    """Codes that stand by themselves, outside links and lists: names styled as headings."""
+    is_listed = [False]
+    for element in range(1, len(outline.tags)):
+        tag, cells = outline.tags[element], outline.ends[element] - outline.starts[element]
+        is_entry = tag == "a" or (tag in _ENTRIES and cells <= _ENTRY_CELLS)
+        is_listed.append(is_entry or is_listed[outline.parents[element]])
+    values = {line for spec in specs for line in spec.value.split("\n")}
+    lines = (
+        " ".join(text.split())
+        for cell, text in enumerate(outline.texts)
+        if outline.gaps[cell] >= LINE and not is_listed[outline.owners[cell]]
+        if outline.gaps[cell + 1 : cell + 2] in ([], [LINE], [PARAGRAPH])
+    )
+    short = (line for line in lines if len(line.encode()) <= _CAPTION_BYTES and line not in values)
+    return tuple(
+        dict.fromkeys(line for line in short if has_code(line) and not _COLON.search(line))
+    )
 
 
 def tabled_models(outline: Outline) -> Iterator[Variant]:

@@ -112,7 +112,7 @@ class Guide:
             _BY_FIT[fit],
             _BY_PART * self._name.has_part(text),
             _BY_LIKENESS * likeness * (likeness >= _LEAST_LIKENESS),
-            _BY_WORDS * shared + _BY_INITIALS * any(part in initials for part in self._initials),
+            _BY_WORDS * shared**2 + _BY_INITIALS * any(part in initials for part in self._initials),
         )
 
 

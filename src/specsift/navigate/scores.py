@@ -25,6 +25,7 @@ class Scored(NamedTuple):
     candidate: Candidate
     claim: Claim | None
     is_aside: bool
+    has_table: bool
 
     @property
     def has_sheet(self) -> bool:
@@ -64,7 +65,7 @@ def score(page: Survey, claim: Claim | None, guide: Guide, borda: int, linked: b
         total=borda + spec + uri + title + content,
         verdict=verdict,
     )
-    return Scored(candidate, claim, signs.is_aside and not signs.specs)
+    return Scored(candidate, claim, signs.is_aside and not signs.specs, page.has_table)
 
 
 def _content(product: Product) -> int:

@@ -9,7 +9,7 @@ from specsift.navigate.urls import subjects_of
 
 # "Tech Specs" and "View all specifications" are such links; a sentence that has the word is not.
 _SPEC_LINK_CHARS = 50
-# A folder such as `company-news` says what its pages are. `press-capping-machine` does not.
+# A folder such as `company-news` says what its pages are, by its last word. `press-brake` does not.
 _LABEL_WORDS = 2
 
 _DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/")
@@ -57,7 +57,10 @@ def _signs(parts: list[str], specs: bool) -> Signs:
     labels = [found for part in parts if 0 < len(found := words.words_of(part)) <= _LABEL_WORDS]
 
     def has(name: str) -> bool:
-        return any(map(words.phrases("sites", "links", name).among, labels))
+        listed = words.phrases("sites", "links", name)
+        if name == "products":
+            return any(map(listed.among, labels))
+        return any("".join(label) in listed or listed.among(label[-1:]) for label in labels)
 
     regions = any(map(words.phrases("sites", "links", "regions").within, parts))
     kinds = map(has, ("products", "maps", "stories", "service", "company"))

@@ -15,10 +15,14 @@ from specsift.sources.content import open_page
 
 # Some templates make every heading an h1. The product's is among the first.
 _MAX_HEADINGS = 4
+# A line of this many bytes is a sentence in any script. Slogans may precede the description.
+_SENTENCE_BYTES, _LEAD_LINES, _LEAD_CHARS = 50, 8, 120
+# Three rows of two: less is a table that only lays out the page.
+_TABLE_CELLS = 6
 
 
 class Survey(Struct, frozen=True, kw_only=True):
-    """A page, read once. `text` is its content as `fold_name` gives it."""
+    """A page, read once. `lead` is how its first paragraphs begin, `text` all of it, folded."""
 
     url: str
     language: str
@@ -28,6 +32,9 @@ class Survey(Struct, frozen=True, kw_only=True):
     models: tuple[Variant, ...]
     sections: tuple[Variant, ...]
     product: Product
+    captions: tuple[str, ...]
+    lead: tuple[str, ...]
+    has_table: bool
     text: str
     links: tuple[Link, ...]
     search: str | None
@@ -49,11 +56,19 @@ def survey(html: Html) -> Survey:
         models=(*tabled, *models.repeated_models(product.specs)),
         sections=tuple(models.sections(outline, product.specs)),
         product=product,
+        captions=models.captions(outline, product.specs),
+        lead=_lead(outline.plain) if Kind.LISTING.value not in product.notes else (),
+        has_table=len(page.select("td")) >= _TABLE_CELLS,
         text=fold_name(outline.plain),
         links=links_of(page),
         search=search_address(page),
         is_shell=Kind.SCRIPTED.value in product.notes,
     )
+
+
+def _lead(text: str) -> tuple[str, ...]:
+    lines = [line for line in text.split("\n") if len(line.encode()) >= _SENTENCE_BYTES]
+    return tuple(line[:_LEAD_CHARS] for line in lines[:_LEAD_LINES])
 
 
 def _headings(page: Page, product: Product) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote_plus
 
 from specsift.errors import InputError
-from specsift.navigate.claims import Claim, claim_of, inherited_claim, names_on
+from specsift.navigate.claims import DOUBTFUL, Claim, claim_of, inherited_claim, names_on
 from specsift.navigate.frontier import Frontier
 from specsift.navigate.links import Link
 from specsift.navigate.promise import NAMED, SURE, Guide, guessed_address
@@ -19,15 +19,16 @@ from specsift.normalize.terms import fold_name
 from specsift.records import Query
 from specsift.sources.locale import Locale
 
-# Pages that are still tried for a better one, after a page with a sheet and after one without.
-_AFTER_SHEET, _AFTER_MENTION = 6, 30
+# Pages that are still tried for a better one. After the model's own page only links that name it
+# are followed, and a few others if it has no table. After a doubtful page, any are.
+_AFTER_OWN, _UNNAMED_AFTER_OWN, _AFTER_DOUBT = 8, 4, 100
 # After this many passing faults in a row the site is down, or has had enough of us.
 _MAX_FAULTS_IN_A_ROW = 4
 # A link is the more promising, the more the page that first shows it has to do with the model.
 _FROM_MENTION, _FROM_SIBLING, _FROM_LINK, _PER_STEP = 20, 24, 0.4, -1
 # What a page was worth to its folder: a dead link, a page with nothing new, and a list of this
 # many new links. A sheet's worth is its likeness to the model, beyond what chance gives.
-_DEAD, _BARREN, _LIST, _LIST_LINKS, _CHANCE_LIKENESS = -0.6, -0.4, 0.2, 5, 0.6
+_DEAD, _BARREN, _LIST, _LIST_LINKS, _CHANCE_LIKENESS = -0.6, -0.6, 0.2, 5, 0.6
 # Links may be dead by the hundred, so they use up the budget at this rate.
 _DEAD_PER_PAGE = 3
 # Above every other promise: the model's specifications, and those in the user's language.
@@ -101,12 +102,15 @@ class Walk:
 
     def _next(self) -> str | None:
         best, frontier = self._outcome.best, self._frontier
-        if best and best.has_sheet:
-            least = SURE if best.is_settled else NAMED
-            if best.candidate.spec and best.is_settled:
-                least = _FOLLOW_UP
-            return frontier.best(least) if self._since_best < _AFTER_SHEET else None
-        if best and self._since_best >= _AFTER_MENTION:
+        if best and best.claim and best.claim.strength > DOUBTFUL and not best.is_aside:
+            if best.is_settled:
+                least = _FOLLOW_UP if best.candidate.spec else SURE
+            elif best.has_sheet or best.has_table or self._since_best >= _UNNAMED_AFTER_OWN:
+                least = NAMED
+            else:
+                return frontier.best(NAMED) or frontier.best()
+            return frontier.best(least) if self._since_best < _AFTER_OWN else None
+        if best and self._since_best >= _AFTER_DOUBT:
             return None
         url = frontier.best()
         if not self._is_mapped and (url is None or frontier.promise_of(url) < NAMED):
@@ -184,7 +188,7 @@ class Walk:
         fresh = {page_key(link.url) for link in links if not link.language} - self._linked
         self._linked |= fresh
         likeness = max(map(self._name.likeness, names_on(page)), default=0)
-        is_list = not has_sheet(page.product) and page is not self._home
+        is_list = not _is_leaf(page) and page is not self._home
         inherited = _PER_STEP + max(
             _FROM_MENTION * self._name.is_within(page.text),
             _FROM_SIBLING * likeness**2,
@@ -236,10 +240,14 @@ class Walk:
         return below or [link for link in found if self._guide.promise(link) >= NAMED]
 
 
+def _is_leaf(page: Survey) -> bool:
+    return page.has_table or has_sheet(page.product)
+
+
 def _worth(page: Survey, url: str, likeness: float, new_links: int) -> float:
     """A sheet that its address announces tells nothing of its neighbours that theirs do not."""
     address = fold_name(" ".join(segments_of(url)))
     is_announced = any(fold_name(name) in address for name in (*page.headings, *page.codes))
     if (page.codes or page.models) and likeness and not is_announced:
         return (likeness - _CHANCE_LIKENESS) / (1 - _CHANCE_LIKENESS)
-    return _LIST if new_links >= _LIST_LINKS and not has_sheet(page.product) else _BARREN
+    return _LIST if new_links >= _LIST_LINKS and not _is_leaf(page) else _BARREN

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cache
+from itertools import islice
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
@@ -32,6 +33,8 @@ _SUFFIX_LETTERS = 3
 _GTIN_DIGITS = 7
 # A word that follows this many mentions of a name, and all of them, belongs to the name.
 _STEADY_MENTIONS = 3
+# A description names its subject within this many words, after a run-in heading at most.
+_OPENING_WORDS = 10
 # Below this likeness, a name is no help to someone who mistyped.
 _NEAR = 0.45
 
@@ -62,7 +65,8 @@ class ModelName:
         self._terms = tuple(term for word in own for term in word)
         self.words = tuple(map(spelt, own))
         self.folded = "".join(self.words)
-        self.core = "".join(self.words[start:end])
+        self._core, self._beside = self.words[start:end], len(own) - (end - start)
+        self.core = "".join(self._core)
         """The words that tell this model from the maker's others, folded."""
         self._rest = [w for w in self.words[:start] + self.words[end:] if not _is_filler(w)]
         self._has_slash = "/" in text
@@ -80,15 +84,43 @@ class ModelName:
         if self._is_same_gtin(terms):
             return Fit.EXACT
         whole = max(self._fits(terms, self.folded), default=Fit.NONE)
+        if not whole and self._is_reordered(terms):
+            return Fit.DESCRIBED
         if whole or self.core == self.folded:
             return whole
         core = max(self._fits(terms, self.core), default=Fit.NONE)
         if core <= Fit.OTHER or not self._rest:
             return core
         around = spelt(terms) + context
-        if self._is_distinct or all(word in around for word in self._rest):
-            return Fit.DESCRIBED
-        return Fit.OTHER
+        missing = sum(word not in around for word in self._rest)
+        is_close = not missing or (
+            _is_mixed(self.core) and len(self._core) == 1 and missing * 2 < self._beside
+        )
+        return Fit.DESCRIBED if self._is_distinct or is_close else Fit.OTHER
+
+    def subject_of(self, sentence: str) -> str:
+        """What a sentence that opens with the model's code says the model is, folded, if anything.
+
+        After a word such as `with`, the model may be a part, and only the words after it count.
+        """
+        terms = terms_of(sentence)
+        for start, end in islice(_occurrences(terms, self.core, self._has_break), 1):
+            before = list(map(spelt, words_in(terms[:start])))
+            is_code = _is_mixed(self.core) or (terms[start].capitals and len(self._core) == 1)
+            is_first = len(before) <= _OPENING_WORDS and not any(map(_is_mixed, before))
+            fit = min(self._before(terms, start), self._after(terms, end))
+            if is_code and is_first and fit > Fit.OTHER:
+                is_part = not _list("carrying").isdisjoint(before)
+                return "".join(map(spelt, _phrase_after(terms, end) if is_part else [terms]))
+        return ""
+
+    def is_borne_out(self, folded: str) -> bool:
+        """Whether a page's folded text has the one word typed after the code, if there is one.
+
+        Several words describe the product, perhaps in another language. One may be an edition.
+        """
+        last = self.words[-1]
+        return self._beside != 1 or self._rest != [last] or not last.isascii() or last in folded
 
     def is_within(self, folded: str) -> bool:
         """Whether folded text holds the name at all, be it inside a longer one."""
@@ -139,7 +171,17 @@ class ModelName:
         near = [(self.likeness(name), folded) for folded, name in spellings.items()]
         near = [entry for entry in near if entry[0] >= _NEAR]
         near.sort(key=lambda entry: -entry[0] - _likeness(self.folded, entry[1]) / 2)
-        return [spellings[folded] for _, folded in near[:count]]
+        distinct: list[str] = []
+        for _, folded in near:
+            name = spellings[folded]
+            if len(distinct) < count and all(ModelName(d).fit(name) <= Fit.OTHER for d in distinct):
+                distinct.append(name)
+        return distinct
+
+    def _is_reordered(self, terms: Terms) -> bool:
+        """Whether the text is the name's words in another order, and no more."""
+        found = [w for w in map(spelt, words_in(terms)) if w in self.words or self._tells(w)]
+        return len(found) > 1 and sorted(found) == sorted(self.words)
 
     def _is_same_gtin(self, terms: Terms) -> bool:
         digits = self.folded.lstrip("0")
@@ -263,7 +305,8 @@ def _core(typed: list[Terms]) -> tuple[int, int]:
         while end > 1 and folded[end - 1] in _list("kinds"):
             end -= 1
         return 0, end
-    start = codes[0] - (codes[0] > 0 and folded[codes[0]][0].isdecimal())
+    first = folded[codes[0]]
+    start = codes[0] - (codes[0] > 0 and (first[0].isdecimal() or len(first) < _SUFFIX_LETTERS))
     while start > 0 and _is_short(folded[start - 1]):
         start -= 1
     marks = _list("editions") | _list("sizes") | _list("offshoots")
