@@ -9,16 +9,15 @@ from specsift.readers.specs.choice import THRESHOLD, choose
 from specsift.readers.specs.models import chance
 from specsift.readers.specs.proposals import SIBLING
 
-# Odds of about fifty to one over the filter's own bar, where it does best alone.
-FILTER_MARGIN = 4.0
+# Alone, the filter must clear its own bar, which is set to lose nothing, by these log odds.
+FILTER_MARGIN = 4.5
 
 
 def filter_alone(study):
     """Each key that the linear filter is sure of, with its next sibling."""
     proposals = study.proposals
-    chosen = np.flatnonzero(proposals.extents[SIBLING])
-    chances = chance(study.filter_scores[proposals.key[chosen]] - FILTER_MARGIN)
-    return choose(study.phrases, proposals, chosen, chances, 0.5)
+    chances = chance(study.filter_scores[proposals.key] - FILTER_MARGIN)
+    return choose(study.phrases, proposals, chances * proposals.extents[SIBLING])
 
 
 def network_alone(study):
@@ -42,9 +41,8 @@ def known_keys_cascade(study):
             support[blocks[key]][shapes[key]] += 1
     patterns = {(block, votes.most_common(1)[0][0]) for block, votes in support.items()}
     read = np.array([pattern in patterns for pattern in zip(blocks, shapes, strict=True)])
-    chosen = np.flatnonzero(read[proposals.key] & proposals.extents[SIBLING])
-    return choose(study.phrases, proposals, chosen, np.ones(len(chosen)))
+    return choose(study.phrases, proposals, 1.0 * (read[proposals.key] & proposals.extents[SIBLING]))
 
 
 def _accepted(study, log_odds):
-    return choose(study.phrases, study.proposals, np.arange(len(log_odds)), chance(log_odds))
+    return choose(study.phrases, study.proposals, chance(log_odds))

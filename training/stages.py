@@ -18,7 +18,7 @@ from specsift.readers.specs import lexicon, tokens
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.blocks import filter_features, find_keys
 from specsift.readers.specs.choice import value_text
-from specsift.readers.specs.context import context_features, shortlist
+from specsift.readers.specs.context import context_features, doubtful
 from specsift.readers.specs.features import pair_features
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.proposals import propose
@@ -159,17 +159,12 @@ def train_network(studies, vocabulary, stand_ins):
 
 
 def train_second(studies):
-    """Fit the trees that weigh a shortlisted candidate against its neighbours and rivals."""
-    rows, listed = [], []
+    """Fit the trees that weigh a doubtful candidate against its neighbours and rivals."""
+    rows = []
     for one in studies:
-        one.chosen, one.second = shortlist(one.first), np.zeros(0)
-        if len(one.chosen):
-            network = one.network[one.chosen]
+        if len(asked := doubtful(one.first)):
+            network = one.network[asked]
             context = context_features(one.phrases, one.proposals, one.first, network, one.names)
-            features = np.vstack([context, one.features[:, one.chosen]])
-            rows.append((one.fold, features.T, one.labels[one.chosen], one.weights[one.chosen]))
-            listed.append(one)
-    models = cross_fit(partial(fit_trees, count=400, depth=6, rate=0.04), rows)
-    for one, row in zip(listed, rows, strict=True):
-        one.second = models[one.fold](row[1].T)
-    return models
+            features = np.vstack([context, one.features[:, asked]])
+            rows.append((one.fold, features.T, one.labels[asked], one.weights[asked]))
+    return cross_fit(partial(fit_trees, count=300, depth=6, rate=0.045), rows)

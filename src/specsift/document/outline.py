@@ -162,7 +162,9 @@ class Outline:
             for cell, owner in enumerate(self.owners):
                 if self.tags[owner] == "sup" and len(texts[cell]) < len("-10 "):
                     texts[cell] = texts[cell].translate(_SUPERSCRIPTS)
-        plain = _INVISIBLE.sub("", " ".join(_CELL_END.join(texts).split()))
+        plain = " ".join(_CELL_END.join(texts).split())
+        if not plain.isascii() and not plain.replace(_CELL_END, "").isprintable():
+            plain = _INVISIBLE.sub("", plain)
         cells = plain.replace(_KEPT_BREAK, "\n").split(_CELL_END)
         return [_GAP_TEXT[gap] + cell for gap, cell in zip(self.gaps, cells, strict=False)]
 

@@ -1,13 +1,13 @@
 """From candidates that overlap to the pairs of the sheet."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from specsift.document import Outline, ligature_word
 from specsift.knowledge import words
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.arrays import Floats, Ints
+from specsift.readers.specs.arrays import Floats
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 from specsift.readers.specs.wording import clean_key, clean_value, is_column_heading
@@ -16,8 +16,7 @@ from specsift.readers.specs.wording import clean_key, clean_value, is_column_hea
 THRESHOLD = 0.35
 
 
-@dataclass(frozen=True, slots=True)
-class Pair:
+class Pair(NamedTuple):
     """A key in phrases `start` up to `middle`, with its value from there up to `end`."""
 
     key: str
@@ -28,39 +27,28 @@ class Pair:
     confidence: float
 
 
-def choose(
-    phrases: Phrases,
-    proposals: Proposals,
-    chosen: Ints,
-    chances: Floats,
-    threshold: float = THRESHOLD,
-) -> list[Pair]:
-    """In page order, the candidates that share no text and together clear `threshold` by most."""
-    likely = chances > threshold
-    chosen, chances = chosen[likely], chances[likely]
-    order = np.argsort(proposals.end[chosen], kind="stable")
-    key, end = proposals.key[chosen[order]], proposals.end[chosen[order]]
-    start, middle, odds = (
-        proposals.keys.start[key],
-        proposals.keys.end[key],
-        chances[order].tolist(),
-    )
+def choose(phrases: Phrases, proposals: Proposals, chances: Floats) -> list[Pair]:
+    """In page order, the candidates that share no text and together clear the threshold by most."""
+    likely = (chances > THRESHOLD).nonzero()[0]
+    likely = likely[proposals.end[likely].argsort(kind="stable")]
+    key, end, odds = proposals.key[likely], proposals.end[likely], chances[likely].tolist()
+    start, middle = proposals.keys.start[key], proposals.keys.end[key]
     # Weighted interval scheduling: `fitting[n]` candidates end before candidate `n` starts.
-    fitting = np.searchsorted(end, start, side="right").tolist()
+    fitting = end.searchsorted(start, side="right").tolist()
     best = [0.0]
     for earlier, chance in zip(fitting, odds, strict=True):
-        best.append(max(best[-1], best[earlier] + chance - threshold))
+        best.append(max(best[-1], best[earlier] + chance - THRESHOLD))
+    rows = np.array([key, start, middle, end, phrases.kinds[phrases.right[end]]]).T.tolist()
     pairs: list[Pair] = []
-    rows = np.transpose([key, start, middle, end]).tolist()
     n = len(odds)
     while n:
         if best[n] == best[n - 1]:
             n -= 1
             continue
-        text, first, parting, last = rows[n - 1]
+        text, first, parting, last, following = rows[n - 1]
         limit = pairs[-1].start if pairs else phrases.count
-        last = _with_further_dds(phrases, parting, last, limit)
-        last = _with_further_rows(phrases, parting, last, limit)
+        if last < limit and (further := _CONTINUATIONS.get(following)):
+            last = further(phrases, parting, last, limit)
         name, value = clean_key(proposals.texts[text]), value_text(phrases, parting, last)
         if name and value and not is_column_heading(name, value):
             pairs.append(Pair(name, value, first, parting, last, odds[n - 1]))
@@ -112,3 +100,6 @@ def _with_further_rows(phrases: Phrases, middle: int, end: int, limit: int) -> i
 def _column(outline: Outline, cell: int) -> int:
     row = outline.parents[cell]
     return outline.parents[row:cell].count(row)
+
+
+_CONTINUATIONS = {ph.TAG["dd"]: _with_further_dds, ph.TAG["tr"]: _with_further_rows}

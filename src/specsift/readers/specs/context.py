@@ -1,4 +1,4 @@
-"""What the second judge sees of a shortlisted candidate: how its neighbours and rivals fared."""
+"""What the second judge sees of a doubtful candidate: how its neighbours and rivals fared."""
 
 import numpy as np
 
@@ -8,79 +8,76 @@ from specsift.readers.specs.naming import PURPOSES, Naming
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 
-# Below this first opinion, a candidate is not worth a second one.
-_SHORTLIST_LOG_ODDS = -4.0
+# Between these log odds the first judge's opinion needs a second one; beyond them it stands.
+_RULED_OUT, _SURE = -3.5, 3.5
+# A pair less likely than this is no rival.
+_RIVAL = 0.03
 # How many phrases on either side count as a candidate's neighbourhood.
-_REACHES = (3, 10, 40)
+_REACHES = np.array([[3], [10], [40]])
 _BITS = np.arange(len(PURPOSES))[:, None]
 
 
-def shortlist(first: Floats) -> Ints:
-    """The candidates that the first judge does not rule out."""
-    return np.flatnonzero(first > _SHORTLIST_LOG_ODDS)
+def doubtful(first: Floats) -> Ints:
+    """The candidates that the first judge neither rules out nor is sure of."""
+    return ((first > _RULED_OUT) & (first < _SURE)).nonzero()[0]
 
 
 def context_features(
     phrases: Phrases, proposals: Proposals, first: Floats, network: Floats, names: Naming
 ) -> Floats:
-    """A column for each shortlisted candidate, given the network's opinion of each."""
-    chosen = shortlist(first)
-    key = proposals.key[chosen]
-    start, middle, end = proposals.keys.start[key], proposals.keys.end[key], proposals.end[chosen]
-    blend = chance((2 * first[chosen] + network) / 3)
+    """A column for each doubtful candidate, given the network's opinion of each."""
+    asked, blended = doubtful(first), first.copy()
+    blended[asked] = (2 * first[asked] + network) / 3
+    blend = chance(blended)
     best = np.zeros(len(proposals.texts), dtype=np.float32)
-    np.maximum.at(best, key, blend)
+    np.maximum.at(best, proposals.key, blend)
+    key = proposals.key[asked]
     return stack(
         [
-            first[chosen],
+            first[asked],
             network,
-            blend,
-            blend - best[key],
-            *_neighbours(phrases.count, start, middle, end, blend),
-            stack(_like_shaped(proposals, best, key, network)).take(key, 1),
-            *_purposes(phrases, middle, names),
+            blend[asked],
+            blend[asked] - best[key],
+            *_neighbours(phrases.count, proposals, blend, asked),
+            stack(_like_shaped(proposals, best)).take(key, 1),
+            *_purposes(phrases, proposals.keys.end[key], names),
         ]
     )
 
 
-def _neighbours(count: int, start: Ints, middle: Ints, end: Ints, blend: Floats) -> Rows:
-    starting, parting, ending = np.zeros((3, count + 2), dtype=np.float32)
-    np.maximum.at(starting, start, blend)
-    np.maximum.at(parting, middle, blend)
-    np.maximum.at(ending, end, blend)
-    totals = np.append(np.float32(0), starting.cumsum())
-    # The likeliest pair whose value holds each phrase; the surest are written last.
-    holding = np.zeros(count + 1, dtype=np.float32)
-    for opinion, first, last in sorted(
-        zip(blend.tolist(), middle.tolist(), end.tolist(), strict=True)
-    ):
-        holding[first:last] = opinion
+def _neighbours(count: int, proposals: Proposals, blend: Floats, asked: Ints) -> Rows:
+    """How likely the pairs are that touch, overlap or surround each of those asked about."""
+    keys, end = proposals.keys, proposals.end
+    start, middle = keys.start[proposals.key], keys.end[proposals.key]
+    # By boundary, the likeliest pair that starts, parts or ends there, or has it in its value.
+    # Where several write to one place, the last and so the likeliest stays.
+    order = blend.argsort()
+    order = order[blend[order] > _RIVAL]
+    starting, parting, ending, holding = np.zeros((4, count + 2), dtype=np.float32)
+    starting[start[order]] = parting[middle[order]] = ending[end[order]] = blend[order]
+    holding[middle[order]] = blend[order]
+    for long in order[end[order] - middle[order] > 1].tolist():
+        held = holding[middle[long] : end[long]]
+        np.maximum(held, blend[long], out=held)
+    totals = starting.cumsum() - starting
+    start, middle, end = start[asked], middle[asked], end[asked]
+    before = totals[start] - totals.take(start - _REACHES, mode="clip")
+    after = totals.take(end + _REACHES, mode="clip") - totals[end]
     rows = [ending[start], starting[end], ending[start - 1], starting[end + 1], starting[middle]]
-    rows += [
-        parting[start],
-        parting[end],
-        holding[start],
-        holding[end],
-        totals[end] - totals[middle],
-    ]
-    for reach in _REACHES:
-        before = totals[start] - totals[np.maximum(start - reach, 0)]
-        after = totals[np.minimum(end + reach, count)] - totals[end]
-        rows += [before, after, before + after]
-    return [*rows, np.full(len(start), totals[-1]), totals[start] / totals[-1]]
+    rows += [parting[start], parting[end], holding[start], holding[end], before, after]
+    rows += [before + after, totals[end] - totals[middle], totals[start]]
+    return [*rows, totals[-1] - totals[end], np.full(len(start), totals[-1])]
 
 
-def _like_shaped(proposals: Proposals, best: Floats, key: Ints, network: Floats) -> Rows:
+def _like_shaped(proposals: Proposals, best: Floats) -> Rows:
     """The mean opinion of the keys that share a key's shape, its block, both, or its text."""
     shape, block = proposals.shape, proposals.keys.block
-    heard = np.zeros(len(best), dtype=np.float32)
-    np.maximum.at(heard, key, chance(network))
-    opinions = stack([best, heard, best > 0.5])
+    opinions = stack([best, best > 0.5])
     rows: Rows = []
     for groups in (shape, grouped(block * len(shape) + shape), grouped(block), proposals.wording):
         count, means = group_means(opinions, groups)
         support = count * means[0]
-        rows += [count, means, support, (support - best) / (count - 0.99), support / support.max()]
+        rows += [count, means, support, (support - best) / (count - 0.99), support / (support.max() + 0.01)]
     return rows
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from specsift.readers.specs.arrays import Floats, Ints, stack
+from specsift.readers.specs.arrays import Floats, stack
 from specsift.readers.specs.blocks import filter_features, find_keys
-from specsift.readers.specs.context import context_features, shortlist
+from specsift.readers.specs.context import context_features, doubtful
 from specsift.readers.specs.features import pair_features
 from specsift.readers.specs.models import Linear, Network, Trees, chance
 from specsift.readers.specs.naming import Naming
@@ -37,18 +37,17 @@ class Judge:
         keys = find_keys(phrases)
         return propose(phrases, keys.only(self.filter(filter_features(phrases, keys)) > 0))
 
-    def weigh(self, phrases: Phrases, proposals: Proposals, names: Naming) -> tuple[Ints, Floats]:
-        """The shortlisted candidates, and the chance that each is a specification."""
+    def weigh(self, phrases: Phrases, proposals: Proposals, names: Naming) -> Floats:
+        """The chance that each candidate is a specification."""
         features = pair_features(phrases, proposals)
-        first = self.first(features)
-        chosen = shortlist(first)
-        if not len(chosen):
-            return chosen, first[chosen]
-        network = self.network(self.vocabulary.encode(phrases, proposals, chosen, names))
-        context = context_features(phrases, proposals, first, network, names)
-        second = self.second(stack([context, features.take(chosen, 1)]))
-        # Averaging in the first opinion steadies the second, which learnt from fewer candidates.
-        return chosen, chance((2 * second + first[chosen]) / 3)
+        log_odds = self.first(features)
+        if len(asked := doubtful(log_odds)):
+            network = self.network(self.vocabulary.encode(phrases, proposals, asked, names))
+            context = context_features(phrases, proposals, log_odds, network, names)
+            second = self.second(stack([context, features.take(asked, 1)]))
+            # The first opinion steadies the second, which learnt from fewer candidates.
+            log_odds[asked] = (2 * second + log_odds[asked]) / 3
+        return chance(log_odds)
 
     def save(self, path: Path) -> None:
         """Write the weights as plain arrays."""

@@ -48,7 +48,8 @@ class Trees:
             leaf += leaf
             leaf += answers.take(questions, 0)
         first_leaf = np.arange(0, self.leaves.size, self.leaves.shape[1])
-        scores: Floats = self.leaves.take(leaf + first_leaf[:, None]).sum(axis=0)
+        # No number is out of range; "clip" only spares the check.
+        scores: Floats = self.leaves.take(leaf + first_leaf[:, None], mode="clip").sum(axis=0)
         return scores
 
 

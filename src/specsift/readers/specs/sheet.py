@@ -35,7 +35,7 @@ def read_sheet(page: Page, judge: Judge | None = None) -> Sheet:
     phrases, names = Phrases(page.outline), Naming(page.outline)
     proposals = judge.propose(phrases)
     tables = read_tables(phrases, names)
-    pairs = choose(phrases, proposals, *judge.weigh(phrases, proposals, names)) if proposals else []
+    pairs = choose(phrases, proposals, judge.weigh(phrases, proposals, names)) if proposals else []
     pairs = without_compared(phrases, tables.unclaimed(pairs), names)
     placed = sorted([*_placed(phrases, pairs), *tables.specs], key=lambda entry: entry[0])
     return Sheet(_merged(placed), tuple(dict.fromkeys(tables.variants)))
