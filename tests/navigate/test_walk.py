@@ -72,7 +72,11 @@ def test_ways_out_of_a_page_other_than_anchors(site, find, markup):
 
 
 def test_a_tile_names_the_product_behind_its_button(site, find):
-    tile = '<div><h3>K{0}</h3><p><a href="/p?id={1}">More</a></p></div>'
+    tile = (
+        "<div><style>"
+        + "p {{margin: 0}}" * 20
+        + '</style><h3>K{0}</h3><p><a href="/p?id={1}">More</a></p></div>'
+    )
     site.page("/", "Orla", "".join(tile.format(100 + n, n) for n in range(40)))
     page = site.product("/p?id=33", "K133")
     assert (find("K133").source, len(site.pages_seen)) == (page, 2)
@@ -164,3 +168,14 @@ def test_the_users_language_is_preferred(site, find, locale, path):
         site.product(at, "K100", head=f"{head}<html lang={language}>")
     assert find("K100", locale=locale).source == site.url + path
     assert site.pages_seen[0].headers["Accept-Language"].startswith(locale)
+
+
+def test_one_broken_page_does_not_hide_that_a_model_is_absent(site, find):
+    links = [(site.add("/toys", status=500), "Toys"), (site.product("/k200", "K200"), "K200")]
+    site.page("/", "Orla", links=links)
+    record = find("K100")
+    assert record.code == "model_not_found" and "1 unreachable" in record.error
+
+
+def test_a_site_that_is_not_there_is_reported_as_such(find):
+    assert "HTTP 404" in find("K100").error

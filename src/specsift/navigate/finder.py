@@ -135,7 +135,9 @@ def _not_found(
 ) -> InputError:
     servers = ", ".join(server_of(site.start) for site, _ in searched)
     read = sum(outcome.read for _, outcome in searched)
-    cause = f"not found on {servers} ({read} page{'s' * (read != 1)} read); "
+    failed = sum(outcome.unreachable for _, outcome in searched)
+    counts = f"{read} page{'s' * (read != 1)} read" + f", {failed} unreachable" * bool(failed)
+    cause = f"not found on {servers} ({counts}); "
     if nearest:
         cause += f"nearest: {', '.join(nearest)}; "
     if not rendered and 2 * sum(outcome.shells for _, outcome in searched) >= read > 0:

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from msgspec import Struct
 
-from specsift.document import Element, Page
+from specsift.document import Element, Page, text_of
 from specsift.navigate.urls import is_file, resolve
 
 # A product's tile nests its picture, name and button no deeper than this.
@@ -98,8 +98,9 @@ def _ancestors(element: Element) -> Iterator[Element]:
 
 def _words(element: Element) -> str:
     picture = element.select_one("img[alt]")
+    has_source = element.select_one("style, script") is not None  # only `text_of` leaves it out
     names = [
-        " ".join(element.stripped_strings)[:_TEXT_CHARS],
+        (text_of(element) if has_source else " ".join(element.stripped_strings))[:_TEXT_CHARS],
         element.attr("title") or element.attr("aria-label") or element.attr("alt"),
         picture.attr("alt") if picture is not None else None,
     ]

@@ -86,9 +86,8 @@ class Guide:
             return points + _ALTERNATE + naming / 2 * (naming >= NAMED)
         if naming >= NAMED:
             return points + naming + _SPECS * (address.specs or text.specs)
-        is_menu = 0 < len(link.text) <= _MENU_CHARS and not any(
-            map(str.isdecimal, link.text + subject)
-        )
+        is_plain = not link.card and not any(map(str.isdecimal, link.text + subject))
+        is_menu = is_plain and 0 < len(link.text) <= _MENU_CHARS
         points += _PRODUCTS * (
             address.products + (text.products or signs_of_text(subject).products)
         )

@@ -1,7 +1,7 @@
 """A best-first walk through one site, in search of one model."""
 
 from dataclasses import dataclass, field
-from urllib.parse import quote_plus
+from urllib.parse import quote_plus, unquote
 
 from specsift.errors import InputError
 from specsift.navigate.claims import DOUBTFUL, Claim, claim_of, inherited_claim, names_on
@@ -19,9 +19,9 @@ from specsift.normalize.terms import fold_name
 from specsift.records import Query
 from specsift.sources.locale import Locale
 
-# Pages that are still tried for a better one. After the model's own page only links that name it
-# are followed, and a few others if it has no table. After a doubtful page, any are.
-_AFTER_OWN, _UNNAMED_AFTER_OWN, _AFTER_DOUBT = 8, 4, 100
+# Pages that are still tried for a better one: after the model's own, by links that name it only;
+# after one of its own without so much as a table, or after a doubtful one, by any link.
+_AFTER_OWN, _AFTER_BARE, _AFTER_DOUBT = 8, 30, 100
 # After this many passing faults in a row the site is down, or has had enough of us.
 _MAX_FAULTS_IN_A_ROW = 4
 # A link is the more promising, the more the page that first shows it has to do with the model.
@@ -37,8 +37,12 @@ _FOLLOW_UP = SURE + 20
 _SEARCH_PROMISE = NAMED - 5
 # An address made after another product's finds pages that only scripts link to, but seldom.
 _GUESS_PROMISE, _MAX_GUESSES = 15, 4
+# Of a sitemap's addresses that lack the name, only the shortest are judged: no walk gets further.
+_MAX_UNNAMED = 2000
 # Engines' results are tried in their order, from just under a link that names the model exactly.
 _HIT_PROMISE = NAMED + 15
+
+_BARS = ("robots_disallowed", "address_refused", "internal_error")
 
 
 @dataclass
@@ -50,6 +54,7 @@ class Outcome:
     setbacks: list[InputError] = field(default_factory=list)
     tried: int = 0
     read: int = 0
+    unreachable: int = 0
     shells: int = 0
     ran_out: bool = False
 
@@ -79,17 +84,20 @@ class Walk:
         self._guesses: set[str] = set()
         self._since_best = 0
         self._faults = 0
+        self._refusal: InputError | None = None
 
     def run(self, hits: dict[str, int], budget: int) -> Outcome:
         """Fetch at most `budget` pages, starting from the engines' `hits` with their votes."""
         self._seed(hits)
+        outcome = self._outcome
         while self._faults < _MAX_FAULTS_IN_A_ROW and (url := self._next()):
-            outcome = self._outcome
             if outcome.read + (outcome.tried - outcome.read) / _DEAD_PER_PAGE >= budget:
-                self._outcome.ran_out = True
+                outcome.ran_out = True
                 break
             self._visit(url)
-        return self._outcome
+        if self._refusal and (is_passing(self._refusal) or not outcome.read):
+            outcome.setbacks.append(self._refusal)
+        return outcome
 
     def _seed(self, hits: dict[str, int]) -> None:
         for url, votes in hits.items():
@@ -102,24 +110,26 @@ class Walk:
 
     def _next(self) -> str | None:
         best, frontier = self._outcome.best, self._frontier
-        if best and best.claim and best.claim.strength > DOUBTFUL and not best.is_aside:
-            if best.is_settled:
-                least = _FOLLOW_UP if best.candidate.spec else SURE
-            elif best.has_sheet or best.has_table or self._since_best >= _UNNAMED_AFTER_OWN:
-                least = NAMED
-            else:
-                return frontier.best(NAMED) or frontier.best()
+        is_sure = best and best.claim and best.claim.strength > DOUBTFUL and not best.is_aside
+        if best and is_sure and (best.has_sheet or best.has_table):
+            least = (_FOLLOW_UP if best.candidate.spec else SURE) if best.is_settled else NAMED
             return frontier.best(least) if self._since_best < _AFTER_OWN else None
-        if best and self._since_best >= _AFTER_DOUBT:
+        if best and self._since_best >= (_AFTER_BARE if is_sure else _AFTER_DOUBT):
             return None
         url = frontier.best()
         if not self._is_mapped and (url is None or frontier.promise_of(url) < NAMED):
             self._is_mapped = True
-            home = self._home.url if self._home else self._site.start
-            for mapped in self._site.mapped_pages(home, self._guide):
-                frontier.add(mapped, self._guide.promise(Link(mapped)) + _PER_STEP)
+            self._read_sitemaps()
             return frontier.best()
         return url
+
+    def _read_sitemaps(self) -> None:
+        named, others = list[str](), list[str]()
+        home = self._home.url if self._home else self._site.start
+        for url in self._site.mapped_pages(home, self._guide):
+            (named if self._name.is_within(fold_name(unquote(url))) else others).append(url)
+        for url in (*named, *sorted(others, key=len)[:_MAX_UNNAMED]):
+            self._frontier.add(url, self._guide.promise(Link(url)) + _PER_STEP)
 
     def _visit(self, url: str) -> None:
         outcome, promise = self._outcome, self._frontier.promise_of(url)
@@ -146,11 +156,12 @@ class Walk:
     def _fail(self, url: str, promise: float, error: InputError) -> None:
         self._frontier.report(url, _DEAD, dead=True)
         self._faults = self._faults + 1 if is_passing(error) else 0
-        is_barred = error.code in ("robots_disallowed", "address_refused", "internal_error")
-        if url == self._site.start or is_passing(error) or (is_barred and promise >= NAMED):
-            self._outcome.setbacks.insert(
-                0 if promise >= NAMED else len(self._outcome.setbacks), error
-            )
+        is_hindered = is_passing(error) or error.code in _BARS
+        if url == self._site.start:
+            self._refusal = error
+        elif (is_hindered and promise >= NAMED) or self._faults >= _MAX_FAULTS_IN_A_ROW:
+            self._outcome.setbacks.append(error)
+        self._outcome.unreachable += is_passing(error)
 
     def _enter(self, home: Survey) -> None:
         self._home = home

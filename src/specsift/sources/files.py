@@ -23,7 +23,9 @@ def read_file(path: str) -> Html:
     """A file's bytes, read no further than is needed to see that it is too large."""
     try:
         with open(path, "rb") as stream:
-            return Html(stream.read(MAX_BYTES + 1), source=path)
+            # Asking for the limit would allocate as much. Pipes and devices report no size.
+            size = min(os.fstat(stream.fileno()).st_size or MAX_BYTES, MAX_BYTES)
+            return Html(stream.read(size + 1), source=path)
     except OSError as error:
         raise _unreadable(path, error) from error
 

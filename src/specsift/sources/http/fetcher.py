@@ -96,5 +96,7 @@ class Fetcher:
             task.cancel()
         await asyncio.gather(*self._under_way, return_exceptions=True)
         if self._browser:
+            # Ctrl-C ends the browser's driver too, whose unanswered calls are then no news.
+            self._loop.set_exception_handler(lambda *_: None)
             await self._browser.close()
         await client.close()
