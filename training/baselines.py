@@ -41,7 +41,9 @@ def known_keys_cascade(study):
             support[blocks[key]][shapes[key]] += 1
     patterns = {(block, votes.most_common(1)[0][0]) for block, votes in support.items()}
     read = np.array([pattern in patterns for pattern in zip(blocks, shapes, strict=True)])
-    return choose(study.phrases, proposals, 1.0 * (read[proposals.key] & proposals.extents[SIBLING]))
+    return choose(
+        study.phrases, proposals, 1.0 * (read[proposals.key] & proposals.extents[SIBLING])
+    )
 
 
 def _accepted(study, log_odds):

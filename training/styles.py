@@ -59,7 +59,7 @@ class Style:
         self.row_tag, self.head_cell = pick(["div", "div", "li"]), pick(["td", "th"])
         self.heading_tag = pick(["h2", "h3", "h4", "h5", "h6", "p", "div"])
         self.line_style = pick(["br", "br", "ul", "ul", "p", "div", "span"])
-        if self.layout == "headed" and rng.random() < 0.4:
+        if self.layout == "headed" and rng.random() < 0.5:
             self.line_style = "p"
         self.bullet = pick(["", "", "", "- ", "• "])
         self.padding = pick([0, 0, 0, 1, 2])

@@ -13,6 +13,10 @@ _FOOTNOTE = re.compile(r"[\[(]?(\d{1,2}(\s?,\s?\d{1,2})*|[*†‡§◊]+\d?)[\])
 # What an exponent follows: a unit of length or time, or the ten of a power of ten.
 _EXPONENT_BASE = re.compile(r"(?:(?<![^\W\d])(?:[cdkm]?m|[сдкм]?м|ft|in|yd|s)|\b10)\s?$", re.I)
 
+_FRAME_NAME = re.compile("[Hh]eader|[Ff]ooter|[Mm]enu|[Nn]av")
+
+# A site's frame lies no deeper than this, and has at most this many texts for each link.
+FRAME_DEPTH, _FRAME_TEXTS_PER_LINK = 5, 2
 # More links than a value ever lists.
 _MENU_LINKS = 12
 # A menu may have some headings and counters beside its links.
@@ -48,6 +52,22 @@ def is_noise(element: Element, before: str) -> bool:
     return ("tip" in classes or "popover" in classes) and _is_tooltip(element, classes)
 
 
+def is_frame(element: Element) -> bool:
+    """Whether an element is named as a site's header, menu or footer, and is mostly links."""
+    if not _FRAME_NAME.search(f"{element.attr('class')} {element.attr('id')} {element.tag}"):
+        return False
+    links = len(element.select("a"))
+    return (
+        links >= _LINKED_PICTURES
+        and not _has_more_texts(element, links * _FRAME_TEXTS_PER_LINK)
+        and element.select_one("h1, th, dt") is None
+    )
+
+
+def _has_more_texts(element: Element, count: float) -> bool:
+    return next(islice(element.stripped_strings, int(count), None), None) is not None
+
+
 def _is_links(element: Element) -> bool:
     """Whether the element is a menu, or a row of linked pictures."""
     links = len(element.select("a"))
@@ -59,10 +79,9 @@ def _is_links(element: Element) -> bool:
         item.select_one("a img") for item in items[:_LINKED_PICTURES]
     ):
         return True
-    most = int(links * _MENU_TEXTS_PER_LINK)
     return (
         links >= _MENU_LINKS
-        and next(islice(element.stripped_strings, most, None), None) is None
+        and not _has_more_texts(element, links * _MENU_TEXTS_PER_LINK)
         and element.closest("td + td, th + td, dd") is None
     )
 

@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
 from turbohtml import Element, Text
 
 from specsift.document.icons import icon_word
-from specsift.document.noise import is_noise, suspects
+from specsift.document.noise import FRAME_DEPTH, is_frame, is_noise, suspects
 
 # The parser flattens a tree at about 512 levels, after which cells come back empty.
 MAX_DEPTH = 500
@@ -17,7 +18,7 @@ MAX_DEPTH = 500
 GLUED, SPACE, LINE, PARAGRAPH = range(4)
 _GAP_TEXT = ("", " ", "\n", "\n")
 
-_INLINE, _BLOCK, _BREAK, _SKIPPED = range(4)
+_INLINE, _BLOCK, _LEAF, _BREAK, _SKIPPED = range(5)
 _ROLES = {
     **dict.fromkeys(
         "address article aside blockquote caption center dd details div dl dt fieldset figcaption "
@@ -25,13 +26,14 @@ _ROLES = {
         "table tbody td tfoot th thead tr ul".split(),
         _BLOCK,
     ),
+    **dict.fromkeys(("img", "input", "svg"), _LEAF),
     **dict.fromkeys(("br", "hr"), _BREAK),
     **dict.fromkeys(
         "script style select textarea template iframe meta link source path title".split(),
         _SKIPPED,
     ),
 }
-_LEAVES = frozenset(("img", "input", "svg"))
+_VALUE_CELLS = frozenset(("td", "dd"))
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ue000-\uf8ff]")
 # Lines of a text that style sheets show with its own breaks: each begins with a label.
 _LABELLED_LINE = re.compile(r"\n[^\n:\uff1a]{1,80}[:\uff1a]")
@@ -68,28 +70,15 @@ class Outline:
         self._flatten(root)
 
     def _flatten(self, root: Element) -> None:
-        # Every node of every page passes here, hence one closure over local names.
+        # Every node of every page passes here, hence one loop over local names, and few calls.
         texts, owners, gaps = self.texts, self.owners, self.gaps
         elements, tags, parents, depths = self.elements, self.tags, self.parents, self.depths
-        starts, ends, role_of = self.starts, self.ends, _ROLES.get
-        doubtful = suspects(root)
-        gap, count = GLUED, 0
-
-        def read_icon(holder: int) -> None:
-            nonlocal gap, count
-            if word := icon_word(elements[holder]):
-                texts.append(word)
-                owners.append(holder)
-                gaps.append(gap or SPACE)
-                gap = SPACE
-                count = ends[holder] = count + 1
-
-        def walk(element: Element, me: int, depth: int) -> None:
-            nonlocal gap, count
-            if depth > MAX_DEPTH:
-                raise TooDeep
-            last = 0
-            for child in element:
+        starts, ends, role_of, doubtful = self.starts, self.ends, _ROLES.get, suspects(root)
+        unfinished: list[tuple[Iterator[object], int]] = []
+        children: Iterator[object] = iter(root)
+        gap, count, me, last, depth = GLUED, 0, 0, 0, 1
+        while True:
+            for child in children:
                 if type(child) is Text:
                     text = child.data
                     if text.isspace():
@@ -109,6 +98,8 @@ class Outline:
                         continue
                     if child in doubtful and is_noise(child, texts[-1] if texts else ""):
                         continue
+                    if depth <= FRAME_DEPTH and role == _BLOCK and is_frame(child):
+                        continue
                     last = len(tags)
                     elements.append(child)
                     tags.append(tag)
@@ -116,21 +107,39 @@ class Outline:
                     depths.append(depth)
                     starts.append(count)
                     ends.append(count)
-                    if role:
-                        gap = gap if gap > LINE else LINE
-                        walk(child, last, depth + 1)
-                        if count == starts[last] and (tag == "td" or tag == "dd"):
-                            read_icon(last)
-                        gap = gap if gap > LINE else LINE
-                    elif tag not in _LEAVES:
-                        walk(child, last, depth + 1)
-            if last and starts[last] == count == starts[me] + 1 and self._awaits_icon(me, last):
-                read_icon(last)
-            ends[me] = count
+                    if role != _LEAF:
+                        if role and gap < LINE:
+                            gap = LINE
+                        unfinished.append((children, role))
+                        children, me, last = iter(child), last, 0
+                        if (depth := depth + 1) > MAX_DEPTH:
+                            raise TooDeep
+                        break
+            else:
+                if starts[me] == count:
+                    holder = me if tags[me] in _VALUE_CELLS else 0
+                elif last and starts[last] == count == starts[me] + 1:
+                    holder = last if self._awaits_icon(me, last) else 0
+                else:
+                    holder = 0
+                if holder and self._add_icon(holder, gap):
+                    gap, count = SPACE, count + 1
+                ends[me] = count
+                if not unfinished:
+                    return
+                children, role = unfinished.pop()
+                if role and gap < LINE:
+                    gap = LINE
+                last, me, depth = me, parents[me], depth - 1
 
-        walk(root, 0, 1)
-        # The closure refers to itself, which would keep the page until the collector runs.
-        walk = None  # type: ignore[assignment]
+    def _add_icon(self, holder: int, gap: int) -> bool:
+        """Give a textless element a cell, if it draws a tick or a cross."""
+        if word := icon_word(self.elements[holder]):
+            self.texts.append(word)
+            self.owners.append(holder)
+            self.gaps.append(gap or SPACE)
+            self.ends[holder] += 1
+        return word is not None
 
     def _awaits_icon(self, row: int, last: int) -> bool:
         """Whether `row` is a label, and then the textless element `last` where a value would be."""

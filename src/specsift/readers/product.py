@@ -5,7 +5,7 @@ from specsift.knowledge import fold_key, foreign_keys
 from specsift.readers.kinds import Kind, classify
 from specsift.readers.offer import Subject, find_subject, read_offer
 from specsift.readers.offer.identity import read_identity
-from specsift.readers.offer.presentation import read_category, read_image
+from specsift.readers.offer.presentation import read_category, read_description, read_image
 from specsift.readers.scripts import read_script_specs
 from specsift.readers.specs import read_sheet
 from specsift.records import Product, Spec
@@ -41,7 +41,7 @@ def read_product(page: Page) -> Product:
         category=subject.claim.category
         or read_category(page, subject.markup, subject.name, subject.url),
         image=read_image(page, subject.claim.image, subject.name, subject.url),
-        description=subject.claim.description,
+        description=read_description(page, subject.claim.description),
         variants=sheet.variants or subject.claim.variants,
         notes=() if specs or sheet.variants else (kind.value,),
         specs=specs,

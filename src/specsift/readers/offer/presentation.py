@@ -1,8 +1,8 @@
-"""How a page presents itself and its product: address, language, picture and category."""
+"""How a page presents itself and its product: address, language, picture, text, category."""
 
 from urllib.parse import urljoin, urlsplit
 
-from specsift.document import Element, Page
+from specsift.document import Element, Page, text_of
 from specsift.knowledge.words import packed, phrases
 from specsift.readers.markup import Markup
 from specsift.readers.offer.headline import SAME_NAME, likeness
@@ -14,6 +14,8 @@ _MAX_STEPS = 10
 _OWN_STEP = 0.8
 # The product's picture comes before those of other products, which may be thousands.
 _MAX_PICTURES = 60
+# The product's description comes before other products', and is longer than its own heading.
+_MAX_DESCRIPTIONS, _MIN_DESCRIPTION = 4, 40
 
 
 def read_url(page: Page, markup: Markup) -> str | None:
@@ -48,6 +50,18 @@ def read_image(page: Page, declared: str | None, name: str | None, url: str | No
     """The picture that markup names, or else the first whose alternative text is the product."""
     address = declared or (_named_picture(page, name) if name else None)
     return _absolute(address, url) if address else None
+
+
+def read_description(page: Page, declared: str | None) -> str | None:
+    """The description that markup gives, or else the first paragraphs that are named as one."""
+    if declared:
+        return declared
+    for element in page.select("[id*=escription], [class*=escription]")[:_MAX_DESCRIPTIONS]:
+        if not element.select_one("h1, table, dl, form"):
+            text = text_of(element).replace("\n", " ")
+            if len(text) >= _MIN_DESCRIPTION:
+                return text
+    return None
 
 
 def read_category(page: Page, markup: Markup, name: str | None, url: str | None) -> str | None:

@@ -66,13 +66,16 @@ def value_text(phrases: Phrases, start: int, end: int) -> str:
     return ligature_word(text, phrases.outline.elements[phrases.owner[start]]) or clean_value(text)
 
 
-def _with_further_dds(phrases: Phrases, middle: int, end: int, limit: int) -> int:
-    """Where a value ends, given that a term may have several descriptions."""
-    while phrases.kinds[phrases.left[end]] == phrases.kinds[phrases.right[end]] == ph.TAG["dd"]:
-        if phrases.level[end] != phrases.level[middle] or phrases.sibling_end[end] > limit:
-            break
-        end = int(phrases.sibling_end[end])
-    return end
+def _with_further_lines(phrases: Phrases, middle: int, end: int, limit: int) -> int:
+    """Where a value ends, given like siblings after it: a term's, or all up to the next key."""
+    kinds, level = phrases.kinds, phrases.level[middle]
+    kind, last = kinds[phrases.right[middle]], end
+    if kind == kinds[phrases.left[middle]]:
+        return end
+    while last < limit and phrases.level[last] == level and kinds[phrases.right[last]] == kind:
+        last = int(phrases.sibling_end[last])
+    whole = kind == ph.TAG["dd"] or (last == limit and phrases.level[last] == level)
+    return last if whole and last <= limit else end
 
 
 def _with_further_rows(phrases: Phrases, middle: int, end: int, limit: int) -> int:
@@ -102,4 +105,8 @@ def _column(outline: Outline, cell: int) -> int:
     return outline.parents[row:cell].count(row)
 
 
-_CONTINUATIONS = {ph.TAG["dd"]: _with_further_dds, ph.TAG["tr"]: _with_further_rows}
+_CONTINUATIONS = {
+    ph.TAG["dd"]: _with_further_lines,
+    ph.TAG["p"]: _with_further_lines,
+    ph.TAG["tr"]: _with_further_rows,
+}

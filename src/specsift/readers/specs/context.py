@@ -77,7 +77,13 @@ def _like_shaped(proposals: Proposals, best: Floats) -> Rows:
     for groups in (shape, grouped(block * len(shape) + shape), grouped(block), proposals.wording):
         count, means = group_means(opinions, groups)
         support = count * means[0]
-        rows += [count, means, support, (support - best) / (count - 0.99), support / (support.max() + 0.01)]
+        rows += [
+            count,
+            means,
+            support,
+            (support - best) / (count - 0.99),
+            support / (support.max() + 0.01),
+        ]
     return rows
 
 

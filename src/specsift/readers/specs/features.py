@@ -7,7 +7,6 @@ from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.arrays import Floats, Ints, Rows, group_means, grouped, stack
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
-from specsift.readers.specs.separators import COLON
 
 # How many phrases on either side count as a key's surroundings.
 _NEARBY = (4, 16)
@@ -58,7 +57,6 @@ def _key_features(phrases: Phrases, proposals: Proposals) -> Rows:
         proposals.words,
         proposals.value_words,
         key[[ph.WIDE, ph.CURRENCY, ph.STOPS, ph.COMMAS, ph.MARKS, ph.LENGTH, ph.PHRASES, ph.LINES]],
-        key[ph.COLONS] - (phrases.separator[keys.end] == COLON),
         _shares(key),
         phrases.inside.take(keys.start, 1),
         phrases.inside[: ph.IN_TH + 1, keys.end],
@@ -73,7 +71,7 @@ def _key_features(phrases: Phrases, proposals: Proposals) -> Rows:
         level[keys.end] % ph.RANKS,
         proposals.row_size,
         proposals.place,
-        proposals.place % 2,
+        proposals.place & 1,
         proposals.row_size - proposals.place,
         proposals.twin,
         block[[ph.PHRASES, ph.LENGTH]],
@@ -85,7 +83,7 @@ def _key_features(phrases: Phrases, proposals: Proposals) -> Rows:
 
 def _surroundings(phrases: Phrases, proposals: Proposals, marks: Floats) -> Rows:
     keys, totals = proposals.keys, marks.cumsum(axis=1)
-    rows: Rows = [marks[:2, keys.end], marks[:2, keys.start - 1]]
+    rows: Rows = [marks[:2].take(keys.start - 1, 1)]
     for reach in _NEARBY:
         first, last = np.maximum(keys.start - reach, 0), np.minimum(keys.end + reach, phrases.count)
         around = phrases.sums(first, last)[
@@ -97,7 +95,7 @@ def _surroundings(phrases: Phrases, proposals: Proposals, marks: Floats) -> Rows
     landmarks = stack([marks[lexicon.SPEC_HEADING :], phrases.inside[ph.IN_TITLE]])
     latest = np.maximum.accumulate(np.where(landmarks, places, -10_000), axis=1)
     distance = np.minimum(keys.start - latest.take(keys.start, 1), 1000)
-    return [*rows, distance, distance[0] < distance[1]]
+    return [*rows, distance]
 
 
 def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at: Ints) -> Rows:
@@ -134,12 +132,9 @@ def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at
 def _value_features(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at: Ints) -> Rows:
     keys, end, level = proposals.keys, proposals.end, phrases.level
     start, first = keys.end[proposals.key], keys.start[proposals.key]
-    value, totals = phrases.sums(start, end), marks.cumsum(axis=1)
+    value = phrases.sums(start, end)
     keys_before = np.cumsum(shape_at >= 0)
     shape = proposals.shape[proposals.key]
-    followed = shape_at[end] == shape
-    shape_until = np.full(phrases.count + 1, -1)
-    shape_until[end[followed]] = shape[followed]
     return [
         value[ph.SPACES :],
         _shares(value),
@@ -147,14 +142,11 @@ def _value_features(phrases: Phrases, proposals: Proposals, marks: Floats, shape
         value[ph.COLONS] / (value[ph.LINES] + 1),
         proposals.extents,
         np.bincount(proposals.key)[proposals.key],
-        totals.take(end - 1, 1) - totals.take(start - 1, 1),
         keys_before[end - 1] - keys_before[start - 1],
         marks[:2, end],
-        followed,
-        shape_until[first] == shape,
+        shape_at[end] == shape,
         level[start] - level[end],
         level[first] - level[end],
         phrases.gap[end],
         phrases.separator[end],
-        phrases.inside[: ph.IN_BOLD + 1, end - 1],
     ]

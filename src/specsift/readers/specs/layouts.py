@@ -138,7 +138,7 @@ def _key_share(line: Line) -> float:
 
 
 def _titled(cell: Cell, *lists: str) -> bool:
-    return any(cell.text in words.phrases("sheets", "columns", name) for name in lists)
+    return cell.text in words.phrases("sheets", "columns", *lists)
 
 
 def _known(cell: Cell) -> bool:

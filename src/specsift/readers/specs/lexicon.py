@@ -29,8 +29,8 @@ _VALUE_KINDS = (
     rf"[\d.,]*{_QUANTITY}.?$",
     r"[,.;)]",
     r"[•·*✓✔\u2013-] ?\D",
-    r".*?\b(?:PDF|pdf|ZIP)\b",
-    rf".*?{_QUANTITY}",
+    r"[^PpZ]*+(?:PDF|pdf|ZIP)\b",
+    rf"\D*+[\d.,x\u00d7 -]*{_QUANTITY}",
     r"\d",
     r"[a-z\u0430-\u044f]",
 )

@@ -70,8 +70,8 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
     codes = np.sort((np.arange(len(texts)) * (phrases.count + 1) + ends)[fits])
     codes = codes[codes.searchsorted(codes) == np.arange(len(codes))]
     key, end = np.divmod(codes, phrases.count + 1)
-    column = np.where(row_size <= _SHORT_ROW, place, _SHORT_ROW + twin * (place % 2))
-    shape = grouped(style * (_SHORT_ROW + 2) + column * (twin | (place < 2)))
+    column = np.where(row_size <= _SHORT_ROW, place * (twin | (place < 2)), twin * (place % 2))
+    shape = grouped(style * _SHORT_ROW + column)
     wording = grouped(integers([hash(text.rstrip(" :").lower()) for text in texts], len(texts)))
     words = columns(list(map(describe, texts)))
     glimpse_end = np.minimum(offset[ends[SIBLING]], offset[keys.end] + _GLIMPSE)

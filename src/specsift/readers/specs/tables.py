@@ -1,5 +1,6 @@
 """Tables that are more than keys beside values: of several models, of other products, or across."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -20,6 +21,8 @@ from specsift.records import Spec, Variant
 _CONFIDENCE = 0.9
 # Anything longer at the head of a line is a sentence.
 _LONGEST_NAME = 80
+# Two rows of three.
+_FEWEST_CELLS = 6
 _UNRELATED = purpose_mask("reviews", "others", "sizes")
 _COMPARISON = purpose_mask("comparison")
 
@@ -62,7 +65,11 @@ def read_tables(phrases: Phrases, names: Naming) -> Tables:
 
 def without_compared(phrases: Phrases, pairs: list[Pair], names: Naming) -> list[Pair]:
     """The pairs, less those of a comparison that repeats its keys for each product."""
-    compared = [p for p in pairs if names.around(int(phrases.parent[p.middle])).far & _COMPARISON]
+    uses = Counter(pair.key for pair in pairs)
+    repeating = (pair for pair in pairs if uses[pair.key] > 1)
+    compared = [
+        p for p in repeating if names.around(int(phrases.parent[p.middle])).far & _COMPARISON
+    ]
     if 2 * len({pair.key for pair in compared}) > len(compared):
         return pairs
     dropped = {pair.start for pair in compared}
@@ -76,19 +83,24 @@ def _grids(phrases: Phrases) -> list[int]:
     rows = (widths > 2).nonzero()[0]
     in_table = kinds[rows] == TAG["tr"]
     tables = set(parents[parents[rows[in_table]]].tolist())
-    grids = [table for table in tables if not elements[table].select_one("table")]
     rows = rows[~in_table & (rows > 0)]
     holders = parents[rows]
     slots = np.bincount(holders, widths[rows])[holders]
     texts = (phrases.ends - phrases.starts)[holders]
     even = (widths[holders] > 1) & (slots == widths[holders] * widths[rows])
-    for holder in set(holders[even & (4 * texts > 3 * slots) & (texts < 2 * slots)].tolist()):
-        first, last = phrases.boundary_of[[phrases.starts[holder], phrases.ends[holder]]]
-        sums = phrases.totals[last] - phrases.totals[first]
+    lined_up = set(holders[even & (4 * texts > 3 * slots) & (texts < 2 * slots)].tolist())
+    grids = []
+    for grid in sorted(tables | lined_up):
+        sums = phrases.totals[phrases.boundary_of[phrases.ends[grid]]]
+        sums = (sums - phrases.totals[phrases.boundary_of[phrases.starts[grid]]]).tolist()
         terse = sums[ph.LENGTH] < _LONGEST_NAME / 3 * sums[ph.PHRASES]
-        if terse and sums[ph.DIGITS] and 3 * sums[ph.LINKED] < sums[ph.LENGTH]:
-            grids.append(holder)
-    return sorted(grids)
+        if sums[ph.PHRASES] < _FEWEST_CELLS or 4 * sums[ph.LINKED] > 3 * sums[ph.LENGTH]:
+            continue
+        # Rows of other elements are more often product tiles or prose than tables.
+        tabular = terse and sums[ph.DIGITS] and not sums[ph.CURRENCY] and not sums[ph.LINKS]
+        if not elements[grid].select_one("table") if grid in tables else tabular:
+            grids.append(grid)
+    return grids
 
 
 def _compares(phrases: Phrases, heads: Line, start: int, purposes: int) -> bool:
