@@ -174,7 +174,7 @@ def test_one_broken_page_does_not_hide_that_a_model_is_absent(site, find):
     links = [(site.add("/toys", status=500), "Toys"), (site.product("/k200", "K200"), "K200")]
     site.page("/", "Orla", links=links)
     record = find("K100")
-    assert record.code == "model_not_found" and "1 unreachable" in record.error
+    assert record.code == "model_not_found" and "1 not readable" in record.error
 
 
 def test_a_site_that_is_not_there_is_reported_as_such(find):

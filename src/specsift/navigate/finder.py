@@ -136,7 +136,7 @@ def _not_found(
     servers = ", ".join(server_of(site.start) for site, _ in searched)
     read = sum(outcome.read for _, outcome in searched)
     failed = sum(outcome.unreachable for _, outcome in searched)
-    counts = f"{read} page{'s' * (read != 1)} read" + f", {failed} unreachable" * bool(failed)
+    counts = f"{read} page{'s' * (read != 1)} read" + f", {failed} not readable" * bool(failed)
     cause = f"not found on {servers} ({counts}); "
     if nearest:
         cause += f"nearest: {', '.join(nearest)}; "

@@ -161,7 +161,7 @@ class Walk:
             self._refusal = error
         elif (is_hindered and promise >= NAMED) or self._faults >= _MAX_FAULTS_IN_A_ROW:
             self._outcome.setbacks.append(error)
-        self._outcome.unreachable += is_passing(error)
+        self._outcome.unreachable += is_passing(error) or error.code == "internal_error"
 
     def _enter(self, home: Survey) -> None:
         self._home = home
