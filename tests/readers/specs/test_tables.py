@@ -80,3 +80,16 @@ def test_a_comparison_in_cards_gives_nothing(pairs):
     card = "<div><h3>{}</h3><dl><dt>Capacity<dd>{} l<dt>Power<dd>{} W<dt>Colour<dd>{}</dl></div>"
     cards = card.format("Brisa 9", 1.7, 3000, "Red") + card.format("Koto Go", 0.8, 900, "White")
     assert pairs(f'<div class="product-comparison">{cards}</div>') == []
+
+
+@pytest.mark.parametrize(
+    ("heads", "names"),
+    [
+        ("Lite<th>Max", ["Lite", "Max"]),
+        ("Standard<th>Pro", ["Standard", "Pro"]),
+        ("Min<th>Max", []),
+    ],
+)
+def test_bounds_are_no_models_but_a_model_may_be_called_max(sheet, heads, names):
+    rows = "<tr><th>Voltage<td>12 V<td>24 V<tr><th>Current<td>1 A<td>3 A"
+    assert list(models(sheet(f"<table><tr><th><th>{heads}{rows}</table>"))) == names

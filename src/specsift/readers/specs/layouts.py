@@ -96,6 +96,7 @@ def _model_columns(outline: Outline, columns: list[Line]) -> Layout | None:
     enough = max(_KEY_SHARE, 1.5 / len(keys[1:_SAMPLE]))
     if _key_share(keys[1:]) < enough and not link_elsewhere(outline, heads):
         return None
+    others = [head for head in heads if not _titled(head, "bound")]
     headed = (
         not corner.text
         or _titled(corner, "key", "model")
@@ -103,7 +104,8 @@ def _model_columns(outline: Outline, columns: list[Line]) -> Layout | None:
     )
     if (
         not headed
-        or any(_titled(head, "key", "value", "remark", "bound") or _known(head) for head in heads)
+        or len(others) < len(heads) - 1  # One "Max" or "Standard" among names is a name too.
+        or any(_titled(head, "key", "value", "remark") or _known(head) for head in others)
         or any(_key_share(model[1:]) >= _KEY_SHARE for model in models[:-1])
     ):
         return None
