@@ -52,3 +52,13 @@ def test_a_sheet_outweighs_other_signs(html):
 def test_a_product_above_its_accessories_is_no_listing():
     product = read('<h1>Tamar Lamp</h1><p class="price">€49.90</p>' + TILES)
     assert (product.name, product.price, product.sku) == ("Tamar Lamp", "49.90", None)
+
+
+def test_a_doubtful_pair_in_a_story_is_no_sheet():
+    story = (
+        "<h1>Our club's summer</h1><p>We rode all over the county this year.</p>"
+        "<p>Overall winner: Mira Holt</p><p>Best picnic: the one by the weir</p>"
+    )
+    product = read_product(Page(story, "story"))
+    assert product.specs == ()
+    assert product.notes

@@ -29,6 +29,8 @@ _SHORT_PAGE = 300
 _EMPTY_PAGE, _EMPTY_WORDS = 8, 30
 # A product's own price follows its name within this many cells.
 _OWN_PRICE = 30
+# Pairs that the judge finds in stories and advertisements seldom reach this confidence.
+_SURE = 0.75
 
 
 class Kind(Enum):
@@ -40,6 +42,13 @@ class Kind(Enum):
     ERROR = "This is an error page; check the address."
     BLOCKED = "The site served a bot check or refused access; save the page from a browser."
     SCRIPTED = "This page is built by scripts; save it from a browser once it has loaded."
+
+
+def unless_stray(sheet: Sheet, subject: Subject, offer: Offer) -> Sheet:
+    """The sheet, less its pairs if all are doubtful and nothing else speaks of a product."""
+    if offer.price or subject.marked_up or any(spec.confidence >= _SURE for spec in sheet.specs):
+        return sheet
+    return sheet if len(_known(sheet.specs)) >= _SHEET_KEYS else Sheet(variants=sheet.variants)
 
 
 def classify(page: Page, subject: Subject, offer: Offer, sheet: Sheet) -> Kind:

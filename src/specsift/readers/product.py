@@ -2,10 +2,11 @@
 
 from specsift.document import Page
 from specsift.knowledge import fold_key, foreign_keys
-from specsift.readers.kinds import Kind, classify
+from specsift.readers.kinds import Kind, classify, unless_stray
 from specsift.readers.offer import Subject, find_subject, read_offer
 from specsift.readers.offer.identity import read_identity
 from specsift.readers.offer.presentation import read_category, read_description, read_image
+from specsift.readers.offer.variants import with_own_offer
 from specsift.readers.scripts import read_script_specs
 from specsift.readers.specs import read_sheet
 from specsift.records import Product, Spec
@@ -16,9 +17,9 @@ _FULL_SHEET = 4
 
 def read_product(page: Page) -> Product:
     """The page's main product with its specifications, or a note on why there are none."""
-    sheet = read_sheet(page)
     subject = find_subject(page)
     offer = read_offer(subject)
+    sheet = unless_stray(read_sheet(page), subject, offer)
     kind = classify(page, subject, offer, sheet)
     if kind not in (Kind.PRODUCT, Kind.SCRIPTED):
         return _without_product(page, subject, kind)
@@ -42,7 +43,8 @@ def read_product(page: Page) -> Product:
         or read_category(page, subject.markup, subject.name, subject.url),
         image=read_image(page, subject.claim.image, subject.name, subject.url),
         description=read_description(page, subject.claim.description),
-        variants=sheet.variants or subject.claim.variants,
+        variants=tuple(with_own_offer(v, subject) for v in sheet.variants)
+        or subject.claim.variants,
         notes=() if specs or sheet.variants else (kind.value,),
         specs=specs,
     )

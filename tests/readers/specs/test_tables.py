@@ -93,3 +93,27 @@ def test_a_comparison_in_cards_gives_nothing(pairs):
 def test_bounds_are_no_models_but_a_model_may_be_called_max(sheet, heads, names):
     rows = "<tr><th>Voltage<td>12 V<td>24 V<tr><th>Current<td>1 A<td>3 A"
     assert list(models(sheet(f"<table><tr><th><th>{heads}{rows}</table>"))) == names
+
+
+def test_model_codes_tell_the_layout_where_no_key_is_known(sheet):
+    across = "<tr><td>Aina<td>KP-10<td>KP-20<tr><td>Nguvu<td>1 kW<td>2 kW<tr><td>Uzito<td>5<td>8"
+    down = "<tr><td>Aina<td>Nguvu<td>Uzito<tr><td>KP-10<td>1 kW<td>5<tr><td>KP-20<td>2 kW<td>8"
+    for rows in (across, down):
+        assert models(sheet(f"<table>{rows}</table>")) == {
+            "KP-10": [("Nguvu", "1 kW"), ("Uzito", "5")],
+            "KP-20": [("Nguvu", "2 kW"), ("Uzito", "8")],
+        }
+
+
+def test_titles_in_two_rows_are_joined(sheet):
+    found = sheet(
+        "<table><tr><th rowspan=2>Model<th colspan=2>Power<th rowspan=2>Weight<tr><th>kW<th>hp"
+        "<tr><td>M1<td>0.75<td>1<td>9 kg<tr><td>M2<td>1.5<td>2<td>14 kg</table>"
+    )
+    assert models(found)["M2"] == [("Power kW", "1.5"), ("Power hp", "2"), ("Weight", "14 kg")]
+
+
+def test_a_matrix_of_figures_gives_no_pairs(sheet):
+    rows = "".join(f"<tr><td>{n}0 bar<td>{n}.1<td>{n}.4<td>{n}.9" for n in range(1, 6))
+    found = sheet(f"<table><tr><td>Pressure<td>8 bar<td>10 bar<td>12 bar{rows}</table>")
+    assert (found.specs, found.variants) == ((), ())

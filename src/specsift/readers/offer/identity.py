@@ -56,6 +56,13 @@ def read_identity(
     )
 
 
+def tabled_identity(specs: tuple[Spec, ...]) -> Identity:
+    """The identifiers among some specifications."""
+    shown = {kind: _checked(kind, value) for kind, value in _tabled(specs)}
+    sku = shown.get("sku") or shown.get("reference")
+    return Identity(sku=sku, mpn=shown.get("mpn"), gtin=shown.get("gtin"))
+
+
 def _sku(
     page: Page, vicinity: Vicinity, claim: Claim, shown: dict[str, str], url: str
 ) -> str | None:

@@ -1,5 +1,6 @@
 """Which way a grid reads: where its keys stand, and what its other lines are."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +15,14 @@ _KEY_SHARE = 0.4
 _SAMPLE = 30
 # One letter or word of a size chart may be chance; this many are not.
 _SIZE_WORDS = 3
+# A row or column is of one sort if this share of it is.
+_MOST = 0.7
+# From this many rows and columns of figures, a table is no list of pairs.
+_MATRIX = 4
+# A model's code such as "SP-250", a text that begins with a word, and one that begins a number.
+_CODE = re.compile(r"[A-Z][A-Z-]{0,10} ?\d[A-Z\d./()-]{0,20}$")
+_WORDS = re.compile(r"[^\W\d]{2}[^\d]*$|[^\W\dA-Z]{2}|.[a-z]{2}")
+_FIGURE = re.compile(r"[\W±]{0,2}\d")
 
 
 class Cell(NamedTuple):
@@ -38,6 +47,15 @@ class Layout:
     named: int | None = None
     units: Line | None = None
 
+    def is_muddled(self) -> bool:
+        """Whether many keys or names recur, as when a table has further titles inside it."""
+        names = [line[self.named] for line in self.values] if self.named is not None else []
+        for line in (self.keys, names):
+            texts = [cell.text for cell in line if cell.text]
+            if len(set(texts)) < _MOST * len(texts):
+                return True
+        return False
+
     def is_size_chart(self) -> bool:
         """Whether the edges name clothing sizes and parts of the body."""
         body = words.phrases("sheets", "columns", "body")
@@ -51,10 +69,32 @@ def layout_of(outline: Outline, container: int) -> Layout | None:
     rows = _trimmed(outline, grid_of(outline, container))
     if len(rows) < 2 or len(rows[0]) < 3:
         return None
-    columns: list[Line] = list(zip(*rows, strict=True))
+    columns = _turned(rows)
     return (
-        _titled_columns(columns) or _model_columns(outline, columns) or _keys_above(rows, columns)
+        _titled_columns(columns)
+        or _model_columns(outline, _with_joined_keys(columns))
+        or _keys_above(_with_joined_keys(rows))
+        or _matrix(rows, columns)
     )
+
+
+def _turned(lines: list[Line]) -> list[Line]:
+    return list(zip(*lines, strict=True))
+
+
+def _with_joined_keys(lines: list[Line]) -> list[Line]:
+    """The lines, with those that the corner spans made one: "Size" over "Width" is "Size Width"."""
+    depth = next((n for n, line in enumerate(lines) if line[0] != lines[0][0]), 1)
+    if depth == 1:
+        return lines
+    keys = [dict.fromkeys(cell for cell in stack if cell.text) for stack in _turned(lines[:depth])]
+    joined = [
+        Cell(min((cell.element for cell in key), default=-1), " ".join(cell.text for cell in key))
+        if len(key) != 1
+        else next(iter(key))
+        for key in keys
+    ]
+    return [joined, *lines[depth:]]
 
 
 def link_elsewhere(outline: Outline, heads: Line) -> bool:
@@ -94,11 +134,13 @@ def _model_columns(outline: Outline, columns: list[Line]) -> Layout | None:
         return None
     # One key-like text may be chance, so two are the least.
     enough = max(_KEY_SHARE, 1.5 / len(keys[1:_SAMPLE]))
-    if _key_share(keys[1:]) < enough and not link_elsewhere(outline, heads):
+    coded = _share(_CODE, heads) == 1 and _share(_WORDS, keys[1:]) >= _MOST
+    if not coded and _key_share(keys[1:]) < enough and not link_elsewhere(outline, heads):
         return None
     others = [head for head in heads if not _titled(head, "bound")]
     headed = (
-        not corner.text
+        coded
+        or not corner.text
         or _titled(corner, "key", "model")
         or all(head.element >= 0 and outline.tags[head.element] == "th" for head in heads)
     )
@@ -112,8 +154,9 @@ def _model_columns(outline: Outline, columns: list[Line]) -> Layout | None:
     return Layout(keys, models, named=0, units=units[0] if units else None)
 
 
-def _keys_above(rows: list[Line], columns: list[Line]) -> Layout | None:
+def _keys_above(rows: list[Line]) -> Layout | None:
     keys, *lines = rows
+    names = [line[0] for line in lines]
     # A title may run down the side of all rows.
     sides = set(keys) & set(lines[0])
     heads = [head for head in dict.fromkeys(keys) if head not in sides]
@@ -122,16 +165,34 @@ def _keys_above(rows: list[Line], columns: list[Line]) -> Layout | None:
     named = next((n for n, key in enumerate(keys) if _names_models(key)), None)
     share = _key_share(heads) + (named == 0) / len(heads)
     values = [cell.text for line in lines[:_SAMPLE] for cell in line if cell.text]
+    if len(lines) > 1 and _share(_CODE, names) >= _MOST and _share(_WORDS, heads) >= _MOST:
+        return Layout(keys, lines, named=0)
     if (
         share < _KEY_SHARE
         or not _key_share(heads[1::2])  # Keys and values in turn.
-        or _key_share([cell for cell in columns[0][1:] if cell not in sides]) >= _KEY_SHARE
+        or _key_share([cell for cell in names if cell not in sides]) >= _KEY_SHARE
         or _key_share([cell for cell in lines[0] if cell not in sides]) > share / 2
         or 3 * sum(any(map(str.isdigit, text)) for text in values) < len(values)
     ):
         return None
     one_product = len(lines) == 1 or keys[0] == lines[-1][0]
     return Layout(keys, lines, named=None if one_product else named or 0)
+
+
+def _matrix(rows: list[Line], columns: list[Line]) -> Layout | None:
+    """Figures under titles that say too little. No pair can be trusted, so none is given."""
+    if len(rows) < _MATRIX or len(columns) < _MATRIX:
+        return None
+    figures = [_share(_FIGURE, column[1:]) >= _MOST for column in columns[1:]]
+    distinct = all(len(set(row)) > len(row) / 2 for row in rows[-2:])
+    return (
+        Layout([], []) if distinct and sum(figures) >= max(_MATRIX - 1, len(figures) / 2) else None
+    )
+
+
+def _share(pattern: re.Pattern[str], line: Line) -> float:
+    texts = [cell.text for cell in line[:_SAMPLE] if cell.text]
+    return sum(pattern.match(text) is not None for text in texts) / max(len(texts), 1)
 
 
 def _key_share(line: Line) -> float:

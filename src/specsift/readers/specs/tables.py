@@ -52,7 +52,7 @@ def read_tables(phrases: Phrases, names: Naming) -> Tables:
         start, end = phrases.boundary_of[[outline.starts[container], outline.ends[container]]]
         found.claimed.append((start, end))
         purposes = names.around(container).near
-        if layout.is_size_chart() or purposes & _UNRELATED:
+        if layout.is_size_chart() or purposes & _UNRELATED or layout.is_muddled():
             continue
         if layout.named is None:
             found.specs += [(start, spec) for spec in _specs(outline, layout, layout.values)]
