@@ -15,7 +15,7 @@ from specsift.readers.specs.models import Linear, Network, Trees
 
 SEED = 7
 # The share of labelled keys that the filter may lose.
-FILTER_LOSS = 0.005
+FILTER_LOSS = 0.007
 EMBEDDING, FILTERS, HIDDEN, EPOCHS, BATCH = 16, 32, 32, 5, 256
 PARTS = (tokens.KEY_AT - 1, tokens.VALUE_AT - 1)
 

@@ -5,7 +5,7 @@ import pytest
 
 from specsift import Html, InputError
 from specsift.document import text_of
-from specsift.sources.content import open_page
+from specsift.sources.content import gunzip, open_page
 from specsift.sources.limits import MAX_BYTES, MAX_TAGS
 
 PAGE = b"<p>900 W</p>"
@@ -86,3 +86,10 @@ def test_a_gzip_bomb_is_not_unpacked():
 def test_too_many_bytes_or_tags():
     assert refusal(PAGE + b" " * MAX_BYTES).code == "too_large"
     assert "tags" in str(refusal(b"<b>" * (MAX_TAGS + 1)))
+
+
+@pytest.mark.parametrize("second", [b"<p>Height", b"<p>Weight", b"<p>Colour and more", b"<p>S"])
+def test_every_member_of_a_gzip_file_is_read(second):
+    packed = gzip.compress(b"<p>Height") + gzip.compress(second)
+    assert gunzip(packed, "page") == b"<p>Height" + second
+    assert gunzip(packed + bytes(16), "page") == b"<p>Height" + second

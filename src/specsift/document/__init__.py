@@ -6,13 +6,16 @@ from specsift.document.grid import grid_of
 from specsift.document.icons import ligature_word
 from specsift.document.outline import LINE, PARAGRAPH, Outline, tidy
 from specsift.document.page import Page, fragment_text, text_of
+from specsift.document.tiles import MAX_TILE, any_tile
 
 __all__ = [
     "LINE",
+    "MAX_TILE",
     "PARAGRAPH",
     "Element",
     "Outline",
     "Page",
+    "any_tile",
     "fragment_text",
     "grid_of",
     "ligature_word",

@@ -11,6 +11,7 @@ _LIGATURES = {
     **dict.fromkeys(("close", "clear", "cancel"), "no"),
 }
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+")
+_CONTROLS = ("a", "button", "input")
 _NAMING = ("class", "alt", "title", "aria-label", "data-icon", "src", "href", "xlink:href")
 # Classes of layout and script frameworks that only happen to hold such a word.
 _UNRELATED = re.compile(r"\S*(?:no-(?!icon)\w|form-check|cross-?sell)\S*")
@@ -26,10 +27,8 @@ def ligature_word(text: str, holder: Element) -> str | None:
 
 def icon_word(holder: Element) -> str | None:
     """`yes` or `no` if the textless `holder` draws a tick or a cross."""
-    if holder.select_one("a, button, input"):
-        return None
-    parts = holder.select(":not(svg *), use")
-    if len(parts) > _MOST_ELEMENTS:
+    parts = holder.select(":not(svg *), use") if len(holder) else []
+    if len(parts) > _MOST_ELEMENTS or any(part.tag in _CONTROLS for part in parts):
         return None
     names = " ".join(
         value.rpartition("/")[2]

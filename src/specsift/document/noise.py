@@ -13,7 +13,6 @@ _FOOTNOTE = re.compile(r"[\[(]?(\d{1,2}(\s?,\s?\d{1,2})*|[*†‡§◊]+\d?)[\])
 # What an exponent follows: a unit of length or time, or the ten of a power of ten.
 _EXPONENT_BASE = re.compile(r"(?:(?<![^\W\d])(?:[cdkm]?m|[сдкм]?м|ft|in|yd|s)|\b10)\s?$", re.I)
 
-_FRAME_NAME = re.compile("[Hh]eader|[Ff]ooter|[Mm]enu|[Nn]av")
 
 # A site's frame lies no deeper than this, and has at most this many texts for each link.
 FRAME_DEPTH, _FRAME_TEXTS_PER_LINK = 5, 2
@@ -54,7 +53,8 @@ def is_noise(element: Element, before: str) -> bool:
 
 def is_frame(element: Element) -> bool:
     """Whether an element is named as a site's header, menu or footer, and is mostly links."""
-    if not _FRAME_NAME.search(f"{element.attr('class')} {element.attr('id')} {element.tag}"):
+    names = f"{element.attr('class')} {element.attr('id')} {element.tag}".lower()
+    if not ("nav" in names or "menu" in names or "header" in names or "footer" in names):
         return False
     links = len(element.select("a"))
     return (

@@ -37,6 +37,7 @@ _VALUE_CELLS = frozenset(("td", "dd"))
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ue000-\uf8ff]")
 # Lines of a text that style sheets show with its own breaks: each begins with a label.
 _LABELLED_LINE = re.compile(r"\n[^\n:\uff1a]{1,80}[:\uff1a]")
+_TWO_LABELS = re.compile(r"[:\uff1a][^\0\n:\uff1a]*+\n[^\0:\uff1a]*+[:\uff1a]")
 _SUPERSCRIPTS = str.maketrans("0123456789-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺")
 # Stand-ins for a cell's end and a kept line break; neither is white space to `str.split`.
 _CELL_END, _KEPT_BREAK = "\0", "\1"
@@ -153,12 +154,12 @@ class Outline:
     @cached_property
     def multiline(self) -> list[int]:
         """The cells whose own line breaks count, since several of their lines have a label."""
+        if not _TWO_LABELS.search(_CELL_END.join(self.texts)):
+            return []
         return [
             cell
             for cell, text in enumerate(self.texts)
-            if (":" in text or "\uff1a" in text)
-            and "\n" in text.strip()
-            and len(_LABELLED_LINE.findall("\n" + text)) > 1
+            if _TWO_LABELS.search(text) and len(_LABELLED_LINE.findall("\n" + text)) > 1
         ]
 
     @cached_property
@@ -186,6 +187,12 @@ class Outline:
     def offsets(self) -> list[int]:
         """Where each cell begins in `plain`, and where the last one ends."""
         return [0, *accumulate(map(len, self._written))]
+
+    def ancestry(self, element: int) -> Iterator[int]:
+        """The element and those around it, innermost first, short of the root."""
+        while element:
+            yield element
+            element = self.parents[element]
 
     def cell_at(self, offset: int) -> int:
         """The cell that holds this place of `plain`."""

@@ -3,7 +3,9 @@
 import codecs
 import io
 import re
+from contextlib import suppress
 
+import deflate
 from zlib_ng import gzip_ng, zlib_ng
 
 from specsift.document import Page
@@ -43,6 +45,8 @@ def open_page(html: Html) -> Page:
 
 def gunzip(packed: bytes, source: str) -> bytes:
     """What a gzip file holds. Unpacking stops at the size limit, so a bomb costs little."""
+    if whole := _sole_member(packed):
+        return whole
     try:
         with gzip_ng.open(io.BytesIO(packed)) as stream:
             content: bytes = stream.read(MAX_BYTES + 1)
@@ -52,6 +56,21 @@ def gunzip(packed: bytes, source: str) -> bytes:
     if len(content) > MAX_BYTES:
         raise too_large(source)
     return content
+
+
+def _sole_member(packed: bytes) -> bytes | None:
+    """The content of a sound gzip file of one member, which libdeflate unpacks twice as fast.
+
+    It reads the first member only, so the file's trailer must be that member's and no other's.
+    """
+    trailer = packed[-8:]
+    checksum, size = int.from_bytes(trailer[:4], "little"), int.from_bytes(trailer[4:], "little")
+    if 0 < size <= MAX_BYTES and trailer not in packed[:-1]:
+        with suppress(deflate.DeflateError, ValueError):
+            content = deflate.gzip_decompress(packed)
+            if (deflate.crc32(content), len(content)) == (checksum, size):
+                return bytes(content)
+    return None
 
 
 def opens_as_html(head: bytes) -> bool:

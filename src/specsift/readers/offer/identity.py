@@ -7,11 +7,10 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from specsift.document import Page
+from specsift.document import Page, any_tile
 from specsift.knowledge.words import packed, table, terms
 from specsift.normalize import parse_gtin
 from specsift.readers.markup import Claim
-from specsift.readers.offer.tags import in_tile
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Spec
 
@@ -93,7 +92,7 @@ def _labelled(vicinity: Vicinity) -> Iterator[tuple[str, str]]:
             following = (later.strip(_EDGES + ":：#") for later in texts[cell + 1 : cell + 3])
             value = value or next(filter(None, following), "")
             elsewhere = any("elsewhere" in vicinity.style(e) for e in vicinity.wrappers(cell))
-            if not elsewhere and not in_tile(vicinity, cell):
+            if not elsewhere and not any_tile(vicinity.outline, vicinity.wrappers(cell)):
                 yield kind, value
 
 

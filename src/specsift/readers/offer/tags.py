@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from specsift.document import Element
+from specsift.document import MAX_TILE
 from specsift.normalize import find_money, parse_number
 from specsift.normalize.money import currencies_of, sign_after
 from specsift.readers.offer.vicinity import Vicinity
@@ -16,8 +16,6 @@ _BARE = re.compile(r"(\d[\d.,'’\s]{0,14}?)[.,]?[-–—]?\s?\*?")
 _CENTS = re.compile(r"[.,]?(\d\d)\s?(\D{0,6})")
 # A longer text is a sentence that mentions money, not a price tag.
 _MAX_TAG = 70
-# A product's tile in a grid or carousel has no more cells than this.
-_MAX_TILE = 50
 # A label, a sign, a whole number, a decimal mark, cents and a star may each have a cell.
 _MAX_PARTS = 6
 # No currency's sign is longer.
@@ -69,7 +67,7 @@ def tiles_of(vicinity: Vicinity, tags: list[Tag]) -> dict[int, int]:
     for tag in tags if len(tags) > 1 else ():
         for element in vicinity.wrappers(tag.cell):
             size = outline.ends[element] - outline.starts[element]
-            if size > _MAX_TILE:
+            if size > MAX_TILE:
                 break
             if size > tag.end - tag.cell:
                 name = (outline.elements[element].attr("class") or "").strip().partition(" ")[0]
@@ -84,21 +82,6 @@ def tiles_of(vicinity: Vicinity, tags: list[Tag]) -> dict[int, int]:
             for tile in linked if len(linked) > 1 else ():
                 counts |= {cell: max(len(linked), counts.get(cell, 0)) for cell in members[tile]}
     return counts
-
-
-def in_tile(vicinity: Vicinity, cell: int) -> bool:
-    """Whether a cell lies in a linked tile that has a twin beside it: another product's."""
-    outline = vicinity.outline
-    for tile in vicinity.wrappers(cell):
-        if outline.ends[tile] - outline.starts[tile] > _MAX_TILE:
-            break
-        element = outline.elements[tile]
-        if (name := element.attr("class")) and element.select_one("a[href] img"):
-            for siblings in (element.next_siblings, element.previous_siblings):
-                twin = next((node for node in siblings if isinstance(node, Element)), None)
-                if twin and twin.attr("class") == name and twin.select_one("a[href] img"):
-                    return True
-    return False
 
 
 def _is_linked(vicinity: Vicinity, tile: int) -> bool:

@@ -9,7 +9,7 @@ from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 
 # Between these log odds the first judge's opinion needs a second one; beyond them it stands.
-_RULED_OUT, _SURE = -3.5, 3.5
+_RULED_OUT, _SURE = -3.0, 3.0
 # A pair less likely than this is no rival.
 _RIVAL = 0.03
 # How many phrases on either side count as a candidate's neighbourhood.

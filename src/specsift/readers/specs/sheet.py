@@ -10,9 +10,10 @@ from specsift.errors import InputError
 from specsift.readers.specs.choice import Pair, choose
 from specsift.readers.specs.judge import Judge, shipped_judge
 from specsift.readers.specs.naming import Naming
+from specsift.readers.specs.others import without_others
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.sections import sections
-from specsift.readers.specs.tables import read_tables, without_compared
+from specsift.readers.specs.tables import read_tables
 from specsift.records import Spec, Variant
 
 # A sheet of 100,000 rows stays within this. Each phrase may take 3 kB while it is judged.
@@ -36,7 +37,7 @@ def read_sheet(page: Page, judge: Judge | None = None) -> Sheet:
     proposals = judge.propose(phrases)
     tables = read_tables(phrases, names)
     pairs = choose(phrases, proposals, judge.weigh(phrases, proposals, names)) if proposals else []
-    pairs = without_compared(phrases, tables.unclaimed(pairs), names)
+    pairs = without_others(phrases, tables.unclaimed(pairs), names)
     placed = sorted([*_placed(phrases, pairs), *tables.specs], key=lambda entry: entry[0])
     return Sheet(_merged(placed), tuple(dict.fromkeys(tables.variants)))
 

@@ -1,6 +1,5 @@
 """Tables that are more than keys beside values: of several models, of other products, or across."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -61,19 +60,6 @@ def read_tables(phrases: Phrases, names: Naming) -> Tables:
         ):
             found.variants += _variants(outline, layout, layout.named)
     return found
-
-
-def without_compared(phrases: Phrases, pairs: list[Pair], names: Naming) -> list[Pair]:
-    """The pairs, less those of a comparison that repeats its keys for each product."""
-    uses = Counter(pair.key for pair in pairs)
-    repeating = (pair for pair in pairs if uses[pair.key] > 1)
-    compared = [
-        p for p in repeating if names.around(int(phrases.parent[p.middle])).far & _COMPARISON
-    ]
-    if 2 * len({pair.key for pair in compared}) > len(compared):
-        return pairs
-    dropped = {pair.start for pair in compared}
-    return [pair for pair in pairs if pair.start not in dropped]
 
 
 def _grids(phrases: Phrases) -> list[int]:
