@@ -57,9 +57,10 @@ def _restyled(example, style, alone):
         target = target.closest("table") if target.tag in ("tbody", "tr") else target
         if target.select_one("h1") or target == root:
             return None
+        around = set(target.ancestors)
         target.insert_adjacent_html("beforebegin", html + style.distraction(pairs))
-        for gone in {target, *(elements[block] for block in found)}:
-            if gone == target or not (gone.select_one("h1") or target in gone.descendants):
+        for gone in (target, *(elements[block] for block in found)):
+            if gone not in around and not gone.select_one("h1"):
                 gone.extract()
         html = root.html
     elif style.rng.random() < 0.5:

@@ -26,6 +26,7 @@ def table(*rows):
         ("<td>Area<td>4 m<sup>2</sup>", ("Area", "4 m²")),
         ("<td>Run time<sup>1</sup><td>9 hours<sup><a href=#n>2</a></sup>", ("Run time", "9 hours")),
         ("<td>Run time*<td>9 hours**", ("Run time", "9 hours")),
+        ("<td>Power <button>Info</button><td>900 W", ("Power", "900 W")),
         ("<td>Power<td>900 W <a href=/w>Learn more</a>", ("Power", "900 W")),
         ("<td>Power <span role=tooltip>At full load</span><td>900 W", ("Power", "900 W")),
         (

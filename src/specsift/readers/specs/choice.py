@@ -17,7 +17,10 @@ THRESHOLD = 0.35
 
 
 class Pair(NamedTuple):
-    """A key in phrases `start` up to `middle`, with its value from there up to `end`."""
+    """A key in phrases `start` up to `middle`, with its value from there up to `end`.
+
+    `uses` counts the keys that are worded and marked up like this one, itself included.
+    """
 
     key: str
     value: str
@@ -25,6 +28,7 @@ class Pair(NamedTuple):
     middle: int
     end: int
     confidence: float
+    uses: int
 
 
 def choose(phrases: Phrases, proposals: Proposals, chances: Floats) -> list[Pair]:
@@ -38,20 +42,21 @@ def choose(phrases: Phrases, proposals: Proposals, chances: Floats) -> list[Pair
     best = [0.0]
     for earlier, chance in zip(fitting, odds, strict=True):
         best.append(max(best[-1], best[earlier] + chance - THRESHOLD))
-    rows = np.array([key, start, middle, end, phrases.kinds[phrases.right[end]]]).T.tolist()
+    following = phrases.kinds[phrases.right[end]]
+    rows = np.array([key, start, middle, end, following, proposals.uses[key]]).T.tolist()
     pairs: list[Pair] = []
     n = len(odds)
     while n:
         if best[n] == best[n - 1]:
             n -= 1
             continue
-        text, first, parting, last, following = rows[n - 1]
+        text, first, parting, last, next_tag, uses = rows[n - 1]
         limit = pairs[-1].start if pairs else phrases.count
-        if last < limit and (further := _CONTINUATIONS.get(following)):
+        if last < limit and (further := _CONTINUATIONS.get(next_tag)):
             last = further(phrases, parting, last, limit)
         name, value = clean_key(proposals.texts[text]), value_text(phrases, parting, last)
         if name and value and not is_column_heading(name, value):
-            pairs.append(Pair(name, value, first, parting, last, odds[n - 1]))
+            pairs.append(Pair(name, value, first, parting, last, odds[n - 1], uses))
         n = fitting[n - 1]
     return pairs[::-1]
 

@@ -103,15 +103,13 @@ def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at
     keys, shape = proposals.keys, proposals.shape
     sibling, row = phrases.sibling_end[keys.end], phrases.row_end[keys.end]
     key, value = keys.own_sums, keys.sibling_sums
-    text = grouped(proposals.wording * len(shape) + shape)
-    repeats = np.bincount(text)[text]
     traits = stack(
         [
             proposals.words[[lexicon.KNOWN, lexicon.FOREIGN]],
             proposals.words[lexicon.WORD_SHARE : lexicon.WORDS + 1],
             proposals.value_words[_TELLING_VALUES],
             marks[lexicon.KNOWN, keys.end],
-            1 / repeats,
+            1 / proposals.uses,
             np.minimum(key[[ph.DIGITS, ph.MARKS]], 1),
             np.minimum(value[[ph.DIGITS, ph.CURRENCY, ph.LINKED, ph.COLONS, ph.STOPS]], 1),
             np.log1p(value[ph.LENGTH]),
@@ -125,7 +123,13 @@ def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at
     # Class names may differ from row to row, so a block's keys are also grouped more loosely.
     loosely = (keys.block * ph.RANKS + phrases.separator[keys.end]) * 2 + (proposals.place == 0)
     support = count * on_page[lexicon.KNOWN]
-    rows: Rows = [repeats, *group_means(traits[:3], grouped(loosely)), count, on_page, *in_block]
+    rows: Rows = [
+        proposals.uses,
+        *group_means(traits[:3], grouped(loosely)),
+        count,
+        on_page,
+        *in_block,
+    ]
     return [*rows, support, support / (support.max() + 1)]
 
 

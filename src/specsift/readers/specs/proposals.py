@@ -32,7 +32,8 @@ class Proposals:
 
     - `texts`, and `wording`, a number that equal texts share;
     - `words` and `value_words`: what the lexicon says of the key and of its next sibling;
-    - `shape`: a number shared by keys that are marked up alike;
+    - `shape`: a number shared by keys that are marked up alike, and `uses`: how many of them
+      have the same text;
     - `row_size` and `place`: how many siblings the key has, and which of them it is;
     - `twin`: whether the next sibling is marked up like the key.
     """
@@ -43,6 +44,7 @@ class Proposals:
     words: Floats
     value_words: Floats
     shape: Ints
+    uses: Ints
     row_size: Ints
     place: Ints
     twin: Flags
@@ -56,7 +58,10 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
     if not len(keys.end):
         return None
     plain, offset = phrases.outline.plain, phrases.offset
-    spans = zip(offset[keys.start].tolist(), offset[keys.end].tolist(), strict=True)
+    # A button that closes a key only opens its explanation.
+    buttons = phrases.inside[ph.IN_BUTTON]
+    worded = keys.end - (buttons[keys.end - 1] > buttons[keys.start])
+    spans = zip(offset[keys.start].tolist(), offset[worded].tolist(), strict=True)
     texts = [plain[start:end].strip() for start, end in spans]
     row_size, place = _places(phrases)
     row_size, place = row_size[keys.end], place[keys.end]
@@ -77,9 +82,23 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
     glimpse_end = np.minimum(offset[ends[SIBLING]], offset[keys.end] + _GLIMPSE)
     spans = zip(offset[keys.end].tolist(), glimpse_end.tolist(), strict=True)
     value_words = columns([describe_value(plain[start:end].strip()) for start, end in spans])
+    alike = grouped(wording * len(shape) + shape)
+    uses = np.bincount(alike)[alike]
     extents = ends.take(key, 1) == end
     return Proposals(
-        keys, texts, wording, words, value_words, shape, row_size, place, twin, key, end, extents
+        keys,
+        texts,
+        wording,
+        words,
+        value_words,
+        shape,
+        uses,
+        row_size,
+        place,
+        twin,
+        key,
+        end,
+        extents,
     )
 
 
