@@ -76,6 +76,11 @@ def test_other_products_and_size_charts_give_nothing(sheet, markup):
     assert (found.specs, found.variants) == ((), ())
 
 
+def test_a_compact_table_is_no_comparison(sheet):
+    table = "<table class=table-compact><tr><td><th>Solo<th>Duo<th>Trio" + ROWS
+    assert list(models(sheet(table))) == ["Solo", "Duo", "Trio"]
+
+
 def test_a_comparison_in_cards_gives_nothing(pairs):
     card = "<div><h3>{}</h3><dl><dt>Capacity<dd>{} l<dt>Power<dd>{} W<dt>Colour<dd>{}</dl></div>"
     cards = card.format("Brisa 9", 1.7, 3000, "Red") + card.format("Koto Go", 0.8, 900, "White")

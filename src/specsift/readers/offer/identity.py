@@ -79,8 +79,9 @@ def _labelled(vicinity: Vicinity) -> Iterator[tuple[str, str]]:
     """Each kind of label near the name with the text after it, nearest first."""
     texts, kinds, heads = vicinity.outline.texts, _label_kinds(), _label_heads()
     for cell in vicinity.cells():
-        text = texts[cell].strip().strip(_EDGES)
-        if text[:_HEAD].lower() not in heads or len(text) > _MAX_LINE:
+        if texts[cell].lstrip(_EDGES)[:_HEAD].lower() not in heads:
+            continue
+        if len(text := texts[cell].strip(_EDGES)) > _MAX_LINE:
             continue
         for part in " ".join(text.split()).split(" | "):
             line = _LABELLED.fullmatch(part)
@@ -160,4 +161,4 @@ def _label_kinds() -> dict[str, str]:
 @cache
 def _label_heads() -> frozenset[str]:
     labels = (label for group in table("offer", "labels").values() for label in group)
-    return frozenset((label + end)[:_HEAD] for label in labels for end in ("", ":", "：", " ", "."))
+    return frozenset((label + end)[:_HEAD] for label in labels for end in ("", *":： .\n"))

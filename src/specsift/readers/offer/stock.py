@@ -1,5 +1,7 @@
 """Whether the main product can be bought."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from specsift.knowledge.words import phrases, words_of
@@ -37,13 +39,11 @@ def read_availability(vicinity: Vicinity, declared: Availability | None) -> Avai
 def find_stock(vicinity: Vicinity) -> Stock:
     """The nearest buy button that is neither hidden nor disabled, and any notice before it."""
     outline, notice = vicinity.outline, None
-    telling = phrases("offer", "stock", "buy", *_STATES)
     for cell in vicinity.cells():
         text = outline.texts[cell].strip()
-        if not 1 < len(text) <= _MAX_NOTICE or not telling.among(words := words_of(text)):
+        if not 1 < len(text) <= _MAX_NOTICE or not _is_telling(text) or vicinity.is_hidden(cell):
             continue
-        if vicinity.is_hidden(cell):
-            continue
+        words = words_of(text)
         element = outline.elements[outline.owners[cell]]
         if phrases("offer", "stock", "buy").among(words):
             if element.closest(_DISABLED) is None:
@@ -52,3 +52,9 @@ def find_stock(vicinity: Vicinity) -> Stock:
             states = (state for state in _STATES if phrases("offer", "stock", state).among(words))
             notice = next(states, None) if element.closest(_CHOICES) is None else None
     return Stock(notice)
+
+
+@lru_cache(maxsize=4096)
+def _is_telling(text: str) -> bool:
+    """Whether a text speaks of stock or buying. A site's pages share most of their short texts."""
+    return phrases("offer", "stock", "buy", *_STATES).within(text)

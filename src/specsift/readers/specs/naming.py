@@ -9,6 +9,7 @@ from specsift.knowledge import words
 
 PURPOSES = words.table("sheets", "purposes")
 _PURPOSE_BIT = {"." + stem: 1 << n for n, stems in enumerate(PURPOSES.values()) for stem in stems}
+_LOOKALIKES = words.table("sheets", "names")["lookalikes"]
 _WORD = re.compile("[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 # Words are cut to this length, so that "specs", "specification" and "specifiche" come close.
 _STEM = 5
@@ -29,6 +30,8 @@ def _read(classes: str | None, name: str | None) -> tuple[tuple[str, ...], int]:
     for word in _WORD.findall(f"{name or ''} {classes or ''}", 0, 120):
         stem = "." + word[:_STEM].lower()
         bit = _PURPOSE_BIT.get(stem, 0)
+        if bit and word.lower().startswith(_LOOKALIKES):
+            continue
         purposes |= bit
         (telling if bit else others)[stem] = None
     # Style frameworks give an element dozens of classes; those that say something go first.

@@ -98,14 +98,13 @@ class Phrases:
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
-        self.starts, self.ends, self.parents, self.depths = (
-            integers(column, len(column))
-            for column in (outline.starts, outline.ends, outline.parents, outline.depths)
+        self.starts, self.ends, self.parents, self.depths = map(
+            integers, (outline.starts, outline.ends, outline.parents, outline.depths)
         )
         # The last entry serves index -1, which stands for bare text.
         kinds = bytes(map(TAG.get, outline.tags, repeat(0))) + bytes([BARE])
         self.kinds = np.frombuffer(kinds, np.uint8).astype(np.int64)
-        self.owners = integers([*outline.owners, 0], len(outline.owners) + 1)
+        self.owners = integers([*outline.owners, 0])
         (
             self.offset,
             self.cell,
@@ -160,11 +159,11 @@ class Phrases:
         left[self.ends[filled]] = filled
         right[self.starts[filled]] = filled
         parent = np.where(right < 0, self.owners, self.parents[right])
-        gap = integers([*self.outline.gaps, PARAGRAPH], cells)
+        gap = integers([*self.outline.gaps, PARAGRAPH]).copy()
         level = self.depths[parent] * RANKS + _GAP_RANK[gap]
         level[0] = level[-1] = -1
         gap[0] = PARAGRAPH
-        offset = integers(self.outline.offsets, cells)
+        offset = integers(self.outline.offsets)
         return np.array([offset, np.arange(cells), level, gap, 0 * gap, parent, left, right])
 
     def _cut(self, table: Ints) -> Ints:
@@ -240,4 +239,4 @@ def _siblings(levels: list[int]) -> Ints:
             before[after] = boundary
             after = below[after]
         below[boundary] = after
-    return integers(before + at_most + below, 3 * count).reshape(3, count)
+    return integers(before + at_most + below).reshape(3, count)

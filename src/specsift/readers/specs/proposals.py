@@ -77,7 +77,7 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
     key, end = np.divmod(codes, phrases.count + 1)
     column = np.where(row_size <= _SHORT_ROW, place * (twin | (place < 2)), twin * (place % 2))
     shape = grouped(style * _SHORT_ROW + column)
-    wording = grouped(integers([hash(text.rstrip(" :").lower()) for text in texts], len(texts)))
+    wording = grouped(integers([hash(text.rstrip(" :").lower()) for text in texts]))
     words = columns(list(map(describe, texts)))
     glimpse_end = np.minimum(offset[ends[SIBLING]], offset[keys.end] + _GLIMPSE)
     spans = zip(offset[keys.end].tolist(), glimpse_end.tolist(), strict=True)
@@ -120,7 +120,7 @@ def _styles(phrases: Phrases, keys: Keys) -> tuple[Ints, Flags]:
     def classes(members: Ints) -> Ints:
         # Later class names tend to mark a state or one row, such as "odd" or "spec-weight".
         names = [(elements[e].attr("class") or "") if e >= 0 else "" for e in members.tolist()]
-        return integers([hash(name.partition(" ")[0]) for name in names], len(names))
+        return integers([hash(name.partition(" ")[0]) for name in names])
 
     key_class, value_class = grouped(classes(np.concatenate([left, right]))).reshape(2, -1)
     key_tag = kinds[phrases.owner[keys.start]]

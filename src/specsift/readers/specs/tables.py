@@ -22,8 +22,7 @@ _CONFIDENCE = 0.9
 _LONGEST_NAME = 80
 # Two rows of three.
 _FEWEST_CELLS = 6
-_UNRELATED = purpose_mask("reviews", "others", "sizes")
-_COMPARISON = purpose_mask("comparison")
+_UNRELATED = purpose_mask("reviews", "others", "comparison")
 
 
 @dataclass(slots=True)
@@ -51,7 +50,7 @@ def read_tables(phrases: Phrases, names: Naming) -> Tables:
         start, end = phrases.boundary_of[[outline.starts[container], outline.ends[container]]]
         found.claimed.append((start, end))
         purposes = names.around(container).near
-        if layout.is_size_chart() or purposes & _UNRELATED or layout.is_muddled():
+        if layout.is_size_chart() or layout.is_muddled():
             continue
         if layout.named is None:
             found.specs += [(start, spec) for spec in _specs(outline, layout, layout.values)]
@@ -102,7 +101,7 @@ def _compares(phrases: Phrases, heads: Line, start: int, purposes: int) -> bool:
     above = (phrases.text(n, n + 1) for n in range(max(start - 2, 0), start + 1))
     return (
         (rivals and not first_words <= set(title))
-        or bool(purposes & _COMPARISON)
+        or bool(purposes & _UNRELATED)
         or any(lexicon.describe(text)[lexicon.FOREIGN_HEADING] for text in above)
     )
 

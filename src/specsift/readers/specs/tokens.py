@@ -90,7 +90,7 @@ class Vocabulary:
             rows += context
             rows += self._words(proposals.texts[one], KEY_WORDS)
             rows += self._words(plain[first:last], VALUE_WORDS)
-        words = integers(rows, len(rows)).reshape(len(key), -1)
+        words = integers(rows).reshape(len(key), -1)
         of_key = phrases.parent[middle], phrases.left[middle], phrases.owner[start]
         elements = np.array([*of_key, phrases.right[middle], phrases.owner[middle]])
         tags = self._tags[phrases.kinds[elements.T]]
