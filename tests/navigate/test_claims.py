@@ -163,3 +163,17 @@ def test_a_word_after_the_code_must_be_on_the_page(site, home, find):
     home()
     assert find("NET660 grey").source == page
     assert isinstance(find("NET660 Marine"), Missing)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<div><a href="/b"><img src="b.png"></a><p>WK-168</p></div>{sheet}',
+        "{sheet}<div>Goes well with</div><div>WK-168</div>",
+    ],
+)
+def test_the_caption_of_another_product_is_not_the_pages_name(site, home, find, body):
+    sheet = table(("Material", "Brass"), ("Weight", "1 kg"), ("Length", "90 mm"))
+    site.page("/a", "Aurora teapot", body.format(sheet=sheet))
+    home()
+    assert isinstance(find("WK168"), Missing)

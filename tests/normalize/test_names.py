@@ -40,6 +40,18 @@ SAME = [
     ("Sport 3x10", "Sport 3×10"),
     ("4006381333931", "04006381333931"),
     ("36000291452", "036000291452"),
+    ("AB-120", "AB - 120 Mixer"),
+    ("AB-120", "AB-120 Case Packer"),
+    ("AB-120", "AB-120 pH meter"),
+    ("AB-120", "AB-120-Air Compressor"),
+    ("AB-120", "Máquina para helados modelo AB-120"),
+    ("A1", "A1 Power Station"),
+    ("G5", "G5 IP67 Rugged Tablet"),
+    ("G5", "G5 40GB/s Network Bridge"),
+    ("Model 300", "Orla 300 Analyzer"),
+    ("K100 18V", "K100 Drill 18 V"),
+    ("cordless drill K100", "K100"),
+    ("Aurora kettle", "Aurora"),
 ]
 DIFFERENT = [
     ("X100", "X100S"),
@@ -75,6 +87,15 @@ DIFFERENT = [
     ("HomePod", "HomePod mini"),
     ("HomePod mini", "HomePod"),
     ("Air 12", "Air, 12 colours"),
+    ("K100", "K100 kettle Mk2"),
+    ("K100", "K100 (Mk 2)"),
+    ("K100", "K100 V2 Filling Machine"),
+    ("K100", "K100 2.0 Brushless Drill"),
+    ("K100", "K100 Rev B"),
+    ("K100", "G5 generator with K100 engine"),
+    ("Aurora kettle", "Aurora toaster"),
+    ("Aurora kettle", "Night Aurora Effects"),
+    ("Orla Pro", "Watch 16 Pro"),
 ]
 
 
@@ -97,6 +118,21 @@ def test_a_word_that_always_follows_the_name_is_part_of_it():
     name, title = ModelName("Watch 5"), "Watch 5 Ranger"
     assert name.is_always_extended(title, fold_name("Watch 5 Ranger. " * 3))
     assert not name.is_always_extended(title, fold_name("Watch 5 Ranger. The Watch 5 is. " * 3))
+
+
+def test_a_word_that_the_page_also_uses_by_itself_is_a_kind_of_product():
+    text = "T5 Theodolite. " * 3 + "All theodolites. Our lightest theodolite."
+    assert not ModelName("T5").is_always_extended("T5 Theodolite", fold_name(text))
+
+
+def test_a_name_of_mere_words_may_be_extended_before_a_description():
+    title = "Aurora Ranger folding chair"
+    assert ModelName("Aurora").is_always_extended(title, fold_name(title * 3))
+
+
+def test_a_word_typed_after_a_series_and_code_must_be_on_the_page():
+    name = ModelName("Aurora KX200 Marine")
+    assert name.is_borne_out("kx200formarineuse") and not name.is_borne_out("aurorakx200")
 
 
 def test_nearest_names_come_best_first_and_once():

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from specsift.knowledge.words import words_of
 from specsift.navigate.survey import Survey
 from specsift.navigate.urls import subjects_of
-from specsift.normalize.names import Fit, ModelName, has_code
+from specsift.normalize.codes import has_code
+from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import fold_name
 from specsift.records import Product, Variant
 
@@ -142,7 +143,9 @@ def _by_mention(page: Survey, name: ModelName) -> Claim | None:
         return None
     caption = next((text for text in page.captions if name.fit(text) > Fit.OTHER), None)
     if caption and not any(_is_rival(text, name) for text in page.captions):
-        return Claim(page.product, caption, _DESCRIBED)
+        note = f"Only a caption ({caption}) names the model; check that it is yours."
+        notes = page.product.notes if by_address else (*page.product.notes, note)
+        return Claim(replace(page.product, notes=notes), caption, _DESCRIBED)
     sentence = next((s for s in page.lead if _repeats_heading(name.subject_of(s), page)), None)
     if sentence and by_address:
         return Claim(page.product, subject, _DESCRIBED)

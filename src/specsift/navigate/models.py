@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from specsift.document import LINE, PARAGRAPH, Outline, grid_of
 from specsift.knowledge import fold_key, words
-from specsift.normalize.names import has_code
+from specsift.normalize.codes import has_code
 from specsift.records import Product, Spec, Variant
 
 # Longer than any model's name: what follows the label is then a sentence.
@@ -48,16 +48,21 @@ def labelled_codes(outline: Outline, product: Product) -> tuple[str, ...]:
 
 
 def captions(outline: Outline, specs: Sequence[Spec]) -> tuple[str, ...]:
-    """Codes that stand by themselves, outside links and lists: names styled as headings."""
+    """Codes that stand by themselves, outside links and lists: names styled as headings.
+
+    Those after the specifications belong to parts and companions, and are left out.
+    """
     is_listed = [False]
     for element in range(1, len(outline.tags)):
         tag, cells = outline.tags[element], outline.ends[element] - outline.starts[element]
         is_entry = tag == "a" or (tag in _ENTRIES and cells <= _ENTRY_CELLS)
         is_listed.append(is_entry or is_listed[outline.parents[element]])
     values = {line for spec in specs for line in spec.value.split("\n")}
+    keys = {spec.key for spec in specs}
+    keyed = [n for n, text in enumerate(outline.texts) if text.strip(": \n") in keys]
     lines = (
         " ".join(text.split())
-        for cell, text in enumerate(outline.texts)
+        for cell, text in enumerate(outline.texts[: max(keyed, default=None)])
         if outline.gaps[cell] >= LINE and not is_listed[outline.owners[cell]]
         if outline.gaps[cell + 1 : cell + 2] in ([], [LINE], [PARAGRAPH])
     )

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from specsift.document import Page, text_of
 from specsift.navigate import models
 from specsift.navigate.links import Link, links_of, search_address
-from specsift.normalize.names import has_code
+from specsift.navigate.urls import page_key
+from specsift.normalize.codes import has_code
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
 from specsift.readers.kinds import Kind
@@ -47,6 +48,7 @@ def survey(html: Html) -> Survey:
     product, outline = replace(read_product(page), fetched_at=html.fetched_at), page.outline
     root, title = page.select_one("html"), page.select_one("title")
     tabled = [*product.variants, *models.tabled_models(outline)]
+    links = links_of(page)
     return Survey(
         url=html.name,
         language=(root.attr("lang") if root is not None else None) or product.language or "",
@@ -56,14 +58,20 @@ def survey(html: Html) -> Survey:
         models=(*tabled, *models.repeated_models(product.specs)),
         sections=tuple(models.sections(outline, product.specs)),
         product=product,
-        captions=models.captions(outline, product.specs),
+        captions=_own(models.captions(outline, product.specs), links, html.name),
         lead=_lead(outline.plain) if Kind.LISTING.value not in product.notes else (),
         has_table=len(page.select("td")) >= _TABLE_CELLS,
         text=fold_name(outline.plain),
-        links=links_of(page),
+        links=links,
         search=search_address(page),
         is_shell=Kind.SCRIPTED.value in product.notes,
     )
+
+
+def _own(captions: tuple[str, ...], links: tuple[Link, ...], url: str) -> tuple[str, ...]:
+    """The captions, less those of tiles that lead to other pages."""
+    cards = [link.card for link in links if link.card and page_key(link.url) != page_key(url)]
+    return tuple(text for text in captions if not any(text in card for card in cards))
 
 
 def _lead(text: str) -> tuple[str, ...]:

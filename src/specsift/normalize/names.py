@@ -3,19 +3,26 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from functools import cache
 from itertools import islice
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
-from specsift.knowledge import words
+from specsift.normalize.codes import (
+    SUFFIX_LETTERS,
+    core_span,
+    is_code_like,
+    is_distinct,
+    is_filler,
+    is_mixed,
+    listed,
+)
 from specsift.normalize.terms import (
     BROKEN,
     GLUED,
     JOINED,
     SPACED,
-    Term,
+    Terms,
     fold_name,
     spelt,
     spelt_out,
@@ -23,12 +30,6 @@ from specsift.normalize.terms import (
     words_in,
 )
 
-Terms = tuple[Term, ...]
-
-# Letters with digits, this many in all, name one product whatever words stand around them.
-_DISTINCT_CODE = 5
-# Up to this length a word is taken for a suffix (`XT`, `ROX`), and beyond it for a description.
-_SUFFIX_LETTERS = 3
 # A GTIN keeps at least this many digits when a spreadsheet drops its leading zeros.
 _GTIN_DIGITS = 7
 # A word that follows this many mentions of a name, and all of them, belongs to the name.
@@ -40,6 +41,9 @@ _NEAR = 0.45
 
 # "RX 450" and "P-38A" are codes as "RX450" is. "Note 12" is a name.
 _SPACED_CODE = re.compile(r"(?=.{4})[a-z]{1,3}\d{2,}[a-z]?")
+# A successor's mark: "V2", "Mk2", "Gen3".
+_VERSION = re.compile(r"(?:v|mk|gen|rev)(?:\d|ii+)|mk|rev")
+_NUMERAL = re.compile(r"\d|[iv]+")
 
 
 class Fit(IntEnum):
@@ -61,17 +65,20 @@ class ModelName:
         self._maker |= {term.text for term in terms_of(producer) if len(term.text) > 2}
         typed = words_in(terms_of(text))
         own = _without_maker(typed, fold_name(producer), self._maker)
-        start, end = _core(own)
+        start, end = core_span(own)
         self._terms = tuple(term for word in own for term in word)
         self.words = tuple(map(spelt, own))
         self.folded = "".join(self.words)
         self._core, self._beside = self.words[start:end], len(own) - (end - start)
         self.core = "".join(self._core)
         """The words that tell this model from the maker's others, folded."""
-        self._rest = [w for w in self.words[:start] + self.words[end:] if not _is_filler(w)]
+        self._rest = [w for w in self.words[:start] + self.words[end:] if not is_filler(w)]
+        self._added = self.words[end:]
+        if start and self.words[start - 1] in listed("kinds") and any(map(is_mixed, self._core)):
+            self._rest = [w for w in self._added if not is_filler(w)]  # "cordless drill K100"
         self._has_slash = "/" in text
         self._has_break = any(word[0].gap == BROKEN for word in own[1:])
-        self._is_distinct = any(_is_distinct(word) for word in self.words[start:end])
+        self._is_distinct = any(is_distinct(word) for word in self.words[start:end])
         self._is_code = self._is_distinct or bool(_SPACED_CODE.fullmatch(self.core))
 
     def fit(self, text: str, context: str = "") -> Fit:
@@ -84,17 +91,19 @@ class ModelName:
         if self._is_same_gtin(terms):
             return Fit.EXACT
         whole = max(self._fits(terms, self.folded), default=Fit.NONE)
-        if not whole and self._is_reordered(terms):
+        if not whole and (self._is_reordered(terms) or self._is_interrupted(terms)):
             return Fit.DESCRIBED
         if whole or self.core == self.folded:
             return whole
         core = max(self._fits(terms, self.core), default=Fit.NONE)
+        around = spelt(terms) + context
+        if core > Fit.OTHER and not any(map(is_code_like, words_in(self._terms))):
+            return core if self._is_of_kind(terms, core, around) else Fit.OTHER
         if core <= Fit.OTHER or not self._rest:
             return core
-        around = spelt(terms) + context
         missing = sum(word not in around for word in self._rest)
         is_close = not missing or (
-            _is_mixed(self.core) and len(self._core) == 1 and missing * 2 < self._beside
+            is_mixed(self.core) and len(self._core) == 1 and missing * 2 < self._beside
         )
         return Fit.DESCRIBED if self._is_distinct or is_close else Fit.OTHER
 
@@ -106,11 +115,11 @@ class ModelName:
         terms = terms_of(sentence)
         for start, end in islice(_occurrences(terms, self.core, self._has_break), 1):
             before = list(map(spelt, words_in(terms[:start])))
-            is_code = _is_mixed(self.core) or (terms[start].capitals and len(self._core) == 1)
-            is_first = len(before) <= _OPENING_WORDS and not any(map(_is_mixed, before))
+            is_code = is_mixed(self.core) or (terms[start].capitals and len(self._core) == 1)
+            is_first = len(before) <= _OPENING_WORDS and not any(map(is_mixed, before))
             fit = min(self._before(terms, start), self._after(terms, end))
             if is_code and is_first and fit > Fit.OTHER:
-                is_part = not _list("carrying").isdisjoint(before)
+                is_part = not listed("carrying").isdisjoint(before)
                 return "".join(map(spelt, _phrase_after(terms, end) if is_part else [terms]))
         return ""
 
@@ -119,8 +128,8 @@ class ModelName:
 
         Several words describe the product, perhaps in another language. One may be an edition.
         """
-        last = self.words[-1]
-        return self._beside != 1 or self._rest != [last] or not last.isascii() or last in folded
+        added = [word for word in self._added if word.isascii() and word not in listed("linking")]
+        return len(added) != 1 or is_filler(added[0]) or added[0] in folded
 
     def is_within(self, folded: str) -> bool:
         """Whether folded text holds the name at all, be it inside a longer one."""
@@ -129,11 +138,11 @@ class ModelName:
     def has_part(self, text: str) -> bool:
         """Whether a text is a part of the name, as `Redmi Note` is, or its code is."""
         found = [word for word in words_in(terms_of(text)) if spelt(word) not in self._maker]
-        told = "".join(word for word in map(spelt, found) if word not in _list("neutral"))
-        codes = [spelt(word) for word in found if _is_code_like(word)]
+        told = "".join(word for word in map(spelt, found) if word not in listed("neutral"))
+        codes = [spelt(word) for word in found if is_code_like(word)]
         parts = [told, "".join(codes)]
         return any(
-            len(part) >= _SUFFIX_LETTERS and any(_occurrences(self._terms, part, True))
+            len(part) >= SUFFIX_LETTERS and any(_occurrences(self._terms, part, True))
             for part in parts
         )
 
@@ -144,13 +153,23 @@ class ModelName:
         return openings > sum(fit > Fit.OTHER for fit in self._fits(terms, self.core)) > 0
 
     def is_always_extended(self, title: str, folded: str) -> bool:
-        """Whether a title adds one word to the name, and the page's folded text always does too."""
+        """Whether a title adds a word to the name, and the page's folded text always does too.
+
+        A word that the page also uses by itself says what kind of thing the model is.
+        """
         terms = terms_of(title)
         for _, end in _occurrences(terms, self.folded, self._has_break):
-            added = [word for word in map(spelt, _phrase_after(terms, end)) if self._tells(word)]
-            if len(added) == 1 and added[0].isascii() and not self._is_distinct:
+            phrase = list(map(spelt, _phrase_after(terms, end)))
+            added = [word for word in phrase if self._tells(word)]
+            has_digit = any(map(str.isdecimal, self.folded))
+            if not added or not added[0].isascii() or self._is_distinct:
+                continue
+            if len(added) == 1 or (not has_digit and added[0] == phrase[0] and phrase[0].isalpha()):
                 mentions = folded.count(self.folded)
-                return _STEADY_MENTIONS <= mentions == folded.count(self.folded + added[0])
+                is_steady = _STEADY_MENTIONS <= mentions == folded.count(self.folded + added[0])
+                elsewhere = folded.replace(self.folded + added[0], " ")
+                apart = len(re.findall(rf"(?<!\d){re.escape(added[0])}", elsewhere))
+                return is_steady and not (has_digit and apart > 1)
         return False
 
     def likeness(self, text: str) -> float:
@@ -183,6 +202,23 @@ class ModelName:
         found = [w for w in map(spelt, words_in(terms)) if w in self.words or self._tells(w)]
         return len(found) > 1 and sorted(found) == sorted(self.words)
 
+    def _is_interrupted(self, terms: Terms) -> bool:
+        """Whether the text is the name with a filler inside, as in `i9 processor 14900K`."""
+        if len(self.words) < 2 or not any(map(str.isdecimal, self.folded)):
+            return False
+        kept = [w for w in words_in(terms) if w[0].gap == BROKEN or not self._is_idle(spelt(w))]
+        rest = tuple(term for word in kept for term in word)
+        return rest != terms and max(self._fits(rest, self.folded), default=Fit.NONE) > Fit.OTHER
+
+    def _is_idle(self, word: str) -> bool:
+        return is_filler(word) and word not in self.words
+
+    def _is_of_kind(self, terms: Terms, fit: Fit, around: str) -> bool:
+        """Whether a text that has a name of mere words, less its kind, is of that kind."""
+        if all(kind in around for kind in self._added):
+            return True
+        return fit == Fit.EXACT and listed("kinds").isdisjoint(map(spelt, words_in(terms)))
+
     def _is_same_gtin(self, terms: Terms) -> bool:
         digits = self.folded.lstrip("0")
         is_gtin = digits.isdecimal() and len(digits) >= _GTIN_DIGITS
@@ -202,17 +238,21 @@ class ModelName:
         opening = max(n for n in range(start) if terms[n].gap == BROKEN)
         before = list(map(spelt, words_in(terms[opening:start])))
         touches = terms[start].gap == GLUED or (
-            terms[start].gap == JOINED and _is_code_like(words_in(terms[opening:start])[-1])
+            terms[start].gap == JOINED and is_code_like(words_in(terms[opening:start])[-1])
         )
         if touches and before[-1] not in self._maker:
             return Fit.OTHER
         telling = [word for word in before if self._tells(word)]
-        fits = [n for n, word in enumerate(before) if word in _list("fitting")]
-        if fits and any(word not in _list("neutral") for word in before[: fits[0]]):
-            own_use = fits[-1] < len(before) - 1 and self._tells(before[-1]) and self._is_code
-            return Fit.DESCRIBED if own_use else Fit.OTHER
-        is_small_number = self.words[0].isdecimal() and len(self.words[0]) < _SUFFIX_LETTERS
-        if is_small_number and self._tells(before[-1]):
+        fits = [n for n, word in enumerate(before) if word in listed("fitting")]
+        if fits and any(word not in listed("neutral") for word in before[: fits[0]]):
+            use = [word for word in before[fits[-1] + 1 :] if word not in listed("neutral")]
+            is_own_use = bool(use) and self._tells(use[-1]) and self._is_code
+            return Fit.DESCRIBED if is_own_use else Fit.OTHER
+        if before[-1] in listed("carrying") and any(map(is_mixed, before)):
+            return Fit.OTHER
+        is_small_number = self.words[0].isdecimal() and len(self.words[0]) < SUFFIX_LETTERS
+        is_suffix = self.core in listed("editions") or self.core in listed("sizes")
+        if (is_small_number or is_suffix) and self._tells(before[-1]):
             return Fit.OTHER
         return Fit.DESCRIBED if telling else Fit.EXACT
 
@@ -221,18 +261,25 @@ class ModelName:
             return Fit.EXACT
         if terms[end].gap == BROKEN:
             aside = [spelt(word) for word in words_in(terms[end:])[:2]]
-            alone = len(aside) == 1 and aside[0] in _list("editions")
+            alone = aside[0] in listed("editions") and all(map(_NUMERAL.fullmatch, aside[1:]))
             return Fit.OTHER if alone or aside[-1] in ("gen", "generation") else Fit.EXACT
         after = _phrase_after(terms, end)
-        if terms[end].gap < SPACED:
-            if terms[end].gap == GLUED or len(terms[end].text) <= _SUFFIX_LETTERS:
-                return Fit.OTHER
-            if terms[end].text.isdecimal():
-                return Fit.OTHER
-        tail = list(map(spelt, after))
-        if self._is_suffix(after) or not _list("offshoots").isdisjoint(set(tail) - {*self.words}):
+        tail, lead = list(map(spelt, after)), terms[end]
+        is_compound = "".join(tail[:2]).removesuffix("s") in listed("compounds")
+        is_short = len(lead.text) <= SUFFIX_LETTERS or lead.text.isdecimal()
+        if lead.gap == GLUED or (lead.gap == JOINED and is_short and not is_compound):
+            return Fit.OTHER
+        if (self._is_suffix(after) and not is_compound) or self._is_offshoot(tail):
             return Fit.OTHER
         return Fit.DESCRIBED if any(map(self._tells, tail)) else Fit.EXACT
+
+    def _is_offshoot(self, tail: list[str]) -> bool:
+        """Whether later words make it an accessory, or an edition as in `K100 kettle Mk2`."""
+        told = [word for word in tail if not is_filler(word) and word not in self.words]
+        ends_edition = told == tail[-1:] and told[0] in listed("editions")
+        is_marked = bool(told) and bool(_VERSION.fullmatch(told[0]))
+        is_accessory = tail[-1] not in listed("machines") and listed("offshoots") & set(told)
+        return ends_edition or is_marked or bool(is_accessory)
 
     def _is_suffix(self, after: list[Terms]) -> bool:
         """Whether the first of the words after the name makes it another model's."""
@@ -240,35 +287,33 @@ class ModelName:
         lead = after[0][0]
         if first in self._rest or first in self._maker:
             return False
-        if lead.text in _list("editions"):
+        if lead.text in listed("editions"):
             return True
-        if first in _list("sizes"):
-            described = [word for word in others if word not in _list("neutral")]
+        if first in listed("sizes"):
+            described = [word for word in others if word not in listed("neutral")]
             return len(described) < (1 if self._is_code else 2)
-        if any(first in _list(name) for name in ("linking", "technical", "neutral", "kinds")):
+        if any(first in listed(name) for name in ("linking", "technical", "neutral", "kinds")):
             return False
         if lead.text[0].isdecimal():
             unit = after[0][1].text if len(after[0]) > 1 else "".join(others[:1])
-            return unit not in _list("units") and not (self._is_code and others)
-        if _is_mixed(first):
-            return not (self._is_code and (others or _is_distinct(first)))
+            if first.endswith(".0") and unit not in listed("units"):
+                return True
+            # "14TH/s" and "2in1" are ratings of some kind, where "2" and "2S" are successors.
+            is_rating = len(after[0]) > 1 and len(first) > SUFFIX_LETTERS and len(others) > 1
+            return unit not in listed("units") and not (is_rating or (self._is_code and others))
+        if is_mixed(first):
+            if others and lead.text in listed("technical"):  # "IP67", "USB3"
+                return False
+            return not (self._is_code and (others or is_distinct(first)))
         if first >= "\u0590":  # no script from Hebrew on writes suffixes
             return False
-        return len(first) < _SUFFIX_LETTERS or (
-            len(first) == _SUFFIX_LETTERS and lead.capitals and not any(map(self._tells, others))
+        return len(first) < SUFFIX_LETTERS or (
+            len(first) == SUFFIX_LETTERS and lead.capitals and not any(map(self._tells, others))
         )
 
     def _tells(self, word: str) -> bool:
         """Whether a word beside the name might set one model apart from another."""
-        return not (word in self._maker or word in self.words or _is_filler(word))
-
-
-def has_code(text: str) -> bool:
-    """Whether a text holds something like a model's code: letters with digits, or `NP-VF`."""
-    return any(
-        _is_code_like(word) and len(word) > 1 and word[0].text.isalpha()
-        for word in words_in(terms_of(text))
-    )
+        return not (word in self._maker or word in self.words or is_filler(word))
 
 
 def _occurrences(terms: Terms, name: str, over_breaks: bool) -> Iterator[tuple[int, int]]:
@@ -296,57 +341,6 @@ def _without_maker(typed: list[Terms], producer: str, maker: set[str]) -> list[T
     return typed
 
 
-def _core(typed: list[Terms]) -> tuple[int, int]:
-    """The span of words from the first code to the last suffix, else all but kinds of product."""
-    folded = list(map(spelt, typed))
-    codes = [n for n, word in enumerate(typed) if _is_code_like(word)]
-    if not codes:
-        end = len(typed)
-        while end > 1 and folded[end - 1] in _list("kinds"):
-            end -= 1
-        return 0, end
-    first = folded[codes[0]]
-    start = codes[0] - (codes[0] > 0 and (first[0].isdecimal() or len(first) < _SUFFIX_LETTERS))
-    while start > 0 and _is_short(folded[start - 1]):
-        start -= 1
-    marks = _list("editions") | _list("sizes") | _list("offshoots")
-    suffixes = [n for n, word in enumerate(folded) if word in marks]
-    end = max(codes + suffixes) + 1
-    while end < len(typed) and _is_short(folded[end]):
-        end += 1
-    return start, end
-
-
-def _is_short(word: str) -> bool:
-    common = word in _list("linking") or word in _list("technical") or _is_filler(word)
-    return len(word) <= _SUFFIX_LETTERS and word.isascii() and not common
-
-
-def _is_code_like(word: Terms) -> bool:
-    has_digit = any(term.text[0].isdecimal() for term in word)
-    return has_digit or (
-        all(len(term.text) <= _SUFFIX_LETTERS and term.text.isascii() for term in word)
-        and (len(word) > 1 or (word[0].capitals and _is_short(word[0].text)))
-    )
-
-
-def _is_mixed(word: str) -> bool:
-    return any(map(str.isdecimal, word)) and any(map(str.isalpha, word))
-
-
-def _is_distinct(word: str) -> bool:
-    return _is_mixed(word) and len(word) >= _DISTINCT_CODE
-
-
-def _is_filler(word: str) -> bool:
-    return word in _list("neutral") or word in _list("kinds")
-
-
 def _likeness(name: str, other: str) -> float:
     """Models of one line begin alike, so a shared beginning counts beside the edit distance."""
     return (fuzz.ratio(name, other) / 100 + Prefix.similarity(name, other) / len(name)) / 2
-
-
-@cache
-def _list(name: str) -> frozenset[str]:
-    return frozenset(map(fold_name, words.terms("models", "beside", name)))

@@ -19,6 +19,8 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _SHORTHAND = re.compile(
     r"(?<![\w-])([\w-]{0,30}?)(?:(?<!\d)(\d{2,})((?:/\d+)+)|(?<=\d)([^\W\d]+)((?:/[^\W\d]+)+))(?![\w-])"
 )
+# What follows the letters of a code that is set with spaces: "AB - 120".
+_LOOSE_NUMBER = re.compile(r" ?[-‐‑–] ?\d{2,}")
 _JOINERS = frozenset("-_./‐‑–−·'’")
 # Cyrillic letters that are typed for the Latin ones they look like, and the other way round.
 _LOOKALIKES = str.maketrans("авекмнорстух,", "abekmhopctyx.")
@@ -32,8 +34,11 @@ class Term(NamedTuple):
     capitals: bool
 
 
+Terms = tuple[Term, ...]
+
+
 @lru_cache(maxsize=8192)
-def terms_of(text: str) -> tuple[Term, ...]:
+def terms_of(text: str) -> Terms:
     """The terms of a text. A plus sign after a name is the word `plus`."""
     text = _plain(text)
     terms: list[Term] = []
@@ -44,6 +49,8 @@ def terms_of(text: str) -> tuple[Term, ...]:
             gap = max(gap, SPACED)
         elif terms and text[end : match.start()] == "/" and _starts_anew(terms, match[0]):
             gap = BROKEN
+        elif gap == BROKEN and terms and _is_loose_code(terms[-1], text[end : match.end()]):
+            gap = SPACED
         folded = "plus" if match[0] == "+" else match[0].casefold().translate(_LOOKALIKES)
         terms.append(Term(folded, gap, match[0].isupper()))
         end, after_sign = match.end(), bool(match["sign"])
@@ -69,13 +76,13 @@ def spelt_out(text: str) -> str:
     return _SHORTHAND.sub(models, text) if "/" in text else text
 
 
-def words_in(terms: tuple[Term, ...]) -> list[tuple[Term, ...]]:
+def words_in(terms: Terms) -> list[Terms]:
     """The terms, grouped into what spaces set apart."""
     starts = [n for n, term in enumerate(terms) if n == 0 or term.gap >= SPACED]
     return [terms[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False)]
 
 
-def spelt(terms: tuple[Term, ...]) -> str:
+def spelt(terms: Terms) -> str:
     """The terms as one folded string."""
     return "".join([term.text for term in terms])
 
@@ -100,3 +107,7 @@ def _starts_anew(terms: list[Term], after_slash: str) -> bool:
     first = next(term for term in reversed(terms) if term.gap >= SPACED)
     opens_alike = after_slash.casefold().translate(_LOOKALIKES) == first.text
     return not after_slash.isdecimal() and (opens_alike or len(after_slash) > 2)
+
+
+def _is_loose_code(letters: Term, following: str) -> bool:
+    return letters.capitals and letters.gap >= SPACED and bool(_LOOSE_NUMBER.fullmatch(following))

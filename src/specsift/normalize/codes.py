@@ -1,0 +1,77 @@
+"""What each word of a model's name is: a code, a suffix or a filler."""
+
+from functools import cache
+
+from specsift.knowledge import words
+from specsift.normalize.terms import Terms, fold_name, spelt, terms_of, words_in
+
+# Letters with digits, this many in all, name one product whatever words stand around them.
+_DISTINCT_CODE = 5
+# Up to this length a word is taken for a suffix (`XT`, `ROX`), and beyond it for a description.
+SUFFIX_LETTERS = 3
+
+
+def has_code(text: str) -> bool:
+    """Whether a text holds something like a model's code: letters with digits, or `NP-VF`."""
+    return any(
+        is_code_like(word) and len(word) > 1 and word[0].text.isalpha()
+        for word in words_in(terms_of(text))
+    )
+
+
+def core_span(typed: list[Terms]) -> tuple[int, int]:
+    """The span of words from the first code to the last suffix, else all but kinds of product."""
+    folded = list(map(spelt, typed))
+    codes = [n for n, word in enumerate(typed) if is_code_like(word)]
+    if not codes:
+        end = len(typed)
+        while end > 1 and folded[end - 1] in listed("kinds"):
+            end -= 1
+        return 0, end
+    first = folded[codes[0]]
+    start = codes[0] - (codes[0] > 0 and (first[0].isdecimal() or len(first) < SUFFIX_LETTERS))
+    if start < codes[0] and folded[start] in listed("neutral") and len(first) >= SUFFIX_LETTERS:
+        start += 1  # "Model 300" is the 300
+    while start > 0 and _is_short(folded[start - 1]):
+        start -= 1
+    marks = listed("editions") | listed("sizes") | listed("offshoots")
+    suffixes = [n for n, word in enumerate(folded) if word in marks]
+    end = max(codes + suffixes) + 1
+    while end < len(typed) and _is_short(folded[end]):
+        end += 1
+    return start, end
+
+
+def _is_short(word: str) -> bool:
+    common = word in listed("linking") or word in listed("technical") or is_filler(word)
+    return len(word) <= SUFFIX_LETTERS and word.isascii() and not common
+
+
+def is_code_like(word: Terms) -> bool:
+    """Whether a word has a digit, or is a few capitals or hyphenated letters."""
+    has_digit = any(term.text[0].isdecimal() for term in word)
+    return has_digit or (
+        all(len(term.text) <= SUFFIX_LETTERS and term.text.isascii() for term in word)
+        and (len(word) > 1 or (word[0].capitals and _is_short(word[0].text)))
+    )
+
+
+def is_mixed(word: str) -> bool:
+    """Whether a word has both letters and digits."""
+    return any(map(str.isdecimal, word)) and any(map(str.isalpha, word))
+
+
+def is_distinct(word: str) -> bool:
+    """Whether a word is a code that names one product by itself."""
+    return is_mixed(word) and len(word) >= _DISTINCT_CODE
+
+
+def is_filler(word: str) -> bool:
+    """Whether a word says nothing of which model is meant."""
+    return word in listed("neutral") or word in listed("kinds")
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    """One of the lists in `models.toml`, folded."""
+    return frozenset(map(fold_name, words.terms("models", "beside", name)))
