@@ -15,6 +15,8 @@ _CHOICES = "label, option, [role=option], [role=listbox], [role=radio], a[href*=
 _DISABLED = "[disabled], .disabled, [aria-disabled=true]"
 # Buttons and stock notices are short, and sentences that mention stock are not notices.
 _MAX_NOTICE = 60
+# Only a notice within this many cells of the name overrules markup that offers the product.
+_BESIDE = 15
 
 
 class Stock(Struct, frozen=True):
@@ -26,14 +28,23 @@ class Stock(Struct, frozen=True):
 
 def read_availability(vicinity: Vicinity, declared: Availability | None) -> Availability | None:
     """What markup `declared`, or else what the nearest notice or buy button says."""
-    if declared in ("InStock", "PreOrder"):
+    for_sale = declared in ("InStock", "PreOrder")
+    beside = vicinity.outline.texts[vicinity.anchor : vicinity.anchor + _BESIDE]
+    if for_sale and not any(_is_sold_out(text.strip()) for text in beside):
         return declared
     stock = find_stock(vicinity)
+    if for_sale:
+        return "OutOfStock" if stock == Stock("OutOfStock") else declared
     if stock.button is None:
         return declared or stock.notice
     if declared:
         return "InStock" if stock.notice == "InStock" else declared
     return "PreOrder" if stock.notice == "PreOrder" else "InStock"
+
+
+def _is_sold_out(text: str) -> bool:
+    telling = len(text) <= _MAX_NOTICE and _is_telling(text)
+    return telling and phrases("offer", "stock", "OutOfStock").within(text)
 
 
 def find_stock(vicinity: Vicinity) -> Stock:
