@@ -68,3 +68,20 @@ def test_without_a_browser_the_message_says_what_to_install(run, site, monkeypat
     monkeypatch.setenv("PATH", str(tmp_path))
     done = run("extract", site.url, "--render")
     assert done.returncode == 2 and "install Chromium" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("user", "complaint", "advice"),
+    [(1000, "No usable sandbox!", "user namespaces"), (0, "Out of memory", "runs by itself")],
+)
+def test_only_root_starts_chromium_unconfined(
+    site, quick, monkeypatch, tmp_path, user, complaint, advice
+):
+    program, calls = tmp_path / "chromium", tmp_path / "calls"
+    program.write_text(f'#!/bin/sh\necho "$@" >> {calls}\necho "{complaint}" >&2\nexit 1\n')
+    program.chmod(0o755)
+    monkeypatch.setattr("specsift.sources.http.browser.chromium_path", lambda: str(program))
+    monkeypatch.setattr("specsift.sources.http.browser._is_root", lambda: user == 0)
+    (failure,) = specsift.extract([site.add("/p", shell(""))], fetch=quick(render=True))
+    assert failure.code == "render_failed" and advice in failure.error
+    assert ("--no-sandbox" in calls.read_text()) == (user == 0)

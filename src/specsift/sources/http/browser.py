@@ -7,6 +7,7 @@ robots.txt, the size limit and the guard on private addresses hold for it as for
 from __future__ import annotations
 
 import asyncio
+import os
 import shutil
 from contextlib import AsyncExitStack, suppress
 from importlib.util import find_spec
@@ -48,6 +49,23 @@ def chromium_path() -> str | None:
     return next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 
+def _is_root() -> bool:
+    """Chromium refuses to start its sandbox for root."""
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def _cause(error: Exception) -> str:
+    reason = str(error).partition("\n")[0] or "its scripts never paused"
+    if "launch" not in reason:
+        return f"the browser failed on it ({reason:.120}); try it without --render"
+    if "sandbox" in str(error).replace("--no-sandbox", "").lower():
+        return (
+            "Chromium could not start its sandbox; allow unprivileged user namespaces, or install"
+            " its sandbox helper (chromium-sandbox on Debian)"
+        )
+    return f"Chromium did not start ({reason:.120}); check that it runs by itself"
+
+
 class Browser:
     """Starts Chromium when it is first needed. Raises `UsageError` if it is not installed."""
 
@@ -73,9 +91,7 @@ class Browser:
             async with self._slots:
                 url, html = await self._run(_Visit(response, client, named))
         except (Error, TimeoutError) as error:
-            reason = str(error).partition("\n")[0] or "its scripts never paused"
-            cause = f"the browser failed on it ({reason:.120}); try it without --render"
-            raise InputError(response.url, "render_failed", cause) from error
+            raise InputError(response.url, "render_failed", _cause(error)) from error
         if len(html) > MAX_BYTES:
             raise too_large(response.url)
         headers = response.headers | {"content-type": "text/html; charset=utf-8"}
@@ -92,7 +108,9 @@ class Browser:
         from playwright.async_api import async_playwright
 
         driver = await self._stack.enter_async_context(async_playwright())
-        browser = await driver.chromium.launch(executable_path=self._program, args=_FLAGS)
+        browser = await driver.chromium.launch(
+            executable_path=self._program, args=_FLAGS, chromium_sandbox=not _is_root()
+        )
         return await self._stack.enter_async_context(browser)
 
     async def _browser(self) -> playwright.Browser:
