@@ -1,6 +1,7 @@
 """Whether a page is about the model sought, and which of its specifications are that model's."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from statistics import mean
 from typing import NamedTuple
 
@@ -24,6 +25,10 @@ _MAX_CODES = 6
 _SIBLING = 0.5
 # Of a heading's words, its own description has all but a synonym: 2 of 3 is a sibling's.
 _HEADING_SHARE = 0.7
+# Fewer pairs than this are a teaser's highlights, or a stray table.
+SHEET_PAIRS = 3
+
+_TITLE_BREAK = re.compile(r" [-–—] |[|_]")
 
 
 class Claim(NamedTuple):
@@ -38,7 +43,7 @@ def claim_of(page: Survey, name: ModelName, site_title: str = "") -> Claim | Non
     """The page's claim to specify the model. `site_title` is a title that names no product."""
     if not name.is_borne_out(page.text + fold_name(f"{page.title} {page.url}")):
         return None
-    title = page.title if page.title != site_title else ""
+    title = _own_title(page.title, site_title)
     whole = _as_a_whole(page, name, title)
     column = _best_model(page, name)
     if column and not (whole and name.fit(column.name) < Fit.EXACT and whole.strength >= OWN):
@@ -58,9 +63,37 @@ def claim_of(page: Survey, name: ModelName, site_title: str = "") -> Claim | Non
 def inherited_claim(page: Survey, name: ModelName, matched: str) -> Claim | None:
     """The claim of a page that the model's own links to as its specifications."""
     names = [page.title, *page.headings, *page.codes]
-    if page.models or any(_is_rival(text, name) for text in names):
+    if page.models or any(is_rival(text, name) for text in names):
         return None
     return Claim(page.product, matched, _DESCRIBED)
+
+
+def linked_claim(page: Survey, name: ModelName, labels: Collection[str]) -> Claim | None:
+    """The claim of a page that names no product itself, by the `labels` of the links to it."""
+    names = [page.title, *page.headings, *page.codes, *page.captions, *labels]
+    if page.models or any(is_rival(text, name) for text in names):
+        return None
+    label = next((text for text in labels if _is_label(text, name, page)), None)
+    is_captioned = any(name.fit(text) > Fit.OTHER for text in page.captions)
+    if not label or _is_anothers(page, name):
+        return None
+    if is_captioned:
+        return Claim(page.product, label, _DESCRIBED)
+    note = f"Only a link to the page ({label}) names the model; check that it is yours."
+    product = replace(page.product, notes=(*page.product.notes, note))
+    return Claim(product, label, DOUBTFUL) if len(product.specs) >= SHEET_PAIRS else None
+
+
+def _is_label(text: str, name: ModelName, page: Survey) -> bool:
+    is_named = name.fit(text) >= (Fit.DESCRIBED if has_code(text) else Fit.EXACT)
+    return is_named and name.is_borne_out(page.text + fold_name(text))
+
+
+def _own_title(title: str, site_title: str) -> str:
+    """The title without the parts that the whole site repeats, such as a list of keywords."""
+    shared = {part.strip() for part in _TITLE_BREAK.split(site_title)}
+    parts = [part.strip() for part in _TITLE_BREAK.split(title)]
+    return title if shared.isdisjoint(parts) else " | ".join(p for p in parts if p not in shared)
 
 
 def names_on(page: Survey) -> set[str]:
@@ -85,20 +118,20 @@ def _as_a_whole(page: Survey, name: ModelName, title: str) -> Claim | None:
         return Claim(product, heading, strength)
     # Titles and tables get copied from one model's page to the next. The heading is what is seen,
     # and only an address that agrees with them can outvote it.
-    if any(_is_rival(text, name) for text in page.headings):
+    if any(is_rival(text, name) for text in page.headings):
         in_address = name.fit(" | ".join(subjects_of(page.url)[-2:])) == Fit.EXACT
         if in_address and Fit.EXACT in fits:
             return Claim(_doubted(product, page), title if by_title > by_code else code, DOUBTFUL)
         return None
     if by_code > Fit.OTHER:
         return Claim(product, code, strength)
-    if any(_is_rival(text, name) for text in page.codes):
+    if any(is_rival(text, name) for text in page.codes):
         return Claim(_doubted(product, page), title, DOUBTFUL)
     return Claim(product, title, strength)
 
 
 def _is_list(page: Survey, name: ModelName) -> bool:
-    siblings = [code for code in page.codes if not name.fit(code) and _is_rival(code, name)]
+    siblings = [code for code in page.codes if not name.fit(code) and is_rival(code, name)]
     return len(page.codes) > _MAX_CODES or len(siblings) > 1
 
 
@@ -119,10 +152,10 @@ def _as_a_section(page: Survey, name: ModelName) -> Claim | None:
         return None
     keys, inside = {spec.key for spec in section.specs}, set(section.specs)
     apart = [other for other in page.sections if inside.isdisjoint(other.specs)]
-    has_others = any(_is_rival(other.name, name) for other in apart) or any(
+    has_others = any(is_rival(other.name, name) for other in apart) or any(
         spec.key in keys and spec not in inside for spec in page.product.specs
     )
-    if not has_others and any(_is_rival(text, name) for text in (*page.headings, *page.codes)):
+    if not has_others and any(is_rival(text, name) for text in (*page.headings, *page.codes)):
         return None
     product = _narrowed(page, section, name, shares=False) if has_others else page.product
     return Claim(product, section.name, _DESCRIBED if fit == Fit.EXACT else DOUBTFUL)
@@ -131,18 +164,18 @@ def _as_a_section(page: Survey, name: ModelName) -> Claim | None:
 def _by_mention(page: Survey, name: ModelName) -> Claim | None:
     """Pages headed only by the kind of product, whose address or description gives the model."""
     is_sheet = page.has_table or page.product.specs
-    is_another = any(
-        name.fit(text) == Fit.OTHER or (has_code(text) and not name.has_part(text))
-        for text in (*page.headings, *(code for code in page.codes if code != page.product.sku))
-    )
-    if not is_sheet or is_another or any(_is_rival(model.name, name) for model in page.models):
+    if (
+        not is_sheet
+        or _is_anothers(page, name)
+        or any(is_rival(model.name, name) for model in page.models)
+    ):
         return None
     subject = "".join(subjects_of(page.url)[-1:])
     by_address = name.fit(subject)
-    if by_address == Fit.OTHER or any(_is_rival(text, name) for text in page.headings):
+    if by_address == Fit.OTHER or any(is_rival(text, name) for text in page.headings):
         return None
     caption = next((text for text in page.captions if name.fit(text) > Fit.OTHER), None)
-    if caption and not any(_is_rival(text, name) for text in page.captions):
+    if caption and not any(is_rival(text, name) for text in page.captions):
         note = f"Only a caption ({caption}) names the model; check that it is yours."
         notes = page.product.notes if by_address else (*page.product.notes, note)
         return Claim(replace(page.product, notes=notes), caption, _DESCRIBED)
@@ -155,6 +188,13 @@ def _by_mention(page: Survey, name: ModelName) -> Claim | None:
     note = f"Only the page's {place} names the model; check that it is yours."
     product = replace(page.product, notes=(*page.product.notes, note))
     return Claim(product, sentence or subject, DOUBTFUL)
+
+
+def _is_anothers(page: Survey, name: ModelName) -> bool:
+    return any(
+        name.fit(text) == Fit.OTHER or (has_code(text) and not name.has_part(text))
+        for text in (*page.headings, *(code for code in page.codes if code != page.product.sku))
+    )
 
 
 def _repeats_heading(folded: str, page: Survey) -> bool:
@@ -206,7 +246,7 @@ def _is_titled(page: Survey, name: ModelName, title: str) -> bool:
     return any(name.fit(text) == Fit.EXACT for text in (title, *page.headings))
 
 
-def _is_rival(text: str, name: ModelName) -> bool:
+def is_rival(text: str, name: ModelName) -> bool:
     """Whether a text names another model, and not this one or its series."""
     if fit := name.fit(text):
         return fit == Fit.OTHER

@@ -34,7 +34,17 @@ class Frontier:
         self._dead_in_a_row: Counter[str] = Counter()
         self._promises: defaultdict[str, float] = defaultdict(lambda: float("-inf"))
         self._done: set[str] = set()
+        self._apart: set[str] = set()
         self._order = count()
+
+    def set_apart(self, url: str) -> None:
+        """Before it is added, put a page with those that stand or fall together, in any folder."""
+        if page_key(url) not in self._promises:
+            self._apart.add(page_key(url))
+
+    def is_apart(self, url: str) -> bool:
+        """Whether a page was set apart."""
+        return page_key(url) in self._apart
 
     def add(self, url: str, promise: float) -> None:
         """Queue a page, or raise its promise."""
@@ -77,7 +87,8 @@ class Frontier:
         return _FOLDER_WEIGHT * mean - _DEAD_WEIGHT * dead / (dead + _DOUBT)
 
     def _folder(self, url: str) -> _Folder:
-        path = "/".join([server_of(url), *segments_of(url)[:-1], locale_of(url) or ""])
+        tree = f"{server_of(url)} {locale_of(url)} {self.is_apart(url)}"
+        path = "/".join([tree, *segments_of(url)[:-1]])
         if path not in self._folders:
-            self._folders[path] = _Folder(f"{server_of(url)} {locale_of(url)}")
+            self._folders[path] = _Folder(tree)
         return self._folders[path]

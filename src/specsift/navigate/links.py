@@ -33,6 +33,7 @@ class Link(Struct, frozen=True, array_like=True):
     text: str = ""
     card: str = ""
     language: str | None = None
+    is_frame: bool = False
 
 
 def links_of(page: Page) -> tuple[Link, ...]:
@@ -111,8 +112,11 @@ def _others(page: Page, base: str) -> Iterator[Link]:
     found: list[tuple[str | None, str, str | None]] = []
     for element in page.select("link[rel~=alternate][hreflang], link[rel~=next]"):
         found.append((element.attr("href"), "", element.attr("hreflang")))
-    for element in page.select("frame[src], iframe[src], [data-href], option[value*='/']"):
-        href = element.attr("src") or element.attr("data-href") or element.attr("value")
+    for element in page.select("frame[src], iframe[src]"):
+        if url := resolve(base, element.attr("src") or ""):
+            yield Link(url, _words(element), is_frame=True)
+    for element in page.select("[data-href], option[value*='/']"):
+        href = element.attr("data-href") or element.attr("value")
         found.append((href, _words(element), None))
     for element in page.select("meta[http-equiv=refresh i]"):
         found += [(href, "", None) for href in _REFRESH.findall(element.attr("content") or "")]

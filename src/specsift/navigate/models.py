@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from specsift.document import LINE, PARAGRAPH, Outline, grid_of
+from specsift.document import LINE, Outline, grid_of
 from specsift.knowledge import fold_key, words
 from specsift.normalize.codes import has_code
 from specsift.records import Product, Spec, Variant
@@ -21,6 +21,7 @@ _ENTRY_CELLS, _CAPTION_BYTES = 10, 48
 
 _ENTRIES = ("td", "th", "li", "dd")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "caption")
+_TITLE_CLASS = re.compile("tit|name|heading", re.IGNORECASE)
 _COLON = re.compile("[:\uff1a]")
 
 
@@ -35,10 +36,16 @@ def is_model_label(text: str) -> bool:
     return bool(known) and (known[0] or all(known[1:]))
 
 
-def labelled_codes(outline: Outline, product: Product) -> tuple[str, ...]:
+def labelled_codes(outline: Outline, product: Product, headings: Sequence[str]) -> tuple[str, ...]:
     """The product's identifiers, and whatever stands after a label such as `Model`."""
     codes = [product.sku, product.mpn, product.gtin]
     codes += [spec.value for spec in product.specs if is_model_label(spec.key)]
+    # On a mixer's page "Mixer model" is its own, and "Motor model" a part's.
+    kinds = {word for heading in headings for word in words.words_of(heading)}
+    for spec in product.specs:
+        kind, _, label = spec.key.partition(" ")
+        if kind.casefold() in kinds and has_code(spec.value) and is_model_label(label):
+            codes.append(spec.value)
     for line, following in pairwise([*outline.plain.split("\n"), ""]):
         label, *value = _COLON.split(line, 1)
         name = "".join(value).strip() or following.strip()
@@ -52,24 +59,52 @@ def captions(outline: Outline, specs: Sequence[Spec]) -> tuple[str, ...]:
 
     Those after the specifications belong to parts and companions, and are left out.
     """
-    is_listed = [False]
+    is_listed, titles = [False], set(_title_cells(outline))
     for element in range(1, len(outline.tags)):
         tag, cells = outline.tags[element], outline.ends[element] - outline.starts[element]
         is_entry = tag == "a" or (tag in _ENTRIES and cells <= _ENTRY_CELLS)
-        is_listed.append(is_entry or is_listed[outline.parents[element]])
-    values = {line for spec in specs for line in spec.value.split("\n")}
+        is_listed.append(
+            (is_entry and element not in titles) or is_listed[outline.parents[element]]
+        )
+    values = {line for spec in specs if spec.key != spec.value for line in spec.value.split("\n")}
     keys = {spec.key for spec in specs}
     keyed = [n for n, text in enumerate(outline.texts) if text.strip(": \n") in keys]
     lines = (
         " ".join(text.split())
         for cell, text in enumerate(outline.texts[: max(keyed, default=None)])
-        if outline.gaps[cell] >= LINE and not is_listed[outline.owners[cell]]
-        if outline.gaps[cell + 1 : cell + 2] in ([], [LINE], [PARAGRAPH])
+        if _is_caption(outline, cell) and not is_listed[outline.owners[cell]]
     )
-    short = (line for line in lines if len(line.encode()) <= _CAPTION_BYTES and line not in values)
     return tuple(
-        dict.fromkeys(line for line in short if has_code(line) and not _COLON.search(line))
+        dict.fromkeys(
+            line
+            for line in lines
+            if line not in values and has_code(line) and not _COLON.search(line)
+        )
     )
+
+
+def _is_caption(outline: Outline, cell: int) -> bool:
+    """Whether a text has a line to itself, and is short or else marked as a title."""
+    if min(outline.gaps[cell : cell + 2]) < LINE:
+        return False
+    text, owner = outline.texts[cell].strip(), outline.owners[cell]
+    if len(text.encode()) <= _CAPTION_BYTES:
+        return True
+    style = outline.elements[owner].attr("class") or ""
+    return len(text) <= 2 * _NAME_CHARS and bool(_TITLE_CLASS.search(style))
+
+
+def _title_cells(outline: Outline) -> Iterator[int]:
+    """The cells that hold all the text of a table's first row."""
+    for cell, tag in enumerate(outline.tags):
+        if tag in ("td", "th"):
+            row = outline.parents[cell]
+            table = outline.parents[row]
+            if outline.tags[table] != "table":
+                table = outline.parents[table]
+            is_first = outline.starts[cell] == outline.starts[table]
+            if is_first and outline.ends[cell] == outline.ends[row]:
+                yield cell
 
 
 def tabled_models(outline: Outline) -> Iterator[Variant]:

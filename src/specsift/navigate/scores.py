@@ -3,15 +3,13 @@
 from typing import NamedTuple
 
 from specsift.knowledge import fold_key, known_keys
-from specsift.navigate.claims import OWN, Claim
+from specsift.navigate.claims import OWN, SHEET_PAIRS, Claim
 from specsift.navigate.promise import Guide
 from specsift.navigate.signs import says_specs, signs_of_address
 from specsift.navigate.survey import Survey
 from specsift.normalize.names import Fit
 from specsift.records import Candidate, Product, Spec
 
-# Fewer pairs than this are a teaser's highlights, or a stray table.
-SHEET_PAIRS = 3
 # The most that the engines' votes and a specification link give. Content and title give twice that.
 MAX_BORDA, _SPEC_LINK = 10, 10
 _PAIRS_FOR_FULL_MARKS, _MAX_PAIR_POINTS, _MAX_KEY_POINTS, _SHEET_POINTS = 24, 8, 6, 6

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 from specsift.errors import InputError
 from specsift.navigate.links import Link
@@ -10,7 +10,7 @@ from specsift.navigate.promise import Guide
 from specsift.navigate.signs import signs_of_text
 from specsift.navigate.store import Store
 from specsift.navigate.survey import Survey
-from specsift.navigate.urls import domain_of, is_file, resolve, server_of, subjects_of
+from specsift.navigate.urls import domain_of, is_file, resolve, segments_of, server_of, subjects_of
 from specsift.sources.http.addresses import is_allowed, parse_url, without_credentials
 
 # A large maker has a sitemap for each country and kind of page. The likeliest few are enough.
@@ -47,16 +47,25 @@ class Site:
             )
         return self._servers[server]
 
-    def mapped_pages(self, home: str, guide: Guide) -> Iterator[str]:
-        """The pages in the sitemaps that robots.txt names, or else in `/sitemap.xml`."""
+    def mapped_pages(self, home: str, guide: Guide) -> list[str]:
+        """The pages in the sitemaps that robots.txt names, or else at the usual addresses."""
         listed: list[str] = []
         with suppress(InputError):
             listed = self._store.fetcher.sitemaps(home, named=self._named).result()
         usable = [url for entry in listed if (url := resolve(home, entry)) and self.holds(url)]
-        waiting, read = usable or [urljoin(home, "/sitemap.xml")], set[str]()
+        usual = [urljoin(home, "/sitemap.xml")]
+        if folders := segments_of(self.start):
+            usual.append(urljoin(home, f"/{quote(folders[0])}/sitemap.xml"))
+        for waiting in (usable, *([url] for url in usual if url not in usable)):
+            if pages := list(self._mapped(waiting, guide)):
+                return pages
+        return []
+
+    def _mapped(self, waiting: list[str], guide: Guide) -> Iterator[str]:
+        read = set[str]()
         while waiting and len(read) < MAX_SITEMAPS:
-            waiting.sort(key=lambda url: -_worth(url, guide))
-            read.add(url := waiting.pop(0))
+            url, *waiting = sorted(waiting, key=lambda url: -_worth(url, guide))
+            read.add(url)
             with suppress(InputError):
                 sitemap = self._store.sitemap(url, self._named)
                 nested = [at for at in sitemap.sitemaps if at not in read and self.holds(at)]

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.document import Page, text_of
+from specsift.document import Element, Page, text_of
 from specsift.navigate import models
 from specsift.navigate.links import Link, links_of, search_address
 from specsift.navigate.urls import page_key
@@ -49,12 +49,13 @@ def survey(html: Html) -> Survey:
     root, title = page.select_one("html"), page.select_one("title")
     tabled = [*product.variants, *models.tabled_models(outline)]
     links = links_of(page)
+    headings = _headings(page, product)
     return Survey(
         url=html.name,
         language=(root.attr("lang") if root is not None else None) or product.language or "",
         title=" ".join(title.text.split()) if title is not None else "",
-        headings=_headings(page, product),
-        codes=models.labelled_codes(outline, product),
+        headings=headings,
+        codes=models.labelled_codes(outline, product, headings),
         models=(*tabled, *models.repeated_models(product.specs)),
         sections=tuple(models.sections(outline, product.specs)),
         product=product,
@@ -80,7 +81,15 @@ def _lead(text: str) -> tuple[str, ...]:
 
 
 def _headings(page: Page, product: Product) -> tuple[str, ...]:
-    texts = [" ".join(text_of(h1).split()) for h1 in page.select("h1")[:_MAX_HEADINGS]]
+    texts = list(map(_heading, page.select("h1")[:_MAX_HEADINGS]))
     # The reader's name may come from the title, which must not pass for a heading against one.
     named = [] if any(map(has_code, texts)) else [product.name or ""]
     return tuple(dict.fromkeys(filter(None, [*texts, *named])))
+
+
+def _heading(h1: Element) -> str:
+    """Styles set a heading's parts apart where its markup does not, and a picture may be all."""
+    has_source = h1.select_one("style, script") is not None  # only `text_of` leaves it out
+    text = text_of(h1) if has_source else " ".join(h1.stripped_strings)
+    picture = None if text else h1.select_one("img[alt]")
+    return " ".join((text if picture is None else picture.attr("alt") or "").split())

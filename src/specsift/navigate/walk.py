@@ -1,10 +1,19 @@
 """A best-first walk through one site, in search of one model."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from urllib.parse import quote_plus, unquote
 
 from specsift.errors import InputError
-from specsift.navigate.claims import DOUBTFUL, Claim, claim_of, inherited_claim, names_on
+from specsift.navigate.claims import (
+    DOUBTFUL,
+    Claim,
+    claim_of,
+    inherited_claim,
+    is_rival,
+    linked_claim,
+    names_on,
+)
 from specsift.navigate.frontier import Frontier
 from specsift.navigate.links import Link
 from specsift.navigate.promise import NAMED, SURE, Guide, guessed_address
@@ -14,6 +23,7 @@ from specsift.navigate.site import Site
 from specsift.navigate.store import is_passing
 from specsift.navigate.survey import Survey
 from specsift.navigate.urls import page_key, segments_of
+from specsift.normalize.codes import has_code
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import fold_name
 from specsift.records import Query
@@ -81,6 +91,7 @@ class Walk:
         self._borda: dict[str, int] = {}
         self._spec_links: dict[str, Claim] = {}
         self._linked: set[str] = set()
+        self._labels: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._guesses: set[str] = set()
         self._since_best = 0
         self._faults = 0
@@ -176,6 +187,10 @@ class Walk:
         claim = claim_of(page, self._name, home.title if home and is_front else "")
         if linked_from and not claim and self._belongs(page, linked_from):
             claim = inherited_claim(page, self._name, linked_from.matched)
+        if not claim and promise >= NAMED and page is not home:
+            claim = linked_claim(page, self._name, self._labels[page_key(url)])
+        if claim and page is home and not segments_of(page.url) and not has_sheet(claim.product):
+            return claim  # a front page only advertises the model, but may link to its sheet
         if claim or promise > NAMED:
             votes = self._borda.get(page_key(url), 0)
             scored = score(page, claim, self._guide, votes, bool(linked_from and claim))
@@ -205,13 +220,26 @@ class Walk:
             _FROM_SIBLING * likeness**2,
             _FROM_LINK * min(self._frontier.promise_of(url), NAMED) * is_list,
         )
+        self._note(links, fresh)
         for link in links:
             own = self._guide.promise(link)
             gain = inherited * (page_key(link.url) in fresh)
             self._frontier.add(link.url, own if own >= NAMED else min(own + gain, NAMED - 1))
-        self._frontier.report(url, _worth(page, url, likeness, len(fresh)))
+        if self._frontier.is_apart(url):
+            self._frontier.report(url, _LIST if fresh else _BARREN, dead=not fresh)
+        else:
+            self._frontier.report(url, _worth(page, url, likeness, len(fresh)))
         if claim and not signs_of_address(page.url).stories:
             self._follow_up(page, links, claim)
+
+    def _note(self, links: list[Link], fresh: set[str]) -> None:
+        """Keep what links call their pages. Siblings' pages are only of use while they lead on."""
+        for link in links:
+            if label := link.text or link.card:
+                self._labels[page_key(link.url)][label] = None
+                is_new = page_key(link.url) in fresh and self._guide.promise(link) < NAMED
+                if is_new and has_code(label) and is_rival(label, self._name):
+                    self._frontier.set_apart(link.url)
 
     def _guess(self, page: Survey) -> None:
         if len(self._guesses) < _MAX_GUESSES and has_sheet(page.product):
@@ -225,6 +253,8 @@ class Walk:
         key = page_key(page.url)
         others = [link for link in links if page_key(link.url) != key]
         sheets = [] if signs_of_address(page.url).specs else self._sheet_links(page, others)
+        if not sheets and not has_sheet(claim.product) and page is not self._home:
+            sheets = [link for link in others if link.is_frame]
         for link in sheets:
             self._spec_links.setdefault(page_key(link.url), claim)
         suits = self._locale.suits

@@ -21,6 +21,8 @@ _SHORTHAND = re.compile(
 )
 # What follows the letters of a code that is set with spaces: "AB - 120".
 _LOOSE_NUMBER = re.compile(r" ?[-‐‑–] ?\d{2,}")
+# A capitalised word this long after a number has only lost its space: "KX-200Mixer".
+_WORD_LETTERS = 5
 _JOINERS = frozenset("-_./‐‑–−·'’")
 # Cyrillic letters that are typed for the Latin ones they look like, and the other way round.
 _LOOKALIKES = str.maketrans("авекмнорстух,", "abekmhopctyx.")
@@ -49,7 +51,9 @@ def terms_of(text: str) -> Terms:
             gap = max(gap, SPACED)
         elif terms and text[end : match.start()] == "/" and _starts_anew(terms, match[0]):
             gap = BROKEN
-        elif gap == BROKEN and terms and _is_loose_code(terms[-1], text[end : match.end()]):
+        elif (gap == GLUED and terms[-1].text.isdecimal() and _is_word(match[0])) or (
+            gap == BROKEN and terms and _is_loose_code(terms[-1], text[end : match.end()])
+        ):
             gap = SPACED
         folded = "plus" if match[0] == "+" else match[0].casefold().translate(_LOOKALIKES)
         terms.append(Term(folded, gap, match[0].isupper()))
@@ -111,3 +115,7 @@ def _starts_anew(terms: list[Term], after_slash: str) -> bool:
 
 def _is_loose_code(letters: Term, following: str) -> bool:
     return letters.capitals and letters.gap >= SPACED and bool(_LOOSE_NUMBER.fullmatch(following))
+
+
+def _is_word(text: str) -> bool:
+    return len(text) >= _WORD_LETTERS and text.istitle()
