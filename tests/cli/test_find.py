@@ -72,6 +72,7 @@ def test_a_stopped_list_goes_on_where_it_was(run, command, site, on_site, tmp_pa
     ("args", "advice"),
     [
         (["Orla"], "give a maker and a model"),
+        (["Orla", "Note", "12"], 'find "Orla" "Note 12"'),
         (["Orla", "K100", "--from", "list.csv"], "give one of them"),
         (["--from", "absent.csv"], "check the path"),
         (["--from", "list.csv", "-o", "list.csv"], "also an input"),

@@ -105,6 +105,9 @@ def _queries(
         return [
             replace(row, site=row.site or site) for row in read_queries(listed, site is not None)
         ]
+    if len(names) > 2:
+        example = f'specsift find "{names[0]}" "{" ".join(names[1:])}"'
+        raise UsageError(f"put quotes around a name of several words, as in: {example}")
     if len(names) != 2 or not names[1].strip() or not (names[0].strip() or site):
         raise UsageError('give a maker and a model, as in: specsift find Canon "EOS 90D"')
     return [specsift.Query(*names, site, dict(zip(("producer", "product"), names, strict=True)))]
