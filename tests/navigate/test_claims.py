@@ -177,3 +177,25 @@ def test_the_caption_of_another_product_is_not_the_pages_name(site, home, find, 
     site.page("/a", "Aurora teapot", body.format(sheet=sheet))
     home()
     assert isinstance(find("WK168"), Missing)
+
+
+def test_a_word_after_another_models_code_is_no_sign_of_this_one(site, home, find):
+    site.product("/a", "NET660", links=[("/b", "NET770 Marine")])
+    home()
+    assert isinstance(find("NET660 Marine"), Missing)
+
+
+def test_a_typed_description_may_stand_in_the_text_but_not_only_in_the_menu(site, home, find):
+    sheet = table(("Material", "Steel"), ("Weight", "1 kg"), ("Length", "90 mm"))
+    body = f"<p>Our lightest survey receiver.</p>{sheet}"
+    page = site.page("/a", "T5", body, links=[("/b", "Marine receivers")])
+    home()
+    assert find("T5 survey receiver").source == page
+    assert isinstance(find("T5 marine receiver"), Missing)
+
+
+def test_a_logo_is_no_heading(site, home, find):
+    sheet = table(("Material", "Steel"), ("Weight", "1 kg"), ("Length", "90 mm"))
+    site.add("/a", f'<h1><a href="/"><img alt="K100 maker"></a></h1><h2>Teapot</h2>{sheet}')
+    home()
+    assert isinstance(find("K100"), Missing)

@@ -52,6 +52,8 @@ SAME = [
     ("K100 18V", "K100 Drill 18 V"),
     ("cordless drill K100", "K100"),
     ("Aurora kettle", "Aurora"),
+    ("K100 Mk2", "K100 Mark II"),
+    ("K100 II", "K100MKII"),
 ]
 DIFFERENT = [
     ("X100", "X100S"),
@@ -92,6 +94,8 @@ DIFFERENT = [
     ("K100", "K100 V2 Filling Machine"),
     ("K100", "K100 2.0 Brushless Drill"),
     ("K100", "K100 Rev B"),
+    ("K100 Mk2", "K100 Mark III"),
+    ("K100 Mark II", "K100"),
     ("K100", "G5 generator with K100 engine"),
     ("Aurora kettle", "Aurora toaster"),
     ("Aurora kettle", "Night Aurora Effects"),

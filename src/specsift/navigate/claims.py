@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from specsift.knowledge.words import words_of
+from specsift.navigate.links import Link
 from specsift.navigate.survey import Survey
 from specsift.navigate.urls import subjects_of
 from specsift.normalize.codes import has_code
@@ -41,9 +42,24 @@ class Claim(NamedTuple):
 
 def claim_of(page: Survey, name: ModelName, site_title: str = "") -> Claim | None:
     """The page's claim to specify the model. `site_title` is a title that names no product."""
-    if not name.is_borne_out(page.text + fold_name(f"{page.title} {page.url}")):
+    claim = _claim(page, name, _own_title(page.title, site_title))
+    if claim is None:
         return None
-    title = _own_title(page.title, site_title)
+    # A menu's "K200 Marine" is no sign of a K100 Marine.
+    text = _text_without(page, (link for link in page.links if has_code(link.text)))
+    names = fold_name(" ".join([page.title, page.url, claim.matched]))
+    return claim if name.is_borne_out(text + names) else None
+
+
+def _text_without(page: Survey, links: Iterable[Link]) -> str:
+    text = page.text
+    for link in links:
+        if shown := fold_name(link.text.partition(" | ")[0]):
+            text = text.replace(shown, " ", 1)
+    return text
+
+
+def _claim(page: Survey, name: ModelName, title: str) -> Claim | None:
     whole = _as_a_whole(page, name, title)
     column = _best_model(page, name)
     if column and not (whole and name.fit(column.name) < Fit.EXACT and whole.strength >= OWN):
@@ -106,6 +122,9 @@ def names_on(page: Survey) -> set[str]:
 
 def _as_a_whole(page: Survey, name: ModelName, title: str) -> Claim | None:
     around = fold_name(" ".join([title, *page.headings, *subjects_of(page.url)[-1:]]))
+    if (kind := name.description) and kind in page.text:
+        links = (link for link in page.links if kind in fold_name(link.text))
+        around += kind * (kind in _text_without(page, links))
     heading, by_heading = _best(page.headings, name, around, page)
     _, by_title = _best([title], name, around, page)
     code, by_code = _best(() if _is_list(page, name) else page.codes, name, around, page)

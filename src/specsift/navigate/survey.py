@@ -91,5 +91,6 @@ def _heading(h1: Element) -> str:
     """Styles set a heading's parts apart where its markup does not, and a picture may be all."""
     has_source = h1.select_one("style, script") is not None  # only `text_of` leaves it out
     text = text_of(h1) if has_source else " ".join(h1.stripped_strings)
-    picture = None if text else h1.select_one("img[alt]")
+    is_logo = h1.select_one("a") is not None
+    picture = None if text or is_logo else h1.select_one("img[alt]")
     return " ".join((text if picture is None else picture.attr("alt") or "").split())

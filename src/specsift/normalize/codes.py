@@ -1,5 +1,7 @@
 """What each word of a model's name is: a code, a suffix or a filler."""
 
+import re
+from collections.abc import Sequence
 from functools import cache
 
 from specsift.knowledge import words
@@ -10,6 +12,8 @@ _DISTINCT_CODE = 5
 # Up to this length a word is taken for a suffix (`XT`, `ROX`), and beyond it for a description.
 SUFFIX_LETTERS = 3
 
+_GENERATIONS = {"ii": "2", "iii": "3", "iv": "4"}
+
 
 def has_code(text: str) -> bool:
     """Whether a text holds something like a model's code: letters with digits, or `NP-VF`."""
@@ -17,6 +21,17 @@ def has_code(text: str) -> bool:
         is_code_like(word) and len(word) > 1 and word[0].text.isalpha()
         for word in words_in(terms_of(text))
     )
+
+
+def spellings(folded: Sequence[str]) -> set[str]:
+    """The folded words as one name, with a closing `Mark II` also as `Mk2`, `MkII` and `II`."""
+    found = {"".join(folded)}
+    for roman, digit in _GENERATIONS.items():
+        mark = rf"(.*\d.*?) (?:(?:mark|mk) ?(?:{roman}|{digit})|{roman})"
+        if match := re.fullmatch(mark, " ".join(folded)):
+            endings = roman, f"mark{roman}", f"mk{roman}", f"mark{digit}", f"mk{digit}"
+            found |= {match[1].replace(" ", "") + ending for ending in endings}
+    return found
 
 
 def core_span(typed: list[Terms]) -> tuple[int, int]:

@@ -16,6 +16,7 @@ from specsift.normalize.codes import (
     is_filler,
     is_mixed,
     listed,
+    spellings,
 )
 from specsift.normalize.terms import (
     BROKEN,
@@ -73,6 +74,7 @@ class ModelName:
         self.core = "".join(self._core)
         """The words that tell this model from the maker's others, folded."""
         self._rest = [w for w in self.words[:start] + self.words[end:] if not is_filler(w)]
+        self._spellings = spellings(self.words)
         self._added = self.words[end:]
         if start and self.words[start - 1] in listed("kinds") and any(map(is_mixed, self._core)):
             self._rest = [w for w in self._added if not is_filler(w)]  # "cordless drill K100"
@@ -90,7 +92,8 @@ class ModelName:
         terms = terms_of(text if self._has_slash else spelt_out(text))
         if self._is_same_gtin(terms):
             return Fit.EXACT
-        whole = max(self._fits(terms, self.folded), default=Fit.NONE)
+        fits = (fit for spelling in self._spellings for fit in self._fits(terms, spelling))
+        whole = max(fits, default=Fit.NONE)
         if not whole and (self._is_reordered(terms) or self._is_interrupted(terms)):
             return Fit.DESCRIBED
         if whole or self.core == self.folded:
@@ -133,7 +136,14 @@ class ModelName:
 
     def is_within(self, folded: str) -> bool:
         """Whether folded text holds the name at all, be it inside a longer one."""
-        return bool(self.core) and (self.core.lstrip("0") or self.core) in folded
+        names = self.core.lstrip("0") or self.core, *self._spellings
+        return bool(self.core) and any(name in folded for name in names)
+
+    @property
+    def description(self) -> str:
+        """The words typed after the code, folded, if they end in a kind of product."""
+        is_kind = len(self._added) > 1 and self._added[-1] in listed("kinds")
+        return "".join(self._added) if is_kind else ""
 
     def has_part(self, text: str) -> bool:
         """Whether a text is a part of the name, as `Redmi Note` is, or its code is."""
@@ -186,13 +196,13 @@ class ModelName:
 
     def nearest(self, names: Iterable[str], count: int) -> list[str]:
         """The names most like this one, best first, each in one spelling."""
-        spellings = {fold_name(name): name for name in sorted(set(names), reverse=True)}
-        near = [(self.likeness(name), folded) for folded, name in spellings.items()]
+        by_fold = {fold_name(name): name for name in sorted(set(names), reverse=True)}
+        near = [(self.likeness(name), folded) for folded, name in by_fold.items()]
         near = [entry for entry in near if entry[0] >= _NEAR]
         near.sort(key=lambda entry: -entry[0] - _likeness(self.folded, entry[1]) / 2)
         distinct: list[str] = []
         for _, folded in near:
-            name = spellings[folded]
+            name = by_fold[folded]
             if len(distinct) < count and all(ModelName(d).fit(name) <= Fit.OTHER for d in distinct):
                 distinct.append(name)
         return distinct
