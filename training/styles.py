@@ -41,7 +41,7 @@ class Style:
     def __init__(self, rng):
         self.rng, pick = rng, rng.choice
         self.layout = pick(
-            "table table wide grouped dl dl rows rows rows rows "
+            "table table wide wide grouped dl dl rows rows rows rows "
             "flat flat headed headed headed lines lines breaks breaks text".split()
         )
         in_text = self.layout in ("lines", "breaks", "text")
@@ -56,12 +56,13 @@ class Style:
         self.value_tag = pick(["", "", "", "span"] if in_text else _VALUE_TAGS)
         self.separator_inside = rng.random() < 0.7
         self.cell_tags = pick(_CELL_TAGS).split("+")
-        self.row_tag, self.head_cell = pick(["div", "div", "li"]), pick(["td", "th"])
+        self.row_tag, self.head_cell = pick(["div", "div", "li"]), pick(["td", "td", "th"])
         self.heading_tag = pick(["h2", "h3", "h4", "h5", "h6", "p", "div"])
         self.line_style = pick(["br", "br", "ul", "ul", "p", "div", "span"])
         if self.layout == "headed" and rng.random() < 0.5:
             self.line_style = "p"
         self.bullet = pick(["", "", "", "- ", "• "])
+        self.across = pick([2, 2, 3])
         self.padding = pick([0, 0, 0, 1, 2])
         # Makers' sheets often list several lines under most keys.
         self.listing = 0 if in_text else pick([0, 0, 0.2, 0.3, 0.6])
@@ -142,7 +143,8 @@ class Style:
         if layout in ("table", "wide", "grouped"):
             cells = [tag(head, key, 2) + tag("td", value, 3) for key, value in cells]
             if layout == "wide":
-                cells = ["".join(cells[n : n + 2]) for n in range(0, len(cells), 2)]
+                across = self.across
+                cells = ["".join(cells[n : n + across]) for n in range(0, len(cells), across)]
             if layout == "grouped" and heading:
                 cells[0] = f'<td rowspan="{len(cells)}">{heading}</td>{cells[0]}'
             elif heading:

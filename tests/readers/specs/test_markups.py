@@ -95,3 +95,12 @@ def test_a_column_of_test_methods_stays_out(pairs):
 )
 def test_other_blocks_give_nothing(pairs, markup):
     assert pairs(markup) == []
+
+
+@pytest.mark.parametrize("across", [2, 3])
+def test_several_pairs_a_row_are_no_table_of_models(pairs, across):
+    keys = "Model Ujazo Nguvu Weight Urefu Upana Height Kina Kasi Voltage Joto Muda".split()
+    sheet = [(key, f"{n + 2}0 mm") for n, key in enumerate(keys) if n % 3 < across]
+    cells = ["<td>{}<td>{}".format(*pair) for pair in sheet]
+    rows = ("<tr>" + "".join(cells[n : n + across]) for n in range(0, len(cells), across))
+    assert pairs(f"<table>{''.join(rows)}</table>") == sheet

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from specsift.document import Outline, grid_of
 from specsift.knowledge import words
 from specsift.readers.specs import lexicon
+from specsift.readers.specs.wording import is_column_heading
 
 # A row or column holds keys if the pool recognises this share of it.
 _KEY_SHARE = 0.4
@@ -72,6 +74,7 @@ def layout_of(outline: Outline, container: int) -> Layout | None:
     columns = _turned(rows)
     return (
         _titled_columns(columns)
+        or _many_pairs_across(rows, columns)
         or _model_columns(outline, _with_joined_keys(columns))
         or _keys_above(_with_joined_keys(rows))
         or _matrix(rows, columns)
@@ -126,6 +129,15 @@ def _titled_columns(columns: list[Line]) -> Layout | None:
     return Layout(rest[0][1:], [rest[1][1:]], units=units[0][1:] if units else None)
 
 
+def _many_pairs_across(rows: list[Line], columns: list[Line]) -> Layout | None:
+    """Three or more pairs a row. The judges read up to two, and would miss those in the middle."""
+    if len(columns) < 2 * 3 or not _has_keys_between(columns[1:]):
+        return None
+    rows = [row for row in rows if not is_column_heading(row[0].text, row[1].text)]
+    keys, values = ([cell for row in rows for cell in row[side::2]] for side in (0, 1))
+    return Layout(keys, [values]) if _key_share(keys) > _key_share(values) else None
+
+
 def _model_columns(outline: Outline, columns: list[Line]) -> Layout | None:
     units = [column for column in columns[1:] if _titled(column[0], "unit")]
     keys, *models = (column for column in columns if column not in units)
@@ -149,9 +161,19 @@ def _model_columns(outline: Outline, columns: list[Line]) -> Layout | None:
         or len(others) < len(heads) - 1  # One "Max" or "Standard" among names is a name too.
         or any(_titled(head, "key", "value", "remark") or _known(head) for head in others)
         or any(_key_share(model[1:]) >= _KEY_SHARE for model in models[:-1])
+        or _has_keys_between(models)
     ):
         return None
     return Layout(keys, models, named=0, units=units[0] if units else None)
+
+
+def _has_keys_between(columns: list[Line]) -> bool:
+    """Whether columns of words alone stand between columns with figures, as further keys do."""
+    return (
+        len(columns) % 2 == 1
+        and all(_share(_WORDS, column) == 1 for column in columns[1::2])
+        and all(_share(_FIGURE, column) > 0 for column in columns[::2])
+    )
 
 
 def _keys_above(rows: list[Line]) -> Layout | None:
@@ -185,9 +207,10 @@ def _matrix(rows: list[Line], columns: list[Line]) -> Layout | None:
         return None
     figures = [_share(_FIGURE, column[1:]) >= _MOST for column in columns[1:]]
     distinct = all(len(set(row)) > len(row) / 2 for row in rows[-2:])
-    return (
-        Layout([], []) if distinct and sum(figures) >= max(_MATRIX - 1, len(figures) / 2) else None
-    )
+    # Figures in every other column are values, each beside its key.
+    together = any(one and other for one, other in pairwise(figures))
+    numeric = together and sum(figures) >= max(_MATRIX - 1, len(figures) / 2)
+    return Layout([], []) if distinct and numeric else None
 
 
 def _share(pattern: re.Pattern[str], line: Line) -> float:

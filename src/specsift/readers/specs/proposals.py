@@ -75,7 +75,9 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
     codes = np.sort((np.arange(len(texts)) * (phrases.count + 1) + ends)[fits])
     codes = codes[codes.searchsorted(codes) == np.arange(len(codes))]
     key, end = np.divmod(codes, phrases.count + 1)
-    column = np.where(row_size <= _SHORT_ROW, place * (twin | (place < 2)), twin * (place % 2))
+    # Where nothing else tells keys from values, they stand in columns, or in turn if rows are even.
+    in_turn = (row_size > _SHORT_ROW) | (row_size & 1 == 0)
+    column = np.where(in_turn, twin * (place & 1), place * (twin | (place < 2)))
     shape = grouped(style * _SHORT_ROW + column)
     wording = grouped(integers([hash(text.rstrip(" :").lower()) for text in texts]))
     words = columns(list(map(describe, texts)))
