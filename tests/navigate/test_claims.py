@@ -169,6 +169,7 @@ def test_a_word_after_the_code_must_be_on_the_page(site, home, find):
     "body",
     [
         '<div><a href="/b"><img src="b.png"></a><p>WK-168</p></div>{sheet}',
+        '{sheet}<h3>Related</h3><div><a href="/b">Kettle</a><p>Model: WK-168</p></div>',
         "{sheet}<div>Goes well with</div><div>WK-168</div>",
     ],
 )
@@ -199,3 +200,11 @@ def test_a_logo_is_no_heading(site, home, find):
     site.add("/a", f'<h1><a href="/"><img alt="K100 maker"></a></h1><h2>Teapot</h2>{sheet}')
     home()
     assert isinstance(find("K100"), Missing)
+
+
+def test_an_accessory_in_a_table_gets_none_of_the_products_values(site, home, find):
+    sheet = table(("Material", "Steel"), ("Weight", "1 kg"), ("Length", "90 mm"))
+    extras = table(("Model", "Description"), ("KX-200", "Cable"), ("KX-300", "Bag"))
+    site.page("/a", "Aurora", f"{sheet}<h3>Accessories</h3>{extras}")
+    home()
+    assert values(find("KX-200")) == {"Description": "Cable"}

@@ -36,6 +36,13 @@ def html(body, title="Orla"):
         "<tr><td>KX-200</td><td>900 W</td><td>4 kg</td><td>230 V</td></tr></table>",
         "<h1>搅拌机</h1><p>型号：KX-200<br>功率：900W<br>重量：4kg<br>电压：230V</p>",
         f"<h1>Mixer</h1><p>Model KX-200</p>{SHEET}",
+        f"<h1>CO2 mixer</h1><p><b>KX-200</b> <span>mixer</span></p>{SHEET}",
+        f"<h1>Mixer</h1><p>KX-200 technical parameters:</p>{SHEET}",
+        f'<h1>Mixer</h1><div><p>KX-200</p><a href="/contact.asp">Contact</a></div>{SHEET}',
+        f"<h1>Mixer</h1><table><tr><td>Specifications</td><td>KX-200</td></tr>{ROWS}</table>",
+        "<h1>Mixer</h1><table><tr><td>Model</td><td>Unit</td><td>KX-200</td></tr>"
+        "<tr><td>Power</td><td>W</td><td>900</td></tr><tr><td>Weight</td><td>kg</td><td>4</td></tr>"
+        "<tr><td>Voltage</td><td>V</td><td>230</td></tr></table>",
         f"<h1>Mixer</h1><ul><li>Model No. KX-200</li><li>Made of steel</li></ul>{SHEET}",
         f"<h1>Смеситель КХ-200</h1>{SHEET}",
         f'<h1><img src="n.png" alt="KX-200"></h1>{SHEET}',
@@ -136,3 +143,12 @@ def test_a_link_and_a_caption_name_a_page_whose_sheet_is_a_picture(site, find):
     site.page("/", "Orla", links=[("/1", "KX-200")])
     page = site.page("/1", "Orla", "<h2>KX-200</h2><img src=sheet.png>")
     assert find("KX-200").source == page
+
+
+def test_a_link_of_mere_words_does_not_rename_a_page_that_has_its_own_name(site, find):
+    links = [("/1", "Aurora"), ("/2", "Borea"), ("/2", "Stylus")]
+    site.page("/", "Orla", links=links)
+    page = site.page("/1", "Orla", f"<div>Aurora</div>{SHEET}")
+    site.page("/2", "Borea", f"<div>Stylus</div>{SHEET}")
+    assert find("Aurora").source == page
+    assert isinstance(find("Stylus"), Missing)

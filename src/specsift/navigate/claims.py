@@ -29,6 +29,8 @@ _HEADING_SHARE = 0.7
 # Fewer pairs than this are a teaser's highlights, or a stray table.
 SHEET_PAIRS = 3
 
+# These look like models' codes, and only describe: "CO2 laser", "DN50 valve".
+_STANDARD = re.compile(r"\b(?:CO2|IP\d\d|RS-?(?:232|422|485)|[DP]N\d+|SU?S3\d\dL?)\b")
 _TITLE_BREAK = re.compile(r" [-–—] |[|_]")
 
 
@@ -64,7 +66,9 @@ def _claim(page: Survey, name: ModelName, title: str) -> Claim | None:
     column = _best_model(page, name)
     if column and not (whole and name.fit(column.name) < Fit.EXACT and whole.strength >= OWN):
         is_own = whole is not None and whole.strength >= OWN and _is_titled(page, name, title)
-        product = _narrowed(page, column, name, shares=is_own or not _names_another(page, column))
+        is_extra = any(_table(spec.where) in page.accessory_tables for spec in column.specs)
+        shares = is_own or not (is_extra or _names_another(page, column))
+        product = _narrowed(page, column, name, shares=shares)
         return Claim(product, column.name, OWN if is_own else _COLUMN)
     if whole is None:
         return _as_a_section(page, name) or _by_mention(page, name)
@@ -89,7 +93,7 @@ def linked_claim(page: Survey, name: ModelName, labels: Collection[str]) -> Clai
     names = [page.title, *page.headings, *page.codes, *page.captions, *labels]
     if page.models or any(is_rival(text, name) for text in names):
         return None
-    label = next((text for text in labels if _is_label(text, name, page)), None)
+    label = next((text for text in labels if _is_label(text, name, page, labels)), None)
     is_captioned = any(name.fit(text) > Fit.OTHER for text in page.captions)
     if not label or _is_anothers(page, name):
         return None
@@ -100,9 +104,13 @@ def linked_claim(page: Survey, name: ModelName, labels: Collection[str]) -> Clai
     return Claim(product, label, DOUBTFUL) if len(product.specs) >= SHEET_PAIRS else None
 
 
-def _is_label(text: str, name: ModelName, page: Survey) -> bool:
-    is_named = name.fit(text) >= (Fit.DESCRIBED if has_code(text) else Fit.EXACT)
-    return is_named and name.is_borne_out(page.text + fold_name(text))
+def _is_label(text: str, name: ModelName, page: Survey, labels: Collection[str]) -> bool:
+    if has_code(text):
+        return name.fit(text) > Fit.OTHER and name.is_borne_out(page.text + fold_name(text))
+    # A name of mere words may be that of a feature, or of an accessory that the page shows.
+    headings = set(map(fold_name, page.headings))
+    is_known_otherwise = not headings.isdisjoint(map(fold_name, labels))
+    return name.fit(text) == Fit.EXACT and name.is_within(page.text) and not is_known_otherwise
 
 
 def _own_title(title: str, site_title: str) -> str:
@@ -211,7 +219,8 @@ def _by_mention(page: Survey, name: ModelName) -> Claim | None:
 
 def _is_anothers(page: Survey, name: ModelName) -> bool:
     return any(
-        name.fit(text) == Fit.OTHER or (has_code(text) and not name.has_part(text))
+        name.fit(text) == Fit.OTHER
+        or (has_code(_STANDARD.sub("", text)) and not name.has_part(text))
         for text in (*page.headings, *(code for code in page.codes if code != page.product.sku))
     )
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from specsift.document import LINE, Outline, grid_of
 from specsift.knowledge import fold_key, words
+from specsift.navigate.signs import says_specs
 from specsift.normalize.codes import has_code
 from specsift.records import Product, Spec, Variant
 
@@ -41,17 +42,43 @@ def labelled_codes(outline: Outline, product: Product, headings: Sequence[str]) 
     codes = [product.sku, product.mpn, product.gtin]
     codes += [spec.value for spec in product.specs if is_model_label(spec.key)]
     # On a mixer's page "Mixer model" is its own, and "Motor model" a part's.
-    kinds = {word for heading in headings for word in words.words_of(heading)}
+    kinds = {word for heading in headings for word in words.words_of(heading)[-1:]}
     for spec in product.specs:
         kind, _, label = spec.key.partition(" ")
         if kind.casefold() in kinds and has_code(spec.value) and is_model_label(label):
             codes.append(spec.value)
+    codes += _column_heads(outline)
     for line, following in pairwise([*outline.plain.split("\n"), ""]):
         label, *value = _COLON.split(line, 1)
         name = "".join(value).strip() or following.strip()
         if len(name) <= _NAME_CHARS and has_code(name) and is_model_label(label):
             codes.append(name)
     return tuple(dict.fromkeys(code for code in codes if code and len(code) <= 4 * _NAME_CHARS))
+
+
+def _column_heads(outline: Outline) -> Iterator[str]:
+    """The code above a table's only column of values, as in `Model | Unit | KX-200`."""
+    units = words.phrases("sheets", "columns", "unit")
+    for table, tag in enumerate(outline.tags):
+        if tag == "table":
+            for row in [row for row in grid_of(outline, table) if len(set(row)) > 1][:1]:
+                corner, *between, code = (_text(outline, cell) for cell in dict.fromkeys(row))
+                is_head = is_model_label(corner) or says_specs(corner)
+                is_only = all(text in units for text in between)
+                if is_head and is_only and len(code) <= _NAME_CHARS and has_code(code):
+                    yield code
+
+
+def accessory_tables(outline: Outline) -> tuple[str, ...]:
+    """The paths of tables under a title such as `Accessories`."""
+    titles = words.phrases("models", "labels", "accessories")
+    return tuple(
+        outline.xpath(table)
+        for table, tag in enumerate(outline.tags)
+        if tag == "table"
+        for text in outline.texts[max(outline.starts[table] - 1, 0) : outline.starts[table] + 1]
+        if len(text) <= _NAME_CHARS and titles.within(text)
+    )
 
 
 def captions(outline: Outline, specs: Sequence[Spec]) -> tuple[str, ...]:
@@ -69,29 +96,25 @@ def captions(outline: Outline, specs: Sequence[Spec]) -> tuple[str, ...]:
     values = {line for spec in specs if spec.key != spec.value for line in spec.value.split("\n")}
     keys = {spec.key for spec in specs}
     keyed = [n for n, text in enumerate(outline.texts) if text.strip(": \n") in keys]
+    starts = [cell for cell, gap in enumerate(outline.gaps) if gap >= LINE]
     lines = (
-        " ".join(text.split())
-        for cell, text in enumerate(outline.texts[: max(keyed, default=None)])
-        if _is_caption(outline, cell) and not is_listed[outline.owners[cell]]
+        _caption(outline, start, end)
+        for start, end in pairwise([*starts, len(outline.texts)])
+        if start < max(keyed, default=len(outline.texts))
+        and not any(is_listed[owner] for owner in outline.owners[start:end])
     )
-    return tuple(
-        dict.fromkeys(
-            line
-            for line in lines
-            if line not in values and has_code(line) and not _COLON.search(line)
-        )
-    )
+    return tuple(dict.fromkeys(line for line in lines if line not in values and has_code(line)))
 
 
-def _is_caption(outline: Outline, cell: int) -> bool:
-    """Whether a text has a line to itself, and is short or else marked as a title."""
-    if min(outline.gaps[cell : cell + 2]) < LINE:
-        return False
-    text, owner = outline.texts[cell].strip(), outline.owners[cell]
+def _caption(outline: Outline, start: int, end: int) -> str:
+    """A line's text, if it is short or else marked as a title, and is no key with its value."""
+    text = " ".join(outline.text(start, end).split()).rstrip(":\uff1a")
+    if len(text) > 2 * _NAME_CHARS or _COLON.search(text):
+        return ""
     if len(text.encode()) <= _CAPTION_BYTES:
-        return True
-    style = outline.elements[owner].attr("class") or ""
-    return len(text) <= 2 * _NAME_CHARS and bool(_TITLE_CLASS.search(style))
+        return text
+    style = outline.elements[outline.owners[start]].attr("class") or ""
+    return text if _TITLE_CLASS.search(style) else ""
 
 
 def _title_cells(outline: Outline) -> Iterator[int]:
@@ -128,7 +151,8 @@ def repeated_models(specs: Sequence[Spec]) -> Iterator[Variant]:
     for label, count in labels.most_common(1):
         starts = [n for n, spec in enumerate(specs) if spec.key == label and count > 1]
         for start, end in pairwise([*starts, len(specs)]):
-            yield Variant(name=specs[start].value, specs=tuple(specs[start:end]))
+            if end - start > 1:
+                yield Variant(name=specs[start].value, specs=tuple(specs[start:end]))
 
 
 def sections(outline: Outline, specs: Sequence[Spec]) -> Iterator[Variant]:

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from specsift.document import Element, Page, text_of
 from specsift.navigate import models
 from specsift.navigate.links import Link, links_of, search_address
-from specsift.navigate.urls import page_key
+from specsift.navigate.signs import signs_of_address, signs_of_text
+from specsift.navigate.urls import page_key, segments_of
 from specsift.normalize.codes import has_code
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
@@ -20,6 +21,8 @@ _MAX_HEADINGS = 4
 _SENTENCE_BYTES, _LEAD_LINES, _LEAD_CHARS = 50, 8, 120
 # Three rows of two: less is a table that only lays out the page.
 _TABLE_CELLS = 6
+# A code among a sheet's first pairs is the product's own, even if a tile repeats it.
+_SHEET_TOP = 3
 
 
 class Survey(Struct, frozen=True, kw_only=True):
@@ -31,6 +34,7 @@ class Survey(Struct, frozen=True, kw_only=True):
     headings: tuple[str, ...]
     codes: tuple[str, ...]
     models: tuple[Variant, ...]
+    accessory_tables: tuple[str, ...]
     sections: tuple[Variant, ...]
     product: Product
     captions: tuple[str, ...]
@@ -49,17 +53,21 @@ def survey(html: Html) -> Survey:
     root, title = page.select_one("html"), page.select_one("title")
     tabled = [*product.variants, *models.tabled_models(outline)]
     links = links_of(page)
+    tiles = _tiles(links, html.name)
     headings = _headings(page, product)
+    codes = models.labelled_codes(outline, product, headings)
+    first = [spec.value for spec in product.specs[:_SHEET_TOP] if spec.value in codes]
     return Survey(
         url=html.name,
         language=(root.attr("lang") if root is not None else None) or product.language or "",
         title=" ".join(title.text.split()) if title is not None else "",
         headings=headings,
-        codes=models.labelled_codes(outline, product, headings),
+        codes=tuple(dict.fromkeys([*first, *_own(codes, tiles)])),
         models=(*tabled, *models.repeated_models(product.specs)),
+        accessory_tables=models.accessory_tables(outline),
         sections=tuple(models.sections(outline, product.specs)),
         product=product,
-        captions=_own(models.captions(outline, product.specs), links, html.name),
+        captions=_own(models.captions(outline, product.specs), tiles),
         lead=_lead(outline.plain) if Kind.LISTING.value not in product.notes else (),
         has_table=len(page.select("td")) >= _TABLE_CELLS,
         text=fold_name(outline.plain),
@@ -69,10 +77,21 @@ def survey(html: Html) -> Survey:
     )
 
 
-def _own(captions: tuple[str, ...], links: tuple[Link, ...], url: str) -> tuple[str, ...]:
-    """The captions, less those of tiles that lead to other pages."""
-    cards = [link.card for link in links if link.card and page_key(link.url) != page_key(url)]
-    return tuple(text for text in captions if not any(text in card for card in cards))
+def _tiles(links: tuple[Link, ...], url: str) -> list[str]:
+    """The texts around links to the page's neighbours, which describe those and not it."""
+    folder = segments_of(url)[:-1]
+    return [
+        link.card
+        for link in links
+        if link.card and segments_of(link.url)[:-1] == folder
+        if page_key(link.url) != page_key(url)
+        if not (signs_of_address(link.url).is_aside or signs_of_text(link.text).is_aside)
+    ]
+
+
+def _own(names: tuple[str, ...], tiles: list[str]) -> tuple[str, ...]:
+    """The names, less those that stand whole in a tile."""
+    return tuple(name for name in names if not any(f" {name} " in f" {tile} " for tile in tiles))
 
 
 def _lead(text: str) -> tuple[str, ...]:
