@@ -1,5 +1,7 @@
 """One page to one product record."""
 
+import re
+
 from specsift.document import Page
 from specsift.knowledge import fold_key, foreign_keys
 from specsift.readers.kinds import Kind, classify, unless_stray
@@ -13,6 +15,8 @@ from specsift.records import Product, Spec
 
 # A page that shows this many pairs has rendered its sheet, and its scripts only repeat it.
 _FULL_SHEET = 4
+# A name for programs, such as `variationId`.
+_FIELD_NAME = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+)+")
 
 
 def read_product(page: Page) -> Product:
@@ -77,6 +81,8 @@ def _extended(specs: tuple[Spec, ...], more: tuple[Spec, ...]) -> tuple[Spec, ..
     new = {
         (spec.key, spec.value): spec
         for spec in more
-        if (key := fold_key(spec.key)) not in taken and key not in foreign
+        if (key := fold_key(spec.key)) not in taken
+        and key not in foreign
+        and not _FIELD_NAME.fullmatch(spec.key)
     }
     return (*specs, *new.values())

@@ -22,6 +22,8 @@ _MIN_PAIRS = 3
 _SAME_PRODUCT = 0.7
 # No key is longer, and no sheet has more rows in one list.
 _MAX_KEY, _MAX_ROWS = 40, 500
+# A longer list is a page's widgets, not a sheet's sections.
+_MAX_SECTIONS = 30
 
 
 def read_script_specs(page: Page, name: str | None) -> tuple[Spec, ...]:
@@ -82,10 +84,18 @@ class _Search:
         return hits
 
     def _visit_list(self, nodes: list[Any], announced: bool, holder: Any, depth: int) -> None:
-        found, hits = len(self.pairs), 0
+        found, hits, sections = len(self.pairs), 0, 0
         for node in nodes:
             if type(node) is dict or type(node) is list:
+                before = len(self.pairs)
                 hits += self.visit(node, announced, None, depth + 1)
+                sections += len(self.pairs) > before
+        if not announced and 1 < sections < len(nodes) <= _MAX_SECTIONS:
+            # Several are a sheet's sections, so the rest need no further proof. Read all in order.
+            for _, key, _ in self.pairs[found:]:
+                del self._values[fold_key(key)]
+            del self.pairs[found:]
+            self._visit_list(nodes, True, holder, depth)
         # Where the records held sheets of their own, they are sections, and their titles no keys.
         if len(self.pairs) == found and hits >= (1 if announced else 2):
             records = [node for node in nodes[:_MAX_ROWS] if type(node) is dict]
