@@ -12,7 +12,7 @@ from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 from specsift.readers.specs.wording import clean_key, clean_value, is_column_heading
 
-# Cross-validated F1 is level from 0.2 to 0.4, and precision rises all the way.
+# Cross-validated F1 is about level from 0.2 to 0.4, and precision rises all the way.
 THRESHOLD = 0.35
 
 
