@@ -208,3 +208,12 @@ def test_an_accessory_in_a_table_gets_none_of_the_products_values(site, home, fi
     site.page("/a", "Aurora", f"{sheet}<h3>Accessories</h3>{extras}")
     home()
     assert values(find("KX-200")) == {"Description": "Cable"}
+
+
+def test_a_model_in_another_products_tile_is_not_the_pages(site, home, find):
+    tile = '<div class="card"><a href="/other/{0}/"><img src="/{0}.jpg"></a><p>Model: {0}</p></div>'
+    sheet = table(("Power", "900 W"), ("Weight", "4 kg"), ("Voltage", "230 V"))
+    tiles = tile.format("HB-700") + tile.format("TR-22")
+    site.add("/mixers/stand", f"<h1>Stand mixer</h1>{sheet}<div>{tiles}</div>".encode())
+    home()
+    assert isinstance(find("HB-700"), Missing)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from specsift.document import LINE, Outline, grid_of
+from specsift.document import LINE, Outline, any_tile, grid_of
 from specsift.knowledge import fold_key, words
 from specsift.navigate.signs import says_specs
 from specsift.normalize.codes import has_code
@@ -48,11 +48,15 @@ def labelled_codes(outline: Outline, product: Product, headings: Sequence[str]) 
         if kind.casefold() in kinds and has_code(spec.value) and is_model_label(label):
             codes.append(spec.value)
     codes += _column_heads(outline)
+    end = 0
     for line, following in pairwise([*outline.plain.split("\n"), ""]):
+        start, end = end, end + len(line) + 1
         label, *value = _COLON.split(line, 1)
         name = "".join(value).strip() or following.strip()
         if len(name) <= _NAME_CHARS and has_code(name) and is_model_label(label):
-            codes.append(name)
+            owner = outline.owners[outline.cell_at(start)]
+            if not any_tile(outline, outline.ancestry(owner)):
+                codes.append(name)
     return tuple(dict.fromkeys(code for code in codes if code and len(code) <= 4 * _NAME_CHARS))
 
 

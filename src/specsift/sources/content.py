@@ -65,7 +65,7 @@ def _sole_member(packed: bytes) -> bytes | None:
     """
     trailer = packed[-8:]
     checksum, size = int.from_bytes(trailer[:4], "little"), int.from_bytes(trailer[4:], "little")
-    if 0 < size <= MAX_BYTES and trailer not in packed[:-1]:
+    if 0 < size <= MAX_BYTES and packed.find(trailer, 0, -1) < 0:
         with suppress(deflate.DeflateError, ValueError):
             content = deflate.gzip_decompress(packed)
             if (deflate.crc32(content), len(content)) == (checksum, size):
