@@ -202,6 +202,10 @@ class Outline:
         """Cells `start` up to `end` as a reader sees them, lines joined by newlines."""
         return tidy("".join(self._written[start:end]))
 
+    def content(self, element: int) -> str:
+        """The text of all the element's cells."""
+        return self.text(self.starts[element], self.ends[element])
+
     def xpath(self, element: int) -> str:
         """The element's absolute XPath. Asked in document order, it takes constant time."""
         return self._locate(self.elements[element])[0]

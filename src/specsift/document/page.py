@@ -40,8 +40,7 @@ class Page:
 
 def text_of(element: Element) -> str:
     """An element's text as a reader sees it, its lines joined by newlines."""
-    outline = Outline(element)
-    return outline.text(0, len(outline.texts))
+    return Outline(element).content(0)
 
 
 def fragment_text(html: str) -> str:

@@ -211,4 +211,4 @@ def _specs(
 def _text(outline: Outline, element: int) -> str:
     if element < 0:
         return ""
-    return " ".join(outline.text(outline.starts[element], outline.ends[element]).split())
+    return " ".join(outline.content(element).split())

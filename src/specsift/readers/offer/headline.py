@@ -91,10 +91,9 @@ def _headings(outline: Outline, tag: str) -> Iterator[tuple[str, int]]:
             element = outline.tags.index(tag, element + 1)
         except ValueError:
             return
-        start = outline.starts[element]
-        text = outline.text(start, outline.ends[element]).replace("\n", " ")
+        text = outline.content(element).replace("\n", " ")
         if 0 < len(text) <= _MAX_NAME:
-            yield text, start
+            yield text, outline.starts[element]
 
 
 def _echoes(outline: Outline, stated: list[str]) -> Iterator[tuple[str, int]]:

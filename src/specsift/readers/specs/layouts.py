@@ -111,7 +111,7 @@ def _trimmed(outline: Outline, grid: list[list[int]]) -> list[Line]:
     """The grid's cells, without its titles above, and without empty rows and columns."""
     cells = {-1: Cell(-1, "")}
     for element in {element for row in grid for element in row} - {-1}:
-        cells[element] = Cell(element, outline.text(outline.starts[element], outline.ends[element]))
+        cells[element] = Cell(element, outline.content(element))
     rows = [[cells[element] for element in row] for row in grid]
     rows = [row for row in rows if any(cell.text for cell in row)]
     first = next((n for n, row in enumerate(rows) if len({c for c in row if c.text}) > 1), 0)

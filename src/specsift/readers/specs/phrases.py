@@ -127,10 +127,12 @@ class Phrases:
     def title(self) -> str:
         """The text of the page's first `h1`."""
         outline = self.outline
-        if "h1" not in outline.tags:
-            return ""
-        heading = outline.tags.index("h1")
-        return outline.text(outline.starts[heading], outline.ends[heading])
+        return outline.content(outline.tags.index("h1")) if "h1" in outline.tags else ""
+
+    def extent(self, element: int) -> tuple[int, int]:
+        """The boundaries before and after the element's phrases."""
+        boundary = self.boundary_of
+        return int(boundary[self.starts[element]]), int(boundary[self.ends[element]])
 
     def text(self, start: int, end: int) -> str:
         """Phrases `start` up to `end`, lines joined by newlines."""

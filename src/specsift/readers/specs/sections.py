@@ -39,7 +39,7 @@ def _part_end(phrases: Phrases, heading: int, pair: Pair) -> int:
     outline, parent = phrases.outline, phrases.parent[strongest]
     if outline.tags[parent] == "tr":  # In a cell beside its pairs, it holds for the rows below.
         parent = outline.parents[parent]
-    return int(phrases.boundary_of[outline.ends[parent]])
+    return phrases.extent(parent)[1]
 
 
 def _heading(phrases: Phrases, done: int, pair: Pair) -> tuple[str, int] | None:

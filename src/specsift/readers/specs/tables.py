@@ -47,7 +47,7 @@ def read_tables(phrases: Phrases, names: Naming) -> Tables:
     for container in _grids(phrases):
         if (layout := layout_of(outline, container)) is None:
             continue
-        start, end = phrases.boundary_of[[outline.starts[container], outline.ends[container]]]
+        start, end = phrases.extent(container)
         found.claimed.append((start, end))
         purposes = names.around(container).near
         if layout.is_size_chart() or layout.is_muddled():
@@ -76,14 +76,16 @@ def _grids(phrases: Phrases) -> list[int]:
     lined_up = set(holders[even & (4 * texts > 3 * slots) & (texts < 2 * slots)].tolist())
     grids = []
     for grid in sorted(tables | lined_up):
-        sums = phrases.totals[phrases.boundary_of[phrases.ends[grid]]]
-        sums = (sums - phrases.totals[phrases.boundary_of[phrases.starts[grid]]]).tolist()
-        terse = sums[ph.LENGTH] < _LONGEST_NAME / 3 * sums[ph.PHRASES]
+        start, end = phrases.extent(grid)
+        sums = (phrases.totals[end] - phrases.totals[start]).tolist()
         if sums[ph.PHRASES] < _FEWEST_CELLS or 4 * sums[ph.LINKED] > 3 * sums[ph.LENGTH]:
             continue
-        # Rows of other elements are more often product tiles or prose than tables.
-        tabular = terse and sums[ph.DIGITS] and not sums[ph.CURRENCY] and not sums[ph.LINKS]
-        if not elements[grid].select_one("table") if grid in tables else tabular:
+        if grid in tables:
+            wanted = elements[grid].select_one("table") is None
+        else:  # Rows of other elements are more often product tiles or prose than tables.
+            terse = sums[ph.LENGTH] < _LONGEST_NAME / 3 * sums[ph.PHRASES]
+            wanted = terse and sums[ph.DIGITS] and not sums[ph.CURRENCY] and not sums[ph.LINKS]
+        if wanted:
             grids.append(grid)
     return grids
 
