@@ -36,6 +36,19 @@ class UsageError(SpecsiftError, ValueError):
     """An argument or option makes no sense. Nothing was read for it."""
 
 
+class FormatError(UsageError):
+    """A file that the user wrote, such as a domain pack's, has a mistake on one line."""
+
+    def __init__(self, file: str, line: int, cause: str) -> None:
+        super().__init__(file, line, cause)
+        self.file = file
+        self.line = line
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}"
+
+
 class InputError(SpecsiftError):
     """One input could not be read. A batch records it and goes on."""
 

@@ -27,6 +27,47 @@ class Html(Struct, frozen=True):
         return self.source or self.url or "<html>"
 
 
+class _Typed(Struct, frozen=True, gc=False, tag_field="type"):
+    """A value as it was printed, not converted."""
+
+
+class Quantity(_Typed, frozen=True, tag="quantity"):
+    """A number with its unit, or a count if it has none."""
+
+    value: int | float
+    unit: str | None = None
+
+
+class Range(_Typed, frozen=True, tag="range"):
+    """Everything from one number to another."""
+
+    min: int | float
+    max: int | float
+    unit: str | None = None
+
+
+class Dimensions(_Typed, frozen=True, tag="dimensions"):
+    """Measures joined by "by", as of a box or a screen, in the order printed."""
+
+    values: tuple[int | float, ...]
+    unit: str | None = None
+
+
+class Boolean(_Typed, frozen=True, tag="boolean"):
+    """Yes or no."""
+
+    value: bool
+
+
+class Items(_Typed, frozen=True, tag="list"):
+    """Several values under one key. An item that is plain text stays a string."""
+
+    items: tuple[str | Quantity | Range | Dimensions | Boolean, ...]
+
+
+Parsed = Quantity | Range | Dimensions | Boolean | Items
+
+
 class Spec(Struct, frozen=True, kw_only=True):
     """One named property of a product, in the page's own words."""
 
@@ -34,7 +75,7 @@ class Spec(Struct, frozen=True, kw_only=True):
     value: str
     group: str | None = None
     attribute: str | None = None
-    parsed: None = None
+    parsed: Parsed | None = None
     origin: Origin = "page"
     where: str | None = None
     confidence: float = 1.0
@@ -56,6 +97,7 @@ class Product(Struct, frozen=True, kw_only=True):
     """What one page says of its main product."""
 
     source: str
+    id: str | None = None
     url: str | None = None
     fetched_at: datetime | None = None
     language: str | None = None
@@ -73,6 +115,13 @@ class Product(Struct, frozen=True, kw_only=True):
     variants: tuple[Variant, ...] = ()
     notes: tuple[str, ...] = ()
     specs: tuple[Spec, ...] = ()
+
+
+class Listed(Product, frozen=True, kw_only=True):
+    """One record of a listing page. `url` is its link, `where` its place on the page."""
+
+    where: str | None = None
+    next_page: str | None = None
 
 
 class Failure(Struct, frozen=True, kw_only=True):
