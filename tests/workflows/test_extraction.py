@@ -80,7 +80,7 @@ def test_a_readers_own_fault_costs_one_page(monkeypatch, product_html):
     def faulty(page):
         return specsift.Product(source=str(1 // int(page.source)))
 
-    monkeypatch.setattr("specsift.workflows.extraction.read_product", faulty)
+    monkeypatch.setattr("specsift.workflows.reading.read_product", faulty)
     failure, product = specsift.extract(Html(product_html(), source=n) for n in "01")
     assert (failure.source, failure.code, product.source) == ("0", "internal_error", "1")
     assert "ZeroDivisionError" in failure.error

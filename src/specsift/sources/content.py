@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 
 import deflate
+from msgspec.structs import replace
 from zlib_ng import gzip_ng, zlib_ng
 
 from specsift.document import Page
@@ -16,7 +17,7 @@ from specsift.sources.limits import MAX_BYTES, MAX_TAGS, too_large
 # Enough to get past the blank lines and comments that some templates print first.
 HEAD_BYTES = 4096
 
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _SIGNATURES = {
     "a PDF": re.compile(rb"%PDF-"),
     "a ZIP archive or an Office file": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
@@ -30,13 +31,23 @@ _DOCUMENT_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IG
 _COMMON_TAG = re.compile(rb"<(?:div|p|span|table|tr|dl|ul|li|br|h[1-6]|b)[\s/>]", re.IGNORECASE)
 
 
+def unpacked(html: Html) -> Html:
+    """The document without its gzip. Raises `InputError` if it is damaged or too large."""
+    if isinstance(html.content, bytes) and html.content.startswith(GZIP):
+        return replace(html, content=gunzip(html.content, html.name))
+    if len(html.content) > MAX_BYTES:
+        raise too_large(html.name)
+    return html
+
+
+def is_pdf(content: bytes) -> bool:
+    """Whether these are a PDF's first bytes, perhaps after a byte order mark or blank lines."""
+    return content[:HEAD_BYTES].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"%PDF-")
+
+
 def open_page(html: Html) -> Page:
     """Parse HTML, gzipped or not. Raises `InputError` for anything else."""
-    source, content = html.name, html.content
-    if isinstance(content, bytes) and content.startswith(_GZIP):
-        content = gunzip(content, source)
-    if len(content) > MAX_BYTES:
-        raise too_large(source)
+    source, content = html.name, unpacked(html).content
     _check_markup(_ascii_compatible(content, html.charset), source)
     page = Page(content, source, html.url, html.charset)
     _ = page.outline  # refuses a page that is too deep, before any reader meets a part of it
@@ -51,11 +62,16 @@ def gunzip(packed: bytes, source: str) -> bytes:
         with gzip_ng.open(io.BytesIO(packed)) as stream:
             content: bytes = stream.read(MAX_BYTES + 1)
     except (OSError, EOFError, zlib_ng.error) as error:
-        cause = "the gzip data is cut short or damaged; copy or download it again"
-        raise InputError(source, "corrupt", cause) from error
+        raise damaged_gzip(source) from error
     if len(content) > MAX_BYTES:
         raise too_large(source)
     return content
+
+
+def damaged_gzip(source: str) -> InputError:
+    """The error for gzip data that cannot be unpacked to its end."""
+    cause = "the gzip data is cut short or damaged; copy or download it again"
+    return InputError(source, "corrupt", cause)
 
 
 def _sole_member(packed: bytes) -> bytes | None:

@@ -1,7 +1,6 @@
-"""Saved pages: one file, standard input, or all that a folder holds."""
+"""Saved pages and data sheets: one file, or all that a folder holds."""
 
 import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,12 +26,7 @@ def read_file(path: str) -> Html:
             size = min(os.fstat(stream.fileno()).st_size or MAX_BYTES, MAX_BYTES)
             return Html(stream.read(size + 1), source=path)
     except OSError as error:
-        raise _unreadable(path, error) from error
-
-
-def read_stdin() -> Html:
-    """The one page on standard input."""
-    return Html(sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"", source=STDIN)
+        raise unreadable(path, error) from error
 
 
 def pages_in(folder: str) -> Iterator[str | InputError]:
@@ -42,13 +36,20 @@ def pages_in(folder: str) -> Iterator[str | InputError]:
         found = True
         yield page
     if not found:
-        cause = "the folder holds no HTML pages; check the path, or name the files themselves"
+        cause = (
+            "the folder holds no HTML pages or PDFs; check the path, or name the files themselves"
+        )
         yield InputError(folder, "empty", cause)
 
 
+def named_as_page(path: str) -> bool:
+    """Whether a file's ending says that it is a web page."""
+    return path.lower().removesuffix(".gz").endswith(_PAGE_ENDINGS)
+
+
 def is_page(path: str) -> bool:
-    """Whether a file in a folder is a page. Mirrors hold pages with any ending, or none."""
-    if path.lower().removesuffix(".gz").endswith(_PAGE_ENDINGS):
+    """Whether a folder's file is a page or a PDF. Mirrors hold pages with any ending, or none."""
+    if named_as_page(path) or path.lower().removesuffix(".gz").endswith(".pdf"):
         return True
     try:
         with open(path, "rb") as stream:
@@ -61,7 +62,7 @@ def _walk(folder: str) -> Iterator[str | InputError]:
     try:
         names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
     except OSError as error:
-        yield _unreadable(folder, error)
+        yield unreadable(folder, error)
         return
     for name in names:
         path = os.path.join(folder, name)
@@ -78,7 +79,8 @@ def _holds_assets(folder: str) -> bool:
     return stem != folder and any(os.path.exists(stem + ending) for ending in _PAGE_ENDINGS)
 
 
-def _unreadable(path: str, error: OSError) -> InputError:
+def unreadable(path: str, error: OSError) -> InputError:
+    """The error for a file or folder that the system would not open or read."""
     if isinstance(error, FileNotFoundError | NotADirectoryError):
         cause = "no such file or folder; check the path, or start a web address with https://"
         return InputError(path, "not_found", cause)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from specsift.errors import InputError, UsageError
 from specsift.records import Html
-from specsift.sources.files import STDIN, pages_in, read_stdin
+from specsift.sources.files import STDIN, pages_in
 
 Source = str | os.PathLike[str] | Html
 
@@ -35,7 +35,7 @@ def inputs_of(sources: Iterable[Source]) -> Iterator[Input]:
         elif not isinstance(source, str | os.PathLike):
             raise UsageError(f"{source!r:.40} is neither a path nor a URL; {_HOW_TO_PASS_HTML}")
         elif source == STDIN:
-            yield read_stdin()
+            yield STDIN
         elif _SCHEME.match(name := os.fsdecode(source)):
             yield Address(name.strip())
         elif os.path.isdir(name):
@@ -43,7 +43,7 @@ def inputs_of(sources: Iterable[Source]) -> Iterator[Input]:
         elif _MARKUP.search(name) and not os.path.lexists(name):
             yield InputError(name[:40], "not_found", f"markup is no path; {_HOW_TO_PASS_HTML}")
         else:
-            yield name
+            yield os.path.join(os.curdir, name) if name == STDIN else name
 
 
 def count_pages(sources: Iterable[str]) -> int:

@@ -6,6 +6,8 @@ from specsift.errors import InputError
 MAX_BYTES = 32 * 2**20
 # The tree takes about 200 bytes a tag, and a heavy shop page has some 20,000.
 MAX_TAGS = 1_000_000
+# One JSON record, or one line of a CSV file. A product with a thousand specs takes 300 kB.
+MAX_RECORD_CHARS = 16 * 2**20
 
 
 def too_large(source: str) -> InputError:

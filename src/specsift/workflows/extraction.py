@@ -9,15 +9,13 @@ from typing import cast
 from msgspec.structs import replace
 
 from specsift.errors import ErrorCode, InputError, UsageError
-from specsift.readers import read_product
 from specsift.readers.kinds import Kind
 from specsift.records import Failure, Html, Product
-from specsift.sources.content import open_page
-from specsift.sources.files import read_file
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
-from specsift.workflows.downloads import Loaded, download_ahead
-from specsift.workflows.failures import failure_of
+from specsift.workflows.downloads import download_ahead
+from specsift.workflows.parts import parts_of
+from specsift.workflows.reading import Reading
 
 
 def extract(
@@ -33,7 +31,7 @@ def extract(
         raise UsageError(f"workers is {workers}; give a number of at least 1")
     if isinstance(sources, str | bytes | os.PathLike | Html):
         sources = [sources]
-    return _extract(sources, workers, fetch or FetchOptions())
+    return _extract(sources, Reading(), workers, fetch or FetchOptions())
 
 
 def extract_one(source: Source, *, fetch: FetchOptions | None = None) -> Product:
@@ -49,16 +47,17 @@ def extract_one(source: Source, *, fetch: FetchOptions | None = None) -> Product
 
 
 def _extract(
-    sources: Iterable[Source], workers: int, fetch: FetchOptions
+    sources: Iterable[Source], reading: Reading, workers: int, fetch: FetchOptions
 ) -> Generator[Product | Failure, None, None]:
     with ExitStack() as stack:
-        pages = stack.enter_context(closing(download_ahead(inputs_of(sources), fetch)))
+        inputs = stack.enter_context(closing(download_ahead(inputs_of(sources), fetch)))
+        parts = stack.enter_context(closing(parts_of(inputs)))
         if workers == 1:
-            records: Iterable[Product | Failure] = map(_read, pages)
+            records: Iterable[Product | Failure] = map(reading.read, parts)
         else:
             from specsift.workflows.workers import Workers
 
-            records = stack.enter_context(Workers(_read, workers)).map(pages)
+            records = stack.enter_context(Workers(reading.read, workers)).map(parts)
         yield from records if fetch.render else map(_suggest_rendering, records)
 
 
@@ -66,13 +65,3 @@ def _suggest_rendering(record: Product | Failure) -> Product | Failure:
     if isinstance(record, Product) and record.fetched_at and Kind.SCRIPTED.value in record.notes:
         return replace(record, notes=(*record.notes, "--render may help: it runs the scripts."))
     return record
-
-
-def _read(page: Loaded) -> Product | Failure:
-    if isinstance(page, InputError):
-        return failure_of(page, page)
-    try:
-        html = read_file(page) if isinstance(page, str) else page
-        return replace(read_product(open_page(html)), fetched_at=html.fetched_at)
-    except Exception as error:  # one page's fault, even if it is ours, must not end the batch
-        return failure_of(page, error)

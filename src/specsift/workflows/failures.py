@@ -1,15 +1,14 @@
 """Exceptions to failure records."""
 
 from specsift.errors import InputError, unexpected
-from specsift.records import Failure, Html
+from specsift.records import Failure, Html, Product
 
 
-def failure_of(page: str | Html | InputError, error: Exception) -> Failure:
-    """The record for a page that raised `error`."""
+def failure_of(part: str | Html | Product | Failure | InputError, error: Exception) -> Failure:
+    """The record for a path, document or record on which `error` was raised."""
     if not isinstance(error, InputError):
-        error = unexpected(page if isinstance(page, str) else _name(page), error)
+        name = (
+            part if isinstance(part, str) else part.name if isinstance(part, Html) else part.source
+        )
+        error = unexpected(name, error)
     return Failure(source=error.source, error=str(error), code=error.code)
-
-
-def _name(page: Html | InputError) -> str:
-    return page.name if isinstance(page, Html) else page.source

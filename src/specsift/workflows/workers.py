@@ -11,9 +11,9 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Generic, Self, TypeVar
 
 from specsift.records import Failure
-from specsift.workflows.downloads import Loaded
 from specsift.workflows.failures import failure_of
 from specsift.workflows.ordering import Pending, in_order
+from specsift.workflows.parts import Part
 
 R = TypeVar("R")
 
@@ -24,12 +24,12 @@ _PAGES_PER_WORKER = 8
 class Workers(Generic[R]):
     """Applies `read`, a module-level function, to pages. Use it in a `with` block."""
 
-    def __init__(self, read: Callable[[Loaded], R], count: int) -> None:
+    def __init__(self, read: Callable[[Part], R], count: int) -> None:
         self._read = read
         self._count = count
         self._pool = _pool(count)
 
-    def map(self, pages: Iterable[Loaded]) -> Iterator[R | Failure]:
+    def map(self, pages: Iterable[Part]) -> Iterator[R | Failure]:
         """The results in input order. A page that kills its process gives a `Failure`."""
         return in_order(map(self._start, pages), self._count * _PAGES_PER_WORKER)
 
@@ -39,7 +39,7 @@ class Workers(Generic[R]):
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown(cancel_futures=True)
 
-    def _start(self, page: Loaded) -> Pending[R | Failure]:
+    def _start(self, page: Part) -> Pending[R | Failure]:
         try:
             future = self._submit(self._pool, page)
         except BrokenProcessPool:
@@ -55,7 +55,7 @@ class Workers(Generic[R]):
 
         return Pending(future.done, result)
 
-    def _read_alone(self, page: Loaded) -> R | Failure:
+    def _read_alone(self, page: Part) -> R | Failure:
         """A dying process fails every queued page. Only the guilty one fails again by itself."""
         with _pool(1) as pool:
             try:
@@ -63,7 +63,7 @@ class Workers(Generic[R]):
             except BrokenProcessPool as error:
                 return failure_of(page, error)
 
-    def _submit(self, pool: ProcessPoolExecutor, page: Loaded) -> Future[R]:
+    def _submit(self, pool: ProcessPoolExecutor, page: Part) -> Future[R]:
         """Submitting may start a process, which must not see a Ctrl-C before it can ignore one."""
         if sys.platform == "win32":
             return pool.submit(self._read, page)
