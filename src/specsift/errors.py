@@ -8,6 +8,8 @@ ErrorCode = Literal[
     "empty",
     "not_html",
     "corrupt",
+    "scanned",
+    "encrypted",
     "too_large",
     "too_deep",
     "bad_url",

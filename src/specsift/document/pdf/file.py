@@ -1,0 +1,79 @@
+"""Opening a PDF, and refusing one that cannot be read."""
+
+import ctypes
+import threading
+from contextlib import closing
+from typing import Any
+
+from specsift.document.pdf.marks import Pdf, PdfPage
+from specsift.errors import InputError
+
+# A data sheet has a few pages and a manual some hundred; more is a catalogue of many products.
+MAX_PAGES = 300
+# As many full pages of small print.
+MAX_CHARACTERS = 1_000_000
+# A scanner may stamp a date or its own name on each page.
+_STAMP = 40
+# PDFium may be used by one thread at a time, even for different documents.
+_PDFIUM = threading.Lock()
+
+
+def read_pdf(content: bytes, source: str) -> Pdf:
+    """The document. Raises `InputError` if it is damaged, locked, too large or without text."""
+    import pypdfium2 as pdfium
+
+    with _PDFIUM:
+        try:
+            with closing(pdfium.PdfDocument(content)) as document:
+                title, author = (_declared(document, key) for key in ("Title", "Author"))
+                return Pdf(_pages(document, source), title, author, _language(document))
+        except pdfium.PdfiumError as error:
+            if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+                cause = "this PDF is encrypted; open it with its password and save a copy without"
+                raise InputError(source, "encrypted", cause) from None
+            cause = "this PDF is cut short or damaged; copy or download it again"
+            raise InputError(source, "corrupt", cause) from None
+
+
+def _pages(document: Any, source: str) -> list[PdfPage]:
+    from specsift.document.pdf.rules import Drawing
+    from specsift.document.pdf.words import words_by_direction
+
+    if len(document) > MAX_PAGES:
+        raise _too_large(source, f"{MAX_PAGES} pages")
+    pages: list[PdfPage] = []
+    characters, pictured = 0, False
+    for number in range(1, len(document) + 1):
+        with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+            if characters > MAX_CHARACTERS:
+                raise _too_large(source, f"{MAX_CHARACTERS:,} characters")
+            drawing = Drawing(page.raw)
+            pictured |= drawing.pictured
+            for turns, words in words_by_direction(text.raw, page.get_bbox()).items():
+                pages.append(PdfPage(number, words, *drawing.rules(turns)))
+    legible = sum(len(word.text) for page in pages for word in page.words)
+    if not legible or (pictured and legible < _STAMP * len(document) and legible < 5 * _STAMP):
+        cause = "this PDF is a scan, or has no text to read; run OCR on it, as with ocrmypdf"
+        raise InputError(source, "scanned", cause)
+    return pages
+
+
+def _too_large(source: str, limit: str) -> InputError:
+    cause = f"this PDF has over {limit}; save the product's pages as a PDF of their own"
+    return InputError(source, "too_large", cause)
+
+
+def _declared(document: Any, key: str) -> str:
+    try:
+        return " ".join(document.get_metadata_value(key).split())
+    except UnicodeDecodeError:
+        return ""
+
+
+def _language(document: Any) -> str:
+    from pypdfium2 import raw
+
+    tag = (ctypes.c_ushort * 64)()
+    raw.FPDFCatalog_GetLanguage(document.raw, tag, ctypes.sizeof(tag))
+    return bytes(tag).decode("utf-16-le", "ignore").partition("\0")[0]

@@ -1,0 +1,54 @@
+"""What is printed on a page. Lengths are points; x runs along the text and y down its lines."""
+
+from msgspec import Struct
+
+
+class Style(Struct, frozen=True, gc=False):
+    """How a text is set."""
+
+    size: float
+    font: str
+    bold: bool
+    color: int
+
+
+class Word(Struct, gc=False):
+    """Characters in one style with no space between them. `spaced` is whether one precedes."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    style: Style
+    spaced: bool
+
+
+class Rule(Struct, frozen=True, gc=False, order=True):
+    """A drawn line or the edge of a shaded box: its place on one axis, its extent on the other."""
+
+    at: float
+    start: float
+    end: float
+
+
+class PdfPage(Struct, frozen=True):
+    """The words of a page that run one way, turned upright, with its rules in order of place."""
+
+    number: int
+    words: list[Word]
+    across: list[Rule]
+    down: list[Rule]
+
+
+class Pdf(Struct, frozen=True):
+    """A document's pages, and what it declares about itself."""
+
+    pages: list[PdfPage]
+    title: str
+    author: str
+    language: str
+
+
+def upright(x: float, y: float, turns: int) -> tuple[float, float]:
+    """A point of PDF space as seen along text that is turned left by so many right angles."""
+    return ((x, -y), (y, x), (-x, y), (-y, -x))[turns]
