@@ -1,0 +1,162 @@
+"""Typed values in another unit: converting, wording and comparing them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from statistics import median
+
+from specsift.knowledge.units import Units
+from specsift.records import Boolean, Dimensions, Items, Parsed, Quantity, Range, Spec
+
+Measure = Quantity | Range | Dimensions
+Number = int | float
+
+# A conversion keeps one digit more than was printed, and enough to tell 3.5 lb from 1.6 kg.
+_MIN_DIGITS = 4
+# "1 kg" may be rounded from 3 lb, but nobody would call the two the same.
+_MAX_ROUNDING = 0.02
+_SHOWN = {"degC": "°C", "degF": "°F", "deg": "°", "um": "µm", "ohm": "Ω", "floz": "fl oz"}
+_POWERS = str.maketrans("23", "²³")
+
+
+def measures_in(parsed: Parsed | str | None) -> Iterator[Measure]:
+    """The value itself if it has numbers, or those of its items that do."""
+    for item in parsed.items if isinstance(parsed, Items) else (parsed,):
+        if isinstance(item, Measure):
+            yield item
+
+
+def numbers_of(measure: Measure) -> tuple[Number, ...]:
+    """A quantity's number, a range's ends, or each of several dimensions."""
+    if isinstance(measure, Quantity):
+        return (measure.value,)
+    return (measure.min, measure.max) if isinstance(measure, Range) else measure.values
+
+
+def converted(parsed: Parsed, unit: str, units: Units) -> Parsed:
+    """The value in `unit`, sensibly rounded. What measures something else stays as it is."""
+    if isinstance(parsed, Items):
+        return Items(
+            tuple(_measured(i, unit, units) if isinstance(i, Measure) else i for i in parsed.items)
+        )
+    return _measured(parsed, unit, units) if isinstance(parsed, Measure) else parsed
+
+
+def common_unit(
+    printed: Iterable[Measure], units: Units, system: str | None = None, usual: str | None = None
+) -> str | None:
+    """The one unit in which to show these values; None if none of them has a unit.
+
+    A unit that they all share is kept, unless it is foreign to the `system` asked for. Otherwise
+    the attribute's `usual` unit is preferred, then those printed, then the system's own.
+    """
+    known = [(m.unit, m) for m in printed if m.unit and units.dimension(m.unit)]
+    if not known:
+        return None
+    ((dimension, _),) = Counter(units.dimension(unit) or "" for unit, _ in known).most_common(1)
+    known = [(unit, m) for unit, m in known if units.dimension(unit) == dimension]
+    seen = {unit for unit, _ in known}
+    own = units.everyday(dimension, system or "metric")
+    other = units.everyday(dimension, "metric" if system == "imperial" else "imperial")
+    foreign = set(other) - set(own)
+    if len(seen) == 1 and not (system and seen & foreign):
+        return seen.pop()
+    if usual and units.dimension(usual) == dimension and (not system or usual not in foreign):
+        if usual in seen or not seen & set(own):
+            return usual
+    candidates = [unit for unit in own if unit in seen] or own
+
+    def typical(candidate: str) -> float:
+        return median(abs(units.convert(max(numbers_of(m)), u, candidate)) for u, m in known)
+
+    return next((unit for unit in reversed(candidates) if typical(unit) >= 1), candidates[0])
+
+
+def wording(parsed: Parsed | str) -> str:
+    """A typed value as plain English text, such as "1.5–13 mm"."""
+    if isinstance(parsed, str):
+        return parsed
+    if isinstance(parsed, Boolean):
+        return "yes" if parsed.value else "no"
+    if isinstance(parsed, Items):
+        return ", ".join(map(wording, parsed.items))
+    numbers = numbers_of(parsed)
+    dash = " to " if min(numbers) < 0 else "–"
+    text = (dash if isinstance(parsed, Range) else " × ").join(map(number_text, numbers))
+    return f"{text} {unit_text(parsed.unit)}".replace(" °", "°", parsed.unit == "deg").rstrip()
+
+
+def number_text(number: Number) -> str:
+    """A number with a decimal point, no grouping and no exponent."""
+    return f"{Decimal(repr(number)).normalize():f}" if isinstance(number, float) else str(number)
+
+
+def unit_text(symbol: str | None) -> str:
+    """A unit's symbol as it is printed: "°C" for `degC`, "m²" for `m2`."""
+    return _SHOWN.get(symbol or "") or (symbol or "").translate(_POWERS)
+
+
+def agree(one: Spec, other: Spec, units: Units) -> bool:
+    """Whether two specifications state the same value, as 1 kg and 2.2 lb do."""
+    return _same(one.parsed or one.value, other.parsed or other.value, units)
+
+
+def _same(one: Parsed | str, other: Parsed | str, units: Units) -> bool:
+    if isinstance(one, str) and isinstance(other, str):
+        return "".join(one.casefold().split()) == "".join(other.casefold().split())
+    if isinstance(one, Items) and isinstance(other, Items):
+        first, second = sorted(one.items, key=_rank), sorted(other.items, key=_rank)
+        return len(first) == len(second) and all(
+            _same(a, b, units) for a, b in zip(first, second, strict=True)
+        )
+    if isinstance(one, Measure) and isinstance(other, Measure) and type(one) is type(other):
+        return _same_measure(one, other, units)
+    return one == other
+
+
+def _rank(item: Parsed | str) -> tuple[str, Number, str]:
+    if isinstance(item, Measure):
+        return type(item).__name__, numbers_of(item)[0], ""
+    return "", 0, wording(item).casefold()
+
+
+def _same_measure(one: Measure, other: Measure, units: Units) -> bool:
+    mine, theirs = numbers_of(one), numbers_of(other)
+    if one.unit == other.unit:
+        return mine == theirs
+    if not (one.unit and other.unit and _convertible(one.unit, other.unit, units)):
+        return False
+    size = abs(units.convert(1, other.unit, one.unit) - units.convert(0, other.unit, one.unit))
+    is_decimal = math.isclose(math.log10(size), round(math.log10(size)), abs_tol=1e-9)
+    for a, b in zip(mine, theirs, strict=False):
+        rounding = 0 if is_decimal else max(_last_place(a), _last_place(b) * size) / 2
+        slack = min(rounding, _MAX_ROUNDING * abs(a))
+        if not math.isclose(a, units.convert(b, other.unit, one.unit), abs_tol=slack):
+            return False
+    return len(mine) == len(theirs)
+
+
+def _convertible(one: str, other: str, units: Units) -> bool:
+    return units.dimension(one) is not None and units.dimension(one) == units.dimension(other)
+
+
+def _last_place(number: Number) -> float:
+    return 10.0 ** -len(number_text(number).partition(".")[2])
+
+
+def _measured(measure: Measure, unit: str, units: Units) -> Measure:
+    if not measure.unit or measure.unit == unit or not _convertible(measure.unit, unit, units):
+        return measure
+    numbers = [_rounded(units.convert(n, measure.unit, unit), n) for n in numbers_of(measure)]
+    if isinstance(measure, Quantity):
+        return Quantity(numbers[0], unit)
+    if isinstance(measure, Range):
+        return Range(numbers[0], numbers[1], unit)
+    return Dimensions(tuple(numbers), unit)
+
+
+def _rounded(exact: float, printed: Number) -> Number:
+    digits = len(number_text(printed).replace(".", "").lstrip("-0")) + 1
+    number = float(f"{exact:.{max(digits, _MIN_DIGITS, len(str(int(abs(exact)))))}g}")
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
