@@ -1,0 +1,186 @@
+"""Data regions: runs of like subtrees, each with a link.
+
+After Maruščák and Vojtáš, as told in Dědek (2009), section 4.1: the tree is searched breadth
+first, and subtrees are compared by the edit distance of their tags, read as a string.
+"""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+from rapidfuzz.distance import Levenshtein
+from turbohtml import Element
+
+from specsift.document.page import Page
+
+#: Subtrees this alike are of one kind. `benchmarks/listings.py --fit` shows why.
+ALIKE = 0.5
+# Two records differ within their first tags if at all, and this bounds the cost of comparing.
+_SHAPE_LENGTH = 200
+# Cousins are of few kinds. Only the latest are compared with, which keeps the search linear.
+_KINDS = 12
+# These come and go within like records, or come by the hundred.
+_SHAPELESS = frozenset(
+    "br circle defs g input line link meta option path polygon polyline rect script source style "
+    "title use wbr".split()
+)
+_NO_CODE = " "
+_LEADS_NOWHERE = ("javascript:", "mailto:", "tel:", "data:", "about:")
+# Rows are named by turns, as in "odd" and "even", so their classes say nothing of their kind.
+_ROWS = frozenset(("tr", "td", "li"))
+_DIGITS = re.compile(r"\d+")
+
+
+class Region(Struct, frozen=True):
+    """Like subtrees at one depth, in document order: siblings, or cousins if a grid has rows."""
+
+    members: list[Element]
+    #: The tags from the body down to a member, as in `div/ul/li`.
+    path: str
+
+
+def target_of(link: Element) -> str | None:
+    """A link's address as written, unless it runs a script or stays on the page."""
+    href = (link.attr("href") or "").strip()
+    if not href or href[:11].lower().startswith(_LEADS_NOWHERE) or "{{" in href or "${" in href:
+        return None
+    # Only a router's fragments name other pages.
+    return None if href[0] == "#" and not href.startswith(("#/", "#!/")) else href
+
+
+def classes_of(element: Element) -> frozenset[str]:
+    """An element's class names without their numbers, so that `row-1` is `row-2`."""
+    return _unnumbered(element.attr("class") or "")
+
+
+class Tree:
+    """The elements of a page that hold links, with the place and the shape of each."""
+
+    def __init__(self, page: Page) -> None:
+        self.root = page.select_one("body") or Element("body")
+        elements = [self.root, *self.root.select("*")]
+        self._starts = dict(zip(elements, range(len(elements)), strict=True))
+        self._codes = "".join(map(_code, [element.tag for element in elements]))
+        self._ends = {self.root: len(elements)}
+        self._branches: dict[Element, list[Element]] = {self.root: []}
+        #: The links that lead somewhere, in document order.
+        self.links = [link for link in self.root.select("a[href]") if target_of(link)]
+        for link in self.links:
+            self._attach(link)
+
+    def regions(self, alike: float = ALIKE) -> Iterator[Region]:
+        """Every region, the shallowest first. An element without its like is a region of one."""
+        queue = deque([("", [self.root])])
+        while queue:
+            path, parents = queue.popleft()
+            cousins = defaultdict(list)
+            for parent in parents:
+                for child in self._branches[parent]:
+                    cousins[child.tag].append(child)
+            for tag, elements in cousins.items():
+                queue.append((f"{path}{tag}/", elements))
+                for kind in self._kinds(elements, alike):
+                    yield from (Region(members, path + tag) for members in _families(kind))
+
+    def branches(self, element: Element) -> list[Element]:
+        """The children of an element that are links or hold one."""
+        return self._branches.get(element, [])
+
+    def start(self, element: Element) -> int:
+        """An element's number in document order."""
+        return self._starts.get(element, 0)
+
+    def end(self, element: Element) -> int:
+        """The number that follows those of an element's descendants."""
+        unknown = []
+        while (end := self._ends.get(element)) is None:
+            unknown.append(element)
+            after = next((n for n in element.next_siblings if type(n) is Element), None)
+            if after is not None or type(parent := element.parent) is not Element:
+                end = 0 if after is None else self.start(after)
+                break
+            element = parent
+        self._ends.update(dict.fromkeys(unknown, end))
+        return end
+
+    def size(self, element: Element) -> int:
+        """How many elements a subtree has."""
+        return self.end(element) - self.start(element)
+
+    def holds(self, outer: Element, inner: Element) -> bool:
+        """Whether `inner` is `outer` or lies in it."""
+        return self.start(outer) <= self.start(inner) < self.end(outer)
+
+    def likeness(self, one: Element, other: Element) -> float:
+        """From 0 to 1: the share of two subtrees' tags that no edit has to touch."""
+        return Levenshtein.normalized_similarity(self._shape(one), self._shape(other))
+
+    def _attach(self, element: Element) -> None:
+        below: list[Element] = []
+        while element not in self._branches and type(parent := element.parent) is Element:
+            self._branches[element] = below
+            element, below = parent, [element]
+        self._branches[element] += below
+
+    def _shape(self, element: Element) -> str:
+        start = self._starts[element]
+        end = min(self.end(element), start + 4 * _SHAPE_LENGTH)
+        return self._codes[start:end].replace(_NO_CODE, "")[:_SHAPE_LENGTH]
+
+    def _kinds(self, elements: list[Element], alike: float) -> list[list[Element]]:
+        """The elements, each put with those whose first is most like it, if like enough."""
+        if len(elements) == 1:
+            return [elements]
+        kinds: list[tuple[str, list[Element]]] = []
+        known: dict[str, list[Element]] = {}
+        for element in elements:
+            shape = self._shape(element)
+            if (kind := known.get(shape)) is None:
+                best = alike
+                for first, members in kinds[-_KINDS:]:
+                    if (likeness := Levenshtein.normalized_similarity(shape, first)) >= best:
+                        best, kind = likeness, members
+                if kind is None:
+                    kinds.append((shape, kind := []))
+                known[shape] = kind
+            kind.append(element)
+        return [members for _, members in kinds]
+
+
+def _families(elements: list[Element]) -> list[list[Element]]:
+    """Like cousins, kept apart where they only happen to lie at one depth."""
+    families: list[list[Element]] = []
+    family: list[Element] = []
+    for element in elements:
+        if not family or element.parent != family[-1].parent:
+            family = next((f for f in families[-_KINDS:] if _are_kin(f[-1], element)), [])
+            if not family:
+                families.append(family)
+        family.append(element)
+    return families
+
+
+def _are_kin(one: Element, other: Element) -> bool:
+    """Whether the ancestors of two cousins are named alike, up to the one that they share."""
+    left, right = one.parent, other.parent
+    while left != right and type(left) is Element and type(right) is Element:
+        ours, theirs = classes_of(left), classes_of(right)
+        if ours and theirs and ours.isdisjoint(theirs) and left.tag not in _ROWS:
+            return False
+        left, right = left.parent, right.parent
+    return True
+
+
+@lru_cache(maxsize=4096)
+def _unnumbered(classes: str) -> frozenset[str]:
+    return frozenset(_DIGITS.sub("", classes).split())
+
+
+@lru_cache(maxsize=1024)
+def _code(tag: str) -> str:
+    """One character for a tag, the same in every process."""
+    if tag in _SHAPELESS:
+        return _NO_CODE
+    return chr(0x100 + int.from_bytes(tag.encode(errors="replace")) % 0xCFFD)

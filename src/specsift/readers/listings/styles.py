@@ -1,0 +1,52 @@
+"""What an element's class names say that it is."""
+
+from functools import cache, lru_cache
+
+from specsift.document import Element
+from specsift.knowledge.words import name_parts, table, terms
+
+
+def style_of(element: Element) -> frozenset[str]:
+    """The lists of the `styles` vocabulary that an element's names hit."""
+    attr = element.attr
+    other = attr("itemprop") or attr("data-testid") or attr("data-test") or attr("id")
+    style = kinds_in(attr("class") or "")
+    return style | kinds_in(other) if other else style
+
+
+def is_hidden(element: Element) -> bool:
+    """Whether an element's own attributes hide it on every screen."""
+    attr = element.attr
+    if attr("hidden") is not None or element.tag == "noscript":
+        return True
+    inline = attr("style")
+    return bool(inline and "display:none" in inline.replace(" ", "")) or _hides(attr("class") or "")
+
+
+@lru_cache(maxsize=8192)
+def kinds_in(names: str) -> frozenset[str]:
+    """The lists of the `styles` vocabulary that some programmer's names hit."""
+    kinds, found = _kinds(), set[str]()
+    for name in names.split():
+        for part in name_parts(name):
+            if "states" in (hit := kinds.get(part, ())):
+                break
+            found.update(hit)
+    return frozenset(found)
+
+
+@lru_cache(maxsize=8192)
+def _hides(classes: str) -> bool:
+    # As in "hidden md:block" and "d-none d-lg-flex", which show it on wider screens.
+    names = classes.split()
+    shown = any(name.endswith((":block", ":flex", ":grid", "-block", "-flex")) for name in names)
+    return not shown and not terms("offer", "styles", "invisible").isdisjoint(names)
+
+
+@cache
+def _kinds() -> dict[str, list[str]]:
+    kinds: dict[str, list[str]] = {}
+    for kind, words in table("listings", "styles").items():
+        for word in words:
+            kinds.setdefault(word, []).append(kind)
+    return kinds

@@ -1,0 +1,75 @@
+"""The parts of a page that hold no listing: menus, carousels, side boxes and hidden copies."""
+
+from itertools import islice
+
+from specsift.document import Element
+from specsift.document.regions import Tree
+from specsift.knowledge.words import phrases
+from specsift.readers.listings.styles import is_hidden, style_of
+
+_BY_TAG = {"nav": "menu", "header": "menu", "footer": "menu", "aside": "aside", "dialog": "menu"}
+_BY_ROLE = {
+    **dict.fromkeys(("navigation", "menu", "menubar", "banner", "contentinfo", "dialog"), "menu"),
+    "complementary": "aside",
+}
+_NAMED = frozenset(("menu", "carousel", "aside", "advert"))
+# A box's heading is a few elements with a few words, and stands this close before its content.
+_HEADING_SIZE, _HEADING_LENGTH, _HEADING_REACH = 8, 70, 4
+
+
+class Zones:
+    """Tells in which of "menu", "carousel", "aside", "advert" and "hidden" an element lies."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._known: dict[Element, frozenset[str]] = {tree.root: frozenset()}
+        # What holds the page's heading is the page, even if it is named for its sidebar.
+        for landmark in map(tree.root.select_one, ("h1", "main, [role=main]")):
+            around = landmark.ancestors if landmark and not landmark.closest("nav") else ()
+            self._known |= {e: frozenset() for e in around if type(e) is Element}
+
+    def of(self, element: Element) -> frozenset[str]:
+        """The zones that the element or one around it begins."""
+        unknown = []
+        while element not in self._known and type(parent := element.parent) is Element:
+            unknown.append(element)
+            element = parent
+        zones = self._known.get(element, frozenset())
+        for element in reversed(unknown):
+            self._known[element] = zones = zones | self._own(element)
+        return zones
+
+    def around(self, element: Element) -> frozenset[str]:
+        """The zones of an element's parent."""
+        parent = element.parent
+        return self.of(parent) if type(parent) is Element else frozenset()
+
+    def _own(self, element: Element) -> set[str]:
+        tree = self._tree
+        zones = {"hidden"} if is_hidden(element) else set()
+        # A box that is most of the page is its content, whatever it is called.
+        if 2 * tree.size(element) < tree.size(tree.root) or "carousel" in style_of(element):
+            zones |= style_of(element) & _NAMED
+        if zone := _BY_TAG.get(element.tag) or _BY_ROLE.get(element.attr("role") or ""):
+            zones.add(zone)
+        if self._is_headed_aside(element):
+            zones.add("aside")
+        return zones
+
+    def _is_headed_aside(self, element: Element) -> bool:
+        """Whether words such as "Recently viewed" stand before an element, or open it."""
+        before = (n for n in islice(element.previous_siblings, _HEADING_REACH))
+        opening = (n for n in islice(element, _HEADING_REACH))
+        for nodes in (before, opening):
+            heading = next((node for node in nodes if type(node) is Element), None)
+            if (
+                heading is not None
+                and self._tree.size(heading) <= _HEADING_SIZE
+                and heading.tag not in ("h1", "script", "style", "select", "a", "li")
+                and len(text := heading.text.strip()) <= _HEADING_LENGTH
+                and phrases("listings", "headings", "aside").within(text)
+                and not heading.select_one("select, button, input, h1, li")
+                and not phrases("listings", "pager", "sorting").within(text)
+            ):
+                return True
+        return False
