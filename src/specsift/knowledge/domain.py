@@ -1,0 +1,152 @@
+"""Domain packs: the shipped terminology and a user's additions, as one `Domain`.
+
+A pack is a folder of `pack.txt` and any of `units.txt`, `attributes.txt`, `categories.txt` and
+`languages/CODE.txt`. A later pack adds to the earlier ones and overrides them.
+"""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from specsift.errors import FormatError, UsageError
+from specsift.knowledge.attributes import Attribute, read_attributes
+from specsift.knowledge.categories import ANY, Category, read_categories
+from specsift.knowledge.languages import language_files, language_mistakes
+from specsift.knowledge.packfile import Entry, read_entries, read_text
+from specsift.knowledge.units import Units, shipped_units
+from specsift.knowledge.vocabulary import Vocabulary
+
+__all__ = ["FORMAT", "SHIPPED", "Attribute", "Category", "Domain", "load_domain"]
+
+FORMAT = 1
+SHIPPED = os.path.join(os.path.dirname(__file__), "packs", "products")
+_MANIFEST = ("format", "name", "version", "description")
+_FILES = ("pack.txt", "units.txt", "attributes.txt", "categories.txt")
+
+
+class Domain:
+    """Units, attributes in display order, categories and languages. Get one from `load_domain`.
+
+    `languages` holds the codes of all languages, and `added_languages` those of users' packs.
+    """
+
+    def __init__(self, folders: Sequence[str]) -> None:
+        self.folders = (SHIPPED, *folders)
+        self.units: Units = shipped_units()
+        self.attributes: Mapping[str, Attribute] = {}
+        self.categories: Mapping[str, Category] = {ANY: Category(ANY)}
+        self.languages: dict[str, list[str]] = {"en": []}
+        self.added_languages: list[str] = []
+        self._vocabularies: dict[str, Vocabulary] = {}
+        self._defined: dict[str, Iterable[Attribute]] = {}
+        for folder in self.folders:
+            self._add(folder)
+
+    def vocabulary(self, code: str) -> Vocabulary:
+        """What one of `languages` calls things, read when first asked for."""
+        if code not in self._vocabularies:
+            entries: list[Entry] = []
+            for folder in self.folders:
+                if code == "en":
+                    entries += map(_own_names, self._defined[folder])
+                for path in self.languages[code]:
+                    if os.path.dirname(path) == os.path.join(folder, "languages"):
+                        entries += read_entries(path)
+            self._vocabularies[code] = Vocabulary(code, entries)
+        return self._vocabularies[code]
+
+    def _add(self, folder: str) -> None:
+        _check_layout(folder)
+        _check_manifest(os.path.join(folder, "pack.txt"))
+        if os.path.exists(path := os.path.join(folder, "units.txt")):
+            self.units = self.units.extended(read_text(path), path)
+        defined = read_attributes(_entries(folder, "attributes.txt"), self.units)
+        self._defined[folder] = defined.values()
+        self.attributes = _by_section({**self.attributes, **defined})
+        entries = _entries(folder, "categories.txt")
+        dimensions = self.units.dimensions()
+        self.categories = read_categories(entries, self.categories, self.attributes, dimensions)
+        for code, path in language_files(folder):
+            self.languages.setdefault(code, []).append(path)
+            # The tests check the shipped languages, so that a run reads only those it needs.
+            if folder is not SHIPPED:
+                entries = read_entries(path)
+                for mistake in language_mistakes(code, entries, self.attributes, self.categories):
+                    raise mistake
+                self.added_languages.append(code)
+
+
+def load_domain(folders: Sequence[str] = ()) -> Domain:
+    """The shipped pack with those in `folders`, read again only when a file of theirs changes.
+
+    Raises FormatError, with file and line, for a mistake in a pack, and UsageError for a folder
+    that is none.
+    """
+    paths = tuple(dict.fromkeys(os.path.normpath(folder) for folder in folders))
+    return _load(paths, tuple(map(_stamp, paths)))
+
+
+@lru_cache(maxsize=8)
+def _load(folders: tuple[str, ...], _stamps: tuple[object, ...]) -> Domain:
+    return Domain(folders)
+
+
+def _stamp(folder: str) -> object:
+    """Something that differs when a pack's files do."""
+    try:
+        files = [*_listed(folder), *(path for _, path in language_files(folder))]
+        states = [os.stat(path) for path in files]
+    except OSError as error:
+        cause = f"cannot be read as a domain pack ({error.strerror}); give a folder with a pack.txt"
+        raise UsageError(f"{error.filename}: {cause}") from None
+    return os.path.abspath(folder), *files, *((s.st_mtime_ns, s.st_size) for s in states)
+
+
+def _listed(folder: str) -> list[str]:
+    return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name in _FILES]
+
+
+def _entries(folder: str, name: str) -> Iterable[Entry]:
+    path = os.path.join(folder, name)
+    return read_entries(path) if os.path.exists(path) else ()
+
+
+def _check_layout(folder: str) -> None:
+    """Refuse a file that would be passed over in silence for a slip in its name or place."""
+    expected = {name[:4]: name for name in (*_FILES, "languages")}
+    for name in os.listdir(folder):
+        stem, ending = os.path.splitext(name.lower())
+        meant = f"languages/{stem}.txt" if len(stem) == 2 else expected.get(stem[:4], name)
+        if name != meant and ending in (".txt", "") and not os.path.exists(f"{folder}/{meant}"):
+            raise UsageError(f"{os.path.join(folder, name)}: would not be read; call it {meant}")
+
+
+def _check_manifest(path: str) -> None:
+    if not os.path.exists(path):
+        raise UsageError(f"{path}: is missing; a domain pack needs it, with 'format = {FORMAT}'")
+    fields = {entry.name: entry for entry in read_entries(path)}
+    if "format" not in fields:
+        raise FormatError(path, 1, f"the format is not stated; add the line 'format = {FORMAT}'")
+    stated = fields["format"]
+    if stated.text != str(FORMAT):
+        if stated.text.isdecimal() and float(stated.text) > FORMAT:
+            cause = f"format {stated.text} is newer than this specsift reads; upgrade specsift"
+            raise stated.mistake(cause)
+        raise stated.mistake(f"{stated.text!r} is no format; write 'format = {FORMAT}'")
+    for entry in fields.values():
+        if entry.name not in _MANIFEST:
+            raise entry.unknown("field of pack.txt", entry.name, _MANIFEST)
+
+
+def _by_section(attributes: Mapping[str, Attribute]) -> dict[str, Attribute]:
+    sections: dict[str, list[Attribute]] = {}
+    for attribute in attributes.values():
+        sections.setdefault(attribute.section.lower(), []).append(attribute)
+    return {attribute.name: attribute for listed in sections.values() for attribute in listed}
+
+
+def _own_names(attribute: Attribute) -> Entry:
+    """An attribute's name and label, which need not be listed as its English synonyms."""
+    name, label = attribute.name, attribute.label
+    same = label.lower() == name.replace("_", " ")
+    return Entry("", 0, "attributes", name, label if same else f"{label}|{name}")

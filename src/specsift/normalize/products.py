@@ -1,0 +1,68 @@
+"""A product with every spec typed and given its attribute."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from specsift.knowledge.domain import Domain
+from specsift.knowledge.units import Units
+from specsift.normalize.attributes import Key, attributes_of, category_of
+from specsift.normalize.values import parse_values
+from specsift.records import Boolean, Dimensions, Items, Parsed, Product, Quantity, Spec
+
+
+def typed(product: Product, domain: Domain) -> Product:
+    """The product with `parsed` and `attribute` filled in for all specs, its variants' too."""
+    sheets = [product.specs, *(variant.specs for variant in product.variants)]
+    pairs = [(spec.key, spec.value) for specs in sheets for spec in specs]
+    if not pairs:
+        return product
+    # All values are read together, since each helps to settle the page's number format.
+    values = iter(parse_values(pairs, product.language, domain.units))
+    category = category_of((product.category, product.name), domain, product.language)
+    own, *others = (
+        _typed_specs(specs, [next(values) for _ in specs], domain, product.language, category)
+        for specs in sheets
+    )
+    variants = [replace(v, specs=specs) for v, specs in zip(product.variants, others, strict=True)]
+    return replace(product, specs=own, variants=tuple(variants))
+
+
+def _typed_specs(
+    specs: Sequence[Spec],
+    values: Sequence[Parsed | None],
+    domain: Domain,
+    language: str | None,
+    category: str | None,
+) -> tuple[Spec, ...]:
+    keys = [
+        Key(spec.key, spec.group, value and _measures(value, domain.units))
+        for spec, value in zip(specs, values, strict=True)
+    ]
+    names = attributes_of(keys, domain, language, category)
+    return tuple(
+        replace(spec, attribute=name, parsed=value and _fitting(value, name, domain))
+        for spec, name, value in zip(specs, names, values, strict=True)
+    )
+
+
+def _measures(value: Parsed, units: Units) -> str | None:
+    """The dimension or shape of a value, which a list has if all its items do."""
+    if isinstance(value, Boolean):
+        return "boolean"
+    if isinstance(value, Items):
+        found = {None if isinstance(item, str) else _measures(item, units) for item in value.items}
+        return found.pop() if len(found) == 1 else None
+    dimension = units.dimension(value.unit) if value.unit else None
+    if isinstance(value, Dimensions) and dimension in (None, "length"):
+        return "dimensions"
+    return dimension or ("count" if isinstance(value, Quantity) else None)
+
+
+def _fitting(value: Parsed, name: str, domain: Domain) -> Parsed | None:
+    """The value, unless it makes a number of an identifier."""
+    attribute = domain.attributes.get(name)
+    if not attribute or attribute.kind != "identifier" or isinstance(value, Boolean):
+        return value
+    textual = isinstance(value, Items) and all(isinstance(item, str) for item in value.items)
+    return value if textual else None
