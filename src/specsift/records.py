@@ -124,6 +124,68 @@ class Listed(Product, frozen=True, kw_only=True):
     next_page: str | None = None
 
 
+class Source(Struct, frozen=True, kw_only=True):
+    """One page or row that a catalogue's product was read from, with that seller's offer."""
+
+    id: str
+    source: str
+    url: str | None = None
+    site: str | None = None
+    is_maker: bool = False
+    name: str | None = None
+    sku: str | None = None
+    price: str | None = None
+    currency: str | None = None
+    availability: Availability | None = None
+    priced_at: datetime | None = None
+    first_read_at: datetime
+    read_at: datetime
+    vanished_at: datetime | None = None
+
+
+class SourcedSpec(Spec, frozen=True, kw_only=True):
+    """A specification in a catalogue, with the id of the source that states it."""
+
+    source_id: str
+
+
+class Disagreement(Struct, frozen=True):
+    """What several sources state of one attribute. The first is the value that was taken."""
+
+    attribute: str
+    specs: tuple[SourcedSpec, ...]
+
+
+class Merged(Product, frozen=True, kw_only=True):
+    """A catalogue's product: what all its sources say, the most trusted first."""
+
+    specs: tuple[SourcedSpec, ...] = ()
+    sources: tuple[Source, ...] = ()
+    disagreements: tuple[Disagreement, ...] = ()
+    vanished_at: datetime | None = None
+
+
+ChangeKind = Literal[
+    "new", "new_source", "price", "availability", "spec", "vanished", "source_vanished", "returned"
+]
+
+
+class Change(Struct, frozen=True, kw_only=True):
+    """One event in a catalogue's history. `key` names the specification, if one changed."""
+
+    at: datetime
+    kind: ChangeKind
+    id: str
+    name: str | None = None
+    source: str
+    site: str | None = None
+    key: str | None = None
+    old: str | None = None
+    new: str | None = None
+    old_currency: str | None = None
+    currency: str | None = None
+
+
 class Failure(Struct, frozen=True, kw_only=True):
     """An input that could not be read: `error` is for people, `code` for programs."""
 
@@ -173,3 +235,34 @@ class Missing(Failure, frozen=True, kw_only=True):
     query: Query
     nearest: tuple[str, ...] = ()
     candidates: tuple[Candidate, ...] = ()
+
+
+class Cell(Struct, frozen=True, kw_only=True):
+    """What one product says of one attribute, in the row's unit, and the `specs` that say it.
+
+    `parsed` is null for plain text, and where the product states several different values.
+    """
+
+    text: str
+    parsed: Parsed | None = None
+    specs: tuple[Spec, ...] = ()
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    """One attribute across the products. A cell is null where its product does not state it."""
+
+    attribute: str
+    label: str
+    section: str
+    unit: str | None
+    agreement: Literal["same", "differs", "partial"]
+    cells: tuple[Cell | None, ...]
+
+
+class Comparison(Struct, frozen=True, kw_only=True):
+    """Products side by side. `titles` and each row's cells follow the order of `products`."""
+
+    titles: tuple[str, ...]
+    products: tuple[Product, ...]
+    rows: tuple[Row, ...]
+    failures: tuple[Failure, ...] = ()
