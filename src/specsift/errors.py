@@ -26,6 +26,8 @@ ErrorCode = Literal[
     "search_failed",
     "site_not_found",
     "model_not_found",
+    "example_not_found",
+    "no_wrapper",
     "internal_error",
 ]
 
