@@ -1,0 +1,115 @@
+"""A data sheet's product name, maker and language."""
+
+import re
+from collections import Counter
+from functools import cache
+
+from specsift.document.pdf import Pdf
+from specsift.knowledge import words
+from specsift.readers.datasheets import reading
+from specsift.readers.datasheets.canvas import Canvas
+from specsift.readers.datasheets.runs import Run
+
+# A title is set at least this much larger than the body.
+_DISPLAY = 1.25
+# Longer than this, large type is a slogan.
+_LONGEST_NAME = 10
+# This many common words, and half as many again as of any other language, tell a text's language.
+_FEWEST_WORDS = 3
+_SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7a3]", "zh": "[\u4e00-\u9fff]"}
+_TITLE_PARTS = re.compile(r" [|\u2013\u2014-] ")
+_FILE_NAME = re.compile(r"\.[a-z]{2,4}$|_|^untitled", re.IGNORECASE)
+
+
+def read_name(pdf: Pdf, canvases: list[Canvas]) -> str | None:
+    """The declared title if the pages print it, else the largest type, with a model's number."""
+    if not canvases:
+        return None
+    runs = canvases[0].runs
+    declared = _without_kind(_TITLE_PARTS.split(pdf.title)[0])
+    printed = words.packed(" ".join(run.text for run in runs))
+    titles = _titles(canvases[0])
+    if declared and not _FILE_NAME.search(declared) and words.packed(declared) in printed:
+        name = declared
+    else:
+        # A name recurs on the other pages, as a slogan does not.
+        later = words.packed(" ".join(run.text for c in canvases[1:3] for run in c.runs))
+        recurring = (text for text in titles[:3] if words.packed(text) in later)
+        numbered = (text for text in titles[:3] if reading.has_digit(text))
+        name = next(numbered, "") or next(recurring, "") or next(iter(titles), "")
+    if name and not reading.has_digit(name):
+        code = next((text for text in titles[:4] if reading.is_code(text)), "")
+        name = f"{name} {code}".strip()
+    return name or None
+
+
+def _titles(canvas: Canvas) -> list[str]:
+    """The page's texts in display type, largest first, each with its further lines."""
+    sizes: Counter[float] = Counter()
+    for run in canvas.runs:
+        sizes[run.size] += len(run.text)
+    body = max(sizes, key=sizes.__getitem__, default=0.0)
+    large = [run for run in canvas.runs if run.size >= _DISPLAY * body]
+    titles: list[str] = []
+    seen: set[Run] = set()
+    for run in sorted(large, key=lambda run: -run.size):
+        if run in seen:
+            continue
+        lines = [run]
+        while (more := canvas.below(lines[-1], 1.4)) and more.style == run.style:
+            lines.append(more)
+        seen.update(lines)
+        text = _without_kind(" ".join(line.text for line in lines))
+        worded = len(text) > 2 and text[0].isalpha() and not reading.is_aside(text)
+        if worded and reading.length(text) <= _LONGEST_NAME and not reading.titles(text, "key"):
+            titles.append(text)
+    return titles
+
+
+def _without_kind(title: str) -> str:
+    return " ".join(_kinds().sub(" ", title).split()).strip(" :|\u2013\u2014-")
+
+
+@cache
+def _kinds() -> re.Pattern[str]:
+    kinds = words.table("datasheets", "sections")["document"]
+    return re.compile("|".join(map(re.escape, kinds)), re.IGNORECASE)
+
+
+def read_brand(pdf: Pdf, canvases: list[Canvas], name: str | None) -> str | None:
+    """A company that the sheet names, if its web address or the product's name bears it out."""
+    texts = [run.text for canvas in (*canvases[:2], *canvases[2:][-1:]) for run in canvas.runs]
+    hosts = re.findall(r"(?:www\.|@)([a-z\d-]{2,40})\.", " ".join(texts).lower())
+    first_word = (name or "").partition(" ")[0]
+    companies = [
+        found[1] for text in (pdf.author, *texts) if (found := _company().search(text[:200]))
+    ]
+    for brand in (company.split()[0] for company in companies):
+        if brand.lower() == first_word.lower() or any(h.startswith(brand.lower()) for h in hosts):
+            return brand
+    own_site = len(first_word) > 2 and any(host.startswith(first_word.lower()) for host in hosts)
+    return first_word if own_site else None
+
+
+@cache
+def _company() -> re.Pattern[str]:
+    forms = "|".join(
+        f.replace(" ", r"[ .,/]{0,3}") for f in words.table("datasheets", "makers")["form"]
+    )
+    return re.compile(rf"\b([A-Z][\w&-]{{1,20}}(?: [A-Z][\w&-]{{0,20}}){{0,3}}),? (?i:{forms})\b")
+
+
+def read_language(pdf: Pdf, canvases: list[Canvas]) -> str | None:
+    """The language of the text. What the file declares is often only its author's keyboard's."""
+    text = " ".join(run.text for canvas in canvases[:4] for run in canvas.runs)
+    for language, script in _SCRIPTS.items():
+        if 20 * len(re.findall(script, text)) > len(text):
+            return language
+    counts = Counter(word for word in text.split() if word.islower())
+    common = words.table("datasheets", "languages")
+    scores = Counter({code: sum(counts[word] for word in common[code]) for code in common})
+    (best, most), (_, second) = scores.most_common(2)
+    if most >= max(_FEWEST_WORDS, 1.5 * second):
+        return best
+    declared = pdf.language.partition("-")[0].lower()
+    return declared if len(declared) == 2 and declared.isalpha() else None

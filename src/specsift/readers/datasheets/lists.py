@@ -1,0 +1,155 @@
+"""Pairs outside tables: lines such as `Weight: 2 kg`, and keys with their values beneath."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean
+
+from specsift.document.pdf import Style
+from specsift.readers.datasheets import reading
+from specsift.readers.datasheets.blocks import Block, heading_over, heading_text, spec_of
+from specsift.readers.datasheets.canvas import LEADING, Canvas, text_of
+from specsift.readers.datasheets.runs import Run
+
+# Not the colon of 16:9, 9001:2015 or http://.
+_COLON = re.compile(r"(?<=[^\d\s]) ?:(?!//)|(?<=\d) ?:(?= \D)|\uff1a")
+_DASH = re.compile(r" [\u2013\u2014=-] ")
+# In ems: the items of one list are no further apart, even across a heading.
+_NEXT_ITEM = 5
+# A key and its value score as in tables: 1.3 for any phrase with a figure, less for few items.
+_ENOUGH, _CHANCE = 1.1, 0.7
+# More lines or words than this under a title are a paragraph.
+_MOST_LINES, _MOST_WORDS = 8, 45
+# Titles over short texts are keys if there are this many of one style, and this share is known.
+_FEWEST_STACKED, _KNOWN_SHARE = 4, 0.5
+
+
+@dataclass(slots=True)
+class _Item:
+    key: str
+    value: str
+    lines: list[Run]
+
+
+def read_lists(canvas: Canvas, taken: set[Run]) -> list[Block]:
+    """The lists of pairs among the runs that no table has taken."""
+    items = [
+        item for run in canvas.runs if run not in taken and (item := _item(canvas, run, taken))
+    ]
+    lists = [members for members in _lists(items) if _score(members) >= _ENOUGH]
+    taken = taken | {run for members in lists for item in members for run in item.lines}
+    return [_block(canvas, members) for members in (*lists, *_stacked(canvas, taken))]
+
+
+def _split(run: Run) -> tuple[str, str] | None:
+    """A line's key and value. Without a colon, the key must be known."""
+    text = run.text
+    if colon := _COLON.search(text):
+        key = text[: colon.start()]
+        return (key, text[colon.end() :].strip()) if key.count("(") == key.count(")") else None
+    dash = _DASH.search(text)
+    start, end = dash.span() if dash else (run.lead, run.lead)
+    if (dash or run.style.bold) and start and reading.keyness(text[:start]) >= 0.8:
+        return text[:start], text[end:].strip()
+    return None
+
+
+def _item(canvas: Canvas, run: Run, taken: set[Run]) -> _Item | None:
+    if run.text[0] in "*†" or not (pair := _split(run)):
+        return None
+    key, value = pair
+    lines = [run]
+    beside = canvas.right_of(run)
+    if not value and beside and beside not in taken and beside.left - run.right < 4 * run.size:
+        lines.append(beside)
+    while (below := canvas.below(lines[-1])) and below not in taken and len(lines) < _MOST_LINES:
+        if not _wraps(canvas, lines, below, bool(value) or len(lines) > 1):
+            break
+        lines.append(below)
+    value = "\n".join(filter(None, (value, text_of(lines[1:]))))
+    return _Item(key, value, lines) if value else None
+
+
+def _wraps(canvas: Canvas, lines: list[Run], run: Run, begun: bool) -> bool:
+    """Whether `run` is a further line of an item's value."""
+    first, last = lines[0], lines[-1]
+    if _split(run) or canvas.ruled_off(last, run) or run.left < first.left - 1:
+        return False
+    if abs(run.size - first.size) > 0.1 * first.size or run.style.bold:
+        return False
+    if not begun or first.text.endswith((":", "\uff1a")):
+        return True
+    if run.bulleted:
+        return False
+    hanging = run.left > first.left + 0.5 * run.size or first.bulleted
+    return (
+        hanging or last.text[-1] in ",/&(-+;\uff0c、" or run.text[0].islower() or run.text[0] == "("
+    )
+
+
+def _lists(items: list[_Item]) -> list[list[_Item]]:
+    lists: list[list[_Item]] = []
+    for item in items:
+        run = item.lines[0]
+        for members in reversed(lists[-8:]):
+            last = members[-1].lines
+            near = run.y - last[-1].y < _NEXT_ITEM * run.size and run.size == last[0].size
+            if near and abs(run.left - last[0].left) < 2 * run.size:
+                members.append(item)
+                break
+        else:
+            lists.append([item])
+    return lists
+
+
+def _score(items: list[_Item]) -> float:
+    scores = (reading.keyness(item.key) + reading.valueness(item.value) for item in items)
+    return fmean(max(score, 0) for score in scores) - _CHANCE / len(items)
+
+
+def _stacked(canvas: Canvas, taken: set[Run]) -> list[list[_Item]]:
+    """Bold or coloured keys, each over the lines of its value."""
+    styles: defaultdict[Style, list[_Item]] = defaultdict(list)
+    for run in canvas.runs:
+        below = canvas.below(run, 2.2)
+        if run in taken or run.lead or below is None or below in taken or below.style == run.style:
+            continue
+        if not run.lines_up(below) or not 0.7 < run.size / below.size < 1.4:
+            continue
+        lines = [below]
+        while (more := canvas.below(lines[-1], LEADING)) and more.style == below.style:
+            if more in taken or len(lines) > _MOST_LINES:
+                break
+            lines.append(more)
+        styles[run.style].append(_Item(run.text, text_of(lines), [run, *lines]))
+    kept = (_terse(items) for items in styles.values())
+    return [items for items in kept if len(items) >= _FEWEST_STACKED]
+
+
+def _terse(items: list[_Item]) -> list[_Item]:
+    """The items that are no paragraphs, if as a whole they read as keys and values."""
+    terse = [
+        item
+        for item in items
+        if len(item.lines) <= _MOST_LINES and reading.length(item.value) <= _MOST_WORDS
+    ]
+    known = sum(reading.is_known(item.key) for item in terse)
+    figures = sum(reading.has_digit(item.value) for item in terse)
+    sentences = sum(item.value[-1] in ".。!" for item in terse)
+    if min(known, figures) < _KNOWN_SHARE * len(items) or 2 * sentences > len(terse):
+        return []
+    return sorted(terse, key=lambda item: (item.lines[0].left // 100, item.lines[0].y))
+
+
+def _block(canvas: Canvas, items: list[_Item]) -> Block:
+    first = items[0].lines[0]
+    block = Block(first)
+    group = heading_over(canvas, first, max(item.lines[0].right for item in items))
+    own = {run for item in items for run in item.lines}
+    for item in items:
+        over = canvas.above(item.lines[0], _NEXT_ITEM)
+        if over and over not in own:
+            group = heading_text(over, item.lines[0]) or group
+        if reading.keyness(item.key) > -0.4 and reading.length(item.value) <= _MOST_WORDS:
+            block.specs += spec_of(canvas, item.key, item.value, group)
+    return block

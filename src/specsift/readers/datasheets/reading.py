@@ -1,0 +1,118 @@
+"""How far a text reads like a key, a value or a title."""
+
+import re
+from functools import lru_cache
+
+from specsift.knowledge import words
+from specsift.knowledge.units import shipped_units
+from specsift.readers.specs import lexicon
+from specsift.readers.specs.wording import clean_key, clean_value
+
+# More words than this are a sentence, whatever they are.
+_LONGEST_KEY = 12
+# Ideographs to a word, roughly.
+_IDEOGRAPHS = 2.5
+_WIDE = re.compile("[\u3040-\u9fff]")
+_WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7a3]{2}")
+_CODE = re.compile(r"(?=\S*\d)[A-Z\d][A-Z\d./+_-]{2,}[a-z]?(?: [A-Z\d./+-]+)*")
+_ADDRESS = re.compile(r"www\.|https?:|\w@\w+\.\w|©|^\+\d[\d ()./-]{9,}$")
+_MARKS = frozenset("●○•■□✓✔✗✘√×x/-\u2013\u2014 ")
+_COLONS = (":", "\uff1a")
+
+
+def length(text: str) -> float:
+    """The number of words."""
+    return text.count(" ") + 1 + len(_WIDE.findall(text)) / _IDEOGRAPHS
+
+
+@lru_cache(maxsize=4096)
+def keyness(text: str) -> float:
+    """From 1 for a known key, through 0.3 for any short phrase, to -1 for what is never one."""
+    key = clean_key(text)
+    if not key or length(key) > _LONGEST_KEY or is_aside(key):
+        return -1.0
+    traits = lexicon.describe(key)
+    if traits[lexicon.KNOWN]:
+        return 1.0
+    if is_code(key) or is_unit(key) or not any(map(str.isalpha, key)) or _is_boolean(key):
+        return -0.5
+    if key[0].isdigit():
+        return 0.2 if text.endswith(_COLONS) else -0.3
+    if not _WORD.search(key):
+        return 0.1
+    score = 0.8 if lexicon.reads_as_key(key) else 0.3 + 0.004 * traits[lexicon.STEM_SHARE]
+    sentence = key[-1] in ".。!?," and length(key) > 3
+    score += 0.2 * text.endswith(_COLONS) - 0.6 * sentence - 0.08 * max(length(key) - 5, 0)
+    return min(score - 0.25 * key[0].islower(), 1.0)
+
+
+@lru_cache(maxsize=4096)
+def valueness(text: str) -> float:
+    """From 1 for figures, units and ticks, through 0.4 for any phrase, to -0.5 for a key."""
+    if text.endswith(_COLONS) or _ADDRESS.search(text):
+        return -0.5
+    if _is_boolean(text) or is_unit(text) or _MARKS.issuperset(text):
+        return 1.0
+    if has_digit(text):
+        return 1.0 if length(text) < 8 else 0.5
+    if lexicon.describe(text)[lexicon.KNOWN]:
+        return -0.5
+    return 0.1 if lexicon.reads_as_key(text) or length(text) > 7 else 0.4
+
+
+def is_known(text: str) -> bool:
+    """Whether the text is a known key, or plainly made of one."""
+    return bool(key := clean_key(text)) and lexicon.reads_as_key(key)
+
+
+def has_digit(text: str) -> bool:
+    """Whether the text has a figure in it."""
+    return any(map(str.isdecimal, text))
+
+
+def is_code(text: str) -> bool:
+    """Whether the text is like a model's number, such as `SP-250`."""
+    return len(text) < 40 and bool(_CODE.fullmatch(text)) and any(map(str.isalpha, text))
+
+
+def is_unit(text: str) -> bool:
+    """Whether the text is a unit alone, perhaps in brackets."""
+    return len(text) < 12 and shipped_units().symbol(text.strip("[]()")) is not None
+
+
+def is_aside(key: str) -> bool:
+    """Whether a label is of an address, a note, a price or the document itself."""
+    traits = lexicon.describe(key)
+    return bool(
+        (traits[lexicon.FOREIGN] and not traits[lexicon.KNOWN])
+        or key.rstrip("0123456789. ") in words.phrases("datasheets", "labels", "aside")
+        or _ADDRESS.search(key)
+    )
+
+
+def is_pair(key: str, value: str) -> bool:
+    """Whether a cleaned key and value may stand as a specification."""
+    return bool(
+        value
+        and any(map(str.isalpha, key))
+        and length(key) <= 2 * _LONGEST_KEY
+        and not is_aside(key)
+        and not _ADDRESS.search(value)
+    )
+
+
+def titles(text: str, *kinds: str) -> bool:
+    """Whether the text is the title of a column of one of these kinds."""
+    own = words.table("datasheets", "columns").keys() & kinds
+    return text in words.phrases("sheets", "columns", *kinds) or text in words.phrases(
+        "datasheets", "columns", *sorted(own)
+    )
+
+
+def heads_other_matter(heading: str) -> bool:
+    """Whether a section of this name holds no specifications."""
+    return words.phrases("datasheets", "sections", "other").within(heading)
+
+
+def _is_boolean(text: str) -> bool:
+    return clean_value(text).lower() in words.terms("sheets", "values", "boolean")

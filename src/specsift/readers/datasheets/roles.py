@@ -1,0 +1,73 @@
+"""What each column right of the keys holds: values, one model's values, units or remarks."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from specsift.readers.datasheets import reading
+
+# A column is of one sort if this share of its cells is.
+_MOST = 0.6
+_FIGURES = re.compile(r"[\d.,\s+±/-]+")
+# Anything longer over a column is no model's name.
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Roles:
+    """The places of the columns of values and of units. With `models`, each is another model's."""
+
+    values: list[int]
+    unit: int | None
+    models: bool
+
+
+def roles_of(titles: Sequence[str], columns: Sequence[Sequence[str]]) -> Roles:
+    """The roles of columns, from their titles, which may be empty, and from their cells."""
+    places = range(len(columns))
+    units = (
+        n
+        for n in places
+        if reading.titles(titles[n], "unit") or _share(reading.is_unit, columns[n]) >= _MOST
+    )
+    unit = next(units, None) if len(columns) > 1 else None
+    rest = [n for n in places if n != unit and not _is_remark(titles[n], columns[n])]
+    rest = rest or [n for n in places if n != unit]
+    if titled := [n for n in rest if reading.titles(titles[n], "value")]:
+        return Roles(
+            [max(titled, key=lambda n: _share(reading.has_digit, columns[n]))], unit, False
+        )
+    bounds = [n for n in rest if reading.titles(titles[n], "bound")]
+    if len(bounds) > 1:
+        return Roles(bounds, unit, False)
+    alike = [n for n in rest if _alike(columns[rest[0]], columns[n])]
+    if len(rest) > 1 and are_names([titles[n] for n in rest]) and len(alike) > 1:
+        return Roles(rest, unit, True)
+    return Roles(alike, unit, len(alike) > 1)
+
+
+def are_names(titles: Sequence[str]) -> bool:
+    """Whether these may be the names of different models."""
+    return len(set(titles)) == len(titles) and all(0 < len(t) < _LONGEST_NAME for t in titles)
+
+
+def _is_remark(title: str, cells: Sequence[str]) -> bool:
+    if title:
+        return reading.titles(title, "remark") and not reading.titles(title, "bound")
+    return (
+        _share(lambda text: len(text) < 6 and text.isalpha(), cells)
+        > 0.9
+        > _share(lambda text: reading.valueness(text) == 1, cells)
+    )
+
+
+def _alike(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether two columns say the same things but for the figures."""
+    pairs = [(a, b) for a, b in zip(one, other, strict=True) if a and b]
+    same = sum(_FIGURES.sub("", a) == _FIGURES.sub("", b) for a, b in pairs)
+    return one is other or (bool(pairs) and same >= 0.4 * len(pairs))
+
+
+def _share(test: Callable[[str], bool], cells: Sequence[str]) -> float:
+    filled = [cell for cell in cells if cell.strip("-\u2013\u2014/ ")]
+    return sum(map(test, filled)) / max(len(filled), 1)

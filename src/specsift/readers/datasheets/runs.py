@@ -1,0 +1,209 @@
+"""Words to runs: the stretches of a line that belong to one cell or one column."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from specsift.document.pdf import PdfPage, Rule, Style, Word
+
+# Gaps, in ems. Below the first there is no space, and above the second more than a space. Up to
+# the third, a gap may still be a typist's extra spaces, or follow a bullet.
+_SPACE, _GUTTER, _LOOSE = 0.14, 0.8, 2.2
+# How far, in ems, edges may differ and still line up.
+_FLUSH = 0.25
+# Subscripts and superscripts are smaller than this share of their line's size.
+_SCRIPT = 0.88
+_BULLETS = "•·▪■□●○◦◆◇►▶▸‣➢➤→✓✔❖-\u2013\u2014>»・"
+_LEADER = re.compile(r"[._…·]{4,}|…{2,}")
+_FOOTNOTE = re.compile(r"[(\[]?\d{1,2}[)\]]?(?:,\d?\)?)*|[*†‡]+\d?\)?|[a-z]\)")
+_POWERED = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμ]?m|ft|in|yd|s|[кс]?м)|(?<!\d)10|I)$")
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+@dataclass(slots=True, eq=False)
+class Run:
+    """Text on one baseline `y`. `lead` is the length of its beginning in a style of its own."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    style: Style
+    lead: int = 0
+    bulleted: bool = False
+
+    @property
+    def size(self) -> float:
+        """The height of an em."""
+        return self.style.size
+
+    @property
+    def centre(self) -> float:
+        """Halfway from left to right."""
+        return (self.left + self.right) / 2
+
+    @property
+    def middle(self) -> float:
+        """Halfway up its small letters."""
+        return self.y - 0.3 * self.style.size
+
+    def lines_up(self, other: "Run") -> bool:
+        """Whether the two share their left edge, their right edge or their centre."""
+        apart = self.left - other.left, self.right - other.right, self.centre - other.centre
+        return min(map(abs, apart)) < _FLUSH * self.size
+
+    def overlaps(self, left: float, right: float) -> bool:
+        """Whether part of it stands between `left` and `right`."""
+        return self.left < right and left < self.right
+
+    def level_with(self, other: "Run") -> bool:
+        """Whether the two stand on one line."""
+        return abs(self.middle - other.middle) < 0.35 * max(self.size, other.size)
+
+
+def runs_of(page: PdfPage) -> list[Run]:
+    """The page's runs from top to bottom, without bullets, leaders and footnote marks."""
+    lines = _lines([part for word in page.words for part in _without_leader(word)])
+    edges = _Edges([_run(piece) for line in lines for piece in _pieces(line)])
+    runs = [_run(cell) for line in lines for cell in _cells(line, edges, page.down)]
+    return sorted((run for run in runs if run.text), key=lambda run: (run.y, run.left))
+
+
+def _without_leader(word: Word) -> list[Word]:
+    """The word, or what stands on either side of a row of dots within it."""
+    if not (dots := _LEADER.search(word.text)):
+        return [word]
+    before, after = word.text[: dots.start()], word.text[dots.end() :]
+    if before[-1:].isdigit() and len(dots[0]) < 6:  # A range, as in "0....40".
+        return [word]
+    # Dots are about half as wide as other characters.
+    step = (word.right - word.left) / (len(before) + len(after) + len(dots[0]) / 2)
+    parts = (before, word.left), (after, word.right - step * len(after))
+    return [
+        Word(text, left, left + step * len(text), word.baseline, word.style, True)
+        for text, left in parts
+        if text
+    ]
+
+
+def _lines(words: list[Word]) -> list[list[Word]]:
+    """Words that follow each other closely, in whatever order they were drawn."""
+    lines: list[list[Word]] = []
+    unfinished: defaultdict[int, list[list[Word]]] = defaultdict(list)
+    for word in sorted(words, key=lambda word: word.left):
+        shelf = round(word.baseline / 8)
+        near = [line for n in (shelf - 1, shelf, shelf + 1) for line in unfinished[n][-6:]]
+        if fitting := [line for line in near if _follows(line, word)]:
+            min(fitting, key=lambda line: abs(line[0].baseline - word.baseline)).append(word)
+        else:
+            lines.append([word])
+            unfinished[shelf].append(lines[-1])
+    return [piece for line in lines for piece in _without_spaced_leader(line)]
+
+
+def _follows(line: list[Word], word: Word) -> bool:
+    first = line[0] if len(line) < 2 or line[0].style.size >= line[1].style.size else line[1]
+    size = max(first.style.size, word.style.size)
+    gap, rise = word.left - line[-1].right, abs(first.baseline - word.baseline)
+    if word.style.size < _SCRIPT * first.style.size and -0.5 * size < gap < 0.4 * size:
+        return rise < 0.6 * size
+    return rise < 0.25 * size and -0.6 * size < gap < _LOOSE * min(size, 2 * word.style.size)
+
+
+def _without_spaced_leader(line: list[Word]) -> list[list[Word]]:
+    dots = [n for n, word in enumerate(line) if word.text == "."]
+    if len(dots) < 4:
+        return [line]
+    return [part for part in (line[: dots[0]], line[dots[-1] + 1 :]) if part]
+
+
+def _gap(before: Word, after: Word) -> float:
+    return (after.left - before.right) / max(before.style.size, after.style.size)
+
+
+def _pieces(line: list[Word]) -> list[list[Word]]:
+    pieces = [[line[0]]]
+    for before, word in pairwise(line):
+        if _gap(before, word) > _GUTTER:
+            pieces.append([])
+        pieces[-1].append(word)
+    return pieces
+
+
+class _Edges:
+    """Where pieces of text begin and end, which shows the columns."""
+
+    def __init__(self, pieces: list[Run]) -> None:
+        self._pieces = sorted(pieces, key=lambda piece: piece.y)
+        self._ys = [piece.y for piece in self._pieces]
+
+    def near(self, run: Run) -> list[Run]:
+        """The pieces on the few lines above and below."""
+        low, high = (bisect_left(self._ys, run.y + side * 6 * run.size) for side in (-1, 1))
+        return [piece for piece in self._pieces[low:high] if not piece.level_with(run)]
+
+
+def _cells(line: list[Word], edges: _Edges, down: list[Rule]) -> list[list[Word]]:
+    cells = [[line[0]]]
+    for n, (before, word) in enumerate(pairwise(line), 1):
+        if _ruled(before, word, down) or _parted(cells[-1], line, n, edges):
+            cells.append([])
+        cells[-1].append(word)
+    return cells
+
+
+def _ruled(before: Word, after: Word, down: list[Rule]) -> bool:
+    low = bisect_left(down, before.right - 0.5, key=lambda rule: rule.at)
+    high = bisect_right(down, after.left + 0.5, key=lambda rule: rule.at)
+    top = after.baseline - 0.6 * after.style.size
+    return any(rule.start < top and after.baseline < rule.end for rule in down[low:high])
+
+
+def _parted(cell: list[Word], line: list[Word], n: int, edges: _Edges) -> bool:
+    """Whether word `n` of the line begins another column than that of `cell`."""
+    before, word = line[n - 1], line[n]
+    gap, restyled = _gap(before, word), before.style != word.style
+    if len(cell) == 1 and before.text in _BULLETS:
+        return gap > _GUTTER and word.text in _BULLETS
+    if gap < (_SPACE if restyled or before.text[-1] in ":\uff1a" or not word.spaced else 0.45):
+        return False
+    if word.text in ":\uff1a":
+        return False
+    piece = _run(_pieces(line[n : n + 30])[0])
+    if gap > _GUTTER:
+        return (
+            restyled or before.text[-1] in ":\uff1a" or any(map(piece.lines_up, edges.near(piece)))
+        )
+    return sum(abs(other.left - word.left) < 0.3 for other in edges.near(piece)) >= 2
+
+
+def _run(words: list[Word]) -> Run:
+    bulleted = len(words) > 1 and words[0].text in _BULLETS and words[1].text not in "/+"
+    bulleted = bulleted and not (words[0].text in "->\u2013" and words[1].text[0].isdigit())
+    words = words[bulleted:]
+    main = max(words[:2], key=lambda word: word.style.size)
+    text, lead = words[0].text, 0
+    for before, word in pairwise(words):
+        small = word.style.size < _SCRIPT * main.style.size
+        if small and main.baseline - word.baseline > 0.15 * main.style.size:
+            text += _superscript(text, word.text)
+            continue
+        if not lead and not small and word.style != main.style:
+            lead = len(text)
+        gap = _gap(before, word)
+        text += " " * (gap > _SPACE or (word.spaced and gap > -0.1 and not small)) + word.text
+    if len(text) > 1 and text[0] in "•▪■►▶・" and text[1].isalnum():
+        text, bulleted = text[1:], True
+    return Run(text, words[0].left, words[-1].right, main.baseline, main.style, lead, bulleted)
+
+
+def _superscript(before: str, text: str) -> str:
+    """A power or a degree sign as such, and nothing for the mark of a footnote."""
+    power = text in ("2", "3", "-1") or (before.endswith("10") and text.lstrip("-").isdecimal())
+    if power and _POWERED.search(before[-4:]):
+        return text.translate(_RAISED)
+    if text in ("o", "O", "0"):
+        return "°"
+    return "" if _FOOTNOTE.fullmatch(text) else text

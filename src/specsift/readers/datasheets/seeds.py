@@ -1,0 +1,143 @@
+"""Where tables are: columns of keys, each with a column of values to its right."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from specsift.readers.datasheets import reading
+from specsift.readers.datasheets.canvas import Canvas
+from specsift.readers.datasheets.runs import Run
+
+# In ems: rows may be parted by a heading, by a long value, or stand close enough that the values
+# need not line up. Keys may be indented.
+_PAST_HEADING, _PAST_VALUE, _NEXT_ROW, _INDENT = 5.5, 30, 2.8, 2.1
+# Unknown phrases beside unknown phrases score 0.7, and beside figures 1.3.
+_ENOUGH, _ENOUGH_IF_LIKE_ANOTHER = 1.15, 0.7
+# What a column of few rows must make up for: it may line up by chance.
+_CHANCE = 0.6
+
+
+class Link(NamedTuple):
+    """A run and the next on its line."""
+
+    key: Run
+    value: Run
+
+
+@dataclass(slots=True, eq=False)
+class _Chain:
+    links: list[Link] = field(default_factory=list)
+    # The last line of the text that goes on under the last value.
+    floor: float = 0.0
+
+
+def chains_of(canvas: Canvas) -> list[list[Link]]:
+    """Every series of links that line up under each other, whatever they say."""
+    chains: list[_Chain] = []
+    current: list[_Chain] = []
+    floors = _floors(canvas)
+    for key in canvas.runs:
+        value = canvas.right_of(key)
+        if value is None or not 0.6 < value.size / key.size < 1.5:
+            continue
+        current = [c for c in current if key.y - c.links[-1].key.y < _PAST_VALUE * key.size]
+        link = Link(key, value)
+        chain = max(current, key=lambda chain: _fit(chain, link), default=None)
+        if chain is None or not _fit(chain, link)[0]:
+            chains.append(chain := _Chain())
+            current.append(chain)
+        chain.links.append(link)
+        chain.floor = floors[value]
+    return [chain.links for chain in chains]
+
+
+def _floors(canvas: Canvas) -> dict[Run, float]:
+    floors: dict[Run, float] = {}
+    for run in reversed(canvas.runs):
+        under = canvas.below(run, _NEXT_ROW)
+        floors[run] = floors[under] if under and under.lines_up(run) else run.y
+    return floors
+
+
+def _fit(chain: _Chain, link: Link) -> tuple[int, float]:
+    """How well the link continues the chain, 0 if not at all; then how near it is."""
+    last, key = chain.links[-1].key, link.key
+    drop = (key.y - last.y) / key.size
+    if abs(key.left - last.left) > _INDENT * key.size and not key.lines_up(last):
+        return 0, 0
+    if drop < 0.5 or abs(key.size - last.size) > 0.15 * key.size:
+        return 0, 0
+    if key.y - chain.floor > _PAST_HEADING * key.size:
+        return 0, 0
+    if any(link.value.lines_up(earlier.value) for earlier in chain.links[-4:]):
+        return 2, last.y
+    return int(drop < _NEXT_ROW and key.lines_up(last) and key.style == last.style), last.y
+
+
+def choose(canvas: Canvas, chains: list[list[Link]]) -> list[list[Link]]:
+    """The chains that are keys and values. The likeliest goes first, and a run has one role."""
+    chosen: list[list[Link]] = []
+    keys: set[Run] = set()
+    values: set[Run] = set()
+    for chain in sorted(chains, key=lambda chain: -_score(canvas, chain)):
+        free = [link for link in chain if link.key not in values and link.value not in keys]
+        if not free or (2 * len(free) < len(chain) and not _share_values(free, chosen)):
+            continue
+        alike = any(_set_alike(free[-1], other[-1]) for other in chosen)
+        score = _score(canvas, free) + alike * _CHANCE / len(free)
+        if score >= (_ENOUGH_IF_LIKE_ANOTHER if alike else _ENOUGH):
+            chosen.append(free)
+            keys.update(link.key for link in free)
+            values.update(link.value for link in free)
+    kept = ([link for link in chain if link.value not in keys] for chain in chosen)
+    return [chain for chain in kept if chain]
+
+
+def model_chains(chains: list[list[Link]]) -> list[list[Link]]:
+    """The chains that begin their rows with the numbers of models, such as `SP-250`."""
+    values = {link.value for chain in chains if len(chain) > 1 for link in chain}
+    coded = (
+        [link for link in chain if link.key not in values and reading.is_code(link.key.text)]
+        for chain in chains
+    )
+    return [chain for chain in coded if len(chain) > 1]
+
+
+def _share_values(links: list[Link], chosen: list[list[Link]]) -> bool:
+    return any(links[0].value.lines_up(chain[0].value) for chain in chosen)
+
+
+def _set_alike(one: Link, other: Link) -> bool:
+    styled = one.key.style == other.key.style and one.value.style == other.value.style
+    return styled and one.value.lines_up(other.value)
+
+
+def _score(canvas: Canvas, chain: list[Link]) -> float:
+    if _is_contents(chain):
+        return 0.0
+    return fmean(_link_score(canvas, link) for link in chain) - _CHANCE / len(chain)
+
+
+def _link_score(canvas: Canvas, link: Link) -> float:
+    key, value = link
+    if reading.titles(key.text, "key", "model") and reading.titles(value.text, "value", "unit"):
+        return 2.0
+    worth = reading.valueness(value.text)
+    if len(value.text) < 7 and (further := canvas.right_of(value)):  # A symbol may come between.
+        worth = max(worth, reading.valueness(further.text) - 0.2)
+    under = canvas.rules_under(key, key.y + 3 * key.size)
+    ruled = bool(under) and under[0].end > value.left
+    stressed = (key.style.bold and not value.style.bold) or key.style.color != value.style.color
+    listed = key.bulleted and value.bulleted
+    twins = key.text == value.text
+    signs = 0.3 * ruled + 0.15 * stressed - 0.2 * (not key.level_with(value) and not ruled)
+    return reading.keyness(key.text) + worth + signs - listed - twins
+
+
+def _is_contents(chain: list[Link]) -> bool:
+    """Whether the values are page numbers, which only rise."""
+    texts = [link.value.text for link in chain]
+    numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 4]
+    rising = all(one <= other for one, other in pairwise(numbers))
+    return len(numbers) >= max(3, 0.8 * len(texts)) and rising
