@@ -23,6 +23,7 @@ ErrorCode = Literal[
     "http_error",
     "render_failed",
     "bad_row",
+    "no_products",
     "search_failed",
     "site_not_found",
     "model_not_found",

@@ -62,10 +62,6 @@ def test_other_content_is_named(content, kind):
     assert str(error).startswith(f"input: this is {kind}")
 
 
-def test_a_spreadsheet_with_markup_in_its_cells_is_no_page():
-    assert "a CSV file" in str(refusal(b"name,body\nKettle,<p>Steel</p>\n", "products.csv"))
-
-
 @pytest.mark.parametrize("content", [b"", "", b" \r\n", b"\xef\xbb\xbf", gzip.compress(b"")])
 def test_empty(content):
     assert refusal(content).code == "empty"

@@ -16,7 +16,8 @@ def test_a_folder_gives_its_pages_sorted_and_at_any_depth(tmp_path):
     pages = ["a/deep/x.HTM", "b.html", "c.html.gz", "item.php?id=3"]
     fill(tmp_path, dict.fromkeys(reversed(pages), "<!DOCTYPE html><p>"))
     assert list(inputs_of([tmp_path])) == [str(tmp_path / name) for name in pages]
-    assert count_pages([str(tmp_path), "-", "https://shop.example/"]) == 6
+    assert count_pages([str(tmp_path), "absent", "https://shop.example/"]) == 6
+    assert count_pages([str(tmp_path), "-"]) is None
 
 
 def test_a_folder_passes_over_what_is_no_page(tmp_path):

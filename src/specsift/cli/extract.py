@@ -8,6 +8,8 @@ import click
 
 import specsift
 from specsift.cli.fetching import fetch_options, fetch_settings
+from specsift.cli.layout import layout_of, layout_options
+from specsift.cli.options import domain_option
 from specsift.cli.output import Output, output_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
@@ -16,6 +18,8 @@ from specsift.cli.status import exit_status
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @output_options
+@layout_options
+@domain_option
 @click.option(
     "--workers",
     type=click.IntRange(min=1),
@@ -30,12 +34,16 @@ def extract(
     form: str | None,
     path: str | None,
     progress: bool,
+    rows: Any,
+    columns: str | None,
+    units: Any,
+    domain: tuple[str, ...],
     workers: int,
     **fetching: Any,
 ) -> None:
-    """Read the product and its specifications from each page.
+    """Read products and their specifications from pages, PDFs, spreadsheets or JSON Lines.
 
-    A SOURCE is an HTML file (gzipped or not), a folder of them, a URL, or - for standard input.
+    A SOURCE is a file (gzipped or not), a folder of pages and PDFs, a URL, or - for standard input.
     Records come in input order. An input that fails is reported and the rest are still read.
 
     Exit status: 0 if every input was read, 1 if some failed, 2 for wrong usage.
@@ -44,12 +52,13 @@ def extract(
 
     with exit_status():
         output = Output(sources, form, path, progress)
-        fetch = fetch_settings(**fetching)
+        fetch, layout = fetch_settings(**fetching), layout_of(domain, rows, columns, units)
         gc.disable()  # modules and models live as long as the process: never scan them
-        records = specsift.extract(sources, workers=workers, fetch=fetch)
+        records = specsift.extract(sources, domain=domain, workers=workers, fetch=fetch)
         gc.freeze()
         gc.enable()
         with closing(records):
-            failures = output.write(records, Task("Reading pages", lambda: count_pages(sources)))
+            task = Task("Reading products", lambda: count_pages(sources))
+            failures = output.write(records, task, layout)
     if failures:
         raise SystemExit(1)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import reduce
 
+import click
+
 Command = Callable[..., None]
 Option = Callable[[Command], Command]
 
@@ -10,3 +12,13 @@ Option = Callable[[Command], Command]
 def option_set(*options: Option) -> Option:
     """One decorator that adds all the options, listed by `--help` in the order given."""
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+domain_option = option_set(
+    click.option(
+        "--domain",
+        multiple=True,
+        metavar="DIR",
+        help="Add a domain pack's attributes, synonyms and units. May be repeated.",
+    )
+)

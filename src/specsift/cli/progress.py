@@ -15,7 +15,7 @@ class Task(NamedTuple):
     """What a bar says, and how to count its total once it is to be shown."""
 
     label: str
-    total: Callable[[], int]
+    total: Callable[[], int | None]
 
 
 class ProgressBar:

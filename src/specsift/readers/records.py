@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from specsift.errors import InputError
 from specsift.normalize import format_amount, parse_money
+from specsift.normalize.marks import hint
 from specsift.records import (
     Failure,
     Found,
@@ -111,6 +112,8 @@ def _spec(data: object) -> object:
         fields["value"] = "\n".join(str(_text(line)) for line in lines if line is not None)
     if "parsed" in fields:
         fields["parsed"] = _parsed(fields["parsed"])
+    if isinstance(data.get("value"), Decimal):
+        fields["parsed"] = hint(fields["value"], ".")
     return fields
 
 

@@ -18,9 +18,11 @@ from specsift.sources.limits import MAX_BYTES, MAX_TAGS, too_large
 HEAD_BYTES = 4096
 
 GZIP = b"\x1f\x8b"
+OFFICE_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+PLAIN_TEXT = "text without markup"
 _SIGNATURES = {
     "a PDF": re.compile(rb"%PDF-"),
-    "a ZIP archive or an Office file": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    "a ZIP archive or an Office file": re.compile(b"|".join(OFFICE_FILES)),
     "an image": re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL),
     "a WARC archive": re.compile(rb"WARC/\d"),
     "an MHTML archive": re.compile(rb"From: <Saved by|MIME-Version:"),
@@ -110,7 +112,7 @@ def _ascii_compatible(content: str | bytes, charset: str | None) -> bytes:
 def _check_markup(content: bytes, source: str) -> None:
     if not content or content.isspace():
         raise InputError(source, "empty", "there is nothing in it; save or download the page again")
-    if kind := _other_kind(content, source):
+    if kind := other_kind(content):
         cause = f"this is {kind}, not HTML; give the product's web page, saved as HTML or by URL"
         raise InputError(source, "not_html", cause)
     if len(content) > 3 * MAX_TAGS and content.count(b"<") > MAX_TAGS:  # a tag takes three bytes
@@ -118,7 +120,7 @@ def _check_markup(content: bytes, source: str) -> None:
         raise InputError(source, "too_large", cause)
 
 
-def _other_kind(content: bytes, source: str) -> str | None:
+def other_kind(content: bytes) -> str | None:
     """What the content is, if it is clearly not HTML."""
     head = content[:HEAD_BYTES].lstrip()
     if opens_as_html(head):
@@ -128,8 +130,6 @@ def _other_kind(content: bytes, source: str) -> str | None:
             return kind
     if head.startswith(b"<") and not head.startswith(b"<?xml"):
         return None
-    if source.lower().removesuffix(".gz").endswith((".csv", ".tsv")):  # cells may hold markup
-        return "a CSV file"
     if _DOCUMENT_START.search(content) or _COMMON_TAG.search(content):
         return None
-    return "XML" if head.startswith(b"<") else "text without markup"
+    return "XML" if head.startswith(b"<") else PLAIN_TEXT

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from specsift.errors import InputError
 from specsift.records import Html
-from specsift.sources.content import HEAD_BYTES, opens_as_html
+from specsift.sources.content import HEAD_BYTES, is_pdf, opens_as_html
 from specsift.sources.limits import MAX_BYTES
 
 STDIN = "-"
@@ -53,9 +53,10 @@ def is_page(path: str) -> bool:
         return True
     try:
         with open(path, "rb") as stream:
-            return opens_as_html(stream.read(HEAD_BYTES))
+            head = stream.read(HEAD_BYTES)
     except OSError:
         return False
+    return opens_as_html(head) or is_pdf(head)
 
 
 def _walk(folder: str) -> Iterator[str | InputError]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from specsift.errors import InputError, UsageError
 from specsift.records import Html
-from specsift.sources.files import STDIN, pages_in
+from specsift.sources.files import STDIN, is_page, pages_in
 
 Source = str | os.PathLike[str] | Html
 
@@ -46,6 +46,15 @@ def inputs_of(sources: Iterable[Source]) -> Iterator[Input]:
             yield os.path.join(os.curdir, name) if name == STDIN else name
 
 
-def count_pages(sources: Iterable[str]) -> int:
-    """How many records the sources will give."""
-    return sum(1 if source == STDIN else sum(1 for _ in inputs_of([source])) for source in sources)
+def count_pages(sources: Iterable[str]) -> int | None:
+    """How many records the sources will give; None if one may be a table or a file of records."""
+    count = 0
+    for item in inputs_of(sources):
+        if item == STDIN or (isinstance(item, str) and os.path.exists(item) and not _is_one(item)):
+            return None
+        count += 1
+    return count
+
+
+def _is_one(path: str) -> bool:
+    return os.path.isfile(path) and is_page(path)  # looking into a pipe would use it up

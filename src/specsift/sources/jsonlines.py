@@ -29,9 +29,8 @@ Read = Product | Failure | InputError
 
 def records_in(stream: Stream) -> Iterator[Read]:
     """One record or error for each JSON value. Blank lines give nothing."""
-    encoding = json.detect_encoding(stream.head)
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    with io.TextIOWrapper(stream.body, encoding, errors) as text:
+    errors = "surrogateescape" if stream.encoding.startswith("utf-8") else "replace"
+    with io.TextIOWrapper(stream.body, stream.encoding, errors) as text:
         spread = _SPREAD.match(stream.opening.replace("\r\n", "\n"))
         yield from (_spread_records if spread else _line_records)(text, stream.name)
 

@@ -8,6 +8,9 @@ MAX_BYTES = 32 * 2**20
 MAX_TAGS = 1_000_000
 # One JSON record, or one line of a CSV file. A product with a thousand specs takes 300 kB.
 MAX_RECORD_CHARS = 16 * 2**20
+# A workbook is read whole, unlike CSV. These two keep it within about a gigabyte of memory.
+MAX_WORKBOOK_BYTES = 512 * 2**20
+MAX_SHEET_CELLS = 20_000_000
 
 
 def too_large(source: str) -> InputError:

@@ -17,9 +17,6 @@ from specsift.sources.files import STDIN, unreadable
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
-# Every signature is shorter. Waiting for more would hold back a pipe's first short record.
-_SIGNATURE_BYTES = 16
-
 
 class Stream(NamedTuple):
     """An open input. `body` gives all of its bytes, unpacked, beginning with those of `head`."""
@@ -29,9 +26,14 @@ class Stream(NamedTuple):
     body: BinaryIO
 
     @property
+    def encoding(self) -> str:
+        """The form of Unicode that the first bytes show. "utf-8" stands for any kin of ASCII."""
+        return json.detect_encoding(self.head)
+
+    @property
     def opening(self) -> str:
         """The head as text, enough to recognise ASCII syntax in."""
-        return self.head.decode(json.detect_encoding(self.head), "replace").lstrip()
+        return self.head.decode(self.encoding, "replace").lstrip()
 
 
 @contextmanager
@@ -69,7 +71,8 @@ def _raw(source: str | Html, stack: ExitStack) -> io.BufferedIOBase:
 
 def _with_head(name: str, raw: io.BufferedIOBase) -> Stream:
     head = b""
-    while len(head.strip()) < _SIGNATURE_BYTES and len(head) < HEAD_BYTES:
+    # Waiting for a full head would hold back a pipe's first short record.
+    while len(head) < HEAD_BYTES and not (head.startswith(b"{") and b"}" in head):
         if not (more := raw.read1(HEAD_BYTES)):
             break
         head += more

@@ -15,31 +15,44 @@ from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
 from specsift.workflows.downloads import download_ahead
 from specsift.workflows.parts import parts_of
-from specsift.workflows.reading import Reading
+from specsift.workflows.reading import Folders, Reading, folder_names
 
 
 def extract(
-    sources: Source | Iterable[Source], *, workers: int = 1, fetch: FetchOptions | None = None
+    sources: Source | Iterable[Source],
+    *,
+    domain: Folders = (),
+    workers: int = 1,
+    fetch: FetchOptions | None = None,
 ) -> Generator[Product | Failure, None, None]:
-    """One record for each page of the sources, lazily and in input order.
+    """One record for each product of the sources, lazily and in input order.
 
-    A source is the path of a file or folder, a URL, `"-"` for standard input, or `Html`. A page
-    that cannot be read gives a `Failure`, and the batch goes on. More than one worker means as
-    many processes, so a script must then call this under `if __name__ == "__main__":`.
+    A source is the path of a file or folder, a URL, `"-"` for standard input, or `Html`. It may
+    hold a page, a PDF, a spreadsheet or JSON Lines. What cannot be read gives a `Failure`, and the
+    batch goes on. `domain` names domain packs. More than one worker means as many processes, so a
+    script must then call this under `if __name__ == "__main__":`.
     """
     if workers < 1:
         raise UsageError(f"workers is {workers}; give a number of at least 1")
     if isinstance(sources, str | bytes | os.PathLike | Html):
         sources = [sources]
-    return _extract(sources, Reading(), workers, fetch or FetchOptions())
+    reading = Reading(packs=folder_names(domain)).checked()
+    return _extract(sources, reading, workers, fetch or FetchOptions())
 
 
-def extract_one(source: Source, *, fetch: FetchOptions | None = None) -> Product:
-    """The product of a single page. Raises `InputError` if the page cannot be read."""
-    with closing(extract([source], fetch=fetch)) as records:
-        record, *others = islice(records, 2)
+def extract_one(
+    source: Source, *, domain: Folders = (), fetch: FetchOptions | None = None
+) -> Product:
+    """The one product of a source. Raises `InputError` if it cannot be read."""
+    with closing(extract([source], domain=domain, fetch=fetch)) as records:
+        found = list(islice(records, 2))
+    if not found:
+        raise InputError(str(source), "empty", "it holds no records; check the file")
+    record, *others = found
     if others:
-        raise UsageError(f"{source} holds several pages; use extract() to read them all")
+        raise UsageError(
+            f"{source} holds several pages or products; use extract() to read them all"
+        )
     if isinstance(record, Failure):
         cause = record.error.removeprefix(f"{record.source}: ")
         raise InputError(record.source, cast(ErrorCode, record.code), cause)

@@ -1,11 +1,14 @@
 """Inputs to their parts, one for each record to come. A page is one part; a table has many."""
 
-import re
 from collections.abc import Generator, Iterable, Iterator
+from datetime import datetime
+
+from msgspec.structs import replace
 
 from specsift.errors import InputError
 from specsift.records import Failure, Html, Product
 from specsift.sources.files import named_as_page
+from specsift.sources.formats import Format, format_of
 from specsift.sources.limits import MAX_BYTES
 from specsift.sources.streams import Stream, can_reopen, open_stream
 from specsift.workflows.downloads import Loaded
@@ -13,9 +16,6 @@ from specsift.workflows.failures import failure_of
 
 # A document, by its path or in memory, or a record that needs no more than typing.
 Part = str | Html | Product | Failure
-
-_JSON = re.compile(r'\{\s*["}]|\[\s*[{\]]')
-_JSON_ENDINGS = (".jsonl", ".ndjson", ".json")
 
 
 def parts_of(inputs: Iterable[Loaded]) -> Generator[Part, None, None]:
@@ -33,10 +33,15 @@ def _split(item: Loaded) -> Iterator[Part | InputError]:
         yield item
         return
     with open_stream(item) as stream:
-        if _holds_records(stream, item):
+        form = format_of(stream, downloaded=isinstance(item, Html))
+        if form is Format.RECORDS:
             from specsift.sources.jsonlines import records_in
 
             yield from records_in(stream)
+        elif form is not Format.DOCUMENT:
+            yield from _products_in(
+                stream, form, None if isinstance(item, str) else item.fetched_at
+            )
         elif can_reopen(item):
             yield item
         else:
@@ -50,9 +55,22 @@ def _is_page(item: str | Html) -> bool:
     return named_as_page(item) and can_reopen(item)
 
 
-def _holds_records(stream: Stream, item: str | Html) -> bool:
-    """A server's JSON is more often an error message than records, unless its address says so."""
-    named = stream.name.lower().partition("?")[0].removesuffix(".gz").endswith(_JSON_ENDINGS)
-    if isinstance(item, Html):
-        return named and bool(_JSON.match(stream.opening))
-    return bool(_JSON.match(stream.opening)) or (named and stream.opening[:1] not in ("", "<"))
+def _products_in(
+    stream: Stream, form: Format, fetched_at: datetime | None
+) -> Iterator[Product | InputError]:
+    from specsift.readers.spreadsheets import is_heading, read_table
+    from specsift.sources.tables import tables_in
+
+    found = False
+    for table in tables_in(stream, is_heading):
+        for product in read_table(table):
+            found = True
+            if fetched_at and isinstance(product, Product):
+                product = replace(product, fetched_at=fetched_at)
+            yield product
+    if not found and form is Format.TEXT:
+        cause = "this is text without markup or headings; give a web page, a PDF or a table"
+        yield InputError(stream.name, "not_html", cause)
+    elif not found:
+        cause = "no products were found under known headings; head the column of products 'name'"
+        yield InputError(stream.name, "no_products", cause)

@@ -1,28 +1,62 @@
 """One part of a batch to its record, in whichever process is given it."""
 
+import os
+from collections.abc import Iterable
+from functools import cached_property
+
 from msgspec import Struct
 from msgspec.structs import replace
 
+from specsift.knowledge.domain import Domain, load_domain
+from specsift.normalize.marks import typed_as_settled
+from specsift.normalize.products import typed
 from specsift.readers import read_product
 from specsift.records import Failure, Html, Product
-from specsift.sources.content import open_page
+from specsift.sources.content import is_pdf, open_page, unpacked
 from specsift.sources.files import read_file
 from specsift.workflows.failures import failure_of
 from specsift.workflows.parts import Part
 
+Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
-class Reading(Struct, frozen=True, kw_only=True):
+
+def folder_names(folders: Folders) -> tuple[str, ...]:
+    """The paths of one folder, or of several."""
+    return tuple(map(os.fsdecode, [folders] if isinstance(folders, str | os.PathLike) else folders))
+
+
+class Reading(Struct, frozen=True, kw_only=True, dict=True):
     """How a batch is read. It goes to every worker, so it names files rather than holding them."""
 
+    packs: tuple[str, ...] = ()
+
+    @cached_property
+    def domain(self) -> Domain:
+        """The shipped terminology with the user's packs."""
+        return load_domain(self.packs)
+
+    def checked(self) -> "Reading":
+        """These settings, once their files have been loaded. Raises `UsageError` for a mistake."""
+        _ = self.domain
+        return self
+
     def read(self, part: Part) -> Product | Failure:
-        """The part's record."""
+        """The part's record, with its specs typed."""
         if isinstance(part, Failure):
             return part
         try:
-            return part if isinstance(part, Product) else self._product(part)
+            if isinstance(part, Product):
+                return typed_as_settled(part, self.domain)
+            return typed(self._product(part), self.domain)
         except Exception as error:  # one part's fault, even if it is ours, must not end the batch
             return failure_of(part, error)
 
     def _product(self, document: str | Html) -> Product:
-        html = read_file(document) if isinstance(document, str) else document
-        return replace(read_product(open_page(html)), fetched_at=html.fetched_at)
+        html = unpacked(read_file(document) if isinstance(document, str) else document)
+        if isinstance(html.content, bytes) and is_pdf(html.content):
+            from specsift.readers.datasheets import read_datasheet
+
+            product = read_datasheet(html.content, html.name, html.url)
+        else:
+            product = read_product(open_page(html))
+        return replace(product, fetched_at=html.fetched_at)

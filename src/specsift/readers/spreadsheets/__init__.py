@@ -1,0 +1,68 @@
+"""A supplier's table to products, whichever way round it is laid out."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from specsift.document.rows import Row, Table
+from specsift.errors import InputError
+from specsift.readers.spreadsheets.columns import entries_by_column
+from specsift.readers.spreadsheets.entries import Entry, decimal_marks, product_of
+from specsift.readers.spreadsheets.headings import is_heading
+from specsift.readers.spreadsheets.layout import Form, Layout, find_layout
+from specsift.readers.spreadsheets.pairs import entries_by_pairs
+from specsift.readers.spreadsheets.rows import entries_by_row
+from specsift.records import Product
+
+__all__ = ["is_heading", "read_table"]
+
+# The rows that show a table's layout.
+_LAYOUT_ROWS = 200
+# The products that settle its number format. They wait in memory meanwhile.
+_FORMAT_PRODUCTS = 2000
+# A cover sheet or a legend is smaller than this, in rows and in columns.
+_TABLE_SIDE = 3
+
+_READERS = {
+    Form.ROWS: entries_by_row,
+    Form.COLUMNS: entries_by_column,
+    Form.PAIRS: entries_by_pairs,
+}
+
+
+def read_table(table: Table) -> Iterator[Product | InputError]:
+    """The table's products in order, with an error in place of each that cannot be read.
+
+    A sheet that is no table, such as a cover, gives nothing.
+    """
+    sample, broken = _sample(table.rows)
+    if layout := find_layout(sample):
+        yield from _products(_entries(table, layout, chain(sample, table.rows)))
+    elif table.sheet and sum(len(row.filled()) >= _TABLE_SIDE for row in sample) >= _TABLE_SIDE:
+        cause = "no headings were recognised; head the column of products 'name', or hide the sheet"
+        yield InputError(table.place(), "no_products", cause)
+    if broken:
+        yield broken
+
+
+def _sample(rows: Iterator[Row]) -> tuple[list[Row], InputError | None]:
+    sample: list[Row] = []
+    try:
+        sample += islice(rows, _LAYOUT_ROWS)
+    except InputError as error:
+        return sample, error
+    return sample, None
+
+
+def _entries(table: Table, layout: Layout, rows: Iterator[Row]) -> Iterator[Entry | InputError]:
+    """What was read before a file breaks off is kept."""
+    try:
+        yield from _READERS[layout.form](table, layout, rows)
+    except InputError as error:
+        yield error
+
+
+def _products(entries: Iterator[Entry | InputError]) -> Iterator[Product | InputError]:
+    first = list(islice(entries, _FORMAT_PRODUCTS))
+    marks = decimal_marks(entry for entry in first if isinstance(entry, Entry))
+    for entry in chain(first, entries):
+        yield product_of(entry, marks) if isinstance(entry, Entry) else entry

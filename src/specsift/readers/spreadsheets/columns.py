@@ -1,0 +1,102 @@
+"""A table with its keys down one column, and a product in each column after it."""
+
+from collections.abc import Iterator
+
+from specsift.document.rows import Row, Table
+from specsift.normalize.codes import has_code
+from specsift.readers.spreadsheets.entries import Cell, Entry, within_limit
+from specsift.readers.spreadsheets.headings import (
+    PARTS,
+    Heading,
+    field_of,
+    heading_of,
+    is_heading,
+    is_unit,
+)
+from specsift.readers.spreadsheets.layout import Layout
+
+# Below every row that is headed as a name.
+_NAME = Heading("name", field="name", rank=10**6)
+
+
+def entries_by_column(table: Table, layout: Layout, rows: Iterator[Row]) -> Iterator[Entry]:
+    """An entry for each column of values. A sheet of keys and values has one."""
+    keys, gathered = layout.line, list(within_limit(table, rows))
+    start = _first_row(gathered, keys)
+    titles, body = gathered[:start], gathered[start:]
+    top = body.pop(0) if body and _is_top(body[0], keys) else None
+    parts = _parts(top, body, keys)
+    products: dict[int, list[Cell]] = {}
+    for row, heading in _headed(body, keys, parts):
+        for column, text in _values(row, keys, parts):
+            where = f"{table.column_reference(column)}{row.number}"
+            products.setdefault(column, []).append(Cell(heading, text, where))
+    for column, cells in sorted(products.items()):
+        name = top.cell(column) if top else ""
+        if not name or field_of(name) == "value":
+            name = _title(titles) if len(products) == 1 else ""
+        if name and not any(cell.heading.field == "name" for cell in cells):
+            cells.append(Cell(_NAME, name, ""))
+        yield Entry(table.place(col=column + 1) if len(products) > 1 else table.place(), cells)
+
+
+def _first_row(rows: list[Row], keys: int) -> int:
+    """Where the table begins, with the title of its first group if that is a known word."""
+    start = next((n for n, row in enumerate(rows) if max(row.filled()) > keys), 0)
+    return start - 1 if start and is_heading(rows[start - 1].cell(keys)) else start
+
+
+def _is_top(row: Row, keys: int) -> bool:
+    """Whether the row heads the columns, with the products' names or with `Value`."""
+    corner = row.cell(keys)
+    names = [text for column, text in row.filled().items() if column > keys]
+    if not corner or field_of(corner) == "key" or any(field_of(n) in PARTS for n in names):
+        return True
+    return (
+        not is_heading(corner) and len(set(names)) > 1 and not any(n[0].isdecimal() for n in names)
+    )
+
+
+def _parts(top: Row | None, body: list[Row], keys: int) -> dict[str, int]:
+    """The columns of units and of groups, by their headings or else by what they hold."""
+    parts = {
+        field: column
+        for column, text in (top.filled() if top else {}).items()
+        if (field := field_of(text)) in ("unit", "group")
+    }
+    for column in keys + 1, keys + 2:
+        texts = [text for row in body if (text := row.cell(column))]
+        if texts and all(is_unit(text) or text == "-" for text in texts):
+            parts.setdefault("unit", column)
+    if keys and not any(row.cell(keys - 1).isdecimal() for row in body):
+        parts.setdefault("group", keys - 1)
+    return parts
+
+
+def _headed(body: list[Row], keys: int, parts: dict[str, int]) -> Iterator[tuple[Row, Heading]]:
+    """Each row of values. A row without a key continues the one above it."""
+    group, heading, last = None, None, 0
+    for row in body:
+        key, unit = row.cell(keys), row.cell(parts.get("unit", -1)).strip("-")
+        group = row.cell(parts.get("group", -1)) or group
+        if not any(_values(row, keys, parts)):
+            # A known key with no value is only a gap, unless a blank row sets it off as a title.
+            if key and (row.joined or not is_heading(key) or row.number > last + 1 or not last):
+                group = key.removesuffix(":")
+        elif heading := heading_of(key, group, unit) if key else heading:
+            yield row, heading
+        last = row.number
+
+
+def _values(row: Row, keys: int, parts: dict[str, int]) -> Iterator[tuple[int, str]]:
+    """A value merged across several products holds for each."""
+    text = ""
+    for column in range(keys + 1, len(row.cells)):
+        text = text if column in row.joined else row.cell(column)
+        if text and column not in parts.values():
+            yield column, text
+
+
+def _title(titles: list[Row]) -> str:
+    texts = (text for row in titles for text in row.filled().values())
+    return next((text for text in texts if has_code(text) and ": " not in text), "")

@@ -1,0 +1,78 @@
+"""A cell's text to the field that its heading names."""
+
+import re
+from functools import lru_cache
+from typing import get_args
+
+from specsift.document import fragment_text
+from specsift.knowledge.words import packed, phrases
+from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
+from specsift.normalize.marks import hint, unambiguous
+from specsift.normalize.money import currencies_of
+from specsift.normalize.numbers import DecimalMark
+from specsift.normalize.values import parse_value
+from specsift.readers.spreadsheets.headings import Heading
+from specsift.records import Availability, Boolean
+
+_MARKUP = re.compile(r"</[a-z]+>|<br\b", re.IGNORECASE)
+_EXPONENT = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+# A column of numbers with gaps comes out of pandas with ".0" after each.
+_WHOLE = re.compile(r"(\d{7,})\.0")
+# A UPC that was stored as a number has lost its leading zeros.
+_UPC_DIGITS, _SHORT_UPC = 12, range(9, 12)
+
+
+def read_field(heading: Heading, text: str, mark: DecimalMark | None) -> dict[str, str]:
+    """The field's value, and with a price its currency. Empty if the text does not fit."""
+    field, value = heading.field or "", None
+    if field == "price":
+        return _price(text, mark, heading.currency)
+    if field == "gtin":
+        digits = whole[1] if (whole := _WHOLE.fullmatch(text)) else text
+        value = parse_gtin(digits.zfill(_UPC_DIGITS) if len(digits) in _SHORT_UPC else digits)
+    elif field == "currency":
+        currencies = currencies_of(text) or currencies_of(text.upper())
+        value = currencies[0] if len(currencies) == 1 else None
+    elif field == "availability":
+        value = _availability(text)
+    elif field == "description":
+        value = fragment_text(text) if _MARKUP.search(text) else "\n".join(text.splitlines())
+    else:
+        value = " ".join(text.split())
+    return {field: value} if value else {}
+
+
+def remark_on(heading: Heading, text: str, mark: DecimalMark | None, read: bool) -> list[str]:
+    """A note where a field may not be what the supplier meant."""
+    if heading.field in ("gtin", "sku", "mpn") and _EXPONENT.fullmatch(text):
+        return [f"A spreadsheet has rounded {heading.key} to {text}; export that column as text."]
+    if heading.field == "gtin" and not read:
+        return [f"{heading.key} is no valid GTIN: its length or check digit is wrong."]
+    if heading.field == "price" and read and mark is None and hint(text, "."):
+        return [f"Nothing in the table settles its number format; {text} was read as thousands."]
+    return []
+
+
+def _price(text: str, mark: DecimalMark | None, currency: str | None) -> dict[str, str]:
+    amount = parse_number(text, mark)
+    if amount is None:
+        money = parse_money(unambiguous(text, mark) if mark else text)
+        if money is None or not (money.currencies or text.endswith(("-", "–"))):
+            return {}
+        amount, currency = money.amount, money.currency or currency
+    return {"price": format_amount(amount)} | ({"currency": currency} if currency else {})
+
+
+@lru_cache(maxsize=1024)
+def _availability(text: str) -> str | None:
+    """From a notice, a schema.org name, yes or no, or a number of pieces."""
+    for state in reversed(get_args(Availability)):  # "not in stock" holds "in stock"
+        if packed(text.rpartition("/")[2]) == state.lower() or phrases(
+            "offer", "stock", state
+        ).within(text):
+            return str(state)
+    if (pieces := parse_number(text.lstrip("> "))) is not None:
+        return "InStock" if pieces > 0 else "OutOfStock"
+    if isinstance(answer := parse_value(text), Boolean):
+        return "InStock" if answer.value else "OutOfStock"
+    return None

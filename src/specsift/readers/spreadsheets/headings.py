@@ -1,0 +1,108 @@
+"""What a heading says of its cells: a product's field, a part of a pair, or a specification."""
+
+import re
+from functools import cache, lru_cache
+
+from msgspec import Struct
+
+from specsift.knowledge import fold_key, known_keys, words
+from specsift.knowledge.units import shipped_units
+from specsift.normalize.money import currencies_of
+
+#: The fields that tell one product from another.
+IDENTITY = frozenset({"name", "sku", "mpn", "gtin"})
+#: The columns of a sheet with one specification a row.
+PARTS = frozenset({"key", "value", "unit", "group"})
+
+# Longer texts are values or remarks.
+_MAX_HEADING = 80
+# Lists of offer.toml, and the field that each names.
+_LABELS = {
+    "sku": "sku",
+    "mpn": "mpn",
+    "gtin": "gtin",
+    "brand": "brand",
+    "maker": "brand",
+    "reference": "sku",
+}
+_TOKEN = re.compile(r"[^\W_]+|[^\w\s.,:;()\[\]/*-]")
+_LAST_WORD = re.compile(r"(?:,|\s+in\b|\s)\s*\S+\Z")
+
+
+class Heading(Struct, frozen=True):
+    """A heading. Of several for one `field`, the lowest `rank` fills it and the rest are specs."""
+
+    key: str
+    group: str | None = None
+    field: str | None = None
+    rank: int = 0
+    currency: str | None = None
+
+
+@lru_cache(maxsize=4096)
+def heading_of(key: str, group: str | None = None, unit: str = "") -> Heading:
+    """The heading for a key, to which a unit from a row or column of its own is added."""
+    key = " ".join(key.split()).removesuffix(":").rstrip()
+    field, rank = _field_of(key)
+    if unit := unit.strip("()[] "):
+        key = key if key.endswith((f"({unit})", f"[{unit}]")) else f"{key} ({unit})"
+    currency = _currency_in(key) if field == "price" else None
+    return Heading(key, group, field, rank, currency)
+
+
+def field_of(text: str) -> str | None:
+    """The field or part that a text names, if it is such a heading."""
+    return _field_of(text)[0]
+
+
+def is_heading(text: str) -> bool:
+    """Whether a text names a field or a known property, with or without a unit after it."""
+    if len(text) > _MAX_HEADING:
+        return False
+    key = fold_key(text.replace("_", " "))
+    if key in known_keys() or field_of(text):
+        return True
+    last = _LAST_WORD.search(key)
+    return bool(last and key[: last.start()] in known_keys() and is_unit(key.split()[-1]))
+
+
+def is_unit(text: str) -> bool:
+    """Whether a text is a unit or a currency, perhaps in brackets."""
+    text = text.strip("()[] ").removeprefix("in ")
+    return bool(text and (shipped_units().meaning(text) or currencies_of(text)))
+
+
+def _field_of(text: str) -> tuple[str | None, int]:
+    if len(text) > _MAX_HEADING:
+        return None, 0
+    fields = _fields()
+    if found := fields.get(words.packed(text)) or fields.get(words.packed(fold_key(text))):
+        return found
+    qualifiers = words.terms("spreadsheets", "other", "qualifiers")
+    rest = (w for w in words.words_of(text) if w not in qualifiers and not currencies_of(w.upper()))
+    found = fields.get("".join(rest))
+    return found if found and found[0] == "price" else (None, 0)
+
+
+def _currency_in(key: str) -> str | None:
+    qualifiers = words.terms("spreadsheets", "other", "qualifiers")
+    for token in _TOKEN.findall(key):
+        if token.lower() not in qualifiers and len(found := currencies_of(token.upper())) == 1:
+            return found[0]
+    return None
+
+
+@cache
+def _fields() -> dict[str, tuple[str, int]]:
+    own, labels = words.table("spreadsheets", "fields"), words.table("offer", "labels")
+    lists = [
+        ("name", own["name"]),
+        *((field, labels[name]) for name, field in _LABELS.items()),
+        *own.items(),
+        *words.table("spreadsheets", "parts").items(),
+    ]
+    fields: dict[str, tuple[str, int]] = {}
+    for field, headings in lists:
+        for heading in headings:
+            fields.setdefault(words.packed(heading), (field, len(fields)))
+    return fields

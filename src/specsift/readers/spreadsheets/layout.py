@@ -1,0 +1,85 @@
+"""Which way round a table is, told from where its headings stand."""
+
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from specsift.document.rows import MAX_TITLE_ROWS, Row
+from specsift.readers.spreadsheets.headings import IDENTITY, PARTS, field_of, is_heading
+
+# Keys stand in the first column, or after one of groups and one of running numbers.
+_KEY_COLUMNS = 3
+
+
+class Form(Enum):
+    """What holds one product."""
+
+    ROWS = auto()
+    COLUMNS = auto()
+    PAIRS = auto()
+
+
+class Layout(Struct, frozen=True):
+    """`line` is the number of the row of headings or, for COLUMNS, the column of keys."""
+
+    form: Form
+    line: int
+
+
+class _Line(Struct, frozen=True):
+    """A row or column, with how many of its distinct texts are headings, and their fields."""
+
+    position: int
+    size: int
+    headings: int
+    fields: frozenset[str]
+
+    @property
+    def share(self) -> float:
+        return self.headings / (self.size or 1)
+
+    @property
+    def weight(self) -> int:
+        """Fields count twice, since a row of groups also holds words such as `Battery`."""
+        return self.headings + len(self.fields)
+
+
+def find_layout(sample: Sequence[Row]) -> Layout | None:
+    """The layout that a table's first rows show. None if no headings are recognised."""
+    filled = [(row.number, row.filled()) for row in sample]
+    if not filled:
+        return None
+    wide = [(number, cells) for number, cells in filled if len(cells) > 1]
+    rows = (_line(number, cells.values()) for number, cells in (wide or filled)[:MAX_TITLE_ROWS])
+    across = max(rows, key=lambda line: line.weight)
+    named = bool(across.fields & IDENTITY)
+    if not wide:
+        return Layout(Form.ROWS, across.position) if named else None
+    columns = sorted({column for _, cells in wide for column in cells})[:_KEY_COLUMNS]
+    lines = (_line(n, (cells[n] for _, cells in wide if n in cells)) for n in columns)
+    down = max(lines, key=lambda line: line.weight)
+    if named and across.fields >= {"key", "value"}:
+        return Layout(Form.PAIRS, across.position)
+    if "key" in across.fields and across.fields <= PARTS:
+        return Layout(Form.COLUMNS, _column_of_keys(dict(wide)[across.position]))
+    if down.headings > max(across.headings, 1) and not _outweighs(across, down):
+        return Layout(Form.COLUMNS, down.position)
+    return Layout(Form.ROWS, across.position) if named or across.headings > 1 else None
+
+
+def _outweighs(across: _Line, down: _Line) -> bool:
+    """A list of spare parts has `Motor` and `Battery` down its column of names."""
+    return across.headings > 1 and (across.share >= down.share or len(across.fields - PARTS) > 1)
+
+
+def _column_of_keys(cells: dict[int, str]) -> int:
+    return next(column for column, text in cells.items() if field_of(text) == "key")
+
+
+def _line(position: int, texts: Iterable[str]) -> _Line:
+    distinct = set(texts)
+    headings = list(filter(is_heading, distinct))
+    return _Line(
+        position, len(distinct), len(headings), frozenset(filter(None, map(field_of, headings)))
+    )

@@ -1,0 +1,190 @@
+"""A table with one product a row."""
+
+from collections.abc import Iterator
+
+from specsift.document.rows import Row, Table, column_letters
+from specsift.errors import InputError
+from specsift.knowledge import fold_key, words
+from specsift.normalize.codes import has_code
+from specsift.normalize.money import parse_money
+from specsift.readers.spreadsheets.entries import Cell, Entry, with_unit
+from specsift.readers.spreadsheets.headings import (
+    IDENTITY,
+    Heading,
+    field_of,
+    heading_of,
+    is_heading,
+    is_unit,
+)
+from specsift.readers.spreadsheets.layout import Layout
+
+# A lone cell of more words than this is a remark, even if a model's code is among them.
+_NAME_WORDS = 8
+_REMARK_MARKS = "*#©(¹²³†"
+
+
+def entries_by_row(
+    table: Table, layout: Layout, rows: Iterator[Row]
+) -> Iterator[Entry | InputError]:
+    """An entry for each row but headings, totals and remarks."""
+    header: Header | None = None
+    above: Row | None = None
+    for row in rows:
+        if row.number < layout.line:
+            above = row
+        elif header is None or header.is_superseded_by(row):
+            header = Header(table, row, above if header is None else None)
+        elif not header.takes(row) and (entry := header.entry(row)):
+            yield entry
+
+
+class Header:
+    """A row of headings, with the groups above them and the units below."""
+
+    def __init__(self, table: Table, row: Row, above: Row | None) -> None:
+        self._table = table
+        self._keys = row.filled()
+        self._groups: dict[int, str] = {}
+        self._units: dict[int, str] = {}
+        self._width = len(row.cells)
+        self._own_rows = [row.filled()]
+        self._last = row
+        if above and above.number == row.number - 1 and _are_groups(above, row):
+            self._stack(above, row)
+        self._settle()
+
+    def is_superseded_by(self, row: Row) -> bool:
+        """Whether the row heads another table on the same sheet."""
+        if not any(field_of(row.cell(column)) for column in self._identity[:1]):
+            return False
+        cells = row.filled()
+        headings = sum(map(is_heading, cells.values()))
+        return cells not in self._own_rows and headings > 1 and not self._continues(row)
+
+    def takes(self, row: Row) -> bool:
+        """Whether the row adds units or narrower headings to these. If so, they are now added."""
+        if not self._continues(row):
+            return False
+        added = {n: text for n, text in row.filled().items() if text != self._keys.get(n)}
+        added = {n: text for n, text in added.items() if field_of(text) != "unit"}
+        if _mostly(list(map(is_unit, added.values()))):
+            self._units = {
+                n: text for n, text in added.items() if words.packed(text) or is_unit(text)
+            }
+        elif _mostly(list(map(is_heading, added.values()))) or self._last.joined & added.keys():
+            self._stack(self._last, row)
+        else:
+            return False
+        self._own_rows.append(row.filled())
+        self._last = row
+        self._settle()
+        return True
+
+    def entry(self, row: Row) -> Entry | InputError | None:
+        """The row's product; None if it is a repeated heading, a total or a remark."""
+        cells = row.filled()
+        if cells in self._own_rows or _is_total(cells) or self._is_remark(row, cells):
+            return None
+        source = self._table.place(row=row.number)
+        if max(cells) >= self._width:
+            cause = "this row has more cells than headings; quote any cell with a separator in it"
+            return InputError(source, "bad_row", cause)
+        for unit, measure in self._unit_columns.items():
+            if (text := cells.pop(unit, None)) and measure in cells:
+                cells[measure] = with_unit(cells[measure], text)
+        number, columns = str(row.number), self._columns
+        return Entry(
+            source, [Cell(columns[n][0], text, columns[n][1] + number) for n, text in cells.items()]
+        )
+
+    def _continues(self, row: Row) -> bool:
+        """A second row of headings follows at once, and names no product."""
+        return row.number == self._last.number + 1 and all(
+            row.cell(n) in ("", self._keys.get(n))
+            or field_of(row.cell(n)) == "unit"
+            or not words.packed(row.cell(n))
+            for n in self._identity
+        )
+
+    def _stack(self, upper: Row, lower: Row) -> None:
+        """A group reaches as far as its cell is merged or, in CSV, to the next one."""
+        tops, group = upper.filled(), ""
+        self._keys = tops | lower.filled()
+        self._width = max(self._width, len(upper.cells), len(lower.cells))
+        for column in range(self._width):
+            if column in tops or (upper.joined and column not in upper.joined):
+                group = tops.get(column, "")
+            if lower.cell(column) in ("", group):
+                group = ""
+            elif group:
+                self._groups[column] = group
+        self._own_rows.append(tops)
+
+    def _settle(self) -> None:
+        headings = [
+            heading_of(
+                self._keys.get(n) or f"column {column_letters(n)}",
+                self._groups.get(n),
+                self._units.get(n, ""),
+            )
+            for n in range(self._width)
+        ]
+        self._identity = [n for n, heading in enumerate(headings) if heading.field in IDENTITY]
+        self._unit_columns = _unit_columns(headings)
+        if not self._identity and 0 not in self._keys:  # the corner above the names is left blank
+            headings[0], self._identity = Heading("name", field="name"), [0]
+        self._columns = [(h, self._table.column_reference(n)) for n, h in enumerate(headings)]
+
+    def _is_remark(self, row: Row, cells: dict[int, str]) -> bool:
+        """A cell alone in its row is a section's title or a footnote, unless it names a model."""
+        if len(cells) > 1 or len(self._keys) == 1:
+            return False
+        ((column, text),) = cells.items()
+        if row.joined or column not in self._identity or text[0] in _REMARK_MARKS or ": " in text:
+            return True
+        is_code = has_code(text) or text.isdecimal()
+        return not is_code or len(text.split()) > _NAME_WORDS
+
+
+def _are_groups(above: Row, headings: Row) -> bool:
+    """Groups are words that each span some columns. A title starts at the edge and stands alone."""
+    cells = above.filled()
+    groups = [n for n, text in cells.items() if headings.cell(n) not in ("", text)]
+    if any(text.endswith(":") or text[0].isdecimal() for text in cells.values()):
+        return False
+    if len(cells) == 1 and min(cells) <= min(headings.filled()):
+        return False
+    side_by_side = any(cells.get(n + 1, cells[n]) != cells[n] for n in groups)
+    return (
+        bool(above.joined)
+        or not side_by_side
+        or _mostly([is_heading(cells[n]) for n in groups[1:]])
+    )
+
+
+def _unit_columns(headings: list[Heading]) -> dict[int, int]:
+    """For each column such as `Weight unit`, the column of the numbers that it measures."""
+    keys = [words.packed(fold_key(heading.key)) for heading in headings]
+    units = [words.packed(unit) for unit in words.table("spreadsheets", "parts")["unit"]]
+    named = {
+        name: column
+        for column, key in enumerate(keys)
+        for unit in units
+        for name in (key + unit, unit + key, f"{key}s{unit}")
+    }
+    return {column: named[key] for column, key in enumerate(keys) if key in named}
+
+
+def _is_total(cells: dict[int, str]) -> bool:
+    """`Total` is also a brand, but a brand's row has other words in it."""
+    first, *others = cells.values()
+    if first not in words.phrases("spreadsheets", "other", "totals"):
+        return False
+    return all(
+        not any(map(str.isalpha, text)) or ((money := parse_money(text)) and money.currencies)
+        for text in others
+    )
+
+
+def _mostly(answers: list[bool]) -> bool:
+    return any(answers) and 2 * sum(answers) >= len(answers)

@@ -1,0 +1,43 @@
+"""What an input holds, told from its first bytes and, where they leave doubt, from its name."""
+
+import re
+from enum import Enum, auto
+
+from specsift.sources.content import OFFICE_FILES, PLAIN_TEXT, other_kind
+from specsift.sources.streams import Stream
+
+_JSON = re.compile(r'\{\s*["}]|\[\s*[{\]]')
+_JSON_ENDINGS = (".jsonl", ".ndjson", ".json")
+_TABLE_ENDINGS = (".csv", ".tsv")
+# Three short headings on the first line: a table, though the cells below may hold markup.
+_HEADINGS = re.compile(r"(?:[^<,;\t\r\n]{1,60}[,;\t]){2}[^<\r\n]*(?:[\r\n]|\Z)")
+
+
+class Format(Enum):
+    """DOCUMENT is one page or PDF, or something to be refused as neither."""
+
+    DOCUMENT = auto()
+    RECORDS = auto()
+    TABLES = auto()
+    #: Text without markup, which may yet turn out to be a table.
+    TEXT = auto()
+
+
+def format_of(stream: Stream, downloaded: bool) -> Format:
+    """The format. A server's JSON is more often an error than records, unless it is so named."""
+    if stream.head.startswith(OFFICE_FILES):
+        return Format.TABLES
+    opening = stream.opening
+    if not opening or opening.startswith("<"):
+        return Format.DOCUMENT
+    name = (
+        (stream.name.partition("?")[0] if downloaded else stream.name).lower().removesuffix(".gz")
+    )
+    if name.endswith(_JSON_ENDINGS) or (_JSON.match(opening) and not downloaded):
+        return Format.RECORDS
+    kind = other_kind(stream.head if stream.encoding == "utf-8" else opening.encode())
+    if kind not in (None, PLAIN_TEXT):
+        return Format.DOCUMENT
+    if name.endswith(_TABLE_ENDINGS):
+        return Format.TABLES
+    return Format.TEXT if kind or _HEADINGS.match(opening) else Format.DOCUMENT

@@ -1,0 +1,20 @@
+"""CSV files and workbooks, as people save them, to tables of text."""
+
+from collections.abc import Callable, Iterator
+
+from specsift.document.rows import Table
+from specsift.sources.content import OFFICE_FILES
+from specsift.sources.streams import Stream
+from specsift.sources.tables.delimited import delimited_table
+from specsift.sources.tables.workbooks import sheets_in
+
+
+def tables_in(stream: Stream, is_heading: Callable[[str], bool]) -> Iterator[Table]:
+    """The one table of a text file, or each visible sheet. Raises `InputError`.
+
+    `is_heading` knows the words that the caller expects, which help to tell a file's separator.
+    """
+    if stream.head.startswith(OFFICE_FILES):
+        yield from sheets_in(stream)
+    else:
+        yield delimited_table(stream, is_heading)
