@@ -38,12 +38,30 @@ def parse_number(text: str, decimal_mark: DecimalMark | None = None) -> Decimal 
     if last < 0:
         return Decimal(sign + digits)
     mark, whole, fraction = digits[last], digits[:last], digits[last + 1 :]
-    may_group = len(fraction) == 3 and 0 < len(whole) <= 3 and whole[0] != "0" and digits == text
-    if mark in whole or (may_group and mark != decimal_mark):
+    if mark in whole or (is_ambiguous(text) and mark != decimal_mark):
         plain = _ungroup(digits, mark)
         return Decimal(sign + plain) if plain else None
     plain = _ungroup(whole or "0", "," if mark == "." else ".")
     return Decimal(f"{sign}{plain}.{fraction}") if plain else None
+
+
+def is_ambiguous(number: str) -> bool:
+    """Whether an unsigned number's only mark could group thousands or begin three decimals."""
+    return (
+        4 < len(number) < 8
+        and number[-4] in ".,"
+        and number[0] != "0"
+        and (number[:-4] + number[-3:]).isdecimal()
+    )
+
+
+def decimal_mark_of(number: str) -> DecimalMark | None:
+    """The decimal mark of the locale that an unsigned number is printed in, if it shows that."""
+    last = max(number.rfind("."), number.rfind(","))
+    if last < 0 or is_ambiguous(number) or parse_number(number) is None:
+        return None
+    groups = number[last] in number[:last]
+    return "." if (number[last] == ".") != groups else ","
 
 
 def _ungroup(digits: str, mark: str) -> str | None:

@@ -1,0 +1,126 @@
+"""The order in which a value is tried: yes or no, one measure, a list, and else text."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from specsift.knowledge.units import Units, shipped_units
+from specsift.knowledge.words import table
+from specsift.normalize.values.keys import IDENTIFIER, PROPER, topics
+from specsift.normalize.values.lists import SEPARATOR, split_alternatives, split_items
+from specsift.normalize.values.measures import Measure, read_measure
+from specsift.normalize.values.notation import Notation
+from specsift.records import Boolean, Items, Parsed, Quantity
+
+_DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
+_EXPLAINED_ANSWER = re.compile(r"(\w{1,6})(?: ?[,，(（:]| [-–] )(.*)")
+# No one lists more sizes than fit in this.
+_LONGEST_ALTERNATIVES = 120
+
+
+def parse_values(
+    pairs: Sequence[tuple[str, str]], language: str | None, units: Units
+) -> list[Parsed | None]:
+    """The typed value of each (key, value) pair of one page; None for plain text.
+
+    The page's other numbers help to tell a decimal mark from a thousands mark.
+    """
+    notation = Notation(pairs, language, units)
+    return [_read(value.strip(), key, notation) for key, value in pairs]
+
+
+def parse_value(
+    value: str, key: str = "", language: str | None = None, units: Units | None = None
+) -> Parsed | None:
+    """The typed form of one printed value; None for plain text."""
+    return parse_values([(key, value)], language, units or shipped_units())[0]
+
+
+def parse_quantity(text: str, key: str = "", units: Units | None = None) -> Quantity | None:
+    """A quantity that a user typed, such as "2 kg" or "1,5 l"; None if it is anything else.
+
+    Nothing may stand beside the number and its unit, and a unit's symbol needs no key. A key
+    tells which unit an ambiguous spelling means. "1.250" has decimals and "1,250" has none.
+    """
+    units = units or shipped_units()
+    found = re.fullmatch(r"([-+−]?[.,]?\d[\d.,/ ]*+)(.*)", text.strip())
+    if not found:
+        return None
+    digits, spelling = found[1].strip(), found[2]
+    unit = units.symbol(spelling)
+    notation = Notation((), "en", units, literal=True)
+    if spelling and not unit:
+        compound = re.fullmatch(r"[^\d\s]+ ?[\d.]+ ?[^\d\s]+", spelling)
+        measure = (compound or units.meaning(spelling)) and read_measure(text, key, notation)
+        return measure if isinstance(measure, Quantity) else None
+    number = notation.number(digits.lstrip("-+−"), unit)
+    return None if number is None else Quantity(-number if digits[0] in "-−" else number, unit)
+
+
+def _read(value: str, key: str, notation: Notation) -> Parsed | None:
+    if answer := _answer(value, key):
+        return answer
+    numbered = _DIGIT.search(value)
+    if numbered and (measure := read_measure(value, key, notation)):
+        return measure
+    if numbered and numbered.start() < 2 and (items := _alternatives(value, key, notation)):
+        return items
+    if not SEPARATOR.search(value) and "(" not in value:
+        return None
+    return _explained_answer(value) or _list(value, key, notation)
+
+
+def _answer(value: str, key: str) -> Boolean | None:
+    answer = _answers().get(value.lower().rstrip("."))
+    # "N" and "Si" are also sizes, codes and materials.
+    doubtful = answer and len(value) < 3 and value.isascii() and value.lower() != "no"
+    if doubtful and (IDENTIFIER in topics(key) or (len(value) == 1 and topics(key))):
+        return None
+    return answer
+
+
+def _explained_answer(value: str) -> Boolean | None:
+    """The answer of "Yes, two" or "No (optional)", but not of "Yes, No"."""
+    found = _EXPLAINED_ANSWER.fullmatch(value)
+    if not found or len(found[1]) < 2 or found[2].strip().lower() in _answers():
+        return None
+    return _answers().get(found[1].lower()) if found[1].lower() not in ("none", "van") else None
+
+
+def _alternatives(value: str, key: str, notation: Notation) -> Items | None:
+    """Measures that share the last one's unit, as in "50/60 Hz"."""
+    if len(value) > _LONGEST_ALTERNATIVES or "\n" in value:
+        return None
+    *others, last = split_alternatives(value)
+    final = read_measure(last, key, notation) if others else None
+    if not final or (not final.unit and ("/" in value or IDENTIFIER in topics(key))):
+        return None
+    measures: list[Measure] = []
+    for part in others:
+        if not (measure := read_measure(part, key, notation, final.unit, bare=True)):
+            return None
+        measures.append(measure)
+    # "1/2.3 in" and "1/4000 s" are fractions that we do not read.
+    if len(others) == 1 and others[0] == "1" and "/" in value and final.unit in ("in", "s"):
+        return None
+    return Items((*measures, final))
+
+
+def _list(value: str, key: str, notation: Notation) -> Items | None:
+    items = split_items(value)
+    if not items or ("," in value and "\n" not in value and PROPER in topics(key)):
+        return None  # "Smith, John" and "Acme Tools, Ohio" are one name each
+    return Items(tuple(_item(item, key, notation) for item in items))
+
+
+def _item(item: str, key: str, notation: Notation) -> str | Measure | Boolean:
+    """An item keeps no raw text, so it is typed only if no words stand around its measure."""
+    if not _DIGIT.search(item):
+        return (len(item) > 1 and _answers().get(item.lower())) or item
+    return read_measure(item, key, notation, bare=True) or item
+
+
+@cache
+def _answers() -> dict[str, Boolean]:
+    words = table("values", "answers")
+    return dict.fromkeys(words["yes"], Boolean(True)) | dict.fromkeys(words["no"], Boolean(False))

@@ -1,0 +1,66 @@
+"""Whether the words after a measure are a remark on it, or make the value something else."""
+
+import re
+
+from specsift.knowledge.units import Units
+from specsift.knowledge.words import terms
+from specsift.normalize.values.gaps import first_word, has_role, read_gap
+from specsift.normalize.values.keys import COUNT, IDENTIFIER, topics
+from specsift.records import Dimensions, Quantity, Range
+
+# Longer remarks are descriptions that happen to begin with a number.
+_MOST_WORDS = 4
+_MOST_LETTERS = 40
+_MOST_NOUNS = 2
+# The start that a noun shares with its key, whatever its ending: "Patas" and "4 patas".
+_STEM = 4
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+# A number of its own, unlike the 4 of "DDR4".
+_FREE_NUMBER = re.compile(r"(?<![A-Za-z\d.])\d|(?<![A-Za-z])[xX]\d|(?<![A-Z\d])\.\d")
+_TEST_PERIOD = re.compile(r"/ ?(?:1[ .,]?000 ?\w{1,7}|100 ?\w{4,7}|24 ?[hч])\.?")
+_CONDITION = re.compile(r"(?:@|at |bei |при ) ?[\d.,]+ ?[^\s\d]+")
+
+
+def is_aside(
+    rest: str, found: Quantity | Range | Dimensions, dimension: str | None, key: str, units: Units
+) -> bool:
+    """Whether the rest of a value only remarks on the measure before it."""
+    if "(" in rest or "[" in rest:
+        rest = _BRACKETED.sub(" ", rest)
+    rest = rest.strip(" .*")
+    if not rest:
+        return True
+    if dimension is None:
+        return False
+    word = first_word(rest)
+    if has_role(word, "per"):
+        period = rest[len(word) :].strip().lower()
+        tested = dimension == "energy" and bool(_TEST_PERIOD.fullmatch(f"/{period}"))
+        return tested or period in terms("values", "around", "periods")
+    if _FREE_NUMBER.search(rest):
+        return bool(_CONDITION.fullmatch(rest)) and dimension in topics(key)
+    if len(rest) > _MOST_LETTERS or len(rest.split()) > _MOST_WORDS or word in "+:":
+        return False
+    gap = read_gap(rest, units)
+    if gap.idle and (not gap.unit or isinstance(found, Dimensions)):
+        return True
+    if gap.unit and gap.unit.usual and not gap.remark:
+        return False  # "5 kg cm" is a unit that we do not know
+    if not isinstance(found, Quantity):
+        return True
+    return dimension in topics(key) or (dimension in topics(rest) and IDENTIFIER not in topics(key))
+
+
+def names_what_is_counted(rest: str, key: str) -> bool:
+    """Whether the words after a number are the things that it counts: "6 pcs", "3 channels"."""
+    noun = rest.lower().strip(" .-")
+    if noun in terms("values", "around", "counted"):
+        return True
+    words = noun.split()
+    if not words or len(words) > _MOST_NOUNS or not "".join(words).replace("-", "").isalpha():
+        return False
+    if IDENTIFIER in topics(key):
+        return False
+    if COUNT in topics(key) or words[-1] in terms("values", "around", "counted"):
+        return noun == "x" or len(words[0]) > 2
+    return len(words) == 1 and len(noun) >= _STEM and noun[:_STEM] in key.lower()
