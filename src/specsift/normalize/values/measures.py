@@ -3,6 +3,7 @@
 import math
 import re
 
+from specsift.knowledge.units import Units
 from specsift.knowledge.words import terms
 from specsift.normalize.values.gaps import Gap, Lead, has_role, read_gap, read_lead, split_numbers
 from specsift.normalize.values.keys import (
