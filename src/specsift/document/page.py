@@ -29,6 +29,11 @@ class Page:
         return self._document.select_one(selector)
 
     @cached_property
+    def root(self) -> Element:
+        """The `html` element, from which XPaths are evaluated."""
+        return self._document.select_one("html") or Element("html")
+
+    @cached_property
     def outline(self) -> Outline:
         """The page's content as a flat run of text cells. Raises `InputError` if it is too deep."""
         try:

@@ -1,0 +1,191 @@
+"""Where an example's value stands on its page, and the rules that would lead there."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import Literal, NamedTuple
+
+from specsift.document import Element, text_of
+from specsift.document.xpath import Words, literal, name_test, nodes_at
+from specsift.knowledge.words import packed
+from specsift.readers.wrappers.anchors import classes_of, has_class, lineage, names_of, numbered
+from specsift.readers.wrappers.fields import Scene, comparable, cut, label_in, written
+from specsift.readers.wrappers.format import Rule
+
+# A brand may stand on its page a hundred times; the first few include the ones that matter.
+_MOST_SPOTS = 25
+# How many texts before and after a value may be its label. Further ones shift too often.
+_STEPS = (1, 2, 3, -1)
+# How many named elements around a value are tried as its anchor, and how many classes of each.
+_ANCHORS, _CLASSES = 4, 3
+# A value that is split over several texts lies within this many elements around its first.
+_WRAPPING = 4
+_LAST_TOKEN = re.compile(r"(?:\w+|\S) ?$")
+_FIRST_TOKEN = re.compile(r" ?(?:\w+|\S)")
+# Enough of the text beside a value to tell where it begins.
+_CONTEXT = 40
+
+Anchor = Literal["label", "attribute", "position"]
+
+
+class Spot(NamedTuple):
+    """A node that has the value, with the text before and after it in that node."""
+
+    node: Element | Words
+    prefix: str = ""
+    suffix: str = ""
+
+
+class Candidate(NamedTuple):
+    """A rule, what it relies on, and the number of steps that a changed page could break."""
+
+    rule: Rule
+    anchor: Anchor
+    risk: float
+
+
+def whole_spots(scene: Scene, value: str) -> list[Spot]:
+    """The texts, elements and attributes that are the value and no more."""
+    return list(islice(map(Spot, _whole(scene, comparable(value))), _MOST_SPOTS))
+
+
+def inner_spots(scene: Scene, value: str) -> list[Spot]:
+    """The texts of which the value is a part, the shortest first. It may not cut a word in two."""
+    pattern = re.compile(r"\s*".join(map(re.escape, "".join(value.split()))), re.IGNORECASE)
+    spots = []
+    for words in (*scene.texts.words, *_attributes(scene)):
+        text = written(words)
+        for match in islice(pattern.finditer(text), _MOST_SPOTS):
+            prefix, suffix = text[: match.start()], text[match.end() :]
+            if not _runs_on(prefix[::-1], value[0]) and not _runs_on(suffix, value[-1]):
+                spots.append(Spot(words, prefix, suffix))
+                break
+    return sorted(spots, key=lambda spot: len(spot.prefix + spot.suffix))[:_MOST_SPOTS]
+
+
+def candidates_for(scene: Scene, spot: Spot) -> Iterator[Candidate]:
+    """Every rule worth trying that leads to the spot."""
+    node = spot.node
+    paths = list(_paths(node))
+    for after, before in product(_afters(spot.prefix), _befores(spot.suffix)):
+        for path, anchor, risk in paths:
+            yield Candidate(Rule(path=path, after=after, before=before), anchor, risk)
+        for label, step in _labels(scene, spot):
+            for near, risk in _near_paths(node):
+                rule = Rule(label=label, step=step, path=near, after=after, before=before)
+                yield Candidate(rule, "label", risk + (2 if step < 0 else max(step - 1, 0) * 2))
+
+
+def _whole(scene: Scene, wanted: str) -> Iterator[Element | Words]:
+    for words in scene.texts.words:
+        own = comparable(cut(written(words), None, None))
+        if own == wanted:
+            # On another page, the cell may have several lines or some markup.
+            is_cell = words.element.tag in ("td", "dd") and len(words.element) == 1
+            yield words.element if is_cell else words
+        elif own and own in wanted:
+            for holder in lineage(words.element)[: -_WRAPPING - 1 : -1]:
+                if holder.tag in ("html", "body") or len(holder) > len(wanted):
+                    break
+                whole = comparable(cut(text_of(holder), None, None))
+                if whole == wanted and scene.texts.place(holder) == scene.texts.place(words):
+                    yield holder
+                if len(whole) >= len(wanted):
+                    break
+    yield from (words for words in _attributes(scene) if comparable(words.text) == wanted)
+
+
+def _attributes(scene: Scene) -> Iterator[Words]:
+    found = nodes_at("//*[@itemprop or @property or @name]/@content", scene.texts.root)
+    return (node for node in found if isinstance(node, Words))
+
+
+def _runs_on(beside: str, edge: str) -> bool:
+    """Whether the text beside a value continues its word or number. Han words have no spaces."""
+    if edge.isdigit():
+        return beside[:1].isdigit() or (beside[:1] in ".," and beside[1:2].isdigit())
+    return edge.isalpha() and edge < "\u0e00" and beside[:1].isalpha()
+
+
+def _afters(prefix: str) -> list[str | None]:
+    near = prefix[-_CONTEXT:]
+    if not (token := _LAST_TOKEN.search(near)):
+        return [None]
+    two = _LAST_TOKEN.search(near[: token.start()])
+    return list(dict.fromkeys([near[(two or token).start() :], token[0], near, near[-1]]))
+
+
+def _befores(suffix: str) -> list[str | None]:
+    token = _FIRST_TOKEN.match(suffix[:_CONTEXT])
+    return list(dict.fromkeys([token[0], suffix[0]])) if token else [None]
+
+
+def _labels(scene: Scene, spot: Spot) -> Iterator[tuple[str, int]]:
+    """The texts near the spot that could be labels, each with the steps from it to the spot."""
+    words, place = scene.texts.words, scene.texts.place(spot.node)
+    if place is None:
+        return
+    own = (0,) if ":" in spot.prefix or "\uff1a" in spot.prefix else ()
+    for step in (*own, *_STEPS):
+        label = label_in(words[place - step].text) if 0 <= place - step < len(words) else None
+        if label and packed(label):
+            yield label, step
+
+
+def _near_paths(node: Element | Words) -> Iterator[tuple[str | None, float]]:
+    """What tells the value's node from those beside other uses of its label."""
+    element, tail = _element_and_tail(node)
+    tail = tail and "/text()"
+    yield None, 0.5 if tail else 1.0
+    for step in (*_named_steps(element), name_test(element.tag)):
+        yield f"//{step}{tail}", 0.0 if "[" in step else 0.25
+
+
+def _paths(node: Element | Words) -> Iterator[tuple[str, Anchor, float]]:
+    element, tail = _element_and_tail(node)
+    chain, anchors = lineage(element), 0
+    counted = [numbered(link) for link in chain]
+    later = tail.endswith("]")
+    for depth in range(len(chain) - 1, 0, -1):
+        link, below = chain[depth], chain[depth + 1 :]
+        steps = list(_named_steps(link))
+        if link.tag in ("h1", "h2", "title"):
+            steps.append(link.tag)
+        loose = "".join(f"/{_classed(e)}" for e in below)
+        exact = "".join(f"/{step}" for step in counted[depth + 1 :])
+        skips = sum(not step.endswith("[1]") for step in counted[depth + 1 :])
+        for step in steps:
+            risk = (0 if "[@" in step or step == "h1" else 0.5) + 2 * later
+            if not later:
+                yield f"//{step}{loose}{tail}", "attribute", risk + len(below) / 4
+                if len(below) > 1:
+                    yield f"//{step}//{_classed(element)}{tail}", "attribute", risk + 0.4
+            if skips or later:
+                yield f"//{step}{exact}{tail}", "position", risk + len(below) / 4 + skips
+        if (anchors := anchors + bool(steps)) == _ANCHORS:
+            break
+    yield "/" + "/".join(counted) + tail, "position", len(chain)
+
+
+def _element_and_tail(node: Element | Words) -> tuple[Element, str]:
+    """The node's element, and the step from there to the node."""
+    if isinstance(node, Element):
+        return node, ""
+    if node.is_attribute:
+        return node.element, "/@content"
+    before = nodes_at("text()[normalize-space()]", node.element).index(node)
+    return node.element, f"/text()[normalize-space()][{before + 1}]" if before else "/text()"
+
+
+def _named_steps(element: Element) -> Iterator[str]:
+    tag = name_test(element.tag)
+    yield from (tag + name for name in names_of(element))
+    names = classes_of(element)
+    if names == [element.attr("class")]:
+        yield f"{tag}[@class={literal(names[0])}]"
+    else:
+        yield from (tag + has_class(name) for name in names[:_CLASSES])
+
+
+def _classed(element: Element) -> str:
+    return name_test(element.tag) + "".join(map(has_class, classes_of(element)[:1]))

@@ -1,0 +1,222 @@
+"""Learning named fields from a few pages and the values wanted from them."""
+
+import html
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from specsift.document import Page
+from specsift.errors import InputError
+from specsift.knowledge import fold_key, foreign_keys, known_keys
+from specsift.knowledge.words import packed, words_of
+from specsift.normalize.money import parse_money
+from specsift.normalize.numbers import NUMBER, parse_number
+from specsift.readers.wrappers.candidates import (
+    Candidate,
+    Spot,
+    candidates_for,
+    inner_spots,
+    whole_spots,
+)
+from specsift.readers.wrappers.fields import Hit, Scene, comparable, cut, read_field
+from specsift.readers.wrappers.format import Field, Part, Rule, Wrapper
+from specsift.records import Product
+
+# A label outlasts a class name, and both outlast a position.
+_WEIGHTS = {"label": 2.0, "attribute": 2.0, "position": 0.5}
+# A label that names the field, or any property, is surely its own and no chance neighbour.
+_OWN_LABEL = 2.0
+# Each step that could break costs a rule this share of its weight.
+_RISK = 0.3
+# More rules than this make the file hard to read and change no vote.
+_MOST_RULES, _RULES_A_KIND = 8, 2
+# An answer needs this share of the votes that the weakest example got.
+_QUORUM = 0.15
+# Enough values to show what the field looks like.
+_EXAMPLES_KEPT = 5
+# Enough of a value to find it in the examples' file.
+_QUOTED = 200
+
+
+class Example(Struct, frozen=True):
+    """A page, and a record that holds what is wanted from it."""
+
+    page: Page
+    wanted: Product
+
+
+class _Case(NamedTuple):
+    scene: Scene
+    value: str | None
+
+
+class _Tried(NamedTuple):
+    """A rule with its weight, and where it found the right value on each page, if it did."""
+
+    candidate: Candidate
+    weight: float
+    right: tuple[Hit | None, ...]
+    wrong: int
+
+
+def learn_fields(examples: Sequence[Example]) -> tuple[Wrapper, list[InputError]]:
+    """A wrapper with a field for each name in the examples, and an error for each value missed."""
+    scenes = [Scene(example.page) for example in examples]
+    wanted = [_values(example.wanted) for example in examples]
+    fields, missed = [], []
+    for key, part in dict.fromkeys(name for values in wanted for name in values):
+        given = [values.get((key, part)) for values in wanted]
+        cases = [
+            _Case(scene, value and _as_on_page(scene, value, part))
+            for scene, value in zip(scenes, given, strict=True)
+        ]
+        # A page whose example is mistaken says nothing for or against a rule.
+        usable = [case for case, value in zip(cases, given, strict=True) if case.value or not value]
+        field = _learn_field(Field(key=key, part=part, rules=()), usable)
+        fields += [field] if field.rules else []
+        missed += [
+            _missed(example.page, field, value, absent=not case.value)
+            for example, case, value in zip(examples, cases, given, strict=True)
+            if value and not _gives(field, case)
+        ]
+    return Wrapper(learnt="from examples", fields=tuple(fields)), missed
+
+
+def _missed(page: Page, field: Field, value: str, absent: bool) -> InputError:
+    example = f"the example {field.name}: {value[:_QUOTED]!r}"
+    if absent:
+        cause = f"{example} is not on this page; copy it as the page spells it"
+    else:
+        cause = f"{example} stands elsewhere than on the other pages; check it, or add an example"
+    return InputError(page.source, "example_not_found", cause)
+
+
+def _values(wanted: Product) -> dict[tuple[str | None, Part | None], str]:
+    values: dict[tuple[str | None, Part | None], str] = {}
+    for part in get_args(Part):
+        values[None, part] = getattr(wanted, part) or ""
+    for spec in wanted.specs:
+        values.setdefault((spec.key, None), spec.value)
+    return {name: value for name, value in values.items() if cut(value, None, None)}
+
+
+def _as_on_page(scene: Scene, value: str, part: Part | None) -> str | None:
+    """The value in the page's spelling. A record's price is a plain decimal, unlike the page's."""
+    spellings = [cut(value, None, None), cut(html.unescape(value), None, None)]
+    if part == "price" and (money := parse_money(value)):
+        numbers = (n for words in scene.texts.words for n in NUMBER.findall(words.text))
+        spellings.insert(0, next((n for n in numbers if parse_number(n) == money.amount), ""))
+    return next(
+        (
+            text
+            for text in spellings
+            if text and (whole_spots(scene, text) or inner_spots(scene, text))
+        ),
+        None,
+    )
+
+
+def _learn_field(field: Field, cases: list[_Case]) -> Field:
+    tried = _try_rules(field, cases, whole_spots)
+    if not any(_is_complete(rule, cases) for rule in tried):
+        tried += _try_rules(field, cases, inner_spots)
+    chosen = _choose(tried)
+    given = [number for number, case in enumerate(cases) if case.value]
+    support = [sum(rule.weight for rule in chosen if rule.right[number]) for number in given]
+    return replace(
+        field,
+        optional=len(given) < len(cases),
+        examples=tuple(case.value for case in cases if case.value)[:_EXAMPLES_KEPT],
+        quorum=round(_QUORUM * min(filter(None, support), default=0), 2),
+        rules=tuple(replace(rule.candidate.rule, weight=rule.weight) for rule in chosen),
+    )
+
+
+def _try_rules(
+    field: Field, cases: list[_Case], spots_of: Callable[[Scene, str], list[Spot]]
+) -> list[_Tried]:
+    """The rules proposed by each page that the rules so far leave unexplained."""
+    tried: dict[Rule, _Tried] = {}
+    explained: set[int] = set()
+    for number, (scene, value) in enumerate(cases):
+        if value and (number < _EXAMPLES_KEPT or number not in explained):
+            for spot in spots_of(scene, value):
+                for candidate in candidates_for(scene, spot):
+                    if candidate.rule not in tried:
+                        result = tried[candidate.rule] = _try(field, candidate, cases)
+                        explained.update(() if result.wrong else _pages_of([result]))
+    return [rule for rule in tried.values() if any(rule.right)]
+
+
+def _try(field: Field, candidate: Candidate, cases: list[_Case]) -> _Tried:
+    right: list[Hit | None] = []
+    wrong = unasked = rivals = 0
+    for scene, value in cases:
+        hits = scene.hits(candidate.rule)
+        hit = next(hits, None)
+        agrees = bool(hit and value and comparable(hit.value) == comparable(value))
+        right.append(hit if agrees else None)
+        wrong += bool(hit and value and not agrees)
+        unasked += bool(hit and not value)
+        if agrees and hit and (second := next(hits, None)):
+            rivals += second.element != hit.element and second.value != hit.value
+    count = sum(map(bool, right))
+    given = sum(bool(case.value) for case in cases)
+    weight = _WEIGHTS[candidate.anchor] / (1 + _RISK * candidate.risk)
+    if _has_own_label(field, candidate.rule):
+        weight *= _OWN_LABEL
+    elif candidate.anchor == "label":
+        weight /= _OWN_LABEL
+    if candidate.rule.before or (candidate.rule.after and candidate.rule.step):
+        weight /= 2  # Another value may itself contain the text at which it is cut.
+    if rivals:  # It is right only by being the first of several.
+        weight /= 2
+    weight *= (count / (count + wrong + unasked / 2 or 1)) ** 2 * (count / given) ** 2
+    return _Tried(candidate, max(round(weight, 2), 0.01), tuple(right), wrong)
+
+
+def _has_own_label(field: Field, rule: Rule) -> bool:
+    if not rule.label or rule.step not in (0, 1):
+        return False
+    key = fold_key(rule.label)
+    named = packed(field.name) in packed(key) or set(words_of(key)) & set(words_of(field.name))
+    return bool(named) or key in known_keys() or key in foreign_keys()
+
+
+def _is_complete(rule: _Tried, cases: list[_Case]) -> bool:
+    return all(hit or not case.value for hit, case in zip(rule.right, cases, strict=True))
+
+
+def _choose(tried: list[_Tried]) -> list[_Tried]:
+    """The heaviest rules, few of them alike, and then one for each page that is still left."""
+    ranked = sorted(tried, key=lambda rule: -rule.weight)
+    kinds: Counter[object] = Counter()
+    starts: set[object] = set()
+    chosen: list[_Tried] = []
+    covered: set[int] = set()
+    for trial in ranked:
+        rule, anchor, _ = trial.candidate
+        kind = anchor, tuple(hit and hit.element for hit in trial.right)
+        start = (rule.label, rule.step, rule.path is None) if rule.label else rule.path
+        pages = _pages_of([trial])
+        # A rule that fits one page of several is likely to have met that page's own words.
+        general = not trial.wrong and (len(pages) > 1 or len(covered) < 2)
+        room = len(chosen) < _MOST_RULES and kinds[kind] < _RULES_A_KIND and start not in starts
+        if (general and room) or not pages <= covered:
+            kinds[kind] += 1
+            starts.add(start)
+            chosen.append(trial)
+            covered |= pages
+    return chosen
+
+
+def _pages_of(rules: Iterable[_Tried]) -> set[int]:
+    return {number for rule in rules for number, hit in enumerate(rule.right) if hit}
+
+
+def _gives(field: Field, case: _Case) -> bool:
+    found = read_field(case.scene, field)
+    return bool(found and case.value and comparable(found[0].value) == comparable(case.value))

@@ -1,0 +1,123 @@
+"""Reading a named field: its rules find a value each, and vote."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from specsift.document import Element, Page, text_of
+from specsift.document.xpath import Texts, Words, nodes_at
+from specsift.knowledge.words import packed
+from specsift.readers.specs.separators import LONGEST_KEY
+from specsift.readers.specs.wording import clean_value
+from specsift.readers.wrappers.format import Field, Rule
+
+# What is left of a vote for each trait in which its value differs from all the examples.
+_UNLIKE = 0.3
+# A value this many times longer than the longest example, or shorter than the shortest, is unlike.
+_LENGTH_RATIO = 4
+# Where all the examples are one value, some rules lead to a menu that has it on every page.
+_UNCHANGED = 0.3
+
+
+class Hit(NamedTuple):
+    """A value, the element that holds it, and the number of its first text if it has one."""
+
+    value: str
+    element: Element
+    place: int | None
+
+
+class Scene:
+    """A page as rules see it: its texts, and where each label stands."""
+
+    def __init__(self, page: Page) -> None:
+        self.texts = Texts(page.root)
+        self.labels: dict[str, list[int]] = defaultdict(list)
+        self._selected: dict[str, list[Element | Words]] = {}
+        for place, words in enumerate(self.texts.words):
+            if label := label_in(words.text):
+                self.labels[packed(label)].append(place)
+
+    def hits(self, rule: Rule) -> Iterator[Hit]:
+        """The values that the rule finds, in page order."""
+        for node, place in self._nodes(rule):
+            if value := cut(written(node), rule.after, rule.before):
+                yield Hit(value, node if isinstance(node, Element) else node.element, place)
+
+    def _nodes(self, rule: Rule) -> Iterator[tuple[Element | Words, int | None]]:
+        words = self.texts.words
+        places = [at + rule.step for at in self.labels.get(packed(rule.label or ""), ())]
+        if rule.path is None:
+            yield from ((words[at], at) for at in places if 0 <= at < len(words))
+        elif places or not rule.label:
+            if rule.path not in self._selected:
+                self._selected[rule.path] = nodes_at(rule.path, self.texts.root)
+            wanted = set(places)
+            for node in self._selected[rule.path]:
+                place = self.texts.place(node)
+                if not rule.label or place in wanted:
+                    yield node, place
+
+
+def read_field(scene: Scene, field: Field) -> tuple[Hit, float] | None:
+    """The value with most votes, if they reach the quorum, and its share of the votes cast."""
+    votes: dict[str, float] = defaultdict(float)
+    hits: dict[str, Hit] = {}
+    for rule in field.rules:
+        if hit := next(scene.hits(rule), None):
+            votes[form := comparable(hit.value)] += rule.weight * _likeness(
+                hit.value, field.examples
+            )
+            hits.setdefault(form, hit)
+    known = set(map(comparable, field.examples))
+    constant = known if len(known) == 1 < len(field.examples) else set()
+    eligible = [form for form in votes if votes[form] >= field.quorum]
+    if not eligible:
+        return None
+    best = max(eligible, key=lambda form: votes[form] * (_UNCHANGED if form in constant else 1))
+    return hits[best], votes[best] / sum(votes.values())
+
+
+def label_in(text: str) -> str | None:
+    """The text up to its first colon, or all of it, if that is short enough for a label."""
+    label = " ".join(text.replace("\uff1a", ":").partition(":")[0].split())
+    return label if len(label) <= LONGEST_KEY and any(map(str.isalpha, label)) else None
+
+
+def written(node: Element | Words) -> str:
+    """A node's text as a reader sees it."""
+    return text_of(node) if isinstance(node, Element) else " ".join(node.text.split())
+
+
+def cut(text: str, after: str | None, before: str | None) -> str:
+    """The value in `text`: past the first `after`, which must be there, and up to any `before`."""
+    if after:
+        text = text.partition(after)[2].lstrip()
+    return clean_value(text.partition(before)[0] if before else text)
+
+
+def comparable(text: str) -> str:
+    """A value without what a user cannot be expected to copy: case, spacing and ligatures."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _likeness(value: str, examples: Sequence[str]) -> float:
+    if not examples:
+        return 1.0
+    lengths = list(map(len, examples))
+    shared = zip(*map(_traits, examples), strict=True)
+    unlike = sum(own not in theirs for own, theirs in zip(_traits(value), shared, strict=True))
+    unlike += not min(lengths) / _LENGTH_RATIO <= len(value) <= max(lengths) * _LENGTH_RATIO
+    # Titles and names have a digit now and then, whatever three examples say.
+    unlike += not _has_digit(value) and all(map(_has_digit, examples))
+    return _UNLIKE**unlike
+
+
+def _traits(value: str) -> tuple[bool, bool]:
+    """Whether it has words, and a currency sign."""
+    return any(map(str.isalpha, value)), "Sc" in map(unicodedata.category, value)
+
+
+def _has_digit(value: str) -> bool:
+    return any(map(str.isdigit, value))

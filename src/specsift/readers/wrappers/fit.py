@@ -1,0 +1,210 @@
+"""A page's sheet by a wrapper's blocks, and whether they fit the page.
+
+Most pages are judged from the rows alone. Only where something is in doubt does unaided extraction
+run, and it then decides whether the wrapper missed or misread anything.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from specsift.document import Outline, Page
+from specsift.knowledge import fold_key, foreign_keys, known_keys
+from specsift.knowledge.words import packed
+from specsift.readers.specs import Sheet, read_sheet
+from specsift.readers.wrappers.blocks import Row, Rows, specs_among
+from specsift.readers.wrappers.format import Block, Wrapper
+from specsift.records import Spec
+
+# Few keys are longer, and folding every paragraph would cost more than reading the rows.
+_LONGEST_LABEL = 40
+# A block is in doubt unless this share of its keys are its own from before, or known to be keys.
+_FAMILIAR = 0.5
+# Enough for a template that serves a whole shop, and still a file that can be read.
+_MOST_REMEMBERED = 1000
+
+
+class Blocks(NamedTuple):
+    """The sheet, and how it came about.
+
+    `own` counts the rows that were kept, and `misread` the blocks that were not. `added` is what
+    only unaided extraction read. `wrapper` is brought up to date with the page.
+    """
+
+    sheet: Sheet
+    own: int
+    added: tuple[Spec, ...]
+    misread: int
+    wrapper: Wrapper
+
+
+def read_blocks(page: Page, wrapper: Wrapper) -> Blocks:
+    """The sheet by the wrapper's blocks, made good by unaided extraction. Raises `PathError`."""
+    outline, found = page.outline, rows_by_block(page, wrapper)
+    rows = _in_order(found)
+    odd = [_is_odd(outline, block, own) for block, own in zip(wrapper.blocks, found, strict=True)]
+    strays = _new_labels(outline, wrapper, rows)
+    if all(found) and not any(odd) and not strays:
+        return Blocks(Sheet(_specs(outline, rows)), len(rows), (), 0, wrapper)
+    return _second_look(page, wrapper, found, odd, strays)
+
+
+def rows_by_block(page: Page, wrapper: Wrapper) -> list[list[Row]]:
+    """The specifications in each of the wrapper's blocks. Raises `PathError`."""
+    rows = Rows(page)
+    return [specs_among(rows.all_of(block), block) for block in wrapper.blocks]
+
+
+def pair_of(spec: Spec | Row) -> tuple[str, str]:
+    """A pair without the case, spacing and punctuation in which two readings may differ."""
+    return packed(spec.key), packed(spec.value)
+
+
+def stray_labels(outline: Outline, rows: Sequence[Row], own: Collection[str]) -> Iterator[str]:
+    """The texts outside the rows that look like keys, folded. `own` are known to be keys."""
+    known, foreign = known_keys(), foreign_keys()
+    texts, owners, tags = outline.texts, outline.owners, outline.tags
+    done = 0
+    for start, end in [*sorted((row.start, row.end) for row in rows), (len(texts), 0)]:
+        for cell in range(done, start):
+            if (tag := tags[owners[cell]]) == "a":
+                continue
+            label, colon, _ = texts[cell].replace("\uff1a", ":").partition(":")
+            if len(label := label.strip()) > _LONGEST_LABEL:
+                continue
+            if not label and cell:  # The colon is set apart from its label.
+                label = texts[cell - 1].strip()[:_LONGEST_LABEL]
+            if colon or tag in ("th", "dt", "td"):
+                first = (
+                    tag != "td" or colon or outline.starts[outline.parents[owners[cell]]] == cell
+                )
+                if first and label[:1].isalpha() and (key := fold_key(label)) not in foreign:
+                    yield key
+            elif (key := label.casefold()) in known or key in own:
+                yield key
+        done = max(done, end)
+
+
+def _second_look(
+    page: Page, wrapper: Wrapper, found: list[list[Row]], odd: list[bool], strays: set[str]
+) -> Blocks:
+    unaided = read_sheet(page)
+    pairs = set(map(pair_of, unaided.specs))
+    refuted = [
+        doubted and sum(pair_of(row) in pairs for row in own) < _FAMILIAR * len(own)
+        for doubted, own in zip(odd, found, strict=True)
+    ]
+    found = [[] if wrong else own for wrong, own in zip(refuted, found, strict=True)]
+    if not any(found):
+        return Blocks(unaided, 0, unaided.specs, sum(refuted), wrapper)
+    rows, whole = _in_order(found), is_whole(wrapper)
+    own = _specs(page.outline, _in_order(_upheld(wrapper, found, pairs)) if whole else rows)
+    kept = set(map(pair_of, own))
+    more = tuple(
+        spec for spec in _wanted(unaided.specs, wrapper, found) if pair_of(spec) not in kept
+    )
+    keys = {row.folded for row in rows}
+    added = tuple(spec for spec in more if fold_key(spec.key) not in keys)
+    if not added and not any(refuted) and not unaided.variants:
+        wrapper = _remembering(wrapper, found, strays - {fold_key(s.key) for s in unaided.specs})
+    order = {pair_of(spec): place for place, spec in enumerate(unaided.specs)}
+    specs = (
+        sorted(own + more, key=lambda spec: order.get(pair_of(spec), len(order))) if more else own
+    )
+    sheet = Sheet(tuple(specs), unaided.variants if whole else ())
+    return Blocks(sheet, len(rows), added, sum(refuted), wrapper)
+
+
+def _upheld(
+    wrapper: Wrapper, found: list[list[Row]], unaided: set[tuple[str, str]]
+) -> list[list[Row]]:
+    """The rows that stand beside unaided extraction, which knows more ways for a value to end.
+
+    A colon proves little, so a line with a strange key needs unaided extraction to agree.
+    """
+    keys, known = {key for key, _ in unaided}, known_keys()
+
+    def stands(block: Block, row: Row) -> bool:
+        if (pair := pair_of(row)) in unaided or block.value:
+            return True
+        is_prose = block.separator and unaided and row.folded not in block.keys
+        return pair[0] not in keys and not (is_prose and row.folded not in known)
+
+    blocks = zip(wrapper.blocks, found, strict=True)
+    return [[row for row in own if stands(block, row)] for block, own in blocks]
+
+
+def _wanted(unaided: Iterable[Spec], wrapper: Wrapper, found: list[list[Row]]) -> list[Spec]:
+    """The unaided pairs that the wrapper is meant to give."""
+    blocks = list(zip(wrapper.blocks, found, strict=True))
+    if not is_whole(wrapper):
+        lost = {key for block, own in blocks if not own for key in block.keys}
+        return [spec for spec in unaided if fold_key(spec.key) in lost]
+    settled = {fold_key(key) for block in wrapper.blocks for key in block.skip}
+    settled.update(row.folded for block, own in blocks if block.value for row in own)
+    return [spec for spec in unaided if fold_key(spec.key) not in settled]
+
+
+def is_whole(wrapper: Wrapper) -> bool:
+    """Whether the blocks are meant as the whole sheet. Those written by hand make no such claim."""
+    return not wrapper.selective and any(block.keys for block in wrapper.blocks)
+
+
+def _new_labels(outline: Outline, wrapper: Wrapper, rows: list[Row]) -> set[str]:
+    if not is_whole(wrapper):
+        return set()
+    own = {key for block in wrapper.blocks for key in block.keys}
+    return set(stray_labels(outline, rows, own)).difference(
+        wrapper.elsewhere, (r.folded for r in rows)
+    )
+
+
+def _is_odd(outline: Outline, block: Block, rows: list[Row]) -> bool:
+    """Whether the rows have mostly strange keys, or values that span a table's columns."""
+    if not block.keys or not rows:
+        return False
+    own, known = set(block.keys), known_keys()
+    plain = sum(
+        (row.folded in own or row.folded in known) and outline.tags[row.holder] != "tr"
+        for row in rows
+    )
+    return plain < _FAMILIAR * len(rows)
+
+
+def _in_order(found: list[list[Row]]) -> list[Row]:
+    """The rows in page order. Where blocks overlap, the row that begins first counts."""
+    rows: list[Row] = []
+    for row in sorted((row for own in found for row in own), key=lambda row: row.start):
+        last = rows[-1] if rows else None
+        if (
+            not last
+            or row.start >= last.end
+            or (row.start, row.holder) == (last.start, last.holder)
+        ):
+            rows.append(row)
+    return rows
+
+
+def _specs(outline: Outline, rows: list[Row]) -> tuple[Spec, ...]:
+    distinct = {(row.key.casefold(), row.value): row for row in rows}
+    return tuple(
+        Spec(key=row.key, value=row.value, group=row.group, where=outline.xpath(row.holder))
+        for row in distinct.values()
+    )
+
+
+def _remembering(wrapper: Wrapper, found: list[list[Row]], harmless: set[str]) -> Wrapper:
+    """The wrapper with this page's keys and labels, so that they raise no doubt again."""
+    blocks = tuple(
+        replace(block, keys=_capped(block.keys, (row.folded for row in own)))
+        if block.keys
+        else block
+        for block, own in zip(wrapper.blocks, found, strict=True)
+    )
+    harmless -= {key for block in blocks for key in block.keys}
+    return replace(wrapper, blocks=blocks, elsewhere=_capped(wrapper.elsewhere, sorted(harmless)))
+
+
+def _capped(old: Iterable[str], new: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*old, *new)))[:_MOST_REMEMBERED]

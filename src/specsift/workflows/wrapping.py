@@ -1,0 +1,206 @@
+"""Learning a wrapper from pages or examples, and keeping it in a file."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import cast
+
+from specsift.document import Page
+from specsift.document.page import decode_text
+from specsift.errors import ErrorCode, InputError, UsageError
+from specsift.readers.wrappers import Wrapper, wrapper_from_text, wrapper_to_text
+from specsift.records import Failure, Html, Product
+from specsift.sources.content import open_page
+from specsift.sources.files import read_file
+from specsift.sources.http.options import FetchOptions
+from specsift.sources.inputs import Source, inputs_of
+from specsift.workflows.downloads import download_ahead
+from specsift.workflows.parts import parts_of
+
+# Three to five examples teach a template. Each page stays in memory while rules are tried on it.
+MAX_EXAMPLES = 100
+# A learnt wrapper has a few kB.
+MAX_WRAPPER_BYTES = 2**20
+
+File = str | os.PathLike[str]
+
+
+class ExamplesMissed(InputError):
+    """Some of the examples' values could not be learnt. `wrapper` was learnt from the others.
+
+    `problems` has a line for each. `wrapper` is None if nothing was left to learn from.
+    """
+
+    def __init__(self, problems: Sequence[InputError], wrapper: Wrapper | None) -> None:
+        first = problems[0]
+        more = f" ({len(problems) - 1} more are in `problems`)" if problems[1:] else ""
+        super().__init__(first.source, first.code, first.cause + more)
+        self.problems = tuple(problems)
+        self.wrapper = wrapper
+
+
+def learn_wrapper(
+    source: Source | Iterable[Product],
+    other: Source | None = None,
+    *,
+    keys: str | Sequence[str] = (),
+    related: bool = False,
+    selective: bool = False,
+    fetch: FetchOptions | None = None,
+) -> Wrapper:
+    """A wrapper for a template, from one of its pages or from examples.
+
+    Examples are product records, or a JSON Lines file of them, each with a `source` page and the
+    values wanted from it. For a page, the blocks are those with one of `keys`, or those whose keys
+    `other` has too, or else those with known keys. `related` seeks `other` on the page's site.
+    Unless `selective`, the rest of the page's sheet is taken as well.
+
+    Raises `InputError` if a page cannot be read or teaches nothing, and its subclass
+    `ExamplesMissed` if an example is not on its page.
+    """
+    fetch, keys = fetch or FetchOptions(), [keys] if isinstance(keys, str) else keys
+    if sum(map(bool, (keys, other, related))) > 1:
+        raise UsageError(
+            "a key, a second page and a related page are three ways to learn; give one"
+        )
+    if isinstance(source, str | os.PathLike | Html):
+        found = _page_or_examples(source, fetch)
+        folder = "" if isinstance(source, Html) else os.path.dirname(source)
+    else:
+        found, folder = list(islice(source, MAX_EXAMPLES + 1)), ""
+    if isinstance(found, Page):
+        return _from_page(found, _address(source, found), other, keys, related, selective, fetch)
+    if keys or other or related or selective:
+        raise UsageError(
+            "examples say all that is wanted; give them without a key or a second page"
+        )
+    return _from_examples(found, folder, fetch)
+
+
+def load_wrapper(path: File) -> Wrapper:
+    """The wrapper in a file. A `UsageError` names the line or the field of any mistake."""
+    name = os.fsdecode(path)
+    try:
+        with open(name, "rb") as stream:
+            content = stream.read(MAX_WRAPPER_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"{name} cannot be read ({error.strerror}); check the path") from error
+    if len(content) > MAX_WRAPPER_BYTES:
+        raise UsageError(
+            f"{name} is over {MAX_WRAPPER_BYTES >> 20} MB, so no wrapper; check the path"
+        )
+    return wrapper_from_text(decode_text(content), name)
+
+
+def save_wrapper(wrapper: Wrapper, path: File) -> None:
+    """Write the wrapper to a file, as JSON that can be edited by hand."""
+    try:
+        Path(path).write_text(wrapper_to_text(wrapper), encoding="utf-8")
+    except OSError as error:
+        raise UsageError(
+            f"{path} cannot be written ({error.strerror}); give another file"
+        ) from error
+
+
+def _page_or_examples(source: Source, fetch: FetchOptions) -> Page | list[Product]:
+    with closing(download_ahead(inputs_of([source]), fetch)) as inputs:
+        parts = list(islice(parts_of(inputs), MAX_EXAMPLES + 1))
+    name = source.name if isinstance(source, Html) else os.fsdecode(source)
+    for part in parts:
+        if isinstance(part, Failure):
+            cause = part.error.removeprefix(f"{part.source}: ")
+            raise InputError(part.source, cast(ErrorCode, part.code), cause)
+    if len(parts) == 1 and isinstance(parts[0], str | Html):
+        return _opened(parts[0])
+    if not parts or not all(isinstance(part, Product) for part in parts):
+        raise UsageError(f"{name} is neither one page nor a file of examples; name one of these")
+    return [part for part in parts if isinstance(part, Product)]
+
+
+def _from_page(
+    page: Page,
+    named: str | None,
+    other: Source | None,
+    keys: Sequence[str],
+    related: bool,
+    selective: bool,
+    fetch: FetchOptions,
+) -> Wrapper:
+    from specsift.readers.wrappers import induction
+
+    wrapper = None
+    if keys:
+        wrapper = induction.learn_by_keys(page, keys, selective=selective)
+    elif not other and not related:
+        wrapper = induction.learn_by_knowledge(page, selective=selective)
+    if wrapper is None and (other or related or named):
+        second = _page_or_examples(other, fetch) if other else _related(page, named, fetch)
+        if not isinstance(second, Page):
+            raise UsageError(f"{other} holds records; give a second page of the same template")
+        wrapper = induction.learn_by_second_page(page, second, selective=selective)
+    if wrapper is None:
+        cause = "no block of keys and values was recognised; name one of its keys with --key"
+        raise InputError(page.source, "no_wrapper", cause)
+    return wrapper
+
+
+def _related(page: Page, named: str | None, fetch: FetchOptions) -> Page:
+    from specsift.navigate.related import find_related
+    from specsift.sources.http.fetcher import Fetcher
+
+    if not page.url:
+        raise UsageError(
+            f"{page.source} has no address to start from; give its URL or a second page"
+        )
+    with Fetcher(fetch) as fetcher:
+
+        def load(url: str) -> Page:
+            return open_page(fetcher.submit(url, named=named).result().as_html(url))
+
+        if found := find_related(page, load):
+            return found
+    cause = "no other product's page was found within two links; give a second page, or --key"
+    raise InputError(page.source, "no_wrapper", cause)
+
+
+def _from_examples(records: list[Product], folder: str, fetch: FetchOptions) -> Wrapper:
+    from specsift.readers.wrappers.examples import Example, learn_fields
+
+    if not 0 < len(records) <= MAX_EXAMPLES:
+        raise UsageError(
+            f"a wrapper is learnt from 1 to {MAX_EXAMPLES} examples; give three to five"
+        )
+    examples, problems = [], []
+    for record in records:
+        try:
+            page = _page_or_examples(_located(record.source, folder), fetch)
+            if not isinstance(page, Page):
+                raise InputError(record.source, "not_html", "an example's source must be a page")
+            examples.append(Example(page, record))
+        except InputError as error:
+            problems.append(error)
+    wrapper, missed = learn_fields(examples)
+    problems += missed
+    if not problems and not wrapper.fields:
+        cause = 'its example has no values; add "specs": {"KEY": "VALUE"}, or a "name"'
+        problems.append(InputError(records[0].source, "no_wrapper", cause))
+    if problems:
+        raise ExamplesMissed(problems, wrapper if wrapper.fields else None)
+    return wrapper
+
+
+def _address(source: object, page: Page) -> str | None:
+    """The URL that the user gave. Only its server may be private, whatever it redirected to."""
+    return source if isinstance(source, str) and page.url else None
+
+
+def _located(source: str, folder: str) -> str:
+    """A path beside the examples' file if there is one, else as it is written."""
+    beside = os.path.join(folder, source)
+    return beside if os.path.isfile(beside) else source
+
+
+def _opened(document: str | Html) -> Page:
+    return open_page(read_file(document) if isinstance(document, str) else document)
