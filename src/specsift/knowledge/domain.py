@@ -47,11 +47,11 @@ class Domain:
         if code not in self._vocabularies:
             entries: list[Entry] = []
             for folder in self.folders:
-                if code == "en":
-                    entries += map(_own_names, self._defined[folder])
                 for path in self.languages[code]:
                     if os.path.dirname(path) == os.path.join(folder, "languages"):
                         entries += read_entries(path)
+                if code == "en":
+                    entries += map(_own_names, self._defined[folder])
             self._vocabularies[code] = Vocabulary(code, entries)
         return self._vocabularies[code]
 

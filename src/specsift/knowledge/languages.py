@@ -17,7 +17,7 @@ _ENGLISH_GRAMMAR = (
     "qualifiers",
     "parts",
     "heads",
-    *(f"optional_for_{kind}" for kind in KINDS),
+    *(f"optional_for_{kind}" for kind in (*KINDS, "measure")),
 )
 _FILE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*\.txt")
 _OTHER_SEPARATOR = re.compile("[,;\t\uff0c\uff1b\u3001]")

@@ -36,7 +36,7 @@ def _typed_specs(
     category: str | None,
 ) -> tuple[Spec, ...]:
     keys = [
-        Key(spec.key, spec.group, value and _measures(value, domain.units))
+        Key(spec.key, spec.group, _measures(value, domain.units) if value else None)
         for spec, value in zip(specs, values, strict=True)
     ]
     names = attributes_of(keys, domain, language, category)
@@ -54,7 +54,7 @@ def _measures(value: Parsed, units: Units) -> str | None:
         found = {None if isinstance(item, str) else _measures(item, units) for item in value.items}
         return found.pop() if len(found) == 1 else None
     dimension = units.dimension(value.unit) if value.unit else None
-    if isinstance(value, Dimensions) and dimension in (None, "length"):
+    if isinstance(value, Dimensions) and dimension in (None, "length", "pixels"):
         return "dimensions"
     return dimension or ("count" if isinstance(value, Quantity) else None)
 

@@ -22,7 +22,9 @@ class Phrasing:
         self._english = english = domain.vocabulary("en")
         self._filler_words = english.grammar("filler")
         self._filler = english.bag(self._filler_words)
-        self._optional = {k: english.bag(english.grammar(f"optional_for_{k}")) for k in KINDS}
+        self._optional = {
+            k: english.bag(english.grammar(f"optional_for_{k}")) for k in (*KINDS, "measure")
+        }
         self._omissible = self._filler.union(*self._optional.values())
         self._limits = english.grammar("limits")
         self._qualifiers = self._limits | english.grammar("qualifiers")

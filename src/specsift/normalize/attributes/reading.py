@@ -60,7 +60,7 @@ class Reader:
                 return found
         known = self._phrasing.known
         terms = gloss(words, [self._english], freely=False).terms
-        if found := known(terms, category) or (terms != words and known(words, category)):
+        if found := known(terms, category) or (known(words, category) if terms != words else None):
             return found
         freer = gloss(words, languages, freely=True).terms
         return known(freer, category) if freer != terms else None
