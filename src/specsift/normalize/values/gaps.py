@@ -110,7 +110,7 @@ def read_gap(text: str, units: Units, last: bool = True) -> Gap:
     """What stands after a number. Unless it is the `last` gap, it may link to the next number."""
     tokens = _tokens(text)
     if not tokens:
-        return Gap(link="")
+        return Gap(link=None if last else "")
     # "0 a 35" and "1 to 2" hold no amperes or terabytes, but "5A 12V" and "1 To + 2 To" do.
     unit_first = tokens[0] == "A" or (tokens[0] == "To" and len(tokens) > 1)
     if not last and not unit_first:

@@ -101,7 +101,8 @@ def _named(spelling: str, key: str, units: Units, *, set_off: bool) -> str | Non
         return spelling if sole else None
     spoken = topics(key)
     if units.dimension(unit) in spoken:
-        return unit if set_off or len(spelling) > 1 or spelling in (unit, "°") else None
+        sure = len(spelling) > 1 or spelling in (unit, "°")
+        return unit if set_off or (sure and spelling.lower() != "in") else None
     if len(spelling) == 1 and spelling.isalpha():
         a_side = "length" in spoken and spelling.lower() in terms("values", "around", "sides_short")
         return unit if set_off and not a_side and IDENTIFIER not in spoken else None
@@ -112,7 +113,8 @@ def _named(spelling: str, key: str, units: Units, *, set_off: bool) -> str | Non
 @lru_cache(maxsize=8192)
 def _word_topics(word: str) -> frozenset[str]:
     whole, starts, ends, unspaced = _vocabulary()
-    found = whole.get(word, ())
+    if found := whole.get(word, ()):
+        return frozenset(found)
     for stem, topic in starts.get(word[:3], ()):
         if word.startswith(stem):
             found += (topic,)
@@ -141,9 +143,9 @@ def _vocabulary() -> tuple[dict[str, tuple[str, ...]], _Stems, _Stems, _Stems]:
                 unspaced.setdefault(entry[0], []).append((entry, topic))
             elif entry[-1] == "*":
                 starts.setdefault(entry[:3], []).append((entry[:-1], topic))
-            elif len(entry) < _STEM_LETTERS or " " in entry:
-                whole[entry] = (*whole.get(entry, ()), topic)
             else:
-                starts.setdefault(entry[:3], []).append((entry, topic))
-                ends.setdefault(entry[-3:], []).append((entry, topic))
+                whole[entry] = (*whole.get(entry, ()), topic)
+                if len(entry) >= _STEM_LETTERS:
+                    starts.setdefault(entry[:3], []).append((entry, topic))
+                    ends.setdefault(entry[-3:], []).append((entry, topic))
     return whole, starts, ends, unspaced

@@ -13,7 +13,8 @@ _BARS = re.compile("[|¦丨｜•●]| · ")
 _SEMICOLONS = re.compile("[;；]")
 # A comma between digits is part of a number.
 _COMMAS = re.compile(r"[,，](?!\d)|(?<!\d)[,，]|[、،]")
-_SPACED_SLASH = re.compile(" / ")
+# "1 / 200 s" is a fraction.
+_SPACED_SLASH = re.compile(r"(?<!\b1) / | / (?!\d)")
 # An item of more words is a clause. Two items are less of a pattern, and must be shorter.
 _MOST_WORDS = 6
 _MOST_WORDS_OF_TWO = 3

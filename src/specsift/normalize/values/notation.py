@@ -72,7 +72,7 @@ class Notation:
         if whole:
             return mark == custom and text[-1] != "0"
         if unit in terms("values", "numbers", "small_units"):
-            return mark == "." or custom != "."
+            return None if custom not in (mark, None) and text.endswith("00") else True
         if self._marks_in_use:
             return None
         if custom == "." or (custom is None and unit in _IMPERIAL):

@@ -53,7 +53,7 @@ def is_aside(
 
 def names_what_is_counted(rest: str, key: str) -> bool:
     """Whether the words after a number are the things that it counts: "6 pcs", "3 channels"."""
-    noun = rest.lower().strip(" .-")
+    noun = (_BRACKETED.sub("", rest) if "(" in rest else rest).lower().strip(" .-")
     if noun in terms("values", "around", "counted"):
         return True
     words = noun.split()
