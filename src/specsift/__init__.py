@@ -6,47 +6,68 @@ Each public name is imported on first use, so that `import specsift` costs next 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from specsift.errors import InputError, SpecsiftError, UsageError
+from specsift.errors import FormatError, InputError, SpecsiftError, UsageError
 from specsift.version import __version__
 
 if TYPE_CHECKING:
     from specsift.navigate.options import FindOptions
     from specsift.publish.json import to_dict, to_json
     from specsift.records import (
+        Boolean,
         Candidate,
+        Cell,
+        Comparison,
+        Dimensions,
         Failure,
         Found,
         Html,
+        Items,
         Missing,
         Product,
+        Quantity,
         Query,
+        Range,
+        Row,
         Spec,
         Variant,
     )
     from specsift.sources.http.options import FetchOptions
+    from specsift.workflows.comparing import compare
     from specsift.workflows.extraction import extract, extract_one
     from specsift.workflows.finding import find, find_all
+    from specsift.workflows.saving import save
 
 __all__ = [
+    "Boolean",
     "Candidate",
+    "Cell",
+    "Comparison",
+    "Dimensions",
     "Failure",
     "FetchOptions",
     "FindOptions",
+    "FormatError",
     "Found",
     "Html",
     "InputError",
+    "Items",
     "Missing",
     "Product",
+    "Quantity",
     "Query",
+    "Range",
+    "Row",
     "Spec",
     "SpecsiftError",
     "UsageError",
     "Variant",
     "__version__",
+    "compare",
     "extract",
     "extract_one",
     "find",
     "find_all",
+    "save",
     "to_dict",
     "to_json",
 ]
@@ -55,6 +76,14 @@ _HOMES = {
     "publish.json": ("to_dict", "to_json"),
     "navigate.options": ("FindOptions",),
     "records": (
+        "Boolean",
+        "Cell",
+        "Comparison",
+        "Dimensions",
+        "Items",
+        "Quantity",
+        "Range",
+        "Row",
         "Candidate",
         "Failure",
         "Found",
@@ -66,6 +95,8 @@ _HOMES = {
         "Variant",
     ),
     "sources.http.options": ("FetchOptions",),
+    "workflows.comparing": ("compare",),
+    "workflows.saving": ("save",),
     "workflows.extraction": ("extract", "extract_one"),
     "workflows.finding": ("find", "find_all"),
 }

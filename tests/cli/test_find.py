@@ -42,12 +42,13 @@ def test_a_list_comes_back_with_a_page_or_a_reason_for_each_row(run, site, on_si
     done = run("find", "--from", "list.csv", *on_site, "-o", "out.csv")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as stream:
         rows = [
-            (row["Nr"], row["status"], row["page"], row["Power"]) for row in csv.DictReader(stream)
+            (row["Nr"], row["status"], row["source"], row["power (W)"])
+            for row in csv.DictReader(stream)
         ]
     assert rows == [
-        ("007", "found", f"{site.url}/k200", "200 W"),
+        ("007", "found", f"{site.url}/k200", "200"),
         ("008", "model_not_found", "", ""),
-        ("009", "found", f"{site.url}/k100/specs", "100 W"),
+        ("009", "found", f"{site.url}/k100/specs", "100"),
     ]
     assert done.returncode == 1 and done.stderr.endswith("found 2 of 3\n")
 

@@ -1,60 +1,182 @@
 import csv
 import io
+import json
 import zipfile
 
 import pytest
 from python_calamine import CalamineWorkbook
 
-from specsift import Found, Missing, Product, Query, Spec
-from specsift.publish.sheet import MAX_KEY_COLUMNS, write_csv, write_workbook
+import specsift
+from specsift import Failure, Found, Missing, Product, Quantity, Query, Range, Spec, Variant
+from specsift.publish import workbook
+from specsift.publish.formats import write_records
+from specsift.publish.sheet import MAX_ATTRIBUTE_COLUMNS
+
+
+def spec(attribute, value, parsed=None, key=None):
+    return Spec(key=key or attribute, value=value, attribute=attribute, parsed=parsed)
+
 
 QUERY = Query("Orla", "K100", None, {"no": "007", "name": "=1+1"})
-SPECS = (Spec(key="@Power", value="=A1"), Spec(key="Low", value="-20"), Spec(key="Low", value="0"))
-RECORDS = [
+SPECS = (spec("@odd", "=A1"), spec("low", "-20"), spec("low", "0"))
+FOUND = [
     Found(source="page", query=QUERY, matched="K100", name="K100", gtin="0360", specs=SPECS),
     Missing(source="Orla K100", query=QUERY, error="not found", code="model_not_found"),
 ]
+KETTLES = [
+    Product(
+        source="a",
+        name="Ash",
+        price="39.90",
+        specs=(spec("weight", "900 g", Quantity(900, "g")), spec("color", "Red")),
+    ),
+    Product(source="b", name="Elm", specs=(spec("weight", "1,4 kg", Quantity(1.4, "kg")),)),
+    Product(source="c", name="Oak", specs=(spec("weight", "light"),)),
+    Product(source="d", name="Yew", specs=(spec("weight", "1-2 lb", Range(1, 2, "lb")),)),
+]
 
 
-def as_csv(records, stream=None):
-    write_csv(records, stream := stream or io.BytesIO())
-    return list(csv.DictReader(io.StringIO(stream.getvalue().decode("utf-8-sig"))))
+@pytest.fixture
+def as_csv(tmp_path):
+    def saved(records, **layout):
+        saved.gaps = specsift.save(records, tmp_path / "out.csv", **layout)
+        with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as stream:
+            return list(csv.DictReader(stream))
+
+    return saved
 
 
-def test_csv_keeps_the_users_columns_and_defuses_formulas():
-    found, missing = as_csv(RECORDS)
-    assert list(found)[:6] == ["no", "name", "status", "page", "remarks", "name (found)"]
-    assert (found["no"], found["name"], found["'@Power"]) == ("007", "'=1+1", "'=A1")
-    assert (found["status"], found["page"], found["Low"]) == ("found", "page", "'-20\n0")
+def sheets(path):
+    book = CalamineWorkbook.from_path(path)
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    }
+
+
+def test_csv_keeps_the_users_columns_and_defuses_formulas(as_csv):
+    found, missing = as_csv(FOUND)
+    assert list(found)[:6] == ["no", "name", "status", "source", "remarks", "name (found)"]
+    assert (found["no"], found["name"], found["'@odd"]) == ("007", "'=1+1", "'=A1")
+    assert (found["status"], found["source"], found["low"]) == ("found", "page", "'-20\n0")
     assert (missing["status"], missing["remarks"]) == ("model_not_found", "not found")
 
 
-def test_a_workbook_holds_text_only():
-    write_workbook(RECORDS, stream := io.BytesIO())
-    with zipfile.ZipFile(stream) as book:
+def test_a_workbook_has_real_numbers_but_no_formula_and_keeps_zeros(tmp_path):
+    specsift.save([FOUND[0], KETTLES[0]], path := tmp_path / "out.xlsx")
+    with zipfile.ZipFile(path) as book:
         assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
-    stream.seek(0)
-    headings, row, _ = (
-        CalamineWorkbook.from_filelike(stream)
-        .get_sheet_by_index(0, load_merged_cells=False)
-        .to_python()
-    )
-    cells = dict(zip(headings, row, strict=True))
-    assert (cells["no"], cells["gtin"], cells["@Power"]) == ("007", "0360", "=A1")
+    headings, *rows = sheets(path)["products"]
+    found, ash = (dict(zip(headings, row, strict=True)) for row in rows)
+    assert (found["no"], found["gtin"], found["@odd"]) == ("007", "0360", "=A1")
+    assert (ash["price"], ash["weight (g)"]) == (39.9, 900)
 
 
-def test_keys_beyond_the_limit_share_the_last_column():
-    specs = tuple(Spec(key=f"k{n}", value="-1.5") for n in range(MAX_KEY_COLUMNS + 1))
+def test_text_that_looks_like_a_workbooks_own_markup_stays_text(tmp_path):
+    name = "<r></r></is><f>1+1</f><is><r></r>"
+    specsift.save(Product(source="a", name=name), path := tmp_path / "out.xlsx")
+    assert sheets(path)["products"][1][3].strip() == name
+
+
+def test_a_long_table_goes_on_in_further_sheets(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_ROWS", 3)
+    specsift.save(KETTLES, path := tmp_path / "out.xlsx")
+    names = {name: [row[3] for row in rows] for name, rows in sheets(path).items()}
+    assert names == {"products": ["name", "Ash", "Elm", "Oak"], "products 2": ["name", "Yew"]}
+
+
+def test_a_column_has_one_unit(as_csv):
+    weights = [row["weight (kg)"] for row in as_csv(KETTLES)]
+    assert weights == ["0.9", "1.4", "light", "0.4536–0.9072 kg"]
+    assert as_csv(KETTLES, units="imperial")[1]["weight (lb)"] == "3.086"
+
+
+def test_each_model_gets_a_row_with_what_is_common(as_csv):
+    models = [Variant(name=n, specs=(spec("color", c),)) for n, c in (("S", "Red"), ("L", "Tan"))]
+    rows = as_csv([Product(source="a", variants=tuple(models), specs=(spec("material", "Oak"),))])
+    assert [(r["name"], r["color"], r["material"]) for r in rows] == [
+        ("S", "Red", "Oak"),
+        ("L", "Tan", "Oak"),
+    ]
+
+
+def test_attributes_beyond_the_limit_share_the_last_column(as_csv):
+    specs = tuple(spec(f"k{n}", "-1.5") for n in range(MAX_ATTRIBUTE_COLUMNS + 1))
     (row,) = as_csv([Product(source="page", specs=specs)])
     assert row["k0"] == "-1.5"
-    assert row.popitem() == ("other specifications", f"k{MAX_KEY_COLUMNS}: -1.5")
+    assert row.popitem() == ("other specifications", f"k{MAX_ATTRIBUTE_COLUMNS}: -1.5")
 
 
-def test_an_interrupted_run_writes_what_it_has():
-    def interrupted():
-        yield RECORDS[0]
-        raise KeyboardInterrupt
+def test_one_specification_a_row(as_csv):
+    failure = Failure(source="e", error="e: gone", code="not_found")
+    rows = as_csv([KETTLES[1], KETTLES[3], Product(source="bare"), failure], rows="specs")
+    wanted = "status", "source", "value", "parsed number", "parsed max", "parsed unit"
+    assert [tuple(row[heading] for heading in wanted) for row in rows] == [
+        ("read", "b", "1,4 kg", "1.4", "", "kg"),
+        ("read", "d", "1-2 lb", "", "2", "lb"),
+        ("read", "bare", "", "", "", ""),
+        ("not_found", "e", "", "", "", ""),
+    ]
 
+
+def test_chosen_columns_in_chosen_units_and_who_lacks_them(as_csv):
+    rows = as_csv(KETTLES[:3], columns="Weight:G, colour")
+    assert [list(rows[0]), *(list(row.values()) for row in rows)] == [
+        ["name", "Weight (g)", "colour", "missing", "source"],
+        ["Ash", "900", "Red", "", "a"],
+        ["Elm", "1400", "", "colour", "b"],
+        ["Oak", "", "", 'Weight (stated as "light"), colour', "c"],
+    ]
+    assert as_csv.gaps == [
+        "Weight is missing for 1 of 3 products: Oak",
+        "colour is missing for 2 of 3 products: Elm; Oak",
+    ]
+
+
+def test_a_column_that_nobody_has_suggests_one_that_they_do(as_csv):
+    as_csv([Product(source="a", specs=(spec("package_weight", "2 kg"),))], columns="weight")
+    assert as_csv.gaps[0].endswith("(did you mean package_weight?)")
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ("weight:mm", "no unit of mass"),
+        ("weight:blips", "no known unit"),
+        ("price:kg", "takes no unit"),
+        (":kg", "has no name"),
+        (" , ", "no column"),
+    ],
+)
+def test_wrong_columns_are_refused_before_the_file_is_touched(tmp_path, columns, cause):
+    with pytest.raises(specsift.UsageError, match=cause):
+        specsift.save(KETTLES, tmp_path / "out.csv", columns=columns)
+    assert not list(tmp_path.iterdir())
+
+
+def test_chosen_columns_as_json(tmp_path):
+    specsift.save(KETTLES[0], tmp_path / "out.json", columns=["weight:kg", "price"])
+    (row,) = json.loads((tmp_path / "out.json").read_text())
+    assert (row["name"], row["weight (kg)"], row["price"]) == ("Ash", 0.9, 39.9)
+
+
+def interrupted():
+    yield FOUND[0]
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx", "html", "markdown"])
+def test_an_interrupted_run_writes_what_it_has(form):
     with pytest.raises(KeyboardInterrupt):
-        write_csv(interrupted(), stream := io.BytesIO())
-    assert b"K100" in stream.getvalue()
+        write_records(interrupted(), stream := io.BytesIO(), form, None)
+    if form == "xlsx":
+        assert b"K100" in zipfile.ZipFile(stream).read("xl/worksheets/sheet1.xml")
+    else:
+        assert b"K100" in stream.getvalue()
+
+
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path):
+    (path := tmp_path / "out.csv").write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        specsift.save(interrupted(), path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

@@ -7,6 +7,7 @@ import os
 
 import click
 
+from specsift.cli.compare import compare
 from specsift.cli.extract import extract
 from specsift.cli.find import find
 from specsift.version import __version__
@@ -14,7 +15,9 @@ from specsift.version import __version__
 _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
-@click.group(commands=[extract, find], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[compare, extract, find], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__, message="specsift %(version)s")
 def specsift() -> None:
     """Read the spec sheet of any product, from its page or its name."""

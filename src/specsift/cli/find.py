@@ -8,6 +8,8 @@ import click
 
 import specsift
 from specsift.cli.fetching import fetch_options, fetch_settings
+from specsift.cli.layout import layout_of, layout_options
+from specsift.cli.options import domain_option
 from specsift.cli.output import Output, output_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
@@ -47,6 +49,8 @@ from specsift.navigate.options import FindOptions
 )
 @click.option("--restart", is_flag=True, help="Seek again the rows that earlier runs found.")
 @output_options
+@layout_options
+@domain_option
 @fetch_options
 def find(
     names: tuple[str, ...],
@@ -61,6 +65,10 @@ def find(
     form: str | None,
     path: str | None,
     progress: bool,
+    rows: Any,
+    columns: str | None,
+    units: Any,
+    domain: tuple[str, ...],
     **fetching: Any,
 ) -> None:
     """Find a product's page on its maker's site, and read its specifications.
@@ -73,6 +81,7 @@ def find(
     """
     with exit_status():
         output = Output([listed] if listed else [], form, path, progress)
+        layout = layout_of(domain, rows, columns, units)
         options = FindOptions(engines=engines, locale=locale, max_pages=max_pages, explain=explain)
         fetch, queries = fetch_settings(**fetching), _queries(names, listed, site)
         state = state or (_usual_state(listed) if listed else None)
@@ -82,10 +91,10 @@ def find(
             note = "rows that earlier runs found are not sought again; --restart seeks them anew"
             click.echo(f"specsift: {note}", err=True)
         records = specsift.find_all(
-            queries, state=state, restart=restart, options=options, fetch=fetch
+            queries, state=state, restart=restart, domain=domain, options=options, fetch=fetch
         )
         with closing(records):
-            failures = output.write(records, Task("Finding products", lambda: len(queries)))
+            failures = output.write(records, Task("Finding products", lambda: len(queries)), layout)
     if listed:
         click.echo(f"specsift: found {len(queries) - failures} of {len(queries)}", err=True)
     if failures:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, BinaryIO
@@ -16,34 +16,18 @@ import specsift
 from specsift.cli.options import option_set
 from specsift.cli.progress import ProgressBar, Task
 from specsift.errors import UsageError
+from specsift.publish.formats import FORMATS, format_of, write_comparison, write_records
 from specsift.publish.terminal import printable
 
 if TYPE_CHECKING:
-    from specsift.records import Failure, Product
-
-# Named, not imported: a run loads only the writer that it uses.
-_WRITERS = {
-    "table": "specsift.publish.table:write_tables",
-    "jsonl": "specsift.publish.json:write_lines",
-    "json": "specsift.publish.json:write_array",
-    "csv": "specsift.publish.sheet:write_csv",
-    "xlsx": "specsift.publish.sheet:write_workbook",
-}
-_ENDINGS = {
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "json",
-    ".txt": "table",
-    ".csv": "csv",
-    ".xlsx": "xlsx",
-    "": "jsonl",
-}
+    from specsift.publish.layout import Layout
+    from specsift.records import Comparison, Failure, Product
 
 output_options = option_set(
     click.option(
         "--format",
         "form",
-        type=click.Choice(list(_WRITERS)),
+        type=click.Choice(list(FORMATS)),
         help="Default: by the ending of -o, else table on a terminal and jsonl in a pipe.",
     ),
     click.option(
@@ -51,7 +35,7 @@ output_options = option_set(
         "--output",
         "path",
         metavar="FILE",
-        help="Write to a file: .jsonl, .ndjson, .json, .csv, .xlsx, or .txt for tables.",
+        help="Write to a file: .jsonl, .json, .csv, .xlsx, .md, .html, or .txt for tables.",
     ),
     click.option(
         "--progress/--no-progress",
@@ -76,20 +60,42 @@ class Output:
         self._progress = progress and sys.stderr.isatty()
         self._failures = 0
 
-    def write(self, records: Iterable[Product | Failure], task: Task) -> int:
+    def write(
+        self, records: Iterable[Product | Failure], task: Task, layout: Layout | None = None
+    ) -> int:
         """Write the records, report each failure on standard error, and return how many failed."""
-        with self._open() as stream, closing(ProgressBar(task, self._progress)) as bar:
-            resolve_name(_WRITERS[self._form])(self._watch(records, bar, stream.isatty()), stream)
+        with self._open(streams=True) as stream, self.watching(records, task) as watched:
+            gaps = write_records(watched, stream, self._form, layout)
+        for line in gaps:
+            say(line)
         return self._failures
 
-    def _open(self) -> AbstractContextManager[BinaryIO]:
+    def write_comparison(self, comparison: Comparison, trace: bool) -> None:
+        """Write a comparison, unless no source gave a product, and say which gave nothing."""
+        for product in comparison.products:
+            if not product.specs:
+                say(f"{product.source}: {' '.join(product.notes) or 'it has no specifications'}")
+        if comparison.products:
+            with self._open(streams=False) as stream:
+                write_comparison(comparison, stream, self._form, trace)
+        elif not comparison.failures:
+            say("there is no product to compare")
+
+    @contextmanager
+    def watching(
+        self, records: Iterable[Product | Failure], task: Task
+    ) -> Iterator[Iterator[Product | Failure]]:
+        """The same records, with progress and failures shown as they pass."""
+        with closing(ProgressBar(task, self._progress)) as bar:
+            yield self._watch(records, bar, self._path is None and sys.stdout.isatty())
+
+    def _open(self, streams: bool) -> AbstractContextManager[BinaryIO]:
+        """What `streams` is of use even if cut short. Anything else replaces a file only whole."""
         if self._path is None:
             return nullcontext(sys.stdout.buffer)
-        try:
-            return open(self._path, "wb")
-        except OSError as error:
-            cause = f"{self._path} cannot be written ({error.strerror}); give -o another file"
-            raise UsageError(cause) from error
+        from specsift.publish.replacing import opened, replacing
+
+        return opened(self._path) if streams else replacing(self._path)
 
     def _watch(
         self, records: Iterable[Product | Failure], bar: ProgressBar, on_screen: bool
@@ -100,8 +106,7 @@ class Output:
                 bar.hide()
             if isinstance(record, failure):
                 self._failures += 1
-                line = printable(record.error).replace("\n", "\\n")
-                click.echo(f"specsift: {line}", err=True)
+                say(record.error)
             if isinstance(record, specsift.Found | specsift.Missing) and record.candidates:
                 bar.hide()
                 resolve_name("specsift.publish.table:explain")(record, sys.stderr)
@@ -109,14 +114,16 @@ class Output:
             bar.advance()
 
 
+def say(message: str) -> None:
+    """Print one line on standard error."""
+    line = printable(message).replace("\n", "\\n")
+    click.echo(f"specsift: {line}", err=True)
+
+
 def _implied_format(path: str | None) -> str:
     if path is None:
         return "table" if sys.stdout.isatty() else "jsonl"
-    ending = Path(path).suffix.lower()
-    if ending not in _ENDINGS:
-        known = ", ".join(filter(None, _ENDINGS))
-        raise UsageError(f"{path}: no format ends in {ending}; use one of {known}, or add --format")
-    return _ENDINGS[ending]
+    return format_of(path)
 
 
 def _is_input(path: str, sources: Sequence[str]) -> bool:

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from statistics import median
 
 from specsift.knowledge.units import Units
 from specsift.records import Boolean, Dimensions, Items, Parsed, Quantity, Range, Spec
@@ -62,13 +61,14 @@ def common_unit(
     foreign = set(other) - set(own)
     if len(seen) == 1 and not (system and seen & foreign):
         return seen.pop()
-    if usual and units.dimension(usual) == dimension and (not system or usual not in foreign):
-        if usual in seen or not seen & set(own):
-            return usual
+    suits = units.dimension(usual or "") == dimension and not (system and usual in foreign)
+    if suits and (usual in seen or seen.isdisjoint(own)):
+        return usual
     candidates = [unit for unit in own if unit in seen] or own
 
     def typical(candidate: str) -> float:
-        return median(abs(units.convert(max(numbers_of(m)), u, candidate)) for u, m in known)
+        sizes = sorted(abs(units.convert(max(numbers_of(m)), u, candidate)) for u, m in known)
+        return sizes[(len(sizes) - 1) // 2]
 
     return next((unit for unit in reversed(candidates) if typical(unit) >= 1), candidates[0])
 

@@ -3,33 +3,37 @@
 import json
 import re
 from collections.abc import Iterable
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
+from msgspec.structs import asdict
 
-from specsift.records import Failure, Found, Missing, Product
+from specsift.records import Comparison, Failure, Found, Listed, Missing, Product
+
+if TYPE_CHECKING:
+    from specsift.publish.grids import Grid
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def to_json(record: Product | Failure) -> str:
+def to_json(record: Product | Failure | Comparison) -> str:
     """The record as one line of JSON, as the command prints it."""
     return _encode(record).decode()
 
 
-def to_dict(record: Product | Failure) -> dict[str, Any]:
+def to_dict(record: Product | Failure | Comparison) -> dict[str, Any]:
     """The record as the plain dicts, lists and strings of its JSON."""
     return msgspec.json.decode(_encode(record), type=dict[str, Any])
 
 
-def write_lines(records: Iterable[Product | Failure], stream: BinaryIO) -> None:
+def write_lines(records: Iterable[object], stream: BinaryIO) -> None:
     """Write JSON Lines, each as soon as it is known."""
     for record in records:
         stream.write(_encode(record) + b"\n")
         stream.flush()
 
 
-def write_array(records: Iterable[Product | Failure], stream: BinaryIO) -> None:
+def write_array(records: Iterable[object], stream: BinaryIO) -> None:
     """Write one indented JSON array, which is closed even if the run is interrupted."""
     stream.write(b"[")
     try:
@@ -43,9 +47,36 @@ def write_array(records: Iterable[Product | Failure], stream: BinaryIO) -> None:
         stream.flush()
 
 
+def write_row_lines(grid: "Grid", stream: BinaryIO) -> None:
+    """Write each row of a grid as a flat object on its own line."""
+    write_lines((dict(zip(grid.headings, row, strict=True)) for row in grid.rows), stream)
+
+
+def write_row_array(grid: "Grid", stream: BinaryIO) -> None:
+    """Write the rows of a grid as an array of flat objects."""
+    write_array((dict(zip(grid.headings, row, strict=True)) for row in grid.rows), stream)
+
+
+def write_compared(comparison: Comparison, stream: BinaryIO, trace: bool) -> None:
+    """Write a line for each row of a comparison, its cells naming their products, then failures."""
+    named = [
+        {"product": title, "source": product.source}
+        for title, product in zip(comparison.titles, comparison.products, strict=True)
+    ]
+    for row in comparison.rows:
+        cells = [c and n | asdict(c) for n, c in zip(named, row.cells, strict=True)]
+        write_lines([asdict(row) | {"cells": cells}], stream)
+    write_lines(comparison.failures, stream)
+
+
+def write_comparison(comparison: Comparison, stream: BinaryIO, trace: bool) -> None:
+    """Write a comparison as one indented object."""
+    stream.write(msgspec.json.format(_encode(comparison), indent=2) + b"\n")
+
+
 def record_schema() -> dict[str, Any]:
-    """The JSON Schema of one record: a product or a failure, from `extract` or `find`."""
-    kinds, definitions = msgspec.json.schema_components([Product, Failure, Found, Missing])
+    """The JSON Schema of one record: a product or a failure, from any command."""
+    kinds, definitions = msgspec.json.schema_components([Product, Failure, Found, Missing, Listed])
     for definition in definitions.values():
         definition["required"] = list(definition["properties"])  # defaults are written out too
     return {
@@ -56,7 +87,7 @@ def record_schema() -> dict[str, Any]:
     }
 
 
-def _encode(record: Product | Failure) -> bytes:
+def _encode(record: object) -> bytes:
     try:
         return msgspec.json.encode(record)
     except UnicodeEncodeError:  # a file name that is not UTF-8, or half an emoji in a script

@@ -1,105 +1,113 @@
-"""Records as one row each, in CSV or a workbook. No cell is ever a formula."""
+"""Records as a grid: one product a row with every attribute, or one specification a row."""
 
-import csv
-import io
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
-from specsift.records import Failure, Found, Missing, Product
+from specsift.normalize.cells import Facts, amount_of, cell_of, facts_of, unit_for
+from specsift.normalize.columns import FIELDS
+from specsift.normalize.conversion import unit_text
+from specsift.publish.entries import Entries, Entry, given_columns, source_of, status_of
+from specsift.publish.grids import Grid, Value
+from specsift.publish.layout import Layout
+from specsift.publish.values import cell_value
+from specsift.records import Failure, Product, Quantity, Range, Spec, Variant
 
-# Keys that get a column, the commonest first. Many makers' keys together run to thousands.
-MAX_KEY_COLUMNS = 200
+# Attributes that get a column, the commonest first. Many makers' keys together run to thousands.
+MAX_ATTRIBUTE_COLUMNS = 200
 
-_FIELDS = ("name", "brand", "sku", "mpn", "gtin", "price", "currency", "availability")
+_OUTCOME = ("status", "source", "remarks")
 _REST = "other specifications"
-# A spreadsheet that opens a CSV file would run these. A signed number is only a number.
-_FORMULA = re.compile(r"(?![+-]\d[\d.,]*\Z)(?:\s*[=+\-@]|[\t\r])")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
-_MIN_WIDTH, _MAX_WIDTH = 10, 50
-
-Rows = list[list[str]]
+_SPEC_HEADINGS = (
+    *("name", "sku", "group", "key", "value", "attribute"),
+    *("parsed number", "parsed min", "parsed max", "parsed unit", "where"),
+)
 
 
-def write_csv(records: Iterable[Product | Failure], stream: BinaryIO) -> None:
-    """Write UTF-8 with the mark by which Excel knows it."""
+def product_grid(records: Iterable[Product | Failure], layout: Layout) -> Grid:
+    """One row a product or model, and a column an attribute, each in one unit."""
+    domain = layout.domain
+    entries = Entries(records, lambda product: _beyond_fields(product, facts_of(product, domain)))
+    common = {name for name, _ in entries.counts.most_common(MAX_ATTRIBUTE_COLUMNS)}
+    names = [
+        name for name in dict.fromkeys([*domain.attributes, *entries.counts]) if name in common
+    ]
+    units = {name: unit_for(name, entries.measures[name], domain, layout.system) for name in names}
+    has_rest = len(common) < len(entries.counts)
 
-    def write(rows: Rows) -> None:
-        text = io.StringIO()
-        csv.writer(text).writerows([f"'{c}" if _FORMULA.match(c) else c for c in r] for r in rows)
-        stream.write(text.getvalue().encode("utf-8-sig"))
+    def row(entry: Entry) -> list[Value]:
+        cells = {n: cell_of(specs, units.get(n), domain.units) for n, specs in entry.facts.items()}
+        rest = (f"{name}: {cell.text}" for name, cell in cells.items() if name not in common)
+        return [
+            *map(entry.given.get, entries.given),
+            *_outcome(entry.record),
+            *_fields(entry.record),
+            *(cell_value(cells.get(name), unit) for name, unit in units.items()),
+            *["\n".join(rest)] * has_rest,
+        ]
 
-    _gather(records, write)
-
-
-def write_workbook(records: Iterable[Product | Failure], stream: BinaryIO) -> None:
-    """Write XLSX in which every cell is text, so identifiers keep their zeros."""
-    from xlsxwriter import Workbook
-
-    def write(rows: Rows) -> None:
-        packed = io.BytesIO()
-        with Workbook(packed, {"in_memory": True}) as book:
-            sheet, bold = book.add_worksheet("products"), book.add_format({"bold": True})
-            for column, cells in enumerate(zip(*rows, strict=True)):
-                sheet.set_column(column, column, min(max(_MIN_WIDTH, *map(len, cells)), _MAX_WIDTH))
-                for row, cell in enumerate(cells):
-                    if cell:
-                        sheet.write_string(row, column, cell, None if row else bold)
-            sheet.freeze_panes(1, 0)
-        stream.write(packed.getvalue())
-
-    _gather(records, write)
+    headings = headings_of(entries.given, [*_OUTCOME, *FIELDS], "found")
+    attributes = [heading_of(name, unit) for name, unit in units.items()] + [_REST] * has_rest
+    return Grid("products", headings_of(headings, attributes, "spec"), map(row, entries))
 
 
-def _gather(records: Iterable[Product | Failure], write: Callable[[Rows], None]) -> None:
-    """The columns are known only at the end, which may be Ctrl-C."""
-    gathered: list[Product | Failure] = []
-    try:
-        for record in records:
-            gathered.append(record)
-    finally:
-        write(_rows(gathered))
+def spec_grid(records: Iterable[Product | Failure], layout: Layout) -> Grid:
+    """One row a specification, as printed and as parsed. A record without any still has a row."""
+    records = iter(records)
+    first = list(islice(records, 1))
+    given = list(given_columns(first[0])) if first else []
+    rows = (
+        [*map(given_columns(record).get, given), *_outcome(record), *cells]
+        for record in chain(first, records)
+        for cells in _spec_rows(record)
+    )
+    return Grid("specs", headings_of(given, [*_OUTCOME, *_SPEC_HEADINGS], "found"), rows)
 
 
-def _rows(records: list[Product | Failure]) -> Rows:
-    given = [r.query.columns if isinstance(r, Found | Missing) else {} for r in records]
-    outcomes, specs = list(map(_outcome, records)), list(map(_specs, records))
-    counts = Counter(key for pairs in specs for key in pairs)
-    common = {key for key, _ in counts.most_common(MAX_KEY_COLUMNS)}
-    for pairs in specs:
-        if rest := [f"{key}: {pairs.pop(key)}" for key in list(pairs) if key not in common]:
-            pairs[_REST] = "\n".join(rest)
-    headings: list[str] = []
-    body: Rows = [[] for _ in records]
-    for part, remark in (given, ""), (outcomes, " (found)"), (specs, " (spec)"):
-        keys = sorted(
-            dict.fromkeys(key for cells in part for key in cells), key=lambda k: k == _REST
-        )
-        taken = {heading.casefold() for heading in headings}
-        headings += [key + remark if key.casefold() in taken else key for key in keys]
-        for row, cells in zip(body, part, strict=True):
-            row += [cells.get(key, "") for key in keys]
-    return [[_SURROGATE.sub("\ufffd", cell) for cell in row] for row in (headings, *body)]
+def heading_of(name: str, unit: str | None) -> str:
+    """A column's heading, such as "weight (kg)"."""
+    return f"{name} ({unit_text(unit)})" if unit else name
 
 
-def _outcome(record: Product | Failure) -> dict[str, str]:
-    cells = dict.fromkeys(("status", "page", "remarks", *_FIELDS), "")
+def headings_of(first: Iterable[str], more: Sequence[str], remark: str) -> list[str]:
+    """Both sets of headings. Where one is taken already, the later gets the remark."""
+    taken = {heading.casefold() for heading in first}
+    return [*first, *(f"{name} ({remark})" if name.casefold() in taken else name for name in more)]
+
+
+def _beyond_fields(product: Product, facts: Facts) -> Facts:
+    """Without the specifications that only repeat a field, such as the brand."""
+    for field in facts.keys() & FIELDS:
+        if all(spec.value == getattr(product, field) for spec in facts[field]):
+            del facts[field]
+    return facts
+
+
+def _outcome(record: Product | Failure) -> tuple[str, str, str]:
+    remarks = record.error if isinstance(record, Failure) else "\n".join(record.notes)
+    return status_of(record), source_of(record), remarks
+
+
+def _fields(record: Product | Failure) -> Iterator[Value]:
+    for field in FIELDS:
+        value = getattr(record, field, None)
+        amount = amount_of(value) if value and field == "price" else None
+        yield value if amount is None else amount
+
+
+def _spec_rows(record: Product | Failure) -> list[list[Value]]:
     if isinstance(record, Failure):
-        page = "" if isinstance(record, Missing) else record.source
-        return cells | {"status": record.code, "page": page, "remarks": record.error}
-    status = "found" if isinstance(record, Found) else "read"
-    cells |= {"status": status, "page": record.source, "remarks": "\n".join(record.notes)}
-    return cells | {field: getattr(record, field) or "" for field in _FIELDS}
+        return [[None] * len(_SPEC_HEADINGS)]
+    owners: tuple[Product | Variant, ...] = record, *record.variants
+    rows: list[list[Value]] = [
+        [owner.name, owner.sku, *_spec_cells(spec)] for owner in owners for spec in owner.specs
+    ]
+    return rows or [[record.name, record.sku, *[None] * (len(_SPEC_HEADINGS) - 2)]]
 
 
-def _specs(record: Product | Failure) -> dict[str, str]:
-    """A key's values, one a line. Those of a page's several models each follow the model's name."""
-    if isinstance(record, Failure):
-        return {}
-    pairs = [(spec.key, spec.value) for spec in record.specs]
-    pairs += [(s.key, f"{model.name}: {s.value}") for model in record.variants for s in model.specs]
-    cells: dict[str, str] = {}
-    for key, value in pairs:
-        cells[key] = f"{cells[key]}\n{value}" if key in cells else value
-    return cells
+def _spec_cells(spec: Spec) -> list[Value]:
+    numbers: list[Value] = [None] * 4
+    if isinstance(parsed := spec.parsed, Quantity):
+        numbers = [parsed.value, None, None, parsed.unit]
+    elif isinstance(parsed, Range):
+        numbers = [None, parsed.min, parsed.max, parsed.unit]
+    return [spec.group, spec.key, spec.value, spec.attribute, *numbers, spec.where]

@@ -1,6 +1,5 @@
 """Products as grouped tables for people to read."""
 
-import io
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import BinaryIO, TextIO
@@ -8,13 +7,10 @@ from typing import BinaryIO, TextIO
 from rich import box
 from rich.console import Console
 from rich.table import Table
-from rich.text import Text
 
-from specsift.publish.terminal import printable
+from specsift.publish.console import plain, show
 from specsift.records import Failure, Found, Missing, Product, Spec, Variant
 
-# Off a terminal there is no width to ask for; this one suits an editor.
-_FILE_WIDTH = 100
 # Room for an address beside six numbers and a verdict.
 _EXPLANATION_WIDTH = 160
 # Descriptions run to pages, and would push the specifications off the screen.
@@ -25,22 +21,12 @@ _Section = tuple[str | None, list[tuple[str, str]]]
 
 def write_tables(records: Iterable[Product | Failure], stream: BinaryIO) -> None:
     """Write one table a product. Failures are left for the caller to report."""
-    text = io.TextIOWrapper(stream, encoding="utf-8", write_through=True)
-    console = Console(file=text, width=None if stream.isatty() else _FILE_WIDTH)
-    try:
-        for record in records:
-            if isinstance(record, Product):
-                with console.capture() as capture:
-                    console.print(_table(record), end="")
-                stream.write(capture.get().encode() + b"\n")
-                stream.flush()
-    finally:
-        text.detach()
+    show((_table(record) for record in records if isinstance(record, Product)), stream, gap=b"\n")
 
 
 def explain(record: Found | Missing, stream: TextIO) -> None:
     """Print the pages that `find` considered, with each part of their scores."""
-    title = _text(f"Candidates for {record.query.name}", "bold")
+    title = plain(f"Candidates for {record.query.name}", "bold")
     table = Table(
         title=title,
         title_justify="left",
@@ -55,7 +41,7 @@ def explain(record: Found | Missing, stream: TextIO) -> None:
     for page in record.candidates:
         parts = page.borda, page.spec, page.uri, page.title, page.content, page.total
         style = "bold" if page.verdict == "chosen" else ""
-        table.add_row(_text(page.url, ""), *map(str, parts), page.verdict, style=style)
+        table.add_row(plain(page.url), *map(str, parts), page.verdict, style=style)
     Console(file=stream, width=None if stream.isatty() else _EXPLANATION_WIDTH).print(table)
 
 
@@ -65,9 +51,9 @@ def _table(product: Product) -> Table:
     table.add_column(overflow="fold")
     for heading, rows in _sections(product):
         if heading:
-            table.add_row(_text(heading, "bold magenta"))
+            table.add_row(plain(heading, "bold magenta"))
         for key, value in rows:
-            table.add_row(_text(key, "cyan"), _text(value, "bold" if key == "Name" else ""))
+            table.add_row(plain(key, "cyan"), plain(value, "bold" if key == "Name" else ""))
         table.add_section()
     return table
 
@@ -115,8 +101,3 @@ def _grouped_key(spec: Spec) -> str:
 
 def _known(*rows: tuple[str, str | None]) -> list[tuple[str, str]]:
     return [(key, value) for key, value in rows if value]
-
-
-def _text(words: str, style: str) -> Text:
-    """`Text`, unlike a string, is never read as Rich's markup."""
-    return Text(printable(words), style=style)

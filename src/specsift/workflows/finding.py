@@ -7,14 +7,16 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from dataclasses import replace as with_changes
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
 from specsift.errors import UsageError, unexpected
+from specsift.knowledge.domain import Domain, load_domain
 from specsift.navigate.finder import Finder, missing, shown
 from specsift.navigate.options import FindOptions
 from specsift.navigate.store import Store
+from specsift.normalize.products import typed
 from specsift.normalize.terms import fold_name
 from specsift.records import Found, Missing, Query
 from specsift.sources.http.fetcher import Fetcher
@@ -22,6 +24,7 @@ from specsift.sources.http.options import FetchOptions
 from specsift.sources.lists import read_queries
 from specsift.sources.locale import Locale
 from specsift.workflows.journal import Journal
+from specsift.workflows.reading import Folders, folder_names
 
 Path = str | os.PathLike[str]
 T = TypeVar("T")
@@ -35,6 +38,7 @@ def find(
     product: str,
     site: str | None = None,
     *,
+    domain: Folders = (),
     options: FindOptions | None = None,
     fetch: FetchOptions | None = None,
 ) -> Found | Missing:
@@ -42,7 +46,8 @@ def find(
 
     `product` is a model's name, a part number or a GTIN. Without `site`, search engines are asked.
     """
-    with closing(find_all([Query(producer, product, site)], options=options, fetch=fetch)) as found:
+    queries = [Query(producer, product, site)]
+    with closing(find_all(queries, domain=domain, options=options, fetch=fetch)) as found:
         return next(found)
 
 
@@ -51,6 +56,7 @@ def find_all(
     *,
     state: Path | None = None,
     restart: bool = False,
+    domain: Folders = (),
     options: FindOptions | None = None,
     fetch: FetchOptions | None = None,
 ) -> Generator[Found | Missing, None, None]:
@@ -67,13 +73,18 @@ def find_all(
     if not any(name.lower() == "accept-language" for name in fetch.headers):
         languages = ",".join(dict.fromkeys([locale.tag, locale.language])) + ",*;q=0.5"
         fetch = with_changes(fetch, headers={**fetch.headers, "Accept-Language": languages})
-    records = _find_all(rows, state, restart, options, fetch)
+    records = _find_all(rows, state, restart, load_domain(folder_names(domain)), options, fetch)
     next(records)  # wrong usage is raised here and now, before the caller opens its output
     return records  # type: ignore[return-value]
 
 
 def _find_all(
-    rows: list[Query], state: Path | None, restart: bool, options: FindOptions, fetch: FetchOptions
+    rows: list[Query],
+    state: Path | None,
+    restart: bool,
+    domain: Domain,
+    options: FindOptions,
+    fetch: FetchOptions,
 ) -> Generator[Found | Missing | None, None, None]:
     with ExitStack() as stack:
         fetcher = stack.enter_context(Fetcher(fetch))
@@ -100,9 +111,12 @@ def _find_all(
         for number, row in enumerate(rows):
             key = key_of(row)
             if journal and key not in sought:
-                yield replace(journal.get(key), query=shown(row))
+                record: Found | Missing = journal.get(key)
             else:
-                yield replace(searches.result(key, last_use[key] == number), query=shown(row))
+                record = searches.result(key, last_use[key] == number)
+            if isinstance(record, Found):
+                record = cast(Found, typed(record, domain))
+            yield replace(record, query=shown(row))
 
 
 class _Searches:

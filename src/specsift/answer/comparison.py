@@ -1,0 +1,166 @@
+"""Products side by side: one row an attribute, one unit a row."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import Literal
+
+from specsift.errors import UsageError
+from specsift.knowledge.domain import Domain
+from specsift.normalize.axes import axes_of
+from specsift.normalize.cells import Facts, cell_of, facts_of, field_spec, models_of, unit_for
+from specsift.normalize.columns import Column
+from specsift.normalize.conversion import agree, measures_in
+from specsift.records import Cell, Comparison, Failure, Product, Row, Spec
+
+# Nobody reads more columns. A longer list is a job for one product a row.
+MAX_PRODUCTS = 1000
+
+_OFFER_SECTION, _OTHER_SECTION = "Product", "Other"
+_OFFER = {
+    "brand": "Brand",
+    "price": "Price",
+    "availability": "Availability",
+    "sku": "SKU",
+    "mpn": "MPN",
+    "gtin": "GTIN",
+}
+# More different values than this never all agree within their rounding.
+_MAX_SPELLINGS = 20
+
+
+def line_up(
+    records: Iterable[Product | Failure],
+    domain: Domain,
+    system: str | None = None,
+    columns: Sequence[Column] = (),
+) -> Comparison:
+    """Compare every attribute that any product states, or just the given `columns`."""
+    products, failures = _gathered(records)
+    facts = [facts_of(product, domain) for product in products]
+    if columns:
+        rows = [_asked_row(column, products, facts, domain, system) for column in columns]
+    else:
+        facts = list(map(_with_offer, products, facts))
+        rows = [
+            _row(attribute, [own.get(attribute, []) for own in facts], domain, system)
+            for attribute in _attributes(facts, domain)
+        ]
+    return Comparison(
+        titles=_titles(products), products=products, rows=tuple(rows), failures=failures
+    )
+
+
+def _gathered(
+    records: Iterable[Product | Failure],
+) -> tuple[tuple[Product, ...], tuple[Failure, ...]]:
+    products: list[Product] = []
+    failures: list[Failure] = []
+    for record in records:
+        if isinstance(record, Failure):
+            failures.append(record)
+        else:
+            products += models_of(record)
+        if len(products) > MAX_PRODUCTS:
+            raise UsageError(
+                f"there are over {MAX_PRODUCTS:,} products to compare; name fewer, "
+                "or write one product a row with: specsift extract -o FILE.xlsx"
+            )
+    return tuple(products), tuple(failures)
+
+
+def _with_offer(product: Product, facts: Facts) -> Facts:
+    """A field stands in for the specifications of its name, unless one of these shows it."""
+    offer = {}
+    for field in _OFFER:
+        if spec := field_spec(product, field):
+            shown = [other for other in facts.get(field, ()) if other.value == spec.value]
+            offer[field] = shown or [spec]
+    return facts | offer
+
+
+def _attributes(facts: list[Facts], domain: Domain) -> list[str]:
+    """The offer, the terminology's sections in their order, then the rest, commonest first."""
+    counts = Counter(attribute for own in facts for attribute in own)
+    for attribute in [name for name in counts if name.endswith("dimensions")]:
+        specs = [(spec, own) for own in facts for spec in own.get(attribute, ())]
+        if all(_is_shown_by_axis(spec, own, domain) for spec, own in specs):
+            del counts[attribute]
+    sections: dict[str, list[str]] = {}
+    for name, known in domain.attributes.items():
+        members = sections.setdefault(known.section, [])
+        if name in counts:
+            members.append(name)
+    offer = (field for field in _OFFER if field in counts)
+    listed = (name for members in sections.values() for name in members)
+    return list(dict.fromkeys([*offer, *listed, *(name for name, _ in counts.most_common())]))
+
+
+def _is_shown_by_axis(spec: Spec, facts: Facts, domain: Domain) -> bool:
+    axes = axes_of(spec, domain)
+    return bool(axes) and all(axis in facts[axis.attribute or ""] for axis in axes)
+
+
+def _asked_row(
+    column: Column,
+    products: Sequence[Product],
+    facts: list[Facts],
+    domain: Domain,
+    system: str | None,
+) -> Row:
+    stated = list(map(column.specs, products, facts))
+    return _row(column.attribute, stated, domain, system, column)
+
+
+def _row(
+    attribute: str,
+    stated: list[list[Spec]],
+    domain: Domain,
+    system: str | None,
+    asked: Column | None = None,
+) -> Row:
+    specs = [spec for own in stated for spec in own]
+    known = domain.attributes.get(attribute)
+    measures = [measure for spec in specs for measure in measures_in(spec.parsed)]
+    unit = (asked and asked.unit) or unit_for(attribute, measures, domain, system)
+    cells = tuple(cell_of(own, unit, domain.units) if own else None for own in stated)
+    if asked:
+        label, section = asked.name, ""
+    elif attribute in _OFFER:
+        label, section = _OFFER[attribute], _OFFER_SECTION
+    else:
+        label, section = (known.label, known.section) if known else (specs[0].key, _OTHER_SECTION)
+    agreement = _agreement(cells, domain)
+    return Row(
+        attribute=attribute,
+        label=label,
+        section=section,
+        unit=unit,
+        agreement=agreement,
+        cells=cells,
+    )
+
+
+def _agreement(
+    cells: Sequence[Cell | None], domain: Domain
+) -> Literal["same", "differs", "partial"]:
+    def covers(one: Cell, other: Cell) -> bool:
+        specs = other.specs[:_MAX_SPELLINGS]
+        return all(any(agree(a, b, domain.units) for b in specs) for a in one.specs)
+
+    stated = {cell.text: cell for cell in cells if cell}.values()
+    if len(stated) > _MAX_SPELLINGS or not all(
+        covers(one, other) and covers(other, one) for one, other in combinations(stated, 2)
+    ):
+        return "differs"
+    return "same" if all(cells) else "partial"
+
+
+def _titles(products: Sequence[Product]) -> tuple[str, ...]:
+    """Each product's name, with its source where names repeat."""
+    names = [product.name or product.source for product in products]
+    counts = Counter(names)
+    return tuple(
+        f"{name} ({product.source})" if counts[name] > 1 and name != product.source else name
+        for name, product in zip(names, products, strict=True)
+    )

@@ -1,0 +1,70 @@
+"""Dimensions taken apart into width, height and depth, where the page says which is which."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from msgspec.structs import replace
+
+from specsift.knowledge.domain import Domain
+from specsift.knowledge.words import table
+from specsift.normalize.attributes import attribute_of
+from specsift.records import Dimensions, Quantity, Spec
+
+_WHOLE = "dimensions"
+_AXES = frozenset({"length", "width", "height", "depth", "thickness"})
+_BY = re.compile(r"\s[xх]\s|[×*/]")
+_BARE_BY = re.compile(r"[xх×*/]")
+_WORD = re.compile(r"[^\W\d_]+")
+# Nobody names three axes at greater length.
+_MAX_CHARS = 200
+
+
+def axes_of(spec: Spec, domain: Domain) -> list[Spec]:
+    """One specification for each measure of "W x H x D: 12 x 31 x 18 cm"; none if in doubt."""
+    measure, attribute = spec.parsed, spec.attribute or ""
+    if not isinstance(measure, Dimensions) or not attribute.endswith(_WHOLE):
+        return []
+    count = len(measure.values)
+    axes = _order(spec.value, count, domain) or _order(spec.key, count, domain)
+    names = [attribute.removesuffix(_WHOLE) + axis for axis in axes]
+    if not names or not all(name in domain.attributes for name in names):
+        return []
+    return [
+        replace(spec, attribute=name, parsed=Quantity(number, measure.unit))
+        for name, number in zip(names, measure.values, strict=True)
+    ]
+
+
+def _order(text: str, count: int, domain: Domain) -> tuple[str, ...]:
+    if len(text) <= _MAX_CHARS:
+        for words in _candidates(text.lower(), count):
+            if letters := _letters().get(frozenset(words)):
+                axes = tuple(letters[word] for word in words)
+            else:
+                axes = tuple(attribute_of(word, domain, dimension="length") for word in words)
+            if len(_AXES.intersection(axes)) == count:
+                return axes
+    return ()
+
+
+@lru_cache(maxsize=1024)
+def _candidates(text: str, count: int) -> tuple[tuple[str, ...], ...]:
+    return tuple(
+        words for by in (_BY, _BARE_BY) for words in _runs(by.split(text), count) if all(words)
+    )
+
+
+def _runs(parts: list[str], count: int) -> Iterator[tuple[str, ...]]:
+    """A word from each of `count` neighbouring parts: those at the signs, first or last ones."""
+    words = [_WORD.findall(part) or [""] for part in parts]
+    for start in range(len(words) - count + 1):
+        first, *middle, last = words[start : start + count]
+        yield first[-1], *(part[0] for part in middle), last[0]
+        yield first[-1], *(part[-1] for part in middle), last[-1]
+
+
+@cache
+def _letters() -> dict[frozenset[str], dict[str, str]]:
+    sets = (dict(p.split("=") for p in entry.split()) for entry in table("axes", "axes")["letters"])
+    return {frozenset(letters): letters for letters in sets}

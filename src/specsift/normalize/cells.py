@@ -1,0 +1,124 @@
+"""A product's specifications by attribute, and each attribute as one cell of a table."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal, InvalidOperation
+
+from msgspec.structs import replace
+
+from specsift.knowledge.domain import Domain
+from specsift.knowledge.units import Units
+from specsift.normalize.axes import axes_of
+from specsift.normalize.conversion import (
+    Measure,
+    agree,
+    common_unit,
+    converted,
+    measures_in,
+    wording,
+)
+from specsift.records import Cell, Items, Product, Quantity, Spec
+
+Facts = dict[str, list[Spec]]
+
+_OWN_FIELDS = ("sku", "mpn", "gtin", "price", "currency")
+# Past this many different values of one attribute, only identical ones are merged.
+_MAX_COMPARED = 20
+
+
+def models_of(product: Product) -> Iterator[Product]:
+    """Each model of a several-model page, with what is common to all; else the product itself."""
+    if not any(variant.specs for variant in product.variants):
+        yield product
+        return
+    for variant in product.variants:
+        own = {spec.attribute for spec in variant.specs}
+        common = (spec for spec in product.specs if spec.attribute not in own)
+        fields = {field: getattr(variant, field) for field in _OWN_FIELDS}
+        specs = (*variant.specs, *common)
+        yield replace(product, name=variant.name, variants=(), specs=specs, **fields)
+
+
+def facts_of(product: Product, domain: Domain) -> Facts:
+    """The specifications under each attribute. Dimensions also give the axes not stated apart."""
+    facts: Facts = {}
+    for spec in product.specs:
+        facts.setdefault(spec.attribute or spec.key, []).append(spec)
+    stated = set(facts)
+    for spec in product.specs:
+        for axis in axes_of(spec, domain):
+            if axis.attribute and axis.attribute not in stated:
+                facts.setdefault(axis.attribute, []).append(axis)
+    return facts
+
+
+def field_spec(product: Product, field: str) -> Spec | None:
+    """One of the product's own fields, such as its brand, in the form of a specification."""
+    value = getattr(product, field)
+    if not value:
+        return None
+    if field == "price" and (amount := amount_of(value)) is not None:
+        parsed = Quantity(amount, product.currency)
+        value = f"{value} {product.currency or ''}".strip()
+        return Spec(key=field, value=value, attribute=field, parsed=parsed)
+    return Spec(key=field, value=value, attribute=field)
+
+
+def amount_of(price: str) -> float | None:
+    """A record's price as a number, if it is the decimal string that it should be."""
+    try:
+        amount = Decimal(price)
+    except InvalidOperation:
+        return None
+    return float(amount) if amount.is_finite() else None
+
+
+def unit_for(
+    attribute: str, measures: Sequence[Measure], domain: Domain, system: str | None
+) -> str | None:
+    """The one unit for an attribute's values. Prices have one only if they share a currency."""
+    if attribute == "price":
+        currencies = {measure.unit for measure in measures}
+        return currencies.pop() if len(currencies) == 1 else None
+    known = domain.attributes.get(attribute)
+    return common_unit(measures, domain.units, system, known.unit if known else None)
+
+
+def cell_of(specs: Sequence[Spec], unit: str | None, units: Units) -> Cell:
+    """The specifications of one attribute in `unit`. Those that disagree each get a line."""
+    distinct = _distinct(specs, unit, units)
+    cells = [_shown(spec, unit, units) for spec in distinct]
+    if len(cells) == 1:
+        return replace(cells[0], specs=tuple(specs))
+    lines = (label + cell.text for label, cell in zip(_labels(distinct), cells, strict=True))
+    return Cell(text="\n".join(lines), specs=tuple(specs))
+
+
+def _distinct(specs: Sequence[Spec], unit: str | None, units: Units) -> list[Spec]:
+    """One of each group that agrees: the one printed in `unit`, if there is such."""
+    kept: list[Spec] = []
+    for spec in {(spec.value, spec.parsed): spec for spec in specs}.values():
+        twins = (n for n, other in enumerate(kept[:_MAX_COMPARED]) if agree(spec, other, units))
+        if (twin := next(twins, None)) is None:
+            kept.append(spec)
+        elif any(measure.unit == unit for measure in measures_in(spec.parsed)):
+            kept[twin] = spec
+    return kept
+
+
+def _labels(specs: list[Spec]) -> list[str]:
+    """What tells several values apart: their keys, else their sections, else nothing."""
+    for names in [spec.key for spec in specs], [spec.group for spec in specs]:
+        if len(set(names)) > 1:
+            return [f"{name}: " if name else "" for name in names]
+    return [""] * len(specs)
+
+
+def _shown(spec: Spec, unit: str | None, units: Units) -> Cell:
+    if spec.parsed is None:
+        return Cell(text=spec.value)
+    parsed = converted(spec.parsed, unit, units) if unit else spec.parsed
+    if spec.attribute == "price" or (isinstance(parsed, Items) and not any(measures_in(parsed))):
+        return Cell(text=spec.value, parsed=parsed)
+    if isinstance(parsed, Items) and "\n" in spec.value:
+        return Cell(text="\n".join(map(wording, parsed.items)), parsed=parsed)
+    return Cell(text=wording(parsed), parsed=parsed)

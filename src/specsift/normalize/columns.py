@@ -1,0 +1,76 @@
+"""The attributes that a user asks for by name, as in "weight:kg,width:mm,color"."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from specsift.errors import UsageError
+from specsift.knowledge import fold_key
+from specsift.knowledge.domain import Domain
+from specsift.normalize.attributes import attribute_of
+from specsift.normalize.cells import Facts, field_spec
+from specsift.records import Product, Spec
+
+FIELDS = (
+    *("name", "brand", "sku", "mpn", "gtin", "price", "currency", "availability"),
+    *("category", "url", "image", "description"),
+)
+
+
+class Column(Struct, frozen=True):
+    """`name` is the user's word for `attribute`; `unit` is null unless they gave one."""
+
+    name: str
+    attribute: str
+    unit: str | None = None
+
+    def specs(self, product: Product, facts: Facts) -> list[Spec]:
+        """What the product says under this attribute or, failing that, under this very word."""
+        if self.attribute in FIELDS and (field := field_spec(product, self.attribute)):
+            return [field]
+        word = fold_key(self.name)
+        return facts.get(self.attribute) or [s for s in product.specs if fold_key(s.key) == word]
+
+
+def parse_columns(names: str | Iterable[str], domain: Domain) -> tuple[Column, ...]:
+    """Columns from `NAME[:UNIT]` entries, or from one string of them with commas between."""
+    entries = names.replace(";", ",").split(",") if isinstance(names, str) else names
+    columns = tuple(dict.fromkeys(_column(entry, domain) for entry in entries if entry.strip()))
+    if not columns:
+        raise UsageError("no column is named; write them as 'weight:kg,width:mm,color'")
+    return columns
+
+
+def _column(entry: str, domain: Domain) -> Column:
+    name, _, spelling = (part.strip() for part in entry.partition(":"))
+    if not name:
+        raise UsageError(f"the column {entry.strip()!r} has no name; write it as 'weight:kg'")
+    meaning = domain.units.meaning(spelling) if spelling else None
+    if spelling and not meaning:
+        raise UsageError(
+            f"column {name}: {spelling!r} is no known unit; write it as in 'weight:kg'"
+        )
+    usual = domain.units.symbol(spelling) if spelling else None
+    attribute = _attribute(name, domain.units.dimension(usual or ""), domain)
+    if not meaning:
+        return Column(name, attribute)
+    known = domain.attributes.get(attribute)
+    dimension = known.dimension if known else None
+    fitting = [unit for unit in meaning.possible if domain.units.dimension(unit) == dimension]
+    unit = usual if usual in fitting or not dimension else next(iter(fitting), None)
+    if attribute in FIELDS:
+        raise UsageError(f"column {name} takes no unit; leave out ':{spelling}'")
+    if unit is None:
+        choices = domain.units.everyday(dimension, "metric") if dimension else meaning.possible
+        cause = f"is no unit of {dimension}" if dimension else "is ambiguous"
+        raise UsageError(f"column {name}: {spelling!r} {cause}; give one of {', '.join(choices)}")
+    return Column(name, attribute, unit)
+
+
+def _attribute(name: str, dimension: str | None, domain: Domain) -> str:
+    """The unit may settle what a word such as "capacity" means, but not overrule a plain name."""
+    plain = "_".join(name.lower().split())
+    if plain in FIELDS or (plain in domain.attributes and not dimension):
+        return plain
+    hinted = attribute_of(name, domain, dimension=dimension)
+    return hinted if hinted in domain.attributes else attribute_of(name, domain)

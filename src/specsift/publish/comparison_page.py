@@ -1,0 +1,64 @@
+"""A comparison as an HTML page on which each value opens to show its source."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from specsift.publish.comparison import ABSENT, MARKS, sections
+from specsift.publish.html import html_text, page
+from specsift.records import Cell, Comparison, Product, Row, Spec
+
+_INTRO = """<h1>Comparison</h1>
+<p>≠ marks values that differ, and ? those that not every product states.
+Select a value to see the page's own words.</p>
+<label><input type="checkbox" id="only"> Hide what is the same</label>
+"""
+
+
+def write_html(comparison: Comparison, stream: BinaryIO, trace: bool) -> None:
+    """Write the page. With `trace`, all sources are open from the start."""
+    with page(" vs ".join(comparison.titles[:3]) or "Comparison", stream):
+        stream.writelines(part.encode() for part in _parts(comparison, trace))
+
+
+def _parts(comparison: Comparison, trace: bool) -> Iterator[str]:
+    yield _INTRO
+    for failure in comparison.failures:
+        yield f"<p>Not read: {html_text(failure.error)}</p>\n"
+    headings = "".join(map(_heading, comparison.titles, comparison.products))
+    yield f'<table>\n<thead><tr><th colspan="2"></th>{headings}</tr></thead>\n'
+    for section, rows in sections(comparison):
+        yield "<tbody>\n"
+        if section:
+            span = len(comparison.titles) + 2
+            yield f'<tr><th scope="rowgroup" colspan="{span}">{html_text(section)}</th></tr>\n'
+        yield from (_row(row, trace) for row in rows)
+        yield "</tbody>\n"
+    yield "</table>\n"
+
+
+def _heading(title: str, product: Product) -> str:
+    source = html_text(product.source)
+    if product.source.startswith(("http://", "https://")):
+        source = f'<a href="{source}" rel="noreferrer">{source}</a>'
+    return f'<th scope="col" dir="auto">{html_text(title)}<small>{source}</small></th>'
+
+
+def _row(row: Row, trace: bool) -> str:
+    label = f'<th scope="row" dir="auto">{html_text(row.label)}</th>'
+    mark = f'<td title="{row.agreement}">{MARKS[row.agreement]}</td>'
+    cells = "".join(_cell(cell, trace) for cell in row.cells)
+    return f'<tr class="{row.agreement}">{label}{mark}{cells}</tr>\n'
+
+
+def _cell(cell: Cell | None, trace: bool) -> str:
+    if cell is None:
+        return f'<td class="absent">{ABSENT}</td>'
+    summary = f'<summary dir="auto">{html_text(cell.text)}</summary>'
+    sources = "".join(map(_source, cell.specs))
+    return f"<td><details{' open' * trace}>{summary}{sources}</details></td>"
+
+
+def _source(spec: Spec) -> str:
+    key = " › ".join(filter(None, (spec.group, spec.key)))
+    place = f"<code>{html_text(spec.where)}</code>" if spec.where else ""
+    return f'<div dir="auto">{html_text(key)}: {html_text(spec.value)}{place}</div>'

@@ -1,0 +1,66 @@
+"""Rows of texts and numbers, and their plain forms: CSV and Markdown."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import BinaryIO, NamedTuple
+
+from specsift.normalize.conversion import number_text
+from specsift.publish.terminal import printable
+
+Value = str | int | float | None
+
+# A spreadsheet that opens a CSV file would run these. A signed number is only a number.
+_FORMULA = re.compile(r"(?![+-]\d[\d.,]*\Z)(?:\s*[=+\-@]|[\t\r])")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+
+
+class Grid(NamedTuple):
+    """A table whose rows can be read once. The first `fixed` columns say what a row is about.
+
+    If `rows` raises, every writer leaves a sound file of the rows before.
+    """
+
+    name: str
+    headings: Sequence[str]
+    rows: Iterable[Sequence[Value]]
+    fixed: int = 0
+
+
+def text_of(value: Value) -> str:
+    """A cell's value as text."""
+    return value if isinstance(value, str) else "" if value is None else number_text(value)
+
+
+def write_csv(grid: Grid, stream: BinaryIO) -> None:
+    """Write UTF-8 with the mark by which Excel knows it. No cell is a formula."""
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace", newline="")
+    try:
+        writer = csv.writer(text)
+        writer.writerow(map(_defused, grid.headings))
+        writer.writerows(map(_defused, row) for row in grid.rows)
+    finally:
+        text.detach()
+
+
+def write_markdown(grid: Grid, stream: BinaryIO) -> None:
+    """Write a pipe table in which no cell is markup."""
+    stream.write(markdown_row(map(markdown_text, grid.headings)))
+    stream.write(markdown_row("---" for _ in grid.headings))
+    for row in grid.rows:
+        stream.write(markdown_row(map(markdown_text, row)))
+
+
+def markdown_text(value: Value) -> str:
+    """A value as Markdown that shows it unchanged, on one line."""
+    return _MARKUP.sub(r"\\\g<0>", printable(text_of(value))).replace("\n", "<br>")
+
+
+def markdown_row(cells: Iterable[str]) -> bytes:
+    """One line of a pipe table, from cells that are Markdown already."""
+    return f"| {' | '.join(cells)} |\n".encode()
+
+
+def _defused(value: Value) -> str:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else text_of(value)
