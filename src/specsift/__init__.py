@@ -10,18 +10,21 @@ from specsift.errors import FormatError, InputError, SpecsiftError, UsageError
 from specsift.version import __version__
 
 if TYPE_CHECKING:
+    from specsift.catalog import CatalogError
     from specsift.navigate.options import FindOptions
     from specsift.publish.json import to_dict, to_json
     from specsift.records import (
         Boolean,
         Candidate,
         Cell,
+        Change,
         Comparison,
         Dimensions,
         Failure,
         Found,
         Html,
         Items,
+        Merged,
         Missing,
         Product,
         Quantity,
@@ -35,12 +38,15 @@ if TYPE_CHECKING:
     from specsift.workflows.comparing import compare
     from specsift.workflows.extraction import extract, extract_one
     from specsift.workflows.finding import find, find_all
+    from specsift.workflows.keeping import changes, export, forget, join, part
     from specsift.workflows.saving import save
 
 __all__ = [
     "Boolean",
     "Candidate",
+    "CatalogError",
     "Cell",
+    "Change",
     "Comparison",
     "Dimensions",
     "Failure",
@@ -51,6 +57,7 @@ __all__ = [
     "Html",
     "InputError",
     "Items",
+    "Merged",
     "Missing",
     "Product",
     "Quantity",
@@ -62,11 +69,16 @@ __all__ = [
     "UsageError",
     "Variant",
     "__version__",
+    "changes",
     "compare",
+    "export",
     "extract",
     "extract_one",
     "find",
     "find_all",
+    "forget",
+    "join",
+    "part",
     "save",
     "to_dict",
     "to_json",
@@ -75,7 +87,11 @@ __all__ = [
 _HOMES = {
     "publish.json": ("to_dict", "to_json"),
     "navigate.options": ("FindOptions",),
+    "catalog": ("CatalogError",),
+    "workflows.keeping": ("changes", "export", "forget", "join", "part"),
     "records": (
+        "Change",
+        "Merged",
         "Boolean",
         "Cell",
         "Comparison",

@@ -8,6 +8,8 @@ import os
 import click
 
 from specsift.cli.compare import compare
+from specsift.cli.corrections import forget, join, part
+from specsift.cli.export import changes, export
 from specsift.cli.extract import extract
 from specsift.cli.find import find
 from specsift.version import __version__
@@ -16,7 +18,8 @@ _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXI
 
 
 @click.group(
-    commands=[compare, extract, find], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[changes, export, forget, join, part, compare, extract, find],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message="specsift %(version)s")
 def specsift() -> None:

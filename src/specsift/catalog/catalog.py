@@ -1,0 +1,192 @@
+"""The catalogue as its callers see it."""
+
+import os
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import AbstractContextManager
+from datetime import date, datetime
+from itertools import islice
+from sqlite3 import Connection
+from typing import Self
+
+from specsift.catalog import entries, history, links, lookup, search, storing
+from specsift.catalog.clauses import Clauses, containing
+from specsift.catalog.entries import Observation, public_id
+from specsift.catalog.facts import TEXT, text_key
+from specsift.catalog.file import Access, File, stamp
+from specsift.catalog.keys import KnownKeys
+from specsift.catalog.merging import merge
+from specsift.catalog.query import AllOf, Among, ChangedSince, Condition, Fact, Mentions, Selection
+from specsift.catalog.revision import is_empty
+from specsift.catalog.since import moment_of
+from specsift.catalog.where import parse_where
+from specsift.catalog.wrappers import Wrappers
+from specsift.errors import UsageError
+from specsift.knowledge.domain import Domain, load_domain
+from specsift.records import Change, Merged
+
+
+class Catalog:
+    """An open catalogue. Use it in a `with` block, and from one thread at a time.
+
+    Only the access "create" makes a file. Raises `UsageError` for a file that is missing, newer
+    or no catalogue, and leaves that file as it is. Any method may raise `CatalogError`.
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str], access: Access = "read", domain: Domain | None = None
+    ) -> None:
+        self._domain = domain or load_domain()
+        self._units = self._domain.units
+        self._file = File(path, access)
+        self.wrappers = Wrappers(self._file)
+        self.keys = KnownKeys(self._file)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Release the file."""
+        self._file.close()
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """A block whose writes reach the disk together or not at all. Other writers wait."""
+        return self._file.writing()
+
+    def store(self, reading: Observation, crawl: str | None = None) -> str | None:
+        """Add or update a source, and give its product's id; None if there was no product.
+
+        `crawl` names the crawl that met it, for `mark_unseen`. That counts even for a page that
+        gave nothing.
+        """
+        with self._file.writing() as db:
+            if is_empty(reading):
+                self.mark_seen(reading.origin, crawl)
+                return None
+            number = storing.store(db, reading, self._units)
+            storing.sight(db, [number], crawl)
+            return public_id(links.product_of(db, number))
+
+    def mark_seen(self, address: str, crawl: str | None) -> None:
+        """Note that a crawl met an address, though it could not read the page."""
+        with self._file.writing() as db:
+            storing.sight(db, entries.at_address(db, address), crawl)
+
+    def mark_gone(self, address: str) -> None:
+        """Mark what was last read at an address as vanished, as when its server answers 404."""
+        with self._file.writing() as db:
+            for number in entries.at_address(db, address):
+                (entry,) = entries.load(db, "id", number, specs=False)
+                if address in (entry.place, entry.origin) and not entry.vanished_at:
+                    storing.vanish(db, entry, stamp(), self._units)
+
+    def mark_unseen(self, crawl: str, started: datetime) -> int:
+        """Mark as vanished what earlier runs of a crawl met, and no crawl has since `started`.
+
+        Call it only after a run that reached its end. Gives the number of sources marked.
+        """
+        with self._file.writing() as db:
+            unseen, now = storing.unseen(db, crawl, stamp(started)), stamp()
+            for number in unseen:
+                storing.vanish(db, entries.load(db, "id", number, specs=False)[0], now, self._units)
+            return len(unseen)
+
+    def products(self, selection: Selection | None = None) -> Generator[Merged, None, None]:
+        """The products selected, oldest first, one at a time. A mistake is raised at once."""
+        selection = selection or Selection()
+        return self._products(self.condition(selection), selection.limit)
+
+    def count(self, selection: Selection | None = None) -> int:
+        """How many products are selected."""
+        selection = selection or Selection()
+        with self._file.reading() as db:
+            found = search.matching(db, self.condition(selection))
+            return sum(1 for _ in islice(found, selection.limit))
+
+    def product(self, name: str) -> Merged:
+        """The product with this id, name, part number or GTIN.
+
+        Raises `UsageError`, naming the nearest products, if there is none or there are several.
+        """
+        with self._file.reading() as db:
+            return self._merged(db, lookup.only(db, name))
+
+    def named(self, name: str) -> list[Merged]:
+        """As `product`, but all that fit, which may be none."""
+        with self._file.reading() as db:
+            return [self._merged(db, number) for number in lookup.named(db, name)]
+
+    def condition(self, selection: Selection) -> Condition:
+        """The typed query that a selection stands for."""
+        parts: list[Condition] = []
+        if selection.names:
+            with self._file.reading() as db:
+                parts.append(Among(tuple(lookup.only(db, name) for name in selection.names)))
+        if isinstance(selection.where, str):
+            with self._file.reading() as db:
+                parts.append(parse_where(selection.where, Clauses(db, self._domain).meaning))
+        elif selection.where:
+            parts.append(selection.where)
+        if selection.brand is not None:
+            parts.append(Fact(":brand", "=", TEXT, text_key(":brand", selection.brand)))
+        if selection.text is not None:
+            parts.append(Mentions(selection.text))
+        if selection.since is not None:
+            parts.append(ChangedSince(stamp(moment_of(selection.since))))
+        if selection.category is not None:
+            parts.append(containing(":category", selection.category))
+        return AllOf(tuple(parts))
+
+    def changes(
+        self, since: str | date | None = None, product: str | None = None
+    ) -> Generator[Change, None, None]:
+        """What happened from a time on, oldest first, to one product or to all."""
+        start = "" if since is None else stamp(moment_of(since))
+        with self._file.reading() as db:
+            return self._changes(start, None if product is None else lookup.only(db, product))
+
+    def join(self, names: Sequence[str]) -> Merged:
+        """Make several products one, whatever later readings say. Each id still leads to it."""
+        with self._file.writing() as db:
+            products = {lookup.only(db, name) for name in names}
+            if len(names) < 2:
+                raise UsageError("there is nothing to join; name two products or more")
+            home = links.join(db, products)
+            storing.reindex(db, products, self._units)
+            return self._merged(db, home)
+
+    def part(self, sources: Sequence[str]) -> tuple[Merged, Merged]:
+        """Take sources, by their ids, out of their product for good. Gives them and the rest."""
+        with self._file.writing() as db:
+            leaving = lookup.leaving(db, sources)
+            products = links.part(db, leaving)
+            storing.reindex(db, products, self._units)
+            return self._merged(db, products[0]), self._merged(db, products[1])
+
+    def forget(self, names: Iterable[str]) -> list[Merged]:
+        """Delete products with their sources and history, and give them as they were."""
+        with self._file.writing() as db:
+            numbers = dict.fromkeys(lookup.only(db, name) for name in names)
+            products = [self._merged(db, number) for number in numbers]
+            for number in numbers:
+                storing.forget(db, number)
+            return products
+
+    def sources_at(self, address: str) -> list[str]:
+        """The ids of the sources that were met under an address."""
+        with self._file.reading() as db:
+            return list(map(public_id, entries.at_address(db, address)))
+
+    def _products(self, condition: Condition, limit: int | None) -> Generator[Merged, None, None]:
+        with self._file.reading() as db:
+            for number in islice(search.matching(db, condition), limit):
+                yield self._merged(db, number)
+
+    def _changes(self, since: str, product: int | None) -> Generator[Change, None, None]:
+        with self._file.reading() as db:
+            yield from history.changes(db, since, product)
+
+    def _merged(self, db: Connection, product: int) -> Merged:
+        return merge(entries.load(db, "product", product), self._units)

@@ -1,0 +1,163 @@
+"""What the catalogue keeps of one source, and its rows in the file."""
+
+import re
+from decimal import Decimal, InvalidOperation
+from sqlite3 import Connection
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from specsift.records import Parsed, Product, Spec, Variant
+
+Kind = Literal["page", "found", "listed", "row"]
+
+#: The fields of a record that describe its product in one string each.
+FIELDS = (
+    *("language", "name", "brand", "sku", "mpn", "gtin"),
+    *("price", "currency", "availability", "category", "image", "description"),
+)
+_OWN = (
+    *("product", "kind", "site", "is_maker", "place", "origin", "digest", "model"),
+    *("priced_at", "first_read_at", "read_at", "vanished_at"),
+)
+_RECORDED = ("source", "url", *FIELDS)
+_COLUMNS = ", ".join((*_OWN, *_RECORDED, "variants"))
+_MARKS = ", ".join("?" * (len(_OWN) + len(_RECORDED) + 1))
+# SQLite's integers end at 19 digits.
+_ID = re.compile(r"[pP]([1-9][0-9]{0,17})")
+
+_encode = msgspec.json.Encoder().encode
+_decode_parsed = msgspec.json.Decoder(Parsed).decode
+_decode_variants = msgspec.json.Decoder(tuple[Variant, ...]).decode
+
+
+class Observation(Struct, frozen=True, kw_only=True):
+    """A record to store, with where it comes from.
+
+    `place` is the address that the page goes by and `origin` the one that it was read from, each
+    in a form that all its spellings share. `site` names the seller.
+    """
+
+    record: Product
+    kind: Kind = "page"
+    place: str
+    origin: str
+    site: str | None = None
+    is_maker: bool = False
+    model: str | None = None
+
+
+class Entry(Observation, frozen=True, kw_only=True):
+    """All that is known from one source. `id` is 0 until it is saved."""
+
+    id: int = 0
+    product: int = 0
+    digest: bytes | None = None
+    priced_at: str | None = None
+    first_read_at: str
+    read_at: str
+    vanished_at: str | None = None
+
+
+def public_id(number: int) -> str:
+    """The id by which users know a source, and the product of which it is the oldest."""
+    return f"p{number}"
+
+
+def number_of(text: str) -> int | None:
+    """The number in a public id; None if the text is no id."""
+    match = _ID.fullmatch(text.strip())
+    return int(match[1]) if match else None
+
+
+def amount_of(price: str | None) -> Decimal | None:
+    """The number in a record's price."""
+    try:
+        amount = Decimal(price or "")
+    except InvalidOperation:
+        return None
+    return amount if amount.is_finite() else None
+
+
+def load(db: Connection, column: str, value: object, *, specs: bool = True) -> list[Entry]:
+    """The entries with this `id`, `product` or `digest`, oldest first."""
+    sql = f"SELECT id, {_COLUMNS} FROM sources WHERE {column} = ? ORDER BY id"
+    rows = db.execute(sql, (value,)).fetchall()
+    return [_entry(row, _specs(db, row[0]) if specs else ()) for row in rows]
+
+
+def at_address(db: Connection, address: str, limit: int = -1) -> list[int]:
+    """The sources that were met under an address, newest first."""
+    sql = "SELECT source FROM addresses WHERE address = ? ORDER BY source DESC LIMIT ?"
+    return [number for (number,) in db.execute(sql, (address, limit))]
+
+
+def insert(db: Connection, entry: Entry) -> int:
+    """Save a new entry as a product of its own, and give its id."""
+    number = db.execute(
+        f"INSERT INTO sources ({_COLUMNS}) VALUES ({_MARKS})", _row(entry)
+    ).lastrowid
+    assert number
+    db.execute("UPDATE sources SET product = id WHERE id = ?", (number,))
+    _insert_specs(db, number, entry.record.specs)
+    return number
+
+
+def update(db: Connection, old: Entry, new: Entry) -> None:
+    """Write what differs."""
+    names = (*_OWN, *_RECORDED, "variants")
+    changed = {
+        n: now for n, was, now in zip(names, _row(old), _row(new), strict=True) if was != now
+    }
+    if changed:
+        columns = ", ".join(f"{name} = ?" for name in changed)
+        db.execute(f"UPDATE sources SET {columns} WHERE id = ?", (*changed.values(), old.id))
+    if old.record.specs != new.record.specs:
+        db.execute("DELETE FROM specs WHERE source = ?", (old.id,))
+        _insert_specs(db, old.id, new.record.specs)
+
+
+def _row(entry: Entry) -> list[object]:
+    record = entry.record
+    variants = _encode(record.variants).decode() if record.variants else None
+    own = [getattr(entry, name) for name in _OWN]
+    return [*own, *[getattr(record, name) for name in _RECORDED], variants]
+
+
+def _entry(row: tuple[Any, ...], specs: tuple[Spec, ...]) -> Entry:
+    own = dict(zip(_OWN, row[1:], strict=False))
+    recorded = dict(zip(_RECORDED, row[1 + len(_OWN) :], strict=False))
+    own["is_maker"] = bool(own["is_maker"])
+    variants = _decode_variants(row[-1]) if row[-1] else ()
+    return Entry(id=row[0], record=Product(**recorded, variants=variants, specs=specs), **own)
+
+
+def _insert_specs(db: Connection, source: int, specs: tuple[Spec, ...]) -> None:
+    rows = [
+        (source, n, s.key, s.value, s.group, s.attribute, parsed, s.origin, s.where, s.confidence)
+        for n, s in enumerate(specs)
+        for parsed in [s.parsed and _encode(s.parsed).decode()]
+    ]
+    db.executemany("INSERT INTO specs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def _specs(db: Connection, source: int) -> tuple[Spec, ...]:
+    rows = db.execute(
+        "SELECT key, value, heading, attribute, parsed, origin, location, confidence"
+        " FROM specs WHERE source = ? ORDER BY position",
+        (source,),
+    )
+    return tuple(
+        Spec(
+            key=key,
+            value=value,
+            group=group,
+            attribute=attribute,
+            parsed=parsed and _decode_parsed(parsed),
+            origin=origin,
+            where=where,
+            confidence=confidence,
+        )
+        for key, value, group, attribute, parsed, origin, where, confidence in rows
+    )

@@ -1,0 +1,153 @@
+"""The tables that products are found by, derived from their sources."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from sqlite3 import Connection
+
+from specsift.catalog import merging
+from specsift.catalog.agreement import Value, values_of
+from specsift.catalog.entries import Entry, amount_of
+from specsift.catalog.identity import brand_key, gtin_key
+from specsift.knowledge.units import Units
+from specsift.normalize.terms import fold_name
+from specsift.records import Boolean, Dimensions, Quantity, Range, Spec
+
+COUNT, BOOLEAN, SIDES, TEXT = ":count", ":boolean", ":sides", ":text"
+NO_CURRENCY = ":money"
+
+# Attribute, unit, value, the end of a range, and words.
+_Fact = tuple[str, str, float | str, float | None, str | None]
+
+# Nobody asks for a longer text to be equal, and indexes stay small.
+_KEY_CHARS = 80
+# Descriptions say what a product is at their start, and end in terms of delivery.
+_DESCRIPTION_CHARS = 500
+_OFFER = (":price", ":availability", ":in_stock")
+# In scripts without spaces each character is a word, and "X100" is two, as "X-100" is.
+_UNSPACED = "\u0e00-\u0e7f\u2e80-\u9fff\uac00-\ud7af"
+_WORD = re.compile(rf"\d+|[^\W\d_{_UNSPACED}]+|[^\W_]")
+_ASCII_WORD = re.compile(r"[a-z]+|[0-9]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def spaced(text: str) -> str:
+    """The words of a text, folded and set off by single spaces."""
+    if text.isascii():
+        return " ".join(_ASCII_WORD.findall(text.lower()))
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text.replace("™", " ")).casefold())
+    return " ".join(_WORD.findall(unicodedata.normalize("NFC", bare)))
+
+
+def text_key(attribute: str, text: str) -> str:
+    """What equal texts of an attribute share."""
+    if attribute == ":gtin":
+        return gtin_key(text) or text
+    return (brand_key(text) if attribute == ":brand" else "") or fold_name(text[:_KEY_CHARS])
+
+
+def measured(value: float, unit: str | None, units: Units) -> tuple[str, float]:
+    """The reference unit, and the value in it."""
+    if not unit or not units.dimension(unit):
+        return unit or COUNT, float(value)
+    base = units.base(unit)
+    return base, units.convert(value, unit, base)
+
+
+def sides_key(sides: Dimensions, units: Units) -> str:
+    """What equal dimensions share, in any order and unit."""
+    return "x".join(f"{measured(side, sides.unit, units)[1]:.5g}" for side in sorted(sides.values))
+
+
+def index(db: Connection, product: int, members: Sequence[Entry], units: Units) -> None:
+    """Enter a product that is not in the tables."""
+    members = merging.ranked(members)
+    specs = [spec for _, spec in merging.chosen_specs(members)]
+    variants = next((entry.record.variants for entry in members if entry.record.variants), ())
+    specs += [spec for variant in variants for spec in variant.specs]
+    name, brand, gtin = (merging.first(members, field) for field in ("name", "brand", "gtin"))
+    row = product, name, brand, gtin, merging.vanished_at(members)
+    db.execute("INSERT INTO products VALUES (?, ?, ?, ?, ?)", row)
+    words = [spaced(spec.value) for spec in specs]
+    stated = [fact for pair in zip(specs, words, strict=True) for fact in _stated(*pair, units)]
+    _insert(db, product, [*_fields(members), *_offers(members), *stated])
+    names = [
+        getattr(entry.record, field)
+        for entry in members
+        for field in ("brand", "name", "mpn", "sku", "gtin")
+    ]
+    names += [text for variant in variants for text in (variant.name, variant.mpn, variant.sku)]
+    about = [entry.record.category or "" for entry in members]
+    about.append((merging.first(members, "description") or "")[:_DESCRIPTION_CHARS])
+    title = spaced(" ".join(dict.fromkeys(filter(None, names))))
+    body = " ".join([spaced(" ".join(about)), *words])
+    db.execute("INSERT INTO search (rowid, names, body) VALUES (?, ?, ?)", (product, title, body))
+
+
+def remove(db: Connection, product: int) -> None:
+    """Take a product out of the tables."""
+    if db.execute("DELETE FROM products WHERE id = ?", (product,)).rowcount:
+        db.execute("DELETE FROM facts WHERE product = ?", (product,))
+        db.execute("DELETE FROM search WHERE rowid = ?", (product,))
+
+
+def reprice(db: Connection, product: int, members: Sequence[Entry]) -> None:
+    """Renew a product's prices and stock alone, which is all that most readings change."""
+    db.execute("DELETE FROM facts WHERE product = ? AND attribute IN (?, ?, ?)", (product, *_OFFER))
+    _insert(db, product, list(_offers(members)))
+
+
+def _insert(db: Connection, product: int, facts: list[_Fact]) -> None:
+    db.executemany(
+        "INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        " up_to = max(coalesce(up_to, excluded.up_to), coalesce(excluded.up_to, up_to)),"
+        " words = coalesce(words || '; ' || excluded.words, words, excluded.words)",
+        [(product, *fact) for fact in facts],
+    )
+
+
+def _fields(members: Sequence[Entry]) -> Iterator[_Fact]:
+    texts = {(":site", entry.site) for entry in members}
+    for field in "name", "brand", "category", "sku", "mpn", "gtin":
+        texts |= {(f":{field}", getattr(entry.record, field)) for entry in members}
+    for name, text in texts:
+        if text:
+            yield name, TEXT, text_key(name, text), None, spaced(text)
+    yield ":vanished", BOOLEAN, bool(merging.vanished_at(members)), None, None
+
+
+def _offers(members: Sequence[Entry]) -> Iterator[_Fact]:
+    records = [entry.record for entry in members if not entry.vanished_at]
+    for record in records:
+        others = [(variant.price, variant.currency) for variant in record.variants]
+        for price, currency in (record.price, None), *others:
+            if (amount := amount_of(price)) is not None:
+                unit = currency or record.currency or NO_CURRENCY
+                yield ":price", unit, float(amount), None, None
+    if states := {record.availability for record in records if record.availability}:
+        yield from ((":availability", TEXT, state.lower(), None, None) for state in states)
+        yield ":in_stock", BOOLEAN, "InStock" in states, None, None
+
+
+def _stated(spec: Spec, words: str, units: Units) -> Iterator[_Fact]:
+    """The facts of one pair. The first holds its words."""
+    name, own = merging.attribute(spec), words or None
+    for value in values_of(spec):
+        for unit, number, up_to in _points(name, value, units):
+            yield name, unit, number, up_to, own
+            own = None
+
+
+def _points(name: str, value: Value, units: Units) -> list[tuple[str, float | str, float | None]]:
+    match value:
+        case str():
+            return [(TEXT, text_key(name, value), None)]
+        case Quantity():
+            return [(*measured(value.value, value.unit, units), None)]
+        case Range():
+            ends = sorted(measured(end, value.unit, units) for end in (value.min, value.max))
+            return [(*ends[0], ends[1][1]), (*ends[1], None)]
+        case Boolean():
+            return [(BOOLEAN, value.value, None)]
+        case Dimensions():
+            return [(SIDES, sides_key(value, units), None)]

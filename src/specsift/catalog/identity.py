@@ -1,0 +1,253 @@
+"""Whether two sources describe the same product. Where in doubt, they do not."""
+
+import re
+from collections.abc import Container
+from enum import IntEnum
+from functools import cached_property, lru_cache
+
+from specsift.catalog.entries import Entry, amount_of
+from specsift.knowledge import words
+from specsift.normalize.codes import is_code_like, is_filler, is_mixed, listed
+from specsift.normalize.identifiers import parse_gtin
+from specsift.normalize.names import Fit, ModelName
+from specsift.normalize.terms import fold_name, spelt, terms_of, words_in
+
+# Less is a shop's own counter. The shortest GTIN, of eight digits, may begin with a zero.
+_GTIN_DIGITS = 7
+# What people type to fill a required field, less its check digit.
+_FILLER_NUMBER = re.compile(r"(\d)\1*|\d0*|0?1234(?:5(?:6(?:7(?:8(?:9\d*)?)?)?)?)?")
+# GS1 leaves these to each shop for its own use: 020-029, 040-049 and 200-299 of thirteen digits.
+_IN_STORE = re.compile(r"0(?:0[24]|2)")
+_HOST = re.compile(r"([^.]{1,63})(?:\.(?:com?|net|org|or|ne|ac)(?=\...$))?\.[^.\d]+$")
+# Shorter part numbers recur within one brand.
+_MPN_LENGTH = 4
+# Shops' prices for one product seldom differ so much. Those of a machine and its spare part do.
+_PRICE_RATIO = 2.5
+# A longer name is a list of keywords, and its model stands near the start.
+_NAME_CHARS = 200
+_CODES = 4
+
+
+class Link(IntEnum):
+    """The evidence that two sources are one product's, weakest first."""
+
+    NONE = 0
+    NAME = 1
+    NUMBER = 2
+    GTIN = 3
+    HAND = 4
+
+
+def gtin_key(text: str | None) -> str | None:
+    """A GTIN in fourteen digits, however it was padded; None for a placeholder."""
+    digits = (text or "").strip().replace(" ", "").replace("-", "").lstrip("0")
+    if len(digits) < _GTIN_DIGITS or _FILLER_NUMBER.fullmatch(digits[:-1]):
+        return None
+    return parse_gtin(digits.zfill(14))
+
+
+@lru_cache(maxsize=4096)
+def brand_key(brand: str | None) -> str:
+    """What the spellings of a brand share, with or without `GmbH`; empty for `Unbranded`."""
+    forms = words.terms("sites", "makers", "forms")
+    key = fold_name(
+        " ".join(word for word in (brand or "").split() if words.packed(word) not in forms)
+    )
+    return "" if key in _listed("nameless") else key
+
+
+@lru_cache(maxsize=4096)
+def site_name(site: str | None) -> str:
+    """The name that a host goes by: `orla` for `shop.orla.co.uk`. A file has none."""
+    found = _HOST.search(site or "") if site and "/" not in site and "\\" not in site else None
+    return fold_name(found[1]) if found else ""
+
+
+def is_makers(entry: Entry, brands: Container[str]) -> bool:
+    """Whether a source is the maker's own: `find` led to it, or its host bears the brand."""
+    return entry.is_maker or (bool(name := site_name(entry.site)) and name in brands)
+
+
+class Identity:
+    """The brand, numbers and name of one source, folded for comparison."""
+
+    def __init__(self, entry: Entry) -> None:
+        record = entry.record
+        self.entry = entry
+        self.gtin = gtin_key(record.gtin)
+        self.brand = brand_key(record.brand)
+        self.sku = fold_name(record.sku or "")
+        mpn = fold_name(record.mpn or "")
+        is_number = len(mpn) >= _MPN_LENGTH and any(map(str.isdecimal, mpn))
+        self.mpn = mpn if is_number and not _FILLER_NUMBER.fullmatch(mpn) else ""
+        self.title = (record.name or "")[:_NAME_CHARS]
+        self._terms = words_in(terms_of(self.title))
+        self.words = list(map(spelt, self._terms))
+        # Makers seldom state their own brand, and shops often leave it to the name's first word.
+        presumed = {site_name(entry.site), *self.words[:1]} - {""}
+        self._brands = {self.brand} if self.brand else presumed
+
+    def labels(self) -> set[str]:
+        """All that a user may look this source up by. Sources that could link share one."""
+        record, name = self.entry.record, "".join(self.words)
+        bare = name.removeprefix(self.brand)
+        found = {name, bare, self.brand + bare, self.sku, fold_name(record.mpn or "")}
+        found |= {self.gtin or "", fold_name(self.entry.model or "")}
+        found |= {gtin_key(variant.gtin) or "" for variant in record.variants}
+        return found - {""} | self.links()
+
+    def links(self) -> set[str]:
+        """The labels under which the other sources of this product would stand."""
+        found = {
+            f"{brand}#{model}"
+            for brand in self._brands
+            for model in (*self._codes, self.mpn, "".join(sorted(self._telling(brand))))
+            if model
+        }
+        if self.gtin and not _IN_STORE.match(self.gtin):
+            found.add(self.gtin)
+        if self.entry.site and self.sku:
+            found.add(f"{self.entry.site}#{self.sku}")
+        return found
+
+    def link(self, other: "Identity") -> Link:
+        """The best evidence that the other source is of this product."""
+        if self.gtin and self.gtin == other.gtin and not _IN_STORE.match(self.gtin):
+            return Link.NONE if self.excludes(other, Link.GTIN) else Link.GTIN
+        if self._shares_number(other):
+            return Link.NONE if self.excludes(other, Link.NUMBER) else Link.NUMBER
+        is_named = self._shares_name(other) and not self.excludes(other, Link.NAME)
+        return Link.NAME if is_named else Link.NONE
+
+    def excludes(self, other: "Identity", evidence: Link) -> bool:
+        """Whether the two are surely different products, whatever third source links them."""
+        if evidence == Link.HAND:
+            return False
+        if (self.gtin and other.gtin and self.gtin != other.gtin) or self._is_sold_beside(other):
+            return True
+        if evidence == Link.GTIN:
+            is_foreign = self.brand and other.brand and self.brand != other.brand
+            return bool(is_foreign) and set(self.words).isdisjoint(other.words)
+        if self.mpn and other.mpn and self.mpn != other.mpn:
+            return True
+        if self._is_priced_apart(other) or self._is_accessory != other._is_accessory:
+            return True
+        if evidence == Link.NUMBER and self._shares_number(other):
+            return self._is_other_edition(other)
+        return self.names_sibling(other)
+
+    def names_sibling(self, other: "Identity") -> bool:
+        """Whether the names are those of two models, as `K100` is to `K200` and to `K100 Pro`."""
+        has_other_code = self._has_code_unknown_to(other) and other._has_code_unknown_to(self)
+        return has_other_code or self._is_other_colour(other) or self._is_other_edition(other)
+
+    @cached_property
+    def _codes(self) -> list[str]:
+        """The words with digits, each also with the one before, since `RX 450` is `RX450`."""
+        codes = []
+        for before, word in zip(["", *self.words], self.words, strict=False):
+            if word.isalpha() or _is_rating(word):
+                continue
+            if is_mixed(word):
+                codes.append(word)
+            if word[0].isdecimal() and before.isalpha():
+                codes.append(word if before in self._brands or is_filler(before) else before + word)
+        return codes[:_CODES]
+
+    @cached_property
+    def _is_accessory(self) -> bool:
+        return not listed("offshoots").isdisjoint(self.words)
+
+    def _telling(self, brand: str) -> list[str]:
+        """The name's words but for the brand's and those that say nothing of the model."""
+        own = {brand, *map(spelt, words_in(terms_of(self.entry.record.brand or "")))}
+        return [word for word in self.words if word not in own and not is_filler(word)]
+
+    def _is_sold_beside(self, other: "Identity") -> bool:
+        """A site has a page for each product, so two that differ are two products."""
+        one, two = self.entry, other.entry
+        if not one.site or one.site != two.site:
+            return False
+        is_one_sku = self.sku == other.sku and any(map(str.isdecimal, self.sku))
+        if self.words == other.words:
+            return not is_one_sku and not (self.gtin and self.gtin == other.gtin)
+        languages = one.record.language, two.record.language
+        is_translated = all(languages) and languages[0] != languages[1]
+        return not (is_translated and (is_one_sku or (self.gtin and self.gtin == other.gtin)))
+
+    def _common_brand(self, other: "Identity") -> str:
+        """The brand of both. Two first words alone prove nothing: they may be `Cordless`."""
+        sites = site_name(self.entry.site), site_name(other.entry.site)
+        borne = self._brands & other._brands & {self.brand, other.brand, *sites}
+        return min(borne, default="")
+
+    def _shares_number(self, other: "Identity") -> bool:
+        if self.entry.site and self.entry.site == other.entry.site and self.sku == other.sku != "":
+            return not self.entry.kind == other.entry.kind == "row"
+        if not self._common_brand(other):
+            return False
+        return (self.mpn == other.mpn != "") or self._bears(other) or other._bears(self)
+
+    def _bears(self, other: "Identity") -> bool:
+        """Whether this source, with no part number of its own, is named by the other's."""
+        if self.mpn or not is_mixed(other.mpn) or other.mpn not in "".join(self.words):
+            return False
+        number = ModelName(other.entry.record.mpn or "", other.entry.record.brand or "")
+        return number.fit(self.title) > Fit.OTHER and not self._is_other_kind(other)
+
+    def _shares_name(self, other: "Identity") -> bool:
+        """Whether one name is the other, perhaps with words that only describe."""
+        if not (brand := self._common_brand(other)):
+            return False
+        (short, few), (long, many) = sorted(
+            ((side, side._telling(brand)) for side in (self, other)),
+            key=lambda pair: len("".join(pair[1])),
+        )
+        if not few or self._is_other_kind(other):
+            return False
+        if "".join(few) == "".join(many) or sorted(few) == sorted(many):
+            has_code = any(map(is_code_like, short._terms))
+            return has_code or any(is_makers(side.entry, {brand}) for side in (self, other))
+        added = {word for word in many if word not in "".join(few)}
+        is_bundle = not added.isdisjoint(listed("carrying") | _listed("bundles"))
+        if is_bundle or not short._codes or not all(word in "".join(many) for word in few):
+            return False
+        return ModelName(short.title, short.entry.record.brand or brand).fit(long.title) > Fit.OTHER
+
+    def _is_other_kind(self, other: "Identity") -> bool:
+        """Whether one is a `K100 filter` and the other a `K100 kettle`, in one language."""
+        languages = {self.entry.record.language, other.entry.record.language} - {None}
+        mine, theirs = (listed("kinds").intersection(side.words) for side in (self, other))
+        return bool(len(languages) < 2 and mine and theirs and mine.isdisjoint(theirs))
+
+    def _is_other_edition(self, other: "Identity") -> bool:
+        """Whether a model's code has a suffix in one name that it lacks in the other."""
+        return any(
+            ModelName(code).fit(two.title) == Fit.OTHER
+            and ModelName(code).fit(one.title) > Fit.OTHER
+            for one, two in ((self, other), (other, self))
+            for code in one._codes[:1]
+        )
+
+    def _is_other_colour(self, other: "Identity") -> bool:
+        mine, theirs = (_listed("colours").intersection(side.words) for side in (self, other))
+        return bool(mine and theirs and mine != theirs)
+
+    def _has_code_unknown_to(self, other: "Identity") -> bool:
+        name = "".join(other.words)
+        return any(not word.isalpha() and word not in name for word in self.words)
+
+    def _is_priced_apart(self, other: "Identity") -> bool:
+        one, two = self.entry.record, other.entry.record
+        low, high = sorted((amount_of(one.price) or 0, amount_of(two.price) or 0))
+        return one.currency == two.currency and 0 < float(low) * _PRICE_RATIO < high
+
+
+def _is_rating(word: str) -> bool:
+    """Whether a word is a number with a unit, such as `64GB`."""
+    return word[0].isdecimal() and word.lstrip("0123456789.") in listed("units")
+
+
+@lru_cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(map(fold_name, words.terms("catalog", "names", name)))

@@ -1,0 +1,51 @@
+"""The keys that sites have shown, which add to the shipped pool."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from specsift.catalog.file import File
+from specsift.knowledge import fold_key
+
+
+class KnownKey(Struct, frozen=True):
+    """A folded key, the sites that showed it, and whether a user has confirmed it."""
+
+    key: str
+    sites: tuple[str, ...]
+    is_confirmed: bool
+
+
+class KnownKeys:
+    """One catalogue's pool of keys."""
+
+    def __init__(self, file: File) -> None:
+        self._file = file
+
+    def add(self, keys: Iterable[str], site: str, *, confirmed: bool = False) -> None:
+        """Note that a site showed these keys. A confirmation is never taken back by this."""
+        rows = [(key, site, confirmed) for key in set(map(fold_key, keys)) if key]
+        with self._file.writing() as db:
+            db.executemany(
+                "INSERT INTO known_keys VALUES (?, ?, ?)"
+                " ON CONFLICT DO UPDATE SET is_confirmed = 1 WHERE excluded.is_confirmed",
+                rows,
+            )
+
+    def remove(self, key: str) -> None:
+        """Take a key out of the pool."""
+        with self._file.writing() as db:
+            db.execute("DELETE FROM known_keys WHERE key = ?", (fold_key(key),))
+
+    def get(self, key: str) -> KnownKey | None:
+        """What is known of a key, in any spelling that folds alike."""
+        sql = "SELECT site, is_confirmed FROM known_keys WHERE key = ? ORDER BY site"
+        with self._file.reading() as db:
+            sites = dict(db.execute(sql, (fold_key(key),)))
+        return KnownKey(fold_key(key), tuple(sites), any(sites.values())) if sites else None
+
+    def trusted(self, sites: int) -> frozenset[str]:
+        """The keys that are confirmed, or that at least so many sites showed."""
+        sql = "SELECT key FROM known_keys GROUP BY key HAVING max(is_confirmed) OR count(*) >= ?"
+        with self._file.reading() as db:
+            return frozenset(key for (key,) in db.execute(sql, (sites,)))

@@ -1,0 +1,140 @@
+"""Which sources make one product: by their identities, and by what the user said."""
+
+from collections.abc import Collection, Iterable
+from itertools import product as pairs_of
+from sqlite3 import Connection
+
+from specsift.catalog import entries
+from specsift.catalog.entries import Entry
+from specsift.catalog.identity import Identity, Link
+
+# A label on more sources than this is a word such as "USB3". It bounds the work for each page.
+_MAX_BEARERS = 40
+
+Group = list[Identity]
+
+
+def label(db: Connection, identity: Identity) -> None:
+    """Make a source known under its present labels."""
+    number = identity.entry.id
+    db.execute("DELETE FROM labels WHERE source = ?", (number,))
+    db.executemany(
+        "INSERT INTO labels VALUES (?, ?)", [(text, number) for text in identity.labels()]
+    )
+
+
+def attach(db: Connection, identity: Identity) -> set[int]:
+    """Join a source's product with the others that it belongs to. Gives the products affected."""
+    home = product_of(db, identity.entry.id)
+    bearers = _bearers(db, identity)
+    by_hand = {product_of(db, other) for other in _corrected(db, identity.entry.id, True)}
+    links = dict.fromkeys(by_hand, Link.HAND)
+    for entry in bearers:
+        links[entry.product] = max(
+            links.get(entry.product, Link.NONE), identity.link(Identity(entry))
+        )
+    links.pop(home, None)
+    affected = {home}
+    for evidence in sorted(set(links.values()) - {Link.NONE}, reverse=True):
+        own = _group(db, home)
+        groups = {key: _group(db, key) for key, link in links.items() if link == evidence}
+        fitting = {key: g for key, g in groups.items() if not _clash(db, own, g, evidence)}
+        # Where the candidates exclude each other, as two colours do, nothing says which is meant.
+        rivals = pairs_of(fitting.values(), repeat=2)
+        if fitting and not any(a is not b and _clash(db, a, b, evidence) for a, b in rivals):
+            affected |= fitting.keys()
+            home = _unite(db, {home, *fitting})
+    return affected
+
+
+def regroup(db: Connection, product: int) -> set[int]:
+    """Take a product apart and link its sources afresh. Gives the products affected."""
+    members = entries.load(db, "product", product, specs=False)
+    db.execute("UPDATE sources SET product = id WHERE product = ?", (product,))
+    affected = {entry.id for entry in members}
+    for entry in members:  # what the user joined comes first, lest a weaker link stand in its way
+        if same := _corrected(db, entry.id, True):
+            _unite(db, {product_of(db, number) for number in (entry.id, *same)})
+    for entry in members:
+        affected |= attach(db, Identity(entry))
+    return affected
+
+
+def join(db: Connection, products: Collection[int]) -> int:
+    """Make several products one for good, and give its number."""
+    home = _unite(db, products)
+    members = members_of(db, home)
+    _correct(db, members, members, True)
+    return home
+
+
+def part(db: Connection, leaving: Collection[int]) -> tuple[int, int]:
+    """Make some of a product's sources a product of their own for good. Gives both."""
+    staying = set(members_of(db, product_of(db, min(leaving)))) - set(leaving)
+    _correct(db, leaving, staying, False)
+    _correct(db, leaving, leaving, True)
+    for group in leaving, staying:
+        db.executemany(
+            "UPDATE sources SET product = ? WHERE id = ?", [(min(group), n) for n in group]
+        )
+    return min(leaving), min(staying)
+
+
+def product_of(db: Connection, source: int) -> int:
+    """The product that a source belongs to; 0 if there is no such source."""
+    row = db.execute("SELECT product FROM sources WHERE id = ?", (source,)).fetchone()
+    return row[0] if row else 0
+
+
+def members_of(db: Connection, product: int) -> list[int]:
+    """A product's sources."""
+    return [
+        number for (number,) in db.execute("SELECT id FROM sources WHERE product = ?", (product,))
+    ]
+
+
+def _bearers(db: Connection, identity: Identity) -> list[Entry]:
+    """The other sites' sources that share a label, and this site's that share an identifier."""
+    numbers: set[int] = set()
+    entry = identity.entry
+    for text in identity.links():
+        is_identifier = text in (identity.gtin, f"{entry.site}#{identity.sku}")
+        rows = db.execute(
+            "SELECT id, site FROM labels JOIN sources ON id = labels.source WHERE label = ? LIMIT ?",
+            (text, _MAX_BEARERS + 1),
+        ).fetchall()
+        if len(rows) <= _MAX_BEARERS or text == identity.gtin:
+            numbers.update(n for n, site in rows if is_identifier or not site or site != entry.site)
+    numbers.discard(entry.id)
+    return [entries.load(db, "id", number, specs=False)[0] for number in sorted(numbers)]
+
+
+def _group(db: Connection, product: int) -> Group:
+    return list(map(Identity, entries.load(db, "product", product, specs=False)))
+
+
+def _clash(db: Connection, one: Group, other: Group, evidence: Link) -> bool:
+    """Whether any source of one product rules out any of the other's."""
+    one, other = sorted((one, other), key=len)
+    numbers = {identity.entry.id for identity in other}
+    if any(not numbers.isdisjoint(_corrected(db, i.entry.id, False)) for i in one):
+        return True
+    return any(a.excludes(b, evidence) for a, b in pairs_of(one, other))
+
+
+def _unite(db: Connection, products: Collection[int]) -> int:
+    home = min(products)
+    others = [(home, product) for product in products if product != home]
+    db.executemany("UPDATE sources SET product = ? WHERE product = ?", others)
+    return home
+
+
+def _corrected(db: Connection, source: int, is_same: bool) -> list[int]:
+    sql = "SELECT other FROM corrections WHERE source = ? AND is_same = ?"
+    return [other for (other,) in db.execute(sql, (source, is_same))]
+
+
+def _correct(db: Connection, some: Iterable[int], others: Iterable[int], is_same: bool) -> None:
+    pairs = [(a, b) for a, b in pairs_of(some, others) if a != b]
+    rows = [(*pair, is_same) for a, b in pairs for pair in ((a, b), (b, a))]
+    db.executemany("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?)", rows)

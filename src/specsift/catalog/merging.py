@@ -1,0 +1,161 @@
+"""Several sources to one product: the maker's word on what it is, each seller's on its price."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from msgspec.structs import asdict
+
+from specsift.catalog.agreement import agree
+from specsift.catalog.entries import FIELDS, Entry, amount_of, public_id
+from specsift.catalog.identity import brand_key, is_makers
+from specsift.knowledge import fold_key
+from specsift.knowledge.units import Units
+from specsift.records import Disagreement, Merged, Source, SourcedSpec, Spec
+
+_Statement = tuple[Entry, list[Spec]]
+
+
+def merge(members: Sequence[Entry], units: Units) -> Merged:
+    """The product of these sources."""
+    members = ranked(members)
+    lead, seller = members[0], _best_seller(members)
+    fields = {name: first(members, name) for name in FIELDS}
+    for name in "price", "currency", "availability":
+        fields[name] = getattr(seller.record, name) if seller else None
+    disputes = list(_disputes(members, units)) if len(members) > 1 else []
+    notes = [_note(statements) for _, statements in disputes]
+    if vanished := vanished_at(members):
+        notes.append(f"This product vanished on {vanished[:10]}.")
+    return Merged(
+        id=public_id(lead.product),
+        source=lead.record.source,
+        url=lead.record.url,
+        fetched_at=_time(max(entry.read_at for entry in members)),
+        variants=next((e.record.variants for e in members if e.record.variants), ()),
+        notes=tuple(notes),
+        specs=tuple(_sourced(entry, spec) for entry, spec in chosen_specs(members)),
+        sources=tuple(_source(entry, is_makers(entry, _brands(members))) for entry in members),
+        disagreements=tuple(
+            Disagreement(name, tuple(_sourced(e, spec) for e, specs in stated for spec in specs))
+            for name, stated in disputes
+        ),
+        vanished_at=_time(vanished),
+        **fields,  # type: ignore[arg-type]
+    )
+
+
+def ranked(members: Sequence[Entry]) -> list[Entry]:
+    """The most trusted source first: the maker's, then those still there, then the fullest."""
+    brands = _brands(members)
+    return sorted(
+        members,
+        key=lambda e: (
+            e.kind == "listed",
+            not e.is_maker,
+            not is_makers(e, brands),
+            bool(e.vanished_at),
+            -len(e.record.specs),
+            e.id,
+        ),
+    )
+
+
+def first(members: Sequence[Entry], field: str) -> str | None:
+    """A field, from the first source that has it."""
+    return next((value for entry in members if (value := getattr(entry.record, field))), None)
+
+
+def vanished_at(members: Sequence[Entry]) -> str | None:
+    """When the last source vanished, if all have."""
+    times = [entry.vanished_at or "" for entry in members]
+    return max(times) if all(times) else None
+
+
+def chosen_specs(members: Sequence[Entry]) -> Iterator[tuple[Entry, Spec]]:
+    """Each attribute as the first source to state it does."""
+    taken: set[str] = set()
+    for entry in members:
+        own = [spec for spec in entry.record.specs if not taken or attribute(spec) not in taken]
+        yield from ((entry, spec) for spec in own)
+        if entry is not members[-1]:
+            taken.update(map(attribute, own))
+
+
+def attribute(spec: Spec) -> str:
+    """The name under which a specification is merged and found."""
+    return spec.attribute or fold_key(spec.key).replace(" ", "_")
+
+
+def _brands(members: Sequence[Entry]) -> set[str]:
+    """The brands stated, or else the names' first words."""
+    stated = {brand_key(entry.record.brand) for entry in members} - {""}
+    return stated or {brand_key((e.record.name or "").partition(" ")[0]) for e in members}
+
+
+def _best_seller(members: Sequence[Entry]) -> Entry | None:
+    """The cheapest that has it in stock, among those with the most trusted one's currency."""
+    live = [entry for entry in members if not entry.vanished_at]
+    priced = [entry for entry in live if entry.record.price]
+    if not priced:
+        return next((entry for entry in live if entry.record.availability), None)
+    return min(
+        (entry for entry in priced if entry.record.currency == priced[0].record.currency),
+        key=lambda e: (e.record.availability == "OutOfStock", amount_of(e.record.price) or 0),
+    )
+
+
+def _disputes(members: Sequence[Entry], units: Units) -> Iterator[tuple[str, list[_Statement]]]:
+    stated: dict[str, dict[int, _Statement]] = {}
+    for entry in members:
+        for spec in entry.record.specs:
+            stated.setdefault(attribute(spec), {}).setdefault(entry.id, (entry, []))[1].append(spec)
+    stated.pop("sku", None)  # each seller has its own
+    for name, statements in stated.items():
+        (lead, taken), *others = statements.values()
+        dissent = [
+            (entry, specs)
+            for entry, specs in others
+            if not agree(taken, specs, units, _share_language(lead, entry))
+        ]
+        if dissent:
+            yield name, [(lead, taken), *dissent]
+
+
+def _share_language(one: Entry, other: Entry) -> bool:
+    return len({one.record.language, other.record.language} - {None}) < 2
+
+
+def _note(statements: list[_Statement]) -> str:
+    said = (
+        f"{' '.join(', '.join(s.value for s in specs).split())} ({e.site or e.record.source})"
+        for e, specs in statements
+    )
+    return f"Sources disagree on {statements[0][1][0].key}: {'; '.join(said)}."
+
+
+def _sourced(entry: Entry, spec: Spec) -> SourcedSpec:
+    return SourcedSpec(**asdict(spec), source_id=public_id(entry.id))
+
+
+def _source(entry: Entry, is_maker: bool) -> Source:
+    record = entry.record
+    return Source(
+        id=public_id(entry.id),
+        source=record.source,
+        url=record.url,
+        site=entry.site,
+        is_maker=is_maker,
+        name=record.name,
+        sku=record.sku,
+        price=record.price,
+        currency=record.currency,
+        availability=record.availability,
+        priced_at=_time(entry.priced_at),
+        first_read_at=datetime.fromisoformat(entry.first_read_at),
+        read_at=datetime.fromisoformat(entry.read_at),
+        vanished_at=_time(entry.vanished_at),
+    )
+
+
+def _time(stamp: str | None) -> datetime | None:
+    return datetime.fromisoformat(stamp) if stamp else None

@@ -1,0 +1,141 @@
+-- Times are UTC, as 2027-01-04T17:00:00.000000Z. Money is decimal text.
+
+-- One row for each page, listing entry or spreadsheet row. A number is never used twice.
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    product INTEGER NOT NULL,  -- the lowest id among the sources of the same product
+    kind TEXT NOT NULL,  -- page, found, listed or row
+    site TEXT,  -- the seller: a host, or a spreadsheet's file
+    is_maker INTEGER NOT NULL,  -- find has led to it
+    place TEXT NOT NULL,  -- the address that it goes by, normalised
+    origin TEXT NOT NULL,  -- the address that it was last read from, normalised
+    digest BLOB,  -- equal for copies of one page
+    model TEXT,  -- the name under which find met it
+    priced_at TEXT,
+    first_read_at TEXT NOT NULL,
+    read_at TEXT NOT NULL,
+    vanished_at TEXT,
+    source TEXT NOT NULL,
+    url TEXT,
+    language TEXT,
+    name TEXT,
+    brand TEXT,
+    sku TEXT,
+    mpn TEXT,
+    gtin TEXT,
+    price TEXT,
+    currency TEXT,
+    availability TEXT,
+    category TEXT,
+    image TEXT,
+    description TEXT,
+    variants TEXT  -- JSON, as in a record
+);
+CREATE INDEX sources_by_product ON sources (product);
+CREATE INDEX sources_by_digest ON sources (digest) WHERE digest IS NOT NULL;
+
+-- Every address under which a source has been met.
+CREATE TABLE addresses (
+    address TEXT NOT NULL,
+    source INTEGER NOT NULL,
+    PRIMARY KEY (address, source)
+) WITHOUT ROWID;
+CREATE INDEX addresses_by_source ON addresses (source);
+
+CREATE TABLE specs (
+    source INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    heading TEXT,  -- a record's "group"
+    attribute TEXT,
+    parsed TEXT,  -- JSON, as in a record
+    origin TEXT NOT NULL,
+    location TEXT,  -- a record's "where"
+    confidence REAL NOT NULL,
+    PRIMARY KEY (source, position)
+) WITHOUT ROWID;
+
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY,
+    source INTEGER NOT NULL,
+    at TEXT NOT NULL,
+    kind TEXT NOT NULL,  -- new, price, availability, spec, vanished or returned
+    key TEXT,
+    old TEXT,
+    new TEXT,
+    old_currency TEXT,
+    currency TEXT
+);
+CREATE INDEX history_by_time ON history (at);
+CREATE INDEX history_by_source ON history (source, at);
+
+-- What the user said of two sources. Each pair stands here both ways round.
+CREATE TABLE corrections (
+    source INTEGER NOT NULL,
+    other INTEGER NOT NULL,
+    is_same INTEGER NOT NULL,
+    PRIMARY KEY (source, other)
+) WITHOUT ROWID;
+
+-- When each crawl last met a source.
+CREATE TABLE sightings (
+    source INTEGER NOT NULL,
+    crawl TEXT NOT NULL,
+    at TEXT NOT NULL,
+    PRIMARY KEY (source, crawl)
+) WITHOUT ROWID;
+CREATE INDEX sightings_by_crawl ON sightings (crawl, at);
+
+CREATE TABLE wrappers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    site TEXT NOT NULL,
+    text TEXT NOT NULL,
+    state TEXT NOT NULL,  -- active, broken or retired
+    uses INTEGER NOT NULL DEFAULT 0,
+    misses INTEGER NOT NULL DEFAULT 0,
+    created_at TEXT NOT NULL,
+    used_at TEXT
+);
+CREATE INDEX wrappers_by_site ON wrappers (site);
+
+CREATE TABLE known_keys (
+    key TEXT NOT NULL,
+    site TEXT NOT NULL,
+    is_confirmed INTEGER NOT NULL,
+    PRIMARY KEY (key, site)
+) WITHOUT ROWID;
+
+-- The tables from here on are derived from those above, to find things by.
+
+CREATE TABLE products (
+    id INTEGER PRIMARY KEY,
+    name TEXT,
+    brand TEXT,
+    gtin TEXT,
+    vanished_at TEXT
+);
+
+-- A source's identifiers, names and model codes, folded.
+CREATE TABLE labels (
+    label TEXT NOT NULL,
+    source INTEGER NOT NULL,
+    PRIMARY KEY (label, source)
+) WITHOUT ROWID;
+CREATE INDEX labels_by_source ON labels (source);
+
+-- The values of each merged product.
+CREATE TABLE facts (
+    product INTEGER NOT NULL,
+    attribute TEXT NOT NULL,  -- fields such as :brand and :price begin with a colon
+    unit TEXT NOT NULL,  -- a reference unit, a currency, or :count, :boolean, :sides or :text
+    value NOT NULL,  -- a number, or folded text
+    up_to REAL,  -- the upper end, if value begins a range
+    words TEXT,
+    PRIMARY KEY (product, attribute, unit, value)
+) WITHOUT ROWID;
+CREATE INDEX facts_by_value ON facts (attribute, unit, value);
+CREATE INDEX facts_by_range ON facts (attribute, unit, value, up_to) WHERE up_to IS NOT NULL;
+
+-- The words of each product, whose id is the rowid.
+CREATE VIRTUAL TABLE search USING fts5 (names, body, columnsize = 0);

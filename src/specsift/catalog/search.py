@@ -1,0 +1,145 @@
+"""A typed query to SQL. Whatever a user typed travels as a bound parameter."""
+
+from collections.abc import Iterator
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from specsift.catalog.facts import BOOLEAN, spaced
+from specsift.catalog.query import AllOf, Among, AnyOf, ChangedSince, Condition, Fact, Mentions, Not
+
+# A condition with fewer matches than this leads the search. With more, a walk through the
+# products meets them soon enough, and needs no memory.
+_NARROW = 1000
+# From this length a word also finds those that begin with it, such as its plural.
+_STEM_LETTERS = 4
+
+
+class _Sql(NamedTuple):
+    text: str
+    parameters: tuple[object, ...]
+
+
+def matching(db: Connection, condition: Condition) -> Iterator[int]:
+    """The numbers of the products that meet a condition, oldest first."""
+    few = _candidates(db, condition)
+    test = _test(condition if few is None else AllOf((Among(tuple(few)), condition)))
+    rows = db.execute(f"SELECT id FROM products p WHERE {test.text} ORDER BY id", test.parameters)
+    return (number for (number,) in rows)
+
+
+def attributes_in(db: Connection) -> list[str]:
+    """All attributes that some product has, found by leaps through the index."""
+    found = [""]
+    sql = "SELECT min(attribute) FROM facts WHERE attribute > ?"
+    while name := db.execute(sql, (found[-1],)).fetchone()[0]:
+        found.append(name)
+    return found[1:]
+
+
+def units_of(db: Connection, attribute: str) -> list[str]:
+    """The units in which an attribute's values are held; none if no product has it."""
+    found = [""]
+    sql = "SELECT min(unit) FROM facts WHERE attribute = ? AND unit > ?"
+    while unit := db.execute(sql, (attribute, found[-1])).fetchone()[0]:
+        found.append(unit)
+    return found[1:]
+
+
+def _candidates(db: Connection, condition: Condition) -> set[int] | None:
+    """A few products that include all matches, if an index yields so few."""
+    match condition:
+        case Not():
+            return None
+        case Among(numbers):
+            return set(numbers)
+        case AllOf(parts):
+            return next((few for p in parts if (few := _candidates(db, p)) is not None), None)
+        case AnyOf(parts):
+            found = [_candidates(db, part) for part in parts]
+            return None if None in found else set().union(*filter(None, found))
+    select = _select(condition)
+    rows = db.execute(f"{select.text} LIMIT {_NARROW}", select.parameters).fetchall()
+    return {number for (number,) in rows} if len(rows) < _NARROW else None
+
+
+def _select(condition: Fact | Mentions | ChangedSince) -> _Sql:
+    """The products that meet a simple condition, from its index."""
+    match condition:
+        case Mentions():
+            return _Sql("SELECT rowid FROM search WHERE search MATCH ?", (_match(condition),))
+        case ChangedSince(stamp):
+            joined = "history h CROSS JOIN sources s ON s.id = h.source"
+            return _Sql(f"SELECT s.product FROM {joined} WHERE h.at >= ?", (stamp,))
+    tests = _fact_tests(condition)
+    selects = [f"SELECT product FROM facts WHERE {test.text}" for test in tests]
+    return _joined(" UNION ALL ", selects, tests)
+
+
+def _test(condition: Condition) -> _Sql:
+    """Whether the product `p` meets a condition."""
+    match condition:
+        case Not(part):
+            test = _test(part)
+            return _Sql(f"NOT {test.text}", test.parameters)
+        case AllOf(()) | AnyOf(()):
+            return _Sql("1" if isinstance(condition, AllOf) else "0", ())
+        case AllOf(parts) | AnyOf(parts):
+            tests = list(map(_test, parts))
+            word = " AND " if isinstance(condition, AllOf) else " OR "
+            test = _joined(word, [test.text for test in tests], tests)
+            return _Sql(f"({test.text})", test.parameters)
+        case Among(numbers):
+            return _Sql("p.id IN (SELECT value FROM json_each(?))", (str(list(numbers)),))
+        case Mentions():
+            select = _select(condition)
+            return _Sql(f"+p.id IN ({select.text})", select.parameters)
+        case ChangedSince(stamp):
+            joined = "sources s CROSS JOIN history h ON h.source = s.id"
+            return _Sql(
+                f"EXISTS (SELECT 1 FROM {joined} WHERE s.product = p.id AND h.at >= ?)", (stamp,)
+            )
+    tests = _fact_tests(condition)
+    # The plus keeps SQLite from searching the index of all values once for each product.
+    own = [test.text.replace("unit =", "+unit =") for test in tests]
+    test = _joined(
+        " OR ", [f"EXISTS (SELECT 1 FROM facts WHERE product = p.id AND {t})" for t in own], tests
+    )
+    return _Sql(f"({test.text})", test.parameters)
+
+
+def _fact_tests(fact: Fact) -> list[_Sql]:
+    """Tests on a row of `facts`, of which one must hold."""
+    name, measured = (fact.attribute,), (fact.attribute, fact.unit)
+    of_unit = "attribute = ? AND unit = ? AND"
+    match fact.operator:
+        case "stated":
+            return [_Sql("attribute = ?", name)]
+        case "affirmed":
+            return [_Sql("attribute = ? AND (unit != ? OR value)", (*name, BOOLEAN))]
+        case "contains":
+            test = "attribute = ? AND instr(' ' || replace(words, ';', ' ;') || ' ', ?)"
+            return [_Sql(test, (*name, f" {fact.value} "))]
+        case "overlaps":
+            ends = *measured, fact.value, fact.up_to
+            return [
+                _Sql(f"{of_unit} value BETWEEN ? AND ?", ends),
+                _Sql(f"{of_unit} up_to >= ? AND value <= ?", ends),
+            ]
+        case "<" | "<=" | ">" | ">=" | "=":
+            return [_Sql(f"{of_unit} value {fact.operator} ?", (*measured, fact.value))]
+    raise ValueError(f"{fact.operator!r} is no operator")
+
+
+def _match(mentions: Mentions) -> str:
+    """FTS5's query. `spaced` leaves only letters and digits, so nothing ends a phrase early."""
+    phrases = [
+        f'"{words}"' + "*" * (len(words) >= _STEM_LETTERS and words.isalpha())
+        for words in map(spaced, mentions.text.split())
+        if words
+    ]
+    query = " ".join(phrases) or '""'
+    return f"names : ({query})" if mentions.names_only else query
+
+
+def _joined(separator: str, texts: list[str], parts: list[_Sql]) -> _Sql:
+    return _Sql(separator.join(texts), tuple(value for part in parts for value in part.parameters))

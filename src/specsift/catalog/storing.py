@@ -1,0 +1,148 @@
+"""Putting readings into the file, inside a transaction."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+from msgspec.structs import astuple, replace
+
+from specsift.catalog import entries, facts, links, revision
+from specsift.catalog.entries import Entry, Observation
+from specsift.catalog.file import stamp
+from specsift.catalog.identity import Identity
+from specsift.catalog.revision import Event
+from specsift.knowledge.units import Units
+
+# Where all of a site's pages name its home page as their address, only the newest are tried.
+_MAX_AT_ADDRESS = 50
+_IDENTIFYING = ("name", "brand", "sku", "mpn", "gtin", "language", "variants")
+
+
+def store(db: Connection, reading: Observation, units: Units) -> int:
+    """Add a source or bring it up to date, and give its number."""
+    new = revision.first_entry(reading, stamp(reading.record.fetched_at))
+    old, superseded = _predecessor(db, new)
+    for entry in superseded:
+        vanish(db, entry, new.read_at, units)
+    number = _update(db, old, new, units) if old else _add(db, new, units)
+    addresses = [(address, number) for address in {new.place, new.origin}]
+    db.executemany("INSERT OR IGNORE INTO addresses VALUES (?, ?)", addresses)
+    return number
+
+
+def vanish(db: Connection, entry: Entry, at: str, units: Units) -> None:
+    """Mark a source as gone. All that it said is kept."""
+    db.execute("UPDATE sources SET vanished_at = ? WHERE id = ?", (at, entry.id))
+    record = entry.record
+    _log(db, entry.id, at, [Event("vanished", old=record.price, old_currency=record.currency)])
+    reindex(db, [entry.product], units)
+
+
+def sight(db: Connection, sources: Iterable[int], crawl: str | None) -> None:
+    """Note that a crawl, if there is one, has just met these sources."""
+    if crawl:
+        rows = [(source, crawl, stamp()) for source in sources]
+        db.executemany("INSERT OR REPLACE INTO sightings VALUES (?, ?, ?)", rows)
+
+
+def unseen(db: Connection, crawl: str, since: str) -> list[int]:
+    """The sources, not yet vanished, that a crawl once met and none has met since a time."""
+    rows = db.execute(
+        "SELECT id FROM sightings JOIN sources ON id = sightings.source"
+        " WHERE crawl = ?1 AND at < ?2 AND vanished_at IS NULL"
+        " AND NOT EXISTS (SELECT 1 FROM sightings s WHERE s.source = id AND s.at >= ?2)",
+        (crawl, since),
+    )
+    return [number for (number,) in rows]
+
+
+def forget(db: Connection, product: int) -> None:
+    """Delete a product with its sources and their history."""
+    numbers = [(number,) for number in links.members_of(db, product)]
+    db.executemany(
+        "DELETE FROM corrections WHERE other = ?1"
+        " AND source IN (SELECT other FROM corrections WHERE source = ?1)",
+        numbers,
+    )
+    for table in "addresses", "specs", "history", "corrections", "sightings", "labels":
+        db.executemany(f"DELETE FROM {table} WHERE source = ?", numbers)
+    db.execute("DELETE FROM sources WHERE product = ?", (product,))
+    facts.remove(db, product)
+
+
+def reindex(db: Connection, products: Iterable[int], units: Units) -> None:
+    """Derive anew what these products are found by. One may have ceased to be."""
+    for product in products:
+        facts.remove(db, product)
+        if members := entries.load(db, "product", product):
+            facts.index(db, product, members, units)
+
+
+def _predecessor(db: Connection, new: Entry) -> tuple[Entry | None, list[Entry]]:
+    """The entry that a reading continues, and those whose page now shows another product."""
+    numbers = entries.at_address(db, new.place, _MAX_AT_ADDRESS)
+    known = [entries.load(db, "id", number)[0] for number in numbers]
+    if new.origin != new.place:
+        for number in entries.at_address(db, new.origin, _MAX_AT_ADDRESS):
+            if number not in numbers:
+                known += [old for old in entries.load(db, "id", number) if old.place == old.origin]
+    best = max(
+        (old for old in known if revision.sameness(old, new)),
+        key=lambda old: (revision.sameness(old, new), old.origin == new.origin),
+        default=None,
+    )
+    if not best and new.digest:
+        best = next(iter(entries.load(db, "digest", new.digest)), None)
+    superseded = [
+        old
+        for old in known
+        if old.kind == new.kind == "page"
+        and old.origin == new.origin
+        and old.read_at < new.read_at
+        and not old.vanished_at
+        and not (best and best.id == old.id)
+    ]
+    return best, superseded
+
+
+def _add(db: Connection, entry: Entry, units: Units) -> int:
+    number = entries.insert(db, entry)
+    entry = replace(entry, id=number, product=number)
+    record = entry.record
+    _log(db, number, entry.read_at, [Event("new", new=record.price, currency=record.currency)])
+    identity = Identity(entry)
+    links.label(db, identity)
+    affected = links.attach(db, identity)
+    if affected == {number}:
+        facts.index(db, number, [entry], units)
+    else:
+        reindex(db, affected, units)
+    return number
+
+
+def _update(db: Connection, old: Entry, reading: Entry, units: Units) -> int:
+    new = revision.revised(old, reading)
+    entries.update(db, old, new)
+    events = list(revision.events(old, new))
+    _log(db, old.id, new.read_at, events)
+    if _identity_of(old) != _identity_of(new):
+        links.label(db, Identity(new))
+        reindex(db, links.regroup(db, old.product), units)
+    elif revision.has_news(old, new):
+        reindex(db, [old.product], units)
+    elif _offer_of(old) != _offer_of(new):
+        facts.reprice(db, old.product, entries.load(db, "product", old.product, specs=False))
+    return old.id
+
+
+def _identity_of(entry: Entry) -> list[object]:
+    told = [getattr(entry.record, name) for name in _IDENTIFYING]
+    return [*told, entry.site, entry.is_maker, entry.model]
+
+
+def _offer_of(entry: Entry) -> list[str | None]:
+    return [getattr(entry.record, name) for name in revision.OFFER]
+
+
+def _log(db: Connection, source: int, at: str, events: Iterable[Event]) -> None:
+    rows = [(source, at, *astuple(event)) for event in events]
+    db.executemany("INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
