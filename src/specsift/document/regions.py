@@ -5,9 +5,11 @@ first, and subtrees are compared by the edit distance of their tags, read as a s
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
@@ -17,6 +19,8 @@ from specsift.document.page import Page
 
 #: Subtrees this alike are of one kind. `benchmarks/listings.py --fit` shows why.
 ALIKE = 0.5
+# Subtrees with no class in common must be this much more alike.
+_OTHERWISE_NAMED = 0.35
 # Two records differ within their first tags if at all, and this bounds the cost of comparing.
 _SHAPE_LENGTH = 200
 # Cousins are of few kinds. Only the latest are compared with, which keeps the search linear.
@@ -27,6 +31,7 @@ _SHAPELESS = frozenset(
     "title use wbr".split()
 )
 _NO_CODE = " "
+_PICTURES = "img, picture, [style*='url('], [data-bg], [data-src]"
 _LEADS_NOWHERE = ("javascript:", "mailto:", "tel:", "data:", "about:")
 # Rows are named by turns, as in "odd" and "even", so their classes say nothing of their kind.
 _ROWS = frozenset(("tr", "td", "li"))
@@ -63,20 +68,25 @@ class Tree:
         elements = [self.root, *self.root.select("*")]
         self._starts = dict(zip(elements, range(len(elements)), strict=True))
         self._codes = "".join(map(_code, [element.tag for element in elements]))
+        self._pictures = [self._starts[picture] for picture in self.root.select(_PICTURES)]
         self._ends = {self.root: len(elements)}
         self._branches: dict[Element, list[Element]] = {self.root: []}
         #: The links that lead somewhere, in document order.
         self.links = [link for link in self.root.select("a[href]") if target_of(link)]
         for link in self.links:
             self._attach(link)
+        self.links = [link for link in self.links if link in self._branches]
 
-    def regions(self, alike: float = ALIKE) -> Iterator[Region]:
-        """Every region, the shallowest first. An element without its like is a region of one."""
+    def regions(self, is_open: Callable[[Element], bool], alike: float = ALIKE) -> Iterator[Region]:
+        """Every region, the shallowest first. An element without its like is a region of one.
+
+        The search goes on inside the elements for which `is_open` is true when it gets there.
+        """
         queue = deque([("", [self.root])])
         while queue:
             path, parents = queue.popleft()
             cousins = defaultdict(list)
-            for parent in parents:
+            for parent in filter(is_open, parents):
                 for child in self._branches[parent]:
                     cousins[child.tag].append(child)
             for tag, elements in cousins.items():
@@ -113,16 +123,20 @@ class Tree:
         """Whether `inner` is `outer` or lies in it."""
         return self.start(outer) <= self.start(inner) < self.end(outer)
 
-    def likeness(self, one: Element, other: Element) -> float:
-        """From 0 to 1: the share of two subtrees' tags that no edit has to touch."""
-        return Levenshtein.normalized_similarity(self._shape(one), self._shape(other))
+    def has_picture(self, element: Element) -> bool:
+        """Whether an element is or holds a picture, be it a background."""
+        first = bisect_left(self._pictures, self.start(element))
+        return first < len(self._pictures) and self._pictures[first] < self.end(element)
 
     def _attach(self, element: Element) -> None:
-        below: list[Element] = []
-        while element not in self._branches and type(parent := element.parent) is Element:
-            self._branches[element] = below
-            element, below = parent, [element]
-        self._branches[element] += below
+        chain = [element]
+        while chain[-1] not in self._branches:
+            if type(parent := chain[-1].parent) is not Element:
+                return  # a template's content is not on the page
+            chain.append(parent)
+        for child, parent in pairwise(chain):
+            self._branches.setdefault(child, [])
+            self._branches.setdefault(parent, []).append(child)
 
     def _shape(self, element: Element) -> str:
         start = self._starts[element]
@@ -133,20 +147,23 @@ class Tree:
         """The elements, each put with those whose first is most like it, if like enough."""
         if len(elements) == 1:
             return [elements]
-        kinds: list[tuple[str, list[Element]]] = []
-        known: dict[str, list[Element]] = {}
+        kinds: list[tuple[str, frozenset[str], list[Element]]] = []
+        known: dict[tuple[str, frozenset[str]], list[Element]] = {}
         for element in elements:
-            shape = self._shape(element)
-            if (kind := known.get(shape)) is None:
+            shape, names = look = self._shape(element), classes_of(element)
+            if (kind := known.get(look)) is None:
                 best = alike
-                for first, members in kinds[-_KINDS:]:
-                    if (likeness := Levenshtein.normalized_similarity(shape, first)) >= best:
+                for first, classes, members in kinds[-_KINDS:]:
+                    likeness = Levenshtein.normalized_similarity(shape, first)
+                    if names != classes and names.isdisjoint(classes) and element.tag not in _ROWS:
+                        likeness -= _OTHERWISE_NAMED
+                    if likeness >= best:
                         best, kind = likeness, members
                 if kind is None:
-                    kinds.append((shape, kind := []))
-                known[shape] = kind
+                    kinds.append((shape, names, kind := []))
+                known[look] = kind
             kind.append(element)
-        return [members for _, members in kinds]
+        return [members for _, _, members in kinds]
 
 
 def _families(elements: list[Element]) -> list[list[Element]]:

@@ -3,124 +3,116 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
-from math import log2
+from math import log2, prod, sqrt
 from statistics import fmean
-from typing import TypeVar
-
-from msgspec import Struct
 
 from specsift.document import Element
-from specsift.document.excerpt import Excerpt, Node
-from specsift.document.regions import Region, Tree, target_of
+from specsift.document.excerpt import Excerpt
+from specsift.document.regions import Tree, target_of
+from specsift.readers.listings.candidates import SAMPLE, USUAL, Candidate, Search, sample
+from specsift.readers.listings.links import choose_links, leads_to_product
 from specsift.readers.listings.prices import price_tags
 from specsift.readers.listings.spans import spans_of
-from specsift.readers.listings.styles import style_of
-from specsift.readers.listings.zones import Zones
+from specsift.readers.offer.tags import Tag
 
-# So many records tell what a region's records are like.
-_SAMPLE = 5
 # What a record is worth with only a picture, with only a price, and with both.
-_PICTURED, _PRICED, _COMPLETE = 0.15, 0.4, 1.0
+_PICTURED, _PRICED, _COMPLETE = 0.25, 0.4, 1.0
 # What is left of a region's worth in each zone.
 _ZONES = {"menu": 0.05, "carousel": 0.1, "aside": 0.1, "advert": 0.2, "hidden": 0.25}
-# A subtree with more elements than this is a part of the page, not a record.
-_MAX_RECORD = 1500
-# Members are rows of a grid if records of another region make up this share of them.
-_FILLED = 0.6
-# Only the worthiest regions are compared with each other.
-_RIVALS = 12
-_DIGIT, _LETTER = re.compile(r"\d"), re.compile(r"[^\W\d_]")
-_T = TypeVar("_T")
+# How many times as much a region is worth beside a pager or a sorting control ...
+_FRAMED = 3
+# ... and where the page before had its records: more than any row of suggestions.
+_KNOWN = 50
+# A record is no richer for more texts than this.
+_RICH = 14
+# A table of models needs no pictures or prices if it has this many columns.
+_COLUMNS = 3
+# Only the worthiest regions are compared, and none that at best has this share of the top worth.
+_RIVALS, _HOPELESS = 12, 0.5
+_LETTERS = re.compile(r"[^\W\d_].{0,40}?[^\W\d_]", re.DOTALL)
+_COUNT = re.compile(r"\(\d{1,5}\)\s*$|^\s*\d{1,5} (?:produ[ck]t|items|arti[ck])", re.I)
+_DATE = re.compile(
+    r"\W{0,40}(?:20\d\d[-./年]\d\d?[-./月]\d|\d\d?[-./]\d\d?[-./]20\d\d"
+    r"|(?:\d\d?\.? [^\W\d]{3,9}|[^\W\d]{3,9}\.? \d\d?),? 20\d\d)"
+)
 
 
-class Candidate(Struct):
-    """A region within one zone, and the shares of its records with a price and with a picture."""
-
-    members: list[Element]
-    path: str
-    zones: frozenset[str]
-    priced: float = 0
-    pictured: float = 0
-    quality: float = 0
-    worth: float = 0
-
-
-def rank_regions(tree: Tree, zones: Zones, regions: list[Region]) -> list[Candidate]:
+def rank_regions(search: Search, alike: float) -> list[Candidate]:
     """The regions that could list products, the likeliest first. None is a part of another's."""
-    found = [c for region in regions for c in _by_zone(tree, zones, region) if _weigh(tree, c)]
-    found = sorted(found, key=lambda candidate: -candidate.worth)[:_RIVALS]
-    records = [c for c in found if not any(_is_rows_of(tree, c, other) for other in found)]
+    tree, weighed, later = search.tree, [], []
+    for candidate in search.candidates(alike):
+        if _prospect(candidate) < 2 * SAMPLE:
+            later.append(candidate)
+        elif _weigh(tree, candidate):
+            weighed.append(candidate)
+            if _is_final(tree, candidate):
+                search.close(candidate)
+    top = max((candidate.worth for candidate in weighed), default=0)
+    for candidate in sorted(later, key=_prospect, reverse=True)[: 2 * _RIVALS]:
+        if _prospect(candidate) * log2(2 + _RICH) > _HOPELESS * top and _weigh(tree, candidate):
+            weighed.append(candidate)
+            top = max(top, candidate.worth)
+    rivals = sorted(weighed, key=lambda candidate: -candidate.worth)[:_RIVALS]
+    records = [c for c in rivals if not any(_is_rows_of(tree, c, other) for other in rivals)]
     return [c for c in records if not any(_is_part_of(tree, c, other) for other in records)]
 
 
-def _by_zone(tree: Tree, zones: Zones, region: Region) -> Iterator[Candidate]:
-    members = region.members
-    if len(members) == 1 and "tile" not in style_of(members[0]):
-        return
-    # Most regions are menus, and these are told at a glance.
-    if not any(map(_has_picture_or_number, _sample(members))) and not _has_number_after(members[0]):
-        return
-    split = defaultdict(list)
-    for member in members:
-        if tree.size(member) <= _MAX_RECORD:
-            split[zones.around(member)].append(member)
-    yield from (Candidate(members, region.path, zone) for zone, members in split.items())
-
-
-def _sample(items: list[_T]) -> list[_T]:
-    return items[:: max(len(items) // _SAMPLE, 1)][:_SAMPLE]
-
-
-def _has_picture_or_number(element: Element) -> bool:
-    return _has_picture(element) or _DIGIT.search(element.text) is not None
-
-
-def _has_picture(node: Node) -> bool:
-    pictures = "img, picture, [style*='url('], [data-bg], [data-src]"
-    return type(node) is Element and (node.tag == "img" or node.select_one(pictures) is not None)
-
-
-def _has_number_after(element: Element) -> bool:
-    following = zip(element.next_siblings, range(_SAMPLE), strict=False)
-    return any(_DIGIT.search(node.text) for node, _ in following)
+def _prospect(candidate: Candidate) -> float:
+    """What a candidate's size and setting are worth, before any record is read."""
+    left = prod(map(_ZONES.__getitem__, candidate.zones))
+    # A frame is a sign of its own, and casts doubt on what class names say of the zone.
+    setting = _FRAMED * sqrt(left) if candidate.framed else left
+    return len(candidate.members) * setting * (_KNOWN if candidate.known else 1)
 
 
 def _weigh(tree: Tree, candidate: Candidate) -> float:
     """Fill in a candidate's figures from a sample of its records, and return its worth."""
-    members = candidate.members
-    spans = _sample(spans_of(tree, members[: _SAMPLE**2]))
+    spans = sample(spans_of(tree, candidate.members[: SAMPLE**2]))
     excerpts = [Excerpt(span) for span in spans]
     tags = [price_tags(excerpt) for excerpt in excerpts]
-    pictures = [any(map(_has_picture, span)) for span in spans]
-    qualities = [
-        _is_named(excerpt, {tag.cell for tag in amounts})
-        * (_COMPLETE if amounts and picture else _PRICED if amounts else _PICTURED * picture)
-        for excerpt, amounts, picture in zip(excerpts, tags, pictures, strict=True)
-    ]
+    pictures = [any(type(n) is Element and tree.has_picture(n) for n in span) for span in spans]
+    links = [link.address if link else None for link in choose_links(excerpts)]
     candidate.priced, candidate.pictured = fmean(map(bool, tags)), fmean(pictures)
-    candidate.quality = sum(qualities) / len(qualities)
+    candidate.quality = fmean(map(_quality, excerpts, links, tags, pictures))
     # Records lead to different places, and richer ones are more likely what the page is for.
-    distinct = len(set(map(_addresses, excerpts))) / len(excerpts)
-    richness = log2(2 + fmean(min(len(excerpt.texts), 14) for excerpt in excerpts))
-    candidate.worth = len(members) * candidate.quality * distinct * richness
-    for zone in candidate.zones:
-        candidate.worth *= _ZONES[zone]
+    distinct = len(set(links)) / len(links)
+    richness = log2(2 + fmean(min(len(excerpt.texts), _RICH) for excerpt in excerpts))
+    candidate.worth = _prospect(candidate) * candidate.quality * distinct * richness
     return candidate.worth
 
 
-def _is_named(excerpt: Excerpt, prices: set[int]) -> float:
+def _quality(excerpt: Excerpt, link: str | None, tags: list[Tag], pictured: bool) -> float:
+    """From 0 to 1: how much of what a product's record has, this one has."""
+    if link is None:
+        return 0
+    named = _naming(excerpt, {tag.cell for tag in tags if not tag.before and not tag.after})
+    if tags:
+        return named * (_COMPLETE if pictured else _PRICED)
+    # A category's tile tells how many products it has, and a story's has a date.
+    counted = any(_COUNT.search(text.strip()) for text in excerpt.texts[:2])
+    dated = "time" in excerpt.tags or any(map(_DATE.match, excerpt.texts[:_RICH]))
+    if counted or dated or excerpt.tags[1:2] == ["p"] or not leads_to_product(link):
+        return 0
+    tabled = excerpt.tags[1:2] == ["tr"] and excerpt.tags.count("td") >= _COLUMNS
+    return named * _PICTURED * (pictured or tabled)
+
+
+def _naming(excerpt: Excerpt, prices: set[int]) -> float:
     """1 for a record with words beside its prices, and half that if only its picture has any."""
-    if any(
-        c not in prices and len(_LETTER.findall(t, 0, 400)) > 1 for c, t in enumerate(excerpt.texts)
-    ):
+    if any(c not in prices and _LETTERS.search(text) for c, text in enumerate(excerpt.texts)):
         return 1
     return 0.5 * any(element.attr("alt") for element in excerpt.elements)
 
 
-def _addresses(excerpt: Excerpt) -> frozenset[str | None]:
-    pairs = zip(excerpt.tags, excerpt.elements, strict=True)
-    return frozenset(target_of(element) for tag, element in pairs if tag == "a")
+def _is_final(tree: Tree, candidate: Candidate) -> bool:
+    """Whether the members are surely records: each has a price, and pictures of one product."""
+    if len(candidate.members) < SAMPLE or candidate.quality < USUAL:
+        return False
+    pictured = (
+        {target_of(link) for link in (member, *member.select("a")) if tree.has_picture(link)}
+        for member in sample(candidate.members)
+    )
+    return all(len(targets - {None}) == 1 for targets in pictured)
 
 
 def _inside(tree: Tree, inner: Candidate, outer: Candidate) -> dict[Element, list[Element]]:
@@ -139,14 +131,17 @@ def _is_rows_of(tree: Tree, outer: Candidate, inner: Candidate) -> bool:
     """Whether the members of `outer` are only boxes around several records of `inner` each."""
     held = _inside(tree, inner, outer)
     members = [member for group in held.values() for member in group]
-    if len(members) <= len(held) or inner.quality < _FILLED * outer.quality:
+    if not held or 2 * len(members) < 3 * len(held) or inner.quality < USUAL * outer.quality:
         return False
-    several = 2 * len(members) >= 3 * len(held)
-    filled = sum(map(tree.size, members)) >= _FILLED * sum(map(tree.size, held))
-    return several and (filled or inner.priced * inner.pictured > _FILLED)
+    filled = sum(map(tree.size, members)) >= USUAL * sum(map(tree.size, held))
+    if not filled and inner.priced * inner.pictured <= USUAL:
+        return False
+    # A record's picture and its name are like boxes too, but have one link between them.
+    rows = [choose_links([Excerpt([m]) for m in row[:SAMPLE]]) for row in sample([*held.values()])]
+    return fmean(len({link.address for link in row if link}) > 1 for row in rows) >= 1 / 2
 
 
 def _is_part_of(tree: Tree, inner: Candidate, outer: Candidate) -> bool:
-    """Whether the members of `inner` are parts of the records of `outer`."""
+    """Whether nearly all members of `inner` are parts of the records of `outer`."""
     held = _inside(tree, inner, outer)
     return len(held) > 1 and 10 * sum(map(len, held.values())) >= 9 * len(inner.members)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec import Struct
 
-from specsift.document.excerpt import Excerpt
+from specsift.document import Outline
 from specsift.document.regions import target_of
 from specsift.knowledge.words import terms, words_of
 from specsift.readers.listings.styles import style_of
@@ -17,6 +18,8 @@ _PICTURED, _TITLED, _REPEATED, _FIRST = 2.0, 2.0, 0.7, 0.3
 _SHARED, _DEED = -4.0, -3.0
 # A link's text counts for more up to this length, where it is worth as much as a picture.
 _FULL_TEXT = 30
+# The product's link is among a record's first, whatever swatches and features follow.
+_MAX_TARGETS = 12
 _NUMBERED = re.compile(r"\d+")
 
 
@@ -25,14 +28,19 @@ class Link(Struct, frozen=True):
 
     hrefs: dict[int, str]
 
-    def anchor_around(self, excerpt: Excerpt, element: int) -> int:
+    @property
+    def address(self) -> str:
+        """The first link's address."""
+        return next(iter(self.hrefs.values()))
+
+    def anchor_around(self, excerpt: Outline, element: int) -> int:
         """The link that holds this element or lies in it, or else the first."""
         around = set(excerpt.ancestry(element))
         near = (a for a in self.hrefs if a in around or element in excerpt.ancestry(a))
         return next(near, next(iter(self.hrefs)))
 
 
-def choose_links(excerpts: Sequence[Excerpt]) -> list[Link | None]:
+def choose_links(excerpts: Sequence[Outline]) -> list[Link | None]:
     """Each record's link. One that most records share is to a brand or the terms of delivery."""
     targets = [_targets(excerpt) for excerpt in excerpts]
     counts = Counter(address for found in targets for address in found)
@@ -49,13 +57,26 @@ def form_of(address: str) -> tuple[str, int, str]:
     return host, path.strip("/").count("/"), _NUMBERED.sub("", query.partition("=")[0])
 
 
+def leads_to_product(address: str) -> bool:
+    """Whether an address is not a category's, a brand's or a story's, as far as it says."""
+    ending = address.partition("?")[0].rpartition(".")[2].lower()
+    if ending in terms("sites", "addresses", "files"):
+        return False
+    path = address.partition("//")[2].partition("/")[2] if "//" in address else address
+    folders = [words_of(part) for part in re.split(r"[/?=&]", path)[:-1]]
+    said = [word for words in folders if len(words) <= 2 for word in words]
+    others = terms("listings", "links", "categories") | terms("listings", "links", "stories")
+    products = terms("listings", "links", "products")
+    return next((w in products for w in reversed(said) if w in others or w in products), True)
+
+
 def is_picture(address: str) -> bool:
     """Whether an address ends as a picture's does."""
     ending = address.partition("?")[0].rpartition(".")[2]
     return ending.lower() in terms("listings", "links", "pictures")
 
 
-def _targets(excerpt: Excerpt) -> dict[str, dict[int, str]]:
+def _targets(excerpt: Outline) -> dict[str, dict[int, str]]:
     found: dict[str, dict[int, str]] = defaultdict(dict)
     for element, tag in enumerate(excerpt.tags):
         if tag == "a" and (href := target_of(excerpt.elements[element])) and not is_picture(href):
@@ -63,14 +84,14 @@ def _targets(excerpt: Excerpt) -> dict[str, dict[int, str]]:
     return found
 
 
-def _best(excerpt: Excerpt, found: dict[str, dict[int, str]], counts: Counter[str]) -> Link:
+def _best(excerpt: Outline, found: dict[str, dict[int, str]], counts: Counter[str]) -> Link:
     if len(found) == 1:
         return Link(*found.values())
     first = next(iter(found))
 
     def score(address: str) -> float:
         anchors = found[address]
-        longest = max(len(excerpt.content(anchor)) for anchor in anchors)
+        longest = max(_length(excerpt, anchor) for anchor in anchors)
         return (
             _PICTURED * any(excerpt.elements[anchor].select_one("img") for anchor in anchors)
             + _TITLED * any(_is_title(excerpt, anchor) for anchor in anchors)
@@ -81,10 +102,15 @@ def _best(excerpt: Excerpt, found: dict[str, dict[int, str]], counts: Counter[st
             + _DEED * (not terms("listings", "links", "deeds").isdisjoint(words_of(address)))
         )
 
-    return Link(found[max(found, key=score)])
+    return Link(found[max(islice(found, _MAX_TARGETS), key=score)])
 
 
-def _is_title(excerpt: Excerpt, anchor: int) -> bool:
+def _length(excerpt: Outline, element: int) -> int:
+    cells = excerpt.texts[excerpt.starts[element] : excerpt.ends[element]]
+    return sum(len(text.strip()) for text in cells)
+
+
+def _is_title(excerpt: Outline, anchor: int) -> bool:
     near = [e for e in (anchor, excerpt.parents[anchor]) if e]
     if anchor + 1 < len(excerpt.tags) and excerpt.parents[anchor + 1] == anchor:
         near.append(anchor + 1)

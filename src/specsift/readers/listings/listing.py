@@ -10,15 +10,22 @@ from specsift.document.excerpt import Excerpt
 from specsift.document.regions import ALIKE, Tree
 from specsift.normalize import format_amount
 from specsift.normalize.money import local_currency
+from specsift.readers.listings.candidates import Candidate, Search
 from specsift.readers.listings.choice import rank_regions
-from specsift.readers.listings.pager import find_next
+from specsift.readers.listings.controls import Controls
+from specsift.readers.listings.embedded import marked_up_tiles, scripted_tiles
+from specsift.readers.listings.pager import choose_next, find_turners
 from specsift.readers.listings.spans import spans_of
-from specsift.readers.listings.strays import with_odd_siblings, without_strays
+from specsift.readers.listings.strays import are_of_one_template, without_strays
 from specsift.readers.listings.tiles import Tile, read_tiles
+from specsift.readers.listings.verdict import is_plain_listing, objection
 from specsift.readers.listings.zones import Zones
 from specsift.readers.markup import Markup
 from specsift.readers.offer.presentation import host_of, read_locale, read_url
 from specsift.records import Listed
+
+# If neither of the likeliest regions holds together, the rest are furniture.
+_TRIES = 2
 
 
 class Listing(Struct, frozen=True, kw_only=True):
@@ -27,28 +34,50 @@ class Listing(Struct, frozen=True, kw_only=True):
     records: tuple[Listed, ...] = ()
     next_page: str | None = None
     tiles: tuple[Tile, ...] = ()
+    #: Where the records lie: the tags from the body down to one, and its classes.
+    region: str | None = None
     reason: str | None = None
 
 
-def read_listing(page: Page, *, alike: float = ALIKE) -> Listing:
-    """The page's records and next page. Links are absolute if the page has a `url` or a `base`."""
+def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALIKE) -> Listing:
+    """The page's records and next page. Links are absolute if the page has a `url` or a `base`.
+
+    `after` is the listing of the page before this one. Records in the same place are then taken
+    without further proof, which a last page with a single product may lack.
+    """
     tree = Tree(page)
     zones = Zones(tree)
-    ranked = rank_regions(tree, zones, list(tree.regions(alike)))
-    if not ranked:
-        return Listing(reason="none")
-    members = with_odd_siblings(tree, ranked[0].members)
-    tiles = without_strays(read_tiles(spans_of(tree, members)))
-    next_page = find_next(page, tree, zones, [e for tile in tiles for e in tile.elements])
-    return _listing(page, Markup(page), tiles, next_page)
+    turners = find_turners(tree, zones)
+    search = Search(tree, zones, Controls(tree, list(turners)), after.region if after else None)
+    region, tiles = _first_coherent(tree, rank_regions(search, alike))
+    next_page = choose_next(page, turners, {e for tile in tiles for e in tile.elements})
+    if not (region and is_plain_listing(region, tiles, next_page is not None)):
+        doubtful = not region or len(tiles) == 1 or (region.zones and not region.framed)
+        if doubtful and (unshown := marked_up_tiles(page) or scripted_tiles(page)):
+            region, tiles = None, unshown
+        if reason := objection(page, zones, region, tiles):
+            return Listing(reason=reason)
+    records = _records(page, tiles, next_page)
+    place = region.place if region else None
+    return Listing(records=records, next_page=records[0].next_page, tiles=(*tiles,), region=place)
 
 
-def _listing(page: Page, markup: Markup, tiles: list[Tile], next_page: str | None) -> Listing:
+def _first_coherent(tree: Tree, ranked: list[Candidate]) -> tuple[Candidate | None, list[Tile]]:
+    for region in ranked[:_TRIES]:
+        tiles = without_strays(read_tiles(spans_of(tree, region.members)))
+        enough = len(tiles) > 1 or (tiles and (region.framed or region.known))
+        if enough and (region.known or are_of_one_template(tiles)):
+            return region, tiles
+    return None, []
+
+
+def _records(page: Page, tiles: list[Tile], next_page: str | None) -> tuple[Listed, ...]:
+    markup = Markup(page)
     base, locale = _base_of(page), read_locale(page, markup)
-    host = host_of(read_url(page, markup)) or host_of(tiles[0].url if tiles else None)
+    host = host_of(read_url(page, markup)) or host_of(tiles[0].url)
     next_page = _resolved(next_page, base)
     places = Excerpt(())
-    records = tuple(
+    return tuple(
         Listed(
             source=page.source,
             url=_resolved(tile.url, base),
@@ -63,7 +92,6 @@ def _listing(page: Page, markup: Markup, tiles: list[Tile], next_page: str | Non
         )
         for tile in tiles
     )
-    return Listing(records=records, next_page=next_page, tiles=tuple(tiles))
 
 
 def _base_of(page: Page) -> str | None:

@@ -36,6 +36,8 @@ class Name(Struct):
 
     text: str
     element: int
+    #: Its first cell, or the end of the cells for the text of an attribute.
+    cell: int
     column: str
     score: float
 
@@ -69,11 +71,11 @@ def _merit(names: list[Name], records: int) -> float:
 def _options(excerpt: Excerpt, link: Link, amounts: list[Tag]) -> Iterator[Name]:
     captions = _captions(excerpt, link)
     echoes = [set(words_of(caption)) for caption in captions]
-    address = set(words_of(unquote(next(iter(link.hrefs.values())))))
+    address = set(words_of(unquote(link.address)))
     priced = {tag.cell for tag in amounts if len(tag.before) + len(tag.after) < _FULL_NAME}
     seen: dict[str, int] = defaultdict(int)
     for order, (element, start, end) in enumerate(_runs(excerpt)):
-        text = excerpt.text(start, end)
+        text = excerpt.text(*_trimmed(excerpt, element, start, end))
         if not _may_be_name(text):
             continue
         words = set(words_of(text))
@@ -88,11 +90,31 @@ def _options(excerpt: Excerpt, link: Link, amounts: list[Tag]) -> Iterator[Name]
             + _LATE * min(order / _MAX_CELLS, 1)
         )
         seen[column] += 1
-        yield Name(text.replace("\n", " "), element, f"{column}[{seen[column]}]", score)
+        yield Name(text.replace("\n", " "), element, start, f"{column}[{seen[column]}]", score)
     for caption, element in list(captions.items())[:2]:
         if _may_be_name(caption):
             score = _UNSHOWN + _LONG * min(len(caption) / _FULL_NAME, 1)
-            yield Name(caption, element, f"@{excerpt.tags[element]}", score)
+            yield Name(caption, element, len(excerpt.texts), f"@{excerpt.tags[element]}", score)
+
+
+def _trimmed(excerpt: Excerpt, element: int, start: int, end: int) -> tuple[int, int]:
+    """A run without badges or words for screen readers at either end."""
+
+    def is_extra(cell: int) -> bool:
+        if (owner := excerpt.owners[cell]) == element:
+            return False
+        holder = excerpt.elements[owner]
+        if excerpt.tags[owner] not in _MARKS and (
+            excerpt.texts[cell] in phrases("listings", "links", "actions")
+        ):
+            return True
+        return style_of(holder) & {"extra", "name"} == {"extra"} or is_hidden(holder)
+
+    while end - start > 1 and is_extra(start):
+        start += 1
+    while end - start > 1 and is_extra(end - 1):
+        end -= 1
+    return start, end
 
 
 def _may_be_name(text: str) -> bool:

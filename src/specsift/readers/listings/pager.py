@@ -2,49 +2,58 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from specsift.document import Element, Page
 from specsift.document.regions import Tree, target_of
 from specsift.knowledge.words import name_parts, phrases, terms, words_of
-from specsift.readers.listings.styles import style_of
+from specsift.readers.listings.styles import kinds_in, style_of
 from specsift.readers.listings.zones import Zones
 
 # What each sign adds to a link's score, and what the next page's link must reach.
-_DECLARED, _NUMBERED, _WORDED, _STYLED, _ARROW, _MORE, _DOUBLE_ARROW = 4, 3, 3, 2, 2, 2, 1.5
+_DECLARED, _NUMBERED, _WORDED, _STYLED, _ARROW, _MORE, _DOUBLE_ARROW = 4, 3, 3.5, 2, 2, 2, 1.5
 _IN_PAGER, _COUNTS, _ASIDE = 1, 1, -3
 _ENOUGH = 3
 # A pager's link has a few words, and its box is this few elements further out.
 _MAX_LABEL, _PAGER_REACH = 40, 4
 # A pager has no more texts than this around its first link.
 _MAX_TEXTS = 200
+_NAMED_NEXT = "a[rel], a:is([class*=next i], [id*=next i]), [class*=next i] > a"
+_ON = frozenset(("right", "next", "forward"))
 _NUMBER = re.compile(r"\W{0,3}(?:[^\W\d]{1,8}\s*)?(\d{1,5})\W{0,3}(?:\(?current\)?)?", re.I)
 _COUNTER = re.compile(r"(?<![a-z])([a-z_]{1,16})(?:_\d|\]|%5D)?[=/_-]?\d", re.I)
 
 
-def find_next(page: Page, tree: Tree, zones: Zones, records: Sequence[Element]) -> str | None:
-    """The next page's address as written, or None on the last page or where scripts turn pages."""
-    within = {link for record in records for link in (record, *record.select("a"))}
-    links = {
-        link: label
-        for link in tree.links
-        if link not in within and len(label := link.text.strip()) <= 4 * _MAX_LABEL
-    }
+def find_turners(tree: Tree, zones: Zones) -> dict[Element, float]:
+    """The links that may lead to the next page, each with how sure that is."""
+    labels = ((link, link.text.strip()) for link in tree.links)
+    links = {link: label for link, label in labels if len(label) <= 4 * _MAX_LABEL}
     numbered = set(_numbered_successors(links))
-    scores: dict[str, float] = {}
+    named = set(tree.root.select(_NAMED_NEXT))
+    scores = {}
     for link, label in links.items():
-        if score := _wording(link, " ".join(label.split())) + _NUMBERED * (link in numbered):
-            address = target_of(link) or ""
-            score += _setting(link, address, zones)
-            scores[address] = max(score, scores.get(address, score))
-    best = max(scores, key=scores.__getitem__, default=None)
-    if best is not None and scores[best] >= _ENOUGH + _IN_PAGER:
-        return best
-    declared = page.select_one("link[rel~=next i][href]")
-    if declared is not None and (stated := target_of(declared)):
-        return stated
-    return best if best is not None and scores[best] >= _ENOUGH else None
+        if link in named or link in numbered or _may_say_next(label):
+            score = _wording(link, " ".join(label.split())) + _NUMBERED * (link in numbered)
+            scores[link] = score and score + _setting(link, target_of(link) or "", zones)
+    return {link: score for link, score in scores.items() if score >= _ENOUGH}
+
+
+def choose_next(page: Page, turners: dict[Element, float], records: set[Element]) -> str | None:
+    """The next page's address as written, or None on the last page or where scripts turn pages."""
+    outside = [link for link in turners if records.isdisjoint((link, *link.ancestors))]
+    best = max(outside, key=turners.__getitem__, default=None)
+    if best is None or turners[best] < _ENOUGH + _IN_PAGER:
+        best = page.select_one("link[rel~=next i][href]") or best
+    return None if best is None else target_of(best)
+
+
+@lru_cache(maxsize=4096)
+def _may_say_next(label: str) -> bool:
+    """Whether a link is worth a look: it has no words, or the right ones. Most have others."""
+    words = words_of(label)
+    return not words or "_" in label or phrases("listings", "pager", "next", "more").among(words)
 
 
 def _wording(link: Element, label: str) -> float:
@@ -82,7 +91,7 @@ def _says_next(text: str) -> bool:
 def _points_on(icon: Element) -> bool:
     names = " ".join(icon.attr(name) or "" for name in ("class", "src", "href", "xlink:href"))
     parts = name_parts(names)
-    return ("right" in parts or "next" in parts) and "double" not in parts
+    return "arrow" in kinds_in(names) and "double" not in parts and not _ON.isdisjoint(parts)
 
 
 def _setting(link: Element, address: str, zones: Zones) -> float:
@@ -138,14 +147,19 @@ def _row_of(link: Element) -> Element | None:
     return None
 
 
+def _is_marked(link: Element, row: Element) -> bool:
+    parent = link.parent
+    return any(
+        element.attr("aria-current") not in (None, "false") or "current" in style_of(element)
+        for element in ((link, parent) if type(parent) is Element and parent != row else (link,))
+    )
+
+
 def _current(row: Element, numbers: dict[int, Element]) -> int | None:
     """The number that is marked as current, or is no link, or is missing before the links."""
-    for number, link in numbers.items():
-        parent = link.parent
-        for element in (link, parent) if type(parent) is Element and parent != row else (link,):
-            marked = element.attr("aria-current") not in (None, "false")
-            if marked or "current" in style_of(element):
-                return number
+    marked = [number for number, link in numbers.items() if _is_marked(link, row)]
+    if len(marked) == 1:
+        return marked[0]
     texts = islice(row.stripped_strings, _MAX_TEXTS)
     shown = [n for text in texts for part in text.split("|") if (n := _number(part))]
     plain = [n for n in shown if n not in numbers and {n - 1, n + 1} & numbers.keys()]

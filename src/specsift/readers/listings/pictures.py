@@ -4,8 +4,7 @@ import re
 
 from msgspec import Struct
 
-from specsift.document import Element
-from specsift.document.excerpt import Excerpt
+from specsift.document import Element, Outline
 from specsift.readers.listings.links import Link, is_picture
 from specsift.readers.listings.styles import kinds_in, style_of
 
@@ -26,7 +25,7 @@ class Picture(Struct, frozen=True):
     element: int
 
 
-def choose_picture(excerpt: Excerpt, link: Link) -> Picture | None:
+def choose_picture(excerpt: Outline, link: Link) -> Picture | None:
     """The first picture that is no icon, and one inside the product's link before any other."""
     images = [element for element, tag in enumerate(excerpt.tags) if tag == "img"]
     found = [
@@ -72,7 +71,7 @@ def _usable(value: str | None) -> str | None:
     return None if len(re.findall(r"[^\W_]+", file)) <= 3 and "icon" in kinds_in(file) else address
 
 
-def _background(excerpt: Excerpt) -> Picture | None:
+def _background(excerpt: Outline) -> Picture | None:
     for number, element in enumerate(excerpt.elements):
         drawn = _BACKGROUND.search(element.attr("style") or "")
         stated = drawn[1] if drawn else element.attr("data-bg") or element.attr("data-src")

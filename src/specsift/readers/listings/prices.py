@@ -1,9 +1,15 @@
 """What a record's product sells for now."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from specsift.document.excerpt import Excerpt
+from specsift.knowledge.words import phrases, words_of
 from specsift.normalize import Money, parse_money
+from specsift.readers.listings.styles import style_of
 from specsift.readers.offer.price import _appearance as appearance
 from specsift.readers.offer.tags import Tag, find_tags
 from specsift.readers.offer.vicinity import Vicinity
@@ -12,12 +18,19 @@ from specsift.readers.offer.vicinity import Vicinity
 _PLAUSIBLE = -1.3
 # Tags whose scores differ by less than this look alike, and their amounts decide.
 _ALIKE = 1.05
+# A price for members or without tax yields to any other, but will do where it stands alone.
+_CONDITIONAL = -1.1
 # The price and the one that it replaces stand within this many cells of each other ...
 _PAIR_REACH = 4
-# ... and a smaller share of it than this is a saving, a rate or a fee.
-_DEEPEST_CUT = 4
+# ... and is no more than this many times as high; a smaller amount is a rate or a fee.
+_DEEPEST_CUT = 5
 # A record's price is among its first cells, even behind a list of features.
 _MAX_CELLS = 400
+# So many records with one oddity show a habit of the site.
+_NEARLY_ALL = 0.8
+# No label is longer.
+_MAX_LABEL = 30
+_CODE = re.compile(r"[A-Z]{2,3}0\d+|(?!RM)[A-Z]{2}\d+")
 
 
 class Price(Struct, frozen=True):
@@ -28,32 +41,95 @@ class Price(Struct, frozen=True):
 
 
 def price_tags(excerpt: Excerpt) -> list[Tag]:
-    """Every amount of money in a record."""
-    return find_tags(Vicinity(excerpt, -1), 0, min(len(excerpt.texts), _MAX_CELLS))
+    """Every amount of money in a record, but for codes such as "DT738"."""
+    tags = find_tags(Vicinity(excerpt, -1), 0, min(len(excerpt.texts), _MAX_CELLS))
+    return [tag for tag in tags if not _is_code(excerpt.texts[tag.cell], tag)]
 
 
-def choose_price(vicinity: Vicinity, tags: list[Tag], name: int) -> Price | None:
-    """The tag that looks most like the current price, or the lower of two that look alike."""
+def choose_prices(vicinities: Sequence[Vicinity], tags: Sequence[list[Tag]]) -> list[Price | None]:
+    """Each record's price. A vicinity's anchor is the first cell of the record's name."""
+    scored = [_scored(*pair) for pair in zip(vicinities, tags, strict=True)]
+    tops = [max(own, key=lambda pair: pair[0]) for own in scored if own]
+    signs = Counter(tag.currencies for _, tag in tops)
+    # Where nearly every record's only amount looks like a former price, it is the price.
+    doubted = sum(score <= _PLAUSIBLE for score, _ in tops) > _NEARLY_ALL * len(tops)
+    prices = []
+    for vicinity, own in zip(vicinities, scored, strict=True):
+        # An amount in a currency that no record is priced in is a part of a name or a code.
+        usual = [pair for pair in own if not pair[1].currencies or pair[1].currencies in signs]
+        fit = [pair for pair in usual if pair[0] > _PLAUSIBLE or (doubted and len(own) == 1)]
+        if fit:
+            tag = _current(vicinity, fit)
+            holder = vicinity.holder(tag.cell, tag.end - 1)
+            prices.append(Price(Money(tag.amount, tag.currencies), holder))
+        else:
+            prices.append(None if own else _unsigned(vicinity))
+    return prices
+
+
+def _is_code(text: str, tag: Tag) -> bool:
+    amount = " ".join(text.split()).removeprefix(tag.before).removesuffix(tag.after)
+    return _CODE.fullmatch(amount) is not None and tag.end == tag.cell + 1
+
+
+def _scored(vicinity: Vicinity, tags: list[Tag]) -> list[tuple[float, Tag]]:
+    # A name may mention money, as a gift card's does.
+    tags = [tag for tag in tags if tag.cell != vicinity.anchor] or tags
+    several = len(tags) > 1
+    return [
+        (appearance(vicinity, tag) + _CONDITIONAL * (several and _has_terms(vicinity, tag)), tag)
+        for tag in tags
+    ]
+
+
+def _has_terms(vicinity: Vicinity, tag: Tag) -> bool:
+    """Whether an amount is for members only, or leaves out tax."""
     outline = vicinity.outline
-    named = range(outline.starts[name], outline.ends[name]) if name else range(0)
-    tags = [tag for tag in tags if tag.cell not in named] or tags
-    scored = [(score, tag) for tag in tags if (score := appearance(vicinity, tag)) > _PLAUSIBLE]
-    if not scored:
-        return None if tags else _unsigned(vicinity)
-    top = max(score for score, _ in scored)
-    rivals = [tag for score, tag in scored if score > top - _ALIKE]
-    best = rivals[0]
-    for before, tag in zip(rivals, rivals[1:], strict=False):
-        if tag.cell - before.end >= _PAIR_REACH:
-            break
-        same = tag.currencies == best.currencies
-        if same and best.amount / _DEEPEST_CUT < tag.amount < best.amount:
-            best = tag
-    return Price(Money(best.amount, best.currencies), vicinity.holder(best.cell, best.end - 1))
+    box = [
+        element
+        for element in vicinity.wrappers(tag.cell)
+        if outline.ends[element] - outline.starts[element] <= tag.end - tag.cell + 1
+    ]
+    if any("conditional" in style_of(outline.elements[element]) for element in box):
+        return True
+    beside = [tag.before, tag.after]
+    for cell in range(outline.starts[box[-1]], outline.ends[box[-1]]) if box else ():
+        if not tag.cell <= cell < tag.end and not any(map(str.isdecimal, outline.texts[cell])):
+            beside.append(outline.texts[cell])
+    return any(map(phrases("listings", "prices", "conditions").within, filter(None, beside)))
+
+
+def _current(vicinity: Vicinity, scored: list[tuple[float, Tag]]) -> Tag:
+    """The likeliest tag, or a lower one beside it, as where a style sheet strikes the first."""
+    top, first = max(scored, key=lambda pair: pair[0])
+    lower = [
+        tag
+        for score, tag in scored
+        if score > top - _ALIKE
+        and max(tag.cell - first.end, first.cell - tag.end) < _PAIR_REACH
+        and first.amount / _DEEPEST_CUT < tag.amount < first.amount
+        and tag.currencies in (first.currencies, ())
+        and _is_plain(vicinity, tag, first)
+    ]
+    # Of three amounts, the lowest is as a rule what is saved.
+    return max(lower, key=lambda tag: tag.amount, default=first)
+
+
+def _is_plain(vicinity: Vicinity, tag: Tag, other: Tag) -> bool:
+    """Whether no words stand with an amount, or only ones such as "now"."""
+    label = tag.before
+    if not label and tag.cell > other.end:
+        label = vicinity.outline.texts[tag.cell - 1].strip()[-_MAX_LABEL:]
+    words = [word for word in words_of(label) if word.isalpha() and len(word) > 1]
+    if tag.cell == other.cell:
+        return not tag.after.lstrip().startswith("/") and "(" not in label
+    if "=" in label or "(" in label or words_of(tag.after):
+        return False
+    return not words or phrases("offer", "price", "current").among(words)
 
 
 def _unsigned(vicinity: Vicinity) -> Price | None:
-    """A bare number that markup or a class calls the price, as where a style sheet adds the sign."""
+    """A bare number that markup or a class calls the price. A style sheet may add the sign."""
     outline = vicinity.outline
     for number, element in enumerate(outline.elements):
         if "price" in (style := vicinity.style(number)) and style <= {"price", "current"}:

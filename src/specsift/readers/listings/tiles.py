@@ -7,10 +7,10 @@ from msgspec import Struct
 from specsift.document import Element
 from specsift.document.excerpt import Excerpt, Node
 from specsift.normalize import Money
-from specsift.readers.listings.links import choose_links
-from specsift.readers.listings.names import choose_names
+from specsift.readers.listings.links import Link, choose_links
+from specsift.readers.listings.names import Name, choose_names
 from specsift.readers.listings.pictures import choose_picture
-from specsift.readers.listings.prices import choose_price, price_tags
+from specsift.readers.listings.prices import Price, choose_prices, price_tags
 from specsift.readers.offer.stock import find_stock
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Availability
@@ -24,7 +24,7 @@ class Tile(Struct, frozen=True, kw_only=True):
     """
 
     name: str
-    url: str | None
+    url: str
     image: str | None = None
     price: Money | None = None
     availability: Availability | None = None
@@ -39,34 +39,39 @@ def read_tiles(spans: Sequence[Sequence[Node]]) -> list[Tile]:
     links = choose_links(excerpts)
     tags = [price_tags(excerpt) for excerpt in excerpts]
     names = choose_names(excerpts, links, tags)
-    tiles = []
-    for span, excerpt, link, name, amounts in zip(spans, excerpts, links, names, tags, strict=True):
-        if link is None or name is None:
-            continue
-        anchor = link.anchor_around(excerpt, name.element)
-        picture = choose_picture(excerpt, link)
-        vicinity = Vicinity(excerpt, min(excerpt.starts[name.element], len(excerpt.texts) - 1))
-        price = choose_price(vicinity, amounts, name.element)
-        places = {
-            "name": name.element,
-            "url": anchor,
-            "image": picture and picture.element,
-            "price": price and price.element,
-        }
-        tiles.append(
-            Tile(
-                name=name.text,
-                url=link.hrefs[anchor],
-                image=picture and picture.address,
-                price=price and price.money,
-                availability=_availability(vicinity),
-                elements=tuple(node for node in span if type(node) is Element),
-                fields={field: excerpt.elements[e] for field, e in places.items() if e},
-            )
-        )
-    return tiles
+    kept = [n for n, name in enumerate(names) if name]
+    vicinities = {n: Vicinity(excerpts[n], name.cell) for n in kept if (name := names[n])}
+    prices = choose_prices(list(vicinities.values()), [tags[n] for n in kept])
+    return [
+        _tile(spans[n], vicinities[n], link, name, price)
+        for n, price in zip(kept, prices, strict=True)
+        if (link := links[n]) and (name := names[n])
+    ]
+
+
+def _tile(
+    span: Sequence[Node], vicinity: Vicinity, link: Link, name: Name, price: Price | None
+) -> Tile:
+    excerpt = vicinity.outline
+    anchor = link.anchor_around(excerpt, name.element)
+    picture = choose_picture(excerpt, link)
+    places = {
+        "name": name.element,
+        "url": anchor,
+        "image": picture.element if picture else 0,
+        "price": price.element if price else 0,
+    }
+    return Tile(
+        name=name.text,
+        url=link.hrefs[anchor],
+        image=picture.address if picture else None,
+        price=price.money if price else None,
+        availability=_availability(vicinity),
+        elements=tuple(node for node in span if type(node) is Element),
+        fields={field: excerpt.elements[e] for field, e in places.items() if e},
+    )
 
 
 def _availability(vicinity: Vicinity) -> Availability | None:
     """What a notice says. Templates give every tile a buy button, so that alone says nothing."""
-    return find_stock(vicinity).notice if vicinity.outline.texts else None
+    return find_stock(vicinity).notice

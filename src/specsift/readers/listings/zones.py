@@ -45,16 +45,21 @@ class Zones:
         return self.of(parent) if type(parent) is Element else frozenset()
 
     def _own(self, element: Element) -> set[str]:
-        tree = self._tree
         zones = {"hidden"} if is_hidden(element) else set()
-        # A box that is most of the page is its content, whatever it is called.
-        if 2 * tree.size(element) < tree.size(tree.root) or "carousel" in style_of(element):
-            zones |= style_of(element) & _NAMED
+        named = style_of(element) & _NAMED
+        # A page's content may be named for a menu beside it, but is then large or called main.
+        if "carousel" in named or (named and not self._is_content(element)):
+            zones |= named
         if zone := _BY_TAG.get(element.tag) or _BY_ROLE.get(element.attr("role") or ""):
             zones.add(zone)
         if self._is_headed_aside(element):
             zones.add("aside")
         return zones
+
+    def _is_content(self, element: Element) -> bool:
+        if element.attr("id") in ("main", "content"):
+            return True
+        return 2 * self._tree.size(element) > self._tree.size(self._tree.root)
 
     def _is_headed_aside(self, element: Element) -> bool:
         """Whether words such as "Recently viewed" stand before an element, or open it."""

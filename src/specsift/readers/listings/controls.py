@@ -1,0 +1,41 @@
+"""Pagers and sorting controls, which frame a listing and no other row of products."""
+
+from bisect import bisect_left
+
+from specsift.document import Element
+from specsift.document.regions import Tree
+from specsift.readers.listings.styles import style_of
+
+_NAMED = "[class*=pagin i], [class*=pager i], [class*=paging i], [class*=sort i], select"
+# In elements: a pager follows the last record closely, but a toolbar may hold long lists.
+_PAGER_REACH, _TOOLBAR_REACH = 60, 200
+# A control is small; a larger element of such a name is a wrapper around the listing.
+_MAX_CONTROL = 150
+
+
+class Controls:
+    """Where a page's pagers and sorting controls stand. `turners` are its links to a next page."""
+
+    def __init__(self, tree: Tree, turners: list[Element]) -> None:
+        self._tree = tree
+        named = [e for e in tree.root.select(_NAMED) if tree.size(e) <= _MAX_CONTROL]
+        pagers = [e for e in named if "pager" in style_of(e) and tree.branches(e)]
+        self._pagers = sorted(map(tree.start, (*pagers, *turners)))
+        self._toolbars = [tree.start(element) for element in named if _sorts(element)]
+
+    def frame(self, members: list[Element]) -> bool:
+        """Whether a pager follows the members, or a sorting control comes just before them."""
+        first, last = self._tree.start(members[0]), self._tree.end(members[-1])
+        # A row of advertisements may come between, but one much shorter than the listing.
+        slack = (last - first) // 3
+        before = _any_within(self._toolbars, first - _TOOLBAR_REACH - slack, first)
+        return before or _any_within(self._pagers, last, last + _PAGER_REACH + slack)
+
+
+def _sorts(element: Element) -> bool:
+    name = (element.attr("name") or "").lower()
+    return "sorting" in style_of(element) or "sort" in name or "order" in name
+
+
+def _any_within(places: list[int], start: int, end: int) -> bool:
+    return bisect_left(places, start) < bisect_left(places, end)
