@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     )
     from specsift.sources.http.options import FetchOptions
     from specsift.workflows.comparing import compare
+    from specsift.workflows.drafting import Draft, learn_terms
     from specsift.workflows.extraction import extract, extract_one
     from specsift.workflows.finding import find, find_all
     from specsift.workflows.keeping import changes, export, forget, join, part
@@ -49,6 +50,7 @@ __all__ = [
     "Change",
     "Comparison",
     "Dimensions",
+    "Draft",
     "Failure",
     "FetchOptions",
     "FindOptions",
@@ -78,6 +80,7 @@ __all__ = [
     "find_all",
     "forget",
     "join",
+    "learn_terms",
     "part",
     "save",
     "to_dict",
@@ -113,6 +116,7 @@ _HOMES = {
     "sources.http.options": ("FetchOptions",),
     "workflows.comparing": ("compare",),
     "workflows.saving": ("save",),
+    "workflows.drafting": ("Draft", "learn_terms"),
     "workflows.extraction": ("extract", "extract_one"),
     "workflows.finding": ("find", "find_all"),
 }

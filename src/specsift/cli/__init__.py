@@ -12,13 +12,14 @@ from specsift.cli.corrections import forget, join, part
 from specsift.cli.export import changes, export
 from specsift.cli.extract import extract
 from specsift.cli.find import find
+from specsift.cli.learn import learn
 from specsift.version import __version__
 
 _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 @click.group(
-    commands=[changes, export, forget, join, part, compare, extract, find],
+    commands=[changes, export, forget, join, part, compare, extract, find, learn],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message="specsift %(version)s")
