@@ -6,6 +6,8 @@ Unlike `pool.fold_key`, which keeps a label legible, this folds a whole file in 
 import re
 import unicodedata
 
+# From Thai upwards, scripts do not set words off by spaces.
+UNSPACED_FROM = "\u0e00"
 # Bars and line ends stay, since they separate the entries of a file.
 _PUNCTUATION = bytes(c for c in range(128) if not chr(c).isalnum() and chr(c) not in "|\n")
 _TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))

@@ -17,6 +17,8 @@ _ENGLISH_GRAMMAR = (
     "qualifiers",
     "parts",
     "heads",
+    "prefixes",
+    "owned",
     *(f"optional_for_{kind}" for kind in (*KINDS, "measure")),
 )
 _FILE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*\.txt")

@@ -1,8 +1,7 @@
 """What one language calls attributes, their parts and categories, indexed when first asked for."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, repeat
 
@@ -58,10 +57,6 @@ class Vocabulary:
         lists = [entry for entry in self._sections.get("grammar", []) if entry.name == name]
         return frozenset(Listing(lists).packed())
 
-    def nouns(self, category: str) -> list[str]:
-        """The single words that name a category."""
-        return [word for word, name in self.categories.items() if name == category]
-
     @cached_property
     def endings(self) -> list[str]:
         """The endings that inflect a word or link it to the next, longest first."""
@@ -75,10 +70,6 @@ class Vocabulary:
         """The term of a word in any inflection, by `[words]` and `[grammar]`."""
         found = self.terms.get(word)
         return self._stem_terms.get(self._ending.sub("", word)) if found is None else found
-
-    def attribute(self, word: str) -> str | None:
-        """The attribute that a single word names in any inflection."""
-        return self.attributes.get(word) or self.bags.get(self.bag([word]))
 
     def bag(self, words: Iterable[str]) -> frozenset[str]:
         """What is left of words when order, inflection and the choice of synonym are ignored."""
@@ -97,16 +88,21 @@ class Vocabulary:
         index.pop(frozenset(), None)
         return index
 
-    def starting_with(self, start: str) -> Iterator[str]:
-        """The packed synonyms and words that begin in this way."""
-        spellings = self._spellings
-        return iter(
-            spellings[bisect_left(spellings, start) : bisect_left(spellings, start + "\uffff")]
-        )
+    def one_letter_longer(self, word: str) -> list[str]:
+        """The listed single words that this one would be with a letter put in its midst."""
+        same = self._by_outline.get((word[0], word[-1], len(word) + 1), ())
+        return [
+            other
+            for other in same
+            if any(other[:at] + other[at + 1 :] == word for at in range(1, len(word)))
+        ]
 
     @cached_property
-    def _spellings(self) -> list[str]:
-        return sorted([*self.attributes, *self.terms])
+    def _by_outline(self) -> dict[tuple[str, str, int], list[str]]:
+        index: dict[tuple[str, str, int], list[str]] = {}
+        for word in self._tokens.keys() | self.terms.keys():
+            index.setdefault((word[0], word[-1], len(word)), []).append(word)
+        return index
 
     @cached_property
     def _ending(self) -> re.Pattern[str]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
-from specsift.normalize.attributes import Key, attributes_of, category_of
+from specsift.normalize.attributes import Key, Subject, attributes_of, subject_of
 from specsift.normalize.values import parse_values
 from specsift.records import Boolean, Dimensions, Items, Parsed, Product, Quantity, Spec
 
@@ -19,9 +19,9 @@ def typed(product: Product, domain: Domain) -> Product:
         return product
     # All values are read together, since each helps to settle the page's number format.
     values = iter(parse_values(pairs, product.language, domain.units))
-    category = category_of((product.category, product.name), domain, product.language)
+    subject = subject_of(product, domain)
     own, *others = (
-        _typed_specs(specs, [next(values) for _ in specs], domain, product.language, category)
+        _typed_specs(specs, [next(values) for _ in specs], domain, product.language, subject)
         for specs in sheets
     )
     variants = [replace(v, specs=specs) for v, specs in zip(product.variants, others, strict=True)]
@@ -33,13 +33,13 @@ def _typed_specs(
     values: Sequence[Parsed | None],
     domain: Domain,
     language: str | None,
-    category: str | None,
+    subject: Subject | None,
 ) -> tuple[Spec, ...]:
     keys = [
         Key(spec.key, spec.group, _measures(value, domain.units) if value else None)
         for spec, value in zip(specs, values, strict=True)
     ]
-    names = attributes_of(keys, domain, language, category)
+    names = attributes_of(keys, domain, language, subject)
     return tuple(
         replace(spec, attribute=name, parsed=value and _fitting(value, name, domain))
         for spec, name, value in zip(specs, names, values, strict=True)

@@ -1,19 +1,27 @@
 """The attributes of a product's keys, by their words, sections, values and its category."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from msgspec import Struct
 
-from specsift.knowledge.categories import ANY, SHAPES
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.folding import folded_words
+from specsift.knowledge.folding import fold, folded_words
+from specsift.normalize.attributes.meanings import meant, with_stand_ins
+from specsift.normalize.attributes.phrasing import Phrasing
 from specsift.normalize.attributes.reading import Reader, Reading
-from specsift.normalize.attributes.telling import told_category
+from specsift.normalize.attributes.telling import Subject, told
 from specsift.normalize.attributes.wording import MAX_KEY
+from specsift.records import Product
 
 # Several shops' worth of keys, in a few megabytes.
 _REMEMBERED = 16_384
+# Among more keys than this, some are listed as they stand in their true language.
+_FEW_KEYS = 3
+# A smaller share of keys may be listed in a language by chance.
+_LISTED_SHARE = 0.15
+# So much of a noun survives inflection.
+_NOUN_START = 4
 _Codes = tuple[str, ...]
 
 
@@ -37,41 +45,50 @@ def attribute_of(
     """The attribute of a lone key. An attribute's own name stands for itself."""
     if key in domain.attributes and not (group or dimension or category):
         return key
-    return attributes_of([Key(key, group, dimension)], domain, language, category)[0]
+    subject = Subject(category) if category else None
+    return attributes_of([Key(key, group, dimension)], domain, language, subject)[0]
 
 
 def attributes_of(
-    keys: Sequence[Key], domain: Domain, language: str | None = None, category: str | None = None
+    keys: Sequence[Key], domain: Domain, language: str | None = None, subject: Subject | None = None
 ) -> list[str]:
     """The attribute of each key of one product. `language` is a hint, which may be wrong."""
     matcher = _matcher(domain)
-    codes, readings = matcher.read_all([key.text[:MAX_KEY] for key in keys], language, category)
+    category, noun = (subject.category, subject.noun) if subject else (None, "")
+    codes, readings = matcher.read_all([key.text[:MAX_KEY] for key in keys], language, noun)
     names = [
-        matcher.meant(reading.attribute, key, codes, category)
+        meant(matcher.placed(reading.attribute, key.group, codes), key.measures, category, domain)
         for key, reading in zip(keys, readings, strict=True)
     ]
-    return matcher.stand_ins(names, category)
+    return with_stand_ins(_told_apart(names, readings), category, domain)
 
 
-def category_of(texts: Sequence[str | None], domain: Domain, language: str | None) -> str | None:
-    """The category that the first telling one of a product's texts names."""
-    languages = [domain.vocabulary(code) for code in _matcher(domain).codes(language)]
-    return next(filter(None, (told_category(text, languages) for text in texts if text)), None)
+def subject_of(product: Product, domain: Domain) -> Subject | None:
+    """What kind of product it is, by its `category` or else its `name`."""
+    languages = [domain.vocabulary(code) for code in _matcher(domain).codes(product.language)]
+    return told(product.category or "", languages) or told(product.name or "", languages)
+
+
+def _told_apart(names: list[str], readings: Sequence[Reading]) -> list[str]:
+    """Give remarks back to keys that differ only in them, but for the plainest or first key."""
+    plainest: dict[str, str] = {}
+    for name, reading in zip(names, readings, strict=True):
+        if not reading.remark or name not in plainest:
+            plainest[name] = reading.remark
+    return [
+        name if reading.remark == plainest[name] else f"{name}_{reading.remark}"
+        for name, reading in zip(names, readings, strict=True)
+    ]
 
 
 class _Matcher:
-    """One domain's keys, remembered."""
+    """Finds the language of a product's keys, and remembers what they said."""
 
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
-        self._packed = lru_cache(_REMEMBERED)(lambda key: "".join(folded_words(key)))
+        self._reader = cache(self._new_reader)
         self._read = lru_cache(_REMEMBERED)(self._read_anew)
-        self._within = lru_cache(_REMEMBERED)(self._within_anew)
         self._section = lru_cache(_REMEMBERED)(self._section_anew)
-
-    @cached_property
-    def _reader(self) -> Reader:
-        return Reader(self._domain)
 
     def codes(self, language: str | None) -> _Codes:
         """The languages to read a page in: its own, those of the user's packs, and English."""
@@ -80,77 +97,64 @@ class _Matcher:
         return tuple(dict.fromkeys((code, *self._domain.added_languages, "en")))
 
     def read_all(
-        self, keys: Sequence[str], language: str | None, category: str | None
+        self, keys: Sequence[str], language: str | None, noun: str
     ) -> tuple[_Codes, list[Reading]]:
         """The languages that a product's keys prove to be in, and what they say in those."""
         codes = self.codes(language)
-        readings = [self._read(key, codes, category) for key in keys]
+        readings = self._read_each(keys, codes, noun)
         strange = [key for key, read in zip(keys, readings, strict=True) if not read.understood]
         # Pages misstate their language, but reading all languages for every page is slow.
-        if 2 * len(strange) > len(keys) and (
-            other := self._other_language(strange, codes, category)
-        ):
+        if 2 * len(strange) >= len(keys) > 0 and (other := self._language(strange, codes)):
             codes = self.codes(other)
-            again = [self._read(key, codes, category) for key in keys]
+            again = self._read_each(keys, codes, noun)
             readings = [b if b.understood else a for a, b in zip(readings, again, strict=True)]
         return codes, readings
 
-    def meant(self, name: str, key: Key, codes: _Codes, category: str | None) -> str:
-        """The attribute meant by a key's, given its section, value and category."""
-        if key.group:
-            name = self._within(name, key.group[:MAX_KEY], codes) or name
-        attribute = self._domain.attributes.get(name)
-        if not attribute:
-            return name
-        meant = key.measures and self._meaning(name, key.measures, category)
-        if not meant and (usual := self._meaning(name, None, category)):
-            attribute = self._domain.attributes[usual]
-            meant = key.measures and self._meaning(usual, key.measures, category)
-        if meant:
-            return meant
-        if attribute.dimension and key.measures not in (None, attribute.dimension, *SHAPES):
-            return f"{name}_as_{key.measures}"
-        return attribute.name
+    def placed(self, name: str, group: str | None, codes: _Codes) -> str:
+        """The attribute that a section makes of a key's."""
+        section = self._section(group[:MAX_KEY], codes) if group else None
+        return (self._phrasing.within(section, name) if section else None) or name
 
-    def stand_ins(self, names: list[str], category: str | None) -> list[str]:
-        """Let a net weight, say, stand for the weight of a product that states no other."""
-        replaced: dict[str, str] = {}
-        for rules in filter(None, map(self._domain.categories.get, (category or ANY, ANY))):
-            for name, meant in rules.stand_ins:
-                if name in names and meant not in names and meant not in replaced.values():
-                    replaced.setdefault(name, meant)
-        return [replaced.get(name, name) for name in names] if replaced else names
+    @cached_property
+    def _phrasing(self) -> Phrasing:
+        return Phrasing(self._domain)
 
-    def _meaning(self, name: str, condition: str | None, category: str | None) -> str | None:
-        categories = self._domain.categories
-        own = categories.get(category or ANY)
-        found = own.meanings.get((name, condition)) if own else None
-        return found or categories[ANY].meanings.get((name, condition))
-
-    def _other_language(
-        self, keys: Sequence[str], tried: _Codes, category: str | None
-    ) -> str | None:
-        """The language that lists most of the keys, or else the first to understand the first."""
+    def _language(self, keys: Sequence[str], tried: _Codes) -> str | None:
+        """The language that lists most of the keys or, of a very few, makes most of them."""
         others = sorted(self._domain.languages.keys() - tried)
-        packed = set(map(self._packed, keys))
-        listed = {c: len(self._domain.vocabulary(c).attributes.keys() & packed) for c in others}
-        if any(listed.values()):
-            return max(others, key=listed.__getitem__)
-        fitting = (c for c in others if self._read(keys[0], self.codes(c), category).understood)
-        return next(fitting, None)
+        packed = {"".join(folded_words(key)) for key in keys}
+        scores = {c: len(self._domain.vocabulary(c).attributes.keys() & packed) for c in others}
+        if len(keys) <= _FEW_KEYS and not any(scores.values()):
+            scores = {code: self._fit(keys, self.codes(code)) for code in others}
+        best = max(scores, key=scores.__getitem__, default=None)
+        return best if best and scores[best] >= _LISTED_SHARE * len(packed) else None
 
-    def _read_anew(self, key: str, codes: _Codes, category: str | None) -> Reading:
-        packed = self._packed(key)
+    def _fit(self, keys: Sequence[str], codes: _Codes) -> int:
+        readings = [self._read(key, codes) for key in keys]
+        return sum(r.understood + (r.attribute in self._domain.attributes) for r in readings)
+
+    def _read_each(self, keys: Sequence[str], codes: _Codes, noun: str) -> list[Reading]:
+        readings = [self._read(key, codes) for key in keys]
+        start = noun[:_NOUN_START]
+        for at, key in enumerate(keys if noun else ()):
+            if readings[at].attribute not in self._domain.attributes and start in fold(key):
+                found = self._reader(codes).without(key, noun)
+                readings[at] = Reading(found, remark=noun) if found else readings[at]
+        return readings
+
+    def _new_reader(self, codes: _Codes) -> Reader:
+        languages = [self._domain.vocabulary(code) for code in codes]
+        return Reader(self._domain, languages, self._phrasing)
+
+    def _read_anew(self, key: str, codes: _Codes) -> Reading:
+        packed = "".join(folded_words(key))
         for code in codes:
             if found := self._domain.vocabulary(code).attributes.get(packed):
                 return Reading(found)
-        return self._reader.read(key, [self._domain.vocabulary(code) for code in codes], category)
+        return self._reader(codes).read(key)
 
     def _section_anew(self, group: str, codes: _Codes) -> list[str]:
-        return self._reader.section_terms(group, [self._domain.vocabulary(code) for code in codes])
-
-    def _within_anew(self, name: str, group: str, codes: _Codes) -> str | None:
-        return self._reader.within(self._section(group, codes), name)
+        return self._phrasing.section(self._reader(codes).section_terms(group))
 
 
 @lru_cache(maxsize=8)

@@ -2,13 +2,15 @@
 
 import unicodedata
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from specsift.knowledge.attributes import KINDS
 from specsift.knowledge.domain import Domain
 
 # A key with more words that could be left out is a sentence.
 _MOST_OMITTED = 3
+# A shop's name, such as "Orla.com", in words.
+_LONGEST_OWNER = 2
 # Enough to tell two long keys apart.
 _LONGEST_NAME = 80
 _NAMELESS = "unnamed"
@@ -21,45 +23,52 @@ class Phrasing:
         self._attributes = domain.attributes
         self._english = english = domain.vocabulary("en")
         self._filler_words = english.grammar("filler")
-        self._filler = english.bag(self._filler_words)
         self._optional = {
-            k: english.bag(english.grammar(f"optional_for_{k}")) for k in (*KINDS, "measure")
+            kind: english.bag(self._filler_words | english.grammar(f"optional_for_{kind}"))
+            for kind in (*KINDS, "measure")
         }
-        self._omissible = self._filler.union(*self._optional.values())
+        self._omissible = frozenset[str]().union(*self._optional.values())
         self._limits = english.grammar("limits")
         self._qualifiers = self._limits | english.grammar("qualifiers")
         self._parts = english.grammar("parts")
+        self._prefixes = english.grammar("prefixes")
         self._heads = english.grammar("heads")
-        self._nouns: dict[str | None, frozenset[str]] = {None: frozenset()}
+        self._owned = english.grammar("owned")
 
-    def known(self, terms: Sequence[str], category: str | None) -> str | None:
-        """The attribute that terms name, leaving out as few words that add nothing as possible.
-
-        A product's own noun is such a word: a monitor's "monitor weight" is its weight.
-        """
+    def known(self, terms: Sequence[str]) -> str | None:
+        """The attribute that terms name, leaving out as few words that add nothing as possible."""
         bag, bags = self._english.bag(terms), self._english.bags
         if found := bags.get(bag):
             return found
-        if category not in self._nouns:
-            self._nouns[category] = self._english.bag(self._english.nouns(category or ""))
-        nouns = self._nouns[category]
-        spare = sorted((bag & self._omissible) | (bag & nouns))
+        spare = sorted(bag & self._omissible)
         for count in range(1, min(len(spare), _MOST_OMITTED) + 1):
             for omitted in combinations(spare, count):
-                if found := bags.get(bag.difference(omitted)):
-                    optional = self._optional.get(self._attributes[found].kind, frozenset())
-                    if not set(omitted) - self._filler - nouns - optional:
-                        return found
+                found = bags.get(bag.difference(omitted))
+                if found and self._optional[self._attributes[found].kind].issuperset(omitted):
+                    return found
         return None
 
-    def within(self, section: Sequence[str], terms: Sequence[str]) -> str | None:
-        """The attribute of a key that its section's title completes, as "Battery" does "Type"."""
-        section = [term for term in section if term not in self._filler_words]
-        if not section or not set(section).isdisjoint(terms):
+    def owned(self, words: Sequence[str]) -> tuple[str, str] | None:
+        """The attribute and its owner in a key such as "Orla part number"."""
+        for start in range(1, min(len(words), _LONGEST_OWNER + 1)):
+            if words[start - 1] in self._english.terms:
+                break
+            if (rest := "".join(words[start:])) in self._owned:
+                return self._english.attributes.get(rest, rest), "_".join(words[:start])
+        return None
+
+    def section(self, terms: Sequence[str]) -> list[str]:
+        """The terms of a section's title that could complete a key."""
+        return [term for term in terms if term not in self._filler_words]
+
+    def within(self, section: Sequence[str], name: str) -> str | None:
+        """The attribute that a section makes of a key's, as "Battery" does of "Type"."""
+        terms = self.section(name.split("_"))
+        if not terms or not set(section).isdisjoint(terms):
             return None
         found = self._english.bags.get(self._english.bag([*section, *terms]))
         if not found and "".join(section) in self._parts and "".join(terms) in self._heads:
-            return self.name([*section, *terms])
+            return self.name([*section, *terms], inverted=False)
         return found
 
     def qualifies(self, terms: Sequence[str]) -> bool:
@@ -73,18 +82,26 @@ class Phrasing:
         """Whether one of the terms is a general property, such as width or material."""
         return not self._heads.isdisjoint(terms)
 
-    def name(self, terms: Sequence[str]) -> str:
-        """A name that is the same whatever the language's word order: `max_seat_width`."""
-        said = [term for term in terms if term not in self._filler_words] or terms
-        words = dict.fromkeys(map(self._singular, said))
-        ordered = sorted(words, key=lambda word: (word in self._heads) - (word in self._limits))
-        name = unicodedata.normalize("NFC", "_".join(ordered))[:_LONGEST_NAME].strip("_")
+    def name(self, terms: Sequence[str], *, inverted: bool) -> str:
+        """A name in English word order, such as `max_door_width`, that no known attribute has.
+
+        Terms that may be `inverted` can have their head first, as "width of door" does.
+        """
+        words = list(dict.fromkeys(map(self._singular, self.section(terms) or terms)))
+        limits = [word for word in words if word in self._limits]
+        words = [word for word in words if word not in self._limits]
+        if words and words[0] in self._heads and (inverted or words[0] == "count"):
+            heads = list(takewhile(self._heads.__contains__, words))
+            if words[0] == "count" or words[-1] not in self._heads:
+                words = words[len(heads) :] + heads[::-1]
+        name = "".join(w if w in self._prefixes else f"{w}_" for w in [*limits, *words])
+        name = unicodedata.normalize("NFC", name)[:_LONGEST_NAME].strip("_")
         return f"other_{name}" if name in self._attributes else name or _NAMELESS
 
     def _singular(self, word: str) -> str:
         if word[-1] != "s" or len(word) < len("ribs") or word in self._english.terms:
             return word
-        if word.endswith(("ss", "us", "is")):
+        if word.endswith(("ss", "us", "is")) or not word.isascii():
             return word
         if word.endswith("ies"):
             return f"{word[:-3]}y"

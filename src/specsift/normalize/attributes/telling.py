@@ -3,38 +3,48 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from specsift.knowledge.folding import folded_words
+from msgspec import Struct
+
+from specsift.knowledge.folding import UNSPACED_FROM, folded_words
 from specsift.knowledge.vocabulary import Vocabulary
 
 # A name says what the product is early on; the rest lists features.
 _READ = 120
 _LONGEST_PHRASE, _LONGEST_UNSPACED = 3, 8
-_UNSPACED_FROM = "\u0e00"
 _STEPS = re.compile(r"[>›»]| / ")
 
 
-def told_category(text: str, languages: Sequence[Vocabulary]) -> str | None:
+class Subject(Struct, frozen=True, gc=False):
+    """A product's category, and the folded noun that told it."""
+
+    category: str
+    noun: str = ""
+
+
+def told(text: str, languages: Sequence[Vocabulary]) -> Subject | None:
     """The first category named, in a breadcrumb's last step that names one.
 
     Of words in a row the last counts, so a "camera bag" is a bag.
     """
     for step in reversed(_STEPS.split(text[: 4 * _READ])):
-        told, reached = None, 0
-        for start, end, category in _mentions(folded_words(step[:_READ]), languages):
-            if told and start > reached:
+        found, reached = None, 0
+        for start, end, subject in _mentions(folded_words(step[:_READ]), languages):
+            if found and start > reached:
                 break
             if end > reached:
-                told, reached = category, end
-        if told:
-            return told
+                found, reached = subject, end
+        if found:
+            return found
     return None
 
 
-def _mentions(words: list[str], languages: Sequence[Vocabulary]) -> Iterator[tuple[int, int, str]]:
+def _mentions(
+    words: list[str], languages: Sequence[Vocabulary]
+) -> Iterator[tuple[int, int, Subject]]:
     """Each phrase that names a category, with its place among the words."""
     longest = _LONGEST_PHRASE
-    if max("".join(words), default="") >= _UNSPACED_FROM:
-        words = [p for word in words for p in (word if max(word) >= _UNSPACED_FROM else [word])]
+    if max("".join(words), default="") >= UNSPACED_FROM:
+        words = [p for word in words for p in (word if max(word) >= UNSPACED_FROM else [word])]
         longest = _LONGEST_UNSPACED
     indexes = [language.categories for language in languages]
     for start in range(len(words)):
@@ -43,5 +53,5 @@ def _mentions(words: list[str], languages: Sequence[Vocabulary]) -> Iterator[tup
             phrase += word
             for index in indexes:
                 if phrase in index:
-                    yield start, end, index[phrase]
+                    yield start, end, Subject(index[phrase], phrase)
                     break

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec import Struct
+
 from specsift.knowledge.folding import folded_words
 from specsift.knowledge.units import Units
 
@@ -9,48 +11,66 @@ from specsift.knowledge.units import Units
 MAX_KEY = 200
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})|(?<=[A-Z]{3})(?=[A-Z][a-z]{2})")
 _BRACKET = re.compile(r"[(\[（【]([^()\[\]（）【】]*)(?:[)\]）】]|$)")
-# "L x W x H" in any alphabet, with or without spaces.
+# "L x W x H" in any alphabet. Two axes need spaces or capitals, or "Axe" would be some.
 _AXES = re.compile(
-    r"(?<![^\W\d])(?:[^\W\d]\.? ?[x×х*/] ?[^\W\d]\.?(?: ?[x×х*/] ?[^\W\d]\b\.?)"
-    r"|[^\W\d] [x×х*] [^\W\d]\b|[A-ZА-Я][x×х*][A-ZА-Я]\b)",
-    re.IGNORECASE,
+    r"\b(?:[^\W\d]\.? ?[xX×хХ*/] ?[^\W\d]\.? ?[xX×хХ*/] ?[^\W\d]"
+    r"|[^\W\d] [xX×хХ*] [^\W\d]|[A-ZА-Я][x×х*][A-ZА-Я])\b"
 )
+_MAY_HAVE_AXES = re.compile(r"[xX×хХ*/]").search
 # These lead to a unit: "in cm", "en kg", "w mm", "в кг".
 _BEFORE_UNIT = frozenset({"in", "en", "em", "w", "v", "в", "у", "i"})
 
 
-def readings(key: str, units: Units) -> tuple[list[str], list[str]]:
-    """The folded words of a key, and those of them that stand outside brackets."""
-    key = _HUMP.sub(" ", key[:MAX_KEY])
-    if len(key) > len("WxH") and any(map(key.__contains__, "xX×хХ*/")):
-        key = _AXES.sub(" ", key) if _AXES.search(key, 1) else key
-    outside = _BRACKET.sub(" ", key)
-    if outside is key or outside == key:
-        words = _without_unit(key, units)
-        return words, words
-    said = _BRACKET.sub(lambda match: " " if _is_unit(match[1], units) else f" {match[1]} ", key)
-    return _without_unit(said, units) or folded_words(key), _without_unit(outside, units)
+class Wording(Struct, frozen=True, gc=False):
+    """A key's folded words: all, those outside brackets, and those inside.
+
+    `unitless` lacks a last word that may be a unit, or part of the name: "Width mm", "Drill bit".
+    """
+
+    words: list[str]
+    outside: list[str]
+    inside: list[str] = []
+    unitless: list[str] = []
+
+
+def wording(key: str, units: Units) -> Wording:
+    """The words of a key. Units that are set off by brackets, a comma or "in" are left out."""
+    text = key if " " in key else _HUMP.sub(" ", key)
+    if _MAY_HAVE_AXES(text):
+        text = _AXES.sub(" ", text)
+    pieces = _BRACKET.split(text)
+    outside, unitless = _without_unit(" ".join(pieces[::2]), units)
+    remarks = [piece for piece in pieces[1::2] if not _is_unit(piece, units)]
+    if not outside:
+        words = folded_words(key)
+        return Wording(words, words)
+    if not remarks:
+        return Wording(outside, outside, [], unitless)
+    inside = [word for remark in remarks for word in _without_unit(remark, units)[0]]
+    return Wording(outside + inside, outside, inside, unitless)
 
 
 def _is_unit(text: str, units: Units) -> bool:
     """Whether a text states nothing but units, as "in mm" and "kg/lbs" do."""
+    # Beside a key, "(min.)" is more often a minimum. `Reader` drops it from a time.
+    if text.strip(" .").lower() == "min":
+        return False
     if units.meaning(text):
         return True
     parts = re.split("[ /,]+", text.strip())
     return all(part.lower() in _BEFORE_UNIT or units.meaning(part) for part in parts)
 
 
-def _without_unit(text: str, units: Units) -> list[str]:
-    text = text.strip(" :\uff1a")
-    head, comma, tail = text.rpartition(",")
-    if comma and head and _is_unit(tail, units):
-        return folded_words(head)
-    *before, last = text.replace("_", " ").split() or [""]
-    led = len(before) > 1 and before[-1].lower() in _BEFORE_UNIT
-    symbol = units.symbol(last) if before else None
-    # With nothing to set it off, a unit may be part of the name: "USB A", "HDMI in", "Life hours".
-    if symbol and (
-        led or (len(last) > 1 and last.lower() != "in" and units.dimension(symbol) != "time")
-    ):
-        return folded_words(" ".join(before[:-1] if led else before))
-    return folded_words(text)
+def _without_unit(text: str, units: Units) -> tuple[list[str], list[str]]:
+    """The words without a unit that is set off, and without a bare one if there is such."""
+    head, _, tail = text.strip(" :\uff1a").rpartition(",")
+    if head and _is_unit(tail, units):
+        return folded_words(head), []
+    *before, last = text.rstrip(" :\uff1a").replace("_", " ").split() or [""]
+    if not before or last.lower() == "min" or not units.symbol(last):
+        return folded_words(text), []
+    if len(before) > 1 and before[-1].lower() in _BEFORE_UNIT:
+        return folded_words(" ".join(before[:-1])), []
+    # A lone capital names a variant or a measure in a drawing: "Width A".
+    lettered = len(last) == 1 and last.isupper() and last not in "VW"
+    return folded_words(text), [] if lettered else folded_words(" ".join(before))
