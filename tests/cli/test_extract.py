@@ -154,7 +154,7 @@ def test_version(run):
     ("args", "unused"),
     [
         (["extract", "--help"], {"numpy", "turbohtml", "msgspec", "rich", "aiohttp"}),
-        (["extract", "pages"], {"rich", "aiohttp", "asyncio", "multiprocessing"}),
+        (["extract", "pages"], {"rich", "aiohttp", "asyncio", "multiprocessing", "csv", "pyexpat"}),
     ],
 )
 def test_a_run_imports_only_what_it_uses(tmp_path, args, unused):
@@ -162,3 +162,58 @@ def test_a_run_imports_only_what_it_uses(tmp_path, args, unused):
     done = subprocess.run(line, capture_output=True, text=True, cwd=tmp_path, check=True)
     imported = {row.split("|")[-1].strip() for row in done.stderr.splitlines()}
     assert imported & (unused | {"click"}) == {"click"}
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_every_kind_of_input_in_order_with_a_domain_pack(run, page, tmp_path, workers):
+    (tmp_path / "pack/languages").mkdir(parents=True)
+    (tmp_path / "pack/pack.txt").write_text("format = 1\n")
+    (tmp_path / "pack/languages/en.txt").write_text("[attributes]\nweight = heftiness\n")
+    rows = "".join(f"K{n};1,{n} kg\n" for n in range(250))
+    (tmp_path / "list.csv").write_text(f"Name;Heftiness\n{rows}")
+    options = "--domain", "pack", "--workers", workers
+    done = run("extract", "list.csv", page, "-", *options, stdin=b'{"name": "Last"}')
+    found = records(done.stdout)
+    assert [r["name"] for r in found] == [*(f"K{n}" for n in range(250)), "Orla Kettle", "Last"]
+    assert found[249]["specs"][0]["attribute"] == "weight"
+
+
+def test_a_wrong_domain_pack_keeps_an_existing_output(run, tmp_path):
+    (tmp_path / "out.json").write_text("precious")
+    assert run("extract", "pages", "-o", "out.json", "--domain", "absent").returncode == 2
+    assert (tmp_path / "out.json").read_text() == "precious"
+
+
+def test_its_own_records_come_back_unchanged(run):
+    first = run("extract", "pages", "absent.html")
+    second = run("extract", "-", stdin=gzip.compress(first.stdout.encode()))
+    assert (second.returncode, second.stdout) == (1, first.stdout)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        ["extract", "-o", "out.csv"],
+        ["extract", "-o", "out.xlsx"],
+        ["extract", "-o", "out.csv", "--rows", "specs"],
+        ["compare", "-o", "out.csv"],
+        ["compare", "-o", "out.xlsx"],
+    ],
+)
+def test_its_own_tables_can_be_read_again(run, tmp_path, line):
+    (tmp_path / "list.csv").write_text("sku;name;weight;power\n007;K1;1,234 kg;\n008;K2;2,5 kg;9 W")
+    run(*line, "list.csv")
+    first, second = records(run("extract", line[2]).stdout)
+    assert (first["sku"], second["name"]) == ("007", "K2")
+    weights = [spec["parsed"] for spec in first["specs"] if spec["attribute"] == "weight"]
+    assert weights == [{"type": "quantity", "value": 1.234, "unit": "kg"}]
+
+
+def test_a_pdf_is_known_by_its_content_wherever_it_comes_from(run, page, site):
+    cut = b"%PDF-1.7\n1 0 obj"
+    (page.parent / "sheet").write_bytes(gzip.compress(cut))
+    (page.parent / "sheet.html").write_bytes(cut)
+    (page.parent / "stray.csv").write_text("name,weight\nK1,1 kg\n")
+    done = run("extract", "pages", "pages/sheet", "-", site.add("/get?id=1", cut), stdin=cut)
+    assert [record.get("code") for record in records(done.stdout)] == [None, *["corrupt"] * 4]
+    assert all("PDF" in line for line in done.stderr.splitlines())

@@ -91,17 +91,19 @@ def _variant(data: object) -> object:
 
 def _complete_offer(fields: _Fields) -> None:
     """What products and variants share: a price as a decimal string, and specs."""
-    price = fields.get("price")
+    price, unpriced = fields.get("price"), []
     if isinstance(price, str) and not _DECIMAL.fullmatch(price):
         money = parse_money(price)
         fields["price"] = format_amount(money.amount) if money else None
+        if money is None and price.strip():  # "on request", which only a spec can hold
+            unpriced = [{"key": "price", "value": price}]
         if money and money.currency:
             fields.setdefault("currency", money.currency)
-    specs = fields.get("specs")
+    specs = fields.get("specs", [])
     if isinstance(specs, dict):
         specs = [{"key": key, "value": value} for key, value in specs.items()]
     if isinstance(specs, list):
-        fields["specs"] = [_spec(spec) for spec in specs if spec is not None]
+        fields["specs"] = [_spec(spec) for spec in (*specs, *unpriced) if spec is not None]
 
 
 def _spec(data: object) -> object:

@@ -113,7 +113,7 @@ def _check_markup(content: bytes, source: str) -> None:
     if not content or content.isspace():
         raise InputError(source, "empty", "there is nothing in it; save or download the page again")
     if kind := other_kind(content):
-        cause = f"this is {kind}, not HTML; give the product's web page, saved as HTML or by URL"
+        cause = f"this is {kind}, not HTML; give a web page, a PDF or a spreadsheet"
         raise InputError(source, "not_html", cause)
     if len(content) > 3 * MAX_TAGS and content.count(b"<") > MAX_TAGS:  # a tag takes three bytes
         cause = f"it has more than {MAX_TAGS:,} tags; cut it down to the part about the product"

@@ -35,9 +35,11 @@ def format_of(stream: Stream, downloaded: bool) -> Format:
     )
     if name.endswith(_JSON_ENDINGS) or (_JSON.match(opening) and not downloaded):
         return Format.RECORDS
-    kind = other_kind(stream.head if stream.encoding == "utf-8" else opening.encode())
+    head = stream.head if stream.encoding == "utf-8" else opening.encode()
+    named_table = name.endswith(_TABLE_ENDINGS)
+    kind = other_kind(head.replace(b"\0", b"") if named_table else head)  # databases pad with NUL
     if kind not in (None, PLAIN_TEXT):
         return Format.DOCUMENT
-    if name.endswith(_TABLE_ENDINGS):
+    if named_table:
         return Format.TABLES
     return Format.TEXT if kind or _HEADINGS.match(opening) else Format.DOCUMENT

@@ -72,5 +72,5 @@ def _products_in(
         cause = "this is text without markup or headings; give a web page, a PDF or a table"
         yield InputError(stream.name, "not_html", cause)
     elif not found:
-        cause = "no products were found under known headings; head the column of products 'name'"
+        cause = "it has no rows under known headings; head the column of products 'name'"
         yield InputError(stream.name, "no_products", cause)

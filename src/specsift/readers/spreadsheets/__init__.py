@@ -7,6 +7,7 @@ from specsift.document.rows import Row, Table
 from specsift.errors import InputError
 from specsift.readers.spreadsheets.columns import entries_by_column
 from specsift.readers.spreadsheets.entries import Entry, decimal_marks, product_of
+from specsift.readers.spreadsheets.exports import only_repeats, without_outcome
 from specsift.readers.spreadsheets.headings import is_heading
 from specsift.readers.spreadsheets.layout import Form, Layout, find_layout
 from specsift.readers.spreadsheets.pairs import entries_by_pairs
@@ -35,6 +36,8 @@ def read_table(table: Table) -> Iterator[Product | InputError]:
     A sheet that is no table, such as a cover, gives nothing.
     """
     sample, broken = _sample(table.rows)
+    if only_repeats(table, sample):
+        return
     if layout := find_layout(sample):
         yield from _products(_entries(table, layout, chain(sample, table.rows)))
     elif table.sheet and sum(len(row.filled()) >= _TABLE_SIDE for row in sample) >= _TABLE_SIDE:
@@ -56,7 +59,8 @@ def _sample(rows: Iterator[Row]) -> tuple[list[Row], InputError | None]:
 def _entries(table: Table, layout: Layout, rows: Iterator[Row]) -> Iterator[Entry | InputError]:
     """What was read before a file breaks off is kept."""
     try:
-        yield from _READERS[layout.form](table, layout, rows)
+        for entry in _READERS[layout.form](table, layout, rows):
+            yield without_outcome(entry) if isinstance(entry, Entry) else entry
     except InputError as error:
         yield error
 

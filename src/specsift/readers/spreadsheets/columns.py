@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from specsift.document.rows import Row, Table
 from specsift.normalize.codes import has_code
 from specsift.readers.spreadsheets.entries import Cell, Entry, within_limit
+from specsift.readers.spreadsheets.exports import AGREEMENT
 from specsift.readers.spreadsheets.headings import (
     PARTS,
     Heading,
@@ -62,7 +63,7 @@ def _parts(top: Row | None, body: list[Row], keys: int) -> dict[str, int]:
     parts = {
         field: column
         for column, text in (top.filled() if top else {}).items()
-        if (field := field_of(text)) in ("unit", "group")
+        if (field := field_of(text) or text) in ("unit", "group", AGREEMENT)
     }
     for column in keys + 1, keys + 2:
         texts = [text for row in body if (text := row.cell(column))]

@@ -115,4 +115,6 @@ def _winner(votes: Counter[DecimalMark]) -> DecimalMark | None:
 
 
 def _lines(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return str(text)
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))

@@ -1,6 +1,8 @@
 """A cell's text to the field that its heading names."""
 
 import re
+import unicodedata
+from decimal import Decimal
 from functools import lru_cache
 from typing import get_args
 
@@ -15,7 +17,8 @@ from specsift.readers.spreadsheets.headings import Heading
 from specsift.records import Availability, Boolean
 
 _MARKUP = re.compile(r"</[a-z]+>|<br\b", re.IGNORECASE)
-_EXPONENT = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_NEXT_URL = re.compile(r"[,;|\s] ?(?=https?://)")
+_EXPONENT = re.compile(r"\d(?:[.,]\d{1,20})?E[+-]\d\d?", re.IGNORECASE)
 # A column of numbers with gaps comes out of pandas with ".0" after each.
 _WHOLE = re.compile(r"(\d{7,})\.0")
 # A UPC that was stored as a number has lost its leading zeros.
@@ -25,6 +28,8 @@ _UPC_DIGITS, _SHORT_UPC = 12, range(9, 12)
 def read_field(heading: Heading, text: str, mark: DecimalMark | None) -> dict[str, str]:
     """The field's value, and with a price its currency. Empty if the text does not fit."""
     field, value = heading.field or "", None
+    if field in ("price", "gtin", "currency", "availability"):
+        text = unicodedata.normalize("NFKC", text)  # East Asian sheets have wide digits
     if field == "price":
         return _price(text, mark, heading.currency)
     if field == "gtin":
@@ -37,7 +42,9 @@ def read_field(heading: Heading, text: str, mark: DecimalMark | None) -> dict[st
         value = _availability(text)
     elif field == "description":
         value = fragment_text(text) if _MARKUP.search(text) else "\n".join(text.splitlines())
-    else:
+    elif field == "image":
+        value = _NEXT_URL.split(text, maxsplit=1)[0].strip()
+    elif field != "sku" or _may_be_sku(heading, text):
         value = " ".join(text.split())
     return {field: value} if value else {}
 
@@ -48,13 +55,23 @@ def remark_on(heading: Heading, text: str, mark: DecimalMark | None, read: bool)
         return [f"A spreadsheet has rounded {heading.key} to {text}; export that column as text."]
     if heading.field == "gtin" and not read:
         return [f"{heading.key} is no valid GTIN: its length or check digit is wrong."]
-    if heading.field == "price" and read and mark is None and hint(text, "."):
+    if heading.field == "price" and not read:
+        return [f"{heading.key} holds no single amount, and was kept as a specification."]
+    if heading.field == "price" and mark is None and hint(text, "."):
         return [f"Nothing in the table settles its number format; {text} was read as thousands."]
     return []
 
 
+def _may_be_sku(heading: Heading, text: str) -> bool:
+    """`Style` heads `A-1042` in one list and `Rustic` in another."""
+    return any(map(str.isdecimal, text)) or heading.key not in phrases(
+        "offer", "labels", "reference"
+    )
+
+
 def _price(text: str, mark: DecimalMark | None, currency: str | None) -> dict[str, str]:
-    amount = parse_number(text, mark)
+    exponent = _EXPONENT.fullmatch(text)
+    amount = Decimal(text.replace(",", ".")) if exponent else parse_number(text, mark)
     if amount is None:
         money = parse_money(unambiguous(text, mark) if mark else text)
         if money is None or not (money.currencies or text.endswith(("-", "–"))):

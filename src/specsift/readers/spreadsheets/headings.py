@@ -1,6 +1,7 @@
 """What a heading says of its cells: a product's field, a part of a pair, or a specification."""
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 
 from msgspec import Struct
@@ -75,7 +76,7 @@ def is_unit(text: str) -> bool:
 def _field_of(text: str) -> tuple[str | None, int]:
     if len(text) > _MAX_HEADING:
         return None, 0
-    fields = _fields()
+    fields, text = _fields(), unicodedata.normalize("NFKC", text)
     if found := fields.get(words.packed(text)) or fields.get(words.packed(fold_key(text))):
         return found
     qualifiers = words.terms("spreadsheets", "other", "qualifiers")

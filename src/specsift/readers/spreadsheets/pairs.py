@@ -5,6 +5,7 @@ from itertools import chain, dropwhile, groupby, islice
 
 from specsift.document.rows import Row, Table
 from specsift.readers.spreadsheets.entries import Cell, Entry, with_unit, within_limit
+from specsift.readers.spreadsheets.exports import OUTCOME
 from specsift.readers.spreadsheets.headings import IDENTITY, PARTS, Heading, heading_of
 from specsift.readers.spreadsheets.layout import Layout
 
@@ -45,7 +46,12 @@ class _Columns:
         self._parts = {h.field: column for column, h in by_rank if h.field in PARTS}
         self._fields = {n: h for n, h in headings.items() if h.field and h.field not in PARTS}
         self._identity = [n for n, h in self._fields.items() if h.field in {*IDENTITY, "brand"}]
-        others = ", ".join(h.key for h in headings.values() if not h.field)
+        if set(OUTCOME) <= set(self._own.values()):
+            self._fields |= {n: h for n, h in headings.items() if h.key in OUTCOME}
+            self._identity += [n for n, h in headings.items() if h.key == "source"]
+        others = ", ".join(
+            h.key for n, h in headings.items() if not h.field and n not in self._fields
+        )
         self._notes = (f"These columns were not read: {others}.",) if others else ()
 
     def owned(self, rows: Iterator[Row]) -> Iterator[_Owned]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from specsift.document.rows import Row, Table, column_letters
 from specsift.errors import InputError
-from specsift.knowledge import fold_key, words
+from specsift.knowledge import words
 from specsift.normalize.codes import has_code
 from specsift.normalize.money import parse_money
 from specsift.readers.spreadsheets.entries import Cell, Entry, with_unit
@@ -17,6 +17,7 @@ from specsift.readers.spreadsheets.headings import (
     is_unit,
 )
 from specsift.readers.spreadsheets.layout import Layout
+from specsift.readers.spreadsheets.partners import key_columns, unit_columns
 
 # A lone cell of more words than this is a remark, even if a model's code is among them.
 _NAME_WORDS = 8
@@ -89,13 +90,19 @@ class Header:
         if max(cells) >= self._width:
             cause = "this row has more cells than headings; quote any cell with a separator in it"
             return InputError(source, "bad_row", cause)
+        return Entry(source, list(self._cells(cells, str(row.number))))
+
+    def _cells(self, texts: dict[int, str], number: str) -> Iterator[Cell]:
+        if self._numbered and texts.get(0, "").isdecimal():
+            del texts[0]
         for unit, measure in self._unit_columns.items():
-            if (text := cells.pop(unit, None)) and measure in cells:
-                cells[measure] = with_unit(cells[measure], text)
-        number, columns = str(row.number), self._columns
-        return Entry(
-            source, [Cell(columns[n][0], text, columns[n][1] + number) for n, text in cells.items()]
-        )
+            if (text := texts.pop(unit, None)) and measure in texts:
+                texts[measure] = with_unit(texts[measure], text)
+        keys = {value: texts.pop(key, None) for key, value in self._key_columns.items()}
+        for column, text in texts.items():
+            heading, reference = self._columns[column]
+            key = keys.get(column)
+            yield Cell(heading_of(key) if key else heading, text, reference + number)
 
     def _continues(self, row: Row) -> bool:
         """A second row of headings follows at once, and names no product."""
@@ -130,7 +137,8 @@ class Header:
             for n in range(self._width)
         ]
         self._identity = [n for n, heading in enumerate(headings) if heading.field in IDENTITY]
-        self._unit_columns = _unit_columns(headings)
+        self._unit_columns, self._key_columns = unit_columns(headings), key_columns(headings)
+        self._numbered = bool(self._identity) and self._keys.get(0, "#") == "#"
         if not self._identity and 0 not in self._keys:  # the corner above the names is left blank
             headings[0], self._identity = Heading("name", field="name"), [0]
         self._columns = [(h, self._table.column_reference(n)) for n, h in enumerate(headings)]
@@ -142,8 +150,8 @@ class Header:
         ((column, text),) = cells.items()
         if row.joined or column not in self._identity or text[0] in _REMARK_MARKS or ": " in text:
             return True
-        is_code = has_code(text) or text.isdecimal()
-        return not is_code or len(text.split()) > _NAME_WORDS
+        is_title = column == min(self._keys) and not (has_code(text) or text.isdecimal())
+        return is_title or len(text.split()) > _NAME_WORDS
 
 
 def _are_groups(above: Row, headings: Row) -> bool:
@@ -160,19 +168,6 @@ def _are_groups(above: Row, headings: Row) -> bool:
         or not side_by_side
         or _mostly([is_heading(cells[n]) for n in groups[1:]])
     )
-
-
-def _unit_columns(headings: list[Heading]) -> dict[int, int]:
-    """For each column such as `Weight unit`, the column of the numbers that it measures."""
-    keys = [words.packed(fold_key(heading.key)) for heading in headings]
-    units = [words.packed(unit) for unit in words.table("spreadsheets", "parts")["unit"]]
-    named = {
-        name: column
-        for column, key in enumerate(keys)
-        for unit in units
-        for name in (key + unit, unit + key, f"{key}s{unit}")
-    }
-    return {column: named[key] for column, key in enumerate(keys) if key in named}
 
 
 def _is_total(cells: dict[int, str]) -> bool:

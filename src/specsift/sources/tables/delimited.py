@@ -94,7 +94,8 @@ def _unguarded(cell: str) -> str:
 def _lines(stream: Stream) -> Iterator[str]:
     unfinished, mark = "", "\ufeff"
     for text in _decoded(stream):
-        lines = io.StringIO(unfinished + text.removeprefix(mark), newline="").readlines()
+        text = text.removeprefix(mark).replace("\0", "")
+        lines = io.StringIO(unfinished + text, newline="").readlines()
         unfinished, mark = lines.pop() if lines else "", ""
         if len(unfinished) > MAX_RECORD_CHARS:
             cause = f"it has a line of over {MAX_RECORD_CHARS >> 20} MB; check that it is a table"

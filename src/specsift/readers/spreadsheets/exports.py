@@ -1,0 +1,34 @@
+"""What specsift's own tables hold besides products, so that they can be edited and read again."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from specsift.document.rows import Row, Table
+from specsift.errors import ErrorCode, InputError
+from specsift.readers.spreadsheets.entries import Entry
+
+#: The columns that say how each record came about.
+OUTCOME = ("status", "source", "remarks")
+#: The last column of a comparison.
+AGREEMENT = "agreement"
+
+_TRACES = ["attribute", "product", "group", "key", "value", "source", "where"]
+_CODES = frozenset(get_args(ErrorCode))
+
+
+def only_repeats(table: Table, sample: Sequence[Row]) -> bool:
+    """Whether this is the sheet that traces a comparison, whose products are on the one before."""
+    return table.sheet == "sources" and bool(sample) and sample[0].cells == _TRACES
+
+
+def without_outcome(entry: Entry) -> Entry | InputError:
+    """The entry with its outcome as notes, or the error that its row stands for."""
+    outcome = {c.heading.key: c.text for c in entry.cells if c.heading.key in OUTCOME}
+    status, source, remarks = (outcome.get(key, "") for key in OUTCOME)
+    if status in _CODES and remarks:
+        cause = remarks.removeprefix(f"{source}: ")
+        return InputError(source or entry.source, status, cause)  # type: ignore[arg-type]
+    if status not in ("read", "found") or not source:
+        return entry
+    cells = [cell for cell in entry.cells if cell.heading.key not in OUTCOME]
+    return Entry(entry.source, cells, (f"First read from {source}.", *remarks.splitlines()))
