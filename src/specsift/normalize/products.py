@@ -19,7 +19,7 @@ def typed(product: Product, domain: Domain) -> Product:
         return product
     # All values are read together, since each helps to settle the page's number format.
     values = iter(parse_values(pairs, product.language, domain.units))
-    subject = subject_of(product, domain)
+    subject = subject_of((product.category, product.name), domain, product.language)
     own, *others = (
         _typed_specs(specs, [next(values) for _ in specs], domain, product.language, subject)
         for specs in sheets

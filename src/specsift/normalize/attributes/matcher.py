@@ -12,7 +12,6 @@ from specsift.normalize.attributes.phrasing import Phrasing
 from specsift.normalize.attributes.reading import Reader, Reading
 from specsift.normalize.attributes.telling import Subject, told
 from specsift.normalize.attributes.wording import MAX_KEY
-from specsift.records import Product
 
 # Several shops' worth of keys, in a few megabytes.
 _REMEMBERED = 16_384
@@ -63,10 +62,16 @@ def attributes_of(
     return with_stand_ins(_told_apart(names, readings), category, domain)
 
 
-def subject_of(product: Product, domain: Domain) -> Subject | None:
-    """What kind of product it is, by its `category` or else its `name`."""
-    languages = [domain.vocabulary(code) for code in _matcher(domain).codes(product.language)]
-    return told(product.category or "", languages) or told(product.name or "", languages)
+def subject_of(texts: Sequence[str | None], domain: Domain, language: str | None) -> Subject | None:
+    """What kind of product it is, by the first of its texts that tells."""
+    languages = [domain.vocabulary(code) for code in _matcher(domain).codes(language)]
+    return next(filter(None, (told(text, languages) for text in texts if text)), None)
+
+
+def category_of(texts: Sequence[str | None], domain: Domain, language: str | None) -> str | None:
+    """The category that the first telling one of a product's texts names."""
+    subject = subject_of(texts, domain, language)
+    return subject.category if subject else None
 
 
 def _told_apart(names: list[str], readings: Sequence[Reading]) -> list[str]:
