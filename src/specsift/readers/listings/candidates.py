@@ -102,7 +102,8 @@ class Search:
             if tree.size(member) <= _MAX_RECORD and not (heading and tree.holds(member, heading)):
                 split[self._zones.around(member)].append(member)
         for zones, own in split.items():
-            candidate = Candidate(own, path, zones, self._controls.frame(own))
+            doubtful = not zones <= {"hidden", "menu"}
+            candidate = Candidate(own, path, zones, self._controls.frame(own, doubtful=doubtful))
             candidate.known = candidate.place == self._known and not (zones and len(split) > 1)
             # Only its frame or the page before tells a listing of one from any other box.
             framed = candidate.framed and not zones and tree.has_picture(own[0])

@@ -47,14 +47,19 @@ def rank_regions(search: Search, alike: float) -> list[Candidate]:
             weighed.append(candidate)
             if _is_final(tree, candidate):
                 search.close(candidate)
-    top = max((candidate.worth for candidate in weighed), default=0)
     for candidate in sorted(later, key=_prospect, reverse=True)[: 2 * _RIVALS]:
-        if _prospect(candidate) * log2(2 + _RICH) > _HOPELESS * top and _weigh(tree, candidate):
+        top = max(weighed, key=lambda candidate: candidate.worth, default=None)
+        if (top is None or _may_beat(tree, candidate, top)) and _weigh(tree, candidate):
             weighed.append(candidate)
-            top = max(top, candidate.worth)
     rivals = sorted(weighed, key=lambda candidate: -candidate.worth)[:_RIVALS]
     records = [c for c in rivals if not any(_is_rows_of(tree, c, other) for other in rivals)]
     return [c for c in records if not any(_is_part_of(tree, c, other) for other in records)]
+
+
+def _may_beat(tree: Tree, candidate: Candidate, top: Candidate) -> bool:
+    """Whether a candidate could be worth more than the best, or turn out to have it as a part."""
+    hope = _prospect(candidate) * log2(2 + _RICH)
+    return hope > _HOPELESS * top.worth or _is_part_of(tree, top, candidate)
 
 
 def _prospect(candidate: Candidate) -> float:

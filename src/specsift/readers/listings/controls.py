@@ -19,17 +19,28 @@ class Controls:
     def __init__(self, tree: Tree, turners: list[Element]) -> None:
         self._tree = tree
         named = [e for e in tree.root.select(_NAMED) if tree.size(e) <= _MAX_CONTROL]
-        pagers = [e for e in named if "pager" in style_of(e) and tree.branches(e)]
+        pagers = [e for e in named if "pager" in style_of(e) and _turns_pages(tree, e)]
         self._pagers = sorted(map(tree.start, (*pagers, *turners)))
         self._toolbars = [tree.start(element) for element in named if _sorts(element)]
 
-    def frame(self, members: list[Element]) -> bool:
-        """Whether a pager follows the members, or a sorting control comes just before them."""
+    def frame(self, members: list[Element], *, doubtful: bool) -> bool:
+        """Whether a pager follows the members, or a sorting control comes just before them.
+
+        For `doubtful` members, such as a carousel's, only a pager right behind them will do.
+        """
         first, last = self._tree.start(members[0]), self._tree.end(members[-1])
         # A row of advertisements may come between, but one much shorter than the listing.
-        slack = (last - first) // 3
+        slack = 0 if doubtful else (last - first) // 3
         before = _any_within(self._toolbars, first - _TOOLBAR_REACH - slack, first)
-        return before or _any_within(self._pagers, last, last + _PAGER_REACH + slack)
+        after = _any_within(self._pagers, last, last + _PAGER_REACH + slack)
+        return after or (before and not doubtful)
+
+
+def _turns_pages(tree: Tree, pager: Element) -> bool:
+    """Whether a pager has links or numbers. A carousel's has dots."""
+    if not style_of(pager).isdisjoint(("carousel", "tile")) and not tree.branches(pager):
+        return False
+    return bool(tree.branches(pager)) or any(map(str.isdecimal, pager.stripped_strings))
 
 
 def _sorts(element: Element) -> bool:

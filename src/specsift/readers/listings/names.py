@@ -6,6 +6,7 @@ the other records: a column of names differs from record to record, where a butt
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from urllib.parse import unquote
 
 from msgspec import Struct
@@ -117,6 +118,7 @@ def _trimmed(excerpt: Excerpt, element: int, start: int, end: int) -> tuple[int,
     return start, end
 
 
+@lru_cache(maxsize=1024)
 def _may_be_name(text: str) -> bool:
     return (
         1 < len(text) <= _MAX_NAME

@@ -14,13 +14,16 @@ from specsift.readers.listings.zones import Zones
 
 # What each sign adds to a link's score, and what the next page's link must reach.
 _DECLARED, _NUMBERED, _WORDED, _STYLED, _ARROW, _MORE, _DOUBLE_ARROW = 4, 3, 3.5, 2, 2, 2, 1.5
-_IN_PAGER, _COUNTS, _ASIDE = 1, 1, -3
+_IN_PAGER, _COUNTS, _NUMBERLESS, _ASIDE = 1, 1, -1, -3
 _ENOUGH = 3
 # A pager's link has a few words, and its box is this few elements further out.
 _MAX_LABEL, _PAGER_REACH = 40, 4
 # A pager has no more texts than this around its first link.
 _MAX_TEXTS = 200
-_NAMED_NEXT = "a[rel], a:is([class*=next i], [id*=next i]), [class*=next i] > a"
+_NAMED_NEXT = (
+    "a:is([rel], [class*=next i], [id*=next i], [aria-label*=next i], [title*=next i]), "
+    "[class*=next i] > a"
+)
 _ON = frozenset(("right", "next", "forward"))
 _NUMBER = re.compile(r"\W{0,3}(?:[^\W\d]{1,8}\s*)?(\d{1,5})\W{0,3}(?:\(?current\)?)?", re.I)
 _COUNTER = re.compile(r"(?<![a-z])([a-z_]{1,16})(?:_\d|\]|%5D)?[=/_-]?\d", re.I)
@@ -104,6 +107,7 @@ def _setting(link: Element, address: str, zones: Zones) -> float:
     return (
         _IN_PAGER * any("pager" in style for style in styles)
         + _COUNTS * counts
+        + _NUMBERLESS * (not any(map(str.isdecimal, address)) and "?" not in address)
         + _ASIDE * (aside and ("carousel" in zones.of(link) or not counts))
     )
 
@@ -122,9 +126,12 @@ def _numbered_successors(links: dict[Element, str]) -> Iterator[Element]:
     for row, numbers in rows.items():
         if "sizes" not in style_of(row) and (current := _current(row, numbers)):
             successor = numbers.get(current + 1)
-            # Sizes and ratings are numbered too, but have no number that is not a link.
+            # Filters are numbered too, but skip numbers or have none that is not a link.
+            in_step = current not in numbers and (
+                current + 2 in numbers or max(numbers) == current + 1
+            )
             if successor is not None and (
-                current not in numbers or "pager" in style_of(row) or _is_counted(successor)
+                in_step or "pager" in style_of(row) or _is_counted(successor)
             ):
                 yield successor
 

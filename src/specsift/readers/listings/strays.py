@@ -56,7 +56,7 @@ def _traits(tile: Tile) -> set[_Trait]:
     name, form = tile.fields.get("name"), form_of(tile.url)
     look = None if name is None else (name.tag, *(name.attr("class") or "").split()[:1])
     traits: set[_Trait] = {("form", form), ("host", form[0]), ("name", look)}
-    return traits | {(field, None) for field in ("price", "image") if field in tile.fields}
+    return traits | {(field, None) for field in ("price", "image") if getattr(tile, field)}
 
 
 def _is_labelled_advert(tile: Tile) -> bool:

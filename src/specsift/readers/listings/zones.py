@@ -13,6 +13,8 @@ _BY_ROLE = {
     "complementary": "aside",
 }
 _NAMED = frozenset(("menu", "carousel", "aside", "advert"))
+# A box with more than this share of a page's elements is its content.
+_CONTENT = 0.5
 # A box's heading is a few elements with a few words, and stands this close before its content.
 _HEADING_SIZE, _HEADING_LENGTH, _HEADING_REACH = 8, 70, 4
 
@@ -27,6 +29,7 @@ class Zones:
         for landmark in map(tree.root.select_one, ("h1", "main, [role=main]")):
             around = landmark.ancestors if landmark and not landmark.closest("nav") else ()
             self._known |= {e: frozenset() for e in around if type(e) is Element}
+        self._has_landmark = len(self._known) > 1
 
     def of(self, element: Element) -> frozenset[str]:
         """The zones that the element or one around it begins."""
@@ -46,20 +49,25 @@ class Zones:
 
     def _own(self, element: Element) -> set[str]:
         zones = {"hidden"} if is_hidden(element) else set()
-        named = style_of(element) & _NAMED
-        # A page's content may be named for a menu beside it, but is then large or called main.
-        if "carousel" in named or (named and not self._is_content(element)):
-            zones |= named
+        zones |= self._named(element)
         if zone := _BY_TAG.get(element.tag) or _BY_ROLE.get(element.attr("role") or ""):
             zones.add(zone)
         if self._is_headed_aside(element):
             zones.add("aside")
         return zones
 
-    def _is_content(self, element: Element) -> bool:
-        if element.attr("id") in ("main", "content"):
-            return True
-        return 2 * self._tree.size(element) > self._tree.size(self._tree.root)
+    def _named(self, element: Element) -> frozenset[str]:
+        """The zones in an element's names. Content may be named for the sidebar beside it."""
+        style = style_of(element)
+        named = style & _NAMED
+        if (not named and "filter" not in style) or element.attr("id") in ("main", "content"):
+            return frozenset()
+        share = self._tree.size(element) / self._tree.size(self._tree.root)
+        if share > _CONTENT:
+            # Menus are often most of a page, but one with a heading has its content elsewhere.
+            return named & ({"carousel", "menu"} if self._has_landmark else {"carousel"})
+        is_filter = "filter" in style and "tile" not in style and share < _CONTENT / 2
+        return named | {"menu"} if is_filter else named
 
     def _is_headed_aside(self, element: Element) -> bool:
         """Whether words such as "Recently viewed" stand before an element, or open it."""
