@@ -1,4 +1,5 @@
 import csv
+import json
 
 import pytest
 
@@ -37,3 +38,24 @@ def test_extract_fills_chosen_columns_and_reports_gaps(run):
         ("2.2", "torque"),
     ]
     assert done.returncode == 0 and "torque is missing for 2 of 2 products" in done.stderr
+
+
+def test_catalogue_products_by_name_or_filter(run):
+    assert run("compare", "a.html", "b.html", "--db", "shop.db").returncode == 0
+    options = "--db", "shop.db", "--columns", "power", "--format", "csv"
+    done = run("compare", "orla kettle", "Absent 9", "--where", "power > 1 kW", *options)
+    assert done.stdout.splitlines()[1] == "power,W,900,2200,differs"
+    assert done.returncode == 1 and "Absent 9" in done.stderr
+
+
+def test_where_a_catalogues_sources_disagree_both_are_shown(run, tmp_path):
+    records = (
+        {"source": f"https://{site}/k", "name": "Orla K1", "gtin": "4006381333931"}
+        | {"specs": [{"key": "Power", "value": power}]}
+        for site, power in (("one.example", "900 W"), ("two.example", "950 W"))
+    )
+    (tmp_path / "two.jsonl").write_text("\n".join(map(json.dumps, records)))
+    run("compare", "two.jsonl", "--db", "shop.db")
+    done = run("compare", "Orla K1", "--db", "shop.db", "--format", "csv", "--trace")
+    assert "Power (two.example),950 W,https://two.example/k" in done.stdout
+    assert "Power (one.example),900 W,https://one.example/k" in done.stdout

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Literal
 
+from msgspec.structs import replace
+
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
 from specsift.normalize.axes import axes_of
 from specsift.normalize.cells import Facts, cell_of, facts_of, field_spec, models_of, unit_for
 from specsift.normalize.columns import Column
 from specsift.normalize.conversion import agree, measures_in
-from specsift.records import Cell, Comparison, Failure, Product, Row, Spec
+from specsift.records import Cell, Comparison, Failure, Merged, Product, Row, Spec
 
 # Nobody reads more columns. A longer list is a job for one product a row.
 MAX_PRODUCTS = 1000
@@ -60,13 +62,25 @@ def _gathered(
         if isinstance(record, Failure):
             failures.append(record)
         else:
-            products += models_of(record)
+            products += models_of(_with_disputed(record))
         if len(products) > MAX_PRODUCTS:
             raise UsageError(
                 f"there are over {MAX_PRODUCTS:,} products to compare; name fewer, "
                 "or write one product a row with: specsift extract -o FILE.xlsx"
             )
     return tuple(products), tuple(failures)
+
+
+def _with_disputed(product: Product) -> Product:
+    """Where a catalogue's sources disagree, each one's value under the name of its site."""
+    if not isinstance(product, Merged) or not product.disagreements:
+        return product
+    sites = {source.id: source.site or source.source for source in product.sources}
+    disputed = {disagreement.attribute for disagreement in product.disagreements}
+    agreed = (spec for spec in product.specs if spec.attribute not in disputed)
+    claims = (spec for disagreement in product.disagreements for spec in disagreement.specs)
+    named = (replace(spec, key=f"{spec.key} ({sites[spec.source_id]})") for spec in claims)
+    return replace(product, specs=(*agreed, *named))
 
 
 def _with_offer(product: Product, facts: Facts) -> Facts:

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import specsift
+from specsift.cli.catalog import db_option, selection_options
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import column_options
 from specsift.cli.options import domain_option
 from specsift.cli.output import Output, output_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
+from specsift.errors import UsageError
 
 if TYPE_CHECKING:
     from specsift.publish.layout import System
 
+_SELECTING = ("where", "brand", "category", "text", "since")
+
 
 @click.command()
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @click.option("--diff", is_flag=True, help="Leave out the rows on which all products agree.")
 @click.option("--trace", is_flag=True, help="Show each value's own words and place in its source.")
 @column_options
+@db_option
+@selection_options
 @output_options
 @domain_option
 @fetch_options
@@ -32,24 +39,35 @@ def compare(
     trace: bool,
     columns: str | None,
     units: System | None,
+    db: str | None,
     form: str | None,
     path: str | None,
     progress: bool,
     domain: tuple[str, ...],
-    **fetching: Any,
+    **options: Any,
 ) -> None:
     """Set products side by side: one row an attribute, in one unit, whatever their languages.
 
     A SOURCE is anything that extract reads. Each product, and each model of a page that lists
     several, gets a column. A source that fails is reported and the rest are still compared.
+    With --db, a SOURCE may be the name or id of a stored product, and --where and its like add all
+    stored products that match.
 
     Exit status: 0 if every source was read, 1 if some failed, 2 for wrong usage.
     """
     from specsift.sources.inputs import count_pages
+    from specsift.workflows.gathering import records_of
 
     with exit_status():
-        output = Output(sources, form, path, progress)
-        records = specsift.extract(sources, domain=domain, fetch=fetch_settings(**fetching))
+        output = Output([*sources, db] if db else sources, form, path, progress)
+        selection = {name: text for name in _SELECTING if (text := options.pop(name)) is not None}
+        if selection and not db:
+            raise UsageError(f"--{next(iter(selection))} selects from a catalogue; add --db FILE")
+        if not sources and not selection:
+            raise UsageError("nothing to compare; name pages or files, or add --db and --where")
+        records = records_of(sources, domain, fetch_settings(**options), db)
+        if selection and db:
+            records = chain(records, specsift.export(db=db, domain=domain, **selection))
         with output.watching(records, Task("Reading", lambda: count_pages(sources))) as watched:
             comparison = specsift.compare(
                 watched, columns=columns, units=units, diff=diff, domain=domain

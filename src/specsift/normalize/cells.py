@@ -16,7 +16,7 @@ from specsift.normalize.conversion import (
     measures_in,
     wording,
 )
-from specsift.records import Cell, Items, Product, Quantity, Spec
+from specsift.records import Cell, Items, Merged, Product, Quantity, SourcedSpec, Spec
 
 Facts = dict[str, list[Spec]]
 
@@ -36,6 +36,13 @@ def models_of(product: Product) -> Iterator[Product]:
         fields = {field: getattr(variant, field) for field in _OWN_FIELDS}
         specs = (*variant.specs, *common)
         yield replace(product, name=variant.name, variants=(), specs=specs, **fields)
+
+
+def spec_source(product: Product, spec: Spec) -> str:
+    """The page or file that states a specification. A catalogue's product may have several."""
+    if isinstance(product, Merged) and isinstance(spec, SourcedSpec):
+        return next((s.source for s in product.sources if s.id == spec.source_id), product.source)
+    return product.source
 
 
 def facts_of(product: Product, domain: Domain) -> Facts:

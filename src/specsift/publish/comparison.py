@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import BinaryIO
 
+from specsift.normalize.cells import spec_source
 from specsift.normalize.conversion import unit_text
 from specsift.publish import grids
 from specsift.publish.grids import Grid, Value, markdown_row, markdown_text
@@ -39,7 +40,7 @@ def sources_grid(comparison: Comparison) -> Grid:
     """For each cell, the page's own words and their place."""
     columns = list(zip(comparison.titles, comparison.products, strict=True))
     rows = (
-        [row.label, title, spec.group, spec.key, spec.value, product.source, spec.where]
+        [row.label, title, spec.group, spec.key, spec.value, spec_source(product, spec), spec.where]
         for row in comparison.rows
         for (title, product), cell in zip(columns, row.cells, strict=True)
         for spec in (cell.specs if cell else ())

@@ -1,8 +1,9 @@
 """A comparison as an HTML page on which each value opens to show its source."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
+from specsift.normalize.cells import spec_source
 from specsift.publish.comparison import ABSENT, MARKS, sections
 from specsift.publish.html import html_text, page
 from specsift.records import Cell, Comparison, Product, Row, Spec
@@ -31,7 +32,7 @@ def _parts(comparison: Comparison, trace: bool) -> Iterator[str]:
         if section:
             span = len(comparison.titles) + 2
             yield f'<tr><th scope="rowgroup" colspan="{span}">{html_text(section)}</th></tr>\n'
-        yield from (_row(row, trace) for row in rows)
+        yield from (_row(row, comparison.products, trace) for row in rows)
         yield "</tbody>\n"
     yield "</table>\n"
 
@@ -43,22 +44,27 @@ def _heading(title: str, product: Product) -> str:
     return f'<th scope="col" dir="auto">{html_text(title)}<small>{source}</small></th>'
 
 
-def _row(row: Row, trace: bool) -> str:
+def _row(row: Row, products: Sequence[Product], trace: bool) -> str:
     label = f'<th scope="row" dir="auto">{html_text(row.label)}</th>'
     mark = f'<td title="{row.agreement}">{MARKS[row.agreement]}</td>'
-    cells = "".join(_cell(cell, trace) for cell in row.cells)
+    cells = "".join(
+        _cell(c, product, trace) for c, product in zip(row.cells, products, strict=True)
+    )
     return f'<tr class="{row.agreement}">{label}{mark}{cells}</tr>\n'
 
 
-def _cell(cell: Cell | None, trace: bool) -> str:
+def _cell(cell: Cell | None, product: Product, trace: bool) -> str:
     if cell is None:
         return f'<td class="absent">{ABSENT}</td>'
     summary = f'<summary dir="auto">{html_text(cell.text)}</summary>'
-    sources = "".join(map(_source, cell.specs))
+    sources = "".join(_source(spec, product) for spec in cell.specs)
     return f"<td><details{' open' * trace}>{summary}{sources}</details></td>"
 
 
-def _source(spec: Spec) -> str:
+def _source(spec: Spec, product: Product) -> str:
     key = " › ".join(filter(None, (spec.group, spec.key)))
-    place = f"<code>{html_text(spec.where)}</code>" if spec.where else ""
+    places = spec_source(product, spec), spec.where
+    place = "".join(
+        f"<code>{html_text(text)}</code>" for text in places if text not in (None, product.source)
+    )
     return f'<div dir="auto">{html_text(key)}: {html_text(spec.value)}{place}</div>'

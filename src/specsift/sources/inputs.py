@@ -46,6 +46,11 @@ def inputs_of(sources: Iterable[Source]) -> Iterator[Input]:
             yield os.path.join(os.curdir, name) if name == STDIN else name
 
 
+def is_source(text: str) -> bool:
+    """Whether a text is a URL, an existing path or standard input, rather than some name."""
+    return text == STDIN or bool(_SCHEME.match(text)) or os.path.lexists(text)
+
+
 def count_pages(sources: Iterable[str]) -> int | None:
     """How many records the sources will give; None if one may be a table or a file of records."""
     count = 0
