@@ -17,10 +17,7 @@ _SYSTEMS = {
     "both": ("metric", "imperial"),
 }
 # Marks that are typed in several ways. The ordinal must go first, or NFKC makes it an "o".
-_LOOK_ALIKES = (
-    *(("º", "°"), ("˚", "°"), ("´", "'"), ("’", "'"), ("‘", "'"), ("′", "'"), ("`", "'")),
-    *(("”", '"'), ("“", '"'), ("″", '"'), ("״", '"'), ("ʺ", '"'), ("〃", '"')),
-)
+_LOOK_ALIKES = dict.fromkeys("º˚", "°") | dict.fromkeys("´’‘′", "'") | dict.fromkeys("”“″״ʺ〃", '"')
 # A float holds 15 digits. Rounding to fewer drops what the factors' own rounding has added.
 _DIGITS = 13
 
@@ -44,15 +41,17 @@ class _Unit(Struct, frozen=True):
 def plain_marks(text: str) -> str:
     """The text with one form of each digit, letter, degree sign and inch mark."""
     if not text.isascii():
-        for mark, plain in _LOOK_ALIKES:
-            text = text.replace(mark, plain)
+        for mark in _LOOK_ALIKES.keys() & text:
+            text = text.replace(mark, _LOOK_ALIKES[mark])
         text = unicodedata.normalize("NFKC", text).replace("−", "-")
     return text.replace("''", '"')
 
 
 def _squeezed(spelling: str) -> str:
+    if spelling.isalpha() and spelling.isascii():
+        return spelling
     spelling = plain_marks(spelling)
-    for mark in " .-*^·⋅•∙":
+    for mark in " .-*^" if spelling.isascii() else " .-*^·⋅•∙":
         spelling = spelling.replace(mark, "")
     return spelling
 

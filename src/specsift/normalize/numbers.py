@@ -27,6 +27,10 @@ def parse_number(text: str, decimal_mark: DecimalMark | None = None) -> Decimal 
     text = text.strip()
     if text.isdecimal() and len(text) <= _MAX_LENGTH:
         return Decimal(text)
+    pointed = text.replace(",", ".")
+    whole, _, fraction = pointed.partition(".")
+    if whole.isdecimal() and fraction.isdecimal() and len(fraction) != 3:
+        return Decimal(pointed) if len(text) <= _MAX_LENGTH else None
     if text[:1] in ("-", "−", "+"):
         sign, text = "" if text[0] == "+" else "-", text[1:]
     else:

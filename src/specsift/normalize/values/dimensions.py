@@ -16,14 +16,17 @@ _SIDE_DIMENSIONS = ("length", "pixels", "pixel_density", "angle")
 _LEAST_PLAIN_SIDE = 20
 # A larger number before "x" is a side, not how many there are.
 _MOST_COPIES = 8
-_RESOLUTION = re.compile(r"(?<![\w.,])(\d{3,4}) ?[xX×х*] ?(\d{3,4})(?![.,]?\d| ?[xX×х*] ?\d)")
+_RESOLUTION = re.compile(r"(?<![\w.,])(\d{3,4}) ?x ?(\d{3,4})(?![.,]?\d| ?x ?\d)")
+# A value that goes on for longer lists modes, and has no one resolution.
+_LONGEST_RESOLUTION = 120
+_THREE_LETTERS = r"\b(\w) ?/ ?(\w) ?/ ?(\w)\b"
 _NOT_PIXELS = ("dpi", "ppp", "mm", "mp", "mega")
 
 
 def read_dimensions(reading: Reading) -> Dimensions | None:
     """The sides that a value begins with."""
     gaps = [reading.gap(0)]
-    while gaps[-1].link == "by":
+    while gaps[-1].link == gaps[0].link:
         gaps.append(reading.gap(len(gaps)))
     if len(gaps) > _MOST_SIDES or reading.lead.sign or any(gap.sign for gap in gaps[:-1]):
         return None
@@ -45,18 +48,31 @@ def read_dimensions(reading: Reading) -> Dimensions | None:
 
 def find_resolution(value: str, key: str) -> Dimensions | None:
     """The one size in pixels that a value such as "Full HD (1920 x 1080) at 60 Hz" holds."""
-    sizes = _RESOLUTION.findall(value)
+    text = value.lower().replace("×", "x").replace("х", "x").replace("*", "x")
+    if len(text) > _LONGEST_RESOLUTION or "x" not in text:
+        return None
+    sizes = _RESOLUTION.findall(text)
     if len(sizes) != 1 or measures(key) - {"length"} != {"pixels"}:
         return None
-    if any(map(value.lower().__contains__, _NOT_PIXELS)):
+    if any(map(text.__contains__, _NOT_PIXELS)):
         return None
     return Dimensions((int(sizes[0][0]), int(sizes[0][1])), "px")
 
 
+def names_sides(reading: Reading) -> bool:
+    """Whether "10/20/30" is a box, since "W/H/D" stands before it or in the key."""
+    named = reading.count >= 3 and re.search(_THREE_LETTERS, f"{reading.key} {reading.parts[0]}")
+    return bool(named and all(has_role(letter, "sides_short") for letter in named.groups()))
+
+
 def unit_after_side(reading: Reading, at: int) -> str | None:
-    """The unit at the end of "20W x 30D in."; "" if the letter stands alone, else None."""
-    letter, _, spelling = reading.after(at).strip().partition(" ")
-    if not all(has_role(name, "sides_short") for name in (letter, reading.after(0).strip()[:1])):
+    """The unit at the end of "20W x 30D in."; "" if the side's name stands alone, else None."""
+    text = reading.after(at)
+    bracketed = text.lstrip()[:1] == "("
+    name, _, spelling = text.replace("(", " ").replace(")", " ").strip().partition(" ")
+    if not (has_role(name, "sides_short") or has_role(name, "sides")):
+        return None
+    if not (bracketed or has_role(reading.after(0).strip()[:1], "sides_short")):
         return None
     return _length(spelling, reading.units) if spelling else ""
 
@@ -72,7 +88,7 @@ def _side_unit(reading: Reading, at: int, gap: Gap) -> str | None:
         if reading.units.dimension(symbol) in _SIDE_DIMENSIONS:
             return symbol
     # "20W x 30H" names sides, but "2 x 5 W" is a pair of loudspeakers.
-    if gap.link == "by":
+    if gap.link in ("by", "/"):
         return "" if gap.unit and not has_role(gap.letter, "sides_short") else None
     if (unit := unit_after_side(reading, at)) is not None:
         return unit or None

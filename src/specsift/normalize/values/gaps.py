@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from specsift.knowledge.units import Meaning, Units, plain_marks
-from specsift.knowledge.words import table
+from specsift.knowledge.words import table, terms
 from specsift.normalize.numbers import NUMBER
 
 # A number or a fraction, but not the power in "m2" or "min-1".
@@ -19,10 +19,15 @@ _NUMBERS = re.compile(
     rf"|{NUMBER.pattern})"
 )
 # NFKC would run these into the digit before: "1½" and "10³".
-_RAISED = re.compile("(?<=[0-9])[¼-¾⅐-⅞²³¹⁰⁴-⁹]|[\u200b-\u200f\u202a-\u202e\u2060\ufeff\xad]")
+_RAISED = frozenset("¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞⁰¹²³⁴⁵⁶⁷⁸⁹")
+_INVISIBLE = frozenset(map(chr, (0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), 0xFEFF)))
+_SPECIAL = _RAISED | _INVISIBLE
+_TOKEN = re.compile(r"[^\W\d_]+[23]?|\S")
 # Chinese and Japanese set no spaces, so each of their characters is a token.
-_TOKEN = re.compile(r"[^\W\d_\u2e80-\u9fff]+[23]?|\S")
+_UNSPACED = "\u2e80", "\ua000"
 _BY_INSIDE = re.compile("([xXх])")
+# Longer text before or between numbers names more than a side.
+_LONGEST_LEAD = 40
 # The longest spellings, such as "cubic feet per minute" and "センチメートル", have this many tokens.
 _MOST_TOKENS = 7
 _FILLERS = frozenset("()[]:.,/")
@@ -67,15 +72,29 @@ class Lead(Struct, frozen=True, gc=False):
 
 def split_numbers(value: str) -> list[str]:
     """The text before the first number, then each number and the gap after it, in turn."""
-    if not value.isascii():
-        value = _RAISED.sub(_set_apart, value)
+    if not value.isascii() and not _SPECIAL.isdisjoint(value):
+        value = _set_apart(value)
     return _NUMBERS.split(plain_marks(value).replace("\n", " | ").strip())
 
 
-def _set_apart(mark: re.Match[str]) -> str:
-    if not mark[0].isprintable():
-        return ""
-    return f"^{mark[0]}" if mark[0].isdigit() else f" {mark[0]}"
+def _set_apart(value: str) -> str:
+    """The value without invisible marks, and with raised digits parted from plain ones."""
+    letters = [letter for letter in value if letter not in _INVISIBLE]
+    for at in range(1, len(letters)):
+        if letters[at] in _RAISED and letters[at - 1].isdecimal():
+            letters[at] = ("^" if letters[at].isdigit() else " ") + letters[at]
+    return "".join(letters)
+
+
+def may_lead(text: str) -> bool:
+    """A quick test that most names and sentences fail, of a value up to its first digit."""
+    if len(text) > _LONGEST_LEAD:
+        return False
+    found = _TOKEN.match(text)
+    word = found[0].lower() if found else ""
+    if not word.isalpha() or word in _vocabulary() or word in _first_words():
+        return True
+    return word >= _UNSPACED[0] or (("x" in word or "х" in word) and _holds_by(word))
 
 
 @lru_cache(maxsize=4096)
@@ -113,7 +132,7 @@ def read_gap(text: str, units: Units, last: bool = True) -> Gap:
         return Gap(link=None if last else "")
     # "0 a 35" and "1 to 2" hold no amperes or terabytes, but "5A 12V" and "1 To + 2 To" do.
     unit_first = tokens[0] == "A" or (tokens[0] == "To" and len(tokens) > 1)
-    if not last and not unit_first:
+    if not last and not unit_first and len(text) <= _LONGEST_LEAD:
         link, sign = _link(tokens)
         if link and (link == "/" or not _unit(tokens, 0, units)[1] or has_role(tokens[0], link)):
             return Gap(link=link, sign=sign, remark=text.lstrip(), idle=False)
@@ -145,20 +164,30 @@ def has_role(word: str, role: str) -> bool:
 def first_word(text: str) -> str:
     """The word or mark that a remark begins with."""
     found = _TOKEN.search(text)
-    return found[0] if found else ""
+    word = found[0] if found else ""
+    return word[0] if _UNSPACED[0] <= word < _UNSPACED[1] else word
 
 
 def _tokens(text: str) -> list[str]:
     """Words and marks. The "x" is freed from "mmx" and "WxHxD"."""
     tokens: list[str] = []
     for token in _TOKEN.findall(text):
-        pieces = _BY_INSIDE.split(token)
-        glued = len(pieces) > 1 and all(
-            len(piece) < 2 or piece.lower() in ("mm", "cm", "in", "ft", "px", "мм", "см")
-            for piece in pieces
-        )
-        tokens += filter(None, pieces) if glued and token.lower() not in ("px", "lx") else (token,)
+        if len(token) == 1:
+            tokens.append(token)
+        elif not token.isascii() and any(_UNSPACED[0] <= letter < _UNSPACED[1] for letter in token):
+            spaced = (f" {c} " if _UNSPACED[0] <= c < _UNSPACED[1] else c for c in token)
+            tokens += _tokens("".join(spaced))
+        elif ("x" in token or "X" in token or "х" in token) and _holds_by(token):
+            tokens += filter(None, _BY_INSIDE.split(token))
+        else:
+            tokens.append(token)
     return tokens
+
+
+def _holds_by(token: str) -> bool:
+    word, units = token.lower(), terms("values", "numbers", "glued_units")
+    pieces = _BY_INSIDE.split(word)
+    return word not in units and all(len(piece) < 2 or piece in units for piece in pieces)
 
 
 def _unit(tokens: list[str], start: int, units: Units) -> tuple[int, Meaning | None, str]:
@@ -168,8 +197,11 @@ def _unit(tokens: list[str], start: int, units: Units) -> tuple[int, Meaning | N
         meaning = units.meaning("".join(tokens[start + 1 : close]))
         lone_letter = close == start + 2 and has_role(tokens[start + 1], "sides_short")
         return (close + 1, meaning, "") if meaning and not lone_letter else (start, None, "")
-    for end in range(min(len(tokens), start + _MOST_TOKENS), start, -1):
-        if tokens[end - 1] not in ".-*":
+    most = _MOST_TOKENS
+    if tokens[start : start + 1] == ["m"] and "".join(tokens[start + 1 : start + 2]).isalpha():
+        most = 1  # "5 m in length" and "5 m L" hold no minutes or millilitres
+    for end in range(min(len(tokens), start + most), start, -1):
+        if tokens[end - 1] not in ".-*,:(":
             spelling = "".join(tokens[start:end])
             if meaning := units.meaning(spelling):
                 again = end < len(tokens) and units.meaning(tokens[end])  # 24" inch
@@ -226,6 +258,13 @@ def _vocabulary() -> dict[str, frozenset[str]]:
             entry = entry.replace(" ", "")
             roles[entry] = roles[entry] | role if entry in roles else role
     return roles
+
+
+@cache
+def _first_words() -> frozenset[str]:
+    """How the phrases begin, such as the "up" of "up to" and the "jusqu" of "jusqu'à"."""
+    entries = (entry for entries in table("values", "around").values() for entry in entries)
+    return frozenset(_TOKEN.findall(entry)[0] for entry in entries if not entry.isalpha())
 
 
 @cache

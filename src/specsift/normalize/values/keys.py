@@ -1,6 +1,7 @@
 """What a key tells of its value: the unit, the dimension, or that it is no number at all."""
 
 import re
+from collections.abc import Collection
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -13,6 +14,9 @@ _KINDS = frozenset((IDENTIFIER, CODED, COUNT, PROPER))
 _NOTHING: frozenset[str] = frozenset()
 # Shorter entries would be found at the edge of unrelated words.
 _STEM_LETTERS = 5
+_LONGEST_STEM = 15
+# Thai, Chinese, Japanese and Korean keys are not set off by spaces.
+_UNSPACED_FROM, _THAI_END = "\u0e00", "\u0e80"
 # Longer keys are sentences, whose words say nothing of the value.
 _LONGEST_KEY = 120
 _ASIDES = re.compile(r"[(\[]([^()\[\]]+)[)\]]|,([^,()]+)$")
@@ -23,11 +27,13 @@ def topics(key: str) -> frozenset[str]:
     """The dimensions and kinds that a key speaks of. "Model height" names no identifier."""
     if len(key) > _LONGEST_KEY:
         return _NOTHING
-    words, whole = words_of(key), _vocabulary()[0]
+    # Thai vowel signs would cut a word in pieces.
+    words = [key] if _UNSPACED_FROM <= key < _THAI_END else words_of(key)
     each = [*map(_word_topics, words)]
     phrased = {COUNT if "# of" in key else IDENTIFIER} if "#" in key or "№" in key else set()
-    for phrase in map(" ".join, pairwise(words)):
-        phrased.update(whole.get(phrase, ()))
+    if len(words) > 1:
+        phrases = (*map(" ".join, pairwise(words)), " ".join(words))
+        phrased.update(*map(_entry_topics, _entries().intersection(phrases)))
     found = _NOTHING.union(phrased, *each)
     if COUNT in found:
         return found - {IDENTIFIER, CODED}
@@ -64,27 +70,48 @@ def unit_in_key(key: str, units: Units) -> str | None:
         return None
     text = plain_marks(key).replace("_", " ").strip(" :*")
     for bracketed, after_comma in reversed(_ASIDES.findall(text)):
-        aside = (bracketed or after_comma).strip()
-        if unit := _named(aside, key, units, set_off=True) or _at_end(aside, key, units):
-            return unit
-    return _at_end(_ASIDES.sub(" ", text), key, units)
+        for aside in map(str.strip, reversed((bracketed or after_comma).split(","))):
+            if unit := _named(aside, key, units, set_off=True) or _at_end(aside, key, units):
+                return unit
+    text = _ASIDES.sub(" ", text)
+    return _at_end(text, key, units) or _within(text, key, units)
+
+
+def _within(text: str, key: str, units: Units) -> str | None:
+    """A symbol amid the words, as in "Peso kg netto", unless it is part of a rate or condition."""
+    words = text.replace("/", " / ").split()
+    per, plain = terms("values", "around", "per"), terms("values", "numbers", "plain_words")
+    for at, word in enumerate(words[:-1]):
+        dimension = units.dimension(word)
+        if not dimension or len(word) == 1 or word in plain:
+            continue
+        before = words[at - 1].lower() if at else "the"
+        rate = words[at + 1].lower() in per and units.meaning("".join(words[at + 2 : at + 3]))
+        if not (rate or before in per or before[-1].isdecimal()):
+            return word if dimension in topics(key) or word[-1].isdecimal() else None
+    return None
 
 
 def _at_end(text: str, key: str, units: Units) -> str | None:
     words = text.replace(",", " ").split()
-    if len(words) > 1 and words[-2].lower() in terms("values", "around", "per"):
+    inside = len(words) > 1 and words[-2].lower() in terms("values", "around", "inside")
+    if len(words) > 1 and words[-2].lower() in terms("values", "around", "per") and not inside:
         return None
-    if len(words) > 2 and (unit := _named(" ".join(words[-2:]), key, units, set_off=False)):
-        return unit
     if not words or (len(words) > 1 and words[-2].lower() in terms("values", "around", "by")):
         return None
     if len(words) > 1 and words[-2][-1].isdecimal():
         return None  # "Consumption in 1000 h" names a condition
+    two = " ".join(words[-2:])
+    if len(words) > 2 and len(words[-2]) > 1 and (unit := _named(two, key, units, set_off=False)):
+        return unit
     spelling = words[-1]
     if "/" in spelling and not units.meaning(spelling):
         before, _, after = spelling.rpartition("/")
         spelling = spelling if units.meaning(before) else after  # "Weight/kg", but not "g/km"
-    return _named(spelling, key, units, set_off=len(words) > 2 and words[-2] in ("in", "en", "em"))
+    unit = _named(spelling, key, units, set_off=inside)
+    # "Consumption in a year" is not given in years.
+    periodic = inside and spelling.lower() in terms("values", "around", "periods")
+    return None if periodic else unit
 
 
 def _named(spelling: str, key: str, units: Units, *, set_off: bool) -> str | None:
@@ -112,40 +139,30 @@ def _named(spelling: str, key: str, units: Units, *, set_off: bool) -> str | Non
 
 @lru_cache(maxsize=8192)
 def _word_topics(word: str) -> frozenset[str]:
-    whole, starts, ends, unspaced = _vocabulary()
-    if found := whole.get(word, ()):
-        return frozenset(found)
-    for stem, topic in starts.get(word[:3], ()):
-        if word.startswith(stem):
-            found += (topic,)
-    for stem, topic in ends.get(word[-3:], ()):
-        if word.endswith(stem):
-            found += (topic,)
-    if not word.isascii():
-        for letter in unspaced.keys() & word:
-            found += tuple(topic for stem, topic in unspaced[letter] if stem in word)
-    return frozenset(found)
-
-
-_Stems = dict[str, list[tuple[str, str]]]
+    entries = _entries()
+    if word in entries:
+        found: Collection[str] = (word,)
+    elif max(word[0], word[-1]) >= _UNSPACED_FROM:
+        found = [entry for entry in _unspaced() if entry in word]
+    else:
+        edges = [word[:3] + "*", word[:4] + "*"]
+        for letters in range(_STEM_LETTERS, min(len(word), _LONGEST_STEM + 1)):
+            edges += word[:letters], word[-letters:]
+        found = entries.intersection(edges)
+    return _NOTHING.union(*map(_entry_topics, found))
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, tuple[str, ...]], _Stems, _Stems, _Stems]:
-    """Topics by whole word, and stems by their first three, last three and first letter."""
-    whole: dict[str, tuple[str, ...]] = {}
-    starts: _Stems = {}
-    ends: _Stems = {}
-    unspaced: _Stems = {}
-    for topic, entries in table("values", "keys").items():
-        for entry in entries:
-            if entry >= "\u2e80" or "\u0e00" <= entry < "\u0e80":
-                unspaced.setdefault(entry[0], []).append((entry, topic))
-            elif entry[-1] == "*":
-                starts.setdefault(entry[:3], []).append((entry[:-1], topic))
-            else:
-                whole[entry] = (*whole.get(entry, ()), topic)
-                if len(entry) >= _STEM_LETTERS:
-                    starts.setdefault(entry[:3], []).append((entry, topic))
-                    ends.setdefault(entry[-3:], []).append((entry, topic))
-    return whole, starts, ends, unspaced
+def _entry_topics(entry: str) -> frozenset[str]:
+    names = table("values", "keys")
+    return frozenset(name for name in names if entry in terms("values", "keys", name))
+
+
+@cache
+def _entries() -> frozenset[str]:
+    return _NOTHING.union(*table("values", "keys").values())
+
+
+@cache
+def _unspaced() -> list[str]:
+    return [entry for entry in _entries() if entry >= _UNSPACED_FROM]

@@ -1,20 +1,13 @@
 """Several values under one key, as against a sentence with commas."""
 
-import re
-
 from specsift.knowledge.words import terms
 
-#: What a list cannot do without, but for a conjunction between numbers.
-SEPARATOR = re.compile("[\n|¦丨｜•·●;；,，、،/]")
-_BRACKETS = {"(": 1, "[": 1, "（": 1, ")": -1, "]": -1, "）": -1}
-_BRACKET = re.compile(r"[()\[\]（）]")
-_BULLET = re.compile(r"[-–*•·●▪✓✔] +|[•●▪・]")
-_BARS = re.compile("[|¦丨｜•●]| · ")
-_SEMICOLONS = re.compile("[;；]")
-# A comma between digits is part of a number.
-_COMMAS = re.compile(r"[,，](?!\d)|(?<!\d)[,，]|[、،]")
-# "1 / 200 s" is a fraction.
-_SPACED_SLASH = re.compile(r"(?<!\b1) / | / (?!\d)")
+# What parts items beyond doubt, and what also parts clauses. The first one present is taken.
+_BARS = ("|", "¦", "丨", "｜", "•", "●", " · ")
+_PAUSES = (";", "；", "，", "、", "،", ",", " / ")
+_SEPARATORS = frozenset("".join((*_BARS, *_PAUSES, "\n"))) - {" "}
+_BRACKETS = frozenset("()[]（）")
+_BULLETS = ("- ", "– ", "* ", "· ", "✓", "✔", "•", "●", "▪", "・")
 # An item of more words is a clause. Two items are less of a pattern, and must be shorter.
 _MOST_WORDS = 6
 _MOST_WORDS_OF_TWO = 3
@@ -26,14 +19,17 @@ _LEAST_LETTERS = 3
 
 def split_items(value: str) -> list[str]:
     """The items of a list in any of the usual layouts; none if the value is not one."""
+    if _SEPARATORS.isdisjoint(value):
+        return []
     if "\n" in value:
         return _lines(value)
-    if len(items := _split(_BARS, value)) > 1:
-        return items
-    for separator in (_SEMICOLONS, _COMMAS, _SPACED_SLASH):
-        if len(items := _split(separator, value)) > 1:
+    for bar in _BARS:
+        if bar in value and len(items := _split(value, bar)) > 1:
+            return items
+    for pause in _PAUSES:
+        if pause in value and len(items := _split(value, pause)) > 1:
             items[-1] = items[-1].removesuffix(".")
-            if separator is _COMMAS:
+            if pause == ",":
                 items[-1:] = _last_items(items[-1], len(items))
             return items if _are_items(items) else []
     items = value.split("/")
@@ -44,31 +40,49 @@ def split_items(value: str) -> list[str]:
 def split_alternatives(value: str) -> list[str]:
     """The parts of "8 and 16 GB" or "50/60 Hz", which are a list only if all are measures."""
     joiners = terms("values", "lists", "and")
-    joined = " ".join("/" if word in joiners else word for word in value.split())
-    return [part.strip() for part in re.split(r"/(?= ?[-+]?\d)|, (?=\d)", joined)]
+    joined = " ".join(["/" if word in joiners else word for word in value.split()])
+    first, *pieces = joined.replace(", ", "/").split("/")
+    parts = [first]
+    for piece in pieces:
+        if piece.lstrip(" +-")[:1].isdecimal():
+            parts.append(piece)
+        else:
+            parts[-1] += f"/{piece}"  # a unit, such as "km/h"
+    return [part.strip() for part in parts]
 
 
 def _lines(value: str) -> list[str]:
     lines = [line for line in map(str.strip, value.splitlines()) if line]
-    items = [line[bullet.end() :] if (bullet := _BULLET.match(line)) else line for line in lines]
+    items = [line[1:] if line.startswith(_BULLETS) else line for line in lines]
     if items == lines and any(map(_goes_on, lines[1:])):
         return []
     items = [item for item in (item.strip().rstrip(",;") for item in items) if item]
     return items if len(items) > 1 else []
 
 
-def _split(separator: re.Pattern[str], value: str) -> list[str]:
-    """The pieces between the separators that stand outside brackets."""
-    if not _BRACKET.search(value):
-        return [item for item in map(str.strip, separator.split(value)) if item]
-    pieces, start, seen, depth = [], 0, 0, 0
-    for found in separator.finditer(value):
-        depth += sum(map(_BRACKETS.__getitem__, _BRACKET.findall(value, seen, found.start())))
-        seen = found.end()
-        if depth <= 0:
-            pieces.append(value[start : found.start()])
-            start = seen
-    return [item for item in map(str.strip, (*pieces, value[start:])) if item]
+def _split(value: str, separator: str) -> list[str]:
+    """The pieces between the separators that stand outside brackets and outside numbers."""
+    pieces, bracketed = value.split(separator), "(" in value or "[" in value or "（" in value
+    if not bracketed and separator == "," and value.count(", ") + 1 == len(pieces):
+        return [*filter(None, map(str.strip, pieces))]
+    items: list[list[str]] = []
+    depth, last = 0, ""
+    for piece in pieces:
+        digits = last[-1:].isdecimal() and piece[:1].isdecimal()
+        # As in "1,5 kg" and "1 / 200 s".
+        in_number = digits and (separator == "," or (separator == " / " and _ends_in_one(last)))
+        if depth > 0 or in_number:
+            items[-1].append(piece)
+        else:
+            items.append([piece])
+        if bracketed and not _BRACKETS.isdisjoint(piece):
+            depth += sum(map(piece.count, "([（")) - sum(map(piece.count, ")]）"))
+        last = piece
+    return [item for parts in items if (item := separator.join(parts).strip())]
+
+
+def _ends_in_one(text: str) -> bool:
+    return text[-1] == "1" and not text[-2:-1].isalnum()
 
 
 def _last_items(item: str, count: int) -> list[str]:
@@ -76,7 +90,7 @@ def _last_items(item: str, count: int) -> list[str]:
     words, joiners = item.split(), terms("values", "lists", "and") - {"of"}
     if len(words) > 1 and words[0] in joiners and count > 2:
         return [" ".join(words[1:])]
-    if len(words) == 3 and words[1] in joiners and words[1] != "&" and not _BRACKET.search(item):
+    if len(words) == 3 and words[1] in joiners and words[1] != "&" and "(" not in item:
         return [words[0], words[2]]
     return [item]
 
@@ -87,15 +101,17 @@ def _are_items(items: list[str]) -> bool:
         return False
     if two and items[1].isdecimal() and len(items[1]) == 4 and not items[0].isdecimal():
         return False  # "January 3, 2020"
+    if two and items[0].isdecimal() and items[1][0].isdecimal():
+        return False  # "1, 5 kg" may be a number with a stray space
     verbs = terms("values", "lists", "verbs")
     for item in items:
         plain = item.partition("(")[0]
         words = plain.split()
         count = len(words)
-        if not plain.isascii():
+        if not plain.isascii() and max(plain) >= "\u2e80":
             count += sum(letter >= "\u2e80" for letter in plain) // _CHARACTERS_A_WORD
-        named = not item.islower() and (item[0].isupper() or item[0].isdecimal())
-        most = _MOST_WORDS if not two or (named and items[1][0].isalnum()) else _MOST_WORDS_OF_TWO
+        named = item[0].isupper() or item[0].isdecimal()
+        most = _MOST_WORDS if named or not two else _MOST_WORDS_OF_TWO
         if count > most or not verbs.isdisjoint(words) or ". " in plain or "。" in plain:
             return False
     # A capital, and then a phrase without one, is how a sentence runs.

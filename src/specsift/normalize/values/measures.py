@@ -1,9 +1,10 @@
 """One quantity, range or set of dimensions, with whatever may stand around it."""
 
 import math
+import re
 
-from specsift.normalize.values.dimensions import find_resolution, read_dimensions, unit_after_side
-from specsift.normalize.values.gaps import Gap, Lead, read_lead, split_numbers
+from specsift.normalize.values.dimensions import names_sides, read_dimensions, unit_after_side
+from specsift.normalize.values.gaps import Gap, Lead, read_gap, read_lead, split_numbers
 from specsift.normalize.values.keys import topics
 from specsift.normalize.values.notation import Notation, Number, storable, tidy
 from specsift.normalize.values.reading import YEARS, Reading
@@ -14,6 +15,7 @@ Measure = Quantity | Range | Dimensions
 _NO_LEAD = Lead()
 # No single measure is longer, even with its restatement in other units.
 _LONGEST = 160
+_PLAIN = re.compile(r"(\d{1,5}(?:[.,]\d\d?)?)( ?[^\W\d_]{2,12})")
 _COMPOUNDS = (("lb", "oz"), ("ft", "in"), ("h", "min"), ("min", "s"), ("kg", "g"), ("m", "cm"))
 # Makers round what they restate in other units: 60.5 cm is sold as 24 inches.
 _ROUNDING = 0.06
@@ -29,23 +31,34 @@ def read_measure(
     """
     if len(value) > _LONGEST:
         return None
+    if (plain := _PLAIN.fullmatch(value)) and (found := _plain_quantity(plain, notation)):
+        return found
     parts = split_numbers(value)
     if len(parts) == 1 or (bare and len(parts[0]) > 1):
         return None
-    if lead := (read_lead(parts[0]) if parts[0] else _NO_LEAD):
-        reading = Reading(parts, lead, key, notation, shared_unit)
-        first = reading.gap(0)
-        if first.link is not None and (found := _joined(reading, first, bare)):
-            return found
-        if first.link != "by" and (found := _quantity(reading, first, bare)):
-            return found
-    return find_resolution(value, key) if len(parts) > 3 and not bare else None
+    if not (lead := read_lead(parts[0]) if parts[0] else _NO_LEAD):
+        return None
+    reading = Reading(parts, lead, key, notation, shared_unit)
+    first = reading.gap(0)
+    if first.link is not None and (joined := _joined(reading, first, bare)):
+        return joined
+    return None if first.link == "by" else _quantity(reading, first, bare)
+
+
+def _plain_quantity(plain: re.Match[str], notation: Notation) -> Quantity | None:
+    """A short cut for the commonest value: a small number, and a unit that no key could change."""
+    gap = read_gap(plain[2], notation.units, True)
+    if not gap.unit or gap.letter or gap.remark or gap.scale != 1 or gap.unit.possible[1:]:
+        return None
+    unit = gap.unit.usual
+    number = notation.number(plain[1], unit)
+    return None if number is None or unit in (None, "year") else Quantity(number, unit)
 
 
 def _joined(reading: Reading, first: Gap, bare: bool) -> Measure | None:
     """The measure made of the first number and those linked to it."""
     found: Measure | None
-    if first.link == "by":
+    if first.link == "by" or (first.link == "/" and names_sides(reading)):
         found = read_dimensions(reading)
         last = len(found.values) - 1 if found else 0
         ended = last + 1 == reading.count and unit_after_side(reading, last) is not None
@@ -65,16 +78,18 @@ def _joined(reading: Reading, first: Gap, bare: bool) -> Measure | None:
 def _quantity(reading: Reading, gap: Gap, bare: bool) -> Quantity | None:
     unit = reading.unit(0, gap)
     if not unit:
+        if reading.count > 1 and "(" not in gap.remark:
+            return None  # other numbers may follow a bare one only in brackets
         noun = reading.after(0) if gap.unit else reading.rest(0)
         if noun and names_what_is_counted(noun, reading.key):
-            return None if bare or (gap.unit and reading.count > 1) else _count(reading, gap)
+            return None if bare else _count(reading, gap)
         if gap.unit:
             return None
         unit = reading.implied_unit()
         if not unit and gap.scale == 1 and reading.is_code(0):
             return None
     number = reading.number(0, unit, reading.lead.sign, gap.scale)
-    if number is None or (unit == "year" and number in YEARS):
+    if number is None or (unit in ("year", "s") and number in YEARS):
         return None
     if reading.lead is not _NO_LEAD and not _lead_fits(reading, unit):
         return None

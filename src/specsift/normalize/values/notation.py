@@ -14,10 +14,10 @@ from specsift.normalize.values.keys import CODED, IDENTIFIER, topics
 Number = int | float
 # What JSON writers and databases hold.
 _LARGEST = 2**63 - 1
-_FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+)([/⁄])(\d+)")
+_FRACTION = r"(?:(\d+)[ -])?(\d+)([/⁄])(\d+)"
 # A unit ends within this many characters of its number.
 _UNIT_REACH = 30
-_IMPERIAL = ("lb", "gal", "qt", "yd")
+_ONE = Decimal(1)
 
 
 class Notation:
@@ -62,6 +62,7 @@ class Notation:
     def _has_decimals(self, text: str, unit: str | None, whole: bool) -> bool | None:
         """Whether the lone mark before three digits is a decimal mark; None if that stays open."""
         mark, custom = _mark(text), self._customary_mark
+        round_ = text.endswith("00")
         if self._literal:
             return mark == custom
         whole = whole or unit in terms("values", "numbers", "whole_units")
@@ -72,10 +73,12 @@ class Notation:
         if whole:
             return mark == custom and text[-1] != "0"
         if unit in terms("values", "numbers", "small_units"):
-            return None if custom not in (mark, None) and text.endswith("00") else True
+            return None if custom not in (mark, None) and (mark == "," or round_) else True
         if self._marks_in_use:
             return None
-        if custom == "." or (custom is None and unit in _IMPERIAL):
+        if custom == "." or (
+            custom is None and unit in terms("values", "numbers", "imperial_units")
+        ):
             return mark == "."
         # Pages in these languages often keep the point of a translated source: "0.42 Pfund".
         if custom == "," and (mark == "," or text.endswith("000")):
@@ -119,7 +122,7 @@ def tidy(number: float) -> Number:
 
 
 def _plain(number: Decimal) -> Number:
-    return float(number) if "." in f"{number:f}" else int(number)
+    return int(number) if number.same_quantum(_ONE) else float(number)
 
 
 def _mark(text: str) -> DecimalMark:
@@ -128,7 +131,7 @@ def _mark(text: str) -> DecimalMark:
 
 def _fraction(text: str, unit: str | None) -> Number | None:
     """ "1/2" is a half only in units that are halved; elsewhere it is "one or two"."""
-    found = _FRACTION.fullmatch(text)
+    found = re.fullmatch(_FRACTION, text)
     if not found:
         return None
     whole, above, below = int(found[1] or 0), int(found[2]), int(found[4])

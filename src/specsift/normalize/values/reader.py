@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from functools import cache
 
 from specsift.knowledge.units import Units, shipped_units
-from specsift.knowledge.words import table
+from specsift.knowledge.words import table, terms
+from specsift.normalize.values.dimensions import find_resolution
+from specsift.normalize.values.gaps import may_lead
 from specsift.normalize.values.keys import IDENTIFIER, PROPER, topics
-from specsift.normalize.values.lists import SEPARATOR, split_alternatives, split_items
+from specsift.normalize.values.lists import split_alternatives, split_items
 from specsift.normalize.values.measures import Measure, read_measure
 from specsift.normalize.values.notation import Notation
 from specsift.records import Boolean, Items, Parsed, Quantity
 
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
-_EXPLAINED_ANSWER = re.compile(r"(\w{1,6})(?: ?[,，(（:]| [-–] )(.*)")
+# A list of numbers begins with one, or with its sign.
+_SIGN_ROOM = 1
+_EXPLAINED_ANSWER = re.compile(r"(\w{2,6})(?: ?[,(:]| - |，|（| – )(.*)")
 # No one lists more sizes than fit in this.
 _LONGEST_ALTERNATIVES = 120
 
@@ -58,16 +62,18 @@ def parse_quantity(text: str, key: str = "", units: Units | None = None) -> Quan
 
 
 def _read(value: str, key: str, notation: Notation) -> Parsed | None:
-    if answer := _answer(value, key):
-        return answer
-    numbered = _DIGIT.search(value)
-    if numbered and (measure := read_measure(value, key, notation)):
-        return measure
-    if numbered and numbered.start() < 2 and (items := _alternatives(value, key, notation)):
-        return items
-    if not SEPARATOR.search(value) and "(" not in value:
-        return None
-    return _explained_answer(value) or _list(value, key, notation)
+    if not (digit := _DIGIT.search(value)):
+        found: Parsed | None = _answer(value, key)
+    else:
+        found = (
+            read_measure(value, key, notation)
+            if not digit.start() or may_lead(value[: digit.start()])
+            else None
+        )
+        found = found or find_resolution(value, key)
+        if not found and digit.start() <= _SIGN_ROOM:
+            found = _alternatives(value, key, notation)
+    return found or _explained_answer(value) or _list(value, key, notation)
 
 
 def _answer(value: str, key: str) -> Boolean | None:
@@ -82,7 +88,7 @@ def _answer(value: str, key: str) -> Boolean | None:
 def _explained_answer(value: str) -> Boolean | None:
     """The answer of "Yes, two" or "No (optional)", but not of "Yes, No"."""
     found = _EXPLAINED_ANSWER.fullmatch(value)
-    if not found or len(found[1]) < 2 or found[2].strip().lower() in _answers():
+    if not found or found[2].strip().lower() in _answers():
         return None
     return _answers().get(found[1].lower()) if found[1].lower() not in ("none", "van") else None
 
@@ -92,6 +98,8 @@ def _alternatives(value: str, key: str, notation: Notation) -> Items | None:
     if len(value) > _LONGEST_ALTERNATIVES or "\n" in value:
         return None
     *others, last = split_alternatives(value)
+    if len(others) == 1 and _is_one_number(others[0], last, value):
+        return None
     final = read_measure(last, key, notation) if others else None
     if not final or (not final.unit and ("/" in value or IDENTIFIER in topics(key))):
         return None
@@ -101,9 +109,16 @@ def _alternatives(value: str, key: str, notation: Notation) -> Items | None:
             return None
         measures.append(measure)
     # "1/2.3 in" and "1/4000 s" are fractions that we do not read.
-    if len(others) == 1 and others[0] == "1" and "/" in value and final.unit in ("in", "s"):
+    if others == ["1"] and "/" in value and final.unit in ("in", "s"):
         return None
     return Items((*measures, final))
+
+
+def _is_one_number(first: str, last: str, value: str) -> bool:
+    """Whether two parts are a rate, "5 l/100 km", or a number with a stray space, "1, 5 kg"."""
+    if first.isdecimal():
+        return value.startswith(f"{first}, ")
+    return "/" in value and last.replace(" ", "").lower() in terms("values", "lists", "per_hundred")
 
 
 def _list(value: str, key: str, notation: Notation) -> Items | None:
@@ -115,9 +130,9 @@ def _list(value: str, key: str, notation: Notation) -> Items | None:
 
 def _item(item: str, key: str, notation: Notation) -> str | Measure | Boolean:
     """An item keeps no raw text, so it is typed only if no words stand around its measure."""
-    if not _DIGIT.search(item):
-        return (len(item) > 1 and _answers().get(item.lower())) or item
-    return read_measure(item, key, notation, bare=True) or item
+    if _DIGIT.search(item, 0, _SIGN_ROOM + 1):
+        return read_measure(item, key, notation, bare=True) or item
+    return (len(item) > 1 and _answers().get(item.lower())) or item
 
 
 @cache

@@ -88,7 +88,10 @@ class Reading:
         if IDENTIFIER in spoken:
             return True
         if not text.isdecimal():
-            return CODED in spoken or (" " in text and not spoken and text[-1] != "0")
+            # Under a key that says nothing, "109 004" and "192.168.100.200" are no amounts.
+            grouped = " " in text and "/" not in text and "⁄" not in text
+            grouped = grouped or text.count(".") > 2
+            return CODED in spoken or (grouped and not spoken and not text.endswith("000"))
         if len(text) > _MOST_DIGITS and not text.endswith("0000"):
             return True
         if CODED in spoken:

@@ -17,8 +17,10 @@ _STEM = 4
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # A number of its own, unlike the 4 of "DDR4".
 _FREE_NUMBER = re.compile(r"(?<![A-Za-z\d.])\d|(?<![A-Za-z])[xX]\d|(?<![A-Z\d])\.\d")
-_TEST_PERIOD = re.compile(r"/ ?(?:1[ .,]?000 ?\w{1,7}|100 ?\w{4,7}|24 ?[hч])\.?")
-_CONDITION = re.compile(r"(?:@|at |bei |при ) ?[\d.,]+ ?[^\s\d]+")
+# These three are rarely needed, and compiled only then.
+_TEST_PERIOD = r"(?:1[ .,]?000 ?\w{1,7}|100 ?\w{4,7}|24 ?\w)\.?"
+_MAINS = r"(?i)[,;/~ ]*[56]0(?: ?(?:hz)?[-/~ ]+[56]0)? ?(?:hz|гц)"
+_CONDITION = r"(?:@|at |bei |при ) ?[\d.,]+ ?[^\s\d]+"
 
 
 def is_aside(
@@ -27,18 +29,20 @@ def is_aside(
     """Whether the rest of a value only remarks on the measure before it."""
     if "(" in rest or "[" in rest:
         rest = _BRACKETED.sub(" ", rest)
-    rest = rest.strip(" .*")
+    rest = rest.strip(" .*;,")
     if not rest:
         return True
     if dimension is None:
-        return False
+        return isinstance(found, Range) and not found.unit and names_what_is_counted(rest, key)
+    if dimension == "voltage" and re.fullmatch(_MAINS, rest):
+        return True
     word = first_word(rest)
     if has_role(word, "per"):
         period = rest[len(word) :].strip().lower()
-        tested = dimension == "energy" and bool(_TEST_PERIOD.fullmatch(f"/{period}"))
+        tested = dimension == "energy" and bool(re.fullmatch(_TEST_PERIOD, period))
         return tested or period in terms("values", "around", "periods")
     if _FREE_NUMBER.search(rest):
-        return bool(_CONDITION.fullmatch(rest)) and dimension in topics(key)
+        return bool(re.fullmatch(_CONDITION, rest)) and dimension in topics(key)
     if len(rest) > _MOST_LETTERS or len(rest.split()) > _MOST_WORDS or word in "+:":
         return False
     gap = read_gap(rest, units)
@@ -53,7 +57,8 @@ def is_aside(
 
 def names_what_is_counted(rest: str, key: str) -> bool:
     """Whether the words after a number are the things that it counts: "6 pcs", "3 channels"."""
-    noun = (_BRACKETED.sub("", rest) if "(" in rest else rest).lower().strip(" .-")
+    noun = (_BRACKETED.sub("", rest) if "(" in rest else rest).strip(" .-;,")
+    shouted, noun = noun.isupper(), noun.lower()
     if noun in terms("values", "around", "counted"):
         return True
     words = noun.split()
@@ -63,4 +68,9 @@ def names_what_is_counted(rest: str, key: str) -> bool:
         return False
     if COUNT in topics(key) or words[-1] in terms("values", "around", "counted"):
         return noun == "x" or len(words[0]) > 2
-    return len(words) == 1 and len(noun) >= _STEM and noun[:_STEM] in key.lower()
+    if len(words) > 1 or len(noun) < _STEM or rest[0] == "." or "-" in noun:
+        return False
+    if noun[:_STEM] in terms("values", "around", "prefixes"):
+        return False
+    # Where the key speaks of a dimension, an unknown word is more likely an unknown unit.
+    return noun[:_STEM] in key.lower() or (bool(key) and not (shouted or topics(key)))
