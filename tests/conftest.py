@@ -1,6 +1,7 @@
 """What tests share: a small product page, the installed command, and web sites on loopback."""
 
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -8,6 +9,7 @@ import time
 import uuid
 from collections import namedtuple
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 
 import pytest
 
@@ -166,3 +168,77 @@ def _serve():
 site = pytest.fixture(_serve, name="site")
 other_site = pytest.fixture(_serve, name="other_site")
 engine = pytest.fixture(_serve, name="engine")
+
+
+class PdfWriter:
+    """Writes a small PDF. Places are points from the top left; a character is half an em wide."""
+
+    def __init__(self):
+        self.pages = [""]
+
+    def text(self, x, y, text, size=10, bold=False, align=0):
+        """Set a line on baseline `y`. `align` is 0 for its left end at `x`, 1 for its right."""
+        x -= align * len(text) * size / 2
+        codes = text.encode("utf-16-be").hex()
+        return self.draw(f"BT /{'B' if bold else 'R'} {size} Tf {x} {800 - y} Td <{codes}> Tj ET")
+
+    def rows(self, xs, y, rows, step=16, ruled=False, **style):
+        """Set rows of cells at `xs`. A cell's lines are 11 points apart."""
+        for row in rows:
+            for x, cell in zip(xs, row, strict=False):
+                for n, line in enumerate(cell.splitlines()):
+                    self.text(x, y + 11 * n, line, **style)
+            below = y + step + 11 * max(cell.count("\n") for cell in row)
+            if ruled:
+                for left, right in pairwise(xs):
+                    self.box(left - 4, y - 11, right - 4, below - 11)
+            y = below
+        return self
+
+    def box(self, left, top, right, bottom):
+        return self.draw(f"{left} {800 - bottom} {right - left} {bottom - top} re S")
+
+    def draw(self, operators):
+        self.pages[-1] += operators + "\n"
+        return self
+
+    def page(self):
+        self.pages.append("")
+        return self
+
+    def save(self, trailer=""):
+        used = {
+            int(code, 16)
+            for page in self.pages
+            for text in re.findall(r"<(\w+)> Tj", page)
+            for code in re.findall("....", text)
+        }
+        pairs = "".join(f"1 beginbfchar <{code:04x}> <{code:04x}> endbfchar\n" for code in used)
+        font = (
+            "<</Type/Font/Subtype/Type0/BaseFont/{0}/Encoding/Identity-H/ToUnicode 3 0 R"
+            "/DescendantFonts[<</Type/Font/Subtype/CIDFontType2/BaseFont/{0}/DW 500>>]>>"
+        )
+        fonts = f"<</Font<</R {font.format('Arial')}/B {font.format('Arial-Bold')}>>>>"
+        kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(self.pages)))
+        stream = lambda text: f"<</Length {len(text)}>>stream\n{text}\nendstream"  # noqa: E731
+        objects = [
+            "<</Type/Catalog/Pages 2 0 R>>",
+            f"<</Type/Pages/Kids[{kids}]/Count {len(self.pages)}/MediaBox[0 0 800 800]"
+            f"/Resources{fonts}>>",
+            stream(pairs),
+        ]
+        for n, page in enumerate(self.pages):
+            objects += [f"<</Type/Page/Parent 2 0 R/Contents {5 + 2 * n} 0 R>>", stream(page)]
+        body, places = "%PDF-1.4\n", "0000000000 65535 f \n"
+        for number, text in enumerate(objects, 1):
+            places += f"{len(body):010} 00000 n \n"
+            body += f"{number} 0 obj\n{text}\nendobj\n"
+        size = len(objects) + 1
+        end = f"trailer<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(body)}\n%%EOF"
+        return f"{body}xref\n0 {size}\n{places}{end}".encode()
+
+
+@pytest.fixture
+def pdf():
+    """An empty PDF to write on."""
+    return PdfWriter()

@@ -36,7 +36,7 @@ def read_pdf(content: bytes, source: str) -> Pdf:
 
 
 def _pages(document: Any, source: str) -> list[PdfPage]:
-    from specsift.document.pdf.rules import Drawing
+    from specsift.document.pdf.drawing import Drawing
     from specsift.document.pdf.words import words_by_direction
 
     if len(document) > MAX_PAGES:
@@ -50,7 +50,9 @@ def _pages(document: Any, source: str) -> list[PdfPage]:
                 raise _too_large(source, f"{MAX_CHARACTERS:,} characters")
             drawing = Drawing(page.raw)
             pictured |= drawing.pictured
-            for turns, words in words_by_direction(text.raw, page.get_bbox()).items():
+            for turns, words in words_by_direction(
+                text.raw, page.get_bbox(), drawing.hidden
+            ).items():
                 pages.append(PdfPage(number, words, *drawing.rules(turns)))
     legible = sum(len(word.text) for page in pages for word in page.words)
     if not legible or (pictured and legible < _STAMP * len(document) and legible < 5 * _STAMP):

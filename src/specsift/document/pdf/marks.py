@@ -1,5 +1,7 @@
 """What is printed on a page. Lengths are points; x runs along the text and y down its lines."""
 
+from bisect import bisect_left, bisect_right
+
 from msgspec import Struct
 
 
@@ -47,6 +49,12 @@ class Pdf(Struct, frozen=True):
     title: str
     author: str
     language: str
+
+
+def rules_within(rules: list[Rule], low: float, high: float) -> list[Rule]:
+    """Those of a page's rules whose place lies in a range."""
+    first = bisect_left(rules, low, key=lambda rule: rule.at)
+    return rules[first : bisect_right(rules, high, first, key=lambda rule: rule.at)]
 
 
 def upright(x: float, y: float, turns: int) -> tuple[float, float]:

@@ -29,8 +29,10 @@ _PRIVATE = range(0xE000, 0xF900)
 _PRESENTATION = re.compile("[\ufb00-\ufb06\u2f00-\u2fdf\ufb50-\ufdff\ufe70-\ufefc]")
 
 
-def words_by_direction(text: Any, box: tuple[float, float, float, float]) -> dict[int, list[Word]]:
-    """The words within the page's `box`, by the right angles through which they are turned."""
+def words_by_direction(
+    text: Any, box: tuple[float, float, float, float], hidden: set[bytes]
+) -> dict[int, list[Word]]:
+    """The words that show within the page's `box`, by the right angles that they are turned."""
     found: dict[int, list[Word]] = {}
     settings: dict[bytes, tuple[Style, int | None]] = {}
     rect, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
@@ -42,6 +44,8 @@ def words_by_direction(text: Any, box: tuple[float, float, float, float]) -> dic
             word = None
             continue
         holder = raw.FPDFText_GetTextObject(text, index)
+        if bytes(holder) in hidden:
+            continue
         raw.FPDFText_GetLooseCharBox(text, index, rect)
         if (setting := settings.get(bytes(holder))) is None:
             setting = settings[bytes(holder)] = _setting(text, index, holder, rect)

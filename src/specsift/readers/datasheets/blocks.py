@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-from specsift.knowledge import fold_key, spec_headings
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
@@ -39,17 +38,18 @@ def spec_of(canvas: Canvas, key: str, value: str, group: str | None) -> list[Spe
     )
     if not reading.is_pair(key, value) or (group and reading.heads_other_matter(group)):
         return []
-    if group and fold_key(group) in spec_headings() and not reading.is_known(group):
+    if group and reading.heads_specs(group) and not reading.is_known(group):
         group = None
     where = f"page {canvas.number}"
     return [Spec(key=key, value=value, group=group, where=where, confidence=_CONFIDENCE)]
 
 
-def heading_text(run: Run, key: Run) -> str | None:
+def heading_text(run: Run, key: Run, *, set_apart: bool = False) -> str | None:
     """The run's words, if it is set as a heading over keys like `key`."""
     text = run.text
     stands_out = (
-        run.size > 1.08 * key.size
+        set_apart
+        or run.size > 1.08 * key.size
         or run.style.bold > key.style.bold
         or run.style.color != key.style.color
         or text.isupper() > key.text.isupper()

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
-from specsift.document.pdf import PdfPage, Rule
+from specsift.document.pdf import PdfPage, Rule, rules_within
 from specsift.readers.datasheets.runs import Run
 
 # In ems: a key that is centred on two lines of value stands up to this far from either.
@@ -20,9 +20,13 @@ class Canvas:
     def __init__(self, page: PdfPage, runs: list[Run]) -> None:
         self.number = page.number
         self.runs = runs
-        self._across, self._down = page.across, page.down
         self._ys = [run.y for run in runs]
-        self._right = {run: self._nearest_right(run) for run in runs}
+        self._page = page
+        self._right: dict[Run, Run | None] = {}
+
+    def without(self, runs: set[Run]) -> "Canvas":
+        """The page less some runs."""
+        return Canvas(self._page, [run for run in self.runs if run not in runs])
 
     def between(self, top: float, bottom: float) -> list[Run]:
         """The runs whose baselines lie in a range."""
@@ -30,6 +34,8 @@ class Canvas:
 
     def right_of(self, run: Run) -> Run | None:
         """The next run on the line, or half a line off."""
+        if run not in self._right:
+            self._right[run] = self._nearest_right(run)
         return self._right[run]
 
     def below(self, run: Run, reach: float = LEADING) -> Run | None:
@@ -59,29 +65,24 @@ class Canvas:
 
     def walls(self, run: Run, left: float, right: float) -> list[float]:
         """The places of the upright rules that cross the run's line within a range."""
-        rules = _within(self._down, left, right)
+        rules = rules_within(self._page.down, left, right)
         return [rule.at for rule in rules if rule.start < run.middle < rule.end]
 
     def _passing(self, run: Run, top: float, bottom: float) -> list[Rule]:
-        return [rule for rule in _within(self._across, top, bottom) if _passes(rule, run)]
+        return [rule for rule in rules_within(self._page.across, top, bottom) if _passes(rule, run)]
 
     def _nearest_right(self, run: Run) -> Run | None:
         reach = HALF_LINE * run.size
         beside = [
             other
             for other in self.between(run.y - reach, run.y + reach)
-            if other.left > run.right - 1 and other is not run
+            if other.left > max(run.right - 1, run.left)
         ]
         if not beside:
             return None
         end = min(other.right for other in beside)
         column = (other for other in beside if other.left <= end)
         return min(column, key=lambda other: round(abs(other.y - run.y)))
-
-
-def _within(rules: list[Rule], low: float, high: float) -> list[Rule]:
-    first = bisect_left(rules, low, key=lambda rule: rule.at)
-    return rules[first : bisect_right(rules, high, first, key=lambda rule: rule.at)]
 
 
 def _passes(rule: Rule, run: Run) -> bool:

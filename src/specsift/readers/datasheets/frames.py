@@ -6,12 +6,14 @@ from statistics import median
 
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
-from specsift.readers.datasheets.seeds import Link
+from specsift.readers.datasheets.seeds import Link, is_ruled
 
 # A further column has a cell in this share of the rows, and this share of its cells line up.
-_FILLED, _ALIGNED = 0.2, 0.6
+_FILLED, _ALIGNED = 0.1, 0.6
 # In ems: how far the first and the last value may reach beyond their keys.
 _OVER, _UNDER = 8, 30
+# In ems: the headings, notes and last lines of a table stand this near its keys.
+_BESIDE = 6
 # No table of models is wider.
 _MOST_COLUMNS = 24
 
@@ -38,10 +40,25 @@ class Frame:
 def frames_of(canvas: Canvas, chains: list[list[Link]]) -> list[Frame]:
     """One frame for each table. Chains that share their values' column are one table."""
     tables = _merged(chains)
-    keys = {link.key for table in tables for link in table}
-    linked = keys | {link.value for table in tables for link in table}
-    frames = (_frame(canvas, table, keys, linked) for table in tables)
+    linked = {run for table in tables for link in table for run in link}
+    frames = (_frame(canvas, table, _Fence(table, tables), linked) for table in tables)
     return [frame for frame in frames if frame.links]
+
+
+class _Fence:
+    """Where the tables to the right of a table begin."""
+
+    def __init__(self, table: list[Link], tables: list[list[Link]]) -> None:
+        start = median(link.value.left for link in table)
+        self._posts = [
+            (left - size, other[0].key.y - _BESIDE * size, other[-1].key.y + _BESIDE * size)
+            for other in tables
+            if (left := min(link.key.left for link in other)) > start + (size := other[0].key.size)
+        ]
+
+    def bars(self, run: Run) -> bool:
+        """Whether the run stands in another table's column of the page."""
+        return any(run.left > left and top < run.y < bottom for left, top, bottom in self._posts)
 
 
 def _merged(chains: list[list[Link]]) -> list[list[Link]]:
@@ -66,34 +83,30 @@ def _interleaved(table: list[Link], chain: list[Link]) -> bool:
     )
 
 
-def _frame(canvas: Canvas, links: list[Link], keys: set[Run], linked: set[Run]) -> Frame:
-    columns = _columns(canvas, links, keys)
-    start, end = columns[0].left, columns[-1].right
-    links = [link for link in links if link.value.left < end or _ruled_together(canvas, link)]
+def _frame(canvas: Canvas, links: list[Link], fence: _Fence, linked: set[Run]) -> Frame:
+    links = [link for link in links if not fence.bars(link.value)]
     if not links:
-        return Frame([], columns, [], [])
-    own_keys, own_values = {link.key for link in links}, {link.value for link in links}
-    size, margin = links[0].key.size, min(key.left for key in own_keys)
-    gutter = min(start, median(key.right for key in own_keys))
+        return Frame([], [], [], [])
+    columns = _columns(canvas, links, fence)
+    start, end = columns[0].left, columns[-1].right
+    links = [link for link in links if link.value.left < end or is_ruled(canvas, link)]
+    keys, values = {link.key for link in links}, {link.value for link in links}
+    size, margin = links[0].key.size, min(key.left for key in keys)
+    gutter = min(start, median(key.right for key in keys))
     labels, cells = [], []
     for run in canvas.between(links[0].key.y - _OVER * size, links[-1].key.y + _UNDER * size):
-        if run in own_keys or (run not in own_values and run.overlaps(margin, gutter - size)):
+        if run in keys or (run not in values and run.overlaps(margin, gutter - size)):
             labels.append(run)
-        elif run in own_values or run.overlaps(start, end):
-            (labels if run in linked and run not in own_values else cells).append(run)
+        elif run in values or (run.overlaps(start, end) and not (run in linked or fence.bars(run))):
+            cells.append(run)
         elif run.overlaps(margin, start):
             labels.append(run)
     return Frame(links, columns, labels, cells)
 
 
-def _ruled_together(canvas: Canvas, link: Link) -> bool:
-    band = canvas.band(link.key)
-    return band is not None and min(band[0].end, band[1].end) > link.value.centre
-
-
-def _columns(canvas: Canvas, links: list[Link], keys: set[Run]) -> list[Column]:
+def _columns(canvas: Canvas, links: list[Link], fence: _Fence) -> list[Column]:
     """The columns that the fullest rows show, as far as they line up."""
-    rows = [_rightwards(canvas, link.value, keys) for link in links]
+    rows = [_rightwards(canvas, link.value, fence) for link in links]
     counts = Counter(map(len, rows))
     fewest = min(len(rows), max(2, _FILLED * len(rows)))
     for width in range(max(counts), 1, -1):
@@ -109,13 +122,22 @@ def _columns(canvas: Canvas, links: list[Link], keys: set[Run]) -> list[Column]:
     return [Column(min(v.left for v in near), max(v.right for v in near), sample.sample)]
 
 
-def _rightwards(canvas: Canvas, first: Run, keys: set[Run]) -> list[Run]:
+def _rightwards(canvas: Canvas, first: Run, fence: _Fence) -> list[Run]:
     row = [first]
-    while (run := canvas.right_of(row[-1])) and run not in keys and len(row) < _MOST_COLUMNS:
-        if abs(run.size - first.size) > 0.3 * first.size:
+    while (run := canvas.right_of(row[-1])) and not fence.bars(run) and len(row) < _MOST_COLUMNS:
+        if abs(run.size - first.size) > 0.3 * first.size or _past_edge(canvas, row[-1], run):
             break
         row.append(run)
     return row
+
+
+def _past_edge(canvas: Canvas, cell: Run, run: Run) -> bool:
+    """Whether the rule under a cell ends before `run`, which has none in line with it."""
+    reach = cell.y + 4 * cell.size
+    under = canvas.rules_under(cell, reach)[:1]
+    if not under or (canvas.band(run) and canvas.walls(run, cell.right, run.left)):
+        return False
+    return all(abs(rule.at - under[0].at) > 1 for rule in canvas.rules_under(run, reach))
 
 
 def _aligned(cells: list[Run]) -> list[Run]:

@@ -6,12 +6,15 @@ from functools import cache
 
 from specsift.document.pdf import Pdf
 from specsift.knowledge import words
+from specsift.normalize.codes import has_code
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
 
 # A title is set at least this much larger than the body.
 _DISPLAY = 1.25
+# The name is among this many of the largest texts of a page.
+_TITLES = 4
 # Longer than this, large type is a slogan.
 _LONGEST_NAME = 10
 # This many common words, and half as many again as of any other language, tell a text's language.
@@ -25,22 +28,21 @@ def read_name(pdf: Pdf, canvases: list[Canvas]) -> str | None:
     """The declared title if the pages print it, else the largest type, with a model's number."""
     if not canvases:
         return None
-    runs = canvases[0].runs
     declared = _without_kind(_TITLE_PARTS.split(pdf.title)[0])
-    printed = words.packed(" ".join(run.text for run in runs))
-    titles = _titles(canvases[0])
+    printed = words.packed(" ".join(run.text for run in canvases[0].runs))
+    front, *inner = (_titles(canvas)[:_TITLES] for canvas in canvases[:2])
+    coded = [text for titles in (front, *inner) for text in titles if has_code(text)]
     if declared and not _FILE_NAME.search(declared) and words.packed(declared) in printed:
         name = declared
     else:
         # A name recurs on the other pages, as a slogan does not.
         later = words.packed(" ".join(run.text for c in canvases[1:3] for run in c.runs))
-        recurring = (text for text in titles[:3] if words.packed(text) in later)
-        numbered = (text for text in titles[:3] if reading.has_digit(text))
-        name = next(numbered, "") or next(recurring, "") or next(iter(titles), "")
-    if name and not reading.has_digit(name):
-        code = next((text for text in titles[:4] if reading.is_code(text)), "")
-        name = f"{name} {code}".strip()
-    return name or None
+        recurring = [text for text in front if words.packed(text) in later]
+        described = [text for text in coded if text in front and not reading.is_code(text)]
+        name = next(iter([*described, *recurring, *front[: not coded or coded[0] in front]]), "")
+    if not has_code(name):
+        name = f"{name} {next(filter(reading.is_code, coded), '')}".strip()
+    return name or next(iter(coded), None)
 
 
 def _titles(canvas: Canvas) -> list[str]:
@@ -56,12 +58,16 @@ def _titles(canvas: Canvas) -> list[str]:
         if run in seen:
             continue
         lines = [run]
+        beside = canvas.right_of(run)
+        if beside and beside.style == run.style and beside.left - run.right < 3 * run.size:
+            lines.append(beside)
         while (more := canvas.below(lines[-1], 1.4)) and more.style == run.style:
             lines.append(more)
         seen.update(lines)
         text = _without_kind(" ".join(line.text for line in lines))
         worded = len(text) > 2 and text[0].isalpha() and not reading.is_aside(text)
-        if worded and reading.length(text) <= _LONGEST_NAME and not reading.titles(text, "key"):
+        slogan = text.endswith(("!", "?", ".")) or reading.length(text) > _LONGEST_NAME
+        if worded and not slogan and not reading.titles(text, "key"):
             titles.append(text)
     return titles
 

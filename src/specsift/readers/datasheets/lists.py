@@ -11,17 +11,17 @@ from specsift.readers.datasheets.blocks import Block, heading_over, heading_text
 from specsift.readers.datasheets.canvas import LEADING, Canvas, text_of
 from specsift.readers.datasheets.runs import Run
 
-# Not the colon of 16:9, 9001:2015 or http://.
-_COLON = re.compile(r"(?<=[^\d\s]) ?:(?!//)|(?<=\d) ?:(?= \D)|\uff1a")
 _DASH = re.compile(r" [\u2013\u2014=-] ")
 # In ems: the items of one list are no further apart, even across a heading.
 _NEXT_ITEM = 5
+# In ems: no column of a page is narrower.
+_COLUMN = 16
 # A key and its value score as in tables: 1.3 for any phrase with a figure, less for few items.
-_ENOUGH, _CHANCE = 1.1, 0.7
+_ENOUGH, _ENOUGH_IF_ALIKE, _CHANCE = 1.1, 0.55, 0.7
 # More lines or words than this under a title are a paragraph.
 _MOST_LINES, _MOST_WORDS = 8, 45
 # Titles over short texts are keys if there are this many of one style, and this share is known.
-_FEWEST_STACKED, _KNOWN_SHARE = 4, 0.5
+_FEWEST_STACKED, _KNOWN_SHARE = 4, 0.4
 
 
 @dataclass(slots=True)
@@ -36,7 +36,7 @@ def read_lists(canvas: Canvas, taken: set[Run]) -> list[Block]:
     items = [
         item for run in canvas.runs if run not in taken and (item := _item(canvas, run, taken))
     ]
-    lists = [members for members in _lists(items) if _score(members) >= _ENOUGH]
+    lists = _accepted(_lists(items))
     taken = taken | {run for members in lists for item in members for run in item.lines}
     return [_block(canvas, members) for members in (*lists, *_stacked(canvas, taken))]
 
@@ -44,9 +44,8 @@ def read_lists(canvas: Canvas, taken: set[Run]) -> list[Block]:
 def _split(run: Run) -> tuple[str, str] | None:
     """A line's key and value. Without a colon, the key must be known."""
     text = run.text
-    if colon := _COLON.search(text):
-        key = text[: colon.start()]
-        return (key, text[colon.end() :].strip()) if key.count("(") == key.count(")") else None
+    if pair := reading.split_at_colon(text):
+        return pair
     dash = _DASH.search(text)
     start, end = dash.span() if dash else (run.lead, run.lead)
     if (dash or run.style.bold) and start and reading.keyness(text[:start]) >= 0.8:
@@ -82,9 +81,16 @@ def _wraps(canvas: Canvas, lines: list[Run], run: Run, begun: bool) -> bool:
     if run.bulleted:
         return False
     hanging = run.left > first.left + 0.5 * run.size or first.bulleted
-    return (
-        hanging or last.text[-1] in ",/&(-+;\uff0c、" or run.text[0].islower() or run.text[0] == "("
-    )
+    unfinished = last.text[-1] in ",/&(-+;\uff0c、" or run.text[0].islower() or run.text[0] == "("
+    return hanging or unfinished or _is_full(canvas, last, run)
+
+
+def _is_full(canvas: Canvas, line: Run, run: Run) -> bool:
+    """Whether a long line had no room left in its column for the first word of `run`."""
+    near = canvas.between(line.y - 2 * _NEXT_ITEM * line.size, line.y + 2 * _NEXT_ITEM * line.size)
+    margin = max(other.right for other in near if abs(other.left - line.left) < 1)
+    long = line.right - line.left > _COLUMN * line.size
+    return long and line.right + run.first_word_width > margin and not line.text.endswith(".")
 
 
 def _lists(items: list[_Item]) -> list[list[_Item]]:
@@ -100,6 +106,21 @@ def _lists(items: list[_Item]) -> list[list[_Item]]:
         else:
             lists.append([item])
     return lists
+
+
+def _accepted(lists: list[list[_Item]]) -> list[list[_Item]]:
+    """The lists that read as pairs, and with less proof those that are set as one of them is."""
+    sure = [items for items in lists if _score(items) >= _ENOUGH]
+    settings = {_setting(items) for items in sure if len(items) > 2}
+    return [
+        items
+        for items in lists
+        if items in sure or (_setting(items) in settings and _score(items) >= _ENOUGH_IF_ALIKE)
+    ]
+
+
+def _setting(items: list[_Item]) -> tuple[Style, bool]:
+    return items[0].lines[0].style, items[0].lines[0].bulleted
 
 
 def _score(items: list[_Item]) -> float:
@@ -136,7 +157,7 @@ def _terse(items: list[_Item]) -> list[_Item]:
     known = sum(reading.is_known(item.key) for item in terse)
     figures = sum(reading.has_digit(item.value) for item in terse)
     sentences = sum(item.value[-1] in ".。!" for item in terse)
-    if min(known, figures) < _KNOWN_SHARE * len(items) or 2 * sentences > len(terse):
+    if min(known, 2 * figures) < _KNOWN_SHARE * len(items) or 2 * sentences > len(terse):
         return []
     return sorted(terse, key=lambda item: (item.lines[0].left // 100, item.lines[0].y))
 

@@ -10,17 +10,24 @@ from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.frames import frames_of
 from specsift.readers.datasheets.identity import read_brand, read_language, read_name
 from specsift.readers.datasheets.lists import read_lists
+from specsift.readers.datasheets.margins import running_lines
 from specsift.readers.datasheets.runs import Run, runs_of
 from specsift.readers.datasheets.seeds import chains_of, choose, model_chains
+from specsift.readers.datasheets.strips import read_strips
 from specsift.readers.datasheets.tables import Tables, read_model_rows
 from specsift.readers.offer.identity import tabled_identity
 from specsift.records import Product, Spec, Variant
 
 _NO_SPECS = "No specifications were found in this PDF."
+_SEVERAL = "The same keys recur on several pages with other values; this may be several products."
+# A few keys may recur in one product's sheet, as for its main unit and its charger.
+_REPEATS = 4
 # A page of the smallest print has a fifth as many.
 MAX_WORDS = 20_000
-# Fewer known keys than this, or a smaller share, are a manual's stray labels.
-_FEWEST_KNOWN, _KNOWN_SHARE = 2, 0.15
+# With fewer known keys and measures than this, or a smaller share, pairs are a text's stray labels.
+_FEWEST_SIGNS, _SIGN_SHARE = 3, 0.25
+# A longer document is a manual or a brochure, most of whose pages hold no specifications.
+_SHEET_PAGES = 6
 # In points: blocks that begin within this of each other are in one column of the page.
 _COLUMN = 130
 
@@ -30,10 +37,9 @@ def read_datasheet(content: bytes, source: str, url: str | None = None) -> Produ
     pdf = read_pdf(content, source)
     canvases = [_canvas(page, source) for page in pdf.pages]
     tables = Tables()
-    blocks = [block for canvas in canvases for block in _blocks(canvas, tables)]
+    running = running_lines([canvas.runs for canvas in canvases])
+    blocks = _of_a_product([_blocks(canvas, tables, running) for canvas in canvases])
     specs, variants = _distinct(spec for block in blocks for spec in block.specs), _variants(blocks)
-    if not _describe_a_product([*specs, *(variants[0].specs if variants else ())]):
-        specs, variants = (), ()
     name, identity = read_name(pdf, canvases), tabled_identity(specs)
     return Product(
         source=source,
@@ -45,7 +51,7 @@ def read_datasheet(content: bytes, source: str, url: str | None = None) -> Produ
         mpn=identity.mpn,
         gtin=identity.gtin,
         variants=variants,
-        notes=() if specs or variants else (_NO_SPECS,),
+        notes=_notes(specs, variants),
         specs=specs,
     )
 
@@ -57,8 +63,9 @@ def _canvas(page: PdfPage, source: str) -> Canvas:
     return Canvas(page, runs_of(page))
 
 
-def _blocks(canvas: Canvas, tables: Tables) -> list[Block]:
+def _blocks(canvas: Canvas, tables: Tables, running: set[Run]) -> list[Block]:
     """A page's tables and lists, column by column."""
+    canvas = canvas.without(running)
     chains = chains_of(canvas)
     taken: set[Run] = set()
     frames = frames_of(canvas, model_chains(chains))
@@ -66,6 +73,7 @@ def _blocks(canvas: Canvas, tables: Tables) -> list[Block]:
     chains = [[link for link in chain if link.key not in taken] for chain in chains]
     frames = frames_of(canvas, choose(canvas, [chain for chain in chains if chain]))
     blocks += [tables.read(canvas, frame, taken) for frame in frames]
+    blocks += read_strips(canvas, taken)
     blocks += read_lists(canvas, taken)
     margin = min((block.first.left for block in blocks), default=0.0)
     return sorted(blocks, key=lambda block: ((block.first.left - margin) // _COLUMN, block.first.y))
@@ -91,7 +99,27 @@ def _variant(name: str, specs: tuple[Spec, ...]) -> Variant:
     return Variant(name=name, sku=identity.sku, mpn=identity.mpn, gtin=identity.gtin, specs=specs)
 
 
-def _describe_a_product(specs: list[Spec]) -> bool:
-    known = [spec for spec in specs if reading.is_known(spec.key)]
-    enough = len(known) >= max(_FEWEST_KNOWN, _KNOWN_SHARE * len(specs))
-    return enough and any(reading.has_digit(spec.value) for spec in known)
+def _notes(specs: tuple[Spec, ...], variants: tuple[Variant, ...]) -> tuple[str, ...]:
+    if not specs and not variants:
+        return (_NO_SPECS,)
+    places = {(spec.group, spec.key, spec.where) for spec in specs}
+    repeats = len(places) - len({(group, key) for group, key, _ in places})
+    return (_SEVERAL,) if repeats >= max(_REPEATS, len(specs) / 4) else ()
+
+
+def _of_a_product(pages: list[list[Block]]) -> list[Block]:
+    """The blocks, if they specify a product. Of a manual's, those on and after such pages."""
+    if len(pages) > _SHEET_PAGES:
+        sure = [False, *map(_specify, pages)]
+        pages = [page for n, page in enumerate(pages) if sure[n] or sure[n + 1]]
+    blocks = [block for page in pages for block in page]
+    return blocks if _specify(blocks) else []
+
+
+def _specify(blocks: list[Block]) -> bool:
+    lists = (specs for block in blocks for specs in (block.specs, *block.models.values()))
+    pairs = {spec.key: spec.value for specs in lists for spec in specs}
+    known = sum(map(reading.is_known, pairs))
+    measured = sum(map(reading.has_measure, pairs.values()))
+    fewest = _FEWEST_SIGNS if measured else 2 * _FEWEST_SIGNS
+    return known + measured >= max(fewest, _SIGN_SHARE * len(pairs))

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from specsift.knowledge import words
+from specsift.knowledge import fold_key, spec_headings, words
 from specsift.knowledge.units import shipped_units
 from specsift.readers.specs import lexicon
 from specsift.readers.specs.wording import clean_key, clean_value
@@ -16,7 +16,10 @@ _WIDE = re.compile("[\u3040-\u9fff]")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7a3]{2}")
 _CODE = re.compile(r"(?=\S*\d)[A-Z\d][A-Z\d./+_-]{2,}[a-z]?(?: [A-Z\d./+-]+)*")
 _ADDRESS = re.compile(r"www\.|https?:|\w@\w+\.\w|©|^\+\d[\d ()./-]{9,}$")
+_AFTER_FIGURE = re.compile(r"\d ?(?!in [a-z\d]{2})([^\s\d,;.()~-]{1,6})")
 _MARKS = frozenset("●○•■□✓✔✗✘√×x/-\u2013\u2014 ")
+# Not the colon of 16:9, 9001:2015 or http://.
+_COLON = re.compile(r"(?<=[^\d\s]) ?:(?!//)|(?<=\d) ?:(?= \D)|\uff1a")
 _COLONS = (":", "\uff1a")
 
 
@@ -28,7 +31,7 @@ def length(text: str) -> float:
 @lru_cache(maxsize=4096)
 def keyness(text: str) -> float:
     """From 1 for a known key, through 0.3 for any short phrase, to -1 for what is never one."""
-    key = clean_key(text)
+    key = _bare(text)
     if not key or length(key) > _LONGEST_KEY or is_aside(key):
         return -1.0
     traits = lexicon.describe(key)
@@ -60,14 +63,27 @@ def valueness(text: str) -> float:
     return 0.1 if lexicon.reads_as_key(text) or length(text) > 7 else 0.4
 
 
+def split_at_colon(text: str) -> tuple[str, str] | None:
+    """What stands before and after a text's first colon, unless that is within brackets."""
+    if not (colon := _COLON.search(text)):
+        return None
+    key = text[: colon.start()]
+    return (key, text[colon.end() :].strip()) if key.count("(") == key.count(")") else None
+
+
 def is_known(text: str) -> bool:
     """Whether the text is a known key, or plainly made of one."""
-    return bool(key := clean_key(text)) and lexicon.reads_as_key(key)
+    return bool(key := _bare(text)) and lexicon.reads_as_key(key)
 
 
 def has_digit(text: str) -> bool:
     """Whether the text has a figure in it."""
     return any(map(str.isdecimal, text))
+
+
+def has_measure(text: str) -> bool:
+    """Whether the text has a figure with a unit."""
+    return any(map(is_unit, _AFTER_FIGURE.findall(text[:200])))
 
 
 def is_code(text: str) -> bool:
@@ -109,9 +125,20 @@ def titles(text: str, *kinds: str) -> bool:
     )
 
 
+def heads_specs(text: str) -> bool:
+    """Whether the text is a title such as `Technical data`."""
+    return fold_key(text) in spec_headings()
+
+
 def heads_other_matter(heading: str) -> bool:
     """Whether a section of this name holds no specifications."""
     return words.phrases("datasheets", "sections", "other").within(heading)
+
+
+def _bare(text: str) -> str:
+    """A key without the unit that follows its comma."""
+    key, comma, unit = clean_key(text).rpartition(", ")
+    return key if comma and len(unit) < 8 else key + comma + unit
 
 
 def _is_boolean(text: str) -> bool:

@@ -8,6 +8,7 @@ from specsift.readers.datasheets import reading
 
 # A column is of one sort if this share of its cells is.
 _MOST = 0.6
+_STANDARD = re.compile(r"(?:ISO|ASTM|DIN|EN|IEC|UL|GB|JIS|BS|ГОСТ)[ /-]?[A-Z ]{0,7}\d")
 _FIGURES = re.compile(r"[\d.,\s+±/-]+")
 # Anything longer over a column is no model's name.
 _LONGEST_NAME = 60
@@ -43,6 +44,9 @@ def roles_of(titles: Sequence[str], columns: Sequence[Sequence[str]]) -> Roles:
     alike = [n for n in rest if _alike(columns[rest[0]], columns[n])]
     if len(rest) > 1 and are_names([titles[n] for n in rest]) and len(alike) > 1:
         return Roles(rest, unit, True)
+    measured = all(_share(reading.has_measure, columns[n]) >= _MOST for n in rest)
+    if len(rest) == 2 and len(alike) == 1 and measured:  # Metric and imperial.
+        return Roles(rest, unit, False)
     return Roles(alike, unit, len(alike) > 1)
 
 
@@ -52,13 +56,13 @@ def are_names(titles: Sequence[str]) -> bool:
 
 
 def _is_remark(title: str, cells: Sequence[str]) -> bool:
+    """Whether a column gives conditions, the standards of tests, or symbols."""
+    if _share(lambda text: bool(_STANDARD.match(text)), cells) >= _MOST:
+        return True
     if title:
         return reading.titles(title, "remark") and not reading.titles(title, "bound")
-    return (
-        _share(lambda text: len(text) < 6 and text.isalpha(), cells)
-        > 0.9
-        > _share(lambda text: reading.valueness(text) == 1, cells)
-    )
+    lettered = _share(lambda text: len(text) < 6 and text.isalpha(), cells)
+    return lettered > _MOST > _share(lambda text: reading.valueness(text) == 1, cells)
 
 
 def _alike(one: Sequence[str], other: Sequence[str]) -> bool:

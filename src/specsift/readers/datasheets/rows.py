@@ -1,5 +1,6 @@
 """A table's lines to rows: which lines are one key, and which lines of value go with it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
@@ -52,13 +53,13 @@ class _Table:
         self.values = dict(frame.links)
         keys = list(self.values)
         self.size = median(key.size for key in keys)
-        steps = [lower.y - upper.y for upper, lower in pairwise(keys)]
-        self.pitch = median(steps) if steps else 0.0
+        self.pitch = _row_gap(frame)
         ruled = sum(
             bool(canvas.rules_under(upper, lower.middle)) for upper, lower in pairwise(keys)
         )
-        self.ruled = 2 * ruled >= len(steps) > 0
+        self.ruled = 2 * ruled >= len(keys) - 1 > 0
         self.capitalised = 2 * sum(key.text[0].islower() for key in keys) < len(keys)
+        self.widest = max(key.right for key in keys)
         self.cells = set(frame.cells)
 
     def keys(self) -> list[Row]:
@@ -103,7 +104,7 @@ class _Table:
         last = label[-1]
         step = run.y - last.y
         if run.level_with(last):
-            return True
+            return not (run in self.values and last in self.values)
         if step > LEADING * last.size or self.canvas.ruled_off(last, run) or run.bulleted:
             return False
         if last.text.endswith((":", "\uff1a")) or run.size > 1.05 * last.size or run.text[0] == "*":
@@ -124,7 +125,8 @@ class _Table:
             return worded or not (own and earlier and _two_pairs(label[0], earlier, run, own))
         if own and earlier:
             wrapped = tight and not _two_pairs(label[0], earlier, run, own)
-            return wrapped or (worded and (tight or bracketed or not own.text[0].isdigit()))
+            lone = reading.length(last.text) < 2 or not reading.is_known(run.text)
+            return wrapped or (worded and (tight or lone or not own.text[0].isdigit()))
         if own:
             return worded or (tight and abs(run.left - last.left) < 1)
         if (shared := self.canvas.right_of(run)) in self.cells and not earlier:
@@ -138,9 +140,8 @@ class _Table:
 
     def _fills_its_line(self, last: Run, run: Run) -> bool:
         """Whether the first word of `run` had no room after `last`."""
-        word = (run.right - run.left) * (len(run.text.split()[0]) + 1) / len(run.text)
-        widest = max(key.right for key in self.values)
-        return run.style == last.style and ":" not in run.text and last.right + word > widest
+        fits = last.right + run.first_word_width <= self.widest
+        return run.style == last.style and ":" not in run.text and not fits
 
     def fill(self, rows: list[Row]) -> None:
         """Give each key the runs beside it, then those between it and its neighbours."""
@@ -232,6 +233,17 @@ class _Table:
             inside = run.y < self.frame.links[-1].key.y
             return inside and aligned and run.style == model.style and step < 3 * model.size
         return step < (_PARAGRAPH if aligned and run.size == model.size else LEADING) * model.size
+
+
+def _row_gap(frame: Frame) -> float:
+    """How far a key usually stands below the last line of the row before."""
+    ys = sorted(run.y for run in (*frame.labels, *frame.cells))
+    gaps = [
+        key.y - ys[over - 1]
+        for key, _ in frame.links[1:]
+        if (over := bisect_left(ys, key.y - HALF_LINE * key.size)) and key.text[0].isupper()
+    ]
+    return median(gaps or [b.key.y - a.key.y for a, b in pairwise(frame.links)] or [0.0])
 
 
 def _two_pairs(key: Run, value: Run, next_key: Run, next_value: Run) -> bool:

@@ -1,12 +1,12 @@
 """Words to runs: the stretches of a line that belong to one cell or one column."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from specsift.document.pdf import PdfPage, Rule, Style, Word
+from specsift.document.pdf import PdfPage, Rule, Style, Word, rules_within
 
 # Gaps, in ems. Below the first there is no space, and above the second more than a space. Up to
 # the third, a gap may still be a typist's extra spaces, or follow a bullet.
@@ -49,6 +49,11 @@ class Run:
         """Halfway up its small letters."""
         return self.y - 0.3 * self.style.size
 
+    @property
+    def first_word_width(self) -> float:
+        """About how much room its first word would take at the end of the line before."""
+        return (self.right - self.left) * (len(self.text.partition(" ")[0]) + 1) / len(self.text)
+
     def lines_up(self, other: "Run") -> bool:
         """Whether the two share their left edge, their right edge or their centre."""
         apart = self.left - other.left, self.right - other.right, self.centre - other.centre
@@ -67,8 +72,10 @@ def runs_of(page: PdfPage) -> list[Run]:
     """The page's runs from top to bottom, without bullets, leaders and footnote marks."""
     lines = _lines([part for word in page.words for part in _without_leader(word)])
     edges = _Edges([_run(piece) for line in lines for piece in _pieces(line)])
-    runs = [_run(cell) for line in lines for cell in _cells(line, edges, page.down)]
-    return sorted((run for run in runs if run.text), key=lambda run: (run.y, run.left))
+    runs = [_run(cell) for line in lines for cell in _cells(line, edges, page)]
+    return sorted(
+        (run for run in runs if run.text not in ":\uff1a"), key=lambda run: (run.y, run.left)
+    )
 
 
 def _without_leader(word: Word) -> list[Word]:
@@ -145,20 +152,33 @@ class _Edges:
         return [piece for piece in self._pieces[low:high] if not piece.level_with(run)]
 
 
-def _cells(line: list[Word], edges: _Edges, down: list[Rule]) -> list[list[Word]]:
+def _cells(line: list[Word], edges: _Edges, page: PdfPage) -> list[list[Word]]:
     cells = [[line[0]]]
     for n, (before, word) in enumerate(pairwise(line), 1):
-        if _ruled(before, word, down) or _parted(cells[-1], line, n, edges):
+        if _walls(page, word, before.right - 0.5, word.left + 0.5) or (
+            _parted(cells[-1], line, n, edges)
+            and not (before.style == word.style and _in_grid(page, word))
+        ):
             cells.append([])
         cells[-1].append(word)
     return cells
 
 
-def _ruled(before: Word, after: Word, down: list[Rule]) -> bool:
-    low = bisect_left(down, before.right - 0.5, key=lambda rule: rule.at)
-    high = bisect_right(down, after.left + 0.5, key=lambda rule: rule.at)
-    top = after.baseline - 0.6 * after.style.size
-    return any(rule.start < top and after.baseline < rule.end for rule in down[low:high])
+def _walls(page: PdfPage, word: Word, left: float, right: float) -> list[Rule]:
+    top = word.baseline - 0.6 * word.style.size
+    near = rules_within(page.down, left, right)
+    return [rule for rule in near if rule.start < top and word.baseline < rule.end]
+
+
+def _in_grid(page: PdfPage, word: Word) -> bool:
+    """Whether the word is in a row of ruled cells, where only a rule parts columns."""
+    under = rules_within(page.across, word.baseline, word.baseline + 3 * word.style.size)
+    floor = next((rule for rule in under if rule.start < word.left < rule.end), None)
+    if floor is None:
+        return False
+    walls = _walls(page, word, floor.start - 2, floor.end + 2)
+    inner = [wall for wall in walls if floor.start + 8 < wall.at < floor.end - 8]
+    return bool(inner) and walls[0].at < word.left < walls[-1].at
 
 
 def _parted(cell: list[Word], line: list[Word], n: int, edges: _Edges) -> bool:
@@ -176,7 +196,10 @@ def _parted(cell: list[Word], line: list[Word], n: int, edges: _Edges) -> bool:
         return (
             restyled or before.text[-1] in ":\uff1a" or any(map(piece.lines_up, edges.near(piece)))
         )
-    return sum(abs(other.left - word.left) < 0.3 for other in edges.near(piece)) >= 2
+    near = edges.near(piece)
+    flush_right = gap > 0.45 and sum(abs(other.right - piece.right) < 0.3 for other in near) >= 2
+    flush_left = sum(abs(other.left - word.left) < 0.3 for other in near) >= 2
+    return flush_left or (flush_right and (restyled or before.text[-1] == ":"))
 
 
 def _run(words: list[Word]) -> Run:

@@ -16,6 +16,10 @@ _PAST_HEADING, _PAST_VALUE, _NEXT_ROW, _INDENT = 5.5, 30, 2.8, 2.1
 _ENOUGH, _ENOUGH_IF_LIKE_ANOTHER = 1.15, 0.7
 # What a column of few rows must make up for: it may line up by chance.
 _CHANCE = 0.6
+# What a title such as "Specifications" over it adds.
+_TITLED = 0.25
+# This few rows may be a drawing's labels, unless one of them is plainly a pair.
+_FEW = 2
 
 
 class Link(NamedTuple):
@@ -80,13 +84,24 @@ def choose(canvas: Canvas, chains: list[list[Link]]) -> list[list[Link]]:
     chosen: list[list[Link]] = []
     keys: set[Run] = set()
     values: set[Run] = set()
-    for chain in sorted(chains, key=lambda chain: -_score(canvas, chain)):
-        free = [link for link in chain if link.key not in values and link.value not in keys]
+    scored = [(_score(canvas, chain), chain) for chain in chains]
+    for score, chain in sorted(scored, key=lambda entry: -entry[0]):
+        if score + _CHANCE / len(chain) < _ENOUGH_IF_LIKE_ANOTHER:
+            continue
+        free = [
+            link
+            for link in chain
+            if link.key not in values and link.value not in keys
+            if not any(_trespasses(canvas, link, other) for other in chosen)
+        ]
         if not free or (2 * len(free) < len(chain) and not _share_values(free, chosen)):
             continue
-        alike = any(_set_alike(free[-1], other[-1]) for other in chosen)
-        score = _score(canvas, free) + alike * _CHANCE / len(free)
-        if score >= (_ENOUGH_IF_LIKE_ANOTHER if alike else _ENOUGH):
+        if any(_set_alike(free[-1], other[-1]) for other in chosen):
+            wanted = _score(canvas, free) + _CHANCE / len(free) >= _ENOUGH_IF_LIKE_ANOTHER
+        else:
+            sure = len(free) > _FEW or any(_is_plain(canvas, link) for link in free)
+            wanted = sure and _score(canvas, free) >= _ENOUGH
+        if wanted:
             chosen.append(free)
             keys.update(link.key for link in free)
             values.update(link.value for link in free)
@@ -104,6 +119,30 @@ def model_chains(chains: list[list[Link]]) -> list[list[Link]]:
     return [chain for chain in coded if len(chain) > 1]
 
 
+def _trespasses(canvas: Canvas, link: Link, table: list[Link]) -> bool:
+    """Whether the link begins among a table's values, or leaps over its keys from outside."""
+    key, value = link
+    first, last = table[0], table[-1]
+    if not first.key.y - key.size < key.y < last.key.y + 2 * key.size:
+        return False
+    near = min(table, key=lambda other: abs(other.key.y - key.y))
+    if key.lines_up(near.value) and key.style == near.value.style:
+        return True
+    return key.right < near.key.left < value.left and not is_ruled(canvas, link)
+
+
+def is_ruled(canvas: Canvas, link: Link) -> bool:
+    """Whether one rule passes under both the key and the value."""
+    under = canvas.rules_under(link.key, link.key.y + 6 * link.key.size)
+    return bool(under) and under[0].end > link.value.left
+
+
+def _is_plain(canvas: Canvas, link: Link) -> bool:
+    key, value = link.key.text, link.value.text
+    signs = reading.is_known(key), reading.has_measure(value), is_ruled(canvas, link)
+    return sum(signs) + key.endswith(":") >= 2 and link.key.level_with(link.value)
+
+
 def _share_values(links: list[Link], chosen: list[list[Link]]) -> bool:
     return any(links[0].value.lines_up(chain[0].value) for chain in chosen)
 
@@ -116,23 +155,56 @@ def _set_alike(one: Link, other: Link) -> bool:
 def _score(canvas: Canvas, chain: list[Link]) -> float:
     if _is_contents(chain):
         return 0.0
-    return fmean(_link_score(canvas, link) for link in chain) - _CHANCE / len(chain)
+    scores = sorted(_link_score(canvas, link) for link in chain)
+    titled = _are_titles(chain[0]) or _is_under_spec_heading(canvas, chain[0].key)
+    # The further lines of wrapped keys are no keys, so the worst few say little.
+    return fmean(scores[len(scores) // 5 :]) + _TITLED * titled - _CHANCE / len(chain)
+
+
+def _are_titles(link: Link) -> bool:
+    key, value = link.key.text, link.value.text
+    return reading.titles(key, "key", "model") and reading.titles(value, "value", "unit")
+
+
+def _is_under_spec_heading(canvas: Canvas, key: Run) -> bool:
+    over = canvas.between(key.y - _PAST_HEADING * key.size, key.y - 1)
+    return any(
+        abs(run.left - key.left) < 2 * key.size and reading.heads_specs(run.text) for run in over
+    )
 
 
 def _link_score(canvas: Canvas, link: Link) -> float:
     key, value = link
-    if reading.titles(key.text, "key", "model") and reading.titles(value.text, "value", "unit"):
+    if _are_titles(link):
         return 2.0
     worth = reading.valueness(value.text)
     if len(value.text) < 7 and (further := canvas.right_of(value)):  # A symbol may come between.
         worth = max(worth, reading.valueness(further.text) - 0.2)
-    under = canvas.rules_under(key, key.y + 3 * key.size)
-    ruled = bool(under) and under[0].end > value.left
+    ruled = is_ruled(canvas, link)
     stressed = (key.style.bold and not value.style.bold) or key.style.color != value.style.color
-    listed = key.bulleted and value.bulleted
-    twins = key.text == value.text
-    signs = 0.3 * ruled + 0.15 * stressed - 0.2 * (not key.level_with(value) and not ruled)
-    return reading.keyness(key.text) + worth + signs - listed - twins
+    if _is_whole_pair(value) and not ruled and not key.text.endswith(":"):
+        worth = -1.0 if _is_whole_pair(key) else 0.1
+    signs = 0.3 * ruled + 0.15 * stressed - 0.7 * (not ruled and not _in_register(canvas, link))
+    faults = float(key.bulleted and value.bulleted) + (key.text == value.text)
+    faults += 0.4 * (value.style.bold > key.style.bold and not reading.has_digit(value.text))
+    return reading.keyness(key.text) + worth + signs - faults
+
+
+def _is_whole_pair(run: Run) -> bool:
+    pair = reading.split_at_colon(run.text)
+    return pair is not None and bool(pair[1]) and reading.keyness(pair[0]) > 0.2
+
+
+def _in_register(canvas: Canvas, link: Link) -> bool:
+    """Whether the two are level, or one is centred on two lines of the other."""
+    key, value = link
+    if abs(key.middle - value.middle) < 0.2 * key.size:
+        return True
+    return any(
+        other is not None and abs(run.middle + other.middle - 2 * centre.middle) < 0.4 * key.size
+        for run, centre in (link, link[::-1])
+        for other in (canvas.above(run), canvas.below(run))
+    )
 
 
 def _is_contents(chain: list[Link]) -> bool:

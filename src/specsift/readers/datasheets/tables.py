@@ -57,7 +57,7 @@ class Tables:
         else:
             for line in lines:
                 value = _value(line, roles.values, roles.unit)
-                block.specs += spec_of(canvas, line.key, value, line.group)
+                block.specs += spec_of(canvas, line.key, value, _group(line, roles, titles))
         return block
 
     def _names(
@@ -80,9 +80,13 @@ def _lines(canvas: Canvas, frame: Frame, rows: list[Row]) -> list[_Line]:
     key = frame.links[len(frame.links) // 2].key
     lines: list[_Line] = []
     group = None
-    for row in rows:
+    for row, following in zip(rows, [*rows[1:], None], strict=True):
         if not row.cells:
-            group = (heading_text(row.label[0], key) or group) if lines else None
+            over_indented = (
+                following is not None and following.label[0].left > row.label[0].left + 2
+            )
+            heading = heading_text(row.label[0], key, set_apart=over_indented)
+            group = heading or group
             continue
         if not lines:
             group = heading_over(canvas, row.label[0], frame.columns[-1].right)
@@ -131,15 +135,19 @@ def titles_over(canvas: Canvas, frame: Frame, first: list[list[Run]]) -> list[st
 
 
 def _value(line: _Line, places: list[int], unit: int | None) -> str:
-    """The texts of some columns, each with the row's unit."""
+    """The texts of some columns, and the row's unit."""
     cells = {id(line.slots[n]): clean_value(line.texts[n]) for n in places}
-    own_unit = unit is not None and id(line.slots[unit]) not in cells
-    symbol = clean_value(line.texts[unit]).strip("[]") if unit is not None and own_unit else ""
-    return "\n".join(
-        f"{text} {symbol}" if symbol and reading.has_digit(text) else text
-        for text in cells.values()
-        if text
-    )
+    value = "\n".join(filter(None, cells.values()))
+    if unit is None or id(line.slots[unit]) in cells or not reading.has_digit(value):
+        return value
+    return f"{value} {clean_value(line.texts[unit]).strip('[]')}".strip()
+
+
+def _group(line: _Line, roles: Roles, titles: list[str]) -> str | None:
+    """The row's heading. If its value has several columns, also the titles of those it fills."""
+    filled = [titles[n] for n in roles.values if titles[n] and clean_value(line.texts[n])]
+    bounds = " / ".join(filled) if len(roles.values) > 1 else ""
+    return ": ".join(filter(None, (line.group, bounds))) or None
 
 
 def _add_models(

@@ -1,4 +1,4 @@
-"""The level and upright lines of a page, and the edges of its shaded boxes."""
+"""A page's graphics: its rules, the edges of its shaded boxes, and the text that they hide."""
 
 import ctypes
 from collections import Counter
@@ -25,7 +25,10 @@ _MOST_OBJECTS, _MOST_SEGMENTS = 20_000, 100_000
 _DEEPEST = 8
 # A word processor shades a cell, and then each of its lines again, within this many boxes.
 _RECENT = 40
+# A frame has few corners; a clipping path with more is artwork, and slow to follow.
+_PLAIN_CLIP = 16
 _WHITE = 0xFFFFFF
+_EVERYWHERE = -1e9, -1e9, 1e9, 1e9
 
 
 class Drawing:
@@ -36,8 +39,12 @@ class Drawing:
         self._lines: list[tuple[Point, Point]] = []
         self._boxes: list[tuple[Box, int]] = []
         self._segments = 0
+        # The addresses of text objects that are cropped away, as most of a placed drawing may be.
+        self.hidden: set[bytes] = set()
         objects = (raw.FPDFPage_GetObject(page, n) for n in range(raw.FPDFPage_CountObjects(page)))
-        for path, matrix in islice(self._paths(objects, PdfMatrix(), 0), _MOST_OBJECTS):
+        for path, matrix in islice(
+            self._paths(objects, PdfMatrix(), _EVERYWHERE, 0), _MOST_OBJECTS
+        ):
             self._add(path, matrix)
         self._lines += self._box_edges()
 
@@ -52,16 +59,22 @@ class Drawing:
                 standing.append(Rule(x0, min(y0, y1), max(y0, y1)))
         return _joined(level), _joined(standing)
 
-    def _paths(self, objects: Iterator[Any], outer: Any, depth: int) -> Iterator[tuple[Any, Any]]:
+    def _paths(
+        self, objects: Iterator[Any], outer: Any, window: Box, depth: int
+    ) -> Iterator[tuple[Any, Any]]:
+        """Each path that shows through `window`, with the matrix of the form that it is in."""
         for item in objects:
             kind = raw.FPDFPageObj_GetType(item)
             self.pictured |= kind == raw.FPDF_PAGEOBJ_IMAGE
-            if kind == raw.FPDF_PAGEOBJ_PATH:
-                yield item, outer
-            elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST:
+            shown = _clipped(item, outer, window)
+            if kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST:
                 count = raw.FPDFFormObj_CountObjects(item)
                 inner = (raw.FPDFFormObj_GetObject(item, n) for n in range(count))
-                yield from self._paths(inner, _placed(item, outer), depth + 1)
+                yield from self._paths(inner, _placed(item, outer), shown, depth + 1)
+            elif shown != _EVERYWHERE and not _meets(item, outer, shown):
+                self.hidden.add(bytes(item))
+            elif kind == raw.FPDF_PAGEOBJ_PATH:
+                yield item, outer
 
     def _add(self, path: Any, outer: Any) -> None:
         self._segments += raw.FPDFPath_CountSegments(path)
@@ -104,6 +117,28 @@ class Drawing:
 
 def _holds(outer: Box, inner: Box) -> bool:
     return all(outer[n] - 1 < inner[n] and inner[n + 2] < outer[n + 2] + 1 for n in (0, 1))
+
+
+def _clipped(item: Any, outer: Any, window: Box) -> Box:
+    """As much of the window as the boxes around the object's clipping paths leave."""
+    clip, x, y = raw.FPDFPageObj_GetClipPath(item), ctypes.c_float(), ctypes.c_float()
+    for path in range(raw.FPDFClipPath_CountPaths(clip)):
+        count, points = raw.FPDFClipPath_CountPathSegments(clip, path), []
+        for index in range(count if count <= _PLAIN_CLIP else 0):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), x, y)
+            points.append(outer.on_point(x.value, y.value))
+        if points:
+            xs, ys = zip(*points, strict=True)
+            left, low, right, high = window
+            window = max(left, min(xs)), max(low, min(ys)), min(right, max(xs)), min(high, max(ys))
+    return window
+
+
+def _meets(item: Any, outer: Any, window: Box) -> bool:
+    sides = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(item, *sides)
+    box = outer.on_rect(*(side.value for side in sides))
+    return all(box[n] <= window[n + 2] and window[n] <= box[n + 2] for n in (0, 1))
 
 
 def _placed(item: Any, outer: Any) -> Any:
