@@ -36,11 +36,11 @@ class Link(Struct, frozen=True, array_like=True):
     is_frame: bool = False
 
 
-def links_of(page: Page) -> tuple[Link, ...]:
+def links_of(page: Page, *, with_files: bool = False) -> tuple[Link, ...]:
     """Every way out of a page to another page: anchors, frames, alternates and scripted jumps."""
     base = _base(page)
     links = dict.fromkeys([*_anchors(page, base), *_others(page, base)])
-    return tuple(link for link in links if not is_file(link.url))
+    return tuple(link for link in links if with_files or not is_file(link.url))
 
 
 def search_address(page: Page) -> str | None:

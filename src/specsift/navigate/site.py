@@ -11,6 +11,7 @@ from specsift.navigate.signs import signs_of_text
 from specsift.navigate.store import Store
 from specsift.navigate.survey import Survey
 from specsift.navigate.urls import domain_of, is_file, resolve, segments_of, server_of, subjects_of
+from specsift.records import Product
 from specsift.sources.http.addresses import is_allowed, parse_url, without_credentials
 
 # A large maker has a sitemap for each country and kind of page. The likeliest few are enough.
@@ -36,6 +37,10 @@ class Site:
             self._own.append(server_of(page.url))
             self._servers = dict.fromkeys(self._own, True)
         return page
+
+    def datasheet(self, url: str) -> Product:
+        """The product of one of the site's PDFs. Raises `InputError` if it cannot be had."""
+        return self._store.datasheet(url, self._named)
 
     def holds(self, url: str) -> bool:
         """Whether an address belongs to the site, or to a host that the user allowed."""

@@ -13,6 +13,7 @@ from specsift.errors import InputError, unexpected
 from specsift.navigate.sitemaps import Sitemap, read_sitemap
 from specsift.navigate.survey import Survey, survey
 from specsift.navigate.urls import page_key, server_of
+from specsift.records import Product
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.http.messages import Response
 
@@ -29,7 +30,7 @@ def is_passing(error: InputError) -> bool:
 
 
 class Store:
-    """Surveys and sitemaps by address, in a temporary file. Use it in a `with` block.
+    """Surveys, data sheets and sitemaps by address, in a temporary file. Use it in a `with` block.
 
     Any thread may ask. Of two that want one page, the second waits for the first.
     """
@@ -45,7 +46,13 @@ class Store:
 
     def page(self, url: str, named: str | None) -> Survey:
         """The page at `url`. Raises `InputError` if there is none. See `Fetcher.submit`."""
-        return self._get(url, named, Survey, _survey)
+        return self._get(url, named, Survey, lambda got: survey(got.as_html(got.url)))
+
+    def datasheet(self, url: str, named: str | None) -> Product:
+        """The product of the PDF at `url`. Raises `InputError` if there is none."""
+        from specsift.readers.datasheets import read_datasheet
+
+        return self._get(url, named, Product, lambda got: read_datasheet(got.body, got.url))
 
     def sitemap(self, url: str, named: str | None) -> Sitemap:
         """The sitemap at `url`. Raises `InputError` if there is none."""
@@ -72,7 +79,7 @@ class Store:
                 raise InputError(*failure[0].args)
             try:
                 response = self.fetcher.submit(url, named=named).result()
-                value = read(response)
+                value = _guarded(read, response)
             except InputError as error:
                 lasts = _RETRY_SECONDS if is_passing(error) else float("inf")
                 self._failures[prefix + url] = InputError(*error.args), time.monotonic() + lasts
@@ -90,9 +97,9 @@ class Store:
             self._file.executemany("replace into kept values (?, ?)", [(k, packed) for k in keys])
 
 
-def _survey(response: Response) -> Survey:
+def _guarded(read: Callable[[Response], T], response: Response) -> T:
     try:
-        return survey(response.as_html(response.url))
+        return read(response)
     except InputError:
         raise
     except Exception as error:  # one page's fault, even if it is ours, must not end the search

@@ -7,7 +7,7 @@ from specsift.document import Element, Page, text_of
 from specsift.navigate import models
 from specsift.navigate.links import Link, links_of, search_address
 from specsift.navigate.signs import signs_of_address, signs_of_text
-from specsift.navigate.urls import page_key, segments_of
+from specsift.navigate.urls import ending_of, is_file, page_key, segments_of
 from specsift.normalize.codes import has_code
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
@@ -29,21 +29,22 @@ class Survey(Struct, frozen=True, kw_only=True):
     """A page, read once. `lead` is how its first paragraphs begin, `text` all of it, folded."""
 
     url: str
-    language: str
-    title: str
+    language: str = ""
+    title: str = ""
     headings: tuple[str, ...]
     codes: tuple[str, ...]
     models: tuple[Variant, ...]
-    accessory_tables: tuple[str, ...]
-    sections: tuple[Variant, ...]
+    accessory_tables: tuple[str, ...] = ()
+    sections: tuple[Variant, ...] = ()
     product: Product
-    captions: tuple[str, ...]
-    lead: tuple[str, ...]
-    has_table: bool
+    captions: tuple[str, ...] = ()
+    lead: tuple[str, ...] = ()
+    has_table: bool = False
     text: str
-    links: tuple[Link, ...]
-    search: str | None
-    is_shell: bool
+    links: tuple[Link, ...] = ()
+    pdfs: tuple[Link, ...] = ()
+    search: str | None = None
+    is_shell: bool = False
 
 
 def survey(html: Html) -> Survey:
@@ -52,7 +53,8 @@ def survey(html: Html) -> Survey:
     product, outline = replace(read_product(page), fetched_at=html.fetched_at), page.outline
     root, title = page.select_one("html"), page.select_one("title")
     tabled = [*product.variants, *models.tabled_models(outline)]
-    links = links_of(page)
+    exits = links_of(page, with_files=True)
+    links = tuple(link for link in exits if not is_file(link.url))
     tiles = _tiles(links, html.name)
     headings = _headings(page, product)
     codes = models.labelled_codes(outline, product, headings)
@@ -72,6 +74,7 @@ def survey(html: Html) -> Survey:
         has_table=len(page.select("td")) >= _TABLE_CELLS,
         text=fold_name(outline.plain),
         links=links,
+        pdfs=tuple(link for link in exits if ending_of(link.url) == "pdf"),
         search=search_address(page),
         is_shell=Kind.SCRIPTED.value in product.notes,
     )

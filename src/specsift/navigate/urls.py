@@ -27,10 +27,15 @@ def resolve(base: str, href: str) -> str | None:
     return url if usable and parts.username is None else None
 
 
+def ending_of(url: str) -> str:
+    """What follows the last dot of the address's path, in lower case."""
+    _, dot, ending = urlsplit(url).path.rpartition(".")
+    return ending.lower() if dot else ""
+
+
 def is_file(url: str) -> bool:
     """Whether the address ends as that of a picture, a download or the like."""
-    _, dot, ending = urlsplit(url).path.rpartition(".")
-    return bool(dot) and ending.lower() in words.terms("sites", "addresses", "files")
+    return ending_of(url) in words.terms("sites", "addresses", "files")
 
 
 @lru_cache(maxsize=2**14)

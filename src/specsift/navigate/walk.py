@@ -14,6 +14,7 @@ from specsift.navigate.claims import (
     linked_claim,
     names_on,
 )
+from specsift.navigate.datasheets import with_datasheet
 from specsift.navigate.frontier import Frontier
 from specsift.navigate.links import Link
 from specsift.navigate.promise import NAMED, SURE, Guide, guessed_address
@@ -93,6 +94,8 @@ class Walk:
         self._linked: set[str] = set()
         self._labels: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._guesses: set[str] = set()
+        self._bare: Survey | None = None
+        self._downloads: set[str] = set()
         self._since_best = 0
         self._faults = 0
         self._refusal: InputError | None = None
@@ -106,6 +109,9 @@ class Walk:
                 outcome.ran_out = True
                 break
             self._visit(url)
+            if self._bare and not self._frontier.best(NAMED):
+                self._read_datasheet()
+        self._read_datasheet()
         if self._refusal and (is_passing(self._refusal) or not outcome.read):
             outcome.setbacks.append(self._refusal)
         return outcome
@@ -166,6 +172,8 @@ class Walk:
 
     def _fail(self, url: str, promise: float, error: InputError) -> None:
         self._frontier.report(url, _DEAD, dead=True)
+        if error.code == "not_html":
+            self._downloads.add(url)
         self._faults = self._faults + 1 if is_passing(error) else 0
         is_hindered = is_passing(error) or error.code in _BARS
         if url == self._site.start:
@@ -197,7 +205,17 @@ class Walk:
             self._outcome.scored.append(scored)
             if scored is self._outcome.best:
                 self._since_best = 0
+                self._bare = None if claim and has_sheet(claim.product) else page
         return claim
+
+    def _read_datasheet(self) -> None:
+        """Complete the best page from its PDF, if it has no specifications of its own."""
+        page, self._bare, best = self._bare, None, self._outcome.best
+        if page and best and best.claim:
+            own = best.claim.product
+            product = with_datasheet(own, page, self._name, self._site, self._downloads)
+            scored = self._outcome.scored
+            scored[scored.index(best)] = best._replace(claim=best.claim._replace(product=product))
 
     def _belongs(self, page: Survey, overview: Claim) -> bool:
         """Whether a nameless sheet is the overview's own, and not one that the whole site links."""
