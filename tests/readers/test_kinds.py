@@ -20,6 +20,7 @@ def read(html):
     ("html", "why"),
     [
         ("<h1>Desk lamps</h1>" + TILES, "lists several products"),
+        ("<h1>Desk lamps</h1><ul>" + "<li>".join(["", *map(TILE.format, range(9))]), "listing`"),
         ("<title>Search results for lamp</title><p>€5.00</p>", "lists several products"),
         (ARTICLE + "<h1>Our year</h1><p>€500.00</p>", "article"),
         ("<title>Page not found</title><p>Reference: 18.4417</p>", "error page"),

@@ -6,6 +6,7 @@ from enum import Enum
 from specsift.document import Page
 from specsift.knowledge import fold_key, known_keys
 from specsift.knowledge.words import phrases
+from specsift.normalize import find_money
 from specsift.readers.offer import Offer, Subject
 from specsift.readers.offer.stock import find_stock
 from specsift.readers.offer.tags import Tag, find_tags, tiles_of
@@ -23,6 +24,8 @@ _LISTED_TILES = 4
 _LISTED_PRICES = 8
 # Filters can put this many cells between a listing's heading and its first tiles.
 _LISTING_REACH = 1200
+# A page has no more long lists than this before its products, nor a tile more text before a price.
+_MAX_LISTS, _MAX_TILE_TEXT = 200, 1500
 # Error pages and bot walls are short; a long page with such a title is about something else.
 _SHORT_PAGE = 300
 # A page that scripts have yet to fill shows little more than a "loading" line.
@@ -37,7 +40,10 @@ class Kind(Enum):
     """A kind of page, with the note that says why it gave no specifications."""
 
     PRODUCT = "No specifications were found on this page."
-    LISTING = "This page lists several products, so it has no specifications of its own."
+    LISTING = (
+        "This page lists several products: `specsift listing` reads their names and prices, "
+        "and `specsift crawl` their specifications."
+    )
     ARTICLE = "This page is an article, not a product's page."
     ERROR = "This is an error page; check the address."
     BLOCKED = "The site served a bot check or refused access; save the page from a browser."
@@ -70,6 +76,8 @@ def classify(page: Page, subject: Subject, offer: Offer, sheet: Sheet) -> Kind:
         return Kind.SCRIPTED
     if _titled(titles, "search") or _is_listing(subject, offer):
         return Kind.LISTING
+    if not specs and not offer.price and _has_priced_list(page):
+        return Kind.LISTING
     if subject.markup.declares("article") or "article:published_time" in subject.markup.meta:
         # Publishing systems call every page an article, so a sheet or a sale overrules them.
         sells = offer.price and find_stock(subject.vicinity).button is not None
@@ -98,6 +106,17 @@ def _awaits_scripts(page: Page, subject: Subject) -> bool:
     if subject.vicinity.anchored or len(texts) >= _EMPTY_PAGE:
         return False
     return len("".join(texts).split()) < _EMPTY_WORDS and page.select_one("script") is not None
+
+
+def _has_priced_list(page: Page) -> bool:
+    """Whether a long list has pictures and prices. The outline drops such lists as furniture."""
+    items = page.select(f"li:nth-child({_LISTED_PRICES})")[:_MAX_LISTS]
+    return any(
+        item.select_one("a img") is not None
+        and item.closest("nav, header, footer, aside") is None
+        and any(find_money(" ".join(item.text.split())[:_MAX_TILE_TEXT]))
+        for item in items
+    )
 
 
 def _in_runs(vicinity: Vicinity, tags: list[Tag]) -> dict[int, int]:

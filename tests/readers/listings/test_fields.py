@@ -56,6 +56,7 @@ def test_the_current_price(shown, price, first):
         '<a href="/p/{slug}">Quick view</a><p class="product-name">{name}</p>',
         '<h3><a href="/p/{slug}"><span class="badge">Hot</span> {name}</a></h3>',
         '<h3><a href="/p/{slug}">{name}<span class="sr-only">Opens in a new tab</span></a></h3>',
+        '<h3><a href="/p/{slug}" title="{name}">{name:.2}…</a></h3>',
         '<h4 class="brand">Maker {price}</h4><p class="title">{name}</p>',
         NAME + "<p>{name} gives a warm light, and its shade is made by hand in our workshop.</p>",
         '<a href="/p/{slug}">{name}</a><a href="/p/{slug}#reviews">{price} reviews</a>',

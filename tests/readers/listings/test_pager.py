@@ -24,6 +24,7 @@ TO = '<a href="/l?page=3"'
         f'<div class="pager">{TO}>»</a></div>',
         TO + ">Load more</a>",
         f"<div>{ONE}<b>2</b> {THREE}… {NINE}</div>",
+        f'<div><a href="/l?page=1">1-20</a> <b>21-40</b> {TO}>41-55</a></div>',
         f"<div>{ONE} | 2 | {THREE}</div>",
         f'<ul><li>{ONE}<li class="active"><a href="/l?page=2">2</a><li>{THREE}<li>{NINE}</ul>',
         f'<nav>{ONE}<a href="#" aria-current="page">2</a>{THREE}</nav>',

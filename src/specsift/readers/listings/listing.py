@@ -83,8 +83,8 @@ def _records(page: Page, tiles: list[Tile], next_page: str | None) -> tuple[List
             url=_resolved(tile.url, base),
             language=locale.partition("-")[0] or None,
             name=tile.name,
-            price=tile.price and format_amount(tile.price.amount),
-            currency=tile.price and local_currency(tile.price.currencies, host, locale),
+            price=format_amount(tile.price.amount) if tile.price else None,
+            currency=local_currency(tile.price.currencies, host, locale) if tile.price else None,
             availability=tile.availability,
             image=_resolved(tile.image, base),
             where=tile.where or places.path_of(tile.elements[0]),
@@ -96,7 +96,7 @@ def _records(page: Page, tiles: list[Tile], next_page: str | None) -> tuple[List
 
 def _base_of(page: Page) -> str | None:
     element = page.select_one("base[href]")
-    base = _resolved(element and (element.attr("href") or "").strip(), page.url)
+    base = _resolved((element.attr("href") or "").strip() if element else None, page.url)
     return base if host_of(base) else page.url
 
 

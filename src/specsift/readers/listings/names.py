@@ -5,7 +5,7 @@ the other records: a column of names differs from record to record, where a butt
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -91,11 +91,27 @@ def _options(excerpt: Excerpt, link: Link, amounts: list[Tag]) -> Iterator[Name]
             + _LATE * min(order / _MAX_CELLS, 1)
         )
         seen[column] += 1
-        yield Name(text.replace("\n", " "), element, start, f"{column}[{seen[column]}]", score)
+        yield Name(
+            _in_full(text.replace("\n", " "), excerpt, element, captions),
+            element,
+            start,
+            f"{column}[{seen[column]}]",
+            score,
+        )
     for caption, element in list(captions.items())[:2]:
         if _may_be_name(caption):
             score = _UNSHOWN + _LONG * min(len(caption) / _FULL_NAME, 1)
             yield Name(caption, element, len(excerpt.texts), f"@{excerpt.tags[element]}", score)
+
+
+def _in_full(text: str, excerpt: Excerpt, element: int, captions: Iterable[str]) -> str:
+    """A text that was cut short, as an attribute beside it has it whole."""
+    if not text.endswith(("...", "…")):
+        return text
+    stem, holder = text.rstrip(".… "), excerpt.elements[element]
+    stated = (holder.attr(name) or "" for name in holder.attrs if "title" in name or "name" in name)
+    longer = (c for c in (*stated, *captions) if c.startswith(stem) and len(c) > len(stem) + 3)
+    return " ".join(next(longer, text).split())
 
 
 def _trimmed(excerpt: Excerpt, element: int, start: int, end: int) -> tuple[int, int]:

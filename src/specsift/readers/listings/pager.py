@@ -26,6 +26,7 @@ _NAMED_NEXT = (
 )
 _ON = frozenset(("right", "next", "forward"))
 _NUMBER = re.compile(r"\W{0,3}(?:[^\W\d]{1,8}\s*)?(\d{1,5})\W{0,3}(?:\(?current\)?)?", re.I)
+_RANGE = re.compile(r"(\d{1,6}) ?[-–] ?(\d{1,6})")
 _COUNTER = re.compile(r"(?<![a-z])([a-z_]{1,16})(?:_\d|\]|%5D)?[=/_-]?\d", re.I)
 
 
@@ -33,7 +34,7 @@ def find_turners(tree: Tree, zones: Zones) -> dict[Element, float]:
     """The links that may lead to the next page, each with how sure that is."""
     labels = ((link, link.text.strip()) for link in tree.links)
     links = {link: label for link, label in labels if len(label) <= 4 * _MAX_LABEL}
-    numbered = set(_numbered_successors(links))
+    numbered = {*_numbered_successors(links), *_ranged_successors(links)}
     named = set(tree.root.select(_NAMED_NEXT))
     scores = {}
     for link, label in links.items():
@@ -127,13 +128,28 @@ def _numbered_successors(links: dict[Element, str]) -> Iterator[Element]:
         if "sizes" not in style_of(row) and (current := _current(row, numbers)):
             successor = numbers.get(current + 1)
             # Filters are numbered too, but skip numbers or have none that is not a link.
-            in_step = current not in numbers and (
-                current + 2 in numbers or max(numbers) == current + 1
-            )
+            in_step = current + 2 in numbers or max(numbers) == current + 1
             if successor is not None and (
-                in_step or "pager" in style_of(row) or _is_counted(successor)
+                (in_step and current not in numbers) or _is_paged(row, successor)
             ):
                 yield successor
+
+
+def _ranged_successors(links: dict[Element, str]) -> Iterator[Element]:
+    """In pagers that count records, the link such as "21-40" that goes on from a plain "1-20"."""
+    for link, label in links.items():
+        span = _RANGE.fullmatch(label)
+        if span and (row := _row_of(link)) is not None and _is_paged(row, link):
+            linked = {other.text.strip() for other in row.select("a[href]")[:_MAX_TEXTS]}
+            plain = (
+                text for text in islice(row.stripped_strings, _MAX_TEXTS) if text not in linked
+            )
+            if any(int(r[2]) + 1 == int(span[1]) for r in map(_RANGE.fullmatch, plain) if r):
+                yield link
+
+
+def _is_paged(row: Element, link: Element) -> bool:
+    return "pager" in style_of(row) or _is_counted(link)
 
 
 def _is_counted(link: Element) -> bool:

@@ -53,7 +53,7 @@ def choose_prices(vicinities: Sequence[Vicinity], tags: Sequence[list[Tag]]) -> 
     signs = Counter(tag.currencies for _, tag in tops)
     # Where nearly every record's only amount looks like a former price, it is the price.
     doubted = sum(score <= _PLAUSIBLE for score, _ in tops) > _NEARLY_ALL * len(tops)
-    prices = []
+    prices: list[Price | None] = []
     for vicinity, own in zip(vicinities, scored, strict=True):
         # An amount in a currency that no record is priced in is a part of a name or a code.
         usual = [pair for pair in own if not pair[1].currencies or pair[1].currencies in signs]

@@ -46,7 +46,7 @@ def objection(page: Page, zones: Zones, region: Candidate | None, tiles: list[Ti
     product = read_product(page)
     for kind in (Kind.ERROR, Kind.BLOCKED):
         if kind.value in product.notes and not (region and region.framed):
-            return kind.value
+            return str(kind.value)
     if _is_one_product(page, product, region, tiles):
         return Reason.PRODUCT.value
     framed = region is not None and region.framed
@@ -89,8 +89,8 @@ def _is_one_product(
     # On a listing, the first record is at times taken for the page's product.
     if region and len(tiles) > 1 and tiles[0].name == product.name and product.price in amounts:
         return specs >= 2 * _SHEET
-    signs = marked_up + (product.price is not None and (product.price not in amounts or marked_up))
-    signs += min(2 * specs / _SHEET, 3)
+    priced = product.price is not None and (product.price not in amounts or marked_up)
+    signs = marked_up + priced + min(2 * specs / _SHEET, 3)
     firm = region is not None and not region.zones and region.framed and len(tiles) > 1
     return signs >= (3 if firm else 1 if len(tiles) < _PLAIN_LISTING / 2 else 2)
 
