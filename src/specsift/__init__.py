@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         Found,
         Html,
         Items,
+        Listed,
         Merged,
         Missing,
         Product,
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from specsift.workflows.extraction import extract, extract_one
     from specsift.workflows.finding import find, find_all
     from specsift.workflows.keeping import changes, export, forget, join, part
+    from specsift.workflows.listings import listing
     from specsift.workflows.saving import save
 
 __all__ = [
@@ -59,6 +61,7 @@ __all__ = [
     "Html",
     "InputError",
     "Items",
+    "Listed",
     "Merged",
     "Missing",
     "Product",
@@ -81,6 +84,7 @@ __all__ = [
     "forget",
     "join",
     "learn_terms",
+    "listing",
     "part",
     "save",
     "to_dict",
@@ -107,6 +111,7 @@ _HOMES = {
         "Failure",
         "Found",
         "Html",
+        "Listed",
         "Missing",
         "Product",
         "Query",
@@ -118,6 +123,7 @@ _HOMES = {
     "workflows.saving": ("save",),
     "workflows.drafting": ("Draft", "learn_terms"),
     "workflows.extraction": ("extract", "extract_one"),
+    "workflows.listings": ("listing",),
     "workflows.finding": ("find", "find_all"),
 }
 

@@ -24,6 +24,7 @@ ErrorCode = Literal[
     "render_failed",
     "bad_row",
     "no_products",
+    "no_listing",
     "search_failed",
     "site_not_found",
     "model_not_found",

@@ -13,13 +13,14 @@ from specsift.cli.export import changes, export
 from specsift.cli.extract import extract
 from specsift.cli.find import find
 from specsift.cli.learn import learn
+from specsift.cli.listing import listing
 from specsift.version import __version__
 
 _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 @click.group(
-    commands=[changes, export, forget, join, part, compare, extract, find, learn],
+    commands=[changes, export, forget, join, part, compare, extract, find, listing, learn],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message="specsift %(version)s")
