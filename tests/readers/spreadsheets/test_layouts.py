@@ -26,14 +26,16 @@ HEAD, FIRST, SECOND = "Name,Weight,Colour\n", "K100,1.4 kg,red\n", "K200,2 kg,bl
         "Name,Weight,Weight unit,Colour\nK100,1.4,kg,red\nK200,2,kg,blue\n",
         "Name,Attribute 1 name,Attribute 1 value(s),Merkmal 2,Wert 2\n"
         "K100,Weight,1.4 kg,Colour,red\nK200,Weight,2 kg,Colour,blue\n",
+        HEAD + "---,---,---\n" + FIRST + SECOND,
+        "Date,May\nAttribute,K100,K200,Notes\nWeight,1.4 kg,2 kg,net\nColour,red,blue,\n",
         "Name,K100,K200\nWeight,1.4 kg,2 kg\nColour,red,blue\n",
         "Kettles compared\n\n,K100,K200\nWeight,1.4 kg,2 kg\nColour,red,blue\n",
         "Attribute,K100,K200\nWeight,1.4 kg,2 kg\nColour,red,blue\n* as of May\n",
         "Product,Key,Value,Unit\nK100,Weight,1.4,kg\n,Colour,red,\nK200,Weight,2,kg\n,Colour,blue",
         "Model,Feature,Value\nK100,Weight,1.4 kg\nK200,Weight,2 kg\n"
-        "K100,Colour,red\nK200,Colour,blue",
+        "K100,Colour,red\nK200,Colour,blue\nTotal,,3.4",
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_every_layout_gives_the_same_products(read, text):
     records = read(text)
@@ -110,6 +112,18 @@ def test_a_shifted_row_fails_alone(read):
     shifted, second = read(HEAD + "K100,1,4 kg,red\n" + SECOND)
     assert isinstance(shifted, Failure)
     assert (shifted.source, second.name) == ("list.csv#row=2", "K200")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Product,Key,Value\nK100,Weight,1,4 kg\nK200,Colour,blue\n",
+        "Name,K200\nWeight,1,4 kg\nColour,blue\n",
+    ],
+)
+def test_a_shifted_value_is_never_read_in_other_layouts(read, text):
+    shifted, second = read(text)
+    assert (shifted.code, sheets([second])) == ("bad_row", [("K200", [("Colour", "blue")])])
 
 
 def test_rows_before_an_open_quote_are_kept(read):

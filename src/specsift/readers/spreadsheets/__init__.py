@@ -1,7 +1,7 @@
 """A supplier's table to products, whichever way round it is laid out."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from specsift.document.rows import Row, Table
 from specsift.errors import InputError
@@ -12,6 +12,7 @@ from specsift.readers.spreadsheets.headings import is_heading
 from specsift.readers.spreadsheets.layout import Form, Layout, find_layout
 from specsift.readers.spreadsheets.pairs import entries_by_pairs
 from specsift.readers.spreadsheets.rows import entries_by_row
+from specsift.readers.spreadsheets.strays import is_rule
 from specsift.records import Product
 
 __all__ = ["is_heading", "read_table"]
@@ -35,11 +36,12 @@ def read_table(table: Table) -> Iterator[Product | InputError]:
 
     A sheet that is no table, such as a cover, gives nothing.
     """
-    sample, broken = _sample(table.rows)
+    rows = filterfalse(is_rule, table.rows)
+    sample, broken = _sample(rows)
     if only_repeats(table, sample):
         return
     if layout := find_layout(sample):
-        yield from _products(_entries(table, layout, chain(sample, table.rows)))
+        yield from _products(_entries(table, layout, chain(sample, rows)))
     elif table.sheet and sum(len(row.filled()) >= _TABLE_SIDE for row in sample) >= _TABLE_SIDE:
         cause = "no headings were recognised; head the column of products 'name', or hide the sheet"
         yield InputError(table.place(), "no_products", cause)

@@ -1,8 +1,11 @@
 """A table with its keys down one column, and a product in each column after it."""
 
 from collections.abc import Iterator
+from statistics import mode
 
 from specsift.document.rows import Row, Table
+from specsift.errors import InputError
+from specsift.knowledge import words
 from specsift.normalize.codes import has_code
 from specsift.readers.spreadsheets.entries import Cell, Entry, within_limit
 from specsift.readers.spreadsheets.exports import AGREEMENT
@@ -15,16 +18,22 @@ from specsift.readers.spreadsheets.headings import (
     is_unit,
 )
 from specsift.readers.spreadsheets.layout import Layout
+from specsift.readers.spreadsheets.strays import slip_in
 
 # Below every row that is headed as a name.
 _NAME = Heading("name", field="name", rank=10**6)
 
 
-def entries_by_column(table: Table, layout: Layout, rows: Iterator[Row]) -> Iterator[Entry]:
+def entries_by_column(
+    table: Table, layout: Layout, rows: Iterator[Row]
+) -> Iterator[Entry | InputError]:
     """An entry for each column of values. A sheet of keys and values has one."""
     keys, gathered = layout.line, list(within_limit(table, rows))
     start = _first_row(gathered, keys)
     titles, body = gathered[:start], gathered[start:]
+    width = max(len(body[0].cells), mode(len(row.cells) for row in body))
+    yield from filter(None, (slip_in(table, row, width) for row in body))
+    body = [row for row in body if not slip_in(table, row, width)]
     top = body.pop(0) if body and _is_top(body[0], keys) else None
     parts = _parts(top, body, keys)
     products: dict[int, list[Cell]] = {}
@@ -43,7 +52,11 @@ def entries_by_column(table: Table, layout: Layout, rows: Iterator[Row]) -> Iter
 
 def _first_row(rows: list[Row], keys: int) -> int:
     """Where the table begins, with the title of its first group if that is a known word."""
-    start = next((n for n, row in enumerate(rows) if max(row.filled()) > keys), 0)
+    ends = {n: end for n, row in enumerate(rows) if (end := max(row.filled())) > keys}
+    usual = mode(ends.values()) if ends else 0
+    start = next(
+        (n for n, end in ends.items() if end >= usual or is_heading(rows[n].cell(keys))), 0
+    )
     return start - 1 if start and is_heading(rows[start - 1].cell(keys)) else start
 
 
@@ -59,12 +72,15 @@ def _is_top(row: Row, keys: int) -> bool:
 
 
 def _parts(top: Row | None, body: list[Row], keys: int) -> dict[str, int]:
-    """The columns of units and of groups, by their headings or else by what they hold."""
+    """The columns of units, groups and remarks, by their headings or else by what they hold."""
     parts = {
         field: column
         for column, text in (top.filled() if top else {}).items()
         if (field := field_of(text) or text) in ("unit", "group", AGREEMENT)
     }
+    for column, text in (top.filled() if top else {}).items():
+        if text in words.phrases("spreadsheets", "other", "remarks"):
+            parts["remarks"] = column
     for column in keys + 1, keys + 2:
         texts = [text for row in body if (text := row.cell(column))]
         if texts and all(is_unit(text) or text == "-" for text in texts):

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, groupby, islice
 
 from specsift.document.rows import Row, Table
+from specsift.errors import InputError
 from specsift.readers.spreadsheets.entries import Cell, Entry, with_unit, within_limit
 from specsift.readers.spreadsheets.exports import OUTCOME
 from specsift.readers.spreadsheets.headings import IDENTITY, PARTS, Heading, heading_of
 from specsift.readers.spreadsheets.layout import Layout
+from specsift.readers.spreadsheets.strays import is_total, slip_in
 
 # If each product's rows stand together this far, the file is taken to be sorted by product.
 _SORTED_ROWS = 50_000
@@ -15,7 +17,9 @@ _SORTED_ROWS = 50_000
 _Owned = tuple[tuple[str, ...], Row]
 
 
-def entries_by_pairs(table: Table, layout: Layout, rows: Iterator[Row]) -> Iterator[Entry]:
+def entries_by_pairs(
+    table: Table, layout: Layout, rows: Iterator[Row]
+) -> Iterator[Entry | InputError]:
     """An entry for each product, in the order of first mention."""
     rows = dropwhile(lambda row: row.number < layout.line, rows)
     columns = _Columns(table, next(rows))
@@ -40,7 +44,7 @@ class _Columns:
     """The columns under a row of headings."""
 
     def __init__(self, table: Table, row: Row) -> None:
-        self._table, self._own = table, row.filled()
+        self._table, self._own, self._width = table, row.filled(), len(row.cells)
         headings = {column: heading_of(text) for column, text in self._own.items()}
         by_rank = sorted(headings.items(), key=lambda entry: -entry[1].rank)
         self._parts = {h.field: column for column, h in by_rank if h.field in PARTS}
@@ -59,14 +63,19 @@ class _Columns:
         owner = ("",) * len(self._identity)
         for row in rows:
             cells = row.filled()
-            if cells != self._own and (len(cells) > 1 or self._parts["value"] in cells):
+            is_remark = len(cells) == 1 and self._parts["value"] not in cells
+            is_sum = self._parts["key"] not in cells and is_total(cells)
+            if not (cells == self._own or is_remark or is_sum):
                 named = tuple(cells.get(column, "") for column in self._identity)
                 if any(text and text != known for text, known in zip(named, owner, strict=True)):
                     owner = named
                 yield owner, row
 
-    def entry(self, rows: list[Row]) -> Entry:
+    def entry(self, rows: list[Row]) -> Entry | InputError:
         """One product's fields, each from the first row that has it, and its pairs."""
+        for row in rows:
+            if error := slip_in(self._table, row, self._width):
+                return error
         cells = [
             self._cell(heading, found.cell(column), column, found)
             for column, heading in self._fields.items()

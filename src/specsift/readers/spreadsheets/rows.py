@@ -6,7 +6,6 @@ from specsift.document.rows import Row, Table, column_letters
 from specsift.errors import InputError
 from specsift.knowledge import words
 from specsift.normalize.codes import has_code
-from specsift.normalize.money import parse_money
 from specsift.readers.spreadsheets.entries import Cell, Entry, with_unit
 from specsift.readers.spreadsheets.headings import (
     IDENTITY,
@@ -18,6 +17,7 @@ from specsift.readers.spreadsheets.headings import (
 )
 from specsift.readers.spreadsheets.layout import Layout
 from specsift.readers.spreadsheets.partners import key_columns, unit_columns
+from specsift.readers.spreadsheets.strays import is_total, slip_in
 
 # A lone cell of more words than this is a remark, even if a model's code is among them.
 _NAME_WORDS = 8
@@ -50,6 +50,7 @@ class Header:
         self._width = len(row.cells)
         self._own_rows = [row.filled()]
         self._last = row
+        self._has_products = False
         if above and above.number == row.number - 1 and _are_groups(above, row):
             self._stack(above, row)
         self._settle()
@@ -84,13 +85,12 @@ class Header:
     def entry(self, row: Row) -> Entry | InputError | None:
         """The row's product; None if it is a repeated heading, a total or a remark."""
         cells = row.filled()
-        if cells in self._own_rows or _is_total(cells) or self._is_remark(row, cells):
+        if cells in self._own_rows or is_total(cells) or self._is_remark(row, cells):
             return None
-        source = self._table.place(row=row.number)
-        if max(cells) >= self._width:
-            cause = "this row has more cells than headings; quote any cell with a separator in it"
-            return InputError(source, "bad_row", cause)
-        return Entry(source, list(self._cells(cells, str(row.number))))
+        self._has_products = True
+        return slip_in(self._table, row, self._width) or Entry(
+            self._table.place(row=row.number), list(self._cells(cells, str(row.number)))
+        )
 
     def _cells(self, texts: dict[int, str], number: str) -> Iterator[Cell]:
         if self._numbered and texts.get(0, "").isdecimal():
@@ -105,8 +105,8 @@ class Header:
             yield Cell(heading_of(key) if key else heading, text, reference + number)
 
     def _continues(self, row: Row) -> bool:
-        """A second row of headings follows at once, and names no product."""
-        return row.number == self._last.number + 1 and all(
+        """A second row of headings comes before any product, and names no product."""
+        return not self._has_products and all(
             row.cell(n) in ("", self._keys.get(n))
             or field_of(row.cell(n)) == "unit"
             or not words.packed(row.cell(n))
@@ -167,17 +167,6 @@ def _are_groups(above: Row, headings: Row) -> bool:
         bool(above.joined)
         or not side_by_side
         or _mostly([is_heading(cells[n]) for n in groups[1:]])
-    )
-
-
-def _is_total(cells: dict[int, str]) -> bool:
-    """`Total` is also a brand, but a brand's row has other words in it."""
-    first, *others = cells.values()
-    if first not in words.phrases("spreadsheets", "other", "totals"):
-        return False
-    return all(
-        not any(map(str.isalpha, text)) or ((money := parse_money(text)) and money.currencies)
-        for text in others
     )
 
 
