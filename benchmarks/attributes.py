@@ -2,16 +2,25 @@
 
 python benchmarks/attributes.py check [CODE ...]
 python benchmarks/attributes.py try CODE KEY ...
+python benchmarks/attributes.py score LABELS [NAME]
+
+LABELS is JSON Lines with `site`, `key`, `concept` and either `value`, `name` and `lang`, or
+`values`, in which case NAME is taken for every product's name.
 """
 
+import hashlib
+import json
 import sys
 from collections import Counter
+from itertools import combinations
 
 from specsift.errors import UsageError
 from specsift.knowledge.domain import load_domain
 from specsift.knowledge.languages import language_mistakes
 from specsift.knowledge.packfile import read_entries
 from specsift.normalize.attributes import attribute_of
+from specsift.normalize.products import typed
+from specsift.records import Product, Spec
 
 
 def check(codes):
@@ -41,10 +50,42 @@ def show(code, keys):
         print(f"{key}: {name}{'' if name in domain.attributes else '?'}")
 
 
+def score(path, name=None):
+    """Print pairwise figures for the sites developed on, and for the third that was set aside."""
+    with open(path, encoding="utf-8") as file:
+        labels = [json.loads(line) for line in file]
+    sites = sorted({x["site"] for x in labels}, key=lambda s: hashlib.md5(s.encode()).hexdigest())
+    found = [(x["site"], x["concept"], _attribute(x, name)) for x in labels if x["concept"]]
+    aside = set(sites[::3])
+    parts = {"developed on": set(sites) - aside, "set aside": aside, "all": set(sites)}
+    for part, chosen in parts.items():
+        pairs = combinations([key for key in found if key[0] in chosen], 2)
+        count = Counter((a[1] == b[1], a[2] == b[2]) for a, b in pairs if a[0] != b[0])
+        right, missed, wrong = count[True, True], count[True, False], count[False, True]
+        print(
+            f"{part}: {len(chosen)} sites, precision {right / (right + wrong):.3f}, "
+            f"recall {right / (right + missed):.3f}, F1 {2 * right / (2 * right + missed + wrong):.3f}"
+        )
+
+
+def _attribute(label, name):
+    """The attribute that a key gets with most of its values, each read as a product's only spec."""
+    fields = {"source": "", "name": label.get("name", name), "language": label.get("lang")}
+    sheets = [(Spec(key=label["key"], value=v),) for v in label.get("values") or [label["value"]]]
+    products = [typed(Product(specs=specs, **fields), load_domain()) for specs in sheets]
+    return Counter(product.specs[0].attribute for product in products).most_common(1)[0][0]
+
+
 if __name__ == "__main__":
     try:
-        if sys.argv[1] == "check":
-            sys.exit(not check(sys.argv[2:]))
-        show(sys.argv[2], sys.argv[3:])
+        match sys.argv[1:]:
+            case ["check", *codes]:
+                sys.exit(not check(codes))
+            case ["try", code, *keys]:
+                show(code, keys)
+            case ["score", path, *name]:
+                score(path, *name)
+            case _:
+                sys.exit(__doc__)
     except UsageError as error:
         sys.exit(str(error))

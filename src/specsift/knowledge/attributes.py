@@ -41,6 +41,8 @@ def _attribute(entry: Entry, units: Units, dimensions: tuple[str, ...]) -> Attri
         raise entry.mistake(
             "expected a label, a kind and a unit, as in 'weight: Weight | mass | kg'"
         )
+    if "," in label and not kind and label.split(",")[1].strip().lower() in (*KINDS, *dimensions):
+        raise entry.mistake("separate the label, kind and unit with |, not with commas")
     if not entry.section:
         raise entry.mistake("this attribute has no section; put a line such as [General] above it")
     kind = kind if kind in KINDS else as_name(kind) or "text"

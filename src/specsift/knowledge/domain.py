@@ -22,6 +22,7 @@ FORMAT = 1
 SHIPPED = os.path.join(os.path.dirname(__file__), "packs", "products")
 _MANIFEST = ("format", "name", "version", "description")
 _FILES = ("pack.txt", "units.txt", "attributes.txt", "categories.txt")
+_DATA_ENDINGS = (".txt", "", ".csv", ".tsv", ".toml", ".json", ".yaml")
 
 
 class Domain:
@@ -41,6 +42,10 @@ class Domain:
         self._defined: dict[str, Iterable[Attribute]] = {}
         for folder in self.folders:
             self._add(folder)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker process reads the packs itself."""
+        return load_domain, (self.folders[1:],)
 
     def vocabulary(self, code: str) -> Vocabulary:
         """What one of `languages` calls things, read when first asked for."""
@@ -82,6 +87,7 @@ def load_domain(folders: Sequence[str] = ()) -> Domain:
     Raises FormatError, with file and line, for a mistake in a pack, and UsageError for a folder
     that is none.
     """
+    folders = [folders] if isinstance(folders, str | os.PathLike) else folders
     paths = tuple(dict.fromkeys(os.path.normpath(folder) for folder in folders))
     return _load(paths, tuple(map(_stamp, paths)))
 
@@ -113,11 +119,11 @@ def _entries(folder: str, name: str) -> Iterable[Entry]:
 
 def _check_layout(folder: str) -> None:
     """Refuse a file that would be passed over in silence for a slip in its name or place."""
-    expected = {name[:4]: name for name in (*_FILES, "languages")}
+    expected = {name[:4]: name for name in (*_FILES, "languages")} | {"syno": "languages"}
     for name in os.listdir(folder):
         stem, ending = os.path.splitext(name.lower())
         meant = f"languages/{stem}.txt" if len(stem) == 2 else expected.get(stem[:4], name)
-        if name != meant and ending in (".txt", "") and not os.path.exists(f"{folder}/{meant}"):
+        if name != meant and ending in _DATA_ENDINGS and not os.path.exists(f"{folder}/{meant}"):
             raise UsageError(f"{os.path.join(folder, name)}: would not be read; call it {meant}")
 
 
@@ -128,9 +134,10 @@ def _check_manifest(path: str) -> None:
     if "format" not in fields:
         raise FormatError(path, 1, f"the format is not stated; add the line 'format = {FORMAT}'")
     stated = fields["format"]
-    if stated.text != str(FORMAT):
-        if stated.text.isdecimal() and float(stated.text) > FORMAT:
-            cause = f"format {stated.text} is newer than this specsift reads; upgrade specsift"
+    number = stated.text.partition("#")[0].strip("\"' \t")
+    if number != str(FORMAT):
+        if number.isdecimal() and float(number) > FORMAT:
+            cause = f"format {number} is newer than this specsift reads; upgrade specsift"
             raise stated.mistake(cause)
         raise stated.mistake(f"{stated.text!r} is no format; write 'format = {FORMAT}'")
     for entry in fields.values():

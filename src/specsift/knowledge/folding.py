@@ -36,4 +36,4 @@ def fold(text: str) -> str:
 
 def folded_words(text: str) -> list[str]:
     """The folded words of one key or name."""
-    return fold(text.replace("|", " ")).split()
+    return fold(text).replace("|", " ").split()

@@ -22,7 +22,7 @@ _ENGLISH_GRAMMAR = (
     *(f"optional_for_{kind}" for kind in (*KINDS, "measure")),
 )
 _FILE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*\.txt")
-_OTHER_SEPARATOR = re.compile("[,;\t\uff0c\uff1b\u3001]")
+_OTHER_SEPARATORS = frozenset(",;\t\uff0c\uff1b\u3001")
 
 
 def language_files(folder: str) -> Iterator[tuple[str, str]]:
@@ -32,7 +32,7 @@ def language_files(folder: str) -> Iterator[tuple[str, str]]:
         path = os.path.join(folder, name)
         if match := _FILE.fullmatch(name.lower()):
             yield match[1], path
-        elif name.lower().endswith(".txt") and not name.startswith("."):
+        elif name.lower().endswith((".txt", ".csv", ".tsv")) and not name.startswith("."):
             raise UsageError(f"{path}: is not named for a language; call it en.txt, de.txt or such")
 
 
@@ -56,8 +56,10 @@ def language_mistakes(
             yield entry.unknown("list of [grammar]", entry.name, grammar)
         elif section == "words" and not re.fullmatch("[a-z0-9_]+", entry.name):
             yield entry.mistake(f"{entry.name!r} is no English term; write as in 'seat: Sitz'")
-        elif _OTHER_SEPARATOR.search(" | ".join(entry.items)):
+        elif not _OTHER_SEPARATORS.isdisjoint("".join(entry.items)):
             yield entry.mistake("separate phrases with |, and leave out the commas within one")
+        elif re.search(r"\s#\s*(?!of )\w", entry.text):
+            yield entry.mistake("a comment needs a line of its own; move it")
         elif section != "grammar":
             yield from _clashes(entry, seen)
 

@@ -1,8 +1,8 @@
 """What one language calls attributes, their parts and categories, indexed when first asked for."""
 
-import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, repeat
 
 from specsift.knowledge.folding import fold
@@ -10,6 +10,8 @@ from specsift.knowledge.packfile import Entry
 
 # Shorter stems would join unrelated words.
 _SHORTEST_STEM = 3
+# The words of a language's synonyms, and as many again from pages.
+_REMEMBERED = 8192
 
 
 class Listing:
@@ -38,6 +40,7 @@ class Vocabulary:
             self._sections.setdefault(entry.section.lower(), []).append(entry)
         self._synonyms = Listing(self._sections.get("attributes", []))
         self.attributes = self._synonyms.packed()
+        self._token = lru_cache(_REMEMBERED)(self._token_anew)
 
     @cached_property
     def categories(self) -> dict[str, str]:
@@ -62,77 +65,67 @@ class Vocabulary:
         """The endings that inflect a word or link it to the next, longest first."""
         return sorted(self.grammar("endings"), key=lambda ending: (-len(ending), ending))
 
-    def stems(self, words: Iterable[str]) -> list[str]:
-        """Each word without its ending."""
-        return self._ending.sub("", "\n".join(words)).split("\n")
+    def stem(self, word: str) -> str:
+        """A word without its ending."""
+        for ending in self._endings_by_letter.get(word[-1:], ()):
+            if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_STEM:
+                return word[: -len(ending)]
+        return word
 
     def term(self, word: str) -> str | None:
         """The term of a word in any inflection, by `[words]` and `[grammar]`."""
         found = self.terms.get(word)
-        return self._stem_terms.get(self._ending.sub("", word)) if found is None else found
+        return self._stem_terms.get(self.stem(word)) if found is None else found
 
     def bag(self, words: Iterable[str]) -> frozenset[str]:
         """What is left of words when order, inflection and the choice of synonym are ignored."""
-        tokens = self._tokens
-        return frozenset(
-            " ".join([tokens[w] if w in tokens else self._token(w) for w in words]).split()
-        )
+        return frozenset(" ".join(map(self._token, words)).split())
 
-    @cached_property
-    def bags(self) -> dict[frozenset[str], str]:
-        """The attribute of each synonym's `bag`."""
-        words = self._synonyms.text.replace("|", " | ").split()
-        phrases = " ".join(map(self._tokens.__getitem__, words)).split("|")
-        bags = map(frozenset, map(str.split, phrases))
-        index = dict(zip(bags, self._synonyms.names, strict=False))
-        index.pop(frozenset(), None)
-        return index
+    def attribute(self, bag: frozenset[str]) -> str | None:
+        """The attribute of the synonym that has this `bag`."""
+        return self._bags.get(" ".join(sorted(bag)))
 
     def one_letter_longer(self, word: str) -> list[str]:
-        """The listed single words that this one would be with a letter put in its midst."""
-        same = self._by_outline.get((word[0], word[-1], len(word) + 1), ())
+        """The listed words that this one would be with a letter put in after its first three."""
+        words, start = self._words, word[:_SHORTEST_STEM]
+        alike = words[bisect_left(words, start) : bisect_left(words, f"{start}\uffff")]
         return [
             other
-            for other in same
-            if any(other[:at] + other[at + 1 :] == word for at in range(1, len(word)))
+            for other in alike
+            if len(other) == len(word) + 1
+            and any(other[:at] + other[at + 1 :] == word for at in range(len(word)))
         ]
 
     @cached_property
-    def _by_outline(self) -> dict[tuple[str, str, int], list[str]]:
-        index: dict[tuple[str, str, int], list[str]] = {}
-        for word in self._tokens.keys() | self.terms.keys():
-            index.setdefault((word[0], word[-1], len(word)), []).append(word)
+    def _bags(self) -> dict[str, str]:
+        # Thousands of phrases pass through here, so no step is a loop in Python.
+        words = self._synonyms.text.replace("|", " | ").split()
+        phrases = " ".join(map(self._token, words)).split("|")
+        bags = map(" ".join, map(sorted, map(set, map(str.split, phrases))))
+        index = dict(zip(bags, self._synonyms.names, strict=False))
+        index.pop("", None)
         return index
 
     @cached_property
-    def _ending(self) -> re.Pattern[str]:
-        endings = "|".join(map(re.escape, self.endings)) or "(?!)"
-        return re.compile(f"(?<=[^\n]{{{_SHORTEST_STEM}}})(?:{endings})$", re.MULTILINE)
+    def _words(self) -> list[str]:
+        return sorted({*self._synonyms.text.replace("|", " ").split(), *self.terms})
+
+    @cached_property
+    def _endings_by_letter(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for ending in self.endings:
+            index.setdefault(ending[-1], []).append(ending)
+        return index
 
     @cached_property
     def _stem_terms(self) -> dict[str, str]:
         # Joining words do not inflect, and their stems would swallow other words.
-        terms = {word: term for word, term in self.terms.items() if term}
-        return dict(zip(self.stems(terms), terms.values(), strict=False))
+        return {self.stem(word): term for word, term in self.terms.items() if term}
 
-    @cached_property
-    def _tokens(self) -> dict[str, str]:
-        """What `_token` gives for every word of the synonyms, worked out in bulk."""
-        words = list(set(self._synonyms.text.replace("|", " ").split()))
-        stems = self.stems(words)
-        terms = map(self.terms.get, words, map(self._stem_terms.get, stems))
-        spelt = self._term_tokens
-        tokens = [
-            stem if term is None else spelt[term] for stem, term in zip(stems, terms, strict=False)
-        ]
-        return dict(zip(words, tokens, strict=False)) | {"|": "|"}
-
-    @cached_property
-    def _term_tokens(self) -> dict[str, str]:
-        terms = list(set(self.terms.values()))
-        stems = " ".join(self.stems("_|_".join(terms).split("_"))).split("|")
-        return dict(zip(terms, stems, strict=False))
-
-    def _token(self, word: str) -> str:
-        term = self.term(word)
-        return self._ending.sub("", word) if term is None else self._term_tokens[term]
+    def _token_anew(self, word: str) -> str:
+        term = self.terms.get(word)
+        if term is None:
+            stem = self.stem(word)
+            if (term := self._stem_terms.get(stem)) is None:
+                return stem
+        return " ".join(map(self.stem, term.split("_")))

@@ -75,7 +75,7 @@ class Glossary:
         if word in self._phrases:
             return self._phrases[word]
         for language in self._languages:
-            if found := language.term(word) or language.bags.get(language.bag([word])):
+            if found := language.term(word) or language.attribute(language.bag([word])):
                 return found
         return None
 

@@ -37,13 +37,13 @@ class Phrasing:
 
     def known(self, terms: Sequence[str]) -> str | None:
         """The attribute that terms name, leaving out as few words that add nothing as possible."""
-        bag, bags = self._english.bag(terms), self._english.bags
-        if found := bags.get(bag):
+        bag = self._english.bag(terms)
+        if found := self._english.attribute(bag):
             return found
         spare = sorted(bag & self._omissible)
         for count in range(1, min(len(spare), _MOST_OMITTED) + 1):
             for omitted in combinations(spare, count):
-                found = bags.get(bag.difference(omitted))
+                found = self._english.attribute(bag.difference(omitted))
                 if found and self._optional[self._attributes[found].kind].issuperset(omitted):
                     return found
         return None
@@ -66,7 +66,7 @@ class Phrasing:
         terms = self.section(name.split("_"))
         if not terms or not set(section).isdisjoint(terms):
             return None
-        found = self._english.bags.get(self._english.bag([*section, *terms]))
+        found = self._english.attribute(self._english.bag([*section, *terms]))
         if not found and "".join(section) in self._parts and "".join(terms) in self._heads:
             return self.name([*section, *terms], inverted=False)
         return found

@@ -40,7 +40,7 @@ class Reader:
         if found := self._known(said.words):
             return Reading(found)
         if said.inside and self._is_qualified(said):
-            return self._own(said.words)
+            return self._own(said.words, inverted=True)
         remark = "_".join(said.inside)
         found = self._known(said.outside) if remark else None
         if found := found or (self._known(said.unitless) if said.unitless else None):
@@ -71,7 +71,7 @@ class Reader:
             if found := language.attributes.get(packed):
                 return found
         for language in self._foreign:
-            if found := language.bags.get(language.bag(words)):
+            if found := language.attribute(language.bag(words)):
                 return found
         known = self._phrasing.known
         terms = self._english.plain(words).terms
@@ -87,13 +87,16 @@ class Reader:
             return not attribute or attribute.dimension != "time"
         return self._phrasing.qualifies(self._all.plain(said.inside).terms)
 
-    def _own(self, words: list[str], remark: str = "") -> Reading:
+    def _own(self, words: list[str], remark: str = "", *, inverted: bool = False) -> Reading:
+        """A name of the key's own: in English terms if all its words have some, else as it is."""
         name = self._phrasing.name
         english = self._english.plain(words)
-        if self._foreign and not english.complete and (free := self._all.free(words)).complete:
-            return Reading(name(free.terms or words, inverted=True), remark=remark)
+        if self._foreign and not english.complete:
+            free = self._all.free(words)
+            if free.complete and free != self._english.free(words):
+                return Reading(name(free.terms or words, inverted=True), remark=remark)
         terms = english.terms or words
         # "Carpet" is no car's pet: English words are split only to reach a general property.
         if len(terms) == 1 and self._phrasing.has_head(parts := self._english.parts(terms[0])):
             terms = parts
-        return Reading(name(terms, inverted="of" in words), english.complete, remark)
+        return Reading(name(terms, inverted=inverted or "of" in words), english.complete, remark)
