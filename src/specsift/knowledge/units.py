@@ -134,7 +134,7 @@ class Units:
         units._exact, units._caseless = dict(self._exact), dict(self._caseless)
         dimension = symbol = ""
         for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-            entry = line.strip()
+            entry = line.replace("\t", " ").partition(" #")[0].strip()
             try:
                 if not entry or entry[0] == "#":
                     continue
@@ -197,6 +197,8 @@ class Units:
         return _Unit(other.dimension, ratio * other.factor, zero, systems)
 
     def _spell(self, symbol: str, spellings: str, earlier: "Units") -> None:
+        if ";" in spellings or "|" in spellings:
+            raise ValueError("put commas between the spellings")
         exact, caseless = self._exact, self._caseless
         for spelling in _squeezed(spellings).split(","):
             mark = symbol

@@ -26,13 +26,17 @@ _TOKEN = re.compile(r"[^\W\d_]+[23]?|\S")
 # Chinese and Japanese set no spaces, so each of their characters is a token.
 _UNSPACED = "\u2e80", "\ua000"
 _BY_INSIDE = re.compile("([xXх])")
-# Longer text before or between numbers names more than a side.
+# Longer text before or between numbers says more than "approx." or a side's name.
 _LONGEST_LEAD = 40
-# The longest spellings, such as "cubic feet per minute" and "センチメートル", have this many tokens.
+# The longest spellings, such as "センチメートル", have this many tokens.
 _MOST_TOKENS = 7
 _FILLERS = frozenset("()[]:.,/")
 _BREAKS = _FILLERS - {"."}
 _SIDES = frozenset(("sides", "sides_short"))
+# The lists of `words/values.toml` whose words may stand by a link, after a number, before one.
+_BESIDE_LINK = _SIDES | {"qualifier", "filler"}
+_IDLE = _BESIDE_LINK | {"by"}
+_LEADING = _IDLE | {"from"}
 _MINUS = frozenset("-–‐‑‒")
 
 
@@ -60,10 +64,6 @@ class Lead(Struct, frozen=True, gc=False):
     sign: str = ""
     #: Whether a space parts the sign from the number, as it would a bullet.
     loose: bool = False
-    #: Whether it says "approx.", "up to" or the like.
-    qualified: bool = False
-    #: Whether it says "from".
-    opens: bool = False
     #: Whether it names a side by a letter, as a code might begin.
     lettered: bool = False
     #: Whether it names a side at all.
@@ -112,16 +112,9 @@ def read_lead(text: str) -> Lead | None:
     return Lead(
         sign=sign,
         loose=bool(sign) and text[-1] == " ",
-        qualified="qualifier" in found,
-        opens="from" in found,
         lettered=lettered or "by" in found,
         side=lettered or "sides" in found,
     )
-
-
-_LEADING = frozenset(("qualifier", "from", "sides", "sides_short", "by", "filler"))
-_IDLE = frozenset(("qualifier", "sides", "sides_short", "by", "filler"))
-_BESIDE_LINK = frozenset(("qualifier", "sides", "sides_short", "filler"))
 
 
 @lru_cache(maxsize=8192)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from specsift.knowledge.units import Meaning, Units, plain_marks
 from specsift.knowledge.words import table, terms, words_of
+from specsift.normalize.values.gaps import has_role
 
 #: What a key may speak of, besides dimensions. `words/values.toml` explains each.
 IDENTIFIER, CODED, COUNT, PROPER = "identifier", "coded", "count", "proper"
@@ -19,6 +20,7 @@ _LONGEST_STEM = 15
 _UNSPACED_FROM, _THAI_END = "\u0e00", "\u0e80"
 # Longer keys are sentences, whose words say nothing of the value.
 _LONGEST_KEY = 120
+_LETTERED = re.compile(r"\b\w\w\(\w\)")
 _ASIDES = re.compile(r"[(\[]([^()\[\]]+)[)\]]|,([^,()]+)$")
 
 
@@ -69,6 +71,8 @@ def unit_in_key(key: str, units: Units) -> str | None:
     if len(key) > _LONGEST_KEY:
         return None
     text = plain_marks(key).replace("_", " ").strip(" :*")
+    if (weighted := "(" in text and _LETTERED.search(text)) and units.meaning(weighted[0]):
+        return units.symbol(weighted[0])  # "dB(A)" holds no amperes
     for bracketed, after_comma in reversed(_ASIDES.findall(text)):
         for aside in map(str.strip, reversed((bracketed or after_comma).split(","))):
             if unit := _named(aside, key, units, set_off=True) or _at_end(aside, key, units):
@@ -85,24 +89,25 @@ def _within(text: str, key: str, units: Units) -> str | None:
         dimension = units.dimension(word)
         if not dimension or len(word) == 1 or word in plain:
             continue
-        before = words[at - 1].lower() if at else "the"
+        before = words[at - 1].lower() if at else ""
         rate = words[at + 1].lower() in per and units.meaning("".join(words[at + 2 : at + 3]))
-        if not (rate or before in per or before[-1].isdecimal()):
+        if not (rate or before in per or before[-1:].isdecimal()):
             return word if dimension in topics(key) or word[-1].isdecimal() else None
     return None
 
 
 def _at_end(text: str, key: str, units: Units) -> str | None:
+    """The unit that the last word or two spell."""
     words = text.replace(",", " ").split()
-    inside = len(words) > 1 and words[-2].lower() in terms("values", "around", "inside")
-    if len(words) > 1 and words[-2].lower() in terms("values", "around", "per") and not inside:
+    before = words[-2].lower() if len(words) > 1 else ""
+    inside = has_role(before, "inside")
+    # "per kg", "D x W" and "in 1000 h" do not give the value's unit.
+    if not words or (has_role(before, "per") and not inside):
         return None
-    if not words or (len(words) > 1 and words[-2].lower() in terms("values", "around", "by")):
+    if has_role(before, "by") or before[-1:].isdecimal():
         return None
-    if len(words) > 1 and words[-2][-1].isdecimal():
-        return None  # "Consumption in 1000 h" names a condition
     two = " ".join(words[-2:])
-    if len(words) > 2 and len(words[-2]) > 1 and (unit := _named(two, key, units, set_off=False)):
+    if len(words) > 2 and len(before) > 1 and (unit := _named(two, key, units, set_off=False)):
         return unit
     spelling = words[-1]
     if "/" in spelling and not units.meaning(spelling):
@@ -132,7 +137,8 @@ def _named(spelling: str, key: str, units: Units, *, set_off: bool) -> str | Non
         return unit if set_off or (sure and spelling.lower() != "in") else None
     if len(spelling) == 1 and spelling.isalpha():
         a_side = "length" in spoken and spelling.lower() in terms("values", "around", "sides_short")
-        return unit if set_off and not a_side and IDENTIFIER not in spoken else None
+        plural = spelling == "s"  # "Port(s)"
+        return unit if set_off and not (a_side or plural or IDENTIFIER in spoken) else None
     plain = spelling.lower() in terms("values", "numbers", "plain_words")
     return unit if set_off or not (plain or IDENTIFIER in spoken) else None
 

@@ -8,7 +8,7 @@ from specsift.knowledge.units import Units, shipped_units
 from specsift.knowledge.words import table, terms
 from specsift.normalize.values.dimensions import find_resolution
 from specsift.normalize.values.gaps import may_lead
-from specsift.normalize.values.keys import IDENTIFIER, PROPER, topics
+from specsift.normalize.values.keys import IDENTIFIER, PROPER, measures, topics
 from specsift.normalize.values.lists import split_alternatives, split_items
 from specsift.normalize.values.measures import Measure, read_measure
 from specsift.normalize.values.notation import Notation
@@ -62,27 +62,23 @@ def parse_quantity(text: str, key: str = "", units: Units | None = None) -> Quan
 
 
 def _read(value: str, key: str, notation: Notation) -> Parsed | None:
-    if not (digit := _DIGIT.search(value)):
-        found: Parsed | None = _answer(value, key)
-    else:
-        found = (
-            read_measure(value, key, notation)
-            if not digit.start() or may_lead(value[: digit.start()])
-            else None
-        )
-        found = found or find_resolution(value, key)
-        if not found and digit.start() <= _SIGN_ROOM:
-            found = _alternatives(value, key, notation)
+    digit = _DIGIT.search(value)
+    found = _numbers(value, digit.start(), key, notation) if digit else _answer(value, key)
     return found or _explained_answer(value) or _list(value, key, notation)
+
+
+def _numbers(value: str, first_digit: int, key: str, notation: Notation) -> Parsed | None:
+    leads = not first_digit or may_lead(value[:first_digit])
+    found = (leads and read_measure(value, key, notation)) or find_resolution(value, key)
+    return found or (_alternatives(value, key, notation) if first_digit <= _SIGN_ROOM else None)
 
 
 def _answer(value: str, key: str) -> Boolean | None:
     answer = _answers().get(value.lower().rstrip("."))
     # "N" and "Si" are also sizes, codes and materials.
-    doubtful = answer and len(value) < 3 and value.isascii() and value.lower() != "no"
-    if doubtful and (IDENTIFIER in topics(key) or (len(value) == 1 and topics(key))):
-        return None
-    return answer
+    doubtful = answer and value.isascii() and (len(value) == 1 or value == "Si")
+    coded = doubtful and (IDENTIFIER in topics(key) or (len(value) == 1 and measures(key)))
+    return None if coded else answer
 
 
 def _explained_answer(value: str) -> Boolean | None:
@@ -90,12 +86,12 @@ def _explained_answer(value: str) -> Boolean | None:
     found = _EXPLAINED_ANSWER.fullmatch(value)
     if not found or found[2].strip().lower() in _answers():
         return None
-    return _answers().get(found[1].lower()) if found[1].lower() not in ("none", "van") else None
+    return _answers().get(found[1].lower())
 
 
 def _alternatives(value: str, key: str, notation: Notation) -> Items | None:
     """Measures that share the last one's unit, as in "50/60 Hz"."""
-    if len(value) > _LONGEST_ALTERNATIVES or "\n" in value:
+    if len(value) > _LONGEST_ALTERNATIVES or "\n" in value or "(" in value:
         return None
     *others, last = split_alternatives(value)
     if len(others) == 1 and _is_one_number(others[0], last, value):
@@ -103,15 +99,15 @@ def _alternatives(value: str, key: str, notation: Notation) -> Items | None:
     final = read_measure(last, key, notation) if others else None
     if not final or (not final.unit and ("/" in value or IDENTIFIER in topics(key))):
         return None
-    measures: list[Measure] = []
+    found: list[Measure] = []
     for part in others:
         if not (measure := read_measure(part, key, notation, final.unit, bare=True)):
             return None
-        measures.append(measure)
+        found.append(measure)
     # "1/2.3 in" and "1/4000 s" are fractions that we do not read.
     if others == ["1"] and "/" in value and final.unit in ("in", "s"):
         return None
-    return Items((*measures, final))
+    return Items((*found, final))
 
 
 def _is_one_number(first: str, last: str, value: str) -> bool:
