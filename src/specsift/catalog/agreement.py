@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from specsift.knowledge import words
 from specsift.knowledge.units import Units
 from specsift.normalize import conversion
 from specsift.normalize.numbers import NUMBER
@@ -35,10 +36,7 @@ def agree(one: Sequence[Spec], other: Sequence[Spec], units: Units, in_one_langu
 def _same(one: Value, other: Value, units: Units, in_one_language: bool) -> bool:
     match one, other:
         case str(), str():
-            short, long = sorted((fold_name(one), fold_name(other)), key=len)
-            if any(map(str.isdecimal, short)):
-                return short == long or (not in_one_language and _digits(short) == _digits(long))
-            return short in long or not in_one_language
+            return _same_text(one, other, in_one_language)
         case Boolean(), Boolean():
             return one == other
         case (Boolean(value), _) | (_, Boolean(value)):
@@ -50,8 +48,14 @@ def _same(one: Value, other: Value, units: Units, in_one_language: bool) -> bool
     return conversion.agree(_as_spec(one), _as_spec(other), units)
 
 
-def _digits(text: str) -> str:
-    return "".join(filter(str.isdecimal, text))
+def _same_text(one: str, other: str, in_one_language: bool) -> bool:
+    """A text agrees with one that only says more, as "steel" does with "stainless steel"."""
+    if fold_name(one) == fold_name(other):
+        return True
+    if not in_one_language:
+        return NUMBER.findall(one.replace(",", ".")) == NUMBER.findall(other.replace(",", "."))
+    few, many = sorted((set(one.casefold().split()), set(other.casefold().split())), key=len)
+    return few <= many and (many - few).isdisjoint(words.terms("catalog", "names", "negations"))
 
 
 def _as_spec(value: Value) -> Spec:

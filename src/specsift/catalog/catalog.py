@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from typing import Self
 
 from specsift.catalog import entries, history, links, lookup, search, storing
-from specsift.catalog.clauses import Clauses, containing
+from specsift.catalog.clauses import Clauses, in_category
 from specsift.catalog.entries import Observation, public_id
 from specsift.catalog.facts import TEXT, text_key
 from specsift.catalog.file import Access, File, stamp
@@ -36,7 +36,6 @@ class Catalog:
         self, path: str | os.PathLike[str], access: Access = "read", domain: Domain | None = None
     ) -> None:
         self._domain = domain or load_domain()
-        self._units = self._domain.units
         self._file = File(path, access)
         self.wrappers = Wrappers(self._file)
         self.keys = KnownKeys(self._file)
@@ -65,7 +64,7 @@ class Catalog:
             if is_empty(reading):
                 self.mark_seen(reading.origin, crawl)
                 return None
-            number = storing.store(db, reading, self._units)
+            number = storing.store(db, reading, self._domain)
             storing.sight(db, [number], crawl)
             return public_id(links.product_of(db, number))
 
@@ -80,7 +79,7 @@ class Catalog:
             for number in entries.at_address(db, address):
                 (entry,) = entries.load(db, "id", number, specs=False)
                 if address in (entry.place, entry.origin) and not entry.vanished_at:
-                    storing.vanish(db, entry, stamp(), self._units)
+                    storing.vanish(db, entry, stamp(), self._domain)
 
     def mark_unseen(self, crawl: str, started: datetime) -> int:
         """Mark as vanished what earlier runs of a crawl met, and no crawl has since `started`.
@@ -90,7 +89,9 @@ class Catalog:
         with self._file.writing() as db:
             unseen, now = storing.unseen(db, crawl, stamp(started)), stamp()
             for number in unseen:
-                storing.vanish(db, entries.load(db, "id", number, specs=False)[0], now, self._units)
+                storing.vanish(
+                    db, entries.load(db, "id", number, specs=False)[0], now, self._domain
+                )
             return len(unseen)
 
     def products(self, selection: Selection | None = None) -> Generator[Merged, None, None]:
@@ -136,7 +137,7 @@ class Catalog:
         if selection.since is not None:
             parts.append(ChangedSince(stamp(moment_of(selection.since))))
         if selection.category is not None:
-            parts.append(containing(":category", selection.category))
+            parts.append(in_category(selection.category))
         return AllOf(tuple(parts))
 
     def changes(
@@ -154,7 +155,7 @@ class Catalog:
             if len(names) < 2:
                 raise UsageError("there is nothing to join; name two products or more")
             home = links.join(db, products)
-            storing.reindex(db, products, self._units)
+            storing.reindex(db, products, self._domain)
             return self._merged(db, home)
 
     def part(self, sources: Sequence[str]) -> tuple[Merged, Merged]:
@@ -162,7 +163,7 @@ class Catalog:
         with self._file.writing() as db:
             leaving = lookup.leaving(db, sources)
             products = links.part(db, leaving)
-            storing.reindex(db, products, self._units)
+            storing.reindex(db, products, self._domain)
             return self._merged(db, products[0]), self._merged(db, products[1])
 
     def forget(self, names: Iterable[str]) -> list[Merged]:
@@ -189,4 +190,4 @@ class Catalog:
             yield from history.changes(db, since, product)
 
     def _merged(self, db: Connection, product: int) -> Merged:
-        return merge(entries.load(db, "product", product), self._units)
+        return merge(entries.load(db, "product", product), self._domain.units)

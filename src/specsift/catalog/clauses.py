@@ -33,7 +33,7 @@ from specsift.records import Boolean, Dimensions, Parsed, Quantity, Range
 # So that 2.2 lb equals 1 kg, and 39.6 cm equals 15.6 in.
 _EQUAL_WITHIN = 0.0025
 # Of 100. Below it, a name is no help to someone who mistyped.
-_NEAR = 70
+_NEAR = 80
 _SUGGESTIONS = 3
 _AVAILABILITIES = ("InStock", "OutOfStock", "PreOrder")
 _FLAGS = {"true": Boolean(True), "false": Boolean(False)}
@@ -51,13 +51,33 @@ class Clauses:
     def meaning(self, clause: Clause) -> Condition:
         """The condition of one clause. Raises `MistakeError` if it has none."""
         name = self._attribute(clause)
+        conditions, mistakes = [], []
+        for sense, kinds in self._senses(name).items():
+            try:
+                condition = self._compared(sense, clause)
+                conditions.append(AllOf((condition, _of_kind(*kinds))) if kinds else condition)
+            except MistakeError as mistake:
+                mistakes.append(mistake)
+        if not conditions:
+            raise mistakes[0]
+        return AnyOf(tuple(conditions)) if conditions[1:] else conditions[0]
+
+    def _senses(self, name: str) -> dict[str, list[str]]:
+        """The attribute, and those that it means for some kinds, as "size" does for monitors."""
+        senses: dict[str, list[str]] = {}
+        for kind, category in self._domain.categories.items():
+            if (meant := category.meanings.get((name, None))) and search.units_of(self._db, meant):
+                senses.setdefault(meant, []).append(kind)
+        return {name: []} | senses if search.units_of(self._db, name) or not senses else senses
+
+    def _compared(self, name: str, clause: Clause) -> Condition:
         match clause.operator:
             case "":
                 return Fact(name, "affirmed")
             case "has":
                 return Fact(name, "stated")
             case "contains":
-                return containing(name, clause.value)
+                return _containing(name, clause.value)
             case "between":
                 return self._between(name, clause.value, clause.upper)
             case "=":
@@ -74,33 +94,31 @@ class Clauses:
             return field
         value = self._parsed(clause.upper or clause.value, typed)
         unit = getattr(value, "unit", None)
-        hints = dict.fromkeys([None, unit and self._domain.units.dimension(unit)])
+        hints = dict.fromkeys([unit and self._domain.units.dimension(unit), None])
         names = [attribute_of(typed, self._domain, dimension=hint) for hint in hints]
         names.append("_".join(typed.lower().split()))
-        held = [name for name in names if search.units_of(self._db, name)]
-        if known := held or [name for name in names if name in self._domain.attributes]:
-            return known[0]
+        for name in names:
+            if name in self._domain.attributes or search.units_of(self._db, name):
+                return name
         raise MistakeError(f"'{typed}' is no attribute; {self._advice(clause)}")
 
     def _advice(self, clause: Clause) -> str:
-        held = [name.lstrip(":") for name in search.attributes_in(self._db)]
-        typed = "_".join(clause.attribute.lower().split())
-        for names, scorer in (
-            (held, fuzz.ratio),
-            (self._domain.attributes, fuzz.ratio),
-            (held, None),
-        ):
-            near = process.extract(
-                typed,
-                list(dict.fromkeys(names)),
-                scorer=scorer or fuzz.partial_ratio,
-                limit=_SUGGESTIONS,
-                score_cutoff=_NEAR if scorer else 100,
+        held = list(
+            dict.fromkeys(
+                name.lstrip(":") for name in search.attributes_in(self._db) if name != ":kind"
             )
-            if near and (clause.operator or " " not in clause.attribute or scorer):
-                return f"did you mean {' or '.join(name for name, _, _ in near)}?"
+        )
+        typed = "_".join(clause.attribute.lower().split())
+        near = [
+            name
+            for names in (held, list(self._domain.attributes))
+            for name, _, _ in process.extract(typed, names, scorer=fuzz.ratio, score_cutoff=_NEAR)
+        ]
+        near += sorted((name for name in held if typed in name), key=len)
+        if near:
+            return f"did you mean {' or '.join(list(dict.fromkeys(near))[:_SUGGESTIONS])}?"
         if not clause.operator:
-            return "write a comparison such as: weight < 2 kg, or search with --text"
+            return "compare as in weight < 2 kg, quote a value with 'and' in it, or use --text"
         return "use a key or an attribute as export shows it"
 
     def _parsed(self, text: str, key: str) -> Parsed | None:
@@ -193,14 +211,23 @@ class Clauses:
         is_whole = money and not (text[: money.start] + text[money.end :]).strip()
         if not money or not is_whole or (not money.currencies and re.search(r"[^\d\s.,']", text)):
             raise MistakeError(f"'{text}' is no price; write it as in: 99.90 EUR")
-        meant = [c for c in held if c in money.currencies or not money.currencies]
+        meant = [currency for currency in money.currencies or held if currency in held]
         if len(named := [currency for currency in meant if currency != NO_CURRENCY]) > 1:
             example = f"{money.amount} {named[0]}"
             raise MistakeError(f"prices are in {', '.join(named)}; name one, as in: {example}")
         return [(currency, float(money.amount)) for currency in meant]
 
 
-def containing(attribute: str, text: str) -> Condition:
+def in_category(text: str) -> Condition:
+    """The condition that a seller's category has these words, or that they name the kind."""
+    return AnyOf((_containing(":category", text), _of_kind(text, text.removesuffix("s"))))
+
+
+def _of_kind(*kinds: str) -> Condition:
+    return AnyOf(tuple(Fact(":kind", "=", TEXT, fold_name(kind)) for kind in dict.fromkeys(kinds)))
+
+
+def _containing(attribute: str, text: str) -> Condition:
     """The condition that a value has these words in a row, the last with or without an "s"."""
     phrase = spaced(text)
     other = phrase[:-1] if phrase.endswith("s") else f"{phrase}s"

@@ -9,9 +9,12 @@ from specsift.catalog import merging
 from specsift.catalog.agreement import Value, values_of
 from specsift.catalog.entries import Entry, amount_of
 from specsift.catalog.identity import brand_key, gtin_key
+from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
+from specsift.normalize.attributes import category_of
+from specsift.normalize.axes import axes_of
 from specsift.normalize.terms import fold_name
-from specsift.records import Boolean, Dimensions, Quantity, Range, Spec
+from specsift.records import Boolean, Dimensions, Quantity, Range, Spec, Variant
 
 COUNT, BOOLEAN, SIDES, TEXT = ":count", ":boolean", ":sides", ":text"
 NO_CURRENCY = ":money"
@@ -23,6 +26,7 @@ _Fact = tuple[str, str, float | str, float | None, str | None]
 _KEY_CHARS = 80
 # Descriptions say what a product is at their start, and end in terms of delivery.
 _DESCRIPTION_CHARS = 500
+_NAMING = ("brand", "name", "mpn", "sku", "gtin")
 _OFFER = (":price", ":availability", ":in_stock")
 # In scripts without spaces each character is a word, and "X100" is two, as "X-100" is.
 _UNSPACED = "\u0e00-\u0e7f\u2e80-\u9fff\uac00-\ud7af"
@@ -59,7 +63,7 @@ def sides_key(sides: Dimensions, units: Units) -> str:
     return "x".join(f"{measured(side, sides.unit, units)[1]:.5g}" for side in sorted(sides.values))
 
 
-def index(db: Connection, product: int, members: Sequence[Entry], units: Units) -> None:
+def index(db: Connection, product: int, members: Sequence[Entry], domain: Domain) -> None:
     """Enter a product that is not in the tables."""
     members = merging.ranked(members)
     specs = [spec for _, spec in merging.chosen_specs(members)]
@@ -69,19 +73,10 @@ def index(db: Connection, product: int, members: Sequence[Entry], units: Units) 
     row = product, name, brand, gtin, merging.vanished_at(members)
     db.execute("INSERT INTO products VALUES (?, ?, ?, ?, ?)", row)
     words = [spaced(spec.value) for spec in specs]
-    stated = [fact for pair in zip(specs, words, strict=True) for fact in _stated(*pair, units)]
-    _insert(db, product, [*_fields(members), *_offers(members), *stated])
-    names = [
-        getattr(entry.record, field)
-        for entry in members
-        for field in ("brand", "name", "mpn", "sku", "gtin")
-    ]
-    names += [text for variant in variants for text in (variant.name, variant.mpn, variant.sku)]
-    about = [entry.record.category or "" for entry in members]
-    about.append((merging.first(members, "description") or "")[:_DESCRIPTION_CHARS])
-    title = spaced(" ".join(dict.fromkeys(filter(None, names))))
-    body = " ".join([spaced(" ".join(about)), *words])
-    db.execute("INSERT INTO search (rowid, names, body) VALUES (?, ?, ?)", (product, title, body))
+    own = list(_stated(specs, words, domain))
+    _insert(db, product, [*_fields(members, domain), *_offers(members), *own])
+    texts = product, _names(members, variants), " ".join([_about(members), *words])
+    db.execute("INSERT INTO search (rowid, names, body) VALUES (?, ?, ?)", texts)
 
 
 def remove(db: Connection, product: int) -> None:
@@ -106,9 +101,22 @@ def _insert(db: Connection, product: int, facts: list[_Fact]) -> None:
     )
 
 
-def _fields(members: Sequence[Entry]) -> Iterator[_Fact]:
-    texts = {(":site", entry.site) for entry in members}
-    for field in "name", "brand", "category", "sku", "mpn", "gtin":
+def _names(members: Sequence[Entry], variants: Sequence[Variant]) -> str:
+    names = [getattr(entry.record, field) for entry in members for field in _NAMING]
+    names += [text for variant in variants for text in (variant.name, variant.mpn, variant.sku)]
+    return spaced(" ".join(dict.fromkeys(filter(None, names))))
+
+
+def _about(members: Sequence[Entry]) -> str:
+    description = (merging.first(members, "description") or "")[:_DESCRIPTION_CHARS]
+    return spaced(" ".join([*(entry.record.category or "" for entry in members), description]))
+
+
+def _fields(members: Sequence[Entry], domain: Domain) -> Iterator[_Fact]:
+    records = (entry.record for entry in members)
+    kinds = (category_of((r.category, r.name), domain, r.language) for r in records)
+    texts = {(":kind", next(filter(None, kinds), None)), *((":site", e.site) for e in members)}
+    for field in "category", *_NAMING:
         texts |= {(f":{field}", getattr(entry.record, field)) for entry in members}
     for name, text in texts:
         if text:
@@ -129,13 +137,17 @@ def _offers(members: Sequence[Entry]) -> Iterator[_Fact]:
         yield ":in_stock", BOOLEAN, "InStock" in states, None, None
 
 
-def _stated(spec: Spec, words: str, units: Units) -> Iterator[_Fact]:
-    """The facts of one pair. The first holds its words."""
-    name, own = merging.attribute(spec), words or None
-    for value in values_of(spec):
-        for unit, number, up_to in _points(name, value, units):
-            yield name, unit, number, up_to, own
-            own = None
+def _stated(specs: list[Spec], words: list[str], domain: Domain) -> Iterator[_Fact]:
+    """Each pair's facts, the first with its words. Dimensions also give a width and so on."""
+    names = list(map(merging.attribute, specs))
+    known = set(names)
+    for spec, name, own in zip(specs, names, words, strict=True):
+        points = (p for value in values_of(spec) for p in _points(name, value, domain.units))
+        for number, point in enumerate(points):
+            yield name, *point, None if number else own
+        for axis in axes_of(spec, domain):
+            if axis.attribute and axis.attribute not in known and isinstance(axis.parsed, Quantity):
+                yield axis.attribute, *_points(name, axis.parsed, domain.units)[0], None
 
 
 def _points(name: str, value: Value, units: Units) -> list[tuple[str, float | str, float | None]]:

@@ -133,26 +133,37 @@ class Identity:
         if self._is_priced_apart(other) or self._is_accessory != other._is_accessory:
             return True
         if evidence == Link.NUMBER and self._shares_number(other):
-            return self._is_other_edition(other)
+            return self._is_other_variant(other) or self._is_other_edition(other)
         return self.names_sibling(other)
 
     def names_sibling(self, other: "Identity") -> bool:
         """Whether the names are those of two models, as `K100` is to `K200` and to `K100 Pro`."""
         has_other_code = self._has_code_unknown_to(other) and other._has_code_unknown_to(self)
-        return has_other_code or self._is_other_colour(other) or self._is_other_edition(other)
+        return has_other_code or self._is_other_variant(other) or self._is_other_edition(other)
 
     @cached_property
     def _codes(self) -> list[str]:
         """The words with digits, each also with the one before, since `RX 450` is `RX450`."""
         codes = []
         for before, word in zip(["", *self.words], self.words, strict=False):
-            if word.isalpha() or _is_rating(word):
+            if word.isalpha() or _rating(word):
                 continue
             if is_mixed(word):
                 codes.append(word)
             if word[0].isdecimal() and before.isalpha():
                 codes.append(word if before in self._brands or is_filler(before) else before + word)
         return codes[:_CODES]
+
+    @cached_property
+    def _traits(self) -> dict[str, set[str]]:
+        """The name's colours, and its numbers under their units."""
+        traits: dict[str, set[str]] = {}
+        for word, following in zip(self.words, [*self.words[1:], ""], strict=False):
+            if word in _colours():
+                traits.setdefault("colour", set()).add(_colours()[word])
+            elif rating := _rating(word) or _rating(word + following):
+                traits.setdefault(rating[1], set()).add(rating[0])
+        return traits
 
     @cached_property
     def _is_accessory(self) -> bool:
@@ -229,9 +240,10 @@ class Identity:
             for code in one._codes[:1]
         )
 
-    def _is_other_colour(self, other: "Identity") -> bool:
-        mine, theirs = (_listed("colours").intersection(side.words) for side in (self, other))
-        return bool(mine and theirs and mine != theirs)
+    def _is_other_variant(self, other: "Identity") -> bool:
+        """Whether both names give a colour, or a rating in one unit, and these differ."""
+        mine, theirs = self._traits, other._traits
+        return any(mine[trait].isdisjoint(theirs[trait]) for trait in mine.keys() & theirs.keys())
 
     def _has_code_unknown_to(self, other: "Identity") -> bool:
         name = "".join(other.words)
@@ -243,9 +255,16 @@ class Identity:
         return one.currency == two.currency and 0 < float(low) * _PRICE_RATIO < high
 
 
-def _is_rating(word: str) -> bool:
-    """Whether a word is a number with a unit, such as `64GB`."""
-    return word[0].isdecimal() and word.lstrip("0123456789.") in listed("units")
+def _rating(word: str) -> tuple[str, str] | None:
+    """The number and the unit of a word such as `64GB`."""
+    unit = word.lstrip("0123456789.")
+    return (word.removesuffix(unit), unit) if unit != word and unit in listed("units") else None
+
+
+@lru_cache
+def _colours() -> dict[str, str]:
+    groups = [group.split() for group in words.table("catalog", "names")["colours"]]
+    return {fold_name(name): names[0] for names in groups for name in names}
 
 
 @lru_cache

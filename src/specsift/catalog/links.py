@@ -100,7 +100,7 @@ def _bearers(db: Connection, identity: Identity) -> list[Entry]:
     for text in identity.links():
         is_identifier = text in (identity.gtin, f"{entry.site}#{identity.sku}")
         rows = db.execute(
-            "SELECT id, site FROM labels JOIN sources ON id = labels.source WHERE label = ? LIMIT ?",
+            "SELECT id, site FROM labels l JOIN sources ON id = l.source WHERE label = ? LIMIT ?",
             (text, _MAX_BEARERS + 1),
         ).fetchall()
         if len(rows) <= _MAX_BEARERS or text == identity.gtin:
@@ -119,6 +119,11 @@ def _clash(db: Connection, one: Group, other: Group, evidence: Link) -> bool:
     numbers = {identity.entry.id for identity in other}
     if any(not numbers.isdisjoint(_corrected(db, i.entry.id, False)) for i in one):
         return True
+    # A product has several GTINs only where the user has said so, and any of them leads to it.
+    if shared := {i.gtin for i in one} & {i.gtin for i in other} - {None}:
+        one, other = (
+            [i for i in group if not i.gtin or i.gtin in shared] for group in (one, other)
+        )
     return any(a.excludes(b, evidence) for a, b in pairs_of(one, other))
 
 

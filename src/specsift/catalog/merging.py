@@ -14,6 +14,9 @@ from specsift.records import Disagreement, Merged, Source, SourcedSpec, Spec
 
 _Statement = tuple[Entry, list[Spec]]
 
+# A note points to a disagreement. The whole values stand in `disagreements`.
+_NOTE_CHARS = 60
+
 
 def merge(members: Sequence[Entry], units: Units) -> Merged:
     """The product of these sources."""
@@ -126,11 +129,13 @@ def _share_language(one: Entry, other: Entry) -> bool:
 
 
 def _note(statements: list[_Statement]) -> str:
-    said = (
-        f"{' '.join(', '.join(s.value for s in specs).split())} ({e.site or e.record.source})"
-        for e, specs in statements
-    )
+    said = (f"{_brief(specs)} ({entry.site or entry.record.source})" for entry, specs in statements)
     return f"Sources disagree on {statements[0][1][0].key}: {'; '.join(said)}."
+
+
+def _brief(specs: list[Spec]) -> str:
+    text = " ".join(", ".join(dict.fromkeys(spec.value for spec in specs)).split())
+    return text if len(text) <= _NOTE_CHARS else f"{text[:_NOTE_CHARS]}…"
 
 
 def _sourced(entry: Entry, spec: Spec) -> SourcedSpec:

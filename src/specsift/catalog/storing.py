@@ -10,31 +10,31 @@ from specsift.catalog.entries import Entry, Observation
 from specsift.catalog.file import stamp
 from specsift.catalog.identity import Identity
 from specsift.catalog.revision import Event
-from specsift.knowledge.units import Units
+from specsift.knowledge.domain import Domain
 
 # Where all of a site's pages name its home page as their address, only the newest are tried.
 _MAX_AT_ADDRESS = 50
 _IDENTIFYING = ("name", "brand", "sku", "mpn", "gtin", "language", "variants")
 
 
-def store(db: Connection, reading: Observation, units: Units) -> int:
+def store(db: Connection, reading: Observation, domain: Domain) -> int:
     """Add a source or bring it up to date, and give its number."""
     new = revision.first_entry(reading, stamp(reading.record.fetched_at))
     old, superseded = _predecessor(db, new)
     for entry in superseded:
-        vanish(db, entry, new.read_at, units)
-    number = _update(db, old, new, units) if old else _add(db, new, units)
+        vanish(db, entry, new.read_at, domain)
+    number = _update(db, old, new, domain) if old else _add(db, new, domain)
     addresses = [(address, number) for address in {new.place, new.origin}]
     db.executemany("INSERT OR IGNORE INTO addresses VALUES (?, ?)", addresses)
     return number
 
 
-def vanish(db: Connection, entry: Entry, at: str, units: Units) -> None:
+def vanish(db: Connection, entry: Entry, at: str, domain: Domain) -> None:
     """Mark a source as gone. All that it said is kept."""
     db.execute("UPDATE sources SET vanished_at = ? WHERE id = ?", (at, entry.id))
     record = entry.record
     _log(db, entry.id, at, [Event("vanished", old=record.price, old_currency=record.currency)])
-    reindex(db, [entry.product], units)
+    reindex(db, [entry.product], domain)
 
 
 def sight(db: Connection, sources: Iterable[int], crawl: str | None) -> None:
@@ -69,12 +69,12 @@ def forget(db: Connection, product: int) -> None:
     facts.remove(db, product)
 
 
-def reindex(db: Connection, products: Iterable[int], units: Units) -> None:
+def reindex(db: Connection, products: Iterable[int], domain: Domain) -> None:
     """Derive anew what these products are found by. One may have ceased to be."""
     for product in products:
         facts.remove(db, product)
         if members := entries.load(db, "product", product):
-            facts.index(db, product, members, units)
+            facts.index(db, product, members, domain)
 
 
 def _predecessor(db: Connection, new: Entry) -> tuple[Entry | None, list[Entry]]:
@@ -104,7 +104,7 @@ def _predecessor(db: Connection, new: Entry) -> tuple[Entry | None, list[Entry]]
     return best, superseded
 
 
-def _add(db: Connection, entry: Entry, units: Units) -> int:
+def _add(db: Connection, entry: Entry, domain: Domain) -> int:
     number = entries.insert(db, entry)
     entry = replace(entry, id=number, product=number)
     record = entry.record
@@ -113,22 +113,22 @@ def _add(db: Connection, entry: Entry, units: Units) -> int:
     links.label(db, identity)
     affected = links.attach(db, identity)
     if affected == {number}:
-        facts.index(db, number, [entry], units)
+        facts.index(db, number, [entry], domain)
     else:
-        reindex(db, affected, units)
+        reindex(db, affected, domain)
     return number
 
 
-def _update(db: Connection, old: Entry, reading: Entry, units: Units) -> int:
+def _update(db: Connection, old: Entry, reading: Entry, domain: Domain) -> int:
     new = revision.revised(old, reading)
     entries.update(db, old, new)
     events = list(revision.events(old, new))
     _log(db, old.id, new.read_at, events)
     if _identity_of(old) != _identity_of(new):
         links.label(db, Identity(new))
-        reindex(db, links.regroup(db, old.product), units)
+        reindex(db, links.regroup(db, old.product), domain)
     elif revision.has_news(old, new):
-        reindex(db, [old.product], units)
+        reindex(db, [old.product], domain)
     elif _offer_of(old) != _offer_of(new):
         facts.reprice(db, old.product, entries.load(db, "product", old.product, specs=False))
     return old.id
