@@ -87,6 +87,11 @@ def test_products_across_with_groups_and_units(read):
     assert first.source == "list.csv#col=4"
 
 
+def test_titles_within_the_keys_are_groups(read):
+    first, _ = read(",X1,X2\nDisplay\nSize,15 in,14 in\nBattery\nCapacity,50 Wh,40 Wh\n")
+    assert [spec.group for spec in first.specs] == ["Display", "Battery"]
+
+
 def test_names_that_are_also_keys_do_not_turn_the_table(read):
     records = read("Name,Price\nMotor,9\nBattery,8\nDisplay,7\nMemory,6\n")
     assert [record.name for record in records] == ["Motor", "Battery", "Display", "Memory"]

@@ -92,13 +92,14 @@ def _parts(top: Row | None, body: list[Row], keys: int) -> dict[str, int]:
 
 def _headed(body: list[Row], keys: int, parts: dict[str, int]) -> Iterator[tuple[Row, Heading]]:
     """Each row of values. A row without a key continues the one above it."""
-    group, heading, last = None, None, 0
+    group, heading, last, titled = None, None, 0, False
     for row in body:
         key, unit = row.cell(keys), row.cell(parts.get("unit", -1)).strip("-")
         group = row.cell(parts.get("group", -1)) or group
         if not any(_values(row, keys, parts)):
-            # A known key with no value is only a gap, unless a blank row sets it off as a title.
-            if key and (row.joined or not is_heading(key) or row.number > last + 1 or not last):
+            # A known key with no value is only a gap, unless the table has titles or sets it off.
+            titled = titled or not last or row.number > last + 1 or bool(row.joined)
+            if key and (titled or not is_heading(key)):
                 group = key.removesuffix(":")
         elif heading := heading_of(key, group, unit) if key else heading:
             yield row, heading
