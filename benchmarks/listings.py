@@ -51,6 +51,17 @@ def without_prices(page: Page, label: dict) -> dict:
     return label | {"records": [record | {"price": None} for record in label["records"]]}
 
 
+def without_controls(page: Page, label: dict) -> dict:
+    controls = "select, link[rel=next], [class*=pagin i], [class*=pager i], [class*=sort i]"
+    for element in page.select(controls):
+        if not element.select_one("a img"):
+            element.extract()
+    for link in page.select("a[href]"):
+        if link.text.strip().isdecimal() or "next" in link.text.lower().split()[:1]:
+            link.extract()
+    return label | {"next": None}
+
+
 def with_few_records(page: Page, label: dict) -> dict:
     for tile in read_listing(page).tiles[FEW:]:
         for element in tile.elements:
@@ -58,7 +69,14 @@ def with_few_records(page: Page, label: dict) -> dict:
     return label | {"records": label["records"][:FEW]}
 
 
-CHANGES = (as_saved, with_hashed_classes, without_classes, without_prices, with_few_records)
+CHANGES = (
+    as_saved,
+    with_hashed_classes,
+    without_classes,
+    without_prices,
+    without_controls,
+    with_few_records,
+)
 
 
 def labelled(folder: Path) -> Iterator[tuple[Page, dict]]:

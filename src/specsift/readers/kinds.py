@@ -24,7 +24,7 @@ _LISTED_TILES = 4
 _LISTED_PRICES = 8
 # Filters can put this many cells between a listing's heading and its first tiles.
 _LISTING_REACH = 1200
-# A page has no more long lists than this before its products, nor a tile more text before a price.
+# A page has no more lists than this before its products, nor a tile more text before a price.
 _MAX_LISTS, _MAX_TILE_TEXT = 200, 1500
 # Error pages and bot walls are short; a long page with such a title is about something else.
 _SHORT_PAGE = 300
@@ -109,8 +109,8 @@ def _awaits_scripts(page: Page, subject: Subject) -> bool:
 
 
 def _has_priced_list(page: Page) -> bool:
-    """Whether a long list has pictures and prices. The outline drops such lists as furniture."""
-    items = page.select(f"li:nth-child({_LISTED_PRICES})")[:_MAX_LISTS]
+    """Whether a list has pictures and prices. The outline drops such lists as furniture."""
+    items = page.select(f"li:nth-child({_LISTED_TILES})")[:_MAX_LISTS]
     return any(
         item.select_one("a img") is not None
         and item.closest("nav, header, footer, aside") is None

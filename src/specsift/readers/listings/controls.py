@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 from specsift.document import Element
 from specsift.document.regions import Tree
+from specsift.knowledge.words import phrases
 from specsift.readers.listings.styles import style_of
 
 _NAMED = "[class*=pagin i], [class*=pager i], [class*=paging i], [class*=sort i], select"
@@ -45,7 +46,11 @@ def _turns_pages(tree: Tree, pager: Element) -> bool:
 
 def _sorts(element: Element) -> bool:
     name = (element.attr("name") or "").lower()
-    return "sorting" in style_of(element) or "sort" in name or "order" in name
+    if "sorting" in style_of(element) or "sort" in name or "order" in name:
+        return True
+    # As in "Lowest price" and "Highest price".
+    says_price = phrases("offer", "price", "current").within
+    return element.tag == "select" and sum(map(says_price, element.stripped_strings)) == 2
 
 
 def _any_within(places: list[int], start: int, end: int) -> bool:

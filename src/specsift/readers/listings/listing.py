@@ -56,7 +56,9 @@ def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALI
         if doubtful and (unshown := marked_up_tiles(page) or scripted_tiles(page)):
             region, tiles = None, unshown
         if reason := objection(page, zones, region, tiles):
-            return Listing(reason=reason)
+            # One page of a listing may be unreadable, and the pages behind it still be there.
+            onward = _resolved(next_page, _base_of(page)) if after else None
+            return Listing(reason=reason, next_page=onward)
     records = _records(page, tiles, next_page)
     place = region.place if region else None
     return Listing(records=records, next_page=records[0].next_page, tiles=(*tiles,), region=place)
@@ -66,7 +68,7 @@ def _first_coherent(tree: Tree, ranked: list[Candidate]) -> tuple[Candidate | No
     for region in ranked[:_TRIES]:
         tiles = without_strays(read_tiles(spans_of(tree, region.members)))
         enough = len(tiles) > 1 or (tiles and (region.framed or region.known))
-        if enough and (region.known or are_of_one_template(tiles)):
+        if enough and (region.known or are_of_one_template(tiles, region.framed)):
             return region, tiles
     return None, []
 

@@ -27,7 +27,7 @@ _NAMED_NEXT = (
 _ON = frozenset(("right", "next", "forward"))
 _NUMBER = re.compile(r"\W{0,3}(?:[^\W\d]{1,8}\s*)?(\d{1,5})\W{0,3}(?:\(?current\)?)?", re.I)
 _RANGE = re.compile(r"(\d{1,6}) ?[-–] ?(\d{1,6})")
-_COUNTER = re.compile(r"(?<![a-z])([a-z_]{1,16})(?:_\d|\]|%5D)?[=/_-]?\d", re.I)
+_COUNTER = re.compile(r"(?<![a-z])([a-z_]{1,16})(?:_\d|\]|%5D)?[=/:_-]?\d", re.I)
 
 
 def find_turners(tree: Tree, zones: Zones) -> dict[Element, float]:
@@ -128,7 +128,8 @@ def _numbered_successors(links: dict[Element, str]) -> Iterator[Element]:
         if "sizes" not in style_of(row) and (current := _current(row, numbers)):
             successor = numbers.get(current + 1)
             # Filters are numbered too, but skip numbers or have none that is not a link.
-            in_step = current + 2 in numbers or max(numbers) == current + 1
+            elided = "…" in (text := row.text) or "..." in text
+            in_step = elided or current + 2 in numbers or max(numbers) == current + 1
             if successor is not None and (
                 (in_step and current not in numbers) or _is_paged(row, successor)
             ):
@@ -137,15 +138,15 @@ def _numbered_successors(links: dict[Element, str]) -> Iterator[Element]:
 
 def _ranged_successors(links: dict[Element, str]) -> Iterator[Element]:
     """In pagers that count records, the link such as "21-40" that goes on from a plain "1-20"."""
+    rows: dict[Element, dict[int, Element]] = defaultdict(dict)
     for link, label in links.items():
-        span = _RANGE.fullmatch(label)
-        if span and (row := _row_of(link)) is not None and _is_paged(row, link):
-            linked = {other.text.strip() for other in row.select("a[href]")[:_MAX_TEXTS]}
-            plain = (
-                text for text in islice(row.stripped_strings, _MAX_TEXTS) if text not in linked
-            )
-            if any(int(r[2]) + 1 == int(span[1]) for r in map(_RANGE.fullmatch, plain) if r):
-                yield link
+        if (span := _RANGE.fullmatch(label)) and (row := _row_of(link)) is not None:
+            rows[row].setdefault(int(span[1]), link)
+    for row, starts in rows.items():
+        for span in filter(None, map(_RANGE.fullmatch, islice(row.stripped_strings, _MAX_TEXTS))):
+            successor = starts.get(int(span[2]) + 1)
+            if int(span[1]) not in starts and successor is not None and _is_paged(row, successor):
+                yield successor
 
 
 def _is_paged(row: Element, link: Element) -> bool:

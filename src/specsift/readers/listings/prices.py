@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from specsift.document import LINE
 from specsift.document.excerpt import Excerpt
 from specsift.knowledge.words import phrases, words_of
-from specsift.normalize import Money, parse_money
+from specsift.normalize import Money, parse_money, parse_number
 from specsift.readers.listings.styles import style_of
 from specsift.readers.offer.price import _appearance as appearance
 from specsift.readers.offer.tags import Tag, find_tags
@@ -30,6 +31,8 @@ _MAX_CELLS = 400
 _NEARLY_ALL = 0.8
 # No label is longer.
 _MAX_LABEL = 30
+_RAISED_CENTS = re.compile(r"€\d\d")
+_DASHED = re.compile(r"(\d[\d.\s]{0,12})[,:.][-–]")
 _CODE = re.compile(r"[A-Z]{2,3}0\d+|(?!RM)[A-Z]{2}\d+")
 
 
@@ -43,7 +46,8 @@ class Price(Struct, frozen=True):
 def price_tags(excerpt: Excerpt) -> list[Tag]:
     """Every amount of money in a record, but for codes such as "DT738"."""
     tags = find_tags(Vicinity(excerpt, -1), 0, min(len(excerpt.texts), _MAX_CELLS))
-    return [tag for tag in tags if not _is_code(excerpt.texts[tag.cell], tag)]
+    tags = [_with_whole(excerpt, tag) for tag in tags if not _is_code(excerpt.texts[tag.cell], tag)]
+    return tags or list(_dashed(excerpt))
 
 
 def choose_prices(vicinities: Sequence[Vicinity], tags: Sequence[list[Tag]]) -> list[Price | None]:
@@ -65,6 +69,23 @@ def choose_prices(vicinities: Sequence[Vicinity], tags: Sequence[list[Tag]]) -> 
         else:
             prices.append(None if own else _unsigned(vicinity))
     return prices
+
+
+def _with_whole(excerpt: Excerpt, tag: Tag) -> Tag:
+    """The tag, or the whole price if it is only the raised part of one such as "21<sup>€99"."""
+    texts, cell = excerpt.texts, tag.cell
+    if cell and excerpt.gaps[cell] < LINE and _RAISED_CENTS.fullmatch(texts[cell].strip()):
+        whole = parse_number(texts[cell - 1])
+        if whole is not None and whole == whole.to_integral_value():
+            return Tag(whole + tag.amount.scaleb(-2), tag.currencies, cell - 1, tag.end)
+    return tag
+
+
+def _dashed(excerpt: Excerpt) -> Iterator[Tag]:
+    """Whole prices as in "1 299,-", where a dash stands for the currency as well as the cents."""
+    for cell, text in enumerate(excerpt.texts[:_MAX_CELLS]):
+        if (found := _DASHED.fullmatch(text.strip())) and (amount := parse_number(found[1])):
+            yield Tag(amount, (), cell, cell + 1)
 
 
 def _is_code(text: str, tag: Tag) -> bool:
@@ -125,7 +146,8 @@ def _is_plain(vicinity: Vicinity, tag: Tag, other: Tag) -> bool:
         return not tag.after.lstrip().startswith("/") and "(" not in label
     if "=" in label or "(" in label or words_of(tag.after):
         return False
-    return not words or phrases("offer", "price", "current").among(words)
+    known = phrases("offer", "price", "current"), phrases("listings", "prices", "reduced")
+    return not words or any(labels.among(words) for labels in known)
 
 
 def _unsigned(vicinity: Vicinity) -> Price | None:

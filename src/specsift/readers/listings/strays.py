@@ -35,7 +35,7 @@ def without_strays(tiles: list[Tile]) -> list[Tile]:
     return list(kept.values())
 
 
-def are_of_one_template(tiles: list[Tile]) -> bool:
+def are_of_one_template(tiles: list[Tile], framed: bool) -> bool:
     """Whether the tiles agree as a template's do, and not as the sections of a story may."""
     traits = [_traits(tile) for tile in tiles]
     usual = _usual(traits)
@@ -43,7 +43,8 @@ def are_of_one_template(tiles: list[Tile]) -> bool:
         return len(tiles) > 2 or any(trait == "name" for trait, _ in usual)
     usual = set.intersection(*traits) if len(tiles) < _FEW else usual
     shared = {trait for trait, _ in usual}
-    tabled = all(tile.elements[0].tag == "tr" for tile in tiles)
+    # Enough rows of a table, or records above a pager, need no pictures.
+    tabled = framed or all(tile.elements[0].tag == "tr" for tile in tiles)
     return {"name", "host"} <= shared and ("image" in shared or (tabled and len(tiles) >= _FEW))
 
 

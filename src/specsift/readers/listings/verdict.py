@@ -17,6 +17,8 @@ from specsift.records import Product
 
 # So many priced records beside a pager or a sorting control are a listing, whatever else is there.
 _PLAIN_LISTING = 8
+# Few carousels or side boxes have so many, whereas grids are often hidden until scripts have run.
+_LONG_GRID = 24
 # So many pairs outside the records are a product's sheet. Beside a price, half as many are.
 _SHEET = 4
 # A notice that nothing was found is short, and comes before the suggestions.
@@ -71,9 +73,9 @@ def _tells_stories(url: str | None) -> bool:
 
 
 def _is_misnamed(region: Candidate, tiles: list[Tile]) -> bool:
-    """Whether a long grid is hidden until scripts run, or lies in a box named for its filters."""
-    many = sum(tile.price is not None for tile in tiles) >= 2 * _PLAIN_LISTING
-    return many and len(region.zones) == 1 and region.zones <= {"hidden", "menu"}
+    """Whether the region is too long for the one zone that its box is named for."""
+    priced = sum(tile.price is not None for tile in tiles)
+    return len(region.zones) == 1 and priced >= _LONG_GRID
 
 
 def _is_one_product(

@@ -1,5 +1,6 @@
 """The parts of a page that hold no listing: menus, carousels, side boxes and hidden copies."""
 
+import re
 from itertools import islice
 
 from specsift.document import Element
@@ -13,8 +14,10 @@ _BY_ROLE = {
     "complementary": "aside",
 }
 _NAMED = frozenset(("menu", "carousel", "aside", "advert"))
-# A box with more than this share of a page's elements is its content.
+# A box with more than this share of a page's elements is its content ...
 _CONTENT = 0.5
+# ... and so is a column that takes most of a twelve-column layout.
+_WIDE = re.compile(r"(?<!\S)(?:col-(?:md-|lg-)?|span|large-|grid_)(?:8|9|10)(?!\S)")
 # A box's heading is a few elements with a few words, and stands this close before its content.
 _HEADING_SIZE, _HEADING_LENGTH, _HEADING_REACH = 8, 70, 4
 
@@ -63,7 +66,7 @@ class Zones:
         if (not named and "filter" not in style) or element.attr("id") in ("main", "content"):
             return frozenset()
         share = self._tree.size(element) / self._tree.size(self._tree.root)
-        if share > _CONTENT:
+        if share > _CONTENT or _WIDE.search(element.attr("class") or ""):
             # Menus are often most of a page, but one with a heading has its content elsewhere.
             return named & ({"carousel", "menu"} if self._has_landmark else {"carousel"})
         is_filter = "filter" in style and "tile" not in style and share < _CONTENT / 2
