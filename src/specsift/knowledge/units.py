@@ -134,7 +134,7 @@ class Units:
         units._exact, units._caseless = dict(self._exact), dict(self._caseless)
         dimension = symbol = ""
         for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-            entry = line.replace("\t", " ").partition(" #")[0].strip()
+            entry = line.replace("\t", " ").replace("\xa0", " ").partition(" #")[0].strip()
             try:
                 if not entry or entry[0] == "#":
                     continue
@@ -165,7 +165,7 @@ class Units:
             raise ValueError(
                 f"({system.strip()} is no system; write (metric), (imperial) or (both)"
             )
-        if len(symbol.split()) != 1 or "," in symbol or "?" in symbol:
+        if len(symbol.split()) != 1 or "," in symbol or "?" in symbol or not symbol.isprintable():
             raise ValueError("expected one symbol, as in: hand = 4 in (imperial): hands, hh")
         if known := self._units.get(symbol):
             if equals:

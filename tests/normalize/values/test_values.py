@@ -114,7 +114,7 @@ LISTS = [
     ("Red, green and blue", ("Red", "green", "blue")),
     ("Black/White", ("Black", "White")),
     ("HDMI (front, rear), VGA", ("HDMI (front, rear)", "VGA")),
-    ("4 ms (typical), 1 ms (fast)", ("4 ms (typical)", "1 ms (fast)")),
+    ("4 ms (rise), 1 ms (fall)", ("4 ms (rise)", "1 ms (fall)")),
     ("- Charger\n- 2 m\n\n- with a case", ("Charger", Q(2, "m"), "with a case")),
     ("1\n200", (Q(1), Q(200))),
     ("GPS | Galileo", ("GPS", "Galileo")),
