@@ -62,10 +62,9 @@ def score(path, name=None):
         pairs = combinations([key for key in found if key[0] in chosen], 2)
         count = Counter((a[1] == b[1], a[2] == b[2]) for a, b in pairs if a[0] != b[0])
         right, missed, wrong = count[True, True], count[True, False], count[False, True]
-        print(
-            f"{part}: {len(chosen)} sites, precision {right / (right + wrong):.3f}, "
-            f"recall {right / (right + missed):.3f}, F1 {2 * right / (2 * right + missed + wrong):.3f}"
-        )
+        precision, recall = right / (right + wrong), right / (right + missed)
+        f1 = 2 * right / (2 * right + missed + wrong)
+        print(f"{part}: {len(chosen)} sites, {precision=:.3f}, {recall=:.3f}, {f1=:.3f}")
 
 
 def _attribute(label, name):

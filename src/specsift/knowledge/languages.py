@@ -19,6 +19,7 @@ _ENGLISH_GRAMMAR = (
     "heads",
     "prefixes",
     "owned",
+    "axes",
     *(f"optional_for_{kind}" for kind in (*KINDS, "measure")),
 )
 _FILE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*\.txt")

@@ -66,10 +66,10 @@ class Vocabulary:
         return sorted(self.grammar("endings"), key=lambda ending: (-len(ending), ending))
 
     def stem(self, word: str) -> str:
-        """A word without its ending."""
+        """A word without its endings, so that "Speichers" and "Speicher" have one stem."""
         for ending in self._endings_by_letter.get(word[-1:], ()):
             if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_STEM:
-                return word[: -len(ending)]
+                return self.stem(word[: -len(ending)])
         return word
 
     def term(self, word: str) -> str | None:
@@ -99,12 +99,25 @@ class Vocabulary:
     @cached_property
     def _bags(self) -> dict[str, str]:
         # Thousands of phrases pass through here, so no step is a loop in Python.
-        words = self._synonyms.text.replace("|", " | ").split()
-        phrases = " ".join(map(self._token, words)).split("|")
+        phrases = " ".join(map(self._token, self._synonym_words())).split("|")
         bags = map(" ".join, map(sorted, map(set, map(str.split, phrases))))
         index = dict(zip(bags, self._synonyms.names, strict=False))
         index.pop("", None)
         return index
+
+    def _synonym_words(self) -> list[str]:
+        """The synonyms' words, with bars between synonyms.
+
+        Keys reach English as terms, so there a phrase of `[words]` must be one word, as in them.
+        """
+        words = self._synonyms.text.replace("|", " | ").split()
+        if self.code != "en":
+            return words
+        text = f" {' '.join(words)} "
+        phrases = map(str.split, Listing(self._sections.get("words", [])).text.split("|"))
+        for phrase in sorted((p for p in phrases if len(p) > 1), key=len, reverse=True):
+            text = text.replace(f" {' '.join(phrase)} ", f" {''.join(phrase)} ")
+        return text.split()
 
     @cached_property
     def _words(self) -> list[str]:

@@ -23,6 +23,7 @@ def cases(table):
     weight: Weight in grams | Weight kg | Approx. total weight | Weight [kg/lbs] | Ｗｅｉｇｈｔ
     weight: Wieght | Weight (incl. battery and card) | Weights | Gewicht (kg)
     dimensions: Dimensions (W x H x D) | Dimensions LxWxH | Product dimension, mm | Maße (BxHxT)
+    package_dimensions: Carton (width x height) | Package length x width x height
     package_weight: Package weight | Weight of the packaging | Weight (package) | Carton weight
     package_width: Breite der Verpackung | Verpackungsbreite in mm | packagingwidth
     max_seat_height: Seat height (max.) | Maximum seat height | max. Sitzhöhe

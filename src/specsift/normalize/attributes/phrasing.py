@@ -33,6 +33,7 @@ class Phrasing:
         self._parts = english.grammar("parts")
         self._prefixes = english.grammar("prefixes")
         self._heads = english.grammar("heads")
+        self._axes = english.bag(english.grammar("axes"))
         self._owned = english.grammar("owned")
 
     def known(self, terms: Sequence[str]) -> str | None:
@@ -40,6 +41,10 @@ class Phrasing:
         bag = self._english.bag(terms)
         if found := self._english.attribute(bag):
             return found
+        if len(bag & self._axes) > 1:
+            bag = bag - self._axes | self._english.bag(["dimensions"])
+            if found := self._english.attribute(bag):
+                return found
         spare = sorted(bag & self._omissible)
         for count in range(1, min(len(spare), _MOST_OMITTED) + 1):
             for omitted in combinations(spare, count):

@@ -75,7 +75,7 @@ class Reader:
                 return found
         known = self._phrasing.known
         terms = self._english.plain(words).terms
-        if found := known(terms) or (known(words) if terms != words else None):
+        if found := known(terms):
             return found
         freer = self._all.free(words).terms
         return known(freer) if freer != terms else None

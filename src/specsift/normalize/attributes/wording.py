@@ -14,7 +14,7 @@ _BRACKET = re.compile(r"[(\[（【]([^()\[\]（）【】]*)(?:[)\]）】]|$)")
 # "L x W x H" in any alphabet. Two axes need spaces or capitals, or "Axe" would be some.
 _AXES = re.compile(
     r"\b(?:[^\W\d]\.? ?[xX×хХ*/] ?[^\W\d]\.? ?[xX×хХ*/] ?[^\W\d]"
-    r"|[^\W\d] [xX×хХ*] [^\W\d]|[A-ZА-Я][x×х*][A-ZА-Я])\b"
+    r"|[^\W\d] [xX×хХ*] [^\W\d]|[A-ZА-Яdhlw][x×х*][A-ZА-Яdhlw])\b"
 )
 _MAY_HAVE_AXES = re.compile(r"[xX×хХ*/]").search
 # These lead to a unit: "in cm", "en kg", "w mm", "в кг".
