@@ -3,7 +3,8 @@
 After Walther, Hähne, Schuster and Schill (ICEIS 2010), section 4.2.
 """
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Set
 from itertools import zip_longest
 from typing import NamedTuple
 from urllib.parse import urlsplit, urlunsplit
@@ -12,11 +13,16 @@ from rapidfuzz.distance import Levenshtein
 
 from specsift.document import Page
 from specsift.errors import InputError
+from specsift.knowledge import fold_key, known_keys
 from specsift.knowledge.words import packed
 from specsift.navigate.links import links_of
-from specsift.navigate.urls import locale_of, page_key, segments_of, server_of
+from specsift.navigate.signs import signs_of_text
+from specsift.navigate.urls import locale_of, page_key, segments_of, server_of, subjects_of
 from specsift.readers import read_product
+from specsift.readers.kinds import Kind
 from specsift.readers.wrappers.anchors import looks_of
+from specsift.readers.wrappers.fit import rows_by_block
+from specsift.readers.wrappers.induction import learn_unaided
 from specsift.records import Product
 
 # Enough for a wrong guess or two in each of several categories, and still polite.
@@ -29,8 +35,16 @@ _LOCALE, _DEPTH_STEP, _FOLDER, _PARAMETERS, _LAST, _VALUES = 8.0, 2.0, 1.5, 1.0,
 _GUESSED = 0.5
 # After this many near addresses that were not it, the next request is for a page of links.
 _TRIES_A_TURN = 3
+# Each page of a folder that was not it makes the folder's other pages this much less likely.
+_MISS = 0.5
+# Support, news and the like.
+_ASIDE = 3.0
 # Pages of one template share this much of their markup; a site's other pages only its frame.
-_SAME_TEMPLATE = 0.5
+_SAME_MARKUP = 0.5
+# Pages that were built by hand differ in markup, but their sheets have this share of keys alike.
+_SAME_KEYS = 0.2
+# Fewer pairs than this are a teaser's, not a sheet.
+_SHEET = 4
 # Two views or colours of one product agree on nearly all of their pairs.
 _SAME_PRODUCT = 0.9
 
@@ -42,14 +56,18 @@ class _Lead(NamedTuple):
     depth: int
     url: str
 
+    @property
+    def folder(self) -> str:
+        return self.url.removesuffix("index.html").rstrip("/").rpartition("/")[0]
+
 
 def find_related(page: Page, load: Load) -> Page | None:
     """Another product's page of this page's template, at most two links away on its server.
 
     `load` fetches an address, or raises `InputError`.
     """
-    own, product, looks = page.url or "", read_product(page), looks_of(page.outline)
-    seen = {page_key(own)}
+    own, model = page.url or "", _Model(page)
+    seen, misses = {page_key(own)}, Counter[str]()
     leads: dict[str, _Lead] = {}
 
     def note_links(source: Page, depth: int) -> None:
@@ -59,21 +77,22 @@ def find_related(page: Page, load: Load) -> Page | None:
 
     note_links(page, 1)
     for turn in range(1, MAX_REQUESTS + 1):
-        if not leads:
-            break
         hubs = [lead for lead in leads.values() if lead.depth < _DEPTH]
         if hubs and turn % (_TRIES_A_TURN + 1) == 0:
             lead = min(hubs, key=lambda lead: _hub_rank(own, lead))
+        elif leads:
+            lead = min(leads.values(), key=lambda at: at.distance + _MISS * misses[at.folder])
         else:
-            lead = min(leads.values())
+            break
         seen.add(key := page_key(lead.url))
         del leads[key]
         try:
             other = load(lead.url)
         except InputError:
             continue
-        if _shares_template(looks, other) and _is_another(product, read_product(other)):
+        if model.is_related(other):
             return other
+        misses[lead.folder] += 1
         if lead.depth < _DEPTH:
             note_links(other, lead.depth + 1)
     return None
@@ -104,11 +123,13 @@ def _leads(own: str, source: Page, depth: int) -> Iterator[_Lead]:
         # The same path with other parameters is the product's other colour, unless it has its own.
         if theirs == ours and not urlsplit(own).query:
             continue
-        yield _Lead(url_distance(own, link.url), depth, link.url)
+        other_words = (part for part in subjects_of(link.url) if part not in subjects_of(own))
+        aside = _ASIDE * signs_of_text(" | ".join(other_words)).is_aside
+        yield _Lead(url_distance(own, link.url) + aside, depth, link.url)
         # Products link to each other's overviews, and only those to their specifications.
         if len(ours) - 1 == len(theirs) > 0 and theirs != ours[:-1] and ours[-1].isalpha():
             view = _with_last_step(link.url, own)
-            yield _Lead(url_distance(own, view) + _GUESSED, _DEPTH, view)
+            yield _Lead(url_distance(own, view) + aside + _GUESSED, _DEPTH, view)
 
 
 def _with_last_step(url: str, model: str) -> str:
@@ -124,19 +145,45 @@ def _hub_rank(own: str, lead: _Lead) -> tuple[bool, bool, float]:
     return theirs != ours[: len(theirs)], len(theirs) >= len(ours), lead.distance
 
 
-def _shares_template(looks: list[int], other: Page) -> bool:
-    ours, theirs = set(looks), set(looks_of(other.outline))
-    return len(ours & theirs) >= _SAME_TEMPLATE * min(len(ours), len(theirs))
+class _Model:
+    """The page to which another is sought."""
+
+    def __init__(self, page: Page) -> None:
+        self._product = read_product(page)
+        self._pairs = _pairs(self._product)
+        self._looks = set(looks_of(page.outline))
+        self._wrapper = learn_unaided(page)
+
+    def is_related(self, page: Page) -> bool:
+        """Whether this is the page of another product, in the same template and language."""
+        own, other = self._product, read_product(page)
+        if not other.name or packed(other.name) == packed(own.name or ""):
+            return False
+        ours, theirs = self._pairs, _pairs(other)
+        if own.language != other.language or (ours and _overlap(ours, theirs) >= _SAME_PRODUCT):
+            return False
+        same_markup = _overlap(self._looks, set(looks_of(page.outline))) >= _SAME_MARKUP
+        if not ours:
+            return same_markup and Kind.LISTING.value not in other.notes
+        if len(theirs) < min(len(ours), _SHEET) or (_has_known_key(ours) > _has_known_key(theirs)):
+            return False
+        return same_markup or self._has_same_blocks(page) or _share_keys(ours, theirs)
+
+    def _has_same_blocks(self, page: Page) -> bool:
+        found = rows_by_block(page, self._wrapper) if self._wrapper else []
+        return sum(map(len, found)) >= _SHEET
 
 
-def _is_another(product: Product, other: Product) -> bool:
-    """Whether `other` is a product too, in the same language, and not the same one."""
-    if not other.name or packed(other.name) == packed(product.name or ""):
-        return False
-    ours, theirs = _pairs(product), _pairs(other)
-    if product.language != other.language or (ours and not theirs):
-        return False
-    return not ours or len(ours & theirs) < _SAME_PRODUCT * len(ours | theirs)
+def _has_known_key(pairs: set[tuple[str, str]]) -> bool:
+    return any(fold_key(key) in known_keys() for key, _ in pairs)
+
+
+def _share_keys(ours: set[tuple[str, str]], theirs: set[tuple[str, str]]) -> bool:
+    return _overlap({key for key, _ in ours}, {key for key, _ in theirs}) >= _SAME_KEYS
+
+
+def _overlap(one: Set[object], other: Set[object]) -> float:
+    return len(one & other) / len(one | other)
 
 
 def _pairs(product: Product) -> set[tuple[str, str]]:

@@ -7,8 +7,10 @@ from typing import Literal, NamedTuple
 
 from specsift.document import Element, text_of
 from specsift.document.xpath import Words, literal, name_test, nodes_at
+from specsift.knowledge import fold_key, foreign_keys, known_keys
 from specsift.knowledge.words import packed
 from specsift.readers.wrappers.anchors import classes_of, has_class, lineage, names_of, numbered
+from specsift.readers.wrappers.blocks import COLON
 from specsift.readers.wrappers.fields import Scene, comparable, cut, label_in, written
 from specsift.readers.wrappers.format import Rule
 
@@ -22,10 +24,12 @@ _ANCHORS, _CLASSES = 4, 3
 _WRAPPING = 4
 _LAST_TOKEN = re.compile(r"(?:\w+|\S) ?$")
 _FIRST_TOKEN = re.compile(r" ?(?:\w+|\S)")
+# A text such as "ISBN 978..." carries its own label.
+_OPENING = re.compile(r"[ \t\r\n]*([^\W\d]{3,20})\b\W*[\d$€£]")
 # Enough of the text beside a value to tell where it begins.
 _CONTEXT = 40
 
-Anchor = Literal["label", "attribute", "position"]
+Anchor = Literal["key", "neighbour", "attribute", "position"]
 
 
 class Spot(NamedTuple):
@@ -70,10 +74,10 @@ def candidates_for(scene: Scene, spot: Spot) -> Iterator[Candidate]:
     for after, before in product(_afters(spot.prefix), _befores(spot.suffix)):
         for path, anchor, risk in paths:
             yield Candidate(Rule(path=path, after=after, before=before), anchor, risk)
-        for label, step in _labels(scene, spot):
+        for label, step, anchor in _labels(scene, spot):
             for near, risk in _near_paths(node):
                 rule = Rule(label=label, step=step, path=near, after=after, before=before)
-                yield Candidate(rule, "label", risk + (2 if step < 0 else max(step - 1, 0) * 2))
+                yield Candidate(rule, anchor, risk + (2 if step < 0 else max(step - 1, 0) * 2))
 
 
 def _whole(scene: Scene, wanted: str) -> Iterator[Element | Words]:
@@ -120,16 +124,29 @@ def _befores(suffix: str) -> list[str | None]:
     return list(dict.fromkeys([token[0], suffix[0]])) if token else [None]
 
 
-def _labels(scene: Scene, spot: Spot) -> Iterator[tuple[str, int]]:
+def _labels(scene: Scene, spot: Spot) -> Iterator[tuple[str, int, Anchor]]:
     """The texts near the spot that could be labels, each with the steps from it to the spot."""
     words, place = scene.texts.words, scene.texts.place(spot.node)
     if place is None:
         return
-    own = (0,) if ":" in spot.prefix or "\uff1a" in spot.prefix else ()
+    own = (0,) if COLON.search(written(spot.node)) else ()
     for step in (*own, *_STEPS):
         label = label_in(words[place - step].text) if 0 <= place - step < len(words) else None
         if label and packed(label):
-            yield label, step
+            beside = step == 0 or (step == 1 and _is_key(words[place - 1], words[place]))
+            yield label, step, "key" if beside else "neighbour"
+
+
+def _is_key(label: Words, value: Words) -> bool:
+    """Whether a text is set as the label of the next, and does not just happen to precede it."""
+    if label.text.rstrip().endswith((":", "\uff1a")) or value.text.lstrip().startswith(":"):
+        return True
+    key = fold_key(label.text)
+    if key in known_keys() or key in foreign_keys() or label.element.closest("dt"):
+        return True
+    # Or the two are all that there is in their row.
+    row = next(e for e in reversed(lineage(label.element)) if e in lineage(value.element))
+    return len(list(islice(row.stripped_strings, 3))) == 2
 
 
 def _near_paths(node: Element | Words) -> Iterator[tuple[str | None, float]]:
@@ -146,6 +163,9 @@ def _paths(node: Element | Words) -> Iterator[tuple[str, Anchor, float]]:
     chain, anchors = lineage(element), 0
     counted = [numbered(link) for link in chain]
     later = tail.endswith("]")
+    if isinstance(node, Words) and not node.is_attribute and (word := _OPENING.match(node.text)):
+        opens = f"[starts-with(normalize-space(),{literal(word[1])})]"
+        yield f"//{_classed(element)}/text(){opens}", "neighbour", 1
     for depth in range(len(chain) - 1, 0, -1):
         link, below = chain[depth], chain[depth + 1 :]
         steps = list(_named_steps(link))

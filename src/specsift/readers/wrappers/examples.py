@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from specsift.document import Page
 from specsift.errors import InputError
-from specsift.knowledge import fold_key, foreign_keys, known_keys
-from specsift.knowledge.words import packed, words_of
+from specsift.knowledge.words import words_of
 from specsift.normalize.money import parse_money
 from specsift.normalize.numbers import NUMBER, parse_number
 from specsift.readers.wrappers.candidates import (
@@ -25,10 +24,8 @@ from specsift.readers.wrappers.fields import Hit, Scene, comparable, cut, read_f
 from specsift.readers.wrappers.format import Field, Part, Rule, Wrapper
 from specsift.records import Product
 
-# A label outlasts a class name, and both outlast a position.
-_WEIGHTS = {"label": 2.0, "attribute": 2.0, "position": 0.5}
-# A label that names the field, or any property, is surely its own and no chance neighbour.
-_OWN_LABEL = 2.0
+# A value's own label outlasts a class name. Both outlast a chance neighbour, and a position.
+_WEIGHTS = {"key": 4.0, "attribute": 2.0, "neighbour": 1.0, "position": 0.5}
 # Each step that could break costs a rule this share of its weight.
 _RISK = 0.3
 # More rules than this make the file hard to read and change no vote.
@@ -123,14 +120,12 @@ def _learn_field(field: Field, cases: list[_Case]) -> Field:
     tried = _try_rules(field, cases, whole_spots)
     if not any(_is_complete(rule, cases) for rule in tried):
         tried += _try_rules(field, cases, inner_spots)
-    chosen = _choose(tried)
-    given = [number for number, case in enumerate(cases) if case.value]
-    support = [sum(rule.weight for rule in chosen if rule.right[number]) for number in given]
+    chosen = _choose(_narrowed(tried, field))
     return replace(
         field,
-        optional=len(given) < len(cases),
+        optional=not all(case.value for case in cases),
         examples=tuple(case.value for case in cases if case.value)[:_EXAMPLES_KEPT],
-        quorum=round(_QUORUM * min(filter(None, support), default=0), 2),
+        quorum=_quorum(chosen),
         rules=tuple(replace(rule.candidate.rule, weight=rule.weight) for rule in chosen),
     )
 
@@ -165,25 +160,50 @@ def _try(field: Field, candidate: Candidate, cases: list[_Case]) -> _Tried:
             rivals += second.element != hit.element and second.value != hit.value
     count = sum(map(bool, right))
     given = sum(bool(case.value) for case in cases)
+    if candidate.anchor == "neighbour" and _naming(candidate.rule, field):
+        candidate = candidate._replace(anchor="key")
+    elif candidate.anchor == "attribute" and rivals:  # It is right by being the first of several.
+        candidate = candidate._replace(anchor="position", risk=candidate.risk - 1)
     weight = _WEIGHTS[candidate.anchor] / (1 + _RISK * candidate.risk)
-    if _has_own_label(field, candidate.rule):
-        weight *= _OWN_LABEL
-    elif candidate.anchor == "label":
-        weight /= _OWN_LABEL
     if candidate.rule.before or (candidate.rule.after and candidate.rule.step):
         weight /= 2  # Another value may itself contain the text at which it is cut.
-    if rivals:  # It is right only by being the first of several.
+    if rivals and candidate.anchor != "position":
         weight /= 2
     weight *= (count / (count + wrong + unasked / 2 or 1)) ** 2 * (count / given) ** 2
     return _Tried(candidate, max(round(weight, 2), 0.01), tuple(right), wrong)
 
 
-def _has_own_label(field: Field, rule: Rule) -> bool:
-    if not rule.label or rule.step not in (0, 1):
-        return False
-    key = fold_key(rule.label)
-    named = packed(field.name) in packed(key) or set(words_of(key)) & set(words_of(field.name))
-    return bool(named) or key in known_keys() or key in foreign_keys()
+def _naming(rule: Rule, field: Field) -> float:
+    """The share of words that the rule's label and the field's name have in common."""
+    label, name = set(words_of(rule.label or "")), set(words_of(field.name))
+    return len(label & name) / len(label | name) if label and rule.step >= 0 else 0
+
+
+def _narrowed(tried: list[_Tried], field: Field) -> list[_Tried]:
+    """The rules that are worth a vote beside the value's own label, if it has one."""
+    everywhere = _pages_of(tried)
+    keyed = [rule for rule in tried if rule.candidate.anchor == "key" and not rule.wrong]
+    if _pages_of(keyed) != everywhere or not keyed:
+        return tried
+    # Where a labelled row is absent, its position and its neighbours lead to the next row's value.
+    tried = [rule for rule in tried if rule.candidate.anchor in ("key", "attribute")]
+    # A value such as "yes" stands under many labels; the one that names the field is meant.
+    best = max(_naming(rule.candidate.rule, field) for rule in keyed)
+    named = [rule for rule in keyed if _naming(rule.candidate.rule, field) == best]
+    if not best or _pages_of(named) != everywhere:
+        return tried
+    places = set().union(*map(_places, named))
+    return [rule for rule in tried if _places(rule) <= places]
+
+
+def _places(rule: _Tried) -> set[tuple[int, int | None]]:
+    return {(page, hit.place) for page, hit in enumerate(rule.right) if hit}
+
+
+def _quorum(chosen: list[_Tried]) -> float:
+    """The votes that an answer needs."""
+    support = (sum(r.weight for r in chosen if r.right[page]) for page in _pages_of(chosen))
+    return round(_QUORUM * min(support, default=0), 2)
 
 
 def _is_complete(rule: _Tried, cases: list[_Case]) -> bool:
@@ -199,7 +219,7 @@ def _choose(tried: list[_Tried]) -> list[_Tried]:
     covered: set[int] = set()
     for trial in ranked:
         rule, anchor, _ = trial.candidate
-        kind = anchor, tuple(hit and hit.element for hit in trial.right)
+        kind = anchor, frozenset(_places(trial))
         start = (rule.label, rule.step, rule.path is None) if rule.label else rule.path
         pages = _pages_of([trial])
         # A rule that fits one page of several is likely to have met that page's own words.

@@ -37,7 +37,7 @@ class Scene:
         self._selected: dict[str, list[Element | Words]] = {}
         for place, words in enumerate(self.texts.words):
             if label := label_in(words.text):
-                self.labels[packed(label)].append(place)
+                self.labels[_label_form(label)].append(place)
 
     def hits(self, rule: Rule) -> Iterator[Hit]:
         """The values that the rule finds, in page order."""
@@ -47,7 +47,13 @@ class Scene:
 
     def _nodes(self, rule: Rule) -> Iterator[tuple[Element | Words, int | None]]:
         words = self.texts.words
-        places = [at + rule.step for at in self.labels.get(packed(rule.label or ""), ())]
+        places = [at + rule.step for at in self.labels.get(_label_form(rule.label or ""), ())]
+        if rule.step == 1:
+            places = [
+                at
+                for at in places
+                if at < len(words) and not _is_next_label(*words[at - 1 : at + 1])
+            ]
         if rule.path is None:
             yield from ((words[at], at) for at in places if 0 <= at < len(words))
         elif places or not rule.label:
@@ -66,9 +72,10 @@ def read_field(scene: Scene, field: Field) -> tuple[Hit, float] | None:
     hits: dict[str, Hit] = {}
     for rule in field.rules:
         if hit := next(scene.hits(rule), None):
-            votes[form := comparable(hit.value)] += rule.weight * _likeness(
-                hit.value, field.examples
-            )
+            # Beside its label, "n/a" is as good a value as any.
+            least = _UNLIKE if rule.label and rule.step in (0, 1) else 0
+            form = comparable(hit.value)
+            votes[form] += rule.weight * max(_likeness(hit.value, field.examples), least)
             hits.setdefault(form, hit)
     known = set(map(comparable, field.examples))
     constant = known if len(known) == 1 < len(field.examples) else set()
@@ -100,6 +107,26 @@ def cut(text: str, after: str | None, before: str | None) -> str:
 def comparable(text: str) -> str:
     """A value without what a user cannot be expected to copy: case, spacing and ligatures."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _label_form(label: str) -> str:
+    """Templates write "Author" or "Authors" as the page needs."""
+    return packed(label).removesuffix("s")
+
+
+def _is_next_label(label: Words, text: Words) -> bool:
+    """Whether the text after a label is the next row's label, so that this one has no value."""
+    if text.text.rstrip().endswith((":", "\uff1a")):
+        return True
+    one, other = label.element, text.element
+    if (one.tag, one.attr("class")) != (other.tag, other.attr("class")) or one == other:
+        return False
+    rows = one.closest("tr, li"), other.closest("tr, li")
+    return (
+        one.tag == "dt"
+        or rows[0] != rows[1]
+        or bool(one.attr("class") and one.parent != other.parent)
+    )
 
 
 def _likeness(value: str, examples: Sequence[str]) -> float:

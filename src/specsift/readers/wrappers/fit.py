@@ -4,23 +4,22 @@ Most pages are judged from the rows alone. Only where something is in doubt does
 run, and it then decides whether the wrapper missed or misread anything.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from specsift.document import Outline, Page
-from specsift.knowledge import fold_key, foreign_keys, known_keys
+from specsift.knowledge import fold_key, known_keys
 from specsift.knowledge.words import packed
 from specsift.readers.specs import Sheet, read_sheet
 from specsift.readers.wrappers.blocks import Row, Rows, specs_among
+from specsift.readers.wrappers.doubts import is_odd, may_nest, stray_labels, suggest_more
 from specsift.readers.wrappers.format import Block, Wrapper
 from specsift.records import Spec
 
-# Few keys are longer, and folding every paragraph would cost more than reading the rows.
-_LONGEST_LABEL = 40
-# A block is in doubt unless this share of its keys are its own from before, or known to be keys.
-_FAMILIAR = 0.5
+# A block in doubt is dropped unless unaided extraction reads this share of its rows too.
+_CONFIRMED = 0.5
 # Enough for a template that serves a whole shop, and still a file that can be read.
 _MOST_REMEMBERED = 1000
 
@@ -43,11 +42,18 @@ def read_blocks(page: Page, wrapper: Wrapper) -> Blocks:
     """The sheet by the wrapper's blocks, made good by unaided extraction. Raises `PathError`."""
     outline, found = page.outline, rows_by_block(page, wrapper)
     rows = _in_order(found)
-    odd = [_is_odd(outline, block, own) for block, own in zip(wrapper.blocks, found, strict=True)]
-    strays = _new_labels(outline, wrapper, rows)
-    if all(found) and not any(odd) and not strays:
+    odd = [is_odd(outline, block, own) for block, own in zip(wrapper.blocks, found, strict=True)]
+    if is_whole(wrapper):
+        keys = {key for block in wrapper.blocks for key in block.keys}
+        settled = {*wrapper.elsewhere, *(row.folded for row in rows)}
+        settled.update(map(fold_key, {row.group for row in rows if row.group}))
+        strays = [at for at in stray_labels(outline, rows, keys) if at.key not in settled]
+        lacking = suggest_more(strays, rows, keys) or any(map(may_nest, rows))
+    else:
+        strays, lacking = [], not all(found)
+    if rows and not lacking and not any(odd):
         return Blocks(Sheet(_specs(outline, rows)), len(rows), (), 0, wrapper)
-    return _second_look(page, wrapper, found, odd, strays)
+    return _second_look(page, wrapper, found, odd, {label.key for label in strays})
 
 
 def rows_by_block(page: Page, wrapper: Wrapper) -> list[list[Row]]:
@@ -61,39 +67,16 @@ def pair_of(spec: Spec | Row) -> tuple[str, str]:
     return packed(spec.key), packed(spec.value)
 
 
-def stray_labels(outline: Outline, rows: Sequence[Row], own: Collection[str]) -> Iterator[str]:
-    """The texts outside the rows that look like keys, folded. `own` are known to be keys."""
-    known, foreign = known_keys(), foreign_keys()
-    texts, owners, tags = outline.texts, outline.owners, outline.tags
-    done = 0
-    for start, end in [*sorted((row.start, row.end) for row in rows), (len(texts), 0)]:
-        for cell in range(done, start):
-            if (tag := tags[owners[cell]]) == "a":
-                continue
-            label, colon, _ = texts[cell].replace("\uff1a", ":").partition(":")
-            if len(label := label.strip()) > _LONGEST_LABEL:
-                continue
-            if not label and cell:  # The colon is set apart from its label.
-                label = texts[cell - 1].strip()[:_LONGEST_LABEL]
-            if colon or tag in ("th", "dt", "td"):
-                first = (
-                    tag != "td" or colon or outline.starts[outline.parents[owners[cell]]] == cell
-                )
-                if first and label[:1].isalpha() and (key := fold_key(label)) not in foreign:
-                    yield key
-            elif (key := label.casefold()) in known or key in own:
-                yield key
-        done = max(done, end)
-
-
 def _second_look(
     page: Page, wrapper: Wrapper, found: list[list[Row]], odd: list[bool], strays: set[str]
 ) -> Blocks:
     unaided = read_sheet(page)
     pairs = set(map(pair_of, unaided.specs))
     refuted = [
-        doubted and sum(pair_of(row) in pairs for row in own) < _FAMILIAR * len(own)
-        for doubted, own in zip(odd, found, strict=True)
+        doubted
+        and not (block.separator and any(row.folded in block.keys for row in own))
+        and sum(pair_of(row) in pairs for row in own) < _CONFIRMED * len(own)
+        for doubted, block, own in zip(odd, wrapper.blocks, found, strict=True)
     ]
     found = [[] if wrong else own for wrong, own in zip(refuted, found, strict=True)]
     if not any(found):
@@ -107,7 +90,7 @@ def _second_look(
     keys = {row.folded for row in rows}
     added = tuple(spec for spec in more if fold_key(spec.key) not in keys)
     if not added and not any(refuted) and not unaided.variants:
-        wrapper = _remembering(wrapper, found, strays - {fold_key(s.key) for s in unaided.specs})
+        wrapper = _remembering(wrapper, found, strays)
     order = {pair_of(spec): place for place, spec in enumerate(unaided.specs)}
     specs = (
         sorted(own + more, key=lambda spec: order.get(pair_of(spec), len(order))) if more else own
@@ -128,6 +111,8 @@ def _upheld(
     def stands(block: Block, row: Row) -> bool:
         if (pair := pair_of(row)) in unaided or block.value:
             return True
+        if may_nest(row) and any(key + value in pair[1] for key, value in unaided):
+            return False
         is_prose = block.separator and unaided and row.folded not in block.keys
         return pair[0] not in keys and not (is_prose and row.folded not in known)
 
@@ -149,27 +134,6 @@ def _wanted(unaided: Iterable[Spec], wrapper: Wrapper, found: list[list[Row]]) -
 def is_whole(wrapper: Wrapper) -> bool:
     """Whether the blocks are meant as the whole sheet. Those written by hand make no such claim."""
     return not wrapper.selective and any(block.keys for block in wrapper.blocks)
-
-
-def _new_labels(outline: Outline, wrapper: Wrapper, rows: list[Row]) -> set[str]:
-    if not is_whole(wrapper):
-        return set()
-    own = {key for block in wrapper.blocks for key in block.keys}
-    return set(stray_labels(outline, rows, own)).difference(
-        wrapper.elsewhere, (r.folded for r in rows)
-    )
-
-
-def _is_odd(outline: Outline, block: Block, rows: list[Row]) -> bool:
-    """Whether the rows have mostly strange keys, or values that span a table's columns."""
-    if not block.keys or not rows:
-        return False
-    own, known = set(block.keys), known_keys()
-    plain = sum(
-        (row.folded in own or row.folded in known) and outline.tags[row.holder] != "tr"
-        for row in rows
-    )
-    return plain < _FAMILIAR * len(rows)
 
 
 def _in_order(found: list[list[Row]]) -> list[Row]:
