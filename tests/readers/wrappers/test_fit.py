@@ -43,8 +43,8 @@ def test_a_block_outside_the_wrapper_is_noticed(added, known_before, learn, mark
 
 
 def test_a_class_that_now_holds_something_else_gives_no_junk(learn, markup, shop_page):
-    votes = markup["table"]([("Anna wrote", "I love it!"), ("Ben wrote", "Why so loud?")])
-    body = f"{markup['dl'](BASICS)}<div class=reviews><h2>Customer reviews</h2>{votes}</div>"
+    offers = markup["table"]([(f"<a href=/{n}>Orla Mug {n}</a>", f"${n}.99") for n in (4, 5, 6)])
+    body = f"{markup['dl'](BASICS)}<div class=related><h2>Related products</h2>{offers}</div>"
     wrapped = read_wrapped(shop_page(body), learn(markup["table"](BASICS)))
     assert (wrapped.fit, pairs(wrapped)) == ("stale", BASICS)
 

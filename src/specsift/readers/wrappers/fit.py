@@ -15,13 +15,11 @@ from specsift.knowledge.words import packed
 from specsift.readers.specs import Sheet, read_sheet
 from specsift.readers.wrappers.blocks import Row, Rows, specs_among
 from specsift.readers.wrappers.doubts import is_odd, may_nest, stray_labels, suggest_more
-from specsift.readers.wrappers.format import Block, Wrapper
+from specsift.readers.wrappers.format import Block, Wrapper, remembered
 from specsift.records import Spec
 
 # A block in doubt is dropped unless unaided extraction reads this share of its rows too.
 _CONFIRMED = 0.5
-# Enough for a template that serves a whole shop, and still a file that can be read.
-_MOST_REMEMBERED = 1000
 
 
 class Blocks(NamedTuple):
@@ -161,14 +159,12 @@ def _specs(outline: Outline, rows: list[Row]) -> tuple[Spec, ...]:
 def _remembering(wrapper: Wrapper, found: list[list[Row]], harmless: set[str]) -> Wrapper:
     """The wrapper with this page's keys and labels, so that they raise no doubt again."""
     blocks = tuple(
-        replace(block, keys=_capped(block.keys, (row.folded for row in own)))
+        replace(block, keys=remembered(block.keys, (row.folded for row in own)))
         if block.keys
         else block
         for block, own in zip(wrapper.blocks, found, strict=True)
     )
     harmless -= {key for block in blocks for key in block.keys}
-    return replace(wrapper, blocks=blocks, elsewhere=_capped(wrapper.elsewhere, sorted(harmless)))
-
-
-def _capped(old: Iterable[str], new: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((*old, *new)))[:_MOST_REMEMBERED]
+    return replace(
+        wrapper, blocks=blocks, elsewhere=remembered(wrapper.elsewhere, sorted(harmless))
+    )

@@ -1,7 +1,8 @@
 """The wrapper, and the JSON text in which it is kept. docs/wrappers.md describes each field."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Annotated, Literal
 
 import msgspec
@@ -12,6 +13,8 @@ from specsift.errors import FormatError, UsageError
 
 VERSION = 1
 _MARK = "specsift_wrapper"
+# Enough keys for a template that serves a whole shop, and still a file that can be read.
+_MOST_REMEMBERED = 1000
 
 Filled = Annotated[str, Meta(min_length=1)]
 Part = Literal["name", "brand", "sku", "mpn", "gtin", "price", "category", "description"]
@@ -74,6 +77,11 @@ class Wrapper(_Entry, frozen=True, kw_only=True):
     elsewhere: tuple[str, ...] = ()
 
 
+def remembered(*keys: Iterable[str]) -> tuple[str, ...]:
+    """The keys that a block's `keys` or a wrapper's `elsewhere` has room for, each once."""
+    return tuple(dict.fromkeys(chain(*keys)))[:_MOST_REMEMBERED]
+
+
 def wrapper_to_text(wrapper: Wrapper) -> str:
     """The wrapper as JSON for people: each rule and each list of words on one line."""
     return _laid_out({_MARK: VERSION, **msgspec.to_builtins(wrapper)}, "") + "\n"
@@ -81,7 +89,7 @@ def wrapper_to_text(wrapper: Wrapper) -> str:
 
 def wrapper_from_text(text: str, file: str) -> Wrapper:
     """The wrapper that `text` holds. A `UsageError` names `file` and the line or field at fault."""
-    content = parse_json(text, file)
+    content = _parse_json(text, file)
     version = content.pop(_MARK, None) if isinstance(content, dict) else None
     if type(version) is not int or version < 1:
         cause = f'it lacks "{_MARK}": {VERSION}; make one with `specsift learn wrapper`'
@@ -99,17 +107,17 @@ def wrapper_from_text(text: str, file: str) -> Wrapper:
     return wrapper
 
 
-def parse_json(text: str, file: str, first_line: int = 1) -> object:
+def _parse_json(text: str, file: str) -> object:
     """The value in a JSON text that a user wrote. Raises `FormatError` with the line at fault."""
     try:
         content = json.loads(text)
         msgspec.json.encode(content)  # refuses half a surrogate pair, which no output could hold
     except json.JSONDecodeError as error:
         cause = f"it is not JSON at column {error.colno} ({error.msg}); check quotes and commas"
-        raise FormatError(file, first_line + error.lineno - 1, cause) from None
+        raise FormatError(file, error.lineno, cause) from None
     except (RecursionError, ValueError):
         cause = "it nests too deep, or has a broken escape or number; write it as plain JSON"
-        raise FormatError(file, first_line, cause) from None
+        raise FormatError(file, 1, cause) from None
     return content
 
 

@@ -16,7 +16,7 @@ from specsift.readers.wrappers.blocks import Row, specs_among
 from specsift.readers.wrappers.clusters import Cluster, Clusters
 from specsift.readers.wrappers.doubts import stray_labels
 from specsift.readers.wrappers.fit import pair_of
-from specsift.readers.wrappers.format import Block, Wrapper
+from specsift.readers.wrappers.format import Block, Wrapper, remembered
 
 # A block of which unaided extraction confirms half is still worth taking.
 _UNCONFIRMED = -0.9
@@ -113,14 +113,14 @@ class Learner:
         elsewhere = {label.key for label in stray_labels(self._page.outline, rows, keys)}
         elsewhere -= self._vouched - keys
         blocks = (
-            replace(block, heading=self._heading(own), keys=tuple({r.folded: 0 for r in own}))
+            replace(block, heading=self._heading(own), keys=remembered(r.folded for r in own))
             for block, own in taken
         )
         return Wrapper(
             learnt=learnt,
             blocks=tuple(blocks),
             selective=selective,
-            elsewhere=() if selective else tuple(sorted(elsewhere)),
+            elsewhere=() if selective else remembered(sorted(elsewhere)),
         )
 
     def _specs(self, rows: Iterable[Row]) -> list[Row]:
