@@ -19,6 +19,7 @@ def groups(catalog):
 
 
 SAME = [
+    (named("K100-BK 69 cm", mpn="600583"), named("K100 jug 68.6 cm", mpn="600583")),
     (named("Kettle black", mpn="OK-17"), named("Kocher schwarz 1,7 l", mpn="OK-17")),
     (named("Kettle", gtin=UPC), named("Wasserkocher", gtin=f"00{UPC}", brand=None)),
     (named("Kettle", gtin=UPC), named("Bouilloire", gtin=UPC.lstrip("0"))),
@@ -30,6 +31,8 @@ SAME = [
     (named("Orla K100", gtin=EAN), named("Orla K100 Kettle", brand=None)),
 ]
 DIFFERENT = [
+    (named("Orla 3-Piece Pan Set"), named("Orla 3-Piece Steel Pan Set")),
+    (named("Orla K100"), named("Orla K100 kettle in pink")),
     (named("Orla K100"), named("Orla K100S")),
     (named("Orla K100"), named("Orla K100 Pro")),
     (named("Orla K100"), named("Orla K1000")),

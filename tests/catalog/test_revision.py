@@ -60,6 +60,13 @@ def test_variants_with_one_canonical_url_stay_distinct(catalog, put, one, other)
     assert [change.kind for change in catalog.changes()] == ["new", "new"]
 
 
+def test_a_site_that_calls_every_page_its_home_page(catalog, put):
+    for price in "1", "2":
+        for n in range(60):
+            put(f"shop.example/{n}", f"Orla K{n}", url="https://shop.example/", price=price)
+    assert [(p.price, p.vanished_at) for p in catalog.products()] == [("2", None)] * 60
+
+
 def test_pages_without_an_address_are_told_apart_by_name(catalog, put):
     for name in "Orla K100", "Orla K200", "Orla K100":
         put("-", name)

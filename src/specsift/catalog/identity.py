@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 
 from specsift.catalog.entries import Entry, amount_of
 from specsift.knowledge import words
-from specsift.normalize.codes import is_code_like, is_filler, is_mixed, listed
+from specsift.normalize.codes import is_filler, is_mixed, listed
 from specsift.normalize.identifiers import parse_gtin
 from specsift.normalize.names import Fit, ModelName
-from specsift.normalize.terms import fold_name, spelt, terms_of, words_in
+from specsift.normalize.terms import JOINED, Terms, fold_name, spelt, terms_of, words_in
 
 # Less is a shop's own counter. The shortest GTIN, of eight digits, may begin with a zero.
 _GTIN_DIGITS = 7
@@ -26,6 +26,7 @@ _PRICE_RATIO = 2.5
 # A longer name is a list of keywords, and its model stands near the start.
 _NAME_CHARS = 200
 _CODES = 4
+_VARYING = frozenset(("colour", "gb", "tb"))
 
 
 class Link(IntEnum):
@@ -133,7 +134,9 @@ class Identity:
         if self._is_priced_apart(other) or self._is_accessory != other._is_accessory:
             return True
         if evidence == Link.NUMBER and self._shares_number(other):
-            return self._is_other_variant(other) or self._is_other_edition(other)
+            # A number that both names are built on may be a whole series'. Any other is exact.
+            is_series = all((self.mpn or other.mpn) in "".join(s.words) for s in (self, other))
+            return is_series and (self._is_other_variant(other) or self._is_other_edition(other))
         return self.names_sibling(other)
 
     def names_sibling(self, other: "Identity") -> bool:
@@ -145,8 +148,8 @@ class Identity:
     def _codes(self) -> list[str]:
         """The words with digits, each also with the one before, since `RX 450` is `RX450`."""
         codes = []
-        for before, word in zip(["", *self.words], self.words, strict=False):
-            if word.isalpha() or _rating(word):
+        for before, word, terms in zip(["", *self.words], self.words, self._terms, strict=False):
+            if word.isalpha() or _rating(word) or _is_count(terms):
                 continue
             if is_mixed(word):
                 codes.append(word)
@@ -217,8 +220,12 @@ class Identity:
         if not few or self._is_other_kind(other):
             return False
         if "".join(few) == "".join(many) or sorted(few) == sorted(many):
-            has_code = any(map(is_code_like, short._terms))
-            return has_code or any(is_makers(side.entry, {brand}) for side in (self, other))
+            return bool(short._codes) or any(
+                is_makers(side.entry, {brand}) for side in (self, other)
+            )
+        is_narrower = not _VARYING.isdisjoint(long._traits.keys() - short._traits.keys())
+        if is_narrower and not is_makers(short.entry, {brand}):
+            return False  # a maker's page is about every colour, but a shop's is about one
         added = {word for word in many if word not in "".join(few)}
         is_bundle = not added.isdisjoint(listed("carrying") | _listed("bundles"))
         if is_bundle or not short._codes or not all(word in "".join(many) for word in few):
@@ -253,6 +260,13 @@ class Identity:
         one, two = self.entry.record, other.entry.record
         low, high = sorted((amount_of(one.price) or 0, amount_of(two.price) or 0))
         return one.currency == two.currency and 0 < float(low) * _PRICE_RATIO < high
+
+
+def _is_count(word: Terms) -> bool:
+    """Whether a word is like `3-piece`, which describes, and unlike `14-C`, which names."""
+    if len(word) != 2 or not word[0].text.isdecimal():
+        return False
+    return word[1].gap == JOINED and word[1].text.isalpha() and len(word[1].text) > 1
 
 
 def _rating(word: str) -> tuple[str, str] | None:

@@ -58,7 +58,7 @@ def sameness(old: Entry, new: Entry) -> int:
     is_namesake = fold_name(was.name or "") == fold_name(now.name or "")
     if old.kind == new.kind == "row":
         return 1
-    if _differ(old.model, new.model) and was.specs != now.specs:
+    if _differ(old.model, new.model) and old.digest != new.digest:
         return 0  # two models' sections of one page
     if (gtin := gtin_key(was.gtin)) and (other := gtin_key(now.gtin)):
         return 4 if gtin == other and (is_namesake or not _differ(was.sku, now.sku)) else 0
@@ -70,7 +70,7 @@ def sameness(old: Entry, new: Entry) -> int:
         return 0
     if is_namesake:
         return 2
-    is_reread = old.origin == new.origin and old.kind == new.kind == "page"
+    is_reread = old.origin == new.origin and old.kind == new.kind != "found"
     return int(is_reread and _is_renamed(old, new))
 
 

@@ -79,19 +79,25 @@ def reindex(db: Connection, products: Iterable[int], domain: Domain) -> None:
 
 def _predecessor(db: Connection, new: Entry) -> tuple[Entry | None, list[Entry]]:
     """The entry that a reading continues, and those whose page now shows another product."""
-    numbers = entries.at_address(db, new.place, _MAX_AT_ADDRESS)
-    known = [entries.load(db, "id", number)[0] for number in numbers]
+    numbers = dict.fromkeys(entries.at_address(db, new.place, _MAX_AT_ADDRESS), True)
     if new.origin != new.place:
-        for number in entries.at_address(db, new.origin, _MAX_AT_ADDRESS):
-            if number not in numbers:
-                known += [old for old in entries.load(db, "id", number) if old.place == old.origin]
+        numbers = (
+            dict.fromkeys(entries.at_address(db, new.origin, _MAX_AT_ADDRESS), False) | numbers
+        )
+    known = [
+        old
+        for number, is_in_place in numbers.items()
+        for old in entries.load(db, "id", number, specs=False)
+        # One file's name may serve in turn for many pages.
+        if is_in_place or old.place in (old.origin, new.place)
+    ]
     best = max(
         (old for old in known if revision.sameness(old, new)),
         key=lambda old: (revision.sameness(old, new), old.origin == new.origin),
         default=None,
     )
     if not best and new.digest:
-        best = next(iter(entries.load(db, "digest", new.digest)), None)
+        best = next(iter(entries.load(db, "digest", new.digest, specs=False)), None)
     superseded = [
         old
         for old in known
@@ -101,7 +107,7 @@ def _predecessor(db: Connection, new: Entry) -> tuple[Entry | None, list[Entry]]
         and not old.vanished_at
         and not (best and best.id == old.id)
     ]
-    return best, superseded
+    return best and entries.load(db, "id", best.id)[0], superseded
 
 
 def _add(db: Connection, entry: Entry, domain: Domain) -> int:
