@@ -37,6 +37,7 @@ def first(tiles, read):
         ("<p>1 2{price}:-</p>", "1220"),
         ("<p>Normal $39.990</p><p>Oferta ${price}.990</p>", "20990"),
         ("<p>${price}</p><p>Used from $12</p>", "20"),
+        ("<p>Save $10</p><p>${price}</p>", "20"),
         ("<p>from €{price}</p>", "20"),
         ("<p>Model DT738</p><p>${price}</p>", "20"),
         ('<p class="price">1 2{price}</p>', "1220"),
