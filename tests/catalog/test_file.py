@@ -185,6 +185,13 @@ def test_reading_leaves_the_folder_as_it_was(tmp_path):
     assert contents(tmp_path) == before and os.listdir(tmp_path) == [db.name]
 
 
+def test_a_catalogue_in_a_read_only_folder_is_read_without_a_log(db, monkeypatch):
+    db.write_bytes(gzip.decompress(FORMAT_1.read_bytes()))
+    monkeypatch.setattr(os, "access", lambda *_: False)  # permissions do not bind root
+    with Catalog(db) as catalog:
+        assert catalog.count() == 2 and os.listdir(db.parent) == [db.name]
+
+
 def test_a_damaged_file_is_named(db):
     db.write_bytes(gzip.decompress(FORMAT_1.read_bytes())[:9000])
     with pytest.raises(CatalogError, match="malformed"), Catalog(db) as catalog:

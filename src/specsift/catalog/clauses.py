@@ -167,8 +167,8 @@ class Clauses:
         lows, highs = (dict(self._amounts(name, end)) for end in ends)
         if lows.keys() != highs.keys():
             raise MistakeError(f"{lower} and {upper} measure different things; use one unit")
-        spans = ((unit, *sorted((lows[unit], highs[unit]))) for unit in lows)
-        return AnyOf(tuple(Fact(name, "overlaps", *span) for span in spans))  # type: ignore[arg-type]
+        spans = {unit: sorted((lows[unit], highs[unit])) for unit in lows}
+        return AnyOf(tuple(Fact(name, "overlaps", unit, a, b) for unit, (a, b) in spans.items()))
 
     def _amounts(self, name: str, text: str) -> list[tuple[str, float]]:
         if name == ":price":

@@ -65,7 +65,7 @@ class File:
             try:
                 yield self.db
             finally:
-                del pin
+                del pin  # `close` would fail where the catalogue was closed first
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:

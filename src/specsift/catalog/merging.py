@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from typing import Any
 
 from msgspec.structs import asdict
 
@@ -22,7 +23,7 @@ def merge(members: Sequence[Entry], units: Units) -> Merged:
     """The product of these sources."""
     members = ranked(members)
     lead, seller = members[0], _best_seller(members)
-    fields = {name: first(members, name) for name in FIELDS}
+    fields: dict[str, Any] = {name: first(members, name) for name in FIELDS}
     for name in "price", "currency", "availability":
         fields[name] = getattr(seller.record, name) if seller else None
     disputes = list(_disputes(members, units)) if len(members) > 1 else []
@@ -43,7 +44,7 @@ def merge(members: Sequence[Entry], units: Units) -> Merged:
             for name, stated in disputes
         ),
         vanished_at=_time(vanished),
-        **fields,  # type: ignore[arg-type]
+        **fields,
     )
 
 

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from specsift.catalog.file import File, stamp
@@ -31,13 +32,14 @@ class Wrappers:
 
     def of(self, site: str | None = None) -> list[StoredWrapper]:
         """The wrappers of a site, or of all sites, in any state and the most used first."""
-        columns = ", ".join(StoredWrapper.__struct_fields__)
+        names = StoredWrapper.__struct_fields__
         test, values = ("site = ?", [site]) if site else ("1", [])
         with self._file.reading() as db:
-            sql = f"SELECT {columns} FROM wrappers WHERE {test} ORDER BY uses DESC, id"
+            sql = f"SELECT {', '.join(names)} FROM wrappers WHERE {test} ORDER BY uses DESC, id"
             rows = db.execute(sql, values).fetchall()
-        read = datetime.fromisoformat
-        return [StoredWrapper(*row[:-2], read(row[-2]), row[-1] and read(row[-1])) for row in rows]  # type: ignore[call-arg]
+        return msgspec.convert(
+            [dict(zip(names, row, strict=True)) for row in rows], list[StoredWrapper]
+        )
 
     def add(self, site: str, text: str) -> int:
         """Keep a wrapper as active, and give its id. One that the site has keeps its own."""
