@@ -114,15 +114,14 @@ def blocks(folder: Path, only: list[str]) -> None:
         over_sites, over_pairs = mean(map(f1, sites.values())), f1(sum(sites.values(), Counter()))
         print(f"{name}, {column}: F1 {over_pairs:.3f}, mean of {len(sites)} sites {over_sites:.3f}")
     print("pages of the first page's design:", dict(fits))
-    unaided, new, known, outline = (1000 * mean(column) for column in zip(*times, strict=True))
-    print(f"ms a page, on the {len(times)} that fit, with the outline's {outline:.2f} in each:")
-    print(
-        f"unaided {unaided:.2f}, new wrapper {new:.2f}, wrapper that knows the labels {known:.2f}"
-    )
+    *readers, outline = (1000 * mean(column) for column in zip(*times, strict=True))
+    print(f"ms a page on the {len(times)} that fit, beyond the outline's {outline:.2f}:")
+    for name, ms in zip(("unaided", "new wrapper", "updated wrapper"), readers, strict=True):
+        print(f"{name} {ms - outline:.2f}")
 
 
 def outline_of(page: Page) -> object:
-    return page.outline.offsets
+    return page.outline.offsets  # Name and price are read from it, with a wrapper or without.
 
 
 def cost(folder: Path, label: dict, read: Callable[[Page], object]) -> float:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from specsift.document import Outline
 from specsift.knowledge import fold_key, foreign_keys, known_keys
+from specsift.readers.specs.naming import Naming, purpose_mask
 from specsift.readers.wrappers.blocks import Row
 from specsift.readers.wrappers.format import Block
 
@@ -17,6 +18,7 @@ _FAMILIAR = 2
 _NEAR = 4
 # A row of more texts than this is seldom one pair.
 _ROW_TEXTS = 12
+UNRELATED = purpose_mask("reviews", "others", "comparison")
 _KEY_CELLS = frozenset(("th", "dt", "td"))
 
 
@@ -55,8 +57,14 @@ def stray_labels(outline: Outline, rows: Sequence[Row], own: Collection[str]) ->
                     yield Label(key, cell, plain=False)
 
 
-def suggest_more(strays: Sequence[Label], rows: Sequence[Row], own: Collection[str]) -> bool:
+def suggest_more(
+    outline: Outline, strays: Sequence[Label], rows: Sequence[Row], own: Collection[str]
+) -> bool:
     """Whether labels that are new to the template stand as those of an unread pair would."""
+    if not strays:
+        return False
+    names = Naming(outline)
+    strays = [at for at in strays if not names.around(outline.owners[at.cell]).far & UNRELATED]
     known, ends, starts = known_keys(), {row.end for row in rows}, {row.start for row in rows}
 
     def is_telling(label: Label) -> bool:
@@ -73,16 +81,27 @@ def may_nest(row: Row) -> bool:
     return row.end - row.start > _ROW_TEXTS or row.value.count(":") > 1 < row.value.count("\n")
 
 
-def is_odd(outline: Outline, block: Block, rows: Sequence[Row]) -> bool:
-    """Whether the rows have none but strange keys, or values that span a table's columns."""
-    if not block.keys or not rows:
-        return False
-    if 2 * sum(outline.tags[row.holder] == "tr" for row in rows) > len(rows):
-        return True
-    keys = {row.folded for row in rows}
-    familiar = (keys & known_keys()) | keys.intersection(block.keys)
-    # A description has colons of every kind, so its lines must be familiar one by one.
-    return len(familiar) < (len(keys) if block.separator else min(_FAMILIAR, len(keys)))
+def odd_blocks(outline: Outline, blocks: Sequence[Block], found: Sequence[list[Row]]) -> list[bool]:
+    """For each block, whether its rows may be something else than the specifications."""
+    keys = [{row.folded for row in rows} for rows in found]
+    familiar = [
+        own.intersection(block.keys) | (own & known_keys())
+        for block, own in zip(blocks, keys, strict=True)
+    ]
+    # A redesign seldom spares the other blocks, so these vouch for one that has only new keys.
+    intact = all(found) and sum(map(len, familiar)) >= _FAMILIAR
+
+    def is_odd(block: Block, rows: list[Row], all_keys: set[str], usual: set[str]) -> bool:
+        if 2 * sum(outline.tags[row.holder] == "tr" for row in rows) > len(rows):
+            return True  # The values span a table's columns, which may be several models.
+        if block.separator:  # A description has colons of every kind.
+            return usual != all_keys
+        return not intact and len(usual) < min(_FAMILIAR, len(all_keys))
+
+    judged = zip(blocks, found, keys, familiar, strict=True)
+    return [
+        bool(block.keys) and is_odd(block, rows, own, usual) for block, rows, own, usual in judged
+    ]
 
 
 def _opens_row(outline: Outline, cell: int) -> bool:

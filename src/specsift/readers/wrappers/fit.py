@@ -14,7 +14,7 @@ from specsift.knowledge import fold_key, known_keys
 from specsift.knowledge.words import packed
 from specsift.readers.specs import Sheet, read_sheet
 from specsift.readers.wrappers.blocks import Row, Rows, specs_among
-from specsift.readers.wrappers.doubts import is_odd, may_nest, stray_labels, suggest_more
+from specsift.readers.wrappers.doubts import may_nest, odd_blocks, stray_labels, suggest_more
 from specsift.readers.wrappers.format import Block, Wrapper, remembered
 from specsift.records import Spec
 
@@ -40,13 +40,15 @@ def read_blocks(page: Page, wrapper: Wrapper) -> Blocks:
     """The sheet by the wrapper's blocks, made good by unaided extraction. Raises `PathError`."""
     outline, found = page.outline, rows_by_block(page, wrapper)
     rows = _in_order(found)
-    odd = [is_odd(outline, block, own) for block, own in zip(wrapper.blocks, found, strict=True)]
+    odd = odd_blocks(outline, wrapper.blocks, found)
     if is_whole(wrapper):
         keys = {key for block in wrapper.blocks for key in block.keys}
         settled = {*wrapper.elsewhere, *(row.folded for row in rows)}
         settled.update(map(fold_key, {row.group for row in rows if row.group}))
         strays = [at for at in stray_labels(outline, rows, keys) if at.key not in settled]
-        lacking = suggest_more(strays, rows, keys) or any(map(may_nest, rows))
+        lacking = suggest_more(outline, strays, rows, keys) or any(
+            may_nest(r) for r in rows if r.folded not in keys
+        )
     else:
         strays, lacking = [], not all(found)
     if rows and not lacking and not any(odd):
@@ -164,7 +166,6 @@ def _remembering(wrapper: Wrapper, found: list[list[Row]], harmless: set[str]) -
         else block
         for block, own in zip(wrapper.blocks, found, strict=True)
     )
-    harmless -= {key for block in blocks for key in block.keys}
     return replace(
         wrapper, blocks=blocks, elsewhere=remembered(wrapper.elsewhere, sorted(harmless))
     )

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from specsift.document import Page, any_tile
 from specsift.knowledge import fold_key, foreign_keys, known_keys
 from specsift.readers.specs import read_sheet
-from specsift.readers.specs.naming import Naming, purpose_mask
+from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.wording import clean_key
 from specsift.readers.wrappers.blocks import Row, specs_among
 from specsift.readers.wrappers.clusters import Cluster, Clusters
-from specsift.readers.wrappers.doubts import stray_labels
+from specsift.readers.wrappers.doubts import UNRELATED, stray_labels
 from specsift.readers.wrappers.fit import pair_of
 from specsift.readers.wrappers.format import Block, Wrapper, remembered
 
@@ -24,7 +24,6 @@ _UNCONFIRMED = -0.9
 _CHANCE = 1.5
 # A further block needs this share of the best one's score.
 _RUNNER_UP = 0.25
-_UNRELATED = purpose_mask("reviews", "others", "comparison")
 # A page that needs more blocks than this has no template worth keeping.
 _MOST_BLOCKS = 30
 # A heading stands at most this many texts above its first row.
@@ -97,7 +96,7 @@ class Learner:
             cluster
             for cluster in self._ranked(rating, least)
             if not any_tile(outline, outline.ancestry(outline.parents[cluster.elements[0]]))
-            and not names.around(cluster.elements[0]).near & _UNRELATED
+            and not names.around(cluster.elements[0]).near & UNRELATED
         ]
         least = max(least, _RUNNER_UP * rating(ranked[0].rows)) if ranked else least
         for cluster in ranked:
