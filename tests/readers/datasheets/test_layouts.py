@@ -242,3 +242,30 @@ def test_name_brand_and_language(pdf):
     pdf.rows([50], 100, [[line] for line in PROSE]).rows([50, 200], 200, PAIRS)
     record = read(pdf.text(50, 700, "Orla Appliances Ltd."))
     assert (record.name, record.brand, record.language) == ("Orla K100 Kettle", "Orla", "en")
+
+
+@pytest.mark.parametrize("ruled", [False, True])
+def test_groups_beside_keys_and_keys_without_a_group(pdf, ruled):
+    pdf.text(50, 100, "Body", bold=True).rows([150, 250, 350], 100, PAIRS, ruled=ruled)
+    pdf.text(50, 164, "Lid", bold=True).text(150, 164, "2 l, hinged")
+    pdf.text(50, 180, "Mains", bold=True).rows([150, 250, 350], 180, MORE, ruled=ruled)
+    pdf.text(50, 228, "Warranty", bold=True).text(150, 228, "2 years")
+    found = {(spec.group, spec.key, spec.value) for spec in read(pdf).specs}
+    assert found == {
+        *(("Body", *pair) for pair in PAIRS),
+        *(("Mains", *pair) for pair in MORE),
+        (None, "Lid", "2 l, hinged"),
+        (None, "Warranty", "2 years"),
+    }
+
+
+def test_several_pairs_on_a_line(pdf):
+    line = " | ".join(f"{key}: {value}" for key, value in PAIRS[:3])
+    assert pairs(read(pdf.rows([50], 100, [[line], ["Weight: 1.4 kg"]]))) == PAIRS
+
+
+def test_a_key_centred_on_two_ruled_rows(pdf):
+    pdf.rows([50, 200, 350], 100, PAIRS, ruled=True)
+    pdf.box(46, 153, 196, 193).text(50, 174, "Current")
+    pdf.rows([200, 350], 164, [["1 A idle"], ["4 A at most"]], step=20, ruled=True)
+    assert pairs(read(pdf)) == [*PAIRS, ("Current", "1 A idle\n4 A at most")]

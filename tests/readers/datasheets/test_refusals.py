@@ -102,3 +102,8 @@ def test_damage_gives_a_record_or_an_input_error(pdf, changes):
         content[place % len(content)] = byte
     with suppress(InputError):
         assert read_datasheet(bytes(content), "sheet.pdf").source == "sheet.pdf"
+
+
+def test_scanned_pages_behind_a_cover_are_noted(pdf):
+    pdf.text(50, 50, "Orla K100").page().draw(PICTURE)
+    assert "OCR" in read_datasheet(pdf.save(), "sheet.pdf").notes[-1]

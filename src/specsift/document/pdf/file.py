@@ -26,7 +26,7 @@ def read_pdf(content: bytes, source: str) -> Pdf:
         try:
             with closing(pdfium.PdfDocument(content)) as document:
                 title, author = (_declared(document, key) for key in ("Title", "Author"))
-                return Pdf(_pages(document, source), title, author, _language(document))
+                return Pdf(*_pages(document, source), title, author, _language(document))
         except pdfium.PdfiumError as error:
             if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
                 cause = "this PDF is encrypted; open it with its password and save a copy without"
@@ -35,30 +35,29 @@ def read_pdf(content: bytes, source: str) -> Pdf:
             raise InputError(source, "corrupt", cause) from None
 
 
-def _pages(document: Any, source: str) -> list[PdfPage]:
+def _pages(document: Any, source: str) -> tuple[list[PdfPage], list[int]]:
+    """The pages' contents, and the numbers of those that are only pictures."""
     from specsift.document.pdf.drawing import Drawing
     from specsift.document.pdf.words import words_by_direction
 
     if len(document) > MAX_PAGES:
         raise _too_large(source, f"{MAX_PAGES} pages")
     pages: list[PdfPage] = []
-    characters, pictured = 0, False
+    pictures, characters = [], 0
     for number in range(1, len(document) + 1):
         with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             if characters > MAX_CHARACTERS:
                 raise _too_large(source, f"{MAX_CHARACTERS:,} characters")
             drawing = Drawing(page.raw)
-            pictured |= drawing.pictured
-            for turns, words in words_by_direction(
-                text.raw, page.get_bbox(), drawing.hidden
-            ).items():
-                pages.append(PdfPage(number, words, *drawing.rules(turns)))
-    legible = sum(len(word.text) for page in pages for word in page.words)
-    if not legible or (pictured and legible < _STAMP * len(document) and legible < 5 * _STAMP):
+            found = words_by_direction(text.raw, page.get_bbox(), drawing.hidden)
+        pages += (PdfPage(number, words, *drawing.rules(turns)) for turns, words in found.items())
+        if drawing.pictured and sum(len(w.text) for part in found.values() for w in part) < _STAMP:
+            pictures.append(number)
+    if len(pictures) == len(document) or not any(page.words for page in pages):
         cause = "this PDF is a scan, or has no text to read; run OCR on it, as with ocrmypdf"
         raise InputError(source, "scanned", cause)
-    return pages
+    return pages, pictures
 
 
 def _too_large(source: str, limit: str) -> InputError:

@@ -46,6 +46,8 @@ class Pdf(Struct, frozen=True):
     """A document's pages, and what it declares about itself."""
 
     pages: list[PdfPage]
+    # The numbers of the pages that are a picture without text.
+    pictures: list[int]
     title: str
     author: str
     language: str

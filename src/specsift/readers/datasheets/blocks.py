@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from specsift.knowledge import fold_key, known_keys
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
@@ -13,6 +14,8 @@ from specsift.records import Spec
 _CONFIDENCE = 0.9
 # A title has no more words.
 _LONGEST_HEADING = 8
+# A title this many times the size of the keys is that of the page.
+_DISPLAY = 1.5
 # In ems: how far a heading may stand over its first row, past a row of titles.
 _HEADING_REACH = 7
 _NUMBERING = re.compile(r"(?:\d+(?:\.\d+)+\.?|\d+\.|[A-Z]\.|[IVX]+\.) ")
@@ -38,7 +41,7 @@ def spec_of(canvas: Canvas, key: str, value: str, group: str | None) -> list[Spe
     )
     if not reading.is_pair(key, value) or (group and reading.heads_other_matter(group)):
         return []
-    if group and reading.heads_specs(group) and not reading.is_known(group):
+    if group and reading.heads_specs(group) and fold_key(group) not in known_keys():
         group = None
     where = f"page {canvas.number}"
     return [Spec(key=key, value=value, group=group, where=where, confidence=_CONFIDENCE)]
@@ -57,6 +60,8 @@ def heading_text(run: Run, key: Run, *, set_apart: bool = False) -> str | None:
     )
     if not stands_out or run.size < 0.8 * key.size or reading.length(text) > _LONGEST_HEADING:
         return None
+    if run.size > _DISPLAY * key.size and reading.has_digit(text.lstrip("0123456789. ")):
+        return None  # The product's name.
     numbering = _NUMBERING.match(text)
     text = clean_key(text[numbering.end() if numbering else 0 :])
     return text if text[:1].isalpha() and not reading.is_aside(text) else None
@@ -66,7 +71,10 @@ def heading_over(canvas: Canvas, key: Run, right: float) -> str | None:
     """The nearest heading over a block that begins with `key` and reaches to `right`."""
     for run in reversed(canvas.between(key.y - _HEADING_REACH * key.size, key.y - key.size / 2)):
         beside = canvas.right_of(run)
-        alone = beside is None or beside.left > right or not reading.titles(run.text, "key")
+        in_band = beside and beside.style == run.style and reading.length(run.text) > 1
+        alone = (
+            not beside or beside.left > right or (in_band and not reading.titles(run.text, "key"))
+        )
         centred = abs(run.centre - (key.left + right) / 2) < 2 * key.size
         placed = centred or run.overlaps(key.left - 2 * key.size, key.left + 3 * key.size)
         if alone and placed and (text := heading_text(run, key)):

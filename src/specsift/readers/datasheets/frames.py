@@ -35,6 +35,8 @@ class Frame:
     columns: list[Column]
     labels: list[Run]
     cells: list[Run]
+    # Those of the labels that are keys, values or groups of other tables.
+    foreign: frozenset[Run] = frozenset()
 
 
 def frames_of(canvas: Canvas, chains: list[list[Link]]) -> list[Frame]:
@@ -84,6 +86,7 @@ def _interleaved(table: list[Link], chain: list[Link]) -> bool:
 
 
 def _frame(canvas: Canvas, links: list[Link], fence: _Fence, linked: set[Run]) -> Frame:
+    linked = linked.difference(*links)
     links = [link for link in links if not fence.bars(link.value)]
     if not links:
         return Frame([], [], [], [])
@@ -101,7 +104,15 @@ def _frame(canvas: Canvas, links: list[Link], fence: _Fence, linked: set[Run]) -
             cells.append(run)
         elif run.overlaps(margin, start):
             labels.append(run)
-    return Frame(links, columns, labels, cells)
+    foreign = (
+        run
+        for run in labels
+        if run in linked
+        or (
+            run not in keys and (at := canvas.right_of(run)) and at in linked and not fence.bars(at)
+        )
+    )
+    return Frame(links, columns, labels, cells, frozenset(foreign))
 
 
 def _columns(canvas: Canvas, links: list[Link], fence: _Fence) -> list[Column]:

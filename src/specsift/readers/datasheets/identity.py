@@ -51,7 +51,8 @@ def _titles(canvas: Canvas) -> list[str]:
     for run in canvas.runs:
         sizes[run.size] += len(run.text)
     body = max(sizes, key=sizes.__getitem__, default=0.0)
-    large = [run for run in canvas.runs if run.size >= _DISPLAY * body]
+    largest = max((run.size for run in canvas.runs if len(run.text) > 2), default=0.0)
+    large = [run for run in canvas.runs if run.size >= max(_DISPLAY * body, largest / 2)]
     titles: list[str] = []
     seen: set[Run] = set()
     for run in sorted(large, key=lambda run: -run.size):
@@ -66,6 +67,7 @@ def _titles(canvas: Canvas) -> list[str]:
         seen.update(lines)
         text = _without_kind(" ".join(line.text for line in lines))
         worded = len(text) > 2 and text[0].isalpha() and not reading.is_aside(text)
+        worded = worded and ":" not in text and not reading.is_standard(text)
         slogan = text.endswith(("!", "?", ".")) or reading.length(text) > _LONGEST_NAME
         if worded and not slogan and not reading.titles(text, "key"):
             titles.append(text)

@@ -11,6 +11,8 @@ from specsift.readers.datasheets.blocks import Block, heading_over, heading_text
 from specsift.readers.datasheets.canvas import LEADING, Canvas, text_of
 from specsift.readers.datasheets.runs import Run
 
+_FIGURE = re.compile(r" (?=[-+±<>≤≥~]? ?\d)")
+_NEXT_PAIR = re.compile(r"[|;\uff1b] ?")
 _DASH = re.compile(r" [\u2013\u2014=-] ")
 # In ems: the items of one list are no further apart, even across a heading.
 _NEXT_ITEM = 5
@@ -50,6 +52,10 @@ def _split(run: Run) -> tuple[str, str] | None:
     start, end = dash.span() if dash else (run.lead, run.lead)
     if (dash or run.style.bold) and start and reading.keyness(text[:start]) >= 0.8:
         return text[:start], text[end:].strip()
+    figure = _FIGURE.search(text)
+    if figure and text[0].isupper() and reading.keyness(key := text[: figure.start()]) == 1:
+        value = text[figure.end() :]
+        return (key, value) if reading.has_measure(value) and reading.length(value) < 7 else None
     return None
 
 
@@ -124,8 +130,8 @@ def _setting(items: list[_Item]) -> tuple[Style, bool]:
 
 
 def _score(items: list[_Item]) -> float:
-    scores = (reading.keyness(item.key) + reading.valueness(item.value) for item in items)
-    return fmean(max(score, 0) for score in scores) - _CHANCE / len(items)
+    scores = sorted(reading.keyness(item.key) + reading.valueness(item.value) for item in items)
+    return fmean(max(score, 0) for score in scores[len(scores) // 5 :]) - _CHANCE / len(items)
 
 
 def _stacked(canvas: Canvas, taken: set[Run]) -> list[list[_Item]]:
@@ -135,7 +141,8 @@ def _stacked(canvas: Canvas, taken: set[Run]) -> list[list[_Item]]:
         below = canvas.below(run, 2.2)
         if run in taken or run.lead or below is None or below in taken or below.style == run.style:
             continue
-        if not run.lines_up(below) or not 0.7 < run.size / below.size < 1.4:
+        placed = run.lines_up(below) or 0 < below.left - run.left < 3 * run.size
+        if not placed or not 0.7 < run.size / below.size < 1.4:
             continue
         lines = [below]
         while (more := canvas.below(lines[-1], LEADING)) and more.style == below.style:
@@ -172,5 +179,14 @@ def _block(canvas: Canvas, items: list[_Item]) -> Block:
         if over and over not in own:
             group = heading_text(over, item.lines[0]) or group
         if reading.keyness(item.key) > -0.4 and reading.length(item.value) <= _MOST_WORDS:
-            block.specs += spec_of(canvas, item.key, item.value, group)
+            for key, value in _pairs(item):
+                block.specs += spec_of(canvas, key, value, group)
     return block
+
+
+def _pairs(item: _Item) -> list[tuple[str, str]]:
+    """An item's pair, or each of several as in `Length: 20 mm | Width: 30 mm`."""
+    first, *rest = _NEXT_PAIR.split(item.value)
+    more = [pair for part in rest if (pair := reading.split_at_colon(part))]
+    several = len(more) == len(rest) and all(reading.is_known(key) for key, _ in more)
+    return [(item.key, first), *more] if several and ":" not in first else [(item.key, item.value)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from specsift.document.pdf import PdfPage, read_pdf
+from specsift.document.pdf import Pdf, PdfPage, read_pdf
 from specsift.errors import InputError
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.blocks import Block
@@ -19,6 +19,7 @@ from specsift.readers.offer.identity import tabled_identity
 from specsift.records import Product, Spec, Variant
 
 _NO_SPECS = "No specifications were found in this PDF."
+_PICTURES = "Some of its pages are only pictures; run OCR on it to have them read."
 _SEVERAL = "The same keys recur on several pages with other values; this may be several products."
 # A few keys may recur in one product's sheet, as for its main unit and its charger.
 _REPEATS = 4
@@ -26,6 +27,8 @@ _REPEATS = 4
 MAX_WORDS = 20_000
 # With fewer known keys and measures than this, or a smaller share, pairs are a text's stray labels.
 _FEWEST_SIGNS, _SIGN_SHARE = 3, 0.25
+# Pairs without any measure need this many times as many.
+_WITHOUT_MEASURES = 1.3
 # A longer document is a manual or a brochure, most of whose pages hold no specifications.
 _SHEET_PAGES = 6
 # In points: blocks that begin within this of each other are in one column of the page.
@@ -51,7 +54,7 @@ def read_datasheet(content: bytes, source: str, url: str | None = None) -> Produ
         mpn=identity.mpn,
         gtin=identity.gtin,
         variants=variants,
-        notes=_notes(specs, variants),
+        notes=_notes(pdf, specs, variants),
         specs=specs,
     )
 
@@ -99,9 +102,9 @@ def _variant(name: str, specs: tuple[Spec, ...]) -> Variant:
     return Variant(name=name, sku=identity.sku, mpn=identity.mpn, gtin=identity.gtin, specs=specs)
 
 
-def _notes(specs: tuple[Spec, ...], variants: tuple[Variant, ...]) -> tuple[str, ...]:
+def _notes(pdf: Pdf, specs: tuple[Spec, ...], variants: tuple[Variant, ...]) -> tuple[str, ...]:
     if not specs and not variants:
-        return (_NO_SPECS,)
+        return (_NO_SPECS, _PICTURES) if pdf.pictures else (_NO_SPECS,)
     places = {(spec.group, spec.key, spec.where) for spec in specs}
     repeats = len(places) - len({(group, key) for group, key, _ in places})
     return (_SEVERAL,) if repeats >= max(_REPEATS, len(specs) / 4) else ()
@@ -120,6 +123,8 @@ def _specify(blocks: list[Block]) -> bool:
     lists = (specs for block in blocks for specs in (block.specs, *block.models.values()))
     pairs = {spec.key: spec.value for specs in lists for spec in specs}
     known = sum(map(reading.is_known, pairs))
-    measured = sum(map(reading.has_measure, pairs.values()))
-    fewest = _FEWEST_SIGNS if measured else 2 * _FEWEST_SIGNS
-    return known + measured >= max(fewest, _SIGN_SHARE * len(pairs))
+    measured = sum(
+        reading.has_measure(value) or reading.ends_in_unit(key) for key, value in pairs.items()
+    )
+    doubt = 1 if measured else _WITHOUT_MEASURES
+    return known + measured >= doubt * max(_FEWEST_SIGNS, _SIGN_SHARE * len(pairs))

@@ -15,8 +15,14 @@ _IDEOGRAPHS = 2.5
 _WIDE = re.compile("[\u3040-\u9fff]")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7a3]{2}")
 _CODE = re.compile(r"(?=\S*\d)[A-Z\d][A-Z\d./+_-]{2,}[a-z]?(?: [A-Z\d./+-]+)*")
-_ADDRESS = re.compile(r"www\.|https?:|\w@\w+\.\w|©|^\+\d[\d ()./-]{9,}$")
+_ADDRESS = re.compile(
+    r"www\.|https?:|\w@\w+\.\w|©|^\+\d[\d ()./-]{9,}$|^(?:1[ .-])?\(?8\d\d\)?[ .-]\d{3}[ .-]\d{4}$"
+)
 _AFTER_FIGURE = re.compile(r"\d ?(?!in [a-z\d]{2})([^\s\d,;.()~-]{1,6})")
+_STANDARD = re.compile(r"(?:ISO|ASTM|DIN|EN|IEC|UL|GB|JIS|BS|ГОСТ)[ /-]?[A-Z ]{0,7}\d{2}")
+_COMPOUND_UNIT = re.compile(
+    r"(?:[^\s\d/]{1,5}[23]?|1)/[^\s\d]{1,5}[23]?|[^\s\d]{1,4}(?:[²³]|⁻¹|-1)"
+)
 _MARKS = frozenset("●○•■□✓✔✗✘√×x/-\u2013\u2014 ")
 # Not the colon of 16:9, 9001:2015 or http://.
 _COLON = re.compile(r"(?<=[^\d\s]) ?:(?!//)|(?<=\d) ?:(?= \D)|\uff1a")
@@ -37,7 +43,9 @@ def keyness(text: str) -> float:
     traits = lexicon.describe(key)
     if traits[lexicon.KNOWN]:
         return 1.0
-    if is_code(key) or is_unit(key) or not any(map(str.isalpha, key)) or _is_boolean(key):
+    if is_code(key) or is_standard(key) or is_unit(key) or _is_boolean(key):
+        return -0.5
+    if not any(map(str.isalpha, key)):
         return -0.5
     if key[0].isdigit():
         return 0.2 if text.endswith(_COLONS) else -0.3
@@ -86,9 +94,31 @@ def has_measure(text: str) -> bool:
     return any(map(is_unit, _AFTER_FIGURE.findall(text[:200])))
 
 
+def ends_in_unit(key: str) -> bool:
+    """Whether a key gives the unit of its values, as `Weight (kg)` does."""
+    *name, last = key.split()
+    return bool(name) and last != "in" and is_like_unit(last)
+
+
 def is_code(text: str) -> bool:
     """Whether the text is like a model's number, such as `SP-250`."""
     return len(text) < 40 and bool(_CODE.fullmatch(text)) and any(map(str.isalpha, text))
+
+
+def is_model(text: str) -> bool:
+    """Whether the text may be a model's name, such as `SP-250` or `CM 3-2`."""
+    coded = is_code(text) or (length(text) < 4 and has_digit(text) and text[:2].isupper())
+    return coded and text[0].isalpha()
+
+
+def is_like_unit(text: str) -> bool:
+    """Whether the text is a unit, or is built as one is, such as `Nm³/h`."""
+    return is_unit(text) or bool(_COMPOUND_UNIT.fullmatch(text.strip("[]()")))
+
+
+def is_standard(text: str) -> bool:
+    """Whether the text begins with the number of a standard, such as `ISO 527`."""
+    return bool(_STANDARD.match(text))
 
 
 def is_unit(text: str) -> bool:

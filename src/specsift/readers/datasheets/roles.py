@@ -8,7 +8,6 @@ from specsift.readers.datasheets import reading
 
 # A column is of one sort if this share of its cells is.
 _MOST = 0.6
-_STANDARD = re.compile(r"(?:ISO|ASTM|DIN|EN|IEC|UL|GB|JIS|BS|ГОСТ)[ /-]?[A-Z ]{0,7}\d")
 _FIGURES = re.compile(r"[\d.,\s+±/-]+")
 # Anything longer over a column is no model's name.
 _LONGEST_NAME = 60
@@ -29,7 +28,7 @@ def roles_of(titles: Sequence[str], columns: Sequence[Sequence[str]]) -> Roles:
     units = (
         n
         for n in places
-        if reading.titles(titles[n], "unit") or _share(reading.is_unit, columns[n]) >= _MOST
+        if reading.titles(titles[n], "unit") or _share(reading.is_like_unit, columns[n]) >= _MOST
     )
     unit = next(units, None) if len(columns) > 1 else None
     rest = [n for n in places if n != unit and not _is_remark(titles[n], columns[n])]
@@ -57,7 +56,7 @@ def are_names(titles: Sequence[str]) -> bool:
 
 def _is_remark(title: str, cells: Sequence[str]) -> bool:
     """Whether a column gives conditions, the standards of tests, or symbols."""
-    if _share(lambda text: bool(_STANDARD.match(text)), cells) >= _MOST:
+    if _share(reading.is_standard, cells) >= _MOST:
         return True
     if title:
         return reading.titles(title, "remark") and not reading.titles(title, "bound")

@@ -16,6 +16,8 @@ _WIDER = 1.12
 _PARAGRAPH = 2.3
 # A ruled cell with more lines of keys than this is a box around several rows.
 _KEY_LINES = 4
+# In ems: a title beside the keys holds no further down.
+_LONGEST_GROUP = 40
 _OPEN_ENDS = tuple(",/&(-+@")
 
 
@@ -92,8 +94,15 @@ class _Table:
             beside = [key for key in near if key in self.values and key.left > run.right]
             if beside:
                 joined = band is not None and band[0].end > beside[0].centre
-                sides[run] = (top, bottom) if joined else (run.y, run.y)
+                sides[run] = (top, bottom) if joined else self._downwards(run, beside[0])
         return sides
+
+    def _downwards(self, side: Run, key: Run) -> tuple[float, float]:
+        """Without rules, a bold text beside a key holds down to the next in its column."""
+        if side.style.bold <= key.style.bold or not side.level_with(key):
+            return side.y, side.y
+        following = self.canvas.below(side, _LONGEST_GROUP)
+        return side.y - 1, following.y - 1 if following else side.y + _LONGEST_GROUP * side.size
 
     def _value_beside(self, run: Run) -> Run | None:
         value = self.canvas.right_of(run)
@@ -103,6 +112,8 @@ class _Table:
         """Whether `run` is a further line of the key `label`."""
         last = label[-1]
         step = run.y - last.y
+        if not self.frame.foreign.isdisjoint((last, run)):
+            return False
         if run.level_with(last):
             return not (run in self.values and last in self.values)
         if step > LEADING * last.size or self.canvas.ruled_off(last, run) or run.bulleted:
@@ -163,9 +174,19 @@ class _Table:
     def _is_key(self, row: Row) -> bool:
         if any(run in self.values for run in row.label):
             return True
-        keys = self.frame.links[0].key, self.frame.links[-1].key
-        inside = keys[0].y < row.top < keys[1].y
-        return inside and any(self.canvas.right_of(run) in self.cells for run in row.label)
+        first, last, run = self.frame.links[0].key, self.frame.links[-1].key, row.label[0]
+        if run in self.frame.foreign:
+            return False
+        if first.y < run.y < last.y and any(
+            self.canvas.right_of(r) in self.cells for r in row.label
+        ):
+            return True
+        # A key that is centred on several ruled rows of values is level with none of them.
+        band, column = self.canvas.band(run), self.frame.columns[0]
+        if band is None or not self.canvas.walls(run, run.right, column.left):
+            return False
+        adjoins = band[0].at < last.y + 2 * self.size and band[1].at > first.y - 2 * self.size
+        return adjoins and not self.cells.isdisjoint(self.canvas.between(band[0].at, band[1].at))
 
     def _share(self, upper: Row | None, loose: list[Run], lower: Row | None, centred: bool) -> None:
         upper = upper if upper and self._is_key(upper) else None

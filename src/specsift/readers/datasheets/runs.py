@@ -18,7 +18,9 @@ _SCRIPT = 0.88
 _BULLETS = "•·▪■□●○◦◆◇►▶▸‣➢➤→✓✔❖-\u2013\u2014>»・"
 _LEADER = re.compile(r"[._…·]{4,}|…{2,}")
 _FOOTNOTE = re.compile(r"[(\[]?\d{1,2}[)\]]?(?:,\d?\)?)*|[*†‡]+\d?\)?|[a-z]\)")
-_POWERED = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμ]?m|ft|in|yd|s|[кс]?м)|(?<!\d)10|I)$")
+_POWERED = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμ]?m|min|ft|in|yd|s|[кс]?м)|(?<!\d)10|I)$")
+# Short Chinese and Japanese keys are spread out to the width of longer ones.
+_SPREAD = re.compile(r"[\u3040-\u9fff](?: [\u3040-\u9fff])+[:\uff1a]?")
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -207,16 +209,22 @@ def _run(words: list[Word]) -> Run:
     bulleted = bulleted and not (words[0].text in "->\u2013" and words[1].text[0].isdigit())
     words = words[bulleted:]
     main = max(words[:2], key=lambda word: word.style.size)
-    text, lead = words[0].text, 0
+    text, lead, raised = words[0].text, 0, ""
     for before, word in pairwise(words):
         small = word.style.size < _SCRIPT * main.style.size
         if small and main.baseline - word.baseline > 0.15 * main.style.size:
-            text += _superscript(text, word.text)
+            raised += word.text
             continue
+        text, raised = text + _superscript(text, raised), ""
         if not lead and not small and word.style != main.style:
             lead = len(text)
         gap = _gap(before, word)
-        text += " " * (gap > _SPACE or (word.spaced and gap > -0.1 and not small)) + word.text
+        # Layout programs pad a ligature with a space that takes no room.
+        hollow = gap < -0.1 or (gap < _SPACE / 2 and before.text.endswith(("fi", "fl", "ff")))
+        text += " " * (gap > _SPACE or (word.spaced and not hollow and not small)) + word.text
+    text += _superscript(text, raised)
+    if _SPREAD.fullmatch(text):
+        text = text.replace(" ", "")
     if len(text) > 1 and text[0] in "•▪■►▶・" and text[1].isalnum():
         text, bulleted = text[1:], True
     return Run(text, words[0].left, words[-1].right, main.baseline, main.style, lead, bulleted)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 from specsift.readers.datasheets import reading
@@ -20,6 +20,10 @@ _CHANCE = 0.6
 _TITLED = 0.25
 # This few rows may be a drawing's labels, unless one of them is plainly a pair.
 _FEW = 2
+# A symbol such as "Vmpp" has no more bytes.
+_SYMBOL = 5
+# Groups are fewer than their keys. With one in nearly every row, they are the keys themselves.
+_GROUPS_TO_KEYS = 0.7
 
 
 class Link(NamedTuple):
@@ -84,15 +88,16 @@ def choose(canvas: Canvas, chains: list[list[Link]]) -> list[list[Link]]:
     chosen: list[list[Link]] = []
     keys: set[Run] = set()
     values: set[Run] = set()
-    scored = [(_score(canvas, chain), chain) for chain in chains]
+    scored = [(_score(canvas, chain), chain) for chain in _without_groups(canvas, chains)]
     for score, chain in sorted(scored, key=lambda entry: -entry[0]):
         if score + _CHANCE / len(chain) < _ENOUGH_IF_LIKE_ANOTHER:
             continue
+        strong = score >= _ENOUGH and len(chain) > _FEW
         free = [
             link
             for link in chain
             if link.key not in values and link.value not in keys
-            if not any(_trespasses(canvas, link, other) for other in chosen)
+            if not any(_trespasses(canvas, link, other, strong) for other in chosen)
         ]
         if not free or (2 * len(free) < len(chain) and not _share_values(free, chosen)):
             continue
@@ -113,13 +118,36 @@ def model_chains(chains: list[list[Link]]) -> list[list[Link]]:
     """The chains that begin their rows with the numbers of models, such as `SP-250`."""
     values = {link.value for chain in chains if len(chain) > 1 for link in chain}
     coded = (
-        [link for link in chain if link.key not in values and reading.is_code(link.key.text)]
+        [link for link in chain if link.key not in values and reading.is_model(link.key.text)]
         for chain in chains
     )
     return [chain for chain in coded if len(chain) > 1]
 
 
-def _trespasses(canvas: Canvas, link: Link, table: list[Link]) -> bool:
+def _without_groups(canvas: Canvas, chains: list[list[Link]]) -> list[list[Link]]:
+    """The chains, less links from a group to one of its keys, as in `Body | Weight | 2 kg`."""
+    scored = [(chain, _score(canvas, chain)) for chain in chains if len(chain) > _FEW]
+    as_key = {
+        link.key: (max(score, _link_score(canvas, link)), len(chain))
+        for chain, score in scored
+        if score >= _ENOUGH and median(len(link.key.text.encode()) for link in chain) > _SYMBOL
+        for link in chain
+        if reading.keyness(link.key.text) > 0
+    }
+    kept = []
+    for chain in chains:
+        onto_keys = [link for link in chain if link.value in as_key]
+        groups = {
+            link
+            for link in onto_keys
+            if as_key[link.value][0] + _CHANCE > _link_score(canvas, link)
+            if len(onto_keys) < _GROUPS_TO_KEYS * as_key[link.value][1]
+        }
+        kept.append([link for link in chain if link not in groups])
+    return [chain for chain in kept if chain]
+
+
+def _trespasses(canvas: Canvas, link: Link, table: list[Link], strong: bool) -> bool:
     """Whether the link begins among a table's values, or leaps over its keys from outside."""
     key, value = link
     first, last = table[0], table[-1]
@@ -127,7 +155,7 @@ def _trespasses(canvas: Canvas, link: Link, table: list[Link]) -> bool:
         return False
     near = min(table, key=lambda other: abs(other.key.y - key.y))
     if key.lines_up(near.value) and key.style == near.value.style:
-        return True
+        return not strong
     return key.right < near.key.left < value.left and not is_ruled(canvas, link)
 
 

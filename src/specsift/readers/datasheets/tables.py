@@ -16,6 +16,8 @@ from specsift.records import Spec
 
 # In ems: the titles of columns may stand this far over the first values, past a heading.
 _TITLE_REACH = 5
+# In ems: the rule that ends a cell is no further from its text.
+_WIDEST_CELL = 15
 # Lines to a column's title.
 _TITLE_LINES = 3
 
@@ -81,6 +83,8 @@ def _lines(canvas: Canvas, frame: Frame, rows: list[Row]) -> list[_Line]:
     lines: list[_Line] = []
     group = None
     for row, following in zip(rows, [*rows[1:], None], strict=True):
+        if row.label[0] in frame.foreign:
+            continue
         if not row.cells:
             over_indented = (
                 following is not None and following.label[0].left > row.label[0].left + 2
@@ -111,7 +115,7 @@ def _is_header(line: _Line, frame: Frame) -> bool:
         return False
     titled = any(reading.titles(text, "unit", "bound") for text in filled if len(text) > 2)
     restyled = all(slot[0].style != frame.columns[-1].sample.style for slot in line.slots if slot)
-    named = reading.titles(corner, "model") or all(map(reading.is_code, filled))
+    named = reading.titles(corner, "model") or all(map(reading.is_model, filled))
     return len(set(filled)) > 1 and (titled or named or (restyled and not reading.is_known(corner)))
 
 
@@ -154,9 +158,17 @@ def _add_models(
     canvas: Canvas, block: Block, lines: list[_Line], roles: Roles, names: list[str]
 ) -> None:
     """Each model's values. One cell across all models is also true of the product as a whole."""
+    first, *others = roles.values
+    # Flush left and unruled, a cell that spans looks like one that does not. A few such rows tell.
+    lone = [line for line in lines if line.slots[first] and not any(line.slots[n] for n in others)]
+    for line in lone if len(lone) > 1 else ():
+        run = line.slots[first][0]
+        if not canvas.walls(run, run.right, run.right + _WIDEST_CELL * run.size):
+            for place in others:
+                line.slots[place], line.texts[place] = line.slots[first], line.texts[first]
     for line in lines:
         specs: list[Spec] = []
-        if [line.texts[n] for n in roles.values] == names and reading.titles(line.key, "model"):
+        if [line.texts[n] for n in roles.values] == names and not reading.is_known(line.key):
             continue
         for name, place in zip(names, roles.values, strict=True):
             specs = spec_of(canvas, line.key, _value(line, [place], roles.unit), line.group)
