@@ -165,21 +165,17 @@ class _Model:
         same_markup = _overlap(self._looks, set(looks_of(page.outline))) >= _SAME_MARKUP
         if not ours:
             return same_markup and Kind.LISTING.value not in other.notes
-        if len(theirs) < min(len(ours), _SHEET) or (_has_known_key(ours) > _has_known_key(theirs)):
+        keys, their_keys = ({key for key, _ in pairs} for pairs in (ours, theirs))
+        has_sheet = len(their_keys) >= min(len(keys), _SHEET)
+        if not has_sheet or (keys & known_keys() and not their_keys & known_keys()):
             return False
-        return same_markup or self._has_same_blocks(page) or _share_keys(ours, theirs)
+        return (
+            same_markup or self._has_same_blocks(page) or _overlap(keys, their_keys) >= _SAME_KEYS
+        )
 
     def _has_same_blocks(self, page: Page) -> bool:
         found = rows_by_block(page, self._wrapper) if self._wrapper else []
         return sum(map(len, found)) >= _SHEET
-
-
-def _has_known_key(pairs: set[tuple[str, str]]) -> bool:
-    return any(fold_key(key) in known_keys() for key, _ in pairs)
-
-
-def _share_keys(ours: set[tuple[str, str]], theirs: set[tuple[str, str]]) -> bool:
-    return _overlap({key for key, _ in ours}, {key for key, _ in theirs}) >= _SAME_KEYS
 
 
 def _overlap(one: Set[object], other: Set[object]) -> float:
@@ -188,4 +184,4 @@ def _overlap(one: Set[object], other: Set[object]) -> float:
 
 def _pairs(product: Product) -> set[tuple[str, str]]:
     specs = (*product.specs, *(spec for variant in product.variants for spec in variant.specs))
-    return {(spec.key, spec.value) for spec in specs}
+    return {(fold_key(spec.key), spec.value) for spec in specs}
