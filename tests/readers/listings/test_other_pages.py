@@ -28,6 +28,19 @@ def test_a_reason_says_why_there_are_no_records(html, why, tiles, read):
     assert why in listing.reason
 
 
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        '<div class="header-cart"><p>No products</p></div>',
+        "<p>No products in the cart.</p>",
+        "<h1>Lamps</h1><p>€100</p>",
+        '<meta property="og:type" content="product.group"><h1>Lamps</h1>',
+    ],
+)
+def test_a_short_listing_is_not_mistaken(furniture, tiles, found, lamps):
+    assert found(f"{furniture}<ul>{tiles(count=3)}</ul>") == lamps(3)
+
+
 def test_dated_stories_are_no_products(tiles, read):
     story = '<li><a href="/{slug}"><img src="/s.jpg"><h3>{name}</h3></a><p>3 May 2024</p></li>'
     assert read(f"<ul>{tiles(story)}</ul>").records == ()

@@ -3,12 +3,13 @@
 from enum import Enum
 from itertools import islice
 
-from specsift.document import Page
+from specsift.document import Element, Page
 from specsift.document.excerpt import Excerpt
 from specsift.knowledge.words import phrases, terms
 from specsift.normalize import format_amount
 from specsift.readers.kinds import Kind
 from specsift.readers.listings.candidates import Candidate
+from specsift.readers.listings.prices import price_tags
 from specsift.readers.listings.tiles import Tile
 from specsift.readers.listings.zones import Zones
 from specsift.readers.offer import find_subject
@@ -23,6 +24,13 @@ _LONG_GRID = 24
 _SHEET = 4
 # A notice that nothing was found is short, and comes before the suggestions.
 _MAX_NOTICE, _MAX_NOTICES = 160, 400
+# A notice's box, such as the cart's, is named within this many elements of it.
+_BOX_REACH = 4
+# Fewer records than this yield to any one sign of a product.
+_FEW = 3
+# What is read as the page's own price or sheet may be one of its first records'.
+_FIRST_TILES = 40
+_PRODUCT_TYPES = ("product", "product.item")
 _NOTICES = "h1, h2, h3, p, [class*=empty i], [class*=result i], [class*=message i]"
 
 
@@ -51,8 +59,7 @@ def objection(page: Page, zones: Zones, region: Candidate | None, tiles: list[Ti
             return str(kind.value)
     if _is_one_product(page, product, region, tiles):
         return Reason.PRODUCT.value
-    framed = region is not None and region.framed
-    if not (framed and region and not region.zones) and _says_empty(page, zones):
+    if not _is_firm(region, tiles, _LONG_GRID) and _says_empty(page, zones):
         return Reason.EMPTY.value
     if Kind.ARTICLE.value in product.notes and not tiles:
         return Reason.ARTICLE.value
@@ -60,9 +67,16 @@ def objection(page: Page, zones: Zones, region: Candidate | None, tiles: list[Ti
         return Reason.ARTICLE.value
     if not tiles:
         return Kind.SCRIPTED.value if Kind.SCRIPTED.value in product.notes else Reason.NONE.value
-    if region and region.zones and not framed and not _is_misnamed(region, tiles):
+    if region and region.zones and not region.framed and not _is_misnamed(region, tiles):
         return Reason.ASIDE.value
     return None
+
+
+def _is_firm(region: Candidate | None, tiles: list[Tile], long: int) -> bool:
+    """Whether a region stands in the open, and has a frame or is `long` with priced records."""
+    if region is None or region.zones or len(tiles) == 1:
+        return False
+    return region.framed or sum(tile.price is not None for tile in tiles) >= long
 
 
 def _tells_stories(url: str | None) -> bool:
@@ -82,19 +96,25 @@ def _is_one_product(
     page: Page, product: Product, region: Candidate | None, tiles: list[Tile]
 ) -> bool:
     """Whether the page has a product of its own, apart from those in the tiles."""
-    paths = Excerpt(())
-    places = tuple(f"{paths.path_of(e)}/" for tile in tiles[:200] for e in tile.elements)
+    paths, first = Excerpt(()), tiles[:_FIRST_TILES]
+    places = tuple(f"{paths.path_of(e)}/" for tile in first for e in tile.elements)
     specs = sum(not f"{spec.where}/".startswith(places) for spec in product.specs)
-    amounts = {format_amount(tile.price.amount) for tile in tiles if tile.price}
-    subject = find_subject(page)
-    marked_up = subject.marked_up or subject.markup.meta.get("og:type", "").startswith("product")
+    shown = (tag.amount for tile in first for tag in price_tags(Excerpt(tile.elements)))
+    amounts = {*map(format_amount, shown)}
+    amounts |= {format_amount(tile.price.amount) for tile in tiles if tile.price}
+    # Records of one name are a product's sizes or offers.
+    if product.price and len({tile.name for tile in tiles}) == 1 and not (region and region.framed):
+        return True
     # On a listing, the first record is at times taken for the page's product.
     if region and len(tiles) > 1 and tiles[0].name == product.name and product.price in amounts:
         return specs >= 2 * _SHEET
+    subject = find_subject(page)
+    marked_up = subject.marked_up or subject.markup.meta.get("og:type") in _PRODUCT_TYPES
     priced = product.price is not None and (product.price not in amounts or marked_up)
     signs = marked_up + priced + min(2 * specs / _SHEET, 3)
-    firm = region is not None and not region.zones and region.framed and len(tiles) > 1
-    return signs >= (3 if firm else 1 if len(tiles) < _PLAIN_LISTING / 2 else 2)
+    if _is_firm(region, tiles, 2 * _PLAIN_LISTING):
+        return signs >= 3
+    return signs >= (1 if len(tiles) < _FEW else 2)
 
 
 def _says_empty(page: Page, zones: Zones) -> bool:
@@ -102,5 +122,9 @@ def _says_empty(page: Page, zones: Zones) -> bool:
     for element in islice(page.select(_NOTICES), _MAX_NOTICES):
         text = next(iter(element.stripped_strings), "")
         if len(text) <= _MAX_NOTICE and notices.within(text) and not zones.of(element):
-            return True
+            # As in "No products in the cart".
+            box = (e for e in (element, *element.ancestors) if type(e) is Element)
+            names = [f"{e.attr('class')} {e.attr('id')}" for e in islice(box, _BOX_REACH)]
+            if not phrases("listings", "headings", "own_lists").within(" ".join([text, *names])):
+                return True
     return False
