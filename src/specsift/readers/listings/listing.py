@@ -57,7 +57,7 @@ def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALI
             region, tiles = None, unshown
         if reason := objection(page, zones, region, tiles):
             # One page of a listing may be unreadable, and the pages behind it still be there.
-            onward = _resolved(next_page, _base_of(page)) if after else None
+            onward = resolved(next_page, base_of(page)) if after else None
             return Listing(reason=reason, next_page=onward)
     records = _records(page, tiles, next_page)
     place = region.place if region else None
@@ -75,20 +75,20 @@ def _first_coherent(tree: Tree, ranked: list[Candidate]) -> tuple[Candidate | No
 
 def _records(page: Page, tiles: list[Tile], next_page: str | None) -> tuple[Listed, ...]:
     markup = Markup(page)
-    base, locale = _base_of(page), read_locale(page, markup)
+    base, locale = base_of(page), read_locale(page, markup)
     host = host_of(read_url(page, markup)) or host_of(tiles[0].url)
-    next_page = _resolved(next_page, base)
+    next_page = resolved(next_page, base)
     places = Excerpt(())
     return tuple(
         Listed(
             source=page.source,
-            url=_resolved(tile.url, base),
+            url=resolved(tile.url, base),
             language=locale.partition("-")[0] or None,
             name=tile.name,
             price=format_amount(tile.price.amount) if tile.price else None,
             currency=local_currency(tile.price.currencies, host, locale) if tile.price else None,
             availability=tile.availability,
-            image=_resolved(tile.image, base),
+            image=resolved(tile.image, base),
             where=tile.where or places.path_of(tile.elements[0]),
             next_page=next_page,
         )
@@ -96,13 +96,15 @@ def _records(page: Page, tiles: list[Tile], next_page: str | None) -> tuple[List
     )
 
 
-def _base_of(page: Page) -> str | None:
+def base_of(page: Page) -> str | None:
+    """What a page's links are relative to, if that is known."""
     element = page.select_one("base[href]")
-    base = _resolved((element.attr("href") or "").strip() if element else None, page.url)
+    base = resolved((element.attr("href") or "").strip() if element else None, page.url)
     return base if host_of(base) else page.url
 
 
-def _resolved(address: str | None, base: str | None) -> str | None:
+def resolved(address: str | None, base: str | None) -> str | None:
+    """An address made absolute, or as written if it is malformed or has no base."""
     if address and base:
         with suppress(ValueError):
             return urljoin(base, address)
