@@ -2,10 +2,16 @@
 
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import category
 
 from turbohtml import Element, Text, XPath, XPathString
 
+from specsift.document.icons import icon_word
+from specsift.document.noise import is_noise, suspects
+
+VALUE_CELLS = ("td", "dd")
 _SOURCE_CODE = ("script", "style")
+_FRAME, _TIPS = ("nav", "footer", "header", "ul", "ol"), (None, "tooltip")
 
 
 class PathError(ValueError):
@@ -55,27 +61,48 @@ def name_test(tag: str) -> str:
 
 
 class Texts:
-    """All text nodes under `root` that say something, menus and the title included.
+    """All text nodes under `root` that say something, and the ticks and crosses of value cells.
 
-    Unlike an outline, it leaves nothing out: a user may want any of them.
+    Unlike an outline, it keeps the title, menus and footers: a user may want any of them. Tooltips
+    and footnote marks are left out, since they would come between a label and its value.
     """
 
     def __init__(self, root: Element) -> None:
         self.root = root
         self.words: list[Words] = []
         self._places: dict[Element | Words, int] = {root: 0}
+        doubtful = {e for e in suspects(root) if e.tag not in _FRAME and e.attr("role") in _TIPS}
+        asides: set[object] = set()
         for node in root.descendants:
-            if type(node) is Element:
-                self._places[node] = len(self.words)
-            elif type(node) is Text and any(map(str.isalnum, text := node.data)):
+            if node in asides:
+                continue
+            if type(node) is Text and _says_something(text := node.data):
                 holder = node.parent
                 if isinstance(holder, Element) and holder.tag not in _SOURCE_CODE:
-                    self._places.setdefault(words := Words(text, holder), len(self.words))
-                    self.words.append(words)
+                    self._add(Words(text, holder))
+            elif type(node) is Element:
+                self._places[node] = len(self.words)
+                if node in doubtful and is_noise(node, self.words[-1].text if self.words else ""):
+                    asides.update(node.descendants)
+                elif node.tag in VALUE_CELLS and _is_blank(node) and (word := icon_word(node)):
+                    self._add(Words(word, node))
 
     def place(self, node: Element | Words) -> int | None:
         """The number of the node's first text, if it is an element or one of the texts."""
         return self._places.get(node)
+
+    def _add(self, words: Words) -> None:
+        self._places.setdefault(words, len(self.words))
+        self.words.append(words)
+
+
+def _says_something(text: str) -> bool:
+    """Whether the text has a letter or digit, or is a symbol such as a tick."""
+    return any(map(str.isalnum, text)) or any(category(c) == "So" for c in text.strip()[:1])
+
+
+def _is_blank(element: Element) -> bool:
+    return next(iter(element.stripped_strings), None) is None
 
 
 def _evaluate(path: str, context: Element) -> list[object]:

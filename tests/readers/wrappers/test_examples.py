@@ -77,6 +77,14 @@ def test_a_value_may_span_elements_and_be_padded():
     }
 
 
+def test_ticks_are_values_and_tooltips_are_not():
+    tip, icon = "<span role=tooltip>Measured at the wall.</span>", " <i class=icon-{}></i> ".format
+    page = table(Power="900 W", Timer=icon("check"), Light="✓").replace("Power", f"Power{tip}")
+    learnt = example(page, power="900 W", timer="yes", light="yes")
+    found = values(table(Light="✗", Timer=icon("cross"), Power="7 W"), learnt)
+    assert found == {"power": "7 W", "timer": "no", "light": "no"}
+
+
 def test_a_menu_that_has_the_examples_brand_does_not_win():
     page = "<ul id=menu><li><a>Orla</a><li><a>Ash</a></ul><h1>{}</h1><i class=maker>{}</i>".format
     learnt = [example(page(name, "Orla"), maker="Orla") for name in ("Kettle", "Toaster", "Iron")]

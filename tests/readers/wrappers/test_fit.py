@@ -55,6 +55,13 @@ def test_a_table_of_several_models_is_not_joined_into_values(learn, markup, shop
     assert (pairs(wrapped), [v.name for v in wrapped.sheet.variants]) == ([], ["K-10", "K-20"])
 
 
+def test_a_template_with_models_keeps_them(learn, markup, shop_page):
+    rows = [("Model", "K-10</td><td>K-20"), *((k, f"{v}</td><td>1{v}") for k, v in SIZES)]
+    body = markup["dl"](BASICS) + markup["table"](rows)
+    wrapped = read_wrapped(shop_page(body), learn(body))
+    assert (pairs(wrapped), len(wrapped.sheet.variants), wrapped.fit) == (BASICS, 2, "fits")
+
+
 def test_a_product_may_lack_a_block(learn, markup, shop_page):
     wrapper = learn(markup["table"](BASICS) + markup["dl"](SIZES))
     wrapped = read_wrapped(shop_page(markup["table"](BASICS)), wrapper)

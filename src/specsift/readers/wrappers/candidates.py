@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import Literal, NamedTuple
 
 from specsift.document import Element, text_of
-from specsift.document.xpath import Words, literal, name_test, nodes_at
+from specsift.document.xpath import VALUE_CELLS, Words, literal, name_test, nodes_at
 from specsift.knowledge import fold_key, foreign_keys, known_keys
 from specsift.knowledge.words import packed
 from specsift.readers.wrappers.anchors import classes_of, has_class, lineage, names_of, numbered
@@ -61,7 +61,8 @@ def inner_spots(scene: Scene, value: str) -> list[Spot]:
         text = written(words)
         for match in islice(pattern.finditer(text), _MOST_SPOTS):
             prefix, suffix = text[: match.start()], text[match.end() :]
-            if not _runs_on(prefix[::-1], value[0]) and not _runs_on(suffix, value[-1]):
+            cuts_word = _runs_on(prefix[::-1], value[0]) or _runs_on(suffix, value[-1])
+            if (prefix or suffix) and not cuts_word:
                 spots.append(Spot(words, prefix, suffix))
                 break
     return sorted(spots, key=lambda spot: len(spot.prefix + spot.suffix))[:_MOST_SPOTS]
@@ -85,8 +86,9 @@ def _whole(scene: Scene, wanted: str) -> Iterator[Element | Words]:
         own = comparable(cut(written(words), None, None))
         if own == wanted:
             # On another page, the cell may have several lines or some markup.
-            is_cell = words.element.tag in ("td", "dd") and len(words.element) == 1
-            yield words.element if is_cell else words
+            cell = words.element
+            is_cell = cell.tag in VALUE_CELLS and (len(cell) == 1 or not cell.text.strip())
+            yield cell if is_cell else words
         elif own and own in wanted:
             for holder in lineage(words.element)[: -_WRAPPING - 1 : -1]:
                 if holder.tag in ("html", "body") or len(holder) > len(wanted):

@@ -46,9 +46,8 @@ def read_blocks(page: Page, wrapper: Wrapper) -> Blocks:
         settled = {*wrapper.elsewhere, *(row.folded for row in rows)}
         settled.update(map(fold_key, {row.group for row in rows if row.group}))
         strays = [at for at in stray_labels(outline, rows, keys) if at.key not in settled]
-        lacking = suggest_more(outline, strays, rows, keys) or any(
-            may_nest(r) for r in rows if r.folded not in keys
-        )
+        nesting = any(may_nest(row) for row in rows if row.folded not in keys)
+        lacking = wrapper.models or nesting or suggest_more(outline, strays, rows, keys)
     else:
         strays, lacking = [], not all(found)
     if rows and not lacking and not any(odd):

@@ -42,7 +42,8 @@ class Learner:
     """Takes clusters one by one, none over texts that an earlier one reads."""
 
     def __init__(self, page: Page, wanted: Iterable[str] = ()) -> None:
-        self.sheet = read_sheet(page).specs
+        sheet = read_sheet(page)
+        self.sheet, self._has_models = sheet.specs, bool(sheet.variants)
         self._pairs = set(map(pair_of, self.sheet))
         self._page = page
         self._clusters = Clusters(page)
@@ -119,6 +120,7 @@ class Learner:
             learnt=learnt,
             blocks=tuple(blocks),
             selective=selective,
+            models=self._has_models and not selective,
             elsewhere=() if selective else remembered(sorted(elsewhere)),
         )
 
