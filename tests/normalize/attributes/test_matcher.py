@@ -22,7 +22,7 @@ def cases(table):
     weight: Item Weight | WEIGHT: | itemWeight | item_weight | Weight (kg) | Weight, lbs
     weight: Weight in grams | Weight kg | Approx. total weight | Weight [kg/lbs] | Ｗｅｉｇｈｔ
     weight: Wieght | Weight (incl. battery and card) | Weights | Gewicht (kg)
-    dimensions: Dimensions (W x H x D) | Dimensions LxWxH | Product dimension, mm | Maße (BxHxT)
+    dimensions: Dimensions (W x H x D) | Dimensions LxWxH | Product dimension, mm | Abmessung (BxHxT)
     package_dimensions: Carton (width x height) | Package length x width x height
     package_weight: Package weight | Weight of the packaging | Weight (package) | Carton weight
     package_width: Breite der Verpackung | Verpackungsbreite in mm | packagingwidth
