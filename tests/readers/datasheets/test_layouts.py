@@ -1,5 +1,7 @@
 """The ways in which data sheets set out their pairs."""
 
+from pathlib import Path
+
 import pytest
 
 from specsift.readers.datasheets import read_datasheet
@@ -269,3 +271,36 @@ def test_a_key_centred_on_two_ruled_rows(pdf):
     pdf.box(46, 153, 196, 193).text(50, 174, "Current")
     pdf.rows([200, 350], 164, [["1 A idle"], ["4 A at most"]], step=20, ruled=True)
     assert pairs(read(pdf)) == [*PAIRS, ("Current", "1 A idle\n4 A at most")]
+
+
+def test_overprinted_text_is_read_once(pdf):
+    pdf.rows([50, 200], 100, PAIRS).rows([400], 100, [[line] for line in PROSE * 2])
+    assert pairs(read(pdf.rows([50.3, 200.3], 100.2, PAIRS))) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("printed", "value"),
+    [("5 Nm³", "5 Nm³"), ("2 x 10⁴", "2 x 10⁴"), ("IP67²", "IP67"), ("10¹", "10"), ("9 s⁻¹",) * 2],
+)
+def test_raised_characters(pdf, printed, value):
+    assert pairs(read(pdf.rows([50, 200], 100, [("Flow", printed), *PAIRS])))[0] == ("Flow", value)
+
+
+def test_the_example():
+    path = Path(__file__).parents[3] / "examples/datasheet.pdf"
+    record = read_datasheet(path.read_bytes(), path.name)
+    assert (record.name, record.brand) == ("Harlock HD20 Cordless Hammer Drill", "Harlock")
+    assert len(record.specs) == 10
+    assert pairs(record)[1] == ("No-load speed", "0–450 rpm\n0–1,800 rpm")
+
+
+@pytest.mark.parametrize("corner", ["Model", ""])
+def test_a_table_of_further_models_close_beneath(pdf, corner):
+    for y, (a, b) in ((100, "12"), (174, "34")):
+        rows = [
+            (key, f"{a} {unit}", f"{b} {unit}") for key, unit in (("Power", "W"), ("Mass", "g"))
+        ]
+        rows.append(("Width", "2 cm", "2 cm"))
+        pdf.rows([50, 200, 300], y, [(corner, f"P-{a}", f"P-{b}"), *rows])
+    found = {model.name: [value for _, value in pairs(model)] for model in read(pdf).variants}
+    assert found == {f"P-{n}": [f"{n} W", f"{n} g", "2 cm"] for n in "1234"}

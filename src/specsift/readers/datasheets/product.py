@@ -23,8 +23,8 @@ _PICTURES = "Some of its pages are only pictures; run OCR on it to have them rea
 _SEVERAL = "The same keys recur on several pages with other values; this may be several products."
 # A few keys may recur in one product's sheet, as for its main unit and its charger.
 _REPEATS = 4
-# A page of the smallest print has a fifth as many.
-MAX_WORDS = 20_000
+# A page of the smallest print has a fifth as many. Within a page, time grows faster than they.
+MAX_WORDS, MAX_TEXTS = 20_000, 5_000
 # With fewer known keys and measures than this, or a smaller share, pairs are a text's stray labels.
 _FEWEST_SIGNS, _SIGN_SHARE = 3, 0.25
 # Pairs without any measure need this many times as many.
@@ -60,10 +60,11 @@ def read_datasheet(content: bytes, source: str, url: str | None = None) -> Produ
 
 
 def _canvas(page: PdfPage, source: str) -> Canvas:
-    if len(page.words) > MAX_WORDS:
-        cause = f"page {page.number} has over {MAX_WORDS:,} words; save the PDF without that page"
+    if len(page.words) > MAX_WORDS or len(runs := runs_of(page)) > MAX_TEXTS:
+        limit = f"{MAX_WORDS:,} words or {MAX_TEXTS:,} separate texts"
+        cause = f"page {page.number} has over {limit}; save the PDF without that page"
         raise InputError(source, "too_large", cause)
-    return Canvas(page, runs_of(page))
+    return Canvas(page, runs)
 
 
 def _blocks(canvas: Canvas, tables: Tables, running: set[Run]) -> list[Block]:

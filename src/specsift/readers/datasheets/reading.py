@@ -142,7 +142,8 @@ def is_pair(key: str, value: str) -> bool:
         value
         and any(map(str.isalpha, key))
         and length(key) <= 2 * _LONGEST_KEY
-        and not is_aside(key)
+        # "Rating" is a review's or a fuse's, as its value tells.
+        and (not is_aside(key) or (has_measure(value) and length(value) < 4))
         and not _ADDRESS.search(value)
     )
 

@@ -170,6 +170,17 @@ class _Table:
         for row in rows:
             if not self._is_key(row):
                 row.cells = []
+            elif len(self.frame.columns) > 1:
+                row.cells = self._without_titles(row)
+
+    def _without_titles(self, row: Row) -> list[Run]:
+        """The row's cells, less the names of models that stand over them with no key."""
+        over = [cell for cell in row.cells if cell.y < row.top - HALF_LINE * self.size]
+        named = 1 < len(over) < len(row.cells) and all(reading.is_model(c.text) for c in over)
+        centred = any(cell.y > row.bottom + HALF_LINE * self.size for cell in row.cells)
+        return (
+            [cell for cell in row.cells if cell not in over] if named and not centred else row.cells
+        )
 
     def _is_key(self, row: Row) -> bool:
         if any(run in self.values for run in row.label):

@@ -1,6 +1,7 @@
 """Words to runs: the stretches of a line that belong to one cell or one column."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
@@ -13,12 +14,16 @@ from specsift.document.pdf import PdfPage, Rule, Style, Word, rules_within
 _SPACE, _GUTTER, _LOOSE = 0.14, 0.8, 2.2
 # How far, in ems, edges may differ and still line up.
 _FLUSH = 0.25
+# In ems: two like letters never stand this close.
+_OVERPRINT = 0.12
 # Subscripts and superscripts are smaller than this share of their line's size.
 _SCRIPT = 0.88
 _BULLETS = "•·▪■□●○◦◆◇►▶▸‣➢➤→✓✔❖-\u2013\u2014>»・"
 _LEADER = re.compile(r"[._…·]{4,}|…{2,}")
 _FOOTNOTE = re.compile(r"[(\[]?\d{1,2}[)\]]?(?:,\d?\)?)*|[*†‡]+\d?\)?|[a-z]\)")
-_POWERED = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμ]?m|min|ft|in|yd|s|[кс]?м)|(?<!\d)10|I)$")
+_POWERED = re.compile(r"(?<![^\W\d])(?:[kcdmµμns]?m|min|ft|in|inch|yd|s|[кс]?м|i)$", re.IGNORECASE)
+_TIMES_TEN = re.compile(r"[x×*·] ?10$")
+_PRINTED_MARK = re.compile(r"(?<![⁻⁰¹²³⁴-⁹])[¹²³⁴-⁹]⁾?$")
 # Short Chinese and Japanese keys are spread out to the width of longer ones.
 _SPREAD = re.compile(r"[\u3040-\u9fff](?: [\u3040-\u9fff])+[:\uff1a]?")
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -72,12 +77,25 @@ class Run:
 
 def runs_of(page: PdfPage) -> list[Run]:
     """The page's runs from top to bottom, without bullets, leaders and footnote marks."""
-    lines = _lines([part for word in page.words for part in _without_leader(word)])
+    lines = _lines([part for word in _once(page.words) for part in _without_leader(word)])
     edges = _Edges([_run(piece) for line in lines for piece in _pieces(line)])
     runs = [_run(cell) for line in lines for cell in _cells(line, edges, page)]
     return sorted(
         (run for run in runs if run.text not in ":\uff1a"), key=lambda run: (run.y, run.left)
     )
+
+
+def _once(words: list[Word]) -> list[Word]:
+    """The words, less those that are printed again over themselves for weight or a shadow."""
+    seen: defaultdict[tuple[str, int], list[Word]] = defaultdict(list)
+    kept = []
+    for word in words:
+        shelf, reach = round(word.baseline), _OVERPRINT * word.style.size
+        twins = (twin for n in (-1, 0, 1) for twin in seen[word.text, shelf + n][-50:])
+        if not any(abs(twin.left - word.left) < reach for twin in twins):
+            seen[word.text, shelf].append(word)
+            kept.append(word)
+    return kept
 
 
 def _without_leader(word: Word) -> list[Word]:
@@ -213,7 +231,7 @@ def _run(words: list[Word]) -> Run:
     for before, word in pairwise(words):
         small = word.style.size < _SCRIPT * main.style.size
         if small and main.baseline - word.baseline > 0.15 * main.style.size:
-            raised += word.text
+            raised += " " * bool(raised and word.spaced) + word.text
             continue
         text, raised = text + _superscript(text, raised), ""
         if not lead and not small and word.style != main.style:
@@ -222,7 +240,7 @@ def _run(words: list[Word]) -> Run:
         # Layout programs pad a ligature with a space that takes no room.
         hollow = gap < -0.1 or (gap < _SPACE / 2 and before.text.endswith(("fi", "fl", "ff")))
         text += " " * (gap > _SPACE or (word.spaced and not hollow and not small)) + word.text
-    text += _superscript(text, raised)
+    text = _without_mark(text + _superscript(text, raised))
     if _SPREAD.fullmatch(text):
         text = text.replace(" ", "")
     if len(text) > 1 and text[0] in "•▪■►▶・" and text[1].isalnum():
@@ -230,11 +248,25 @@ def _run(words: list[Word]) -> Run:
     return Run(text, words[0].left, words[-1].right, main.baseline, main.style, lead, bulleted)
 
 
+def _is_power(base: str, exponent: str) -> bool:
+    if base.endswith("10") and not base[-3:-2].isdigit() and exponent.lstrip("-").isdecimal():
+        return exponent not in ("1", "2") or bool(_TIMES_TEN.search(base[-4:]))
+    return exponent in ("2", "3", "-1", "-2", "-3") and bool(_POWERED.search(base[-6:]))
+
+
+def _without_mark(text: str) -> str:
+    """The text less a footnote's mark that is a raised character of its own."""
+    if not (mark := _PRINTED_MARK.search(text)):
+        return text
+    base = text[: mark.start()]
+    return text if _is_power(base, str(unicodedata.digit(mark[0][0]))) else base
+
+
 def _superscript(before: str, text: str) -> str:
     """A power or a degree sign as such, and nothing for the mark of a footnote."""
-    power = text in ("2", "3", "-1") or (before.endswith("10") and text.lstrip("-").isdecimal())
-    if power and _POWERED.search(before[-4:]):
-        return text.translate(_RAISED)
+    exponent = text.replace("\u2212", "-").replace("\u2013", "-")
+    if _is_power(before, exponent):
+        return exponent.translate(_RAISED)
     if text in ("o", "O", "0"):
         return "°"
     return "" if _FOOTNOTE.fullmatch(text) else text

@@ -1,6 +1,7 @@
 """A page's tables to specifications, be they of one product or of several models."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean
 
 from specsift.readers.datasheets import reading
@@ -43,15 +44,17 @@ class Tables:
         rows = rows_of(canvas, frame)
         block = Block(frame.links[0].key)
         taken.update(run for row in rows if row.cells for run in (*row.label, *row.cells))
-        lines = _lines(canvas, frame, rows)
-        if not lines:
-            return block
+        for lines in _parts(_lines(canvas, frame, rows)):
+            self._add(canvas, frame, lines, block)
+        return block
+
+    def _add(self, canvas: Canvas, frame: Frame, lines: list[_Line], block: Block) -> None:
         headed = _is_header(lines[0], frame)
         titles = lines.pop(0).texts if headed else titles_over(canvas, frame, lines[0].slots)
         titles = [" ".join(title.split()) for title in titles]
         lines = [line for line in lines if not _has_titles(line)]
         if not lines:
-            return block
+            return
         roles = roles_of(titles, list(zip(*(line.texts for line in lines), strict=True)))
         if roles.models:
             names = self._names(frame, roles, titles, lines)
@@ -60,7 +63,6 @@ class Tables:
             for line in lines:
                 value = _value(line, roles.values, roles.unit)
                 block.specs += spec_of(canvas, line.key, value, _group(line, roles, titles))
-        return block
 
     def _names(
         self, frame: Frame, roles: Roles, titles: list[str], lines: list[_Line]
@@ -100,10 +102,16 @@ def _lines(canvas: Canvas, frame: Frame, rows: list[Row]) -> list[_Line]:
     return lines
 
 
+def _parts(lines: list[_Line]) -> list[list[_Line]]:
+    """The lines, cut where the first keys recur: a table of further models begins there."""
+    keys = [line.key for line in lines]
+    starts = [n for n in range(len(keys)) if keys[n : n + 2] == keys[:2]]
+    return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
+
+
 def _has_titles(line: _Line) -> bool:
     """Whether the row is only titles, as in `Parameter | Value`."""
-    kinds = "value", "unit", "remark"
-    titled = [text for text in line.texts if reading.titles(text, *kinds)]
+    titled = [text for text in line.texts if reading.titles(text, "value", "unit")]
     return bool(titled) and reading.titles(clean_key(line.key), "key", "model", "remark", "value")
 
 
