@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from specsift.workflows.keeping import changes, export, forget, join, part
     from specsift.workflows.listings import listing
     from specsift.workflows.saving import save
+    from specsift.workflows.templating import learn_template
 
 __all__ = [
     "Boolean",
@@ -83,6 +84,7 @@ __all__ = [
     "find_all",
     "forget",
     "join",
+    "learn_template",
     "learn_terms",
     "listing",
     "part",
@@ -122,6 +124,7 @@ _HOMES = {
     "workflows.comparing": ("compare",),
     "workflows.saving": ("save",),
     "workflows.drafting": ("Draft", "learn_terms"),
+    "workflows.templating": ("learn_template",),
     "workflows.extraction": ("extract", "extract_one"),
     "workflows.listings": ("listing",),
     "workflows.finding": ("find", "find_all"),

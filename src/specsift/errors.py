@@ -45,14 +45,16 @@ class UsageError(SpecsiftError, ValueError):
 class FormatError(UsageError):
     """A file that the user wrote, such as a domain pack's, has a mistake on one line."""
 
-    def __init__(self, file: str, line: int, cause: str) -> None:
-        super().__init__(file, line, cause)
+    def __init__(self, file: str, line: int, cause: str, column: int | None = None) -> None:
+        super().__init__(file, line, cause, column)
+        self.column = column
         self.file = file
         self.line = line
         self.cause = cause
 
     def __str__(self) -> str:
-        return f"{self.file}, line {self.line}: {self.cause}"
+        column = f", column {self.column}" if self.column else ""
+        return f"{self.file}, line {self.line}{column}: {self.cause}"
 
 
 class InputError(SpecsiftError):

@@ -36,3 +36,11 @@ def test_quantities_are_not_money(text):
 def test_amounts_lie_in_order_within_the_text(text):
     edges = [edge for money in find_money(text) for edge in (money.start, money.end)]
     assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
+
+
+@pytest.mark.parametrize(
+    ("text", "sign"), [("Was $30", "$30"), ("Save$9", "$9"), ("US $5", "US $5")]
+)
+def test_a_word_before_a_dollar_sign_is_not_taken_into_it(text, sign):
+    (money,) = find_money(text)
+    assert text[money.start : money.end] == sign

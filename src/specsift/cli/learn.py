@@ -2,10 +2,11 @@
 
 import click
 
+from specsift.cli.learn_template import template
 from specsift.cli.learn_terms import terms
 from specsift.cli.learn_wrapper import wrapper
 
 
-@click.group(commands=[terms, wrapper])
+@click.group(commands=[template, terms, wrapper])
 def learn() -> None:
-    """Learn a terminology or a wrapper from your own products."""
+    """Learn a template, a terminology or a wrapper from your own products."""

@@ -52,7 +52,7 @@ def find_money(text: str) -> Iterator[Money]:
             continue
         before = _SIGN_BEFORE.search(text, max(taken, start - _SIGN_REACH), start)
         if before and (currencies := _leading(before[1])):
-            start = before.start()
+            start = before.start() if currencies_of(before[1]) else text.index("$", before.start())
         elif (after := _SIGN_AFTER.match(text, end)) and (currencies := _trailing(after[1])):
             end = after.end()
             if _leads_next_number(text, after):

@@ -1,8 +1,5 @@
 """One listing page to its records."""
 
-from contextlib import suppress
-from urllib.parse import urljoin
-
 from msgspec import Struct
 
 from specsift.document import Page
@@ -10,6 +7,7 @@ from specsift.document.excerpt import Excerpt
 from specsift.document.regions import ALIKE, Tree
 from specsift.normalize import format_amount
 from specsift.normalize.money import local_currency
+from specsift.readers.addresses import base_of, resolved
 from specsift.readers.listings.candidates import Candidate, Search
 from specsift.readers.listings.choice import rank_regions
 from specsift.readers.listings.controls import Controls
@@ -94,18 +92,3 @@ def _records(page: Page, tiles: list[Tile], next_page: str | None) -> tuple[List
         )
         for tile in tiles
     )
-
-
-def base_of(page: Page) -> str | None:
-    """What a page's links are relative to, if that is known."""
-    element = page.select_one("base[href]")
-    base = resolved((element.attr("href") or "").strip() if element else None, page.url)
-    return base if host_of(base) else page.url
-
-
-def resolved(address: str | None, base: str | None) -> str | None:
-    """An address made absolute, or as written if it is malformed or has no base."""
-    if address and base:
-        with suppress(ValueError):
-            return urljoin(base, address)
-    return address or None

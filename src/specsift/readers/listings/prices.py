@@ -11,7 +11,7 @@ from specsift.document.excerpt import Excerpt
 from specsift.knowledge.words import phrases, words_of
 from specsift.normalize import Money, parse_money, parse_number
 from specsift.readers.listings.styles import style_of
-from specsift.readers.offer.price import _appearance as appearance
+from specsift.readers.offer.price import appearance
 from specsift.readers.offer.tags import Tag, find_tags
 from specsift.readers.offer.vicinity import Vicinity
 
@@ -32,7 +32,7 @@ _NEARLY_ALL = 0.8
 # No label is longer.
 _MAX_LABEL = 30
 _RAISED_CENTS = re.compile(r"€\d\d")
-_BEFORE_DOLLAR = re.compile(r"[A-Za-z]{1,3} ?(?=\$)")
+
 _DASHED = re.compile(r"(\d[\d.\s]{0,12})[,:.][-–]")
 _CODE = re.compile(r"[A-Z]{2,3}0\d+|(?!RM)[A-Z]{2}\d+")
 
@@ -48,7 +48,7 @@ def price_tags(excerpt: Excerpt) -> list[Tag]:
     """Every amount of money in a record, but for codes such as "DT738"."""
     tags = find_tags(Vicinity(excerpt, -1), 0, min(len(excerpt.texts), _MAX_CELLS))
     real = (tag for tag in tags if not _is_code(excerpt.texts[tag.cell], tag))
-    tags = [_with_label(excerpt, _with_whole(excerpt, tag)) for tag in real]
+    tags = [_with_whole(excerpt, tag) for tag in real]
     return tags or list(_dashed(excerpt))
 
 
@@ -71,14 +71,6 @@ def choose_prices(vicinities: Sequence[Vicinity], tags: Sequence[list[Tag]]) -> 
         else:
             prices.append(None if own else _unsigned(vicinity))
     return prices
-
-
-def _with_label(excerpt: Excerpt, tag: Tag) -> Tag:
-    """The tag with all of its label: in "Was $30", the word was read as the "US" of "US $30"."""
-    text = " ".join(excerpt.texts[tag.cell].split())
-    if len(tag.currencies) > 1 and (word := _BEFORE_DOLLAR.match(text, len(tag.before))):
-        tag.before = text[: word.end()]
-    return tag
 
 
 def _with_whole(excerpt: Excerpt, tag: Tag) -> Tag:

@@ -56,7 +56,7 @@ def _confirmation(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Tag | No
     for cell in range(vicinity.anchor, vicinity.end):
         if any(map(texts[cell].__contains__, endings)):
             for tag in find_tags(vicinity, cell, cell + 1):
-                if tag.amount in declared and _appearance(vicinity, tag) > _PLAUSIBLE:
+                if tag.amount in declared and appearance(vicinity, tag) > _PLAUSIBLE:
                     after = find_tags(vicinity, tag.end, min(tag.end + _PAIR_REACH, len(texts)))
                     if not _is_undercut(vicinity, tag, after):
                         return tag
@@ -72,7 +72,7 @@ def _best(
         score = _ELSEWHERE * (tag.cell in tiles) + _DECLARED * (tag.amount in declared)
         score += _FAR * vicinity.distance(tag.cell)
         if score + _MOST_GAINED > top:
-            score += _appearance(vicinity, tag)
+            score += appearance(vicinity, tag)
             if score > top and not _is_undercut(vicinity, tag, tags):
                 top, best = score, tag
     return top, best
@@ -90,10 +90,10 @@ def _is_undercut(vicinity: Vicinity, tag: Tag, tags: list[Tag]) -> bool:
 
 
 def _score(vicinity: Vicinity, tag: Tag) -> float:
-    return _FAR * vicinity.distance(tag.cell) + _appearance(vicinity, tag)
+    return _FAR * vicinity.distance(tag.cell) + appearance(vicinity, tag)
 
 
-def _appearance(vicinity: Vicinity, tag: Tag) -> float:
+def appearance(vicinity: Vicinity, tag: Tag) -> float:
     own = _own_style(vicinity, tag)
     outer = {kind for element in vicinity.wrappers(tag.cell) for kind in vicinity.style(element)}
     return (

@@ -1,0 +1,189 @@
+"""A template's text to a `Template`."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+from urllib.parse import urljoin
+
+from specsift.errors import FormatError
+from specsift.readers.templates.template import AS_TEXT, AUTO, TARGETS, Node, Template
+
+# A template for a shop has a few dozen nodes, a few deep.
+MAX_CHARACTERS, MAX_DEPTH = 100_000, 50
+
+_FIELDS = ("SELECT", "ATTR", "VALUE", "ORDER", "GETMETHOD", "AS")
+_SETTINGS = ("NEXT_PAGE", "PAGE_RANGE", "BASE_URI", "PAGE_URI", "CLASS")
+_TARGETS = {f"product.{target}".lower(): target for target in TARGETS}
+_GAP = re.compile(r"(?:[\s\ufeff]|#[^\r\n]*)*+")
+_WORD = re.compile(r"[^\W\d]\w*")
+_TAG = re.compile(r"\*|[^\W\d][\w:.-]*")
+_ATTRIBUTE = re.compile(r"[^\s\"'<>/=,()]+")
+_RANGE = re.compile(r"(\d{1,9})(?:\s*([-–])\s*(\d{1,9})?)?")
+_COUNTER = re.compile(r"(?!select\b)\w+\s*=\s*\(\s*([\w\[\]-]+)=\d*\s*\)\s*(?=})", re.IGNORECASE)
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def parse_template(text: str, file: str) -> Template:
+    """Raises `FormatError` with the line, the column and what was expected there."""
+    if len(text) > MAX_CHARACTERS:
+        raise FormatError(file, 1, f"it has over {MAX_CHARACTERS:,} characters, so is no template")
+    return _Parser(text, file).template()
+
+
+class _Parser:
+    def __init__(self, text: str, file: str) -> None:
+        self._text = text
+        self._file = file
+        self._at = 0
+
+    def template(self) -> Template:
+        root = self._node(1)
+        if not root.children and not root.target:
+            raise self._mistake("[ and the nodes that read a product's fields")
+        self._takes(";")
+        settings: dict[str, Any] = {}
+        seen: set[str] = set()
+        while self._skip() < len(self._text):
+            name = self._keyword(_SETTINGS, seen)
+            self._expect(":")
+            self._expect("{")
+            settings |= self._setting(name) if not self._sees("}") else {}
+            self._expect("}")
+        if settings.get("base_uri") and settings.get("page_uri"):
+            settings["page_uri"] = urljoin(settings["base_uri"], settings["page_uri"])
+        return Template(root=root, **settings)
+
+    def _node(self, depth: int) -> Node:
+        start = self._skip()
+        fields = self._fields()
+        children: list[Node] = []
+        if self._takes("["):
+            if depth == MAX_DEPTH:
+                raise self._mistake(f"no more than {MAX_DEPTH} levels of nodes")
+            while not (children and self._takes("]")):
+                children.append(self._node(depth + 1))
+                if not (self._takes(";") or children[-1].children or self._sees("]")):
+                    raise self._mistake("a comma, ;, [ or ]")
+        elif depth > 1 and "target" not in fields:
+            raise self._mistake("AS=(product.title) or the like, or [ and further nodes")
+        node = Node(**fields, children=tuple(children))
+        if node.target in ("url", "page", "imgLink") and node.method == AS_TEXT:
+            raise self._mistake("a GETMETHOD that names an attribute, in this node", start)
+        return node
+
+    def _fields(self) -> dict[str, Any]:
+        start, fields, seen = self._skip(), dict[str, Any](), set[str]()
+        while not seen or self._takes(","):
+            name = self._keyword(_FIELDS, seen)
+            self._expect("=")
+            self._expect("(")
+            at = self._at
+            fields |= self._field(name, self._up_to(")"), at)
+            self._expect(")")
+        if "tag" not in fields:
+            raise self._mistake("a SELECT in this node", start)
+        if fields.get("value") and not fields.get("attribute"):
+            raise self._mistake("an ATTR in this node, for its VALUE", start)
+        return fields
+
+    def _field(self, name: str, written: str, at: int) -> dict[str, Any]:
+        text = written.strip().lower()
+        if name == "VALUE":
+            return {"value": written}  # a space at its end marks the end of a class's name
+        if name == "SELECT":
+            if not _TAG.fullmatch(text):
+                raise self._mistake("a tag's name, such as div", at)
+            return {"tag": text}
+        if not text:
+            return {}
+        if name == "ORDER":
+            if not (text.isdecimal() and len(text) < 10):
+                raise self._mistake("a number from 0", at)
+            return {"order": int(text)}
+        if name == "AS":
+            if text not in _TARGETS:
+                raise self._mistake(_either([f"product.{target}" for target in TARGETS]), at)
+            return {"target": _TARGETS[text]}
+        if not _ATTRIBUTE.fullmatch(text):
+            raise self._mistake("an attribute's name and )", at)
+        return {"attribute" if name == "ATTR" else "method": text}
+
+    def _setting(self, name: str) -> dict[str, Any]:
+        at = self._skip()
+        if name == "NEXT_PAGE":
+            if counter := _COUNTER.match(self._text, at):
+                self._at = counter.end()
+                return {"counter": counter[1]}
+            if self._text[at : at + len(AUTO)].lower() == AUTO:
+                self._at += len(AUTO)
+                return {"finds_next": True}
+            fields = self._fields()
+            fields.setdefault("method", "href")
+            return {"next_page": Node(**fields)}
+        text = self._up_to("}").strip()
+        if name == "CLASS":
+            return {"product_class": text}
+        if name == "PAGE_RANGE":
+            return self._range(text, at)
+        try:
+            urljoin(text, "page")
+        except ValueError:
+            raise self._mistake("a web address", at) from None
+        return {name.lower(): text}
+
+    def _range(self, text: str, at: int) -> dict[str, Any]:
+        if pages := _RANGE.fullmatch(text):
+            first = int(pages[1])
+            last = int(pages[3]) if pages[3] else None if pages[2] else first
+            if first and (last is None or last >= first):
+                return {"first_page": first, "last_page": last}
+        raise self._mistake("pages counted from 1, such as 1-3, 2- or 5", at)
+
+    def _keyword(self, allowed: Collection[str], seen: set[str]) -> str:
+        word = _WORD.match(self._text, self._skip())
+        name = word[0].upper() if word else ""
+        if not word or name not in allowed or name in seen:
+            left = [keyword for keyword in allowed if keyword not in seen]
+            raise self._mistake(_either(left) if left else "nothing more")
+        self._at = word.end()
+        seen.add(name)
+        return name
+
+    def _up_to(self, closer: str) -> str:
+        """The text before `closer`, which must stand on the same line."""
+        line_end = _LINE_END.search(self._text, self._at)
+        limit = line_end.start() if line_end else len(self._text)
+        end = self._text.find(closer, self._at, limit)
+        if end < 0:
+            raise self._mistake(closer, limit)
+        text, self._at = self._text[self._at : end], end
+        return text
+
+    def _skip(self) -> int:
+        if gap := _GAP.match(self._text, self._at):
+            self._at = gap.end()
+        return self._at
+
+    def _sees(self, mark: str) -> bool:
+        return self._text.startswith(mark, self._skip())
+
+    def _takes(self, mark: str) -> bool:
+        seen = self._sees(mark)
+        self._at += seen
+        return seen
+
+    def _expect(self, mark: str) -> None:
+        if not self._takes(mark):
+            raise self._mistake(mark)
+
+    def _mistake(self, expected: str, at: int | None = None) -> FormatError:
+        at = self._at if at is None else at
+        lines = _LINE_END.split(self._text[:at].removeprefix("\ufeff"))
+        rest = _LINE_END.split(self._text[at : at + 20])[0]
+        found = repr(rest) if rest else f"the end of the {'line' if self._text[at:] else 'file'}"
+        cause = f"expected {expected}, but found {found}"
+        return FormatError(self._file, len(lines), cause, len(lines[-1]) + 1)
+
+
+def _either(choices: list[str]) -> str:
+    return " or ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))

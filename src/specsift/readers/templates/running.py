@@ -1,0 +1,164 @@
+"""Matching a template's nodes on a page."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from specsift.document import Element, Page, tidy
+from specsift.document.excerpt import Excerpt
+from specsift.normalize import Money, parse_money
+from specsift.readers.addresses import base_of, resolved
+from specsift.readers.listings import read_listing
+from specsift.readers.listings.prices import choose_prices, price_tags
+from specsift.readers.markup import Markup
+from specsift.readers.offer.presentation import read_locale
+from specsift.readers.offer.vicinity import Vicinity
+from specsift.readers.specs.wording import clean_key
+from specsift.readers.templates.findings import Findings, Link
+from specsift.readers.templates.pairing import Match, pair_up
+from specsift.readers.templates.template import AS_TEXT, Node, Target, Template
+from specsift.records import Spec
+
+_LISTS: dict[Target, str] = {"features": "Features", "includes": "Includes"}
+_ADDRESSES = ("url", "imgLink")
+_NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
+
+
+def read_records(template: Template, page: Page) -> list[Findings]:
+    """What each match of the root node holds. Its `links` are still to be followed."""
+    reader, root = _Reader(page), template.root
+    nodes = _matched([root], _roots(root, page), are_matches=True)
+    outermost = next(nodes)
+    node, records = next((pair for pair in nodes if pair[0].target == "record"), outermost)
+    found = {element: reader.read([node], element, is_match=True) for element in records}
+    return _unnested({element: findings for element, findings in found.items() if findings})
+
+
+def read_linked(link: Link, page: Page) -> Findings:
+    """What the page that a link led to holds. It may have links of its own."""
+    return _Reader(page).read(link.nodes, page.root, is_match=False)
+
+
+def next_page_of(template: Template, page: Page) -> str | None:
+    """The address of the page after this one, if the template finds any."""
+    if node := template.next_page:
+        addresses = (_address(node, element, base_of(page)) for element in _roots(node, page))
+        return next(filter(None, addresses), None)
+    if template.finds_next:
+        return read_listing(page).next_page
+    if not template.counter or not page.url:
+        return None
+    counter = re.compile(rf"(?<=[?&;/]){re.escape(template.counter)}=(\d{{1,9}})")
+    address = page.url.partition("#")[0]
+    if counter.search(address):
+        return counter.sub(lambda found: f"{template.counter}={int(found[1]) + 1}", address, 1)
+    return f"{address}{'&' if '?' in address else '?'}{template.counter}=2"
+
+
+def price_at(node: Node, record: Element) -> Money | None:
+    """The price that a node, or the innermost of a chain, reads within a record."""
+    *_, innermost = _matched([node], [record])
+    return _first_price(*innermost)
+
+
+def _roots(node: Node, page: Page) -> list[Element]:
+    return [page.root] if node.tag == "html" else node.matches(page.root)
+
+
+def _unnested(found: dict[Element, Findings]) -> list[Findings]:
+    """A match that holds several like records is their frame. Other inner matches are parts."""
+    holders = {e: next((a for a in e.ancestors if a in found), None) for e in found}
+    shapes = Counter((holder, *found[e].fields) for e, holder in holders.items() if holder)
+    frames = {shape[0] for shape, count in shapes.items() if count > 1 and len(shape) > 1}
+    return [
+        findings
+        for element, findings in found.items()
+        if element not in frames and (holders[element] is None or holders[element] in frames)
+    ]
+
+
+class _Reader:
+    def __init__(self, page: Page) -> None:
+        self._source = page.url or page.source
+        self._base = base_of(page)
+        self._locale = read_locale(page, Markup(page))
+        self._places = Excerpt(())
+
+    def read(self, nodes: Sequence[Node], scope: Element, is_match: bool) -> Findings:
+        """The findings of nodes within `scope`, or of a node that matched `scope` itself."""
+        where = self._places.path_of(scope)
+        findings = Findings(source=self._source, where=where, locale=self._locale)
+        taken: defaultdict[Target, list[Match]] = defaultdict(list)
+        for node, elements in _matched(nodes, [scope], is_match):
+            if node.follows or node.target == "page":
+                addresses = (_address(node, element, self._base) for element in elements)
+                if url := next(filter(None, addresses), None):
+                    findings.links.append(Link(url, node.children))
+            if node.target == "price":
+                findings.price = findings.price or _first_price(node, elements)
+            elif node.target and node.target not in ("page", "record"):
+                taken[node.target] += (Match(e, self._text(node, e)) for e in elements)
+        findings.specs = [*self._pairs(taken, scope), *self._lists(taken)]
+        for target, matches in taken.items():
+            if text := next((match.text for match in matches if match.text), None):
+                findings.fields[target] = (
+                    text if target == "description" else " ".join(text.split())
+                )
+        return findings
+
+    def _text(self, node: Node, element: Element) -> str:
+        if node.target in _ADDRESSES:
+            return _address(node, element, self._base) or ""
+        return _taken(node, element)
+
+    def _pairs(self, taken: dict[Target, list[Match]], scope: Element) -> Iterator[Spec]:
+        names, values = taken.pop("propertyName", []), taken.pop("propertyValue", [])
+        for name, own in pair_up(names, values, scope):
+            if key := clean_key(name.text):
+                yield from self._spec(key, own)
+
+    def _lists(self, taken: dict[Target, list[Match]]) -> Iterator[Spec]:
+        for target, key in _LISTS.items():
+            yield from self._spec(key, taken.pop(target, []))
+
+    def _spec(self, key: str, matches: list[Match]) -> Iterator[Spec]:
+        if lines := [match.text for match in matches if match.text]:
+            where = self._places.path_of(matches[0].element)
+            yield Spec(key=key, value="\n".join(lines), where=where)
+
+
+def _matched(
+    nodes: Sequence[Node], contexts: list[Element], are_matches: bool = False
+) -> Iterator[tuple[Node, list[Element]]]:
+    """Each node on this page with its elements, each element once however its contexts nest."""
+    for node in nodes:
+        found = (e for context in contexts for e in node.matches(context))
+        elements = contexts if are_matches else list(dict.fromkeys(found))
+        yield node, elements
+        if not node.follows:
+            yield from _matched(node.children, elements)
+
+
+def _taken(node: Node, element: Element) -> str:
+    if node.method == AS_TEXT:
+        return Excerpt([element]).content(0)
+    return tidy(element.attr(node.method) or "")
+
+
+def _address(node: Node, element: Element, base: str | None) -> str | None:
+    written = (element.attr(node.method) or "").strip()
+    return None if written.lower().startswith(_NO_PAGE) else resolved(written, base)
+
+
+def _first_price(node: Node, elements: list[Element]) -> Money | None:
+    return next(filter(None, (_price(node, element) for element in elements)), None)
+
+
+def _price(node: Node, element: Element) -> Money | None:
+    """The current price in an element, which may also show a former one or raised cents."""
+    if node.method == AS_TEXT:
+        excerpt = Excerpt([element])
+        if tags := price_tags(excerpt):
+            (price,) = choose_prices([Vicinity(excerpt, -1)], [tags])
+            return price.money if price else None
+    return parse_money(_taken(node, element))
