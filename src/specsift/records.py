@@ -186,6 +186,24 @@ class Change(Struct, frozen=True, kw_only=True):
     currency: str | None = None
 
 
+class PriceRow(Struct, frozen=True, kw_only=True, gc=False):
+    """One published price. Money is a decimal string, and `date` is YYYY-MM-DD."""
+
+    source: str
+    product: str
+    variety: str | None = None
+    category: str | None = None
+    market: str | None = None
+    region: str | None = None
+    date: str | None = None
+    price: str | None = None
+    low: str | None = None
+    high: str | None = None
+    unit: str | None = None
+    currency: str | None = None
+    where: str | None = None
+
+
 class Failure(Struct, frozen=True, kw_only=True):
     """An input that could not be read: `error` is for people, `code` for programs."""
 
