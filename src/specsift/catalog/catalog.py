@@ -15,6 +15,7 @@ from specsift.catalog.facts import TEXT, text_key
 from specsift.catalog.file import Access, File, stamp
 from specsift.catalog.keys import KnownKeys
 from specsift.catalog.merging import merge
+from specsift.catalog.prices import Prices
 from specsift.catalog.query import AllOf, Among, ChangedSince, Condition, Fact, Mentions, Selection
 from specsift.catalog.revision import is_empty
 from specsift.catalog.since import moment_of
@@ -39,6 +40,7 @@ class Catalog:
         self._file = File(path, access)
         self.wrappers = Wrappers(self._file)
         self.keys = KnownKeys(self._file)
+        self.prices = Prices(self._file)
 
     def __enter__(self) -> Self:
         return self

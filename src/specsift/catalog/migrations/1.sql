@@ -106,6 +106,55 @@ CREATE TABLE known_keys (
     PRIMARY KEY (key, site)
 ) WITHOUT ROWID;
 
+-- What a published price is of. In the tables of prices, '' stands for "not stated".
+CREATE TABLE goods (
+    id INTEGER PRIMARY KEY,
+    product TEXT NOT NULL,
+    variety TEXT NOT NULL,
+    unit TEXT NOT NULL,
+    currency TEXT NOT NULL,
+    category TEXT NOT NULL,  -- the last one stated
+    rows INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (product, variety, unit, currency)
+);
+
+CREATE TABLE places (
+    id INTEGER PRIMARY KEY,
+    market TEXT NOT NULL,
+    region TEXT NOT NULL,
+    rows INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (market, region)
+);
+
+-- One row for each time that a page or file of prices was loaded.
+CREATE TABLE bulletins (
+    id INTEGER PRIMARY KEY,
+    source TEXT NOT NULL,
+    read_at TEXT NOT NULL
+);
+
+-- The prices of one good at one place lie together, by date, so a question reads only its own.
+CREATE TABLE prices (
+    good INTEGER NOT NULL,
+    place INTEGER NOT NULL,
+    date TEXT NOT NULL,
+    position INTEGER NOT NULL,  -- tells apart several rows of one day
+    bulletin INTEGER NOT NULL,
+    price TEXT NOT NULL,
+    low TEXT NOT NULL,
+    high TEXT NOT NULL,
+    location TEXT NOT NULL,  -- a record's "where"
+    PRIMARY KEY (good, place, date, position)
+) WITHOUT ROWID;
+
+-- Which goods have prices at which places.
+CREATE TABLE series (
+    good INTEGER NOT NULL,
+    place INTEGER NOT NULL,
+    PRIMARY KEY (good, place)
+) WITHOUT ROWID;
+CREATE INDEX series_by_place ON series (place, good);
+
 -- The tables from here on are derived from those above, to find things by.
 
 CREATE TABLE products (
