@@ -106,7 +106,9 @@ def _attributes(facts: list[Facts], domain: Domain) -> list[str]:
         if name in counts:
             members.append(name)
     offer = (field for field in _OFFER if field in counts)
-    listed = (name for members in sections.values() for name in members)
+    # What only one product states compares with nothing, so it ends its section.
+    ranked = (sorted(members, key=lambda name: counts[name] == 1) for members in sections.values())
+    listed = (name for members in ranked for name in members)
     return list(dict.fromkeys([*offer, *listed, *(name for name, _ in counts.most_common())]))
 
 

@@ -41,7 +41,8 @@ def _heading(title: str, product: Product) -> str:
     source = html_text(product.source)
     if product.source.startswith(("http://", "https://")):
         source = f'<a href="{source}" rel="noreferrer">{source}</a>'
-    return f'<th scope="col" dir="auto">{html_text(title)}<small>{source}</small></th>'
+    name = f'<span title="{html_text(title)}">{html_text(title)}</span>'
+    return f'<th scope="col" dir="auto">{name}<small>{source}</small></th>'
 
 
 def _row(row: Row, products: Sequence[Product], trace: bool) -> str:
