@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 import specsift
+from specsift.cli.catalog import db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import layout_of, layout_options
 from specsift.cli.options import domain_option
@@ -20,6 +21,7 @@ from specsift.cli.status import exit_status
 @output_options
 @layout_options
 @domain_option
+@db_option
 @click.option(
     "--workers",
     type=click.IntRange(min=1),
@@ -38,6 +40,7 @@ def extract(
     columns: str | None,
     units: Any,
     domain: tuple[str, ...],
+    db: str | None,
     workers: int,
     **fetching: Any,
 ) -> None:
@@ -51,10 +54,10 @@ def extract(
     from specsift.sources.inputs import count_pages
 
     with exit_status():
-        output = Output(sources, form, path, progress)
+        output = Output([*sources, db] if db else sources, form, path, progress)
         fetch, layout = fetch_settings(**fetching), layout_of(domain, rows, columns, units)
         gc.disable()  # modules and models live as long as the process: never scan them
-        records = specsift.extract(sources, domain=domain, workers=workers, fetch=fetch)
+        records = specsift.extract(sources, domain=domain, db=db, workers=workers, fetch=fetch)
         gc.freeze()
         gc.enable()
         with closing(records):

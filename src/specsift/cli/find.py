@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 import specsift
+from specsift.cli.catalog import db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import layout_of, layout_options
 from specsift.cli.options import domain_option
@@ -51,6 +52,7 @@ from specsift.navigate.options import FindOptions
 @output_options
 @layout_options
 @domain_option
+@db_option
 @fetch_options
 def find(
     names: tuple[str, ...],
@@ -69,6 +71,7 @@ def find(
     columns: str | None,
     units: Any,
     domain: tuple[str, ...],
+    db: str | None,
     **fetching: Any,
 ) -> None:
     """Find a product's page on its maker's site, and read its specifications.
@@ -80,7 +83,7 @@ def find(
     Exit status: 0 if every product was found, 1 if some were not, 2 for wrong usage.
     """
     with exit_status():
-        output = Output([listed] if listed else [], form, path, progress)
+        output = Output([file for file in (listed, db) if file], form, path, progress)
         layout = layout_of(domain, rows, columns, units)
         options = FindOptions(engines=engines, locale=locale, max_pages=max_pages, explain=explain)
         fetch, queries = fetch_settings(**fetching), _queries(names, listed, site)
@@ -91,7 +94,13 @@ def find(
             note = "rows that earlier runs found are not sought again; --restart seeks them anew"
             click.echo(f"specsift: {note}", err=True)
         records = specsift.find_all(
-            queries, state=state, restart=restart, domain=domain, options=options, fetch=fetch
+            queries,
+            state=state,
+            restart=restart,
+            domain=domain,
+            db=db,
+            options=options,
+            fetch=fetch,
         )
         with closing(records):
             failures = output.write(records, Task("Finding products", lambda: len(queries)), layout)

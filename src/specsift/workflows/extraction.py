@@ -4,24 +4,30 @@ import os
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 from itertools import islice
-from typing import cast
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from specsift.errors import ErrorCode, InputError, UsageError
+from specsift.errors import InputError, UsageError
 from specsift.readers.kinds import Kind
 from specsift.records import Failure, Html, Product
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
 from specsift.workflows.downloads import download_ahead
+from specsift.workflows.failures import error_of
 from specsift.workflows.parts import parts_of
 from specsift.workflows.reading import Folders, Reading, folder_names
+
+if TYPE_CHECKING:
+    from specsift.readers.wrappers import Wrapper
 
 
 def extract(
     sources: Source | Iterable[Source],
     *,
+    wrapper: "Wrapper | str | os.PathLike[str] | None" = None,
     domain: Folders = (),
+    db: str | os.PathLike[str] | None = None,
     workers: int = 1,
     fetch: FetchOptions | None = None,
 ) -> Generator[Product | Failure, None, None]:
@@ -29,22 +35,37 @@ def extract(
 
     A source is the path of a file or folder, a URL, `"-"` for standard input, or `Html`. It may
     hold a page, a PDF, a spreadsheet or JSON Lines. What cannot be read gives a `Failure`, and the
-    batch goes on. `domain` names domain packs. More than one worker means as many processes, so a
-    script must then call this under `if __name__ == "__main__":`.
+    batch goes on. `wrapper` reads the pages, as far as it fits them. `domain` names domain packs.
+    More than one worker means as many processes, so a script must then call this under
+    `if __name__ == "__main__":`. With `db`, each product is
+    stored in that catalogue before it is given.
     """
     if workers < 1:
         raise UsageError(f"workers is {workers}; give a number of at least 1")
     if isinstance(sources, str | bytes | os.PathLike | Html):
         sources = [sources]
-    reading = Reading(packs=folder_names(domain)).checked()
-    return _extract(sources, reading, workers, fetch or FetchOptions())
+    if isinstance(wrapper, str | os.PathLike):
+        from specsift.workflows.wrapping import load_wrapper
+
+        wrapper = load_wrapper(wrapper)
+    reading = Reading(packs=folder_names(domain), wrapper=wrapper).checked()
+    records = _extract(sources, reading, workers, fetch or FetchOptions())
+    if db is None:
+        return records
+    from specsift.workflows.cataloguing import catalogued
+
+    return catalogued(records, db, reading.domain)
 
 
 def extract_one(
-    source: Source, *, domain: Folders = (), fetch: FetchOptions | None = None
+    source: Source,
+    *,
+    wrapper: "Wrapper | str | os.PathLike[str] | None" = None,
+    domain: Folders = (),
+    fetch: FetchOptions | None = None,
 ) -> Product:
     """The one product of a source. Raises `InputError` if it cannot be read."""
-    with closing(extract([source], domain=domain, fetch=fetch)) as records:
+    with closing(extract([source], wrapper=wrapper, domain=domain, fetch=fetch)) as records:
         found = list(islice(records, 2))
     if not found:
         raise InputError(str(source), "empty", "it holds no records; check the file")
@@ -54,8 +75,7 @@ def extract_one(
             f"{source} holds several pages or products; use extract() to read them all"
         )
     if isinstance(record, Failure):
-        cause = record.error.removeprefix(f"{record.source}: ")
-        raise InputError(record.source, cast(ErrorCode, record.code), cause)
+        raise error_of(record)
     return record
 
 

@@ -39,6 +39,7 @@ def find(
     site: str | None = None,
     *,
     domain: Folders = (),
+    db: Path | None = None,
     options: FindOptions | None = None,
     fetch: FetchOptions | None = None,
 ) -> Found | Missing:
@@ -47,7 +48,7 @@ def find(
     `product` is a model's name, a part number or a GTIN. Without `site`, search engines are asked.
     """
     queries = [Query(producer, product, site)]
-    with closing(find_all(queries, domain=domain, options=options, fetch=fetch)) as found:
+    with closing(find_all(queries, domain=domain, db=db, options=options, fetch=fetch)) as found:
         return next(found)
 
 
@@ -57,13 +58,15 @@ def find_all(
     state: Path | None = None,
     restart: bool = False,
     domain: Folders = (),
+    db: Path | None = None,
     options: FindOptions | None = None,
     fetch: FetchOptions | None = None,
 ) -> Generator[Found | Missing, None, None]:
     """A record for each query, or each row of a CSV file or workbook, in their order.
 
     The searches run concurrently and share their pages. Each product found is kept in the file
-    `state`, if given, and a later call takes it from there unless `restart` is set.
+    `state`, if given, and a later call takes it from there unless `restart` is set. With `db`, it
+    is also stored in that catalogue.
     """
     rows = read_queries(queries) if isinstance(queries, str | os.PathLike) else list(queries)
     if strays := [row for row in rows if not isinstance(row, Query)]:
@@ -73,9 +76,15 @@ def find_all(
     if not any(name.lower() == "accept-language" for name in fetch.headers):
         languages = ",".join(dict.fromkeys([locale.tag, locale.language])) + ",*;q=0.5"
         fetch = with_changes(fetch, headers={**fetch.headers, "Accept-Language": languages})
-    records = _find_all(rows, state, restart, load_domain(folder_names(domain)), options, fetch)
+    packs = load_domain(folder_names(domain))
+    records = _find_all(rows, state, restart, packs, options, fetch)
     next(records)  # wrong usage is raised here and now, before the caller opens its output
-    return records  # type: ignore[return-value]
+    found = cast(Generator[Found | Missing, None, None], records)
+    if db is None:
+        return found
+    from specsift.workflows.cataloguing import catalogued
+
+    return catalogued(found, db, packs)
 
 
 def _find_all(
