@@ -20,6 +20,7 @@ from specsift.cli.status import exit_status
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @output_options
 @layout_options
+@click.option("--wrapper", metavar="FILE", help="Read pages as `learn wrapper` taught this file.")
 @domain_option
 @db_option
 @click.option(
@@ -39,6 +40,7 @@ def extract(
     rows: Any,
     columns: str | None,
     units: Any,
+    wrapper: str | None,
     domain: tuple[str, ...],
     db: str | None,
     workers: int,
@@ -54,10 +56,12 @@ def extract(
     from specsift.sources.inputs import count_pages
 
     with exit_status():
-        output = Output([*sources, db] if db else sources, form, path, progress)
+        output = Output([*sources, *filter(None, (db, wrapper))], form, path, progress)
         fetch, layout = fetch_settings(**fetching), layout_of(domain, rows, columns, units)
         gc.disable()  # modules and models live as long as the process: never scan them
-        records = specsift.extract(sources, domain=domain, db=db, workers=workers, fetch=fetch)
+        records = specsift.extract(
+            sources, wrapper=wrapper, domain=domain, db=db, workers=workers, fetch=fetch
+        )
         gc.freeze()
         gc.enable()
         with closing(records):

@@ -1,6 +1,9 @@
 """One page to one product record."""
 
 import re
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from specsift.document import Page
 from specsift.knowledge import fold_key, foreign_keys
@@ -13,21 +16,39 @@ from specsift.readers.scripts import read_script_specs
 from specsift.readers.specs import read_sheet
 from specsift.records import Product, Spec
 
+if TYPE_CHECKING:
+    from specsift.readers.wrappers import Wrapped
+
 # A page that shows this many pairs has rendered its sheet, and its scripts only repeat it.
 _FULL_SHEET = 4
 # A name for programs, such as `variationId`.
 _FIELD_NAME = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+)+")
 
 
-def read_product(page: Page) -> Product:
-    """The page's main product with its specifications, or a note on why there are none."""
+def read_product(page: Page, wrapped: "Wrapped | None" = None) -> Product:
+    """The page's main product with its specifications, or a note on why there are none.
+
+    `wrapped` is what a wrapper read from this page; it takes the place of unaided extraction.
+    """
+    product = _product(page, wrapped)
+    if wrapped is None or Kind.ERROR.value in product.notes or Kind.BLOCKED.value in product.notes:
+        return product
+    return replace(product, notes=product.notes + wrapped.notes, **wrapped.parts)
+
+
+def _product(page: Page, wrapped: "Wrapped | None") -> Product:
     subject = find_subject(page)
     offer = read_offer(subject)
-    sheet = unless_stray(read_sheet(page), subject, offer)
-    kind = classify(page, subject, offer, sheet)
+    sheet, fit = (wrapped.sheet, wrapped.fit) if wrapped else (read_sheet(page), "stale")
+    if fit == "stale":
+        sheet = unless_stray(sheet, subject, offer)
+    kind = Kind.PRODUCT if fit == "fits" else classify(page, subject, offer, sheet)
+    if fit == "partial" and kind not in (Kind.ERROR, Kind.BLOCKED):
+        kind = Kind.PRODUCT
     if kind not in (Kind.PRODUCT, Kind.SCRIPTED):
         return _without_product(page, subject, kind)
-    specs = _with_unshown_specs(page, subject, sheet.specs)
+    is_selection = wrapped and wrapped.is_selection
+    specs = sheet.specs if is_selection else _with_unshown_specs(page, subject, sheet.specs)
     if kind is Kind.SCRIPTED and not specs:
         return _without_product(page, subject, kind)
     identity = read_identity(page, subject.vicinity, subject.claim, specs, subject.url)

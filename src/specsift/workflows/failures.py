@@ -1,6 +1,8 @@
-"""Exceptions to failure records."""
+"""Exceptions to failure records, and back."""
 
-from specsift.errors import InputError, unexpected
+from typing import cast
+
+from specsift.errors import ErrorCode, InputError, unexpected
 from specsift.records import Failure, Html, Product
 
 
@@ -12,3 +14,9 @@ def failure_of(part: str | Html | Product | Failure | InputError, error: Excepti
         )
         error = unexpected(name, error)
     return Failure(source=error.source, error=str(error), code=error.code)
+
+
+def error_of(failure: Failure) -> InputError:
+    """The exception that a failure record stands for."""
+    cause = failure.error.removeprefix(f"{failure.source}: ")
+    return InputError(failure.source, cast(ErrorCode, failure.code), cause)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +18,9 @@ from specsift.sources.files import read_file
 from specsift.workflows.failures import failure_of
 from specsift.workflows.parts import Part
 
+if TYPE_CHECKING:
+    from specsift.readers.wrappers import Wrapper
+
 Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
@@ -29,6 +33,7 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
     """How a batch is read. It goes to every worker, so it names files rather than holding them."""
 
     packs: tuple[str, ...] = ()
+    wrapper: "Wrapper | None" = None
 
     @cached_property
     def domain(self) -> Domain:
@@ -57,6 +62,10 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
             from specsift.readers.datasheets import read_datasheet
 
             product = read_datasheet(html.content, html.name, html.url)
+        elif self.wrapper:
+            from specsift.readers.wrappers import read_wrapped
+
+            product = read_product(page := open_page(html), read_wrapped(page, self.wrapper))
         else:
             product = read_product(open_page(html))
         return replace(product, fetched_at=html.fetched_at)

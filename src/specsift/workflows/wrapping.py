@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import cast
 
 from specsift.document import Page
 from specsift.document.page import decode_text
-from specsift.errors import ErrorCode, InputError, UsageError
+from specsift.errors import InputError, UsageError
 from specsift.readers.wrappers import Wrapper, wrapper_from_text, wrapper_to_text
 from specsift.records import Failure, Html, Product
 from specsift.sources.content import open_page
@@ -17,6 +16,7 @@ from specsift.sources.files import read_file
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
 from specsift.workflows.downloads import download_ahead
+from specsift.workflows.failures import error_of
 from specsift.workflows.parts import parts_of
 
 # Three to five examples teach a template. Each page stays in memory while rules are tried on it.
@@ -110,8 +110,7 @@ def _page_or_examples(source: Source, fetch: FetchOptions) -> Page | list[Produc
     name = source.name if isinstance(source, Html) else os.fsdecode(source)
     for part in parts:
         if isinstance(part, Failure):
-            cause = part.error.removeprefix(f"{part.source}: ")
-            raise InputError(part.source, cast(ErrorCode, part.code), cause)
+            raise error_of(part)
     if len(parts) == 1 and isinstance(parts[0], str | Html):
         return _opened(parts[0])
     if not parts or not all(isinstance(part, Product) for part in parts):
