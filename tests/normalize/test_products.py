@@ -45,3 +45,8 @@ def test_the_product_settles_a_vague_key():
 def test_only_the_products_own_noun_is_left_out_of_a_key():
     found = read(("Soundbar weight", "2 kg"), ("Subwoofer weight", "5 kg"), name="Orla soundbar")
     assert [name for name, _ in found] == ["weight", "subwoofer_weight"]
+
+
+def test_a_product_with_a_bare_name_is_told_by_its_attributes():
+    keys = ("Resolution", "Response time", "Brightness", "Contrast", "Aspect ratio")
+    assert read(*((key, "see below") for key in keys), name="Orla 24")[0][0] == "screen_resolution"

@@ -10,7 +10,7 @@ from specsift.knowledge.folding import fold, folded_words
 from specsift.normalize.attributes.meanings import meant, with_stand_ins
 from specsift.normalize.attributes.phrasing import Phrasing
 from specsift.normalize.attributes.reading import Reader, Reading
-from specsift.normalize.attributes.telling import Subject, told
+from specsift.normalize.attributes.telling import Subject, shown, told
 from specsift.normalize.attributes.wording import MAX_KEY
 
 # Several shops' worth of keys, in a few megabytes.
@@ -53,12 +53,13 @@ def attributes_of(
 ) -> list[str]:
     """The attribute of each key of one product. `language` is a hint, which may be wrong."""
     matcher = _matcher(domain)
-    category, noun = (subject.category, subject.noun) if subject else (None, "")
+    noun = subject.noun if subject else ""
     codes, readings = matcher.read_all([key.text[:MAX_KEY] for key in keys], language, noun)
-    names = [
-        meant(matcher.placed(reading.attribute, key.group, codes), key.measures, category, domain)
-        for key, reading in zip(keys, readings, strict=True)
+    said = [
+        matcher.placed(r.attribute, k.group, codes) for k, r in zip(keys, readings, strict=True)
     ]
+    category = subject.category if subject else shown(said, domain.categories.values())
+    names = [meant(n, k.measures, category, domain) for k, n in zip(keys, said, strict=True)]
     return with_stand_ins(_told_apart(names, readings), category, domain)
 
 

@@ -1,16 +1,19 @@
-"""The category that a product's name or breadcrumb tells."""
+"""The category that a product's name or breadcrumb tells, or else its attributes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from specsift.knowledge.categories import Category
 from specsift.knowledge.folding import UNSPACED_FROM, folded_words
 from specsift.knowledge.vocabulary import Vocabulary
 
 # A name says what the product is early on; the rest lists features.
 _READ = 120
 _LONGEST_PHRASE, _LONGEST_UNSPACED = 3, 8
+# Any product may share three attributes with a category: weight, color and dimensions.
+_TELLING_ATTRIBUTES = 4
 _STEPS = re.compile(r"[>›»]| / ")
 
 
@@ -36,6 +39,16 @@ def told(text: str, languages: Sequence[Vocabulary]) -> Subject | None:
         if found:
             return found
     return None
+
+
+def shown(attributes: Sequence[str], categories: Iterable[Category]) -> str | None:
+    """The category of whose attributes a product has more than of any other's."""
+    if len(attributes) < _TELLING_ATTRIBUTES:
+        return None
+    stated = set(attributes)
+    ranked = sorted((len(stated.intersection(c.attributes)), c.name) for c in categories)
+    (second, _), (most, name) = ranked[-2:]
+    return name if most >= _TELLING_ATTRIBUTES and most > second else None
 
 
 def _mentions(
