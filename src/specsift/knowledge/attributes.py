@@ -36,7 +36,7 @@ def read_attributes(entries: Iterable[Entry], units: Units) -> dict[str, Attribu
 
 
 def _attribute(entry: Entry, units: Units, dimensions: tuple[str, ...]) -> Attribute:
-    label, kind, spelling, *more = map(str.strip, f"{entry.text}||".split("|"))
+    label, kind, spelling, *more = map(str.strip, " ".join(f"{entry.text}||".split()).split("|"))
     if not label or any(more):
         raise entry.mistake(
             "expected a label, a kind and a unit, as in 'weight: Weight | mass | kg'"

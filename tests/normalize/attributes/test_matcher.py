@@ -22,7 +22,7 @@ def cases(table):
     weight: Item Weight | WEIGHT: | itemWeight | item_weight | Weight (kg) | Weight, lbs
     weight: Weight in grams | Weight kg | Approx. total weight | Weight [kg/lbs] | Ｗｅｉｇｈｔ
     weight: Wieght | Weight (incl. battery and card) | Weights | Gewicht (kg)
-    dimensions: Dimensions (W x H x D) | Dimensions LxWxH | Product dimension, mm | Abmessung (BxHxT)
+    dimensions: Dimensions (W x H x D) | Dimensions LxWxH | Product dimension, mm | Maße (BxHxT)
     package_dimensions: Carton (width x height) | Package length x width x height
     package_weight: Package weight | Weight of the packaging | Weight (package) | Carton weight
     package_width: Breite der Verpackung | Verpackungsbreite in mm | packagingwidth
@@ -34,6 +34,8 @@ def cases(table):
     screen_resolution: Display resolution | Resolution of the LCD | Screen resoluton
     wifi: Wi-Fi | Built-in WiFi | Wi-Fi support
     sku: Item # | Item No. | Orla.com SKU
+    weight: Peso | 重量 | Вес, кг | Poids de l'article | Hmotnost | Waga produktu | 本体重量
+    package_width: Ширина упаковки | Largeur de l'emballage | 包装宽度 | Szerokość opakowania
     mpn: Orla part number | Mfr. Part #
     """),
 )
@@ -48,7 +50,7 @@ def test_a_key_in_any_spelling(key, attribute):
     max_door_width: Maximum door width | Door width, max.
     spout_count: Number of spouts | Spout count | Qty of spouts
     antidrip_valve: Anti-drip valve | Antidrip valves | anti drip valve
-    battery_width: Battery width | Akkubreite | Width (battery)
+    battery_width: Battery width | Akkubreite | Ширина аккумулятора | 电池宽度 | Width (battery)
     power_reserve: Power reserve | Power Reserve (hours)
     drill_bit: Drill bit
     carpet: Carpet
@@ -74,6 +76,7 @@ def test_a_key_outside_the_terminology_gets_a_name_of_its_own(key, name):
         ("Operating temperature", "Non-operating temperature"),
         ("Item number", "Number of items"),
         ("Width", "Width A"),
+        ("Size", "Die size"),
         ("Brand", "For brand"),
         ("Input voltage", "Output voltage"),
     ],

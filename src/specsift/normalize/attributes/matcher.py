@@ -19,6 +19,8 @@ _REMEMBERED = 16_384
 _FEW_KEYS = 3
 # A smaller share of keys may be listed in a language by chance.
 _LISTED_SHARE = 0.15
+# "Die size" is English, though German would make "size" of it.
+_LONGEST_ARTICLE = 3
 # So much of a noun survives inflection.
 _NOUN_START = 4
 _Codes = tuple[str, ...]
@@ -131,9 +133,15 @@ class _Matcher:
         packed = {"".join(folded_words(key)) for key in keys}
         scores = {c: len(self._domain.vocabulary(c).attributes.keys() & packed) for c in others}
         if len(keys) <= _FEW_KEYS and not any(scores.values()):
-            scores = {code: self._fit(keys, self.codes(code)) for code in others}
+            foreign = list(filter(self._may_be_foreign, keys))
+            scores = {code: self._fit(foreign, self.codes(code)) for code in others}
         best = max(scores, key=scores.__getitem__, default=None)
         return best if best and scores[best] >= _LISTED_SHARE * len(packed) else None
+
+    def _may_be_foreign(self, key: str) -> bool:
+        english = self._domain.vocabulary("en")
+        words = (word for word in folded_words(key) if english.term(word) is None)
+        return any(len(word) > _LONGEST_ARTICLE or not word.isascii() for word in words)
 
     def _fit(self, keys: Sequence[str], codes: _Codes) -> int:
         readings = [self._read(key, codes) for key in keys]
