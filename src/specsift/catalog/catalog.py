@@ -10,6 +10,7 @@ from typing import Self
 
 from specsift.catalog import entries, history, links, lookup, search, storing
 from specsift.catalog.clauses import Clauses, in_category
+from specsift.catalog.crawls import Crawls
 from specsift.catalog.entries import Observation, public_id
 from specsift.catalog.facts import TEXT, text_key
 from specsift.catalog.file import Access, File, stamp
@@ -40,6 +41,7 @@ class Catalog:
         self._file = File(path, access)
         self.wrappers = Wrappers(self._file)
         self.keys = KnownKeys(self._file)
+        self.crawls = Crawls(self._file)
         self.prices = Prices(self._file)
 
     def __enter__(self) -> Self:

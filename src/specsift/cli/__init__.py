@@ -9,6 +9,7 @@ import click
 
 from specsift.cli.compare import compare
 from specsift.cli.corrections import forget, join, part
+from specsift.cli.crawl import crawl
 from specsift.cli.export import changes, export
 from specsift.cli.extract import extract
 from specsift.cli.find import find
@@ -20,7 +21,7 @@ _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXI
 
 
 @click.group(
-    commands=[changes, export, forget, join, part, compare, extract, find, listing, learn],
+    commands=[changes, export, forget, join, part, compare, crawl, extract, find, listing, learn],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message="specsift %(version)s")

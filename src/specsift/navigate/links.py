@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import urlencode
 
 from msgspec import Struct
@@ -20,6 +21,8 @@ _MOVE = re.compile(
     r"""(?:location(?:\.href)?\s*=|(?:replace|assign|open)\()\s*['"]([^'"\s]+)['"]"""
 )
 _QUOTED_PAGE = re.compile(r"""["']([\w./%:-]{2,200}\.(?:html?|php|aspx?))["']""")
+_ROOTED = re.compile(r"(?:https?://|//?)\w")
+_resolved = lru_cache(maxsize=2**13)(resolve)
 _SEARCH_FIELDS = frozenset({"q", "s", "query", "search", "keyword", "keywords", "searchterm"})
 
 
@@ -41,6 +44,17 @@ def links_of(page: Page, *, with_files: bool = False) -> tuple[Link, ...]:
     base = _base(page)
     links = dict.fromkeys([*_anchors(page, base), *_others(page, base)])
     return tuple(link for link in links if with_files or not is_file(link.url))
+
+
+def exits_of(page: Page) -> dict[str, list[Element]]:
+    """The addresses of `links_of`, each with its anchors. It is quicker, as it reads no words."""
+    base = _base(page)
+    exits: dict[str, list[Element]] = {}
+    for anchor, url in _targets(page, base):
+        exits.setdefault(url, []).append(anchor)
+    for link in _others(page, base):
+        exits.setdefault(link.url, [])
+    return exits
 
 
 def search_address(page: Page) -> str | None:
@@ -69,20 +83,25 @@ def _base(page: Page) -> str:
     return (base is not None and resolve(own, base.attr("href") or "")) or own
 
 
-def _anchors(page: Page, base: str) -> Iterator[Link]:
-    anchors: list[tuple[Element, str, list[Element]]] = []
-    targets: defaultdict[Element, set[str]] = defaultdict(set)
-    resolved: dict[str, str | None] = {}
+def _targets(page: Page, base: str) -> Iterator[tuple[Element, str]]:
+    root = resolve(base, "/") or base
     for anchor in page.select("a[href], area[href]"):
         href = anchor.attr("href") or "#"
         if jump := href.startswith("javascript:") and _MOVE.search(href):
             href = jump[1]
-        if href not in resolved:
-            resolved[href] = None if href.startswith("#") else resolve(base, href)
-        if url := resolved[href]:
-            anchors.append((anchor, url, holders := list(_ancestors(anchor))))
-            for holder in holders:
-                targets[holder].add(url)
+        # A menu's links mean the same on every page of a site, and are resolved once.
+        is_rooted = _ROOTED.match(href)
+        if not href.startswith("#") and (url := _resolved(root if is_rooted else base, href)):
+            yield anchor, url
+
+
+def _anchors(page: Page, base: str) -> Iterator[Link]:
+    anchors: list[tuple[Element, str, list[Element]]] = []
+    targets: defaultdict[Element, set[str]] = defaultdict(set)
+    for anchor, url in _targets(page, base):
+        anchors.append((anchor, url, holders := list(_ancestors(anchor))))
+        for holder in holders:
+            targets[holder].add(url)
     for anchor, url, holders in anchors:
         text = _words(anchor)
         alone = [holder for holder in holders if len(targets[holder]) == 1]

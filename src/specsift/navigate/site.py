@@ -5,14 +5,15 @@ from contextlib import suppress
 from urllib.parse import quote, urljoin
 
 from specsift.errors import InputError
+from specsift.navigate.bounds import Bounds
 from specsift.navigate.links import Link
 from specsift.navigate.promise import Guide
 from specsift.navigate.signs import signs_of_text
 from specsift.navigate.store import Store
 from specsift.navigate.survey import Survey
-from specsift.navigate.urls import domain_of, is_file, resolve, segments_of, server_of, subjects_of
+from specsift.navigate.urls import is_file, resolve, segments_of, subjects_of
 from specsift.records import Product
-from specsift.sources.http.addresses import is_allowed, parse_url, without_credentials
+from specsift.sources.http.addresses import without_credentials
 
 # A large maker has a sitemap for each country and kind of page. The likeliest few are enough.
 MAX_SITEMAPS = 8
@@ -27,15 +28,13 @@ class Site:
         self.start = without_credentials(start)
         self._named = start if named else None
         self._store = store
-        self._servers = {server_of(start): True}
-        self._own = [server_of(start)]
+        self._bounds = Bounds(start, store.fetcher.options)
 
     def page(self, url: str) -> Survey:
         """One of the site's pages. Raises `InputError` if it cannot be had."""
         page = self._store.page(url, self._named)
-        if url == self.start and server_of(page.url) not in self._own:  # the site has moved
-            self._own.append(server_of(page.url))
-            self._servers = dict.fromkeys(self._own, True)
+        if url == self.start:  # the site may have moved
+            self._bounds.admit(page.url)
         return page
 
     def datasheet(self, url: str) -> Product:
@@ -44,13 +43,7 @@ class Site:
 
     def holds(self, url: str) -> bool:
         """Whether an address belongs to the site, or to a host that the user allowed."""
-        server = server_of(url)
-        if server not in self._servers:
-            self._servers[server] = self._is_allowed(url) or any(
-                _may_share_domain(server, own) and domain_of(server) == domain_of(own)
-                for own in self._own
-            )
-        return self._servers[server]
+        return self._bounds.holds(url)
 
     def mapped_pages(self, home: str, guide: Guide) -> list[str]:
         """The pages in the sitemaps that robots.txt names, or else at the usual addresses."""
@@ -76,17 +69,6 @@ class Site:
                 nested = [at for at in sitemap.sitemaps if at not in read and self.holds(at)]
                 waiting = list(dict.fromkeys([*waiting, *nested]))
                 yield from (at for at in sitemap.pages if self.holds(at) and not is_file(at))
-
-    def _is_allowed(self, url: str) -> bool:
-        try:
-            return is_allowed(parse_url(url), self._store.fetcher.options)
-        except InputError:
-            return False
-
-
-def _may_share_domain(server: str, other: str) -> bool:
-    """A cheap test that spares loading the suffix list for a page's links to social sites."""
-    return server.split(".")[-2:] == other.split(".")[-2:]
 
 
 def _worth(sitemap: str, guide: Guide) -> float:

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 _INDEX = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _PAGE_ENDING = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|cfm)$", re.IGNORECASE)
+_SCRIPT = re.compile(r"\.(?:php\d?|aspx?|jsp|cfm|cgi)$", re.IGNORECASE)
+_SESSION_IN_PATH = re.compile(r";(?:jsessionid|sessionid|phpsessid|sid)=[^/]*", re.IGNORECASE)
+# Under a name such as `sid`, a shorter value numbers a shop or a section.
+_SESSION_CHARS = 16
 _LOCALE = re.compile(r"([a-z]{2})(?:[-_][a-z]{2,4})?")
 
 
@@ -41,14 +45,29 @@ def is_file(url: str) -> bool:
 @lru_cache(maxsize=2**14)
 def page_key(url: str) -> str:
     """What all addresses of one page share, with or without `www`, `index.html` or tracking."""
-    parts, tracking = urlsplit(url), words.terms("sites", "addresses", "tracking")
-    query = sorted(
-        pair
-        for pair in parts.query.split("&")
-        if pair and not pair.startswith("utm_") and pair.partition("=")[0].lower() not in tracking
-    )
+    parts = urlsplit(without_tracking(url))
+    query = sorted(filter(None, parts.query.split("&")))
     path = _INDEX.sub("", unquote(parts.path)).rstrip("/")
     return f"{server_of(url).removeprefix('www.')}{path}?{'&'.join(query)}"
+
+
+def without_tracking(url: str) -> str:
+    """The address without the parameters that follow a visitor or name a session."""
+    if "=" not in url:
+        return url
+    parts = urlsplit(url)
+    path = _SESSION_IN_PATH.sub("", parts.path)
+    query = "&".join(pair for pair in parts.query.split("&") if not _tracks(pair, path))
+    return parts._replace(path=path, query=query).geturl()
+
+
+def _tracks(pair: str, path: str) -> bool:
+    name, _, value = pair.lower().partition("=")
+    if name == "ref" and _SCRIPT.search(path) and any(map(str.isdecimal, value)):
+        return False  # as in `product.php?ref=4711`, an article's number
+    if name in words.terms("sites", "addresses", "sessions"):
+        return len(value) >= _SESSION_CHARS and value.isalnum() and not value.isalpha()
+    return name.startswith("utm_") or name in words.terms("sites", "addresses", "tracking")
 
 
 def server_of(url: str) -> str:

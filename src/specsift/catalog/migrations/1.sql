@@ -87,6 +87,47 @@ CREATE TABLE sightings (
 ) WITHOUT ROWID;
 CREATE INDEX sightings_by_crawl ON sightings (crawl, at);
 
+-- A crawl that has not ended. Its rows in the next three tables go when it does.
+CREATE TABLE crawls (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,  -- as in sightings
+    settings TEXT NOT NULL,  -- its range of pages and its limit
+    started_at TEXT NOT NULL,
+    runs INTEGER NOT NULL,  -- how often it was taken up; only the latest run may write
+    progress BLOB,  -- JSON
+    UNIQUE (name, settings)
+);
+
+-- The pages that a crawl knows of.
+CREATE TABLE crawl_pages (
+    id INTEGER PRIMARY KEY,
+    crawl INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    rank INTEGER NOT NULL,  -- the lowest is fetched first
+    parent INTEGER,  -- the page that linked to it
+    distance INTEGER NOT NULL,  -- links since a page that led to a product
+    errand BLOB,  -- JSON: its address and what is known of it; null once it is read
+    UNIQUE (crawl, key)
+);
+CREATE INDEX crawl_pages_by_rank ON crawl_pages (crawl, rank) WHERE errand IS NOT NULL;
+CREATE INDEX crawl_pages_by_parent ON crawl_pages (parent) WHERE errand IS NOT NULL;
+
+-- How often a crawl has met a product, a set of products or a form of address.
+CREATE TABLE crawl_tallies (
+    crawl INTEGER NOT NULL,
+    mark TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (crawl, mark)
+) WITHOUT ROWID;
+
+-- What a crawl has found so far, in order.
+CREATE TABLE crawl_records (
+    crawl INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    record BLOB NOT NULL,  -- JSON
+    PRIMARY KEY (crawl, number)
+);
+
 CREATE TABLE wrappers (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site TEXT NOT NULL,

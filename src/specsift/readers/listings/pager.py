@@ -103,7 +103,7 @@ def _setting(link: Element, address: str, zones: Zones) -> float:
     styles = [style_of(element) for element in around]
     if link.attr("aria-disabled") == "true" or any("disabled" in style for style in styles[:2]):
         return -_DECLARED - _NUMBERED
-    counts = _has_counter(address)
+    counts = has_counter(address)
     aside = not zones.of(link).isdisjoint(("carousel", "aside", "advert"))
     return (
         _IN_PAGER * any("pager" in style for style in styles)
@@ -113,7 +113,8 @@ def _setting(link: Element, address: str, zones: Zones) -> float:
     )
 
 
-def _has_counter(address: str) -> bool:
+def has_counter(address: str) -> bool:
+    """Whether an address numbers a page, as `?page=2` and `/page/2` do."""
     names = (name.lower().replace("_", "") for name in _COUNTER.findall(address))
     return not terms("listings", "pager", "counters").isdisjoint(names)
 
@@ -154,7 +155,7 @@ def _is_paged(row: Element, link: Element) -> bool:
 
 
 def _is_counted(link: Element) -> bool:
-    return _has_counter(target_of(link) or "")
+    return has_counter(target_of(link) or "")
 
 
 def _number(label: str) -> int | None:

@@ -60,8 +60,9 @@ class _Robots:
 class Client:
     """Fetches by the rules. To be made, used and closed on one event loop."""
 
-    def __init__(self, options: FetchOptions) -> None:
+    def __init__(self, options: FetchOptions, revalidate: bool = False) -> None:
         self._options = options
+        self._revalidate = revalidate
         self._transport = Transport(options)
         self._cache = Cache() if options.cache else None
         self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(options))
@@ -170,7 +171,7 @@ class Client:
 
     async def _cached(self, request: Request, cookies: CookieJar, *, counted: bool) -> Response:
         stored = self._cache.load(request) if self._cache else None
-        if stored and is_fresh(stored):
+        if stored and not self._revalidate and is_fresh(stored):
             return stored
         asked = conditional(request, stored) if stored else request
         response = await self._retried(asked, cookies, counted=counted)

@@ -18,11 +18,12 @@ class Fetcher:
     """Fetches any number of URLs at once, each host at its own pace. Use it in a `with` block.
 
     Its event loop has a thread of its own, so it works alike inside and outside another loop,
-    and any thread may use it.
+    and any thread may use it. With `revalidate` the server is asked even about a fresh copy.
     """
 
-    def __init__(self, options: FetchOptions) -> None:
+    def __init__(self, options: FetchOptions, *, revalidate: bool = False) -> None:
         self.options = options
+        self._revalidate = revalidate
         self._browser = Browser(options) if options.render else None
         self._closing = asyncio.Event()
         self._under_way: set[asyncio.Task[Any]] = set()
@@ -86,7 +87,7 @@ class Fetcher:
 
     async def _serve(self, ready: Future[tuple[asyncio.AbstractEventLoop, Client]]) -> None:
         try:
-            client = Client(self.options)
+            client = Client(self.options, self._revalidate)
         except Exception as error:
             ready.set_exception(error)
             return

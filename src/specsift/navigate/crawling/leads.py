@@ -1,0 +1,117 @@
+"""Which of a page's ordinary links a crawl follows."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from specsift.document import Element, Page
+from specsift.document.regions import Tree
+from specsift.knowledge.words import phrases
+from specsift.navigate.bounds import Bounds
+from specsift.navigate.crawling import addresses
+from specsift.navigate.crawling.errands import Errand, Role, Scope
+from specsift.navigate.crawling.verdicts import is_sheet_of
+from specsift.navigate.links import exits_of
+from specsift.navigate.signs import says_specs, signs_of_address
+from specsift.navigate.urls import page_key, segments_of, without_tracking
+from specsift.readers.listings.pager import has_counter
+from specsift.readers.listings.zones import Zones
+
+# The links of a site's menus, which are on every page, are judged and queued once.
+_REMEMBERED = 2**13
+# No longer text is that of a button or a tab.
+_MAX_LABEL = 60
+
+
+class Exits:
+    """One page's links within the site."""
+
+    def __init__(self, page: Page, bounds: Bounds) -> None:
+        self._page = page
+        self._bounds = bounds
+        self.url = page.url or ""
+
+    @cached_property
+    def _anchors(self) -> dict[str, list[Element]]:
+        return exits_of(self._page)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._anchors)
+
+    def is_safe(self, url: str) -> bool:
+        """Whether a link is to a page of the site, and does nothing but show it."""
+        deeds = phrases("crawling", "deeds", "texts")
+        is_usable = self._bounds.holds(url) and addresses.is_worth_trying(url)
+        return is_usable and not any(label in deeds for label in self._labels(url))
+
+    def sheet(self) -> str | None:
+        """The page on which this one's product has its specifications, if there is just one."""
+        own = "".join(segments_of(self.url)[-1:])
+        near = (url for url in self if own in url or not own.isascii() or " " in own)
+        found = {
+            page_key(url): url
+            for url in near
+            if is_sheet_of(url, self.url) and self.is_safe(url)
+            if signs_of_address(url).specs or any(map(says_specs, self._labels(url)))
+        }
+        return found.popitem()[1] if len(found) == 1 else None
+
+    def beneath(self) -> list[str]:
+        """The links that go on from the page's own address."""
+        return [url for url in self if addresses.is_beneath(url, self.url)]
+
+    def turns(self) -> list[str]:
+        """The links that add a page's number to the page's own address."""
+        return [url for url in self if has_counter(url) and addresses.narrows(url, self.url)]
+
+    def in_content(self) -> list[str]:
+        """The links outside menus and side boxes that lead neither up nor to news or service."""
+        zones = Zones(Tree(self._page))
+        return [
+            url
+            for url, anchors in self._anchors.items()
+            if any(not zones.of(anchor) for anchor in anchors)
+            if not (addresses.is_home(url) or addresses.is_beneath(self.url, url))
+            if not addresses.is_aside(url)
+        ]
+
+    def _labels(self, url: str) -> Iterator[str]:
+        labels = (anchor.text.strip() for anchor in self._anchors.get(url, ()))
+        return (label for label in labels if len(label) <= _MAX_LABEL)
+
+
+class Leads:
+    """Makes errands of links, for a crawl that began at `home`."""
+
+    def __init__(self, home: str) -> None:
+        self._host, self._locale = addresses.tree_of(home)
+        self._recent: set[str] = set()
+
+    def along(self, exits: Exits, links: Iterable[str], scope: Scope) -> list[Errand]:
+        """The errands for some of a page's links, less those that were made lately."""
+        via = addresses.shape_of(exits.url)
+        return [
+            self.errand(url, scope, Role.LINK, via)
+            for url in links
+            if self._is_news(url) and exits.is_safe(url)
+        ]
+
+    def errand(self, url: str, scope: Scope, usual: Role, via: str | None = None) -> Errand:
+        """The errand for an address, its role told by its words."""
+        url = without_tracking(url)
+        host, locale = addresses.tree_of(url)
+        role = usual
+        if scope == "site" and (host != self._host or locale not in (None, self._locale)):
+            role = Role.ABROAD
+        elif addresses.is_aside(url):
+            role = Role.ASIDE
+        elif usual is Role.LINK and signs_of_address(url).products:
+            role = Role.PROMISING
+        return Errand(url=url, role=role, scope=scope, via=via)
+
+    def _is_news(self, url: str) -> bool:
+        if url in self._recent:
+            return False
+        if len(self._recent) >= _REMEMBERED:
+            self._recent.clear()
+        self._recent.add(url)
+        return True

@@ -1,0 +1,217 @@
+"""Reading a crawl's pages the automatic way."""
+
+import re
+from collections.abc import Callable, Iterable
+from urllib.parse import urljoin
+
+from msgspec.structs import replace
+
+from specsift.document import Page
+from specsift.navigate.bounds import Bounds
+from specsift.navigate.crawling import addresses, verdicts
+from specsift.navigate.crawling.errands import Errand, Find, Pages, Read, Role, Scope, Visit
+from specsift.navigate.crawling.leads import Exits, Leads
+from specsift.navigate.crawling.merging import as_listed, found_on, mark_of, merged, note_on
+from specsift.navigate.crawling.turning import Turner, failure_at
+from specsift.navigate.sitemaps import read_sitemap
+from specsift.navigate.urls import is_file, page_key, resolve, without_tracking
+from specsift.readers.kinds import Kind
+from specsift.readers.listings import Listing, read_listing
+from specsift.readers.listings.verdict import Reason
+from specsift.records import Failure, Html, Listed, Product
+from specsift.sources.content import HEAD_BYTES, is_pdf, unpacked
+
+_SITEMAP = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)\b|\A\W*https?://", re.IGNORECASE)
+_UNREADABLE = (Kind.ERROR.value, Kind.BLOCKED.value, Kind.SCRIPTED.value)
+_NOT_FOLLOWED = "Only the listing was read, as it links to no page of this product on the site."
+
+
+class Scout:
+    """Tells what each page gives and where to go from it. `sitemaps` asks a site's robots.txt."""
+
+    def __init__(
+        self, pages: Pages | None, bounds: Bounds, read: Read, sitemaps: Callable[[str], list[str]]
+    ) -> None:
+        self._is_ranged = pages is not None
+        self._turner = Turner(pages or Pages(), bounds)
+        self._bounds = bounds
+        self._read = read
+        self._sitemaps = sitemaps
+        self._leads = Leads("")
+
+    def settle(self, home: str) -> None:
+        """Learn where the first page was found."""
+        self._leads = Leads(home)
+
+    def visit(self, errand: Errand, html: Html) -> Visit:
+        """What a fetched page gives. Raises `InputError` if it cannot be read."""
+        url, html = html.url or errand.url, unpacked(html)
+        content = html.content if isinstance(html.content, bytes) else html.content.encode()
+        if errand.role is Role.SITEMAP:
+            return self._sitemap(content, url, errand.scope)
+        if errand.role is Role.START and _SITEMAP.search(content[:HEAD_BYTES]):
+            return self._sitemap(content, url, "map")
+        if errand.role is Role.START and addresses.is_home(without_tracking(errand.url)):
+            errand = errand if self._is_ranged else replace(errand, scope="site")
+        elif errand.role is Role.START and addresses.is_home(without_tracking(url)):
+            cause = f"it leads to the home page; check the address, or crawl all of {url}"
+            return self.fail(errand, failure_at(errand.url, "not_found", cause))
+        if is_pdf(content):
+            return self._datasheet(errand, html)
+        page = Page(content, html.name, url, html.charset)
+        exits = Exits(page, self._bounds)
+        visit = self._page(errand, html, page, exits)
+        if errand.scope == "site":
+            visit.errands += self._onward(errand, exits, is_listing=visit.contents is not None)
+        return visit
+
+    def fail(self, errand: Errand, failure: Failure) -> Visit:
+        """What is left where a page could not be had: the listing's record, if there is one."""
+        if errand.listed is None:
+            return Visit(failure=failure, is_partial=True)
+        record = replace(errand.listed, notes=(note_on(failure),))
+        return Visit(failure=failure, finds=[Find(record)], is_partial=not record.price)
+
+    def _page(self, errand: Errand, html: Html, page: Page, exits: Exits) -> Visit:
+        url = exits.url
+        if errand.role is Role.NEXT:
+            return self._next(errand, html, page, exits)
+        product = self._read(html)
+        if isinstance(product, Failure):
+            return self.fail(errand, product)
+        if errand.listed and _is_turned_away(errand.url, url, product):
+            cause = f"it leads to {url}, which shows no such product; check it in a browser"
+            return self.fail(errand, failure_at(errand.url, "not_found", cause))
+        if errand.role is not Role.START and verdicts.is_surely_product(url, product, errand):
+            return self._product(errand, product, page, exits)
+        listing = read_listing(page)
+        is_alone = errand.role is Role.START and not (listing.records and listing.next_page)
+        if is_alone and verdicts.is_surely_product(url, product, errand):
+            return self._product(errand, product, page, exits)
+        if verdicts.is_section(url, product, listing, errand):
+            return self._section(errand, html, listing, exits)
+        if note := next((note for note in product.notes if note in _UNREADABLE), None):
+            is_missing = note == Kind.ERROR.value and errand.role.is_guess
+            if is_missing or (note == Kind.SCRIPTED.value and errand.role.is_guess):
+                return Visit()
+            if errand.listed or errand.scope != "site" or note == Kind.BLOCKED.value:
+                return self.fail(errand, _unreadable(url, note))
+        if verdicts.is_product(url, product, errand, exits):
+            return self._product(errand, product, page, exits)
+        return self._hub(errand, exits)
+
+    def _product(self, errand: Errand, product: Product, page: Page, exits: Exits) -> Visit:
+        record = merged(product, errand.listed)
+        if errand.role is Role.SHEET and errand.listed:  # its heading is often "Specifications"
+            record = replace(record, name=errand.listed.name or record.name)
+        elif not verdicts.has_whole_sheet(record) and (sheet := exits.sheet()):
+            known = as_listed(record)
+            return Visit(
+                errands=[Errand(url=sheet, role=Role.SHEET, scope=errand.scope, listed=known)]
+            )
+        if record.specs:
+            record = replace(record, notes=product.notes if product.specs else ())
+        if not (product.specs or product.variants or product.price):
+            notes = () if record.specs else (Kind.PRODUCT.value,)
+            record = as_listed(replace(record, notes=notes))
+        return Visit(finds=[found_on(page, record)])
+
+    def _datasheet(self, errand: Errand, html: Html) -> Visit:
+        if errand.role.is_guess:
+            return Visit()
+        product = self._read(html)
+        if isinstance(product, Failure):
+            return self.fail(errand, product)
+        return Visit(finds=[Find(merged(product, errand.listed))])
+
+    def _next(self, errand: Errand, html: Html, page: Page, exits: Exits) -> Visit:
+        listing = read_listing(page, Listing(region=errand.region))
+        if listing.reason == Reason.EMPTY.value:
+            return Visit()
+        visit = self._section(errand, html, listing, exits)
+        visit.is_partial |= not listing.records
+        if listing.reason in _UNREADABLE:
+            visit.failure = _unreadable(exits.url, listing.reason)
+        return visit
+
+    def _section(self, errand: Errand, html: Html, listing: Listing, exits: Exits) -> Visit:
+        records = [
+            replace(record, fetched_at=html.fetched_at, next_page=None)
+            for record in listing.records
+        ]
+        links = [resolve("", record.url or "") for record in records]
+        shown = [page_key(link) if link else "" for link in links]
+        visit = self._turner.visit(
+            errand, shown, listing.next_page, listing.region or errand.region
+        )
+        if not self._turner.wants(errand):
+            return visit
+        for record, link in zip(records, links, strict=True):
+            if link and self._may_open(link, record):
+                url = without_tracking(link)
+                known = replace(record, url=url)
+                visit.errands.append(
+                    Errand(url=url, role=Role.LISTED, scope=errand.scope, listed=known)
+                )
+            elif record.price:
+                mark = mark_of(record.name, record.price, link and page_key(link))
+                visit.finds.append(Find(replace(record, notes=(_NOT_FOLLOWED,)), (mark,)))
+        if errand.scope == "category" and not any(record.price for record in records):
+            visit.errands += self._downward(exits, [] if self._is_ranged else exits.beneath())
+        return visit
+
+    def _may_open(self, link: str, record: Listed) -> bool:
+        if not self._bounds.holds(link) or addresses.is_deed(link, is_listed=True):
+            return False
+        if is_file(link) and not link.lower().endswith(".pdf"):
+            return False
+        return bool(record.price) or not addresses.is_aside(link)
+
+    def _hub(self, errand: Errand, exits: Exits) -> Visit:
+        """In a category, a page that lists no products leads to subcategories."""
+        if errand.scope != "category":
+            return Visit()
+        links = exits.beneath()
+        is_named = errand.role is Role.START or addresses.names_category(exits.url)
+        if not links and is_named:
+            links = exits.in_content()
+        return Visit(errands=self._downward(exits, [*links, *exits.turns()]))
+
+    def _downward(self, exits: Exits, links: Iterable[str]) -> list[Errand]:
+        return self._leads.along(exits, links, "category")
+
+    def _onward(self, errand: Errand, exits: Exits, is_listing: bool) -> list[Errand]:
+        links = (url for url in exits if not (is_listing and addresses.narrows(url, exits.url)))
+        errands = self._leads.along(exits, links, "site")
+        if errand.role is Role.START:
+            named = filter(None, (resolve(exits.url, at) for at in self._sitemaps(exits.url)))
+            errands += self._maps([*named] or [urljoin(exits.url, "/sitemap.xml")], "site")
+        return errands
+
+    def _sitemap(self, content: bytes, url: str, scope: Scope) -> Visit:
+        sitemap = read_sitemap(content, url)
+        pages = (at for at in sitemap.pages if self._bounds.holds(at) and not is_file(at))
+        errands = [
+            self._leads.errand(at, scope, Role.MAPPED) for at in pages if not addresses.is_deed(at)
+        ]
+        return Visit(errands=[*errands, *self._maps(sitemap.sitemaps, scope)])
+
+    def _maps(self, urls: Iterable[str], scope: Scope) -> list[Errand]:
+        held = filter(self._bounds.holds, urls)
+        return [Errand(url=url, role=Role.SITEMAP, scope=scope) for url in held]
+
+
+def _is_turned_away(asked: str, found: str, product: Product) -> bool:
+    """Whether a product's address has led to its category or the home page, as a dead one may."""
+    if page_key(asked) == page_key(found):
+        return False
+    is_above = addresses.is_home(found) or addresses.is_beneath(asked, found)
+    return not verdicts.has_whole_sheet(product) and (
+        is_above or (Kind.LISTING.value in product.notes and addresses.names_product(asked))
+    )
+
+
+def _unreadable(url: str, note: str) -> Failure:
+    if note == Kind.SCRIPTED.value:
+        note = "This page is built by scripts; try --render."
+    return failure_at(url, "bot_wall" if note == Kind.BLOCKED.value else "no_products", note)

@@ -1,0 +1,48 @@
+"""Turning a listing's pages, within the range that is wanted."""
+
+from collections.abc import Sequence
+
+from specsift.errors import ErrorCode, InputError
+from specsift.navigate.bounds import Bounds
+from specsift.navigate.crawling.errands import Errand, Pages, Role, Visit
+from specsift.navigate.crawling.merging import mark_of
+from specsift.navigate.urls import resolve
+from specsift.records import Failure
+
+
+class Turner:
+    """Settles, for each page of a listing, whether its products count and what follows it."""
+
+    def __init__(self, pages: Pages, bounds: Bounds) -> None:
+        self._pages = pages
+        self._bounds = bounds
+
+    def wants(self, errand: Errand) -> bool:
+        """Whether the products on this page are in the range."""
+        return errand.number >= self._pages.first
+
+    def visit(
+        self, errand: Errand, shown: Sequence[str], following: str | None, region: str | None = None
+    ) -> Visit:
+        """The visit to a page that has `shown` these products, without its errands for them."""
+        listing = errand.listing or errand.key
+        visit = Visit(contents=mark_of(listing, sorted(shown)), is_partial=not self.wants(errand))
+        if not (url := resolve("", following or "")):
+            return visit
+        if errand.number == self._pages.last or not self._bounds.holds(url):
+            visit.is_partial = True
+            return visit
+        visit.turn = Errand(
+            url=url,
+            role=Role.NEXT,
+            scope=errand.scope,
+            number=errand.number + 1,
+            listing=listing,
+            region=region,
+        )
+        return visit
+
+
+def failure_at(url: str, code: ErrorCode, cause: str) -> Failure:
+    """The record for a page that was fetched and is of no use."""
+    return Failure(source=url, error=str(InputError(url, code, cause)), code=code)

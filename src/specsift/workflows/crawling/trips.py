@@ -1,0 +1,90 @@
+"""Fetching an errand's page and having it read, whatever goes wrong."""
+
+from concurrent.futures import Future
+from contextlib import suppress
+
+from specsift.errors import InputError
+from specsift.navigate.bounds import Bounds
+from specsift.navigate.crawling import Errand, Pages, Role, Scout, TemplateScout, Visit
+from specsift.navigate.store import is_passing
+from specsift.readers.templates import Template
+from specsift.records import Failure
+from specsift.sources.http.fetcher import Fetcher
+from specsift.sources.http.messages import Response
+from specsift.workflows.failures import failure_of
+from specsift.workflows.reading import Reading
+
+_GONE = ("HTTP 404", "HTTP 410")
+_OURS = ("internal_error", "too_deep", "too_large")
+
+
+class Trips:
+    """The requests of one crawl from `start`, the only address that may be private."""
+
+    def __init__(
+        self,
+        start: str,
+        fetcher: Fetcher,
+        reading: Reading,
+        pages: Pages | None,
+        template: Template | None,
+    ) -> None:
+        self._start = start
+        self._fetcher = fetcher
+        self._bounds = Bounds(start, fetcher.options)
+        self._is_counted = bool(template and template.counter)
+        self._scout = (
+            TemplateScout(template, pages or Pages(), self._bounds, reading.read)
+            if template
+            else Scout(pages, self._bounds, reading.read, self._sitemaps)
+        )
+
+    def settle(self, home: str) -> None:
+        """Learn where the first page was found."""
+        self._bounds.admit(home)
+        self._scout.settle(home)
+
+    def set_out(self, errand: Errand) -> Future[Response]:
+        """Start fetching an errand's page."""
+        return self._fetcher.submit(errand.url, named=self._start)
+
+    def visit(self, errand: Errand, trip: Future[Response]) -> Visit:
+        """What came of an errand."""
+        try:
+            response = trip.result()
+            if errand.role is Role.START:
+                self.settle(response.url)
+            elif not self._bounds.holds(response.url):
+                cause = f"it leads off the site, to {response.url}; add --allow-host to read that"
+                raise InputError(errand.url, "address_refused", cause)
+            visit = self._scout.visit(errand, response.as_html(response.url))
+            visit.url = response.url
+        except Exception as error:  # one page's fault, even if it is ours, must not end the crawl
+            visit = self._scout.fail(errand, failure_of(errand.url, error))
+        is_no_news = visit.failure and not visit.finds and self._is_expected(errand, visit.failure)
+        return Visit(errands=visit.errands) if is_no_news else visit
+
+    def is_site_down(self) -> bool:
+        """Whether even the first page cannot be had just now."""
+        try:
+            self._fetcher.submit(self._start, named=self._start).result()
+        except InputError as error:
+            return is_passing(error)
+        return False
+
+    def _is_expected(self, errand: Errand, failure: Failure) -> bool:
+        """Dead and forbidden links are on every site, and a counter runs past the last page."""
+        if errand.role.is_guess:
+            return not (may_pass(failure) or failure.code in _OURS)
+        is_gone = failure.code == "http_error" and any(map(failure.error.__contains__, _GONE))
+        return errand.role is Role.NEXT and self._is_counted and is_gone
+
+    def _sitemaps(self, url: str) -> list[str]:
+        with suppress(InputError):
+            return self._fetcher.sitemaps(url, named=self._start).result()
+        return []
+
+
+def may_pass(failure: Failure) -> bool:
+    """Whether the page may well be there, and could not be had just now."""
+    return is_passing(InputError(failure.source, failure.code, failure.error))  # type: ignore[arg-type]
