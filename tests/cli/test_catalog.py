@@ -59,6 +59,12 @@ def test_mistakes_touch_no_file(shop, run, tmp_path):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+def test_a_filter_that_matches_nothing_names_related_attributes(shop, tmp_path):
+    (tmp_path / "drills.csv").write_text("Name,Battery voltage\nOrla D18,18 V\n")
+    shop("extract", "drills.csv")
+    assert "battery_voltage" in shop("export", "--where", "voltage = 18 V").stderr
+
+
 def test_the_environment_names_the_catalogue(shop, run, monkeypatch):
     monkeypatch.setenv("SPECSIFT_DB", "shop.db")
     done = run("export", "--brand", "Brio")

@@ -144,6 +144,11 @@ class Catalog:
             parts.append(in_category(selection.category))
         return AllOf(tuple(parts))
 
+    def narrower_attributes(self, selection: Selection) -> list[str]:
+        """The attributes that a filter which matches nothing may have meant, shortest first."""
+        with self._file.reading() as db:
+            return sorted(search.narrower_attributes(db, self.condition(selection)), key=len)
+
     def changes(
         self, since: str | date | None = None, product: str | None = None
     ) -> Generator[Change, None, None]:

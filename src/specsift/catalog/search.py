@@ -45,6 +45,25 @@ def units_of(db: Connection, attribute: str) -> list[str]:
     return found[1:]
 
 
+def narrower_attributes(db: Connection, condition: Condition) -> list[str]:
+    """Attributes that extend the name of one in a condition, as `battery_voltage` does."""
+    asked = set(_attributes(condition))
+    return [
+        name
+        for name in attributes_in(db)
+        if name not in asked and any(f"_{part}_" in f"_{name}_" for part in asked)
+    ]
+
+
+def _attributes(condition: Condition) -> Iterator[str]:
+    match condition:
+        case Fact(attribute):
+            yield attribute
+        case AllOf(parts) | AnyOf(parts):
+            for part in parts:
+                yield from _attributes(part)
+
+
 def _candidates(db: Connection, condition: Condition) -> set[int] | None:
     """A few products that include all matches, if an index yields so few."""
     match condition:

@@ -20,6 +20,8 @@ from specsift.cli.status import exit_status
 if TYPE_CHECKING:
     from specsift.records import Change
 
+_HINTS = 5
+
 
 class _Report(Output):
     """What a catalogue gives can be had again, so a failed run leaves the old file whole."""
@@ -69,9 +71,19 @@ def export(
         )
         with closing(specsift.export(*names, db=db, domain=domain, **selecting)) as products:
             if not (first := list(islice(products, 1))):
-                say("no product matches" if any(selecting.values()) else "the catalogue is empty")
+                say(_no_match(db, domain, selecting))
             task = Task("Writing products", lambda: count(names, db, domain, **selecting))
             output.write(chain(first, products), task, layout)
+
+
+def _no_match(db: str, domain: tuple[str, ...], selecting: dict[str, Any]) -> str:
+    from specsift.workflows.keeping import narrower_attributes
+
+    if all(value is None for value in selecting.values()):
+        return "the catalogue is empty"
+    where = selecting["where"]
+    others = ", ".join(narrower_attributes(where, db, domain)[:_HINTS]) if where else ""
+    return f"no product matches; related attributes: {others}" if others else "no product matches"
 
 
 @click.command()

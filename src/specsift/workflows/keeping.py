@@ -47,6 +47,12 @@ def count(names: tuple[str, ...], db: Path, domain: "Folders", **selecting: Any)
         return catalog.count(Selection(names=names, **selecting))
 
 
+def narrower_attributes(where: str, db: Path, domain: "Folders") -> list[str]:
+    """The attributes that a filter which matches nothing may have meant."""
+    with Catalog(db, domain=_domain(domain)) as catalog:
+        return catalog.narrower_attributes(Selection(where=where))
+
+
 def changes(
     product: str | None = None, *, db: Path, since: str | date | None = None
 ) -> Generator[Change, None, None]:
