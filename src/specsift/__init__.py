@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from specsift.catalog import CatalogError
     from specsift.navigate.options import FindOptions
     from specsift.publish.json import to_dict, to_json
+    from specsift.readers.wrappers import Wrapper
     from specsift.records import (
         Boolean,
         Candidate,
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     )
     from specsift.sources.http.options import FetchOptions
     from specsift.workflows.comparing import compare
+    from specsift.workflows.crawling import Crawl, crawl
     from specsift.workflows.drafting import Draft, learn_terms
     from specsift.workflows.extraction import extract, extract_one
     from specsift.workflows.finding import find, find_all
@@ -44,6 +46,12 @@ if TYPE_CHECKING:
     from specsift.workflows.listings import listing
     from specsift.workflows.saving import save
     from specsift.workflows.templating import learn_template
+    from specsift.workflows.wrapping import (
+        ExamplesMissed,
+        learn_wrapper,
+        load_wrapper,
+        save_wrapper,
+    )
 
 __all__ = [
     "Boolean",
@@ -52,8 +60,10 @@ __all__ = [
     "Cell",
     "Change",
     "Comparison",
+    "Crawl",
     "Dimensions",
     "Draft",
+    "ExamplesMissed",
     "Failure",
     "FetchOptions",
     "FindOptions",
@@ -74,9 +84,11 @@ __all__ = [
     "SpecsiftError",
     "UsageError",
     "Variant",
+    "Wrapper",
     "__version__",
     "changes",
     "compare",
+    "crawl",
     "export",
     "extract",
     "extract_one",
@@ -86,9 +98,12 @@ __all__ = [
     "join",
     "learn_template",
     "learn_terms",
+    "learn_wrapper",
     "listing",
+    "load_wrapper",
     "part",
     "save",
+    "save_wrapper",
     "to_dict",
     "to_json",
 ]
@@ -122,6 +137,9 @@ _HOMES = {
     ),
     "sources.http.options": ("FetchOptions",),
     "workflows.comparing": ("compare",),
+    "workflows.crawling": ("Crawl", "crawl"),
+    "readers.wrappers": ("Wrapper",),
+    "workflows.wrapping": ("ExamplesMissed", "learn_wrapper", "load_wrapper", "save_wrapper"),
     "workflows.saving": ("save",),
     "workflows.drafting": ("Draft", "learn_terms"),
     "workflows.templating": ("learn_template",),
