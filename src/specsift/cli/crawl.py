@@ -44,9 +44,7 @@ def crawl(
     form: str | None,
     path: str | None,
     progress: bool,
-    rows: Any,
-    columns: str | None,
-    units: Any,
+    shape: dict[str, Any],
     domain: tuple[str, ...],
     **fetching: Any,
 ) -> None:
@@ -60,7 +58,7 @@ def crawl(
     """
     with exit_status():
         output = Output([name for name in (template, db) if name], form, path, progress)
-        fetch, layout = fetch_settings(**fetching), layout_of(domain, rows, columns, units)
+        fetch, layout = fetch_settings(**fetching), layout_of(domain, shape)
         with specsift.crawl(
             url,
             template=template,

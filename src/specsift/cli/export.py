@@ -49,9 +49,7 @@ def export(
     form: str | None,
     path: str | None,
     progress: bool,
-    rows: Any,
-    columns: str | None,
-    units: Any,
+    shape: dict[str, Any],
     domain: tuple[str, ...],
     **selecting: Any,
 ) -> None:
@@ -65,10 +63,7 @@ def export(
     from specsift.workflows.keeping import count
 
     with exit_status():
-        output, layout = (
-            _Report([db], form, path, progress),
-            layout_of(domain, rows, columns, units),
-        )
+        output, layout = _Report([db], form, path, progress), layout_of(domain, shape)
         with closing(specsift.export(*names, db=db, domain=domain, **selecting)) as products:
             if not (first := list(islice(products, 1))):
                 say(_no_match(db, domain, selecting))

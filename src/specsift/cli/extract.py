@@ -37,9 +37,7 @@ def extract(
     form: str | None,
     path: str | None,
     progress: bool,
-    rows: Any,
-    columns: str | None,
-    units: Any,
+    shape: dict[str, Any],
     wrapper: str | None,
     domain: tuple[str, ...],
     db: str | None,
@@ -57,7 +55,7 @@ def extract(
 
     with exit_status():
         output = Output([*sources, *filter(None, (db, wrapper))], form, path, progress)
-        fetch, layout = fetch_settings(**fetching), layout_of(domain, rows, columns, units)
+        fetch, layout = fetch_settings(**fetching), layout_of(domain, shape)
         gc.disable()  # modules and models live as long as the process: never scan them
         records = specsift.extract(
             sources, wrapper=wrapper, domain=domain, db=db, workers=workers, fetch=fetch

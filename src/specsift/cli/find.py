@@ -67,9 +67,7 @@ def find(
     form: str | None,
     path: str | None,
     progress: bool,
-    rows: Any,
-    columns: str | None,
-    units: Any,
+    shape: dict[str, Any],
     domain: tuple[str, ...],
     db: str | None,
     **fetching: Any,
@@ -84,7 +82,7 @@ def find(
     """
     with exit_status():
         output = Output([file for file in (listed, db) if file], form, path, progress)
-        layout = layout_of(domain, rows, columns, units)
+        layout = layout_of(domain, shape)
         options = FindOptions(engines=engines, locale=locale, max_pages=max_pages, explain=explain)
         fetch, queries = fetch_settings(**fetching), _queries(names, listed, site)
         state = state or (_usual_state(listed) if listed else None)

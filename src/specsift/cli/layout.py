@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from functools import wraps
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from specsift.cli.options import option_set
+from specsift.cli.options import Command, option_set
 
 if TYPE_CHECKING:
-    from specsift.publish.layout import Layout, Rows, System
+    from specsift.publish.layout import Layout
 
 column_options = option_set(
     click.option(
@@ -24,7 +25,7 @@ column_options = option_set(
     ),
 )
 
-layout_options = option_set(
+_shape_options = option_set(
     click.option(
         "--rows",
         type=click.Choice(["products", "specs"], case_sensitive=False),
@@ -34,13 +35,22 @@ layout_options = option_set(
 )
 
 
-def layout_of(
-    domain: tuple[str, ...], rows: Rows | None, columns: str | None, units: System | None
-) -> Layout | None:
+def layout_options(command: Command) -> Command:
+    """Add the options that shape the output. The command gets those that are given as `shape`."""
+
+    @wraps(command)
+    def run(**options: Any) -> None:
+        given = {name: options.pop(name) for name in ("rows", "columns", "units")}
+        command(shape={k: v for k, v in given.items() if v is not None}, **options)
+
+    return _shape_options(run)
+
+
+def layout_of(domain: tuple[str, ...], shape: dict[str, Any]) -> Layout | None:
     """What the values of `layout_options` and `--domain` ask for; None if nothing."""
-    if not (domain or rows or units) and columns is None:
+    if not (domain or shape):
         return None
     from specsift.knowledge.domain import load_domain
     from specsift.publish.layout import Layout
 
-    return Layout(load_domain(domain), rows, columns, units)
+    return Layout(load_domain(domain), **shape)
