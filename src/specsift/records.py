@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Origin = Literal["page", "markup", "script"]
+Origin = Literal["page", "markup", "script", "prose"]
 Availability = Literal["InStock", "OutOfStock", "PreOrder"]
 
 
@@ -79,6 +79,8 @@ class Spec(Struct, frozen=True, kw_only=True):
     origin: Origin = "page"
     where: str | None = None
     confidence: float = 1.0
+    sentence: str | None = None
+    rule: str | None = None
 
 
 class Variant(Struct, frozen=True, kw_only=True):
@@ -94,13 +96,14 @@ class Variant(Struct, frozen=True, kw_only=True):
 
 
 class Product(Struct, frozen=True, kw_only=True):
-    """What one page says of its main product."""
+    """What one page says of its main product, or of a thing of a domain pack's own `kind`."""
 
     source: str
     id: str | None = None
     url: str | None = None
     fetched_at: datetime | None = None
     language: str | None = None
+    kind: str | None = None
     name: str | None = None
     brand: str | None = None
     sku: str | None = None

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal, InvalidOperation
+from operator import attrgetter
 from sqlite3 import Connection
 from typing import Any, Literal
 
@@ -14,7 +15,7 @@ Kind = Literal["page", "found", "listed", "row"]
 
 #: The fields of a record that describe its product in one string each.
 FIELDS = (
-    *("language", "name", "brand", "sku", "mpn", "gtin"),
+    *("language", "kind", "name", "brand", "sku", "mpn", "gtin"),
     *("price", "currency", "availability", "category", "image", "description"),
 )
 _OWN = (
@@ -22,11 +23,13 @@ _OWN = (
     *("priced_at", "first_read_at", "read_at", "vanished_at"),
 )
 _RECORDED = ("source", "url", *FIELDS)
-_COLUMNS = ", ".join((*_OWN, *_RECORDED, "variants"))
-_MARKS = ", ".join("?" * (len(_OWN) + len(_RECORDED) + 1))
+_NAMES = (*_OWN, *("class" if name == "kind" else name for name in _RECORDED), "variants")
+_COLUMNS = ", ".join(_NAMES)
+_MARKS = ", ".join("?" * len(_NAMES))
 # SQLite's integers end at 19 digits.
 _ID = re.compile(r"[pP]([1-9][0-9]{0,17})")
 
+_provenance = attrgetter("origin", "where", "confidence", "sentence", "rule")
 _encode = msgspec.json.Encoder().encode
 _decode_parsed = msgspec.json.Decoder(Parsed).decode
 _decode_variants = msgspec.json.Decoder(tuple[Variant, ...]).decode
@@ -106,9 +109,8 @@ def insert(db: Connection, entry: Entry) -> int:
 
 def update(db: Connection, old: Entry, new: Entry) -> None:
     """Write what differs."""
-    names = (*_OWN, *_RECORDED, "variants")
     changed = {
-        n: now for n, was, now in zip(names, _row(old), _row(new), strict=True) if was != now
+        n: now for n, was, now in zip(_NAMES, _row(old), _row(new), strict=True) if was != now
     }
     if changed:
         columns = ", ".join(f"{name} = ?" for name in changed)
@@ -135,16 +137,16 @@ def _entry(row: tuple[Any, ...], specs: tuple[Spec, ...]) -> Entry:
 
 def _insert_specs(db: Connection, source: int, specs: tuple[Spec, ...]) -> None:
     rows = [
-        (source, n, s.key, s.value, s.group, s.attribute, parsed, s.origin, s.where, s.confidence)
+        (source, n, s.key, s.value, s.group, s.attribute, parsed, *_provenance(s))
         for n, s in enumerate(specs)
         for parsed in [s.parsed and _encode(s.parsed).decode()]
     ]
-    db.executemany("INSERT INTO specs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    db.executemany("INSERT INTO specs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def _specs(db: Connection, source: int) -> tuple[Spec, ...]:
     rows = db.execute(
-        "SELECT key, value, heading, attribute, parsed, origin, location, confidence"
+        "SELECT key, value, heading, attribute, parsed, origin, location, confidence, sentence, rule"
         " FROM specs WHERE source = ? ORDER BY position",
         (source,),
     )
@@ -158,6 +160,8 @@ def _specs(db: Connection, source: int) -> tuple[Spec, ...]:
             origin=origin,
             where=where,
             confidence=confidence,
+            sentence=sentence,
+            rule=rule,
         )
-        for key, value, group, attribute, parsed, origin, where, confidence in rows
+        for key, value, group, attribute, parsed, origin, where, confidence, sentence, rule in rows
     )

@@ -18,6 +18,7 @@ CREATE TABLE sources (
     source TEXT NOT NULL,
     url TEXT,
     language TEXT,
+    class TEXT,  -- a record's "kind": null for a product
     name TEXT,
     brand TEXT,
     sku TEXT,
@@ -53,6 +54,8 @@ CREATE TABLE specs (
     origin TEXT NOT NULL,
     location TEXT,  -- a record's "where"
     confidence REAL NOT NULL,
+    sentence TEXT,
+    rule TEXT,
     PRIMARY KEY (source, position)
 ) WITHOUT ROWID;
 
