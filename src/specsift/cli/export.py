@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
+from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any
 
 import click
 
@@ -13,27 +13,11 @@ import specsift
 from specsift.cli.catalog import required_db_option, selection_options, since_option
 from specsift.cli.layout import layout_of, layout_options
 from specsift.cli.options import domain_option
-from specsift.cli.output import Output, output_options, say
+from specsift.cli.output import Output, output_options, say, table_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
 
-if TYPE_CHECKING:
-    from specsift.records import Change
-
 _HINTS = 5
-
-
-class _Report(Output):
-    """What a catalogue gives can be had again, so a failed run leaves the old file whole."""
-
-    def write_changes(self, changes: Iterable[Change]) -> None:
-        from specsift.publish.changes import write_changes
-
-        with self._open(streams=False) as stream:
-            write_changes(changes, stream, self._form)
-
-    def _open(self, streams: bool) -> AbstractContextManager[BinaryIO]:
-        return super()._open(streams=False)
 
 
 @click.command()
@@ -63,7 +47,7 @@ def export(
     from specsift.workflows.keeping import count
 
     with exit_status():
-        output, layout = _Report([db], form, path, progress), layout_of(domain, shape)
+        output, layout = Output([db], form, path, progress, whole=True), layout_of(domain, shape)
         with closing(specsift.export(*names, db=db, domain=domain, **selecting)) as products:
             if not (first := list(islice(products, 1))):
                 say(_no_match(db, domain, selecting))
@@ -85,7 +69,7 @@ def _no_match(db: str, domain: tuple[str, ...], selecting: dict[str, Any]) -> st
 @click.argument("product", required=False)
 @required_db_option
 @since_option
-@output_options
+@table_options
 def changes(
     product: str | None,
     db: str,
@@ -100,9 +84,11 @@ def changes(
 
     Exit status: 0 if done, even with no change, 1 if a file failed, 2 for wrong usage.
     """
+    from specsift.publish.changes import write_changes
+
     with exit_status():
-        output = _Report([db], form, path, progress)
+        output = Output([db], form, path, progress, tables_only=True)
         with closing(specsift.changes(product, db=db, since=since)) as events:
             if not (first := list(islice(events, 1))):
                 say("nothing has changed")
-            output.write_changes(chain(first, events))
+            output.write_with(partial(write_changes, chain(first, events)))

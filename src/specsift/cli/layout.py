@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from specsift.cli.options import Command, option_set
+from specsift.cli.output import implied_format
+from specsift.cli.status import exit_status
+from specsift.publish.formats import check_options
 
 if TYPE_CHECKING:
     from specsift.publish.layout import Layout
@@ -41,7 +44,10 @@ def layout_options(command: Command) -> Command:
     @wraps(command)
     def run(**options: Any) -> None:
         given = {name: options.pop(name) for name in ("rows", "columns", "units")}
-        command(shape={k: v for k, v in given.items() if v is not None}, **options)
+        shape = {name: value for name, value in given.items() if value is not None}
+        with exit_status():
+            check_options(options["form"] or implied_format(options["path"]), shape)
+        command(shape=shape, **options)
 
     return _shape_options(run)
 

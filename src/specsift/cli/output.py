@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from pkgutil import resolve_name
@@ -13,48 +13,80 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 import specsift
-from specsift.cli.options import option_set
+from specsift.cli.options import Option, option_set
 from specsift.cli.progress import ProgressBar, Task
 from specsift.errors import UsageError
-from specsift.publish.formats import FORMATS, format_of, write_comparison, write_records
+from specsift.publish.formats import (
+    BINARY,
+    FORMATS,
+    TABLES,
+    format_of,
+    table_format,
+    write_comparison,
+    write_records,
+)
 from specsift.publish.terminal import printable
 
 if TYPE_CHECKING:
     from specsift.publish.layout import Layout
     from specsift.records import Comparison, Failure, Product
 
-output_options = option_set(
-    click.option(
-        "--format",
-        "form",
-        type=click.Choice(list(FORMATS)),
-        help="Default: by the ending of -o, else table on a terminal and jsonl in a pipe.",
-    ),
-    click.option(
-        "-o",
-        "--output",
-        "path",
-        metavar="FILE",
-        help="Write to a file: .jsonl, .json, .csv, .xlsx, .md, .html, or .txt for tables.",
-    ),
-    click.option(
-        "--progress/--no-progress",
-        default=True,
-        help="Show a bar on long runs, if standard error is a terminal (the default).",
-    ),
-)
+
+def _options(formats: Iterable[str], endings: str) -> Option:
+    return option_set(
+        click.option(
+            "--format",
+            "form",
+            type=click.Choice(list(formats)),
+            help="Default: by the ending of -o, else table on a terminal and jsonl in a pipe.",
+        ),
+        click.option(
+            "-o",
+            "--output",
+            "path",
+            metavar="FILE",
+            help=f"Write to a file: {endings}, or .txt for tables.",
+        ),
+        click.option(
+            "--progress/--no-progress",
+            default=True,
+            help="Show a bar on long runs, if standard error is a terminal (the default).",
+        ),
+    )
+
+
+_TABLE_ENDINGS = ".jsonl, .json, .csv, .xlsx, .md, .html"
+#: For commands that write products.
+output_options = _options(FORMATS, f"{_TABLE_ENDINGS}, .ttl, .nt, .owl, .jsonld, .parquet")
+#: For commands that write any other rows. They give `Output` its `tables_only`.
+table_options = _options(TABLES, _TABLE_ENDINGS)
 
 
 class Output:
-    """The destination that `output_options` describe. Nothing is opened until `write`."""
+    """The destination that `output_options` describe. Nothing is opened until `write`.
+
+    A table of records is of use even if cut short, so it goes straight to its file, unless
+    `whole` is set. Anything else replaces a file only once it is complete.
+    """
 
     def __init__(
-        self, sources: Sequence[str], form: str | None, path: str | None, progress: bool
+        self,
+        sources: Sequence[str],
+        form: str | None,
+        path: str | None,
+        progress: bool,
+        *,
+        tables_only: bool = False,
+        whole: bool = False,
     ) -> None:
         self._path = None if path == "-" else path
-        self._form = form or _implied_format(self._path)
-        if self._form == "xlsx" and self._path is None and sys.stdout.isatty():
-            raise UsageError("a workbook cannot be shown on a terminal; add -o FILE.xlsx")
+        self._form = form or implied_format(path)
+        if tables_only:
+            table_format(self._form)
+        if self._form in BINARY and self._path is None and sys.stdout.isatty():
+            cause = f"{BINARY[self._form]} cannot be shown on a terminal"
+            raise UsageError(f"{cause}; add -o FILE.{self._form}")
+        self._streams = self._form in TABLES and not whole
         if self._path and _is_input(self._path, sources):
             raise UsageError(f"{self._path} is also an input; give -o another file")
         self._progress = progress and sys.stderr.isatty()
@@ -64,7 +96,7 @@ class Output:
         self, records: Iterable[Product | Failure], task: Task, layout: Layout | None = None
     ) -> int:
         """Write the records, report each failure on standard error, and return how many failed."""
-        with self._open(streams=True) as stream, self.watching(records, task) as watched:
+        with self._open(self._streams) as stream, self.watching(records, task) as watched:
             gaps = write_records(watched, stream, self._form, layout)
         for line in gaps:
             say(line)
@@ -81,6 +113,11 @@ class Output:
         elif not comparison.failures:
             say("there is no product to compare")
 
+    def write_with(self, writer: Callable[[BinaryIO, str], object]) -> None:
+        """Call `writer(stream, format)`. Its file replaces the old one only if it returns."""
+        with self._open(streams=False) as stream:
+            writer(stream, self._form)
+
     @contextmanager
     def watching(
         self, records: Iterable[Product | Failure], task: Task
@@ -90,7 +127,6 @@ class Output:
             yield self._watch(records, bar, self._path is None and sys.stdout.isatty())
 
     def _open(self, streams: bool) -> AbstractContextManager[BinaryIO]:
-        """What `streams` is of use even if cut short. Anything else replaces a file only whole."""
         if self._path is None:
             return nullcontext(sys.stdout.buffer)
         from specsift.publish.replacing import opened, replacing
@@ -120,8 +156,9 @@ def say(message: str) -> None:
     click.echo(f"specsift: {line}", err=True)
 
 
-def _implied_format(path: str | None) -> str:
-    if path is None:
+def implied_format(path: str | None) -> str:
+    """The format that is written to `-o`'s file, or to standard output, if none is named."""
+    if path is None or path == "-":
         return "table" if sys.stdout.isatty() else "jsonl"
     return format_of(path)
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
-from pkgutil import resolve_name
 from typing import BinaryIO
 
-from specsift.publish.formats import FORMATS
+from specsift.publish.formats import write_grid
 from specsift.publish.grids import Grid, Value
 from specsift.publish.json import write_array, write_lines
 from specsift.records import Change
@@ -22,7 +21,7 @@ def write_changes(changes: Iterable[Change], stream: BinaryIO, form: str) -> Non
         grid = Grid("changes", ("When", "Id", "Product", "Seller", "Change"), map(_told, changes))
     else:
         grid = Grid("changes", Change.__struct_fields__, map(_cells, changes))
-    resolve_name(f"specsift.publish.{FORMATS[form].grid}")(grid, stream)
+    write_grid(grid, stream, form)
 
 
 def _cells(change: Change) -> list[Value]:

@@ -8,37 +8,71 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from specsift.errors import UsageError
 
 if TYPE_CHECKING:
+    from specsift.publish.grids import Grid
     from specsift.publish.layout import Layout
     from specsift.records import Comparison, Failure, Product
 
 
-class _Format(NamedTuple):
+class _Table(NamedTuple):
+    """A format that holds anything laid out in rows: products, a comparison, changes."""
+
     endings: tuple[str, ...]
     records: str | None
     grid: str
     comparison: str
+    options: tuple[str, ...] = ("rows", "columns", "units")
 
 
-FORMATS = {
-    "table": _Format(
+class _Document(NamedTuple):
+    """A format for products alone, of no use if cut short.
+
+    Its writer takes `(records, stream, layout)`, where records may be failures, and returns the
+    lines to tell the user. `options` are those of `Layout` that it heeds.
+    """
+
+    endings: tuple[str, ...]
+    writer: str
+    options: tuple[str, ...] = ()
+
+
+_ONTOLOGY = ("vocabulary", "base", "mapping", "models")
+_MARKUP = ("vocabulary", "models")
+
+TABLES = {
+    "table": _Table(
         (".txt",), "table:write_tables", "console:write_grid", "comparison_table:write_table"
     ),
-    "jsonl": _Format(
+    "jsonl": _Table(
         (".jsonl", ".ndjson", ""), "json:write_lines", "json:write_row_lines", "json:write_compared"
     ),
-    "json": _Format(
-        (".json",), "json:write_array", "json:write_row_array", "json:write_comparison"
-    ),
-    "csv": _Format((".csv",), None, "grids:write_csv", "comparison:write_csv"),
-    "xlsx": _Format((".xlsx",), None, "workbook:write_sheet", "comparison:write_workbook"),
-    "markdown": _Format((".md",), None, "grids:write_markdown", "comparison:write_markdown"),
-    "html": _Format((".html", ".htm"), None, "html:write_html", "comparison_page:write_html"),
+    "json": _Table((".json",), "json:write_array", "json:write_row_array", "json:write_comparison"),
+    "csv": _Table((".csv",), None, "grids:write_csv", "comparison:write_csv"),
+    "xlsx": _Table((".xlsx",), None, "workbook:write_sheet", "comparison:write_workbook"),
+    "markdown": _Table((".md",), None, "grids:write_markdown", "comparison:write_markdown"),
+    "html": _Table((".html", ".htm"), None, "html:write_html", "comparison_page:write_html"),
 }
+_DOCUMENTS = {
+    "turtle": _Document((".ttl",), "rdf.turtle:write_turtle", _ONTOLOGY),
+    "ntriples": _Document((".nt",), "rdf.turtle:write_ntriples", _ONTOLOGY),
+    "rdfxml": _Document((".owl", ".rdf"), "rdf.rdfxml:write_rdfxml", _ONTOLOGY),
+    "jsonld": _Document((".jsonld",), "markup.jsonld:write_jsonld", _MARKUP),
+    "microdata": _Document((), "markup.html:write_microdata", _MARKUP),
+    "rdfa": _Document((), "markup.html:write_rdfa", _MARKUP),
+    "merchant-tsv": _Document((), "feeds.merchant:write_tsv"),
+    "merchant-xml": _Document((), "feeds.merchant:write_xml"),
+    "akeneo": _Document((), "feeds.akeneo:write_products"),
+    "akeneo-attributes": _Document((), "feeds.akeneo:write_attributes"),
+    "parquet": _Document((".parquet",), "feeds.parquet:write_parquet"),
+}
+FORMATS: dict[str, _Table | _Document] = {**TABLES, **_DOCUMENTS}
+
+#: The formats that a terminal cannot show, and what to call a file of each.
+BINARY = {"xlsx": "a workbook", "parquet": "a Parquet file"}
 
 
 def format_of(path: str) -> str:
@@ -47,37 +81,61 @@ def format_of(path: str) -> str:
     for name, form in FORMATS.items():
         if ending in form.endings:
             return name
-    known = ", ".join(form.endings[0] for form in FORMATS.values())
+    known = ", ".join(form.endings[0] for form in FORMATS.values() if form.endings)
     raise UsageError(f"{path}: no format ends in {ending}; use one of {known}, or add --format")
+
+
+def check_options(form: str, given: Iterable[str]) -> None:
+    """Refuse the options of `Layout` that mean nothing in a format."""
+    for option in given:
+        if option not in FORMATS[form].options:
+            fitting = ", ".join(name for name, other in FORMATS.items() if option in other.options)
+            raise UsageError(f"{form} has no use for --{option}; drop it, or write {fitting}")
+
+
+def table_format(form: str) -> _Table:
+    """A format's writers of rows. Raises `UsageError` if it holds only products."""
+    if form not in TABLES:
+        raise UsageError(f"{form} holds only products; write this as one of {', '.join(TABLES)}")
+    return TABLES[form]
 
 
 def write_records(
     records: Iterable[Product | Failure], stream: BinaryIO, form: str, layout: Layout | None
 ) -> list[str]:
-    """Write records, and return a line for each chosen column that some of them lack."""
+    """Write records, and return what the user should know, such as the columns that some lack."""
     writers = FORMATS[form]
-    if writers.records and not (layout and layout.is_chosen):
+    check_options(form, layout.given if layout else ())
+    if isinstance(writers, _Table) and writers.records and not (layout and layout.given):
         _call(writers.records, records, stream)
         return []
     from specsift.knowledge.domain import load_domain
-    from specsift.publish.chosen import ChosenColumns
     from specsift.publish.layout import Layout
-    from specsift.publish.sheet import product_grid, spec_grid
 
     layout = layout or Layout(load_domain())
+    if isinstance(writers, _Document):
+        return list(_call(writers.writer, records, stream, layout))
+    from specsift.publish.chosen import ChosenColumns
+    from specsift.publish.sheet import product_grid, spec_grid
+
     if layout.columns:
         chosen = ChosenColumns(records, layout)
-        _call(writers.grid, chosen.grid, stream)
+        write_grid(chosen.grid, stream, form)
         return list(chosen.gaps())
     grid_of = spec_grid if layout.rows == "specs" else product_grid
-    _call(writers.grid, grid_of(records, layout), stream)
+    write_grid(grid_of(records, layout), stream, form)
     return []
+
+
+def write_grid(grid: Grid, stream: BinaryIO, form: str) -> None:
+    """Write any rows in a format of tables."""
+    _call(table_format(form).grid, grid, stream)
 
 
 def write_comparison(comparison: Comparison, stream: BinaryIO, form: str, trace: bool) -> None:
     """Write a comparison. `trace` shows each cell's source in the formats that would omit it."""
-    _call(FORMATS[form].comparison, comparison, stream, trace)
+    _call(table_format(form).comparison, comparison, stream, trace)
 
 
-def _call(writer: str, *arguments: object) -> None:
-    resolve_name(f"specsift.publish.{writer}")(*arguments)
+def _call(writer: str, *arguments: object) -> Any:
+    return resolve_name(f"specsift.publish.{writer}")(*arguments)

@@ -32,8 +32,6 @@ class Layout:
         self.rows = rows
         self.columns = () if columns is None else parse_columns(columns, domain)
         self.system = units
-
-    @property
-    def is_chosen(self) -> bool:
-        """Whether the user asked for anything in particular."""
-        return bool(self.rows or self.columns or self.system)
+        chosen = {"rows": rows, "columns": columns, "units": units}
+        #: The options by which the user asked for anything in particular.
+        self.given = tuple(name for name, value in chosen.items() if value)

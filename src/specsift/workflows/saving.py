@@ -33,7 +33,7 @@ def save(
     if form not in FORMATS:
         raise UsageError(f"{form!r} is no format; give one of {', '.join(FORMATS)}")
     layout = Layout(load_domain(folder_names(domain)), rows, columns, units)
-    if isinstance(result, Comparison) and layout.is_chosen:
+    if isinstance(result, Comparison) and layout.given:
         raise UsageError("a comparison is laid out already; give columns and units to compare()")
     with replacing(name) as stream:
         if isinstance(result, Comparison):
