@@ -1,6 +1,7 @@
 """The whole path from a maker's name, with stand-ins on loopback for the engines."""
 
 import json
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -207,7 +208,8 @@ class Listed:
 
 
 def starts(panel, producer, locale="en"):
-    return [site.start for site in Makers(panel, None, Locale.parse(locale)).sites(producer)]
+    store = SimpleNamespace(fetcher=SimpleNamespace(options=specsift.FetchOptions()))
+    return [site.start for site in Makers(panel, store, Locale.parse(locale)).sites(producer)]
 
 
 def test_shops_and_encyclopedias_are_passed_over_unless_they_are_the_maker():

@@ -48,6 +48,7 @@ def test_name(body):
         "<p>RRP: €59.90</p><p>€49.90</p>",
         '<p><b class="price">€59.90</b><b class="price sale">€49.90</b></p>',
         "<p>Free shipping over €30.00</p><p>49,90 €</p>",
+        '<p><a>Versand</a> ab <b>€ 7,99</b></p><p class="delivery-price">€ 49,90 inkl. MwSt.</p>',
         "<p>€4.99/month</p><p>10x €5.20</p><p>€49.90</p>",
         "<p><span>€</span><span>49</span><sup>90</sup></p>",
         "<p>49<span>,90</span> <span>€</span></p>",

@@ -122,10 +122,13 @@ def _own_style(vicinity: Vicinity, tag: Tag) -> set[str]:
 
 def _wording(vicinity: Vicinity, tag: Tag) -> float:
     """What the words just before and after a tag say of it."""
-    rate = _RATE.match(tag.after or _neighbour(vicinity, tag, tag.end))
+    remark = tag.after or _neighbour(vicinity, tag, tag.end)
+    rate = _RATE.match(remark)
     if (rate and rate[1].lower() in terms("offer", "price", "rates")) or _TIMES.search(tag.before):
         return _OTHER
     label = tag.before or _neighbour(vicinity, tag, tag.cell - 1)
+    if label.strip().lower() in terms("offer", "price", "from"):
+        label = f"{_neighbour(vicinity, tag, tag.cell - 1 - (not tag.before))} {label}"
     before, after = words_of(label)[-4:], words_of(tag.after)[:3]
     if phrases("offer", "price", "former").among(before):
         return _FORMER
@@ -135,6 +138,8 @@ def _wording(vicinity: Vicinity, tag: Tag) -> float:
     if other.among(after) and not qualifier.among(after):
         return _OTHER
     if phrases("offer", "price", "current").among(before):
+        return _CURRENT
+    if phrases("offer", "price", "taxed").among(words_of(remark)[:3]):
         return _CURRENT
     return _WORDY * (len(before) + len(after) > 3 if tag.before else len(words_of(tag.after)) > 5)
 
