@@ -12,7 +12,7 @@ from specsift.cli.catalog import db_option, selection_options
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import column_options
 from specsift.cli.options import domain_option
-from specsift.cli.output import Output, output_options
+from specsift.cli.output import Output, table_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
 from specsift.errors import UsageError
@@ -30,7 +30,7 @@ _SELECTING = ("where", "brand", "category", "text", "since")
 @column_options
 @db_option
 @selection_options
-@output_options
+@table_options
 @domain_option
 @fetch_options
 def compare(
@@ -59,7 +59,7 @@ def compare(
     from specsift.workflows.gathering import records_of
 
     with exit_status():
-        output = Output([*sources, db] if db else sources, form, path, progress)
+        output = Output([*sources, db] if db else sources, form, path, progress, tables_only=True)
         selection = {name: text for name in _SELECTING if (text := options.pop(name)) is not None}
         if selection and not db:
             raise UsageError(f"--{next(iter(selection))} selects from a catalogue; add --db FILE")
