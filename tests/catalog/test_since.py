@@ -54,7 +54,7 @@ def test_an_ambiguous_date_is_refused_with_both_readings():
         moment_of("4/1/2027")
 
 
-@pytest.mark.parametrize("typed", ["", "soon", "2027-02-30", "4/1/27", "5m", "7", "jui 3", "0001"])
+@pytest.mark.parametrize("typed", ["", "soon", "2027-02-30", "4/1", "5m", "7", "jui 3", "0001"])
 def test_other_text_is_refused(typed):
     with pytest.raises(UsageError, match="is no date"):
         moment_of(typed)

@@ -4,19 +4,14 @@ import re
 from datetime import date, datetime, time, timedelta
 
 from specsift.errors import UsageError
-from specsift.knowledge import words
+from specsift.normalize.dates import is_ambiguous, named_day, printed_date
 
 _HOURS = {"min": 1 / 60, "h": 1, "d": 24, "w": 7 * 24, "mo": 30 * 24, "y": 365 * 24}
 _AGO = re.compile(
     r"(\d{1,4}|last|an?) ?(min(?:ute)?|h(?:our)?|d(?:ay)?|w(?:eek)?|mo(?:nth)?|y(?:ear)?)s?( ago)?"
 )
 _CLOCK = re.compile(r"(?:^|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])m)?$")
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年] ?(\d\d?)(?:[-/.月] ?(\d\d?)日?|月)?)?")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})")
-_DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th|er)?")
-_LINKS = frozenset(("of", "de", "the"))
-# "Jun" and "Jul" tell themselves apart, and so do most months in most languages.
-_MONTH_LETTERS = 3
+_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:\.(\d\d?))?")
 _EXAMPLES = "write it as in 2027-01-31, '31 Jan', yesterday or '3 days ago'"
 
 
@@ -53,49 +48,22 @@ def _read(typed: str, now: datetime) -> datetime | None:
             time(hour, int(found[2]), int(found[3] or 0)),
             text[: found.start()] or "today",
         )
-    today = now.date()
-    day = _named_day(text, today) or _numeric_day(text) or _worded_day(text, today)
+    day = named_day(text, now.date()) or _printed_day(text, now.date())
     return datetime.combine(day, clock) if day else None
 
 
-def _named_day(text: str, today: date) -> date | None:
-    names = words.table("catalog", "dates")
-    for back, kind in enumerate(("today", "yesterday")):
-        if words.packed(text) in map(words.packed, names[kind]):
-            return today - timedelta(back)
-    if (weekday := text.removeprefix("last ")) in names["weekdays"]:
-        back = (today.weekday() - names["weekdays"].index(weekday)) % 7
-        return today - timedelta(back if weekday == text else back or 7)
-    return None
-
-
-def _numeric_day(text: str) -> date | None:
-    if found := _YEAR_FIRST.fullmatch(text):
-        return date(int(found[1]), int(found[2] or 1), int(found[3] or 1))
-    if not (found := _YEAR_LAST.fullmatch(text)):
+def _printed_day(text: str, today: date) -> date | None:
+    """Without a year, it is the latest such date that has come."""
+    if found := _YEAR_OR_MONTH.fullmatch(text):
+        return date(int(found[1]), int(found[2] or 1), 1)
+    text = text.removeprefix("the ")
+    printed, other = printed_date(text), printed_date(text, "mdy")
+    if not printed or not other or printed.end - printed.start < len(text):
         return None
-    first, second, year = int(found[1]), int(found[3]), int(found[4])
-    if first > 12 or first == second or (found[2] == "." and second <= 12):
-        return date(year, second, first)  # nobody sets off a leading month with dots
-    if second > 12:
-        return date(year, first, second)
-    either = f"{date(year, second, first)} or {date(year, first, second)}"
-    raise UsageError(f"'{text}' may be {either}; write the one that you mean")
-
-
-def _worded_day(text: str, today: date) -> date | None:
-    """A month by name. Without a year, it is the latest such date that has come."""
-    parts = [part for part in words.words_of(text) if part not in _LINKS]
-    years = [int(part) for part in parts if len(part) == 4 and part.isdecimal()]
-    days = [int(found[1]) for part in parts if (found := _DAY.fullmatch(part))]
-    months = {
-        number
-        for number, names in enumerate(words.table("catalog", "dates")["months"], 1)
-        for part in parts
-        if len(part) >= _MONTH_LETTERS and any(name.startswith(part) for name in names.split())
-    }
-    if len(months) != 1 or years[1:] or days[1:] or len(parts) != 1 + len(years) + len(days):
+    if is_ambiguous(text):
+        either = f"{printed.near()} or {other.near()}"
+        raise UsageError(f"'{text}' may be {either}; write the one that you mean")
+    if not printed.year and printed != other:
         return None
-    month, day = months.pop(), days[0] if days else 1
-    is_to_come = (month, day) > (today.month, today.day)
-    return date(years[0] if years else today.year - is_to_come, month, day)
+    is_to_come = (printed.month, printed.day or 1) > (today.month, today.day)
+    return date(printed.year or today.year - is_to_come, printed.month, printed.day or 1)
