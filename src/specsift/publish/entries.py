@@ -48,6 +48,7 @@ class Entries:
         self, records: Iterable[Product | Failure], facts_of: Callable[[Product], Facts]
     ) -> None:
         self.given: dict[str, None] = {}
+        self.has_next_page = False
         self.counts: Counter[str] = Counter()
         self.measures: defaultdict[str, list[Measure]] = defaultdict(list)
         self._units: set[tuple[str, str | None]] = set()
@@ -76,6 +77,7 @@ class Entries:
         self._spool.write(pickle.dumps(entry))
         self._length += 1
         self.given.update(dict.fromkeys(entry.given))
+        self.has_next_page |= bool(getattr(entry.record, "next_page", None))
         self.counts.update(entry.facts.keys())
         for name, specs in entry.facts.items():
             for measure in (measure for spec in specs for measure in measures_in(spec.parsed)):

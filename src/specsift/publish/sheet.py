@@ -33,6 +33,7 @@ def product_grid(records: Iterable[Product | Failure], layout: Layout) -> Grid:
     ]
     units = {name: unit_for(name, entries.measures[name], domain, layout.system) for name in names}
     has_rest = len(common) < len(entries.counts)
+    fields = [*FIELDS, *["next_page"] * entries.has_next_page]
 
     def row(entry: Entry) -> list[Value]:
         cells = {n: cell_of(specs, units.get(n), domain.units) for n, specs in entry.facts.items()}
@@ -40,12 +41,12 @@ def product_grid(records: Iterable[Product | Failure], layout: Layout) -> Grid:
         return [
             *map(entry.given.get, entries.given),
             *_outcome(entry.record),
-            *_fields(entry.record),
+            *_fields(entry.record, fields),
             *(cell_value(cells.get(name), unit) for name, unit in units.items()),
             *["\n".join(rest)] * has_rest,
         ]
 
-    headings = headings_of(entries.given, [*_OUTCOME, *FIELDS], "found")
+    headings = headings_of(entries.given, [*_OUTCOME, *fields], "found")
     attributes = [heading_of(name, unit) for name, unit in units.items()] + [_REST] * has_rest
     return Grid("products", headings_of(headings, attributes, "spec"), map(row, entries))
 
@@ -87,8 +88,8 @@ def _outcome(record: Product | Failure) -> tuple[str, str, str]:
     return status_of(record), source_of(record), remarks
 
 
-def _fields(record: Product | Failure) -> Iterator[Value]:
-    for field in FIELDS:
+def _fields(record: Product | Failure, fields: Iterable[str]) -> Iterator[Value]:
+    for field in fields:
         value = getattr(record, field, None)
         amount = amount_of(value) if value and field == "price" else None
         yield value if amount is None else amount

@@ -5,11 +5,12 @@ from itertools import groupby
 from typing import BinaryIO, TextIO
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.table import Table
 
 from specsift.publish.console import plain, show
-from specsift.records import Failure, Found, Missing, Product, Spec, Variant
+from specsift.publish.listing import listing_table
+from specsift.records import Failure, Found, Listed, Missing, Product, Spec, Variant
 
 # Room for an address beside six numbers and a verdict.
 _EXPLANATION_WIDTH = 160
@@ -20,8 +21,8 @@ _Section = tuple[str | None, list[tuple[str, str]]]
 
 
 def write_tables(records: Iterable[Product | Failure], stream: BinaryIO) -> None:
-    """Write one table a product. Failures are left for the caller to report."""
-    show((_table(record) for record in records if isinstance(record, Product)), stream, gap=b"\n")
+    """Write one table a product, or a listing page. Failures are left for the caller to report."""
+    show(_tables(record for record in records if isinstance(record, Product)), stream, gap=b"\n")
 
 
 def explain(record: Found | Missing, stream: TextIO) -> None:
@@ -43,6 +44,20 @@ def explain(record: Found | Missing, stream: TextIO) -> None:
         style = "bold" if page.verdict == "chosen" else ""
         table.add_row(plain(page.url), *map(str, parts), page.verdict, style=style)
     Console(file=stream, width=None if stream.isatty() else _EXPLANATION_WIDTH).print(table)
+
+
+def _tables(products: Iterable[Product]) -> Iterator[RenderableType]:
+    for page, run in groupby(products, _listing_of):
+        if page is None:
+            yield from map(_table, run)
+        else:
+            yield listing_table([record for record in run if isinstance(record, Listed)])
+
+
+def _listing_of(product: Product) -> str | None:
+    """The page that lists a product, if a row can show all that is known of it."""
+    is_row = isinstance(product, Listed) and not (product.specs or product.notes)
+    return product.source if is_row else None
 
 
 def _table(product: Product) -> Table:
