@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 
 from specsift.errors import FormatError, UsageError
@@ -10,7 +11,7 @@ from specsift.knowledge.folding import folded_words
 from specsift.knowledge.packfile import Entry
 
 _SECTIONS = ("attributes", "words", "categories", "grammar")
-_GRAMMAR = ("joining", "filler", "endings")
+_GRAMMAR = ("joining", "filler", "endings", "links")
 # These lists are about terms, which are English.
 _ENGLISH_GRAMMAR = (
     "limits",
@@ -19,11 +20,16 @@ _ENGLISH_GRAMMAR = (
     "heads",
     "prefixes",
     "owned",
+    "variants",
+    "conditions",
     "axes",
     *(f"optional_for_{kind}" for kind in (*KINDS, "measure")),
 )
 _FILE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*\.txt")
 _OTHER_SEPARATORS = frozenset(",;\t\uff0c\uff1b\u3001")
+# The first entry of a language file comes well within so many characters.
+_HEAD = 1000
+_FIRST_PHRASE = re.compile(r"^\w+: *(\w)", re.MULTILINE)
 
 
 def language_files(folder: str) -> Iterator[tuple[str, str]]:
@@ -35,6 +41,19 @@ def language_files(folder: str) -> Iterator[tuple[str, str]]:
             yield match[1], path
         elif name.lower().endswith((".txt", ".csv", ".tsv")) and not name.startswith("."):
             raise UsageError(f"{path}: is not named for a language; call it en.txt, de.txt or such")
+
+
+def script_of(word: str) -> str:
+    """The script of a word's last letter, such as "LATIN". Japanese is "CJK", as Chinese is."""
+    script = unicodedata.name(word[-1], "").partition(" ")[0]
+    return "CJK" if "KANA" in script or script == "HIRAGANA" else script
+
+
+def written_in(path: str) -> str:
+    """The script of a language file's first phrase, found without reading the rest."""
+    with open(path, encoding="utf-8", errors="ignore") as file:
+        first = _FIRST_PHRASE.search(file.read(_HEAD))
+    return script_of(first[1]) if first else ""
 
 
 def language_mistakes(

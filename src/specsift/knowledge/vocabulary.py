@@ -43,6 +43,11 @@ class Vocabulary:
         self._token = lru_cache(_REMEMBERED)(self._token_anew)
 
     @cached_property
+    def text(self) -> str:
+        """All folded synonyms and words, to search for a piece of one."""
+        return f"{self._synonyms.text}|{self._translations.text}"
+
+    @cached_property
     def categories(self) -> dict[str, str]:
         """The category that each packed phrase tells."""
         return Listing(self._sections.get("categories", [])).packed()
@@ -53,7 +58,7 @@ class Vocabulary:
         words = self._sections.get("words", [])
         own = {entry.name.replace("_", ""): entry.name for entry in words if self.code == "en"}
         unsaid = self.grammar("joining") | (set() if self.code == "en" else self.grammar("filler"))
-        return dict.fromkeys(unsaid, "") | own | Listing(words).packed()
+        return dict.fromkeys(unsaid, "") | own | self._translations.packed()
 
     def grammar(self, name: str) -> frozenset[str]:
         """The folded words of one list under `[grammar]`."""
@@ -65,6 +70,12 @@ class Vocabulary:
         """The endings that inflect a word or link it to the next, longest first."""
         return sorted(self.grammar("endings"), key=lambda ending: (-len(ending), ending))
 
+    @cached_property
+    def links(self) -> list[str]:
+        """What may stand between the parts of a compound; empty if the language forms none."""
+        links = sorted(self.grammar("links"))
+        return ["", *links] if links or self.code == "en" else []
+
     def stem(self, word: str) -> str:
         """A word without its endings, so that "Speichers" and "Speicher" have one stem."""
         for ending in self._endings_by_letter.get(word[-1:], ()):
@@ -75,7 +86,7 @@ class Vocabulary:
     def term(self, word: str) -> str | None:
         """The term of a word in any inflection, by `[words]` and `[grammar]`."""
         found = self.terms.get(word)
-        return self._stem_terms.get(self.stem(word)) if found is None else found
+        return self._inflected_term(word, self.stem(word)) if found is None else found
 
     def bag(self, words: Iterable[str]) -> frozenset[str]:
         """What is left of words when order, inflection and the choice of synonym are ignored."""
@@ -96,6 +107,18 @@ class Vocabulary:
             and any(other[:at] + other[at + 1 :] == word for at in range(len(word)))
         ]
 
+    def _inflected_term(self, word: str, stem: str) -> str | None:
+        found = self._stem_terms.get(stem)
+        # "Puertas" are doors, though "puerto" has the same stem: the nearest listed form decides.
+        for end in range(len(word) - 1, len(stem), -1) if found else ():
+            if nearer := self.terms.get(word[:end]):
+                return nearer
+        return found
+
+    @cached_property
+    def _translations(self) -> Listing:
+        return Listing(self._sections.get("words", []))
+
     @cached_property
     def _bags(self) -> dict[str, str]:
         # Thousands of phrases pass through here, so no step is a loop in Python.
@@ -114,7 +137,7 @@ class Vocabulary:
         if self.code != "en":
             return words
         text = f" {' '.join(words)} "
-        phrases = map(str.split, Listing(self._sections.get("words", [])).text.split("|"))
+        phrases = map(str.split, self._translations.text.split("|"))
         for phrase in sorted((p for p in phrases if len(p) > 1), key=len, reverse=True):
             text = text.replace(f" {' '.join(phrase)} ", f" {''.join(phrase)} ")
         return text.split()
@@ -139,6 +162,6 @@ class Vocabulary:
         term = self.terms.get(word)
         if term is None:
             stem = self.stem(word)
-            if (term := self._stem_terms.get(stem)) is None:
+            if (term := self._inflected_term(word, stem)) is None:
                 return stem
         return " ".join(map(self.stem, term.split("_")))

@@ -1,14 +1,21 @@
 """A product with every spec typed and given its attribute."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
-from specsift.normalize.attributes import Key, Subject, attributes_of, subject_of
+from specsift.normalize.attributes import Key, attributes_of
 from specsift.normalize.values import parse_values
 from specsift.records import Boolean, Dimensions, Items, Parsed, Product, Quantity, Spec
+
+# A value that stays text may still show sizes: three numbers joined by "x", or two long ones.
+_BY = r"[^\dx×*]{0,12}[x×*][^\dx×*]{0,8}"
+_SIZES = re.compile(rf"\d{_BY}\d[\d.,/ ]{{0,8}}{_BY}\d|\d{{3}} ?[x×] ?\d{{3}}", re.IGNORECASE)
+# Sizes that a value is about come at its start.
+_SIZES_WITHIN = 60
 
 
 def typed(product: Product, domain: Domain) -> Product:
@@ -19,31 +26,29 @@ def typed(product: Product, domain: Domain) -> Product:
         return product
     # All values are read together, since each helps to settle the page's number format.
     values = iter(parse_values(pairs, product.language, domain.units))
-    subject = subject_of((product.category, product.name), domain, product.language)
     own, *others = (
-        _typed_specs(specs, [next(values) for _ in specs], domain, product.language, subject)
-        for specs in sheets
+        _typed_specs(specs, [next(values) for _ in specs], product, domain) for specs in sheets
     )
     variants = [replace(v, specs=specs) for v, specs in zip(product.variants, others, strict=True)]
     return replace(product, specs=own, variants=tuple(variants))
 
 
 def _typed_specs(
-    specs: Sequence[Spec],
-    values: Sequence[Parsed | None],
-    domain: Domain,
-    language: str | None,
-    subject: Subject | None,
+    specs: Sequence[Spec], values: Sequence[Parsed | None], product: Product, domain: Domain
 ) -> tuple[Spec, ...]:
     keys = [
-        Key(spec.key, spec.group, _measures(value, domain.units) if value else None)
+        Key(spec.key, spec.group, _measures(value, domain.units) if value else _shape(spec.value))
         for spec, value in zip(specs, values, strict=True)
     ]
-    names = attributes_of(keys, domain, language, subject)
+    names = attributes_of(keys, domain, product.language, about=(product.category, product.name))
     return tuple(
         replace(spec, attribute=name, parsed=value and _fitting(value, name, domain))
         for spec, name, value in zip(specs, names, values, strict=True)
     )
+
+
+def _shape(text: str) -> str | None:
+    return "dimensions" if _SIZES.search(text, 0, _SIZES_WITHIN) else None
 
 
 def _measures(value: Parsed, units: Units) -> str | None:

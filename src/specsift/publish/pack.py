@@ -72,4 +72,5 @@ def _phrases(terms: Sequence[Term], domain: Domain) -> defaultdict[str, list[str
 
 
 def _phrase(key: str) -> str:
-    return " ".join(_UNFIT.sub(" ", key).split()) or "?"
+    # In a pack's file "#" would begin a comment; in a key it is read as "nr".
+    return " ".join(_UNFIT.sub(" ", key).replace("#", " nr ").split()) or "?"

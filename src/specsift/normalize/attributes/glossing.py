@@ -35,11 +35,19 @@ class Glossary:
     def __init__(self, languages: Sequence[Vocabulary]) -> None:
         self._languages = languages
         self._plain_word = lru_cache(_REMEMBERED)(self._term)
+        self._literal_word = lru_cache(_REMEMBERED)(self._literal)
         self._free_word = lru_cache(_REMEMBERED)(self._guess)
 
     def plain(self, words: Sequence[str]) -> Gloss:
         """The terms of folded words by the languages' `[words]` alone."""
         return _gloss(words, self._terms, self._plain_word)
+
+    def literal(self, words: Sequence[str]) -> Gloss:
+        """As `free`, but a synonym stands for its attribute's name only as a last resort.
+
+        So "front camera flash" keeps out the resolution that "front camera" alone would mean.
+        """
+        return _gloss(words, self._terms, self._literal_word)
 
     def free(self, words: Sequence[str]) -> Gloss:
         """As `plain`, but a synonym stands for its attribute's name, compounds are split, and a
@@ -79,6 +87,12 @@ class Glossary:
                 return found
         return None
 
+    def _literal(self, word: str) -> str | None:
+        found = self._plain_word(word)
+        if found is None:
+            found = self._compound(word, self._terms, self._plain_word) or self._free_word(word)
+        return found
+
     def _guess(self, word: str) -> str | None:
         found = self._inflected(word)
         if found is None:
@@ -89,10 +103,9 @@ class Glossary:
         self, word: str, listed: dict[str, str], last: Callable[[str], str | None]
     ) -> str | None:
         """The terms of a word made wholly of known parts, preferring long ones."""
-        if len(word) > _LONGEST_COMPOUND:
+        links = [""] if max(word) >= UNSPACED_FROM else self._languages[0].links
+        if not links or len(word) > _LONGEST_COMPOUND:
             return None
-        first = self._languages[0]
-        links = [""] if first.code == "en" else ["", *first.endings]
         rests: dict[int, str | None] = {len(word): None}
 
         def split(start: int) -> str | None:

@@ -1,12 +1,15 @@
 """The attributes of a product's keys, by their words, sections, values and its category."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import fold, folded_words
+from specsift.normalize.attributes.guessing import Guesser
 from specsift.normalize.attributes.meanings import meant, with_stand_ins
 from specsift.normalize.attributes.phrasing import Phrasing
 from specsift.normalize.attributes.reading import Reader, Reading
@@ -15,14 +18,10 @@ from specsift.normalize.attributes.wording import MAX_KEY
 
 # Several shops' worth of keys, in a few megabytes.
 _REMEMBERED = 16_384
-# Among more keys than this, some are listed as they stand in their true language.
-_FEW_KEYS = 3
-# A smaller share of keys may be listed in a language by chance.
-_LISTED_SHARE = 0.15
-# "Die size" is English, though German would make "size" of it.
-_LONGEST_ARTICLE = 3
 # So much of a noun survives inflection.
 _NOUN_START = 4
+# "Maße" folds to a form of "mass", but no English key has such a letter.
+_ACCENTED = re.compile("[ß-öø-ɏ]")
 _Codes = tuple[str, ...]
 
 
@@ -46,17 +45,28 @@ def attribute_of(
     """The attribute of a lone key. An attribute's own name stands for itself."""
     if key in domain.attributes and not (group or dimension or category):
         return key
-    subject = Subject(category) if category else None
-    return attributes_of([Key(key, group, dimension)], domain, language, subject)[0]
+    keys = [Key(key, group, dimension)]
+    return attributes_of(keys, domain, language, category=category)[0]
 
 
 def attributes_of(
-    keys: Sequence[Key], domain: Domain, language: str | None = None, subject: Subject | None = None
+    keys: Sequence[Key],
+    domain: Domain,
+    language: str | None = None,
+    *,
+    about: Sequence[str | None] = (),
+    category: str | None = None,
 ) -> list[str]:
-    """The attribute of each key of one product. `language` is a hint, which may be wrong."""
+    """The attribute of each key of one product. `language` is a hint, which may be wrong.
+
+    Without a `category`, the first text `about` the product that names one gives it.
+    """
     matcher = _matcher(domain)
-    noun = subject.noun if subject else ""
-    codes, readings = matcher.read_all([key.text[:MAX_KEY] for key in keys], language, noun)
+    texts = [key.text[:MAX_KEY] for key in keys]
+    codes, readings = matcher.read_all(texts, language)
+    subject = Subject(category) if category else matcher.subject(about, codes)
+    if subject:
+        readings = matcher.without_subject(texts, readings, codes, subject)
     said = [
         matcher.placed(r.attribute, k.group, codes) for k, r in zip(keys, readings, strict=True)
     ]
@@ -65,15 +75,10 @@ def attributes_of(
     return with_stand_ins(_told_apart(names, readings), category, domain)
 
 
-def subject_of(texts: Sequence[str | None], domain: Domain, language: str | None) -> Subject | None:
-    """What kind of product it is, by the first of its texts that tells."""
-    languages = [domain.vocabulary(code) for code in _matcher(domain).codes(language)]
-    return next(filter(None, (told(text, languages) for text in texts if text)), None)
-
-
 def category_of(texts: Sequence[str | None], domain: Domain, language: str | None) -> str | None:
     """The category that the first telling one of a product's texts names."""
-    subject = subject_of(texts, domain, language)
+    matcher = _matcher(domain)
+    subject = matcher.subject(texts, matcher.codes(language))
     return subject.category if subject else None
 
 
@@ -96,6 +101,7 @@ class _Matcher:
         self._domain = domain
         self._reader = cache(self._new_reader)
         self._read = lru_cache(_REMEMBERED)(self._read_anew)
+        self._guesser = Guesser(domain, self._fit)
         self._section = lru_cache(_REMEMBERED)(self._section_anew)
 
     def codes(self, language: str | None) -> _Codes:
@@ -104,19 +110,40 @@ class _Matcher:
         code = code if code in self._domain.languages else "en"
         return tuple(dict.fromkeys((code, *self._domain.added_languages, "en")))
 
-    def read_all(
-        self, keys: Sequence[str], language: str | None, noun: str
-    ) -> tuple[_Codes, list[Reading]]:
+    def read_all(self, keys: Sequence[str], language: str | None) -> tuple[_Codes, list[Reading]]:
         """The languages that a product's keys prove to be in, and what they say in those."""
         codes = self.codes(language)
-        readings = self._read_each(keys, codes, noun)
-        strange = [key for key, read in zip(keys, readings, strict=True) if not read.understood]
+        readings = [self._read(key, codes) for key in keys]
+        strange = tuple(k for k, read in zip(keys, readings, strict=True) if not read.understood)
         # Pages misstate their language, but reading all languages for every page is slow.
-        if 2 * len(strange) >= len(keys) > 0 and (other := self._language(strange, codes)):
+        if 2 * len(strange) >= len(keys) > 0 and (other := self._guesser.language(strange, codes)):
             codes = self.codes(other)
-            again = self._read_each(keys, codes, noun)
+            again = [self._read(key, codes) for key in keys]
             readings = [b if b.understood else a for a, b in zip(readings, again, strict=True)]
         return codes, readings
+
+    def subject(self, texts: Sequence[str | None], codes: _Codes) -> Subject | None:
+        """What kind of product it is, by the first of its texts that tells."""
+        languages = [self._domain.vocabulary(code) for code in codes]
+        return next(filter(None, (told(text, languages) for text in texts if text)), None)
+
+    def without_subject(
+        self, keys: Sequence[str], readings: Sequence[Reading], codes: _Codes, subject: Subject
+    ) -> list[Reading]:
+        """The readings, with unknown keys read again without the noun for the product."""
+        nouns = [noun for noun in dict.fromkeys((subject.noun, subject.category)) if noun]
+        readings = list(readings)
+        for at, key in enumerate(keys):
+            if readings[at].attribute in self._domain.attributes:
+                continue
+            folded = fold(key)
+            for noun in nouns:
+                if noun[:_NOUN_START] in folded and (
+                    name := self._reader(codes).without(key, noun)
+                ):
+                    readings[at] = Reading(name, remark=noun)
+                    break
+        return readings
 
     def placed(self, name: str, group: str | None, codes: _Codes) -> str:
         """The attribute that a section makes of a key's."""
@@ -127,34 +154,9 @@ class _Matcher:
     def _phrasing(self) -> Phrasing:
         return Phrasing(self._domain)
 
-    def _language(self, keys: Sequence[str], tried: _Codes) -> str | None:
-        """The language that lists most of the keys or, of a very few, makes most of them."""
-        others = sorted(self._domain.languages.keys() - tried)
-        packed = {"".join(folded_words(key)) for key in keys}
-        scores = {c: len(self._domain.vocabulary(c).attributes.keys() & packed) for c in others}
-        if len(keys) <= _FEW_KEYS and not any(scores.values()):
-            foreign = list(filter(self._may_be_foreign, keys))
-            scores = {code: self._fit(foreign, self.codes(code)) for code in others}
-        best = max(scores, key=scores.__getitem__, default=None)
-        return best if best and scores[best] >= _LISTED_SHARE * len(packed) else None
-
-    def _may_be_foreign(self, key: str) -> bool:
-        english = self._domain.vocabulary("en")
-        words = (word for word in folded_words(key) if english.term(word) is None)
-        return any(len(word) > _LONGEST_ARTICLE or not word.isascii() for word in words)
-
-    def _fit(self, keys: Sequence[str], codes: _Codes) -> int:
-        readings = [self._read(key, codes) for key in keys]
+    def _fit(self, keys: Sequence[str], code: str) -> int:
+        readings = [self._read(key, self.codes(code)) for key in keys]
         return sum(r.understood + (r.attribute in self._domain.attributes) for r in readings)
-
-    def _read_each(self, keys: Sequence[str], codes: _Codes, noun: str) -> list[Reading]:
-        readings = [self._read(key, codes) for key in keys]
-        start = noun[:_NOUN_START]
-        for at, key in enumerate(keys if noun else ()):
-            if readings[at].attribute not in self._domain.attributes and start in fold(key):
-                found = self._reader(codes).without(key, noun)
-                readings[at] = Reading(found, remark=noun) if found else readings[at]
-        return readings
 
     def _new_reader(self, codes: _Codes) -> Reader:
         languages = [self._domain.vocabulary(code) for code in codes]
@@ -165,7 +167,9 @@ class _Matcher:
         for code in codes:
             if found := self._domain.vocabulary(code).attributes.get(packed):
                 return Reading(found)
-        return self._reader(codes).read(key)
+        reading = self._reader(codes).read(key)
+        is_foreign = codes == ("en",) and _ACCENTED.search(key)
+        return replace(reading, understood=False) if is_foreign else reading
 
     def _section_anew(self, group: str, codes: _Codes) -> list[str]:
         return self._phrasing.section(self._reader(codes).section_terms(group))

@@ -35,6 +35,8 @@ class Phrasing:
         self._heads = english.grammar("heads")
         self._axes = english.bag(english.grammar("axes"))
         self._owned = english.grammar("owned")
+        self._variants = english.grammar("variants")
+        self._conditions = english.grammar("conditions")
 
     def known(self, terms: Sequence[str]) -> str | None:
         """The attribute that terms name, leaving out as few words that add nothing as possible."""
@@ -54,13 +56,30 @@ class Phrasing:
         return None
 
     def owned(self, words: Sequence[str]) -> tuple[str, str] | None:
-        """The attribute and its owner in a key such as "Orla part number"."""
+        """The attribute and its owner in a key such as "Orla part number" or "XL weight"."""
+        if words and words[0] in self._variants and self._heads.issuperset(words[1:]):
+            found = self._english.attributes.get("".join(words[1:]))
+            return (found, words[0]) if found and self.is_measure(found) else None
         for start in range(1, min(len(words), _LONGEST_OWNER + 1)):
             if words[start - 1] in self._english.terms:
                 break
             if (rest := "".join(words[start:])) in self._owned:
                 return self._english.attributes.get(rest, rest), "_".join(words[:start])
         return None
+
+    def conditioned(self, terms: Sequence[str]) -> tuple[str, str] | None:
+        """The measure and how it was taken, in a key such as "Weight without cable"."""
+        if self._conditions.isdisjoint(terms[1:]):
+            return None
+        at = next(at for at, term in enumerate(terms) if at and term in self._conditions)
+        found, rest = self.known(terms[:at]), terms[at:]
+        if found and self.is_measure(found) and not self.qualifies(rest):
+            return found, "_".join(rest)
+        return None
+
+    def is_measure(self, name: str | None) -> bool:
+        """Whether a name is that of a known attribute with a dimension."""
+        return name in self._attributes and self._attributes[name].kind == "measure"
 
     def section(self, terms: Sequence[str]) -> list[str]:
         """The terms of a section's title that could complete a key."""

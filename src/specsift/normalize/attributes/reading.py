@@ -9,7 +9,7 @@ from specsift.knowledge.folding import UNSPACED_FROM
 from specsift.knowledge.vocabulary import Vocabulary
 from specsift.normalize.attributes.glossing import Glossary
 from specsift.normalize.attributes.phrasing import Phrasing
-from specsift.normalize.attributes.wording import Wording, wording
+from specsift.normalize.attributes.wording import Wording, halves, wording
 
 
 class Reading(Struct, frozen=True, gc=False):
@@ -37,6 +37,8 @@ class Reader:
     def read(self, key: str) -> Reading:
         """The attribute of a key that is not listed as it stands."""
         said = wording(key, self._domain.units)
+        if lettered := self._lettered(said.words):
+            return lettered
         if found := self._known(said.words):
             return Reading(found)
         if said.inside and self._is_qualified(said):
@@ -45,19 +47,19 @@ class Reader:
         found = self._known(said.outside) if remark else None
         if found := found or (self._known(said.unitless) if said.unitless else None):
             return Reading(found, remark=remark)
-        if owned := self._phrasing.owned(said.outside):
-            return Reading(owned[0], remark=owned[1])
+        if remarked := self._remarked(key, said.outside):
+            return Reading(remarked[0], remark=remarked[1])
         measured = said.unitless and self._phrasing.has_head(self._all.plain(said.unitless).terms)
         return self._own(said.unitless if measured else said.outside, remark)
 
     def without(self, key: str, noun: str) -> str | None:
         """The attribute of a key that also names the product, as "Kettle weight" does."""
         words = wording(key, self._domain.units).words
-        if noun >= UNSPACED_FROM:
-            rest = [left for word in words if (left := word.replace(noun, ""))]
-        else:
-            stem = self._languages[0].bag([noun])
-            rest = [word for word in words if self._languages[0].bag([word]) != stem]
+        first = self._languages[0]
+        stem = first.bag([noun])
+        rest = [word for word in words if first.bag([word]) != stem]
+        if noun >= UNSPACED_FROM or (self._foreign and first.links):
+            rest = [left for word in rest if (left := word.replace(noun, ""))]
         return self._known(rest) if rest and rest != words else None
 
     def section_terms(self, title: str) -> list[str]:
@@ -80,6 +82,33 @@ class Reader:
         freer = self._all.free(words).terms
         return known(freer) if freer != terms else None
 
+    def _lettered(self, words: list[str]) -> Reading | None:
+        """A measure in a drawing, such as "Largeur D", whose letter is also a joining word."""
+        if len(words) < 2 or len(words[-1]) > 1 or self._all.plain(words[-1:]).terms:
+            return None
+        name, letter = self._known(words[:-1]) or "", words[-1]
+        attribute = self._domain.attributes.get(name)
+        # "Diamètre D" only abbreviates itself.
+        if attribute and attribute.dimension == "length" and letter != words[0][0]:
+            return Reading(f"{name}_{letter}")
+        return None
+
+    def _remarked(self, key: str, words: list[str]) -> tuple[str, str] | None:
+        """An attribute, and a remark on it that stands in no brackets."""
+        phrasing = self._phrasing
+        if found := phrasing.owned(words) or phrasing.conditioned(self._all.free(words).terms):
+            return found
+        head, *tail = halves(key)
+        if not tail:
+            return None
+        name = self._known(wording(head, self._domain.units).words)
+        remark = wording(tail[0], self._domain.units).words
+        if not name or not phrasing.is_measure(name) or self._known(remark):
+            return None
+        terms = self._all.literal(remark).terms
+        is_more = phrasing.qualifies(terms) or phrasing.has_head(terms)
+        return None if is_more else (name, "_".join(remark))
+
     def _is_qualified(self, said: Wording) -> bool:
         """Whether a key's brackets change its meaning, as "(seat)" does, or only remark on it."""
         if said.inside == ["min"]:
@@ -92,9 +121,10 @@ class Reader:
         name = self._phrasing.name
         english = self._english.plain(words)
         if self._foreign and not english.complete:
-            free = self._all.free(words)
-            if free.complete and free != self._english.free(words):
-                return Reading(name(free.terms or words, inverted=True), remark=remark)
+            gloss = self._all.literal(words)
+            gloss = gloss if gloss.complete else self._all.free(words)
+            if gloss.complete and self._all.free(words) != self._english.free(words):
+                return Reading(name(gloss.terms or words, inverted=True), remark=remark)
         terms = english.terms or words
         # "Carpet" is no car's pet: English words are split only to reach a general property.
         if len(terms) == 1 and self._phrasing.has_head(parts := self._english.parts(terms[0])):

@@ -14,6 +14,8 @@ _READ = 120
 _LONGEST_PHRASE, _LONGEST_UNSPACED = 3, 8
 # Any product may share three attributes with a category: weight, color and dimensions.
 _TELLING_ATTRIBUTES = 4
+# Shorter nouns end other words by chance, as "Tisch" does "automatisch".
+_SHORTEST_LAST_PART = 6
 _STEPS = re.compile(r"[>›»]| / ")
 
 
@@ -60,7 +62,12 @@ def _mentions(
         words = [p for word in words for p in (word if max(word) >= UNSPACED_FROM else [word])]
         longest = _LONGEST_UNSPACED
     indexes = [language.categories for language in languages]
-    for start in range(len(words)):
+    compounding = languages[0].code != "en" and languages[0].links
+    for start, first in enumerate(words):
+        if compounding and not any(first in index for index in indexes):
+            lasts = (first[at:] for at in range(1, len(first) - _SHORTEST_LAST_PART + 1))
+            if last := next(filter(indexes[0].__contains__, lasts), None):
+                yield start, start + 1, Subject(indexes[0][last], last)
         phrase = ""
         for end, word in enumerate(words[start : start + longest], start + 1):
             phrase += word

@@ -17,6 +17,7 @@ _AXES = re.compile(
     r"|[^\W\d] [xX×хХ*] [^\W\d]|[A-ZА-Яdhlw][x×х*][A-ZА-Яdhlw])\b"
 )
 _MAY_HAVE_AXES = re.compile(r"[xX×хХ*/]").search
+_TAIL = re.compile(r",| [-\u2013] |: ")
 # These lead to a unit: "in cm", "en kg", "w mm", "в кг".
 _BEFORE_UNIT = frozenset({"in", "en", "em", "w", "v", "в", "у", "i"})
 
@@ -48,6 +49,11 @@ def wording(key: str, units: Units) -> Wording:
         return Wording(outside, outside, [], unitless)
     inside = [word for remark in remarks for word in _without_unit(remark, units)[0]]
     return Wording(outside + inside, outside, inside, unitless)
+
+
+def halves(key: str) -> list[str]:
+    """A key's text before and after its first comma, dash or colon; else all of it."""
+    return _TAIL.split(key, 1)
 
 
 def _is_unit(text: str, units: Units) -> bool:
