@@ -25,6 +25,7 @@ ErrorCode = Literal[
     "bad_row",
     "no_products",
     "no_listing",
+    "no_prices",
     "search_failed",
     "site_not_found",
     "model_not_found",

@@ -30,6 +30,10 @@ class Prices:
         """
         return Load(self._file).run(rows)
 
+    def load(self) -> Load:
+        """As one call of `add`, for a caller that hands the rows over in parts."""
+        return Load(self._file)
+
     def names(self) -> PriceNames:
         """The names in use, the most frequent first."""
         sql = "SELECT {0}, sum(rows) FROM {1} WHERE {0} != '' GROUP BY 1 ORDER BY 2 DESC, 1"

@@ -18,6 +18,10 @@ _MOST_REMEMBERED = 1000
 
 Filled = Annotated[str, Meta(min_length=1)]
 Part = Literal["name", "brand", "sku", "mpn", "gtin", "price", "category", "description"]
+Role = Literal[
+    "product", "variety", "category", "market", "region", "date", "unit", "currency",
+    "price", "low", "high", "other",
+]  # fmt: skip
 
 
 class _Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -63,6 +67,13 @@ class Field(_Entry, frozen=True, kw_only=True):
         return self.key or self.part or ""
 
 
+class KeyPath(_Entry, frozen=True, kw_only=True):
+    """Rows of a price bulletin, and what each of their columns holds."""
+
+    row: Filled
+    columns: tuple[Role, ...] = ()
+
+
 class Wrapper(_Entry, frozen=True, kw_only=True):
     """How to read the pages of one template.
 
@@ -74,6 +85,7 @@ class Wrapper(_Entry, frozen=True, kw_only=True):
     learnt: str | None = None
     blocks: tuple[Block, ...] = ()
     fields: tuple[Field, ...] = ()
+    prices: tuple[KeyPath, ...] = ()
     selective: bool = False
     models: bool = False
     elsewhere: tuple[str, ...] = ()
@@ -128,7 +140,9 @@ def _mistake(file: str, place: str, cause: str) -> UsageError:
 
 
 def _faults(wrapper: Wrapper) -> Iterator[tuple[str, str]]:
-    if not wrapper.blocks and not wrapper.fields:
+    for number, path in enumerate(wrapper.prices):
+        yield from _path_fault(f"prices[{number}].row", path.row)
+    if not (wrapper.blocks or wrapper.fields or wrapper.prices):
         yield "", 'it has neither "blocks" nor "fields"'
     for number, block in enumerate(wrapper.blocks):
         place = f"blocks[{number}]"

@@ -52,6 +52,8 @@ def read_wrapped(page: Page, wrapper: Wrapper) -> Wrapped:
         ]
     except PathError as error:
         return _stale(read_sheet(page), wrapper, f"one of its XPaths is faulty ({error})")
+    if not readings:
+        return _stale(read_sheet(page), wrapper, "it is for `specsift prices`")
     first, last = readings[0], readings[-1]
     if first is last:
         return first
