@@ -1,6 +1,7 @@
 """Write the documentation that is derived from the code: `python docs/generate.py`."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -19,9 +20,14 @@ def generated() -> dict[str, str]:
 
 def _command_reference() -> str:
     root = click.Context(specsift, None, "specsift", terminal_width=96, **specsift.context_settings)
-    commands = [click.Context(command, root, name) for name, command in specsift.commands.items()]
-    sections = [f"## {c.command_path}\n\n```text\n{c.get_help()}\n```\n" for c in (root, *commands)]
+    sections = [f"## {c.command_path}\n\n```text\n{c.get_help()}\n```\n" for c in _family(root)]
     return "\n".join(["# Commands\n\n<!-- Written by docs/generate.py. -->\n", *sections])
+
+
+def _family(context: click.Context) -> Iterator[click.Context]:
+    yield context
+    for name, command in getattr(context.command, "commands", {}).items():
+        yield from _family(click.Context(command, context, name))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from specsift.errors import ErrorCode
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(DOCS.glob("*.md")))}
+NOT_RUN = re.compile(r" https://|^specsift (serve|find(?!.*--site))|--cluster")
 
 
 def text(name):
@@ -28,13 +29,35 @@ def quoted(name):
     return set(re.findall(r"`(\w+)`", text(name)))
 
 
-@pytest.fixture
-def example_site(site):
-    folder = ROOT / "examples/site"
-    for page in folder.rglob("*.html"):
+def shell_examples(name):
+    """The page's commands, but for those that need the internet or do not end."""
+    blocks = "".join(re.findall(r"^```sh\n(.*?)^```", text(name), re.M | re.S))
+    lines = re.findall(r"^specsift (?:[^'\n\\]|\\.|'[^']*')*", blocks, re.M | re.S)
+    return [line for line in lines if not NOT_RUN.search(line)]
+
+
+def serve(folder, site):
+    for page in filter(Path.is_file, folder.rglob("*")):
         path = page.relative_to(folder).as_posix().removesuffix("index.html")
         site.add(f"/{path}", page.read_bytes())
     return site.url
+
+
+@pytest.fixture
+def example_site(site):
+    return serve(ROOT / "examples/site", site)
+
+
+@pytest.fixture
+def example_shop(other_site):
+    return serve(ROOT / "examples/shop", other_site)
+
+
+@pytest.fixture
+def beside_examples(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
 
 
 def test_generated_files_are_current():
@@ -43,26 +66,25 @@ def test_generated_files_are_current():
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if ">>>" in text(name)])
-def test_python_examples(name, monkeypatch, example_site):
-    monkeypatch.chdir(ROOT)
-    known = {"site": example_site}
+@pytest.mark.usefixtures("beside_examples")
+def test_python_examples(name, example_site, example_shop):
+    known = {"site": example_site, "shop": example_shop}
     outcome = doctest.testfile(str(PAGES[name]), False, globs=known, encoding="utf-8")
     assert outcome.failed == 0
 
 
-@pytest.mark.parametrize(
-    "line",
-    re.findall(r"^specsift (?:extract|find .*--site).*", text("usage.md") + text("find.md"), re.M),
-)
-def test_shell_examples(line, tmp_path, example_site):
-    line = line.replace("http://127.0.0.1:8000", example_site)
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path}
-    done = subprocess.run(line, shell=True, cwd=tmp_path, env=environment, capture_output=True)
-    written = done.stdout + b"".join(file.read_bytes() for file in tmp_path.glob("products.*"))
-    assert done.returncode == 0 and done.stderr in (b"", b"specsift: found 3 of 3\n")
-    assert b'"key"' in written or b",Voltage," in written
+@pytest.mark.parametrize("name", [name for name in PAGES if shell_examples(name)])
+@pytest.mark.usefixtures("beside_examples")
+def test_shell_examples(name, example_site, example_shop):
+    for line in shell_examples(name):
+        line = line.replace("http://127.0.0.1:8000", example_site)
+        line = line.replace("http://127.0.0.1:8001", example_shop)
+        done = subprocess.run(line, shell=True, capture_output=True, text=True)
+        assert done.returncode == 0, f"{line}\n{done.stderr}"
+        if written := re.search(r" -o (\S+)", line):
+            assert Path(written[1]).stat().st_size, line
+        else:
+            assert done.stdout or done.stderr, line
 
 
 @pytest.mark.parametrize("name", PAGES)
