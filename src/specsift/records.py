@@ -287,3 +287,48 @@ class Comparison(Struct, frozen=True, kw_only=True):
     products: tuple[Product, ...]
     rows: tuple[Row, ...]
     failures: tuple[Failure, ...] = ()
+
+
+class AnswerRow(PriceRow, frozen=True, kw_only=True, gc=False):
+    """A published price behind an answer, or a catalogue's product with the `specs` asked about."""
+
+    id: str | None = None
+    specs: tuple[Spec, ...] = ()
+
+
+QuestionKind = Literal[
+    "lookup", "extreme", "comparison", "average", "median", "spread", "count", "trend"
+]
+
+
+class Understood(Struct, frozen=True, kw_only=True):
+    """How a question was read. `corrected` maps typed words to those taken for them."""
+
+    language: Literal["en", "zh"]
+    kind: QuestionKind | None = None
+    products: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
+    excluded: tuple[str, ...] = ()
+    dates: tuple[str, ...] = ()
+    attributes: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()
+    corrected: dict[str, str] = {}
+    ignored: tuple[str, ...] = ()
+
+
+class Answer(Struct, frozen=True, kw_only=True):
+    """A sentence and the rows behind it. If not `answered`, `text` says why.
+
+    A `value` that is a price is in `currency` per `unit`; any other is in `unit`.
+    """
+
+    question: str
+    answered: bool
+    text: str
+    value: float | None = None
+    unit: str | None = None
+    currency: str | None = None
+    direction: Literal["up", "down", "same"] | None = None
+    rows: tuple[AnswerRow, ...] = ()
+    understood: Understood
+    nearest: tuple[str, ...] = ()
