@@ -41,6 +41,7 @@ class _Document(NamedTuple):
 
 
 _ONTOLOGY = ("vocabulary", "base", "mapping", "models")
+_FEED = ("columns", "units")
 _MARKUP = ("vocabulary", "models")
 
 TABLES = {
@@ -63,10 +64,10 @@ _DOCUMENTS = {
     "jsonld": _Document((".jsonld",), "markup.jsonld:write_jsonld", _MARKUP),
     "microdata": _Document((), "markup.html:write_microdata", _MARKUP),
     "rdfa": _Document((), "markup.html:write_rdfa", _MARKUP),
-    "merchant-tsv": _Document((), "feeds.merchant:write_tsv"),
-    "merchant-xml": _Document((), "feeds.merchant:write_xml"),
-    "akeneo": _Document((), "feeds.akeneo:write_products"),
-    "akeneo-attributes": _Document((), "feeds.akeneo:write_attributes"),
+    "merchant-tsv": _Document((), "feeds.merchant:write_tsv", _FEED),
+    "merchant-xml": _Document((), "feeds.merchant:write_xml", _FEED),
+    "akeneo": _Document((), "feeds.akeneo:write_products", _FEED),
+    "akeneo-attributes": _Document((), "feeds.akeneo:write_attributes", _FEED),
     "parquet": _Document((".parquet",), "feeds.parquet:write_parquet"),
 }
 FORMATS: dict[str, _Table | _Document] = {**TABLES, **_DOCUMENTS}
