@@ -1,0 +1,137 @@
+"""The things that a shop lists: each product or variant, under an id that does not change."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from hashlib import blake2s
+from typing import NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from specsift.knowledge.words import packed
+from specsift.normalize.cells import Facts, facts_of, models_of
+from specsift.publish.feeds.report import Report
+from specsift.publish.layout import Layout
+from specsift.records import Failure, Product, Variant
+
+# Google takes 50 characters and Akeneo no comma or semicolon. One id serves both.
+_ID = re.compile(r'\w[^,;"]{0,49}')
+# With 48 bits, the odds that two of a million products share a digest are 1 in 500.
+_DIGEST_BYTES = 6
+_STEM_CHARS = 30
+_AMOUNT = re.compile(r"[0-9]{1,15}(\.[0-9]+)?")
+_CURRENCY = re.compile(r"[A-Z]{3}")
+
+
+class Item(NamedTuple):
+    """One line of a feed. The variants of a page share their `group`."""
+
+    id: str
+    group: str | None
+    product: Product
+
+
+def items_of(records: Iterable[Product | Failure], report: Report) -> Iterator[Item]:
+    """The items of the records that are products. The report follows them as they are given."""
+    taken: set[str] = set()
+    groups: set[str] = set()
+    for record in records:
+        if isinstance(record, Failure):
+            report.left_out["failures"] += 1
+        elif record.kind:
+            report.left_out[f"no products (kind {record.kind})"] += 1
+        else:
+            own = _stated_id(record.sku, record.id, record.gtin) or digest(*_identity(record))
+            group = _unique(own, record, groups) if record.variants else None
+            if _stands_alone(record):
+                yield _item(own, None, record, taken, report)
+            for variant, model in zip(record.variants, _variants(record), strict=True):
+                wanted = _stated_id(variant.sku, variant.gtin) or _derived(own, variant.name)
+                yield _item(wanted, group, model, taken, report)
+
+
+def chosen_facts(product: Product, layout: Layout, report: Report) -> Facts:
+    """The specifications of each of the user's columns, by attribute. Gaps are noted."""
+    facts, chosen = facts_of(product, layout.domain), {}
+    for column in layout.columns:
+        if specs := column.specs(product, facts):
+            chosen[column.attribute] = specs
+        else:
+            report.say(f"{column.name} is missing")
+    return chosen
+
+
+def money_of(product: Product) -> tuple[Decimal, str] | None:
+    """The price and its ISO 4217 code, if the product has both."""
+    price, currency = product.price or "", product.currency or ""
+    is_whole = _AMOUNT.fullmatch(price) and _CURRENCY.fullmatch(currency)
+    return (Decimal(price), currency) if is_whole else None
+
+
+def digest(*parts: str | None) -> str:
+    """A short code that is the same for the same parts, on every machine and in every run."""
+    text = "\n".join(part or "" for part in parts).encode(errors="replace")
+    # A leading letter keeps a spreadsheet from reading "123e45" as a number.
+    return f"s{blake2s(text, digest_size=_DIGEST_BYTES).hexdigest()}"
+
+
+def _stands_alone(product: Product) -> bool:
+    """Whether the page's product is an item: its variants, if any, are described but not sold."""
+    return not product.variants or (_is_sold(product) and not any(map(_is_sold, product.variants)))
+
+
+def _is_sold(thing: Product | Variant) -> bool:
+    return any((thing.sku, thing.mpn, thing.gtin, thing.price))
+
+
+def _variants(product: Product) -> Iterator[Product]:
+    models: Iterable[Product] = models_of(product)
+    if not any(variant.specs for variant in product.variants):
+        models = (
+            replace(product, **asdict(v) | {"specs": product.specs}) for v in product.variants
+        )
+    for model in models:
+        name = model.name
+        if product.name and packed(product.name) not in packed(name or ""):
+            name = f"{product.name} - {name}"
+        yield replace(model, name=name, currency=model.currency or product.currency, variants=())
+
+
+def _item(
+    wanted: str, group: str | None, product: Product, taken: set[str], report: Report
+) -> Item:
+    given = _unique(wanted, product, taken)
+    report.begin(f"{given} {product.name or product.source}")
+    if given != wanted:
+        report.say("the id was taken by an earlier product and got a suffix")
+    elif product.sku and given != product.sku:
+        report.say("another id stands for a SKU that is too long or has unfit characters")
+    return Item(given, group, product)
+
+
+def _stated_id(*codes: str | None) -> str | None:
+    fit = (c for c in codes if c and _ID.fullmatch(c) and c.isprintable() and c == c.rstrip())
+    return next(fit, None)
+
+
+def _identity(product: Product) -> tuple[str | None, ...]:
+    """What tells a product without identifiers from others, wherever its file is kept."""
+    if product.url:
+        return (product.url,)
+    names = product.brand, product.sku, product.mpn, product.name
+    return names if any(names[1:]) else (product.source,)
+
+
+def _derived(stem: str, *parts: str | None) -> str:
+    return f"{stem[:_STEM_CHARS]}-{digest(stem, *parts)}"
+
+
+def _unique(wanted: str, product: Product, taken: set[str]) -> str:
+    """The id, or one made from it. Google warns against ids that differ only in case."""
+    given = wanted
+    if given.casefold() in taken:
+        given = _derived(wanted, product.url or product.source, product.name)
+    if given.casefold() in taken:  # the very same product once more
+        given = _derived(wanted, str(len(taken)))
+    taken.add(given.casefold())
+    return given

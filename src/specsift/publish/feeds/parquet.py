@@ -1,0 +1,171 @@
+"""Records as Parquet, in one schema whatever the records are."""
+
+import json
+from collections.abc import Iterable
+from functools import cache
+from operator import attrgetter
+from typing import Any, BinaryIO
+
+from msgspec import to_builtins
+
+from specsift.errors import UsageError
+from specsift.normalize.cells import amount_of
+from specsift.publish.entries import status_of
+from specsift.publish.layout import Layout
+from specsift.records import (
+    Boolean,
+    Dimensions,
+    Failure,
+    Items,
+    Parsed,
+    Product,
+    Quantity,
+    Range,
+    Spec,
+    Variant,
+)
+
+try:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+except ImportError as error:
+    raise UsageError("Parquet needs pyarrow; run: pip install 'specsift[parquet]'") from error
+
+# Raised when a column is added, removed or changed.
+VERSION = 1
+# A row group ends at so many records and specifications together, which bounds the memory used.
+_GROUP_SIZE = 50_000
+
+_Row = tuple[Any, ...]
+
+
+def _strings(*names: str) -> list[tuple[str, Any]]:
+    return [(name, pa.string()) for name in names]
+
+
+_OFFER = ("name", "sku", "mpn", "gtin", "price", "currency")
+_ABOUT = ("id", "url", "language", "kind", "brand", "availability", "category", "image")
+_SPEC_TEXTS = ("key", "value", "group", "attribute", "origin", "where", "sentence", "rule")
+_VALUE = [
+    *_strings("type", "unit"),
+    *((name, pa.float64()) for name in ("value", "min", "max")),
+    ("values", pa.list_(pa.float64())),
+    ("boolean", pa.bool_()),
+    *_strings("text"),
+]
+_PARSED = pa.struct([*_VALUE, ("items", pa.list_(pa.struct(_VALUE)))])
+_SPEC = [*_strings(*_SPEC_TEXTS, "source_id"), ("confidence", pa.float64()), ("parsed", _PARSED)]
+_SOLD = [*_strings(*_OFFER), ("amount", pa.float64()), ("specs", pa.list_(pa.struct(_SPEC)))]
+SCHEMA = pa.schema(
+    [
+        *_strings("source", "status", "error", "extra"),
+        *_strings(*_ABOUT, "description"),
+        ("fetched_at", pa.timestamp("us", "UTC")),
+        ("notes", pa.list_(pa.string())),
+        *_SOLD,
+        ("variants", pa.list_(pa.struct(_SOLD))),
+    ],
+    metadata={"specsift.schema_version": str(VERSION)},
+)
+
+_offer, _spec_texts = attrgetter(*_OFFER), attrgetter(*_SPEC_TEXTS)
+_about = attrgetter(*_ABOUT, "description", "fetched_at", "notes")
+
+
+def write_parquet(
+    records: Iterable[Product | Failure], stream: BinaryIO, layout: Layout | None = None
+) -> list[str]:
+    """Write one row a record. The stream need not seek, and stays open. Nothing is left out."""
+    rows: list[_Row] = []
+    size = 0
+    with ParquetWriter(stream, SCHEMA, compression="zstd") as writer:
+        try:
+            for record in records:
+                rows.append(_row(record))
+                size += 1 + _spec_count(record)
+                if size >= _GROUP_SIZE:
+                    full, rows, size = rows, [], 0
+                    writer.write_batch(_batch(full))
+        finally:  # the records before an interruption are written too
+            if rows:
+                writer.write_batch(_batch(rows))
+    return []
+
+
+def _spec_count(record: Product | Failure) -> int:
+    if isinstance(record, Failure):
+        return 0
+    return len(record.specs) + sum(len(variant.specs) for variant in record.variants)
+
+
+def _batch(rows: list[_Row]) -> Any:
+    try:
+        array = pa.array(rows, pa.struct(SCHEMA))
+    except UnicodeEncodeError:  # a file name that is not UTF-8, or half an emoji in a script
+        array = pa.array(_encodable(rows), pa.struct(SCHEMA))
+    return pa.RecordBatch.from_struct_array(array)
+
+
+def _encodable(value: Any) -> Any:
+    if isinstance(value, str):
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return type(value)(map(_encodable, value)) if isinstance(value, list | tuple) else value
+
+
+def _row(record: Product | Failure) -> _Row:
+    error = record.error if isinstance(record, Failure) else None
+    outcome = record.source, status_of(record), error, _extra(record)
+    if isinstance(record, Failure):
+        return *outcome, *[None] * (len(SCHEMA) - len(outcome))
+    return *outcome, *_about(record), *_sold(record), list(map(_sold, record.variants))
+
+
+def _extra(record: Product | Failure) -> str | None:
+    """As JSON, the fields that only some commands' records have."""
+    if not (names := _extra_names(type(record))):
+        return None
+    return json.dumps(
+        to_builtins({name: getattr(record, name) for name in names}), ensure_ascii=False
+    )
+
+
+@cache
+def _extra_names(kind: type[Product | Failure]) -> list[str]:
+    return [name for name in kind.__struct_fields__ if name not in (*SCHEMA.names, "code")]
+
+
+def _sold(owner: Product | Variant) -> _Row:
+    amount = amount_of(owner.price) if owner.price else None
+    return *_offer(owner), amount, list(map(_spec, owner.specs))
+
+
+def _spec(spec: Spec) -> _Row:
+    parsed = spec.parsed
+    items = list(map(_value, parsed.items)) if isinstance(parsed, Items) else None
+    typed = parsed and (*_value(parsed), items)
+    return *_spec_texts(spec), getattr(spec, "source_id", None), spec.confidence, typed
+
+
+def _value(value: Parsed | str) -> _Row:
+    """Arrow refuses an integer that a double cannot hold exactly, hence `float`."""
+    match value:
+        case Quantity():
+            return "quantity", value.unit, float(value.value), None, None, None, None, None
+        case Boolean():
+            return "boolean", None, None, None, None, None, value.value, None
+        case Range():
+            return "range", value.unit, None, float(value.min), float(value.max), None, None, None
+        case Dimensions():
+            return (
+                "dimensions",
+                value.unit,
+                None,
+                None,
+                None,
+                [*map(float, value.values)],
+                None,
+                None,
+            )
+        case str():
+            return "text", None, None, None, None, None, None, value
+    return "list", None, None, None, None, None, None, None

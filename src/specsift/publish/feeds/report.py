@@ -1,0 +1,54 @@
+"""What a feed lacks, and what was changed to fit it, in a few lines however long the feed is."""
+
+from collections import Counter, defaultdict
+
+# A line names so many products, each in so many characters.
+_NAMED, _NAME_CHARS = 5, 60
+
+
+class Report:
+    """Remarks on the product begun last, and counts of the records that are in no feed."""
+
+    def __init__(self) -> None:
+        self.left_out: Counter[str] = Counter()
+        self._products = 0
+        self._current = ""
+        self._said: set[str] = set()
+        self._counts: Counter[str] = Counter()
+        self._examples: defaultdict[str, list[str]] = defaultdict(list)
+
+    def begin(self, name: str) -> None:
+        """Go on to the next product."""
+        self._products += 1
+        self.turn_to(name)
+
+    def turn_to(self, name: str) -> None:
+        """Go back to a product that was counted already."""
+        self._current = name
+        self._said.clear()
+
+    def say(self, remark: str) -> None:
+        """Note something of this product, in words that "for 2 of 9 products" can follow."""
+        if remark not in self._said:
+            self._said.add(remark)
+            self._counts[remark] += 1
+            if self._counts[remark] <= _NAMED:
+                self._examples[remark].append(_ending(self._current, _NAME_CHARS))
+
+    def cut(self, text: str, limit: int, field: str) -> str:
+        """The text in `limit` characters. If that is too few it ends in "…", which is noted."""
+        if len(text) > limit:
+            self.say(f"{field} was cut to {limit} characters")
+        return _ending(text, limit)
+
+    def lines(self, things: str = "products") -> list[str]:
+        """One line for each kind of remark, in the order of the alphabet."""
+        lines = [f"records left out as {what}: {count}" for what, count in self.left_out.items()]
+        for remark, count in sorted(self._counts.items()):
+            names = "; ".join(self._examples[remark]) + "; ..." * (count > _NAMED)
+            lines.append(f"{remark} for {count} of {self._products} {things}: {names}")
+        return lines
+
+
+def _ending(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
