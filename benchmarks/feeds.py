@@ -28,7 +28,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.child:
         return measure(args.corpus, args.formats[0], args.sizes[0])
-    products = [r for r in specsift.extract_many([args.corpus]) if isinstance(r, specsift.Product)]
+    products = [r for r in specsift.extract(args.corpus) if isinstance(r, specsift.Product)]
     specs = sum(len(product.specs) for product in products) / len(products)
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     print(f"{len(products)} products with {specs:.0f} specifications each", flush=True)

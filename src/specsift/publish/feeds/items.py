@@ -1,6 +1,7 @@
 """The things that a shop lists: each product or variant, under an id that does not change."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from hashlib import blake2s
@@ -33,8 +34,8 @@ class Item(NamedTuple):
 
 def items_of(records: Iterable[Product | Failure], report: Report) -> Iterator[Item]:
     """The items of the records that are products. The report follows them as they are given."""
-    taken: set[str] = set()
-    groups: set[str] = set()
+    taken: Counter[str] = Counter()
+    groups: Counter[str] = Counter()
     for record in records:
         if isinstance(record, Failure):
             report.left_out["failures"] += 1
@@ -98,7 +99,7 @@ def _variants(product: Product) -> Iterator[Product]:
 
 
 def _item(
-    wanted: str, group: str | None, product: Product, taken: set[str], report: Report
+    wanted: str, group: str | None, product: Product, taken: Counter[str], report: Report
 ) -> Item:
     given = _unique(wanted, product, taken)
     report.begin(f"{given} {product.name or product.source}")
@@ -126,12 +127,15 @@ def _derived(stem: str, *parts: str | None) -> str:
     return f"{stem[:_STEM_CHARS]}-{digest(stem, *parts)}"
 
 
-def _unique(wanted: str, product: Product, taken: set[str]) -> str:
+def _unique(wanted: str, product: Product, taken: Counter[str]) -> str:
     """The id, or one made from it. Google warns against ids that differ only in case."""
     given = wanted
-    if given.casefold() in taken:
-        given = _derived(wanted, product.url or product.source, product.name)
-    if given.casefold() in taken:  # the very same product once more
-        given = _derived(wanted, str(len(taken)))
-    taken.add(given.casefold())
+    while earlier := taken[given.casefold()]:
+        taken[given.casefold()] += 1
+        # Only among products that are alike in all of this does the suffix depend on their order.
+        parts = (
+            (product.url or product.source, product.name) if given == wanted else (str(earlier),)
+        )
+        given = _derived(given, *parts)
+    taken[given.casefold()] = 1
     return given

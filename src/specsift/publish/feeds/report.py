@@ -42,9 +42,11 @@ class Report:
         return _ending(text, limit)
 
     def lines(self, things: str = "products") -> list[str]:
-        """One line for each kind of remark, in the order of the alphabet."""
+        """One line for each kind of remark, those on what is missing first."""
         lines = [f"records left out as {what}: {count}" for what, count in self.left_out.items()]
-        for remark, count in sorted(self._counts.items()):
+        for remark, count in sorted(
+            self._counts.items(), key=lambda c: (not c[0].endswith("missing"), c[0])
+        ):
             names = "; ".join(self._examples[remark]) + "; ..." * (count > _NAMED)
             lines.append(f"{remark} for {count} of {self._products} {things}: {names}")
         return lines
