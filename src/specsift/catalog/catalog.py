@@ -58,6 +58,15 @@ class Catalog:
         """A block whose writes reach the disk together or not at all. Other writers wait."""
         return self._file.writing()
 
+    def snapshot(self) -> AbstractContextManager[object]:
+        """A block whose reads all see the catalogue as it was at its start."""
+        return self._file.reading()
+
+    def edition(self) -> str:
+        """A token that stays the same until something is written."""
+        with self._file.reading() as db:
+            return str(db.execute("SELECT hex(token) FROM edition").fetchone()[0])
+
     def store(self, reading: Observation, crawl: str | None = None) -> str | None:
         """Add or update a source, and give its product's id; None if there was no product.
 

@@ -76,7 +76,10 @@ class File:
                 return
             with self.db:
                 self.db.execute("BEGIN IMMEDIATE")
+                before = self.db.total_changes
                 yield self.db
+                if self.db.total_changes != before:
+                    self.db.execute("UPDATE edition SET token = randomblob(12)")
 
     def close(self) -> None:
         """Fold the log into the file, if no other process has it open."""

@@ -1,6 +1,6 @@
 """The published prices in a catalogue."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -33,6 +33,19 @@ class Prices:
     def load(self) -> Load:
         """As one call of `add`, for a caller that hands the rows over in parts."""
         return Load(self._file)
+
+    def rows(self) -> Iterator[PriceRow]:
+        """All rows, by good, place and date."""
+        sql = (
+            "SELECT source, product, variety, category, market, region, date, price, low, high,"
+            ' unit, currency, location AS "where" FROM prices JOIN goods ON goods.id = good'
+            " JOIN places ON places.id = place JOIN bulletins ON bulletins.id = bulletin"
+        )
+        with self._file.reading() as db:
+            cursor = db.execute(sql)
+            names = [column[0] for column in cursor.description]
+            for row in cursor:
+                yield PriceRow(**{n: v for n, v in zip(names, row, strict=True) if v})
 
     def names(self) -> PriceNames:
         """The names in use, the most frequent first."""

@@ -199,6 +199,10 @@ CREATE TABLE series (
 ) WITHOUT ROWID;
 CREATE INDEX series_by_place ON series (place, good);
 
+-- One row, drawn anew by each transaction that changes anything, for what is cached elsewhere.
+CREATE TABLE edition (token BLOB NOT NULL);
+INSERT INTO edition VALUES (randomblob(12));
+
 -- The tables from here on are derived from those above, to find things by.
 
 CREATE TABLE products (
