@@ -7,17 +7,17 @@ def test_a_sites_wrappers_keep_their_text_counts_and_state(catalog, db):
     wrappers = catalog.wrappers
     first, second = wrappers.add("a.example", '{"rows": "//tr"}'), wrappers.add("a.example", "{}")
     wrappers.add("b.example", "{}")
-    wrappers.count_miss(second), wrappers.count_use(second, 3)
-    wrappers.count_miss(first), wrappers.set_state(first, "broken")
+    wrappers.count(second, "active", 1, 2), wrappers.count(second, "active", 2, 0)
+    wrappers.count(first, "stale", 0, 3)
     wrappers.rewrite(second, '{"rows": "//li"}')
     with Catalog(db) as reader:
         kept = [(w.id, w.text, w.state, w.uses, w.misses) for w in reader.wrappers.of("a.example")]
     assert kept == [
         (second, '{"rows": "//li"}', "active", 3, 0),
-        (first, '{"rows": "//tr"}', "broken", 0, 1),
+        (first, '{"rows": "//tr"}', "stale", 0, 3),
     ]
-    assert wrappers.add("a.example", '{"rows": "//tr"}') == first
-    assert [wrapper.state for wrapper in wrappers.of()] == ["active"] * 3
+    wrappers.add("a.example", '{"rows": "//tr"}', "taught")
+    assert [wrapper.state for wrapper in wrappers.of()] == ["taught", "active", "active"]
 
 
 def test_a_key_is_trusted_once_confirmed_or_shown_by_enough_sites(catalog):

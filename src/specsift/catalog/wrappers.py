@@ -1,5 +1,6 @@
-"""The wrappers that were learnt for each site, kept as the text of their files."""
+"""The wrappers of each site, kept as the text of their files."""
 
+import os
 from datetime import datetime
 from typing import Literal
 
@@ -8,11 +9,14 @@ from msgspec import Struct
 
 from specsift.catalog.file import File, stamp
 
-State = Literal["active", "broken", "retired"]
+State = Literal["taught", "active", "stale"]
 
 
 class StoredWrapper(Struct, frozen=True):
-    """A wrapper with its record. `misses` counts the pages it has not fitted since it last did."""
+    """A wrapper with its record. `misses` counts the pages it has not fitted since it last did.
+
+    One that the user gave is `taught`. A learnt one is `active`, or `stale` once it stops fitting.
+    """
 
     id: int
     site: str
@@ -31,42 +35,50 @@ class Wrappers:
         self._file = file
 
     def of(self, site: str | None = None) -> list[StoredWrapper]:
-        """The wrappers of a site, or of all sites, in any state and the most used first."""
+        """The wrappers of a site, or of all sites, in any state and each site's newest first."""
         names = StoredWrapper.__struct_fields__
         test, values = ("site = ?", [site]) if site else ("1", [])
         with self._file.reading() as db:
-            sql = f"SELECT {', '.join(names)} FROM wrappers WHERE {test} ORDER BY uses DESC, id"
+            sql = f"SELECT {', '.join(names)} FROM wrappers WHERE {test} ORDER BY site, id DESC"
             rows = db.execute(sql, values).fetchall()
         return msgspec.convert(
             [dict(zip(names, row, strict=True)) for row in rows], list[StoredWrapper]
         )
 
-    def add(self, site: str, text: str) -> int:
-        """Keep a wrapper as active, and give its id. One that the site has keeps its own."""
+    def add(self, site: str, text: str, state: State = "active") -> int:
+        """Keep a wrapper as the site's newest, in place of any that is the same. Gives its id."""
         with self._file.writing() as db:
-            sql = "SELECT id FROM wrappers WHERE site = ? AND text = ?"
-            if known := db.execute(sql, (site, text)).fetchone():
-                db.execute("UPDATE wrappers SET state = 'active', misses = 0 WHERE id = ?", known)
-                return int(known[0])
-            sql = "INSERT INTO wrappers (site, text, state, created_at) VALUES (?, ?, 'active', ?)"
-            return db.execute(sql, (site, text, stamp())).lastrowid or 0
+            db.execute("DELETE FROM wrappers WHERE site = ? AND text = ?", (site, text))
+            sql = "INSERT INTO wrappers (site, text, state, created_at) VALUES (?, ?, ?, ?)"
+            return db.execute(sql, (site, text, state, stamp())).lastrowid or 0
 
     def rewrite(self, number: int, text: str) -> None:
         """Replace a wrapper's text and keep its counts."""
-        self._set(number, "text = ?", text)
-
-    def set_state(self, number: int, state: State) -> None:
-        """Mark a wrapper as in use, as no longer fitting, or as given up."""
-        self._set(number, "state = ?", state)
-
-    def count_use(self, number: int, pages: int = 1) -> None:
-        """Note that a wrapper has read pages."""
-        self._set(number, "uses = uses + ?, misses = 0, used_at = ?", pages, stamp())
-
-    def count_miss(self, number: int) -> None:
-        """Note that a wrapper did not fit a page."""
-        self._set(number, "misses = misses + 1")
-
-    def _set(self, number: int, columns: str, *values: object) -> None:
         with self._file.writing() as db:
-            db.execute(f"UPDATE wrappers SET {columns} WHERE id = ?", (*values, number))
+            db.execute("UPDATE wrappers SET text = ? WHERE id = ?", (text, number))
+
+    def count(self, number: int, state: State, more_uses: int, misses: int) -> None:
+        """Note how a wrapper has fared."""
+        with self._file.writing() as db:
+            db.execute(
+                "UPDATE wrappers SET state = ?, uses = uses + ?, misses = ?,"
+                " used_at = coalesce(?, used_at) WHERE id = ?",
+                (state, more_uses, misses, stamp() if more_uses else None, number),
+            )
+
+    def drop(self, number: int) -> None:
+        """Delete a wrapper."""
+        with self._file.writing() as db:
+            db.execute("DELETE FROM wrappers WHERE id = ?", (number,))
+
+    def pages_of(self, site: str, limit: int) -> list[str]:
+        """The files and URLs of the pages last stored from a site, which may be a folder."""
+        with self._file.reading() as db:
+            rows = db.execute(
+                "SELECT CASE WHEN source LIKE 'http%://%' THEN source"
+                " ELSE origin END FROM sources WHERE kind IN ('page', 'found')"
+                " AND vanished_at IS NULL AND (site = ? OR site IS NULL AND instr(origin, ?) = 1)"
+                " ORDER BY read_at DESC LIMIT ?",
+                (site, site + os.sep, limit),
+            )
+            return [source for (source,) in rows]

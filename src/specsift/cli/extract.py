@@ -1,8 +1,9 @@
 """`specsift extract`."""
 
 import gc
+from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -11,9 +12,11 @@ from specsift.cli.catalog import db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import layout_of, layout_options
 from specsift.cli.options import domain_option
-from specsift.cli.output import Output, output_options
+from specsift.cli.output import Output, output_options, say
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
+
+R = TypeVar("R", bound="specsift.Product | specsift.Failure")
 
 
 @click.command()
@@ -23,6 +26,7 @@ from specsift.cli.status import exit_status
 @click.option("--wrapper", metavar="FILE", help="Read pages as `learn wrapper` taught this file.")
 @domain_option
 @db_option
+@click.option("--explain", is_flag=True, help="Note in each record which way its page was read.")
 @click.option(
     "--workers",
     type=click.IntRange(min=1),
@@ -41,6 +45,7 @@ def extract(
     wrapper: str | None,
     domain: tuple[str, ...],
     db: str | None,
+    explain: bool,
     workers: int,
     **fetching: Any,
 ) -> None:
@@ -48,6 +53,7 @@ def extract(
 
     A SOURCE is a file (gzipped or not), a folder of pages and PDFs, a URL, or - for standard input.
     Records come in input order. An input that fails is reported and the rest are still read.
+    With --db, each site's wrappers are learnt, used, and learnt again after a redesign.
 
     Exit status: 0 if every input was read, 1 if some failed, 2 for wrong usage.
     """
@@ -58,12 +64,30 @@ def extract(
         fetch, layout = fetch_settings(**fetching), layout_of(domain, shape)
         gc.disable()  # modules and models live as long as the process: never scan them
         records = specsift.extract(
-            sources, wrapper=wrapper, domain=domain, db=db, workers=workers, fetch=fetch
+            sources,
+            wrapper=wrapper,
+            domain=domain,
+            db=db,
+            explain=explain,
+            workers=workers,
+            fetch=fetch,
         )
         gc.freeze()
         gc.enable()
         with closing(records):
             task = Task("Reading products", lambda: count_pages(sources))
-            failures = output.write(records, task, layout)
+            failures = output.write(_with_misfits_told(records), task, layout)
     if failures:
         raise SystemExit(1)
+
+
+def _with_misfits_told(records: Iterable[R]) -> Iterator[R]:
+    """The same records. Notes are easily missed in a file, so one line at the end sums them up."""
+    first, count = "", 0
+    for record in records:
+        notes = record.notes if isinstance(record, specsift.Product) else ()
+        if note := next((note for note in notes if note.startswith("The wrapper ")), None):
+            first, count = first or f"{record.source}: {note}", count + 1
+        yield record
+    if count:
+        say(first + (f" See the notes of {count - 1} more pages too." if count > 1 else ""))

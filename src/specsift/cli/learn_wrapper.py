@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import os
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from specsift.cli.catalog import db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
+from specsift.cli.output import _is_input as is_input
+from specsift.cli.output import say
 from specsift.cli.status import exit_status
 from specsift.errors import InputError, UsageError
-from specsift.publish.terminal import printable
 
 if TYPE_CHECKING:
     from specsift.readers.wrappers import Wrapper
@@ -28,6 +30,7 @@ _SHOWN = 6
 )
 @click.option("--related", is_flag=True, help="Find the second page on the site of the URL.")
 @click.option("--selective", is_flag=True, help="Take those blocks only, not the whole sheet.")
+@db_option
 @fetch_options
 def wrapper(
     source: str,
@@ -36,55 +39,63 @@ def wrapper(
     keys: tuple[str, ...],
     related: bool,
     selective: bool,
+    db: str | None,
     **fetching: Any,
 ) -> None:
     """Learn how to read the pages of one template, for `extract --wrapper`.
 
     SOURCE is a page, or a JSON Lines file of examples: records with a "source" page and the
     "specs" wanted from it. On a page, the blocks are found by a --key, by comparing it with OTHER,
-    a second page of the template, or else by known keys.
+    a second page of the template, or else by known keys. With --db, the catalogue keeps the
+    wrapper, and reads the site's pages by it from then on.
 
     Exit status: 0 if all was learnt, 2 for wrong usage, else 1. An example that is not on its page
     is reported, and the wrapper is still written from the rest.
     """
-    from specsift.readers.wrappers import wrapper_to_text
-    from specsift.workflows.wrapping import ExamplesMissed, learn_wrapper, save_wrapper
+    from specsift.workflows.wrapping import ExamplesMissed, learn_wrapper
 
     with exit_status():
-        if path and path != "-" and any(_is_same(path, given) for given in (source, other)):
-            raise UsageError(f"{path} is also an input; give -o another file")
+        _refuse_input(path, [source, other, db])
         learnt, problems, fetch = None, list[InputError](), fetch_settings(**fetching)
         try:
             learnt = learn_wrapper(
-                source, other, keys=keys, related=related, selective=selective, fetch=fetch
+                source, other, keys=keys, related=related, selective=selective, db=db, fetch=fetch
             )
         except ExamplesMissed as error:
             learnt, problems = error.wrapper, list(error.problems)
         except InputError as error:
             problems = [error]
         for problem in problems:
-            _say(str(problem))
-        if learnt and path and path != "-":
-            save_wrapper(learnt, path)
-            _say(f"{path} reads {_summary(learnt)}")
-        elif learnt:
-            click.echo(wrapper_to_text(learnt).encode(), nl=False)
+            say(str(problem))
+        if learnt:
+            write_wrapper(learnt, path)
+        if learnt and db:
+            say(f"{db} keeps it for this site; `specsift wrappers` lists and drops them")
     if problems:
         raise SystemExit(1)
 
 
-def _is_same(path: str, source: str | None) -> bool:
-    return bool(
-        source and all(map(os.path.exists, (path, source))) and os.path.samefile(path, source)
-    )
+def write_wrapper(learnt: Wrapper, path: str | None, inputs: Iterable[str] = ()) -> None:
+    """Save a wrapper to a file that is none of `inputs`, or else print it."""
+    from specsift.readers.wrappers import wrapper_to_text
+    from specsift.workflows.wrapper_files import save_wrapper
+
+    if path and path != "-":
+        _refuse_input(path, inputs)
+        save_wrapper(learnt, path)
+        say(f"{path} reads {summary(learnt)}")
+    else:
+        click.echo(wrapper_to_text(learnt).encode(), nl=False)
 
 
-def _summary(learnt: Wrapper) -> str:
+def summary(learnt: Wrapper) -> str:
+    """The first few fields and keys that a wrapper reads."""
     names = [field.name for field in learnt.fields]
     names += dict.fromkeys(key for block in learnt.blocks for key in block.keys)
     more = f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else ""
     return ", ".join(names[:_SHOWN]) + more
 
 
-def _say(message: str) -> None:
-    click.echo("specsift: " + printable(message).replace("\n", "\\n"), err=True)
+def _refuse_input(path: str | None, inputs: Iterable[str | None]) -> None:
+    if path and path != "-" and is_input(path, list(filter(None, inputs))):
+        raise UsageError(f"{path} is also an input; give -o another file")

@@ -21,7 +21,7 @@ from specsift.navigate.urls import locale_of, page_key, segments_of, server_of, 
 from specsift.readers import read_product
 from specsift.readers.kinds import Kind
 from specsift.readers.wrappers.anchors import looks_of
-from specsift.readers.wrappers.fit import rows_by_block
+from specsift.readers.wrappers.fit import Fitting
 from specsift.readers.wrappers.induction import learn_unaided
 from specsift.records import Product
 
@@ -174,7 +174,7 @@ class _Model:
         )
 
     def _has_same_blocks(self, page: Page) -> bool:
-        found = rows_by_block(page, self._wrapper) if self._wrapper else []
+        found = Fitting(page, self._wrapper).found if self._wrapper else []
         return sum(map(len, found)) >= _SHEET
 
 

@@ -25,22 +25,29 @@ _FULL_SHEET = 4
 _FIELD_NAME = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+)+")
 
 
-def read_product(page: Page, wrapped: "Wrapped | None" = None) -> Product:
+def read_product(
+    page: Page, wrapped: "Wrapped | None" = None, subject: Subject | None = None
+) -> Product:
     """The page's main product with its specifications, or a note on why there are none.
 
     `wrapped` is what a wrapper read from this page; it takes the place of unaided extraction.
+    `subject` is the page's, if the caller has found it already.
     """
-    product = _product(page, wrapped)
+    product = _product(page, subject or find_subject(page), wrapped)
     if wrapped is None or Kind.ERROR.value in product.notes or Kind.BLOCKED.value in product.notes:
         return product
     return replace(product, notes=product.notes + wrapped.notes, **wrapped.parts)
 
 
-def _product(page: Page, wrapped: "Wrapped | None") -> Product:
-    subject = find_subject(page)
+def explained(product: Product, way: str) -> Product:
+    """The product with a note on the way in which its page was read."""
+    return replace(product, notes=(*product.notes, f"This page was read {way}."))
+
+
+def _product(page: Page, subject: Subject, wrapped: "Wrapped | None") -> Product:
     offer = read_offer(subject)
     sheet, fit = (wrapped.sheet, wrapped.fit) if wrapped else (read_sheet(page), "stale")
-    if fit == "stale":
+    if fit in ("stale", "learnt"):
         sheet = unless_stray(sheet, subject, offer)
     kind = Kind.PRODUCT if fit == "fits" else classify(page, subject, offer, sheet)
     if fit == "partial" and kind not in (Kind.ERROR, Kind.BLOCKED):

@@ -28,6 +28,7 @@ def extract(
     wrapper: "Wrapper | str | os.PathLike[str] | None" = None,
     domain: Folders = (),
     db: str | os.PathLike[str] | None = None,
+    explain: bool = False,
     workers: int = 1,
     fetch: FetchOptions | None = None,
 ) -> Generator[Product | Failure, None, None]:
@@ -37,19 +38,20 @@ def extract(
     hold a page, a PDF, a spreadsheet or JSON Lines. What cannot be read gives a `Failure`, and the
     batch goes on. `wrapper` reads the pages, as far as it fits them. `domain` names domain packs.
     More than one worker means as many processes, so a script must then call this under
-    `if __name__ == "__main__":`. With `db`, each product is
-    stored in that catalogue before it is given.
+    `if __name__ == "__main__":`. With `db`, each product is stored in that catalogue before it is
+    given, and the catalogue's wrappers and keys are used and added to. `explain` notes in each
+    page's record which way it was read.
     """
     if workers < 1:
         raise UsageError(f"workers is {workers}; give a number of at least 1")
     if isinstance(sources, str | bytes | os.PathLike | Html):
         sources = [sources]
     if isinstance(wrapper, str | os.PathLike):
-        from specsift.workflows.wrapping import load_wrapper
+        from specsift.workflows.wrapper_files import load_wrapper
 
         wrapper = load_wrapper(wrapper)
-    reading = Reading(packs=folder_names(domain), wrapper=wrapper).checked()
-    records = _extract(sources, reading, workers, fetch or FetchOptions())
+    reading = Reading(packs=folder_names(domain), wrapper=wrapper, explain=explain).checked()
+    records = _extract(sources, reading, db, workers, fetch or FetchOptions())
     if db is None:
         return records
     from specsift.workflows.cataloguing import catalogued
@@ -80,9 +82,17 @@ def extract_one(
 
 
 def _extract(
-    sources: Iterable[Source], reading: Reading, workers: int, fetch: FetchOptions
+    sources: Iterable[Source],
+    reading: Reading,
+    db: str | os.PathLike[str] | None,
+    workers: int,
+    fetch: FetchOptions,
 ) -> Generator[Product | Failure, None, None]:
     with ExitStack() as stack:
+        if db is not None:
+            from specsift.workflows.experience import Experience
+
+            reading = replace(reading, experience=stack.enter_context(Experience(db)))
         inputs = stack.enter_context(closing(download_ahead(inputs_of(sources), fetch)))
         parts = stack.enter_context(closing(parts_of(inputs)))
         if workers == 1:

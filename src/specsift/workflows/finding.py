@@ -66,7 +66,7 @@ def find_all(
 
     The searches run concurrently and share their pages. Each product found is kept in the file
     `state`, if given, and a later call takes it from there unless `restart` is set. With `db`, it
-    is also stored in that catalogue.
+    is also stored in that catalogue, whose wrappers and known keys help to read the pages.
     """
     rows = read_queries(queries) if isinstance(queries, str | os.PathLike) else list(queries)
     if strays := [row for row in rows if not isinstance(row, Query)]:

@@ -36,12 +36,7 @@ def records_of(
         elif kind == "name" and db is not None:
             yield from _named(map(str, run), db, domain)
         else:
-            read = extract(cast(list[Source], list(run)), domain=packs, fetch=fetch)
-            if db is not None:
-                from specsift.workflows.cataloguing import catalogued
-
-                read = catalogued(read, db, domain)
-            yield from read
+            yield from extract(cast(list[Source], list(run)), domain=packs, db=db, fetch=fetch)
 
 
 def _kind(given: Source | Record, has_names: bool) -> Literal["record", "name", "source"]:

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from specsift.document import Page
 from specsift.knowledge.domain import Domain, load_domain
 from specsift.normalize.marks import typed_as_settled
 from specsift.normalize.products import typed
-from specsift.readers import read_product
+from specsift.readers.product import explained, read_product
 from specsift.records import Failure, Html, Product
 from specsift.sources.content import is_pdf, open_page, unpacked
 from specsift.sources.files import read_file
@@ -20,6 +21,7 @@ from specsift.workflows.parts import Part
 
 if TYPE_CHECKING:
     from specsift.readers.wrappers import Wrapper
+    from specsift.workflows.experience import Experience
 
 Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -30,10 +32,15 @@ def folder_names(folders: Folders) -> tuple[str, ...]:
 
 
 class Reading(Struct, frozen=True, kw_only=True, dict=True):
-    """How a batch is read. It goes to every worker, so it names files rather than holding them."""
+    """How a batch is read. It goes to every worker, so it names files rather than holding them.
+
+    Pages are read by `wrapper`, or else with `experience`. `explain` notes which way one was read.
+    """
 
     packs: tuple[str, ...] = ()
     wrapper: "Wrapper | None" = None
+    experience: "Experience | None" = None
+    explain: bool = False
 
     @cached_property
     def domain(self) -> Domain:
@@ -45,27 +52,44 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         _ = self.domain
         return self
 
-    def read(self, part: Part) -> Product | Failure:
-        """The part's record, with its specs typed."""
+    def read(self, part: Part, page: Page | None = None) -> Product | Failure:
+        """The part's record, with its specs typed. `page` is the part, if it is open already."""
         if isinstance(part, Failure):
             return part
         try:
             if isinstance(part, Product):
-                return typed_as_settled(part, self.domain)
-            return typed(self._product(part), self.domain)
+                return typed_as_settled(self._with_prose(part), self.domain)
+            return typed(self._product(part, page), self.domain)
         except Exception as error:  # one part's fault, even if it is ours, must not end the batch
             return failure_of(part, error)
 
-    def _product(self, document: str | Html) -> Product:
+    def _product(self, document: str | Html, page: Page | None) -> Product:
         html = unpacked(read_file(document) if isinstance(document, str) else document)
         if isinstance(html.content, bytes) and is_pdf(html.content):
             from specsift.readers.datasheets import read_datasheet
 
             product = read_datasheet(html.content, html.name, html.url)
-        elif self.wrapper:
+        else:
+            product = self._page(page := page or open_page(html))
+        return replace(self._with_prose(product, page), fetched_at=html.fetched_at)
+
+    def _page(self, page: Page) -> Product:
+        if self.experience and not self.wrapper:
+            return self.experience.read(page, explain=self.explain)
+        if self.wrapper:
             from specsift.readers.wrappers import read_wrapped
 
-            product = read_product(page := open_page(html), read_wrapped(page, self.wrapper))
+            wrapped = read_wrapped(page, self.wrapper)
+            product, is_wrapped = read_product(page, wrapped), wrapped.fit != "stale"
         else:
-            product = read_product(open_page(html))
-        return replace(product, fetched_at=html.fetched_at)
+            product, is_wrapped = read_product(page), False
+        if not self.explain:
+            return product
+        return explained(product, "by the wrapper given" if is_wrapped else "unaided")
+
+    def _with_prose(self, product: Product, page: Page | None = None) -> Product:
+        if not self.packs:
+            return product
+        from specsift.workflows.prose import with_prose
+
+        return with_prose(product, page, self.domain)

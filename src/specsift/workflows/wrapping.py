@@ -1,30 +1,27 @@
-"""Learning a wrapper from pages or examples, and keeping it in a file."""
+"""Learning a wrapper from pages or examples."""
 
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import closing, nullcontext
 from itertools import islice
-from pathlib import Path
+from typing import NamedTuple
 
 from specsift.document import Page
-from specsift.document.page import decode_text
 from specsift.errors import InputError, UsageError
-from specsift.readers.wrappers import Wrapper, wrapper_from_text, wrapper_to_text
+from specsift.readers.wrappers import Wrapper, induction
 from specsift.records import Failure, Html, Product
 from specsift.sources.content import open_page
 from specsift.sources.files import read_file
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
 from specsift.workflows.downloads import download_ahead
+from specsift.workflows.experience import Experience, site_of_page
 from specsift.workflows.failures import error_of
 from specsift.workflows.parts import parts_of
+from specsift.workflows.wrapper_files import File, load_wrapper, save_wrapper  # noqa: F401
 
 # Three to five examples teach a template. Each page stays in memory while rules are tried on it.
 MAX_EXAMPLES = 100
-# A learnt wrapper has a few kB.
-MAX_WRAPPER_BYTES = 2**20
-
-File = str | os.PathLike[str]
 
 
 class ExamplesMissed(InputError):
@@ -41,6 +38,16 @@ class ExamplesMissed(InputError):
         self.wrapper = wrapper
 
 
+class _Way(NamedTuple):
+    """How the blocks of a page are to be found."""
+
+    keys: Sequence[str]
+    other: Source | None
+    related: bool
+    selective: bool
+    pool: Collection[str]
+
+
 def learn_wrapper(
     source: Source | Iterable[Product],
     other: Source | None = None,
@@ -48,6 +55,7 @@ def learn_wrapper(
     keys: str | Sequence[str] = (),
     related: bool = False,
     selective: bool = False,
+    db: File | None = None,
     fetch: FetchOptions | None = None,
 ) -> Wrapper:
     """A wrapper for a template, from one of its pages or from examples.
@@ -55,7 +63,8 @@ def learn_wrapper(
     Examples are product records, or a JSON Lines file of them, each with a `source` page and the
     values wanted from it. For a page, the blocks are those with one of `keys`, or those whose keys
     `other` has too, or else those with known keys. `related` seeks `other` on the page's site.
-    Unless `selective`, the rest of the page's sheet is taken as well.
+    Unless `selective`, the rest of the page's sheet is taken as well. With `db`, that catalogue's
+    keys count as known, and it keeps the wrapper as one taught for the pages' site.
 
     Raises `InputError` if a page cannot be read or teaches nothing, and its subclass
     `ExamplesMissed` if an example is not on its page.
@@ -70,38 +79,24 @@ def learn_wrapper(
         folder = "" if isinstance(source, Html) else os.path.dirname(source)
     else:
         found, folder = list(islice(source, MAX_EXAMPLES + 1)), ""
-    if isinstance(found, Page):
-        return _from_page(found, _address(source, found), other, keys, related, selective, fetch)
-    if keys or other or related or selective:
+    if not isinstance(found, Page) and (keys or other or related or selective):
         raise UsageError(
             "examples say all that is wanted; give them without a key or a second page"
         )
-    return _from_examples(found, folder, fetch)
-
-
-def load_wrapper(path: File) -> Wrapper:
-    """The wrapper in a file. A `UsageError` names the line or the field of any mistake."""
-    name = os.fsdecode(path)
-    try:
-        with open(name, "rb") as stream:
-            content = stream.read(MAX_WRAPPER_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"{name} cannot be read ({error.strerror}); check the path") from error
-    if len(content) > MAX_WRAPPER_BYTES:
-        raise UsageError(
-            f"{name} is over {MAX_WRAPPER_BYTES >> 20} MB, so no wrapper; check the path"
-        )
-    return wrapper_from_text(decode_text(content), name)
-
-
-def save_wrapper(wrapper: Wrapper, path: File) -> None:
-    """Write the wrapper to a file, as JSON that can be edited by hand."""
-    try:
-        Path(path).write_text(wrapper_to_text(wrapper), encoding="utf-8")
-    except OSError as error:
-        raise UsageError(
-            f"{path} cannot be written ({error.strerror}); give another file"
-        ) from error
+    with nullcontext() if db is None else Experience(db) as experience:
+        problems: list[InputError] = []
+        if isinstance(found, Page):
+            way = _Way(keys, other, related, selective, experience.pool if experience else ())
+            pages, wrapper = [found], _from_page(found, _address(source, found), way, fetch)
+        else:
+            pages, wrapper, problems = _from_examples(found, folder, fetch)
+        is_learnt = bool(wrapper.blocks or wrapper.fields)
+        if experience and is_learnt:
+            for site in dict.fromkeys(map(site_of_page, pages)):
+                experience.teach(wrapper, site, keys)
+    if problems:
+        raise ExamplesMissed(problems, wrapper if is_learnt else None)
+    return wrapper
 
 
 def _page_or_examples(source: Source, fetch: FetchOptions) -> Page | list[Product]:
@@ -118,22 +113,13 @@ def _page_or_examples(source: Source, fetch: FetchOptions) -> Page | list[Produc
     return [part for part in parts if isinstance(part, Product)]
 
 
-def _from_page(
-    page: Page,
-    named: str | None,
-    other: Source | None,
-    keys: Sequence[str],
-    related: bool,
-    selective: bool,
-    fetch: FetchOptions,
-) -> Wrapper:
-    from specsift.readers.wrappers import induction
-
+def _from_page(page: Page, named: str | None, way: _Way, fetch: FetchOptions) -> Wrapper:
+    keys, other, related, selective, pool = way
     wrapper = None
     if keys:
         wrapper = induction.learn_by_keys(page, keys, selective=selective)
     elif not other and not related:
-        wrapper = induction.learn_by_knowledge(page, selective=selective)
+        wrapper = induction.learn_by_knowledge(page, pool, selective=selective)
     if wrapper is None and (other or related or named):
         second = _page_or_examples(other, fetch) if other else _related(page, named, fetch)
         if not isinstance(second, Page):
@@ -164,7 +150,9 @@ def _related(page: Page, named: str | None, fetch: FetchOptions) -> Page:
     raise InputError(page.source, "no_wrapper", cause)
 
 
-def _from_examples(records: list[Product], folder: str, fetch: FetchOptions) -> Wrapper:
+def _from_examples(
+    records: list[Product], folder: str, fetch: FetchOptions
+) -> tuple[list[Page], Wrapper, list[InputError]]:
     from specsift.readers.wrappers.examples import Example, learn_fields
 
     if not 0 < len(records) <= MAX_EXAMPLES:
@@ -185,9 +173,7 @@ def _from_examples(records: list[Product], folder: str, fetch: FetchOptions) -> 
     if not problems and not wrapper.fields:
         cause = 'its example has no values; add "specs": {"KEY": "VALUE"}, or a "name"'
         problems.append(InputError(records[0].source, "no_wrapper", cause))
-    if problems:
-        raise ExamplesMissed(problems, wrapper if wrapper.fields else None)
-    return wrapper
+    return [example.page for example in examples], wrapper, problems
 
 
 def _address(source: object, page: Page) -> str | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from specsift.readers.wrappers import choose_wrapper, fit, induction, read_wrapped
+from specsift.readers.wrappers import fit, induction, read_wrapped, reading
 from specsift.readers.wrappers.format import Block, Wrapper
 
 BASICS = [("Power", "900 W"), ("Colour", "Grey"), ("Material", "Steel"), ("Capacity", "1.7 l")]
@@ -18,7 +18,7 @@ def learn(shop_page):
 
 def test_a_page_that_fits_is_not_read_unaided(learn, markup, shop_page, monkeypatch):
     wrapper = learn(markup["table"](BASICS))
-    monkeypatch.delattr(fit, "read_sheet")
+    monkeypatch.delattr(reading, "read_sheet")
     wrapped = read_wrapped(shop_page(markup["table"](SIZES)), wrapper)
     assert (wrapped.fit, wrapped.notes, pairs(wrapped)) == ("fits", (), SIZES)
 
@@ -72,7 +72,7 @@ def test_harmless_labels_raise_doubt_only_once(learn, markup, shop_page, monkeyp
     review = "<h2>Customer reviews</h2><div class=review><p>Anna: lovely</p><p>Ben: loud</p></div>"
     page = shop_page(markup["table"](BASICS) + review)
     taught = read_wrapped(page, learn(markup["table"](BASICS))).wrapper
-    monkeypatch.delattr(fit, "read_sheet")
+    monkeypatch.delattr(reading, "read_sheet")
     assert pairs(read_wrapped(page, taught)) == BASICS
 
 
@@ -91,4 +91,7 @@ def test_an_xpath_that_fails_only_on_a_real_page_is_reported(markup, shop_page):
 def test_each_template_gets_its_own_wrapper_and_a_new_one_none(learn, markup, shop_page):
     wrappers = [learn(markup[name](BASICS)) for name in ("table", "dl")]
     pages = (shop_page(markup[name](BASICS[:2] + SIZES)) for name in ("table", "dl", "list"))
-    assert [choose_wrapper(page, wrappers) for page in pages] == [*wrappers, None]
+    assert [(f := fit.best_fitting(page, wrappers)) and f.wrapper for page in pages] == [
+        *wrappers,
+        None,
+    ]

@@ -6,7 +6,7 @@ Producer Websites" (ICEIS 2010), sections 4.1 and 4.3.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -59,8 +59,12 @@ class Clusters:
                 self._children[outline.parents[element]].append(element)
 
     def __iter__(self) -> Iterator[Cluster]:
+        return self.of(range(len(self.outline.texts)))
+
+    def of(self, cells: Iterable[int]) -> Iterator[Cluster]:
+        """The clusters of the keys that begin in these cells."""
         groups: dict[tuple[object, _Form], dict[int, None]] = defaultdict(dict)
-        for cell in range(len(self.outline.texts)):
+        for cell in cells:
             for row, form in self._readings(cell):
                 parent, tag = self.outline.parents[row], self.outline.tags[row]
                 # Like rows of one parent, of all like parents, and of those only one class.

@@ -4,22 +4,27 @@ Most pages are judged from the rows alone. Only where something is in doubt does
 run, and it then decides whether the wrapper missed or misread anything.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from specsift.document import Outline, Page
+from specsift.document.xpath import PathError
 from specsift.knowledge import fold_key, known_keys
 from specsift.knowledge.words import packed
-from specsift.readers.specs import Sheet, read_sheet
+from specsift.readers.specs import Sheet
 from specsift.readers.wrappers.blocks import Row, Rows, specs_among
-from specsift.readers.wrappers.doubts import may_nest, odd_blocks, stray_labels, suggest_more
+from specsift.readers.wrappers.doubts import Label, may_nest, odd_blocks, stray_labels, suggest_more
 from specsift.readers.wrappers.format import Block, Wrapper, remembered
 from specsift.records import Spec
 
 # A block in doubt is dropped unless unaided extraction reads this share of its rows too.
 _CONFIRMED = 0.5
+# A wrapper that reads none but strange keys has met another template, or none of its own.
+_LEAST_AGREEMENT = 0.1
 
 
 class Blocks(NamedTuple):
@@ -36,29 +41,85 @@ class Blocks(NamedTuple):
     wrapper: Wrapper
 
 
-def read_blocks(page: Page, wrapper: Wrapper) -> Blocks:
-    """The sheet by the wrapper's blocks, made good by unaided extraction. Raises `PathError`."""
-    outline, found = page.outline, rows_by_block(page, wrapper)
-    rows = _in_order(found)
-    odd = odd_blocks(outline, wrapper.blocks, found)
-    if is_whole(wrapper):
-        keys = {key for block in wrapper.blocks for key in block.keys}
-        settled = {*wrapper.elsewhere, *(row.folded for row in rows)}
-        settled.update(map(fold_key, {row.group for row in rows if row.group}))
-        strays = [at for at in stray_labels(outline, rows, keys) if at.key not in settled]
+class Fitting:
+    """A wrapper's blocks laid on a page. `found` has each block's rows. Raises `PathError`."""
+
+    def __init__(self, page: Page, wrapper: Wrapper, rows: Rows | None = None) -> None:
+        self.page, self.wrapper = page, wrapper
+        rows = rows or Rows(page)
+        self.found = [specs_among(rows.all_of(block), block) for block in wrapper.blocks]
+
+    @cached_property
+    def specs(self) -> tuple[Spec, ...]:
+        """The sheet by the rows alone."""
+        return _specs(self.page.outline, self._rows)
+
+    @cached_property
+    def is_doubtful(self) -> bool:
+        """Whether anything shows that the rows are not the whole sheet, or are something else."""
+        wrapper, rows, keys = self.wrapper, self._rows, self._keys
+        if not rows or any(self._odd):
+            return True
+        if not is_whole(wrapper):
+            return not all(self.found)
         nesting = any(may_nest(row) for row in rows if row.folded not in keys)
-        lacking = wrapper.models or nesting or suggest_more(outline, strays, rows, keys)
-    else:
-        strays, lacking = [], not all(found)
-    if rows and not lacking and not any(odd):
-        return Blocks(Sheet(_specs(outline, rows)), len(rows), (), 0, wrapper)
-    return _second_look(page, wrapper, found, odd, {label.key for label in strays})
+        return (
+            wrapper.models or nesting or suggest_more(self.page.outline, self._strays, rows, keys)
+        )
+
+    def agreement(self) -> float:
+        """How well the rows agree with what the wrapper gave before; 0 if too little."""
+        agreed = read = 0
+        for block, own in zip(self.wrapper.blocks, self.found, strict=True):
+            keys = set(block.keys)
+            agreed += sum(
+                not keys or row.folded in keys or row.folded in known_keys() for row in own
+            )
+            read += len(own)
+        # Rows with new keys count too: the wrapper that reads more leaves less out.
+        return agreed + read / 2 if agreed > _LEAST_AGREEMENT * read else 0
+
+    def beside(self, unaided: Sheet) -> Blocks:
+        """The sheet, made good by unaided extraction."""
+        strays = {label.key for label in self._strays}
+        return _second_look(self, unaided, self._odd, strays)
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        return _in_order(self.found)
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return {key for block in self.wrapper.blocks for key in block.keys}
+
+    @cached_property
+    def _odd(self) -> list[bool]:
+        return odd_blocks(self.page.outline, self.wrapper.blocks, self.found)
+
+    @cached_property
+    def _strays(self) -> list[Label]:
+        if not is_whole(self.wrapper):
+            return []
+        rows = self._rows
+        settled = {*self.wrapper.elsewhere, *(row.folded for row in rows)}
+        settled.update(map(fold_key, {row.group for row in rows if row.group}))
+        labels = stray_labels(self.page.outline, rows, self._keys)
+        return [label for label in labels if label.key not in settled]
 
 
-def rows_by_block(page: Page, wrapper: Wrapper) -> list[list[Row]]:
-    """The specifications in each of the wrapper's blocks. Raises `PathError`."""
-    rows = Rows(page)
-    return [specs_among(rows.all_of(block), block) for block in wrapper.blocks]
+def best_fitting(page: Page, wrappers: Sequence[Wrapper]) -> Fitting | None:
+    """The wrapper whose rows agree best with what it gave before; None if a new one is needed.
+
+    After Walther, Hähne, Schuster and Schill (ICEIS 2010), section 4.4.
+    """
+    rows = Rows(page) if wrappers else None
+    best, most = None, 0.0
+    for wrapper in wrappers:
+        with suppress(PathError):
+            fitting = Fitting(page, wrapper, rows)
+            if (agreement := fitting.agreement()) > most:
+                best, most = fitting, agreement
+    return best
 
 
 def pair_of(spec: Spec | Row) -> tuple[str, str]:
@@ -66,10 +127,8 @@ def pair_of(spec: Spec | Row) -> tuple[str, str]:
     return packed(spec.key), packed(spec.value)
 
 
-def _second_look(
-    page: Page, wrapper: Wrapper, found: list[list[Row]], odd: list[bool], strays: set[str]
-) -> Blocks:
-    unaided = read_sheet(page)
+def _second_look(fitting: Fitting, unaided: Sheet, odd: list[bool], strays: set[str]) -> Blocks:
+    page, wrapper, found = fitting.page, fitting.wrapper, fitting.found
     pairs = set(map(pair_of, unaided.specs))
     refuted = [
         doubted

@@ -7,15 +7,19 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from math import inf
 
+from msgspec.structs import replace
+
 from specsift.document import Outline, Page
 from specsift.errors import InputError
 from specsift.knowledge import fold_key, known_keys
 from specsift.normalize.money import find_money
+from specsift.readers.specs import Sheet, read_sheet
 from specsift.readers.wrappers.blocks import Row
 from specsift.readers.wrappers.clusters import Clusters
 from specsift.readers.wrappers.doubts import may_nest
 from specsift.readers.wrappers.format import Wrapper
 from specsift.readers.wrappers.learner import Learner, Rating
+from specsift.records import Spec
 
 # A cluster's score is the sum of its rows' votes. A row that says nothing either way costs little,
 # since most of a real sheet's keys are on no list.
@@ -25,17 +29,65 @@ _SHEET_FIRST = 10
 # A longer key is a sentence.
 _KEY_WORDS = 6
 _NO_KEYS = ("a", "button", "h1", "h2", "h3")
+# So many of a cell's first characters show whether a key may begin in it.
+_OPENING = 3
+_BULLETS = " \t\r\n\xa0\u200e\u200f\u2013-•·*:\uff1a"
+# A block that unaided extraction passed over needs this many keys of the pool, and more known
+# keys than strange ones.
+_POOLED_KEYS = 3
+# Too low to count as confident, so that the pool never feeds on its own finds.
+_POOLED = 0.6
 
 
-def learn_unaided(page: Page) -> Wrapper | None:
-    """The clusters that hold what unaided extraction reads.
+def learn_unaided(page: Page, sheet: Sheet | None = None) -> Wrapper | None:
+    """The clusters that hold what unaided extraction reads, which is `sheet` if that is given.
 
     None unless their rows are exactly that, so the wrapper is safe to use without review.
     """
-    learner = Learner(page)
+    sheet = sheet or read_sheet(page)
+    keys = {spec.key for spec in sheet.specs}
+    openings = {key[:length] for key in keys for length in range(1, _OPENING + 1)}
+    texts = (text.lstrip(_BULLETS)[:_OPENING].rstrip(_BULLETS) for text in page.outline.texts)
+    learner = Learner(page, (), sheet, [n for n, text in enumerate(texts) if text in openings])
     learner.take_sheet()
-    wrapper = learner.wrapper("from unaided extraction", selective=False)
-    return wrapper if learner.has_only_the_sheet() else None
+    if not learner.has_only_the_sheet():
+        return None
+    return learner.wrapper("from unaided extraction", selective=False)
+
+
+def with_known_blocks(page: Page, sheet: Sheet, pool: Collection[str]) -> Sheet:
+    """The sheet, and the blocks outside it that have mostly keys of `pool` or shipped ones.
+
+    The feedback loop of "Extraction of Product Specifications from the Web - Going Beyond Tables
+    and Lists", section 3.2.
+    """
+    if not pool or sheet.variants:
+        return sheet
+    outline, known = page.outline, known_keys()
+    labels = [text.partition(":")[0].strip(_BULLETS).casefold() for text in outline.texts]
+    if len(pooled := {label for label in labels if label in pool}) < _POOLED_KEYS:
+        return sheet
+    read = {fold_key(spec.key) for spec in sheet.specs}
+    said = "\n".join(f"{spec.key}\n{spec.value}\n{spec.group}" for spec in sheet.specs).casefold()
+    pooled = {key for key in pooled - read if key not in said}
+    if len(pooled) < _POOLED_KEYS:
+        return sheet
+
+    def rating(rows: Sequence[Row]) -> float:
+        keys = {row.folded for row in rows if _is_plain(outline, row)} - read
+        hits = sum(key in known or key in pool for key in keys)
+        misread = any(fold_key(row.value) in pool for row in rows) or _reading(rows) < 0
+        is_sure = len(keys & pooled) >= _POOLED_KEYS and 2 * hits > len(rows) and not misread
+        return hits * _FOR if is_sure else 0
+
+    learner = Learner(page, (), sheet, [n for n, label in enumerate(labels) if label in pooled])
+    learner.take_all(rating)
+    found = (
+        Spec(key=row.key, value=row.value, where=outline.xpath(row.holder), confidence=_POOLED)
+        for row in learner.rows
+        if row.folded not in read
+    )
+    return replace(sheet, specs=(*sheet.specs, *found))
 
 
 def learn_by_knowledge(

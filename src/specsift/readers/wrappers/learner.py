@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from specsift.document import Page, any_tile
 from specsift.knowledge import fold_key, foreign_keys, known_keys
-from specsift.readers.specs import read_sheet
+from specsift.readers.specs import Sheet, read_sheet
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.wording import clean_key
 from specsift.readers.wrappers.blocks import Row, specs_among
@@ -39,10 +39,19 @@ class _Taken(NamedTuple):
 
 
 class Learner:
-    """Takes clusters one by one, none over texts that an earlier one reads."""
+    """Takes clusters one by one, none over texts that an earlier one reads.
 
-    def __init__(self, page: Page, wanted: Iterable[str] = ()) -> None:
-        sheet = read_sheet(page)
+    `sheet` is the page's, if it is read already. Given `cells`, keys are sought only in those.
+    """
+
+    def __init__(
+        self,
+        page: Page,
+        wanted: Iterable[str] = (),
+        sheet: Sheet | None = None,
+        cells: Iterable[int] | None = None,
+    ) -> None:
+        sheet = sheet or read_sheet(page)
         self.sheet, self._has_models = sheet.specs, bool(sheet.variants)
         self._pairs = set(map(pair_of, self.sheet))
         self._page = page
@@ -52,15 +61,20 @@ class Learner:
         # Keys that the user names or the sheet has are specifications, whatever the lists say.
         self._vouched = {*map(fold_key, wanted), *(fold_key(spec.key) for spec in self.sheet)}
         self._probe = Block(row=".", keys=tuple(self._vouched & foreign_keys()))
-        self.candidates = list(self._clusters)
+        self.candidates = list(self._clusters if cells is None else self._clusters.of(cells))
+
+    @property
+    def rows(self) -> list[Row]:
+        """The rows of the clusters taken, in page order."""
+        return sorted((row for taken in self._taken for row in taken.rows), key=lambda r: r.start)
 
     def has(self, key: str) -> bool:
         """Whether a cluster with this key is taken already."""
-        return any(row.folded == fold_key(key) for taken in self._taken for row in taken.rows)
+        return any(row.folded == fold_key(key) for row in self.rows)
 
     def has_only_the_sheet(self) -> bool:
         """Whether the rows taken are exactly the pairs of unaided extraction."""
-        return {pair_of(row) for taken in self._taken for row in taken.rows} == self._pairs
+        return set(map(pair_of, self.rows)) == self._pairs
 
     def by_sheet(self, rows: Sequence[Row]) -> float:
         """The rating by agreement with unaided extraction."""
@@ -108,7 +122,7 @@ class Learner:
         if not self._taken:
             return None
         taken = sorted(self._taken, key=lambda entry: entry.rows[0].start)
-        rows = sorted((row for entry in taken for row in entry.rows), key=lambda row: row.start)
+        rows = self.rows
         keys = {row.folded for row in rows}
         elsewhere = {label.key for label in stray_labels(self._page.outline, rows, keys)}
         elsewhere -= self._vouched - keys

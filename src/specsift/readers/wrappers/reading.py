@@ -1,6 +1,6 @@
 """A page as a wrapper reads it, with the verdict on whether the wrapper fits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -14,14 +14,12 @@ from specsift.normalize.identifiers import parse_gtin
 from specsift.normalize.money import format_amount, parse_money
 from specsift.readers.specs import Sheet, read_sheet
 from specsift.readers.wrappers.fields import Scene, read_field
-from specsift.readers.wrappers.fit import is_whole, read_blocks, rows_by_block
-from specsift.readers.wrappers.format import Part, Wrapper
+from specsift.readers.wrappers.fit import Fitting, is_whole
+from specsift.readers.wrappers.format import Field, Part, Wrapper
 from specsift.records import Spec
 
-Fit = Literal["fits", "partial", "stale"]
+Fit = Literal["fits", "partial", "stale", "learnt"]
 
-# A wrapper that reads none but strange keys has met another template, or none of its own.
-_LEAST_AGREEMENT = 0.1
 # A note names this many of the keys that a wrapper missed.
 _NAMED = 3
 
@@ -31,7 +29,7 @@ class Wrapped(Struct, frozen=True, kw_only=True):
 
     `notes` say why it does not fit. `is_selection` says that nothing else is wanted in the sheet.
     `wrapper` is the one given, with what this page taught it; keeping that in its place spares
-    later pages the same doubts.
+    later pages the same doubts. A `learnt` sheet is one that no user has vouched for.
     """
 
     sheet: Sheet
@@ -39,17 +37,14 @@ class Wrapped(Struct, frozen=True, kw_only=True):
     is_selection: bool = False
     fit: Fit = "fits"
     notes: tuple[str, ...] = ()
-    wrapper: Wrapper
+    wrapper: Wrapper | None = None
 
 
 def read_wrapped(page: Page, wrapper: Wrapper) -> Wrapped:
     """The page's sheet and named fields, by the wrapper as far as it fits."""
     try:
-        readings = [
-            read(page, wrapper)
-            for read, wanted in ((_by_fields, wrapper.fields), (_by_blocks, wrapper.blocks))
-            if wanted
-        ]
+        readings = [_by_fields(page, wrapper)] if wrapper.fields else []
+        readings += [by_blocks(Fitting(page, wrapper))] if wrapper.blocks else []
     except PathError as error:
         return _stale(read_sheet(page), wrapper, f"one of its XPaths is faulty ({error})")
     if not readings:
@@ -69,39 +64,19 @@ def read_wrapped(page: Page, wrapper: Wrapper) -> Wrapped:
     )
 
 
-def choose_wrapper(page: Page, wrappers: Iterable[Wrapper]) -> Wrapper | None:
-    """The wrapper whose output agrees best with what it gave before; None if a new one is needed.
-
-    After Walther, Hähne, Schuster and Schill (ICEIS 2010), section 4.4.
-    """
-    best, most = None, 0.0
-    for wrapper in wrappers:
-        with suppress(PathError):
-            agreed, read = _agreement(page, wrapper)
-            # Rows with new keys break a tie: the wrapper that reads more leaves less out.
-            if agreed > _LEAST_AGREEMENT * read and (score := agreed + read / 2) > most:
-                best, most = wrapper, score
-    return best
-
-
-def _agreement(page: Page, wrapper: Wrapper) -> tuple[int, int]:
-    """How many of the values that the wrapper reads are under keys that it gave before, of all."""
-    found = zip(wrapper.blocks, rows_by_block(page, wrapper), strict=True)
-    agreed = [not block.keys or row.folded in block.keys for block, own in found for row in own]
-    if wrapper.fields:
-        scene = Scene(page)
-        agreed += [read_field(scene, field) is not None for field in wrapper.fields]
-    return sum(agreed), len(agreed)
-
-
-def _by_blocks(page: Page, wrapper: Wrapper) -> Wrapped:
-    blocks = read_blocks(page, wrapper)
+def by_blocks(fitting: Fitting) -> Wrapped:
+    """The sheet by a wrapper's blocks, made good by unaided extraction where they leave doubt."""
+    wrapper = fitting.wrapper
+    if not fitting.is_doubtful:
+        sheet = Sheet(fitting.specs)
+        return Wrapped(sheet=sheet, is_selection=not is_whole(wrapper), wrapper=wrapper)
+    blocks = fitting.beside(read_sheet(fitting.page))
     if not blocks.own:
         cause = "its rows hold something else here" if blocks.misread else "it finds no rows"
         return _stale(blocks.sheet, wrapper, cause)
     faults = ["some of its rows hold something else here"] if blocks.misread else []
     if blocks.added:
-        faults.append(f"it misses {_listed([spec.key for spec in blocks.added])}")
+        faults.append(f"it misses {named([spec.key for spec in blocks.added])}")
     wrapped = Wrapped(
         sheet=blocks.sheet, is_selection=not is_whole(wrapper), wrapper=blocks.wrapper
     )
@@ -111,8 +86,27 @@ def _by_blocks(page: Page, wrapper: Wrapper) -> Wrapped:
     return replace(wrapped, fit="partial", notes=(note,))
 
 
-def _by_fields(page: Page, wrapper: Wrapper) -> Wrapped:
-    scene, specs, parts, missing = Scene(page), list[Spec](), dict[Part, str](), []
+def by_best_fields(page: Page, wrappers: Sequence[Wrapper]) -> Wrapped | None:
+    """Just the named fields, by the wrapper that finds most. None unless it finds half its own."""
+    scene, best, most = Scene(page), None, 0
+    for wrapper in wrappers:
+        with suppress(PathError):
+            specs, parts, missing = _fields(scene, wrapper)
+            if (count := len(specs) + len(parts)) > most and count >= len(missing):
+                wrapped = Wrapped(sheet=Sheet(tuple(specs)), parts=parts, wrapper=wrapper)
+                best, most = _lacking(wrapped, missing), count
+    return best
+
+
+def named(keys: Sequence[str]) -> str:
+    """A few of the keys, for a note."""
+    more = f" and {len(keys) - _NAMED} more" if len(keys) > _NAMED else ""
+    return ", ".join(map(repr, keys[:_NAMED])) + more
+
+
+def _fields(scene: Scene, wrapper: Wrapper) -> tuple[list[Spec], dict[Part, str], list[Field]]:
+    """The specs and parts that are found, and the fields that are missed."""
+    specs, parts, missing = list[Spec](), dict[Part, str](), []
     for field in wrapper.fields:
         hit, share = read_field(scene, field) or (None, 0.0)
         if hit and field.key:
@@ -122,6 +116,11 @@ def _by_fields(page: Page, wrapper: Wrapper) -> Wrapped:
             parts[field.part] = value
         elif not field.optional:
             missing.append(field)
+    return specs, parts, missing
+
+
+def _by_fields(page: Page, wrapper: Wrapper) -> Wrapped:
+    specs, parts, missing = _fields(Scene(page), wrapper)
     if not specs and not parts:
         return _stale(read_sheet(page), wrapper, "it finds none of its fields")
     has_specs = any(field.key for field in wrapper.fields)
@@ -133,9 +132,13 @@ def _by_fields(page: Page, wrapper: Wrapper) -> Wrapped:
         specs += [replace(s, key=key) for s in unaided if (key := names.pop(fold_key(s.key), None))]
         sheet = Sheet(tuple(specs))
     wrapped = Wrapped(sheet=sheet, parts=parts, is_selection=has_specs, wrapper=wrapper)
+    return _lacking(wrapped, missing)
+
+
+def _lacking(wrapped: Wrapped, missing: Sequence[Field]) -> Wrapped:
     if not missing:
         return wrapped
-    note = f"The wrapper fits this page in part: it misses {_listed([f.name for f in missing])}."
+    note = f"The wrapper fits this page in part: it misses {named([f.name for f in missing])}."
     return replace(wrapped, fit="partial", notes=(note,))
 
 
@@ -151,8 +154,3 @@ def _as_part(part: Part, value: str) -> str | None:
 def _stale(unaided: Sheet, wrapper: Wrapper, cause: str) -> Wrapped:
     note = f"The wrapper does not fit this page: {cause}. The page was read unaided."
     return Wrapped(sheet=unaided, fit="stale", notes=(note,), wrapper=wrapper)
-
-
-def _listed(keys: Sequence[str]) -> str:
-    more = f" and {len(keys) - _NAMED} more" if len(keys) > _NAMED else ""
-    return ", ".join(map(repr, keys[:_NAMED])) + more

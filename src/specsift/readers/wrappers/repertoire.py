@@ -1,0 +1,220 @@
+"""One site's wrappers: which of them reads a page, how far it is trusted, and when it is stale."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from specsift.document import Page
+from specsift.knowledge import fold_key
+from specsift.readers.offer import Subject
+from specsift.readers.product import read_product
+from specsift.readers.specs import Sheet, read_sheet
+from specsift.readers.wrappers.fit import Fitting, best_fitting, pair_of
+from specsift.readers.wrappers.format import Block, Wrapper, remembered
+from specsift.readers.wrappers.induction import with_known_blocks
+from specsift.readers.wrappers.reading import Wrapped, by_best_fields, by_blocks, named
+from specsift.records import Product, Spec
+
+# One page that a wrapper misses may be an odd one. This many in a row are a redesign.
+_STALE_MISSES = 3
+# Each is tried on every page, and few sites have more templates for their products.
+_MOST_LEARNT = 8
+# A learnt wrapper reads no page alone until unaided extraction has agreed on more than this many.
+_TRIAL = 2
+# Each further agreement spares one more page before the next check, up to this many.
+_MOST_UNCHECKED = 20
+# A wrapper that was caught out needs this many agreements more than a new one.
+_PENALTY = 6
+# A sheet with this many of a wrapper's keys is of the kind that it was learnt for.
+_ITS_KEYS = 2
+
+
+@dataclass
+class Kept:
+    """A wrapper with its record. `misses` counts the pages that it has not fitted since it did.
+
+    `credit` and `unchecked` last for one run, so that each run begins by checking the wrapper.
+    """
+
+    id: int
+    wrapper: Wrapper
+    is_taught: bool = False
+    uses: int = 0
+    misses: int = 0
+    credit: int = 0
+    unchecked: int = 0
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether it is learnt, and has stopped fitting."""
+        return not self.is_taught and self.misses >= _STALE_MISSES
+
+    def count_fit(self) -> None:
+        """Note that it has read a page."""
+        self.uses, self.misses = self.uses + 1, 0
+
+    def gave(self, keys: set[str]) -> bool:
+        """Whether it has given several of these folded keys."""
+        own = set().union(*(keys.intersection(block.keys) for block in self.wrapper.blocks))
+        return len(own) >= _ITS_KEYS
+
+
+class Outcome(NamedTuple):
+    """A page's product, and the `way` in which its sheet was read.
+
+    `unaided` is the sheet that unaided extraction read, if it ran. `is_new` says that no wrapper
+    gave all of that. `misfit` is a learnt wrapper that should have.
+    """
+
+    product: Product
+    way: str
+    unaided: Sheet | None
+    is_new: bool
+    misfit: Kept | None
+
+
+class _Read(NamedTuple):
+    wrapped: Wrapped
+    way: str
+    by: Kept | None = None
+    unaided: Sheet | None = None
+    missed: tuple[Spec, ...] = ()
+
+
+class Repertoire:
+    """A site's wrappers, the newest first. Reading a page brings their records up to date."""
+
+    def __init__(self, kept: Iterable[Kept] = ()) -> None:
+        self.kept = list(kept)
+
+    def read(self, page: Page, subject: Subject, pool: Collection[str]) -> Outcome:
+        """The page by a taught wrapper, or else a learnt one, or else unaided with `pool`."""
+        with_blocks = [kept for kept in self.kept if kept.is_taught and kept.wrapper.blocks]
+        with_fields = [kept for kept in self.kept if kept.is_taught and kept.wrapper.fields]
+        taught = _by_taught(page, with_blocks)
+        read = taught or self._by_learnt(page, pool)
+        fielded = _with_fields(page, with_fields, read)
+        product = read_product(page, (fielded or read).wrapped, subject)
+        if not (product.specs or product.price):  # No wrapper is meant for such a page.
+            return Outcome(product, read.way, None, is_new=False, misfit=None)
+        for kept in {r.by.id: r.by for r in (read, fielded) if r and r.by}.values():
+            kept.count_fit()
+        unfit = ([] if taught else with_blocks) + ([] if fielded else with_fields)
+        for kept in {kept.id: kept for kept in unfit}.values():
+            kept.misses += 1
+        if unfit:
+            note = f"The wrapper {unfit[0].id} that you taught does not fit this page."
+            product = replace(product, notes=(*product.notes, note))
+        misfit = None if taught else self._count_misses(read)
+        return Outcome(product, (fielded or read).way, read.unaided, bool(read.missed), misfit)
+
+    def grown_into(self, wrapper: Wrapper) -> Kept | None:
+        """A learnt wrapper that has only blocks of this new one, and has now taken its place."""
+        shapes = set(map(_shape, wrapper.blocks))
+        for kept in self.kept:
+            before = {_shape(block): block.keys for block in kept.wrapper.blocks}
+            if not kept.is_taught and before.keys() <= shapes:
+                blocks = tuple(
+                    replace(block, keys=remembered(block.keys, before.get(_shape(block), ())))
+                    for block in wrapper.blocks
+                )
+                kept.wrapper, kept.misses = replace(wrapper, blocks=blocks), 0
+                return kept
+        return None
+
+    def surplus(self) -> list[Kept]:
+        """The learnt wrappers for which there is no room: the stale, then the least used."""
+        older = (kept for kept in self.kept[1:] if not kept.is_taught)
+        return sorted(older, key=lambda kept: (kept.is_stale, -kept.uses))[_MOST_LEARNT - 1 :]
+
+    def _by_learnt(self, page: Page, pool: Collection[str]) -> _Read:
+        learnt = [kept for kept in self.kept if not kept.is_taught]
+        for is_stale in False, True:
+            rivals = [kept for kept in learnt if kept.is_stale == is_stale]
+            if fitting := best_fitting(page, [kept.wrapper for kept in rivals]):
+                return _checked(fitting, _owner(fitting.wrapper, rivals), pool)
+        return _unaided(with_known_blocks(page, read_sheet(page), pool))
+
+    def _count_misses(self, read: _Read) -> Kept | None:
+        """Count a miss for each wrapper of this kind of sheet. Gives one that nothing made good."""
+        keys = {fold_key(spec.key) for spec in read.wrapped.sheet.specs}
+        missed = {fold_key(spec.key) for spec in read.missed}
+        fit = [kept for kept in self.kept if not (kept.is_taught or kept.is_stale)]
+        for kept in fit:
+            kept.misses += kept is not read.by and kept.gave(keys)
+        return next((kept for kept in fit if kept.gave(missed)), None)
+
+
+def _by_taught(page: Page, taught: list[Kept]) -> _Read | None:
+    """The newest that fits, since the user may have taught it to correct an older one."""
+    for kept in taught:
+        fitting = best_fitting(page, [kept.wrapper])
+        if fitting and (wrapped := by_blocks(fitting)).fit != "stale":
+            kept.wrapper = wrapped.wrapper or kept.wrapper
+            return _Read(wrapped, f"by wrapper {kept.id}, which you taught", kept)
+    return None
+
+
+def _with_fields(page: Page, taught: list[Kept], read: _Read) -> _Read | None:
+    """The reading, headed by the fields of the wrapper that finds most of its own."""
+    found = by_best_fields(page, [kept.wrapper for kept in taught]) if taught else None
+    if not found:
+        return None
+    kept, sheet = _owner(found.wrapper, taught), read.wrapped.sheet
+    keys = {fold_key(spec.key) for spec in found.sheet.specs}
+    specs = (*found.sheet.specs, *(s for s in sheet.specs if fold_key(s.key) not in keys))
+    wrapped = replace(
+        read.wrapped,
+        sheet=replace(sheet, specs=specs),
+        parts=found.parts,
+        fit="fits" if found.fit == "fits" else read.wrapped.fit,
+        notes=found.notes + read.wrapped.notes,
+    )
+    return _Read(wrapped, f"{read.way}, and its named fields by wrapper {kept.id}", kept)
+
+
+def _checked(fitting: Fitting, kept: Kept, pool: Collection[str]) -> _Read:
+    """A learnt wrapper's sheet. Where unaided extraction runs too, all that it reads stands."""
+    way = f"by wrapper {kept.id}, which was learnt"
+    if kept.unchecked and not fitting.is_doubtful:
+        kept.unchecked -= 1
+        return _Read(Wrapped(sheet=Sheet(fitting.specs), fit="learnt"), way, kept)
+    unaided = with_known_blocks(fitting.page, read_sheet(fitting.page), pool)
+    blocks = fitting.beside(unaided)
+    theirs = {pair_of(spec): spec for spec in unaided.specs}
+    order = {pair_of(spec): place for place, spec in enumerate(blocks.sheet.specs)}
+    more = tuple(spec for spec in blocks.sheet.specs if pair_of(spec) not in theirs)
+    specs = unaided.specs + more
+    if more:
+        specs = tuple(sorted(specs, key=lambda spec: order.get(pair_of(spec), len(order))))
+    if _wording(specs) == _wording(fitting.specs) and not unaided.variants:
+        kept.credit = min(kept.credit + 1, _TRIAL + _MOST_UNCHECKED)
+    elif not fitting.is_doubtful:  # Left alone, it would have erred without a word.
+        kept.credit = -_PENALTY
+    kept.wrapper, kept.unchecked = blocks.wrapper, max(kept.credit - _TRIAL, 0)
+    if not blocks.own:
+        return _unaided(unaided)
+    sheet = Wrapped(sheet=replace(unaided, specs=specs), fit="learnt")
+    if not blocks.added:
+        return _Read(sheet, f"{way}, and checked unaided", kept, unaided)
+    way = f"{way}, and unaided for {named([spec.key for spec in blocks.added])}"
+    has_lost = kept.gave({fold_key(spec.key) for spec in blocks.added})
+    return _Read(sheet, way, None if has_lost else kept, unaided, blocks.added)
+
+
+def _unaided(sheet: Sheet) -> _Read:
+    return _Read(Wrapped(sheet=sheet, fit="learnt"), "unaided", None, sheet, sheet.specs)
+
+
+def _owner(wrapper: Wrapper | None, among: list[Kept]) -> Kept:
+    return next(kept for kept in among if kept.wrapper is wrapper)
+
+
+def _shape(block: Block) -> tuple[str | None, ...]:
+    return block.row, block.key, block.separator, block.value
+
+
+def _wording(specs: Iterable[Spec]) -> set[tuple[str, str, str | None]]:
+    return {(spec.key, spec.value, spec.group) for spec in specs}
