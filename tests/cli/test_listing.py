@@ -47,3 +47,31 @@ def test_a_fetched_page_is_its_own_base(site, quick):
 def test_a_base_must_be_a_full_address(base):
     with pytest.raises(specsift.UsageError, match="no full address"):
         specsift.listing(PAGE, base_url=base)
+
+
+def test_a_table_has_a_row_a_record_and_a_sheet_has_the_next_page(run):
+    table = run("listing", PAGE, "--format", "table").stdout
+    assert table.count("╭") == 1 and "Next page: ?page=2" in table
+    assert ["Wye Clip Light", "19.99 GBP", "", "/p/wye"] in [
+        [cell.strip() for cell in line.split("│")[1:-1]] for line in table.splitlines()
+    ]
+    headings, first, *_ = run("listing", PAGE, "--format", "csv").stdout.splitlines()
+    assert headings.endswith(",next_page") and first.endswith(",?page=2")
+    assert (
+        "Tamar Desk Lamp," in run("listing", PAGE, "--columns", "price", "--format", "csv").stdout
+    )
+
+
+@pytest.mark.parametrize("style", ["tile", "x9f"])
+def test_a_template_learnt_from_a_saved_page_reads_others(run, tmp_path, style):
+    def save(file, style, *names):
+        tiles = (f'<li class="{style}"><a href="/p/{name}">{name}</a><b>$5</b>' for name in names)
+        (tmp_path / file).write_text(f"<ul>{''.join(tiles)}</ul>")
+
+    save("old.html", "tile", "Ash", "Elm", "Oak")
+    save("new.html", style, "Fir", "Yew", "Box")
+    assert run("learn", "template", "old.html", "-o", "shop.txt").returncode == 0
+    found = records(run("listing", "new.html", "--template", "shop.txt").stdout)
+    assert [(r["name"], r["price"], r["url"], bool(r["notes"])) for r in found] == [
+        (name, "5", f"/p/{name}", style != "tile") for name in ("Fir", "Yew", "Box")
+    ]

@@ -119,6 +119,12 @@ class Ledger:
         """The page under a key, if it is waiting."""
         return next(iter(self._waiting("key = ?", key)), None)
 
+    def keys_in(self, folder: str, count: int) -> list[str]:
+        """Up to `count` known keys that begin with `folder` and a slash."""
+        sql = "SELECT key FROM crawl_pages WHERE crawl = ? AND key > ? AND key < ? LIMIT ?"
+        rows = self._db.execute(sql, (self._crawl, f"{folder}/", f"{folder}0", count))
+        return [key for (key,) in rows]
+
     def first(self, count: int, within: int) -> list[Waiting]:
         """The waiting pages whose turn it is, of those `within` a distance."""
         return self._waiting("distance <= ? ORDER BY rank, id LIMIT ?", within, count)

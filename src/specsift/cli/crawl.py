@@ -15,7 +15,7 @@ from specsift.cli.catalog import db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import layout_of, layout_options
 from specsift.cli.options import domain_option
-from specsift.cli.output import Output, output_options, say
+from specsift.cli.output import Output, implied_format, output_options, say
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
 
@@ -59,6 +59,8 @@ def crawl(
     with exit_status():
         output = Output([name for name in (template, db) if name], form, path, progress)
         fetch, layout = fetch_settings(**fetching), layout_of(domain, shape)
+        # Other formats write nothing until the end, or have a head, so each run writes all.
+        streams = (form or implied_format(path)) in ("jsonl", "table") and not shape
         with specsift.crawl(
             url,
             template=template,
@@ -66,7 +68,7 @@ def crawl(
             limit=limit,
             db=db,
             restart=restart,
-            replay=_starts_empty(path),
+            replay=not streams or _starts_empty(path),
             domain=domain,
             fetch=fetch,
         ) as records:

@@ -13,11 +13,13 @@ from specsift.errors import InputError, UsageError
 
 
 @click.command()
-@click.argument("url")
+@click.argument("source")
 @click.option("-o", "--output", "path", metavar="FILE", help="Write the template to a new file.")
 @fetch_options
-def template(url: str, path: str | None, **fetching: Any) -> None:
+def template(source: str, path: str | None, **fetching: Any) -> None:
     """Write an IRIS template for a listing page, to edit and then run with crawl --template.
+
+    SOURCE is the page's URL, or a saved copy.
 
     Exit status: 0 if it was written, 1 if the page gave none, 2 for wrong usage.
     """
@@ -27,7 +29,7 @@ def template(url: str, path: str | None, **fetching: Any) -> None:
         if path and os.path.isfile(path):
             raise UsageError(f"{path} exists already; name a new file, so that no edit is lost")
         try:
-            text = specsift.learn_template(url, fetch=fetch_settings(**fetching))
+            text = specsift.learn_template(source, fetch=fetch_settings(**fetching))
         except InputError as error:
             say(str(error))
             raise SystemExit(1) from None

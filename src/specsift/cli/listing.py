@@ -6,7 +6,10 @@ from typing import Any
 import click
 
 import specsift
+from specsift.cli.catalog import db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
+from specsift.cli.layout import layout_of, layout_options
+from specsift.cli.options import domain_option
 from specsift.cli.output import Output, output_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
@@ -19,14 +22,22 @@ from specsift.cli.status import exit_status
     metavar="URL",
     help="The address that saved pages came from. Without it, their links stay as written.",
 )
+@click.option("--template", metavar="FILE", help="Read the pages as this template says.")
 @output_options
+@layout_options
+@domain_option
+@db_option
 @fetch_options
 def listing(
     sources: tuple[str, ...],
     base_url: str | None,
+    template: str | None,
     form: str | None,
     path: str | None,
     progress: bool,
+    shape: dict[str, Any],
+    domain: tuple[str, ...],
+    db: str | None,
     **fetching: Any,
 ) -> None:
     """Read the products that a category or search page lists.
@@ -37,9 +48,12 @@ def listing(
     Exit status: 0 if every page listed products, 1 if some did not or failed, 2 for wrong usage.
     """
     with exit_status():
-        output = Output(sources, form, path, progress)
-        records = specsift.listing(sources, base_url=base_url, fetch=fetch_settings(**fetching))
+        output = Output([*sources, *filter(None, (db, template))], form, path, progress)
+        fetch, layout = fetch_settings(**fetching), layout_of(domain, shape)
+        records = specsift.listing(
+            sources, base_url=base_url, template=template, domain=domain, db=db, fetch=fetch
+        )
         with closing(records):
-            failures = output.write(records, Task("Reading listings", lambda: None))
+            failures = output.write(records, Task("Reading listings", lambda: None), layout)
     if failures:
         raise SystemExit(1)

@@ -15,8 +15,9 @@ from specsift.readers import read_product
 from specsift.readers.listings import Listing, read_listing
 from specsift.readers.templates import Template, parse_template, template_text, write_template
 from specsift.readers.templates.parsing import MAX_CHARACTERS
-from specsift.records import Product
+from specsift.records import Html, Product
 from specsift.sources.content import open_page
+from specsift.sources.files import read_file
 from specsift.sources.http.addresses import without_credentials
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.http.options import FetchOptions
@@ -38,18 +39,19 @@ def load_template(path: str | os.PathLike[str]) -> Template:
     return parse_template(decode_text(content), name)
 
 
-def learn_template(url: str, *, fetch: FetchOptions | None = None) -> str:
-    """The text of a template that reads the listing at `url` as the automatic way does.
+def learn_template(source: str | os.PathLike[str], *, fetch: FetchOptions | None = None) -> str:
+    """The text of a template that reads a listing, live or saved, as the automatic way does.
 
-    Raises `InputError` if the page cannot be fetched, lists nothing, or fits no template.
+    Raises `InputError` if the page cannot be had, lists nothing, or fits no template.
     """
-    source = without_credentials(url)
-    with Fetcher(fetch or FetchOptions()) as fetcher:
-        page = open_page(fetcher.submit(url, named=url).result().as_html(source))
-        listing = read_listing(page)
-        if listing.reason:
-            raise InputError(source, "no_listing", listing.reason)
-        details = list(_details(listing, fetcher, url))
+    name = os.fsdecode(source)
+    if "://" in name:
+        with Fetcher(fetch or FetchOptions()) as fetcher:
+            response = fetcher.submit(name, named=name).result()
+            page, listing = _listing(response.as_html(without_credentials(name)))
+            details = list(_details(listing, fetcher, name))
+    else:
+        (page, listing), details = _listing(read_file(name)), []
     first = listing.records[0]
     texts = [*(product.category for _, product in details), first.name]
     category = category_of(texts, load_domain(), first.language)
@@ -57,6 +59,13 @@ def learn_template(url: str, *, fetch: FetchOptions | None = None) -> str:
     return template_text(
         replace(write_template(page, listing, details), product_class=product_class)
     )
+
+
+def _listing(html: Html) -> tuple[Page, Listing]:
+    listing = read_listing(page := open_page(html))
+    if listing.reason:
+        raise InputError(html.name, "no_listing", listing.reason)
+    return page, listing
 
 
 def _details(listing: Listing, fetcher: Fetcher, named: str) -> Iterator[tuple[Page, Product]]:

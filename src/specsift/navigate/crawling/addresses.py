@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from specsift.knowledge.words import phrases, terms, words_of
 from specsift.navigate.signs import signs_of_address, signs_of_text
-from specsift.navigate.urls import is_file, locale_of, segments_of, server_of
+from specsift.navigate.urls import is_file, locale_of, segments_of, server_of, subjects_of
 from specsift.readers.listings.pager import has_counter
 
 # Relative links that are resolved wrongly make addresses longer and deeper than real ones.
@@ -96,6 +96,11 @@ def names_category(url: str) -> bool:
     return _kind(url) == "categories"
 
 
+def names_sheet(url: str) -> bool:
+    """Whether its last part says "specifications" in so many words."""
+    return phrases("sites", "links", "specs").within("".join(subjects_of(url)[-1:]))
+
+
 def _kind(url: str) -> str | None:
     segments = segments_of(url)
     folders = segments if "?" in url else segments[:-1]
@@ -118,8 +123,8 @@ def shape_of(url: str) -> str:
         asides = (n for n, part in enumerate(segments, 1) if _is_aside_folder(part))
         if depth := next(asides, None):
             return f"{server_of(url)}/{'/'.join(segments[:depth])}/*"
-    path = _DIGITS.sub("0", "/".join(segments))
-    return f"{server_of(url)}/{path}?{'&'.join(sorted(parameters_of(url)))}"
+    rest = f"{'/'.join(segments)}?{'&'.join(sorted(parameters_of(url)))}"
+    return f"{server_of(url)}/{_DIGITS.sub('0', rest)}"
 
 
 def _is_aside_folder(segment: str) -> bool:

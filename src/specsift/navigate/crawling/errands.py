@@ -7,13 +7,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+from specsift.document import Page
 from specsift.errors import UsageError
 from specsift.navigate.urls import page_key
 from specsift.readers.templates import Findings, Link
 from specsift.records import Failure, Html, Listed, Product
 
-# A page, or a record that needs only typing, to its record.
-Read = Callable[[Html | Product], Product | Failure]
+# A document, with its page if that is open, or a record that needs only typing, to its record.
+Read = Callable[[Html | Product, Page | None], Product | Failure]
 # How far a crawl goes: along any link, by a sitemap, or down from a category.
 Scope = Literal["site", "map", "category"]
 
@@ -31,8 +32,9 @@ class Role(IntEnum):
     LINK = 5
     SITEMAP = 6
     MAPPED = 7
-    ASIDE = 8  # news, support and the like, whose words may also name a kind of product
-    ABROAD = 9  # in another language or on another host of the site
+    LONE_SHEET = 8  # specifications, which wait for their product's overview to claim them
+    ASIDE = 9  # news, support and the like, whose words may also name a kind of product
+    ABROAD = 10  # in another language or on another host of the site
 
     @property
     def is_guess(self) -> bool:
@@ -88,6 +90,8 @@ class Find(Struct, frozen=True):
 
     record: Product
     marks: tuple[str, ...] = ()
+    #: Whether its specifications may be on a page beneath its own, to which it does not link.
+    lacks_sheet: bool = False
 
 
 class Visit(Struct, kw_only=True):

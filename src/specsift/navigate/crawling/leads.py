@@ -1,7 +1,9 @@
 """Which of a page's ordinary links a crawl follows."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from urllib.parse import quote, urljoin
 
 from specsift.document import Element, Page
 from specsift.document.regions import Tree
@@ -53,7 +55,10 @@ class Exits:
             if is_sheet_of(url, self.url) and self.is_safe(url)
             if signs_of_address(url).specs or any(map(says_specs, self._labels(url)))
         }
-        return found.popitem()[1] if len(found) == 1 else None
+        # "Features" and "Details" may head a sheet too, unless another page has the very word.
+        plainest = [url for url in found.values() if addresses.names_sheet(url)]
+        sheets = plainest or [*found.values()] or self._scripted_sheets(own)
+        return sheets[0] if len(sheets) == 1 else None
 
     def beneath(self) -> list[str]:
         """The links that go on from the page's own address."""
@@ -73,6 +78,16 @@ class Exits:
             if not (addresses.is_home(url) or addresses.is_beneath(self.url, url))
             if not addresses.is_aside(url)
         ]
+
+    def _scripted_sheets(self, own: str) -> list[str]:
+        """Tabs that scripts draw have their addresses only in the scripts' data."""
+        if not own or "?" in self.url:
+            return []
+        beneath = re.compile(rf"/{re.escape(own)}\\?/([\w-]+)")
+        scripts = self._page.select("script:not([src])")
+        parts = {part for script in scripts for part in beneath.findall(script.text)}
+        folder = urljoin(self.url, "/" + "/".join(map(quote, segments_of(self.url))))
+        return [url for part in parts if addresses.names_sheet(url := f"{folder}/{part}")]
 
     def _labels(self, url: str) -> Iterator[str]:
         labels = (anchor.text.strip() for anchor in self._anchors.get(url, ()))
@@ -104,6 +119,8 @@ class Leads:
             role = Role.ABROAD
         elif addresses.is_aside(url):
             role = Role.ASIDE
+        elif signs_of_address(url).specs:
+            role = Role.LONE_SHEET
         elif usual is Role.LINK and signs_of_address(url).products:
             role = Role.PROMISING
         return Errand(url=url, role=role, scope=scope, via=via)

@@ -7,7 +7,6 @@ from msgspec.structs import asdict, replace
 
 from specsift.document import Page
 from specsift.navigate.crawling.addresses import is_beneath, is_home, names_category
-from specsift.navigate.crawling.errands import Find
 from specsift.navigate.urls import page_key, resolve
 from specsift.records import Failure, Listed, Product
 
@@ -50,8 +49,8 @@ def note_on(failure: Failure) -> str:
     return f"Only a part is known, as a page of this product could not be read: {failure.error}"
 
 
-def found_on(page: Page, record: Product) -> Find:
-    """A page's product with its marks: all that it says, its number, and its canonical address."""
+def marks_of(page: Page, record: Product) -> tuple[str, ...]:
+    """How a page's product is known again: by all it says, its number, or its canonical address."""
     offer = record.name, record.sku, record.gtin, record.price
     sheets = [record.specs, *(variant.specs for variant in record.variants)]
     pairs = [(spec.key, spec.value) for specs in sheets for spec in specs]
@@ -61,7 +60,7 @@ def found_on(page: Page, record: Product) -> Find:
     marks = [mark_of(offer, pairs, picture, text), mark_of(offer, _own_address(page))]
     if any(map(str.isdecimal, record.sku or "")) and record.price:
         marks.append(mark_of(offer))
-    return Find(record, tuple(marks))
+    return (*marks, page_key(page.url or ""))
 
 
 def mark_of(*parts: object) -> str:

@@ -11,7 +11,7 @@ from specsift.navigate.bounds import Bounds
 from specsift.navigate.crawling import addresses, verdicts
 from specsift.navigate.crawling.errands import Errand, Find, Pages, Read, Role, Scope, Visit
 from specsift.navigate.crawling.leads import Exits, Leads
-from specsift.navigate.crawling.merging import as_listed, found_on, mark_of, merged, note_on
+from specsift.navigate.crawling.merging import as_listed, mark_of, marks_of, merged, note_on
 from specsift.navigate.crawling.turning import Turner, failure_at
 from specsift.navigate.sitemaps import read_sitemap
 from specsift.navigate.urls import is_file, page_key, resolve, without_tracking
@@ -19,7 +19,7 @@ from specsift.readers.kinds import Kind
 from specsift.readers.listings import Listing, read_listing
 from specsift.readers.listings.verdict import Reason
 from specsift.records import Failure, Html, Listed, Product
-from specsift.sources.content import HEAD_BYTES, is_pdf, unpacked
+from specsift.sources.content import HEAD_BYTES, is_pdf, open_page, unpacked
 
 _SITEMAP = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)\b|\A\W*https?://", re.IGNORECASE)
 _UNREADABLE = (Kind.ERROR.value, Kind.BLOCKED.value, Kind.SCRIPTED.value)
@@ -58,7 +58,7 @@ class Scout:
             return self.fail(errand, failure_at(errand.url, "not_found", cause))
         if is_pdf(content):
             return self._datasheet(errand, html)
-        page = Page(content, html.name, url, html.charset)
+        page = open_page(html)
         exits = Exits(page, self._bounds)
         visit = self._page(errand, html, page, exits)
         if errand.scope == "site":
@@ -76,7 +76,7 @@ class Scout:
         url = exits.url
         if errand.role is Role.NEXT:
             return self._next(errand, html, page, exits)
-        product = self._read(html)
+        product = self._read(html, page)
         if isinstance(product, Failure):
             return self.fail(errand, product)
         if errand.listed and _is_turned_away(errand.url, url, product):
@@ -102,9 +102,10 @@ class Scout:
 
     def _product(self, errand: Errand, product: Product, page: Page, exits: Exits) -> Visit:
         record = merged(product, errand.listed)
+        lacks_sheet = errand.role is not Role.SHEET and not verdicts.has_whole_sheet(record)
         if errand.role is Role.SHEET and errand.listed:  # its heading is often "Specifications"
             record = replace(record, name=errand.listed.name or record.name)
-        elif not verdicts.has_whole_sheet(record) and (sheet := exits.sheet()):
+        elif lacks_sheet and (sheet := exits.sheet()):
             known = as_listed(record)
             return Visit(
                 errands=[Errand(url=sheet, role=Role.SHEET, scope=errand.scope, listed=known)]
@@ -114,12 +115,13 @@ class Scout:
         if not (product.specs or product.variants or product.price):
             notes = () if record.specs else (Kind.PRODUCT.value,)
             record = as_listed(replace(record, notes=notes))
-        return Visit(finds=[found_on(page, record)])
+        marks = marks_of(page, replace(product, name=record.name))
+        return Visit(finds=[Find(record, marks, lacks_sheet)])
 
     def _datasheet(self, errand: Errand, html: Html) -> Visit:
         if errand.role.is_guess:
             return Visit()
-        product = self._read(html)
+        product = self._read(html, None)
         if isinstance(product, Failure):
             return self.fail(errand, product)
         return Visit(finds=[Find(merged(product, errand.listed))])

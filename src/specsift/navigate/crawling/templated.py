@@ -12,6 +12,8 @@ from specsift.readers.kinds import Kind
 from specsift.readers.listings import read_listing
 from specsift.readers.listings.verdict import Reason
 from specsift.readers.templates import (
+    NO_MATCH,
+    OUTDATED,
     Findings,
     Template,
     next_page_of,
@@ -21,8 +23,6 @@ from specsift.readers.templates import (
 )
 from specsift.records import Failure, Html, Product
 from specsift.sources.content import open_page
-
-_NO_MATCH = "the template's first node matches no product here; compare the two, or learn a new one"
 
 
 class TemplateScout:
@@ -42,8 +42,9 @@ class TemplateScout:
         if not errand.links:
             return self._listing(errand, html, open_page(html))
         link, *rest = errand.links
-        if link.nodes:
-            findings = read_linked(link, open_page(html))
+        page = open_page(html) if link.nodes else None
+        findings = read_linked(link, page) if page else None
+        if findings is not None and (findings or not self._template.falls_back):
             notes = () if findings else (f"The template matched nothing on {link.url}.",)
             onward = replace(
                 errand,
@@ -52,9 +53,11 @@ class TemplateScout:
                 notes=(*errand.notes, *notes),
             )
             return self._go_on(onward, html)
-        product = self._read(html)
+        product = self._read(html, page)
         if isinstance(product, Failure):
             return self.fail(errand, product)
+        if page and product.specs:
+            product = replace(product, notes=(*product.notes, OUTDATED))
         known = as_listed(merged(product, errand.listed))
         return self._go_on(replace(errand, listed=known, links=tuple(rest)), html)
 
@@ -91,7 +94,7 @@ class TemplateScout:
         )
         if errand.role is Role.NEXT and is_past_end:
             return Visit()
-        return self.fail(errand, failure_at(url, "no_listing", _NO_MATCH))
+        return self.fail(errand, failure_at(url, "no_listing", NO_MATCH))
 
     def _go_on(self, errand: Errand, html: Html | None) -> Visit:
         """The errand for a product's next link, or its record if none is left."""
@@ -106,16 +109,18 @@ class TemplateScout:
                 f"{link.url} was not read, as it is not on the site; add --allow-host to read it."
             )
             errand = replace(errand, notes=(*errand.notes, note))
-        record = self._read(replace(self._record(errand), fetched_at=html and html.fetched_at))
+        record = self._read(
+            replace(self._record(errand), fetched_at=html and html.fetched_at), None
+        )
         return Visit(failure=record) if isinstance(record, Failure) else Visit(finds=[Find(record)])
 
     def _record(self, errand: Errand) -> Product:
         record = merged(product_of(self._template, errand.found), errand.listed)
         if errand.listed:
             record = replace(record, source=errand.listed.source)
-        notes = (*errand.notes, *(errand.listed.notes if errand.listed else ()))
+        notes = (*record.notes, *errand.notes, *(errand.listed.notes if errand.listed else ()))
         is_whole = not errand.notes and (len(errand.found) > 1 or errand.listed)
-        return replace(as_product(record) if is_whole else record, notes=notes)
+        return replace(as_product(record) if is_whole else record, notes=(*dict.fromkeys(notes),))
 
 
 def _name(found: Findings) -> str:

@@ -3,11 +3,20 @@
 from specsift.readers.templates.findings import Findings, Link, product_of
 from specsift.readers.templates.learning import write_template
 from specsift.readers.templates.parsing import parse_template
-from specsift.readers.templates.running import next_page_of, read_linked, read_records
+from specsift.readers.templates.running import (
+    NO_MATCH,
+    OUTDATED,
+    next_page_of,
+    read_linked,
+    read_records,
+    read_templated,
+)
 from specsift.readers.templates.template import Node, Template
 from specsift.readers.templates.writing import template_text
 
 __all__ = [
+    "NO_MATCH",
+    "OUTDATED",
     "Findings",
     "Link",
     "Node",
@@ -17,6 +26,7 @@ __all__ = [
     "product_of",
     "read_linked",
     "read_records",
+    "read_templated",
     "template_text",
     "write_template",
 ]

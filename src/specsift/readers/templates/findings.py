@@ -28,6 +28,7 @@ class Findings(Struct, kw_only=True):
     price: Money | None = None
     specs: list[Spec] = []
     links: list[Link] = []
+    notes: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.fields or self.price or self.specs or self.links)
@@ -53,6 +54,7 @@ def product_of(template: Template, found: Sequence[Findings]) -> Listed:
         category=template.product_class,
         image=fields.get("imgLink"),
         description=fields.get("description"),
+        notes=listed.notes,
         specs=tuple(specs.values()),
         where=listed.where,
     )

@@ -51,6 +51,7 @@ def write_template(
         template,
         next_page=turner,
         finds_next=turner is None,
+        falls_back=True,
         base_uri=(resolved("/", page.url) or "").rstrip("/") or None,
         page_uri=page.url and page.url.replace("}", "%7D"),
     )

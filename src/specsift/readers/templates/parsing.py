@@ -12,7 +12,7 @@ from specsift.readers.templates.template import AS_TEXT, AUTO, TARGETS, Node, Te
 MAX_CHARACTERS, MAX_DEPTH = 100_000, 50
 
 _FIELDS = ("SELECT", "ATTR", "VALUE", "ORDER", "GETMETHOD", "AS")
-_SETTINGS = ("NEXT_PAGE", "PAGE_RANGE", "BASE_URI", "PAGE_URI", "CLASS")
+_SETTINGS = ("NEXT_PAGE", "PAGE_RANGE", "BASE_URI", "PAGE_URI", "CLASS", "FALLBACK")
 _TARGETS = {f"product.{target}".lower(): target for target in TARGETS}
 _GAP = re.compile(r"(?:[\s\ufeff]|#[^\r\n]*)*+")
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -123,6 +123,10 @@ class _Parser:
         text = self._up_to("}").strip()
         if name == "CLASS":
             return {"product_class": text}
+        if name == "FALLBACK":
+            if text.lower() != AUTO:
+                raise self._mistake(AUTO, at)
+            return {"falls_back": True}
         if name == "PAGE_RANGE":
             return self._range(text, at)
         try:

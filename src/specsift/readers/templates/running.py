@@ -4,17 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from specsift.document import Element, Page, tidy
 from specsift.document.excerpt import Excerpt
 from specsift.normalize import Money, parse_money
 from specsift.readers.addresses import base_of, resolved
-from specsift.readers.listings import read_listing
+from specsift.readers.listings import Listing, read_listing
 from specsift.readers.listings.prices import choose_prices, price_tags
 from specsift.readers.markup import Markup
 from specsift.readers.offer.presentation import read_locale
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.readers.specs.wording import clean_key
-from specsift.readers.templates.findings import Findings, Link
+from specsift.readers.templates.findings import Findings, Link, product_of
 from specsift.readers.templates.pairing import Match, pair_up
 from specsift.readers.templates.template import AS_TEXT, Node, Target, Template
 from specsift.records import Spec
@@ -22,6 +24,10 @@ from specsift.records import Spec
 _LISTS: dict[Target, str] = {"features": "Features", "includes": "Includes"}
 _ADDRESSES = ("url", "imgLink")
 _NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
+
+NO_MATCH = "the template's first node matches no product here; compare the two, or learn a new one"
+#: What a record says if a page of it was read by a template's fallback.
+OUTDATED = "The template no longer fits, so the page was read the automatic way; learn a new one."
 
 
 def read_records(template: Template, page: Page) -> list[Findings]:
@@ -31,7 +37,20 @@ def read_records(template: Template, page: Page) -> list[Findings]:
     outermost = next(nodes)
     node, records = next((pair for pair in nodes if pair[0].target == "record"), outermost)
     found = {element: reader.read([node], element, is_match=True) for element in records}
-    return _unnested({element: findings for element, findings in found.items() if findings})
+    kept = _unnested({element: findings for element, findings in found.items() if findings})
+    seeks_title = any(inner.target == "title" for inner, _ in _matched([root], []))
+    fits = any("title" in findings.fields for findings in kept) if seeks_title else kept
+    return kept if fits or not template.falls_back else reader.listed(read_listing(page)) or kept
+
+
+def read_templated(template: Template, page: Page) -> Listing:
+    """What a template finds on a listing page alone."""
+    if not (found := read_records(template, page)):
+        return Listing(reason=NO_MATCH)
+    onward = next_page_of(template, page)
+    records = (product_of(template, [findings]) for findings in found)
+    named = (replace(record, source=page.source, next_page=onward) for record in records)
+    return Listing(records=tuple(named), next_page=onward)
 
 
 def read_linked(link: Link, page: Page) -> Findings:
@@ -43,8 +62,9 @@ def next_page_of(template: Template, page: Page) -> str | None:
     """The address of the page after this one, if the template finds any."""
     if node := template.next_page:
         addresses = (_address(node, element, base_of(page)) for element in _roots(node, page))
-        return next(filter(None, addresses), None)
-    if template.finds_next:
+        if (address := next(filter(None, addresses), None)) or not template.falls_back:
+            return address
+    if node or template.finds_next:
         return read_listing(page).next_page
     if not template.counter or not page.url:
         return None
@@ -105,6 +125,23 @@ class _Reader:
                     text if target == "description" else " ".join(text.split())
                 )
         return findings
+
+    def listed(self, listing: Listing) -> list[Findings]:
+        """The automatic way's records, with their pages left to it as well."""
+        found = []
+        for tile, record in zip(listing.tiles, listing.records, strict=True):
+            texts: dict[Target, str | None] = {"title": record.name, "imgLink": record.image}
+            findings = Findings(
+                source=self._source,
+                where=record.where,
+                locale=self._locale,
+                fields={target: text for target, text in texts.items() if text},
+                price=tile.price,
+                links=[Link(record.url or tile.url, ())],
+                notes=(OUTDATED,),
+            )
+            found.append(findings)
+        return found
 
     def _text(self, node: Node, element: Element) -> str:
         if node.target in _ADDRESSES:

@@ -64,7 +64,8 @@ class Template(Struct, frozen=True, kw_only=True):
     """Each match of `root` is a product, unless an inner node has the target "record".
 
     The next page is the link `next_page`, or has the next `counter` in its address, or with
-    `finds_next` is found the automatic way.
+    `finds_next` is found the automatic way. With `falls_back`, so is whatever is on a page that
+    the nodes no longer fit.
     """
 
     root: Node
@@ -76,6 +77,7 @@ class Template(Struct, frozen=True, kw_only=True):
     base_uri: str | None = None
     page_uri: str | None = None
     product_class: str | None = None
+    falls_back: bool = False
 
     def number_of(self, address: str) -> int:
         """The number of the page at which a crawl starts: 1, unless it shows the first wanted."""

@@ -16,6 +16,7 @@ def template_text(template: Template) -> str:
         "CLASS": template.product_class,
     }
     lines = [f"{name}:{{{text or ''}}}" for name, text in settings.items()]
+    lines += [f"FALLBACK:{{{AUTO}}}"] * template.falls_back
     return "\n".join([*_lines(template.root, "", ""), *lines, ""])
 
 

@@ -5,8 +5,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.catalog.crawls import Ledger, Waiting
-from specsift.navigate.crawling import Errand, Role, Visit
-from specsift.navigate.crawling.addresses import shape_of, tree_of
+from specsift.navigate.crawling import Errand, Find, Role, Visit
+from specsift.navigate.crawling.addresses import names_sheet, shape_of, tree_of
+from specsift.navigate.crawling.merging import as_listed, merged
 from specsift.navigate.urls import page_key
 from specsift.records import Product
 
@@ -18,6 +19,8 @@ PATIENCE = 40
 MAX_IN_VAIN = 1000
 # A listing that shows only known products is most often a filter, and its links are further ones.
 _STALE_STEP = 3
+# A product has no more pages beneath its own: reviews, gallery, questions, specifications.
+_SUBPAGES = 20
 
 _decode = msgspec.json.Decoder(Errand).decode
 
@@ -74,13 +77,16 @@ class Agenda:
         if page is None:  # a redirect has led to it meanwhile
             return []
         self._ledger.close(errand.key)
+        if self._is_abroad(errand):  # it was asked for before the first product was met
+            return []
         if visit.url and not errand.name and not visit.failure:
             self._ledger.close(page_key(visit.url))
-        products = [find.record for find in visit.finds if self._is_new(find.marks)][:room]
+        finds = [find for find in visit.finds if not self._leave_to_sheet(find, page)]
+        products = [find.record for find in finds if self._is_new(find.marks)][:room]
         is_listing = visit.contents is not None
         promised = [onward for onward in visit.errands if not onward.role.is_guess]
         fresh = sum(self._queue(onward, page.id, 1) for onward in promised)
-        is_fruitful = bool(products or fresh)
+        is_fruitful = bool(products or fresh) or len(finds) < len(visit.finds)
         distance = 1 if is_fruitful else page.distance + (_STALE_STEP if is_listing else 1)
         for onward in visit.errands:
             if onward.role.is_guess:
@@ -89,6 +95,21 @@ class Agenda:
         self._turn(errand, visit, page, is_fruitful)
         self._learn(errand, page, products, is_fruitful)
         return products
+
+    def _leave_to_sheet(self, find: Find, page: Waiting) -> bool:
+        """Whether the record of a page beneath an overview stands for it, or now will."""
+        if not find.lacks_sheet:
+            return False
+        folder = page_key(find.record.source).removesuffix("?")
+        beneath = self._ledger.keys_in(folder, _SUBPAGES)
+        keys = [k for k in beneath if k.rpartition("/")[0] == folder and names_sheet(f"//{k}")]
+        if len(keys) != 1:
+            return False
+        if not (waiting := self._ledger.page(keys[0])):
+            return bool(self._ledger.tally(keys[0]))
+        sheet = _decode(waiting.errand)
+        known = as_listed(merged(find.record, sheet.listed))
+        return self._queue(replace(sheet, role=Role.SHEET, listed=known), page.id, 1)
 
     def _turn(self, errand: Errand, visit: Visit, page: Waiting, is_fruitful: bool) -> None:
         """Queue the next page, unless the listing repeats itself or only rearranges another."""
@@ -140,10 +161,16 @@ class Agenda:
             self._ledger.set_tally(mark, 1)
         return is_new
 
+    def _is_abroad(self, errand: Errand) -> bool:
+        progress = self._progress
+        if errand.role is not Role.ABROAD or progress.tree in (None, tree_of(errand.url)):
+            return False
+        progress.abroad = progress.abroad or errand.url
+        return True
+
     def _is_hopeless(self, errand: Errand) -> bool:
         progress = self._progress
-        if errand.role is Role.ABROAD and progress.tree not in (None, tree_of(errand.url)):
-            progress.abroad = progress.abroad or errand.url
+        if self._is_abroad(errand):
             return True
         if errand.role is Role.MAPPED or errand.role is Role.SITEMAP or not errand.role.is_guess:
             return False
