@@ -34,7 +34,9 @@ def labelled(corpus: Path) -> list[tuple[dict, Html]]:
 
 
 def saved(folder: Path, label: dict) -> Html:
-    return Html(read_file(str(folder / label["file"])).content, f"https://{label['site']}/")
+    return Html(
+        read_file(str(folder / label["file"])).content, f"https://{label['site']}/{label['file']}"
+    )
 
 
 def unlabelled(corpus: Path) -> Iterator[Html]:

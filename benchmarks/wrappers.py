@@ -1,8 +1,7 @@
-"""Wrappers: F1 of each way to learn one, reading speed, named fields, and the related page."""
+"""Wrappers: F1 of each way to learn one, named fields, and the related page."""
 
 import argparse
 import json
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -18,10 +17,10 @@ from specsift.document import Page
 from specsift.knowledge.words import packed
 from specsift.navigate.related import find_related
 from specsift.readers.specs import read_sheet
-from specsift.readers.wrappers import Wrapper, choose_wrapper, induction, read_wrapped
+from specsift.readers.wrappers import Wrapper, induction, read_wrapped
 from specsift.readers.wrappers.anchors import looks_of
 from specsift.readers.wrappers.examples import Example, learn_fields
-from specsift.readers.wrappers.fit import pair_of, rows_by_block
+from specsift.readers.wrappers.fit import Fitting, pair_of
 from specsift.sources.content import open_page
 from specsift.sources.files import read_file
 from specsift.sources.http.fetcher import Fetcher
@@ -29,7 +28,6 @@ from specsift.sources.http.fetcher import Fetcher
 # Many sites' pages were saved years apart. Those of one design share this much of their markup.
 SAME_DESIGN = 0.4
 EXAMPLES = 3
-ROUNDS = 5
 
 
 def by_site(file: Path, only: list[str]) -> dict[str, list[dict]]:
@@ -72,7 +70,6 @@ def inductions(first: Page, second: Page, key: str) -> dict[str, Callable[..., W
 def blocks(folder: Path, only: list[str]) -> None:
     """Learn from each site's first page with specifications, and read its others."""
     counts: dict[tuple[str, str], dict[str, Counter]] = defaultdict(lambda: defaultdict(Counter))
-    times, fits = [], Counter()
     for site, labels in by_site(folder / "labels.jsonl", only).items():
         labels.sort(key=lambda label: not label["pairs"])
         if len(labels) < 2 or not labels[1]["pairs"]:
@@ -94,67 +91,45 @@ def blocks(folder: Path, only: list[str]) -> None:
                 read = read_wrapped(page, whole).sheet if whole else read_sheet(page)
                 counts[name, "as read"][site] += tally(label, read.specs)
                 for column, wrapper in ("selective", alone), ("blocks", whole):
-                    rows = rows_by_block(page, wrapper) if wrapper else []
+                    rows = Fitting(page, wrapper).found if wrapper else []
                     if same:
                         counts[name, column][site] += tally(label, chain(*rows))
-        kept = list(filter(None, [induction.learn_unaided(first)]))
-        for label, page, same in trials:
-            chosen = choose_wrapper(page, kept)
-            wrapped = read_wrapped(page, chosen) if chosen else None
-            sheet = wrapped.sheet if wrapped else read_sheet(page)
-            counts["automatic", "as read"][site] += tally(label, sheet.specs)
+        for label, page, _ in trials:
             counts["unaided", "as read"][site] += tally(label, read_sheet(page).specs)
-            if same:
-                fits[wrapped.fit if wrapped else "none chosen"] += 1
-            if wrapped and wrapped.fit == "fits":
-                readers = read_sheet, partial(read_wrapped, wrapper=chosen)
-                again = partial(read_wrapped, wrapper=wrapped.wrapper)
-                times.append([cost(folder, label, read) for read in (*readers, again, outline_of)])
     for (name, column), sites in counts.items():
         over_sites, over_pairs = mean(map(f1, sites.values())), f1(sum(sites.values(), Counter()))
         print(f"{name}, {column}: F1 {over_pairs:.3f}, mean of {len(sites)} sites {over_sites:.3f}")
-    print("pages of the first page's design:", dict(fits))
-    *readers, outline = (1000 * mean(column) for column in zip(*times, strict=True))
-    print(f"ms a page on the {len(times)} that fit, beyond the outline's {outline:.2f}:")
-    for name, ms in zip(("unaided", "new wrapper", "updated wrapper"), readers, strict=True):
-        print(f"{name} {ms - outline:.2f}")
-
-
-def outline_of(page: Page) -> object:
-    return page.outline.offsets  # Name and price are read from it, with a wrapper or without.
-
-
-def cost(folder: Path, label: dict, read: Callable[[Page], object]) -> float:
-    """The median time to read a page that is parsed already."""
-    seconds, page = [], opened(folder, label)
-    for _ in range(ROUNDS):
-        del page.outline
-        start = time.process_time()
-        read(page)
-        seconds.append(time.process_time() - start)
-    return median(seconds)
 
 
 def fields(folder: Path, only: list[str]) -> None:
-    """Learn from each site's first three pages. Any of a field's labelled values is right."""
+    """Learn from each run of three of a site's pages in turn, and read all its others."""
     total = Counter()
     for site, labels in by_site(folder / "labels.jsonl", only).items():
-        examples, count = [], Counter()
-        for label in labels[:EXAMPLES]:
-            specs = (Spec(key=key, value=has[0]) for key, has in label["fields"].items() if has)
-            examples.append(Example(opened(folder, label), Product(source="", specs=tuple(specs))))
-        wrapper, _ = learn_fields(examples)
-        for label in labels[EXAMPLES:]:
-            sheet = read_wrapped(opened(folder, label), wrapper).sheet
-            found = {spec.key: packed(spec.value) for spec in sheet.specs}
-            for key, accepted in label["fields"].items():
-                if accepted and found.get(key) in map(packed, [*accepted, "".join(accepted)]):
-                    count["hit"] += 1
-                else:
-                    count.update(wrong=key in found, missed=bool(accepted))
-        print(f"{site}: F1 {f1(count):.3f}")
+        pages, trials = [(label, opened(folder, label)) for label in labels], []
+        for start in range(len(pages)):
+            turned = pages[start:] + pages[:start]
+            trials.append(field_trial(turned[:EXAMPLES], turned[EXAMPLES:]))
+        count = sum(trials, Counter())
+        print(f"{site}: F1 {f1(count):.3f}, at worst {min(map(f1, trials)):.3f}")
         total += count
     print(f"all: F1 {f1(total):.3f}")
+
+
+def field_trial(taught: list[tuple[dict, Page]], others: list[tuple[dict, Page]]) -> Counter:
+    """Any of a field's labelled values is right."""
+    examples, count = [], Counter()
+    for label, page in taught:
+        specs = (Spec(key=key, value=has[0]) for key, has in label["fields"].items() if has)
+        examples.append(Example(page, Product(source="", specs=tuple(specs))))
+    wrapper, _ = learn_fields(examples)
+    for label, page in others:
+        found = {spec.key: packed(spec.value) for spec in read_wrapped(page, wrapper).sheet.specs}
+        for key, accepted in label["fields"].items():
+            if accepted and found.get(key) in map(packed, [*accepted, "".join(accepted)]):
+                count["hit"] += 1
+            else:
+                count.update(wrong=key in found, missed=bool(accepted))
+    return count
 
 
 def related(folder: Path, only: list[str]) -> None:

@@ -90,9 +90,7 @@ def _extract(
 ) -> Generator[Product | Failure, None, None]:
     with ExitStack() as stack:
         if db is not None:
-            from specsift.workflows.experience import Experience
-
-            reading = replace(reading, experience=stack.enter_context(Experience(db)))
+            reading = reading.experienced(db, stack)
         inputs = stack.enter_context(closing(download_ahead(inputs_of(sources), fetch)))
         parts = stack.enter_context(closing(parts_of(inputs)))
         if workers == 1:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -51,6 +52,12 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         """These settings, once their files have been loaded. Raises `UsageError` for a mistake."""
         _ = self.domain
         return self
+
+    def experienced(self, db: str | os.PathLike[str], stack: ExitStack) -> "Reading":
+        """These settings with a catalogue's wrappers and keys, for as long as `stack` lasts."""
+        from specsift.workflows.experience import Experience
+
+        return replace(self, experience=stack.enter_context(Experience(db)))
 
     def read(self, part: Part, page: Page | None = None) -> Product | Failure:
         """The part's record, with its specs typed. `page` is the part, if it is open already."""
