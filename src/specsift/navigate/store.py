@@ -9,10 +9,12 @@ from typing import Self, TypeVar
 
 import msgspec
 
+from specsift.document import Page
 from specsift.errors import InputError, unexpected
 from specsift.navigate.sitemaps import Sitemap, read_sitemap
 from specsift.navigate.survey import Survey, survey
 from specsift.navigate.urls import page_key, server_of
+from specsift.readers import read_product
 from specsift.records import Product
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.http.messages import Response
@@ -35,8 +37,9 @@ class Store:
     Any thread may ask. Of two that want one page, the second waits for the first.
     """
 
-    def __init__(self, fetcher: Fetcher) -> None:
+    def __init__(self, fetcher: Fetcher, read: Callable[[Page], Product] = read_product) -> None:
         self.fetcher = fetcher
+        self._read = read
         # SQLite keeps a nameless database in a file that vanishes even if the process is killed.
         self._file = sqlite3.connect("", check_same_thread=False, isolation_level=None)
         self._file.execute("create table kept (key text primary key, value blob)")
@@ -46,7 +49,7 @@ class Store:
 
     def page(self, url: str, named: str | None) -> Survey:
         """The page at `url`. Raises `InputError` if there is none. See `Fetcher.submit`."""
-        return self._get(url, named, Survey, lambda got: survey(got.as_html(got.url)))
+        return self._get(url, named, Survey, lambda got: survey(got.as_html(got.url), self._read))
 
     def datasheet(self, url: str, named: str | None) -> Product:
         """The product of the PDF at `url`. Raises `InputError` if there is none."""

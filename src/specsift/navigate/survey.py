@@ -1,5 +1,7 @@
 """All that a search needs to know of a page, whichever model is sought."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -47,10 +49,10 @@ class Survey(Struct, frozen=True, kw_only=True):
     is_shell: bool = False
 
 
-def survey(html: Html) -> Survey:
+def survey(html: Html, read: Callable[[Page], Product] = read_product) -> Survey:
     """Read a fetched page. Raises `InputError` if it is no HTML."""
     page = open_page(html)
-    product, outline = replace(read_product(page), fetched_at=html.fetched_at), page.outline
+    product, outline = replace(read(page), fetched_at=html.fetched_at), page.outline
     root, title = page.select_one("html"), page.select_one("title")
     tabled = [*product.variants, *models.tabled_models(outline)]
     exits = links_of(page, with_files=True)

@@ -11,6 +11,7 @@ from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
+from specsift.document import Page
 from specsift.errors import UsageError, unexpected
 from specsift.knowledge.domain import Domain, load_domain
 from specsift.navigate.finder import Finder, missing, shown
@@ -18,7 +19,8 @@ from specsift.navigate.options import FindOptions
 from specsift.navigate.store import Store
 from specsift.normalize.products import typed
 from specsift.normalize.terms import fold_name
-from specsift.records import Found, Missing, Query
+from specsift.readers import read_product
+from specsift.records import Found, Missing, Product, Query
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.lists import read_queries
@@ -77,7 +79,7 @@ def find_all(
         languages = ",".join(dict.fromkeys([locale.tag, locale.language])) + ",*;q=0.5"
         fetch = with_changes(fetch, headers={**fetch.headers, "Accept-Language": languages})
     packs = load_domain(folder_names(domain))
-    records = _find_all(rows, state, restart, packs, options, fetch)
+    records = _find_all(rows, state, restart, db, packs, options, fetch)
     next(records)  # wrong usage is raised here and now, before the caller opens its output
     found = cast(Generator[Found | Missing, None, None], records)
     if db is None:
@@ -91,13 +93,19 @@ def _find_all(
     rows: list[Query],
     state: Path | None,
     restart: bool,
+    db: Path | None,
     domain: Domain,
     options: FindOptions,
     fetch: FetchOptions,
 ) -> Generator[Found | Missing | None, None, None]:
     with ExitStack() as stack:
         fetcher = stack.enter_context(Fetcher(fetch))
-        finder = Finder(options, stack.enter_context(Store(fetcher)))
+        read: Callable[[Page], Product] = read_product
+        if db is not None:
+            from specsift.workflows.experience import Experience
+
+            read = stack.enter_context(Experience(db)).read
+        finder = Finder(options, stack.enter_context(Store(fetcher, read)))
         journal = stack.enter_context(Journal(state, restart=restart)) if state else None
         yield None
 

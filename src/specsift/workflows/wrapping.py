@@ -18,7 +18,7 @@ from specsift.workflows.downloads import download_ahead
 from specsift.workflows.experience import Experience, site_of_page
 from specsift.workflows.failures import error_of
 from specsift.workflows.parts import parts_of
-from specsift.workflows.wrapper_files import File, load_wrapper, save_wrapper  # noqa: F401
+from specsift.workflows.wrapper_files import File
 
 # Three to five examples teach a template. Each page stays in memory while rules are tried on it.
 MAX_EXAMPLES = 100

@@ -135,7 +135,7 @@ CREATE TABLE wrappers (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     site TEXT NOT NULL,
     text TEXT NOT NULL,
-    state TEXT NOT NULL,  -- active, broken or retired
+    state TEXT NOT NULL,  -- taught by the user, or learnt and active or stale
     uses INTEGER NOT NULL DEFAULT 0,
     misses INTEGER NOT NULL DEFAULT 0,
     created_at TEXT NOT NULL,
