@@ -145,7 +145,10 @@ class Crawl:
             self._books = books = self._open_books(stack)
             yield None
             fetcher = stack.enter_context(Fetcher(order.fetch, revalidate=True))
-            trips = Trips(order.url, fetcher, order.reading, order.pages, order.template)
+            reading = order.reading
+            if order.db is not None:
+                reading = reading.experienced(order.db, stack)
+            trips = Trips(order.url, fetcher, reading, order.pages, order.template)
             if books.progress.home:
                 trips.settle(books.progress.home)
             number = order.template.number_of(self._start) if order.template else 1
