@@ -45,13 +45,10 @@ if TYPE_CHECKING:
     from specsift.workflows.keeping import changes, export, forget, join, part
     from specsift.workflows.listings import listing
     from specsift.workflows.saving import save
+    from specsift.workflows.shelves import SiteWrapper, wrappers
     from specsift.workflows.templating import learn_template
-    from specsift.workflows.wrapping import (
-        ExamplesMissed,
-        learn_wrapper,
-        load_wrapper,
-        save_wrapper,
-    )
+    from specsift.workflows.wrapper_files import load_wrapper, save_wrapper
+    from specsift.workflows.wrapping import ExamplesMissed, learn_wrapper
 
 __all__ = [
     "Boolean",
@@ -80,6 +77,7 @@ __all__ = [
     "Query",
     "Range",
     "Row",
+    "SiteWrapper",
     "Spec",
     "SpecsiftError",
     "UsageError",
@@ -106,6 +104,7 @@ __all__ = [
     "save_wrapper",
     "to_dict",
     "to_json",
+    "wrappers",
 ]
 
 _HOMES = {
@@ -139,7 +138,13 @@ _HOMES = {
     "workflows.comparing": ("compare",),
     "workflows.crawling": ("Crawl", "crawl"),
     "readers.wrappers": ("Wrapper",),
-    "workflows.wrapping": ("ExamplesMissed", "learn_wrapper", "load_wrapper", "save_wrapper"),
+    "workflows.wrapping": ("ExamplesMissed", "learn_wrapper"),
+    "workflows.wrapper_files": ("load_wrapper", "save_wrapper"),
+    "workflows.shelves": ("SiteWrapper", "wrappers"),
+    "workflows.pricing": ("prices",),
+    "workflows.asking": ("ask",),
+    "workflows.querying": ("sparql",),
+    "workflows.teaching": ("learn_rules",),
     "workflows.saving": ("save",),
     "workflows.drafting": ("Draft", "learn_terms"),
     "workflows.templating": ("learn_template",),

@@ -7,6 +7,7 @@ import os
 
 import click
 
+from specsift.cli.ask import ask
 from specsift.cli.compare import compare
 from specsift.cli.corrections import forget, join, part
 from specsift.cli.crawl import crawl
@@ -15,13 +16,19 @@ from specsift.cli.extract import extract
 from specsift.cli.find import find
 from specsift.cli.learn import learn
 from specsift.cli.listing import listing
+from specsift.cli.prices import prices
+from specsift.cli.sparql import sparql
+from specsift.cli.wrappers import wrappers
 from specsift.version import __version__
 
 _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 @click.group(
-    commands=[changes, export, forget, join, part, compare, crawl, extract, find, listing, learn],
+    commands=[
+        *(extract, find, listing, crawl, prices, learn),
+        *(compare, ask, export, changes, sparql, join, part, forget, wrappers),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message="specsift %(version)s")

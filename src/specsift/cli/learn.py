@@ -2,11 +2,12 @@
 
 import click
 
+from specsift.cli.learn_rules import rules
 from specsift.cli.learn_template import template
 from specsift.cli.learn_terms import terms
 from specsift.cli.learn_wrapper import wrapper
 
 
-@click.group(commands=[template, terms, wrapper])
+@click.group(commands=[rules, template, terms, wrapper])
 def learn() -> None:
-    """Learn a template, a terminology or a wrapper from your own products."""
+    """Learn rules, a template, a terminology or a wrapper from your own products."""

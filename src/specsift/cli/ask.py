@@ -1,0 +1,7 @@
+import click
+
+
+@click.command()
+def ask() -> None:
+    """To be written."""
+    raise NotImplementedError

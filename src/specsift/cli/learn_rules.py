@@ -1,0 +1,7 @@
+import click
+
+
+@click.command()
+def rules() -> None:
+    """To be written."""
+    raise NotImplementedError

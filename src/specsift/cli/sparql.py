@@ -1,0 +1,7 @@
+import click
+
+
+@click.command()
+def sparql() -> None:
+    """To be written."""
+    raise NotImplementedError
