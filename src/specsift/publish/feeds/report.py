@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 # A line names so many products, each in so many characters.
-_NAMED, _NAME_CHARS = 5, 60
+_NAMED, _NAME_CHARS = 5, 80
 
 
 class Report:
