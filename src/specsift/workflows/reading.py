@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.document import Page
+from specsift.document.conllu import ParsedText
 from specsift.knowledge.domain import Domain, load_domain
 from specsift.normalize.marks import typed_as_settled
 from specsift.normalize.products import typed
@@ -50,7 +51,10 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
 
     def checked(self) -> "Reading":
         """These settings, once their files have been loaded. Raises `UsageError` for a mistake."""
-        _ = self.domain
+        if self.domain.parser:
+            from specsift.document.parsers import pipeline
+
+            pipeline(self.domain.parser)
         return self
 
     def experienced(self, db: str | os.PathLike[str], stack: ExitStack) -> "Reading":
@@ -95,7 +99,7 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         return explained(product, "by the wrapper given" if is_wrapped else "unaided")
 
     def _with_prose(self, product: Product, page: Page | None = None) -> Product:
-        if not self.packs:
+        if not self.packs and not isinstance(product, ParsedText):
             return product
         from specsift.workflows.prose import with_prose
 
