@@ -14,6 +14,7 @@ from specsift.records import Boolean, Dimensions, Items, Parsed, Product, Quanti
 # A value that stays text may still show sizes: three numbers joined by "x", or two long ones.
 _BY = r"[^\dx×*]{0,12}[x×*][^\dx×*]{0,8}"
 _SIZES = re.compile(rf"\d{_BY}\d[\d.,/ ]{{0,8}}{_BY}\d|\d{{3}} ?[x×] ?\d{{3}}", re.IGNORECASE)
+_IP_CODE = re.compile(r"IP ?[\dX]{2}")
 # Sizes that a value is about come at its start.
 _SIZES_WITHIN = 60
 
@@ -27,10 +28,16 @@ def typed(product: Product, domain: Domain) -> Product:
     # All values are read together, since each helps to settle the page's number format.
     values = iter(parse_values(pairs, product.language, domain.units))
     own, *others = (
-        _typed_specs(specs, [next(values) for _ in specs], product, domain) for specs in sheets
+        _typed_specs(specs, [next(values) or _spelt(s) for s in specs], product, domain)
+        for specs in sheets
     )
     variants = [replace(v, specs=specs) for v, specs in zip(product.variants, others, strict=True)]
     return replace(product, specs=own, variants=tuple(variants))
+
+
+def _spelt(spec: Spec) -> Parsed | None:
+    """Sentences spell numbers out, and their reader has typed those already."""
+    return spec.parsed if spec.origin == "prose" else None
 
 
 def _typed_specs(
@@ -48,6 +55,8 @@ def _typed_specs(
 
 
 def _shape(text: str) -> str | None:
+    if _IP_CODE.match(text):
+        return "ip_code"
     return "dimensions" if _SIZES.search(text, 0, _SIZES_WITHIN) else None
 
 
