@@ -76,20 +76,36 @@ class Load:
         self._bulletins: dict[str, int] = {}
         self._sources: dict[int, str] = {}
         self._withdrawn: dict[_Day, list[_Entry]] = {}
+        self._batch: list[PriceRow] = []
         self._new = 0
 
     def run(self, rows: Iterable[PriceRow]) -> int:
         """Store the rows, and give how many were new or corrected."""
+        try:
+            self.add(rows)
+        except BaseException:  # what was read before an interruption is kept
+            self.flush()
+            raise
+        return self.finish()
+
+    def add(self, rows: Iterable[PriceRow]) -> None:
+        """Take some rows. They are written once there is a batch of them."""
         stream = iter(rows)
         while True:
-            batch: list[PriceRow] = []
-            try:
-                batch.extend(islice(stream, _BATCH_ROWS))
-            finally:  # what was read before an interruption is kept
-                with self._file.writing():
-                    self._store(batch)
-            if len(batch) < _BATCH_ROWS:
-                break
+            self._batch.extend(islice(stream, _BATCH_ROWS - len(self._batch)))
+            if len(self._batch) < _BATCH_ROWS:
+                return
+            self.flush()
+
+    def flush(self) -> None:
+        """Write the rows taken so far. This is all that a load cut short may do."""
+        batch, self._batch = self._batch, []
+        with self._file.writing():
+            self._store(batch)
+
+    def finish(self) -> int:
+        """End a load that has all its rows, and give how many were new or corrected."""
+        self.flush()
         with self._file.writing():
             self._drop_withdrawn()
         return self._new

@@ -1,0 +1,224 @@
+"""What each column of a price table holds: by its headings, or without them by its contents."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from specsift.normalize.dates import printed_date
+from specsift.readers.prices.dictionaries import Dictionaries
+from specsift.readers.prices.figures import Figure, Kind, figure_in, kind_of
+from specsift.readers.prices.headings import MEASURES, NO_PRICES, Heading, heading_of
+from specsift.readers.prices.quoting import is_unit, quoting_in, unit_cell
+from specsift.readers.wrappers.format import Role
+
+FIGURES = ("price", "low", "high")
+# The paper's M2, as a share: so many of a column's names must be in a dictionary.
+MATCHING = 0.4
+# A column of changes has many a bare 0 and unsigned rise, and a column of prices has no sign.
+_SIGNED = 0.15
+# Fewer numbers than this may count upwards by chance.
+_COUNTING = 3
+_BY_HEADING: dict[str, Role] = {
+    "product": "product",
+    "sort": "variety",
+    "variety": "variety",
+    "category": "category",
+    "market": "market",
+    "region": "region",
+    "date": "date",
+    "unit": "unit",
+    "currency": "currency",
+}
+
+
+@dataclass(eq=False)
+class Column:
+    """A column's headings from the top down, and its cells in some rows."""
+
+    index: int
+    titles: tuple[str, ...]
+    cells: list[str]
+    role: Role = "other"
+
+    @cached_property
+    def levels(self) -> list[Heading]:
+        """Each heading taken apart."""
+        return [heading_of(title) for title in self.titles]
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """What the headings' words say. An upper one such as "Prices and volumes" yields."""
+        levels = [level.tags for level in self.levels]
+        upper = (tags - NO_PRICES if "price" in tags else tags for tags in levels[:-1])
+        return frozenset().union(*upper, *levels[-1:])
+
+    @cached_property
+    def field(self) -> str | None:
+        """The field that its lowest telling heading names."""
+        return next((level.field for level in reversed(self.levels) if level.field), None)
+
+    @cached_property
+    def filled(self) -> list[str]:
+        """The cells that say something."""
+        return [cell for cell in self.cells if kind_of(cell) != "blank"]
+
+    @cached_property
+    def kind(self) -> Kind:
+        """What most of its cells are."""
+        kinds = Counter(map(kind_of, self.filled))
+        if kinds["change"] > max(_SIGNED * len(self.filled), self.says_price):
+            return "change"
+        if self.says_price and kinds["figure"] and self.field != "sort":
+            return "figure"
+        return max(kinds, key=kinds.__getitem__, default="blank")
+
+    @cached_property
+    def figures(self) -> list[Figure | None]:
+        """Each cell as a price."""
+        return [figure_in(cell) for cell in self.cells]
+
+    @cached_property
+    def sign(self) -> str | None:
+        """The currency in its headings or its cells."""
+        signs = [*(level.sign for level in self.levels), *(f.sign for f in self.figures if f)]
+        return next(filter(None, signs), None)
+
+    @property
+    def says_price(self) -> bool:
+        """Whether a heading has a word for a price, or a currency."""
+        return any(level.says_price for level in self.levels)
+
+    @property
+    def measure(self) -> str | None:
+        """Which of `MEASURES` the headings name. "Min-max" heads ranges, and so names none."""
+        tags = self.tags - {"low", "high"} if {"low", "high"} <= self.tags else self.tags
+        return next((tag for tag in MEASURES if tag in tags), None)
+
+    @property
+    def date(self) -> str:
+        """The date in its headings, as printed."""
+        return next((level.date for level in reversed(self.levels) if level.date), "")
+
+    @property
+    def unit(self) -> str | None:
+        """The unit in its headings."""
+        return next((level.unit for level in reversed(self.levels) if level.unit), None)
+
+
+def columns_of(
+    headings: Sequence[Sequence[str]], rows: Sequence[Sequence[str]], names: Dictionaries
+) -> list[Column]:
+    """The columns of rows that are all as long, with their roles. Any figure may be a "price"."""
+    columns = [
+        Column(index, tuple(row[index] for row in headings), list(cells))
+        for index, cells in enumerate(zip(*rows, strict=True))
+    ]
+    for column in columns:
+        column.role = _role(column, names)
+    _name_the_unknown(columns, names)
+    return columns
+
+
+def _role(column: Column, names: Dictionaries) -> Role:
+    is_bare = not any(level.label or level.date for level in column.levels)
+    is_field = column.field and is_bare and not (column.says_price or column.measure)
+    if column.kind == "date" or (column.field == "date" and _holds_dates(column, bool(is_field))):
+        return "date"
+    if column.kind == "change":
+        return "other"
+    if column.kind == "text":
+        return _text_role(column, names)
+    if is_field and not column.tags & {"trade", "amount"}:
+        role = _BY_HEADING.get(column.field or "", "other")
+        return role if column.kind == "blank" or role in ("variety", "unit") else "other"
+    return "price" if _may_be_price(column, names) else "other"
+
+
+def _holds_dates(column: Column, is_field: bool) -> bool:
+    """Under a heading such as "date", "10-12" is one, and a bare number is a year or a day."""
+    dates = sum(printed_date(cell) is not None for cell in column.filled)
+    is_part = is_field and all(cell.isdecimal() for cell in column.filled)
+    return is_part or (2 * dates > len(column.filled) and not column.says_price)
+
+
+def _may_be_price(column: Column, names: Dictionaries) -> bool:
+    against = column.tags & NO_PRICES - ({"earlier"} if column.date else set())
+    if "price" in column.tags:  # as in "price incl. tax", but not "price change"
+        against -= {"aside"}
+    if against:
+        is_name = bool(column.titles) and names.pack.product(column.titles[-1]) is not None
+        return is_name and "change" not in against
+    if column.kind == "blank":
+        return any(column.titles)
+    return bool(column.measure or column.sign) or not _counts_rows(column)
+
+
+def _counts_rows(column: Column) -> bool:
+    if len(column.filled) < _COUNTING or not all(map(str.isdecimal, column.filled)):
+        return False
+    steps = [int(b) - int(a) for a, b in pairwise(column.filled)]
+    return 2 * steps.count(1) > len(steps) + (column.index > 0)
+
+
+def _text_role(column: Column, names: Dictionaries) -> Role:
+    units = sum(map(_is_quoting, column.filled))
+    if 2 * units > len(column.filled) and column.field not in ("variety", "product"):
+        has_unit = any(unit_cell(cell).unit for cell in column.filled)
+        return "unit" if has_unit else "currency"
+    role = _BY_HEADING.get(column.field or "", "other")
+    if role == "unit" and names.share(column.filled, "market") >= MATCHING:
+        return "market"  # 单位 is also a firm
+    return "other" if role == "date" or column.tags & {"change", "amount"} else role
+
+
+def _is_quoting(text: str) -> bool:
+    quoting = quoting_in(text)
+    return is_unit(text) or (bool(quoting.sign or quoting.unit) and not quoting.rest)
+
+
+def _name_the_unknown(columns: list[Column], names: Dictionaries) -> None:
+    """Give roles to the columns of text whose headings say nothing."""
+    texts = [column for column in columns if column.kind == "text"]
+    unknown = [c for c in texts if c.role == "other" and _is_open(c)]
+    headed = {column.role for column in columns}
+    for column in unknown:
+        for sort in ("market", "region", "category"):
+            if sort not in headed and names.share(column.filled, sort) > 0.5:
+                column.role = sort
+    unknown = [column for column in unknown if column.role == "other"]
+    if "product" not in headed and (product := _product_among(texts, unknown, names)):
+        for column in texts:
+            if column is product or (any(column.titles) and column.titles == product.titles):
+                column.role = "product"
+    unknown = [column for column in unknown if column.role == "other"]
+    if not any(column.role == "product" for column in columns):
+        places = unknown or [column for column in texts if column.field == "origin"]
+    else:
+        places = [column for column in unknown if names.share(column.filled, "market", "region")]
+    if places and not any(column.role == "market" for column in columns):
+        places[0].role = "market"
+
+
+def _is_open(column: Column) -> bool:
+    """Whether a column's heading leaves its role open, and its cells could be names."""
+    is_remark = all(heading_of(cell).is_known for cell in column.filled[:_COUNTING])
+    is_free = column.field in (None, "name") and not column.tags & NO_PRICES
+    return is_free and (column.field == "name" or not is_remark)
+
+
+def _product_among(
+    texts: list[Column], unknown: list[Column], names: Dictionaries
+) -> Column | None:
+    """The column of products where none is headed so. None if they are named above the prices."""
+    spare = [column for column in texts if column.role in ("variety", "category")]
+    likely = [
+        *(column for column in texts if column.field == "name" and column in unknown),
+        *(column for column in spare if column.field == "sort" or "product" in column.tags),
+    ]
+    shares = {c: names.share(c.filled, "product") for c in (*likely, *unknown, *spare)}
+    best = max(shares, key=shares.__getitem__, default=None)
+    if best and shares[best] >= MATCHING:
+        return next((column for column in likely if 2 * shares[column] >= shares[best]), best)
+    return next(iter([*likely, *unknown]), None)

@@ -1,0 +1,59 @@
+"""The paper's two dictionaries, of products and of markets: a pack's, grown from a catalogue."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Literal
+
+from specsift.knowledge import words
+from specsift.knowledge.markets import Markets, name_key
+
+Sort = Literal["product", "market", "region", "category"]
+
+# A longer text is a sentence, whatever names it has in it.
+_LONGEST_NAME = 60
+# A column is judged by this many of its names.
+_SAMPLED = 40
+
+
+class Dictionaries:
+    """Tells what a name is. `products` and `markets` say how often a catalogue has each name."""
+
+    def __init__(
+        self,
+        pack: Markets,
+        products: Mapping[str, int] | None = None,
+        markets: Mapping[str, int] | None = None,
+    ) -> None:
+        self.pack = pack
+        self._products = {name_key(name): rows for name, rows in (products or {}).items()}
+        self._markets = {name_key(name): rows for name, rows in (markets or {}).items()}
+        self.sort_of = lru_cache(maxsize=2**14)(self._sort_of)
+
+    def share(self, names: Iterable[str], *sorts: Sort) -> float:
+        """How many of the different names are of these sorts, from 0 to 1."""
+        sample = list(dict.fromkeys(names))[:_SAMPLED]
+        return sum(self.sort_of(name) in sorts for name in sample) / max(len(sample), 1)
+
+    def has_product(self, text: str) -> bool:
+        """Whether a product is named anywhere in a text."""
+        others = words.phrases("prices", "goods", "names")
+        return others.within(text) or self.pack.product_within(text) is not None
+
+    def _sort_of(self, name: str) -> Sort | None:
+        """Whole names count before parts of names, and of two meanings the more frequent."""
+        if len(name) > _LONGEST_NAME:
+            return None
+        key, pack = name_key(name), self.pack
+        as_product, as_market = self._products.get(key, 0), self._markets.get(key, 0)
+        if as_product > as_market or (not as_market and pack.product(name)):
+            return "product"
+        if pack.place(name):
+            return "region"
+        if as_market or pack.is_market(name):
+            return "market"
+        if pack.category(name):
+            return "category"
+        is_place = name.endswith(words.table("markets", "names")["place_endings"])
+        if is_place and not name.isascii():
+            return "region"
+        return "product" if self.has_product(name) else "region" if pack.region_of(name) else None

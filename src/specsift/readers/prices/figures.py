@@ -1,0 +1,124 @@
+"""What one cell holds: a price, a range of prices, a change, a date, or words."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from specsift.document.rows import Exact
+from specsift.knowledge import words
+from specsift.knowledge.markets import simplified
+from specsift.normalize.dates import printed_date
+from specsift.normalize.money import format_amount
+from specsift.normalize.numbers import (
+    NUMBER,
+    DecimalMark,
+    decimal_mark_of,
+    is_ambiguous,
+    parse_number,
+)
+from specsift.readers.prices.quoting import is_unit, quoting_in
+
+Kind = Literal["blank", "figure", "change", "date", "text"]
+
+# A price with its currency, its unit and a remark on its change is no longer.
+_LONGEST = 60
+_PLAIN = re.compile(r"[1-9][0-9]{0,11}(?:\.[0-9][0-9])?")
+_ARROWS = "↑↓▲▼△▽⬆⬇↗↘→"
+_CHANGE = re.compile(rf"\(?[-+−±{_ARROWS}涨跌升降]\s?\D{{0,4}}\d.*|[^%]*\d\s?%\)?")
+_REMARK = re.compile(
+    rf"(?<=\S)(?:\s?[{_ARROWS}].*|\s?\([-+−{_ARROWS}]?[\d.,\s]+%?\)|\s[-+−]\d[\d.,]*\s?%.*"
+    r"|\s\+\d.*|\*+|[/,.][-=]|左右)$"
+)
+_AMOUNTS = re.compile(
+    rf"(\D*?)({NUMBER.pattern})"
+    rf"(?:(\D{{0,8}}?)(?:[-–—~〜至到/]+|\s(?:to|a|à|bis)\s)(\D{{0,5}}?)({NUMBER.pattern}))?(.*)"
+)
+_ARABIC_MARKS = str.maketrans("٫٬", ".,")
+
+
+class Figure(NamedTuple):
+    """A cell's price, or its range from `amount` to `upper`. Zero is no price, and is None."""
+
+    amount: str | None = None
+    upper: str | None = None
+    sign: str | None = None
+    unit: str | None = None
+
+
+NO_FIGURE = Figure()
+
+
+def figure_in(text: str, mark: DecimalMark | None = None) -> Figure | None:
+    """The price in a cell, `NO_FIGURE` for a dash or the like, and None for anything else."""
+    if _PLAIN.fullmatch(text):
+        return Figure(str(text))
+    if is_blank(text):
+        return NO_FIGURE
+    mark = "." if type(text) is Exact else mark
+    text = unicodedata.normalize("NFKC", text).translate(_ARABIC_MARKS).strip()
+    first, _, second = text.partition("\n")
+    return _figure(" ".join(text.split()), mark) or (_figure(first, mark) if second else None)
+
+
+def is_blank(text: str) -> bool:
+    """Whether a cell is empty, or has a mark or a word for "no price"."""
+    blanks = words.phrases("prices", "cells", "blank")
+    return not any(map(str.isalnum, text)) or simplified(text) in blanks
+
+
+@lru_cache(maxsize=2**14)
+def kind_of(text: str) -> Kind:
+    """What a cell looks like by itself."""
+    if is_blank(text):
+        return "blank"
+    if not any(map(str.isdecimal, text)):
+        return "text"
+    is_figure = figure_in(text) is not None
+    # A price does not run to eight digits, nor does a range begin with a zero.
+    may_be_date = not is_figure or re.fullmatch(r"\d{8}|0\d[-/]\d\d|\d\d/\d\d", text)
+    if may_be_date and printed_date(text):
+        return "date"
+    return "figure" if is_figure else "change" if _CHANGE.fullmatch(text) else "text"
+
+
+def shown_mark(texts: Iterable[str]) -> DecimalMark | None:
+    """The decimal mark that most of the numbers in some texts show."""
+    numbers = (number for text in texts for number in NUMBER.findall(text))
+    marks = Counter(filter(None, map(decimal_mark_of, numbers)))
+    return max(marks, key=marks.__getitem__, default=None)
+
+
+def likely_mark(texts: Iterable[str], is_large: bool, usual: DecimalMark) -> DecimalMark | None:
+    """The decimal mark of prices that show none, such as "1.250". None: they have no decimals.
+
+    `is_large` says that their currency runs to thousands, and `usual` is their language's mark.
+    """
+    numbers = [number for text in texts for number in NUMBER.findall(text)]
+    doubtful = [number for number in numbers if is_ambiguous(number)]
+    has_hundreds = any(len(number) == 3 and number.isdecimal() for number in numbers)
+    are_round = len(doubtful) > 1 and all(number.endswith("0") for number in doubtful)
+    return None if is_large or (doubtful and (has_hundreds or are_round)) else usual
+
+
+def _figure(text: str, mark: DecimalMark | None) -> Figure | None:
+    if len(text) > _LONGEST or not (found := _AMOUNTS.fullmatch(_REMARK.sub("", text))):
+        return None
+    before, first, between, again, second, after = found.groups("")
+    if before[-1:].isalpha() and first[0] == ".":  # as in "Rs.40"
+        first = first[1:]
+    if second and is_unit(f"{second}{after}") and "/" in text:  # as in "Rs 50/10 kg"
+        second, after, between, again = "", text[found.end(2) :], "", ""
+    quoting = quoting_in(f"{before} {after}".strip()) if before or after else None
+    sign, unit, rest = (quoting.sign, quoting.unit, quoting.rest) if quoting else (None, None, "")
+    if sign and not unit and is_unit(bare := rest.removeprefix("一")):
+        unit, rest = bare, ""
+    if rest.strip(" .") or any(quoting_in(part).rest for part in (between, again) if part):
+        return None
+    low, high = parse_number(first, mark), parse_number(second, mark) if second else None
+    if low is None or (second and (high is None or high < low)):
+        return None
+    amount, upper = (format_amount(number) if number else None for number in (low, high))
+    return Figure(amount, upper, sign, unit) if amount or upper else NO_FIGURE

@@ -1,0 +1,111 @@
+"""Telling a table's captions, headings and rows of prices apart."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from specsift.document.rows import Row
+from specsift.knowledge import words
+from specsift.readers.prices.context import is_labelled
+from specsift.readers.prices.figures import kind_of
+from specsift.readers.prices.headings import heading_of, is_heading
+
+# A row of fewer rising numbers may be prices; one of more numbers the days or the years.
+_NUMBERED = 3
+_YEARS = range(1950, 2070)
+
+
+class Top(NamedTuple):
+    """The rows above a table's first price: captions, headings, and rows that lack a price."""
+
+    captions: list[str]
+    headings: list[list[str]]
+    rows: list[Row]
+
+
+def texts_of(row: Row) -> list[str]:
+    """A row's cells, with a merged one's text in each of its columns."""
+    cells = [row.cell(column) for column in range(len(row.cells))]
+    for column in sorted(row.joined):
+        cells[column] = cells[column - 1]
+    return cells
+
+
+def caption_of(cells: Sequence[str]) -> str | None:
+    """The text of a row that is one cell, or that holds only notes such as "单位：元"."""
+    filled = list(dict.fromkeys(filter(None, cells)))
+    is_note = len(filled) > 1 and (is_labelled(filled[0]) or filled[0].endswith((":", "：")))
+    if len(filled) == 1 or (is_note and "figure" not in map(kind_of, filled)):
+        return " ".join(filled)
+    return None
+
+
+def has_prices(cells: Sequence[str]) -> bool:
+    """Whether a row has figures that do not merely number days or years."""
+    figures = [cell for cell in cells if kind_of(cell) == "figure"]
+    if not figures or len(set(filter(None, cells))) < 2:
+        return False
+    if not all(map(str.isdecimal, figures)) or len(figures) < 2:
+        return True
+    numbers = list(map(int, figures))
+    is_run = all(abs(b - a) == 1 for a, b in pairwise(numbers))
+    return not (is_run and (numbers[0] in _YEARS or (numbers[0] == 1 and numbers[_NUMBERED:])))
+
+
+def is_total(cells: Sequence[str]) -> bool:
+    """Whether a row sums up others."""
+    return any(cell in words.phrases("prices", "cells", "total") for cell in cells)
+
+
+def known_headings(cells: Sequence[str]) -> int:
+    """How many different cells of a row are plainly headings."""
+    return sum(map(is_heading, set(cells)))
+
+
+def split_top(top: Sequence[Row], first: Sequence[Sequence[str]]) -> Top:
+    """Sort the rows above the `first` rows with prices."""
+    rows = [texts_of(row) for row in top]
+    figures = {n for cells in first for n, cell in enumerate(cells) if kind_of(cell) == "figure"}
+    key = next((n for n, cell in enumerate(first[0]) if kind_of(cell) in ("text", "date")), 0)
+    over = [number for number, cells in enumerate(rows) if _heads(cells, figures)]
+    if not over:
+        captions = [caption_of(cells) for cells in rows]
+        rest = [row for row, caption in zip(top, captions, strict=True) if not caption]
+        return Top(list(filter(None, captions)), [], rest)
+    start = end = max(reversed(over), key=lambda number: min(known_headings(rows[number]), 2))
+    while start - 1 in over and _belong_together(rows[start - 1], rows[start], key):
+        start -= 1
+    while end + 1 in over and _belong_together(rows[end], rows[end + 1], key):
+        end += 1
+    captions = [" ".join(dict.fromkeys(filter(None, cells))) for cells in rows[:start]]
+    headings = [cells for cells in rows[start : end + 1] if not _are_hashtags(cells)]
+    upper = [_spread(cells, figures) for cells in headings[:-1]]
+    return Top(captions, upper + headings[-1:], list(top[end + 1 :]))
+
+
+def _heads(cells: Sequence[str], figures: set[int]) -> bool:
+    """Whether a row has words over the figures, and is not a caption across the table."""
+    above = [cell for n, cell in enumerate(cells) if n in figures and kind_of(cell) != "blank"]
+    return bool(above) and (not cells[0] or not caption_of(cells))
+
+
+def _belong_together(upper: Sequence[str], lower: Sequence[str], key: int) -> bool:
+    """The heading of the names spans both rows, or is missing in one."""
+    above, below = ("".join(cells[key : key + 1]) for cells in (upper, lower))
+    is_spanned = not above or not below or above == below or _are_hashtags(lower)
+    has_groups = any(a == b for a, b in pairwise(upper) if a)
+    return is_spanned or (heading_of(below).is_known and (has_groups or is_heading(above)))
+
+
+def _are_hashtags(cells: Sequence[str]) -> bool:
+    """Humanitarian data has a row of these under its headings."""
+    return all(cell.startswith("#") for cell in cells if cell)
+
+
+def _spread(cells: list[str], figures: set[int]) -> list[str]:
+    """CSV has no merged cells: an upper heading stands over the first of its figures only."""
+    spread = cells + [""] * (max(figures) + 1 - len(cells))
+    for column in sorted(figures):
+        if not spread[column] and column - 1 in figures:
+            spread[column] = spread[column - 1]
+    return spread

@@ -1,0 +1,202 @@
+"""The prices in one row of a table: one, or one for each market, date or product that heads some."""
+
+from collections import defaultdict
+from decimal import Decimal
+from itertools import permutations
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from specsift.readers.prices.columns import FIGURES, MATCHING, Column
+from specsift.readers.prices.context import Context
+from specsift.readers.prices.dictionaries import Dictionaries
+from specsift.readers.prices.headings import MEASURES
+
+# Figures are a low and a high if they lie so in this share of the rows, and this close together.
+_ORDERED, _WIDEST = 0.9, 4
+# Under headings that may as well name markets, so many rows must bear that out.
+_ORDERED_ROWS = 8
+
+
+class Series(Struct, frozen=True):
+    """The columns that make one price row, by role, and what their headings state."""
+
+    columns: dict[str, list[Column]]
+    stated: Context
+    date: str
+
+
+def series_of(
+    columns: list[Column], names: Dictionaries, around: Context, is_settled: bool = False
+) -> list[Series]:
+    """A table's series. Figures that belong to none get the role "other".
+
+    `is_settled` says that the roles are a wrapper's, and are not to be doubted.
+    """
+    if not is_settled:
+        _see_products_above(columns, names)
+    found = []
+    for panel in _panels(columns):
+        fields = defaultdict(list)
+        for column in panel:
+            fields[column.role].append(column)
+        figures = [column for column in panel if column.role in FIGURES]
+        if not is_settled:
+            figures = _prices_among(figures, panel, names)
+        groups = _grouped(figures, is_settled)
+        stated = _stated(groups, {role for role in fields if fields[role]}, names, around)
+        texts = {role: own for role, own in fields.items() if role not in (*FIGURES, "other")}
+        found += [
+            Series(texts | {c.role: [c] for c in group}, context, _date(group))
+            for group, context in zip(groups, stated, strict=True)
+        ]
+    used = {column for series in found for own in series.columns.values() for column in own}
+    for column in set(columns) - used:
+        column.role = "other"
+    return found
+
+
+def _see_products_above(columns: list[Column], names: Dictionaries) -> None:
+    """Where products head the figures, a column of unknown names holds markets."""
+    labels = [level.label for c in columns if c.role == "price" for level in c.levels]
+    if names.share(filter(None, labels), "product") > 0.5:
+        for column in columns:
+            if column.role == "product" and names.share(column.filled, "product") < MATCHING:
+                column.role = "variety" if column.field == "sort" else "market"
+
+
+def _panels(columns: list[Column]) -> list[list[Column]]:
+    """The columns of each of several like tables that stand side by side."""
+    shapes = [(c.titles[-1:], c.kind == "text" and not any(c.titles)) for c in columns]
+    for width in range(2, len(columns) // 2 + 1):
+        for shared in range(min(width, len(columns) - 2 * width + 1)):
+            starts = range(shared, len(columns) - 1, width)
+            first = columns[shared : shared + width]
+            repeats = all(
+                a == b for a, b in zip(shapes[shared:], shapes[shared + width :], strict=False)
+            )
+            if repeats and any(c.role in ("product", "market", "region", "date") for c in first):
+                for column in columns[shared + width :]:
+                    twin = first[(column.index - shared) % width]
+                    column.role = column.role if twin.role in FIGURES else twin.role
+                return [columns[:shared] + columns[start : start + width] for start in starts]
+    return [columns]
+
+
+def _prices_among(figures: list[Column], panel: list[Column], names: Dictionaries) -> list[Column]:
+    """The figures that are prices, with the roles "price", "low" and "high"."""
+    for column in figures:
+        column.role = "low" if column.measure == "low" else column.role
+        column.role = "high" if column.measure == "high" else column.role
+    priced = [column for column in figures if column.says_price or column.sign]
+    measured = [column for column in figures if column.measure or column in priced]
+    is_headed = any(any(column.titles) for column in figures)
+    if is_headed and (priced or 2 * len(measured) > len(figures)):
+        return [c for c in figures if c in measured or _is_named(c, names)]
+    if is_headed:
+        are_plain = not measured and not any(_is_named(column, names) for column in figures)
+        if are_plain and panel[0].titles[-1] and len(figures[0].filled) >= _ORDERED_ROWS:
+            return _ordered(figures) or figures
+        return figures
+    first_name = next((column.index for column in panel if column.kind == "text"), 0)
+    figures = priced or [c for c in figures if c.index > first_name] or figures
+    return _ordered(figures[:3]) or _ordered(figures[:2]) or figures[:1]
+
+
+def _is_named(column: Column, names: Dictionaries) -> bool:
+    """Whether a heading names a day, a trade, a place or a product."""
+    return bool(column.date) or any(
+        level.trade or (level.label and names.sort_of(level.label)) for level in column.levels
+    )
+
+
+def _ordered(figures: list[Column]) -> list[Column]:
+    """Two or three columns with their roles, if they are a low, a high and what lies between."""
+    if len(figures) not in (2, 3):
+        return []
+    for order in permutations(figures):
+        cells = zip(*(column.figures for column in order), strict=True)
+        rows = [[Decimal(f.amount) for f in row if f and f.amount] for row in cells]
+        rows = [row for row in rows if len(row) == len(figures)]
+        rising = sum(row == sorted(row) and row[-1] <= _WIDEST * row[0] for row in rows)
+        # Of two, a second that is always the lower is rather a change or an older price.
+        if rows and rising >= _ORDERED * len(rows) and (order[2:] or order[0] is figures[0]):
+            order[0].role, order[-1].role = "low", "high"
+            return figures
+    return []
+
+
+def _grouped(figures: list[Column], is_settled: bool) -> list[list[Column]]:
+    """Columns that share their date and labels, until a measure recurs."""
+    slots = [(column.role, column.measure) for column in figures]
+    marks = {(c.date, *(level.trade for level in c.levels)) for c in figures}
+    is_one = len(set(slots)) == len(slots) and len(marks) == 1
+    has_ends = any(column.role != "price" for column in figures)
+    open_groups: dict[object, list[Column]] = {}
+    groups: list[list[Column]] = []
+    for column in figures:
+        labels = [(level.label, level.trade) for level in column.levels]
+        key = None if is_one and has_ends else (column.date, *labels)
+        group = open_groups.get(key, [])
+        twin = next(
+            (c for c in group if (c.role, c.measure) == (column.role, column.measure)), None
+        )
+        if twin and twin.sign != column.sign and not is_settled:
+            continue  # the same price in another currency
+        if twin or not group:
+            group = open_groups[key] = []
+            groups.append(group)
+        group.append(column)
+    return [_best(group) for group in groups]
+
+
+def _best(group: list[Column]) -> list[Column]:
+    """Of several prices, the average counts before the usual one."""
+    prices = [column for column in group if column.role == "price"]
+    prices.sort(key=lambda column: MEASURES.index(column.measure or "price"))
+    return [*prices[:1], *(column for column in group if column.role != "price")]
+
+
+def _stated(
+    groups: list[list[Column]], roles: set[str], names: Dictionaries, around: Context
+) -> list[Context]:
+    """What the headings of each group say, each level of them being of one sort."""
+    stated = [
+        Context(
+            variety=" ".join(dict.fromkeys(filter(None, (h.trade for h in group[0].levels)))),
+            unit=next(filter(None, (column.unit for column in group)), None),
+            currency=next(filter(None, (column.sign for column in group)), None),
+        )
+        for group in groups
+    ]
+    for level in range(len(groups[0][0].levels) if groups else 0):
+        labels = [group[0].levels[level].label for group in groups]
+        if role := _role_of(labels, [group[0] for group in groups], roles, names, around):
+            roles = roles | {role}
+            for number, label in enumerate(labels):
+                if role == "variety":
+                    label = f"{label} {stated[number].variety}".strip()
+                stated[number] = replace(stated[number], **{role: label})
+    return stated
+
+
+def _role_of(
+    labels: list[str], columns: list[Column], roles: set[str], names: Dictionaries, around: Context
+) -> str | None:
+    named = set(filter(None, labels))
+    if "product" not in roles and names.share(named, "product"):
+        return "product"
+    if "market" not in roles and names.share(named, "market", "region") >= MATCHING:
+        return "market"
+    if len(set(labels)) < 2:
+        return None
+    if "product" not in roles and not (around.product and names.has_product(around.product)):
+        return "product"
+    are_grades = any(column.field in ("variety", "sort") for column in columns) or all(
+        any(map(str.isdecimal, label)) for label in named
+    )
+    return "variety" if are_grades or roles & {"market", "region"} else "market"
+
+
+def _date(group: list[Column]) -> str:
+    return next(filter(None, (column.date for column in group)), "")

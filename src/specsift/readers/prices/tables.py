@@ -1,0 +1,304 @@
+"""Reading any table of prices as it streams by: a page's, a sheet's or a CSV file's."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from specsift.document.rows import Row
+from specsift.errors import InputError
+from specsift.knowledge import words
+from specsift.normalize.dates import Order, is_ambiguous, order_of, printed_date
+from specsift.readers.prices.columns import FIGURES, Column, columns_of
+from specsift.readers.prices.context import Context, Locale, context_of
+from specsift.readers.prices.dictionaries import Dictionaries
+from specsift.readers.prices.figures import kind_of, likely_mark, shown_mark
+from specsift.readers.prices.header import (
+    caption_of,
+    has_prices,
+    is_total,
+    known_headings,
+    split_top,
+    texts_of,
+)
+from specsift.readers.prices.headings import heading_of
+from specsift.readers.prices.rows import Notation, RowMaker, Unreadable
+from specsift.readers.prices.series import Series, series_of
+from specsift.readers.wrappers.format import Role
+from specsift.records import PriceRow
+
+# Columns are judged by this many rows.
+_SAMPLE = 200
+# No more rows above the first price are kept as its captions and headings.
+_TOP = 30
+# So many rows are searched for a date that shows whether the day or the month comes first.
+_DATES_AHEAD = 50_000
+# In a column that is this often blank, and never repeats itself, a blank means "as above".
+_DITTO = 0.2
+
+
+class Setting(Struct, frozen=True, kw_only=True):
+    """What a reader is told. `given` is the user's word, and counts before any title's."""
+
+    names: Dictionaries
+    given: Context = Context()
+    order: Order | None = None
+    locale: Locale = Locale()
+
+
+class Places(Struct, frozen=True):
+    """How to refer to a row, by its number, in a message and in a record."""
+
+    source: str
+    of_row: Callable[[int], str]
+    of_cell: Callable[[int], Callable[[int], str]]
+
+
+class _Feed:
+    """Rows that can be looked at and put back. An error in reading them waits for its turn."""
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self._rest = iter(rows)
+        self._ahead: deque[Row] = deque()
+        self.error: InputError | None = None
+
+    def __iter__(self) -> Iterator[Row]:
+        while self._ahead:
+            yield self._ahead.popleft()
+        try:
+            for row in self._rest:  # noqa: UP028, since `yield from` would close them
+                yield row
+        except InputError as error:
+            self.error = error
+
+    def put_back(self, rows: list[Row]) -> None:
+        self._ahead.extendleft(reversed(rows))
+
+
+class TableReader:
+    """Reads one table, which may have several sections with headings of their own.
+
+    `around` is what the page says of it, and `roles` are its columns' according to a wrapper.
+    Afterwards `sections` has each section's columns, and `notes` what a user should know.
+    """
+
+    def __init__(
+        self,
+        rows: Iterable[Row],
+        places: Places,
+        setting: Setting,
+        around: Context | None = None,
+        roles: Sequence[Role] = (),
+    ) -> None:
+        self._places, self._setting, self._roles = places, setting, roles
+        self._around = around or Context()
+        self._rows = _Feed(rows)
+        self.sections: list[list[Column]] = []
+        self.notes: list[str] = []
+        self._unpriced = self._first_unpriced = 0
+
+    def __iter__(self) -> Iterator[PriceRow | InputError]:
+        while top := self._top():
+            yield from self._section(top[:-1], self._sample(top[-1]))
+        if self._unpriced:
+            first = self._places.of_row(self._first_unpriced).rpartition("#")[2]
+            count = f"{self._unpriced:,} rows have" if self._unpriced > 1 else "1 row has"
+            self.notes.append(f"{count} no price, the first at {first}")
+        if self._rows.error:
+            yield self._rows.error
+
+    def _top(self) -> list[Row]:
+        """The rows up to and with the next that has prices; none if there is no such row."""
+        top: deque[Row] = deque(maxlen=_TOP)
+        for row in self._rows:
+            top.append(row)
+            if has_prices(texts_of(row)):
+                return list(top)
+        return []
+
+    def _sample(self, first: Row) -> list[list[str]]:
+        """The cells of the section's first rows with prices. The rows are still to be read."""
+        seen, sample, previous = [first], [texts_of(first)], texts_of(first)
+        for row in islice(self._rows, _SAMPLE):
+            seen.append(row)
+            if has_prices(cells := texts_of(row)):
+                sample.append(cells)
+            elif _opens_section(cells, previous):
+                break
+            previous = cells
+        self._rows.put_back(seen)
+        return sample
+
+    def _section(
+        self, above: list[Row], sample: list[list[str]]
+    ) -> Iterator[PriceRow | InputError]:
+        top = split_top(above, sample)
+        self._rows.put_back(top.rows)
+        usual = Counter(map(len, sample)).most_common(1)[0][0]
+        width = max([usual, *map(len, top.headings)])
+        headings = [_fitted(cells, width) for cells in top.headings]
+        self._read_captions(top.captions[::-1])
+        names = self._setting.names
+        columns = columns_of(headings, [_fitted(cells, width) for cells in sample], names)
+        if is_settled := len(self._roles) == width:
+            for column, role in zip(columns, self._roles, strict=True):
+                column.role = role
+        series = series_of(columns, names, self._setting.given.over(self._around), is_settled)
+        self.sections.append(columns)
+        if series and not any(self._product_source(each) for each in series):
+            cause = "no column or title names the product; head one 'product', or add --product"
+            yield InputError(self._places.source, "no_prices", cause)
+            series = []
+        yield from self._body(series, columns, headings, len(top.rows) + 1)
+
+    def _product_source(self, series: Series) -> bool:
+        named = series.stated.product or self._setting.given.product or self._around.product
+        return bool(named or "product" in series.columns)
+
+    def _body(
+        self, series: list[Series], columns: list[Column], headings: list[list[str]], sure: int
+    ) -> Iterator[PriceRow | InputError]:
+        """The section's prices. Its first `sure` rows are known not to open another."""
+        notation, width = self._notation(columns), len(columns)
+        makers = self._makers(series, notation)
+        dittos = {column.index: "" for column in columns if _has_dittos(column)}
+        previous: list[str] = []
+        for count, row in enumerate(self._rows):
+            cells, fault, is_priced = [*row.cells, ""], None, False
+            if len(cells) != width + 1 or row.joined or dittos:
+                cells = [*_fitted(texts_of(row), width), ""]
+                if any(map(str.strip, row.cells[width:])):
+                    fault = "it has more cells than the table has columns"
+                if dittos and has_prices(cells):
+                    for index, text in dittos.items():
+                        cells[index] = dittos[index] = cells[index] or text
+            for make, where in () if fault else makers:
+                try:
+                    if made := make(cells, where(row.number)):
+                        is_priced = True
+                        yield made
+                except Unreadable as error:
+                    fault = str(error)
+            if is_priced and not fault:
+                previous = []
+                continue
+            cells = texts_of(row)
+            if _fitted(cells, width) in headings:
+                continue
+            if count >= sure and not has_prices(cells) and _opens_section(cells, previous):
+                self._rows.put_back([row])
+                return
+            if caption := caption_of(cells):
+                self._read_divider(caption, cells, columns)
+                makers = self._makers(series, notation)
+            elif fault and series:
+                place = self._places.of_row(row.number)
+                yield InputError(place, "bad_row", f"{fault}; correct the row, or leave it out")
+            elif series and not is_total(cells):
+                self._unpriced += 1
+                self._first_unpriced = self._first_unpriced or row.number
+            previous = cells
+
+    def _makers(
+        self, series: list[Series], notation: Notation
+    ) -> list[tuple[Callable[[list[str], str], PriceRow | None], Callable[[int], str]]]:
+        makers = []
+        given = self._setting.given
+        for each in series:
+            context = each.stated.over(given).over(self._around)
+            if printed := printed_date(each.date, notation.order):
+                context = replace(context, day=printed.near(context.day))
+            if "region" in each.columns and not (each.stated.market or given.market):
+                context = replace(context, market=None)
+            maker = RowMaker(self._places.source, each, context, notation, self._setting.names)
+            makers.append((maker.make, self._places.of_cell(maker.column)))
+        return makers
+
+    def _read_captions(self, captions: Sequence[str]) -> Context:
+        setting, around = self._setting, self._around
+        order = setting.order or setting.locale.order(around.currency)
+        found = context_of(captions, setting.names, order, around.day)
+        self._around = found.over(around)
+        return found
+
+    def _read_divider(self, caption: str, cells: list[str], columns: list[Column]) -> None:
+        """A row across the table names what follows: a day, a market, a category or a product."""
+        before, names = self._around, self._setting.names
+        is_across = len(cells) > 1 and cells[0] == cells[1]
+        label = heading_of(caption).label
+        sort = names.sort_of(label)
+        found = self._read_captions([caption])
+        roles = {column.role for column in columns}
+        if found.market or found.category or not label or label[-1] in ".。":
+            return
+        if sort == "region" and not roles & {"market", "region"}:
+            self._around = replace(self._around, market=label)
+        elif "product" not in roles and sort != "region" and (is_across or found.product):
+            self._around = replace(self._around, product=found.product or label)
+        elif sort == "category" or (is_across and not found.day):
+            self._around = replace(self._around, category=caption if sort else label)
+        elif not (found.day or found.unit):
+            self._around = before
+
+    def _notation(self, columns: list[Column]) -> Notation:
+        titles = " ".join(title for column in columns for title in column.titles)
+        locale = self._setting.locale
+        locale = replace(locale, wording=f"{titles} {locale.wording}")
+        figures = [column for column in columns if column.role in FIGURES]
+        signs = (column.sign for column in figures)
+        sign = next(filter(None, signs), self._setting.given.over(self._around).currency)
+        lists = words.table("prices", "currencies")
+        has_comma = locale.language[:2] in lists["decimal_comma_languages"]
+        prices = [cell for column in figures for cell in column.filled]
+        others = (cell for c in columns if c.kind in ("figure", "change") for cell in c.filled)
+        is_large = bool(sign) and locale.currency(sign or "") in lists["large"]
+        mark = shown_mark(prices) or shown_mark(others)
+        mark = mark or likely_mark(prices, is_large, "," if has_comma else ".")
+        return Notation(
+            mark, self._setting.order or self._order(columns, locale.order(sign)), locale
+        )
+
+    def _order(self, columns: list[Column], usual: Order) -> Order:
+        dated = [column for column in columns if column.role == "date"][:1]
+        dates = [*(cell for c in dated for cell in c.filled), *(c.date for c in columns)]
+        if usual == "ymd" and not any(text[-4:].isdecimal() for text in dates):
+            return usual
+        doubtful = next(filter(is_ambiguous, dates), None)
+        order = order_of(dates)
+        if doubtful and dated and not order:
+            ahead = list(islice(self._rows, _DATES_AHEAD))
+            self._rows.put_back(ahead)
+            order = order_of({row.cell(dated[0].index): 0 for row in ahead})
+        if doubtful and not order:
+            first, other = ("month", "dmy") if usual == "mdy" else ("day", "mdy")
+            note = (
+                f"dates such as {doubtful} were read {first} first; if wrong, add --dates {other}"
+            )
+            self.notes.append(note)
+        return order or usual
+
+
+def _fitted(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def _opens_section(cells: list[str], previous: list[str]) -> bool:
+    """Whether a row without prices is a row of headings, and not a product without a price."""
+    if caption_of(cells) or sum(kind_of(cell) != "blank" for cell in cells) < 2:
+        return False
+    follows_caption = bool(previous) and caption_of(previous) is not None
+    is_worded = all(kind_of(cell) != "blank" for cell in cells[1:])
+    are_dates = sum(kind_of(cell) == "date" for cell in cells) > 2
+    return (
+        known_headings(cells) > 1 or are_dates or (is_worded and (follows_caption or not cells[0]))
+    )
+
+
+def _has_dittos(column: Column) -> bool:
+    if column.role not in ("product", "category", "market", "region", "date"):
+        return False
+    is_often_blank = column.cells.count("") >= _DITTO * len(column.cells)
+    repeats = any(a == b for a, b in pairwise(column.filled))
+    return bool(column.cells[0]) and is_often_blank and not repeats and column.index < 3
