@@ -1,6 +1,5 @@
 """What one language calls attributes, their parts and categories, indexed when first asked for."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, repeat
@@ -48,6 +47,11 @@ class Vocabulary:
         return f"{self._synonyms.text}|{self._translations.text}"
 
     @cached_property
+    def words(self) -> frozenset[str]:
+        """Every folded word of a synonym, and every packed phrase that has a term."""
+        return frozenset(self._synonyms.text.replace("|", " ").split()).union(self.terms)
+
+    @cached_property
     def categories(self) -> dict[str, str]:
         """The category that each packed phrase tells."""
         return Listing(self._sections.get("categories", [])).packed()
@@ -78,15 +82,21 @@ class Vocabulary:
 
     def stem(self, word: str) -> str:
         """A word without its endings, so that "Speichers" and "Speicher" have one stem."""
-        for ending in self._endings_by_letter.get(word[-1:], ()):
-            if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_STEM:
-                return self.stem(word[: -len(ending)])
+        while endings := self._endings_by_letter.get(word[-1:]):
+            for ending in endings:
+                if word.endswith(ending, _SHORTEST_STEM):
+                    word = word.removesuffix(ending)
+                    break
+            else:
+                break
         return word
 
     def term(self, word: str) -> str | None:
         """The term of a word in any inflection, by `[words]` and `[grammar]`."""
         found = self.terms.get(word)
-        return self._inflected_term(word, self.stem(word)) if found is None else found
+        if found is None and (stem := self.stem(word)) in self._stem_terms:
+            return self._inflected_term(word, stem)
+        return found
 
     def bag(self, words: Iterable[str]) -> frozenset[str]:
         """What is left of words when order, inflection and the choice of synonym are ignored."""
@@ -94,38 +104,40 @@ class Vocabulary:
 
     def attribute(self, bag: frozenset[str]) -> str | None:
         """The attribute of the synonym that has this `bag`."""
-        return self._bags.get(" ".join(sorted(bag)))
+        return self._bags.get(hash(bag))
 
     def one_letter_longer(self, word: str) -> list[str]:
         """The listed words that this one would be with a letter put in after its first three."""
-        words, start = self._words, word[:_SHORTEST_STEM]
-        alike = words[bisect_left(words, start) : bisect_left(words, f"{start}\uffff")]
+        alike = self._words_by_shape.get((word[:_SHORTEST_STEM], len(word) + 1), ())
         return [
             other
             for other in alike
-            if len(other) == len(word) + 1
-            and any(other[:at] + other[at + 1 :] == word for at in range(len(word)))
+            if any(other[:at] + other[at + 1 :] == word for at in range(len(word)))
         ]
 
-    def _inflected_term(self, word: str, stem: str) -> str | None:
-        found = self._stem_terms.get(stem)
+    def _inflected_term(self, word: str, stem: str) -> str:
         # "Puertas" are doors, though "puerto" has the same stem: the nearest listed form decides.
-        for end in range(len(word) - 1, len(stem), -1) if found else ():
+        for end in range(len(word) - 1, len(stem), -1):
             if nearer := self.terms.get(word[:end]):
                 return nearer
-        return found
+        return self._stem_terms[stem]
 
     @cached_property
     def _translations(self) -> Listing:
         return Listing(self._sections.get("words", []))
 
     @cached_property
-    def _bags(self) -> dict[str, str]:
+    def _bags(self) -> dict[int, str]:
         # Thousands of phrases pass through here, so no step is a loop in Python.
-        phrases = " ".join(map(self._token, self._synonym_words())).split("|")
-        bags = map(" ".join, map(sorted, map(set, map(str.split, phrases))))
+        words = self._synonym_words()
+        # Where words do not inflect, as in Chinese, only those with a term change.
+        changing = set(words) if self.endings else self.terms.keys() & words
+        tokens = dict(zip(changing, map(self._token, changing), strict=True))
+        phrases = " ".join(map(tokens.get, words, words)).split("|")
+        # Only the hashes are kept: as many sets would slow every garbage collection down.
+        bags = map(hash, map(frozenset, map(str.split, phrases)))
         index = dict(zip(bags, self._synonyms.names, strict=False))
-        index.pop("", None)
+        index.pop(hash(frozenset()), None)
         return index
 
     def _synonym_words(self) -> list[str]:
@@ -143,8 +155,11 @@ class Vocabulary:
         return text.split()
 
     @cached_property
-    def _words(self) -> list[str]:
-        return sorted({*self._synonyms.text.replace("|", " ").split(), *self.terms})
+    def _words_by_shape(self) -> dict[tuple[str, int], list[str]]:
+        index: dict[tuple[str, int], list[str]] = {}
+        for word in self.words:
+            index.setdefault((word[:_SHORTEST_STEM], len(word)), []).append(word)
+        return index
 
     @cached_property
     def _endings_by_letter(self) -> dict[str, list[str]]:
@@ -162,6 +177,7 @@ class Vocabulary:
         term = self.terms.get(word)
         if term is None:
             stem = self.stem(word)
-            if (term := self._inflected_term(word, stem)) is None:
+            if stem not in self._stem_terms:
                 return stem
+            term = self._inflected_term(word, stem)
         return " ".join(map(self.stem, term.split("_")))

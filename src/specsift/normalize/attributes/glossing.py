@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -20,13 +21,19 @@ _LONGEST_COMPOUND = 40
 _SHORTEST_MISTYPED = 5
 # The words of several shops' keys.
 _REMEMBERED = 8192
+_RECENT = 8
 
 
 class Gloss(Struct, frozen=True, gc=False):
-    """A key's terms. Words with no translation stay as they are, and make it incomplete."""
+    """A key's terms. Words with no translation stay as they are, and are `unknown`."""
 
     terms: list[str]
-    complete: bool
+    unknown: list[str]
+
+    @property
+    def complete(self) -> bool:
+        """Whether every word was translated."""
+        return not self.unknown
 
 
 class Glossary:
@@ -37,10 +44,13 @@ class Glossary:
         self._plain_word = lru_cache(_REMEMBERED)(self._term)
         self._literal_word = lru_cache(_REMEMBERED)(self._literal)
         self._free_word = lru_cache(_REMEMBERED)(self._guess)
+        # The steps of reading one key ask for its gloss again and again.
+        self._plain = lru_cache(_RECENT)(lambda ws: _gloss(ws, self._terms, self._plain_word))
+        self._free = lru_cache(_RECENT)(self._free_anew)
 
     def plain(self, words: Sequence[str]) -> Gloss:
         """The terms of folded words by the languages' `[words]` alone."""
-        return _gloss(words, self._terms, self._plain_word)
+        return self._plain(tuple(words))
 
     def literal(self, words: Sequence[str]) -> Gloss:
         """As `free`, but a synonym stands for its attribute's name only as a last resort.
@@ -52,7 +62,7 @@ class Glossary:
     def free(self, words: Sequence[str]) -> Gloss:
         """As `plain`, but a synonym stands for its attribute's name, compounds are split, and a
         word may be mistyped."""
-        return _gloss(words, self._phrases, self._free_word)
+        return self._free(tuple(words))
 
     def parts(self, word: str) -> list[str]:
         """The terms of a compound by `[words]` alone; none if it is no compound."""
@@ -73,6 +83,13 @@ class Glossary:
             phrases |= language.attributes
             phrases |= language.terms
         return phrases
+
+    def _free_anew(self, words: Sequence[str]) -> Gloss:
+        gloss = _gloss(words, self._phrases, self._free_word)
+        # Among several unknown words, one that is near a known word is so by chance.
+        if len(gloss.unknown) == 1 and (term := self._mistyped(word := gloss.unknown[0])):
+            return _gloss(words, self._phrases, lambda w: term if w == word else self._free_word(w))
+        return gloss
 
     def _term(self, word: str) -> str | None:
         if word in self._terms:
@@ -96,7 +113,7 @@ class Glossary:
     def _guess(self, word: str) -> str | None:
         found = self._inflected(word)
         if found is None:
-            found = self._compound(word, self._phrases, self._inflected) or self._mistyped(word)
+            found = self._compound(word, self._phrases, self._inflected)
         return found
 
     def _compound(
@@ -106,11 +123,14 @@ class Glossary:
         links = [""] if max(word) >= UNSPACED_FROM else self._languages[0].links
         if not links or len(word) > _LONGEST_COMPOUND:
             return None
+        if listed.keys().isdisjoint(accumulate(word[:-1])):
+            return None
         rests: dict[int, str | None] = {len(word): None}
 
         def split(start: int) -> str | None:
-            if start and self._may_be_part(word[start:]) and (whole := last(word[start:])):
-                return whole
+            whole = last(word[start:]) if start and self._may_be_part(word[start:]) else None
+            if whole or (whole == "" and word >= UNSPACED_FROM):
+                return whole or " "
             for end in range(len(word) - 1, start, -1):
                 part = word[start:end]
                 if part not in listed or not self._may_be_part(part):
@@ -133,7 +153,8 @@ class Glossary:
 
     def _mistyped(self, word: str) -> str | None:
         """The term of the one known word with a letter more, less or out of turn."""
-        if len(word) < _SHORTEST_MISTYPED or word >= UNSPACED_FROM:
+        first = self._languages[0]
+        if len(word) < _SHORTEST_MISTYPED or word >= UNSPACED_FROM or word in first.words:
             return None
         near = [
             word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1)
@@ -141,7 +162,7 @@ class Glossary:
         if len(word) > _SHORTEST_MISTYPED:
             # A first or last letter more makes another word: "weighty" is not "weight".
             near += [word[:at] + word[at + 1 :] for at in range(1, len(word) - 1)]
-        near += self._languages[0].one_letter_longer(word)
+        near += first.one_letter_longer(word)
         terms = {self._phrases[spelling] for spelling in self._phrases.keys() & near}
         return terms.pop() if len(terms) == 1 else None
 
@@ -151,16 +172,18 @@ def _gloss(
 ) -> Gloss:
     """The terms of words, taking the longest listed phrase at each place."""
     terms: list[str] = []
-    complete = True
-    start = 0
-    while start < len(words):
-        for end in range(min(start + _LONGEST_PHRASE, len(words)), start + 1, -1):
-            if (found := phrases.get("".join(words[start:end]))) is not None:
-                break
-        else:
-            end, found = start + 1, single(words[start])
+    unknown: list[str] = []
+    start, count = 0, len(words)
+    while start < count:
+        phrase, found, end = words[start], None, start + 1
+        for after, word in enumerate(words[end : start + _LONGEST_PHRASE], end + 1):
+            phrase += word
+            if phrase in phrases:
+                found, end = phrases[phrase], after
         if found is None:
-            complete = complete and words[start].isdecimal()
+            found = single(words[start])
+        if found is None and not words[start].isdecimal():
+            unknown.append(words[start])
         terms.append(words[start] if found is None else found)
         start = end
-    return Gloss(" ".join(terms).replace("_", " ").split(), complete)
+    return Gloss(" ".join(terms).replace("_", " ").split(), unknown)

@@ -44,7 +44,7 @@ class Guesser:
         packed = {"".join(words) for one in said.values() for words in (one.outside, one.unitless)}
         scores = {c: len(self._domain.vocabulary(c).attributes.keys() & packed) for c in others}
         if len(keys) <= _FEW_KEYS and not any(scores.values()):
-            telling = [key for key in keys if any(map(_may_be_foreign, foreign[key]))]
+            telling = [key for key in keys if any(map(self._may_be_foreign, foreign[key]))]
             words = [word for key in telling for word in foreign[key]]
             scores = {code: self._fit(telling, code) for code in self._likeliest(words, others)}
         best = max(scores, key=scores.__getitem__, default=None)
@@ -62,6 +62,6 @@ class Guesser:
     def _scripts(self) -> dict[str, str]:
         return {code: written_in(paths[0]) for code, paths in self._domain.languages.items()}
 
-
-def _may_be_foreign(word: str) -> bool:
-    return len(word) > _LONGEST_ARTICLE or not word.isascii()
+    def _may_be_foreign(self, word: str) -> bool:
+        is_telling = len(word) > _LONGEST_ARTICLE or not word.isascii()
+        return is_telling and word not in self._domain.vocabulary("en").words

@@ -18,6 +18,8 @@ from specsift.normalize.attributes.wording import MAX_KEY
 
 # Several shops' worth of keys, in a few megabytes.
 _REMEMBERED = 16_384
+# In its own language, a sheet of more keys than this has a fifth of them listed as they stand.
+_LONG_SHEET, _UNLISTED_SHARE = 5, 0.8
 # So much of a noun survives inflection.
 _NOUN_START = 4
 # "Maße" folds to a form of "mass", but no English key has such a letter.
@@ -102,6 +104,8 @@ class _Matcher:
         self._reader = cache(self._new_reader)
         self._read = lru_cache(_REMEMBERED)(self._read_anew)
         self._guesser = Guesser(domain, self._fit)
+        self.placed = lru_cache(_REMEMBERED)(self._placed)
+        self._listed = lru_cache(_REMEMBERED)(self._listed_anew)
         self._section = lru_cache(_REMEMBERED)(self._section_anew)
 
     def codes(self, language: str | None) -> _Codes:
@@ -113,6 +117,12 @@ class _Matcher:
     def read_all(self, keys: Sequence[str], language: str | None) -> tuple[_Codes, list[Reading]]:
         """The languages that a product's keys prove to be in, and what they say in those."""
         codes = self.codes(language)
+        unlisted = tuple(key for key in keys if not self._listed(key, codes))
+        # Trying hard in the wrong language is slow, so a long foreign sheet is spotted first.
+        is_foreign = len(unlisted) > max(_LONG_SHEET, _UNLISTED_SHARE * len(keys))
+        if is_foreign and (other := self._guesser.language(unlisted, codes)):
+            codes = self.codes(other)
+            return codes, [self._read(key, codes) for key in keys]
         readings = [self._read(key, codes) for key in keys]
         strange = tuple(k for k, read in zip(keys, readings, strict=True) if not read.understood)
         # Pages misstate their language, but reading all languages for every page is slow.
@@ -131,7 +141,7 @@ class _Matcher:
         self, keys: Sequence[str], readings: Sequence[Reading], codes: _Codes, subject: Subject
     ) -> list[Reading]:
         """The readings, with unknown keys read again without the noun for the product."""
-        nouns = [noun for noun in dict.fromkeys((subject.noun, subject.category)) if noun]
+        nouns = dict.fromkeys((*subject.nouns, subject.category))
         readings = list(readings)
         for at, key in enumerate(keys):
             if readings[at].attribute in self._domain.attributes:
@@ -145,7 +155,7 @@ class _Matcher:
                     break
         return readings
 
-    def placed(self, name: str, group: str | None, codes: _Codes) -> str:
+    def _placed(self, name: str, group: str | None, codes: _Codes) -> str:
         """The attribute that a section makes of a key's."""
         section = self._section(group[:MAX_KEY], codes) if group else None
         return (self._phrasing.within(section, name) if section else None) or name
@@ -162,11 +172,16 @@ class _Matcher:
         languages = [self._domain.vocabulary(code) for code in codes]
         return Reader(self._domain, languages, self._phrasing)
 
-    def _read_anew(self, key: str, codes: _Codes) -> Reading:
+    def _listed_anew(self, key: str, codes: _Codes) -> str | None:
         packed = "".join(folded_words(key))
         for code in codes:
             if found := self._domain.vocabulary(code).attributes.get(packed):
-                return Reading(found)
+                return found
+        return None
+
+    def _read_anew(self, key: str, codes: _Codes) -> Reading:
+        if found := self._listed(key, codes):
+            return Reading(found)
         reading = self._reader(codes).read(key)
         is_foreign = codes == ("en",) and _ACCENTED.search(key)
         return replace(reading, understood=False) if is_foreign else reading

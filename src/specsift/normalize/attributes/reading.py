@@ -9,7 +9,7 @@ from specsift.knowledge.folding import UNSPACED_FROM
 from specsift.knowledge.vocabulary import Vocabulary
 from specsift.normalize.attributes.glossing import Glossary
 from specsift.normalize.attributes.phrasing import Phrasing
-from specsift.normalize.attributes.wording import Wording, halves, wording
+from specsift.normalize.attributes.wording import halves, wording
 
 
 class Reading(Struct, frozen=True, gc=False):
@@ -41,7 +41,9 @@ class Reader:
             return lettered
         if found := self._known(said.words):
             return Reading(found)
-        if said.inside and self._is_qualified(said):
+        if said.words[-1:] == ["min"] and (found := self._time(said.words[:-1])):
+            return Reading(found)
+        if said.inside and self._phrasing.qualifies(self._all.plain(said.inside).terms):
             return self._own(said.words, inverted=True)
         remark = "_".join(said.inside)
         found = self._known(said.outside) if remark else None
@@ -84,9 +86,10 @@ class Reader:
 
     def _lettered(self, words: list[str]) -> Reading | None:
         """A measure in a drawing, such as "Largeur D", whose letter is also a joining word."""
-        if len(words) < 2 or len(words[-1]) > 1 or self._all.plain(words[-1:]).terms:
+        letter = words[-1] if words[1:] else ""
+        if len(letter) != 1 or letter >= UNSPACED_FROM or self._all.plain([letter]).terms:
             return None
-        name, letter = self._known(words[:-1]) or "", words[-1]
+        name = self._known(words[:-1]) or ""
         attribute = self._domain.attributes.get(name)
         # "Diamètre D" only abbreviates itself.
         if attribute and attribute.dimension == "length" and letter != words[0][0]:
@@ -109,22 +112,21 @@ class Reader:
         is_more = phrasing.qualifies(terms) or phrasing.has_head(terms)
         return None if is_more else (name, "_".join(remark))
 
-    def _is_qualified(self, said: Wording) -> bool:
-        """Whether a key's brackets change its meaning, as "(seat)" does, or only remark on it."""
-        if said.inside == ["min"]:
-            attribute = self._domain.attributes.get(self._known(said.outside) or "")
-            return not attribute or attribute.dimension != "time"
-        return self._phrasing.qualifies(self._all.plain(said.inside).terms)
+    def _time(self, words: list[str]) -> str | None:
+        """The attribute of some words if it is a time, after which "min" is no minimum."""
+        attribute = self._domain.attributes.get(self._known(words) or "")
+        return attribute.name if attribute and attribute.dimension == "time" else None
 
     def _own(self, words: list[str], remark: str = "", *, inverted: bool = False) -> Reading:
         """A name of the key's own: in English terms if all its words have some, else as it is."""
         name = self._phrasing.name
         english = self._english.plain(words)
         if self._foreign and not english.complete:
-            gloss = self._all.literal(words)
-            gloss = gloss if gloss.complete else self._all.free(words)
-            if gloss.complete and self._all.free(words) != self._english.free(words):
-                return Reading(name(gloss.terms or words, inverted=True), remark=remark)
+            free = self._all.free(words)
+            if free.complete and free != self._english.free(words):
+                literal = self._all.literal(words)
+                terms = (literal if literal.complete else free).terms
+                return Reading(name(terms or words, inverted=True), remark=remark)
         terms = english.terms or words
         # "Carpet" is no car's pet: English words are split only to reach a general property.
         if len(terms) == 1 and self._phrasing.has_head(parts := self._english.parts(terms[0])):

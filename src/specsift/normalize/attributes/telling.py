@@ -20,10 +20,10 @@ _STEPS = re.compile(r"[>›»]| / ")
 
 
 class Subject(Struct, frozen=True, gc=False):
-    """A product's category, and the folded noun that told it."""
+    """A product's category, and the folded nouns that told it."""
 
     category: str
-    noun: str = ""
+    nouns: tuple[str, ...] = ()
 
 
 def told(text: str, languages: Sequence[Vocabulary]) -> Subject | None:
@@ -33,13 +33,15 @@ def told(text: str, languages: Sequence[Vocabulary]) -> Subject | None:
     """
     for step in reversed(_STEPS.split(text[: 4 * _READ])):
         found, reached = None, 0
-        for start, end, subject in _mentions(folded_words(step[:_READ]), languages):
+        nouns: dict[str, str] = {}
+        for start, end, noun, category in _mentions(folded_words(step[:_READ]), languages):
             if found and start > reached:
                 break
+            nouns[noun] = category
             if end > reached:
-                found, reached = subject, end
+                found, reached = category, end
         if found:
-            return found
+            return Subject(found, tuple(noun for noun in nouns if nouns[noun] == found))
     return None
 
 
@@ -55,8 +57,8 @@ def shown(attributes: Sequence[str], categories: Iterable[Category]) -> str | No
 
 def _mentions(
     words: list[str], languages: Sequence[Vocabulary]
-) -> Iterator[tuple[int, int, Subject]]:
-    """Each phrase that names a category, with its place among the words."""
+) -> Iterator[tuple[int, int, str, str]]:
+    """Each phrase that names a category, after its place and before the category."""
     longest = _LONGEST_PHRASE
     if max("".join(words), default="") >= UNSPACED_FROM:
         words = [p for word in words for p in (word if max(word) >= UNSPACED_FROM else [word])]
@@ -67,11 +69,11 @@ def _mentions(
         if compounding and not any(first in index for index in indexes):
             lasts = (first[at:] for at in range(1, len(first) - _SHORTEST_LAST_PART + 1))
             if last := next(filter(indexes[0].__contains__, lasts), None):
-                yield start, start + 1, Subject(indexes[0][last], last)
+                yield start, start + 1, last, indexes[0][last]
         phrase = ""
         for end, word in enumerate(words[start : start + longest], start + 1):
             phrase += word
             for index in indexes:
                 if phrase in index:
-                    yield start, end, Subject(index[phrase], phrase)
+                    yield start, end, phrase, index[phrase]
                     break

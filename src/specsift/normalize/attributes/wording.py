@@ -39,7 +39,7 @@ def wording(key: str, units: Units) -> Wording:
     text = key if " " in key else _HUMP.sub(" ", key)
     if _MAY_HAVE_AXES(text):
         text = _AXES.sub(" ", text)
-    pieces = _BRACKET.split(text)
+    pieces = _BRACKET.split(text.replace("dB(A)", "dB"))
     outside, unitless = _without_unit(" ".join(pieces[::2]), units)
     remarks = [piece for piece in pieces[1::2] if not _is_unit(piece, units)]
     if not outside:
@@ -69,11 +69,13 @@ def _is_unit(text: str, units: Units) -> bool:
 
 def _without_unit(text: str, units: Units) -> tuple[list[str], list[str]]:
     """The words without a unit that is set off, and without a bare one if there is such."""
-    head, _, tail = text.strip(" :\uff1a").rpartition(",")
-    if head and _is_unit(tail, units):
-        return folded_words(head), []
+    if "," in text:
+        head, *tails = text.strip(" :\uff1a").split(",")
+        kept = [tail for tail in tails if not _is_unit(tail, units)]
+        if head and kept != tails:
+            return folded_words(" ".join([head, *kept])), []
     *before, last = text.rstrip(" :\uff1a").replace("_", " ").split() or [""]
-    if not before or last.lower() == "min" or not units.symbol(last):
+    if not before or last.lower().rstrip(".") == "min" or not units.symbol(last):
         return folded_words(text), []
     if len(before) > 1 and before[-1].lower() in _BEFORE_UNIT:
         return folded_words(" ".join(before[:-1])), []
