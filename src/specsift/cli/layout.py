@@ -1,4 +1,4 @@
-"""The options that shape a table: its rows, columns and units."""
+"""The options that shape the output: a table's rows, columns and units, or a graph's terms."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from specsift.cli.options import Command, option_set
-from specsift.cli.output import implied_format
+from specsift.cli.output import implied_format, refuse_input
 from specsift.cli.status import exit_status
 from specsift.publish.formats import check_options
 
@@ -28,6 +28,16 @@ column_options = option_set(
     ),
 )
 
+graph_options = option_set(
+    click.option("--base", metavar="IRI", help="What an ontology's own IRIs begin with."),
+    click.option(
+        "--mapping", metavar="FILE", help="An edited copy of what --format mapping writes."
+    ),
+    click.option(
+        "--models", is_flag=True, default=None, help="Products are models, not single items."
+    ),
+)
+
 _shape_options = option_set(
     click.option(
         "--rows",
@@ -35,7 +45,14 @@ _shape_options = option_set(
         help="What a table's row holds. Default: a product.",
     ),
     column_options,
+    click.option(
+        "--vocabulary",
+        type=click.Choice(["goodrelations", "schema", "plain"], case_sensitive=False),
+        help="Default: goodrelations for an ontology, schema (schema.org) for markup.",
+    ),
+    graph_options,
 )
+_SHAPING = "rows", "columns", "units", "vocabulary", "base", "mapping", "models"
 
 
 def layout_options(command: Command) -> Command:
@@ -43,10 +60,13 @@ def layout_options(command: Command) -> Command:
 
     @wraps(command)
     def run(**options: Any) -> None:
-        given = {name: options.pop(name) for name in ("rows", "columns", "units")}
+        given = {name: options.pop(name) for name in _SHAPING}
         shape = {name: value for name, value in given.items() if value is not None}
         with exit_status():
-            check_options(options["form"] or implied_format(options["path"]), shape)
+            form, path = options["form"] or implied_format(options["path"]), options["path"]
+            check_options(form, shape)
+            if path and "mapping" in shape and form != "mapping":
+                refuse_input(path, [shape["mapping"]])
         command(shape=shape, **options)
 
     return _shape_options(run)

@@ -87,8 +87,8 @@ class Output:
             cause = f"{BINARY[self._form]} cannot be shown on a terminal"
             raise UsageError(f"{cause}; add -o FILE.{self._form}")
         self._streams = self._form in TABLES and not whole
-        if self._path and _is_input(self._path, sources):
-            raise UsageError(f"{self._path} is also an input; give -o another file")
+        if self._path:
+            refuse_input(self._path, sources)
         self._progress = progress and sys.stderr.isatty()
         self._failures = 0
 
@@ -161,6 +161,12 @@ def implied_format(path: str | None) -> str:
     if path is None or path == "-":
         return "table" if sys.stdout.isatty() else "jsonl"
     return format_of(path)
+
+
+def refuse_input(path: str, sources: Sequence[str]) -> None:
+    """Raise `UsageError` if writing the file would destroy one of the sources."""
+    if _is_input(path, sources):
+        raise UsageError(f"{path} is also an input; give -o another file")
 
 
 def _is_input(path: str, sources: Sequence[str]) -> bool:

@@ -6,7 +6,7 @@ Writers are named, not imported, so that a run loads only the one that it uses.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
@@ -38,11 +38,12 @@ class _Document(NamedTuple):
     endings: tuple[str, ...]
     writer: str
     options: tuple[str, ...] = ()
+    vocabularies: tuple[str, ...] = ()
 
 
-_ONTOLOGY = ("vocabulary", "base", "mapping", "models")
+_ONTOLOGY = ("vocabulary", "base", "mapping", "models"), ("goodrelations", "plain")
 _FEED = ("columns", "units")
-_MARKUP = ("vocabulary", "models")
+_MARKUP = ("vocabulary", "mapping", "models"), ("schema", "goodrelations")
 
 TABLES = {
     "table": _Table(
@@ -58,12 +59,15 @@ TABLES = {
     "html": _Table((".html", ".htm"), None, "html:write_html", "comparison_page:write_html"),
 }
 _DOCUMENTS = {
-    "turtle": _Document((".ttl",), "rdf.turtle:write_turtle", _ONTOLOGY),
-    "ntriples": _Document((".nt",), "rdf.turtle:write_ntriples", _ONTOLOGY),
-    "rdfxml": _Document((".owl", ".rdf"), "rdf.rdfxml:write_rdfxml", _ONTOLOGY),
-    "jsonld": _Document((".jsonld",), "markup.jsonld:write_jsonld", _MARKUP),
-    "microdata": _Document((), "markup.html:write_microdata", _MARKUP),
-    "rdfa": _Document((), "markup.html:write_rdfa", _MARKUP),
+    "turtle": _Document((".ttl",), "rdf.turtle:write_turtle", *_ONTOLOGY),
+    "ntriples": _Document((".nt",), "rdf.turtle:write_ntriples", *_ONTOLOGY),
+    "rdfxml": _Document((".owl", ".rdf"), "rdf.rdfxml:write_rdfxml", *_ONTOLOGY),
+    "ontology-jsonld": _Document((), "rdf.jsonld:write_jsonld", *_ONTOLOGY),
+    "mapping": _Document((), "rdf.ontology:write_mapping", ("mapping",)),
+    "jsonld": _Document((".jsonld",), "markup.jsonld:write_jsonld", *_MARKUP),
+    "jsonld-script": _Document((), "markup.jsonld:write_scripts", *_MARKUP),
+    "microdata": _Document((), "markup.html:write_microdata", *_MARKUP),
+    "rdfa": _Document((), "markup.html:write_rdfa", *_MARKUP),
     "merchant-tsv": _Document((), "feeds.merchant:write_tsv", _FEED),
     "merchant-xml": _Document((), "feeds.merchant:write_xml", _FEED),
     "akeneo": _Document((), "feeds.akeneo:write_products", _FEED),
@@ -71,6 +75,20 @@ _DOCUMENTS = {
     "parquet": _Document((".parquet",), "feeds.parquet:write_parquet"),
 }
 FORMATS: dict[str, _Table | _Document] = {**TABLES, **_DOCUMENTS}
+
+#: The standard formats of a SPARQL query's rows, and of its graph, with their media types.
+TABLE_RESULTS = {
+    "json": "application/sparql-results+json",
+    "xml": "application/sparql-results+xml",
+    "tsv": "text/tab-separated-values",
+    "sparql-csv": "text/csv",
+}
+GRAPH_RESULTS = {
+    "turtle": "text/turtle",
+    "ntriples": "application/n-triples",
+    "rdfxml": "application/rdf+xml",
+    "jsonld": "application/ld+json",
+}
 
 #: The formats that a terminal cannot show, and what to call a file of each.
 BINARY = {"xlsx": "a workbook", "parquet": "a Parquet file"}
@@ -86,12 +104,18 @@ def format_of(path: str) -> str:
     raise UsageError(f"{path}: no format ends in {ending}; use one of {known}, or add --format")
 
 
-def check_options(form: str, given: Iterable[str]) -> None:
+def check_options(form: str, given: Mapping[str, object]) -> None:
     """Refuse the options of `Layout` that mean nothing in a format."""
     for option in given:
         if option not in FORMATS[form].options:
             fitting = ", ".join(name for name, other in FORMATS.items() if option in other.options)
             raise UsageError(f"{form} has no use for --{option}; drop it, or write {fitting}")
+    writers, vocabulary = FORMATS[form], given.get("vocabulary")
+    if isinstance(writers, _Document) and vocabulary not in (None, *writers.vocabularies):
+        spoken = " or ".join(writers.vocabularies)
+        raise UsageError(f"{form} is not written in the vocabulary {vocabulary}; give {spoken}")
+    if vocabulary == "plain" and "models" in given:
+        raise UsageError("a plain ontology has no models; drop --models or --vocabulary")
 
 
 def table_format(form: str) -> _Table:
@@ -106,7 +130,7 @@ def write_records(
 ) -> list[str]:
     """Write records, and return what the user should know, such as the columns that some lack."""
     writers = FORMATS[form]
-    check_options(form, layout.given if layout else ())
+    check_options(form, layout.given if layout else {})
     if isinstance(writers, _Table) and writers.records and not (layout and layout.given):
         _call(writers.records, records, stream)
         return []

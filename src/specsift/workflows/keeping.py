@@ -37,19 +37,19 @@ def export(
     selection = Selection(
         names=names, where=where, brand=brand, category=category, text=text, since=since
     )
-    catalog = Catalog(db, domain=_domain(domain))
+    catalog = Catalog(db, domain=domain_of(domain))
     return _streamed(catalog, lambda: catalog.products(selection))
 
 
 def count(names: tuple[str, ...], db: Path, domain: "Folders", **selecting: Any) -> int:
     """How many products `export` would give."""
-    with Catalog(db, domain=_domain(domain)) as catalog:
+    with Catalog(db, domain=domain_of(domain)) as catalog:
         return catalog.count(Selection(names=names, **selecting))
 
 
 def narrower_attributes(where: str, db: Path, domain: "Folders") -> list[str]:
     """The attributes that a filter which matches nothing may have meant."""
-    with Catalog(db, domain=_domain(domain)) as catalog:
+    with Catalog(db, domain=domain_of(domain)) as catalog:
         return catalog.narrower_attributes(Selection(where=where))
 
 
@@ -83,7 +83,8 @@ def forget(*products: str, db: Path) -> list[Merged]:
         return catalog.forget(products)
 
 
-def _domain(folders: "Folders") -> Domain:
+def domain_of(folders: "Folders") -> Domain:
+    """The shipped pack with those in the folders."""
     if not folders:  # the readers take longer to load than a look-up takes
         return load_domain()
     from specsift.workflows.reading import folder_names

@@ -2,25 +2,35 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 
 from msgspec import Struct, structs
 
 from specsift.document import Element
+from specsift.knowledge.unit_codes import ONE, unit_symbols
 from specsift.knowledge.words import packed, terms
 from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
+from specsift.normalize.conversion import unit_text
 from specsift.normalize.money import currencies_of
 from specsift.readers.markup.items import Item, bare
 from specsift.records import Availability, Spec, Variant
 
-_GTINS = "gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc", "hasean_ucc-13"
+_GTINS = "gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc"
+_GOODRELATIONS_GTINS = "hasean_ucc-13", "hasgtin-14", "hasgtin-8"
 _PRICES = "price", "lowprice", "hascurrencyvalue"
 _CURRENCIES = "pricecurrency", "currency", "hascurrency"
 _SPECIFICATIONS = "pricespecification", "haspricespecification"
+_PROPERTIES = (
+    *("additionalproperty", "additionalproperties"),
+    *("quantitativeproductorserviceproperty", "qualitativeproductorserviceproperty"),
+)
 _MEASURES = "color", "material", "pattern", "size", "weight", "width", "height", "depth"
 # Markup is written for machines, so a pair is rarely misread, but it is sometimes stale.
 _CONFIDENCE = 0.9
 # Shared `@id`s let a small page give every variant the same thousands of offers.
 _MAX_HELD = 200
+# The longest sheets have a few hundred lines.
+_MAX_SPECS = 2000
 
 
 class Claim(Struct, frozen=True, kw_only=True):
@@ -57,13 +67,13 @@ def claim_of_item(product: Item) -> Claim:
     models = product.items("hasvariant")[:_MAX_HELD]
     own = _offers(product)
     offers = own + [offer for model in models for offer in _offers(model)][:_MAX_HELD]
-    stock = [_availability(offer.text("availability")) for offer in offers]
+    stock = [_availability(offer.text("availability", "hasinventorylevel")) for offer in offers]
     by_stock = sorted(zip(offers, stock, strict=True), key=lambda pair: pair[1] == "OutOfStock")
     # An offer's identifiers are the product's only when there is no other offer.
     holders = [product, *own[1:]] if len(own) == 2 else [product]
     return Claim(
         name=product.text("name"),
-        brand=_name(product.text("brand", "manufacturer")),
+        brand=_name_in(product, "brand", "manufacturer", "hasbrand", "hasmanufacturer"),
         sku=_first(holders, "sku", "hasstockkeepingunit"),
         product_id=_first(holders, "productid", "productgroupid", "asin"),
         mpn=_first(holders, "mpn", "hasmpn"),
@@ -71,11 +81,11 @@ def claim_of_item(product: Item) -> Claim:
         prices=tuple(dict.fromkeys(p for offer, _ in by_stock for p in _prices(offer))),
         currency=_currency(offers),
         availability=next((s for s in ("InStock", "PreOrder", "OutOfStock") if s in stock), None),
-        category=_name(product.text("category")),
+        category=_name_in(product, "category"),
         image=_image(product) or next(filter(None, map(_image, models)), None),
         description=product.text("description"),
         variants=tuple(filter(None, map(_variant, models))),
-        specs=_specs(product),
+        specs=_specs(product, _MAX_SPECS),
         measures=_measures(product),
     )
 
@@ -110,18 +120,18 @@ def _offers(product: Item) -> list[Item]:
 
 def _prices(offer: Item) -> tuple[Decimal, ...]:
     if stated := offer.text(*_PRICES):
-        return _amounts(stated)
+        return _amounts(stated, offer.is_verbatim)
     for part in offer.items(*_SPECIFICATIONS)[:_MAX_HELD]:
         if bare(part.text("pricetype") or "") not in terms("markup", "prices", "former"):
-            return _amounts(part.text(*_PRICES))
+            return _amounts(part.text(*_PRICES), part.is_verbatim)
     return ()
 
 
-def _amounts(text: str | None) -> tuple[Decimal, ...]:
+def _amounts(text: str | None, is_exact: bool = False) -> tuple[Decimal, ...]:
     """The positive readings of a price: "1.299" has two, and the page decides between them."""
     if not text:
         return ()
-    if (amount := parse_number(text)) is None:
+    if (amount := parse_number(text, "." if is_exact else None)) is None:
         money = parse_money(text)
         return (money.amount,) if money and money.amount else ()
     readings = dict.fromkeys((amount, parse_number(text, ".")))
@@ -154,13 +164,18 @@ def _availability(text: str | None) -> Availability | None:
 
 
 def _first(holders: list[Item], *names: str) -> str | None:
-    return next(filter(None, (_identifier(holder.text(*names)) for holder in holders)), None)
+    texts = ((holder.is_verbatim, holder.text(*names)) for holder in holders)
+    return next(filter(None, (text if exact else _identifier(text) for exact, text in texts)), None)
 
 
 def _identifier(text: str | None) -> str | None:
     """An identifier without the scheme or label that some put before it, as in `sku:1234`."""
     code = (text or "").rpartition(":")[2].strip()
     return code if code and not _is_blank(code) else None
+
+
+def _name_in(product: Item, *names: str) -> str | None:
+    return product.text(*names) if product.is_verbatim else _name(product.text(*names))
 
 
 def _name(text: str | None) -> str | None:
@@ -175,18 +190,18 @@ def _is_blank(text: str) -> bool:
 
 
 def _gtin(holders: list[Item]) -> str | None:
-    texts = (text for holder in holders for text in holder.texts(*_GTINS))
+    texts = (text for holder in holders for text in holder.texts(*_GTINS, *_GOODRELATIONS_GTINS))
     return next(filter(None, map(parse_gtin, texts)), None)
 
 
 def _image(product: Item) -> str | None:
     pictures = (picture.text("contenturl", "url") for picture in product.items("image"))
-    address = next(filter(None, pictures), None) or product.text("image")
+    address = next(filter(None, pictures), None) or product.text("image", "depiction")
     return address if address and "/" in address and not address.startswith("data:") else None
 
 
 def _variant(model: Item) -> Variant | None:
-    sku = _first([model], "sku")
+    sku = _first([model], "sku", "hasstockkeepingunit")
     if not (name := model.text("name") or sku):
         return None
     offers = _offers(model)
@@ -194,26 +209,35 @@ def _variant(model: Item) -> Variant | None:
     return Variant(
         name=name,
         sku=sku,
-        mpn=_first([model], "mpn"),
+        mpn=_first([model], "mpn", "hasmpn"),
         gtin=_gtin([model]),
         price=format_amount(price) if price else None,
         currency=_currency(offers) if price else None,
-        specs=_specs(model) + _measures(model),
+        specs=_specs(model, _MAX_HELD) + _measures(model),
     )
 
 
-def _specs(product: Item) -> tuple[Spec, ...]:
-    held = product.items("additionalproperty", "additionalproperties")[:_MAX_HELD]
-    return _as_specs([(p.text("name", "propertyid"), _quantity(p), p.element) for p in held])
+def _specs(product: Item, limit: int) -> tuple[Spec, ...]:
+    held = product.items(*_PROPERTIES)[:limit]
+    return _as_specs([(p.text("name", "propertyid"), _stated(p), p.element) for p in held])
+
+
+def _stated(pair: Item) -> str | None:
+    """A value in its printed words, where those are given beside the numbers or in their place."""
+    if pair.is_verbatim or "qualitativevalue" in pair.types:
+        return next(pair.texts("description", "value"), None)
+    return value if (value := _quantity(pair)) and not _is_blank(value) else None
 
 
 def _measures(product: Item) -> tuple[Spec, ...]:
+    if product.is_verbatim:  # they only repeat its specifications
+        return ()
     pairs = []
     for name in filter(product.properties.__contains__, _MEASURES):
         held = product.items(name)
         value = (_quantity(held[0]) if held else None) or product.text(name)
         # A weight or width without its unit says nothing.
-        if value and (name == "size" or parse_number(value) is None):
+        if value and not _is_blank(value) and (name == "size" or parse_number(value) is None):
             pairs.append((name.capitalize(), value, product.element))
     return _as_specs(pairs)
 
@@ -229,21 +253,28 @@ def _as_specs(pairs: Sequence[tuple[str | None, str | None, Element]]) -> tuple[
             confidence=_CONFIDENCE,
         )
         for key, value, element in pairs
-        if key and value and not _is_blank(value)
+        if key and value
     )
 
 
 def _quantity(holder: Item) -> str | None:
     """A PropertyValue's or QuantitativeValue's value or range, with its unit."""
     holder = next(iter(holder.items("value")), holder)
-    ends = filter(None, (holder.text("minvalue"), holder.text("maxvalue")))
-    value = "\n".join(holder.texts("value")) or "–".join(ends)
-    unit = holder.text("unittext") or _unit_symbol(holder.text("unitcode"))
+    ends = filter(None, (holder.text(*_forms(end)) for end in ("minvalue", "maxvalue")))
+    value = "\n".join(holder.texts(*_forms("value"))) or "–".join(ends)
+    unit = holder.text("unittext") or _unit_symbol(holder.text("unitcode", "hasunitofmeasurement"))
     if not value or (unit and parse_number(value) == 0):
         return None
     return f"{value} {unit}" if unit and not value.endswith(unit) else value
 
 
 def _unit_symbol(code: str | None) -> str | None:
-    symbols = dict(map(str.split, terms("markup", "values", "units"))) if code else {}
-    return symbols.get(code or "", code)
+    if not code or code == ONE:
+        return None
+    return unit_text(unit_symbols().get(code)) or code
+
+
+@cache
+def _forms(name: str) -> tuple[str, ...]:
+    """A property of schema.org's, and those of GoodRelations that mean the same."""
+    return name, f"has{name}", f"has{name}float", f"has{name}integer"

@@ -1,6 +1,6 @@
 """JSON-LD, Microdata and RDFa as one kind of value: typed items with properties."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,10 @@ _LINK_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "source": "src", 
 # Links that give one of these give it in their text, not in their address.
 _TEXTUAL = frozenset(("name", "title", "brand", "manufacturer", "category", "sku", "value"))
 
+#: Marks the snippets that specsift writes, as `@index` or after `data-`. Their texts are exact,
+#: where other markup has HTML, placeholders and doubtful numbers in its texts.
+VERBATIM = "verbatim"
+
 
 class Item:
     """One thing that a page describes. Types and property names are bare and in lower case.
@@ -19,9 +23,10 @@ class Item:
     holds it, and "" at the top level.
     """
 
-    __slots__ = ("element", "properties", "role", "types")
+    __slots__ = ("element", "is_verbatim", "properties", "role", "types")
 
     def __init__(self, types: list[str], element: Element, role: str) -> None:
+        self.is_verbatim = False
         self.types = types
         self.element = element
         self.role = role
@@ -34,12 +39,13 @@ class Item:
 
     def texts(self, *names: str) -> Iterator[str]:
         """The non-empty texts under these properties. A held item stands for its name."""
+        clean = _exact_text if self.is_verbatim else plain_text
         for name in names:
             for value in self.properties.get(name, ()):
                 if type(value) is Item:
                     held = value.properties
                     value = (held.get("name") or held.get("value") or held.get("id") or [None])[0]
-                text = _element_text(value, name) if type(value) is Element else plain_text(value)
+                text = _element_text(value, name, clean) if type(value) is Element else clean(value)
                 if text:
                     yield text
 
@@ -60,6 +66,7 @@ def read_items(page: Page) -> list[Item]:
         items += _scoped_items(page, "[itemscope]", "itemtype", "itemprop")
     if any(scope.attr("typeof") for scope in scopes):
         items += _scoped_items(page, "[typeof]", "typeof", "property")
+    _mark_verbatim([item for item in items if not item.role and _is_marked(item)])
     return items
 
 
@@ -144,9 +151,25 @@ def _scoped_items(page: Page, scope: str, type_attribute: str, name_attribute: s
     return list(items.values())
 
 
-def _element_text(element: Element, name: str) -> str:
+def _is_marked(item: Item) -> bool:
+    marks = item.properties.get("index", ())
+    return VERBATIM in marks or item.element.attr(f"data-{VERBATIM}") is not None
+
+
+def _mark_verbatim(pending: list[Item]) -> None:
+    while pending:
+        if not (item := pending.pop()).is_verbatim:
+            item.is_verbatim = True
+            pending += item.items(*item.properties)
+
+
+def _exact_text(value: object) -> str:
+    return plain_text(value, is_html=False)
+
+
+def _element_text(element: Element, name: str, clean: Callable[[object], str]) -> str:
     stated = element.attr("content") or element.attr("resource")
     link = _LINK_ATTRIBUTES.get(element.tag)
     if not stated and link and (name not in _TEXTUAL or element.tag == "data"):
         stated = element.attr(link)
-    return plain_text(stated) if stated else text_of(element)
+    return clean(stated) if stated else text_of(element)

@@ -65,7 +65,7 @@ def decode_loosely(text: str) -> list[Any]:
     return _rebuild(text.replace("<![CDATA[", "").replace("]]>", ""))
 
 
-def plain_text(value: object) -> str:
+def plain_text(value: object, is_html: bool = True) -> str:
     """A JSON scalar as a reader would see it, without tags or entities; "" for anything else."""
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -74,9 +74,9 @@ def plain_text(value: object) -> str:
     if not value.isascii():
         # JSON escapes can spell half a surrogate pair, which no output format accepts.
         value = value.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    if "&" in value:
+    if is_html and "&" in value:
         value = html.unescape(html.unescape(value))
-    if "<" in value and _TAG.search(value):
+    if is_html and "<" in value and _TAG.search(value):
         try:
             return fragment_text(value)
         except ValueError:  # Nested too deeply to read, which must not cost the page.

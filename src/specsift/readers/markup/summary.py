@@ -8,6 +8,7 @@ from msgspec import structs
 from specsift.document import Page
 from specsift.knowledge.words import terms
 from specsift.readers.markup.claims import Claim, claim_of_item, claim_of_meta
+from specsift.readers.markup.goodrelations import rearrange
 from specsift.readers.markup.items import Item, read_items
 from specsift.readers.markup.loose_json import plain_text
 
@@ -25,6 +26,7 @@ class Markup:
 
     def __init__(self, page: Page) -> None:
         self._items = read_items(page)
+        rearrange(self._items)
         self.meta = _read_meta(page)
         self.products = self._unattached("product")
 

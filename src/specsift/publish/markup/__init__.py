@@ -1,0 +1,1 @@
+"""Snippets to paste into a product's page, in schema.org's or GoodRelations' terms."""

@@ -1,0 +1,66 @@
+"""A product in schema.org's terms."""
+
+from collections.abc import Iterator
+
+from specsift.normalize.conversion import number_text, unit_text
+from specsift.publish.layout import Layout
+from specsift.publish.markup.scope import Scope, texts
+from specsift.publish.markup.sheets import main_colour, main_measures, stated_specs
+from specsift.publish.rdf.terms import IRI, TEXT, Statement, web_address
+from specsift.publish.rdf.things import amount_text, as_product
+from specsift.publish.rdf.values import unit_code
+from specsift.records import Product, Quantity, Range, Spec
+
+NAMESPACE = "https://schema.org/"
+#: The kind of an object that JSON writes without quotes.
+NUMBER = "xsd:decimal"
+
+_FIELDS = "name", "description", "sku", "mpn", "gtin", "category"
+
+
+def scopes(product: Product, layout: Layout) -> Iterator[Scope]:
+    """The product, with its offer and variants inside it."""
+    kind = "ProductModel" if layout.models else "Product"
+    said = texts({f"schema:{field}": getattr(product, field) for field in _FIELDS})
+    links = {"schema:url": web_address(product.url), "schema:image": web_address(product.image)}
+    said += texts(links, IRI) + texts({"schema:color": main_colour(product, layout)})
+    held = []
+    if product.brand:
+        held.append(
+            ("schema:brand", Scope("schema:Brand", texts({"schema:name": product.brand}), []))
+        )
+    if offer := _offer(product):
+        held.append(("schema:offers", Scope("schema:Offer", offer, [])))
+    for name, spec in main_measures(product, layout).items():
+        held.append((f"schema:{name}", Scope("schema:QuantitativeValue", _value(spec, layout), [])))
+    for spec in stated_specs(product, layout):
+        named = texts({"schema:name": spec.key, "schema:propertyID": spec.attribute})
+        value = Scope("schema:PropertyValue", named + _value(spec, layout), [])
+        held.append(("schema:additionalProperty", value))
+    for variant in product.variants:
+        held += [("schema:hasVariant", s) for s in scopes(as_product(variant, product), layout)]
+    yield Scope(f"schema:{'ProductGroup' if product.variants else kind}", said, held)
+
+
+def _offer(product: Product) -> list[Statement]:
+    price = amount_text(product.price)
+    stock = product.availability and NAMESPACE + product.availability
+    said = texts({"schema:price": price, "schema:priceCurrency": price and product.currency})
+    return said + texts({"schema:availability": stock}, IRI)
+
+
+def _value(spec: Spec, layout: Layout) -> list[Statement]:
+    """Numbers with their unit and the printed words, or else only those words."""
+    measure = spec.parsed
+    if isinstance(measure, Quantity):
+        numbers = {"schema:value": measure.value}
+    elif isinstance(measure, Range):
+        numbers = {"schema:minValue": measure.min, "schema:maxValue": measure.max}
+    else:
+        return [("schema:value", spec.value, TEXT)]
+    words = {
+        "schema:unitCode": unit_code(measure, spec, layout.domain),
+        "schema:unitText": unit_text(measure.unit),
+        "schema:description": spec.value,
+    }
+    return [(term, number_text(n), NUMBER) for term, n in numbers.items()] + texts(words)

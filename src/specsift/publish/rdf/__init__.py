@@ -1,0 +1,1 @@
+"""Products as an ontology, in GoodRelations' terms or plain, after the IRIS tool."""
