@@ -1,27 +1,35 @@
 """Domain packs: the shipped terminology and a user's additions, as one `Domain`.
 
-A pack is a folder of `pack.txt` and any of `units.txt`, `attributes.txt`, `categories.txt` and
-`languages/CODE.txt`. A later pack adds to the earlier ones and overrides them.
+A pack is a folder of `pack.txt` and any of `units.txt`, `attributes.txt`, `categories.txt`,
+`languages/CODE.txt`, `rules.txt`, `classes.txt` and `ranking.json`. A later pack adds to the
+earlier ones and overrides them.
 """
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from specsift.errors import FormatError, UsageError
 from specsift.knowledge.attributes import Attribute, read_attributes
 from specsift.knowledge.categories import ANY, Category, read_categories
 from specsift.knowledge.languages import language_files, language_mistakes
-from specsift.knowledge.packfile import Entry, read_entries, read_text
+from specsift.knowledge.packfile import Entry, entries_if_any, read_entries, read_text
 from specsift.knowledge.units import Units, shipped_units
 from specsift.knowledge.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from specsift.knowledge.ranking import Ranking
+    from specsift.knowledge.rules import RuleSet
 
 __all__ = ["FORMAT", "SHIPPED", "Attribute", "Category", "Domain", "load_domain"]
 
 FORMAT = 1
-SHIPPED = os.path.join(os.path.dirname(__file__), "packs", "products")
-_MANIFEST = ("format", "name", "version", "description")
-_FILES = ("pack.txt", "units.txt", "attributes.txt", "categories.txt")
+_PACKS = os.path.join(os.path.dirname(__file__), "packs")
+SHIPPED = os.path.join(_PACKS, "products")
+_MANIFEST = ("format", "name", "version", "description", "extends", "kind", "parser")
+_PROSE_FILES = ("rules.txt", "classes.txt", "ranking.json")
+_FILES = ("pack.txt", "units.txt", "attributes.txt", "categories.txt", *_PROSE_FILES)
 _DATA_ENDINGS = (".txt", "", ".csv", ".tsv", ".toml", ".json", ".yaml")
 
 
@@ -29,6 +37,8 @@ class Domain:
     """Units, attributes in display order, categories and languages. Get one from `load_domain`.
 
     `languages` holds the codes of all languages, and `added_languages` those of users' packs.
+    `rules` and `rankings` read sentences, with the trees of the spaCy pipeline `parser` if one is
+    named. `kind` is the class of what the packs describe, unless that is products.
     """
 
     def __init__(self, folders: Sequence[str]) -> None:
@@ -40,8 +50,14 @@ class Domain:
         self.added_languages: list[str] = []
         self._vocabularies: dict[str, Vocabulary] = {}
         self._defined: dict[str, Iterable[Attribute]] = {}
+        self.kind: str | None = None
+        self.parser: str | None = None
+        self.rules: RuleSet | None = None
+        self.rankings: list[Ranking] = []
         for folder in self.folders:
             self._add(folder)
+        if any(os.path.exists(f"{folder}/{name}") for folder in folders for name in _PROSE_FILES):
+            self._add_prose(folders)
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker process reads the packs itself."""
@@ -62,13 +78,15 @@ class Domain:
 
     def _add(self, folder: str) -> None:
         _check_layout(folder)
-        _check_manifest(os.path.join(folder, "pack.txt"))
+        stated = _manifest(folder)
+        self.kind = _kind(stated["kind"]) if "kind" in stated else self.kind
+        self.parser = stated["parser"].text if "parser" in stated else self.parser
         if os.path.exists(path := os.path.join(folder, "units.txt")):
             self.units = self.units.extended(read_text(path), path)
-        defined = read_attributes(_entries(folder, "attributes.txt"), self.units)
+        defined = read_attributes(entries_if_any(folder, "attributes.txt"), self.units)
         self._defined[folder] = defined.values()
         self.attributes = _by_section({**self.attributes, **defined})
-        entries = _entries(folder, "categories.txt")
+        entries = entries_if_any(folder, "categories.txt")
         dimensions = self.units.dimensions()
         self.categories = read_categories(entries, self.categories, self.attributes, dimensions)
         for code, path in language_files(folder):
@@ -80,15 +98,22 @@ class Domain:
                     raise mistake
                 self.added_languages.append(code)
 
+    def _add_prose(self, folders: Sequence[str]) -> None:
+        from specsift.knowledge.ranking import read_rankings
+        from specsift.knowledge.rules import GUARDS, read_rules
+
+        self.rules = read_rules((GUARDS, *folders), self.units.dimensions())
+        self.rankings = [ranking for folder in folders for ranking in read_rankings(folder)]
+
 
 def load_domain(folders: Sequence[str] = ()) -> Domain:
     """The shipped pack with those in `folders`, read again only when a file of theirs changes.
 
-    Raises FormatError, with file and line, for a mistake in a pack, and UsageError for a folder
-    that is none.
+    The name of a shipped pack, such as "prose-en", stands for its folder. Raises FormatError, with
+    file and line, for a mistake in a pack, and UsageError for a folder that is none.
     """
     folders = [folders] if isinstance(folders, str | os.PathLike) else folders
-    paths = tuple(dict.fromkeys(os.path.normpath(folder) for folder in folders))
+    paths = tuple(dict.fromkeys(path for folder in folders for path in _with_bases(folder)))
     return _load(paths, tuple(map(_stamp, paths)))
 
 
@@ -97,24 +122,37 @@ def _load(folders: tuple[str, ...], _stamps: tuple[object, ...]) -> Domain:
     return Domain(folders)
 
 
+def _with_bases(folder: str) -> list[str]:
+    """A pack's folder, after those of the shipped packs that it extends."""
+    folder = os.path.normpath(folder)
+    if not os.path.exists(os.path.join(folder, "pack.txt")) and folder in _shipped_names():
+        folder = os.path.join(_PACKS, folder)
+    has_manifest = os.path.exists(os.path.join(folder, "pack.txt"))
+    if not (base := _manifest(folder).get("extends") if has_manifest else None):
+        return [folder]
+    if base.text not in _shipped_names():
+        raise base.unknown("shipped pack", base.text, _shipped_names())
+    return [*_with_bases(os.path.join(_PACKS, base.text)), folder]
+
+
+def _shipped_names() -> list[str]:
+    return sorted(name for name in os.listdir(_PACKS) if name.startswith("prose-"))
+
+
 def _stamp(folder: str) -> object:
     """Something that differs when a pack's files do."""
     try:
         files = [*_listed(folder), *(path for _, path in language_files(folder))]
         states = [os.stat(path) for path in files]
     except OSError as error:
-        cause = f"cannot be read as a domain pack ({error.strerror}); give a folder with a pack.txt"
+        advice = f"give a folder with a pack.txt, or one of {', '.join(_shipped_names())}"
+        cause = f"cannot be read as a domain pack ({error.strerror}); {advice}"
         raise UsageError(f"{error.filename}: {cause}") from None
     return os.path.abspath(folder), *files, *((s.st_mtime_ns, s.st_size) for s in states)
 
 
 def _listed(folder: str) -> list[str]:
     return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name in _FILES]
-
-
-def _entries(folder: str, name: str) -> Iterable[Entry]:
-    path = os.path.join(folder, name)
-    return read_entries(path) if os.path.exists(path) else ()
 
 
 def _check_layout(folder: str) -> None:
@@ -127,7 +165,8 @@ def _check_layout(folder: str) -> None:
             raise UsageError(f"{os.path.join(folder, name)}: would not be read; call it {meant}")
 
 
-def _check_manifest(path: str) -> None:
+def _manifest(folder: str) -> dict[str, Entry]:
+    path = os.path.join(folder, "pack.txt")
     if not os.path.exists(path):
         raise UsageError(f"{path}: is missing; a domain pack needs it, with 'format = {FORMAT}'")
     fields = {entry.name: entry for entry in read_entries(path)}
@@ -143,6 +182,13 @@ def _check_manifest(path: str) -> None:
     for entry in fields.values():
         if entry.name not in _MANIFEST:
             raise entry.unknown("field of pack.txt", entry.name, _MANIFEST)
+    return fields
+
+
+def _kind(entry: Entry) -> str:
+    if not entry.text.isidentifier():
+        raise entry.mistake(f"{entry.text!r} is no kind; write one word, such as TrafficAccident")
+    return entry.text
 
 
 def _by_section(attributes: Mapping[str, Attribute]) -> dict[str, Attribute]:

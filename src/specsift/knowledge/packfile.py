@@ -1,5 +1,6 @@
 """The lines of a domain pack's files: `[section]` headings and `name: item | item` entries."""
 
+import os
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -79,3 +80,9 @@ def read_entries(path: str) -> Iterator[Entry]:
             raise FormatError(path, number, "expected a name and a colon, as in 'weight: mass'")
         plain = name.isidentifier() and name.islower()
         yield Entry(path, number, section, name if plain else as_name(name), rest.strip())
+
+
+def entries_if_any(folder: str, name: str) -> Iterable[Entry]:
+    """The entries of a file that a pack need not have."""
+    path = os.path.join(folder, name)
+    return read_entries(path) if os.path.exists(path) else ()

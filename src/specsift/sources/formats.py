@@ -8,6 +8,12 @@ from specsift.sources.streams import Stream
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*[{\]]')
 _JSON_ENDINGS = (".jsonl", ".ndjson", ".json")
+# A parser's comment, or the ten columns of a sentence's first word.
+_CONLLU = re.compile(
+    r"# (?:newdoc|newpar|sent_id|generator = UDPipe|global\.columns)|"
+    r"(?:#.*\n)*1(?:-\d+)?\t[^\t\n]+\t[^\t\n]+\t(?:[A-Z]{3,5}|X|_)(?:\t[^\t\n]+){2}\t[\d_]+"
+    r"(?:\t[^\t\n]+){3}\n"
+)
 _TABLE_ENDINGS = (".csv", ".tsv")
 # Three short headings on the first line: a table, though the cells below may hold markup.
 _HEADINGS = re.compile(r"(?:[^<,;\t\r\n]{1,60}[,;\t]){2}[^<\r\n]*(?:[\r\n]|\Z)")
@@ -19,6 +25,8 @@ class Format(Enum):
     DOCUMENT = auto()
     RECORDS = auto()
     TABLES = auto()
+    #: Parsed sentences, in CoNLL-U.
+    TREES = auto()
     #: Text without markup, which may yet turn out to be a table.
     TEXT = auto()
 
@@ -33,6 +41,8 @@ def format_of(stream: Stream, downloaded: bool) -> Format:
     name = (
         (stream.name.partition("?")[0] if downloaded else stream.name).lower().removesuffix(".gz")
     )
+    if name.endswith(".conllu") or _CONLLU.match(opening):
+        return Format.TREES
     if name.endswith(_JSON_ENDINGS) or (_JSON.match(opening) and not downloaded):
         return Format.RECORDS
     head = stream.head if stream.encoding == "utf-8" else opening.encode()

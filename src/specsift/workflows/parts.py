@@ -38,6 +38,10 @@ def _split(item: Loaded) -> Iterator[Part | InputError]:
             from specsift.sources.jsonlines import records_in
 
             yield from records_in(stream)
+        elif form is Format.TREES:
+            from specsift.sources.trees import texts_in
+
+            yield from texts_in(stream)
         elif form is not Format.DOCUMENT:
             yield from _products_in(
                 stream, form, None if isinstance(item, str) else item.fetched_at

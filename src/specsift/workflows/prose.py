@@ -73,7 +73,7 @@ def _as_product(product: Product) -> Product:
 
 
 def _with_number(spec: Spec, product: Product, domain: Domain) -> Spec:
-    """Sentences write numbers as no table does, so these are read here and kept by `typed`."""
+    """Only sentences spell numbers out, so those are read here, and kept by `typed`."""
     if (plain := in_figures(spec.value)) == spec.value:
         return spec
     return replace(spec, parsed=parse_value(plain, spec.key, product.language, domain.units))

@@ -1,0 +1,67 @@
+"""The running text of a page, without what it says about other things."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from specsift.document.outline import LINE, Outline
+from specsift.knowledge.words import name_parts, phrases, terms
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+# Tables and lists of terms are read as specifications, and controls say nothing.
+_NO_PROSE = frozenset(("aside", "button", "label", "dl", "th", "noscript", "del", "s"))
+# A line with more of its text in links leads to another page.
+_MAX_LINKED = 0.6
+# A section's heading is no longer than this.
+_HEADING_CHARS = 40
+
+
+def paragraphs(outline: Outline) -> Iterator[tuple[str, int]]:
+    """Each line of running text, with the element that it begins in."""
+    apart, linked = _apart(outline), _inherited(outline, [tag == "a" for tag in outline.tags])
+    line = 0
+    numbers = [line := line + (gap >= LINE) for gap in outline.gaps]
+    skipped_until, skipped_rank = 0, ""
+    for _, run in groupby(range(len(numbers)), numbers.__getitem__):
+        cells = list(run)
+        owner, text = outline.owners[cells[0]], outline.text(cells[0], cells[-1] + 1)
+        heading = next((e for e in outline.ancestry(owner) if outline.tags[e] in _HEADINGS), 0)
+        if heading and (cells[0] >= skipped_until or outline.tags[heading] <= skipped_rank):
+            skipped_rank = outline.tags[heading]
+            skipped_until = _section_end(outline, heading) if _is_apart(skipped_rank, text) else 0
+        in_links = sum(len(outline.texts[c]) for c in cells if linked[outline.owners[c]])
+        is_link = in_links > _MAX_LINKED * sum(len(outline.texts[c]) for c in cells)
+        if not (heading or apart[owner] or is_link or cells[0] < skipped_until):
+            yield text, owner
+
+
+def _is_apart(tag: str, heading: str) -> bool:
+    is_short = tag != "h1" and len(heading) <= _HEADING_CHARS
+    return is_short and phrases("prose", "body", "headings").within(heading)
+
+
+def _section_end(outline: Outline, heading: int) -> int:
+    ends = (outline.ends[e] for e in outline.ancestry(heading))
+    return next((end for end in ends if end > outline.ends[heading]), len(outline.texts))
+
+
+def _apart(outline: Outline) -> list[bool]:
+    """For each element, whether it lies in a part such as the reviews or the related products."""
+    words = terms("prose", "body", "apart")
+    # A class such as "has-sidebar" on what holds the headline speaks of the layout.
+    main = set(outline.ancestry(outline.tags.index("h1"))) if "h1" in outline.tags else set()
+    own = [
+        index not in main
+        and (
+            element.tag in _NO_PROSE
+            or not words.isdisjoint(name_parts(f"{element.attr('class')} {element.attr('id')}"))
+        )
+        for index, element in enumerate(outline.elements)
+    ]
+    own[0] = False
+    return _inherited(outline, own)
+
+
+def _inherited(outline: Outline, own: list[bool]) -> list[bool]:
+    for element, parent in enumerate(outline.parents):
+        own[element] |= own[parent]
+    return own

@@ -1,0 +1,1 @@
+"""Rules and scores induced from texts and the values wanted from them."""

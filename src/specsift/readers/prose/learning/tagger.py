@@ -1,0 +1,171 @@
+"""Training the tagger: a softmax over all spans of a text, for each key.
+
+A span scores by its first token, its last and those inside. Any mention of any right value may
+explain an example. A key's weights are the sum of its category's own and of those that it shares
+with the same key in other categories.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, chain, repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from specsift.readers.prose.learning.examples import Example
+from specsift.readers.prose.ranking.spans import MAX_SPAN, Floats, Spans, chances
+from specsift.readers.prose.ranking.tokens import token_features
+
+# These four were chosen by cross-validation on shop offers.
+_EPOCHS = 8
+_RATE = 0.1
+_DROPOUT = 0.3
+_INSIDE = 0.5
+# Few examples get more passes, so that each category has this many steps.
+_LEAST_STEPS = 800
+_MOST_EPOCHS = 40
+# Smaller weights, in hundredths, make up most of the file and change nothing.
+_LEAST_WEIGHT = 3
+
+_Indices = NDArray[np.intp]
+
+
+class _Sample:
+    """An example as arrays. `ids` has the features of each token, and `unique` each of them once."""
+
+    def __init__(self, example: Example, keys: Sequence[str], ids: _Indices) -> None:
+        self.spans = Spans(example.text, example.void)
+        self.unique, local = np.unique(ids, return_inverse=True)
+        self.local = local.reshape(ids.shape).T.astype(np.int32)
+        order = np.argsort(local.ravel(), kind="stable")
+        self.tokens_by_feature = (order // ids.shape[1]).astype(np.int32)
+        self.bounds = np.searchsorted(local.ravel()[order], np.arange(len(self.unique)))
+        firsts = [0, *accumulate(len(sentence.tokens) for sentence in example.sentences)]
+        right = {
+            (firsts[index] + start, end - start - 1, column)
+            for column, key in enumerate(keys)
+            for index, start, end in example.places.get(key, ())
+            if end - start <= MAX_SPAN
+        }
+        self.right = tuple(np.array(sorted(right), int).reshape(-1, 3).T)
+        found = {column for _, _, column in right}
+        self.taught = np.array([c in found or k not in example.places for c, k in enumerate(keys)])
+
+    def gradient(self, weights: Floats) -> Floats:
+        """The gradient of the loss for the weights of the `unique` features."""
+        scores = self.spans.scores(weights[self.local].sum(axis=0))
+        error = chances(scores) * self.taught
+        own, columns = scores[self.right], self.right[2]
+        top = np.full(scores.shape[2], -np.inf, np.float32)
+        np.maximum.at(top, columns, own)
+        odds = np.exp(own - top[columns])
+        error[self.right] -= odds / np.bincount(columns, odds)[columns]
+        first, last = error.sum(axis=1), np.zeros_like(error[:, 0])
+        for more in range(min(MAX_SPAN, len(last))):
+            last[more:] += error[: len(last) - more, more]
+        inside = np.cumsum(first - last, axis=0) + last
+        tokens = np.stack([first, last, inside], axis=2).reshape(len(first), -1)
+        summed: Floats = np.add.reduceat(tokens[self.tokens_by_feature], self.bounds)
+        return summed
+
+
+class _Table:
+    """Weights for the features that some examples have, trained by AdaGrad. Row 0 stays zero."""
+
+    def __init__(self, samples: Sequence[_Sample], keys: int, features: int) -> None:
+        counts = np.bincount(np.concatenate([s.unique for s in samples]), minlength=features)
+        counts[0] = 0
+        self.features = np.flatnonzero(counts > 1)
+        self.rows = np.zeros(features, np.int32)
+        self.rows[self.features] = np.arange(1, len(self.features) + 1)
+        self.weights = np.zeros((len(self.features) + 1, 3 * keys), np.float32)
+        self._squares = np.full_like(self.weights, 0.1)
+        self._rates = np.tile(np.float32([_RATE, _RATE, _RATE * _INSIDE]), keys)
+
+    def step(self, features: _Indices, gradient: Floats) -> None:
+        rows = self.rows[features]
+        self._squares[rows] = squares = self._squares[rows] + gradient * gradient
+        self.weights[rows] -= self._rates * gradient / np.sqrt(squares)
+        self.weights[0] = 0
+
+
+class Corpus:
+    """Examples as the tagger sees them. `keys` lists those of each category."""
+
+    def __init__(
+        self, examples: Sequence[Example], keys: Mapping[str | None, Sequence[str]]
+    ) -> None:
+        self.keys = keys
+        self.categories = [example.category for example in examples]
+        ids: dict[str, int] = {"": 0}
+        self.samples = []
+        for example in examples:
+            features = token_features(example.text)
+            found = [ids.setdefault(name, len(ids)) for name in chain.from_iterable(features)]
+            shaped = np.array(found).reshape(len(features), -1)
+            self.samples.append(_Sample(example, keys[example.category], shaped))
+        self.names = list(ids)
+
+
+class Tagger:
+    """The weights that the examples `chosen` from a corpus teach."""
+
+    def __init__(self, corpus: Corpus, chosen: Sequence[int]) -> None:
+        self._corpus = corpus
+        self._own: dict[str | None, _Table] = {}
+        # For each category, the tables that it shares, each with the columns of its key.
+        self._shared: dict[str | None, list[tuple[_Table, slice]]] = {c: [] for c in corpus.keys}
+        members = {
+            category: [corpus.samples[i] for i in chosen if corpus.categories[i] == category]
+            for category in corpus.keys
+        }
+        for category, keys in corpus.keys.items():
+            self._own[category] = _Table(members[category], len(keys), len(corpus.names))
+        for key, count in Counter(chain.from_iterable(corpus.keys.values())).items():
+            if count > 1:
+                having = {c: keys.index(key) for c, keys in corpus.keys.items() if key in keys}
+                table = _Table([s for c in having for s in members[c]], 1, len(corpus.names))
+                for category, column in having.items():
+                    self._shared[category].append((table, slice(3 * column, 3 * column + 3)))
+        epochs = {
+            c: max(_EPOCHS, min(_LEAST_STEPS // len(m), _MOST_EPOCHS)) for c, m in members.items()
+        }
+        self._train(
+            list(chain.from_iterable(repeat(i, epochs[corpus.categories[i]]) for i in chosen))
+        )
+
+    def chances(self, index: int) -> Floats:
+        """The probability of each span of one of the corpus's examples, for each key."""
+        sample = self._corpus.samples[index]
+        weights = self._weights(self._corpus.categories[index], sample.unique)
+        return chances(sample.spans.scores(weights[sample.local].sum(axis=0)))
+
+    def sparse(self, category: str | None) -> dict[str, list[int]]:
+        """A category's weights, as a pack keeps them."""
+        tables = [self._own[category], *(table for table, _ in self._shared[category])]
+        features = np.unique(np.concatenate([table.features for table in tables]))
+        weights = np.rint(100 * self._weights(category, features)).astype(int)
+        sparse: dict[str, list[int]] = {}
+        for row, column in np.argwhere(abs(weights) >= _LEAST_WEIGHT).tolist():
+            name = self._corpus.names[features[row]]
+            sparse.setdefault(name, []).extend((column, int(weights[row, column])))
+        return sparse
+
+    def _weights(self, category: str | None, features: _Indices) -> Floats:
+        own = self._own[category]
+        weights: Floats = own.weights[own.rows[features]]
+        for table, columns in self._shared[category]:
+            weights[:, columns] += table.weights[table.rows[features]]
+        return weights
+
+    def _train(self, steps: list[int]) -> None:
+        random = np.random.default_rng(0)
+        for index in random.permutation(steps).tolist():
+            sample, category = self._corpus.samples[index], self._corpus.categories[index]
+            is_kept = random.random(len(sample.unique)) > _DROPOUT
+            scale = (is_kept / (1 - _DROPOUT)).astype(np.float32)[:, None]
+            gradient = sample.gradient(self._weights(category, sample.unique) * scale)[is_kept]
+            kept = sample.unique[is_kept]
+            self._own[category].step(kept, gradient)
+            for table, columns in self._shared[category]:
+                table.step(kept, gradient[:, columns])

@@ -1,0 +1,1 @@
+"""Choosing among the values that rules, dictionaries and a tagger propose for a key."""
