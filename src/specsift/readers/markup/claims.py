@@ -37,7 +37,8 @@ class Claim(Struct, frozen=True, kw_only=True):
     """One source's account of a product. `prices` has each offer's, those in stock first.
 
     `specs` are the pairs that the source names itself. `measures` are the vocabulary's own
-    properties, such as weight and colour, whose keys are therefore in English.
+    properties, such as weight and colour, whose keys are therefore in English. A claim that
+    `is_verbatim` is a record as specsift published it, and holds no stray pairs or numbers.
     """
 
     name: str | None = None
@@ -55,6 +56,7 @@ class Claim(Struct, frozen=True, kw_only=True):
     variants: tuple[Variant, ...] = ()
     specs: tuple[Spec, ...] = ()
     measures: tuple[Spec, ...] = ()
+    is_verbatim: bool = False
 
     def filled_from(self, other: "Claim") -> "Claim":
         """This claim with its gaps filled from another, and the prices of both."""
@@ -87,6 +89,7 @@ def claim_of_item(product: Item) -> Claim:
         variants=tuple(filter(None, map(_variant, models))),
         specs=_specs(product, _MAX_SPECS),
         measures=_measures(product),
+        is_verbatim=product.is_verbatim,
     )
 
 
