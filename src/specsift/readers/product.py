@@ -95,14 +95,16 @@ def _without_product(page: Page, subject: Subject, kind: Kind) -> Product:
 
 def _with_unshown_specs(page: Page, subject: Subject, shown: tuple[Spec, ...]) -> tuple[Spec, ...]:
     """The visible sheet, then what markup and scripts say under other keys."""
-    specs = _extended(shown, subject.claim.specs)
+    specs = _extended(shown, subject.claim.specs, subject.claim.is_verbatim)
     if len(shown) >= _FULL_SHEET:
         return specs
     unshown = read_script_specs(page, subject.name) or subject.claim.measures
     return _extended(specs, unshown)
 
 
-def _extended(specs: tuple[Spec, ...], more: tuple[Spec, ...]) -> tuple[Spec, ...]:
+def _extended(
+    specs: tuple[Spec, ...], more: tuple[Spec, ...], is_sure: bool = False
+) -> tuple[Spec, ...]:
     if not more:
         return specs
     taken, foreign = {fold_key(spec.key) for spec in specs}, foreign_keys()
@@ -110,7 +112,6 @@ def _extended(specs: tuple[Spec, ...], more: tuple[Spec, ...]) -> tuple[Spec, ..
         (spec.key, spec.value): spec
         for spec in more
         if (key := fold_key(spec.key)) not in taken
-        and key not in foreign
-        and not _FIELD_NAME.fullmatch(spec.key)
+        and (is_sure or (key not in foreign and not _FIELD_NAME.fullmatch(spec.key)))
     }
     return (*specs, *new.values())

@@ -7,6 +7,7 @@ from specsift.sources.content import OFFICE_FILES, PLAIN_TEXT, other_kind
 from specsift.sources.streams import Stream
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*[{\]]')
+_JSON_LD = re.compile(r'\[?\s*\{\s*"@(?:context|type|graph|id)"')
 _JSON_ENDINGS = (".jsonl", ".ndjson", ".json")
 # A parser's comment, or the ten columns of a sentence's first word.
 _CONLLU = re.compile(
@@ -24,6 +25,7 @@ class Format(Enum):
 
     DOCUMENT = auto()
     RECORDS = auto()
+    JSON_LD = auto()
     TABLES = auto()
     #: Parsed sentences, in CoNLL-U.
     TREES = auto()
@@ -43,6 +45,8 @@ def format_of(stream: Stream, downloaded: bool) -> Format:
     )
     if name.endswith(".conllu") or _CONLLU.match(opening):
         return Format.TREES
+    if name.endswith(".jsonld") or _JSON_LD.match(opening):
+        return Format.JSON_LD
     if name.endswith(_JSON_ENDINGS) or (_JSON.match(opening) and not downloaded):
         return Format.RECORDS
     head = stream.head if stream.encoding == "utf-8" else opening.encode()

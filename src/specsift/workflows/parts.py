@@ -38,6 +38,10 @@ def _split(item: Loaded) -> Iterator[Part | InputError]:
             from specsift.sources.jsonlines import records_in
 
             yield from records_in(stream)
+        elif form is Format.JSON_LD:
+            from specsift.sources.jsonld import pages_in
+
+            yield from pages_in(stream)
         elif form is Format.TREES:
             from specsift.sources.trees import texts_in
 

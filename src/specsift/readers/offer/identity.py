@@ -68,7 +68,12 @@ def _sku(
     """The number that a customer would quote comes before the one that only markup has."""
     declared = claim.sku or claim.product_id
     labelled = shown.get("sku") or shown.get("reference")
-    if declared and labelled and declared not in (labelled, shown.get("reference")):
+    if (
+        not claim.is_verbatim
+        and declared
+        and labelled
+        and declared not in (labelled, shown.get("reference"))
+    ):
         if packed(declared) == packed(labelled):
             return labelled
         return shown.get("sku") or declared
