@@ -24,7 +24,7 @@ from specsift.sources.content import open_page
 from specsift.sources.files import read_file
 from specsift.workflows.experience import Experience
 
-ROUNDS = 5
+ROUNDS = 3
 
 
 def labelled(corpus: Path) -> list[tuple[dict, Html]]:
@@ -72,8 +72,8 @@ def quality(corpus: Path, scratch: Path) -> None:
             product = experience.read(page, explain=True)
             own, way = set(map(pair_of, product.specs)), product.notes[-1]
             count.update(pages=1, pairs=len(unaided), lost=len(unaided - own))
-            count.update(gained=len(own - unaided), by_wrapper="by wrapper" in way)
-            count.update(alone="by wrapper" in way and "unaided" not in way)
+            count.update(gained=len(own - unaided), by_wrapper="learnt wrapper" in way)
+            count.update(alone="learnt wrapper" in way and "unaided" not in way)
     print("unlabelled pages, beside unaided extraction:", dict(count))
     for turn in "after those", "after those and these":
         with Experience(scratch / "fed.db") as experience:

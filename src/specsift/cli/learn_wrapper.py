@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from specsift.cli.catalog import db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
-from specsift.cli.output import _is_input as is_input
-from specsift.cli.output import say
+from specsift.cli.output import refuse_input, say
 from specsift.cli.status import exit_status
-from specsift.errors import InputError, UsageError
+from specsift.errors import InputError
 
 if TYPE_CHECKING:
     from specsift.readers.wrappers import Wrapper
@@ -55,7 +53,8 @@ def wrapper(
     from specsift.workflows.wrapping import ExamplesMissed, learn_wrapper
 
     with exit_status():
-        _refuse_input(path, [source, other, db])
+        if path and path != "-":
+            refuse_input(path, [given for given in (source, other, db) if given])
         learnt, problems, fetch = None, list[InputError](), fetch_settings(**fetching)
         try:
             learnt = learn_wrapper(
@@ -75,13 +74,12 @@ def wrapper(
         raise SystemExit(1)
 
 
-def write_wrapper(learnt: Wrapper, path: str | None, inputs: Iterable[str] = ()) -> None:
-    """Save a wrapper to a file that is none of `inputs`, or else print it."""
+def write_wrapper(learnt: Wrapper, path: str | None) -> None:
+    """Save a wrapper to a file, or else print it."""
     from specsift.readers.wrappers import wrapper_to_text
     from specsift.workflows.wrapper_files import save_wrapper
 
     if path and path != "-":
-        _refuse_input(path, inputs)
         save_wrapper(learnt, path)
         say(f"{path} reads {summary(learnt)}")
     else:
@@ -94,8 +92,3 @@ def summary(learnt: Wrapper) -> str:
     names += dict.fromkeys(key for block in learnt.blocks for key in block.keys)
     more = f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else ""
     return ", ".join(names[:_SHOWN]) + more
-
-
-def _refuse_input(path: str | None, inputs: Iterable[str | None]) -> None:
-    if path and path != "-" and is_input(path, list(filter(None, inputs))):
-        raise UsageError(f"{path} is also an input; give -o another file")

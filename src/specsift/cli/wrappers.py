@@ -8,7 +8,7 @@ import click
 
 from specsift.cli.catalog import required_db_option
 from specsift.cli.learn_wrapper import summary, write_wrapper
-from specsift.cli.output import say
+from specsift.cli.output import refuse_input, say
 from specsift.cli.status import exit_status
 from specsift.errors import UsageError
 from specsift.publish.terminal import printable
@@ -36,11 +36,13 @@ def wrappers(
     with exit_status():
         if sum(map(bool, (show or path, drop, add))) > 1:
             raise UsageError("--show or -o, --drop and --add are three jobs; give one at a time")
+        if path and path != "-":
+            refuse_input(path, [db])
         found = shelves.wrappers(*which, db=db, drop=drop, add=add)
         if show or path:
             if len(found) != 1:
                 raise UsageError(f"{len(found)} wrappers are meant; give the id of one")
-            write_wrapper(found[0].wrapper, path, [db])
+            write_wrapper(found[0].wrapper, path)
         elif found:
             _show(found, "deleted " if drop else "")
         else:

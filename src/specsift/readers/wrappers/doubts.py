@@ -81,6 +81,12 @@ def may_nest(row: Row) -> bool:
     return row.end - row.start > _ROW_TEXTS or row.value.count(":") > 1 < row.value.count("\n")
 
 
+def may_hold_key(row: Row, own: Collection[str]) -> bool:
+    """Whether a row's key may be a section's title, since its value opens with a key."""
+    first, parted, _ = row.value.partition("\n")
+    return bool(parted) and ((key := fold_key(first)) in own or key in known_keys())
+
+
 def odd_blocks(outline: Outline, blocks: Sequence[Block], found: Sequence[list[Row]]) -> list[bool]:
     """For each block, whether its rows may be something else than the specifications."""
     keys = [{row.folded for row in rows} for rows in found]

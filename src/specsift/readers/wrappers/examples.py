@@ -185,6 +185,9 @@ def _narrowed(tried: list[_Tried], field: Field) -> list[_Tried]:
     keyed = [rule for rule in tried if rule.candidate.anchor == "key" and not rule.wrong]
     if _pages_of(keyed) != everywhere or not keyed:
         return tried
+    # A text that differs from page to page, such as a book's binding, only looks like a label.
+    if not any(_pages_of([r]) == everywhere or _naming(r.candidate.rule, field) for r in keyed):
+        return tried
     # Where a labelled row is absent, its position and its neighbours lead to the next row's value.
     tried = [rule for rule in tried if rule.candidate.anchor in ("key", "attribute")]
     # A value such as "yes" stands under many labels; the one that names the field is meant.

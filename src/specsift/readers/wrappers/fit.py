@@ -17,7 +17,14 @@ from specsift.knowledge import fold_key, known_keys
 from specsift.knowledge.words import packed
 from specsift.readers.specs import Sheet
 from specsift.readers.wrappers.blocks import Row, Rows, specs_among
-from specsift.readers.wrappers.doubts import Label, may_nest, odd_blocks, stray_labels, suggest_more
+from specsift.readers.wrappers.doubts import (
+    Label,
+    may_hold_key,
+    may_nest,
+    odd_blocks,
+    stray_labels,
+    suggest_more,
+)
 from specsift.readers.wrappers.format import Block, Wrapper, remembered
 from specsift.records import Spec
 
@@ -31,14 +38,18 @@ class Blocks(NamedTuple):
     """The sheet, and how it came about.
 
     `own` counts the rows that were kept, and `misread` the blocks that were not. `added` is what
-    only unaided extraction read. `wrapper` is brought up to date with the page.
+    only unaided extraction read.
     """
 
     sheet: Sheet
     own: int
     added: tuple[Spec, ...]
     misread: int
-    wrapper: Wrapper
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether the blocks missed nothing and misread nothing."""
+        return not (self.added or self.misread or self.sheet.variants)
 
 
 class Fitting:
@@ -57,12 +68,14 @@ class Fitting:
     @cached_property
     def is_doubtful(self) -> bool:
         """Whether anything shows that the rows are not the whole sheet, or are something else."""
-        wrapper, rows, keys = self.wrapper, self._rows, self._keys
+        wrapper, rows, keys = self.wrapper, self._rows, self.keys
         if not rows or any(self._odd):
             return True
         if not is_whole(wrapper):
             return not all(self.found)
-        nesting = any(may_nest(row) for row in rows if row.folded not in keys)
+        nesting = any(
+            may_nest(row) or may_hold_key(row, keys) for row in rows if row.folded not in keys
+        )
         return (
             wrapper.models or nesting or suggest_more(self.page.outline, self._strays, rows, keys)
         )
@@ -81,15 +94,27 @@ class Fitting:
 
     def beside(self, unaided: Sheet) -> Blocks:
         """The sheet, made good by unaided extraction."""
-        strays = {label.key for label in self._strays}
-        return _second_look(self, unaided, self._odd, strays)
+        return _second_look(self, unaided, self._odd)
+
+    def remembering(self, specs: Iterable[Spec]) -> Wrapper:
+        """The wrapper with the keys of `specs` and the page's other labels, as beyond doubt."""
+        keys, wrapper = {fold_key(spec.key) for spec in specs}, self.wrapper
+        blocks = tuple(
+            replace(block, keys=remembered(block.keys, (r.folded for r in own if r.folded in keys)))
+            if block.keys
+            else block
+            for block, own in zip(wrapper.blocks, self.found, strict=True)
+        )
+        harmless = sorted({label.key for label in self._strays})
+        return replace(wrapper, blocks=blocks, elsewhere=remembered(wrapper.elsewhere, harmless))
 
     @cached_property
     def _rows(self) -> list[Row]:
         return _in_order(self.found)
 
     @cached_property
-    def _keys(self) -> set[str]:
+    def keys(self) -> set[str]:
+        """The folded keys that the wrapper gave before."""
         return {key for block in self.wrapper.blocks for key in block.keys}
 
     @cached_property
@@ -103,7 +128,7 @@ class Fitting:
         rows = self._rows
         settled = {*self.wrapper.elsewhere, *(row.folded for row in rows)}
         settled.update(map(fold_key, {row.group for row in rows if row.group}))
-        labels = stray_labels(self.page.outline, rows, self._keys)
+        labels = stray_labels(self.page.outline, rows, self.keys)
         return [label for label in labels if label.key not in settled]
 
 
@@ -127,7 +152,7 @@ def pair_of(spec: Spec | Row) -> tuple[str, str]:
     return packed(spec.key), packed(spec.value)
 
 
-def _second_look(fitting: Fitting, unaided: Sheet, odd: list[bool], strays: set[str]) -> Blocks:
+def _second_look(fitting: Fitting, unaided: Sheet, odd: list[bool]) -> Blocks:
     page, wrapper, found = fitting.page, fitting.wrapper, fitting.found
     pairs = set(map(pair_of, unaided.specs))
     refuted = [
@@ -138,7 +163,7 @@ def _second_look(fitting: Fitting, unaided: Sheet, odd: list[bool], strays: set[
     ]
     found = [[] if wrong else own for wrong, own in zip(refuted, found, strict=True)]
     if not any(found):
-        return Blocks(unaided, 0, unaided.specs, sum(refuted), wrapper)
+        return Blocks(unaided, 0, unaided.specs, sum(refuted))
     rows, whole = _in_order(found), is_whole(wrapper)
     own = _specs(page.outline, _in_order(_upheld(wrapper, found, pairs)) if whole else rows)
     kept = set(map(pair_of, own))
@@ -147,14 +172,12 @@ def _second_look(fitting: Fitting, unaided: Sheet, odd: list[bool], strays: set[
     )
     keys = {row.folded for row in rows}
     added = tuple(spec for spec in more if fold_key(spec.key) not in keys)
-    if not added and not any(refuted) and not unaided.variants:
-        wrapper = _remembering(wrapper, found, strays)
     order = {pair_of(spec): place for place, spec in enumerate(unaided.specs)}
     specs = (
         sorted(own + more, key=lambda spec: order.get(pair_of(spec), len(order))) if more else own
     )
     sheet = Sheet(tuple(specs), unaided.variants if whole else ())
-    return Blocks(sheet, len(rows), added, sum(refuted), wrapper)
+    return Blocks(sheet, len(rows), added, sum(refuted))
 
 
 def _upheld(
@@ -165,11 +188,12 @@ def _upheld(
     A colon proves little, so a line with a strange key needs unaided extraction to agree.
     """
     keys, known = {key for key, _ in unaided}, known_keys()
+    joined = {key + value for key, value in unaided}
 
     def stands(block: Block, row: Row) -> bool:
         if (pair := pair_of(row)) in unaided or block.value:
             return True
-        if may_nest(row) and any(key + value in pair[1] for key, value in unaided):
+        if pair[1] in joined or (may_nest(row) and any(both in pair[1] for both in joined)):
             return False
         is_prose = block.separator and unaided and row.folded not in block.keys
         return pair[0] not in keys and not (is_prose and row.folded not in known)
@@ -213,17 +237,4 @@ def _specs(outline: Outline, rows: list[Row]) -> tuple[Spec, ...]:
     return tuple(
         Spec(key=row.key, value=row.value, group=row.group, where=outline.xpath(row.holder))
         for row in distinct.values()
-    )
-
-
-def _remembering(wrapper: Wrapper, found: list[list[Row]], harmless: set[str]) -> Wrapper:
-    """The wrapper with this page's keys and labels, so that they raise no doubt again."""
-    blocks = tuple(
-        replace(block, keys=remembered(block.keys, (row.folded for row in own)))
-        if block.keys
-        else block
-        for block, own in zip(wrapper.blocks, found, strict=True)
-    )
-    return replace(
-        wrapper, blocks=blocks, elsewhere=remembered(wrapper.elsewhere, sorted(harmless))
     )

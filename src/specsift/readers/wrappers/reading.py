@@ -77,9 +77,9 @@ def by_blocks(fitting: Fitting) -> Wrapped:
     faults = ["some of its rows hold something else here"] if blocks.misread else []
     if blocks.added:
         faults.append(f"it misses {named([spec.key for spec in blocks.added])}")
-    wrapped = Wrapped(
-        sheet=blocks.sheet, is_selection=not is_whole(wrapper), wrapper=blocks.wrapper
-    )
+    if blocks.is_clean:
+        wrapper = fitting.remembering(blocks.sheet.specs)
+    wrapped = Wrapped(sheet=blocks.sheet, is_selection=not is_whole(wrapper), wrapper=wrapper)
     if not faults:
         return wrapped
     note = f"The wrapper fits this page in part: {' and '.join(faults)}. The rest was read unaided."

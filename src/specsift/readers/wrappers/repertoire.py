@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from specsift.document import Page
-from specsift.knowledge import fold_key
+from specsift.knowledge import fold_key, known_keys
 from specsift.readers.offer import Subject
 from specsift.readers.product import read_product
 from specsift.readers.specs import Sheet, read_sheet
@@ -29,6 +29,8 @@ _MOST_UNCHECKED = 20
 _PENALTY = 6
 # A sheet with this many of a wrapper's keys is of the kind that it was learnt for.
 _ITS_KEYS = 2
+# Rows with this many known keys are a sheet, whatever unaided extraction says.
+_SHEET_KEYS = 3
 
 
 @dataclass
@@ -153,7 +155,7 @@ def _by_taught(page: Page, taught: list[Kept]) -> _Read | None:
         fitting = best_fitting(page, [kept.wrapper])
         if fitting and (wrapped := by_blocks(fitting)).fit != "stale":
             kept.wrapper = wrapped.wrapper or kept.wrapper
-            return _Read(wrapped, f"by wrapper {kept.id}, which you taught", kept)
+            return _Read(wrapped, f"by the taught wrapper {kept.id}", kept)
     return None
 
 
@@ -172,36 +174,47 @@ def _with_fields(page: Page, taught: list[Kept], read: _Read) -> _Read | None:
         fit="fits" if found.fit == "fits" else read.wrapped.fit,
         notes=found.notes + read.wrapped.notes,
     )
-    return _Read(wrapped, f"{read.way}, and its named fields by wrapper {kept.id}", kept)
+    return _Read(wrapped, f"{read.way}, and its named fields by the taught wrapper {kept.id}", kept)
 
 
 def _checked(fitting: Fitting, kept: Kept, pool: Collection[str]) -> _Read:
     """A learnt wrapper's sheet. Where unaided extraction runs too, all that it reads stands."""
-    way = f"by wrapper {kept.id}, which was learnt"
-    if kept.unchecked and not fitting.is_doubtful:
+    way, known = f"by the learnt wrapper {kept.id}", known_keys()
+    keys = {row.folded for own in fitting.found for row in own}
+    is_sure = keys - fitting.keys <= known and not fitting.is_doubtful
+    if is_sure and kept.unchecked:
         kept.unchecked -= 1
         return _Read(Wrapped(sheet=Sheet(fitting.specs), fit="learnt"), way, kept)
     unaided = with_known_blocks(fitting.page, read_sheet(fitting.page), pool)
     blocks = fitting.beside(unaided)
-    theirs = {pair_of(spec): spec for spec in unaided.specs}
-    order = {pair_of(spec): place for place, spec in enumerate(blocks.sheet.specs)}
-    more = tuple(spec for spec in blocks.sheet.specs if pair_of(spec) not in theirs)
-    specs = unaided.specs + more
-    if more:
-        specs = tuple(sorted(specs, key=lambda spec: order.get(pair_of(spec), len(order))))
+    specs = _with_known_rows(unaided.specs, blocks.sheet.specs)
     if _wording(specs) == _wording(fitting.specs) and not unaided.variants:
         kept.credit = min(kept.credit + 1, _TRIAL + _MOST_UNCHECKED)
-    elif not fitting.is_doubtful:  # Left alone, it would have erred without a word.
+    elif is_sure:  # Left alone, it would have erred without a word.
         kept.credit = -_PENALTY
-    kept.wrapper, kept.unchecked = blocks.wrapper, max(kept.credit - _TRIAL, 0)
-    if not blocks.own:
+    kept.unchecked = max(kept.credit - _TRIAL, 0)
+    if blocks.is_clean:
+        kept.wrapper = fitting.remembering(specs)
+    if not (blocks.own and specs):
         return _unaided(unaided)
     sheet = Wrapped(sheet=replace(unaided, specs=specs), fit="learnt")
     if not blocks.added:
-        return _Read(sheet, f"{way}, and checked unaided", kept, unaided)
+        return _Read(sheet, f"{way}, checked by unaided extraction", kept, unaided)
     way = f"{way}, and unaided for {named([spec.key for spec in blocks.added])}"
     has_lost = kept.gave({fold_key(spec.key) for spec in blocks.added})
     return _Read(sheet, way, None if has_lost else kept, unaided, blocks.added)
+
+
+def _with_known_rows(unaided: tuple[Spec, ...], both: tuple[Spec, ...]) -> tuple[Spec, ...]:
+    """The unaided pairs, and in their places the wrapper's further rows that have known keys."""
+    theirs, known = set(map(pair_of, unaided)), known_keys()
+    more = [spec for spec in both if pair_of(spec) not in theirs and fold_key(spec.key) in known]
+    if not unaided:  # A sheet that only the wrapper sees is taken whole, or not at all.
+        return both if len(more) >= _SHEET_KEYS else ()
+    if not more:
+        return unaided
+    order = {pair_of(spec): place for place, spec in enumerate(both)}
+    return tuple(sorted([*unaided, *more], key=lambda spec: order.get(pair_of(spec), len(order))))
 
 
 def _unaided(sheet: Sheet) -> _Read:
