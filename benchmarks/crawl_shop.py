@@ -15,9 +15,21 @@ _WORDS = (
     "daily outdoor handle cover motor filter frame cable stand case blade lamp kettle drill pump"
 ).split()
 _KEYS = {
-    "Weight": "kg", "Width": "mm", "Height": "mm", "Depth": "mm", "Power": "W", "Voltage": "V",
-    "Capacity": "l", "Cable length": "m", "Noise level": "dB", "Speed": "rpm", "Torque": "Nm",
-    "Battery capacity": "mAh", "Charging time": "min", "Warranty": "months", "Pressure": "bar",
+    "Weight": "kg",
+    "Width": "mm",
+    "Height": "mm",
+    "Depth": "mm",
+    "Power": "W",
+    "Voltage": "V",
+    "Capacity": "l",
+    "Cable length": "m",
+    "Noise level": "dB",
+    "Speed": "rpm",
+    "Torque": "Nm",
+    "Battery capacity": "mAh",
+    "Charging time": "min",
+    "Warranty": "months",
+    "Pressure": "bar",
     **dict.fromkeys(("Colour", "Material", "Finish", "Series", "Mounting"), ""),
 }
 _STYLING = "flex items-center justify-between gap-2 px-4 py-2 text-sm font-medium lg:px-6"

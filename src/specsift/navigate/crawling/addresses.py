@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 from specsift.knowledge.words import phrases, terms, words_of
 from specsift.navigate.signs import signs_of_address, signs_of_text
 from specsift.navigate.urls import is_file, locale_of, segments_of, server_of, subjects_of
-from specsift.readers.listings.pager import has_counter
+from specsift.readers.listings.counters import has_counter
 
 # Relative links that are resolved wrongly make addresses longer and deeper than real ones.
 _MAX_CHARS, _MAX_SEGMENTS, _MAX_REPEATS = 2000, 12, 2

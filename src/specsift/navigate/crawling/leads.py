@@ -15,7 +15,7 @@ from specsift.navigate.crawling.verdicts import is_sheet_of
 from specsift.navigate.links import exits_of
 from specsift.navigate.signs import says_specs, signs_of_address
 from specsift.navigate.urls import page_key, segments_of, without_tracking
-from specsift.readers.listings.pager import has_counter
+from specsift.readers.listings.counters import has_counter
 from specsift.readers.listings.zones import Zones
 
 # The links of a site's menus, which are on every page, are judged and queued once.
@@ -58,7 +58,10 @@ class Exits:
         # "Features" and "Details" may head a sheet too, unless another page has the very word.
         plainest = [url for url in found.values() if addresses.names_sheet(url)]
         sheets = plainest or [*found.values()] or self._scripted_sheets(own)
-        return sheets[0] if len(sheets) == 1 else None
+        # Beside `specs` may stand `specs-print`. Beside `a-specs`, `b-specs` is another model's.
+        first = min(sheets, key=lambda url: len(page_key(url)), default="")
+        stem = page_key(first).removesuffix("?")
+        return first if first and all(page_key(url).startswith(stem) for url in sheets) else None
 
     def beneath(self) -> list[str]:
         """The links that go on from the page's own address."""

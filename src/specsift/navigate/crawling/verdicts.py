@@ -16,7 +16,7 @@ from specsift.navigate.urls import ending_of, segments_of, subjects_of
 from specsift.normalize.codes import has_code
 from specsift.readers.kinds import Kind
 from specsift.readers.listings import Listing
-from specsift.readers.listings.pager import has_counter
+from specsift.readers.listings.counters import has_counter
 from specsift.records import Product
 
 # Any page may have a pair or two. This many are a sheet, and twice as many a whole one.

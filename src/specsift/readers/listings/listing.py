@@ -45,7 +45,7 @@ def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALI
     """
     tree = Tree(page)
     zones = Zones(tree)
-    turners = find_turners(tree, zones)
+    turners = find_turners(tree, zones, page.url)
     search = Search(tree, zones, Controls(tree, list(turners)), after.region if after else None)
     region, tiles = _first_coherent(tree, rank_regions(search, alike))
     next_page = choose_next(page, turners, {e for tile in tiles for e in tile.elements})

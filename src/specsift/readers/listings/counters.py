@@ -1,0 +1,84 @@
+"""What the numbers in a pager's addresses say, whatever its words and its looks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from specsift.knowledge.words import terms
+from specsift.readers.addresses import resolved
+
+_COUNTER = re.compile(r"(?<![a-z])([a-z_]{1,16})(?:_\d|\]|%5D)?([=/:_-]?)(\d{1,9})", re.I)
+_PAGE_SIZE = re.compile(r"(?:per|par|pro|on|items|results|home|main|landing)page")
+_PARAMETER = re.compile(r"[?&](\w+)=")
+
+
+class Count(NamedTuple):
+    """The number in an address. All pages of one listing have the same `series`."""
+
+    series: str
+    number: int
+
+
+def has_counter(address: str) -> bool:
+    """Whether an address numbers a page, as `?page=2` and `/page/2` do."""
+    return any(is_counter(name) for name, *_ in _COUNTER.findall(address))
+
+
+def has_cursor(address: str) -> bool:
+    """Whether an address names the record after which a page begins."""
+    names = map(_plain, _PARAMETER.findall(address))
+    return not terms("listings", "pager", "cursors").isdisjoint(names)
+
+
+def is_counter(name: str) -> bool:
+    """Whether a parameter of this name counts pages or records."""
+    plain = _plain(name)
+    is_compound = plain.endswith("page") and not _PAGE_SIZE.search(plain)
+    return is_compound or plain in terms("listings", "pager", "counters")
+
+
+@lru_cache(maxsize=4096)
+def count_of(address: str) -> Count | None:
+    """An address's counter. A bare `p` in a path more often numbers a product, and is none."""
+    for found in _COUNTER.finditer(address):
+        name = _plain(found[1])
+        if is_counter(name) and (name != "p" or found[2] == "="):
+            series = f"{address[: found.start()]}{address[found.end() :]}"
+            return Count(_tidy(series), int(found[3]))
+    return None
+
+
+def shown_number(own: str | None, address: str) -> int | None:
+    """The number of the page at `own`, if `address` is of its series; 0 if it has none."""
+    if not own or not (theirs := count_of(resolved(address, own) or "")):
+        return None
+    ours = count_of(own) or Count(_tidy(own), 0)
+    return ours.number if ours.series == theirs.series else None
+
+
+def likely_successors(counts: Iterable[Count]) -> set[Count]:
+    """In each series the page after the one that no link leads to, which is the one shown."""
+    series: dict[str, dict[int, Count]] = defaultdict(dict)
+    for count in counts:
+        series[count.series][count.number] = count
+    found = set()
+    for numbers in series.values():
+        after_gaps = [n for n in sorted(numbers) if n - 1 not in numbers and n - 2 in numbers]
+        if after_gaps or (2 in numbers and 1 not in numbers):
+            found.add(numbers[after_gaps[0] if after_gaps else 2])
+    return found
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def _tidy(address: str) -> str:
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        return address
+    return f"{parts.netloc}{parts.path.rstrip('/')}?{sorted(filter(None, parts.query.split('&')))}"
