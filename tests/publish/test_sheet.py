@@ -180,3 +180,44 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         specsift.save(interrupted(), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_variants_without_specs_have_rows(as_csv):
+    sizes = Variant(name="S", sku="S1", price="10"), Variant(name="M", sku="M1", price="12")
+    rows = as_csv([Product(source="a", name="Shirt", variants=sizes)])
+    assert [(row["name"], row["sku"]) for row in rows] == [("Shirt - S", "S1"), ("Shirt - M", "M1")]
+
+
+def test_an_offer_that_no_variant_has_keeps_its_row(as_csv):
+    lengths = (Variant(name="150", specs=(spec("color", "Red"),)),)
+    rows = as_csv([Product(source="a", name="Board", price="579", variants=lengths)])
+    assert [(row["name"], row["price"]) for row in rows] == [("Board", "579"), ("Board - 150", "")]
+
+
+def test_a_stray_measure_gives_a_column_no_unit(as_csv):
+    values = spec("features", "Quiet"), spec("features", "60 Hz", Quantity(60, "Hz"))
+    rows = as_csv([Product(source="a", specs=(value,)) for value in values])
+    assert [row["features"] for row in rows] == ["Quiet", "60 Hz"]
+
+
+def test_a_restated_measure_is_taken_as_printed(as_csv):
+    screen = spec("screen_size", '68,6 cm (27")', Quantity(68.6, "cm"))
+    (row,) = as_csv([Product(source="a", specs=(screen,))], columns="screen_size:in")
+    assert row["screen_size (in)"] == "27"
+
+
+def test_a_catalogue_gives_ids_and_each_sellers_offer(as_csv, tmp_path):
+    shops = [
+        {
+            "url": f"https://{shop}.example/k",
+            "name": "K100",
+            "gtin": "4006381333931",
+            "price": price,
+        }
+        for shop, price in (("ash", "10"), ("elm", "12"))
+    ]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, shops)))
+    list(specsift.extract(tmp_path / "in.jsonl", db=tmp_path / "shop.db"))
+    for layout in {}, {"columns": "id,offers"}:
+        (row,) = as_csv(specsift.export(db=tmp_path / "shop.db"), **layout)
+        assert (row["id"], row["offers"]) == ("p1", "ash.example: 10\nelm.example: 12")

@@ -62,7 +62,10 @@ def _gathered(
         if isinstance(record, Failure):
             failures.append(record)
         else:
-            products += models_of(_with_disputed(record))
+            product = _with_disputed(record)
+            # Sizes that differ only in their numbers would fill the table with equal columns.
+            is_several = any(variant.specs for variant in product.variants)
+            products += models_of(product) if is_several else [product]
         if len(products) > MAX_PRODUCTS:
             raise UsageError(
                 f"there are over {MAX_PRODUCTS:,} products to compare; name fewer, "

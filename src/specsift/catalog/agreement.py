@@ -43,8 +43,6 @@ def _same(one: Value, other: Value, units: Units, in_one_language: bool) -> bool
             return value  # "yes" and "Wi-Fi 6" are one fact
         case (str() as text, Quantity(value)) | (Quantity(value), str() as text):
             return conversion.number_text(value) in NUMBER.findall(text.replace(",", "."))
-        case (Quantity(value, None), Quantity(same)) | (Quantity(same), Quantity(value, None)):
-            return value == same
     return conversion.agree(_as_spec(one), _as_spec(other), units)
 
 

@@ -1,5 +1,7 @@
 """A product's specifications by attribute, and each attribute as one cell of a table."""
 
+import math
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 
@@ -7,6 +9,7 @@ from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
+from specsift.knowledge.words import words_of
 from specsift.normalize.axes import axes_of
 from specsift.normalize.conversion import (
     Measure,
@@ -16,26 +19,55 @@ from specsift.normalize.conversion import (
     measures_in,
     wording,
 )
-from specsift.records import Cell, Items, Merged, Product, Quantity, SourcedSpec, Spec
+from specsift.normalize.values import parse_value
+from specsift.records import (
+    Cell,
+    Failure,
+    Items,
+    Merged,
+    Product,
+    Quantity,
+    SourcedSpec,
+    Spec,
+    Variant,
+)
 
 Facts = dict[str, list[Spec]]
 
-_OWN_FIELDS = ("sku", "mpn", "gtin", "price", "currency")
+_OWN_FIELDS = ("sku", "mpn", "gtin", "price")
 # Past this many different values of one attribute, only identical ones are merged.
 _MAX_COMPARED = 20
+_LATER_MEASURE = re.compile(r"(?<=[\s(/])\d[\d.,]* ?[^\d\s()/,;]+")
+# A page that restates a measure in another unit rounds it by less than this.
+_ROUNDING = 0.02
 
 
 def models_of(product: Product) -> Iterator[Product]:
-    """Each model of a several-model page, with what is common to all; else the product itself."""
-    if not any(variant.specs for variant in product.variants):
-        yield product
-        return
+    """The things that a record describes, one for each row of a table."""
+    if stands_alone(product):
+        yield replace(product, variants=()) if product.variants else product
+    yield from variants_of(product)
+
+
+def stands_alone(product: Product) -> bool:
+    """Whether the product counts by itself: its variants, if any, are described but not sold."""
+    return not product.variants or (_is_sold(product) and not any(map(_is_sold, product.variants)))
+
+
+def variants_of(product: Product) -> Iterator[Product]:
+    """Each variant with what is common to all. A name such as "XL" follows the product's."""
     for variant in product.variants:
         own = {spec.attribute for spec in variant.specs}
-        common = (spec for spec in product.specs if spec.attribute not in own)
+        specs = (*variant.specs, *(spec for spec in product.specs if spec.attribute not in own))
         fields = {field: getattr(variant, field) for field in _OWN_FIELDS}
-        specs = (*variant.specs, *common)
-        yield replace(product, name=variant.name, variants=(), specs=specs, **fields)
+        name, currency = variant.name, variant.currency or product.currency
+        if product.name and set(words_of(name)).isdisjoint(words_of(product.name)):
+            name = f"{product.name} - {name}"
+        yield replace(product, name=name, currency=currency, variants=(), specs=specs, **fields)
+
+
+def _is_sold(thing: Product | Variant) -> bool:
+    return any(getattr(thing, field) for field in _OWN_FIELDS)
 
 
 def spec_source(product: Product, spec: Spec) -> str:
@@ -58,9 +90,22 @@ def facts_of(product: Product, domain: Domain) -> Facts:
     return facts
 
 
+def field_of(record: Product | Failure, field: str) -> str | None:
+    """A field's text. `offers` has a line for each seller of a catalogue's product."""
+    if field != "offers":
+        return getattr(record, field, None)
+    sources = record.sources if isinstance(record, Merged) else ()
+    offers = (
+        " ".join(filter(None, (f"{s.site or s.source}:", s.price, s.currency, s.availability)))
+        for s in sources
+        if s.price and not s.vanished_at
+    )
+    return "\n".join(offers) or None
+
+
 def field_spec(product: Product, field: str) -> Spec | None:
     """One of the product's own fields, such as its brand, in the form of a specification."""
-    value = getattr(product, field)
+    value = field_of(product, field)
     if not value:
         return None
     if field == "price" and (amount := amount_of(value)) is not None:
@@ -124,8 +169,23 @@ def _shown(spec: Spec, unit: str | None, units: Units) -> Cell:
     if spec.parsed is None:
         return Cell(text=spec.value)
     parsed = converted(spec.parsed, unit, units) if unit else spec.parsed
+    if isinstance(parsed, Quantity) and parsed != spec.parsed:
+        parsed = _as_restated(parsed, spec)
     if spec.attribute == "price" or (isinstance(parsed, Items) and not any(measures_in(parsed))):
         return Cell(text=spec.value, parsed=parsed)
     if isinstance(parsed, Items) and "\n" in spec.value:
         return Cell(text="\n".join(map(wording, parsed.items)), parsed=parsed)
     return Cell(text=wording(parsed), parsed=parsed)
+
+
+def _as_restated(exact: Quantity, spec: Spec) -> Quantity:
+    """The 27 in of '68.6 cm (27")', and not the 27.01 that converting gives."""
+    for text in _LATER_MEASURE.findall(spec.value):
+        printed = parse_value(text, spec.key)
+        if (
+            isinstance(printed, Quantity)
+            and printed.unit == exact.unit
+            and math.isclose(printed.value, exact.value, rel_tol=_ROUNDING)
+        ):
+            return printed
+    return exact

@@ -15,6 +15,9 @@ FIELDS = (
     *("name", "brand", "sku", "mpn", "gtin", "price", "currency", "availability"),
     *("category", "url", "image", "description"),
 )
+#: A table has these only if some record fills them.
+RARE_FIELDS = ("id", "kind", "offers", "next_page")
+_ALL_FIELDS = (*FIELDS, *RARE_FIELDS)
 
 
 class Column(Struct, frozen=True):
@@ -26,7 +29,7 @@ class Column(Struct, frozen=True):
 
     def specs(self, product: Product, facts: Facts) -> list[Spec]:
         """What the product says under this attribute or, failing that, under this very word."""
-        if self.attribute in FIELDS and (field := field_spec(product, self.attribute)):
+        if self.attribute in _ALL_FIELDS and (field := field_spec(product, self.attribute)):
             return [field]
         word = fold_key(self.name)
         return facts.get(self.attribute) or [s for s in product.specs if fold_key(s.key) == word]
@@ -58,7 +61,7 @@ def _column(entry: str, domain: Domain) -> Column:
     dimension = known.dimension if known else None
     fitting = [unit for unit in meaning.possible if domain.units.dimension(unit) == dimension]
     unit = usual if usual in fitting or not dimension else next(iter(fitting), None)
-    if attribute in FIELDS:
+    if attribute in _ALL_FIELDS:
         raise UsageError(f"column {name} takes no unit; leave out ':{spelling}'")
     if unit is None:
         choices = domain.units.everyday(dimension, "metric") if dimension else meaning.possible
@@ -70,7 +73,7 @@ def _column(entry: str, domain: Domain) -> Column:
 def _attribute(name: str, dimension: str | None, domain: Domain) -> str:
     """The unit may settle what a word such as "capacity" means, but not overrule a plain name."""
     plain = "_".join(name.lower().split())
-    if plain in FIELDS or (plain in domain.attributes and not dimension):
+    if plain in _ALL_FIELDS or (plain in domain.attributes and not dimension):
         return plain
     hinted = attribute_of(name, domain, dimension=dimension)
     return hinted if hinted in domain.attributes else attribute_of(name, domain)

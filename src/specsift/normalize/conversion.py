@@ -1,6 +1,7 @@
 """Typed values in another unit: converting, wording and comparing them."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -16,6 +17,7 @@ _MIN_DIGITS = 4
 # "1 kg" may be rounded from 3 lb, but nobody would call the two the same.
 _MAX_ROUNDING = 0.02
 _SHOWN = {"degC": "°C", "degF": "°F", "deg": "°", "um": "µm", "ohm": "Ω", "floz": "fl oz"}
+_SPACING = re.compile(r"\s+|(?<=[^\W\d])-(?=[^\W\d])")
 _POWERS = str.maketrans("23", "²³")
 
 
@@ -104,7 +106,7 @@ def agree(one: Spec, other: Spec, units: Units) -> bool:
 
 def _same(one: Parsed | str, other: Parsed | str, units: Units) -> bool:
     if isinstance(one, str) and isinstance(other, str):
-        return "".join(one.casefold().split()) == "".join(other.casefold().split())
+        return _SPACING.sub("", one.casefold()) == _SPACING.sub("", other.casefold())
     if isinstance(one, Items) and isinstance(other, Items):
         first, second = sorted(one.items, key=_rank), sorted(other.items, key=_rank)
         return len(first) == len(second) and all(
@@ -123,9 +125,9 @@ def _rank(item: Parsed | str) -> tuple[str, Number, str]:
 
 def _same_measure(one: Measure, other: Measure, units: Units) -> bool:
     mine, theirs = numbers_of(one), numbers_of(other)
-    if one.unit == other.unit:
+    if one.unit == other.unit or not one.unit or not other.unit:
         return mine == theirs
-    if not (one.unit and other.unit and _convertible(one.unit, other.unit, units)):
+    if not _convertible(one.unit, other.unit, units):
         return False
     size = abs(units.convert(1, other.unit, one.unit) - units.convert(0, other.unit, one.unit))
     is_decimal = math.isclose(math.log10(size), round(math.log10(size)), abs_tol=1e-9)

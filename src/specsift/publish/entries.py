@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from specsift.normalize.cells import Facts, models_of
+from specsift.normalize.cells import Facts, field_of, models_of
+from specsift.normalize.columns import RARE_FIELDS
 from specsift.normalize.conversion import Measure, measures_in
 from specsift.records import Failure, Found, Missing, Product
 
@@ -48,10 +49,10 @@ class Entries:
         self, records: Iterable[Product | Failure], facts_of: Callable[[Product], Facts]
     ) -> None:
         self.given: dict[str, None] = {}
-        self.has_next_page = False
+        self.rare_fields: set[str] = set()
         self.counts: Counter[str] = Counter()
         self.measures: defaultdict[str, list[Measure]] = defaultdict(list)
-        self._units: set[tuple[str, str | None]] = set()
+        self.unit_counts: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
         self._spool = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
         self._length = 0
         self._interruption: BaseException | None = None
@@ -77,10 +78,10 @@ class Entries:
         self._spool.write(pickle.dumps(entry))
         self._length += 1
         self.given.update(dict.fromkeys(entry.given))
-        self.has_next_page |= bool(getattr(entry.record, "next_page", None))
+        self.rare_fields.update(f for f in RARE_FIELDS if field_of(entry.record, f))
         self.counts.update(entry.facts.keys())
         for name, specs in entry.facts.items():
             for measure in (measure for spec in specs for measure in measures_in(spec.parsed)):
-                if len(self.measures[name]) < _SAMPLE or (name, measure.unit) not in self._units:
+                if len(self.measures[name]) < _SAMPLE or not self.unit_counts[name][measure.unit]:
                     self.measures[name].append(measure)
-                    self._units.add((name, measure.unit))
+                self.unit_counts[name][measure.unit] += 1

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from specsift.normalize.cells import Facts, amount_of, cell_of, facts_of, unit_for
-from specsift.normalize.columns import FIELDS
+from specsift.normalize.cells import Facts, amount_of, cell_of, facts_of, field_of, unit_for
+from specsift.normalize.columns import FIELDS, RARE_FIELDS
 from specsift.normalize.conversion import unit_text
 from specsift.publish.entries import Entries, Entry, given_columns, source_of, status_of
 from specsift.publish.grids import Grid, Value
@@ -14,6 +14,9 @@ from specsift.records import Failure, Product, Quantity, Range, Spec, Variant
 
 # Attributes that get a column, the commonest first. Many makers' keys together run to thousands.
 MAX_ATTRIBUTE_COLUMNS = 200
+
+# In a column with a unit, so many of the values are measures of its kind.
+_NEARLY_ALL = 0.8
 
 _OUTCOME = ("status", "source", "remarks")
 _REST = "other specifications"
@@ -31,9 +34,9 @@ def product_grid(records: Iterable[Product | Failure], layout: Layout) -> Grid:
     names = [
         name for name in dict.fromkeys([*domain.attributes, *entries.counts]) if name in common
     ]
-    units = {name: unit_for(name, entries.measures[name], domain, layout.system) for name in names}
+    units = {name: _column_unit(name, entries, layout) for name in names}
     has_rest = len(common) < len(entries.counts)
-    fields = [*FIELDS, *["next_page"] * entries.has_next_page]
+    fields = [*FIELDS, *filter(entries.rare_fields.__contains__, RARE_FIELDS)]
 
     def row(entry: Entry) -> list[Value]:
         cells = {n: cell_of(specs, units.get(n), domain.units) for n, specs in entry.facts.items()}
@@ -75,6 +78,18 @@ def headings_of(first: Iterable[str], more: Sequence[str], remark: str) -> list[
     return [*first, *(f"{name} ({remark})" if name.casefold() in taken else name for name in more)]
 
 
+def _column_unit(name: str, entries: Entries, layout: Layout) -> str | None:
+    """The unit of the attribute, or else of nearly all its values: a stray one heads nothing."""
+    domain = layout.domain
+    unit = unit_for(name, entries.measures[name], domain, layout.system)
+    dimension, known = domain.units.dimension(unit or ""), domain.attributes.get(name)
+    if not dimension or (known and known.dimension == dimension):
+        return unit
+    counts = entries.unit_counts[name].items()
+    alike = sum(n for other, n in counts if domain.units.dimension(other or "") == dimension)
+    return unit if alike >= _NEARLY_ALL * entries.counts[name] else None
+
+
 def _beyond_fields(product: Product, facts: Facts) -> Facts:
     """Without the specifications that only repeat a field, such as the brand."""
     for field in facts.keys() & FIELDS:
@@ -90,7 +105,7 @@ def _outcome(record: Product | Failure) -> tuple[str, str, str]:
 
 def _fields(record: Product | Failure, fields: Iterable[str]) -> Iterator[Value]:
     for field in fields:
-        value = getattr(record, field, None)
+        value = field_of(record, field)
         amount = amount_of(value) if value and field == "price" else None
         yield value if amount is None else amount
 

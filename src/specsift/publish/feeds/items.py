@@ -7,13 +7,10 @@ from decimal import Decimal
 from hashlib import blake2s
 from typing import NamedTuple
 
-from msgspec.structs import asdict, replace
-
-from specsift.knowledge.words import packed
-from specsift.normalize.cells import Facts, facts_of, models_of
+from specsift.normalize.cells import Facts, facts_of, stands_alone, variants_of
 from specsift.publish.feeds.report import Report
 from specsift.publish.layout import Layout
-from specsift.records import Failure, Product, Variant
+from specsift.records import Failure, Product
 
 # Google takes 50 characters and Akeneo no comma or semicolon. One id serves both.
 _ID = re.compile(r'\w[^,;"]{0,49}')
@@ -44,9 +41,9 @@ def items_of(records: Iterable[Product | Failure], report: Report) -> Iterator[I
         else:
             own = _stated_id(record.sku, record.id, record.gtin) or digest(*_identity(record))
             group = _unique(own, record, groups) if record.variants else None
-            if _stands_alone(record):
+            if stands_alone(record):
                 yield _item(own, None, record, taken, report)
-            for variant, model in zip(record.variants, _variants(record), strict=True):
+            for variant, model in zip(record.variants, variants_of(record), strict=True):
                 wanted = _stated_id(variant.sku, variant.gtin) or _derived(own, variant.name)
                 yield _item(wanted, group, model, taken, report)
 
@@ -74,28 +71,6 @@ def digest(*parts: str | None) -> str:
     text = "\n".join(part or "" for part in parts).encode(errors="replace")
     # A leading letter keeps a spreadsheet from reading "123e45" as a number.
     return f"s{blake2s(text, digest_size=_DIGEST_BYTES).hexdigest()}"
-
-
-def _stands_alone(product: Product) -> bool:
-    """Whether the page's product is an item: its variants, if any, are described but not sold."""
-    return not product.variants or (_is_sold(product) and not any(map(_is_sold, product.variants)))
-
-
-def _is_sold(thing: Product | Variant) -> bool:
-    return any((thing.sku, thing.mpn, thing.gtin, thing.price))
-
-
-def _variants(product: Product) -> Iterator[Product]:
-    models: Iterable[Product] = models_of(product)
-    if not any(variant.specs for variant in product.variants):
-        models = (
-            replace(product, **asdict(v) | {"specs": product.specs}) for v in product.variants
-        )
-    for model in models:
-        name = model.name
-        if product.name and packed(product.name) not in packed(name or ""):
-            name = f"{product.name} - {name}"
-        yield replace(model, name=name, currency=model.currency or product.currency, variants=())
 
 
 def _item(

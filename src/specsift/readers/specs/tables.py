@@ -91,8 +91,9 @@ def _grids(phrases: Phrases) -> list[int]:
 
 
 def _compares(phrases: Phrases, heads: Line, start: int, purposes: int) -> bool:
-    """Whether the heads are products in their own right, and not models of this page's."""
-    if link_elsewhere(phrases.outline, heads):
+    """Whether the heads are other products or a forum's, and not models of this page's."""
+    forum = words.phrases("sheets", "columns", "forum")
+    if link_elsewhere(phrases.outline, heads) or any(head.text in forum for head in heads):
         return True
     first_words = {(words.words_of(head.text) or [""])[0] for head in heads}
     if len(first_words) == 1:

@@ -1,5 +1,6 @@
 """What specsift's own tables hold besides products, so that they can be edited and read again."""
 
+import re
 from collections.abc import Sequence
 from typing import get_args
 
@@ -12,6 +13,7 @@ OUTCOME = ("status", "source", "remarks")
 #: The last column of a comparison.
 AGREEMENT = "agreement"
 
+_CATALOGUE_ID = re.compile(r"p[0-9]+")
 _TRACES = ["attribute", "product", "group", "key", "value", "source", "where"]
 _CODES = frozenset(get_args(ErrorCode))
 
@@ -30,5 +32,11 @@ def without_outcome(entry: Entry) -> Entry | InputError:
         return InputError(source or entry.source, status, cause)  # type: ignore[arg-type]
     if status not in ("read", "found") or not source:
         return entry
-    cells = [cell for cell in entry.cells if cell.heading.key not in OUTCOME]
+    cells = [cell for cell in entry.cells if not _is_bookkeeping(cell.heading.key, cell.text)]
     return Entry(entry.source, cells, (f"First read from {source}.", *remarks.splitlines()))
+
+
+def _is_bookkeeping(key: str, text: str) -> bool:
+    if key == "id":  # a list that `find` was given may have ids of its own
+        return bool(_CATALOGUE_ID.fullmatch(text))
+    return key in (*OUTCOME, "offers", "next_page")
