@@ -15,6 +15,7 @@ from specsift.catalog.entries import Observation, public_id
 from specsift.catalog.facts import TEXT, text_key
 from specsift.catalog.file import Access, File, stamp
 from specsift.catalog.keys import KnownKeys
+from specsift.catalog.measures import Measures
 from specsift.catalog.merging import merge
 from specsift.catalog.prices import Prices
 from specsift.catalog.query import AllOf, Among, ChangedSince, Condition, Fact, Mentions, Selection
@@ -43,6 +44,7 @@ class Catalog:
         self.keys = KnownKeys(self._file)
         self.crawls = Crawls(self._file)
         self.prices = Prices(self._file)
+        self.measures = Measures(self._file, self._domain)
 
     def __enter__(self) -> Self:
         return self

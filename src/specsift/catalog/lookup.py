@@ -39,6 +39,11 @@ def only(db: Connection, name: str) -> int:
     raise UsageError(f"the catalogue has no product '{name}'; {advice}")
 
 
+def nearest_names(db: Connection, name: str) -> list[str]:
+    """The names of the few products that are most like a name."""
+    return [_name(db, product) for product in _nearest(db, name)]
+
+
 def leaving(db: Connection, ids: Sequence[str]) -> set[int]:
     """The sources with these ids, which must be some but not all of one product's."""
     numbers = {text: entries.number_of(text) or 0 for text in ids}
