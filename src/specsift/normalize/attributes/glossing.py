@@ -15,6 +15,8 @@ _LONGEST_PHRASE = 4
 _SHORTEST_PART = 3
 # Short synonyms are mostly abbreviations, which turn up by chance too.
 _SHORTEST_ENGLISH_SYNONYM = 5
+# A shorter word that does not count, such as "der", begins other words by chance.
+_SHORTEST_FILLER = 5
 # No compound in a key is longer, and the search for its parts is quadratic.
 _LONGEST_COMPOUND = 40
 # In a shorter word, one letter more or less makes another word.
@@ -138,7 +140,8 @@ class Glossary:
                 for after in [end + len(link) for link in links if word.startswith(link, end)]:
                     if after not in rests:
                         rests[after] = split(after)
-                    if rests[after] and (listed[part] or part >= UNSPACED_FROM):
+                    is_sure = len(part) >= _SHORTEST_FILLER or part >= UNSPACED_FROM
+                    if rests[after] and (listed[part] or is_sure):
                         return f"{listed[part]} {rests[after]}"
             return None
 

@@ -46,9 +46,16 @@ class Guesser:
         if len(keys) <= _FEW_KEYS and not any(scores.values()):
             telling = [key for key in keys if any(map(self._may_be_foreign, foreign[key]))]
             words = [word for key in telling for word in foreign[key]]
+            # "Fabric blend" is no German aperture, since "fabric" is no German word.
+            rest = [w for key in telling for w in said[key].outside if w not in foreign[key]]
+            others = [code for code in others if self._shares(rest, code)]
             scores = {code: self._fit(telling, code) for code in self._likeliest(words, others)}
         best = max(scores, key=scores.__getitem__, default=None)
         return best if best and scores[best] >= _LISTED_SHARE * len(keys) else None
+
+    def _shares(self, english: Sequence[str], code: str) -> bool:
+        text = self._domain.vocabulary(code).text
+        return all(word in text for word in english if len(word) > _LONGEST_ARTICLE)
 
     def _likeliest(self, words: Sequence[str], codes: Sequence[str]) -> list[str]:
         """The languages in whose files most of the words, or their ends, occur."""

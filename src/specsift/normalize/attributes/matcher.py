@@ -13,7 +13,7 @@ from specsift.normalize.attributes.guessing import Guesser
 from specsift.normalize.attributes.meanings import meant, with_stand_ins
 from specsift.normalize.attributes.phrasing import Phrasing
 from specsift.normalize.attributes.reading import Reader, Reading
-from specsift.normalize.attributes.telling import Subject, shown, told
+from specsift.normalize.attributes.telling import Subject, called, shown, told
 from specsift.normalize.attributes.wording import MAX_KEY
 
 # Several shops' worth of keys, in a few megabytes.
@@ -21,7 +21,7 @@ _REMEMBERED = 16_384
 # In its own language, a sheet of more keys than this has a fifth of them listed as they stand.
 _LONG_SHEET, _UNLISTED_SHARE = 5, 0.8
 # So much of a noun survives inflection.
-_NOUN_START = 4
+_NOUN_START = 3
 # "Maße" folds to a form of "mass", but no English key has such a letter.
 _ACCENTED = re.compile("[ß-öø-ɏ]")
 _Codes = tuple[str, ...]
@@ -61,14 +61,15 @@ def attributes_of(
 ) -> list[str]:
     """The attribute of each key of one product. `language` is a hint, which may be wrong.
 
-    Without a `category`, the first text `about` the product that names one gives it.
+    Without a `category`, the first text `about` the product that names one gives it. The
+    last such text is its name.
     """
     matcher = _matcher(domain)
     texts = [key.text[:MAX_KEY] for key in keys]
     codes, readings = matcher.read_all(texts, language)
     subject = Subject(category) if category else matcher.subject(about, codes)
-    if subject:
-        readings = matcher.without_subject(texts, readings, codes, subject)
+    if namings := matcher.namings(subject, about, codes):
+        readings = matcher.unnamed(texts, readings, codes, namings)
     said = [
         matcher.placed(r.attribute, k.group, codes) for k, r in zip(keys, readings, strict=True)
     ]
@@ -137,21 +138,30 @@ class _Matcher:
         languages = [self._domain.vocabulary(code) for code in codes]
         return next(filter(None, (told(text, languages) for text in texts if text)), None)
 
-    def without_subject(
-        self, keys: Sequence[str], readings: Sequence[Reading], codes: _Codes, subject: Subject
+    def namings(
+        self, subject: Subject | None, about: Sequence[str | None], codes: _Codes
+    ) -> list[list[str]]:
+        """The words by which keys may name the product itself."""
+        found = [[noun] for noun in (*subject.nouns, subject.category)] if subject else []
+        words = called(about[-1] or "") if about and codes[0] == "en" else []
+        # A name may end in a part, as in "chair steel frame", whose width is not the chair's.
+        if words and words[-1].isalpha() and not self._phrasing.qualifies(words[-1:]):
+            found.append(words)
+        return found
+
+    def unnamed(
+        self, keys: Sequence[str], readings: list[Reading], codes: _Codes, namings: list[list[str]]
     ) -> list[Reading]:
-        """The readings, with unknown keys read again without the noun for the product."""
-        nouns = dict.fromkeys((*subject.nouns, subject.category))
-        readings = list(readings)
+        """The readings, with unknown keys read again without their words for the product."""
+        readings = readings.copy()
         for at, key in enumerate(keys):
             if readings[at].attribute in self._domain.attributes:
                 continue
             folded = fold(key)
-            for noun in nouns:
-                if noun[:_NOUN_START] in folded and (
-                    name := self._reader(codes).without(key, noun)
-                ):
-                    readings[at] = Reading(name, remark=noun)
+            for nouns in namings:
+                is_named = nouns[-1][:_NOUN_START] in folded
+                if is_named and (name := self._reader(codes).without(key, nouns)):
+                    readings[at] = Reading(name, remark=nouns[-1])
                     break
         return readings
 

@@ -54,15 +54,20 @@ class Reader:
         measured = said.unitless and self._phrasing.has_head(self._all.plain(said.unitless).terms)
         return self._own(said.unitless if measured else said.outside, remark)
 
-    def without(self, key: str, noun: str) -> str | None:
-        """The attribute of a key that also names the product, as "Kettle weight" does."""
+    def without(self, key: str, nouns: Sequence[str]) -> str | None:
+        """The attribute of a key that also names the product, as "Kettle weight" does.
+
+        The key must have the last of the `nouns`, and may have the others.
+        """
         words = wording(key, self._domain.units).words
-        first = self._languages[0]
+        first, noun = self._languages[0], nouns[-1]
         stem = first.bag([noun])
         rest = [word for word in words if first.bag([word]) != stem]
         if noun >= UNSPACED_FROM or (self._foreign and first.links):
             rest = [left for word in rest if (left := word.replace(noun, ""))]
-        return self._known(rest) if rest and rest != words else None
+        if not rest or rest == words:
+            return None
+        return self._known(rest) or self._known([word for word in rest if word not in nouns])
 
     def section_terms(self, title: str) -> list[str]:
         """The terms of a section's title."""
@@ -75,7 +80,9 @@ class Reader:
             if found := language.attributes.get(packed):
                 return found
         for language in self._foreign:
-            if found := language.attribute(language.bag(words)):
+            # Stems collide, as those of "marca" and "marce" do, so words as they stand come first.
+            bare = "".join([word for word in words if language.terms.get(word) != ""])
+            if found := language.attributes.get(bare) or language.attribute(language.bag(words)):
                 return found
         known = self._phrasing.known
         terms = self._english.plain(words).terms
@@ -85,16 +92,20 @@ class Reader:
         return known(freer) if freer != terms else None
 
     def _lettered(self, words: list[str]) -> Reading | None:
-        """A measure in a drawing, such as "Largeur D", whose letter is also a joining word."""
+        """A measure and a letter: its unit, as in "Current A", or its mark, as in "Largeur D"."""
         letter = words[-1] if words[1:] else ""
-        if len(letter) != 1 or letter >= UNSPACED_FROM or self._all.plain([letter]).terms:
+        if len(letter) != 1 or letter >= UNSPACED_FROM:
             return None
-        name = self._known(words[:-1]) or ""
-        attribute = self._domain.attributes.get(name)
-        # "Diamètre D" only abbreviates itself.
-        if attribute and attribute.dimension == "length" and letter != words[0][0]:
-            return Reading(f"{name}_{letter}")
-        return None
+        name, units = self._known(words[:-1]) or "", self._domain.units
+        if not self._phrasing.is_measure(name):
+            return None
+        dimension = self._domain.attributes[name].dimension
+        if dimension != "length":
+            is_unit = dimension in map(units.dimension, (letter, letter.upper()))
+            return Reading(name) if is_unit else None
+        # Only a joining word would be lost, and "Diamètre D" merely abbreviates itself.
+        is_mark = letter != words[0][0] and not self._all.plain([letter]).terms
+        return Reading(f"{name}_{letter}") if is_mark else None
 
     def _remarked(self, key: str, words: list[str]) -> tuple[str, str] | None:
         """An attribute, and a remark on it that stands in no brackets."""

@@ -16,6 +16,8 @@ _LONGEST_PHRASE, _LONGEST_UNSPACED = 3, 8
 _TELLING_ATTRIBUTES = 4
 # Shorter nouns end other words by chance, as "Tisch" does "automatisch".
 _SHORTEST_LAST_PART = 6
+# What a name calls the product ends at a mark, or where it tells what comes with it.
+_NAMING_ENDS = re.compile(r"[,(\[|:&+/]| [-\u2013] | (?:with|for|and|in|by|of) ", re.IGNORECASE)
 _STEPS = re.compile(r"[>›»]| / ")
 
 
@@ -43,6 +45,11 @@ def told(text: str, languages: Sequence[Vocabulary]) -> Subject | None:
         if found:
             return Subject(found, tuple(noun for noun in nouns if nouns[noun] == found))
     return None
+
+
+def called(name: str) -> list[str]:
+    """The last words of an English name's first part, as "chess set" of "Orla chess set, oak"."""
+    return folded_words(_NAMING_ENDS.split(name[:_READ], 1)[0])[-_LONGEST_PHRASE:]
 
 
 def shown(attributes: Sequence[str], categories: Iterable[Category]) -> str | None:

@@ -17,7 +17,9 @@ _AXES = re.compile(
     r"|[^\W\d] [xX×хХ*] [^\W\d]|[A-ZА-Яdhlw][x×х*][A-ZА-Яdhlw])\b"
 )
 _MAY_HAVE_AXES = re.compile(r"[xX×хХ*/]").search
-_TAIL = re.compile(r",| [-\u2013] |: ")
+# A footnote's number is a tail too, be it raised or run into the key.
+_TAIL = re.compile(r",| [-\u2013] |: |(?<=[^\W\d]{4}) ?(?=[\d¹²³⁴-⁹]$)")
+_NUMBERED = re.compile(r"\d\d?[.)] ")
 # These lead to a unit: "in cm", "en kg", "w mm", "в кг".
 _BEFORE_UNIT = frozenset({"in", "en", "em", "w", "v", "в", "у", "i"})
 
@@ -37,13 +39,14 @@ class Wording(Struct, frozen=True, gc=False):
 def wording(key: str, units: Units) -> Wording:
     """The words of a key. Units that are set off by brackets, a comma or "in" are left out."""
     text = key if " " in key else _HUMP.sub(" ", key)
-    if _MAY_HAVE_AXES(text):
-        text = _AXES.sub(" ", text)
+    if numbered := _NUMBERED.match(text):
+        text = text[numbered.end() :]
+    text, axes = _AXES.subn(" ", text) if _MAY_HAVE_AXES(text) else (text, 0)
     pieces = _BRACKET.split(text.replace("dB(A)", "dB"))
     outside, unitless = _without_unit(" ".join(pieces[::2]), units)
     remarks = [piece for piece in pieces[1::2] if not _is_unit(piece, units)]
     if not outside:
-        words = folded_words(key)
+        words = ["dimensions"] if axes else folded_words(key)
         return Wording(words, words)
     if not remarks:
         return Wording(outside, outside, [], unitless)
@@ -52,7 +55,7 @@ def wording(key: str, units: Units) -> Wording:
 
 
 def halves(key: str) -> list[str]:
-    """A key's text before and after its first comma, dash or colon; else all of it."""
+    """A key's text before and after its first comma, dash, colon or footnote; else all of it."""
     return _TAIL.split(key, 1)
 
 
@@ -67,6 +70,11 @@ def _is_unit(text: str, units: Units) -> bool:
     return all(part.lower() in _BEFORE_UNIT or units.meaning(part) for part in parts)
 
 
+def _is_last_unit(word: str, units: Units) -> bool:
+    """Whether a key's last word is a unit or, as "lb/kg", a choice of some."""
+    return bool(units.symbol(word)) or ("/" in word and all(map(units.symbol, word.split("/"))))
+
+
 def _without_unit(text: str, units: Units) -> tuple[list[str], list[str]]:
     """The words without a unit that is set off, and without a bare one if there is such."""
     if "," in text:
@@ -75,7 +83,7 @@ def _without_unit(text: str, units: Units) -> tuple[list[str], list[str]]:
         if head and kept != tails:
             return folded_words(" ".join([head, *kept])), []
     *before, last = text.rstrip(" :\uff1a").replace("_", " ").split() or [""]
-    if not before or last.lower().rstrip(".") == "min" or not units.symbol(last):
+    if not before or last.lower().rstrip(".") == "min" or not _is_last_unit(last, units):
         return folded_words(text), []
     if len(before) > 1 and before[-1].lower() in _BEFORE_UNIT:
         return folded_words(" ".join(before[:-1])), []
