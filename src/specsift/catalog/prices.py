@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from specsift.catalog import price_search
 from specsift.catalog.file import File
 from specsift.catalog.price_loading import Load
+from specsift.catalog.price_search import Good, Place, PriceQuery, Quote
 from specsift.records import PriceRow
 
 
@@ -55,3 +57,40 @@ class Prices:
                 dict(db.execute(sql.format("product", "goods"))),
                 dict(db.execute(sql.format("market", "places"))),
             )
+
+    def edition(self) -> tuple[object, ...]:
+        """A value that changes whenever prices are loaded, and differs between catalogues."""
+        sql = """
+            SELECT (SELECT max(id) FROM goods), (SELECT max(id) FROM places), id, read_at
+            FROM bulletins ORDER BY id DESC LIMIT 1"""
+        with self._file.reading() as db:
+            return (self._file.name, *db.execute(sql))
+
+    def goods(self) -> dict[int, Good]:
+        """All that has prices, by number."""
+        sql = "SELECT id, product, variety, unit, currency, category FROM goods"
+        with self._file.reading() as db:
+            return {row[0]: Good._make(row[1:]) for row in db.execute(sql)}
+
+    def places(self) -> dict[int, Place]:
+        """All places that have prices, by number."""
+        sql = "SELECT id, market, region FROM places"
+        with self._file.reading() as db:
+            return {row[0]: Place._make(row[1:]) for row in db.execute(sql)}
+
+    def places_of(self, goods: Iterable[int]) -> frozenset[int]:
+        """The places at which one of these goods has a price."""
+        sql = "SELECT place FROM series WHERE good IN (SELECT value FROM json_each(?))"
+        with self._file.reading() as db:
+            return frozenset(place for (place,) in db.execute(sql, (str(list(goods)),)))
+
+    def sources(self, bulletins: Iterable[int]) -> dict[int, str]:
+        """The page or file of each of these bulletins."""
+        sql = "SELECT id, source FROM bulletins WHERE id IN (SELECT value FROM json_each(?))"
+        with self._file.reading() as db:
+            return dict(db.execute(sql, (str(list(bulletins)),)))
+
+    def quotes(self, query: PriceQuery, limit: int) -> list[Quote]:
+        """At most `limit` of the rows that a query selects."""
+        with self._file.reading() as db:
+            return price_search.quotes(db, query, limit)

@@ -1,0 +1,1 @@
+"""Questions about published prices. `answering.py` is the outline."""

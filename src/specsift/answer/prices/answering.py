@@ -1,0 +1,175 @@
+"""A question about prices, from its words to its answer."""
+
+from collections.abc import Callable
+from datetime import date
+
+from specsift.answer.prices import figures, subjects
+from specsift.answer.prices.directory import Directory
+from specsift.answer.prices.grammar import Name, PriceQuestion, read_question
+from specsift.answer.prices.ledger import Ledger
+from specsift.answer.prices.trends import trend
+from specsift.answer.questions.counting import number_spans
+from specsift.answer.questions.leftovers import matters, mendings
+from specsift.answer.questions.periods import Period, date_spans, settle_dates
+from specsift.answer.questions.sentences import RefusalError, Wording, figure
+from specsift.answer.questions.tokens import NAMES, Lexicon, Question, Token, role_at
+from specsift.catalog.prices import Prices
+from specsift.records import Answer, AnswerRow, Understood
+
+_ANSWERS: dict[str, Callable[[Ledger], figures.Finding]] = {
+    "lookup": figures.look_up,
+    "extreme": figures.extreme,
+    "comparison": figures.comparison,
+    "average": figures.average,
+    "median": figures.average,
+    "spread": figures.spread,
+    "count": figures.count,
+    "trend": trend,
+}
+# With no name in it, a question is about prices only if it has one of these.
+_ABOUT_PRICES = {"price", "cheapest", "dearest", "average", "rise", "fall", "trend", "everything"}
+
+
+class PriceAsking:
+    """One question put to one catalogue's prices."""
+
+    def __init__(
+        self, question: Question, prices: Prices, directory: Directory, today: date
+    ) -> None:
+        self._question, self._prices, self._directory = question, prices, directory
+        self._today = today
+        self._say = Wording(question.language)
+        self._tokens = self._cut()
+        self._corrected = {
+            t.text: getattr(t.value, "label", t.meant) for t in self._tokens if t.meant
+        }
+        self.names_something = any(token.role in NAMES for token in self._tokens)
+        self._excluded: list[Token] = []
+        self._asked: PriceQuestion | None = None
+
+    def answer(self) -> Answer:
+        """The answer, or the reason why there is none."""
+        try:
+            ledger = self._ledger()
+            found = _ANSWERS[ledger.asked.kind](ledger)
+        except RefusalError as refusal:
+            return refusal.answer(self._question.typed, self._understood())
+        is_price = found.value is not None and not found.unit
+        return Answer(
+            question=self._question.typed,
+            answered=True,
+            text=self._say("gap").join([found.text, *ledger.notes]),
+            value=None if found.value is None else round(found.value, 4),
+            unit=found.unit or (ledger.unit or None if is_price else None),
+            currency=ledger.currency or None if is_price else None,
+            direction=found.direction,
+            rows=ledger.published(found.rows),
+            understood=self._understood(),
+        )
+
+    def history(self) -> tuple[AnswerRow, ...]:
+        """All rows of the question's products and places up to today, by date; none if refused."""
+        try:
+            ledger = self._ledger()
+            rows = ledger.fetch(Period(date.min, self._today))
+        except RefusalError:
+            return ()
+        return ledger.published(sorted(rows, key=lambda row: row.date))
+
+    def _cut(self) -> list[Token]:
+        """The tokens by exact names, then with pinyin, and last with slips mended."""
+        question, directory = self._question, self._directory
+        spans = [*date_spans(question.text, self._today), *number_spans(question.text)]
+        lexicons: list[Lexicon] = [directory.grammar, directory.names]
+        tokens = question.tokens(lexicons, spans)
+        if any(t.role == "unknown" and t.text.isascii() for t in tokens):
+            lexicons.append(directory.pinyin)
+            tokens = question.tokens(lexicons, spans)
+        if any(token.role == "unknown" for token in tokens):
+            spans += mendings(question, tokens, directory.held, directory.grammar)
+            tokens = question.tokens(lexicons, spans)
+        return tokens
+
+    def _ledger(self) -> Ledger:
+        if not self._asked:
+            tokens = self._tokens
+            subjects.choose_senses(tokens)
+            settle_dates(tokens, self._today)
+            self._check_words()
+            subjects.join_places(tokens, self._directory)
+            self._excluded = subjects.leave_out(tokens)
+            named = [t for t in tokens if t.role in NAMES and t not in self._excluded]
+            subjects.join_goods(named, tokens, self._excluded)
+            self._check_names([token for token in named if token.role in NAMES])
+            self._asked = read_question(tokens, self._excluded, self._question.typed, self._today)
+        return Ledger(self._prices, self._directory, self._asked, self._say)
+
+    def _check_words(self) -> None:
+        """Refuse rather than pass over words that may change the question."""
+        tokens = self._tokens
+        for token in tokens:
+            if token.role in ("forecast", "unusable"):
+                raise RefusalError(token.role, words=token.text)
+        for index, token in enumerate(tokens):
+            if token.role == "unknown" and matters(tokens, index):
+                nearest = self._directory.nearest(token.text)
+                if role_at(tokens, index + 1) in subjects.GOODS and not nearest:
+                    nearest = self._directory.nearest(tokens[index + 1].text)
+                raise RefusalError("unknown", words=token.text, nearest=nearest)
+            if token.role == "elsewhere":
+                raise RefusalError(
+                    "no_place", words=token.text, nearest=self._directory.some_markets()
+                )
+            if token.role == "except" and role_at(tokens, index + 1) == "date":
+                raise RefusalError("unusable", words=f"{token.text} {tokens[index + 1].text}")
+
+    def _check_names(self, named: list[Token]) -> None:
+        directory = self._directory
+        for token in named:
+            if token.value.ids:
+                continue
+            if token.role == "place":
+                nearest = directory.nearest(token.text, "place") or directory.some_markets()
+                raise RefusalError("no_place", words=token.text, nearest=nearest)
+            nearest = directory.product_names(token.value.wider) or directory.nearest(token.text)
+            raise RefusalError("no_product", words=token.text, nearest=nearest)
+        roles = {token.role for token in self._tokens}
+        is_vague = roles.isdisjoint({"date", "now", "everything", *_ABOUT_PRICES - {"price"}})
+        if not named and (roles.isdisjoint(_ABOUT_PRICES) or is_vague):
+            raise RefusalError("no_subject")
+
+    def _understood(self) -> Understood:
+        tokens, asked, directory = self._tokens, self._asked, self._directory
+        ignored = [
+            t.text for n, t in enumerate(tokens) if t.role == "unknown" and not matters(tokens, n)
+        ]
+        if not asked:
+            return Understood(language=self._say.language, corrected=self._corrected)
+        conditions = [f"price {sign} {figure(amount)}" for sign, amount in asked.limits]
+        for name in filter(None, asked.benchmark or ()):
+            conditions.append(f"price {'>' if asked.high else '<'} that of {name.text}")
+        if asked.kind == "extreme":
+            conditions.append(f"{'highest' if asked.high else 'lowest'} {asked.top}")
+        conditions += [f"by {asked.by}"] * bool(asked.by) + [f"per {asked.per}"] * bool(asked.per)
+        return Understood(
+            language=self._say.language,
+            kind=asked.kind,
+            products=_shown(asked.products, directory.product_names),
+            places=_shown(asked.places, directory.market_names),
+            excluded=tuple(token.text for token in self._excluded),
+            dates=tuple(
+                str(period or "latest").replace(str(date.min), "")
+                for period in asked.periods or (None,)
+            ),
+            conditions=tuple(conditions),
+            corrected=self._corrected,
+            ignored=tuple(ignored),
+        )
+
+
+def _shown(
+    names: tuple[Name, ...], published: Callable[[frozenset[int]], list[str]]
+) -> tuple[str, ...]:
+    """A name as published if it means one thing, and else as typed."""
+    meant = ((name, published(name.ids or frozenset())) for name in names)
+    return tuple(own[0] if len(own) == 1 else name.text for name, own in meant if name.text)

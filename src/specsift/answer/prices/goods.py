@@ -1,0 +1,124 @@
+"""What a catalogue's goods may be called: by their own names, by synonyms and by category."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from specsift.answer.prices.names import ABSENT, PARTIAL, Ids, Named, grouped
+from specsift.answer.questions.tokens import Sense
+from specsift.catalog.price_search import Good
+from specsift.knowledge.markets import Markets, Term, name_key
+
+_PIECES = re.compile(r"[()（）\[\]、/\\,，]|(?<=[^\x00-\x7f])\s|\s(?=[^\x00-\x7f])")
+_LEVELS = re.compile(r"\s*[,/>›|]\s*")
+
+
+class Goods:
+    """The senses of every name of a product or a category."""
+
+    def __init__(
+        self, goods: Mapping[int, Good], markets: Markets, places_of: Callable[[Ids], Ids]
+    ) -> None:
+        self._markets = markets
+        self._places_of = places_of
+        self._own = grouped((good.product, number) for number, good in goods.items())
+        self._varieties = grouped((good.variety, n) for n, good in goods.items() if good.variety)
+        self._labels = grouped(
+            (label, n)
+            for n, good in goods.items()
+            for label in _LEVELS.split(good.category)
+            if label
+        )
+        self._classes = grouped((t, n) for n, good in goods.items() for t in self._lineage(good))
+        self._terms = {name: markets.product(name) for name in self._own}
+        self._synonyms = grouped((term, name) for name, term in self._terms.items() if term)
+        self._stems = grouped(
+            (markets.product(label.removesuffix("类")), number)
+            for label, numbers in self._labels.items()
+            for number in numbers
+        )
+        self._sorts = grouped(
+            (term, number)
+            for name, numbers in self._own.items()
+            for term in self._heads(name)
+            for number in numbers
+        )
+
+    def senses(self) -> Iterator[tuple[str, Sense]]:
+        """Each key with a sense. Of two for one key, the later is the better."""
+        for key, term in self._markets.categories.items():
+            yield key, _sense("category", Named(term.name, self._classes.get(term, frozenset())))
+        for variety, ids in self._varieties.items():
+            if len(key := name_key(variety)) > 1:
+                yield key, Sense("product", Named(variety, ids), PARTIAL)
+        pieces = grouped(
+            (name_key(piece), number)
+            for name, numbers in self._own.items()
+            for piece in _PIECES.split(name)
+            for number in numbers
+        )
+        named = {term: self._named(term) for term in set(self._markets.products.values())}
+        for key, term in self._markets.products.items():
+            yield key, _sense("product", named[term])
+        for key, ids in pieces.items():
+            known = self._markets.products.get(key)
+            if (
+                len(key) > 1
+                and not (known and named[known].ids)
+                and key not in self._markets.categories
+            ):
+                yield key, Sense("product", Named(key, ids), PARTIAL)
+        for label, ids in self._labels.items():
+            stated = Sense("category", Named(label, ids))
+            if term := self._markets.category(label):
+                stated = Sense("category", Named(label, ids | self._classes[term]))
+            yield name_key(label), stated
+        for name in self._own:
+            term = self._terms[name]
+            wider = named[term].wider if term else frozenset()
+            yield name_key(name), Sense("product", Named(name, self._with_synonyms(name), wider))
+
+    def _named(self, term: Term) -> Named:
+        """A term means the published name that is nearest to it, with that one's synonyms."""
+        keys = list(map(name_key, term.names))
+
+        def distance(name: str) -> tuple[int, int, str]:
+            key = name_key(name)
+            outside = name_key(_PIECES.split(name)[0])
+            remark = self._markets.product(_PIECES.split(f"{name}(")[1])
+            rank = (
+                keys.index(key)
+                if key in keys
+                else len(keys) + (remark != term) + (outside not in keys)
+            )
+            return rank, len(name), name
+
+        names = self._synonyms.get(term, ())
+        ids = self._with_synonyms(min(names, key=distance)) if names else frozenset()
+        kind = self._markets.category(f"{term.chinese}类")
+        stated = self._stems.get(term) or (self._classes.get(kind) if kind else None)
+        return Named(term.name, ids, stated or self._sorts.get(term, frozenset()))
+
+    def _with_synonyms(self, name: str) -> Ids:
+        """Two names that one market lists side by side are two products, whatever the pack says."""
+        ids, term = self._own[name], self._terms[name]
+        others = [self._own[other] for other in self._synonyms.get(term, ()) if other != name]
+        places = self._places_of(ids) if others else frozenset()
+        return ids.union(*(other for other in others if places.isdisjoint(self._places_of(other))))
+
+    def _heads(self, name: str) -> set[Term | None]:
+        """The products that a name is a sort of, as 富士苹果 is of 苹果."""
+        head = _PIECES.split(name)[0].strip()
+        parts = head.split() if head.isascii() else list(head)
+        ends = (" ".join(parts[start:]) for start in range(len(parts)))
+        return set(map(self._markets.product, ends)) - {None}
+
+    def _lineage(self, good: Good) -> set[Term]:
+        """The categories that the publisher states, and the pack's where they agree."""
+        stated = [t for t in map(self._markets.category, _LEVELS.split(good.category)) if t]
+        known = self._markets.category_of(good.product)
+        agreed = [known] if known and all(term in known.lineage for term in stated) else []
+        return {wider for term in (*stated, *agreed) for wider in term.lineage}
+
+
+def _sense(role: str, named: Named) -> Sense:
+    return Sense(role, named, 1 if named.ids else ABSENT)

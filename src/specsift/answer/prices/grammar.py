@@ -1,0 +1,259 @@
+"""From a question's tokens to what it asks of the prices."""
+
+from datetime import date
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from specsift.answer.prices.amounts import Amounts, Limit
+from specsift.answer.prices.names import Ids
+from specsift.answer.prices.subjects import GOODS
+from specsift.answer.questions.periods import Period
+from specsift.answer.questions.sentences import RefusalError
+from specsift.answer.questions.tokens import Token, role_at
+from specsift.records import QuestionKind
+
+Grouping = Literal["market", "city", "region", "product", "day", "month"]
+
+_LOW, _HIGH = {"cheapest", "lowest"}, {"dearest", "highest"}
+_SUPERLATIVE = {*_LOW, *_HIGH, "best", "most", "top"}
+_CHANGE = {"trend", "change", "rise", "fall"}
+_COMPARATIVE = {"cheaper", "dearer", "better"}
+_GROUPINGS: dict[str, Grouping] = {
+    "which_region": "region",
+    "which_city": "city",
+    "which_month": "month",
+    "which_day": "day",
+    "where": "market",
+}
+_RANGE_LINKS = {"to", "dash", "at_most", "onward"}
+
+
+class Name(NamedTuple):
+    """Some goods or places in the asker's words. Without `ids` it is all of them."""
+
+    text: str
+    ids: Ids | None = None
+    is_class: bool = False
+    position: int = 0
+
+
+class PriceQuestion(Struct, frozen=True, kw_only=True):
+    """A question, typed. Among `periods`, None is "now": the latest prices that there are.
+
+    With `is_range`, the periods are the two ends of one. `benchmark` is the product or place that
+    prices must be below or, with `high`, above. `moves` is 1 if rises are sought, and -1 for falls.
+    """
+
+    kind: QuestionKind
+    products: tuple[Name, ...]
+    places: tuple[Name, ...]
+    without_goods: Ids
+    without_places: Ids
+    periods: tuple[Period | None, ...]
+    is_range: bool
+    today: date
+    high: bool
+    by: Grouping | None
+    by_mean: bool
+    top: int
+    skip: int
+    moves: int
+    limits: tuple[Limit, ...]
+    benchmark: tuple[Name | None, Name | None] | None
+    per: str | None
+    currencies: frozenset[str]
+    roles: frozenset[str]
+
+
+def read_question(
+    tokens: list[Token], excluded: list[Token], text: str, today: date
+) -> PriceQuestion:
+    """What the tokens ask. Raises `RefusalError` if their parts do not fit together."""
+    products = _names(tokens, excluded, GOODS)
+    places = _names(tokens, excluded, ("place", "everywhere"))
+    if places[1:] and not {"than", "compare", "under", "over"} & {t.role for t in tokens}:
+        places = [place for place in places if place.ids is not None]
+    sides = max(len(products), len(places))
+    amounts = Amounts(tokens, text, any(t.role in _SUPERLATIVE for t in tokens), sides)
+    roles = _roles(tokens)
+    if "than" in roles and "average" in roles and len(places) == sides == 1:
+        places.append(Name(""))
+    benchmark = _benchmark(tokens, roles, products, places)
+    periods, is_range = _periods(tokens, roles, today)
+    kind = (
+        "lookup" if benchmark else _kind(roles, max(len(products), len(places)), periods, is_range)
+    )
+    if kind != "trend":
+        periods, is_range = _plain(periods, is_range, roles, today)
+    by = next((by for role, by in _GROUPINGS.items() if role in roles), None)
+    return PriceQuestion(
+        kind=kind,
+        products=tuple(products),
+        places=tuple(places),
+        without_goods=frozenset().union(*(t.value.ids for t in excluded if t.role in GOODS)),
+        without_places=frozenset().union(*(t.value.ids for t in excluded if t.role == "place")),
+        periods=tuple(periods),
+        is_range=is_range,
+        today=today,
+        high=_is_high(roles),
+        by=by,
+        by_mean="average" in roles or by in ("region", "city", "month"),
+        top=amounts.top,
+        skip=amounts.skip,
+        moves=("rise" in roles) - ("fall" in roles),
+        limits=tuple(amounts.limits),
+        benchmark=benchmark,
+        per=amounts.per or (amounts.quantity if kind == "lookup" else None),
+        currencies=frozenset(amounts.currencies),
+        roles=frozenset(roles | ({"ranks"} if roles & _SUPERLATIVE else set())),
+    )
+
+
+def _names(tokens: list[Token], excluded: list[Token], roles: tuple[str, ...]) -> list[Name]:
+    names: dict[Ids | None, Name] = {}
+    for token in tokens:
+        if token.role in roles and token not in excluded:
+            ids = token.value and token.value.ids
+            text = token.value.label if token.meant else token.text
+            names.setdefault(ids, Name(text, ids, token.role == "category", token.start))
+    return list(names.values())
+
+
+def _roles(tokens: list[Token]) -> set[str]:
+    """The roles present, once words that have two uses are settled."""
+    roles = set()
+    for index, token in enumerate(tokens):
+        word, after = token.text.lower(), role_at(tokens, index + 1)
+        if token.role in ("under", "over") and ("than" in word or not word.isascii()):
+            roles |= {"than", "cheaper" if token.role == "under" else "dearer"}
+        elif token.role == "than" and word == "比较" and after in _COMPARATIVE:
+            continue  # "rather cheap"
+        elif (
+            word in ("up", "down")
+            and after in ("to", "in")
+            and index > 1
+            and tokens[index - 2].role == "own"
+        ):
+            continue  # "I am heading down to"
+        elif token.role == "compare" and (
+            word in ("gap", "spread") or "diff" in word or "差" in word
+        ):
+            roles |= {"compare", "gap"}
+        elif token.role in _COMPARATIVE and _has_changed(tokens, index):
+            roles.add("fall" if token.role == "cheaper" else "rise")
+        else:
+            roles.add(token.role)
+    return roles
+
+
+def _has_changed(tokens: list[Token], index: int) -> bool:
+    """As in "got cheaper" and "贵一点了吗", unless two products or places are named."""
+    earlier = {token.text.lower() for token in tokens[max(index - 2, 0) : index]}
+    later = {token.text for token in tokens[index + 1 : index + 3]}
+    becoming = {"get", "got", "gotten", "getting", "become", "became", "becoming", "gone", "变"}
+    return not _has_sides(tokens) and bool(earlier & becoming or "了" in later)
+
+
+def _kind(
+    roles: set[str], sides: int, periods: list[Period | None], is_range: bool
+) -> QuestionKind:
+    compares = roles & {"compare", "than", "ratio", *_COMPARATIVE}
+    is_dated = periods[1:] and (not is_range or sides < 2)
+    is_ranked = roles & _SUPERLATIVE or (roles & {"where", "which_day"} and is_range)
+    if roles & _CHANGE or (compares and is_dated and not is_ranked):
+        return "trend"
+    if (roles & _LOW and roles & _HIGH) or "extent" in roles:
+        return "spread"
+    if compares and sides > 1 and ("compare" in roles or not roles & _SUPERLATIVE):
+        return "comparison"
+    if roles & _SUPERLATIVE or (roles & _COMPARATIVE and roles & {"which", *_GROUPINGS}):
+        return "extreme"
+    if "gap" in roles:
+        return "spread"
+    if "than" in roles:
+        if "before" in roles:
+            return "trend"
+        raise RefusalError("one_side")
+    kinds: tuple[QuestionKind, ...] = ("count", "median", "average")
+    return next((kind for kind in kinds if kind in roles), "lookup")
+
+
+def _is_high(roles: set[str]) -> bool:
+    if roles & {*_LOW, *_HIGH}:
+        return not roles & _LOW
+    if roles & {"best", "better"}:
+        return "sell" in roles
+    return "cheaper" not in roles and bool(roles & {"dearer", "most", "top", "falling"})
+
+
+def _benchmark(
+    tokens: list[Token], roles: set[str], products: list[Name], places: list[Name]
+) -> tuple[Name | None, Name | None] | None:
+    """Take out the product of "which meat is cheaper than beef", or such a place."""
+    if "than" not in roles or not roles & _COMPARATIVE or sum(t.role == "date" for t in tokens) > 1:
+        return None
+    start = next(t.start for t in tokens if t.role in ("than", "under", "over"))
+    later = [name for name in (*products, *places) if name.position > start]
+    if not later:
+        return None
+    name = min(later, key=lambda name: name.position)
+    rest = [other for other in products if other != name]
+    if name in products and not name.is_class and all(other.is_class for other in rest):
+        if "which" in roles or "everything" in roles or (rest and "price" not in roles):
+            products.remove(name)
+            return name, None
+    if (
+        name in places
+        and "where" in roles
+        and (len(places) == 1 or (name.ids and any((p.ids or name.ids) > name.ids for p in places)))
+    ):
+        places.remove(name)
+        return None, name
+    return None
+
+
+def _periods(tokens: list[Token], roles: set[str], today: date) -> tuple[list[Period | None], bool]:
+    """The periods named, in order of time, and whether they are the ends of a range."""
+    at = [index for index, token in enumerate(tokens) if token.role == "date"]
+    dated = sorted({tokens[index].value for index in at})
+    if not dated:
+        is_ever = roles & {"ever", "which_day", "which_month"} and roles & {*_SUPERLATIVE, "ever"}
+        return [Period(date.min, today)] if is_ever else [], False
+    before = role_at(tokens, at[0] - 1 - (role_at(tokens, at[0] - 1) == "of"))
+    after = role_at(tokens, at[-1] + 1)
+    if dated[1:]:
+        links = {token.role for token in tokens[at[0] : at[-1]]}
+        is_range = not dated[2:] and bool(links & _RANGE_LINKS or before in ("between", "since"))
+        return list(dated), is_range and "than" not in links
+    if (before == "before" and tokens[at[0] - 1].text.isascii()) or after == "before":
+        return [Period(date.min, date.fromordinal(max(dated[0].start.toordinal() - 1, 1)))], False
+    is_since = before in ("since", "after") or after == "onward" or (after == "to" and "now" in roles)
+    is_base = "than" in roles
+    is_base = (
+        before in ("than", "under", "over", "compare")
+        or "now" in roles
+        or (is_base
+        and not _has_sides(tokens))
+    )
+    if dated[0].end < today and (is_since or is_base):
+        if (
+            not is_since
+            or tokens[at[0] - 1].text.lower() != "from"
+            or roles & {*_CHANGE, "now", "onward"}
+        ):
+            return [dated[0], None], is_since
+    return list(dated), False
+
+
+def _has_sides(tokens: list[Token]) -> bool:
+    return any(sum(t.role in roles for t in tokens) > 1 for roles in (GOODS, ("place",)))
+
+
+def _plain(
+    periods: list[Period | None], is_range: bool, roles: set[str], today: date
+) -> tuple[list[Period | None], bool]:
+    """Outside a trend, a range is one period."""
+    if is_range and periods[0]:
+        return [Period(periods[0].start, periods[-1].end if periods[-1] else today)], False
+    return [period for period in periods if period or "and" in roles], False

@@ -1,0 +1,1 @@
+"""Questions about the specifications of products. `answering.py` is the outline."""

@@ -1,0 +1,1 @@
+"""What all questions share: their words, numbers and dates, and the wording of answers."""

@@ -1,0 +1,54 @@
+"""The numbers of a question, in digits or in words."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from specsift.answer.questions.tokens import Sense, Span
+from specsift.knowledge import words
+from specsift.normalize.numbers import parse_number
+
+_DIGITS = dict(zip("零一二三四五六七八九两仨", (*range(10), 2, 3), strict=True))
+_POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
+
+
+@cache
+def pattern() -> str:
+    """A regular expression for one number."""
+    spelt = "|".join(words.table("questions", "numbers")["cardinal"])
+    digits = r"\d{1,12}(?:,\d\d\d(?!\d)|,\d\d(?=,))*(?:\.\d+)?"
+    han = "[一二三四五六七八九十两仨][零一二三四五六七八九十两百千万]{0,8}"
+    return rf"(?:{digits}[千万]?(?!克)|{han}(?!克)|{digits}|\b(?:{spelt})\b)"
+
+
+def number_of(text: str) -> float:
+    """The value of what `pattern` matched."""
+    spelt = words.table("questions", "numbers")["cardinal"]
+    if text in spelt:
+        return spelt.index(text) + 1
+    if text[0].isdecimal():
+        return float(parse_number(text.rstrip("千万").replace(",", "")) or 0) * _POWERS.get(
+            text[-1], 1
+        )
+    total, digit, power = 0, 0, 1
+    for letter in text:
+        if letter == "万":
+            total, digit, power = (total + digit) * 10_000, 0, 10_000
+        elif letter in _POWERS:
+            power = _POWERS[letter]
+            total, digit = total + (digit or 1) * power, 0
+        else:
+            digit, power = _DIGITS[letter], 1 if letter == "零" else power
+    return total + digit * max(power // 10, 1)  # 两千五 is 2,500
+
+
+def number_spans(text: str) -> Iterator[Span]:
+    """Each number, and each place in an order, such as "second" or "第二"."""
+    for found in re.finditer(pattern(), text):
+        yield Span(*found.span(), Sense("number", number_of(found[0]), 1.05))
+    for found in re.finditer(r"半|half(?: an?)?", text):
+        yield Span(*found.span(), Sense("number", 0.5))
+    ordinals = words.table("questions", "numbers")["ordinal"]
+    for found in re.finditer(rf"第({pattern()})|\b(?:{'|'.join(ordinals)})\b", text):
+        place = number_of(found[1]) if found[1] else ordinals.index(found[0]) + 1
+        yield Span(*found.span(), Sense("ordinal", place))

@@ -1,0 +1,213 @@
+"""A question as a row of tokens: its cheapest cut into known words, names, numbers and dates."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, Literal, NamedTuple
+
+from specsift.knowledge import words
+from specsift.knowledge.markets import name_key, simplified
+
+NAMES = frozenset(("product", "category", "place"))
+
+_HAN = "\u3400-\u9fff"
+_ATOM = re.compile(
+    rf"\d+(?:,\d\d\d(?!\d)|,\d\d(?=,))*(?:\.\d+)?|[{_HAN}]"
+    rf"|(?:[^\W\d_{_HAN}]|[\u0900-\u0963])+(?:['’][a-rt-z][a-z]?(?![a-z]))?|\S"
+)
+_STOPS = frozenset(",.;:?!。…—")
+_SIGNS = {"、": "and", "&": "and", "+": "and", "/": "slash", "-": "dash", "–": "dash", "~": "dash"}
+_SIGNS |= {"<": "under", ">": "over", "≤": "at_most", "≥": "at_least", "%": "percent"}
+# No name has more words or Chinese characters.
+_LONGEST = 32
+# An unknown word costs more than two known ones, and a lone character a little more than a word.
+_UNKNOWN_COST, _LONE_COST = 3, 0.3
+
+
+class Sense(NamedTuple):
+    """One meaning of some words. Of two cuts, the one whose senses cost less is taken."""
+
+    role: str
+    value: Any = None
+    cost: float = 1
+    meant: str = ""
+
+
+class Span(NamedTuple):
+    """A sense of the characters from `start` to `end`."""
+
+    start: int
+    end: int
+    sense: Sense
+
+
+@dataclass(eq=False)
+class Token:
+    """Some words with their sense, and the other senses that they could have."""
+
+    role: str
+    value: Any
+    text: str
+    start: int
+    end: int
+    clause: int = 0
+    meant: str = ""
+    others: tuple[Sense, ...] = ()
+
+    def take(self, sense: Sense) -> None:
+        """Settle on a sense."""
+        self.role, self.value, self.meant = sense.role, sense.value, sense.meant
+
+
+Lexicon = Mapping[str, Sequence[Sense]]
+
+
+class Question:
+    """A question's text, cut into words and Chinese characters."""
+
+    def __init__(self, typed: str) -> None:
+        self.typed = unicodedata.normalize("NFKC", typed)
+        self.text = "".join(letter.lower()[0] for letter in simplified(self.typed))
+        self.atoms = [found.span() for found in _ATOM.finditer(self.text)]
+        self.keys = [key_of(self.text[start:end]) for start, end in self.atoms]
+
+    @property
+    def language(self) -> Literal["en", "zh"]:
+        """The language of the words that ask. Names may be in the other."""
+        if not any(map(is_han, self.keys)):
+            return "en"
+        english = [key for key in self.keys if key.isascii() and key in _phrases() and key[1:]]
+        han = "".join(filter(is_han, self.keys))
+        pairs = map(str.__add__, han, han[1:])
+        return "en" if len(english) > 2 * sum(pair in _phrases() for pair in pairs) else "zh"
+
+    def tokens(self, lexicons: Sequence[Lexicon], spans: Iterable[Span] = ()) -> list[Token]:
+        """The cheapest cut. Of equally cheap senses, the earlier lexicon's is taken."""
+        reaching = self._senses(lexicons, spans)
+        best: list[tuple[float, int]] = [(0, 0)]
+        for end in range(1, len(self.atoms) + 1):
+            lone = _LONE_COST * is_han(self.keys[end - 1])
+            best.append(
+                min(
+                    (best[start][0] + senses[0].cost + lone * (start + 1 == end), start)
+                    for start, senses in reaching[end].items()
+                )
+            )
+        tokens, end = [], len(self.atoms)
+        while end:
+            start = best[end][1]
+            tokens.append(self._token(start, end, reaching[end][start]))
+            end = start
+        return self._tidied(reversed(tokens))
+
+    def _senses(
+        self, lexicons: Sequence[Lexicon], spans: Iterable[Span]
+    ) -> dict[int, dict[int, list[Sense]]]:
+        """The senses of each run of atoms, by its end and then its start, the cheapest first."""
+        reaching: dict[int, dict[int, list[Sense]]] = defaultdict(lambda: defaultdict(list))
+        for start, end, key in self.stretches():
+            for lexicon in lexicons:
+                if senses := lexicon.get(key) or _singular(lexicon, key):
+                    if senses[0].role not in NAMES or not self._is_accident(start, end):
+                        reaching[end][start] += senses
+        starts = {start: number for number, (start, _) in enumerate(self.atoms)}
+        ends = {end: number for number, (_, end) in enumerate(self.atoms, 1)}
+        for span in spans:
+            if span.start in starts and span.end in ends:
+                reaching[ends[span.end]][starts[span.start]].append(span.sense)
+        for number, (start, end) in enumerate(self.atoms):
+            reaching[number + 1][number].append(_bare(self.text[start:end]))
+            for senses in reaching[number + 1].values():
+                senses.sort(key=lambda sense: sense.cost)
+        return reaching
+
+    def stretches(self, longest: int = _LONGEST) -> Iterator[tuple[int, int, str]]:
+        """Each run of atoms that has no sign at either end, with its key."""
+        for start, first in enumerate(self.keys):
+            key = ""
+            for end, part in enumerate(self.keys[start : start + longest * bool(first)], start + 1):
+                key += part
+                if part:
+                    yield start, end, key
+                elif self.text[self.atoms[end - 1][0]] in _STOPS and len(key) < _LONGEST // 3:
+                    break  # only a long name has a comma in it
+
+    def _is_accident(self, start: int, end: int) -> bool:
+        """Whether common words only happen to spell a name, as "me at" does."""
+        keys = self.keys[start:end]
+        return end - start > 1 and all(key.isascii() and key in _phrases() for key in keys)
+
+    def _token(self, first: int, last: int, senses: list[Sense]) -> Token:
+        start, end = self.atoms[first][0], self.atoms[last - 1][1]
+        role, value, _, meant = senses[0]
+        return Token(role, value, self.typed[start:end], start, end, 0, meant, tuple(senses[1:]))
+
+    def _tidied(self, tokens: Iterable[Token]) -> list[Token]:
+        """Number the clauses, drop idle signs, and join neighbouring unknown words."""
+        tidy: list[Token] = []
+        clause = 0
+        for token in tokens:
+            token.clause = clause = clause + (token.role == "stop")
+            if token.role == "unknown" and tidy and tidy[-1].role == "unknown":
+                tidy[-1].end, tidy[-1].text = token.end, self.typed[tidy[-1].start : token.end]
+            elif token.role != "sign":
+                tidy.append(token)
+        return tidy
+
+
+def role_at(tokens: Sequence[Token], index: int) -> str:
+    """The role of a token. Before the first and after the last it is "stop"."""
+    return tokens[index].role if 0 <= index < len(tokens) else "stop"
+
+
+def is_han(text: str) -> bool:
+    """Whether a text begins with a Chinese character."""
+    return "\u3400" <= text[:1] <= "\u9fff"
+
+
+@lru_cache(maxsize=4096)
+def key_of(text: str) -> str:
+    """What a lexicon holds a word or a name under."""
+    return name_key(text)
+
+
+@cache
+def grammar(topic: str) -> dict[str, list[Sense]]:
+    """The words of questions about "prices" or "products"."""
+    fillers = words.table("fillers", "fillers")
+    characters = "".join(fillers["characters"][0].split())
+    lists = [
+        ("filler", (*fillers["english"], *fillers["chinese"], *characters)),
+        ("own", fillers["own"]),
+        *words.table("questions", "shared").items(),
+        *words.table("questions", topic).items(),
+    ]
+    return {words.packed(entry): [Sense(role)] for role, entries in lists for entry in entries}
+
+
+def _phrases() -> Lexicon:
+    return grammar("prices")
+
+
+def _singular(lexicon: Lexicon, key: str) -> Sequence[Sense]:
+    """The names of which an English word is the plural."""
+    if key[-1] != "s" or len(key) < 4:
+        return ()
+    senses = lexicon.get(key[:-1]) or lexicon.get(key[:-2] if key[-2] == "e" else "", ())
+    senses = senses or lexicon.get(f"{key[:-3]}y" if key.endswith("ies") else "", ())
+    return [sense for sense in senses if sense.role != "place" and sense.value is not None]
+
+
+def _bare(atom: str) -> Sense:
+    """The sense of an atom that no lexicon holds."""
+    if not atom[0].isalnum():
+        return Sense("stop" if atom in _STOPS else _SIGNS.get(atom, "sign"), cost=0.5)
+    if atom.isascii():
+        stems = re.fullmatch(r"(\w{3,}?)(s|es|ed|d|ing|ly)", atom)
+        for stem in (stems[1], f"{stems[1]}e", stems[1][:-1]) if stems else ():
+            if _phrases().get(stem) == [Sense("filler")]:
+                return Sense("filler", cost=1.5)
+    return Sense("unknown", cost=_UNKNOWN_COST)

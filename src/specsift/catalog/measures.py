@@ -1,0 +1,62 @@
+"""What a catalogue's products state, for questions that rank, count or average them."""
+
+from typing import NamedTuple
+
+from specsift.catalog import lookup, search
+from specsift.catalog.clauses import Clauses
+from specsift.catalog.file import File
+from specsift.catalog.query import Condition
+from specsift.catalog.where import Clause
+from specsift.knowledge.domain import Domain
+
+
+class Measure(NamedTuple):
+    """The least and the greatest number that a product states of an attribute in one unit."""
+
+    product: int
+    unit: str
+    least: float
+    greatest: float
+
+
+class Measures:
+    """Products by their numbers, which `Among` selects."""
+
+    def __init__(self, file: File, domain: Domain) -> None:
+        self._file = file
+        self._domain = domain
+
+    def attributes(self) -> list[str]:
+        """All that some product states. Fields such as ":price" begin with a colon."""
+        with self._file.reading() as db:
+            return search.attributes_in(db)
+
+    def condition(self, clause: Clause) -> Condition:
+        """What one comparison means. Raises `MistakeError` if it has no meaning."""
+        with self._file.reading() as db:
+            return Clauses(db, self._domain).meaning(clause)
+
+    def matching(self, condition: Condition) -> list[int]:
+        """The products that meet a condition."""
+        with self._file.reading() as db:
+            return list(search.matching(db, condition))
+
+    def named(self, name: str) -> list[int]:
+        """The products that bear a name, without their siblings."""
+        with self._file.reading() as db:
+            return lookup.named(db, name)
+
+    def nearest(self, name: str) -> list[str]:
+        """The products' names that are most like one."""
+        with self._file.reading() as db:
+            return lookup.nearest_names(db, name)
+
+    def of(self, products: list[int], attribute: str) -> list[Measure]:
+        """The numbers of some products, in reference units or currencies."""
+        sql = """
+            SELECT product, unit, min(f.value), max(f.value)
+            FROM json_each(?) j CROSS JOIN facts f ON f.product = j.value AND attribute = ?
+            WHERE typeof(f.value) != 'text' AND unit != ':boolean' GROUP BY product, unit"""
+        with self._file.reading() as db:
+            rows = db.execute(sql, (str(products), attribute))
+            return list(map(Measure._make, rows))
