@@ -75,9 +75,9 @@ def blocks(folder: Path, only: list[str]) -> None:
         if len(labels) < 2 or not labels[1]["pairs"]:
             continue
         first, *others = (opened(folder, label) for label in labels)
-        looks = set(looks_of(first.outline))
+        looks = looks_of(first.outline)
         alike = [
-            len(looks & (own := set(looks_of(page.outline)))) >= SAME_DESIGN * len(looks | own)
+            len(looks & (own := looks_of(page.outline))) >= SAME_DESIGN * len(looks | own)
             for page in others
         ]
         second = others[alike.index(True) if any(alike) else 0]

@@ -151,7 +151,7 @@ class _Model:
     def __init__(self, page: Page) -> None:
         self._product = read_product(page)
         self._pairs = _pairs(self._product)
-        self._looks = set(looks_of(page.outline))
+        self._looks = looks_of(page.outline)
         self._wrapper = learn_unaided(page)
 
     def is_related(self, page: Page) -> bool:
@@ -162,7 +162,7 @@ class _Model:
         ours, theirs = self._pairs, _pairs(other)
         if own.language != other.language or (ours and _overlap(ours, theirs) >= _SAME_PRODUCT):
             return False
-        same_markup = _overlap(self._looks, set(looks_of(page.outline))) >= _SAME_MARKUP
+        same_markup = _overlap(self._looks, looks_of(page.outline)) >= _SAME_MARKUP
         if not ours:
             return same_markup and Kind.LISTING.value not in other.notes
         keys, their_keys = ({key for key, _ in pairs} for pairs in (ours, theirs))

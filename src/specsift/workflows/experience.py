@@ -34,7 +34,7 @@ _SAVE_PAGES = 100
 # A batch over the whole web must not keep every site's wrappers in memory.
 _MOST_SITES = 1000
 # Learning takes as long as reading a page. A run may try so often on a site's very first page.
-_EAGER_LESSONS = 6
+_EAGER_LESSONS = 4
 # Fewer pairs are a teaser, and show too little of a template.
 _LEAST_PAIRS = 3
 # Unaided extraction is seldom wrong about a pair of this confidence.
@@ -167,7 +167,8 @@ class Experience:
             self._shown[shelf.site] |= keys
         if not outcome.is_new or sheet.variants:
             return None
-        if not shelf.wants_lesson() and self._lessons >= _EAGER_LESSONS:
+        is_urgent = self._lessons < _EAGER_LESSONS or (outcome.misfit and outcome.misfit.uses)
+        if not (shelf.wants_lesson() or is_urgent):
             return None
         self._lessons += 1
         wrapper = learn_unaided(page, sheet)

@@ -15,7 +15,7 @@ from specsift.workflows.addresses import address_of, site_of
 from specsift.workflows.wrapper_files import File, load_wrapper
 
 # A site with this many sheets that no wrapper reads is likely to have more.
-_FIRST_LESSON = 4
+_FIRST_LESSON = 8
 # Where lessons do not help, as on pages built by hand, they thin out to one in so many sheets.
 _LONGEST_WAIT = 50
 

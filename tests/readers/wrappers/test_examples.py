@@ -91,6 +91,13 @@ def test_a_menu_that_has_the_examples_brand_does_not_win():
     assert values(page("Fan", "Elm"), *learnt) == {"maker": "Elm"}
 
 
+def test_a_text_that_changes_before_the_value_is_not_taken_for_its_label():
+    page = "<h1>{} <i>[{}]</i></h1><p><a class=by>{}</a> (Author)</p><p>Read on</p>".format
+    books = ("Dusk", "Hardcover", "A. Elm"), ("Dawn", "Paperback", "B. Ash")
+    learnt = [example(page(*book), author=book[2]) for book in books]
+    assert values(page("Noon", "Audio CD", "C. Yew"), *learnt) == {"author": "C. Yew"}
+
+
 def test_parts_of_the_record_are_learnt_in_its_own_form():
     page = "<h1>Shop</h1><b class=t>{}</b><s>9,99 €</s><i class=now>{} €</i>".format
     learnt = example(page("Kettle", "1.039,90"), {"name": "Kettle", "price": "1039.90"})

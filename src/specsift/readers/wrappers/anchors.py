@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import takewhile
 
 from specsift.document import Element, Outline
 from specsift.document.xpath import literal, name_test
@@ -29,18 +31,29 @@ def lineage(element: Element) -> list[Element]:
     return [*(e for e in reversed(list(element.ancestors)) if isinstance(e, Element)), element]
 
 
-def classes_of(element: Element) -> list[str]:
+def classes_of(element: Element) -> tuple[str, ...]:
     """The element's classes, less those that are generated or passing."""
-    names = (_SUFFIX.sub("", name) for name in (element.attr("class") or "").split())
-    return [name for name in names if _lasts(name) and not _PASSING.search(name)]
+    return _lasting_classes(element.attr("class") or "")
 
 
-def looks_of(outline: Outline) -> list[int]:
+class Looks(dict[int, int]):
     """For each element a number, the same for those whose paths have like tags and classes."""
-    looks = [0]
-    for element, parent in zip(outline.elements[1:], outline.parents[1:], strict=True):
-        looks.append(hash((looks[parent], element.tag, *classes_of(element)[:1])))
-    return looks
+
+    def __init__(self, outline: Outline) -> None:
+        super().__init__({0: 0})
+        self._outline = outline
+
+    def __missing__(self, number: int) -> int:
+        outline = self._outline
+        for at in reversed(list(takewhile(lambda e: e not in self, outline.ancestry(number)))):
+            first = classes_of(outline.elements[at])[:1]
+            self[at] = hash((self[outline.parents[at]], outline.tags[at], first))
+        return self[number]
+
+
+def looks_of(outline: Outline) -> set[int]:
+    """The looks of all elements. Pages of one template share most of them."""
+    return set(map(Looks(outline).__getitem__, range(len(outline.tags))))
 
 
 def names_of(element: Element) -> Iterator[str]:
@@ -60,6 +73,12 @@ def numbered(element: Element) -> str:
     tag = element.tag
     before = sum(isinstance(e, Element) and e.tag == tag for e in element.previous_siblings)
     return f"{name_test(tag)}[{before + 1}]"
+
+
+@lru_cache(maxsize=4096)
+def _lasting_classes(attribute: str) -> tuple[str, ...]:
+    names = (_SUFFIX.sub("", name) for name in attribute.split())
+    return tuple(name for name in names if _lasts(name) and not _PASSING.search(name))
 
 
 def _lasts(name: str) -> bool:

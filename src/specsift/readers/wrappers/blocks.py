@@ -34,6 +34,7 @@ class Rows:
     def __init__(self, page: Page) -> None:
         self.outline = outline = page.outline
         self._root = page.root
+        self._pairs: dict[tuple[object, ...], Row | None] = {}
         self._numbers = dict(zip(outline.elements, range(len(outline.elements)), strict=True))
 
     def numbers(self, path: str, context: Element | None = None) -> list[int]:
@@ -54,9 +55,19 @@ class Rows:
             rows = [row for element in elements for row in self._lines(element, block.separator)]
         else:
             stops = [*(self.outline.starts[e] for e in elements[1:]), len(self.outline.texts)]
-            pairs = (self._pair(block, e, stop) for e, stop in zip(elements, stops, strict=False))
+            pairs = (
+                self._known_pair(block, e, stop) for e, stop in zip(elements, stops, strict=False)
+            )
             rows = list(filter(None, pairs))
         return self._under_headings(rows, block.heading) if block.heading else rows
+
+    def _known_pair(self, block: Block, row: int, next_row: int) -> Row | None:
+        """Clusters overlap, and so do a site's wrappers, so one row is asked for many times."""
+        ends_at_next = block.key == "." and not block.value
+        mark = row, block.key, block.value, ends_at_next and next_row
+        if mark not in self._pairs:
+            self._pairs[mark] = self._pair(block, row, next_row)
+        return self._pairs[mark]
 
     def _pair(self, block: Block, row: int, next_row: int) -> Row | None:
         outline = self.outline

@@ -203,7 +203,7 @@ def _named_steps(element: Element) -> Iterator[str]:
     tag = name_test(element.tag)
     yield from (tag + name for name in names_of(element))
     names = classes_of(element)
-    if names == [element.attr("class")]:
+    if names == (element.attr("class"),):
         yield f"{tag}[@class={literal(names[0])}]"
     else:
         yield from (tag + has_class(name) for name in names[:_CLASSES])

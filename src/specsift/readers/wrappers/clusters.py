@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from specsift.document import LINE, Page
 from specsift.document.xpath import name_test
 from specsift.readers.specs.separators import LONGEST_KEY
-from specsift.readers.wrappers.anchors import classes_of, has_class, looks_of, names_of
+from specsift.readers.wrappers.anchors import Looks, classes_of, has_class, names_of
 from specsift.readers.wrappers.blocks import COLON, Row, Rows
 from specsift.readers.wrappers.format import Block
 
@@ -52,7 +52,7 @@ class Clusters:
         self.rows = Rows(page)
         self.outline = outline = page.outline
         self._classes = cache(lambda element: classes_of(outline.elements[element]))
-        self.looks = looks_of(outline)
+        self.looks = Looks(outline)
         self._children: list[list[int]] = [[] for _ in outline.tags]
         for element in range(1, len(outline.tags)):
             if outline.ends[element] > outline.starts[element]:

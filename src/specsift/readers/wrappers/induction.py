@@ -35,8 +35,8 @@ _BULLETS = " \t\r\n\xa0\u200e\u200f\u2013-•·*:\uff1a"
 # A block that unaided extraction passed over needs this many keys of the pool, and more known
 # keys than strange ones.
 _POOLED_KEYS = 3
-# Too low to count as confident, so that the pool never feeds on its own finds.
-_POOLED = 0.6
+# Sure enough to make a sheet, but not to join the pool, which would feed on its own finds.
+_POOLED = 0.8
 
 
 def learn_unaided(page: Page, sheet: Sheet | None = None) -> Wrapper | None:
