@@ -144,8 +144,9 @@ class _Matcher:
         """The words by which keys may name the product itself."""
         found = [[noun] for noun in (*subject.nouns, subject.category)] if subject else []
         words = called(about[-1] or "") if about and codes[0] == "en" else []
-        # A name may end in a part, as in "chair steel frame", whose width is not the chair's.
-        if words and words[-1].isalpha() and not self._phrasing.qualifies(words[-1:]):
+        last = words[-1] if words else ""
+        # A name may end in a part or a feature, as in "chair steel frame" or "lamp USB".
+        if last.isalpha() and not (self._phrasing.qualifies([last]) or self._listed(last, codes)):
             found.append(words)
         return found
 

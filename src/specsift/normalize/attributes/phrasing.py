@@ -77,7 +77,7 @@ class Phrasing:
             return found, "_".join(rest)
         return None
 
-    def is_measure(self, name: str | None) -> bool:
+    def is_measure(self, name: str) -> bool:
         """Whether a name is that of a known attribute with a dimension."""
         return name in self._attributes and self._attributes[name].kind == "measure"
 
