@@ -2,9 +2,7 @@
 
 import os
 import time
-from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import ExitStack, suppress
 from typing import Self
 
@@ -13,27 +11,23 @@ from msgspec import Struct
 from specsift.catalog import Catalog, CatalogError
 from specsift.catalog.crawls import scratch_ledger
 from specsift.errors import InputError, UsageError
-from specsift.navigate.crawling import Errand, Pages, Role, Visit, pages_of
+from specsift.navigate.crawling import Errand, Pages, Role, pages_of
 from specsift.navigate.crawling.merging import mark_of
 from specsift.navigate.crawling.turning import failure_at
 from specsift.navigate.urls import page_key, resolve
 from specsift.readers.templates import Template, template_text
+from specsift.records import Failure
 from specsift.sources.http.addresses import parse_url, without_credentials
 from specsift.sources.http.fetcher import Fetcher
-from specsift.sources.http.messages import Response
 from specsift.sources.http.options import FetchOptions
 from specsift.workflows.crawling.books import Books, Record
-from specsift.workflows.crawling.trips import Trips, may_pass
+from specsift.workflows.crawling.queue import Queue
+from specsift.workflows.crawling.trips import Trips
 from specsift.workflows.reading import Folders, Reading, folder_names
 from specsift.workflows.templating import load_template
 
-# Pages asked for ahead of their turn. More are chosen when half are read, whatever the clock
-# says, so the order of the records depends on the site alone.
-_AHEAD = 16
 # Each commit waits for the disk. Pages that come faster than this share one.
 _COMMIT_SECONDS = 0.25
-# After so many pages in a row that could not be had, the site itself may be down.
-_TROUBLES = 8
 
 
 class _Order(Struct, frozen=True, kw_only=True):
@@ -173,40 +167,16 @@ class Crawl:
     def _walk(self, trips: Trips) -> Generator[Record, None, bool]:
         """Read until no page is left. False if the site stopped answering first."""
         books, due = self._books, 0.0
-        ahead: deque[tuple[Errand, Future[Response]]] = deque()
-        read: list[tuple[Errand, Visit]] = []
-        # Held back, so that after an outage they are tried again rather than given as failed.
-        troubled: list[tuple[Errand, Visit]] = []
-        while books.room != 0:
-            if len(ahead) <= _AHEAD // 2:
-                busy = {errand.key for errand, _ in (*ahead, *troubled)}
-                count = min(_AHEAD, books.room or _AHEAD) - len(ahead)
-                errands = books.first(count, busy) if count > 0 else []
-                ahead += ((errand, trips.set_out(errand)) for errand in errands)
-            if not ahead and not troubled:
-                break
-            if ahead:
-                errand, trip = ahead.popleft()
-                if current := books.latest(errand):
-                    visit = trips.visit(current, trip)
-                    books.progress.home = books.progress.home or visit.url
-                    troubled.append((current, visit))
-            if (
-                troubled
-                and _is_troubled(*troubled[-1])
-                and (not ahead or len(troubled) >= _TROUBLES)
-            ):
-                if trips.is_site_down():
-                    yield from self._give(books.enter(read))
-                    yield self._outage(troubled[-1][1])
-                    return False
-                read, troubled = [*read, *troubled], []
-            elif troubled and not _is_troubled(*troubled[-1]):
-                read, troubled = [*read, *troubled], []
-            is_choosing = len(ahead) <= _AHEAD // 2
-            if is_choosing or _is_late(ahead[0][1], due) or any(v.errands for _, v in read):
-                yield from self._give(books.enter(read))
-                read, due = [], time.monotonic() + _COMMIT_SECONDS
+        queue = Queue(books, trips)
+        while books.room != 0 and queue.fill():
+            queue.read_next()
+            if failure := queue.outage():
+                yield from self._give(queue.enter())
+                yield self._outage(failure)
+                return False
+            if queue.is_due(due):
+                yield from self._give(queue.enter())
+                due = time.monotonic() + _COMMIT_SECONDS
         return True
 
     def _give(self, records: Iterable[Record]) -> Iterator[Record]:
@@ -218,10 +188,9 @@ class Crawl:
             with suppress(CatalogError):  # the next write says what is wrong
                 self._books.note_given(self._given)
 
-    def _outage(self, visit: Visit) -> Record:
-        assert visit.failure
+    def _outage(self, failure: Failure) -> Record:
         again = "run the same command later to go on" if self._order.db else "try again later"
-        cause = f"the site has stopped answering ({visit.failure.error}); {again}"
+        cause = f"the site has stopped answering ({failure.error}); {again}"
         self.progress.failures += 1
         return failure_at(self._start, "connection_failed", cause)
 
@@ -234,13 +203,3 @@ class Crawl:
                 f"no product was found {where}; check the address, or try --render or --template"
             )
             yield failure_at(self._start, "no_products", cause)
-
-
-def _is_troubled(errand: Errand, visit: Visit) -> bool:
-    return bool(visit.failure and may_pass(visit.failure)) and errand.role is not Role.START
-
-
-def _is_late(trip: Future[Response], due: float) -> bool:
-    """Whether it is time to commit, or will be before the next page is there."""
-    left = due - time.monotonic()
-    return left <= 0 or not wait([trip], left).done

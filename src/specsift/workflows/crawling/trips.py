@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from specsift.errors import InputError
 from specsift.navigate.bounds import Bounds
-from specsift.navigate.crawling import Errand, Pages, Read, Role, Scout, TemplateScout, Visit
+from specsift.navigate.crawling import Errand, Pages, Role, Scout, TemplateScout, Visit
 from specsift.navigate.store import is_passing
 from specsift.readers.templates import Template
 from specsift.records import Failure
@@ -33,11 +33,10 @@ class Trips:
         self._fetcher = fetcher
         self._bounds = Bounds(start, fetcher.options)
         self._is_counted = bool(template and template.counter)
-        read: Read = lambda part, _: reading.read(part)  # noqa: E731
         self._scout = (
-            TemplateScout(template, pages or Pages(), self._bounds, read)
+            TemplateScout(template, pages or Pages(), self._bounds, reading.read)
             if template
-            else Scout(pages, self._bounds, read, self._sitemaps)
+            else Scout(pages, self._bounds, reading.read, self._sitemaps)
         )
 
     def settle(self, home: str) -> None:
