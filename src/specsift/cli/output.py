@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TypeGuard
 
 import click
 
@@ -62,6 +62,10 @@ output_options = _options(FORMATS, f"{_TABLE_ENDINGS}, .ttl, .nt, .owl, .jsonld,
 table_options = _options(TABLES, _TABLE_ENDINGS)
 
 
+class _NothingRead(Exception):
+    """Every input failed, so what was written must not replace an older file."""
+
+
 class Output:
     """The destination that `output_options` describe. Nothing is opened until `write`.
 
@@ -90,14 +94,20 @@ class Output:
         if self._path:
             refuse_input(self._path, sources)
         self._progress = progress and sys.stderr.isatty()
-        self._failures = 0
+        self._records = self._failures = 0
 
     def write(
         self, records: Iterable[Product | Failure], task: Task, layout: Layout | None = None
     ) -> int:
         """Write the records, report each failure on standard error, and return how many failed."""
-        with self._open(self._streams) as stream, self.watching(records, task) as watched:
+        with (
+            suppress(_NothingRead),
+            self._open(self._streams) as stream,
+            self.watching(records, task) as watched,
+        ):
             gaps = write_records(watched, stream, self._form, layout)
+            if self._failures == self._records > 0:
+                raise _NothingRead
         for line in gaps:
             say(line)
         return self._failures
@@ -146,8 +156,16 @@ class Output:
             if isinstance(record, specsift.Found | specsift.Missing) and record.candidates:
                 bar.hide()
                 resolve_name("specsift.publish.table:explain")(record, sys.stderr)
+            if self._form not in TABLES and _is_blank(record):  # a table would show its notes
+                bar.hide()
+                say(f"{record.source}: {' '.join(record.notes) or 'it describes no product'}")
+            self._records += 1
             yield record
             bar.advance()
+
+
+def _is_blank(record: Product | Failure) -> TypeGuard[Product]:
+    return isinstance(record, specsift.Product) and not (record.name or record.specs or record.sku)
 
 
 def say(message: str) -> None:

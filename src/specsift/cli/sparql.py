@@ -10,7 +10,7 @@ import specsift
 from specsift.cli.catalog import required_db_option
 from specsift.cli.layout import graph_options
 from specsift.cli.options import domain_option
-from specsift.cli.output import Output, implied_format
+from specsift.cli.output import Output, implied_format, say
 from specsift.cli.status import exit_status
 from specsift.errors import UsageError
 from specsift.publish.formats import GRAPH_RESULTS, TABLE_RESULTS, TABLES
@@ -60,9 +60,14 @@ def sparql(query: str, db: str, form: str | None, path: str | None, **options: A
         ending = os.path.splitext(path or "")[1].lower()
         form = form or _ENDINGS.get(ending) or implied_format(path)
         output = Output(inputs, form, path, progress=False)
-        results = specsift.sparql(_text(query), db=db, **options)
+        results = specsift.sparql(_text(query), db=db, on_rebuild=_announce, **options)
         chosen = "turtle" if is_open and results.is_graph else form
         output.write_with(lambda stream, _: results.write(stream, chosen))
+
+
+def _announce() -> None:
+    if sys.stderr.isatty():
+        say("making the catalogue's graph, which later queries use until the catalogue changes")
 
 
 def _file(query: str) -> str | None:

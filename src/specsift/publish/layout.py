@@ -58,7 +58,7 @@ class Layout:
         self.system = units
         self.vocabulary = vocabulary
         self.base = BASE if base is None else _namespace(base)
-        self.models = models
+        self.models = bool(models)
         self.mapping = Choices() if mapping is None else read_mapping(os.fspath(mapping), domain)
         chosen = {
             "rows": rows,

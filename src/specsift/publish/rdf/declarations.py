@@ -25,7 +25,7 @@ _GOODRELATIONS = {
         depth hasBrand isVariantOf includes offers hasBusinessFunction hasPriceSpecification
         hasInventoryLevel""",
     "owl:DatatypeProperty": """
-        datatypeProductOrServiceProperty name description category color condition serialNumber
+        datatypeProductOrServiceProperty name description category color condition
         hasMPN hasStockKeepingUnit hasEAN_UCC-13 hasGTIN-8 hasGTIN-14 hasValueFloat hasMinValueFloat
         hasMaxValueFloat hasUnitOfMeasurement hasCurrency hasCurrencyValue""",
     "owl:NamedIndividual": "Sell",

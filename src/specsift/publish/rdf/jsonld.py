@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from specsift.publish.layout import Layout
-from specsift.publish.rdf.ontology import ontology
+from specsift.publish.rdf.ontology import Ontology
 from specsift.publish.rdf.terms import IRI, PREFIXES, TERM, TEXT, TYPE, Node
 from specsift.records import Failure, Product
 
@@ -34,8 +34,8 @@ def write_jsonld(
         return _encode({"@id": name(node[0]), **lone})
 
     opening = f'{{"@context": {_encode(PREFIXES)},\n"@graph": [\n'
-    for nodes in ontology(records, layout):
+    for nodes in (graph := Ontology(records, layout)):
         stream.write((opening + ",\n".join(map(line, nodes))).encode(errors="replace"))
         opening = ",\n"
     stream.write(b"\n]}\n")
-    return []
+    return graph.remarks()

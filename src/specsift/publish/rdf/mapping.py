@@ -21,7 +21,6 @@ OWN_TERMS = {
     "brand": BRAND,
     "mpn": "gr:hasMPN",
     "sku": "gr:hasStockKeepingUnit",
-    "serial_number": "gr:serialNumber",
 }
 #: The kind of each of GoodRelations' properties that an attribute can be mapped to.
 OWN_KINDS = {
@@ -107,7 +106,7 @@ def _rule(entry: Entry, domain: Domain) -> Rule | None:
     if as_name(entry.text) == as_name(_LEFT_OUT):
         return None
     name, kind, spelling, *more = map(str.strip, f"{entry.text}||".split("|"))
-    if any(more) or "," in name or "#" in name or name.lower() in KINDS:
+    if any(more) or "," in name or "#" in name or (name.lower() in KINDS and kind not in KINDS):
         raise entry.mistake("expected a property, a kind and a unit: 'mass | quantitative | kg'")
     if (kind := kind.lower()) and kind not in KINDS:
         raise entry.unknown("kind", kind, KINDS)

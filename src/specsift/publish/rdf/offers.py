@@ -3,7 +3,16 @@
 from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
-from specsift.publish.rdf.terms import IRI, TERM, TEXT, TYPE, Node, Statement, web_address
+from specsift.publish.rdf.terms import (
+    IRI,
+    TERM,
+    TEXT,
+    TYPE,
+    Node,
+    Statement,
+    safe_name,
+    web_address,
+)
 from specsift.publish.rdf.things import amount_text
 from specsift.publish.rdf.values import INDIVIDUAL, Values
 from specsift.records import Availability, Merged, PriceRow, Product, Source
@@ -24,7 +33,7 @@ def offerings(subject: str, product: Product, values: Values, exact: bool) -> It
             continue
         address = web_address(seller.url)
         site = urlsplit(address).hostname if address else None
-        mark = seller.id if isinstance(seller, Source) else site
+        mark = safe_name(seller.id) if isinstance(seller, Source) else site
         offer = f"{subject}/offer/{mark}" if mark else f"{subject}/offer"
         said = [INDIVIDUAL, (TYPE, "gr:Offering", TERM), ("gr:includes", subject, TERM)]
         said += [("gr:hasBusinessFunction", "gr:Sell", TERM), ("sift:source", seller.source, TEXT)]

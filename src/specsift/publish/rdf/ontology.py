@@ -16,10 +16,12 @@ from specsift.publish.rdf.schema import Property, Schema
 from specsift.publish.rdf.terms import IRI, TERM, TEXT, TYPE, Node, Statement, digest, web_address
 from specsift.publish.rdf.things import (
     FIELD_TERMS,
+    REMOVABLE,
     amount_text,
     as_product,
     gtin_term,
     identity,
+    key_of,
     mapped_specs,
     things_of,
 )
@@ -29,6 +31,7 @@ from specsift.records import Failure, Merged, Product, Spec
 
 # Products beyond this many bytes wait on disk.
 _IN_MEMORY = 8 * 2**20
+_NAMED = 5
 _PLAIN_FIELDS = (*FIELD_TERMS, "brand", "gtin", "currency", "availability")
 
 
@@ -42,24 +45,39 @@ class _Thing(NamedTuple):
     family: "_Thing | None" = None
 
 
-def ontology(
-    records: Iterable[Product | Failure], layout: Layout, for_queries: bool = False
-) -> Iterator[list[Node]]:
-    """The declarations, then each thing's nodes. All records are read before the first is given.
+class Ontology:
+    """Iterating gives the declarations, then each thing's nodes; all records are read first.
 
     A graph `for_queries` also has each fact's source, and numbers that can be compared.
     """
-    schema, count = Schema(layout), 0
-    with tempfile.SpooledTemporaryFile(_IN_MEMORY) as spool:
-        for thing in _surveyed(records, schema, layout):
-            spool.write(pickle.dumps(thing))
-            count += 1
-        properties = schema.properties()
-        yield [*header(layout), *schema.declarations(properties)]
-        describer = _Describer(schema, properties, layout, for_queries)
-        spool.seek(0)
-        for _ in range(count):
-            yield describer.nodes(pickle.load(spool))
+
+    def __init__(
+        self, records: Iterable[Product | Failure], layout: Layout, for_queries: bool = False
+    ) -> None:
+        self._records = records
+        self._layout = layout
+        self._for_queries = for_queries
+        self._schema = Schema(layout)
+
+    def __iter__(self) -> Iterator[list[Node]]:
+        schema, layout, count = self._schema, self._layout, 0
+        with tempfile.SpooledTemporaryFile(_IN_MEMORY) as spool:
+            for thing in _surveyed(self._records, schema, layout):
+                spool.write(pickle.dumps(thing))
+                count += 1
+            properties = schema.properties()
+            yield [*header(layout), *schema.declarations(properties)]
+            describer = _Describer(schema, properties, layout, self._for_queries)
+            spool.seek(0)
+            for _ in range(count):
+                yield describer.nodes(pickle.load(spool))
+
+    def remarks(self) -> list[str]:
+        """Afterwards: a line on the mapping's attributes that are probably misspelt, if any."""
+        known = {*self._schema.met, *self._layout.domain.attributes, *REMOVABLE}
+        strays = [key for key in self._layout.mapping.rules if key not in known]
+        named = ", ".join(strays[:_NAMED]) + (", ..." if len(strays) > _NAMED else "")
+        return [f"no product has these attributes of the mapping: {named}"] if strays else []
 
 
 def write_mapping(
@@ -82,6 +100,9 @@ def _surveyed(
     """Each product and variant, once the schema has seen it."""
     for product in things_of(records, layout):
         name, owl_class = f":product/{identity(product)}", schema.class_of(product)
+        if layout.mapping.rules:
+            sheets = (product, *product.variants)
+            schema.met.update(key_of(spec) for sheet in sheets for spec in sheet.specs)
         specs = mapped_specs(product.specs, layout, axes=True)
         schema.see(specs, schema.is_plain(product))
         whole = _Thing(name, owl_class, replace(product, specs=(), variants=()), [])
@@ -113,12 +134,12 @@ class _Describer:
     def nodes(self, thing: _Thing) -> list[Node]:
         name, record, values = thing.name, thing.record, self._values
         is_plain = self._schema.is_plain(record)
+        nodes = values.nodes = []
         said = [INDIVIDUAL, (TYPE, thing.owl_class, TERM), *_origin(record)]
         said += _plain_fields(record) if is_plain else self._fields(record)
         if thing.family:
             models = self._layout.models and not is_plain
             said.append(("gr:isVariantOf" if models else "sift:variantOf", thing.family.name, TERM))
-        nodes = values.nodes = []
         for number, (key, spec) in enumerate(thing.specs, 1):
             to = self._properties[key]
             stated = values.said_plainly(to, spec) if is_plain else values.said(name, to, spec)

@@ -6,7 +6,7 @@ from html import escape
 from typing import BinaryIO
 
 from specsift.publish.layout import Layout
-from specsift.publish.rdf.ontology import ontology
+from specsift.publish.rdf.ontology import Ontology
 from specsift.publish.rdf.terms import IRI, TERM, TEXT, Namespaces, Node, Statement
 from specsift.records import Failure, Product
 
@@ -44,7 +44,7 @@ def write_rdfxml(
         for prefix, iri in names.prefixes.items()
     )
     stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{spaces}>\n'.encode())
-    for nodes in ontology(records, layout):
+    for nodes in (graph := Ontology(records, layout)):
         stream.write("".join(map(description, nodes)).encode(errors="replace"))
     stream.write(b"</rdf:RDF>\n")
-    return []
+    return graph.remarks()

@@ -57,6 +57,8 @@ class Schema:
         self._class_nodes: dict[str, tuple[str, bool]] = {}
         #: The name of each class by the one that it would have without a mapping.
         self.classes: dict[str, str] = {}
+        #: The attributes that products had before a mapping left any out.
+        self.met: set[str] = set()
 
     def is_plain(self, thing: Product) -> bool:
         """Whether a thing is described without GoodRelations."""

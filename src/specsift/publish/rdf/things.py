@@ -22,7 +22,8 @@ FIELD_TERMS = {
     "sku": "gr:hasStockKeepingUnit",
     "mpn": "gr:hasMPN",
 }
-_REMOVABLE = (*FIELD_TERMS, "brand", "gtin", "price", "availability", "image", "url")
+#: The fields that a mapping can leave out.
+REMOVABLE = (*FIELD_TERMS, "brand", "gtin", "price", "availability", "image", "url")
 _GTIN_TERMS = {8: "gr:hasGTIN-8", 12: "gr:hasEAN_UCC-13", 13: "gr:hasEAN_UCC-13"}
 # No price has more digits before or after its point.
 _MAX_DIGITS = 30
@@ -33,7 +34,7 @@ def things_of(records: Iterable[Product | Failure], layout: Layout) -> Iterator[
 
     The fields that the mapping leaves out are emptied.
     """
-    gone = {field for field in _REMOVABLE if layout.mapping.rules.get(field, True) is None}
+    gone = {field for field in REMOVABLE if layout.mapping.rules.get(field, True) is None}
     for record in records:
         if isinstance(record, Product) and (
             record.name

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from specsift.publish.layout import Layout
-from specsift.publish.rdf.ontology import ontology
+from specsift.publish.rdf.ontology import Ontology
 from specsift.publish.rdf.terms import IRI, TERM, TEXT, TYPE, Namespaces, Node
 from specsift.records import Failure, Product
 
@@ -17,8 +17,8 @@ def write_turtle(
     records: Iterable[Product | Failure], stream: BinaryIO, layout: Layout
 ) -> list[str]:
     """Write the products' ontology as Turtle."""
-    write_nodes(ontology(records, layout), stream, layout.base)
-    return []
+    write_nodes(graph := Ontology(records, layout), stream, layout.base)
+    return graph.remarks()
 
 
 def write_nodes(batches: Iterable[Iterable[Node]], stream: BinaryIO, base: str) -> None:
@@ -52,20 +52,21 @@ def write_ntriples(
             return f"<{iri(text)}>"
         return _object(text, kind, "" if kind in (TEXT, IRI) else f"<{iri(kind)}>")
 
-    for nodes in ontology(records, layout):
+    for nodes in (graph := Ontology(records, layout)):
         lines = (
             f"<{iri(subject)}> <{iri(verb)}> {value(text, kind)} .\n"
             for subject, said in nodes
             for verb, text, kind in said
         )
         stream.write("".join(lines).encode(errors="replace"))
-    return []
+    return graph.remarks()
 
 
 def _object(text: str, kind: str, datatype: str) -> str:
-    if kind == TEXT:
-        return f'"{_SPECIAL.sub(_escape, text)}"'
-    return f"<{text}>" if kind == IRI else f'"{text}"^^{datatype}'
+    if kind == IRI:
+        return f"<{text}>"
+    text = _SPECIAL.sub(_escape, text)
+    return f'"{text}"' if kind == TEXT else f'"{text}"^^{datatype}'
 
 
 def _escape(special: re.Match[str]) -> str:

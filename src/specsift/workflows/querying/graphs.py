@@ -23,15 +23,15 @@ _ABANDONED_SECONDS = 30 * 86_400
 
 
 def graph_of(
-    catalog: Catalog, db: str | os.PathLike[str], layout: Layout, check: Callable[[], object]
+    catalog: Catalog, db: str | os.PathLike[str], layout: Layout, before: Callable[[], object]
 ) -> Path:
-    """The folder of the catalogue's graph as it is now. `check` is called before one is made."""
+    """The folder of the catalogue's graph as it is now. `before` is called if it must be made."""
     owner = digest(os.path.realpath(db), _shape(layout))
     with catalog.snapshot():
         folder = cache_folder() / "graphs" / f"{owner}-{catalog.edition()}"
         try:
             if not folder.is_dir():
-                check()
+                before()
                 _make(folder, catalog, layout)
             os.utime(folder)
             _tidy(folder, owner)
@@ -58,13 +58,13 @@ def _make(folder: Path, catalog: Catalog, layout: Layout) -> None:
     from pyoxigraph import RdfFormat, Store
 
     from specsift.publish.rdf.offers import price_nodes
-    from specsift.publish.rdf.ontology import ontology
+    from specsift.publish.rdf.ontology import Ontology
     from specsift.publish.rdf.turtle import write_nodes
 
     folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f"{folder.name}.", dir=folder.parent) as scratch:
         text, draft = Path(scratch, "graph.ttl"), Path(scratch, "store")
-        products = ontology(catalog.products(), layout, for_queries=True)
+        products = Ontology(catalog.products(), layout, for_queries=True)
         prices = ([node] for node in price_nodes(catalog.prices.rows()))
         with text.open("wb") as stream:
             write_nodes(chain(products, prices), stream, layout.base)

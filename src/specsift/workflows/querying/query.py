@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal
 
@@ -37,12 +38,14 @@ def sparql(
     mapping: str | os.PathLike[str] | None = None,
     models: bool = False,
     domain: "Folders" = (),
+    on_rebuild: Callable[[], object] = lambda: None,
 ) -> Results:
     """Answer a SPARQL 1.1 query from a catalogue's products and prices as they are now.
 
     The options after `timeout` shape the graph as they do an export. Raises `UsageError` for a
     query that is malformed, would write or names a SERVICE. Raises `InputError` for one that runs
     over `timeout` seconds, not counting the making of the graph, or outgrows its memory.
+    `on_rebuild` is called before the graph is made, which takes long for a large catalogue.
     """
     if not find_spec("pyoxigraph"):
         raise UsageError("sparql needs pyoxigraph; run: pip install 'specsift[rdf]'")
@@ -59,9 +62,13 @@ def sparql(
     prefixes = Namespaces(layout.base).prefixes | {"schema": "https://schema.org/"}
     query = query.removeprefix("\ufeff").encode(errors="replace").decode()
     job = engine.Job(query=query, base=layout.base, prefixes=prefixes, timeout=timeout, graph=None)
+
+    def before_rebuild() -> None:
+        _run(job)  # a mistake is told before a graph is made for it
+        on_rebuild()
+
     with Catalog(db, domain=known) as catalog:
-        # A mistake is told before a graph is made for it.
-        job["graph"] = str(graph_of(catalog, db, layout, lambda: _run(job)))
+        job["graph"] = str(graph_of(catalog, db, layout, before_rebuild))
     return _run(job)
 
 
