@@ -2,22 +2,26 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
+from specsift.document import Page
 from specsift.errors import InputError
-from specsift.readers.prices import Setting, is_heading, read_price_table
-from specsift.readers.wrappers import Wrapper
+from specsift.readers.prices import Setting, is_heading, read_bulletin, read_price_table
 from specsift.records import Failure, Html, PriceRow
+from specsift.sources.content import open_page
 from specsift.sources.formats import Format, format_of
 from specsift.sources.http.options import FetchOptions
-from specsift.sources.inputs import Source, inputs_of
+from specsift.sources.inputs import Address, Source, inputs_of
+from specsift.sources.limits import MAX_BYTES
 from specsift.sources.streams import Stream, open_stream
 from specsift.sources.tables import tables_in
 from specsift.workflows.downloads import Loaded, download_ahead
 from specsift.workflows.failures import failure_of
+from specsift.workflows.price_paths import KeyPaths
 
-if TYPE_CHECKING:
-    from specsift.catalog import Catalog
+# After so many pages in a row without prices, a site's links have stopped leading to bulletins.
+_MOST_MISSES = 10
 
 Records = Iterator[PriceRow | Failure]
 
@@ -25,26 +29,76 @@ Records = Iterator[PriceRow | Failure]
 class Bulletins:
     """Reads one run's sources. What a user should know of them is added to `notes`."""
 
-    def __init__(
-        self, setting: Setting, catalog: "Catalog | None", wrapper: Wrapper | None, notes: list[str]
-    ) -> None:
-        self._setting, self._notes = setting, notes
-        self.learnt: Wrapper | None = None
+    def __init__(self, setting: Setting, paths: KeyPaths, notes: list[str]) -> None:
+        self._setting, self._paths, self._notes = setting, paths, notes
+        self._page: Page | None = None
 
     def read(
         self, sources: Iterable[Source], fetch: FetchOptions, follow: int
     ) -> Generator[Records, None, None]:
-        """Each input's records. Read them to their end before asking for the next input's."""
-        with closing(download_ahead(inputs_of(sources), fetch)) as inputs:
-            yield from map(self._records, inputs)
+        """Each input's records, which are to be read to their end before the next input's.
+
+        `follow` is the most pages to fetch for one URL, or 0 to fetch only that.
+        """
+        if not follow:
+            with closing(download_ahead(inputs_of(sources), fetch)) as inputs:
+                yield from map(self._records, inputs)
+            return
+        for item in inputs_of(sources):
+            if isinstance(item, Address):
+                yield from self._followed(item.url, fetch, follow)
+            else:
+                yield self._records(item)
+
+    def _followed(self, start: str, fetch: FetchOptions, most: int) -> Iterator[Records]:
+        from specsift.navigate.bulletins import NEXT, bulletin_links
+        from specsift.navigate.frontier import Frontier
+        from specsift.sources.http.addresses import without_credentials
+        from specsift.sources.http.fetcher import Fetcher
+
+        frontier, shown = Frontier(), without_credentials(start)
+        url, pages, misses, has_given = start, 0, 0, False
+        with Fetcher(fetch) as fetcher:
+            while pages < most and misses < _MOST_MISSES:
+                source = without_credentials(url)
+                try:
+                    item: Loaded = fetcher.submit(url, named=start).result().as_html(source)
+                except InputError as error:
+                    item = error
+                self._page, pages = None, pages + 1
+                records = [r for r in self._records(item) if not _is_miss(r, self._page)]
+                has_prices = any(isinstance(record, PriceRow) for record in records)
+                misses, has_given = 0 if has_prices else misses + 1, has_given or bool(records)
+                yield iter(records)
+                if page := self._page:
+                    is_index = pages == 1 or frontier.promise_of(source) >= NEXT
+                    frontier.close(page.url or source)
+                    for link in bulletin_links(page, has_prices) if has_prices or is_index else ():
+                        frontier.add(*link)
+                if pages > 1 or self._page:
+                    frontier.close(source)
+                    frontier.report(source, 1 if has_prices else -1)
+                if not (following := frontier.best()):
+                    break
+                url = following
+            else:
+                cause = "raise --max-pages" if pages == most else "the last ones had no prices"
+                self._notes.append(f"{shown}: stopped after {pages:,} pages; {cause}")
+        if not has_given:
+            cause = "neither it nor the pages that it leads to have prices; give a bulletin's URL"
+            error = InputError(shown, "no_prices", cause)
+            yield iter([failure_of(error, error)])
 
     def _records(self, item: Loaded) -> Records:
         try:
             if isinstance(item, InputError):
                 raise item
             with open_stream(item) as stream:
-                if format_of(stream, isinstance(item, Html)) in (Format.TABLES, Format.TEXT):
+                form = format_of(stream, downloaded=isinstance(item, Html))
+                if form in (Format.TABLES, Format.TEXT):
                     yield from self._tables(stream)
+                else:
+                    yield from self._bulletin(_html(item, stream))
         except Exception as error:  # one input's fault, even if it is ours, must not end the batch
             yield failure_of(item, error)
 
@@ -58,3 +112,24 @@ class Bulletins:
         if record is None:
             cause = "it has no rows with prices; head its columns 'product' and 'price'"
             raise InputError(stream.name, "no_prices", cause)
+
+    def _bulletin(self, html: Html) -> Records:
+        page = self._page = open_page(html)
+        found = read_bulletin(page, self._setting, self._paths.known(page))
+        self._paths.learn(page, found.paths)
+        self._notes += [f"{page.source}: {note}" for note in found.notes]
+        if not found.records:
+            cause = "no table or list of prices is on it; if scripts build one, add --render"
+            raise InputError(page.source, "no_prices", cause)
+        return (r if isinstance(r, PriceRow) else failure_of(r, r) for r in found.records)
+
+
+def _html(item: str | Html, stream: Stream) -> Html:
+    if isinstance(item, Html):
+        return replace(item, source=item.name)
+    return Html(stream.body.read(MAX_BYTES + 1), source=stream.name)
+
+
+def _is_miss(record: PriceRow | Failure, page: Page | None) -> bool:
+    """A followed link to a page without prices is a wrong guess of ours, and no failure."""
+    return page is not None and isinstance(record, Failure) and record.code == "no_prices"

@@ -20,6 +20,7 @@ from specsift.records import Failure, Html, PriceRow
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source
 from specsift.workflows.bulletins import Bulletins
+from specsift.workflows.price_paths import KeyPaths
 from specsift.workflows.reading import Folders, folder_names
 from specsift.workflows.wrapper_files import File, load_wrapper
 
@@ -76,7 +77,8 @@ class Prices:
         with ExitStack() as stack:
             catalog = stack.enter_context(_opened(order.db)) if order.db is not None else None
             load = catalog.prices.load() if catalog else None
-            reader = Bulletins(_setting(order, catalog), catalog, order.wrapper, self.notes)
+            paths = KeyPaths(catalog, order.wrapper)
+            reader = Bulletins(_setting(order, catalog), paths, self.notes)
             yield []
             if load:
                 stack.callback(load.flush)
@@ -88,7 +90,7 @@ class Prices:
                 if load:
                     load.add(rows)
                 yield batch
-            self.new, self.wrapper = load.finish() if load else None, reader.learnt
+            self.new, self.wrapper = load.finish() if load else None, paths.wrapper
 
 
 def prices(

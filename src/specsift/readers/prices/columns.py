@@ -1,5 +1,6 @@
 """What each column of a price table holds: by its headings, or without them by its contents."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ MATCHING = 0.4
 _SIGNED = 0.15
 # Fewer numbers than this may count upwards by chance.
 _COUNTING = 3
+_CODE = re.compile(r"[A-Z]{2}(?=[\s\d/.-]*$)")
 _BY_HEADING: dict[str, Role] = {
     "product": "product",
     "sort": "variety",
@@ -41,11 +43,17 @@ class Column:
     titles: tuple[str, ...]
     cells: list[str]
     role: Role = "other"
+    #: Its table is headed by codes, among which TO is Tocantins and no "to".
+    among_codes: bool = False
 
     @cached_property
     def levels(self) -> list[Heading]:
         """Each heading taken apart."""
-        return [heading_of(title) for title in self.titles]
+        codes = (_CODE.match(title) if self.among_codes else None for title in self.titles)
+        return [
+            Heading(label=code[0], date=heading_of(title).date) if code else heading_of(title)
+            for title, code in zip(self.titles, codes, strict=True)
+        ]
 
     @cached_property
     def tags(self) -> frozenset[str]:
@@ -111,8 +119,10 @@ def columns_of(
     headings: Sequence[Sequence[str]], rows: Sequence[Sequence[str]], names: Dictionaries
 ) -> list[Column]:
     """The columns of rows that are all as long, with their roles. Any figure may be a "price"."""
+    codes = {code[0] for row in headings for title in row if (code := _CODE.match(title))}
+    among_codes = len(codes) > _COUNTING
     columns = [
-        Column(index, tuple(row[index] for row in headings), list(cells))
+        Column(index, tuple(row[index] for row in headings), list(cells), among_codes=among_codes)
         for index, cells in enumerate(zip(*rows, strict=True))
     ]
     for column in columns:

@@ -94,7 +94,16 @@ def context_of(
     found = _merged(_mentioned(line, names, order, known) for line in titles)
     market = found.market or _first(_place_in(line, names) for line in titles)
     found = replace(found, market=market, product=_product_in(lines, market, names))
-    return replace(labelled.over(found), day=found.day or labelled.day)
+    category = _first(line for line in lines[:1] if names.sort_of(line) == "category")
+    # A title's date counts before a labelled one, which is often the day of publishing.
+    day = _first_day(titles, order, known) or labelled.day or found.day
+    return replace(labelled.over(found).over(Context(category=category)), day=day)
+
+
+def _first_day(lines: list[str], order: Order, known: date | None) -> date | None:
+    titles = (line for line in lines if "price" in heading_of(line).tags)
+    days = (_day([found for found in find_dates(t, order) if found.day], known) for t in titles)
+    return next(filter(None, days), None)
 
 
 def is_labelled(text: str) -> bool:

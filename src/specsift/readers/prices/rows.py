@@ -114,9 +114,7 @@ class RowMaker:
         """The text of each role. Several columns of one role are joined, from left to right."""
         cells = (" ".join(cell.split()) for cell in key)
         own = ([next(cells) for _ in self._columns.get(role, ())] for role in roles)
-        return [
-            ", ".join(dict.fromkeys(t for t in texts if not is_blank(t))) or None for texts in own
-        ]
+        return [", ".join(dict.fromkeys(t for t in texts if _says(t))) or None for texts in own]
 
     def _good(self, key: Any) -> tuple[str | None, ...]:
         product, variety, category, unit, currency = self._fields(_OF_GOOD, key)
@@ -170,6 +168,11 @@ def _from_parts(texts: list[str], order: Order) -> Any:
     """A date whose year, month and day have columns of their own."""
     joined = (printed_date(mark.join(texts), order) for mark in "- ")
     return next(filter(None, joined), None) if texts[1:] else None
+
+
+def _says(text: str) -> bool:
+    """Unlike among prices, "ND" and "SC" may be names."""
+    return any(map(str.isalnum, text))
 
 
 def _quoted(text: str) -> str:

@@ -1,0 +1,131 @@
+"""The parts of a page that may be tables of prices, whatever their markup."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from specsift.document import Outline, grid_of
+from specsift.document.xpath import name_test
+from specsift.readers.prices.context import LONGEST_CAPTION
+from specsift.readers.prices.figures import kind_of
+from specsift.readers.prices.header import has_prices, known_headings
+from specsift.readers.prices.headings import heading_of, is_heading
+
+# A cell with more lines than this is a list or a part of the layout.
+_MOST_LINES = 4
+
+
+@dataclass
+class Block:
+    """Rows of cells, each row with its element, over the outline's texts `start` up to `end`.
+
+    `path` is the paper's key path: an XPath to these rows and to all that lie likewise.
+    """
+
+    rows: list[list[str]]
+    elements: list[int]
+    start: int
+    end: int
+    path: str
+    is_table: bool = False
+    headings: list[list[str]] = field(default_factory=list)
+
+    @property
+    def width(self) -> int:
+        """How many columns it has."""
+        return max(map(len, self.rows))
+
+
+def key_path(outline: Outline, element: int) -> str:
+    """The tags from the root down to an element, as an XPath without positions."""
+    tags = [name_test(outline.tags[step]) for step in outline.ancestry(element)]
+    return "/".join(["/html/body", *reversed(tags)])
+
+
+def table_blocks(outline: Outline, taken: bytearray) -> list[Block]:
+    """The paper's true tables: those with rows of names and figures, and no such table inside.
+
+    Their texts are marked in `taken`.
+    """
+    tables = [element for element, tag in enumerate(outline.tags) if tag == "table"]
+    blocks: list[Block] = []
+    headers: dict[int, Block] = {}
+    for table in reversed(tables):  # inner ones first
+        if not (block := _table_block(outline, table, taken)):
+            continue
+        if any(map(is_priced, block.rows)):
+            taken[block.start : block.end] = b"\1" * (block.end - block.start)
+            blocks.append(block)
+        elif known_headings(block.rows[-1]):
+            headers.setdefault(block.end, block)
+    for block in blocks:  # A list that scrolls has its headings in a table of their own.
+        if (header := headers.get(block.start)) and header.width == block.width:
+            block.headings, block.start = header.rows, header.start
+    return blocks
+
+
+def is_priced(cells: list[str]) -> bool:
+    """Whether a row has a figure, and words or a date that it may belong to."""
+    return has_prices(cells) and any(kind_of(cell) in ("text", "date") for cell in cells)
+
+
+def with_labels_lifted(rows: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
+    """Headings and rows, where each row repeats its labels: "Min", "20" or "Min: 20"."""
+    titles, columns, label = [], [], ""
+    for column in zip(*rows, strict=True):
+        if len(set(column)) == 1 and is_heading(column[0]) and not heading_of(column[0]).unit:
+            label = column[0]
+            continue
+        parts = [cell.replace("：", ":").partition(":") for cell in column]
+        if len({own for own, _, _ in parts}) == 1 and parts[0][2] and is_heading(parts[0][0]):
+            label, column = parts[0][0], tuple(value.strip() for _, _, value in parts)
+        titles.append(label)
+        columns.append(column)
+        label = ""
+    if not any(titles):
+        return [], rows
+    return [titles], [list(row) for row in zip(*columns, strict=True)]
+
+
+def _table_block(outline: Outline, table: int, taken: bytearray) -> Block | None:
+    rows: list[list[str]] = []
+    elements: list[int] = []
+    for grid_row in grid_of(outline, table):
+        own = max(grid_row, default=-1)  # a cell that spans from above has a lower number
+        row = outline.parents[own]
+        if own < 0 or taken.find(1, outline.starts[row], outline.ends[row]) >= 0:
+            continue
+        texts = [outline.content(cell) if cell >= 0 else "" for cell in grid_row]
+        for cells in _unstacked(texts):
+            if any(cells) and all(_is_cell(text) or cells[0] == cells[-1] for text in cells):
+                rows.append(cells)
+                elements.append(row)
+    if not rows or len(rows[0]) < 2:
+        return None
+    start, end = outline.starts[elements[0]], outline.ends[elements[-1]]
+    path = key_path(outline, elements[-1])
+    if _lies_on_its_side(rows):
+        rows = [list(cells) for cells in zip(*rows, strict=True)]
+        elements = [table] * len(rows)
+    return Block(rows, elements, start, end, path, is_table=True)
+
+
+def _is_cell(text: str) -> bool:
+    return len(text) <= 2 * LONGEST_CAPTION and text.count("\n") < _MOST_LINES
+
+
+def _unstacked(texts: list[str]) -> Iterator[list[str]]:
+    """A row's cells, or several rows if each cell is a list of as many lines."""
+    stacks = [text.split("\n") for text in texts]
+    is_even = len(stacks) > 1 and len(set(map(len, stacks))) == 1 and len(stacks[0]) > 2
+    if is_even and any(all(kind_of(line) != "text" for line in lines[1:]) for lines in stacks):
+        yield from map(list, zip(*stacks, strict=True))
+    else:
+        yield texts
+
+
+def _lies_on_its_side(rows: list[list[str]]) -> bool:
+    """Whether the headings run down the first column."""
+    down = [heading_of(row[0]) for row in rows if row[0] != row[-1]]
+    known = [heading for heading in down if heading.is_known]
+    has_price = any(heading.tags & {"price", "low", "high", "average"} for heading in known)
+    return has_price and 2 * len(known) > len(down) and len(known) > known_headings(rows[0][1:]) + 1

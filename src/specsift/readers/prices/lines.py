@@ -1,0 +1,170 @@
+"""Rows of plain text: "回龙观市场 牛肉 52.00", "Tomato: Rs 40-50 per kg"."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from specsift.document import LINE, Outline
+from specsift.normalize.dates import find_dates
+from specsift.readers.prices.blocks import Block, is_priced, key_path, with_labels_lifted
+from specsift.readers.prices.context import LONGEST_CAPTION
+from specsift.readers.prices.figures import kind_of
+from specsift.readers.prices.header import known_headings
+from specsift.readers.prices.headings import is_heading
+from specsift.readers.prices.quoting import is_unit
+
+_HAN = "\u4e00-\u9fff"
+_NUMBERING = re.compile(r"^\s*(?:\d{1,3}[、)）]|\d{1,3}\.(?!\d)|[-–•·*●◆])\s*")
+_ITEMS = re.compile(r"[;；，、。]|,\s")
+_COLUMNS = re.compile(r"[\t|\u3000;；，、。]|[\s\xa0]{2,}|\.{3,}|…+|(?<!\d)[:：=]|：|,\s")
+_BEFORE_FIGURE = re.compile(rf"(?<=[{_HAN})）])(?<![年月至到每涨跌])(?=[\d¥￥])")
+# "Rs 40 - Rs 50 per kg" has as many words as a figure gets.
+_LONGEST_FIGURE = 7
+# In bytes, so that Chinese counts by its greater weight. A longer name is a sentence.
+_LONGEST_NAME = 60
+# The paper's M1: fewer lines of one shape are a coincidence.
+_LEAST_LINES = 3
+
+
+class Line(NamedTuple):
+    """A line as written, over the outline's texts `start` up to `end`."""
+
+    text: str
+    start: int
+    end: int
+
+
+def lines_of(outline: Outline) -> list[Line]:
+    """The page's lines, with their runs of spaces. Only `pre` has line breaks of its own."""
+    starts = [cell for cell, gap in enumerate(outline.gaps) if gap >= LINE or not cell]
+    is_kept = bytearray(len(outline.texts))
+    for element, tag in enumerate(outline.tags):
+        if tag == "pre":
+            start, end = outline.starts[element], outline.ends[element]
+            is_kept[start:end] = b"\1" * (end - start)
+    lines = []
+    for start, end in zip(starts, [*starts[1:], len(outline.texts)], strict=False):
+        text = "".join(" " * bool(outline.gaps[c]) + outline.texts[c] for c in range(start, end))
+        parts = (
+            text.splitlines() if is_kept[start] else [" ".join(map(str.strip, text.split("\n")))]
+        )
+        lines += [Line(part.strip(), start, end) for part in parts if any(map(str.isalnum, part))]
+    return lines
+
+
+def text_blocks(outline: Outline, lines: list[Line], taken: bytearray) -> Iterator[Block]:
+    """Each run of lines that have a name and then figures, most of them in one shape."""
+    parsed = [(line, [] if taken[line.start] else rows_in(line.text)) for line in lines]
+    runs = [list(run) for _, run in groupby(parsed, lambda each: bool(each[1]))]
+    shapes = Counter(_shape(row) for _, rows in parsed for row in rows)
+    for before, run in zip([[], *runs], runs, strict=False):
+        rows = [(line, row) for line, own in run for row in own]
+        shape = max({_shape(row): 0 for _, row in rows}, key=shapes.__getitem__, default=())
+        kept = [(line, row) for line, row in rows if _shape(row) == shape]
+        if shapes[shape] < _LEAST_LINES or 2 * len(kept) <= len(rows):
+            continue
+        width = Counter(len(row) for _, row in kept).most_common(1)[0][0]
+        kept = [(line, row) for line, row in rows if _shape(row)[:2] == shape[:2]]
+        headings, cells = with_labels_lifted([_fitted(row, shape, width) for _, row in kept])
+        elements = [outline.owners[line.start] for line, _ in kept]
+        path = key_path(outline, elements[0])
+        block = Block(cells, elements, kept[0][0].start, kept[-1][0].end, path, headings=headings)
+        above = [line.text for line, _ in before[-_LEAST_LINES:] if line.end > block.start]
+        if before and not headings and (header := _header(before[-1][0].text, width)):
+            block.headings, block.start, above = [header], before[-1][0].start, above[:-1]
+        block.headings[:0] = [[text] for text in above]  # a `pre` holds its own captions
+        yield block
+
+
+def rows_in(line: str) -> list[list[str]]:
+    """The rows of a line: none, one, or one for each item of a list."""
+    if not any(map(str.isdecimal, line)):
+        return []
+    line = _NUMBERING.sub("", line)
+    items = [item for item in _ITEMS.split(line) if item.strip()]
+    if items[1:] and all(len(item) <= LONGEST_CAPTION for item in items):
+        rows = [cells_of(item) for item in items]
+        rows[0] = rows[0][-len(rows[1]) :]  # it may open with a category
+        if all(
+            _is_row(row) and len(row) == len(rows[0]) and not is_heading(row[0]) for row in rows
+        ):
+            return rows
+    row = cells_of(line) if len(line) <= LONGEST_CAPTION else []
+    return [row] if _is_row(row) else []
+
+
+def cells_of(line: str) -> list[str]:
+    """A line's names, dates and figures. Only in Chinese does a single space part two names."""
+    cells: list[str] = []
+    for part in _COLUMNS.split(line):
+        tokens, is_open = _BEFORE_FIGURE.sub(" ", part).split(), False
+        while tokens:
+            length = _figure_length(tokens)
+            text, tokens = " ".join(tokens[: length or 1]), tokens[length or 1 :]
+            if is_open and not length and not re.match(f"[{_HAN}]", text):
+                cells[-1] += f" {text}"
+            elif length or any(map(str.isalnum, text)):
+                cells.append(text)
+            is_open = bool(cells) and not length
+    return [cell.rstrip(" -–—") for cell in cells]
+
+
+def _figure_length(tokens: list[str]) -> int:
+    """How many of the first tokens make a figure, a change or a date. "25 kg" is none."""
+    first = tokens[:_LONGEST_FIGURE]
+    if first[0] in "-–—" or not any(map(str.isdecimal, "".join(first[:2]))):
+        return 0
+    for length in range(len(first), 0, -1):
+        text = " ".join(first[:length])
+        if re.search(r"[\d%] \d", text):
+            continue
+        kind = kind_of(text)
+        if length > 1 and kind == "text" and is_unit(text):
+            return 0
+        if (
+            kind == "figure"
+            or (kind == "change" and length == 1)
+            or (kind == "date" and _is_date(text))
+        ):
+            return length
+    return 0
+
+
+def _is_date(text: str) -> bool:
+    found = find_dates(text)
+    return bool(found) and found[0].end - found[0].start == len(text)
+
+
+def _is_row(cells: list[str]) -> bool:
+    is_short = all(len(cell.encode()) <= _LONGEST_NAME for cell in cells)
+    return (
+        is_short
+        and is_priced(cells)
+        and not all(is_heading(cell) or kind_of(cell) != "text" for cell in cells)
+    )
+
+
+def _shape(cells: list[str]) -> tuple[str, ...]:
+    """The kinds of a row's cells, with several names in a row as one."""
+    kinds = [kind_of(cell) for cell in cells]
+    return tuple(b for a, b in zip(["", *kinds], kinds, strict=False) if not a == b == "text")
+
+
+def _fitted(cells: list[str], shape: tuple[str, ...], width: int) -> list[str]:
+    """A row with as many names as the others: its first are joined, or blanks follow the first."""
+    if "text" not in shape:
+        return (cells + [""] * width)[:width]
+    at = shape.index("text")
+    extra = len(cells) - len(_shape(cells)) - (width - len(shape))
+    if extra > 0 and all(kind_of(cell) == "text" for cell in cells[at : at + extra + 1]):
+        cells = [*cells[:at], " ".join(cells[at : at + extra + 1]), *cells[at + extra + 1 :]]
+    elif extra < 0:
+        cells = [*cells[: at + 1], *[""] * -extra, *cells[at + 1 :]]
+    return (cells + [""] * width)[:width]
+
+
+def _header(line: str, width: int) -> list[str] | None:
+    splits = ([part.strip() for part in _COLUMNS.split(line) if part.strip()], line.split())
+    return next((cells for cells in splits if len(cells) == width and known_headings(cells)), None)

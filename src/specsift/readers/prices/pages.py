@@ -1,0 +1,197 @@
+"""A web page to its price rows, after Chen and others' question answering on farm prices.
+
+Rows are grouped by their key paths. A path is kept if its rows are many enough, and if their
+headings, their currencies or the dictionaries show them to be prices.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from enum import IntEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from specsift.document import Element, Page
+from specsift.document.rows import Row
+from specsift.document.xpath import PathError, elements_at
+from specsift.errors import InputError
+from specsift.readers.prices.blocks import Block, is_priced, table_blocks
+from specsift.readers.prices.captions import Captions, is_stamp
+from specsift.readers.prices.columns import FIGURES, MATCHING, Column
+from specsift.readers.prices.context import Context
+from specsift.readers.prices.dictionaries import Dictionaries
+from specsift.readers.prices.lines import lines_of, text_blocks
+from specsift.readers.prices.repeats import Repeats
+from specsift.readers.prices.tables import Places, Setting, TableReader
+from specsift.readers.wrappers.format import KeyPath
+from specsift.records import PriceRow
+
+# The paper's M1: with fewer prices than this, a key path needs headings or a currency.
+_MANY = 3
+
+
+class Bulletin(Struct, frozen=True, kw_only=True):
+    """A page's prices and unreadable rows, the key paths that gave them, and notes for the user."""
+
+    records: list[PriceRow | InputError]
+    paths: tuple[KeyPath, ...]
+    notes: list[str]
+
+
+class _Proof(IntEnum):
+    NONE = 0
+    TITLE = 1  # only the page's title says that these figures are prices
+    SURE = 2
+
+
+class _Reading(Struct):
+    block: Block
+    records: list[PriceRow | InputError]
+    reader: TableReader
+    proof: _Proof = _Proof.NONE
+
+    @property
+    def rows(self) -> list[PriceRow]:
+        return [record for record in self.records if isinstance(record, PriceRow)]
+
+
+def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -> Bulletin:
+    """The page's prices. Rows on the `known` paths need no proof, and keep their columns' roles."""
+    outline, taken = page.outline, bytearray(len(page.outline.texts))
+    lines = lines_of(outline)
+    blocks = [*table_blocks(outline, taken), *Repeats(outline, taken).blocks()]
+    blocks = _merged([*blocks, *text_blocks(outline, lines, taken)])
+    for block in blocks:
+        taken[block.start : block.end] = b"\1" * (block.end - block.start)
+    captions = Captions(page, lines, taken, setting)
+    readings = _chosen(list(_readings(page, blocks, captions, _rows_on(page, known))), page)
+    paths = (_path_of(reading) for reading in readings)
+    return Bulletin(
+        records=[record for reading in readings for record in reading.records],
+        paths=tuple(dict.fromkeys(paths)),
+        notes=list(dict.fromkeys(note for each in readings for note in each.reader.notes)),
+    )
+
+
+def page_context(page: Page, setting: Setting, start: int) -> Context:
+    """The market, date and unit of whatever begins at the outline's text `start`, such as prose."""
+    captions = Captions(page, lines_of(page.outline), bytearray(len(page.outline.texts)), setting)
+    return setting.given.over(captions.of_page(start, start + 1))
+
+
+def _merged(blocks: list[Block]) -> list[Block]:
+    """In order, with tables that follow each other directly as one: some sites make one a row."""
+    merged: list[Block] = []
+    for block in sorted(blocks, key=lambda block: block.start):
+        last = merged[-1] if merged else None
+        is_like = last and (last.path, last.width) == (block.path, block.width)
+        if last and is_like and not block.headings and is_priced(block.rows[0]):
+            if last.end == block.start:
+                last.rows += block.rows
+                last.elements += block.elements
+                last.end = block.end
+                continue
+            own = [] if is_priced(last.rows[0]) else last.rows[:1]
+            block.headings = [cells for cells in last.headings or own if len(set(cells)) > 1]
+        merged.append(block)
+    return merged
+
+
+def _rows_on(page: Page, paths: Sequence[KeyPath]) -> list[tuple[KeyPath, set[Element]]]:
+    found = []
+    for path in paths:
+        with suppress(PathError):
+            found.append((path, set(elements_at(path.row, page.root))))
+    return found
+
+
+def _readings(
+    page: Page, blocks: list[Block], captions: Captions, known: list[tuple[KeyPath, set[Element]]]
+) -> Iterator[_Reading]:
+    """Each block, read under its own caption. What that omits holds as for the table before."""
+    outline, setting = page.outline, captions.setting
+    around, after = None, 0
+    for block in blocks:
+        general = around or captions.of_page(block.start, block.end)
+        near = [line for line in captions.near(block.start, after) if not is_stamp(line)]
+        context = _narrowed(general, captions.context(near, general), setting.names)
+        last = outline.elements[block.elements[-1]]
+        paths = (p for p, rows in known if last in rows and len(p.columns) in (0, block.width))
+        path = next(paths, None)
+        reader = _reader(page, block, setting, context, path)
+        reading = _Reading(block, list(reader), reader)
+        if reading.rows:
+            is_titled = captions.speaks_of_prices(block.start)
+            reading.proof = _Proof.SURE if path else _proof(reading, setting.names, is_titled)
+        if reading.proof == _Proof.SURE and len(reading.rows) >= _MANY:
+            around = replace(context, category=None)
+        after = block.end
+        yield reading
+
+
+def _narrowed(general: Context, own: Context, names: Dictionaries) -> Context:
+    """A caption's stray words do not displace a product that the page is known to be about."""
+    is_stray = general.product and not names.has_product(own.product or "")
+    is_kept = is_stray and names.has_product(general.product or "")
+    return (replace(own, product=None) if is_kept else own).over(general)
+
+
+def _reader(
+    page: Page, block: Block, setting: Setting, context: Context, path: KeyPath | None
+) -> TableReader:
+    def xpath(number: int) -> str:
+        return page.outline.xpath(block.elements[max(number, 0)])
+
+    numbered = enumerate([*block.headings, *block.rows], -len(block.headings))
+    places = Places(page.source, lambda number: f"{page.source}#{xpath(number)}", lambda _: xpath)
+    rows = (Row(number, cells) for number, cells in numbered)
+    return TableReader(rows, places, setting, context, path.columns if path else ())
+
+
+def _proof(reading: _Reading, names: Dictionaries, is_titled: bool) -> _Proof:
+    columns = [column for section in reading.reader.sections for column in section]
+    figures = [column for column in columns if column.role in FIGURES]
+    rows, is_table = reading.rows, reading.block.is_table
+    is_matched = names.share((row.product for row in rows), "product") >= MATCHING
+    has_currency = any(column.sign for column in figures)
+    if any(column.says_price for column in figures) or (has_currency and is_matched):
+        return _Proof.SURE
+    if is_matched and _is_own(columns):
+        is_plain = not any(any(column.titles) for column in figures)
+        is_quoted = is_titled or any(row.currency for row in rows)
+        return _Proof.SURE if is_quoted or (is_plain and len(rows) >= _MANY) else _Proof.NONE
+    is_quoted = is_titled or any(row.unit and row.currency for row in rows)
+    is_likely = has_currency or (is_quoted and (is_table or _is_own(columns)))
+    return _Proof.TITLE if is_likely and len(rows) > 1 else _Proof.NONE
+
+
+def _is_own(columns: list[Column]) -> bool:
+    """Whether a block names its products or markets itself, and its cells are not headlines."""
+    return any(column.role in ("product", "market", "region") for column in columns)
+
+
+def _chosen(readings: list[_Reading], page: Page) -> list[_Reading]:
+    """The best proven readings and those on their paths, but for side bars and repeats."""
+    elements = page.outline.elements
+    found = [reading for reading in readings if reading.proof]
+    main = [each for each in found if not elements[each.block.elements[0]].closest("aside")]
+    found = main or found
+    best = max((reading.proof for reading in found), default=_Proof.SURE)
+    paths = {(each.block.path, each.block.width) for each in found if each.proof == best}
+    largest = max((len(each.rows) for each in found if each.proof == best), default=0)
+    chosen, seen = [], set[PriceRow]()
+    for reading in readings:
+        block, rows = reading.block, {replace(row, where=None) for row in reading.rows}
+        is_major = reading.proof and block.is_table and len(reading.rows) > largest
+        if ((block.path, block.width) in paths or is_major) and not rows <= seen:
+            chosen.append(reading)
+            seen |= rows
+    return chosen
+
+
+def _path_of(reading: _Reading) -> KeyPath:
+    """Headings may change their order, so only a table without them keeps its columns' roles."""
+    sections = reading.reader.sections
+    is_plain = len(sections) == 1 and not any(any(column.titles) for column in sections[0])
+    roles = tuple(column.role for column in sections[0]) if is_plain else ()
+    return KeyPath(row=reading.block.path, columns=roles)
