@@ -55,8 +55,10 @@ class Shelf:
         self.repertoire.kept, self.is_current = [], True
         for row in self._catalog.wrappers.of(self.site):
             if row.id not in held:
+                if not (wrapper := _parsed(row)).blocks and not wrapper.fields:
+                    continue  # it has only the key paths of price bulletins
                 held[row.id] = Kept(
-                    row.id, _parsed(row), row.state == "taught", row.uses, row.misses
+                    row.id, wrapper, row.state == "taught", row.uses, row.misses
                 )
                 self._saved[row.id] = copy(held[row.id])
             self.repertoire.kept.append(held[row.id])
