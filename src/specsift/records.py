@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Origin = Literal["page", "markup", "script", "prose"]
+Origin = Literal["page", "markup", "script", "prose", "user"]
 Availability = Literal["InStock", "OutOfStock", "PreOrder"]
 
 

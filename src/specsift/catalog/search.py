@@ -19,11 +19,12 @@ class _Sql(NamedTuple):
     parameters: tuple[object, ...]
 
 
-def matching(db: Connection, condition: Condition) -> Iterator[int]:
-    """The numbers of the products that meet a condition, oldest first."""
+def matching(db: Connection, condition: Condition, below: int | None = None) -> Iterator[int]:
+    """The numbers of the products that meet a condition: oldest first, or down from `below`."""
     few = _candidates(db, condition)
     test = _test(condition if few is None else AllOf((Among(tuple(few)), condition)))
-    rows = db.execute(f"SELECT id FROM products p WHERE {test.text} ORDER BY id", test.parameters)
+    order = "ORDER BY id" if below is None else f"AND id < {below:d} ORDER BY id DESC"
+    rows = db.execute(f"SELECT id FROM products p WHERE {test.text} {order}", test.parameters)
     return (number for (number,) in rows)
 
 

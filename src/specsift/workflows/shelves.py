@@ -57,9 +57,7 @@ class Shelf:
             if row.id not in held:
                 if not (wrapper := _parsed(row)).blocks and not wrapper.fields:
                     continue  # it has only the key paths of price bulletins
-                held[row.id] = Kept(
-                    row.id, wrapper, row.state == "taught", row.uses, row.misses
-                )
+                held[row.id] = Kept(row.id, wrapper, row.state == "taught", row.uses, row.misses)
                 self._saved[row.id] = copy(held[row.id])
             self.repertoire.kept.append(held[row.id])
 

@@ -59,6 +59,29 @@ CREATE TABLE specs (
     PRIMARY KEY (source, position)
 ) WITHOUT ROWID;
 
+CREATE INDEX specs_in_doubt ON specs (source) WHERE confidence < 0.8;
+
+-- What the user said of a pair. The table of specs holds the outcome.
+CREATE TABLE verdicts (
+    source INTEGER NOT NULL,
+    pair TEXT NOT NULL,  -- a digest of the variant's name and of the key and value as read
+    verdict BLOB NOT NULL,  -- JSON: the pair as read, and what it became
+    PRIMARY KEY (source, pair)
+) WITHOUT ROWID;
+
+-- The pages that the workbench has read.
+CREATE TABLE copies (
+    id INTEGER PRIMARY KEY,
+    source INTEGER NOT NULL UNIQUE,
+    url TEXT,  -- null for an upload
+    charset TEXT,
+    content BLOB NOT NULL  -- gzipped
+);
+CREATE INDEX copies_fetched ON copies (id) WHERE url IS NOT NULL;
+
+-- The workbench's choices, such as the mapping for publishing.
+CREATE TABLE settings (name TEXT PRIMARY KEY, text TEXT NOT NULL) WITHOUT ROWID;
+
 CREATE TABLE history (
     id INTEGER PRIMARY KEY,
     source INTEGER NOT NULL,

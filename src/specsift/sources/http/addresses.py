@@ -48,7 +48,7 @@ def request_for(url: URL, named: URL | None, options: FetchOptions) -> Request:
     for name, value in options.headers.items():
         if at_home or name.lower() in _HARMLESS_HEADERS:
             headers[name.lower()] = value
-    trusted = at_home or is_allowed(url, options)
+    trusted = (at_home and options.trust_named) or is_allowed(url, options)
     return Request(url=url.with_user(None), headers=headers, trusted=trusted)
 
 

@@ -92,7 +92,7 @@ class Client:
 
         It gets `headers` in place of those meant for sites. robots.txt is not about API clients.
         """
-        address, options = parse_url(url), replace(self._options, headers=headers)
+        address, options = parse_url(url), replace(self._options, headers=headers, trust_named=True)
         return await self._follow(address, _Errand(address, options, obeys_robots=False))
 
     async def sitemaps(self, url: str, named: str | None) -> list[str]:

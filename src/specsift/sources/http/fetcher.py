@@ -82,7 +82,9 @@ class Fetcher:
     async def _fetch(self, url: str, named: str | None) -> Response:
         response = await self._client.fetch(url, named)
         if self._browser:
-            return await self._browser.render(response, self._client, named)
+            response = await self._browser.render(response, self._client, named)
+        if self.options.on_page:
+            self.options.on_page(response.as_html(url))
         return response
 
     async def _serve(self, ready: Future[tuple[asyncio.AbstractEventLoop, Client]]) -> None:

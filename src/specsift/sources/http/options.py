@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from specsift.errors import UsageError
+from specsift.records import Html
 from specsift.version import __version__
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -31,6 +32,10 @@ class FetchOptions:
     """An HTTP proxy's URL. Without one, `http_proxy`, `https_proxy` and `no_proxy` apply."""
     allow_hosts: Collection[str] = ()
     """Private hosts, as HOST or HOST:PORT, to which links and redirects may lead."""
+    trust_named: bool = True
+    """Whether an address that the caller names may be private. Turn it off for others' input."""
+    on_page: Callable[[Html], object] | None = field(default=None, repr=False)
+    """Called with each page that is fetched, on the fetcher's thread."""
     cache: bool = True
     render: bool = False
     """Run each page's scripts in Chromium before reading it. Needs the `render` extra."""

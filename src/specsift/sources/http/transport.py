@@ -92,9 +92,8 @@ class Transport:
         reason = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else error
         if isinstance(reason, _PrivateAddressError):
             host = url.host_port_subcomponent
-            cause = (
-                f"a private address that you did not name; if it is yours, add --allow-host {host}"
-            )
+            unnamed = " that you did not name" * self._options.trust_named
+            cause = f"a private address{unnamed}; if it is yours, add --allow-host {host}"
             return InputError(source, "address_refused", cause)
         match error:
             case TimeoutError():
