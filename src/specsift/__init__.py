@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from specsift.catalog import CatalogError
     from specsift.navigate.options import FindOptions
     from specsift.publish.json import to_dict, to_json
+    from specsift.publish.rdf.results import Results
     from specsift.readers.wrappers import Wrapper
     from specsift.records import (
         Boolean,
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from specsift.workflows.finding import find, find_all
     from specsift.workflows.keeping import changes, export, forget, join, part
     from specsift.workflows.listings import listing
+    from specsift.workflows.querying import sparql
     from specsift.workflows.saving import save
     from specsift.workflows.shelves import SiteWrapper, wrappers
     from specsift.workflows.templating import learn_template
@@ -102,12 +104,14 @@ __all__ = [
     "part",
     "save",
     "save_wrapper",
+    "sparql",
     "to_dict",
     "to_json",
     "wrappers",
 ]
 
 _HOMES = {
+    "publish.rdf.results": ("Results",),
     "publish.json": ("to_dict", "to_json"),
     "navigate.options": ("FindOptions",),
     "catalog": ("CatalogError",),
