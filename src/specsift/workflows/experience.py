@@ -37,6 +37,8 @@ _MOST_SITES = 1000
 _EAGER_LESSONS = 4
 # Fewer pairs are a teaser, and show too little of a template.
 _LEAST_PAIRS = 3
+# More are a table of data, whose keys a wrapper has no room to remember.
+_MOST_PAIRS = 1000
 # Unaided extraction is seldom wrong about a pair of this confidence.
 _CONFIDENT = 0.9
 # What two sites call a property is no quirk or misreading of one template.
@@ -161,7 +163,7 @@ class Experience:
     def _learn(self, shelf: Shelf, page: Page, outcome: Outcome) -> int | None:
         """Take in what unaided extraction read. Gives the id of a wrapper learnt from it."""
         sheet = outcome.unaided
-        if not sheet or len(sheet.specs) < _LEAST_PAIRS:
+        if not sheet or not _LEAST_PAIRS <= len(sheet.specs) <= _MOST_PAIRS:
             return None
         if keys := _new_keys(sheet):
             self._shown[shelf.site] |= keys

@@ -76,6 +76,13 @@ def test_harmless_labels_raise_doubt_only_once(learn, markup, shop_page, monkeyp
     assert pairs(read_wrapped(page, taught)) == BASICS
 
 
+def test_a_button_that_explains_a_key_is_no_part_of_it(learn, markup, shop_page):
+    rows = [(f"<span>{key}</span> <button><b>Info</b></button>", value) for key, value in SIZES]
+    assert (
+        pairs(read_wrapped(shop_page(markup["divs"](rows)), learn(markup["divs"](BASICS)))) == SIZES
+    )
+
+
 def test_a_block_written_by_hand_gives_just_its_rows(markup, shop_page):
     block = Block(row="//dt", key=".", value="following-sibling::dd[1]", skip=("Height",))
     page = shop_page(markup["table"](BASICS) + markup["dl"](SIZES))

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from specsift.document import LINE, Element, Page, ligature_word
@@ -80,7 +81,7 @@ class Rows:
             if not (keys := self.numbers(block.key, element)):
                 return None
             start, middle = starts[keys[0]], ends[keys[0]]
-        key = outline.text(start, middle)
+        key = outline.text(start, self._before_button(start, middle))
         if block.value:
             if not (values := self.numbers(block.value, element)):
                 return None
@@ -99,6 +100,16 @@ class Rows:
                 break
         value = ligature_word(value, outline.elements[owner]) or value
         return _row(key, value, min(start, middle), max(start + 1, end), holder)
+
+    def _before_button(self, start: int, end: int) -> int:
+        """Where a key ends, less a button such as "Info" that opens its explanation."""
+        outline = self.outline
+        if end - start < 2:
+            return end
+        around = takewhile(
+            lambda e: outline.starts[e] > start, outline.ancestry(outline.owners[end - 1])
+        )
+        return next((outline.starts[e] for e in around if outline.tags[e] == "button"), end)
 
     def _before_action(self, start: int, end: int) -> int:
         """Where a value ends, less a closing link such as "Learn more"."""

@@ -108,7 +108,7 @@ def learn_by_knowledge(
 
 def learn_by_second_page(page: Page, other: Page, *, selective: bool = False) -> Wrapper | None:
     """The clusters whose keys `other` has in the same markup, and not all with the same values."""
-    learner, theirs = Learner(page), Clusters(other)
+    learner, theirs, known = Learner(page), Clusters(other), known_keys()
     values: dict[tuple[str, str], set[str]] = defaultdict(set)
     for cluster in theirs:
         for row in cluster.rows:
@@ -119,6 +119,9 @@ def learn_by_second_page(page: Page, other: Page, *, selective: bool = False) ->
         shared = [value in values[key] for key, value in marked.items() if key in values]
         # What both pages say word for word is the template's own text, such as a menu.
         evidence = 0 if all(shared) else len(shared)
+        # Beside a sheet, shared labels of which none is known are delivery terms and ratings.
+        if learner.sheet and not selective and known.isdisjoint(key for key, _ in marked):
+            evidence = 0
         return evidence * _FOR + (len(rows) - evidence) * _UNKNOWN + _reading(rows)
 
     return _learn(learner, rating, "by a second page", selective)
@@ -154,12 +157,13 @@ def _marked(outline: Outline, row: Row) -> tuple[str, str]:
 
 
 def _is_plain(outline: Outline, row: Row) -> bool:
-    """Whether a row could be a property at all, and is no link, button, offer or article."""
+    """Whether a row could be a property at all, and is no link, button, code, offer or article."""
     clickable = any(
         outline.tags[e] in _NO_KEYS for e in outline.ancestry(outline.owners[row.start])
     )
     terse = len(row.key.split()) <= _KEY_WORDS and not may_nest(row)
-    return terse and not clickable and next(find_money(row.value), None) is None
+    is_code = row.key.startswith(('"', "{"))
+    return terse and not (clickable or is_code) and next(find_money(row.value), None) is None
 
 
 def _reading(rows: Sequence[Row]) -> float:
