@@ -38,6 +38,7 @@ if TYPE_CHECKING:
         Variant,
     )
     from specsift.sources.http.options import FetchOptions
+    from specsift.web.serving import serve
     from specsift.workflows.comparing import compare
     from specsift.workflows.crawling import Crawl, crawl
     from specsift.workflows.drafting import Draft, learn_terms
@@ -104,6 +105,7 @@ __all__ = [
     "part",
     "save",
     "save_wrapper",
+    "serve",
     "sparql",
     "to_dict",
     "to_json",
@@ -149,6 +151,7 @@ _HOMES = {
     "workflows.asking": ("ask",),
     "workflows.querying": ("sparql",),
     "workflows.teaching": ("learn_rules",),
+    "web.serving": ("serve",),
     "workflows.saving": ("save",),
     "workflows.drafting": ("Draft", "learn_terms"),
     "workflows.templating": ("learn_template",),

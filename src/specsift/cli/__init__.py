@@ -17,6 +17,7 @@ from specsift.cli.find import find
 from specsift.cli.learn import learn
 from specsift.cli.listing import listing
 from specsift.cli.prices import prices
+from specsift.cli.serve import serve
 from specsift.cli.sparql import sparql
 from specsift.cli.wrappers import wrappers
 from specsift.version import __version__
@@ -27,7 +28,7 @@ _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXI
 @click.group(
     commands=[
         *(extract, find, listing, crawl, prices, learn),
-        *(compare, ask, export, changes, sparql, join, part, forget, wrappers),
+        *(compare, ask, export, changes, sparql, join, part, forget, wrappers, serve),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -83,7 +83,7 @@ class Clerk:
             mended = msgspec.json.decode(to_json(timed), type=type(timed))
             seen = self._addresses.observation(mended)
         if product := self._catalog.store(seen, self._crawl):
-            return replace(timed, id=product)
+            return replace(self._catalog.reviews.applied(timed, product, seen.place), id=product)
         return replace(record, id=None, notes=(*record.notes, NOT_STORED))
 
 

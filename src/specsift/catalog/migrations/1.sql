@@ -33,6 +33,7 @@ CREATE TABLE sources (
     variants TEXT  -- JSON, as in a record
 );
 CREATE INDEX sources_by_product ON sources (product);
+CREATE INDEX sources_by_site ON sources (site) WHERE site IS NOT NULL;
 CREATE INDEX sources_by_digest ON sources (digest) WHERE digest IS NOT NULL;
 
 -- Every address under which a source has been met.
