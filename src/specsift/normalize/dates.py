@@ -90,7 +90,7 @@ def find_dates(text: str, order: Order = "dmy") -> list[PrintedDate]:
 
 def printed_date(text: str, order: Order = "dmy") -> PrintedDate | None:
     """The date that a text is, but for a weekday or a time. Also reads "03/01" and "2027-01"."""
-    text = " ".join(text.split())
+    text = " ".join(text.split()).strip("[]【】")
     if found := find_dates(text, order):
         rest = _CLOCK.sub("", f"{text[: found[0].start]} {text[found[-1].end :]}")
         return found[0] if len(rest) <= _MOST_BESIDE and not re.search(r"\d{3}", rest) else None

@@ -1,21 +1,24 @@
 """The words of a page around its tables: titles, captions, notes, and what its forms have chosen."""
 
+import re
 from bisect import bisect_left, bisect_right
 
 from msgspec.structs import replace
 
 from specsift.document import Page
 from specsift.knowledge import words
+from specsift.normalize.dates import find_dates, order_of
 from specsift.readers.offer.presentation import host_of
 from specsift.readers.prices.context import LONGEST_CAPTION, Context, Locale, context_of
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
-from specsift.readers.prices.lines import Line
+from specsift.readers.prices.lines import HEADLINES, Line
 from specsift.readers.prices.tables import Setting
 
 # So many lines are a table's own caption, so many before it the page's, and so many its notes.
 _NEAR, _FAR, _AFTER = 3, 25, 4
-_HEADLINES = frozenset(("h1", "h2", "h3", "h4", "caption"))
+# A year for dates that lack one is sought in so many lines.
+_SEARCHED = 300
 
 
 class Captions:
@@ -28,6 +31,9 @@ class Captions:
         titles = [element.text.strip() for element in page.select("h1, head > title")]
         self._titles = [*titles[1:], *titles[:1]]
         self._chosen = _chosen(page, setting.names)
+        anywhere = (page.url or "", *(line.text[:LONGEST_CAPTION] for line in lines[:_SEARCHED]))
+        days = (found.near() for text in anywhere for found in find_dates(text))
+        self._dated = Context(around=next(filter(None, days), None))
         wording = " ".join([*self._titles, *(line.text for line in self._lines[:_FAR])])
         self.setting = replace(setting, locale=_locale(page, wording[: _FAR * LONGEST_CAPTION]))
 
@@ -42,14 +48,16 @@ class Captions:
         before, after = bisect_left(self._starts, start), bisect_right(self._starts, end - 1)
         above = [line.text for line in self._lines[max(before - _FAR, 0) : before]][::-1]
         notes = [line.text for line in self._lines[after : after + _AFTER]]
-        found = self.context([*above[:_NEAR], *self._chosen, *self._titles, *above[_NEAR:]])
+        found = self.context(
+            [*above[:_NEAR], *self._chosen, *self._titles, *above[_NEAR:]], self._dated
+        )
         return found.over(replace(self.context(notes, found), product=None, category=None))
 
     def context(self, lines: list[str], around: Context | None = None) -> Context:
         """What some lines say. `around` lends a year and a currency to read their dates by."""
         setting, around = self.setting, around or Context()
         order = setting.order or setting.locale.order(around.currency)
-        return context_of(lines, setting.names, order, around.day)
+        return context_of(lines, setting.names, order, around.around)
 
     def speaks_of_prices(self, start: int) -> bool:
         """Whether a title of the page, or a line just before the text `start`, names prices."""
@@ -66,7 +74,7 @@ class Captions:
         is_plain = "a" not in tags or (
             line.text.count(":") + line.text.count("：") and "li" not in tags
         )
-        return not is_plain and not tags & _HEADLINES
+        return not is_plain and not tags & HEADLINES
 
 
 def is_stamp(line: str) -> bool:
@@ -107,6 +115,12 @@ def _locale(page: Page, wording: str) -> Locale:
     canonical = page.select_one("link[rel=canonical], meta[property='og:url']")
     declared = canonical and (canonical.attr("href") or canonical.attr("content"))
     language = (page.root.attr("lang") or "").strip().lower().replace("_", "-")
+    text = page.outline.plain
+    wording += " $" * ("$" in text and "R$" not in text)
+    shown = order_of(re.findall(r"\b\d\d?[-/]\d\d?[-/]\d{4}", text))
     return Locale(
-        host=host_of(page.url) or host_of(declared or None), language=language, wording=wording
+        shown=shown,
+        host=host_of(page.url) or host_of(declared or None),
+        language=language,
+        wording=wording,
     )

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from specsift.knowledge import words
 from specsift.normalize.dates import printed_date
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import Figure, Kind, figure_in, kind_of
-from specsift.readers.prices.headings import MEASURES, NO_PRICES, Heading, heading_of
+from specsift.readers.prices.headings import FIELDS, MEASURES, NO_PRICES, Heading, heading_of
 from specsift.readers.prices.quoting import is_unit, quoting_in, unit_cell
 from specsift.readers.wrappers.format import Role
 
@@ -65,7 +66,11 @@ class Column:
     @cached_property
     def field(self) -> str | None:
         """The field that its lowest telling heading names."""
-        return next((level.field for level in reversed(self.levels) if level.field), None)
+        unfit = {"date"} if self.kind == "text" else set()  # as in the corner "Market / Day"
+        levels = ([f for f in FIELDS if f in level.tags - unfit] for level in reversed(self.levels))
+        return next(
+            (fields[0] for fields in levels if fields), "date" if "date" in self.tags else None
+        )
 
     @cached_property
     def filled(self) -> list[str]:
@@ -78,7 +83,7 @@ class Column:
         kinds = Counter(map(kind_of, self.filled))
         if kinds["change"] > max(_SIGNED * len(self.filled), self.says_price):
             return "change"
-        if self.says_price and kinds["figure"] and self.field != "sort":
+        if self.says_price and kinds["figure"] and "sort" not in self.tags:
             return "figure"
         return max(kinds, key=kinds.__getitem__, default="blank")
 
@@ -116,9 +121,15 @@ class Column:
 
 
 def columns_of(
-    headings: Sequence[Sequence[str]], rows: Sequence[Sequence[str]], names: Dictionaries
+    headings: Sequence[Sequence[str]],
+    rows: Sequence[Sequence[str]],
+    names: Dictionaries,
+    product: str | None,
 ) -> list[Column]:
-    """The columns of rows that are all as long, with their roles. Any figure may be a "price"."""
+    """The columns of rows that are all as long, with their roles. Any figure may be a "price".
+
+    `product` is the one that a caption names, if any.
+    """
     codes = {code[0] for row in headings for title in row if (code := _CODE.match(title))}
     among_codes = len(codes) > _COUNTING
     columns = [
@@ -128,12 +139,18 @@ def columns_of(
     for column in columns:
         column.role = _role(column, names)
     _name_the_unknown(columns, names)
+    for column in columns if product and names.has_product(product) else ():
+        is_variety = "".join(column.titles[-1:]) in words.phrases("prices", "cells", "cultivar")
+        if is_variety and names.share(column.filled, "product") < MATCHING:
+            column.role = "variety"
     return columns
 
 
 def _role(column: Column, names: Dictionaries) -> Role:
     is_bare = not any(level.label or level.date for level in column.levels)
     is_field = column.field and is_bare and not (column.says_price or column.measure)
+    if column.kind == "date" and column.field == "variety":
+        return "variety"  # a contract's month
     if column.kind == "date" or (column.field == "date" and _holds_dates(column, bool(is_field))):
         return "date"
     if column.kind == "change":

@@ -25,6 +25,7 @@ _CHINESE_MARKET = re.compile(
     r"[\u4e00-\u9fff()（）]{2,30}(?:市[场場]|(?:交易|批[发發]|物流|配送)中心|交易所|物流[园園]|商[贸貿]城|公司)"
 )
 _PLACE_AFTER = re.compile(r"\b(?i:in|at|en|em|di|tại|à) ((?:[^\W\d_a-z][^\W\d_]+ ?){1,3})")
+_YEAR = re.compile(r"(?<![\d.,])20[0-6]\d(?![\d.,]\d|\d)")
 _LABELLED = {
     **dict.fromkeys(("product", "name", "sort"), "product"),
     **{field: field for field in ("market", "region", "category", "unit", "date")},
@@ -40,12 +41,20 @@ class Context(Struct, frozen=True, kw_only=True):
     market: str | None = None
     region: str | None = None
     day: date | None = None
+    #: A day that is near enough to lend its year to a date that has none.
+    around: date | None = None
     unit: str | None = None
     currency: str | None = None
 
     def over(self, other: "Context") -> "Context":
         """This context, with the other's values where it has none."""
         return replace(other, **{name: value for name, value in asdict(self).items() if value})
+
+    def narrowing(self, general: "Context", names: Dictionaries) -> "Context":
+        """As `over`, but a caption's stray words do not displace a product that is known."""
+        is_stray = not names.has_product(self.product or "")
+        is_kept = is_stray and names.has_product(general.product or "")
+        return (replace(self, product=None) if is_kept else self).over(general)
 
 
 class Locale(Struct, frozen=True, kw_only=True):
@@ -54,12 +63,16 @@ class Locale(Struct, frozen=True, kw_only=True):
     host: str = ""
     language: str = ""
     wording: str = ""
+    #: The order of a date somewhere on the page that can be read only one way.
+    shown: Order | None = None
 
     def order(self, sign: str | None) -> Order:
         """How dates that show no order are likeliest meant. Many sites claim to be `en-US`."""
         if self.language.startswith(("zh", "ja", "ko")) or re.search("[年月价價]", self.wording):
             return "ymd"
-        return "mdy" if sign and self.currency(sign) in ("USD", "PHP") else "dmy"
+        sign = sign or "$" * ("$" in self.wording)
+        is_american = bool(sign) and self.currency(sign) in ("USD", "PHP")
+        return self.shown or ("mdy" if is_american and self.language[:2] in ("en", "") else "dmy")
 
     def currency(self, sign: str, hint: str = "") -> str:
         """A sign's ISO 4217 code, or the sign itself if it stays in doubt."""
@@ -70,8 +83,9 @@ class Locale(Struct, frozen=True, kw_only=True):
             return "CNY"
         hints = dict(map(str.split, words.table("prices", "currencies")["hints"]))
         hinted = (hints[word] for word in words.words_of(wording) if hints.get(word) in codes)
+        language = self.language or "en" * ("price" in wording.lower())
         by_host = local_currency(codes, self.host, "")
-        return by_host or next(hinted, None) or local_currency(codes, "", self.language) or sign
+        return by_host or next(hinted, None) or local_currency(codes, "", language) or sign
 
 
 def context_of(
@@ -88,7 +102,8 @@ def context_of(
     lines = [" ".join(line.split()) for line in captions if len(line) <= LONGEST_CAPTION]
     order = order_of(lines) or order
     dates = (found.near() for line in lines for found in find_dates(line, order))
-    known = next(filter(None, dates), known)
+    years = (date(int(year), 7, 1) for line in lines for year in _YEAR.findall(line))
+    known = next(filter(None, dates), None) or known or next(years, None)
     labelled = _merged(_labelled(line, order, known) for line in lines)
     titles = sorted(lines, key=lambda line: not heading_of(line).says_price)
     found = _merged(_mentioned(line, names, order, known) for line in titles)
@@ -97,7 +112,7 @@ def context_of(
     category = _first(line for line in lines[:1] if names.sort_of(line) == "category")
     # A title's date counts before a labelled one, which is often the day of publishing.
     day = _first_day(titles, order, known) or labelled.day or found.day
-    return replace(labelled.over(found).over(Context(category=category)), day=day)
+    return replace(labelled.over(found).over(Context(category=category)), day=day, around=known)
 
 
 def _first_day(lines: list[str], order: Order, known: date | None) -> date | None:
@@ -136,10 +151,10 @@ def _known_end(label: str) -> str:
 
 def _mentioned(line: str, names: Dictionaries, order: Order, known: date | None) -> Context:
     dates = find_dates(line, order)
-    quoting = quoting_in(line)
-    is_quoted = quoting.sign or "price" in heading_of(line).tags
     for found in reversed(dates):
         line = f"{line[: found.start]}|{line[found.end :]}"
+    quoting = quoting_in(line)
+    is_quoted = quoting.sign or "price" in heading_of(line).tags
     return Context(
         market=_first(_market_in(part, names) for part in _PARTS.split(line)),
         day=_day(dates, known),
@@ -160,6 +175,7 @@ def _market_in(part: str, names: Dictionaries) -> str | None:
     elif names.pack.is_market(part) and not re.search("[\u4e00-\u9fff]", part):
         places = (found[1] for found in _PLACE_AFTER.finditer(part))
         name = _first(filter(names.pack.is_market, places)) or heading_of(part).label
+        name = name if names.pack.is_market(name) or not name else part.strip()
     else:
         label = heading_of(part).label
         return next((n for n in _known_markets(label, names)), None)

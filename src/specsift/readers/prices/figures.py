@@ -19,7 +19,7 @@ from specsift.normalize.numbers import (
     is_ambiguous,
     parse_number,
 )
-from specsift.readers.prices.quoting import is_unit, quoting_in
+from specsift.readers.prices.quoting import is_letter_sign, is_unit, quoting_in
 
 Kind = Literal["blank", "figure", "change", "date", "text"]
 
@@ -29,7 +29,7 @@ _PLAIN = re.compile(r"[1-9][0-9]{0,11}(?:\.[0-9][0-9])?")
 _ARROWS = "↑↓▲▼△▽⬆⬇↗↘→"
 _CHANGE = re.compile(rf"\(?[-+−±{_ARROWS}涨跌升降]\s?\D{{0,4}}\d.*|[^%]*\d\s?%\)?")
 _REMARK = re.compile(
-    rf"(?<=\S)(?:\s?[{_ARROWS}].*|\s?\([-+−{_ARROWS}]?[\d.,\s]+%?\)|\s[-+−]\d[\d.,]*\s?%.*"
+    rf"(?<=\S)(?:\s?[{_ARROWS}].*|\s?\(\s?[-+−{_ARROWS}]?[\d.,\s]+%?\s?\)|\s[-+−]\d[\d.,]*\s?%.*"
     r"|\s\+\d.*|\*+|[/,.][-=]|左右)$"
 )
 _AMOUNTS = re.compile(
@@ -107,12 +107,16 @@ def _figure(text: str, mark: DecimalMark | None) -> Figure | None:
     if len(text) > _LONGEST or not (found := _AMOUNTS.fullmatch(_REMARK.sub("", text))):
         return None
     before, first, between, again, second, after = found.groups("")
+    if before.endswith("("):  # a size, as in "(50 kg)"
+        return None
     if before[-1:].isalpha() and first[0] == ".":  # as in "Rs.40"
         first = first[1:]
     if second and is_unit(f"{second}{after}") and "/" in text:  # as in "Rs 50/10 kg"
         second, after, between, again = "", text[found.end(2) :], "", ""
     quoting = quoting_in(f"{before} {after}".strip()) if before or after else None
     sign, unit, rest = (quoting.sign, quoting.unit, quoting.rest) if quoting else (None, None, "")
+    if is_letter_sign(before.strip()):
+        sign, rest = before.strip(), rest[1:]
     if sign and not unit and is_unit(bare := rest.removeprefix("一")):
         unit, rest = bare, ""
     if rest.strip(" .") or any(quoting_in(part).rest for part in (between, again) if part):

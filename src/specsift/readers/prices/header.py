@@ -1,6 +1,7 @@
 """Telling a table's captions, headings and rows of prices apart."""
 
 from collections.abc import Sequence
+from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,9 +48,22 @@ def has_prices(cells: Sequence[str]) -> bool:
         return False
     if not all(map(str.isdecimal, figures)) or len(figures) < 2:
         return True
+    return not _are_periods(figures)
+
+
+def with_dates(cells: list[str], day: date | None) -> list[str]:
+    """A row of headings, with the years or the days of `day`'s month that it numbers as dates."""
+    numbers = [cell for cell in cells if cell.isdecimal()]
+    if len(numbers) < 2 or not _are_periods(numbers):
+        return cells
+    pattern = "{}-01" if int(numbers[0]) in _YEARS else f"{day:%Y-%m}-{{}}" if day else "{}"
+    return [pattern.format(cell) if cell.isdecimal() else cell for cell in cells]
+
+
+def _are_periods(figures: list[str]) -> bool:
     numbers = list(map(int, figures))
     is_run = all(abs(b - a) == 1 for a, b in pairwise(numbers))
-    return not (is_run and (numbers[0] in _YEARS or (numbers[0] == 1 and numbers[_NUMBERED:])))
+    return is_run and (numbers[0] in _YEARS or (numbers[0] == 1 and len(numbers) > _NUMBERED))
 
 
 def is_total(cells: Sequence[str]) -> bool:

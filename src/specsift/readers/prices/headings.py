@@ -27,6 +27,7 @@ _TOKEN = re.compile(
     rf"|[^{_MARKS}{UNSPACED_FROM}-\u0e7f\u2e80-\uffff]+"
 )
 _EMPTY_BRACKETS = re.compile(r"[(（\[【][\W_]*[)）\]】]")
+_YEAR = re.compile(r"\d{4}年度?|第\d+[周週期]")
 _EDGES = " \n-–—_,，:：;；/|*、"
 # No listed phrase has more words or characters.
 _LONGEST_PHRASE = 9
@@ -65,6 +66,7 @@ class Heading(Struct, frozen=True):
 def heading_of(text: str) -> Heading:
     """A heading, or a line of a title, taken apart."""
     text, date = _without_dates(" ".join(text.split()))
+    text = _YEAR.sub(" ", text)
     quoting = quoting_in(text)
     rest, unit = quoting.rest, quoting.unit
     phrases = list(_phrases(rest))

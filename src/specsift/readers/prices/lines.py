@@ -15,6 +15,7 @@ from specsift.readers.prices.header import known_headings
 from specsift.readers.prices.headings import is_heading
 from specsift.readers.prices.quoting import is_unit
 
+HEADLINES = frozenset(("h1", "h2", "h3", "h4", "caption"))
 _HAN = "\u4e00-\u9fff"
 _NUMBERING = re.compile(r"^\s*(?:\d{1,3}[、)）]|\d{1,3}\.(?!\d)|[-–•·*●◆])\s*")
 _ITEMS = re.compile(r"[;；，、。]|,\s")
@@ -56,7 +57,10 @@ def lines_of(outline: Outline) -> list[Line]:
 
 def text_blocks(outline: Outline, lines: list[Line], taken: bytearray) -> Iterator[Block]:
     """Each run of lines that have a name and then figures, most of them in one shape."""
-    parsed = [(line, [] if taken[line.start] else rows_in(line.text)) for line in lines]
+    is_free = (
+        not taken[n.start] and outline.tags[outline.owners[n.start]] not in HEADLINES for n in lines
+    )
+    parsed = [(n, rows_in(n.text) if free else []) for n, free in zip(lines, is_free, strict=True)]
     runs = [list(run) for _, run in groupby(parsed, lambda each: bool(each[1]))]
     shapes = Counter(_shape(row) for _, rows in parsed for row in rows)
     for before, run in zip([[], *runs], runs, strict=False):

@@ -7,6 +7,7 @@ headings, their currencies or the dictionaries show them to be prices.
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import IntEnum
+from statistics import median
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from specsift.document.xpath import PathError, elements_at
 from specsift.errors import InputError
 from specsift.readers.prices.blocks import Block, is_priced, table_blocks
 from specsift.readers.prices.captions import Captions, is_stamp
-from specsift.readers.prices.columns import FIGURES, MATCHING, Column
+from specsift.readers.prices.columns import FIGURES, MATCHING
 from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.lines import lines_of, text_blocks
@@ -28,6 +29,8 @@ from specsift.records import PriceRow
 
 # The paper's M1: with fewer prices than this, a key path needs headings or a currency.
 _MANY = 3
+# In bytes. A longer text beside a bare number is a headline with its count of readers.
+_HEADLINE = 40
 
 
 class Bulletin(Struct, frozen=True, kw_only=True):
@@ -114,7 +117,7 @@ def _readings(
     for block in blocks:
         general = around or captions.of_page(block.start, block.end)
         near = [line for line in captions.near(block.start, after) if not is_stamp(line)]
-        context = _narrowed(general, captions.context(near, general), setting.names)
+        context = captions.context(near, general).narrowing(general, setting.names)
         last = outline.elements[block.elements[-1]]
         paths = (p for p, rows in known if last in rows and len(p.columns) in (0, block.width))
         path = next(paths, None)
@@ -127,13 +130,6 @@ def _readings(
             around = replace(context, category=None)
         after = block.end
         yield reading
-
-
-def _narrowed(general: Context, own: Context, names: Dictionaries) -> Context:
-    """A caption's stray words do not displace a product that the page is known to be about."""
-    is_stray = general.product and not names.has_product(own.product or "")
-    is_kept = is_stray and names.has_product(general.product or "")
-    return (replace(own, product=None) if is_kept else own).over(general)
 
 
 def _reader(
@@ -152,22 +148,27 @@ def _proof(reading: _Reading, names: Dictionaries, is_titled: bool) -> _Proof:
     columns = [column for section in reading.reader.sections for column in section]
     figures = [column for column in columns if column.role in FIGURES]
     rows, is_table = reading.rows, reading.block.is_table
-    is_matched = names.share((row.product for row in rows), "product") >= MATCHING
-    has_currency = any(column.sign for column in figures)
-    if any(column.says_price for column in figures) or (has_currency and is_matched):
+    is_near = not any(column.role == "region" for column in columns)  # or it may be the weather
+    has_goods = any(column.role == "product" and column.field for column in columns)
+    is_measured = any(column.measure or "trade" in column.tags for column in figures)
+    if any(column.says_price for column in figures) or (
+        is_measured and (has_goods or (is_titled and is_table and is_near))
+    ):
         return _Proof.SURE
-    if is_matched and _is_own(columns):
-        is_plain = not any(any(column.titles) for column in figures)
-        is_quoted = is_titled or any(row.currency for row in rows)
-        return _Proof.SURE if is_quoted or (is_plain and len(rows) >= _MANY) else _Proof.NONE
+    is_matched = names.share((row.product for row in rows), "product") >= MATCHING
+    if any(column.sign for column in figures):
+        return _Proof.SURE if is_matched else _Proof.TITLE if rows[1:] else _Proof.NONE
+    is_headed = any(any(column.titles) for column in figures)
+    keys = [column for column in columns if column.role in ("product", "market", "region")]
+    are_headlines = not keys or median(len(name.encode()) for name in keys[0].cells) > _HEADLINE
+    if not (is_table or is_headed) and (are_headlines or len(rows) < _MANY):
+        return _Proof.NONE
     is_quoted = is_titled or any(row.unit and row.currency for row in rows)
-    is_likely = has_currency or (is_quoted and (is_table or _is_own(columns)))
-    return _Proof.TITLE if is_likely and len(rows) > 1 else _Proof.NONE
-
-
-def _is_own(columns: list[Column]) -> bool:
-    """Whether a block names its products or markets itself, and its cells are not headlines."""
-    return any(column.role in ("product", "market", "region") for column in columns)
+    is_named = any(names.share(column.filled, "product", "market", "region") for column in keys)
+    is_many = not is_headed and len(rows) >= _MANY
+    if is_matched and is_named and (is_quoted or is_many):
+        return _Proof.SURE
+    return _Proof.TITLE if is_quoted and rows[1:] else _Proof.NONE
 
 
 def _chosen(readings: list[_Reading], page: Page) -> list[_Reading]:

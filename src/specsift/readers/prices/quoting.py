@@ -36,7 +36,9 @@ def quoting_in(text: str) -> Quoting:
     spans = [sign.span()] if sign else []
     unit = None
     for per in _PER.finditer(text):
-        follows_sign = sign and per[0][0] in "/／" and not text[sign.end() : per.start()].strip()
+        follows_sign = (
+            sign and per[0][0] in "/／" and text[: per.start()].rstrip().endswith(sign[0])
+        )
         if unit := _unit_opening(per[1]) or (per[1].split() or [""])[0] * bool(follows_sign):
             spans.append((per.start(), per.end() + len(unit)))
             break
@@ -67,7 +69,14 @@ def is_unit(text: str) -> bool:
 
 def codes_of(sign: str) -> tuple[str, ...]:
     """The ISO 4217 codes that a sign or a currency's name may mean."""
-    return currencies_of(sign) or _names().get(sign.lower(), ())
+    return (
+        currencies_of(sign) or _names("names").get(sign.lower()) or _names("letters").get(sign, ())
+    )
+
+
+def is_letter_sign(text: str) -> bool:
+    """Whether a letter before a figure is a currency, as in "R54.49"."""
+    return text in _names("letters")
 
 
 def _unit_opening(text: str) -> str | None:
@@ -80,9 +89,9 @@ def _unit_opening(text: str) -> str | None:
 
 
 @cache
-def _names() -> dict[str, tuple[str, ...]]:
+def _names(kind: str) -> dict[str, tuple[str, ...]]:
     entries = (
-        re.split(" (?=[A-Z]{3})", entry) for entry in words.table("prices", "currencies")["names"]
+        re.split(" (?=[A-Z]{3})", entry) for entry in words.table("prices", "currencies")[kind]
     )
     return {name: tuple(codes) for name, *codes in entries}
 
@@ -91,7 +100,7 @@ def _names() -> dict[str, tuple[str, ...]]:
 def _signs() -> re.Pattern[str]:
     """A sign of letters stands apart from other letters, so that "外三元" has no 元 in it."""
     money = words.table("money", "currencies")
-    signs = {*money["codes"], *(entry.split()[0] for entry in money["signs"]), *_names()}
+    signs = {*money["codes"], *(entry.split()[0] for entry in money["signs"]), *_names("names")}
     lettered, others = [], []
     for sign in sorted(signs, key=lambda sign: (-len(sign), sign)):
         pattern = f"(?i:{re.escape(sign)})" if sign.islower() else re.escape(sign)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from specsift.document import LINE, Outline
 from specsift.readers.prices.blocks import Block, is_priced, key_path, with_labels_lifted
 from specsift.readers.prices.figures import kind_of
-from specsift.readers.prices.header import has_prices
+from specsift.readers.prices.header import has_prices, known_headings
 from specsift.readers.prices.headings import heading_of
 
 # A row or a card has no more texts than this, nor a name or a price more characters.
@@ -88,10 +88,16 @@ class Repeats:
         outline = self._outline
         if key_path(outline, last) != key_path(outline, row):
             return False
-        between = self._pieces[self._span(last)[1] : self._span(row)[0]]
-        return not between or (
-            outline.parents[last] == outline.parents[row]
-            and any(kind_of(piece.text) == "blank" for piece in between)
+        if (
+            self._span(last)[1] == self._span(row)[0]
+            or outline.parents[last] != outline.parents[row]
+        ):
+            return self._span(last)[1] == self._span(row)[0]
+        siblings, width = self._children[outline.parents[row]], len(self._unwrapped(row))
+        between = siblings[bisect_left(siblings, last) + 1 : bisect_left(siblings, row)]
+        return all(
+            len(self._unwrapped(other)) == width and not known_headings(self._cells(other))
+            for other in between
         )
 
     def _block(self, run: list[int]) -> Block:

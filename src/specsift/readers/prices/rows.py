@@ -112,7 +112,7 @@ class RowMaker:
 
     def _fields(self, roles: tuple[str, ...], key: Any) -> list[str | None]:
         """The text of each role. Several columns of one role are joined, from left to right."""
-        cells = (" ".join(cell.split()) for cell in key)
+        cells = map(_name, key)
         own = ([next(cells) for _ in self._columns.get(role, ())] for role in roles)
         return [", ".join(dict.fromkeys(t for t in texts if _says(t))) or None for texts in own]
 
@@ -147,7 +147,7 @@ class RowMaker:
         texts = [text.strip() for text in key if not is_blank(text)]
         if not texts:
             return self._context.day.isoformat() if self._context.day else None
-        order, known = self._notation.order, self._context.day
+        order, known = self._notation.order, self._context.day or self._context.around
         if order != "ymd" and order_of(texts[:1]) not in (None, order):
             raise Unreadable(f"{_quoted(texts[0])} has day and month the other way round")
         if printed := printed_date(texts[0], order) or _from_parts(texts, order):
@@ -168,6 +168,13 @@ def _from_parts(texts: list[str], order: Order) -> Any:
     """A date whose year, month and day have columns of their own."""
     joined = (printed_date(mark.join(texts), order) for mark in "- ")
     return next(filter(None, joined), None) if texts[1:] else None
+
+
+def _name(cell: str) -> str:
+    """Chinese tables space out short names, to make them as wide as the long ones."""
+    parts = cell.split()
+    is_spaced = all(len(part) == 1 and part >= "\u4e00" for part in parts)
+    return "".join(parts) if is_spaced else " ".join(parts).removeprefix("- ")
 
 
 def _says(text: str) -> bool:

@@ -1,6 +1,7 @@
-"""The prices in one row of a table: one, or one for each market, date or product that heads some."""
+"""The prices in one row of a table: one, or one for each market, date or product above them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import permutations
 
@@ -91,12 +92,17 @@ def _prices_among(figures: list[Column], panel: list[Column], names: Dictionarie
     priced = [column for column in figures if column.says_price or column.sign]
     measured = [column for column in figures if column.measure or column in priced]
     is_headed = any(any(column.titles) for column in figures)
-    if is_headed and (priced or 2 * len(measured) > len(figures)):
-        return [c for c in figures if c in measured or _is_named(c, names)]
     if is_headed:
-        are_plain = not measured and not any(_is_named(column, names) for column in figures)
-        if are_plain and panel[0].titles[-1] and len(figures[0].filled) >= _ORDERED_ROWS:
-            return _ordered(figures) or figures
+        if any(column.date for column in figures):  # the period's average is of no one day
+            figures = [c for c in figures if c.date or c.says_price or not c.measure]
+        are_plain = not any(column.measure or _is_named(column, names) for column in figures)
+        is_long = bool(panel[0].titles[-1]) and len(figures[0].filled) >= _ORDERED_ROWS
+        if are_plain and is_long and _ordered(figures):
+            return figures
+        if middle := _between(figures):
+            return [*measured, middle]
+        if priced or 2 * len(measured) > len(figures):
+            return [c for c in figures if c in measured or _is_named(c, names)]
         return figures
     first_name = next((column.index for column in panel if column.kind == "text"), 0)
     figures = priced or [c for c in figures if c.index > first_name] or figures
@@ -110,17 +116,30 @@ def _is_named(column: Column, names: Dictionaries) -> bool:
     )
 
 
+def _between(figures: list[Column]) -> Column | None:
+    """Beside only a low and a high, a column that lies between them is the price."""
+    ends = {column.measure: column for column in figures if column.measure}
+    if set(ends) != {"low", "high"} or sum(bool(column.measure) for column in figures) > len(ends):
+        return None
+    others = (column for column in figures if not column.measure)
+    return next((c for c in others if _rises((ends["low"], c, ends["high"]))), None)
+
+
+def _rises(order: Sequence[Column]) -> bool:
+    cells = zip(*(column.figures for column in order), strict=True)
+    rows = [[Decimal(f.amount) for f in row if f and f.amount] for row in cells]
+    rows = [row for row in rows if len(row) == len(order)]
+    rising = sum(row == sorted(row) and row[-1] <= _WIDEST * row[0] for row in rows)
+    return bool(rows) and rising >= _ORDERED * len(rows)
+
+
 def _ordered(figures: list[Column]) -> list[Column]:
     """Two or three columns with their roles, if they are a low, a high and what lies between."""
     if len(figures) not in (2, 3):
         return []
     for order in permutations(figures):
-        cells = zip(*(column.figures for column in order), strict=True)
-        rows = [[Decimal(f.amount) for f in row if f and f.amount] for row in cells]
-        rows = [row for row in rows if len(row) == len(figures)]
-        rising = sum(row == sorted(row) and row[-1] <= _WIDEST * row[0] for row in rows)
         # Of two, a second that is always the lower is rather a change or an older price.
-        if rows and rising >= _ORDERED * len(rows) and (order[2:] or order[0] is figures[0]):
+        if _rises(order) and (order[2:] or order[0] is figures[0]):
             order[0].role, order[-1].role = "low", "high"
             return figures
     return []
@@ -154,6 +173,9 @@ def _best(group: list[Column]) -> list[Column]:
     """Of several prices, the average counts before the usual one."""
     prices = [column for column in group if column.role == "price"]
     prices.sort(key=lambda column: MEASURES.index(column.measure or "price"))
+    if len(prices) == len(group):  # ranges beside an average are its low and high
+        for column in prices[1:2]:
+            column.role = "low" if any(f and f.upper for f in column.figures) else "price"
     return [*prices[:1], *(column for column in group if column.role != "price")]
 
 
@@ -170,7 +192,7 @@ def _stated(
         for group in groups
     ]
     for level in range(len(groups[0][0].levels) if groups else 0):
-        labels = [group[0].levels[level].label for group in groups]
+        labels = [_label(group[0], level) for group in groups]
         if role := _role_of(labels, [group[0] for group in groups], roles, names, around):
             roles = roles | {role}
             for number, label in enumerate(labels):
@@ -178,6 +200,13 @@ def _stated(
                     label = f"{label} {stated[number].variety}".strip()
                 stated[number] = replace(stated[number], **{role: label})
     return stated
+
+
+def _label(column: Column, level: int) -> str:
+    """A heading such as "Mid-Grade" names something, though all its words are listed."""
+    heading = column.levels[level]
+    is_name = heading.field in ("variety", "sort") and not heading.says_price
+    return heading.label or column.titles[level] * is_name
 
 
 def _role_of(

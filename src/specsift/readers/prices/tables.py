@@ -22,6 +22,7 @@ from specsift.readers.prices.header import (
     known_headings,
     split_top,
     texts_of,
+    with_dates,
 )
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.rows import Notation, RowMaker, Unreadable
@@ -140,22 +141,29 @@ class TableReader:
         width = max([usual, *map(len, top.headings)])
         headings = [_fitted(cells, width) for cells in top.headings]
         self._read_captions(top.captions[::-1])
-        names = self._setting.names
-        columns = columns_of(headings, [_fitted(cells, width) for cells in sample], names)
+        names, context = self._setting.names, self._setting.given.over(self._around)
+        dividers = [caption_of(texts_of(row)) or "" for row in reversed(top.rows)]
+        product = context_of(dividers, names).narrowing(context, names).product
+        titles = [with_dates(cells, context.day) for cells in headings]
+        columns = columns_of(titles, [_fitted(cells, width) for cells in sample], names, product)
+        self._read_corner(columns)
         if is_settled := len(self._roles) == width:
             for column, role in zip(columns, self._roles, strict=True):
                 column.role = role
-        series = series_of(columns, names, self._setting.given.over(self._around), is_settled)
+        series = series_of(columns, names, context, is_settled)
         self.sections.append(columns)
-        if series and not any(self._product_source(each) for each in series):
+        if series and not (product or any(map(_names_product, series))):
             cause = "no column or title names the product; head one 'product', or add --product"
             yield InputError(self._places.source, "no_prices", cause)
             series = []
         yield from self._body(series, columns, headings, len(top.rows) + 1)
 
-    def _product_source(self, series: Series) -> bool:
-        named = series.stated.product or self._setting.given.product or self._around.product
-        return bool(named or "product" in series.columns)
+    def _read_corner(self, columns: list[Column]) -> None:
+        """The heading of the names may say what all prices are in: "Commodity (Rs/kg)"."""
+        for column in columns:
+            if column.role in ("product", "market", "region", "unit") and column.titles:
+                corner = Context(unit=column.unit, currency=column.levels[-1].sign)
+                self._around = corner.over(self._around)
 
     def _body(
         self, series: list[Series], columns: list[Column], headings: list[list[str]], sure: int
@@ -193,10 +201,12 @@ class TableReader:
             if caption := caption_of(cells):
                 self._read_divider(caption, cells, columns)
                 makers = self._makers(series, notation)
-            elif fault and series:
+            elif not series or is_total(cells):
+                pass
+            elif fault:
                 place = self._places.of_row(row.number)
                 yield InputError(place, "bad_row", f"{fault}; correct the row, or leave it out")
-            elif series and not is_total(cells):
+            else:
                 self._unpriced += 1
                 self._first_unpriced = self._first_unpriced or row.number
             previous = cells
@@ -209,7 +219,7 @@ class TableReader:
         for each in series:
             context = each.stated.over(given).over(self._around)
             if printed := printed_date(each.date, notation.order):
-                context = replace(context, day=printed.near(context.day))
+                context = replace(context, day=printed.near(context.day or context.around))
             if "region" in each.columns and not (each.stated.market or given.market):
                 context = replace(context, market=None)
             maker = RowMaker(self._places.source, each, context, notation, self._setting.names)
@@ -219,8 +229,8 @@ class TableReader:
     def _read_captions(self, captions: Sequence[str]) -> Context:
         setting, around = self._setting, self._around
         order = setting.order or setting.locale.order(around.currency)
-        found = context_of(captions, setting.names, order, around.day)
-        self._around = found.over(around)
+        found = context_of(captions, setting.names, order, around.around)
+        self._around = found.narrowing(around, setting.names)
         return found
 
     def _read_divider(self, caption: str, cells: list[str], columns: list[Column]) -> None:
@@ -236,14 +246,17 @@ class TableReader:
         if sort == "region" and not roles & {"market", "region"}:
             self._around = replace(self._around, market=label)
         elif "product" not in roles and sort != "region" and (is_across or found.product):
-            self._around = replace(self._around, product=found.product or label)
+            is_stray = not names.has_product(label) and "price" in heading_of(caption).tags
+            self._around = self._around if is_stray else replace(self._around, product=label)
         elif sort == "category" or (is_across and not found.day):
-            self._around = replace(self._around, category=caption if sort else label)
+            self._around = replace(
+                self._around, category=caption if sort else label.partition(" (")[0]
+            )
         elif not (found.day or found.unit):
             self._around = before
 
     def _notation(self, columns: list[Column]) -> Notation:
-        titles = " ".join(title for column in columns for title in column.titles)
+        titles = " ".join(text for column in columns for text in (*column.titles, column.cells[0]))
         locale = self._setting.locale
         locale = replace(locale, wording=f"{titles} {locale.wording}")
         figures = [column for column in columns if column.role in FIGURES]
@@ -278,6 +291,10 @@ class TableReader:
             )
             self.notes.append(note)
         return order or usual
+
+
+def _names_product(series: Series) -> bool:
+    return bool(series.stated.product) or "product" in series.columns
 
 
 def _fitted(cells: list[str], width: int) -> list[str]:
