@@ -181,9 +181,9 @@ CREATE TABLE goods (
     variety TEXT NOT NULL,
     unit TEXT NOT NULL,
     currency TEXT NOT NULL,
-    category TEXT NOT NULL,  -- the last one stated
+    category TEXT NOT NULL,  -- a market may list 香菇 as a vegetable and, dried, as a seasoning
     rows INTEGER NOT NULL DEFAULT 0,
-    UNIQUE (product, variety, unit, currency)
+    UNIQUE (product, variety, unit, currency, category)
 );
 
 CREATE TABLE places (
