@@ -199,6 +199,12 @@ def test_workers_share_one_wrapper_and_a_redesign_is_told(run, db, tmp_path):
     assert done.returncode == 0 and "k1.html: The wrapper 1 does not fit" in done.stderr
 
 
+def test_what_is_taught_for_a_folder_holds_below_it(read, db, tmp_path):
+    save_pages(tmp_path / "saved")
+    specsift.wrappers(str(tmp_path), db=db, add=specsift.learn_wrapper(page(1)))
+    assert "taught wrapper 1" in read(tmp_path / "saved/k2.html", explain=True)[0].notes[0]
+
+
 def test_wrappers_are_listed_saved_dropped_and_added(read, run, db):
     read(page(1), page(2), page(1, site="b.example"))
     listed = run("wrappers", "www.shop.example", "--db", db).stdout

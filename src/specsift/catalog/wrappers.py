@@ -45,10 +45,17 @@ class Wrappers:
             [dict(zip(names, row, strict=True)) for row in rows], list[StoredWrapper]
         )
 
+    def taught_sites(self) -> frozenset[str]:
+        """The sites for which the user has taught a wrapper."""
+        with self._file.reading() as db:
+            sql = "SELECT DISTINCT site FROM wrappers WHERE state = 'taught'"
+            return frozenset(site for (site,) in db.execute(sql))
+
     def add(self, site: str, text: str, state: State = "active") -> int:
         """Keep a wrapper as the site's newest, in place of any that is the same. Gives its id."""
         with self._file.writing() as db:
-            db.execute("DELETE FROM wrappers WHERE site = ? AND text = ?", (site, text))
+            sql = "DELETE FROM wrappers WHERE site = ? AND text = ? AND (? OR state != 'taught')"
+            db.execute(sql, (site, text, state == "taught"))
             sql = "INSERT INTO wrappers (site, text, state, created_at) VALUES (?, ?, ?, ?)"
             return db.execute(sql, (site, text, state, stamp())).lastrowid or 0
 

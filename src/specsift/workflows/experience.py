@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
 from functools import cache
+from pathlib import PurePath
 from typing import Self
 
 from msgspec import Struct
@@ -66,6 +67,7 @@ class Experience:
         self._shelves: dict[str, Shelf] = {}
         self._shown: defaultdict[str, set[str]] = defaultdict(set)
         self._pages = self._lessons = 0
+        self._taught = self._catalog.wrappers.taught_sites()
         self._pool = self._catalog.keys.trusted(_POOL_SITES)
 
     def __enter__(self) -> Self:
@@ -109,7 +111,8 @@ class Experience:
         """Keep a wrapper that outranks the site's others, and confirm `keys`. Gives its id."""
         with self._lock, self._catalog.transaction():
             self.confirm(keys, site)
-            return self._shelf(site_of_page(site)).teach(wrapper)
+            self._taught |= {name := site_of_page(site)}
+            return self._shelf(name).teach(wrapper)
 
     def confirm(self, keys: Iterable[str], site: Page | str) -> None:
         """Put keys that the user vouches for into the pool. A site is a page, host or URL."""
@@ -154,6 +157,9 @@ class Experience:
             self.save()
 
     def _shelf(self, site: str) -> Shelf:
+        if self._taught and os.path.isabs(site):  # What is taught for a folder holds below it.
+            folders = (site, *map(str, PurePath(site).parents))
+            site = next(filter(self._taught.__contains__, folders), site)
         shelf = self._shelves.pop(site, None) or Shelf(site, self._catalog)
         self._shelves[site] = shelf
         if not shelf.is_current:

@@ -14,6 +14,7 @@ from specsift.errors import InputError
 from specsift.knowledge import fold_key, known_keys
 from specsift.normalize.money import find_money
 from specsift.readers.specs import Sheet, read_sheet
+from specsift.readers.specs.lexicon import reads_as_key
 from specsift.readers.wrappers.blocks import Row
 from specsift.readers.wrappers.clusters import Clusters
 from specsift.readers.wrappers.doubts import may_nest
@@ -24,6 +25,8 @@ from specsift.records import Spec
 # A cluster's score is the sum of its rows' votes. A row that says nothing either way costs little,
 # since most of a real sheet's keys are on no list.
 _FOR, _AGAINST, _UNKNOWN = 1.0, -1.0, -0.15
+# Products of two kinds share few keys, and most languages compound theirs.
+_HINT = 0.4
 # Of the clusters with the user's key, the one that unaided extraction confirms beats a larger one.
 _SHEET_FIRST = 10
 # A longer key is a sentence.
@@ -97,18 +100,21 @@ def learn_by_knowledge(
 
     Here and below, the blocks of unaided extraction are taken too, unless `selective`.
     """
-    known = known_keys()
+    learner, known = Learner(page), known_keys()
+    is_alone = selective or not learner.sheet
 
     def rating(rows: Sequence[Row]) -> float:
         hits = sum(key in known or key in pool for key in {row.folded for row in rows})
-        return hits * _FOR + (len(rows) - hits) * _UNKNOWN + _reading(rows)
+        hints = _hints(page.outline, rows) if hits and is_alone else 0
+        return hits * _FOR + (len(rows) - hits) * _UNKNOWN + hints + _reading(rows)
 
-    return _learn(Learner(page), rating, "by knowledge", selective)
+    return _learn(learner, rating, "by knowledge", selective)
 
 
 def learn_by_second_page(page: Page, other: Page, *, selective: bool = False) -> Wrapper | None:
     """The clusters whose keys `other` has in the same markup, and not all with the same values."""
     learner, theirs, known = Learner(page), Clusters(other), known_keys()
+    is_alone = selective or not learner.sheet
     values: dict[tuple[str, str], set[str]] = defaultdict(set)
     for cluster in theirs:
         for row in cluster.rows:
@@ -120,9 +126,10 @@ def learn_by_second_page(page: Page, other: Page, *, selective: bool = False) ->
         # What both pages say word for word is the template's own text, such as a menu.
         evidence = 0 if all(shared) else len(shared)
         # Beside a sheet, shared labels of which none is known are delivery terms and ratings.
-        if learner.sheet and not selective and known.isdisjoint(key for key, _ in marked):
+        if not is_alone and known.isdisjoint(key for key, _ in marked):
             evidence = 0
-        return evidence * _FOR + (len(rows) - evidence) * _UNKNOWN + _reading(rows)
+        hints = _hints(page.outline, rows) if evidence and is_alone else 0
+        return evidence * _FOR + (len(rows) - evidence) * _UNKNOWN + hints + _reading(rows)
 
     return _learn(learner, rating, "by a second page", selective)
 
@@ -164,6 +171,13 @@ def _is_plain(outline: Outline, row: Row) -> bool:
     terse = len(row.key.split()) <= _KEY_WORDS and not may_nest(row)
     is_code = row.key.startswith(('"', "{"))
     return terse and not (clickable or is_code) and next(find_money(row.value), None) is None
+
+
+def _hints(outline: Outline, rows: Sequence[Row]) -> float:
+    """Votes for keys that are made of known words. They help only to find a page's first block."""
+    return _HINT * len(
+        {row.key for row in rows if reads_as_key(row.key) and _is_plain(outline, row)}
+    )
 
 
 def _reading(rows: Sequence[Row]) -> float:
