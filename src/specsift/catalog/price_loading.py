@@ -17,8 +17,12 @@ _REMEMBERED = 200_000
 
 _GOOD = attrgetter("product", "variety", "unit", "currency", "category")
 _PLACE = attrgetter("market", "region")
+# Two stated categories make two goods. One that is not stated fits any.
 _ADD_GOOD = """
-    INSERT INTO goods (product, variety, unit, currency, category) VALUES (?, ?, ?, ?, ?)
+    INSERT INTO goods (id, product, variety, unit, currency, category) VALUES ((
+        SELECT id FROM goods WHERE (product, variety, unit, currency) = (?1, ?2, ?3, ?4)
+        AND (category = ?5 OR '' IN (category, ?5)) ORDER BY category != ?5, id LIMIT 1
+    ), ?1, ?2, ?3, ?4, ?5)
     ON CONFLICT DO UPDATE SET category = iif(excluded.category = '', category, excluded.category)
     RETURNING id"""
 _ADD_PLACE = """
