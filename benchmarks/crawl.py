@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 HERE = Path(__file__).parent
+# The plain spider takes minutes for each further thousand, at the same rate.
+PLAIN_UP_TO = 1000
 
 
 def main() -> None:
@@ -33,11 +35,14 @@ def race(count: int) -> None:
     with shop(count) as url, tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = folder
         ours = ["-m", "specsift", "crawl", url, "--delay", "0"]
+        spider = ["-W", "ignore", str(HERE / "crawl_spider.py"), url]
         sides = {
             "specsift": [*ours, "-o"],
             "specsift --db": [*ours, "--db", f"{folder}/shop.db", "-o"],
-            "Scrapy": ["-W", "ignore", str(HERE / "crawl_spider.py"), url],
+            "Scrapy, tuned": [*spider, "tuned"],
         }
+        if count <= PLAIN_UP_TO:
+            sides["Scrapy, plain"] = [*spider, "plain"]
         for number, (name, arguments) in enumerate(sides.items()):
             output = Path(folder, f"{number}.jsonl")
             line, start = [sys.executable, *arguments, str(output)], time.perf_counter()

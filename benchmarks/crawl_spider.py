@@ -1,6 +1,7 @@
 """The usual way to crawl: a Scrapy spider with the shop's selectors, extruct and `read_html`.
 
-Run as a script with a category's address and a file, it writes one JSON line a product.
+Run as a script with a category's address, `plain` or `tuned`, and a file, it writes one JSON line
+a product. Tuned, extruct skips RDFa, Microformats and Dublin Core, which take most of its time.
 """
 
 import io
@@ -22,7 +23,8 @@ class Shop(scrapy.Spider):
         yield from response.follow_all(css="a[rel=next]")
 
     def product(self, response: Response) -> dict[str, object]:
-        markup = extruct.extract(response.body, syntaxes=["json-ld", "microdata", "opengraph"])
+        options = {"syntaxes": ["json-ld", "microdata", "opengraph"]} if self.is_tuned else {}
+        markup = extruct.extract(response.body, **options)
         tables = pandas.read_html(io.StringIO(response.text), flavor="lxml", displayed_only=False)
         return {
             "url": response.url,
@@ -32,8 +34,8 @@ class Shop(scrapy.Spider):
 
 
 if __name__ == "__main__":
-    url, path = sys.argv[1:]
+    url, manner, path = sys.argv[1:]
     settings = {"LOG_LEVEL": "ERROR", "ROBOTSTXT_OBEY": True, "TELNETCONSOLE_ENABLED": False}
     process = CrawlerProcess(settings | {"FEEDS": {path: {"format": "jsonlines"}}})
-    process.crawl(Shop, start_urls=[url])
+    process.crawl(Shop, start_urls=[url], is_tuned=manner == "tuned")
     process.start()

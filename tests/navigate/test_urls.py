@@ -24,6 +24,12 @@ def test_addresses_of_one_page_share_a_key():
     assert page_key("https://orla.example/k?id=1") != page_key("https://orla.example/k?id=2")
 
 
+def test_a_search_leaves_no_trace_in_a_key():
+    plain = page_key("https://orla.example/Kettle/dp/B01")
+    assert page_key("https://orla.example/Kettle/dp/B01/ref=sr_1_4?qid=1374&sr=1-4") == plain
+    assert len({page_key(f"https://orla.example/s/ref=pg_{n}") for n in (1, 2)}) == 2
+
+
 @pytest.mark.parametrize(
     ("url", "locale"),
     [

@@ -15,6 +15,8 @@ _INDEX = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORE
 _PAGE_ENDING = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|cfm)$", re.IGNORECASE)
 _SCRIPT = re.compile(r"\.(?:php\d?|aspx?|jsp|cfm|cgi)$", re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|sessionid|phpsessid|sid)=[^/]*", re.IGNORECASE)
+# As in `/dp/B01/ref=sr_1_4?qid=1374&sr=1-4`: the search and the place in it that led there.
+_REFERRED = re.compile(r"((?:/[^/]+){2,})/ref=[^/]*(?:/[\d-]+)?")
 # Under a name such as `sid`, a shorter value numbers a shop or a section.
 _SESSION_CHARS = 16
 _LOCALE = re.compile(r"([a-z]{2})(?:[-_][a-z]{2,4})?")
@@ -48,6 +50,8 @@ def page_key(url: str) -> str:
     parts = urlsplit(without_tracking(url))
     query = sorted(filter(None, parts.query.split("&")))
     path = _INDEX.sub("", unquote(parts.path)).rstrip("/")
+    if referred := _REFERRED.fullmatch(path):
+        path, query = referred[1], [pair for pair in query if not pair.startswith(("qid=", "sr="))]
     return f"{server_of(url).removeprefix('www.')}{path}?{'&'.join(query)}"
 
 

@@ -102,6 +102,18 @@ def test_a_home_page_that_only_offers_languages(site, names):
     assert names(url) == ["Kettle K 200"]
 
 
+def test_a_stray_product_and_dead_tiles_do_not_settle_the_language(shop, site, names):
+    tiles = "".join(
+        f'<li><a href="/{name}.html"><img src="/{name}.jpg"><h3>{name} machines</h3></a></li>'
+        for name in ("Filling", "Capping", "Sealing", "Packing")
+    )
+    site.product("/k-100", "Kettle K 100")
+    site.product("/de/", "Orla", links=[("/de/k-200", "K 200")])
+    site.product("/de/k-200", "Kocher K 200")
+    url = site.page("/", "Orla", f"<ul>{tiles}</ul>", [("/k-100", "K 100"), ("/de/", "Deutsch")])
+    assert [name for name in names(url) if name != "http_error"] == ["Kettle K 100", "Kocher K 200"]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize("is_linked", [True, False])
 def test_an_overview_and_its_sheet_are_one_product(shop, site, crawl, order, is_linked):

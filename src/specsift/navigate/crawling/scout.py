@@ -67,9 +67,12 @@ class Scout:
 
     def fail(self, errand: Errand, failure: Failure) -> Visit:
         """What is left where a page could not be had: the listing's record, if there is one."""
-        if errand.listed is None:
+        listed = errand.listed
+        # A tile without a price may as well stand for a category or a story.
+        is_product = errand.role is Role.SHEET or addresses.names_product(errand.url)
+        if listed is None or not (listed.price or is_product):
             return Visit(failure=failure, is_partial=True)
-        record = replace(errand.listed, notes=(note_on(failure),))
+        record = replace(listed, notes=(note_on(failure),))
         return Visit(failure=failure, finds=[Find(record)], is_partial=not record.price)
 
     def _page(self, errand: Errand, html: Html, page: Page, exits: Exits) -> Visit:

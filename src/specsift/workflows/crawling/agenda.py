@@ -21,6 +21,8 @@ MAX_IN_VAIN = 1000
 _STALE_STEP = 3
 # A product has no more pages beneath its own: reviews, gallery, questions, specifications.
 _SUBPAGES = 20
+# With fewer products beside the home page, the rest may be in one of the site's languages.
+_AT_HOME = 3
 
 _decode = msgspec.json.Decoder(Errand).decode
 
@@ -35,8 +37,9 @@ class Progress(Struct, kw_only=True):
     given: int = 0
     #: Where the first page was found.
     home: str | None = None
-    #: The host and language of the first product.
+    #: The host and language to which the crawl keeps, and the products met until it chose them.
     tree: tuple[str, str | None] | None = None
+    at_home: int = 0
     #: An address that was left out for being in another language or on another host.
     abroad: str | None = None
     in_vain: int = 0
@@ -77,7 +80,7 @@ class Agenda:
         if page is None:  # a redirect has led to it meanwhile
             return []
         self._ledger.close(errand.key)
-        if self._is_abroad(errand):  # it was asked for before the first product was met
+        if self._is_abroad(errand):  # it was asked for before the crawl chose its language
             return []
         if visit.url and not errand.name and not visit.failure:
             self._ledger.close(page_key(visit.url))
@@ -127,8 +130,11 @@ class Agenda:
         self, errand: Errand, page: Waiting, products: list[Product], is_fruitful: bool
     ) -> None:
         progress = self._progress
-        if products and not progress.tree:
-            progress.tree = tree_of(errand.url)
+        if not progress.tree and any(p.specs or p.variants or p.price for p in products):
+            tree = tree_of(errand.url)
+            progress.at_home += len(products)
+            if tree != tree_of(progress.home or "") or progress.at_home >= _AT_HOME:
+                progress.tree = tree
         if is_fruitful:
             progress.in_vain = 0
         if not errand.role.is_guess or errand.role is Role.SITEMAP:

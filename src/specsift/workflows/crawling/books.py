@@ -113,6 +113,6 @@ class Books:
         if len(products) < len(visit.finds):  # an earlier crawl may have kept this copy
             self._catalog.mark_seen(page_key(errand.url), self._name)
         # A product that is still listed has not vanished, whatever became of its page.
-        if failures and (errand.listed or errand.found):
+        if failures and visit.finds:
             return [*self._clerk.store(products), *failures]
         return self._clerk.store([*products, *failures]) if products or failures else []
