@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from specsift.document import Outline, grid_of
 from specsift.document.xpath import name_test
@@ -12,6 +13,8 @@ from specsift.readers.prices.headings import heading_of, is_heading
 
 # A cell with more lines than this is a list or a part of the layout.
 _MOST_LINES = 4
+# A table of headings ends fewer texts than this before its rows.
+_HEADER_REACH = 4
 
 
 @dataclass
@@ -48,7 +51,7 @@ def table_blocks(outline: Outline, taken: bytearray) -> list[Block]:
     """
     tables = [element for element, tag in enumerate(outline.tags) if tag == "table"]
     blocks: list[Block] = []
-    headers: dict[int, Block] = {}
+    headers: list[Block] = []
     for table in reversed(tables):  # inner ones first
         if not (block := _table_block(outline, table, taken)):
             continue
@@ -56,9 +59,13 @@ def table_blocks(outline: Outline, taken: bytearray) -> list[Block]:
             taken[block.start : block.end] = b"\1" * (block.end - block.start)
             blocks.append(block)
         elif known_headings(block.rows[-1]):
-            headers.setdefault(block.end, block)
+            headers.append(block)
+    by_end = {(header.end, header.width): header for header in reversed(headers)}
     for block in blocks:  # A list that scrolls has its headings in a table of their own.
-        if (header := headers.get(block.start)) and header.width == block.width:
+        ends = (end for end in range(block.start, block.start - _HEADER_REACH, -1) if end > 0)
+        free = takewhile(lambda end: not taken[end - 1], ends)
+        header = next(filter(None, (by_end.get((end, block.width)) for end in free)), None)
+        if header and not known_headings(block.rows[0]):
             block.headings, block.start = header.rows, header.start
     return blocks
 

@@ -17,6 +17,8 @@ from specsift.readers.prices.tables import Setting
 
 # So many lines are a table's own caption, so many before it the page's, and so many its notes.
 _NEAR, _FAR, _AFTER = 3, 25, 4
+# A table's own title may stand this far above it.
+_TITLE_REACH = 8
 # A year for dates that lack one is sought in so many lines.
 _SEARCHED = 300
 
@@ -28,8 +30,9 @@ class Captions:
         self._page = page
         self._lines = _joined([n for n in lines if not taken[n.start] and not self._is_link(n)])
         self._starts = [line.start for line in self._lines]
-        titles = [element.text.strip() for element in page.select("h1, head > title")]
-        self._titles = [*titles[1:], *titles[:1]]
+        self._titles = [element.text.strip() for element in page.select("h1")[:_NEAR]]
+        if title := page.select_one("title"):  # its last part is mostly the site's name
+            self._titles.append(title.text.strip().replace(" - ", " | "))
         self._chosen = _chosen(page, setting.names)
         anywhere = (page.url or "", *(line.text[:LONGEST_CAPTION] for line in lines[:_SEARCHED]))
         days = (found.near() for text in anywhere for found in find_dates(text))
@@ -40,8 +43,10 @@ class Captions:
     def near(self, start: int, after: int = 0) -> list[str]:
         """The lines just before the text `start` and from the text `after` on, nearest first."""
         end = bisect_left(self._starts, start)
-        first = max(end - _NEAR, bisect_left(self._starts, after))
-        return [line.text for line in self._lines[first:end]][::-1]
+        first = max(end - _TITLE_REACH, bisect_left(self._starts, after))
+        lines = [line.text[: LONGEST_CAPTION + 1] for line in self._lines[first:end]][::-1]
+        titles = (n for n, line in enumerate(lines, 1) if "price" in heading_of(line).tags)
+        return lines[: max(_NEAR, next(titles, 0))]
 
     def of_page(self, start: int, end: int) -> Context:
         """What the whole page says of prices that lie from text `start` up to `end`."""
@@ -62,7 +67,7 @@ class Captions:
     def speaks_of_prices(self, start: int) -> bool:
         """Whether a title of the page, or a line just before the text `start`, names prices."""
         return any(
-            heading_of(line[:LONGEST_CAPTION]).says_price
+            "price" in heading_of(line[:LONGEST_CAPTION]).tags
             for line in (*self.near(start), *self._titles)
         )
 

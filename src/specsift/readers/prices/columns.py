@@ -83,7 +83,7 @@ class Column:
         kinds = Counter(map(kind_of, self.filled))
         if kinds["change"] > max(_SIGNED * len(self.filled), self.says_price):
             return "change"
-        if self.says_price and kinds["figure"] and "sort" not in self.tags:
+        if (self.says_price or self.measure) and kinds["figure"] and "sort" not in self.tags:
             return "figure"
         return max(kinds, key=kinds.__getitem__, default="blank")
 

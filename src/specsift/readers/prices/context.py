@@ -179,6 +179,8 @@ def _market_in(part: str, names: Dictionaries) -> str | None:
     else:
         label = heading_of(part).label
         return next((n for n in _known_markets(label, names)), None)
+    for body in words.table("prices", "cells")["bodies"]:
+        name = re.sub(f"(?i) {body}$", "", name)
     generic = words.table("markets", "names")["generic"]
     own = re.sub("|".join(generic), " ", heading_of(name).label.lower())
     is_named = own.strip() and (names.pack.region_of(own) or not _are_goods(own, names))
@@ -199,7 +201,11 @@ def _are_goods(text: str, names: Dictionaries) -> bool:
 
 
 def _place_in(line: str, names: Dictionaries) -> str | None:
-    """The town in a title such as "Egg price in Chennai" or "广州菜价"."""
+    """The town in a title such as "Egg price in Chennai", "Soja - Paranaguá" or "广州菜价"."""
+    goods, _, place = line.partition(" - ")
+    is_place = place.istitle() and place.count(" ") < 3 and heading_of(place).label == place
+    if is_place and names.has_product(goods) and not names.has_product(place):
+        return place
     if "price" not in heading_of(line).tags:
         return None
     if region := names.pack.region_of(line):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -26,6 +27,7 @@ Kind = Literal["blank", "figure", "change", "date", "text"]
 # A price with its currency, its unit and a remark on its change is no longer.
 _LONGEST = 60
 _PLAIN = re.compile(r"[1-9][0-9]{0,11}(?:\.[0-9][0-9])?")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,15})?[eE][-+]0?\d")
 _ARROWS = "↑↓▲▼△▽⬆⬇↗↘→"
 _CHANGE = re.compile(rf"\(?[-+−±{_ARROWS}涨跌升降]\s?\D{{0,4}}\d.*|[^%]*\d\s?%\)?")
 _REMARK = re.compile(
@@ -57,6 +59,8 @@ def figure_in(text: str, mark: DecimalMark | None = None) -> Figure | None:
         return Figure(str(text))
     if is_blank(text):
         return NO_FIGURE
+    if _SCIENTIFIC.fullmatch(text.strip()):
+        text = Exact(f"{Decimal(text.replace(',', '.')).normalize():f}")
     mark = "." if type(text) is Exact else mark
     text = unicodedata.normalize("NFKC", text).translate(_ARABIC_MARKS).strip()
     first, _, second = text.partition("\n")

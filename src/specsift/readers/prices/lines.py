@@ -62,18 +62,19 @@ def text_blocks(outline: Outline, lines: list[Line], taken: bytearray) -> Iterat
     )
     parsed = [(n, rows_in(n.text) if free else []) for n, free in zip(lines, is_free, strict=True)]
     runs = [list(run) for _, run in groupby(parsed, lambda each: bool(each[1]))]
-    shapes = Counter(_shape(row) for _, rows in parsed for row in rows)
+    paths = {n: key_path(outline, outline.owners[n.start]) for n, rows in parsed if rows}
+    shapes = Counter((paths[n], _shape(row)) for n, rows in parsed for row in rows)
     for before, run in zip([[], *runs], runs, strict=False):
         rows = [(line, row) for line, own in run for row in own]
-        shape = max({_shape(row): 0 for _, row in rows}, key=shapes.__getitem__, default=())
+        likes = [(paths[line], _shape(row)) for line, row in rows]
+        path, shape = max(likes, key=shapes.__getitem__, default=("", ()))
         kept = [(line, row) for line, row in rows if _shape(row) == shape]
-        if shapes[shape] < _LEAST_LINES or 2 * len(kept) <= len(rows):
+        if shapes[path, shape] < _LEAST_LINES or 2 * len(kept) <= len(rows):
             continue
         width = Counter(len(row) for _, row in kept).most_common(1)[0][0]
         kept = [(line, row) for line, row in rows if _shape(row)[:2] == shape[:2]]
         headings, cells = with_labels_lifted([_fitted(row, shape, width) for _, row in kept])
         elements = [outline.owners[line.start] for line, _ in kept]
-        path = key_path(outline, elements[0])
         block = Block(cells, elements, kept[0][0].start, kept[-1][0].end, path, headings=headings)
         above = [line.text for line, _ in before[-_LEAST_LINES:] if line.end > block.start]
         if before and not headings and (header := _header(before[-1][0].text, width)):

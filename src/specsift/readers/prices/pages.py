@@ -6,8 +6,6 @@ headings, their currencies or the dictionaries show them to be prices.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from enum import IntEnum
-from statistics import median
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,19 +16,15 @@ from specsift.document.xpath import PathError, elements_at
 from specsift.errors import InputError
 from specsift.readers.prices.blocks import Block, is_priced, table_blocks
 from specsift.readers.prices.captions import Captions, is_stamp
-from specsift.readers.prices.columns import FIGURES, MATCHING
 from specsift.readers.prices.context import Context
-from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.lines import lines_of, text_blocks
+from specsift.readers.prices.proof import MANY, Proof, proof_of
 from specsift.readers.prices.repeats import Repeats
 from specsift.readers.prices.tables import Places, Setting, TableReader
 from specsift.readers.wrappers.format import KeyPath
 from specsift.records import PriceRow
 
-# The paper's M1: with fewer prices than this, a key path needs headings or a currency.
-_MANY = 3
-# In bytes. A longer text beside a bare number is a headline with its count of readers.
-_HEADLINE = 40
+_ASIDE = "aside, [id*=sidebar i], div[class*=sidebar i]:not(:has(h1))"
 
 
 class Bulletin(Struct, frozen=True, kw_only=True):
@@ -41,17 +35,11 @@ class Bulletin(Struct, frozen=True, kw_only=True):
     notes: list[str]
 
 
-class _Proof(IntEnum):
-    NONE = 0
-    TITLE = 1  # only the page's title says that these figures are prices
-    SURE = 2
-
-
 class _Reading(Struct):
     block: Block
     records: list[PriceRow | InputError]
     reader: TableReader
-    proof: _Proof = _Proof.NONE
+    proof: Proof = Proof.NONE
 
     @property
     def rows(self) -> list[PriceRow]:
@@ -123,10 +111,15 @@ def _readings(
         path = next(paths, None)
         reader = _reader(page, block, setting, context, path)
         reading = _Reading(block, list(reader), reader)
-        if reading.rows:
+        if 2 * len(reading.rows) > len(reading.records):  # or it lists properties of any kind
+            columns = [column for section in reader.sections for column in section]
             is_titled = captions.speaks_of_prices(block.start)
-            reading.proof = _Proof.SURE if path else _proof(reading, setting.names, is_titled)
-        if reading.proof == _Proof.SURE and len(reading.rows) >= _MANY:
+            reading.proof = (
+                Proof.SURE
+                if path
+                else proof_of(columns, reading.rows, block.is_table, is_titled, setting.names)
+            )
+        if reading.proof == Proof.SURE and len(reading.rows) >= MANY:
             around = replace(context, category=None)
         after = block.end
         yield reading
@@ -144,46 +137,19 @@ def _reader(
     return TableReader(rows, places, setting, context, path.columns if path else ())
 
 
-def _proof(reading: _Reading, names: Dictionaries, is_titled: bool) -> _Proof:
-    columns = [column for section in reading.reader.sections for column in section]
-    figures = [column for column in columns if column.role in FIGURES]
-    rows, is_table = reading.rows, reading.block.is_table
-    is_near = not any(column.role == "region" for column in columns)  # or it may be the weather
-    has_goods = any(column.role == "product" and column.field for column in columns)
-    is_measured = any(column.measure or "trade" in column.tags for column in figures)
-    if any(column.says_price for column in figures) or (
-        is_measured and (has_goods or (is_titled and is_table and is_near))
-    ):
-        return _Proof.SURE
-    is_matched = names.share((row.product for row in rows), "product") >= MATCHING
-    if any(column.sign for column in figures):
-        return _Proof.SURE if is_matched else _Proof.TITLE if rows[1:] else _Proof.NONE
-    is_headed = any(any(column.titles) for column in figures)
-    keys = [column for column in columns if column.role in ("product", "market", "region")]
-    are_headlines = not keys or median(len(name.encode()) for name in keys[0].cells) > _HEADLINE
-    if not (is_table or is_headed) and (are_headlines or len(rows) < _MANY):
-        return _Proof.NONE
-    is_quoted = is_titled or any(row.unit and row.currency for row in rows)
-    is_named = any(names.share(column.filled, "product", "market", "region") for column in keys)
-    is_many = not is_headed and len(rows) >= _MANY
-    if is_matched and is_named and (is_quoted or is_many):
-        return _Proof.SURE
-    return _Proof.TITLE if is_quoted and rows[1:] else _Proof.NONE
-
-
 def _chosen(readings: list[_Reading], page: Page) -> list[_Reading]:
     """The best proven readings and those on their paths, but for side bars and repeats."""
     elements = page.outline.elements
+    main = [each for each in readings if not elements[each.block.elements[0]].closest(_ASIDE)]
+    readings = main if any(reading.proof for reading in main) else readings
     found = [reading for reading in readings if reading.proof]
-    main = [each for each in found if not elements[each.block.elements[0]].closest("aside")]
-    found = main or found
-    best = max((reading.proof for reading in found), default=_Proof.SURE)
+    best = max((reading.proof for reading in found), default=Proof.SURE)
     paths = {(each.block.path, each.block.width) for each in found if each.proof == best}
-    largest = max((len(each.rows) for each in found if each.proof == best), default=0)
+    proven = sum(len(each.rows) for each in found if each.proof == best)
     chosen, seen = [], set[PriceRow]()
     for reading in readings:
         block, rows = reading.block, {replace(row, where=None) for row in reading.rows}
-        is_major = reading.proof and block.is_table and len(reading.rows) > largest
+        is_major = reading.proof and block.is_table and len(reading.rows) > proven
         if ((block.path, block.width) in paths or is_major) and not rows <= seen:
             chosen.append(reading)
             seen |= rows

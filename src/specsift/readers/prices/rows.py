@@ -86,7 +86,7 @@ class RowMaker:
         market, region, local = self._places[self._place_key(cells)]
         if not product:
             return None
-        if sign := sign or low_sign:
+        if (sign := sign or low_sign) and "currency" not in self._columns:
             currency = self._currencies[sign]
         return PriceRow(
             source=self._source,

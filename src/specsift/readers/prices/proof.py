@@ -1,0 +1,85 @@
+"""Whether a block of names and figures is one of prices, or is a ranking, a menu or the weather."""
+
+import re
+from enum import IntEnum
+from statistics import median
+
+from specsift.readers.prices.columns import FIGURES, MATCHING, Column
+from specsift.readers.prices.dictionaries import Dictionaries
+from specsift.readers.prices.headings import heading_of
+from specsift.records import PriceRow
+
+#: The paper's M1: with fewer prices than this, a key path needs headings or a currency.
+MANY = 3
+# In bytes. A longer text beside a number is a headline or a shop's article, and no commodity.
+_LONGEST_NAME = 40
+# What a heading of prices has besides its listed words is no longer.
+_LONGEST_LABEL = 30
+
+
+class Proof(IntEnum):
+    """How well a block is shown to hold prices."""
+
+    NONE = 0
+    #: Only the page's title says so.
+    TITLE = 1
+    SURE = 2
+
+
+def proof_of(
+    columns: list[Column],
+    rows: list[PriceRow],
+    is_table: bool,
+    is_titled: bool,
+    names: Dictionaries,
+) -> Proof:
+    """The proof that lies in a block's columns and rows. `is_titled`: a title speaks of prices."""
+    figures = [column for column in columns if column.role in FIGURES]
+    keys = [column for column in columns if column.role in ("product", "market", "region")]
+    if keys and all(map(_holds_labels, keys)):
+        return Proof.NONE
+    if _is_headed_as_prices(columns, figures, is_titled and is_table):
+        return Proof.SURE
+    is_headed = any(any(column.titles) for column in figures)
+    has_currency = any(column.sign for column in figures)
+    short = [key for key in keys if median(len(c.encode()) for c in key.cells) <= _LONGEST_NAME]
+    is_quoted = 2 * sum(bool(row.unit and row.currency) for row in rows) > len(rows)
+    is_many = len(rows) >= MANY
+    if not (is_table or is_headed or is_many or (has_currency and rows[1:])):
+        return Proof.NONE
+    is_matched = names.share((row.product for row in rows), "product") >= MATCHING and any(
+        names.share(key.filled, "product", "market", "region") >= MATCHING
+        for key in (keys if is_quoted or is_table else short)
+    )
+    if is_matched and (has_currency or is_titled or is_quoted or (is_many and not is_headed)):
+        return Proof.SURE
+    if is_table:
+        is_likely = has_currency or is_quoted or (is_titled and (is_headed or len(columns) > 2))
+        return Proof.TITLE if is_likely and (rows[1:] or is_headed) else Proof.NONE
+    is_likely = is_many and (
+        is_quoted or (is_titled and bool(short) and (has_currency or is_headed))
+    )
+    return Proof.TITLE if is_likely else Proof.NONE
+
+
+def _is_headed_as_prices(columns: list[Column], figures: list[Column], is_titled: bool) -> bool:
+    """A low and a high are prices beside a column of goods. Beside towns they are the weather."""
+    levels = (level for column in figures for level in column.levels)
+    if any(level.says_price and _is_brief(level.label) for level in levels):
+        return True
+    has_goods = any(column.role == "product" and column.field for column in columns)
+    has_towns = any(column.role == "region" for column in columns)
+    is_measured = any(column.measure or "trade" in column.tags for column in figures)
+    return is_measured and (has_goods or (is_titled and not has_towns))
+
+
+def _is_brief(label: str) -> bool:
+    """Whether a heading's other words may name a market or a product, and are no offer."""
+    return len(label) <= _LONGEST_LABEL and not re.search(r"\d[.,]\d|\d{3}", label)
+
+
+def _holds_labels(column: Column) -> bool:
+    """As do "List price:" and "You save:" beside one article's figures."""
+    cells = column.filled
+    labels = sum(cell.endswith(":") or heading_of(cell).is_known for cell in cells)
+    return not any(column.titles) and 2 * labels >= len(cells)
