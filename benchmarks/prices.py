@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
@@ -92,6 +93,8 @@ def compare_loading(rows: int) -> None:
 
 def compare_reading(corpus: Path) -> None:
     import pandas
+
+    warnings.simplefilter("ignore")  # its parsers' advice
 
     def theirs(page: bytes) -> None:
         with suppress(ValueError, ImportError):  # it finds no table

@@ -16,9 +16,8 @@ DAY = date(2021, 3, 5)
     "110/03/05|110.03.05|1100305|民國110年3月5日|令和3年3月5日|2021년 3월 5일|5 มี.ค. 2564|"
     "05/03/2564|05 Mar 2021|05-Mar-21|5th March, 2021|Friday, March 5, 2021|Mar. 5th 2021|"
     "5 de março de 2021|5. März 2021|Παρασκευή, 5 Μαρτίου 2021|5 марта 2021 г.|5 Maret 2021|"
-    "ngày 5 tháng 3 năm 2021|०५ मार्च २०२१|٢٠٢١/٠٣/٠٥|2021. március 5.|3月5日|05/03|5 Mar|Mar 5".split(
-        "|"
-    ),
+    "ngày 5 tháng 3 năm 2021|०५ मार्च २०२१|٢٠٢١/٠٣/٠٥|2021. március 5.|3月5日|05/03|5 Mar|"
+    "Mar 5".split("|"),
 )
 def test_a_date_in_any_form(text):
     assert printed_date(text).near(date(2021, 1, 1)) == DAY

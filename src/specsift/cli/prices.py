@@ -68,7 +68,7 @@ def prices(
 ) -> None:
     """Read price bulletins and price files into rows of product, market, date and price.
 
-    A SOURCE is a page, a CSV file or a workbook (gzipped or not), a folder of pages, a URL, or -
+    A SOURCE is a page, a CSV file or a workbook (gzipped or not), a folder of them, a URL, or -
     for standard input. With --db the rows are stored for `specsift ask`, and a terminal shows only
     their number. Loading a source again adds no duplicates.
 
@@ -128,8 +128,7 @@ def _report(run: Prices) -> None:
     if run.new is not None:
         counts.append(f"{run.new:,} new or corrected")
     if run.failures:
-        counts.append(
-            f"{run.failures:,} {'rows or sources' if run.failures > 1 else 'row or source'} not read"
-        )
-    if counts[1:]:
+        things = "rows or sources" if run.failures > 1 else "row or source"
+        counts.append(f"{run.failures:,} {things} not read")
+    if run.new is not None or (run.rows and run.failures):
         say(", ".join(counts))

@@ -1,7 +1,10 @@
 """Each source of prices to its rows: a file of tables, a page, or the pages that follow one."""
 
+import os
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from itertools import chain
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -9,7 +12,8 @@ from specsift.document import Page
 from specsift.errors import InputError
 from specsift.readers.prices import Setting, is_heading, read_bulletin, read_price_table
 from specsift.records import Failure, Html, PriceRow
-from specsift.sources.content import open_page
+from specsift.sources.content import is_pdf, open_page
+from specsift.sources.files import pages_in
 from specsift.sources.formats import Format, format_of
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Address, Source, inputs_of
@@ -22,6 +26,7 @@ from specsift.workflows.price_paths import KeyPaths
 
 # After so many pages in a row without prices, a site's links have stopped leading to bulletins.
 _MOST_MISSES = 10
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 Records = Iterator[PriceRow | Failure]
 
@@ -40,6 +45,7 @@ class Bulletins:
 
         `follow` is the most pages to fetch for one URL, or 0 to fetch only that.
         """
+        sources = chain.from_iterable(map(_with_tables, sources))
         if not follow:
             with closing(download_ahead(inputs_of(sources), fetch)) as inputs:
                 yield from map(self._records, inputs)
@@ -97,6 +103,11 @@ class Bulletins:
                 form = format_of(stream, downloaded=isinstance(item, Html))
                 if form in (Format.TABLES, Format.TEXT):
                     yield from self._tables(stream)
+                elif not stream.opening:
+                    raise InputError(stream.name, "empty", "there is nothing in it; save it again")
+                elif form is Format.RECORDS or is_pdf(stream.head):
+                    cause = "prices are read from pages, CSV and workbooks; save it as one of these"
+                    raise InputError(stream.name, "not_html", cause)
                 else:
                     yield from self._bulletin(_html(item, stream))
         except Exception as error:  # one input's fault, even if it is ours, must not end the batch
@@ -122,6 +133,16 @@ class Bulletins:
             cause = "no table or list of prices is on it; if scripts build one, add --render"
             raise InputError(page.source, "no_prices", cause)
         return (r if isinstance(r, PriceRow) else failure_of(r, r) for r in found.records)
+
+
+def _with_tables(source: Source) -> list[Source]:
+    """A folder's pages and then its tables, or any other source as it is."""
+    if not isinstance(source, str | os.PathLike) or not os.path.isdir(source):
+        return [source]
+    found = (str(path) for path in sorted(Path(source).rglob("[!.~]*")) if path.is_file())
+    tables = [path for path in found if path.lower().removesuffix(".gz").endswith(_TABLES)]
+    pages = [page for page in pages_in(os.fsdecode(source)) if isinstance(page, str)]
+    return [*dict.fromkeys(pages + tables)] if tables else [source]
 
 
 def _html(item: str | Html, stream: Stream) -> Html:

@@ -35,7 +35,11 @@ class Block:
     @property
     def width(self) -> int:
         """How many columns it has."""
-        return max(map(len, self.rows))
+        return len(self.rows[-1])
+
+    def take(self, taken: bytearray) -> None:
+        """Mark its texts, so that no other block or caption has them."""
+        taken[self.start : self.end] = b"\1" * (self.end - self.start)
 
 
 def key_path(outline: Outline, element: int) -> str:
@@ -56,7 +60,7 @@ def table_blocks(outline: Outline, taken: bytearray) -> list[Block]:
         if not (block := _table_block(outline, table, taken)):
             continue
         if any(map(is_priced, block.rows)):
-            taken[block.start : block.end] = b"\1" * (block.end - block.start)
+            block.take(taken)
             blocks.append(block)
         elif known_headings(block.rows[-1]):
             headers.append(block)

@@ -1,4 +1,4 @@
-"""The words of a page around its tables: titles, captions, notes, and what its forms have chosen."""
+"""The words of a page around its tables: titles, captions, notes, and its forms' choices."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -24,11 +24,11 @@ _SEARCHED = 300
 
 
 class Captions:
-    """Finds the context of any stretch of a page. `taken` marks the texts that are prices."""
+    """Finds the context of any stretch of a page. `lines` are those that hold no prices."""
 
-    def __init__(self, page: Page, lines: list[Line], taken: bytearray, setting: Setting) -> None:
+    def __init__(self, page: Page, lines: list[Line], setting: Setting) -> None:
         self._page = page
-        self._lines = _joined([n for n in lines if not taken[n.start] and not self._is_link(n)])
+        self._lines = _joined([n for n in lines if not self._is_link(n)])
         self._starts = [line.start for line in self._lines]
         self._titles = [element.text.strip() for element in page.select("h1")[:_NEAR]]
         if title := page.select_one("title"):  # its last part is mostly the site's name

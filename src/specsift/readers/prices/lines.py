@@ -37,8 +37,8 @@ class Line(NamedTuple):
     end: int
 
 
-def lines_of(outline: Outline) -> list[Line]:
-    """The page's lines, with their runs of spaces. Only `pre` has line breaks of its own."""
+def lines_of(outline: Outline, taken: bytearray) -> list[Line]:
+    """The lines not `taken`, with their runs of spaces. Only `pre` has breaks of its own."""
     starts = [cell for cell, gap in enumerate(outline.gaps) if gap >= LINE or not cell]
     is_kept = bytearray(len(outline.texts))
     for element, tag in enumerate(outline.tags):
@@ -47,6 +47,8 @@ def lines_of(outline: Outline) -> list[Line]:
             is_kept[start:end] = b"\1" * (end - start)
     lines = []
     for start, end in zip(starts, [*starts[1:], len(outline.texts)], strict=False):
+        if taken[start]:
+            continue
         text = "".join(" " * bool(outline.gaps[c]) + outline.texts[c] for c in range(start, end))
         parts = (
             text.splitlines() if is_kept[start] else [" ".join(map(str.strip, text.split("\n")))]
@@ -55,11 +57,9 @@ def lines_of(outline: Outline) -> list[Line]:
     return lines
 
 
-def text_blocks(outline: Outline, lines: list[Line], taken: bytearray) -> Iterator[Block]:
+def text_blocks(outline: Outline, lines: list[Line]) -> Iterator[Block]:
     """Each run of lines that have a name and then figures, most of them in one shape."""
-    is_free = (
-        not taken[n.start] and outline.tags[outline.owners[n.start]] not in HEADLINES for n in lines
-    )
+    is_free = (outline.tags[outline.owners[line.start]] not in HEADLINES for line in lines)
     parsed = [(n, rows_in(n.text) if free else []) for n, free in zip(lines, is_free, strict=True)]
     runs = [list(run) for _, run in groupby(parsed, lambda each: bool(each[1]))]
     paths = {n: key_path(outline, outline.owners[n.start]) for n, rows in parsed if rows}

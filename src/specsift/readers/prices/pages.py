@@ -1,4 +1,4 @@
-"""A web page to its price rows, after Chen and others' question answering on farm prices.
+"""A web page to its price rows, after the APQA system's extraction of farm prices.
 
 Rows are grouped by their key paths. A path is kept if its rows are many enough, and if their
 headings, their currencies or the dictionaries show them to be prices.
@@ -49,12 +49,12 @@ class _Reading(Struct):
 def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -> Bulletin:
     """The page's prices. Rows on the `known` paths need no proof, and keep their columns' roles."""
     outline, taken = page.outline, bytearray(len(page.outline.texts))
-    lines = lines_of(outline)
     blocks = [*table_blocks(outline, taken), *Repeats(outline, taken).blocks()]
-    blocks = _merged([*blocks, *text_blocks(outline, lines, taken)])
+    lines = lines_of(outline, taken)
+    blocks = _merged([*blocks, *text_blocks(outline, lines)])
     for block in blocks:
-        taken[block.start : block.end] = b"\1" * (block.end - block.start)
-    captions = Captions(page, lines, taken, setting)
+        block.take(taken)
+    captions = Captions(page, [line for line in lines if not taken[line.start]], setting)
     readings = _chosen(list(_readings(page, blocks, captions, _rows_on(page, known))), page)
     paths = (_path_of(reading) for reading in readings)
     return Bulletin(
@@ -66,7 +66,7 @@ def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -
 
 def page_context(page: Page, setting: Setting, start: int) -> Context:
     """The market, date and unit of whatever begins at the outline's text `start`, such as prose."""
-    captions = Captions(page, lines_of(page.outline), bytearray(len(page.outline.texts)), setting)
+    captions = Captions(page, lines_of(page.outline, bytearray(len(page.outline.texts))), setting)
     return setting.given.over(captions.of_page(start, start + 1))
 
 

@@ -29,7 +29,7 @@ class Repeats:
 
     def __init__(self, outline: Outline, taken: bytearray) -> None:
         self._outline, self._taken = outline, taken
-        self._pieces = [piece for piece in _pieces(outline) if not taken[piece.start]]
+        self._pieces = list(_pieces(outline, taken))
         self._starts = [piece.start for piece in self._pieces]
         self._children: defaultdict[int, list[int]] = defaultdict(list)
         for element, parent in enumerate(outline.parents[1:], 1):
@@ -49,7 +49,7 @@ class Repeats:
         paths = Counter(key_path(outline, row) for run in runs for row in run)
         blocks += [self._block(run) for run in runs if paths[key_path(outline, run[0])] > 1]
         for block in blocks:
-            self._taken[block.start : block.end] = b"\1" * (block.end - block.start)
+            block.take(self._taken)
         return blocks
 
     def _span(self, element: int) -> tuple[int, int]:
@@ -167,7 +167,7 @@ class Repeats:
         return bool(self._flat_grid(element))
 
     def _flat_grid(self, element: int) -> list[Block]:
-        """A grid whose cells are all siblings. Its rows are as long as its figures take to recur."""
+        """A grid whose cells are all siblings. A row is as long as its figures take to recur."""
         outline, children = self._outline, self._unwrapped(element)
         if len(children) < 2 * 3:
             return []
@@ -185,12 +185,13 @@ class Repeats:
         return []
 
 
-def _pieces(outline: Outline) -> Iterator[_Piece]:
+def _pieces(outline: Outline, taken: bytearray) -> Iterator[_Piece]:
     lines = accumulate(gap >= LINE for gap in outline.gaps)
     start = 0
     for (owner, _), cells in groupby(zip(outline.owners, lines, strict=True)):
         end = start + len(list(cells))
-        yield _Piece(start, owner, outline.text(start, end))
+        if not taken[start]:
+            yield _Piece(start, owner, outline.text(start, end))
         start = end
 
 

@@ -37,7 +37,9 @@ _TOP = 30
 # So many rows are searched for a date that shows whether the day or the month comes first.
 _DATES_AHEAD = 50_000
 # In a column that is this often blank, and never repeats itself, a blank means "as above".
-_DITTO = 0.2
+_DITTO = 0.3
+# Only so many leading columns group a table's rows in that way.
+_LEADING = 3
 
 
 class Setting(Struct, frozen=True, kw_only=True):
@@ -318,4 +320,5 @@ def _has_dittos(column: Column) -> bool:
         return False
     is_often_blank = column.cells.count("") >= _DITTO * len(column.cells)
     repeats = any(a == b for a, b in pairwise(column.filled))
-    return bool(column.cells[0]) and is_often_blank and not repeats and column.index < 3
+    is_grouped = bool(column.cells[0]) and len(column.cells) > 2
+    return is_grouped and is_often_blank and not repeats and column.index < _LEADING
