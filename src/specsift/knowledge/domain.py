@@ -100,9 +100,9 @@ class Domain:
 
     def _add_prose(self, folders: Sequence[str]) -> None:
         from specsift.knowledge.ranking import read_rankings
-        from specsift.knowledge.rules import GUARDS, read_rules
+        from specsift.knowledge.rules import BASE, read_rules
 
-        self.rules = read_rules((GUARDS, *folders), self.units.dimensions())
+        self.rules = read_rules((BASE, *folders), self.units.dimensions())
         self.rankings = [ranking for folder in folders for ranking in read_rankings(folder)]
 
 

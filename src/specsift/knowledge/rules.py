@@ -9,8 +9,8 @@ from msgspec import Struct
 from specsift.knowledge.packfile import Entry, entries_if_any
 from specsift.knowledge.patterns import Mark, Pattern, Slot, needs_tree, parse_pattern, within
 
-# The rules that mark what is denied or said of something else. They hold beside every pack's.
-GUARDS = os.path.join(os.path.dirname(__file__), "guards")
+# What holds beside every pack: common word classes, and rules that mark where no fact stands.
+BASE = os.path.join(os.path.dirname(__file__), "base")
 _FIELDS = ("match", "in", "category", "precision", "coverage")
 _PLACES = ("name", "text")
 

@@ -9,7 +9,10 @@ from specsift.knowledge.units import Units
 from specsift.knowledge.words import table, terms
 from specsift.readers.prose.lexicon import key_of
 
-_NUMBER = r"(?:\d{1,3}[ -]\d{1,2}/\d{1,2}(?!\d)|\d{1,2}/\d{1,2}(?![\d.,/])|\d+(?:[.,]\d+)* ?[¼-¾⅛-⅞]|\d+(?:[.,]\d+)*)"
+_NUMBER = (
+    r"(?:\d{1,3}[ -]\d{1,2}/\d{1,2}(?!\d)|\d{1,2}/\d{1,2}(?![\d/]|[.,]\d)"
+    r"|\d+(?:[.,]\d+)*(?: ?[¼-¾⅛-⅞])?)"
+)
 # Digits after a letter belong to a code, as in "X1", unless the letter is the x of "5x8".
 _FIGURES = re.compile(
     rf"(?:(?<![A-Za-z\d])|(?<=[\d\"'mnWHDL][xX]))(?:(?<![\w)\"'.,°%-])[-−])?{_NUMBER}"

@@ -17,8 +17,8 @@ Place = tuple[int, int, int]
 class Example:
     """A text and what is wanted from it. Of several values under one key, each is right.
 
-    `places` holds where each key's values stand, and `missed` those that stand nowhere. A key whose
-    values are all missed has no places, and teaches nothing either way.
+    `places` holds where each key's values stand, and `missed` those that stand nowhere. A key
+    whose values are all missed or `denied` has no places, and teaches nothing either way.
     """
 
     def __init__(
@@ -39,6 +39,8 @@ class Example:
             self.places.setdefault(spec.key, []).extend(filter(self.holds_fact, found))
             if not found:
                 self.missed.append(spec)
+        unfound = {spec.key for spec in self.missed}
+        self.denied = [key for key, at in self.places.items() if not at and key not in unfound]
         self.values = {
             key: {folded(self.written(place)) for place in places}
             for key, places in self.places.items()

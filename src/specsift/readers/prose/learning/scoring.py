@@ -9,8 +9,8 @@ import numpy as np
 # Where the weights start, and what few examples leave them near: believe a tagger and good rules.
 _PRIOR = {"bias": -1.0, "tagger": 1.5, "precision squared": 2.5}
 # Penalties on the weights that all keys share and on a key's own, chosen by cross-validation.
-_SHARED_PENALTY, _OWN_PENALTY = 2.0, 2.0
-_STEPS, _RATE = 200, 0.1
+_SHARED_PENALTY, _OWN_PENALTY = 4.0, 12.0
+_STEPS, _RATE = 150, 0.1
 
 
 class Judged(NamedTuple):

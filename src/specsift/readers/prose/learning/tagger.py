@@ -12,15 +12,21 @@ from itertools import accumulate, chain, repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from specsift.readers.prose.findings import folded
 from specsift.readers.prose.learning.examples import Example
 from specsift.readers.prose.ranking.spans import MAX_SPAN, Floats, Spans, chances
 from specsift.readers.prose.ranking.tokens import token_features
 
-# These four were chosen by cross-validation on shop offers.
+# These were chosen by cross-validation on shop offers.
 _EPOCHS = 8
-_RATE = 0.1
+_RATE = 0.05
 _DROPOUT = 0.3
+# The rate for the tokens inside a span, against that for its first and last.
 _INSIDE = 0.5
+# How much of the target is shared evenly among a key's right values. The likeliest gets the rest.
+_EVEN = 0.5
+# A step learns from the tokens that are most wrong, which soon are few.
+_MOST_TOKENS, _NEGLIGIBLE = 100, 0.005
 # Few examples get more passes, so that each category has this many steps.
 _LEAST_STEPS = 800
 _MOST_EPOCHS = 40
@@ -31,42 +37,57 @@ _Indices = NDArray[np.intp]
 
 
 class _Sample:
-    """An example as arrays. `ids` has the features of each token, and `unique` each of them once."""
+    """An example as arrays. `local` gives each token's features by their place in `unique`."""
 
     def __init__(self, example: Example, keys: Sequence[str], ids: _Indices) -> None:
         self.spans = Spans(example.text, example.void)
         self.unique, local = np.unique(ids, return_inverse=True)
         self.local = local.reshape(ids.shape).T.astype(np.int32)
-        order = np.argsort(local.ravel(), kind="stable")
-        self.tokens_by_feature = (order // ids.shape[1]).astype(np.int32)
-        self.bounds = np.searchsorted(local.ravel()[order], np.arange(len(self.unique)))
         firsts = [0, *accumulate(len(sentence.tokens) for sentence in example.sentences)]
+        values: dict[tuple[int, str], int] = {}
         right = {
-            (firsts[index] + start, end - start - 1, column)
+            (firsts[index] + start, end - start - 1, column): values.setdefault(
+                (column, folded(example.written((index, start, end)))), len(values)
+            )
             for column, key in enumerate(keys)
             for index, start, end in example.places.get(key, ())
             if end - start <= MAX_SPAN
         }
-        self.right = tuple(np.array(sorted(right), int).reshape(-1, 3).T)
-        found = {column for _, _, column in right}
-        self.taught = np.array([c in found or k not in example.places for c, k in enumerate(keys)])
+        self._right = tuple(np.array(list(right), int).reshape(-1, 3).T)
+        self._values = np.array(list(right.values()), int)
+        found = Counter(column for column, _ in values)
+        self._shares = np.array([1 / found[column] for _, _, column in right])
+        self._taught = np.array([c in found or k not in example.places for c, k in enumerate(keys)])
 
-    def gradient(self, weights: Floats) -> Floats:
-        """The gradient of the loss for the weights of the `unique` features."""
-        scores = self.spans.scores(weights[self.local].sum(axis=0))
-        error = chances(scores) * self.taught
-        own, columns = scores[self.right], self.right[2]
-        top = np.full(scores.shape[2], -np.inf, np.float32)
-        np.maximum.at(top, columns, own)
-        odds = np.exp(own - top[columns])
-        error[self.right] -= odds / np.bincount(columns, odds)[columns]
+    def scores(self, weights: Floats) -> Floats:
+        """The spans' scores under the weights of the `unique` features."""
+        return self.spans.scores(weights.take(self.local, axis=0).sum(axis=0))
+
+    def gradient(self, weights: Floats) -> tuple[_Indices, Floats]:
+        """The places in `unique` whose weights are to change, and the loss's gradient there."""
+        scores = self.scores(weights)
+        error = chances(scores) * self._taught
+        own = scores[self._right]
+        by_key, by_value = _softmax(own, self._right[2]), _softmax(own, self._values)
+        error[self._right] -= (1 - _EVEN) * by_key + _EVEN * self._shares * by_value
         first, last = error.sum(axis=1), np.zeros_like(error[:, 0])
         for more in range(min(MAX_SPAN, len(last))):
             last[more:] += error[: len(last) - more, more]
         inside = np.cumsum(first - last, axis=0) + last
         tokens = np.stack([first, last, inside], axis=2).reshape(len(first), -1)
-        summed: Floats = np.add.reduceat(tokens[self.tokens_by_feature], self.bounds)
-        return summed
+        sizes = abs(tokens).max(axis=1)
+        worst = np.argsort(-sizes)[: min(_MOST_TOKENS, int((sizes > _NEGLIGIBLE).sum()))]
+        features, rows = np.unique(self.local[:, worst], return_inverse=True)
+        having = np.zeros((len(features), len(worst)), np.float32)
+        having[rows.reshape(len(self.local), -1), np.arange(len(worst))] = 1
+        return features, having @ tokens[worst]
+
+
+def _softmax(scores: Floats, groups: _Indices) -> Floats:
+    top = np.full(groups.max(initial=0) + 1, -np.inf, np.float32)
+    np.maximum.at(top, groups, scores)
+    odds: Floats = np.exp(scores - top[groups])
+    return odds / np.bincount(groups, odds).astype(np.float32)[groups]
 
 
 class _Table:
@@ -138,7 +159,7 @@ class Tagger:
         """The probability of each span of one of the corpus's examples, for each key."""
         sample = self._corpus.samples[index]
         weights = self._weights(self._corpus.categories[index], sample.unique)
-        return chances(sample.spans.scores(weights[sample.local].sum(axis=0)))
+        return chances(sample.scores(weights))
 
     def sparse(self, category: str | None) -> dict[str, list[int]]:
         """A category's weights, as a pack keeps them."""
@@ -153,9 +174,9 @@ class Tagger:
 
     def _weights(self, category: str | None, features: _Indices) -> Floats:
         own = self._own[category]
-        weights: Floats = own.weights[own.rows[features]]
+        weights: Floats = own.weights.take(own.rows[features], axis=0)
         for table, columns in self._shared[category]:
-            weights[:, columns] += table.weights[table.rows[features]]
+            weights[:, columns] += table.weights.take(table.rows[features], axis=0)
         return weights
 
     def _train(self, steps: list[int]) -> None:
@@ -164,8 +185,8 @@ class Tagger:
             sample, category = self._corpus.samples[index], self._corpus.categories[index]
             is_kept = random.random(len(sample.unique)) > _DROPOUT
             scale = (is_kept / (1 - _DROPOUT)).astype(np.float32)[:, None]
-            gradient = sample.gradient(self._weights(category, sample.unique) * scale)[is_kept]
-            kept = sample.unique[is_kept]
+            changed, gradient = sample.gradient(self._weights(category, sample.unique) * scale)
+            kept, gradient = sample.unique[changed[is_kept[changed]]], gradient[is_kept[changed]]
             self._own[category].step(kept, gradient)
             for table, columns in self._shared[category]:
                 table.step(kept, gradient[:, columns])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from specsift.document.sentences import Sentence, shape_of
+from specsift.document.sentences import Sentence
 from specsift.readers.prose.findings import Finding, folded
 from specsift.readers.prose.ranking.spans import Floats, Spans
 
@@ -92,7 +92,6 @@ class _Setting:
         claims = [self._claims.get((index, token), {}) for token in range(start, end)]
         own = [claim.get(key, 0) for claim in claims]
         rival = max((c for claim in claims for k, c in claim.items() if k != key), default=0)
-        words = sentence.lower[start:end]
         is_cut = any(
             sentence.is_glued(edge) and "".join(sentence.tokens[edge - 1 : edge + 1]).isalnum()
             for edge in (start, end)
@@ -106,11 +105,6 @@ class _Setting:
             f"in name {sentence.is_name:d}": 1,
             f"words {min(finding.value.count(' '), 5)}": 1,
             f"cut {is_cut:d}": 1,
-            f"shape {''.join(map(shape_of, sentence.tokens[start:end]))}": 1,
-            f"first {words[0]}": 1,
-            f"last {words[-1]}": 1,
-            f"before {sentence.lower[start - 1] if start else ''}": 1,
-            f"after {''.join(sentence.lower[end : end + 1])}": 1,
         }
 
 

@@ -12,6 +12,9 @@ from specsift.readers.prose.marks import Marks
 Columns = list[list[str]]
 # How many words on each side count regardless of their order.
 _NEAR = 3
+# The shipped word classes that count. Where a word is in several, the last does.
+_ENDINGS = ("ing", "ed", "er", "ers", "le", "al", "ic", "ly", "s")
+_CLASSES = ("@goods", "@tint", "@material", "@color", "@joiner")
 
 
 def token_features(text: Sequence[Marks]) -> list[tuple[str, ...]]:
@@ -32,6 +35,7 @@ def token_features(text: Sequence[Marks]) -> list[tuple[str, ...]]:
             *_runs(sentence, looks, index),
             *_echoes(sentence, looks, described if sentence.is_name else named, seen),
             *_measures(marks, opening),
+            *_classes(marks, looks),
             *_tree(sentence),
         ]
         features += zip(*columns, strict=True)
@@ -162,6 +166,24 @@ def _measures(marks: Marks, opening: str) -> Iterator[list[str]]:
     # Makers differ in which measure they name first.
     yield _named(f"opening {opening}", chains, numbers)
     yield _named("number before", numbers, _shifted(marks.sentence.lower, 1))
+
+
+def _classes(marks: Marks, looks: list[str]) -> Iterator[list[str]]:
+    """Word classes, and endings that hint at a part of speech, carry over to unseen words."""
+    lower = marks.sentence.lower
+    kinds = [
+        next((end for end in _ENDINGS if word[3:].endswith(end)), "") or look.strip()[0]
+        for word, look in zip(lower, looks, strict=True)
+    ]
+    for label in _CLASSES:
+        for start, (end, *_) in marks[label].items():
+            kinds[start:end] = [label] * (end - start)
+    before, after = _shifted(kinds, -1), _shifted(kinds, 1)
+    yield _named("class", kinds)
+    yield _named("class-", before, kinds)
+    yield _named("class+", kinds, after)
+    yield _named("classes", before, kinds, after, _shifted(kinds, 2))
+    yield _named("class name" if marks.sentence.is_name else "class text", before, kinds, after)
 
 
 def _tree(sentence: Sentence) -> Iterator[list[str]]:
