@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -18,6 +17,7 @@ from specsift.records import Failure, Product
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source
 from specsift.workflows.gathering import Record, records_of
+from specsift.workflows.pack_folders import new_folder, write_pack
 from specsift.workflows.reading import Folders, folder_names
 
 # A key that one product uses says nothing about a domain, and neither does a category of one.
@@ -50,9 +50,7 @@ def learn_terms(
     `category` names the kind of all the products; else each one's own is used. The draft adds to
     the packs in `domain`.
     """
-    target, packs = Path(folder), folder_names(domain)
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise UsageError(f"{target} exists already; name a new folder, so that no edit is lost")
+    target, packs = new_folder(folder), folder_names(domain)
     known = load_domain(packs)
     survey, failures = Survey(known), list[Failure]()
     for record in records_of(sources, packs, fetch):
@@ -68,7 +66,7 @@ def learn_terms(
         for name, members in sorted(survey.categories.items())
         if len(members) >= _MIN_PRODUCTS and (frequent := _frequent(terms, members))
     }
-    _write(target, pack_files(target.resolve().name, terms, categories, known))
+    write_pack(target, pack_files(target.resolve().name, terms, categories, known))
     names = [term.usages[0].name for term in terms]
     return Draft(
         products=survey.count,
@@ -105,12 +103,3 @@ def _frequent(terms: list[Term], members: set[int]) -> list[tuple[str, float]]:
     least = max(_MIN_PRODUCTS, _FREQUENT * len(members))
     counts.sort(key=lambda entry: -entry[1])
     return [(name, count / len(members)) for name, count in counts if count >= least]
-
-
-def _write(folder: Path, files: dict[str, str]) -> None:
-    try:
-        for name, text in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, "utf-8", "replace")
-    except OSError as error:
-        raise UsageError(f"{folder} cannot be written ({error.strerror}); name another") from error
