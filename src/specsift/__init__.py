@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from specsift.publish.rdf.results import Results
     from specsift.readers.wrappers import Wrapper
     from specsift.records import (
+        Answer,
+        AnswerRow,
         Boolean,
         Candidate,
         Cell,
@@ -29,16 +31,19 @@ if TYPE_CHECKING:
         Listed,
         Merged,
         Missing,
+        PriceRow,
         Product,
         Quantity,
         Query,
         Range,
         Row,
         Spec,
+        Understood,
         Variant,
     )
     from specsift.sources.http.options import FetchOptions
     from specsift.web.serving import serve
+    from specsift.workflows.asking import ask
     from specsift.workflows.comparing import compare
     from specsift.workflows.crawling import Crawl, crawl
     from specsift.workflows.drafting import Draft, learn_terms
@@ -46,14 +51,18 @@ if TYPE_CHECKING:
     from specsift.workflows.finding import find, find_all
     from specsift.workflows.keeping import changes, export, forget, join, part
     from specsift.workflows.listings import listing
+    from specsift.workflows.pricing import prices
     from specsift.workflows.querying import sparql
     from specsift.workflows.saving import save
     from specsift.workflows.shelves import SiteWrapper, wrappers
+    from specsift.workflows.teaching import LearntRule, Lesson, learn_rules
     from specsift.workflows.templating import learn_template
     from specsift.workflows.wrapper_files import load_wrapper, save_wrapper
     from specsift.workflows.wrapping import ExamplesMissed, learn_wrapper
 
 __all__ = [
+    "Answer",
+    "AnswerRow",
     "Boolean",
     "Candidate",
     "CatalogError",
@@ -72,21 +81,27 @@ __all__ = [
     "Html",
     "InputError",
     "Items",
+    "LearntRule",
+    "Lesson",
     "Listed",
     "Merged",
     "Missing",
+    "PriceRow",
     "Product",
     "Quantity",
     "Query",
     "Range",
+    "Results",
     "Row",
     "SiteWrapper",
     "Spec",
     "SpecsiftError",
+    "Understood",
     "UsageError",
     "Variant",
     "Wrapper",
     "__version__",
+    "ask",
     "changes",
     "compare",
     "crawl",
@@ -97,12 +112,14 @@ __all__ = [
     "find_all",
     "forget",
     "join",
+    "learn_rules",
     "learn_template",
     "learn_terms",
     "learn_wrapper",
     "listing",
     "load_wrapper",
     "part",
+    "prices",
     "save",
     "save_wrapper",
     "serve",
@@ -113,51 +130,55 @@ __all__ = [
 ]
 
 _HOMES = {
-    "publish.rdf.results": ("Results",),
-    "publish.json": ("to_dict", "to_json"),
-    "navigate.options": ("FindOptions",),
     "catalog": ("CatalogError",),
-    "workflows.keeping": ("changes", "export", "forget", "join", "part"),
+    "navigate.options": ("FindOptions",),
+    "publish.json": ("to_dict", "to_json"),
+    "publish.rdf.results": ("Results",),
+    "readers.wrappers": ("Wrapper",),
     "records": (
-        "Change",
-        "Merged",
+        "Answer",
+        "AnswerRow",
         "Boolean",
+        "Candidate",
         "Cell",
+        "Change",
         "Comparison",
         "Dimensions",
-        "Items",
-        "Quantity",
-        "Range",
-        "Row",
-        "Candidate",
         "Failure",
         "Found",
         "Html",
+        "Items",
         "Listed",
+        "Merged",
         "Missing",
+        "PriceRow",
         "Product",
+        "Quantity",
         "Query",
+        "Range",
+        "Row",
         "Spec",
+        "Understood",
         "Variant",
     ),
     "sources.http.options": ("FetchOptions",),
+    "web.serving": ("serve",),
+    "workflows.asking": ("ask",),
     "workflows.comparing": ("compare",),
     "workflows.crawling": ("Crawl", "crawl"),
-    "readers.wrappers": ("Wrapper",),
-    "workflows.wrapping": ("ExamplesMissed", "learn_wrapper"),
-    "workflows.wrapper_files": ("load_wrapper", "save_wrapper"),
-    "workflows.shelves": ("SiteWrapper", "wrappers"),
-    "workflows.pricing": ("prices",),
-    "workflows.asking": ("ask",),
-    "workflows.querying": ("sparql",),
-    "workflows.teaching": ("learn_rules",),
-    "web.serving": ("serve",),
-    "workflows.saving": ("save",),
     "workflows.drafting": ("Draft", "learn_terms"),
-    "workflows.templating": ("learn_template",),
     "workflows.extraction": ("extract", "extract_one"),
-    "workflows.listings": ("listing",),
     "workflows.finding": ("find", "find_all"),
+    "workflows.keeping": ("changes", "export", "forget", "join", "part"),
+    "workflows.listings": ("listing",),
+    "workflows.pricing": ("prices",),
+    "workflows.querying": ("sparql",),
+    "workflows.saving": ("save",),
+    "workflows.shelves": ("SiteWrapper", "wrappers"),
+    "workflows.teaching": ("LearntRule", "Lesson", "learn_rules"),
+    "workflows.templating": ("learn_template",),
+    "workflows.wrapper_files": ("load_wrapper", "save_wrapper"),
+    "workflows.wrapping": ("ExamplesMissed", "learn_wrapper"),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
