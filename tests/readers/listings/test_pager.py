@@ -1,6 +1,10 @@
 """The link to the next page."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from specsift.readers.listings.counters import count_of, shown_number
 
 ONE, THREE, NINE = (f'<a href="/l?page={n}">{n}</a> ' for n in (1, 3, 9))
 TO = '<a href="/l?page=3"'
@@ -101,3 +105,15 @@ def test_what_is_not_the_next_page(pager, tiles, read):
 def test_what_the_addresses_say(own, pager, wanted, tiles, read):
     found = read(f"<ul>{tiles()}</ul><div>{pager}</div>", f"https://shop.example{own}").next_page
     assert found == (wanted and f"https://shop.example{wanted}")
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@given(
+    st.sampled_from(["/l?page={}", "/l?a=1&p={}&b=2", "/l/page/{}/", "/l?PAGEN_1={}", "/seite-{}"]),
+    st.integers(1, 10**6),
+    st.text("[]/:?=&page1"),
+)
+def test_counters_are_read_in_any_address(form, number, junk):
+    own, other = (f"https://shop.example{form.format(n)}" for n in (number, number + 1))
+    assert (count_of(own).number, shown_number(own, other)) == (number, number)
+    assert shown_number(own, junk) in (None, number)

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from specsift.knowledge.words import terms
 from specsift.readers.addresses import resolved
 
-_COUNTER = re.compile(r"(?<![a-z])([a-z_]{1,16})(?:_\d|\]|%5D)?([=/:_-]?)(\d{1,9})", re.I)
+_COUNTER = re.compile(r"(?<![a-z])([a-z_]{0,15}[a-z])(?:_\d(?==)|\]|%5D)?([=/:_-]?)(\d{1,9})", re.I)
 _PAGE_SIZE = re.compile(r"(?:per|par|pro|on|items|results|home|main|landing)page")
 _PARAMETER = re.compile(r"[?&](\w+)=")
 

@@ -29,7 +29,7 @@ _NAMED_NEXT = (
 )
 
 
-def find_turners(tree: Tree, zones: Zones, own: str | None) -> dict[Element, float]:
+def find_turners(tree: Tree, zones: Zones, own: str | None = None) -> dict[Element, float]:
     """The links that may lead on from the page at `own`, each with how sure that is."""
     labels = ((link, link.text.strip()) for link in tree.links)
     links = {link: label for link, label in labels if len(label) <= 4 * MAX_LABEL}
