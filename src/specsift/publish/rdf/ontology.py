@@ -101,8 +101,8 @@ def _surveyed(
     for product in things_of(records, layout):
         name, owl_class = f":product/{identity(product)}", schema.class_of(product)
         if layout.mapping.rules:
-            sheets = (product, *product.variants)
-            schema.met.update(key_of(spec) for sheet in sheets for spec in sheet.specs)
+            sheets = (product.specs, *(variant.specs for variant in product.variants))
+            schema.met.update(key_of(spec) for sheet in sheets for spec in sheet)
         specs = mapped_specs(product.specs, layout, axes=True)
         schema.see(specs, schema.is_plain(product))
         whole = _Thing(name, owl_class, replace(product, specs=(), variants=()), [])

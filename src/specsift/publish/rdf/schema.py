@@ -105,9 +105,9 @@ class Schema:
     def declarations(self, properties: dict[str, Property]) -> Iterator[Node]:
         """The classes and properties in use that are not GoodRelations' own."""
         parent = "gr:ProductOrServiceModel" if self._layout.models else "gr:Individual"
-        for term, (label, is_product) in sorted(self._class_nodes.items()):
+        for term, (words, is_product) in sorted(self._class_nodes.items()):
             above = [("rdfs:subClassOf", parent, TERM)] if is_product else []
-            yield term, [(TYPE, "owl:Class", TERM), *above, ("rdfs:label", label, TEXT)]
+            yield term, [(TYPE, "owl:Class", TERM), *above, ("rdfs:label", words, TEXT)]
         nodes = {}
         for key, (term, kind, plain, unit) in properties.items():
             tally, known = self._tallies[key], self._layout.domain.attributes.get(key)

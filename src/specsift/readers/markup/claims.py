@@ -68,7 +68,8 @@ def claim_of_item(product: Item) -> Claim:
     """The claim of a schema.org or GoodRelations product, or of a group of variants."""
     models = product.items("hasvariant")[:_MAX_HELD]
     own = _offers(product)
-    offers = own + [offer for model in models for offer in _offers(model)][:_MAX_HELD]
+    lent = [] if product.is_verbatim else [offer for model in models for offer in _offers(model)]
+    offers = own + lent[:_MAX_HELD]
     stock = [_availability(offer.text("availability", "hasinventorylevel")) for offer in offers]
     by_stock = sorted(zip(offers, stock, strict=True), key=lambda pair: pair[1] == "OutOfStock")
     # An offer's identifiers are the product's only when there is no other offer.

@@ -1,10 +1,11 @@
 """Each catalogue's graph, kept on disk until the catalogue changes."""
 
+import io
 import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.metadata import version
 from itertools import chain
@@ -12,10 +13,12 @@ from pathlib import Path
 
 from specsift.catalog import Catalog, CatalogError
 from specsift.publish.layout import Layout
-from specsift.publish.rdf.terms import digest
+from specsift.publish.rdf.terms import Node, digest
 from specsift.sources.files import cache_folder
 from specsift.version import __version__
 
+# The loader takes about a kilobyte of memory for each triple that it is handed at once.
+_TRIPLES_A_LOAD = 250_000
 # Another process may still be reading a graph that was used so recently.
 _IN_USE_SECONDS = 120
 # The catalogue of a graph unused for a month is probably gone.
@@ -63,14 +66,14 @@ def _make(folder: Path, catalog: Catalog, layout: Layout) -> None:
 
     folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f"{folder.name}.", dir=folder.parent) as scratch:
-        text, draft = Path(scratch, "graph.ttl"), Path(scratch, "store")
+        draft = Path(scratch, "store")
         products = Ontology(catalog.products(), layout, for_queries=True)
         prices = ([node] for node in price_nodes(catalog.prices.rows()))
-        with text.open("wb") as stream:
-            write_nodes(chain(products, prices), stream, layout.base)
-        store = Store(draft)
+        batches, store = chain(products, prices), Store(draft)
         try:
-            store.bulk_load(path=text, format=RdfFormat.TURTLE)
+            for first in batches:
+                write_nodes(_portion(chain([first], batches)), text := io.BytesIO(), layout.base)
+                store.bulk_load(text.getvalue(), RdfFormat.TURTLE)
         finally:
             del store  # the only way to close it
         try:
@@ -78,6 +81,14 @@ def _make(folder: Path, catalog: Catalog, layout: Layout) -> None:
         except OSError:
             if not folder.is_dir():  # or else another process was first
                 raise
+
+
+def _portion(batches: Iterator[list[Node]]) -> Iterator[list[Node]]:
+    count = 0
+    for nodes in batches:
+        yield nodes
+        if (count := count + sum(len(said) for _, said in nodes)) >= _TRIPLES_A_LOAD:
+            return
 
 
 def _tidy(current: Path, owner: str) -> None:
