@@ -4,10 +4,9 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
+from specsift.answer.questions.counting import FEW, currencies_in
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, role_at
-from specsift.knowledge import words
-from specsift.normalize.money import find_money
 
 _BEFORE = {"under": "<", "at_most": "<=", "over": ">", "at_least": ">="}
 _AFTER = {"or_less": "<=", "or_more": ">="}
@@ -17,8 +16,6 @@ TESTS: dict[str, Callable[[float, float], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-# "The cheapest few" are this many.
-_FEW = 3
 
 
 class Limit(NamedTuple):
@@ -36,9 +33,9 @@ class Amounts:
         self.limits: list[Limit] = []
         self.per: str | None = None
         self.quantity: str | None = None
-        self.top = _FEW if any(token.role == "several" for token in tokens) else 1
+        self.top = FEW if any(token.role == "several" for token in tokens) else 1
         self.skip = 0
-        self.currencies = {code for money in find_money(text) for code in money.currencies}
+        self.currencies = currencies_in(text, tokens)
         for index, token in enumerate(tokens):
             if token.role == "number":
                 self._number(index, ranks, sides)
@@ -46,9 +43,6 @@ class Amounts:
                 self.skip = int(token.value) - 1
             elif token.role == "unit":
                 self.per = self.per or token.text.lower()
-            elif token.role == "currency":
-                named = words.table("questions", "currencies").items()
-                self.currencies |= {code for code, names in named if token.text.lower() in names}
 
     def _number(self, index: int, ranks: bool, sides: int) -> None:
         tokens, token = self._tokens, self._tokens[index]
@@ -78,9 +72,21 @@ class Amounts:
             return
         elif ranks and follows != "currency" and token.value >= 1:
             self.top = int(token.value)
-        elif follows not in ("counter", "filler", "unknown", "market", "own", "everything"):
-            if token.text.isdecimal() or follows == "currency":
-                raise RefusalError("unusable", words=token.text)
+        elif not self._is_small_talk(index):
+            raise RefusalError("unusable", words=token.text)
+
+    def _is_small_talk(self, index: int) -> bool:
+        """Whether a number only counts something of the asker's, as in "两车" or "2 trucks"."""
+        token, follows = self._tokens[index], role_at(self._tokens, index + 1)
+        if follows == "stop" or token.value % 1:
+            return False
+        is_time = (
+            self._tokens[index + 1].text[0] in "天日月号" or self._tokens[index + 1].text == "days"
+        )
+        return (
+            follows in ("counter", "filler", "unknown", "market", "area", "everything")
+            and not is_time
+        )
 
     def _limit(self, sign: str, number: Token, word: Token) -> None:
         self.limits.append(Limit(sign, number.value))

@@ -26,8 +26,22 @@ _ANSWERS: dict[str, Callable[[Ledger], figures.Finding]] = {
     "count": figures.count,
     "trend": trend,
 }
-# With no name in it, a question is about prices only if it has one of these.
+# With no product in it, a question is about prices only if it has one of these.
 _ABOUT_PRICES = {"price", "cheapest", "dearest", "average", "rise", "fall", "trend", "everything"}
+# These will also do if it names a place.
+_LISTING = {
+    "which",
+    "kinds",
+    "date",
+    "now",
+    "except",
+    "aside",
+    "unwanted",
+    "lowest",
+    "highest",
+    "sell",
+    "count",
+}
 
 
 class PriceAsking:
@@ -44,6 +58,7 @@ class PriceAsking:
             t.text: getattr(t.value, "label", t.meant) for t in self._tokens if t.meant
         }
         self.names_something = any(token.role in NAMES for token in self._tokens)
+        self._ignored: list[str] = []
         self._excluded: list[Token] = []
         self._asked: PriceQuestion | None = None
 
@@ -95,11 +110,15 @@ class PriceAsking:
             tokens = self._tokens
             subjects.choose_senses(tokens)
             settle_dates(tokens, self._today)
+            self._ignored = subjects.pass_over_background(tokens)
             self._check_words()
-            subjects.join_places(tokens, self._directory)
-            self._excluded = subjects.leave_out(tokens)
+            subjects.read_market_names(tokens, self._directory)
+            excluded = subjects.leave_out(tokens)
+            subjects.join_places(tokens, excluded)
+            self._excluded = [token for token in excluded if token.role in NAMES]
             named = [t for t in tokens if t.role in NAMES and t not in self._excluded]
-            subjects.join_goods(named, tokens, self._excluded)
+            subjects.widen(named, tokens, self._excluded)
+            subjects.join_goods(named, tokens)
             self._check_names([token for token in named if token.role in NAMES])
             self._asked = read_question(tokens, self._excluded, self._question.typed, self._today)
         return Ledger(self._prices, self._directory, self._asked, self._say)
@@ -134,15 +153,25 @@ class PriceAsking:
             nearest = directory.product_names(token.value.wider) or directory.nearest(token.text)
             raise RefusalError("no_product", words=token.text, nearest=nearest)
         roles = {token.role for token in self._tokens}
-        is_vague = roles.isdisjoint({"date", "now", "everything", *_ABOUT_PRICES - {"price"}})
-        if not named and (roles.isdisjoint(_ABOUT_PRICES) or is_vague):
+        if named:
+            is_vague = (
+                roles.isdisjoint({*subjects.GOODS, *_ABOUT_PRICES, *_LISTING}) and "filler" in roles
+            )
+        else:
+            is_vague = roles.isdisjoint(_ABOUT_PRICES) or roles <= {
+                "price",
+                "filler",
+                "own",
+                "of",
+                "which",
+                "stop",
+            }
+        if is_vague:
             raise RefusalError("no_subject")
 
     def _understood(self) -> Understood:
         tokens, asked, directory = self._tokens, self._asked, self._directory
-        ignored = [
-            t.text for n, t in enumerate(tokens) if t.role == "unknown" and not matters(tokens, n)
-        ]
+        ignored = self._ignored + [token.text for token in tokens if token.role == "unknown"]
         if not asked:
             return Understood(language=self._say.language, corrected=self._corrected)
         conditions = [f"price {sign} {figure(amount)}" for sign, amount in asked.limits]

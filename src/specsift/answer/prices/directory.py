@@ -6,7 +6,7 @@ from itertools import islice
 from rapidfuzz import fuzz, process
 
 from specsift.answer.prices.goods import Goods
-from specsift.answer.prices.names import ABSENT, Ids
+from specsift.answer.prices.names import ABSENT, Ids, grouped
 from specsift.answer.prices.places import levels_of, lineage_of, pinyin_senses, place_senses
 from specsift.answer.questions.tokens import Sense, grammar, key_of
 from specsift.catalog.prices import Prices
@@ -45,6 +45,12 @@ class Directory:
         """The names that have prices."""
         held = {key: [s for s in senses if s.value.ids] for key, senses in self.names.items()}
         return {key: senses for key, senses in held.items() if senses}
+
+    @cached_property
+    def listed_twice(self) -> dict[int, tuple[str, str]]:
+        """The goods that share their product and variety with another."""
+        alike = grouped(((good.product, good.variety), n) for n, good in self.goods.items())
+        return {number: name for name, ids in alike.items() if len(ids) > 1 for number in ids}
 
     @cached_property
     def pinyin(self) -> dict[str, list[Sense]]:

@@ -28,13 +28,26 @@ class Goods:
             for label in _LEVELS.split(good.category)
             if label
         )
+        self._stated = set(map(markets.category, self._labels))
         self._classes = grouped((t, n) for n, good in goods.items() for t in self._lineage(good))
         self._terms = {name: markets.product(name) for name in self._own}
-        self._synonyms = grouped((term, name) for name, term in self._terms.items() if term)
+        self._synonyms = grouped(
+            (t, name) for name, t in self._terms.items() if self._is_plain(name)
+        )
+        self._remarked = grouped((self._terms[good.product], n) for n, good in goods.items())
         self._stems = grouped(
             (markets.product(label.removesuffix("类")), number)
             for label, numbers in self._labels.items()
             for number in numbers
+        )
+        self._pieces = grouped(
+            (name_key(piece), number)
+            for name, numbers in self._own.items()
+            for piece in _PIECES.split(name)
+            for number in numbers
+        )
+        self._parts = grouped(
+            (markets.products.get(key), n) for key, numbers in self._pieces.items() for n in numbers
         )
         self._sorts = grouped(
             (term, number)
@@ -50,50 +63,33 @@ class Goods:
         for variety, ids in self._varieties.items():
             if len(key := name_key(variety)) > 1:
                 yield key, Sense("product", Named(variety, ids), PARTIAL)
-        pieces = grouped(
-            (name_key(piece), number)
-            for name, numbers in self._own.items()
-            for piece in _PIECES.split(name)
-            for number in numbers
-        )
         named = {term: self._named(term) for term in set(self._markets.products.values())}
         for key, term in self._markets.products.items():
             yield key, _sense("product", named[term])
-        for key, ids in pieces.items():
-            known = self._markets.products.get(key)
+        for key, ids in self._pieces.items():
             if (
-                len(key) > 1
-                and not (known and named[known].ids)
+                key[1:]
+                and key not in self._markets.products
                 and key not in self._markets.categories
             ):
                 yield key, Sense("product", Named(key, ids), PARTIAL)
         for label, ids in self._labels.items():
             stated = Sense("category", Named(label, ids))
-            if term := self._markets.category(label):
-                stated = Sense("category", Named(label, ids | self._classes[term]))
+            if known := self._markets.category(label):
+                stated = Sense("category", Named(label, ids | self._classes[known]))
             yield name_key(label), stated
         for name in self._own:
-            term = self._terms[name]
-            wider = named[term].wider if term else frozenset()
+            known = self._terms[name]
+            wider = named[known].wider if known else frozenset()
             yield name_key(name), Sense("product", Named(name, self._with_synonyms(name), wider))
 
     def _named(self, term: Term) -> Named:
-        """A term means the published name that is nearest to it, with that one's synonyms."""
-        keys = list(map(name_key, term.names))
-
-        def distance(name: str) -> tuple[int, int, str]:
-            key = name_key(name)
-            outside = name_key(_PIECES.split(name)[0])
-            remark = self._markets.product(_PIECES.split(f"{name}(")[1])
-            rank = (
-                keys.index(key)
-                if key in keys
-                else len(keys) + (remark != term) + (outside not in keys)
-            )
-            return rank, len(name), name
-
-        names = self._synonyms.get(term, ())
-        ids = self._with_synonyms(min(names, key=distance)) if names else frozenset()
+        """A term means its foremost published name or, failing any, those with a remark."""
+        order = {name_key(name): rank for rank, name in enumerate(term.names)}
+        if names := sorted(self._synonyms.get(term, ())):
+            ids = self._with_synonyms(min(names, key=lambda n: order.get(name_key(n), len(order))))
+        else:
+            ids = self._remarked.get(term) or self._parts.get(term, frozenset())
         kind = self._markets.category(f"{term.chinese}类")
         stated = self._stems.get(term) or (self._classes.get(kind) if kind else None)
         return Named(term.name, ids, stated or self._sorts.get(term, frozenset()))
@@ -101,9 +97,16 @@ class Goods:
     def _with_synonyms(self, name: str) -> Ids:
         """Two names that one market lists side by side are two products, whatever the pack says."""
         ids, term = self._own[name], self._terms[name]
-        others = [self._own[other] for other in self._synonyms.get(term, ()) if other != name]
+        names = self._synonyms.get(term, frozenset())
+        others = [self._own[other] for other in names - {name} if name in names]
         places = self._places_of(ids) if others else frozenset()
         return ids.union(*(other for other in others if places.isdisjoint(self._places_of(other))))
+
+    def _is_plain(self, name: str) -> bool:
+        """Whether all of a name means its product, as "Gur(Jaggery)" does and "Peas(Dry)" not."""
+        pieces = (piece for piece in _PIECES.split(name) if piece.strip())
+        term = self._terms[name]
+        return bool(term) and all(self._markets.product(piece) == term for piece in pieces)
 
     def _heads(self, name: str) -> set[Term | None]:
         """The products that a name is a sort of, as 富士苹果 is of 苹果."""
@@ -113,11 +116,12 @@ class Goods:
         return set(map(self._markets.product, ends)) - {None}
 
     def _lineage(self, good: Good) -> set[Term]:
-        """The categories that the publisher states, and the pack's where they agree."""
+        """The categories that the publisher states, and those of the pack that add to them."""
         stated = [t for t in map(self._markets.category, _LEVELS.split(good.category)) if t]
         known = self._markets.category_of(good.product)
-        agreed = [known] if known and all(term in known.lineage for term in stated) else []
-        return {wider for term in (*stated, *agreed) for wider in term.lineage}
+        agreed = known.lineage if known and all(term in known.lineage for term in stated) else ()
+        added = {term for term in agreed if not stated or term not in self._stated}
+        return added | {wider for term in stated for wider in term.lineage}
 
 
 def _sense(role: str, named: Named) -> Sense:

@@ -1,6 +1,6 @@
 """From a question's tokens to what it asks of the prices."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -26,6 +26,7 @@ _GROUPINGS: dict[str, Grouping] = {
     "which_day": "day",
     "where": "market",
 }
+_DAY = timedelta(1)
 _RANGE_LINKS = {"to", "dash", "at_most", "onward"}
 
 
@@ -127,6 +128,8 @@ def _roles(tokens: list[Token]) -> set[str]:
         word, after = token.text.lower(), role_at(tokens, index + 1)
         if token.role in ("under", "over") and ("than" in word or not word.isascii()):
             roles |= {"than", "cheaper" if token.role == "under" else "dearer"}
+        elif token.role == "count" and after in ("currency", "percent"):
+            continue  # "by how many rupees"
         elif token.role == "than" and word == "比较" and after in _COMPARATIVE:
             continue  # "rather cheap"
         elif (
@@ -136,6 +139,8 @@ def _roles(tokens: list[Token]) -> set[str]:
             and tokens[index - 2].role == "own"
         ):
             continue  # "I am heading down to"
+        elif word == "最好":  # a good price, in Chinese, is the seller's
+            roles |= {"best", "sell"}
         elif token.role == "compare" and (
             word in ("gap", "spread") or "diff" in word or "差" in word
         ):
@@ -183,7 +188,7 @@ def _is_high(roles: set[str]) -> bool:
     if roles & {*_LOW, *_HIGH}:
         return not roles & _LOW
     if roles & {"best", "better"}:
-        return "sell" in roles
+        return "sell" in roles and "buy" not in roles
     return "cheaper" not in roles and bool(roles & {"dearer", "most", "top", "falling"})
 
 
@@ -194,20 +199,17 @@ def _benchmark(
     if "than" not in roles or not roles & _COMPARATIVE or sum(t.role == "date" for t in tokens) > 1:
         return None
     start = next(t.start for t in tokens if t.role in ("than", "under", "over"))
-    later = [name for name in (*products, *places) if name.position > start]
+    later = [name for name in (*products, *places) if name.position > start and name.ids]
     if not later:
         return None
     name = min(later, key=lambda name: name.position)
-    rest = [other for other in products if other != name]
-    if name in products and not name.is_class and all(other.is_class for other in rest):
-        if "which" in roles or "everything" in roles or (rest and "price" not in roles):
-            products.remove(name)
-            return name, None
-    if (
-        name in places
-        and "where" in roles
-        and (len(places) == 1 or (name.ids and any((p.ids or name.ids) > name.ids for p in places)))
-    ):
+    classes = [other.is_class for other in products if other != name]
+    ranges = roles & {"which", "everything"} or (classes and "price" not in roles)
+    if name in products and not name.is_class and all(classes) and ranges:
+        products.remove(name)
+        return name, None
+    around = (p.ids is None or p.ids >= (name.ids or set()) for p in places)
+    if name in places and "where" in roles and all(around):
         places.remove(name)
         return None, name
     return None
@@ -218,32 +220,28 @@ def _periods(tokens: list[Token], roles: set[str], today: date) -> tuple[list[Pe
     at = [index for index, token in enumerate(tokens) if token.role == "date"]
     dated = sorted({tokens[index].value for index in at})
     if not dated:
-        is_ever = roles & {"ever", "which_day", "which_month"} and roles & {*_SUPERLATIVE, "ever"}
+        is_ever = "ever" in roles or (roles & {"which_day", "which_month"} and roles & _SUPERLATIVE)
         return [Period(date.min, today)] if is_ever else [], False
-    before = role_at(tokens, at[0] - 1 - (role_at(tokens, at[0] - 1) == "of"))
-    after = role_at(tokens, at[-1] + 1)
+    opening = at[0] - 1 - (role_at(tokens, at[0] - 1) == "of")
+    before, after = role_at(tokens, opening), role_at(tokens, at[-1] + 1)
     if dated[1:]:
         links = {token.role for token in tokens[at[0] : at[-1]]}
         is_range = not dated[2:] and bool(links & _RANGE_LINKS or before in ("between", "since"))
         return list(dated), is_range and "than" not in links
-    if (before == "before" and tokens[at[0] - 1].text.isascii()) or after == "before":
-        return [Period(date.min, date.fromordinal(max(dated[0].start.toordinal() - 1, 1)))], False
-    is_since = before in ("since", "after") or after == "onward" or (after == "to" and "now" in roles)
-    is_base = "than" in roles
-    is_base = (
-        before in ("than", "under", "over", "compare")
-        or "now" in roles
-        or (is_base
-        and not _has_sides(tokens))
+    start, end = dated[0]
+    if "before" in (before, after):
+        return [Period(date.min, max(start, date.min + _DAY) - _DAY)], False
+    if before == "after" and not roles & _CHANGE:
+        return [Period(min(end, today) + _DAY, today)], False
+    is_since = (
+        before in ("since", "after") or after == "onward" or (after == "to" and "now" in roles)
     )
-    if dated[0].end < today and (is_since or is_base):
-        if (
-            not is_since
-            or tokens[at[0] - 1].text.lower() != "from"
-            or roles & {*_CHANGE, "now", "onward"}
-        ):
-            return [dated[0], None], is_since
-    return list(dated), False
+    if before == "since" and tokens[opening].text.lower() == "from":  # "the price from Monday"
+        is_since = bool(roles & {*_CHANGE, "now", "onward"})
+    is_base = "now" in roles or (bool(roles & {"than", "compare"}) and not _has_sides(tokens))
+    return [dated[0], None] if end < today and (
+        is_since or is_base
+    ) else dated, is_since and end < today
 
 
 def _has_sides(tokens: list[Token]) -> bool:

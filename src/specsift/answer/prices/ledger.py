@@ -1,7 +1,7 @@
 """The rows that one question needs, with their prices in one unit and one currency."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from statistics import fmean
 from typing import Literal
@@ -190,6 +190,8 @@ class Ledger:
         rows = self._prices.quotes(query, MAX_ROWS + 1)
         if len(rows) > MAX_ROWS:
             raise RefusalError("too_many", count=MAX_ROWS)
+        if take == "latest" and directory.listed_twice:
+            rows = _freshest(rows, directory.listed_twice)
         if not asked.currencies:
             return rows
         currencies = {directory.goods[row.good].currency for row in rows}
@@ -220,6 +222,16 @@ def _chosen(names: Sequence[Name], without: Ids, everything: Iterable[int]) -> I
     if not names or any(name.ids is None for name in names):
         return frozenset(everything) - without if without else None
     return frozenset().union(*(name.ids or () for name in names)) - without
+
+
+def _freshest(rows: list[Quote], twins: Mapping[int, tuple[str, str]]) -> list[Quote]:
+    """A product that has changed its unit or its category still has only one latest day."""
+    last: dict[object, str] = {}
+    for row in rows:
+        if row.good in twins:
+            key = twins[row.good], row.place
+            last[key] = max(last.get(key, ""), row.date)
+    return [r for r in rows if r.good not in twins or r.date == last[twins[r.good], r.place]]
 
 
 def _base(unit: str) -> str:

@@ -24,7 +24,7 @@ def levels_of(place: Place) -> list[str]:
 
 
 def lineage_of(place: Place, markets: Markets) -> list[Term]:
-    """The known places that a market lies in, the widest first. A stated region overrules a name."""
+    """The known places that a market lies in, the widest first. Its region overrules its name."""
     stated = [markets.place(level) or (markets.region_of(level),) for level in levels_of(place)]
     found: list[Term] = []
     for terms in *stated, (markets.region_of(place.market),):
@@ -60,6 +60,10 @@ def place_senses(places: Mapping[int, Place], markets: Markets) -> Iterator[tupl
                     key[:-1],
                     Sense("place", Named(terms[0].name, ids), PARTIAL if ids else ABSENT),
                 )
+    for spellings in words.table("questions", "regions").values():
+        keys = list(map(name_key, spellings))
+        ids = frozenset().union(*(regions.get(key) or fragments.get(key, ()) for key in keys))
+        regions |= {key: ids for key in keys if key not in regions}
     for key, ids in regions.items():
         if ids and key not in markets.places:
             yield key, Sense("place", Named(key, ids))

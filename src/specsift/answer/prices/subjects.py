@@ -1,11 +1,12 @@
 """What a question is about: its products and places, and those that it leaves out."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from specsift.answer.prices.directory import Directory
 from specsift.answer.prices.names import Named
-from specsift.answer.questions.tokens import NAMES, Sense, Token, key_of, role_at
+from specsift.answer.questions.tokens import NAMES, Sense, Token, role_at
+from specsift.knowledge import words
 
 GOODS = ("product", "category")
 
@@ -20,47 +21,81 @@ _IDLE = (
     "kinds",
     "price",
     "sell",
+    "buy",
     "since",
     "counter",
 )
+_NEGATIONS = ("except", "aside", "unwanted")
+_APART = frozenset(("and", "than", "compare", "under", "over", "slash"))
+_REMARK = ("filler", "own", "unknown", "sell", "buy", "of", "number", "counter", "stop", "per")
+# A place with no more markets than this is a town, and 水产市场 there is one of them.
+_TOWN = 2
 _RANKING = {"cheapest", "dearest", "lowest", "highest", "most"}
 
 
 def choose_senses(tokens: list[Token]) -> None:
     """Settle words that could be a product, a place or part of the grammar."""
+    is_shouted = not any(map(str.islower, "".join(token.text for token in tokens)))
     for index, token in enumerate(tokens):
-        held = {s.role: s for s in reversed(token.others) if s.role in NAMES and s.value.ids}
+        exact = {s.role: s for s in token.others if s.role in NAMES and s.value.ids and s.cost == 1}
         others = {other.role for other in tokens if other is not token}
+        lacks_place, lacks_goods = "place" not in others, others.isdisjoint(GOODS)
         is_placed = role_at(tokens, index - 1) == "in" or role_at(tokens, index + 1) == "market"
-        place, product = held.get("place"), held.get("product")
         if token.role in NAMES:
-            if (
-                place
-                and place.cost == 1
-                and (is_placed or ("place" not in others and others & {*GOODS}))
-            ):
-                token.take(place)
-        elif place and place.cost == 1 and is_placed and token.text[0].isupper():
-            token.take(place)
-        elif product and product.cost == 1 and not others & {*GOODS}:
-            token.take(product)
+            is_place = is_placed or (lacks_place and not lacks_goods)
+        elif token.role == "market":
+            is_place = is_placed and lacks_place and token.text.istitle()  # the town of Mandi
+        else:
+            is_place = is_placed or (lacks_place and token.text.isupper() and not is_shouted)
+        if is_place and "place" in exact:
+            token.take(exact["place"])
+        elif lacks_goods and "product" in exact and token.role not in NAMES:
+            token.take(exact["product"])
 
 
-def join_places(tokens: list[Token], directory: Directory) -> None:
-    """Make one place of "北京 八里桥", "Harippad in Kerala" and "威海 水产 市场"."""
+def pass_over_background(tokens: list[Token]) -> list[str]:
+    """Drop the product of "做豆腐的，大豆哪里便宜", where another clause asks about its own."""
+    if not {"than", "compare", "it"}.isdisjoint(token.role for token in tokens):
+        return []
+    clauses = [list(clause) for _, clause in groupby(tokens, lambda token: token.clause)]
+    for clause, following in pairwise(clauses):
+        roles, later = {token.role for token in clause}, [token.role for token in following]
+        is_remark = roles <= {*_REMARK, *GOODS} and roles & {"filler", "own", "unknown", "sell"}
+        is_list = "and" in later[:2] or (clause[-1].role in GOODS and "and" in later)
+        asks = {*later} & {*GOODS} and {*later} & {"price", "where", "average", *_RANKING}
+        if is_remark and asks and not is_list and {*later}.isdisjoint(_NEGATIONS):
+            dropped = [token for token in clause if token.role in (*GOODS, "unknown")]
+            for token in dropped:
+                token.role = "filler"
+            return [token.text for token in dropped]
+    return []
+
+
+def read_market_names(tokens: list[Token], directory: Directory) -> None:
+    """Take "威海 水产 市场" for one market's name, and "Pune district" for a region's."""
     for index, token in enumerate(tokens):
-        has_other = any(other.role in GOODS and other is not token for other in tokens)
-        if token.role in GOODS and role_at(tokens, index + 1) == "market" and has_other:
-            part = key_of(token.text + tokens[index + 1].text)
-            ids = frozenset(n for n, p in directory.places.items() if part in key_of(p.market))
-            if ids and role_at(tokens, index - 1) == "place":
+        if token.role in GOODS and role_at(tokens, index + 1) == "market":
+            has_other = any(other.role in GOODS and other is not token for other in tokens)
+            around = tokens[index - 1].value.ids if role_at(tokens, index - 1) == "place" else ()
+            ids = frozenset(n for n in around if token.text in directory.places[n].market)
+            if ids and (has_other or len(around) <= _TOWN):
                 token.take(Sense("place", Named(token.text, ids)))
-            elif token.role == "category":
+            elif has_other and token.role == "category":
                 token.role = "market"
         if token.role == "place" and role_at(tokens, index + 1) == "area" and token.value.wider:
             token.value = token.value._replace(ids=token.value.wider)
+
+
+def join_places(tokens: list[Token], excluded: list[Token]) -> None:
+    """Make one place of "北京 八里桥" and of "Harippad in Kerala"."""
     for first, between, second in _neighbours(tokens, ("place",)):
-        if set(between) <= {*_IDLE, "stop", *GOODS, "date", "dash"} - {"since"}:
+        if (first in excluded) == (second in excluded) and set(between) <= {
+            *_IDLE,
+            "stop",
+            *GOODS,
+            "date",
+            "dash",
+        } - {"since"}:
             one, other = first.value, second.value
             cuts = one.ids & other.ids, one.wider & other.ids, one.ids & other.wider
             if ids := next(filter(None, cuts), None):
@@ -71,48 +106,67 @@ def leave_out(tokens: list[Token]) -> list[Token]:
     """Mark the names that "except", "除了…以外" or "…就算了" apply to, and give them."""
     excluded: list[Token] = []
     for index, token in enumerate(tokens):
-        if token.role not in ("except", "aside", "unwanted"):
-            continue
-        run = _run(tokens, index, 1) if token.role != "aside" else []
-        refers_back = any(t.role == "it" and t.clause == token.clause for t in tokens[index:])
-        earlier = _run(tokens, index, -1) if token.role != "except" else []
-        if (earlier and not run) or (role_at(tokens, index - 1) in NAMES and _is_comment(earlier, run)):
-            run = earlier
-        elif not run and refers_back:
-            last = [n for n, other in enumerate(tokens[:index]) if other.role in NAMES]
-            run = _run(tokens, last[-1] + 1, -1) if last else []
-        excluded += [name for name in run if name not in excluded]
+        token.role = _role_of_verb(tokens, index) or token.role
+        if token.role in _NEGATIONS:
+            excluded += [name for name in _negated(tokens, index) if name not in excluded]
     return excluded
 
 
-def join_goods(named: list[Token], tokens: list[Token], excluded: list[Token]) -> None:
-    """Make one product of a name and its class, and widen a name that stands for its class."""
+def widen(named: list[Token], tokens: list[Token], excluded: list[Token]) -> None:
+    """Let "葡萄" mean all grapes, and "Pune" its district, where the question ranges over them."""
     roles = {token.role for token in tokens}
     for token in named:
         own, index = token.value, tokens.index(token)
-        is_class = "kinds" in roles or role_at(tokens, index + 1) == "among"
-        is_class |= role_at(tokens, index - 1) == "among" or (not own.ids and "which" in roles)
-        holds = any(t.role in GOODS and t.value.ids & own.wider for t in excluded)
-        if (
-            token.role in GOODS
-            and own.wider
-            and (is_class or holds or (not own.ids and roles & _RANKING))
+        if token.role == "place":
+            if own.wider and "where" in roles and sum(t.role == "place" for t in named) == 1:
+                token.value = own._replace(ids=own.wider)
+        elif own.wider and (
+            "kinds" in roles
+            or "among" in (role_at(tokens, index - 1), role_at(tokens, index + 1))
+            or any(other.role in GOODS and other.value.ids & own.wider for other in excluded)
+            or (not own.ids and roles & {"which", *_RANKING})
         ):
             token.take(Sense("category", own._replace(ids=own.ids | own.wider), meant=token.meant))
-        elif token.role == "place" and own.wider and roles & {"where", "average", *_RANKING}:
-            if "where" in roles and sum(t.role == "place" for t in named) == 1:
-                token.value = own._replace(ids=own.wider)
+
+
+def join_goods(named: list[Token], tokens: list[Token]) -> None:
+    """Make one product of a name and its class, as in "红提 葡萄" and "柑橘类的水果"."""
+    compares = any(token.role == "than" for token in tokens)
     for first, between, second in _neighbours(tokens, GOODS):
-        links = {"and", "than", "compare", "under", "over", "slash"}
-        if first in named and second in named and links.isdisjoint(between):
+        is_apart = _APART.intersection(between) or (compares and between)
+        if first in named and second in named and not is_apart:
             one, other = first.value, second.value
             cuts = [one.ids & other.ids]
             if not between:
                 cuts += one.ids & other.wider, one.wider & other.ids
-            if "category" in (first.role, second.role) and "than" in roles and between:
-                continue
             if ids := next(filter(None, cuts), None):
                 _absorb(first, second, ids)
+
+
+def _role_of_verb(tokens: list[Token], index: int) -> str | None:
+    """The role of "drop" in "drop the onions", and of "out" in "leave the onions out"."""
+    token = tokens[index]
+    if token.text.lower() == "drop" and role_at(tokens, index - 1) in ("stop", "except", "and"):
+        return "except" if role_at(tokens, index + 1) in ("of", *NAMES) else None
+    if token.text.lower() in ("out", "off") and role_at(tokens, index - 1) in NAMES:
+        earlier = {other.text.lower() for other in tokens[:index] if other.clause == token.clause}
+        return "aside" if earlier & words.terms("questions", "verbs", "removing") else None
+    return None
+
+
+def _negated(tokens: list[Token], index: int) -> list[Token]:
+    """The names that one word leaves out: those after it, before it, or meant by "it"."""
+    token = tokens[index]
+    later = _run(tokens, index, 1)
+    earlier = _run(tokens, index, -1) if token.role != "except" else []
+    if token.role == "aside":
+        return earlier or (later if token.text.isascii() else [])
+    if earlier and (not later or _is_comment(earlier, later)):
+        return earlier
+    if not later and any(t.role == "it" and t.clause == token.clause for t in tokens[index:]):
+        last = [n for n, other in enumerate(tokens[:index]) if other.role in NAMES]
+        return _run(tokens, last[-1] + 1, -1) if last else []
+    return later
 
 
 def _absorb(first: Token, second: Token, ids: frozenset[int]) -> None:
@@ -133,7 +187,7 @@ def _neighbours(
 
 def _is_comment(earlier: list[Token], later: list[Token]) -> bool:
     """In "土豆不算 蔬菜哪个便宜" the product goes, since the category follows."""
-    return bool(earlier and later and earlier[0].role == "product" and later[0].role != "product")
+    return earlier[0].role == "product" != later[0].role
 
 
 def _run(tokens: list[Token], index: int, step: int) -> list[Token]:
@@ -153,11 +207,8 @@ def _run(tokens: list[Token], index: int, step: int) -> list[Token]:
             link = ""
         elif run and (token.role in ("and", "slash") or (token.text == "," and step > 0)):
             link = "stop" if token.role == "stop" else "and"
-        elif (
-            token.role not in (*_IDLE, "number", "it")
-            or (run
-            and not link
-            and token.role in ("of", "in"))
+        elif token.role not in (*_IDLE, "number", "it") or (
+            run and not link and token.role in ("of", "in")
         ):
             break
         index += step

@@ -9,7 +9,7 @@ from specsift.answer.questions.periods import Period
 from specsift.answer.questions.sentences import RefusalError, figure
 from specsift.catalog.price_search import Quote
 
-# "Lately" and a bare "trend" look back this far from the latest price, if that holds an earlier one.
+# "Lately" and a bare "trend" look back this far from the latest price.
 _LATELY = timedelta(7)
 
 
@@ -74,9 +74,9 @@ def _ends(ledger: Ledger) -> tuple[list[Quote], list[Quote]]:
             return rows, rows
     elif periods[0] and len(days) > 1:
         return rows, rows
-    before = ledger.fetch(periods[0], take="previous")
-    series = {row[:2] for row in before}
-    return before, [row for row in ledger.fetch(periods[0]) if row[:2] in series] or rows
+    before, after = ledger.fetch(periods[0], take="previous"), ledger.fetch(periods[0])
+    series = {row[:2] for row in before} & {row[:2] for row in after}
+    return [r for r in before if r[:2] in series], [r for r in after if r[:2] in series] or after
 
 
 def _groups(ledger: Ledger, rows: list[Quote]) -> dict[str, list[Quote]]:

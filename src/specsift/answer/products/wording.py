@@ -1,7 +1,7 @@
 """The words for attributes and kinds of product, and the amounts in a question."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,6 +16,9 @@ PRICE = "price"
 # A unit is no more words or characters than this: "sq ft", "毫安时".
 _LONGEST_UNIT = 3
 _OF_PRICE = {"price": "attribute", "cheapest": "least", "dearest": "most"}
+# "16G" is a size of memory, unless it stands beside a weight.
+_SHORT_FOR = {"g": "GB", "t": "TB"}
+_NO_UNIT = re.compile(r"in (?:stock|the)\b")
 
 
 class Amount(NamedTuple):
@@ -26,39 +29,25 @@ class Amount(NamedTuple):
 
 
 class Kind(NamedTuple):
-    """A sort of product: the words that its name or category may have, and the pack's category."""
+    """A sort of product: the words that its name or category may have, or the pack's category."""
 
     names: tuple[str, ...]
-    category: str | None
+    category: str | None = None
 
 
 @lru_cache(maxsize=4)
 def lexicon_of(domain: Domain, held: frozenset[str]) -> Lexicon:
     """The words of questions about a catalogue whose products have the attributes `held`."""
-    plain = grammar("products")
-    senses: dict[str, Sense] = {}
-    for code in "zh", "en":
-        for key, name in domain.vocabulary(code).attributes.items():
-            senses[key] = Sense("attribute", _held(name, held))
-    for name in (*held, "brand", *words.table("questions", "akin")):
-        senses[key_of(name)] = Sense("attribute", _held(name.lstrip(":"), held))
-    for key, kind in _kinds(domain):
-        if key not in senses or senses[key].value not in held or kind.category == key:
-            senses[key] = Sense("category", kind)
-    for key, (sense,) in plain.items():
-        own = senses.get(key)
-        is_idle = sense.role == "filler" and len(key) > 1
-        if not (
-            own
-            and is_idle
-            and (
-                (own.role == "attribute"
-                and own.value in held)
-                or key in words.table("questions", "sorts")
-                or key == "watch"
-            )
-        ):
-            senses[key] = Sense(_OF_PRICE[sense.role], PRICE) if sense.role in _OF_PRICE else sense
+    names = {key_of(name): name for name in (*held, *words.table("questions", "akin"))}
+    terms = {**domain.vocabulary("zh").attributes, **domain.vocabulary("en").attributes, **names}
+    attributes = {key: Sense("attribute", _held(name, held)) for key, name in terms.items()}
+    senses = attributes | {key: Sense("category", kind) for key, kind in _kinds(domain)}
+    stated = {key: sense for key, sense in attributes.items() if sense.value in held}
+    for key, (sense,) in grammar("products").items():
+        senses[key] = Sense(_OF_PRICE[sense.role], PRICE) if sense.role in _OF_PRICE else sense
+        if sense.role != "filler" or not key[1:]:
+            stated.pop(key, None)
+    senses |= {key: sense for key, sense in stated.items() if key not in domain.categories}
     for table in "asking", "less", "more", "least", "most":
         role = "attribute" if table == "asking" else table
         for name, entries in words.table("questions", table).items():
@@ -67,43 +56,61 @@ def lexicon_of(domain: Domain, held: frozenset[str]) -> Lexicon:
 
 
 def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
-    """Each price, and each number with a unit."""
+    """Each price, and each number with a unit. A span's value lists what it may mean."""
     for money in find_money(question.typed):
-        text = question.typed[money.start : money.end]
-        yield Span(money.start, money.end, Sense("amount", Amount(text, PRICE), 0.9))
-    currencies = words.table("questions", "currencies")
+        price = Amount(question.typed[money.start : money.end], PRICE)
+        yield Span(money.start, money.end, Sense("amount", [price], 0.9))
     for found in re.finditer(rf"(?<![a-z\d.]){counting.pattern()}", question.text):
-        number = f"{counting.number_of(found[0]):f}".rstrip("0").rstrip(".")
+        if _NO_UNIT.match(question.text[found.end() :].lstrip()):
+            continue
         for end in [end for _, end in question.atoms if end > found.end()][:_LONGEST_UNIT]:
-            typed = question.typed[found.end() : end].strip(" -")
-            code = next(
-                (code for code, names in currencies.items() if typed.lower() in names), None
-            )
-            if code:
-                yield Span(found.start(), end, Sense("amount", Amount(f"{number} {code}", PRICE)))
-            elif typed != "in" or not question.text[end:].lstrip().startswith(("stock", "the")):
-                if symbol := domain.units.symbol(typed) or domain.units.symbol(typed.upper()):
-                    yield Span(
-                        found.start(), end, Sense("amount", Amount(f"{number} {symbol}", symbol))
-                    )
+            unit = question.typed[found.end() : end].strip(" -")
+            if amounts := _amounts(f"{counting.number_of(found[0]):.12g}", unit, domain):
+                yield Span(found.start(), end, Sense("amount", amounts))
+                if question.text[end : end + 1] == "+":
+                    yield Span(end, end + 1, Sense("or_more", cost=0.1))
 
 
-def attribute_for(amount: Amount, domain: Domain, held: Collection[str]) -> list[str]:
+def attributes_for(amount: Amount, domain: Domain, held: Collection[str]) -> list[str]:
     """The attributes that an amount may be of when the question names none."""
     if amount.unit == PRICE:
         return [PRICE]
-    fitting = [name for name in held if fits(name, amount, domain)]
+    dimension = domain.units.dimension(amount.unit) or ""
+    names = sorted(name for name in held if _dimension(name, domain) == dimension)
     table = words.table("questions", "measured")
-    usual = table.get(amount.unit) or table.get(domain.units.dimension(amount.unit) or "", ())
-    return [name for name in usual if name in fitting] or sorted(fitting)
+    return [
+        name for name in table.get(amount.unit) or table.get(dimension, ()) if name in names
+    ] or names
 
 
-def fits(attribute: str, amount: Amount, domain: Domain) -> bool:
-    """Whether an attribute is measured as an amount is."""
-    if PRICE in (attribute, amount.unit):
-        return attribute == amount.unit
-    known = domain.attributes.get(attribute)
-    return bool(known and known.dimension == domain.units.dimension(amount.unit))
+def fitting(attribute: str, amounts: Iterable[Amount], domain: Domain) -> Amount | None:
+    """The first amount that an attribute can have."""
+    for amount in amounts:
+        if amount.unit and PRICE in (attribute, amount.unit):
+            if attribute == amount.unit:
+                return amount
+        elif not amount.unit or _dimension(attribute, domain) in (
+            None,
+            domain.units.dimension(amount.unit),
+        ):
+            return amount
+    return None
+
+
+def _amounts(number: str, unit: str, domain: Domain) -> list[Amount]:
+    for code, names in words.table("questions", "currencies").items():
+        if unit.lower() in names:
+            return [Amount(f"{number} {code}", PRICE)]
+    symbols = [
+        domain.units.symbol(unit) or domain.units.symbol(unit.upper()),
+        _SHORT_FOR.get(unit.lower()),
+    ]
+    symbols.sort(key=lambda symbol: unit.isupper() != (symbol in _SHORT_FOR.values()))
+    return [Amount(f"{number} {symbol}", symbol) for symbol in symbols if symbol]
+
+
+def _dimension(name: str, domain: Domain) -> str | None:
+    return domain.attributes[name].dimension if name in domain.attributes else None
 
 
 def _held(name: str, held: Collection[str]) -> str:
@@ -115,7 +122,8 @@ def _kinds(domain: Domain) -> Iterator[tuple[str, Kind]]:
     uniform = words.terms("questions", "kinds", "uniform")
     for code in "zh", "en":
         for key, category in domain.vocabulary(code).categories.items():
-            is_whole = category in uniform or key.removesuffix("s") == category or key == "电脑"
+            is_whole = category in uniform or key.removesuffix("s") == category
             yield key, Kind((), category if is_whole else None)
     for names in words.table("questions", "sorts").values():
-        yield from ((key_of(name), Kind(names, None)) for name in names)
+        for key in map(key_of, names):
+            yield from ((form, Kind(names)) for form in (key, f"{key}s"))

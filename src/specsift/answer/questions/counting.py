@@ -1,12 +1,16 @@
 """The numbers of a question, in digits or in words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
-from specsift.answer.questions.tokens import Sense, Span
+from specsift.answer.questions.tokens import Sense, Span, Token
 from specsift.knowledge import words
+from specsift.normalize.money import find_money
 from specsift.normalize.numbers import parse_number
+
+#: "The cheapest few" are this many.
+FEW = 3
 
 _DIGITS = dict(zip("零一二三四五六七八九两仨", (*range(10), 2, 3), strict=True))
 _POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
@@ -40,6 +44,15 @@ def number_of(text: str) -> float:
         else:
             digit, power = _DIGITS[letter], 1 if letter == "零" else power
     return total + digit * max(power // 10, 1)  # 两千五 is 2,500
+
+
+def currencies_in(text: str, tokens: Iterable[Token]) -> frozenset[str]:
+    """The currencies that a question's signs and words may mean."""
+    typed = {token.text.lower() for token in tokens if token.role == "currency"}
+    named = (
+        code for code, names in words.table("questions", "currencies").items() if typed & {*names}
+    )
+    return frozenset((*named, *(code for money in find_money(text) for code in money.currencies)))
 
 
 def number_spans(text: str) -> Iterator[Span]:

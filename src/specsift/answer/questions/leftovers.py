@@ -25,43 +25,74 @@ _ONE_SLIP_FROM, _TWO_SLIPS_FROM = 4, 8
 # A mended name has no more words or characters than this.
 _LONGEST = 6
 # Beside one of these, an unknown word is likely to be a name or to qualify one.
-_BEFORE_NAME = NAMES | {"in", "and", "than", "compare", "except", "unwanted", "between", "since"}
-_BEFORE_NAME |= {"cheapest", "dearest", "lowest", "highest", "date", "now", "to", "number", "unit"}
-_AFTER_NAME = NAMES | {"market", "area", "and", "than", "compare", "aside", "date", "now", "price"}
-_AFTER_NAME |= {"average", "kinds"}
+_LINKS = NAMES | {"and", "than", "compare"}
+_BEFORE_NAME = _LINKS | {"except", "unwanted", "between", "cheapest", "dearest", "in"}
+_AFTER_NAME = _LINKS | {"aside", "kinds"}
+# Beside one of these it may be the place, in a question that names none.
+_NEAR_PLACE = {
+    "date",
+    "now",
+    "price",
+    "average",
+    "to",
+    "since",
+    "where",
+    "lowest",
+    "highest",
+    "stop",
+}
+# A clause with none of these is small talk.
 _ASKING = NAMES | {"price", "date", "cheapest", "dearest", "except", "aside", "than", "average"}
 _ASKING |= {"where", "compare", "unwanted", "rise", "fall"}
+_OF_PRICES = _ASKING - NAMES | {
+    "place",
+    "lowest",
+    "highest",
+    "trend",
+    "change",
+    "cheaper",
+    "dearer",
+    "best",
+    "sell",
+}
+_SUBJECTS = ("product", "category", "everything")
 _ADVERB_OR_VERB = re.compile(r"[a-z]{3,}(?:ly|ing|ed)")
+# A clause of up to this many unknown words or characters, and nothing else, may be a name.
+_BARE_NAME = 3
 
 
 def matters(tokens: Sequence[Token], index: int) -> bool:
     """Whether the unknown words of a token may name or qualify what is asked for."""
-    token = tokens[index]
+    token, roles = tokens[index], {other.role for other in tokens}
     before, after = _beside(tokens, index, -1), _beside(tokens, index, 1)
     clause = [other for other in tokens if other.clause == token.clause and other.role != "stop"]
-    if not any(other.role in ("product", "category", "everything") for other in tokens):
+    if roles.isdisjoint(_SUBJECTS) or roles.isdisjoint(_OF_PRICES) or after in ("market", "area"):
+        return True
+    if token.text[0].isupper() and token is not clause[0]:
         return True
     if not any(other.role in _ASKING for other in clause):
-        is_capital = token.text[0].isupper() and token is not clause[0]
-        is_place = before == "in" and not any(other.role == "place" for other in tokens)
-        is_bare = all(other.role in ("unknown", "and", "in", "of") for other in clause)
-        is_afterthought = clause[0].role == "and" or clause[-1].text == "呢"
-        is_name = is_capital or is_place or after == "market" or is_afterthought
+        return _is_named_apart(token, clause) or (before == "in" and "place" not in roles)
+    if role_at(tokens, index + 1) in NAMES:
+        return True
+    if is_han(token.text) and len(token.text) == 1:
         return (
-            is_name
-            or (is_bare
-            and len(token.text.split() if token.text.isascii() else token.text) <= 3)
+            role_at(tokens, index - 1) in (*NAMES, "date")
+            or before in ("and", "than", "except")
+            or after == "number"
         )
-    if role_at(tokens, index + 1) in NAMES or after == "market":
-        return True
-    if is_han(token.text):
-        if len(token.text) == 1:
-            return role_at(tokens, index - 1) in NAMES or before in ("and", "than", "except")
-        return before in _BEFORE_NAME or after in _AFTER_NAME
-    if " " in token.text or (token.text[0].isupper() and index) or after in NAMES:
-        return True
-    is_verb = _ADVERB_OR_VERB.fullmatch(token.text) and before not in ("in", "and", "than")
-    return not (is_verb or before == "own" or (index and tokens[index - 1].text in ("a", "an")))
+    if token.text.isascii() and " " not in token.text and before not in ("in", "and", "than"):
+        is_common = before == "own" or (index > 0 and tokens[index - 1].text in ("a", "an"))
+        if is_common or (_ADVERB_OR_VERB.fullmatch(token.text) and before not in NAMES):
+            return False
+    may_be_place = "place" not in roles and (token.text.isascii() or {before, after} & _NEAR_PLACE)
+    return before in _BEFORE_NAME or after in _AFTER_NAME or bool(may_be_place)
+
+
+def _is_named_apart(token: Token, clause: Sequence[Token]) -> bool:
+    """Whether a clause of small talk is really a name, as in ", Lyon" or "那里昂呢"."""
+    size = len(token.text.split() if token.text.isascii() else token.text)
+    is_bare = all(other.role in ("unknown", "and", "in", "of") for other in clause)
+    return (is_bare and size <= _BARE_NAME) or clause[0].role == "and" or clause[-1].text == "呢"
 
 
 def mendings(
@@ -90,7 +121,10 @@ def sound_of(text: str) -> str:
 
 
 def _beside(tokens: Sequence[Token], index: int, step: int) -> str:
-    index += step
+    """The next role. A Chinese name may well end in a character that is a word, as 那 is."""
+    token, index = tokens[index], index + step
+    is_tail = role_at(tokens, index) == "filler" and len(tokens[index].text) == 1 < len(token.text)
+    index += step * (is_tail and step > 0 and is_han(token.text))
     return role_at(tokens, index + step if role_at(tokens, index) == "of" else index)
 
 

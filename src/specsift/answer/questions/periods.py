@@ -4,6 +4,7 @@ import calendar
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 from specsift.answer.questions import counting
@@ -32,6 +33,16 @@ _STEPS = {
     "next": -1,
 }
 _LINKS = ("to", "dash", "and", "than", "compare")
+_TAIWAN = 1911
+# A date without a year that is this near is in the future, and not nearly a year ago.
+_SOON = timedelta(14)
+_PAIR = re.compile(r"(?<![\d/.])(\d\d?[/.-]\d\d?|\d{4}[/-]\d\d?|\d\d?/\d{4})[日号]?(?![\d/]|\.\d)")
+_MONTH_BEFORE = re.compile(rf"(?:\b(?:{_MONTHS})|月)\s?$")
+_MONTH_AFTER = re.compile(rf"[\s-]?(?:(?:{_MONTHS})\b|(?:the |this |last )?month)")
+_LIMIT = re.compile(r"(?:under|below|over|above|least|most|\brs|[₹¥$€于过<>]|不到)\W*$")
+_CURRENCY = re.compile(r"\s?(?:rs|rupee|yuan|kg|公?斤|[元块吨%]|以[上下内])")
+
+_At = tuple[int, int]
 
 
 class Period(NamedTuple):
@@ -47,14 +58,15 @@ class Period(NamedTuple):
 class _Parts(NamedTuple):
     """A date as far as it is typed. The rest comes from its neighbour, or from today."""
 
-    year: int | None
-    month: int | None
-    day: int | None
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    until: int | None = None
 
 
 def date_spans(text: str, today: date) -> Iterator[Span]:
     """Whatever may be a date. `settle_dates` completes those that are taken."""
-    for (start, end), value in (*_relative(text, today), *_absolute(text, today)):
+    for (start, end), value in (*_relative(text, today), *_printed(text, today), *_partial(text)):
         yield Span(start, end, Sense("date", value, 0.95))
 
 
@@ -66,12 +78,15 @@ def settle_dates(tokens: list[Token], today: date) -> None:
                 far = index + step * (2 + (role_at(tokens, index + 2 * step) == "of"))
                 other = tokens[far].value if role_at(tokens, far) == "date" else None
                 if isinstance(other, _Parts) and other.day and token.value in range(1, 32):
-                    token.take(Sense("date", _Parts(None, None, int(token.value))))
+                    token.take(Sense("date", _Parts(day=int(token.value))))
     dated = [token for token in tokens if token.role == "date"]
-    for first, second in zip(dated, dated[1:], strict=False):
+    for token in dated[2:]:
+        if token.text[0] in "这那":  # "1号到10号这十天" only says the range again
+            token.role = "filler"
+    for first, second in pairwise(dated):
         between = tokens[tokens.index(first) + 1 : tokens.index(second)]
-        if all(token.role == "of" or token.text == "of" for token in between):
-            _combine(first, second, today)
+        if all(token.role in ("of", "dash") or token.text == "份" for token in between):
+            _combine(first, second)
     typed = [token for token in dated if token.role == "date" and isinstance(token.value, _Parts)]
     parts = [token.value for token in typed]
     for index, token in enumerate(typed):
@@ -81,37 +96,41 @@ def settle_dates(tokens: list[Token], today: date) -> None:
             raise RefusalError("no_date", words=token.text) from None
 
 
-def _combine(first: Token, second: Token, today: date) -> None:
-    """Make one date of "去年 12月" and of "the 3rd of last month"."""
+def _combine(first: Token, second: Token) -> None:
+    """Make one date of "去年 12月", "the 3rd of last month" and "11月 上旬"."""
     for wide, narrow in (first, second), (second, first):
-        period, parts = wide.value, narrow.value
-        if isinstance(period, Period) and isinstance(parts, _Parts) and not parts.year:
-            is_month = period.start.day == 1 and period.start.month == period.end.month
-            if period.start != period.end and (parts.month or is_month):
-                narrow.value = _Parts(
-                    period.start.year, parts.month or period.start.month, parts.day
-                )
-                wide.role = "filler"
+        outer, inner = wide.value, narrow.value
+        if isinstance(outer, Period) and outer.start.day == 1:
+            is_month = outer.start.month == outer.end.month
+            outer = _Parts(outer.start.year, outer.start.month if is_month else None)
+        if not isinstance(outer, _Parts) or not isinstance(inner, _Parts) or outer.day:
+            continue
+        if not inner.year and bool(outer.month) != bool(inner.month):
+            narrow.value = inner._replace(year=outer.year, month=inner.month or outer.month)
+            wide.role = "filler"
+            return
 
 
 def _completed(parts: _Parts, neighbours: list[_Parts], today: date) -> Period:
-    year, month, day = parts
+    year, month, day, until = parts
     if year and not month:
         return Period(date(year, 1, 1), date(year, 12, 31))
-    if not month:
-        month = next((other.month for other in neighbours if other.month and other.day), None)
+    month = month or next((other.month for other in neighbours if other.month and other.day), None)
     if not month:
         current = today if (day or 0) <= today.day else _back(today, 1, "month")
         year, month = current.year, current.month
     year = year or next((other.year for other in neighbours if other.year), None)
-    if not year:  # the year that has just had this date, unless it is only a few days off
-        soon = today + timedelta(_DAYS_IN["fortnight"])
+    if not year:  # the year that has just had this date, unless it is soon to come
+        soon = today + _SOON
         year = soon.year - ((month, day or 1) > (soon.month, soon.day))
-    last = day or calendar.monthrange(year, month)[1]
-    return Period(date(year, month, day or 1), date(year, month, last))
+    length = calendar.monthrange(year, month)[1]
+    first, last = (
+        (min(day or 1, length), min(until, length)) if until else (day or 1, day or length)
+    )
+    return Period(date(year, month, first), date(year, month, last))
 
 
-def _absolute(text: str, today: date) -> Iterator[tuple[tuple[int, int], _Parts]]:
+def _printed(text: str, today: date) -> Iterator[tuple[_At, _Parts]]:
     for found in find_dates(text):
         typed = text[found.start : found.end]
         if not re.search("[a-z]", typed) or re.search(rf"(?<![a-z])(?:{_MONTHS})(?![a-z])", typed):
@@ -120,25 +139,47 @@ def _absolute(text: str, today: date) -> Iterator[tuple[tuple[int, int], _Parts]
             if re.fullmatch(r"\d\d?/\d\d?/\d+", typed):
                 found = _likelier(typed, today) or found
             yield (start, end), _Parts(found.year, found.month, found.day)
-            if text[end : end + 1] == "份":
-                yield (start, end + 1), _Parts(found.year, found.month, found.day)
-    pairs = r"(?<![\d/.])(?:\d\d?[/-]\d\d?|\d{4}[/-]\d\d?|\d\d?/\d{4}|\d\d?\.\d\d?(?=[日号]))[日号]?(?![\d/])"
-    for pair in re.finditer(pairs, text):
-        is_days = re.match(rf"\s?(?:{_MONTHS}|元|块)", text[pair.end() :]) or re.search(
-            rf"(?:{_MONTHS}|月)\s?$", text[: pair.start()]
-        )
-        if not is_days and (day := _likelier(pair[0].rstrip("日号"), today)):
+    for pair in _PAIR.finditer(text):
+        is_days = _MONTH_AFTER.match(text, pair.end()) or _MONTH_BEFORE.search(text[: pair.start()])
+        day = None if is_days or _is_money(text, pair) else _likelier(pair[1], today)
+        if day:
             yield pair.span(), _Parts(day.year, day.month, day.day)
+
+
+def _partial(text: str) -> Iterator[tuple[_At, _Parts]]:
+    """A day, a month, a year or a part of a month on its own, and holidays."""
     for lone in re.finditer(rf"({counting.pattern()})(?:[日号]|st\b|nd\b|rd\b|th\b)", text):
-        yield lone.span(), _Parts(None, None, int(counting.number_of(lone[1])))
+        yield lone.span(), _Parts(day=int(counting.number_of(lone[1])))
     for name in re.finditer(rf"\b(?!may\b|mar\b)(?:{_MONTHS})\b|(?<=in )may\b", text):
-        yield name.span(), _Parts(None, month_of(name[0]), None)
-    years = (
-        r"(?<![\d.])(19\d\d|20[0-6]\d)(?:年|(?![\d元块]|\s?(?:rs|rupees|yuan|kg)))|民国(1?\d\d)年"
-    )
-    for year in re.finditer(years, text):
-        if not re.search(r"(?:under|below|over|above|than|rs|[₹于过<>])\W*$", text[: year.start()]):
-            yield year.span(), _Parts(int(year[1] or int(year[2]) + 1911), None, None)
+        yield name.span(), _Parts(month=month_of(name[0]))
+    for year in re.finditer(r"(?<![\d.])(19\d\d|20[0-6]\d)(?!\d)年?|(?:民国)?(1[01]\d)年", text):
+        if not _is_money(text, year):
+            yield year.span(), _Parts(int(year[1] or int(year[2]) + _TAIWAN))
+    for head in re.finditer(
+        rf"(?:first |头|(?<=[月份])的?前)({counting.pattern()})(?: days|天)", text
+    ):
+        yield head.span(), _Parts(day=1, until=int(counting.number_of(head[1])))
+    for at, key in _listed(text, "holidays"):
+        month, day = map(int, key.split("-"))
+        yield at, _Parts(month=month, day=day)
+    for at, key in _listed(text, "parts"):
+        first, last = map(int, key.split("-"))
+        is_apart = text[at[0]] in "上中下第" or (
+            text[at[0]] == "月" and not text[at[0] - 1 : at[0]].isnumeric()
+        )
+        if is_apart or _MONTH_AFTER.match(text, at[1]) or text[at[0] - 1] == "月":
+            yield at, _Parts(day=first, until=last)
+
+
+def _listed(text: str, table: str) -> Iterator[tuple[_At, str]]:
+    """Where the phrases of a table stand, each with its list's name."""
+    for key, names in words.table("questions", table).items():
+        for name in filter(text.__contains__, names):
+            yield from ((found.span(), key) for found in re.finditer(name, text))
+
+
+def _is_money(text: str, number: re.Match[str]) -> bool:
+    return bool(_LIMIT.search(text[: number.start()]) or _CURRENCY.match(text, number.end()))
 
 
 def _likelier(typed: str, today: date) -> PrintedDate | None:
@@ -151,23 +192,17 @@ def _likelier(typed: str, today: date) -> PrintedDate | None:
     return min(filter(None, readings), key=distance, default=None)
 
 
-def _relative(text: str, today: date) -> Iterator[tuple[tuple[int, int], Period]]:
-    for offset, names in words.table("questions", "days").items():
+def _relative(text: str, today: date) -> Iterator[tuple[_At, Period]]:
+    for at, offset in _listed(text, "days"):
         day = today + timedelta(int(offset))
-        for name in filter(text.__contains__, names):
-            yield from ((found.span(), Period(day, day)) for found in re.finditer(name, text))
+        yield at, Period(day, day)
     count = rf"({counting.pattern()}|\ban?\b|半)"
     for found in re.finditer(rf"{count}\s?个?({_SPANS})s?\s?(?:ago|back|earlier|[之以]?前)", text):
         day = _back(today, _count(found[1]), _unit(found[2]))
         yield found.span(), Period(day, day)
     recent = rf"(?:(last|past|previous)|最近|过去|近|这|前)的?\s?{count}?\s?个?({_SPANS})s?"
     for found in re.finditer(recent, text):
-        if (
-            found[2]
-            or found[1] == "past"
-            or (re.search(r"(?:the |\A)$", text[: found.start()])
-            and found.start())
-        ):
+        if found[2] or found[1] == "past" or (found[1] and text[: found.start()].endswith("the ")):
             first = _back(today, _count(found[2] or "a"), _unit(found[3]))
             yield found.span(), Period(first + timedelta(1), today)
     whole = (
@@ -180,7 +215,7 @@ def _relative(text: str, today: date) -> Iterator[tuple[tuple[int, int], Period]
     yield from _weekdays(text, today)
 
 
-def _weekdays(text: str, today: date) -> Iterator[tuple[tuple[int, int], Period]]:
+def _weekdays(text: str, today: date) -> Iterator[tuple[_At, Period]]:
     names = words.table("dates", "days")["weekdays"]
     english = rf"(?:(last|this|next) )?({'|'.join(names)})"
     for found in re.finditer(

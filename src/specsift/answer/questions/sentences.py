@@ -94,10 +94,17 @@ _SENTENCES = {
         "The average {attribute} of {count} products is {value}.",
         "{count}款产品的平均{attribute}是{value}。",
     ),
-    "differ": (
+    "higher": (
         " The {attribute} of {subject} is higher by {value}.",
-        "{subject}的{attribute}高出{value}。",
+        "{subject}的{attribute}高{value}。",
     ),
+    "lower": (
+        " The {attribute} of {subject} is lower by {value}.",
+        "{subject}的{attribute}低{value}。",
+    ),
+    "that_is": (" That is {value}.", "即{value}。"),
+    "meets": (" The conditions are met by {names}.", "符合条件的是{names}。"),
+    "meets_not": (" That does not meet the conditions.", "不符合条件。"),
     "silent": (
         " Not counted: {count} with no comparable {attribute}.",
         "另有{count}款没有可比的{attribute}数据。",
@@ -173,8 +180,8 @@ _SENTENCES = {
         "问题涉及的报价超过{count}条，请限定产品、地点或日期。",
     ),
     "currencies": (
-        "The prices are in different currencies ({names}); name one, or a place.",
-        "报价的币种不同（{names}），请指定币种或地点。",
+        "The prices are in different currencies ({names}); name one.",
+        "报价的币种不同（{names}），请指定一种。",
     ),
     "currency": (
         "The prices are in {names}, and currencies are never converted.",

@@ -21,6 +21,7 @@ _ATOM = re.compile(
 _STOPS = frozenset(",.;:?!。…—")
 _SIGNS = {"、": "and", "&": "and", "+": "and", "/": "slash", "-": "dash", "–": "dash", "~": "dash"}
 _SIGNS |= {"<": "under", ">": "over", "≤": "at_most", "≥": "at_least", "%": "percent"}
+_INFLECTED = ("filler", "price", "compare", "change", "rise", "fall", "buy", "sell")
 # No name has more words or Chinese characters.
 _LONGEST = 32
 # An unknown word costs more than two known ones, and a lone character a little more than a word.
@@ -84,8 +85,13 @@ class Question:
         pairs = map(str.__add__, han, han[1:])
         return "en" if len(english) > 2 * sum(pair in _phrases() for pair in pairs) else "zh"
 
-    def tokens(self, lexicons: Sequence[Lexicon], spans: Iterable[Span] = ()) -> list[Token]:
-        """The cheapest cut. Of equally cheap senses, the earlier lexicon's is taken."""
+    def tokens(
+        self, lexicons: Sequence[Lexicon], spans: Iterable[Span], joins: bool = True
+    ) -> list[Token]:
+        """The cheapest cut. Of equally cheap senses, the earlier lexicon's is taken.
+
+        Unknown Chinese characters in a row become one token, and so do words if `joins` is set.
+        """
         reaching = self._senses(lexicons, spans)
         best: list[tuple[float, int]] = [(0, 0)]
         for end in range(1, len(self.atoms) + 1):
@@ -101,7 +107,7 @@ class Question:
             start = best[end][1]
             tokens.append(self._token(start, end, reaching[end][start]))
             end = start
-        return self._tidied(reversed(tokens))
+        return self._tidied(reversed(tokens), joins)
 
     def _senses(
         self, lexicons: Sequence[Lexicon], spans: Iterable[Span]
@@ -110,9 +116,9 @@ class Question:
         reaching: dict[int, dict[int, list[Sense]]] = defaultdict(lambda: defaultdict(list))
         for start, end, key in self.stretches():
             for lexicon in lexicons:
-                if senses := lexicon.get(key) or _singular(lexicon, key):
-                    if senses[0].role not in NAMES or not self._is_accident(start, end):
-                        reaching[end][start] += senses
+                senses = lexicon.get(key) or _singular(lexicon, key)
+                if senses := senses and [s for s in senses if self._spells(s, start, end)]:
+                    reaching[end][start] += senses
         starts = {start: number for number, (start, _) in enumerate(self.atoms)}
         ends = {end: number for number, (_, end) in enumerate(self.atoms, 1)}
         for span in spans:
@@ -132,26 +138,30 @@ class Question:
                 key += part
                 if part:
                     yield start, end, key
-                elif self.text[self.atoms[end - 1][0]] in _STOPS and len(key) < _LONGEST // 3:
-                    break  # only a long name has a comma in it
 
-    def _is_accident(self, start: int, end: int) -> bool:
-        """Whether common words only happen to spell a name, as "me at" does."""
+    def _spells(self, sense: Sense, start: int, end: int) -> bool:
+        """False where words spell an entry by accident: "me at", or "onion, green"."""
+        stops = _STOPS.intersection(self.text[self.atoms[start][0] : self.atoms[end - 1][1]])
+        if sense.role not in NAMES:
+            return not stops
         keys = self.keys[start:end]
-        return end - start > 1 and all(key.isascii() and key in _phrases() for key in keys)
+        is_wording = end - start > 1 and all(key.isascii() and key in _phrases() for key in keys)
+        return not is_wording and stops.issubset(getattr(sense.value, "label", ""))
 
     def _token(self, first: int, last: int, senses: list[Sense]) -> Token:
         start, end = self.atoms[first][0], self.atoms[last - 1][1]
+        end += "(" in self.text[start:end] and self.text[end : end + 1] == ")"
         role, value, _, meant = senses[0]
         return Token(role, value, self.typed[start:end], start, end, 0, meant, tuple(senses[1:]))
 
-    def _tidied(self, tokens: Iterable[Token]) -> list[Token]:
+    def _tidied(self, tokens: Iterable[Token], joins: bool) -> list[Token]:
         """Number the clauses, drop idle signs, and join neighbouring unknown words."""
         tidy: list[Token] = []
         clause = 0
         for token in tokens:
             token.clause = clause = clause + (token.role == "stop")
-            if token.role == "unknown" and tidy and tidy[-1].role == "unknown":
+            goes_on = tidy and tidy[-1].role == token.role == "unknown"
+            if goes_on and (joins or (is_han(token.text) and is_han(tidy[-1].text))):
                 tidy[-1].end, tidy[-1].text = token.end, self.typed[tidy[-1].start : token.end]
             elif token.role != "sign":
                 tidy.append(token)
@@ -208,6 +218,7 @@ def _bare(atom: str) -> Sense:
     if atom.isascii():
         stems = re.fullmatch(r"(\w{3,}?)(s|es|ed|d|ing|ly)", atom)
         for stem in (stems[1], f"{stems[1]}e", stems[1][:-1]) if stems else ():
-            if _phrases().get(stem) == [Sense("filler")]:
-                return Sense("filler", cost=1.5)
+            for sense in _phrases().get(stem, ()):
+                if sense.role in _INFLECTED:
+                    return sense._replace(cost=1.5)
     return Sense("unknown", cost=_UNKNOWN_COST)
