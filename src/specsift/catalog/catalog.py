@@ -8,8 +8,9 @@ from itertools import islice
 from sqlite3 import Connection
 from typing import Self
 
-from specsift.catalog import entries, history, links, lookup, search, storing
+from specsift.catalog import entries, facets, history, links, lookup, search, storing
 from specsift.catalog.clauses import Clauses, in_category
+from specsift.catalog.copies import Copies, Settings
 from specsift.catalog.crawls import Crawls
 from specsift.catalog.entries import Observation, public_id
 from specsift.catalog.facts import TEXT, text_key
@@ -19,6 +20,7 @@ from specsift.catalog.measures import Measures
 from specsift.catalog.merging import merge
 from specsift.catalog.prices import Prices
 from specsift.catalog.query import AllOf, Among, ChangedSince, Condition, Fact, Mentions, Selection
+from specsift.catalog.reviews import Reviews
 from specsift.catalog.revision import is_empty
 from specsift.catalog.since import moment_of
 from specsift.catalog.where import parse_where
@@ -44,6 +46,9 @@ class Catalog:
         self.keys = KnownKeys(self._file)
         self.crawls = Crawls(self._file)
         self.prices = Prices(self._file)
+        self.reviews = Reviews(self._file, self._domain)
+        self.copies = Copies(self._file)
+        self.settings = Settings(self._file)
         self.measures = Measures(self._file, self._domain)
 
     def __enter__(self) -> Self:
@@ -120,6 +125,17 @@ class Catalog:
         with self._file.reading() as db:
             found = search.matching(db, self.condition(selection))
             return sum(1 for _ in islice(found, selection.limit))
+
+    def newest(self, condition: Condition, limit: int, before: str | None = None) -> list[Merged]:
+        """The newest products that meet a condition, or the next after the one with this id."""
+        with self._file.reading() as db:
+            found = facets.newest(db, condition, entries.number_of(before or ""), limit)
+            return [self._merged(db, number) for number in found]
+
+    def survey(self, condition: Condition, only: str | None = None) -> facets.Survey:
+        """How many products meet a condition, and their facets, or `only` one attribute's."""
+        with self._file.reading() as db:
+            return facets.survey(db, condition, self._domain, only)
 
     def product(self, name: str) -> Merged:
         """The product with this id, name, part number or GTIN.
@@ -199,6 +215,11 @@ class Catalog:
         """The ids of the sources that were met under an address."""
         with self._file.reading() as db:
             return list(map(public_id, entries.at_address(db, address)))
+
+    def sources_near(self, entry: entries.Entry, limit: int) -> list[str]:
+        """The ids of the newest other pages of a source's site, or else of its folder."""
+        with self._file.reading() as db:
+            return list(map(public_id, entries.near(db, entry, limit)))
 
     def _products(self, condition: Condition, limit: int | None) -> Generator[Merged, None, None]:
         with self._file.reading() as db:

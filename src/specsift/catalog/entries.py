@@ -1,5 +1,6 @@
 """What the catalogue keeps of one source, and its rows in the file."""
 
+import os
 import re
 from decimal import Decimal, InvalidOperation
 from operator import attrgetter
@@ -94,6 +95,20 @@ def at_address(db: Connection, address: str, limit: int = -1) -> list[int]:
     """The sources that were met under an address, newest first."""
     sql = "SELECT source FROM addresses WHERE address = ? ORDER BY source DESC LIMIT ?"
     return [number for (number,) in db.execute(sql, (address, limit))]
+
+
+def near(db: Connection, entry: Entry, limit: int) -> list[int]:
+    """The newest other pages of an entry's site or, if it has none, some of its folder."""
+    pages = "kind IN ('page', 'found') AND vanished_at IS NULL AND id != :id"
+    folder = os.path.dirname(entry.origin) if os.path.isabs(entry.origin) else None
+    sql = (
+        f"SELECT id FROM sources WHERE site = :site AND {pages} ORDER BY id DESC"
+        if entry.site
+        else "SELECT DISTINCT id FROM addresses a JOIN sources ON id = a.source WHERE site IS NULL"
+        f" AND address BETWEEN :folder || :sep AND :folder || :sep || char(1114111) AND {pages}"
+    )
+    known = {"id": entry.id, "site": entry.site, "folder": folder, "sep": os.sep, "limit": limit}
+    return [number for (number,) in db.execute(f"{sql} LIMIT :limit", known)]
 
 
 def insert(db: Connection, entry: Entry) -> int:

@@ -76,10 +76,13 @@ def vanished_at(members: Sequence[Entry]) -> str | None:
 
 
 def chosen_specs(members: Sequence[Entry]) -> Iterator[tuple[Entry, Spec]]:
-    """Each attribute as the first source to state it does."""
+    """Each attribute as the first source to state it does, unless it was corrected in another."""
     taken: set[str] = set()
+    settled = _settled(members) if len(members) > 1 else {}
     for entry in members:
         own = [spec for spec in entry.record.specs if not taken or attribute(spec) not in taken]
+        if settled:
+            own = [spec for spec in own if settled.get(attribute(spec), entry.id) == entry.id]
         yield from ((entry, spec) for spec in own)
         if entry is not members[-1]:
             taken.update(map(attribute, own))
@@ -88,6 +91,12 @@ def chosen_specs(members: Sequence[Entry]) -> Iterator[tuple[Entry, Spec]]:
 def attribute(spec: Spec) -> str:
     """The name under which a specification is merged and found."""
     return spec.attribute or fold_key(spec.key).replace(" ", "_")
+
+
+def _settled(members: Sequence[Entry]) -> dict[str, int]:
+    """The attributes that the user has corrected, each with the first source where that was."""
+    specs = ((entry, spec) for entry in reversed(members) for spec in entry.record.specs)
+    return {attribute(spec): entry.id for entry, spec in specs if spec.origin == "user"}
 
 
 def _brands(members: Sequence[Entry]) -> set[str]:
@@ -113,7 +122,8 @@ def _disputes(members: Sequence[Entry], units: Units) -> Iterator[tuple[str, lis
     for entry in members:
         for spec in entry.record.specs:
             stated.setdefault(attribute(spec), {}).setdefault(entry.id, (entry, []))[1].append(spec)
-    stated.pop("sku", None)  # each seller has its own
+    for name in "sku", *_settled(members):  # each seller has its own SKU
+        stated.pop(name, None)
     for name, statements in stated.items():
         (lead, taken), *others = statements.values()
         dissent = [

@@ -5,15 +5,20 @@ from sqlite3 import Connection
 
 from msgspec.structs import astuple, replace
 
-from specsift.catalog import entries, facts, links, revision
+from specsift.catalog import entries, facts, links, revision, verdicts
 from specsift.catalog.entries import Entry, Observation
 from specsift.catalog.file import stamp
 from specsift.catalog.identity import Identity
 from specsift.catalog.revision import Event
 from specsift.knowledge.domain import Domain
+from specsift.records import Product
 
 # Where all of a site's pages name its home page as their address, only the newest are tried.
 _MAX_AT_ADDRESS = 50
+_OF_A_SOURCE = (
+    *("addresses", "specs", "history", "corrections", "sightings", "labels"),
+    *("verdicts", "copies"),
+)
 _IDENTIFYING = ("name", "brand", "sku", "mpn", "gtin", "language", "variants")
 
 
@@ -27,6 +32,14 @@ def store(db: Connection, reading: Observation, domain: Domain) -> int:
     addresses = [(address, number) for address in {new.place, new.origin}]
     db.executemany("INSERT OR IGNORE INTO addresses VALUES (?, ?)", addresses)
     return number
+
+
+def restate(db: Connection, old: Entry, record: Product, domain: Domain) -> None:
+    """Give a source other pairs, though it was not read again."""
+    new = replace(old, record=record)
+    entries.update(db, old, new)
+    _log(db, old.id, stamp(), revision.events(old, new))
+    reindex(db, [old.product], domain)
 
 
 def vanish(db: Connection, entry: Entry, at: str, domain: Domain) -> None:
@@ -63,7 +76,7 @@ def forget(db: Connection, product: int) -> None:
         " AND source IN (SELECT other FROM corrections WHERE source = ?1)",
         numbers,
     )
-    for table in "addresses", "specs", "history", "corrections", "sightings", "labels":
+    for table in _OF_A_SOURCE:
         db.executemany(f"DELETE FROM {table} WHERE source = ?", numbers)
     db.execute("DELETE FROM sources WHERE product = ?", (product,))
     facts.remove(db, product)
@@ -126,7 +139,8 @@ def _add(db: Connection, entry: Entry, domain: Domain) -> int:
 
 
 def _update(db: Connection, old: Entry, reading: Entry, domain: Domain) -> int:
-    new = revision.revised(old, reading)
+    record = verdicts.judged(reading.record, verdicts.load(db, old.id))
+    new = revision.revised(old, replace(reading, record=record))
     entries.update(db, old, new)
     events = list(revision.events(old, new))
     _log(db, old.id, new.read_at, events)

@@ -1,0 +1,151 @@
+"""Checking a source by hand: confirming, correcting and deleting its pairs."""
+
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from specsift.catalog import entries, storing, verdicts
+from specsift.catalog.entries import Entry, public_id
+from specsift.catalog.file import File
+from specsift.catalog.verdicts import DOUBT, P, Pair, Verdict, pair_id
+from specsift.errors import UsageError
+from specsift.knowledge import fold_key
+from specsift.knowledge.domain import Domain
+from specsift.normalize.products import typed
+from specsift.records import Spec
+
+#: Far longer than any key or value that a person types.
+MAX_CHARS = 5000
+
+
+class Review(Struct, frozen=True):
+    """One source, and its pairs with what has been said of each."""
+
+    entry: Entry
+    pairs: list[Pair]
+
+
+class Doubts(Struct, frozen=True):
+    """A source with the number of its pairs that are worth a look."""
+
+    id: str
+    name: str | None
+    source: str
+    count: int
+
+
+class Reviews:
+    """One catalogue's verdicts. A source goes by its id. Mistakes raise `UsageError`."""
+
+    def __init__(self, file: File, domain: Domain) -> None:
+        self._file = file
+        self._domain = domain
+
+    def of(self, source: str) -> Review:
+        """A source as it stands."""
+        with self._file.reading() as db:
+            return _review(db, source)
+
+    def doubtful(self, limit: int) -> list[Doubts]:
+        """The newest sources that have doubtful pairs of their own."""
+        sql = f"""
+            SELECT id, name, sources.source, doubts FROM (
+                SELECT source AS id, count(*) AS doubts FROM specs INDEXED BY specs_in_doubt
+                WHERE confidence < {DOUBT} GROUP BY source ORDER BY source DESC LIMIT ?
+            ) JOIN sources USING (id) ORDER BY id DESC"""
+        with self._file.reading() as db:
+            return [Doubts(public_id(n), *rest) for n, *rest in db.execute(sql, (limit,))]
+
+    def confirm(self, source: str, pair: str) -> Pair:
+        """Vouch for a pair. Gives it as it was."""
+        with self._file.writing() as db:
+            entry, found = _pair(db, source, pair)
+            self._decide(db, entry, found, replace(found.spec, confidence=1.0))
+            return found
+
+    def correct(self, source: str, pair: str, key: str, value: str) -> None:
+        """Give a pair other words, which are typed as a page's would be."""
+        key, value = " ".join(key.split()), "\n".join(value.strip().splitlines())
+        if not key or not value or len(key + value) > MAX_CHARS:
+            cause = f"a pair needs a key and a value, of at most {MAX_CHARS:,} characters"
+            raise UsageError(f"{cause}; fill in both, or delete the pair")
+        with self._file.writing() as db:
+            entry, found = _pair(db, source, pair)
+            read = found.read
+            made = replace(read, confidence=1.0)
+            if (key, value) != (read.key, read.value):
+                made = Spec(key=key, value=value, group=read.group, origin="user", where=read.where)
+                # The other values settle whether "1,400" has a decimal comma.
+                others = [spec for spec in entry.record.specs if spec != found.spec]
+                record = replace(entry.record, specs=(*others, made), variants=())
+                made = typed(record, self._domain).specs[-1]
+            self._decide(db, entry, found, made)
+
+    def delete(self, source: str, pair: str) -> None:
+        """Take a pair out of its sheet."""
+        with self._file.writing() as db:
+            self._decide(db, *_pair(db, source, pair), None)
+
+    def undo(self, source: str, pair: str) -> None:
+        """Take back what was said of a pair."""
+        with self._file.writing() as db:
+            entry, found = _pair(db, source, pair)
+            self._decide(db, entry, found, None if found.state == "lapsed" else found.read)
+            db.execute("DELETE FROM verdicts WHERE source = ? AND pair = ?", (entry.id, pair))
+
+    def amend(self, source: str, gained: Sequence[Spec], lost: Sequence[Spec]) -> None:
+        """Add and remove what a wrapper reads differently. What the user vouched for stays."""
+        with self._file.writing() as db:
+            review = _review(db, source)
+            record, known = review.entry.record, {pair.id: pair for pair in review.pairs}
+            gone = [known.get(pair_id(None, spec)) for spec in lost]
+            dropped = {pair.spec for pair in gone if pair and pair.state == "open"}
+            new = tuple(spec for spec in gained if pair_id(None, spec) not in known)
+            said = verdicts.load(db, review.entry.id)
+            new = verdicts.judged(replace(record, specs=new), said).specs
+            specs = (*(spec for spec in record.specs if spec not in dropped), *new)
+            storing.restate(db, review.entry, replace(record, specs=specs), self._domain)
+
+    def applied(self, record: P, product: str, place: str) -> P:
+        """A reading that was just stored as part of a product, as the user has left its pairs."""
+        sql = """
+            SELECT DISTINCT id FROM addresses a JOIN verdicts USING (source)
+            JOIN sources ON id = a.source WHERE address = ? AND product = ?"""
+        with self._file.reading() as db:
+            row = db.execute(sql, (place, entries.number_of(product))).fetchone()
+            return verdicts.judged(record, verdicts.load(db, row[0])) if row else record
+
+    def _decide(self, db: Connection, entry: Entry, pair: Pair, made: Spec | None) -> None:
+        sheet = dict(verdicts.sheets_of(entry.record)).get(pair.variant, ())
+        earlier = verdicts.load(db, entry.id).get(pair.id)
+        others = [spec for spec in sheet if spec != pair.spec]
+        position = earlier.position if earlier else 0
+        position = sheet.index(pair.spec) if pair.spec in sheet else position
+        is_sole = all(fold_key(spec.key) != fold_key(pair.read.key) for spec in others)
+        verdict = Verdict(
+            variant=pair.variant, position=position, is_sole=is_sole, read=pair.read, made=made
+        )
+        row = entry.id, pair.id, msgspec.json.encode(verdict)
+        db.execute("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?)", row)
+        others[position:position] = [made] if made else []
+        record = verdicts.with_sheets(
+            entry.record, lambda name, specs: tuple(others) if name == pair.variant else specs
+        )
+        storing.restate(db, entry, record, self._domain)
+
+
+def _review(db: Connection, source: str) -> Review:
+    found = entries.load(db, "id", entries.number_of(source))
+    if not found:
+        raise UsageError(f"the catalogue has no source '{source:.40}'; it may have been forgotten")
+    return Review(found[0], verdicts.pairs_of(found[0].record, verdicts.load(db, found[0].id)))
+
+
+def _pair(db: Connection, source: str, name: str) -> tuple[Entry, Pair]:
+    review = _review(db, source)
+    if pair := next((pair for pair in review.pairs if pair.id == name), None):
+        return review.entry, pair
+    raise UsageError("that pair is no longer in the sheet; reload it")

@@ -1,0 +1,127 @@
+"""Templates, and the wording of values in them. Whatever they are given is escaped."""
+
+import os
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import cache
+from http import HTTPStatus
+from itertools import groupby
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from specsift.catalog.verdicts import Pair
+from specsift.normalize.conversion import number_text, unit_text, wording
+from specsift.records import Product, Spec
+from specsift.workflows.desk import Desk
+from specsift.workflows.orders import UPLOAD
+
+# What fits on one line under a product's name.
+_HIGHLIGHTS, _HIGHLIGHT_CHARS = 4, 32
+_STOCK = {"InStock": "In stock", "OutOfStock": "Out of stock", "PreOrder": "Pre-order"}
+
+
+async def _desk(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]
+
+
+def view(request: Request, name: str, status: int = HTTPStatus.OK, **values: Any) -> HTMLResponse:
+    """A template as the answer to a request."""
+    template = _templates().get_template(f"{name}.html")
+    # A request that is refused learns nothing of this machine.
+    is_admitted = "router" in request.scope and name != "login"
+    catalogue = os.path.basename(request.app.state.desk.db) if is_admitted else None
+    return HTMLResponse(template.render(catalogue=catalogue, **values), status)
+
+
+def see(path: str) -> RedirectResponse:
+    """Where the browser goes after a form."""
+    return RedirectResponse(path, HTTPStatus.SEE_OTHER)
+
+
+def figure(number: float) -> str:
+    """A computed number without the noise of its arithmetic."""
+    return number_text(float(f"{number:.6g}"))
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _rough(number: int) -> str:
+    """An estimate, to the two digits that mean something."""
+    return f"{float(f'{number:.2g}'):,.0f}"
+
+
+def _is_link(text: str | None) -> bool:
+    return bool(text and text.lower().startswith(("http://", "https://")))
+
+
+def _place(source: str) -> str:
+    """A source in short: a site's host, or a file's name."""
+    if _is_link(source):
+        return source.split("/")[2].removeprefix("www.")
+    return os.path.basename(source).removeprefix(UPLOAD)
+
+
+def _sentence(message: str) -> str:
+    """An error's line as it stands in a page. One that opens with a file or an address is kept."""
+    first = message.partition(" ")[0]
+    text = message.replace(UPLOAD, "")
+    return (text[:1].upper() + text[1:] if first.isalpha() else text).rstrip(".") + "." * (
+        not text.endswith("?")
+    )
+
+
+def _highlights(product: Product) -> list[Spec]:
+    """A few short measures, which say most about a product in a list."""
+    short = [spec for spec in product.specs if len(spec.key + spec.value) <= _HIGHLIGHT_CHARS]
+    return sorted(short, key=lambda spec: not getattr(spec.parsed, "unit", None))[:_HIGHLIGHTS]
+
+
+def _grouped(pairs: Iterable[Pair]) -> list[tuple[str | None, list[Pair]]]:
+    runs = groupby(pairs, key=lambda pair: pair.variant or pair.spec.group)
+    return [(heading, list(members)) for heading, members in runs]
+
+
+def _filled(rows: Sequence[object], fields: Iterable[str]) -> list[str]:
+    return [field for field in fields if any(getattr(row, field) for row in rows)]
+
+
+def _day(moment: datetime) -> str:
+    return moment.astimezone().strftime("%d %b %Y, %H:%M").lstrip("0")
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("specsift.web"),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: "" if value is None else value,
+    )
+    templates.filters.update(
+        counted=_counted,
+        day=_day,
+        figure=figure,
+        filled=_filled,
+        grouped=_grouped,
+        highlights=_highlights,
+        place=_place,
+        rough=_rough,
+        sentence=_sentence,
+        stock=_STOCK.get,
+        unit=unit_text,
+        wording=wording,
+    )
+    templates.tests.update(link=_is_link)
+    return templates

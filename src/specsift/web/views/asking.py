@@ -1,0 +1,42 @@
+"""Ask: a question, its answer and rows, and the prices over time."""
+
+from http import HTTPStatus
+
+from fastapi import APIRouter, Request, Response
+
+from specsift.errors import UsageError
+from specsift.web.chart import chart_of
+from specsift.web.rendering import TheDesk, view
+from specsift.workflows.asking import ask, example_questions
+from specsift.workflows.charting import trend_of
+
+router = APIRouter()
+
+_MAX_ROWS = 200
+
+
+@router.get("/ask")
+def question(request: Request, desk: TheDesk, q: str = "", today: str = "") -> Response:
+    answer = chart = error = None
+    examples: list[str] = []
+    try:
+        if q.strip():
+            answer = ask(q, db=desk.db, today=today or None, domain=desk.packs)
+        if not answer or not answer.answered:
+            examples = example_questions(db=desk.db, today=today or None, domain=desk.packs)
+        elif trend := trend_of(answer, desk, today or None):
+            chart = chart_of(trend)
+    except UsageError as mistake:
+        error = str(mistake)
+    return view(
+        request,
+        "ask",
+        HTTPStatus.BAD_REQUEST if error else HTTPStatus.OK,
+        q=q,
+        today=today,
+        answer=answer,
+        rows=answer.rows[:_MAX_ROWS] if answer else (),
+        chart=chart,
+        examples=examples,
+        error=error,
+    )

@@ -1,0 +1,139 @@
+"""Browse: searching with facets, and comparing."""
+
+from contextlib import closing
+from http import HTTPStatus
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from specsift.catalog import Selection
+from specsift.catalog.facets import label_of
+from specsift.errors import UsageError
+from specsift.knowledge.domain import Domain
+from specsift.normalize.conversion import unit_text
+from specsift.publish.comparison import sections
+from specsift.publish.formats import FORMATS, TABLES, write_comparison
+from specsift.publish.layout import System
+from specsift.records import Comparison
+from specsift.web.downloads import FORMAT_NAMES, download
+from specsift.web.rendering import TheDesk, view
+from specsift.web.searches import Parameters, Stated, address, search_of
+from specsift.workflows.browsing import Search, browse
+from specsift.workflows.comparing import compare
+from specsift.workflows.publishing import write_products
+
+router = APIRouter()
+
+Ids = Annotated[list[str] | None, Query(alias="id")]
+
+# More columns than this are a table to download.
+_MAX_COMPARED = 50
+
+
+@router.get("/browse")
+def products(request: Request, desk: TheDesk, stated: Stated, before: str = "") -> Response:
+    finds, search, error, more = None, Search(), None, None
+    try:
+        search = search_of(stated)
+        with desk.open() as catalog:
+            finds = browse(catalog, search, desk.domain, before)
+        if finds.has_more:
+            more = address("/browse", stated, before=finds.products[-1].id or "")
+    except UsageError as mistake:
+        error = str(mistake)
+    return view(
+        request,
+        "browse",
+        HTTPStatus.BAD_REQUEST if error else HTTPStatus.OK,
+        finds=finds,
+        search=search,
+        stated=stated,
+        typed=dict(stated),
+        chips=chips("/browse", stated, desk.domain),
+        error=error,
+        more=more,
+        first=address("/browse", stated) if before else None,
+        formats=FORMAT_NAMES | {name: name for name in FORMATS if name not in FORMAT_NAMES},
+    )
+
+
+@router.get("/download")
+def products_file(
+    desk: TheDesk,
+    stated: Stated,
+    format: str = "csv",
+    vocabulary: str = "",
+    base: str = "",
+    models: bool = False,
+) -> Response:
+    options = {"vocabulary": vocabulary or None, "base": base.strip() or None, "models": models}
+    with desk.open() as catalog:
+        selection = Selection(where=search_of(stated).condition(catalog, desk.domain))
+        with closing(catalog.products(selection)) as found:
+            return download(
+                "products",
+                format,
+                lambda file: write_products(catalog, found, file, format, desk.domain, **options),
+            )
+
+
+@router.get("/compare")
+def side_by_side(
+    request: Request,
+    desk: TheDesk,
+    ids: Ids = None,
+    units: System | Literal[""] = "",
+    diff: bool = False,
+) -> Response:
+    comparison = _compared(desk, ids or [], units or None, diff)
+    return view(
+        request,
+        "compare",
+        comparison=comparison,
+        sections=[(name, list(rows)) for name, rows in sections(comparison)],
+        ids=ids or [],
+        units=units,
+        diff=diff,
+        formats={name: FORMAT_NAMES.get(name, name) for name in TABLES},
+    )
+
+
+@router.get("/compare/download")
+def comparison_file(
+    desk: TheDesk,
+    ids: Ids = None,
+    units: System | Literal[""] = "",
+    diff: bool = False,
+    format: str = "xlsx",
+) -> Response:
+    comparison = _compared(desk, ids or [], units or None, diff)
+    return download(
+        "comparison", format, lambda file: write_comparison(comparison, file, format, False)
+    )
+
+
+def chips(path: str, stated: Parameters, domain: Domain) -> list[tuple[str, str]]:
+    """Each part of a search in words, with the address of the search without it."""
+    found = []
+    for name, value in stated:
+        role, _, attribute = name.partition(".")
+        label, unit = label_of(attribute, domain), unit_text(dict(stated).get(f"unit.{attribute}"))
+        words = {
+            "q": f"“{value}”",
+            "where": value,
+            "is": f"{label}: {value}",
+            "min": f"{label} ≥ {value} {unit}",
+            "max": f"{label} ≤ {value} {unit}",
+        }
+        if role in words:
+            found.append((words[role], address(path, [p for p in stated if p != (name, value)])))
+    return found
+
+
+def _compared(desk: TheDesk, ids: list[str], units: System | None, diff: bool) -> Comparison:
+    """The products are looked up first, since `compare` would take a name for a path too."""
+    if len(ids) > _MAX_COMPARED:
+        raise UsageError(f"over {_MAX_COMPARED} products are ticked; download those as a table")
+    with desk.open() as catalog:
+        found = {product.id: product for product in map(catalog.product, ids)}
+    return compare(list(found.values()), units=units, diff=diff, domain=desk.packs)

@@ -1,0 +1,152 @@
+"""Check: a sheet beside its page, verdicts on its pairs, and lessons for its wrapper."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from http import HTTPStatus
+from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Form, HTTPException, Request, Response
+
+from specsift.catalog import Catalog
+from specsift.catalog.entries import public_id
+from specsift.catalog.query import AllOf
+from specsift.catalog.reviews import Review
+from specsift.document.facsimile import Facsimile, Spot
+from specsift.errors import InputError, UsageError
+from specsift.records import Failure
+from specsift.web.rendering import TheDesk, see, view
+from specsift.workflows import checking
+from specsift.workflows.failures import error_of
+from specsift.workflows.intake import carry_out
+from specsift.workflows.orders import Read, web_address
+
+router = APIRouter(prefix="/check")
+
+Text = Annotated[str, Form()]
+
+_QUEUE = 30
+# Without `allow-scripts` nothing in the copy runs. The origin lets the workbench reach into it.
+_COPY_POLICY = (
+    "sandbox allow-same-origin; default-src 'none'; style-src 'self'; form-action 'none';"
+    " base-uri 'none'; frame-ancestors 'self'"
+)
+
+
+@router.get("")
+def queue(request: Request, desk: TheDesk) -> Response:
+    with desk.open() as catalog:
+        doubts, recent = catalog.reviews.doubtful(_QUEUE), catalog.newest(AllOf(()), _QUEUE // 3)
+    return view(request, "queue", doubts=doubts, recent=recent)
+
+
+@router.get("/{source}")
+def sheet(
+    request: Request,
+    desk: TheDesk,
+    source: str,
+    teach: str | None = None,
+    taught: int | None = None,
+) -> Response:
+    lesson, error = None, None
+    if teach is not None:
+        try:
+            lesson = checking.teach(desk, source, teach)
+        except (InputError, UsageError) as mistake:
+            error = getattr(mistake, "cause", str(mistake))
+    return _page(request, desk, source, key=teach, lesson=lesson, error=error, taught=taught)
+
+
+@router.get("/{source}/copy")
+def copy(request: Request, desk: TheDesk, source: str, teach: str | None = None) -> Response:
+    with desk.open() as catalog:
+        review = _review(catalog, source)
+        page = checking.page_of(catalog, review.entry)
+    if not page:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "no copy of this page is kept; read it again")
+    spots = list(_spots(review))
+    if teach:
+        with suppress(InputError, UsageError):
+            gained = checking.teach(desk, source, teach, others=0).effects[0].gained
+            spots += [
+                Spot(f"new-{n}", "new", s.where or "", s.key, s.value) for n, s in enumerate(gained)
+            ]
+    body = Facsimile(page, spots).html()
+    response = view(request, "copy", body=body, language=review.entry.record.language)
+    response.headers["Content-Security-Policy"] = _COPY_POLICY
+    return response
+
+
+@router.post("/{source}/pairs")
+def decide(
+    desk: TheDesk,
+    source: str,
+    action: Annotated[Literal["confirm", "correct", "delete", "undo"], Form()],
+    pair: Text,
+    key: Text = "",
+    value: Text = "",
+) -> Response:
+    if action == "confirm":
+        checking.confirm(desk, source, pair.split())
+    else:
+        with desk.open("write") as catalog:
+            if action == "correct":
+                catalog.reviews.correct(source, pair, key, value)
+            else:
+                (catalog.reviews.delete if action == "delete" else catalog.reviews.undo)(
+                    source, pair
+                )
+    return see(f"/check/{source}#pair-{pair.partition(' ')[0]}")
+
+
+@router.post("/{source}/teach")
+def save_lesson(desk: TheDesk, source: str, key: Text) -> Response:
+    lesson = checking.teach(desk, source, key, others=checking.APPLIED, save=True)
+    changed = sum(bool(effect.gained or effect.lost) for effect in lesson.effects)
+    return see(f"/check/{source}?{urlencode({'taught': changed})}")
+
+
+@router.post("/{source}/read")
+def read_again(request: Request, desk: TheDesk, source: str) -> Response:
+    with desk.open() as catalog:
+        entry = _review(catalog, source).entry
+    url = web_address((entry.kind == "listed" and entry.record.url) or entry.record.source)
+    with closing(carry_out(Read(url, [url]), desk)) as records:
+        first = next(records, None)
+    if isinstance(first, Failure):
+        return _page(request, desk, source, error=error_of(first).cause)
+    return see(f"/check/{source}")
+
+
+def _review(catalog: Catalog, source: str) -> Review:
+    try:
+        return catalog.reviews.of(source)
+    except UsageError as error:
+        raise HTTPException(HTTPStatus.NOT_FOUND, str(error)) from error
+
+
+def _page(request: Request, desk: TheDesk, source: str, **more: Any) -> Response:
+    with desk.open() as catalog, catalog.snapshot():
+        review = _review(catalog, source)
+        product = catalog.product(public_id(review.entry.id))
+        has_copy = checking.page_of(catalog, review.entry) is not None
+        waiting = [doubts.id for doubts in catalog.reviews.doubtful(2) if doubts.id != source]
+    values = {"key": None, "lesson": None, "error": None, "taught": None} | more
+    return view(
+        request,
+        "check",
+        id=public_id(review.entry.id),
+        entry=review.entry,
+        pairs=review.pairs,
+        product=product,
+        has_copy=has_copy,
+        waiting=waiting,
+        **values,
+    )
+
+
+def _spots(review: Review) -> Iterator[Spot]:
+    for pair in review.pairs:
+        if pair.spec.where and pair.state != "lapsed":
+            look = "doubtful" if pair.is_doubtful else pair.state
+            yield Spot(pair.id, look, pair.spec.where, pair.read.key, pair.read.value)

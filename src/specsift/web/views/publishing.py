@@ -1,0 +1,117 @@
+"""Publish: the products, what each property becomes, and the markup and ontology that result."""
+
+from http import HTTPStatus
+from io import BytesIO
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from starlette.datastructures import FormData
+
+from specsift.errors import UsageError
+from specsift.publish.rdf.mapping import KINDS, Rule
+from specsift.web.downloads import FORMAT_NAMES
+from specsift.web.rendering import TheDesk, see, view
+from specsift.web.searches import Stated, address, search_of
+from specsift.web.views.browsing import chips
+from specsift.workflows import publishing
+
+router = APIRouter(prefix="/publish")
+
+# So many products show the properties that matter. Rarer ones are published as usual.
+_REVIEWED = 100
+_MAX_PROPERTIES = 200
+_SNIPPETS = {"jsonld-script": "JSON-LD", "microdata": "Microdata", "rdfa": "RDFa"}
+_FILES = ("turtle", "rdfxml", "ntriples", "ontology-jsonld", "mapping")
+#: A record's own fields that can be left out.
+_FIELDS = ("description", "image", "price", "availability", "url")
+
+
+async def _form(request: Request) -> FormData:
+    return await request.form(max_files=0, max_fields=6 * _MAX_PROPERTIES)
+
+
+@router.get("")
+def review(request: Request, desk: TheDesk, stated: Stated) -> Response:
+    return _page(request, desk, stated)
+
+
+@router.post("")
+def save(
+    request: Request, desk: TheDesk, stated: Stated, form: Annotated[FormData, Depends(_form)]
+) -> Response:
+    with desk.open("write") as catalog:
+        products = catalog.newest(search_of(stated).condition(catalog, desk.domain), _REVIEWED)
+        choices = publishing.saved_choices(catalog, desk.domain)
+        usual = {p.attribute: p.usual for p in publishing.proposals(products, choices, desk.domain)}
+        kept = form.getlist("keep")
+        rules = {
+            name: _rule(form, name) if name in kept else None
+            for name in usual
+            if f"term.{name}" in form
+        }
+        changed = {name: rule for name, rule in rules.items() if rule != usual[name]}
+        changed |= {field: None for field in _FIELDS if field not in form.getlist("field")}
+        try:
+            publishing.choose(catalog, desk.domain, changed, [*rules, *_FIELDS])
+        except UsageError as error:
+            return _page(request, desk, stated, str(error), rules)
+    return see(address("/publish", stated, **_shown(request), saved="1"))
+
+
+def _rule(form: FormData, name: str) -> Rule:
+    term, kind, unit = (str(form.get(f"{part}.{name}", "")) for part in Rule._fields)
+    return Rule(term if ":" in term else f":{term.strip()}", kind or None, unit or None)
+
+
+def _shown(request: Request) -> dict[str, str]:
+    """Which snippet is previewed."""
+    usual = {"product": "", "syntax": "jsonld-script", "vocabulary": "goodrelations"}
+    return {name: request.query_params.get(name) or value for name, value in usual.items()}
+
+
+def _page(
+    request: Request,
+    desk: TheDesk,
+    stated: Stated,
+    error: str | None = None,
+    unsaved: dict[str, Rule | None] | None = None,
+) -> Response:
+    shown, snippet = _shown(request), BytesIO()
+    if shown["syntax"] not in _SNIPPETS:
+        raise UsageError(f"that is no syntax of markup; give one of {', '.join(_SNIPPETS)}")
+    with desk.open() as catalog, catalog.snapshot():
+        products, survey, remarks = [], None, []
+        try:
+            condition = search_of(stated).condition(catalog, desk.domain)
+            products = catalog.newest(condition, _REVIEWED)
+            survey = catalog.survey(condition, only=":vanished")
+        except UsageError as mistake:
+            error = str(mistake)
+        choices = publishing.saved_choices(catalog, desk.domain)
+        if one := [p for p in products if p.id == shown["product"]] or products[:1]:
+            remarks = publishing.write_products(
+                catalog, one, snippet, shown["syntax"], desk.domain, vocabulary=shown["vocabulary"]
+            )
+    return view(
+        request,
+        "publish",
+        HTTPStatus.BAD_REQUEST if error else HTTPStatus.OK,
+        stated=stated,
+        typed=dict(stated),
+        chips=chips("/publish", stated, desk.domain),
+        products=products,
+        survey=survey,
+        proposals=publishing.proposals(products, choices, desk.domain)[:_MAX_PROPERTIES],
+        unsaved=unsaved or {},
+        fields={field: choices.rules.get(field, True) is not None for field in _FIELDS},
+        kinds=KINDS,
+        shown=shown,
+        action=address("/publish", stated, **shown),
+        browse=address("/browse", stated),
+        syntaxes=_SNIPPETS,
+        snippet=snippet.getvalue().decode(),
+        remarks=remarks,
+        files={name: FORMAT_NAMES[name] for name in _FILES},
+        is_saved="saved" in request.query_params,
+        error=error,
+    )

@@ -1,0 +1,109 @@
+"""Carrying out an order into a catalogue, and keeping a copy of each product's page."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace as with_changes
+
+import deflate
+from msgspec.structs import replace
+
+from specsift.records import Failure, Html, PriceRow, Product
+from specsift.sources.content import GZIP, is_pdf
+from specsift.sources.http.addresses import without_credentials
+from specsift.sources.http.options import FetchOptions
+from specsift.sources.inputs import Address
+from specsift.workflows.addresses import site_of
+from specsift.workflows.cataloguing import catalogued
+from specsift.workflows.crawling import crawl
+from specsift.workflows.desk import Desk
+from specsift.workflows.downloads import download_ahead
+from specsift.workflows.finding import find_all
+from specsift.workflows.orders import UPLOAD, Order, Read, ReadPrices, Seek, uploaded
+from specsift.workflows.parts import parts_of
+from specsift.workflows.pricing import prices
+
+Record = Product | PriceRow | Failure
+
+# The quickest level, which still leaves a seventh of a page.
+_LEVEL = 1
+# A page is wanted soon after it is fetched, or else it was no product's.
+_SPOOLED = 2000
+
+
+def carry_out(
+    order: Order, desk: Desk, on_page: Callable[[], object] = lambda: None
+) -> Generator[Record, None, None]:
+    """The order's records, each once it is stored. `on_page` is called for each page fetched."""
+    if isinstance(order, ReadPrices):
+        fetch = with_changes(desk.fetch, on_page=lambda _: on_page())
+        with closing(prices(order.sources, domain=desk.packs, db=desk.db, fetch=fetch)) as rows:
+            yield from rows
+        return
+    with ExitStack() as stack:
+        spool = stack.enter_context(closing(_Spool()))
+        catalog = stack.enter_context(desk.open("write"))
+        fetch = with_changes(desk.fetch, on_page=lambda page: (on_page(), spool.add(page)))
+        if isinstance(order, Read):
+            records = catalogued(_read(order.sources, desk, fetch, spool), desk.db, desk.domain)
+        elif isinstance(order, Seek):
+            records = find_all(  # type: ignore[assignment]
+                order.queries, domain=desk.packs, db=desk.db, options=desk.find, fetch=fetch
+            )
+        else:
+            records = crawl(order.url, domain=desk.packs, db=desk.db, fetch=fetch)  # type: ignore[assignment]
+        for record in stack.enter_context(closing(records)):
+            if isinstance(record, Product) and record.id and (page := spool.get(record.source)):
+                catalog.copies.keep(record.id, page)
+            yield record
+
+
+def _read(
+    sources: Sequence[str | Html], desk: Desk, fetch: FetchOptions, spool: "_Spool"
+) -> Generator[Product | Failure, None, None]:
+    """As `extract`, but a string is only ever an address, and no record may claim a local file."""
+    with ExitStack() as stack:
+        reading = desk.reading.experienced(desk.db, stack)
+        inputs = (Address(source) if isinstance(source, str) else source for source in sources)
+        loaded = stack.enter_context(closing(download_ahead(inputs, fetch)))
+        for part in stack.enter_context(closing(parts_of(loaded))):
+            if isinstance(part, Html) and not part.fetched_at:
+                spool.add(part)
+            record = reading.read(part)
+            if not (record.source.startswith(UPLOAD) or site_of(record.source)):
+                record = replace(record, source=uploaded(record.source, "").name)
+            yield record
+
+
+class _Spool:
+    """The pages that a run has met lately, gzipped in a temporary file. Any thread may use it."""
+
+    def __init__(self) -> None:
+        self._file = sqlite3.connect("", check_same_thread=False, isolation_level=None)
+        self._file.execute("CREATE TABLE pages (name UNIQUE, url, charset, content)")
+        self._file.execute("CREATE INDEX pages_by_url ON pages (url)")
+        self._lock = threading.Lock()
+
+    def add(self, page: Html) -> None:
+        content, charset = page.content, page.charset
+        if isinstance(content, str):
+            content, charset = content.encode(errors="replace"), "utf-8"
+        if is_pdf(content):
+            return
+        if not content.startswith(GZIP):
+            content = bytes(deflate.gzip_compress(content, _LEVEL))
+        row = without_credentials(page.name), page.url, charset, content
+        with self._lock:
+            last = self._file.execute("REPLACE INTO pages VALUES (?, ?, ?, ?)", row).lastrowid
+            self._file.execute("DELETE FROM pages WHERE rowid < ? - ?", (last, _SPOOLED))
+
+    def get(self, source: str) -> Html | None:
+        sql = "SELECT content, url, charset FROM pages WHERE name = ?1 OR url = ?1"
+        with self._lock:
+            row = self._file.execute(sql, (source,)).fetchone()
+        return Html(row[0], row[1], source, row[2]) if row else None
+
+    def close(self) -> None:
+        with self._lock:
+            self._file.close()
