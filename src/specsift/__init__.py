@@ -51,7 +51,7 @@ if TYPE_CHECKING:
     from specsift.workflows.finding import find, find_all
     from specsift.workflows.keeping import changes, export, forget, join, part
     from specsift.workflows.listings import listing
-    from specsift.workflows.pricing import prices
+    from specsift.workflows.pricing import Prices, prices
     from specsift.workflows.querying import sparql
     from specsift.workflows.saving import save
     from specsift.workflows.shelves import SiteWrapper, wrappers
@@ -87,6 +87,7 @@ __all__ = [
     "Merged",
     "Missing",
     "PriceRow",
+    "Prices",
     "Product",
     "Quantity",
     "Query",
@@ -171,7 +172,7 @@ _HOMES = {
     "workflows.finding": ("find", "find_all"),
     "workflows.keeping": ("changes", "export", "forget", "join", "part"),
     "workflows.listings": ("listing",),
-    "workflows.pricing": ("prices",),
+    "workflows.pricing": ("Prices", "prices"),
     "workflows.querying": ("sparql",),
     "workflows.saving": ("save",),
     "workflows.shelves": ("SiteWrapper", "wrappers"),

@@ -115,7 +115,7 @@ def _watched(run: Prices, bar: ProgressBar) -> Iterator[Batch]:
                     say(record.error)
         failures = run.failures
         yield batch
-        bar.advance()
+        bar.advance(len(batch))
     if bad_rows > _SHOWN_ROWS:
         bar.hide()
         say(f"and {bad_rows - _SHOWN_ROWS:,} more rows; --format jsonl lists them all")

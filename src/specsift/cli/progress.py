@@ -27,9 +27,9 @@ class ProgressBar:
         self._done = 0
         self._bar: Progress | None = None
 
-    def advance(self) -> None:
-        """Count one more record, and show the bar if it is due."""
-        self._done += 1
+    def advance(self, records: int = 1) -> None:
+        """Count more records, and show the bar if it is due."""
+        self._done += records
         if time.monotonic() >= self._due:
             self._bar = self._bar or self._build()
             self._bar.update(self._bar.task_ids[0], completed=self._done)
