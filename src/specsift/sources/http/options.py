@@ -4,11 +4,14 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from specsift.errors import UsageError
-from specsift.records import Html
 from specsift.version import __version__
+
+if TYPE_CHECKING:
+    from specsift.records import Html
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
@@ -34,7 +37,7 @@ class FetchOptions:
     """Private hosts, as HOST or HOST:PORT, to which links and redirects may lead."""
     trust_named: bool = True
     """Whether an address that the caller names may be private. Turn it off for others' input."""
-    on_page: Callable[[Html], object] | None = field(default=None, repr=False)
+    on_page: Callable[["Html"], object] | None = field(default=None, repr=False)
     """Called with each page that is fetched, on the fetcher's thread."""
     cache: bool = True
     render: bool = False
