@@ -10,7 +10,8 @@ from specsift.readers.prose.marks import Marks
 from specsift.readers.prose.matching import NODE
 from specsift.readers.prose.rulebook import Match, Rulebook
 
-_NEGATED, _OTHER = "_negated", "_other"
+_NEGATED, _OTHER, _MODEL = "_negated", "_other", "_model"
+_MODEL_CODE = re.compile(r"[A-Za-z]-?\d")
 _UNHEEDED = re.compile(r"(?!(?<=\d)[.,/-]\d)[\W_]")
 
 
@@ -35,12 +36,13 @@ class Findings(NamedTuple):
 def findings_in(text: Sequence[Marks], rulebook: Rulebook, category: str | None) -> Findings:
     """The slots that rules fill in a text's sentences."""
     findings = Findings([], [])
+    name = " ".join(marks.sentence.text for marks in text if marks.sentence.is_name)
     for index, marks in enumerate(text):
         matches = list(rulebook.matches(marks, category))
         voids: dict[str, set[int]] = {_NEGATED: set(), _OTHER: set()}
         for match in matches:
             for slot in match.slots:
-                if slot.name in voids:
+                if slot.name in voids and not _may_be_own(match, name):
                     voids[slot.name].update(range(slot.start, slot.end))
         void = voids[_NEGATED] | voids[_OTHER]
         findings.void.append(void)
@@ -59,6 +61,12 @@ def folded(value: str) -> str:
     """A value without case, spacing or punctuation, except between digits."""
     plain = value if value.isascii() else unicodedata.normalize("NFKC", value)
     return _UNHEEDED.sub("", "".join(plain.lower().split()))
+
+
+def _may_be_own(match: Match, name: str) -> bool:
+    """Whether a guard has matched a model that the product's name does not rule out."""
+    models = match.values(_MODEL)
+    return bool(models) and (not _MODEL_CODE.search(name) or folded(models[0]) in folded(name))
 
 
 def _rests_on(match: Match, start: int, end: int, tokens: set[int]) -> bool:

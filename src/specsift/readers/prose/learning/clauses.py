@@ -48,9 +48,9 @@ def forms_of(marks: Marks, start: int, end: int) -> set[str]:
     return forms
 
 
-def literals_of(sentence: Sentence, start: int, end: int, rivals: Ends) -> Iterator[Literal]:
+def literals_of(marks: Marks, start: int, end: int, rivals: Ends) -> Iterator[Literal]:
     """What is true of a span. A loose word lies before the next of `rivals`, the form's spans."""
-    lower = sentence.lower
+    sentence, lower = marks.sentence, marks.sentence.lower
     yield Literal(0, 0, "name" if sentence.is_name else "text")
     for side, edge in ((-1, start - 1), (1, end)):
         is_clear = True
@@ -60,9 +60,13 @@ def literals_of(sentence: Sentence, start: int, end: int, rivals: Ends) -> Itera
                 if distance <= _FIXED:
                     yield Literal(side, distance, "^" if side < 0 else "$")
                 break
-            if distance <= _FIXED and not lower[token][0].isdecimal():
+            # Away from the value, "the" or "two" would fit the examples only by chance.
+            tells = token not in marks["<number>"] and (
+                distance == 1 or token not in marks["@joiner"]
+            )
+            if distance <= _FIXED and tells and not lower[token][0].isdecimal():
                 yield Literal(side, distance, written(lower[token]))
-            if is_clear and lower[token].isalpha():
+            if is_clear and tells and lower[token].isalpha() and token not in marks["@joiner"]:
                 yield Literal(side, 0, written(lower[token]))
             is_clear = is_clear and token not in rivals
     if sentence.tree:

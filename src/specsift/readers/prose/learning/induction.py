@@ -37,9 +37,7 @@ class Spans:
             for index, marks in enumerate(example.text):
                 for start, (end, *_) in (rivals := marks[form]).items():
                     if example.holds_fact(place := (index, start, end)):
-                        literals = list(
-                            dict.fromkeys(literals_of(marks.sentence, start, end, rivals))
-                        )
+                        literals = list(dict.fromkeys(literals_of(marks, start, end, rivals)))
                         for literal in literals:
                             self._having.setdefault(literal, []).append(len(self.places))
                         self.places.append((number, place))
@@ -117,7 +115,7 @@ def likely_forms(key: str, examples: Sequence[Example]) -> list[str]:
 
 def induce(tasks: Sequence[Task], teaching: set[int]) -> list[Clause]:
     """Clauses that cover the examples `teaching`, the most precise first."""
-    clauses: list[Clause] = []
+    clauses: list[tuple[Clause, set[int]]] = []
     taught = [task.spans.of(teaching) for task in tasks]
     aside = [
         [task.spans.of(set(sorted(teaching)[part::_PARTS])) for part in range(_PARTS)]
@@ -135,11 +133,24 @@ def induce(tasks: Sequence[Task], teaching: set[int]) -> list[Clause]:
         part, failures = (part + 1) % _PARTS, 0 if options else failures + 1
         if options:
             _, best, right = max(options, key=lambda option: option[0])
-            clauses.append(best)
-            covered = best.spans.examples(best.matched & right)
+            covered = best.spans.examples(best.matched & right) & teaching
+            clauses.append((best, covered))
             pairs = zip(tasks, open_spans, strict=True)
             open_spans = [left & ~task.spans.of(covered) for task, left in pairs]
-    return sorted(clauses, key=lambda clause: -clause.precision)
+    return _needed(clauses)
+
+
+def _needed(clauses: list[tuple[Clause, set[int]]]) -> list[Clause]:
+    """The clauses, less those whose examples a later one, at least as precise, covers as well."""
+    kept = [
+        clause
+        for index, (clause, covered) in enumerate(clauses)
+        if not any(
+            covered <= wider and later.precision >= clause.precision
+            for later, wider in clauses[index + 1 :]
+        )
+    ]
+    return sorted(kept, key=lambda clause: -clause.precision)
 
 
 def members(bits: int) -> Iterator[int]:
