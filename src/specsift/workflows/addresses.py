@@ -11,6 +11,9 @@ from specsift.navigate.urls import page_key, resolve, server_of
 from specsift.normalize.terms import fold_name
 from specsift.records import Found, Listed, Product
 
+#: What an uploaded file's name follows in a record's `source`, so that it is never a path.
+UPLOAD = "upload:"
+
 # What the readers of spreadsheets and of JSON Lines add to a file's name.
 _ROW = re.compile(r"#(?:sheet|row|col)=.*|:\d+(?:#\d+)?\Z")
 
@@ -65,6 +68,8 @@ def address_of(source: str) -> str:
     """What all spellings of a URL or of a file's path share."""
     if url := resolve("", source):
         return page_key(url)
+    if source.startswith(UPLOAD):
+        return source
     return os.path.realpath(source.replace("\0", "")).encode(errors="replace").decode()
 
 
