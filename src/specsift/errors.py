@@ -1,5 +1,6 @@
 """The one family of exceptions that specsift raises."""
 
+from importlib.util import find_spec
 from typing import Literal
 
 ErrorCode = Literal[
@@ -69,6 +70,12 @@ class InputError(SpecsiftError):
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}"
+
+
+def require(extra: str, purpose: str, *modules: str) -> None:
+    """Raise `UsageError`, with the command to run, unless an extra's modules are installed."""
+    if not all(map(find_spec, modules)):
+        raise UsageError(f"{purpose} needs the {extra} extra; run: pip install 'specsift[{extra}]'")
 
 
 def unexpected(source: str, error: Exception) -> InputError:

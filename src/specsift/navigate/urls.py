@@ -1,7 +1,6 @@
 """What an address says of its page: the site, the language and the subject."""
 
 import re
-from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, unquote_plus, urldefrag, urljoin, urlsplit
@@ -9,7 +8,7 @@ from urllib.parse import unquote, unquote_plus, urldefrag, urljoin, urlsplit
 from specsift.knowledge import words
 
 if TYPE_CHECKING:
-    from tldextract import ExtractResult
+    from publicsuffixlist import PublicSuffixList
 
 _INDEX = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _PAGE_ENDING = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|cfm)$", re.IGNORECASE)
@@ -82,7 +81,7 @@ def server_of(url: str) -> str:
 @lru_cache(maxsize=1024)
 def domain_of(server: str) -> str:
     """The registrable domain, such as `gigabyte.com.tw`. A server that has none is its own."""
-    return _suffixes()(server).top_domain_under_public_suffix or server.removeprefix("www.")
+    return _suffixes().privatesuffix(server.partition(":")[0]) or server.removeprefix("www.")
 
 
 def segments_of(url: str) -> list[str]:
@@ -113,8 +112,8 @@ def _is_locale(mark: str) -> bool:
 
 
 @cache
-def _suffixes() -> Callable[[str], "ExtractResult"]:
-    from tldextract import TLDExtract  # it takes longer to load than a small site to walk
+def _suffixes() -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList  # slower to load than a small site to walk
 
     # The bundled list: never a download. With private suffixes, `a.github.io` is not `b.github.io`.
-    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
+    return PublicSuffixList(accept_unknown=False)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from specsift.errors import InputError, UsageError
+from specsift.errors import InputError, UsageError, require
 from specsift.sources.engines.apis import BRAVE_URL, Brave, Searxng
 from specsift.sources.engines.engine import Engine
 from specsift.sources.http.addresses import parse_url, without_credentials
@@ -64,6 +64,7 @@ def _engines(choice: str, fetcher: Fetcher) -> Sequence[Engine]:
     name, _, setting = choice.partition("=")
     try:
         if name == "ddgs":
+            require("search", "finding a maker without --site", "ddgs")
             from specsift.sources.engines.scraped import ddgs_engines
 
             return ddgs_engines(setting, fetcher.options)

@@ -10,12 +10,11 @@ import asyncio
 import os
 import shutil
 from contextlib import AsyncExitStack, suppress
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from specsift.errors import InputError, UsageError
+from specsift.errors import InputError, UsageError, require
 from specsift.sources.content import opens_as_html
 from specsift.sources.http.client import Client
 from specsift.sources.http.messages import Response
@@ -70,8 +69,7 @@ class Browser:
     """Starts Chromium when it is first needed. Raises `UsageError` if it is not installed."""
 
     def __init__(self, options: FetchOptions) -> None:
-        if not find_spec("playwright"):
-            raise UsageError("--render needs Playwright; install specsift with its [render] extra")
+        require("render", "--render", "playwright")
         self._program = chromium_path()
         if not self._program:
             raise UsageError("--render found no chromium on PATH; install Chromium or Chrome")

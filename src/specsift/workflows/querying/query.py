@@ -6,11 +6,10 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal
 
 from specsift.catalog import Catalog
-from specsift.errors import InputError, UsageError
+from specsift.errors import InputError, UsageError, require
 from specsift.publish.layout import Layout
 from specsift.publish.rdf.results import Results
 from specsift.publish.rdf.terms import Namespaces
@@ -47,8 +46,7 @@ def sparql(
     over `timeout` seconds, not counting the making of the graph, or outgrows its memory.
     `on_rebuild` is called before the graph is made, which takes long for a large catalogue.
     """
-    if not find_spec("pyoxigraph"):
-        raise UsageError("sparql needs pyoxigraph; run: pip install 'specsift[rdf]'")
+    require("rdf", "sparql", "pyoxigraph")
     if not query.strip():
         raise UsageError("the query is empty; try: SELECT * WHERE { ?product gr:name ?name }")
     if len(query) > MAX_CHARS:
