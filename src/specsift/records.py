@@ -127,6 +127,23 @@ class Listed(Product, frozen=True, kw_only=True):
     next_page: str | None = None
 
 
+class Mention(Struct, frozen=True, kw_only=True):
+    """A name in a text, and what the catalogue calls it. Only a product has an `id`."""
+
+    text: str
+    kind: Literal["product", "brand", "market", "commodity"]
+    name: str
+    id: str | None = None
+    sentence: str
+    where: str | None = None
+
+
+class Linked(Product, frozen=True, kw_only=True):
+    """A record with the things of a catalogue that its text names."""
+
+    mentions: tuple[Mention, ...]
+
+
 class Source(Struct, frozen=True, kw_only=True):
     """One page or row that a catalogue's product was read from, with that seller's offer."""
 
