@@ -111,7 +111,7 @@ def fit_network(numbers, labels, weights, stand_ins):
         embeddings=learnt["embed.weight"],
         kernel=learnt["convolve.weight"].T.copy(),
         kernel_bias=learnt["convolve.bias"],
-        parts=np.array([0, *PARTS, tokens.WIDTH]),
+        parts=np.array([0, *PARTS]),
         hidden=learnt["hidden.weight"].T.copy(),
         hidden_bias=learnt["hidden.bias"],
         output=learnt["output.weight"][0],

@@ -30,6 +30,8 @@ NEUTRAL_WEIGHT = 0.1
 FEWEST_SITES = 6
 # Sites with fewer pairs weigh more, since the main figure is a mean over sites.
 USUAL_PAIRS = 30
+# Doubtful candidates are few, so the second judge also learns from those within these log odds.
+MARGIN = 1.25
 
 
 class Study:
@@ -111,7 +113,7 @@ def train_first(studies):
     for one in studies:
         one.features = pair_features(one.phrases, one.proposals)
     rows = [(one.fold, one.features.T, one.labels, one.weights) for one in studies]
-    models = cross_fit(partial(fit_trees, count=220, depth=6, rate=0.13), rows)
+    models = cross_fit(partial(fit_trees, count=180, depth=6, rate=0.15), rows)
     for one in studies:
         one.first = models[one.fold](one.features)
     return models
@@ -162,9 +164,9 @@ def train_second(studies):
     """Fit the trees that weigh a doubtful candidate against its neighbours and rivals."""
     rows = []
     for one in studies:
-        if len(asked := doubtful(one.first)):
-            network = one.network[asked]
-            context = context_features(one.phrases, one.proposals, one.first, network, one.names)
+        if len(asked := doubtful(one.first, MARGIN)):
+            opinions = one.first, asked, one.network[asked]
+            context = context_features(one.phrases, one.proposals, *opinions, one.names)
             features = np.vstack([context, one.features[:, asked]])
             rows.append((one.fold, features.T, one.labels[asked], one.weights[asked]))
-    return cross_fit(partial(fit_trees, count=300, depth=6, rate=0.045), rows)
+    return cross_fit(partial(fit_trees, count=240, depth=6, rate=0.055), rows)

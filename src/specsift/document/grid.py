@@ -13,9 +13,17 @@ def grid_of(outline: Outline, container: int) -> list[list[int]]:
 
     All rows are equally long; -1 stands where a row has no cell.
     """
+    rows = _rows(outline, container)
+    if outline.elements[container].select_one("[colspan], [rowspan]"):
+        rows = _spread(outline, rows)
+    width = min(max(map(len, rows), default=0), MAX_COLUMNS)
+    return [row[:width] + [-1] * (width - len(row)) for row in rows]
+
+
+def _spread(outline: Outline, written: list[list[int]]) -> list[list[int]]:
     rows: list[list[int]] = []
     spanning: dict[int, tuple[int, int]] = {}  # By column: the cell, and its last row.
-    for number, cells in enumerate(_rows(outline, container)):
+    for number, cells in enumerate(written):
         row = {column: cell for column, (cell, last) in spanning.items() if last >= number}
         column = 0
         for cell in cells:
@@ -26,8 +34,7 @@ def grid_of(outline: Outline, container: int) -> list[list[int]]:
                 row[slot] = cell
                 spanning[slot] = cell, number + down - 1
         rows.append([row.get(slot, -1) for slot in range(max(row, default=-1) + 1)])
-    width = max(map(len, rows), default=0)
-    return [row + [-1] * (width - len(row)) for row in rows]
+    return rows
 
 
 def _rows(outline: Outline, container: int) -> list[list[int]]:

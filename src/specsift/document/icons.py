@@ -1,6 +1,7 @@
 """Ticks and crosses drawn as icons."""
 
 import re
+from functools import lru_cache
 
 from turbohtml import Element
 
@@ -12,7 +13,7 @@ _LIGATURES = {
 }
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+")
 _CONTROLS = ("a", "button", "input")
-_NAMING = ("class", "alt", "title", "aria-label", "data-icon", "src", "href", "xlink:href")
+_NAMING = frozenset("class alt title aria-label data-icon src href xlink:href".split())
 # Classes of layout and script frameworks that only happen to hold such a word.
 _UNRELATED = re.compile(r"\S*(?:no-(?!icon)\w|form-check|cross-?sell)\S*")
 # An icon is a few elements; anything larger is a widget.
@@ -30,12 +31,18 @@ def icon_word(holder: Element) -> str | None:
     parts = holder.select(":not(svg *), use") if len(holder) else []
     if len(parts) > _MOST_ELEMENTS or any(part.tag in _CONTROLS for part in parts):
         return None
-    names = " ".join(
+    names = [
         value.rpartition("/")[2]
         for part in (holder, *parts)
         for name in part.attrs
         if name in _NAMING and (value := part.attr(name)) and len(value) < 200
-    )
+    ]
+    return _word_for(" ".join(names)) if names else None
+
+
+@lru_cache(maxsize=256)
+def _word_for(names: str) -> str | None:
+    """A page draws the same few icons row after row."""
     words = {word.lower() for word in _WORD.findall(_UNRELATED.sub("", names))}
     if not words.isdisjoint(_NO) or ("x" in words and "lucide" in words) or "bi-x" in names:
         return "no"

@@ -37,10 +37,7 @@ _VALUE_CELLS = frozenset(("td", "dd"))
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ue000-\uf8ff]")
 # Lines of a text that style sheets show with its own breaks: each begins with a label.
 _LABELLED_LINE = re.compile(r"\n[^\n:\uff1a]{1,80}[:\uff1a]")
-_TWO_LABELS = re.compile(r"[:\uff1a][^\0\n:\uff1a]*+\n[^\0:\uff1a]*+[:\uff1a]")
 _SUPERSCRIPTS = str.maketrans("0123456789-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺")
-# Stand-ins for a cell's end and a kept line break; neither is white space to `str.split`.
-_CELL_END, _KEPT_BREAK = "\0", "\1"
 
 
 class TooDeep(ValueError):
@@ -71,67 +68,58 @@ class Outline:
         self._flatten(root)
 
     def _flatten(self, root: Element) -> None:
-        # Every node of every page passes here, hence one loop over local names, and few calls.
-        texts, owners, gaps = self.texts, self.owners, self.gaps
-        elements, tags, parents, depths = self.elements, self.tags, self.parents, self.depths
-        starts, ends, role_of, doubtful = self.starts, self.ends, _ROLES.get, suspects(root)
-        unfinished: list[tuple[Iterator[object], int]] = []
-        children: Iterator[object] = iter(root)
-        gap, count, me, last, depth = GLUED, 0, 0, 0, 1
-        while True:
-            for child in children:
-                if type(child) is Text:
-                    text = child.data
-                    if text.isspace():
-                        gap = gap or SPACE
-                    else:
-                        texts.append(text)
-                        owners.append(me)
-                        gaps.append(gap)
-                        gap = GLUED
-                        count += 1
-                elif type(child) is Element:
-                    tag = child.tag
-                    role = role_of(tag, _INLINE)
-                    if role >= _BREAK:
-                        if role == _BREAK:
-                            gap = PARAGRAPH if gap >= LINE or tag == "hr" else LINE
-                        continue
-                    if child in doubtful and is_noise(child, texts[-1] if texts else ""):
-                        continue
-                    if depth <= FRAME_DEPTH and role == _BLOCK and is_frame(child):
-                        continue
-                    last = len(tags)
-                    elements.append(child)
-                    tags.append(tag)
-                    parents.append(me)
-                    depths.append(depth)
-                    starts.append(count)
-                    ends.append(count)
-                    if role != _LEAF:
-                        if role and gap < LINE:
-                            gap = LINE
-                        unfinished.append((children, role))
-                        children, me, last = iter(child), last, 0
-                        if (depth := depth + 1) > MAX_DEPTH:
-                            raise TooDeep
-                        break
-            else:
-                if starts[me] == count:
-                    holder = me if tags[me] in _VALUE_CELLS else 0
-                elif last and starts[last] == count == starts[me] + 1:
-                    holder = last if self._awaits_icon(me, last) else 0
+        self._suspects = suspects(root)
+        self._walk(root, 0, 1, GLUED)
+
+    def _walk(self, node: Element, me: int, depth: int, gap: int) -> int:
+        """Add what element `me` holds at `depth`, after `gap`, and give the gap that it leaves."""
+        if depth > MAX_DEPTH:
+            raise TooDeep
+        # Every node of every page passes here, hence one loop with few calls.
+        texts, tags, starts, last = self.texts, self.tags, self.starts, 0
+        for child in node:
+            if type(child) is Text:
+                text = child.data
+                if text.isspace():
+                    gap = gap or SPACE
                 else:
-                    holder = 0
-                if holder and self._add_icon(holder, gap):
-                    gap, count = SPACE, count + 1
-                ends[me] = count
-                if not unfinished:
-                    return
-                children, role = unfinished.pop()
-                if role and gap < LINE:
-                    gap = LINE
-                last, me, depth = me, parents[me], depth - 1
+                    texts.append(text)
+                    self.owners.append(me)
+                    self.gaps.append(gap)
+                    gap = GLUED
+            elif type(child) is Element:
+                tag = child.tag
+                role = _ROLES.get(tag, _INLINE)
+                if role >= _BREAK:
+                    if role == _BREAK:
+                        gap = PARAGRAPH if gap >= LINE or tag == "hr" else LINE
+                    continue
+                if child in self._suspects and is_noise(child, texts[-1] if texts else ""):
+                    continue
+                if depth <= FRAME_DEPTH and role == _BLOCK and is_frame(child):
+                    continue
+                last, count = len(tags), len(texts)
+                self.elements.append(child)
+                tags.append(tag)
+                self.parents.append(me)
+                self.depths.append(depth)
+                starts.append(count)
+                self.ends.append(count)
+                if role == _BLOCK:
+                    gap = self._walk(child, last, depth + 1, gap if gap > LINE else LINE)
+                    gap = gap if gap > LINE else LINE
+                elif role == _INLINE:
+                    gap = self._walk(child, last, depth + 1, gap)
+        count = len(texts)
+        if starts[me] == count:
+            if me and tags[me] in _VALUE_CELLS and self._add_icon(me, gap):
+                return SPACE
+            return gap
+        ends_empty = last and starts[last] == count == starts[me] + 1
+        if ends_empty and self._awaits_icon(me, last) and self._add_icon(last, gap):
+            gap, count = SPACE, count + 1
+        self.ends[me] = count
+        return gap
 
     def _add_icon(self, holder: int, gap: int) -> bool:
         """Give a textless element a cell, if it draws a tick or a cross."""
@@ -154,29 +142,29 @@ class Outline:
     @cached_property
     def multiline(self) -> list[int]:
         """The cells whose own line breaks count, since several of their lines have a label."""
-        if not _TWO_LABELS.search(_CELL_END.join(self.texts)):
-            return []
         return [
             cell
             for cell, text in enumerate(self.texts)
-            if _TWO_LABELS.search(text) and len(_LABELLED_LINE.findall("\n" + text)) > 1
+            if (":" in text or "\uff1a" in text)
+            and "\n" in text
+            and len(_LABELLED_LINE.findall("\n" + text)) > 1
         ]
 
     @cached_property
     def _written(self) -> list[str]:
         """Each cell after its gap, with white space collapsed."""
-        texts = self.texts.copy()
+        # Most texts need nothing done, and to see that costs far less than splitting them.
+        texts = [
+            text if text.isprintable() and "  " not in text else _collapsed(text)
+            for text in self.texts
+        ]
         for cell in self.multiline:
-            texts[cell] = texts[cell].strip().replace("\n", _KEPT_BREAK)
+            texts[cell] = "\n".join(map(_collapsed, self.texts[cell].strip().split("\n")))
         if "sup" in self.tags:
             for cell, owner in enumerate(self.owners):
-                if self.tags[owner] == "sup" and len(texts[cell]) < len("-10 "):
+                if self.tags[owner] == "sup" and len(self.texts[cell]) < len("-10 "):
                     texts[cell] = texts[cell].translate(_SUPERSCRIPTS)
-        plain = " ".join(_CELL_END.join(texts).split())
-        if not plain.isascii() and not plain.replace(_CELL_END, "").isprintable():
-            plain = _INVISIBLE.sub("", plain)
-        cells = plain.replace(_KEPT_BREAK, "\n").split(_CELL_END)
-        return [_GAP_TEXT[gap] + cell for gap, cell in zip(self.gaps, cells, strict=False)]
+        return [_GAP_TEXT[gap] + text for gap, text in zip(self.gaps, texts, strict=True)]
 
     @cached_property
     def plain(self) -> str:
@@ -228,8 +216,14 @@ class Outline:
         return known
 
 
+def _collapsed(text: str) -> str:
+    """`text` with one space for each run of white space, and without invisible marks."""
+    text = " ".join(f"<{text}>".split())[1:-1]
+    return text if text.isprintable() else _INVISIBLE.sub("", text)
+
+
 def tidy(text: str) -> str:
     """`text` without empty lines and runs of spaces."""
     if "\n" not in (text := text.strip()):
-        return " ".join(text.split())
+        return text if text.isprintable() and "  " not in text else " ".join(text.split())
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))

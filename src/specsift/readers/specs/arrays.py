@@ -1,9 +1,11 @@
 """The array types that the specification reader passes around, and ways to build them.
 
-A page's arrays are small, so NumPy's cost per call is what counts, and these make few calls.
+A page's arrays are small, so NumPy's cost per call is what counts. Hence the reader makes few
+calls, picks rows with `take`, and prefers an array's methods to the functions that wrap them.
 """
 
 import struct
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,11 +32,22 @@ def columns(packed: list[bytes]) -> Floats:
     return np.frombuffer(b"".join(packed), np.uint8).reshape(len(packed), -1).T.astype(np.float32)
 
 
+def ordered(values: Ints) -> Ints:
+    """The values, smallest first."""
+    values = values.copy()
+    values.sort()
+    return values
+
+
 def grouped(values: Ints) -> Ints:
     """A number below `len(values)` for each value, equal where the values are."""
-    ordered = values.copy()
-    ordered.sort()
-    return ordered.searchsorted(values)
+    return ordered(values).searchsorted(values)
+
+
+def numbered(values: Sequence[Hashable]) -> Ints:
+    """As `grouped`, for texts."""
+    numbers: dict[Hashable, int] = {}
+    return integers([*map(numbers.setdefault, values, range(len(values)))])
 
 
 def group_means(values: Floats, groups: Ints) -> tuple[Ints, Floats]:

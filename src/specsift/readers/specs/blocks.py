@@ -19,6 +19,12 @@ _MOST_KEY_PHRASES = 5
 # An element with this many cells is a block of rows, no longer a single row.
 _BLOCK_CELLS = 6
 
+_BLOCK_COUNTS = np.array([ph.PHRASES, ph.LENGTH, ph.IMAGES, ph.LINKS])
+_BLOCK_CHARACTERS = np.array([ph.SMALL, ph.CAPITALS, ph.WIDE, ph.DIGITS, ph.LINKED])
+_BLOCK_RATES = np.array([ph.COLONS, ph.CURRENCY, ph.BUTTONS, ph.IMAGES])
+_BLOCK_SIGNS = np.array([ph.DIGITS, ph.CURRENCY])
+_KEY_COUNTS = np.array([ph.LENGTH, ph.DIGITS, ph.STOPS, ph.MARKS, ph.CURRENCY, ph.PHRASES])
+_VALUE_COUNTS = np.array([ph.LENGTH, ph.DIGITS, ph.COLONS, ph.CURRENCY, ph.LINKED, ph.BUTTONS])
 _ROW_TAGS = ph.one_hot("tr dl li")
 _KEY_TAGS = ph.one_hot("th dt b dd li tr ul h4 text")
 
@@ -51,14 +57,13 @@ def find_keys(phrases: Phrases) -> Keys:
     for key in ((separator == COLON) & (phrases.gap[start] < LINE)).nonzero()[0].tolist():
         start[key] = _label_start(phrases, start[key], phrases.level[key + 1])
     sums = phrases.sums(start, end)
-    kept = (sums[ph.LENGTH] <= LONGEST_KEY) & sums[ph.SMALL : ph.WIDE + 1].any(axis=0)
+    letters = sums[ph.SMALL] + sums[ph.CAPITALS] + sums[ph.WIDE]
+    kept = (sums[ph.LENGTH] <= LONGEST_KEY) & (letters > 0)
     kept = (kept & (end - start <= _MOST_KEY_PHRASES) & (separator < LIST)).nonzero()[0]
     start, end = start[kept], end[kept]
     block = _blocks(phrases)[phrases.parent[end]]
-    first, last = (
-        phrases.boundary_of[phrases.starts[block]],
-        phrases.boundary_of[phrases.ends[block]],
-    )
+    first = phrases.boundary_of[phrases.starts[block]]
+    last = phrases.boundary_of[phrases.ends[block]]
     sibling = phrases.sums(end, phrases.sibling_end[end])
     return Keys(start, end, block, sums.take(kept, 1), sibling, phrases.sums(first, last))
 
@@ -86,31 +91,26 @@ def _blocks(phrases: Phrases) -> Ints:
 def filter_features(phrases: Phrases, keys: Keys) -> Floats:
     """What the linear filter sees of each key, a feature to a row."""
     block, key, value = keys.block_sums, keys.own_sums, keys.sibling_sums
-    left = phrases.kinds[phrases.left[keys.end]]
-    length = block[ph.LENGTH] + 1
     separator = phrases.separator[keys.end]
+    opens_row = phrases.level[keys.start] < phrases.level[keys.end]
     whole_row = phrases.sibling_end[keys.end] == phrases.row_end[keys.end]
-    counted = [ph.PHRASES, ph.LENGTH, ph.IMAGES, ph.LINKS]
+    counts = block.take(_BLOCK_COUNTS, 0), key.take(_KEY_COUNTS, 0), value.take(_VALUE_COUNTS, 0)
     return stack(
         [
-            np.log1p(block[counted]),
-            block[ph.SMALL : ph.DIGITS + 1].sum(axis=0) / length,
-            block[[ph.CAPITALS, ph.DIGITS, ph.LINKED]] / length,
-            block[[ph.COLONS, ph.CURRENCY, ph.BUTTONS, ph.IMAGES]] / (block[ph.PHRASES] + 1),
-            np.log1p(key[[ph.LENGTH, ph.DIGITS, ph.STOPS, ph.MARKS, ph.CURRENCY, ph.PHRASES]]),
-            np.log1p(value[[ph.LENGTH, ph.DIGITS, ph.COLONS, ph.CURRENCY, ph.LINKED, ph.BUTTONS]]),
-            phrases.inside[: ph.IN_LABEL + 1, keys.start],
+            np.log(np.concatenate(counts) + 1),
+            block.take(_BLOCK_CHARACTERS, 0) / (block[ph.LENGTH] + 1),
+            block.take(_BLOCK_RATES, 0) / (block[ph.PHRASES] + 1),
+            phrases.inside[: ph.IN_BUTTON + 1].take(keys.start, 1),
             separator == COLON,
             separator == DASH,
             phrases.separator[keys.start] == COLON,
-            phrases.level[keys.start] < phrases.level[keys.end],
+            opens_row,
             whole_row,
             _ROW_TAGS.take(phrases.kinds[phrases.parent[keys.end]], 1),
-            _KEY_TAGS.take(left, 1),
-            block[ph.DIGITS] > 0,
-            block[ph.CURRENCY] > 0,
+            _KEY_TAGS.take(phrases.kinds[phrases.left[keys.end]], 1),
+            block.take(_BLOCK_SIGNS, 0) > 0,
             block[ph.COLONS] > 1,
             block[ph.PHRASES] < 4,
-            (phrases.level[keys.start] < phrases.level[keys.end]) & (separator == 0) & whole_row,
+            opens_row & whole_row & (separator == 0),
         ]
     )

@@ -1,8 +1,7 @@
 """From candidates that overlap to the pairs of the sheet."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from specsift.document import Outline, ligature_word
 from specsift.knowledge import words
@@ -16,7 +15,7 @@ from specsift.readers.specs.wording import clean_key, clean_value, is_column_hea
 THRESHOLD = 0.35
 
 
-class Pair(NamedTuple):
+class Pair(Struct, frozen=True, gc=False):
     """A key in phrases `start` up to `middle`, with its value from there up to `end`.
 
     `uses` counts the keys that are worded and marked up like this one, itself included.
@@ -64,11 +63,12 @@ def choose(phrases: Phrases, proposals: Proposals, chances: Floats) -> list[Pair
 def value_text(phrases: Phrases, start: int, end: int) -> str:
     """The value in phrases `start` up to `end`, less a closing link such as "Learn more"."""
     last = end - 1
-    clickable = last > start and phrases.inside[: ph.IN_BUTTON + 1, last].any()
+    clickable = last > start and any(phrases.inside[: ph.IN_BUTTON + 1, last].tolist())
     if clickable and words.phrases("sheets", "values", "action").within(phrases.text(last, end)):
         end = last
     text = phrases.text(start, end)
-    return ligature_word(text, phrases.outline.elements[phrases.owner[start]]) or clean_value(text)
+    holder = phrases.outline.elements[phrases.owner.item(start)]
+    return ligature_word(text, holder) or clean_value(text)
 
 
 def _with_further_lines(phrases: Phrases, middle: int, end: int, limit: int) -> int:

@@ -2,31 +2,36 @@
 
 import numpy as np
 
-from specsift.readers.specs.arrays import Floats, Ints, Rows, group_means, grouped, stack
+from specsift.readers.specs.arrays import Floats, Ints, Rows, integers, stack
 from specsift.readers.specs.models import chance
 from specsift.readers.specs.naming import PURPOSES, Naming
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 
 # Between these log odds the first judge's opinion needs a second one; beyond them it stands.
-_RULED_OUT, _SURE = -3.0, 3.0
+_RULED_OUT, _SURE = -2.0, 1.5
 # A pair less likely than this is no rival.
 _RIVAL = 0.03
 # How many phrases on either side count as a candidate's neighbourhood.
 _REACHES = np.array([[3], [10], [40]])
-_BITS = np.arange(len(PURPOSES))[:, None]
+_BITS = np.arange(2 * len(PURPOSES))[:, None]
 
 
-def doubtful(first: Floats) -> Ints:
-    """The candidates that the first judge neither rules out nor is sure of."""
-    return ((first > _RULED_OUT) & (first < _SURE)).nonzero()[0]
+def doubtful(first: Floats, margin: float = 0) -> Ints:
+    """The candidates that the first judge neither rules out nor is sure of, by `margin` or more."""
+    return ((first > _RULED_OUT - margin) & (first < _SURE + margin)).nonzero()[0]
 
 
 def context_features(
-    phrases: Phrases, proposals: Proposals, first: Floats, network: Floats, names: Naming
+    phrases: Phrases,
+    proposals: Proposals,
+    first: Floats,
+    asked: Ints,
+    network: Floats,
+    names: Naming,
 ) -> Floats:
-    """A column for each doubtful candidate, given the network's opinion of each."""
-    asked, blended = doubtful(first), first.copy()
+    """A column for each candidate `asked` about, given the network's opinion of each of those."""
+    blended = first.copy()
     blended[asked] = (2 * first[asked] + network) / 3
     blend = chance(blended)
     best = np.zeros(len(proposals.texts), dtype=np.float32)
@@ -39,8 +44,8 @@ def context_features(
             blend[asked],
             blend[asked] - best[key],
             *_neighbours(phrases.count, proposals, blend, asked),
-            stack(_like_shaped(proposals, best)).take(key, 1),
-            *_purposes(phrases, proposals.keys.end[key], names),
+            *_like_shaped(proposals, best, key),
+            _purposes(phrases, proposals.keys.end[key], names),
         ]
     )
 
@@ -49,13 +54,12 @@ def _neighbours(count: int, proposals: Proposals, blend: Floats, asked: Ints) ->
     """How likely the pairs are that touch, overlap or surround each of those asked about."""
     keys, end = proposals.keys, proposals.end
     start, middle = keys.start[proposals.key], keys.end[proposals.key]
-    # By boundary, the likeliest pair that starts, parts or ends there, or has it in its value.
+    # By boundary, the likeliest pair that starts there, or has it in its value.
     # Where several write to one place, the last and so the likeliest stays.
     order = blend.argsort()
     order = order[blend[order] > _RIVAL]
-    starting, parting, ending, holding = np.zeros((4, count + 2), dtype=np.float32)
-    starting[start[order]] = parting[middle[order]] = ending[end[order]] = blend[order]
-    holding[middle[order]] = blend[order]
+    starting, holding = np.zeros((2, count + 1), dtype=np.float32)
+    starting[start[order]] = holding[middle[order]] = blend[order]
     for long in order[end[order] - middle[order] > 1].tolist():
         held = holding[middle[long] : end[long]]
         np.maximum(held, blend[long], out=held)
@@ -63,31 +67,29 @@ def _neighbours(count: int, proposals: Proposals, blend: Floats, asked: Ints) ->
     start, middle, end = start[asked], middle[asked], end[asked]
     before = totals[start] - totals.take(start - _REACHES, mode="clip")
     after = totals.take(end + _REACHES, mode="clip") - totals[end]
-    rows = [ending[start], starting[end], ending[start - 1], starting[end + 1], starting[middle]]
-    rows += [parting[start], parting[end], holding[start], holding[end], before, after]
+    rows = [starting[middle], starting[end], holding[start], holding[end], before, after]
     rows += [before + after, totals[end] - totals[middle], totals[start]]
-    return [*rows, totals[-1] - totals[end], np.full(len(start), totals[-1])]
+    return [*rows, totals[-1] - totals[end], totals[-1:].repeat(len(start))]
 
 
-def _like_shaped(proposals: Proposals, best: Floats) -> Rows:
-    """The mean opinion of the keys that share a key's shape, its block, both, or its text."""
-    shape, block = proposals.shape, proposals.keys.block
-    opinions = stack([best, best > 0.5])
-    rows: Rows = []
-    for groups in (shape, grouped(block * len(shape) + shape), grouped(block), proposals.wording):
-        count, means = group_means(opinions, groups)
-        support = count * means[0]
-        rows += [
-            count,
-            means,
-            support,
-            (support - best) / (count - 0.99),
-            support / (support.max() + 0.01),
-        ]
-    return rows
+def _like_shaped(proposals: Proposals, best: Floats, key: Ints) -> Rows:
+    """The opinions of the keys that share each `key`'s shape, its block, both, or its text."""
+    ways = proposals.shape, proposals.keys.block, proposals.run, proposals.wording
+    groups = np.array(ways) * len(ways) + np.arange(len(ways))[:, None]
+    members, own = groups.ravel(), groups.take(key, 1)
+    opinions = np.concatenate([best] * len(ways))
+    count, supports = np.bincount(members)[own], np.bincount(members, opinions)
+    support = supports[own]
+    return [
+        count,
+        support,
+        support / count,
+        np.bincount(members, opinions > 0.5)[own] / count,
+        (support - best[key]) / (count - 0.99),
+        support / (supports[groups].max(axis=1, keepdims=True) + 0.01),
+    ]
 
 
-def _purposes(phrases: Phrases, middle: Ints, names: Naming) -> Rows:
-    around = [names.around(parent) for parent in phrases.parent[middle].tolist()]
-    masks = np.array([(one.near, one.far) for one in around])
-    return [masks[:, 0] >> _BITS & 1, masks[:, 1] >> _BITS & 1]
+def _purposes(phrases: Phrases, middle: Ints, names: Naming) -> Ints:
+    around = map(names.around, phrases.parent[middle].tolist())
+    return integers([one.far << len(PURPOSES) | one.near for one in around]) >> _BITS & 1

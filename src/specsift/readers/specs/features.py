@@ -9,14 +9,18 @@ from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 
 # How many phrases on either side count as a key's surroundings.
-_NEARBY = (4, 16)
-_TELLING_VALUES = [
-    lexicon.COUNT,
-    lexicon.QUANTITY,
-    lexicon.SENTENCE,
-    lexicon.LIST_ITEM,
-    lexicon.BOOLEAN,
-]
+_NEARBY = 12
+# How far back a heading is said to lie at most.
+_FAR = 1000
+_TELLING_WORDS = np.array(
+    [lexicon.KNOWN, lexicon.FOREIGN, *range(lexicon.WORD_SHARE, lexicon.WORDS + 1)]
+)
+_TELLING_VALUES = np.array([lexicon.COUNT, lexicon.QUANTITY, lexicon.BOOLEAN])
+_VALUE_SIGNS = np.array([ph.DIGITS, ph.CURRENCY, ph.LINKED, ph.COLONS, ph.STOPS])
+_SHARES = np.array([ph.OTHER, ph.CAPITALS, ph.DIGITS, ph.LINKED])
+_KEY_COUNTS = np.array([ph.WIDE, ph.STOPS, ph.COMMAS, ph.MARKS, ph.LENGTH, ph.PHRASES, ph.LINES])
+_BLOCK_RATES = np.array([ph.LENGTH, ph.COLONS, ph.IMAGES, ph.LINKS, ph.INPUTS, ph.BUTTONS])
+_NEARBY_COUNTS = np.array([ph.CURRENCY, ph.LINKS, ph.IMAGES, ph.BUTTONS, ph.DIGITS])
 _KEY_TAGS = ph.one_hot("div span td th dt dd li p b a text")
 _VALUE_TAGS = ph.one_hot("div span td th dt dd li ul p b tr text")
 _PARENT_TAGS = ph.one_hot("div span td tr table dl li ul p")
@@ -25,7 +29,7 @@ _PARENT_TAGS = ph.one_hot("div span td tr table dl li ul p")
 def pair_features(phrases: Phrases, proposals: Proposals) -> Floats:
     """A feature to a row, a candidate to a column."""
     marks = _marks(phrases, proposals)
-    shape_at = np.full(phrases.count + 1, -1)
+    shape_at = np.zeros(phrases.count + 1, np.int64) - 1
     shape_at[proposals.keys.start] = proposals.shape
     of_keys = stack(
         [
@@ -46,7 +50,7 @@ def _marks(phrases: Phrases, proposals: Proposals) -> Floats:
 
 
 def _shares(sums: Floats) -> Floats:
-    shares: Floats = sums[[ph.OTHER, ph.CAPITALS, ph.DIGITS, ph.LINKED]] / (sums[ph.LENGTH] + 0.01)
+    shares: Floats = sums.take(_SHARES, 0) / (sums[ph.LENGTH] + 0.01)
     return shares
 
 
@@ -56,46 +60,42 @@ def _key_features(phrases: Phrases, proposals: Proposals) -> Rows:
     return [
         proposals.words,
         proposals.value_words,
-        key[[ph.WIDE, ph.CURRENCY, ph.STOPS, ph.COMMAS, ph.MARKS, ph.LENGTH, ph.PHRASES, ph.LINES]],
+        key.take(_KEY_COUNTS, 0),
         _shares(key),
         phrases.inside.take(keys.start, 1),
-        phrases.inside[: ph.IN_TH + 1, keys.end],
+        phrases.inside.take(keys.end, 1),
         _KEY_TAGS.take(kinds[phrases.left[keys.end]], 1),
         _VALUE_TAGS.take(kinds[phrases.right[keys.end]], 1),
         _PARENT_TAGS.take(kinds[phrases.parent[keys.end]], 1),
         phrases.separator[keys.end],
         phrases.separator[keys.start],
-        phrases.gap[keys.start],
         phrases.gap[keys.end],
         level[keys.end] - level[keys.start],
         level[keys.end] % ph.RANKS,
         proposals.row_size,
         proposals.place,
-        proposals.place & 1,
         proposals.row_size - proposals.place,
         proposals.twin,
-        block[[ph.PHRASES, ph.LENGTH]],
-        block[[ph.LENGTH, ph.COLONS, ph.CURRENCY, ph.IMAGES, ph.LINKS, ph.INPUTS, ph.BUTTONS]]
-        / (block[ph.PHRASES] + 0.01),
+        block[ph.LENGTH : ph.PHRASES + 1],
+        block.take(_BLOCK_RATES, 0) / block[ph.PHRASES],
         _shares(block),
     ]
 
 
 def _surroundings(phrases: Phrases, proposals: Proposals, marks: Floats) -> Rows:
-    keys, totals = proposals.keys, marks.cumsum(axis=1)
-    rows: Rows = [marks[:2].take(keys.start - 1, 1)]
-    for reach in _NEARBY:
-        first, last = np.maximum(keys.start - reach, 0), np.minimum(keys.end + reach, phrases.count)
-        around = phrases.sums(first, last)[
-            [ph.CURRENCY, ph.LINKS, ph.IMAGES, ph.BUTTONS, ph.DIGITS]
-        ]
-        rows += [totals[:2, last] - totals[:2, first], around]
+    keys = proposals.keys
+    first, last = np.maximum(keys.start - _NEARBY, 0), np.minimum(keys.end + _NEARBY, phrases.count)
+    labels = marks[: lexicon.FOREIGN + 1]
+    totals = labels.cumsum(axis=1)
     # How far back the nearest heading of each kind lies, and the page's title.
-    places = np.arange(phrases.count + 1)
     landmarks = stack([marks[lexicon.SPEC_HEADING :], phrases.inside[ph.IN_TITLE]])
-    latest = np.maximum.accumulate(np.where(landmarks, places, -10_000), axis=1)
-    distance = np.minimum(keys.start - latest.take(keys.start, 1), 1000)
-    return [*rows, distance]
+    latest = np.maximum.accumulate(np.where(landmarks, np.arange(phrases.count + 1), -_FAR), axis=1)
+    return [
+        labels.take(keys.start - 1, 1),
+        totals.take(last, 1) - totals.take(first, 1),
+        phrases.sums(first, last).take(_NEARBY_COUNTS, 0),
+        np.minimum(keys.start - latest.take(keys.start, 1), _FAR),
+    ]
 
 
 def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at: Ints) -> Rows:
@@ -105,39 +105,38 @@ def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at
     key, value = keys.own_sums, keys.sibling_sums
     traits = stack(
         [
-            proposals.words[[lexicon.KNOWN, lexicon.FOREIGN]],
-            proposals.words[lexicon.WORD_SHARE : lexicon.WORDS + 1],
-            proposals.value_words[_TELLING_VALUES],
-            marks[lexicon.KNOWN, keys.end],
+            proposals.words.take(_TELLING_WORDS, 0),
+            proposals.value_words.take(_TELLING_VALUES, 0),
+            marks[lexicon.KNOWN][keys.end],
             1 / proposals.uses,
-            np.minimum(key[[ph.DIGITS, ph.MARKS]], 1),
-            np.minimum(value[[ph.DIGITS, ph.CURRENCY, ph.LINKED, ph.COLONS, ph.STOPS]], 1),
-            np.log1p(value[ph.LENGTH]),
+            key[ph.DIGITS] > 0,
+            value.take(_VALUE_SIGNS, 0) > 0,
+            np.log(value[ph.LENGTH] + 1),
             sibling == row,
             shape_at[sibling] == shape,
             shape_at[row] == shape,
         ]
     )
     count, on_page = group_means(traits, shape)
-    in_block = group_means(traits, grouped(keys.block * len(shape) + shape))
     # Class names may differ from row to row, so a block's keys are also grouped more loosely.
     loosely = (keys.block * ph.RANKS + phrases.separator[keys.end]) * 2 + (proposals.place == 0)
     support = count * on_page[lexicon.KNOWN]
-    rows: Rows = [
+    return [
         proposals.uses,
         *group_means(traits[:3], grouped(loosely)),
         count,
         on_page,
-        *in_block,
+        *group_means(traits, proposals.run),
+        support,
+        support / (support.max() + 1),
     ]
-    return [*rows, support, support / (support.max() + 1)]
 
 
 def _value_features(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at: Ints) -> Rows:
     keys, end, level = proposals.keys, proposals.end, phrases.level
     start, first = keys.end[proposals.key], keys.start[proposals.key]
     value = phrases.sums(start, end)
-    keys_before = np.cumsum(shape_at >= 0)
+    keys_before = (shape_at >= 0).cumsum()
     shape = proposals.shape[proposals.key]
     return [
         value[ph.SPACES :],
@@ -147,7 +146,7 @@ def _value_features(phrases: Phrases, proposals: Proposals, marks: Floats, shape
         proposals.extents,
         np.bincount(proposals.key)[proposals.key],
         keys_before[end - 1] - keys_before[start - 1],
-        marks[:2, end],
+        marks[: lexicon.FOREIGN + 1].take(end, 1),
         shape_at[end] == shape,
         level[start] - level[end],
         level[first] - level[end],

@@ -43,7 +43,7 @@ class Judge:
         log_odds = self.first(features)
         if len(asked := doubtful(log_odds)):
             network = self.network(self.vocabulary.encode(phrases, proposals, asked, names))
-            context = context_features(phrases, proposals, log_odds, network, names)
+            context = context_features(phrases, proposals, log_odds, asked, network, names)
             second = self.second(stack([context, features.take(asked, 1)]))
             # The first opinion steadies the second, which learnt from fewer candidates.
             log_odds[asked] = (2 * second + log_odds[asked]) / 3

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from specsift.document import Outline, grid_of
 from specsift.knowledge import words
@@ -27,7 +28,7 @@ _WORDS = re.compile(r"[^\W\d]{2}[^\d]*$|[^\W\dA-Z]{2}|.[a-z]{2}")
 _FIGURE = re.compile(r"[\W±]{0,2}\d")
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True, gc=False):
     """A grid's cell: its element (-1 for none) and text."""
 
     element: int

@@ -7,12 +7,13 @@ import numpy as np
 
 from specsift import knowledge
 from specsift.knowledge.words import terms
+from specsift.readers.specs.arrays import Floats, integers
 
 # The entries of what `describe` returns.
 KNOWN, FOREIGN, SPEC_HEADING, FOREIGN_HEADING, FIRST_KNOWN, LAST_KNOWN, ENDING_KNOWN = range(7)
 WORD_SHARE, STEM_SHARE, FOREIGN_WORD, WORDS = range(7, 11)
-# Some entries of what `describe_value` returns.
-COUNT, QUANTITY, SENTENCE, LIST_ITEM, BOOLEAN = 0, 2, 3, 4, -1
+# Some rows of what `describe_values` returns.
+COUNT, QUANTITY, BOOLEAN = 0, 2, -1
 
 # Compounds are named by their end (Gehäusebreite, 屏幕尺寸) and inflected words by their start.
 _AFFIX, _WIDE_AFFIX = 5, 2
@@ -35,10 +36,8 @@ _VALUE_KINDS = (
     r"[a-z\u0430-\u044f]",
 )
 _VALUE_KIND = re.compile("|".join(f"({kind})" for kind in _VALUE_KINDS))
-# One row for each kind, one for yes and no, and one of zeros for a value of no kind.
-_KIND_ROWS: list[bytes] = [
-    row.tobytes() for row in np.eye(len(_VALUE_KINDS) + 2, dtype=np.uint8)[:, :-1]
-]
+# A column of zeros for a value of no kind, then one for each kind, and one for yes and no.
+_KIND_COLUMNS = np.eye(len(_VALUE_KINDS) + 2, dtype=np.float32)[1:]
 
 
 @cache
@@ -94,9 +93,6 @@ def describe(text: str) -> bytes:
             100 * begun // count,
             not foreign_parts.isdisjoint(words),
             count if count < 255 else 255,
-            text[:1].islower(),
-            not text[:1].isalnum(),
-            text[-1:] == ")",
         )
     )
 
@@ -108,10 +104,11 @@ def reads_as_key(text: str) -> bool:
     return bool(traits[KNOWN] or (related and not text[0].isdigit() and not traits[FOREIGN]))
 
 
-@lru_cache(maxsize=8192)
-def describe_value(text: str) -> bytes:
-    """A flag for each kind of value, set for the one that begins with `text`."""
-    if text.lower() in terms("sheets", "values", "boolean"):
-        return _KIND_ROWS[-2]
-    match = _VALUE_KIND.match(text)
-    return _KIND_ROWS[match.lastindex - 1 if match and match.lastindex else -1]
+def describe_values(texts: list[str]) -> Floats:
+    """A row for each kind of value, with 1 for the texts that begin one."""
+    answers = terms("sheets", "values", "boolean")
+    kinds = [
+        BOOLEAN if text.lower() in answers else (match and match.lastindex) or 0
+        for text, match in zip(texts, map(_VALUE_KIND.match, texts), strict=True)
+    ]
+    return _KIND_COLUMNS.take(integers(kinds), 1)

@@ -1,7 +1,6 @@
 """The three kinds of model that judge candidates, run with NumPy alone. Each gives log odds."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,12 +70,9 @@ class Network:
         return np.concatenate([self._score(tokens[n : n + _BATCH]) for n in starts])
 
     def _score(self, tokens: Ints) -> Floats:
-        places = np.arange(tokens.shape[1] - 2)[:, None] + np.arange(3)
-        windows = self.embeddings.take(tokens[:, places].transpose(1, 0, 2), axis=0)
-        found = (windows.reshape(-1, len(self.kernel)) @ self.kernel).reshape(
-            *windows.shape[:2], -1
-        )
-        strongest = np.stack([found[a:b].max(axis=0) for a, b in pairwise(self.parts)], axis=1)
+        embedded = self.embeddings.take(tokens, 0)
+        windows = np.concatenate([embedded[:, :-2], embedded[:, 1:-1], embedded[:, 2:]], axis=2)
+        strongest = np.maximum.reduceat(windows @ self.kernel, self.parts, axis=1)
         pooled = np.maximum(strongest + self.kernel_bias, 0).reshape(len(tokens), -1)
         hidden = np.maximum(pooled @ self.hidden + self.hidden_bias, 0)
         scores: Floats = hidden @ self.output + self.output_bias

@@ -2,7 +2,8 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from specsift.document import Outline
 from specsift.knowledge import words
@@ -38,7 +39,7 @@ def _read(classes: str | None, name: str | None) -> tuple[tuple[str, ...], int]:
     return (*telling, *others)[:_OWN_WORDS], purposes
 
 
-class Names(NamedTuple):
+class Names(Struct, frozen=True, gc=False):
     """Up from an element: the first stems, and the purposes of the near elements and of all."""
 
     stems: tuple[str, ...] = ()
@@ -63,10 +64,10 @@ class Naming:
             outline = self._outline
             if outline.ends[element] - outline.starts[element] > self._most_cells:
                 return self._around[0]
-            stems, (first, second, third), _, far = self.around(outline.parents[element])
-            attribute = outline.elements[element].attr
-            own, purposes = _read(attribute("class"), attribute("id") or attribute("role"))
-            near = purposes | first | second | third
-            names = Names((own + stems)[:WORDS], (purposes, first, second), near, far | purposes)
+            above, node = self.around(outline.parents[element]), outline.elements[element]
+            own, purposes = _read(node.attr("class"), node.attr("id") or node.attr("role"))
+            first, second, third = above.each_near
+            stems, near = (own + above.stems)[:WORDS], purposes | first | second | third
+            names = Names(stems, (purposes, first, second), near, above.far | purposes)
             self._around[element] = names
         return names

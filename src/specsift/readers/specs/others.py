@@ -16,7 +16,7 @@ def without_others(phrases: Phrases, pairs: list[Pair], names: Naming) -> list[P
     """The pairs, less the recurring or unsure ones in tiles, and those recurring in comparisons."""
     outline = phrases.outline
     suspects = (pair for pair in pairs if pair.uses >= _REPEATS or pair.confidence < _SURE)
-    rows = {pair: int(phrases.parent[pair.middle]) for pair in suspects}
+    rows = {pair: phrases.parent.item(pair.middle) for pair in suspects}
     repeated = (pair for pair in rows if pair.uses >= _REPEATS)
     others = {pair for pair in repeated if names.around(rows[pair]).far & _COMPARISON}
     others.update(pair for pair, row in rows.items() if any_tile(outline, outline.ancestry(row)))

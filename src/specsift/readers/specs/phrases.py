@@ -50,8 +50,8 @@ LENGTH, PHRASES, LINES, COLONS, LINKED, IMAGES, LINKS, INPUTS, BUTTONS, HEADINGS
 COLUMNS = 20
 
 # The rows of `Phrases.inside`.
-ENCLOSING = ("a", "button", "label", "b", "h1", "h2", "h4", "th", "td", "dt", "dd", "li", "form")
-IN_LINK, IN_BUTTON, IN_LABEL, IN_BOLD, IN_TITLE, IN_HEADING, IN_SUBHEADING, IN_TH = range(8)
+ENCLOSING = ("a", "button", "b", "h1", "h2", "h4")
+IN_LINK, IN_BUTTON, IN_BOLD, IN_TITLE, IN_HEADING, IN_SUBHEADING = range(len(ENCLOSING))
 
 # Boundaries in one element, from the strongest: empty line, line, inline tag, list mark, colon.
 RANKS = 8
@@ -76,6 +76,9 @@ def _character_classes() -> Ints:
 _CLASSES = _character_classes()
 _ENCLOSING_ROW = np.full(BARE, len(ENCLOSING))
 _ENCLOSING_ROW[[TAG[tag] for tag in ENCLOSING]] = range(len(ENCLOSING))
+# Elements of other kinds are counted under `PHRASES`, which is written over.
+_COUNTING_COLUMN = np.full(BARE, PHRASES)
+_COUNTING_COLUMN[[TAG["img"], TAG["a"], TAG["input"]]] = IMAGES, LINKS, INPUTS
 
 
 def one_hot(tags: str) -> Floats:
@@ -131,19 +134,19 @@ class Phrases:
 
     def extent(self, element: int) -> tuple[int, int]:
         """The boundaries before and after the element's phrases."""
-        boundary = self.boundary_of
-        return int(boundary[self.starts[element]]), int(boundary[self.ends[element]])
+        outline, boundary = self.outline, self.boundary_of
+        return boundary.item(outline.starts[element]), boundary.item(outline.ends[element])
 
     def text(self, start: int, end: int) -> str:
         """Phrases `start` up to `end`, lines joined by newlines."""
-        return tidy(self.outline.plain[self.offset[start] : self.offset[end]])
+        return tidy(self.outline.plain[self.offset.item(start) : self.offset.item(end)])
 
     def holder(self, start: int, end: int) -> int:
         """The element that begins at `start` and holds the phrases, or the one around them."""
-        outline, element = self.outline, int(self.right[start])
-        last_cell = self.cell[end - 1]
+        outline, element = self.outline, self.right.item(start)
+        last_cell = self.cell.item(end - 1)
         if element < 0:
-            element = int(self.parent[start])
+            element = self.parent.item(start)
         while outline.ends[element] <= last_cell:
             element = outline.parents[element]
         return element
@@ -157,7 +160,7 @@ class Phrases:
         cells = len(self.owners)
         # Innermost first, so that the outermost element at each boundary is assigned last.
         filled = (self.ends > self.starts).nonzero()[0][:0:-1]
-        left, right = np.full((2, cells), -1)
+        left, right = np.zeros((2, cells), np.int64) - 1
         left[self.ends[filled]] = filled
         right[self.starts[filled]] = filled
         parent = np.where(right < 0, self.owners, self.parents[right])
@@ -212,7 +215,9 @@ class Phrases:
         lengths = self.offset[1:] - self.offset[:-1]
         slots = np.arange(COLUMNS, size * COLUMNS, COLUMNS).repeat(lengths)
         slots += _CLASSES.take(points, mode="clip")
-        table = np.bincount(slots, minlength=size * COLUMNS).reshape(size, COLUMNS)
+        counted = (self.boundary_of[self.starts] + 1) * COLUMNS + _COUNTING_COLUMN[self.kinds[:-1]]
+        table = np.bincount(np.concatenate([slots, counted]), minlength=(size + 1) * COLUMNS)
+        table = table.reshape(-1, COLUMNS)[:size]
         own, inside = table[1:], self.inside[:, :-1]
         own[:, LENGTH] = lengths - own[:, SPACES]
         own[:, PHRASES] = 1
@@ -221,9 +226,6 @@ class Phrases:
         own[:, LINKED] = own[:, LENGTH] * inside[IN_LINK]
         own[:, BUTTONS] = inside[IN_BUTTON]
         own[:, HEADINGS] = inside[IN_TITLE] | inside[IN_HEADING] | inside[IN_SUBHEADING]
-        for column, tag in ((IMAGES, "img"), (LINKS, "a"), (INPUTS, "input")):
-            places = self.boundary_of[self.starts[self.kinds[:-1] == TAG[tag]]]
-            own[:, column] = np.bincount(places, minlength=size)[:-1]
         return table.cumsum(axis=0)
 
 

@@ -22,7 +22,7 @@ def sections(phrases: Phrases, pairs: list[Pair]) -> list[str | None]:
     headings: list[tuple[str, int]] = []  # Those still open, each with where its part ends.
     done = 0
     for pair in pairs:
-        if heading := _heading(phrases, done, pair):
+        if pair.start > done and (heading := _heading(phrases, done, pair)):
             text, at = heading
             end = _part_end(phrases, at, pair)
             headings = [entry for entry in headings if entry[1] > end] + [(text, end)]
@@ -35,8 +35,8 @@ def sections(phrases: Phrases, pairs: list[Pair]) -> list[str | None]:
 
 def _part_end(phrases: Phrases, heading: int, pair: Pair) -> int:
     """The end of the element that holds both a heading and its first pair."""
-    strongest = min(range(heading + 1, pair.start + 1), key=phrases.level.__getitem__)
-    outline, parent = phrases.outline, phrases.parent[strongest]
+    strongest = min(range(heading + 1, pair.start + 1), key=phrases.level.item)
+    outline, parent = phrases.outline, phrases.parent.item(strongest)
     if outline.tags[parent] == "tr":  # In a cell beside its pairs, it holds for the rows below.
         parent = outline.parents[parent]
     return phrases.extent(parent)[1]
@@ -45,7 +45,7 @@ def _part_end(phrases: Phrases, heading: int, pair: Pair) -> int:
 def _heading(phrases: Phrases, done: int, pair: Pair) -> tuple[str, int] | None:
     """The heading among the phrases from `done` up to the pair, and its place."""
     for at in range(pair.start - 1, max(done, pair.start - _LOOK_BACK) - 1, -1):
-        text, inside = clean_key(phrases.text(at, at + 1)), phrases.inside[:, at]
+        text, inside = clean_key(phrases.text(at, at + 1)), phrases.inside[:, at].tolist()
         traits = lexicon.describe(text[:_LONGEST_HEADING])
         if inside[ph.IN_TITLE] or traits[lexicon.FOREIGN_HEADING]:
             return None

@@ -40,13 +40,14 @@ def find_cuts(outline: Outline) -> Iterator[tuple[int, int, int]]:
         end = min(match.end(), cell_end)
         if plain[at] in ":\uff1a":
             start = max(last, at - LONGEST_KEY)
-            start = max(start, plain.rfind("\n", start, at) + 1)
+            start = plain.rfind("\n", start, at) + 1 or start
             # Within brackets, a colon belongs to the value: "10 s (battery: 3.7 V)".
             if colons and plain.rfind("(", start, at) > plain.rfind(")", start, at):
                 continue
             for delimiter in _DELIMITERS if colons else _DELIMITERS[:1]:
-                if found := list(delimiter.finditer(plain, start + 1, at)):
-                    yield cell, found[-1].end(), LIST
+                if delimiter.search(plain, start + 1, at):
+                    *_, found = delimiter.finditer(plain, start + 1, at)
+                    yield cell, found.end(), LIST
                     break
             yield cell, end, COLON
             last, colons = end, colons + 1

@@ -44,7 +44,8 @@ def read_sheet(page: Page, judge: Judge | None = None) -> Sheet:
 
 def _refuse_oversized(page: Page) -> None:
     outline = page.outline
-    if len(outline.texts) + sum(map(outline.plain.count, ":\uff1a\n")) > MAX_PHRASES:
+    room = MAX_PHRASES - len(outline.texts)
+    if len(outline.plain) > room and sum(map(outline.plain.count, ":\uff1a\n")) > room:
         cause = f"it has over {MAX_PHRASES:,} texts, lines and labels; split it into smaller pages"
         raise InputError(page.source, "too_large", cause)
 
@@ -59,6 +60,9 @@ def _placed(phrases: Phrases, pairs: list[Pair]) -> Iterable[tuple[int, Spec]]:
 
 def _merged(placed: list[tuple[int, Spec]]) -> tuple[Spec, ...]:
     """Identical pairs once. A summary repeats the full sheet, so the larger block keeps them."""
+    pairs = [(spec.key.casefold(), " ".join(spec.value.split())) for _, spec in placed]
+    if len(set(pairs)) == len(pairs):
+        return tuple([spec for _, spec in placed])
     blocks, block, previous = [], 0, 0
     for start, _ in placed:
         block += start - previous > _BLOCK_STEP
@@ -66,8 +70,7 @@ def _merged(placed: list[tuple[int, Spec]]) -> tuple[Spec, ...]:
         previous = start
     sizes = Counter(blocks)
     kept: dict[tuple[str, str], tuple[int, Spec]] = {}
-    for (_, spec), block in zip(placed, blocks, strict=True):
-        pair = spec.key.casefold(), " ".join(spec.value.split())
+    for (_, spec), pair, block in zip(placed, pairs, blocks, strict=True):
         if pair not in kept or sizes[block] > kept[pair][0]:
             kept.pop(pair, None)
             kept[pair] = sizes[block], spec
