@@ -3,6 +3,8 @@
 Commands import what they need when they run, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import os
 
 import click
@@ -42,4 +44,6 @@ def main() -> None:
     # The matrices are tiny: BLAS threads would only slow the start and fight the workers.
     for setting in _BLAS_THREAD_SETTINGS:
         os.environ.setdefault(setting, "1")
+    # Python would search all modules and models for garbage as it exits, for a third of a start.
+    atexit.register(gc.freeze)
     specsift(prog_name="specsift")

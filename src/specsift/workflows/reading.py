@@ -10,7 +10,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.document import Page
-from specsift.document.conllu import ParsedText
 from specsift.knowledge.domain import Domain, load_domain
 from specsift.normalize.marks import typed_as_settled
 from specsift.normalize.products import typed
@@ -99,7 +98,7 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         return explained(product, "by the wrapper given" if is_wrapped else "unaided")
 
     def _with_prose(self, product: Product, page: Page | None = None) -> Product:
-        if not self.packs and not isinstance(product, ParsedText):
+        if not self.packs and type(product) is Product:  # a parsed text is of a subclass
             return product
         from specsift.workflows.prose import with_prose
 
