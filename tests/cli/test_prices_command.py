@@ -46,3 +46,10 @@ def test_a_wrapper_is_not_written_over_an_input(run, tmp_path):
     (tmp_path / "a.csv").write_text(GOOD)
     assert run("prices", "a.csv", "--save-wrapper", "a.csv").returncode == 2
     assert (tmp_path / "a.csv").read_text() == GOOD
+
+
+def test_a_table_for_reading_has_only_the_filled_columns(run):
+    text = b"product,grade,min,max\nLeek,A,2,3\n"
+    lines = run("prices", "-", "--unit", "€/kg", "--format", "table", stdin=text).stdout.split("\n")
+    assert lines[1].split()[1::2] == ["Product", "Range", "Unit"]
+    assert [cell.strip() for cell in lines[3].split("│")[1:-1]] == ["Leek (A)", "2–3", "EUR/kg"]

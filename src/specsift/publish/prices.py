@@ -1,19 +1,21 @@
 """Price rows, as records or as a table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
-from operator import attrgetter
+from itertools import chain, compress, islice
 from typing import BinaryIO
 
 import msgspec
+from msgspec.structs import asdict
 
 from specsift.publish.formats import write_grid
+from specsift.publish.grids import Grid, Value
 from specsift.publish.json import write_array, write_lines
 from specsift.records import Failure, PriceRow
 
 _FIGURES = ("price", "low", "high")
-# A terminal's table has the columns that its first rows fill.
+_BRIEF = ("Product", "Market", "Date", "Price", "Range", "Unit")
+# A terminal's table of fewer rows than this leaves out its empty columns.
 _SAMPLED = 200
 
 
@@ -28,7 +30,8 @@ def write_prices(
         write_array(chain.from_iterable(batches), stream)
     else:
         rows = (row for batch in batches for row in batch if isinstance(row, PriceRow))
-        _write_table(rows, stream, form)
+        if grid := _brief_grid(rows) if form == "table" else _whole_grid(rows, form == "xlsx"):
+            write_grid(grid, stream, form)
 
 
 def _write_batch(batch: Sequence[PriceRow | Failure], stream: BinaryIO) -> None:
@@ -39,24 +42,28 @@ def _write_batch(batch: Sequence[PriceRow | Failure], stream: BinaryIO) -> None:
     write_lines(batch, stream)
 
 
-def _write_table(rows: Iterable[PriceRow], stream: BinaryIO, form: str) -> None:
-    from specsift.publish.grids import Grid
-
+def _whole_grid(rows: Iterable[PriceRow], has_numbers: bool) -> Grid:
     names = PriceRow.__struct_fields__
-    if form == "table":
-        if not (first := list(islice(rows, _SAMPLED))):
-            return
-        rows, is_whole = chain(first, rows), len(first) < _SAMPLED
-        needed = ("product", "price") if is_whole else ("product", "market", "date", *_FIGURES)
-        names = tuple(n for n in names[1:-1] if n in needed or any(map(attrgetter(n), first)))
-    cells: Iterable[Sequence[str | float | None]] = map(attrgetter(*names), rows)
-    if form == "xlsx":
-        numeric = [name in _FIGURES for name in names]
-        cells = (
-            [
-                float(cell) if cell and is_number else cell
-                for cell, is_number in zip(row, numeric, strict=True)
-            ]
-            for row in cells
-        )
-    write_grid(Grid("prices", names, cells), stream, form)
+
+    def cells(row: PriceRow) -> list[Value]:
+        figures = (n for n in _FIGURES if has_numbers and getattr(row, n))
+        return list((asdict(row) | {name: float(getattr(row, name)) for name in figures}).values())
+
+    return Grid("prices", names, map(cells, rows))
+
+
+def _brief_grid(rows: Iterator[PriceRow]) -> Grid | None:
+    """A table narrow enough for a terminal, or None if there are no rows."""
+    told = map(_told, rows)
+    if not (first := list(islice(told, _SAMPLED))):
+        return None
+    shown = [len(first) == _SAMPLED or any(column) for column in zip(*first, strict=True)]
+    headings = list(compress(_BRIEF, shown))
+    return Grid("prices", headings, (list(compress(row, shown)) for row in chain(first, told)))
+
+
+def _told(row: PriceRow) -> list[str | None]:
+    product = f"{row.product} ({row.variety})" if row.variety else row.product
+    ends = f"{row.low or ''}–{row.high or ''}" if row.low or row.high else None
+    per = "/".join(filter(None, (row.currency, row.unit)))
+    return [product, row.market, row.date, row.price, ends, per]

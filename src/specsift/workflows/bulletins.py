@@ -92,8 +92,7 @@ class Bulletins:
                 self._notes.append(f"{shown}: stopped after {pages:,} pages; {cause}")
         if not has_given:
             cause = "neither it nor the pages that it leads to have prices; give a bulletin's URL"
-            error = InputError(shown, "no_prices", cause)
-            yield iter([failure_of(error, error)])
+            yield self._records(InputError(shown, "no_prices", cause))
 
     def _records(self, item: Loaded) -> Records:
         try:

@@ -107,7 +107,8 @@ def _table_block(outline: Outline, table: int, taken: bytearray) -> Block | None
             continue
         texts = [outline.content(cell) if cell >= 0 else "" for cell in grid_row]
         for cells in _unstacked(texts):
-            if any(cells) and all(_is_cell(text) or cells[0] == cells[-1] for text in cells):
+            is_layout = 2 * sum(map(_is_cell, cells)) <= len(cells) and cells[0] != cells[-1]
+            if any(cells) and not is_layout:
                 rows.append(cells)
                 elements.append(row)
     if not rows or len(rows[0]) < 2:

@@ -174,7 +174,7 @@ def _market_in(part: str, names: Dictionaries) -> str | None:
         name = re.sub("^(?:今日|本周|今天|关于|据)", "", chinese[0])
     elif names.pack.is_market(part) and not re.search("[\u4e00-\u9fff]", part):
         places = (found[1] for found in _PLACE_AFTER.finditer(part))
-        name = _first(filter(names.pack.is_market, places)) or heading_of(part).label
+        name = _first(p for p in places if names.pack.is_market(p)) or heading_of(part).label
         name = name if names.pack.is_market(name) or not name else part.strip()
     else:
         label = heading_of(part).label

@@ -32,12 +32,13 @@ _ARROWS = "↑↓▲▼△▽⬆⬇↗↘→"
 _CHANGE = re.compile(rf"\(?[-+−±{_ARROWS}涨跌升降]\s?\D{{0,4}}\d.*|[^%]*\d\s?%\)?")
 _REMARK = re.compile(
     rf"(?<=\S)(?:\s?[{_ARROWS}].*|\s?\(\s?[-+−{_ARROWS}]?[\d.,\s]+%?\s?\)|\s[-+−]\d[\d.,]*\s?%.*"
-    r"|\s\+\d.*|\*+|[/,.][-=]|左右)$"
+    r"|\s\+\d.*|\*+|[/,.][-=]|左右|\s?持?[稳平涨跌升降])$"
 )
 _AMOUNTS = re.compile(
     rf"(\D*?)({NUMBER.pattern})"
     rf"(?:(\D{{0,8}}?)(?:[-–—~〜至到/]+|\s(?:to|a|à|bis)\s)(\D{{0,5}}?)({NUMBER.pattern}))?(.*)"
 )
+_ASIDE = re.compile(r"^\(\D{1,12}\)$")
 _ARABIC_MARKS = str.maketrans("٫٬", ".,")
 
 
@@ -111,8 +112,8 @@ def _figure(text: str, mark: DecimalMark | None) -> Figure | None:
     if len(text) > _LONGEST or not (found := _AMOUNTS.fullmatch(_REMARK.sub("", text))):
         return None
     before, first, between, again, second, after = found.groups("")
-    if before.endswith("("):  # a size, as in "(50 kg)"
-        return None
+    if before and quoting_in(before).rest.strip(".") and not is_letter_sign(before.strip()):
+        return None  # a size, as in "(50 kg)" and "Rs/100 kg"
     if before[-1:].isalpha() and first[0] == ".":  # as in "Rs.40"
         first = first[1:]
     if second and is_unit(f"{second}{after}") and "/" in text:  # as in "Rs 50/10 kg"
@@ -123,7 +124,11 @@ def _figure(text: str, mark: DecimalMark | None) -> Figure | None:
         sign, rest = before.strip(), rest[1:]
     if sign and not unit and is_unit(bare := rest.removeprefix("一")):
         unit, rest = bare, ""
-    if rest.strip(" .") or any(quoting_in(part).rest for part in (between, again) if part):
+    if sign and rest:  # as in "￥45元"
+        rest = quoting_in(rest).rest
+    if _ASIDE.sub("", rest).strip(" .") or any(
+        quoting_in(part).rest for part in (between, again) if part
+    ):
         return None
     low, high = parse_number(first, mark), parse_number(second, mark) if second else None
     if low is None or (second and (high is None or high < low)):

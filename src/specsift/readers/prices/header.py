@@ -83,9 +83,8 @@ def split_top(top: Sequence[Row], first: Sequence[Sequence[str]]) -> Top:
     key = next((n for n, cell in enumerate(first[0]) if kind_of(cell) in ("text", "date")), 0)
     over = [number for number, cells in enumerate(rows) if _heads(cells, figures)]
     if not over:
-        captions = [caption_of(cells) for cells in rows]
-        rest = [row for row, caption in zip(top, captions, strict=True) if not caption]
-        return Top(list(filter(None, captions)), [], rest)
+        rest = [row for row, cells in zip(top, rows, strict=True) if not caption_of(cells)]
+        return Top(list(filter(None, map(caption_of, rows))), [], rest)
     start = end = max(reversed(over), key=lambda number: min(known_headings(rows[number]), 2))
     while start - 1 in over and _belong_together(rows[start - 1], rows[start], key):
         start -= 1

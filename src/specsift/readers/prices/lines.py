@@ -108,7 +108,7 @@ def cells_of(line: str) -> list[str]:
         while tokens:
             length = _figure_length(tokens)
             text, tokens = " ".join(tokens[: length or 1]), tokens[length or 1 :]
-            if is_open and not length and not re.match(f"[{_HAN}]", text):
+            if is_open and not length and not re.search(f"[{_HAN}]", cells[-1][-1] + text[0]):
                 cells[-1] += f" {text}"
             elif length or any(map(str.isalnum, text)):
                 cells.append(text)

@@ -54,7 +54,15 @@ def proof_of(
     if is_matched and (has_currency or is_titled or is_quoted or (is_many and not is_headed)):
         return Proof.SURE
     if is_table:
-        is_likely = has_currency or is_quoted or (is_titled and (is_headed or len(columns) > 2))
+        has_markets = any(key.field == "market" for key in keys) and names.has_product(
+            rows[0].product
+        )
+        is_likely = (
+            has_markets
+            or has_currency
+            or is_quoted
+            or (is_titled and (is_headed or len(columns) > 2))
+        )
         return Proof.TITLE if is_likely and (rows[1:] or is_headed) else Proof.NONE
     is_likely = is_many and (
         is_quoted or (is_titled and bool(short) and (has_currency or is_headed))

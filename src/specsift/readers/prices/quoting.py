@@ -101,7 +101,8 @@ def _signs() -> re.Pattern[str]:
     """A sign of letters stands apart from other letters, so that "外三元" has no 元 in it."""
     money = words.table("money", "currencies")
     signs = {*money["codes"], *(entry.split()[0] for entry in money["signs"]), *_names("names")}
-    lettered, others = [], []
+    lettered: list[str] = []
+    others: list[str] = []
     for sign in sorted(signs, key=lambda sign: (-len(sign), sign)):
         pattern = f"(?i:{re.escape(sign)})" if sign.islower() else re.escape(sign)
         is_free = not sign[0].isalpha() or (sign[0] >= UNSPACED_FROM and len(sign) > 1)

@@ -1,6 +1,6 @@
 """A table's cells to price rows. Ten million rows pass here, so each text is read only once."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from datetime import date, timedelta
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
@@ -23,6 +23,8 @@ V = TypeVar("V")
 _REMEMBERED = 100_000
 # Spreadsheets count days from here. The numbers of 1954 to 2064 have five digits.
 _DAY_ZERO, _DAY_NUMBERS = date(1899, 12, 30), range(20_000, 60_000)
+# "September" is as long as a part of a date gets.
+_LONGEST_PART = 9
 _OF_GOOD = ("product", "variety", "category", "unit", "currency")
 _OF_PLACE = ("market", "region")
 
@@ -147,27 +149,25 @@ class RowMaker:
         texts = [text.strip() for text in key if not is_blank(text)]
         if not texts:
             return self._context.day.isoformat() if self._context.day else None
-        order, known = self._notation.order, self._context.day or self._context.around
+        order, context = self._notation.order, self._context
         if order != "ymd" and order_of(texts[:1]) not in (None, order):
             raise Unreadable(f"{_quoted(texts[0])} has day and month the other way round")
-        if printed := printed_date(texts[0], order) or _from_parts(texts, order):
-            day = printed.near(known) if printed.year or not texts[1:] else None
-            joined = _from_parts(texts, order) if not day else None
-            day = day or (joined or printed).near(known)
-            return day.isoformat() if day else None
-        if (number := texts[0].partition(".")[0]).isdecimal() and len(number) <= 5:
-            if int(number) in _DAY_NUMBERS:
-                return (_DAY_ZERO + timedelta(int(number))).isoformat()
-            printed = printed_date(f"{known:%Y-%m}-{number}" if known else "")
-            printed = printed or printed_date(f"{number}-01")
-            return str(printed.near()) if printed and printed.year else None
-        raise Unreadable(f"{_quoted(texts[0])} is no date")
+        printed = [printed_date(form, order) for form in _date_forms(texts, context.day)]
+        if not any(printed):
+            raise Unreadable(f"{_quoted(texts[0])} is no date")
+        days = (found.near(context.day or context.around) for found in printed if found)
+        return next((day.isoformat() for day in days if day), None)
 
 
-def _from_parts(texts: list[str], order: Order) -> Any:
-    """A date whose year, month and day have columns of their own."""
-    joined = (printed_date(mark.join(texts), order) for mark in "- ")
-    return next(filter(None, joined), None) if texts[1:] else None
+def _date_forms(texts: list[str], known: date | None) -> Iterator[str]:
+    """What a row's date may be: its first cell, its parts in several, or a bare number."""
+    if texts[1:] and all(len(text) <= _LONGEST_PART for text in texts):
+        yield from ("-".join(texts), " ".join(texts))
+    yield texts[0]
+    if (number := texts[0].partition(".")[0]).isdecimal() and len(number) <= 5:
+        if int(number) in _DAY_NUMBERS:
+            yield str(_DAY_ZERO + timedelta(int(number)))
+        yield f"{number}-01" if len(number) == 4 else f"{known:%Y-%m}-{number}" if known else ""
 
 
 def _name(cell: str) -> str:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import permutations
+from itertools import groupby, permutations
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +18,8 @@ from specsift.readers.prices.headings import MEASURES
 _ORDERED, _WIDEST = 0.9, 4
 # Under headings that may as well name markets, so many rows must bear that out.
 _ORDERED_ROWS = 8
+# Only narrow tables are set side by side.
+_WIDEST_PANEL = 10
 
 
 class Series(Struct, frozen=True):
@@ -68,8 +71,8 @@ def _see_products_above(columns: list[Column], names: Dictionaries) -> None:
 
 def _panels(columns: list[Column]) -> list[list[Column]]:
     """The columns of each of several like tables that stand side by side."""
-    shapes = [(c.titles[-1:], c.kind == "text" and not any(c.titles)) for c in columns]
-    for width in range(2, len(columns) // 2 + 1):
+    shapes = [(c.titles[-1:], "" if any(c.titles) else c.kind) for c in columns]
+    for width in range(2, min(len(columns) // 2, _WIDEST_PANEL) + 1):
         for shared in range(min(width, len(columns) - 2 * width + 1)):
             starts = range(shared, len(columns) - 1, width)
             first = columns[shared : shared + width]
@@ -89,6 +92,9 @@ def _prices_among(figures: list[Column], panel: list[Column], names: Dictionarie
     for column in figures:
         column.role = "low" if column.measure == "low" else column.role
         column.role = "high" if column.measure == "high" else column.role
+    figures = [
+        c for _, alike in groupby(figures, attrgetter("titles")) for c in _ranged(list(alike))
+    ]
     priced = [column for column in figures if column.says_price or column.sign]
     measured = [column for column in figures if column.measure or column in priced]
     is_headed = any(any(column.titles) for column in figures)
@@ -114,6 +120,12 @@ def _is_named(column: Column, names: Dictionaries) -> bool:
     return bool(column.date) or any(
         level.trade or (level.label and names.sort_of(level.label)) for level in column.levels
     )
+
+
+def _ranged(alike: list[Column]) -> list[Column]:
+    """Columns under one heading are the ends of a range, and may have its dash between them."""
+    filled = [column for column in alike if column.filled]
+    return (_ordered(filled) or alike) if any(alike[0].titles) else alike
 
 
 def _between(figures: list[Column]) -> Column | None:
@@ -191,8 +203,9 @@ def _stated(
         )
         for group in groups
     ]
-    for level in range(len(groups[0][0].levels) if groups else 0):
-        labels = [_label(group[0], level) for group in groups]
+    depth = len(groups[0][0].levels) if groups else 0
+    levels = [[_label(group[0], level) for group in groups] for level in reversed(range(depth))]
+    for labels in sorted(levels, key=lambda own: -names.share(filter(None, own), "product")):
         if role := _role_of(labels, [group[0] for group in groups], roles, names, around):
             roles = roles | {role}
             for number, label in enumerate(labels):
@@ -215,6 +228,8 @@ def _role_of(
     named = set(filter(None, labels))
     if "product" not in roles and names.share(named, "product"):
         return "product"
+    if names.share(named, "product", "category") > 0.5:
+        return "category" if "product" in roles else None
     if "market" not in roles and names.share(named, "market", "region") >= MATCHING:
         return "market"
     if len(set(labels)) < 2:

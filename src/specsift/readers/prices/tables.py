@@ -41,6 +41,9 @@ _DITTO = 0.3
 # Only so many leading columns group a table's rows in that way.
 _LEADING = 3
 
+# What makes a series' row, and what names its cell.
+_Maker = tuple[Callable[[list[str], str], PriceRow | None], Callable[[int], str]]
+
 
 class Setting(Struct, frozen=True, kw_only=True):
     """What a reader is told. `given` is the user's word, and counts before any title's."""
@@ -203,20 +206,21 @@ class TableReader:
             if caption := caption_of(cells):
                 self._read_divider(caption, cells, columns)
                 makers = self._makers(series, notation)
-            elif not series or is_total(cells):
-                pass
-            elif fault:
-                place = self._places.of_row(row.number)
-                yield InputError(place, "bad_row", f"{fault}; correct the row, or leave it out")
-            else:
-                self._unpriced += 1
-                self._first_unpriced = self._first_unpriced or row.number
+            elif series and not is_total(cells):
+                yield from self._unread(row, fault)
             previous = cells
 
-    def _makers(
-        self, series: list[Series], notation: Notation
-    ) -> list[tuple[Callable[[list[str], str], PriceRow | None], Callable[[int], str]]]:
-        makers = []
+    def _unread(self, row: Row, fault: str | None) -> Iterator[InputError]:
+        """A row with a fault is an error. One that merely has no price is counted."""
+        if fault:
+            place = self._places.of_row(row.number)
+            yield InputError(place, "bad_row", f"{fault}; correct the row, or leave it out")
+        else:
+            self._unpriced += 1
+            self._first_unpriced = self._first_unpriced or row.number
+
+    def _makers(self, series: list[Series], notation: Notation) -> list[_Maker]:
+        makers: list[_Maker] = []
         given = self._setting.given
         for each in series:
             context = each.stated.over(given).over(self._around)
