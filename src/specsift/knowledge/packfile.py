@@ -45,6 +45,11 @@ def as_name(text: str) -> str:
     return "_".join(text.lower().replace("-", " ").split())
 
 
+def plain_separators(text: str) -> str:
+    """The text with the full-width colons and bars of East Asian keyboards as plain ones."""
+    return text.replace("\uff1a", ":").replace("\uff5c", "|")
+
+
 def read_text(path: str) -> str:
     """The text of a pack's file. Raises UsageError if it is unreadable, too large or not UTF-8."""
     try:
@@ -64,7 +69,7 @@ def read_text(path: str) -> str:
 def read_entries(path: str) -> Iterator[Entry]:
     """The entries of a file, whose names end at a colon or an equals sign."""
     section = ""
-    text = read_text(path).replace("\uff1a", ":").replace("\uff5c", "|")
+    text = plain_separators(read_text(path))
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if not line or line[0] == "#":
             continue

@@ -13,14 +13,17 @@ TOKEN_TESTS = ("word", "shape")
 TREE_TESTS = ("lemma", "pos", "rel", "feature")
 # How many tokens `...` may pass over: a long clause, or a shorter one in Chinese characters.
 MAX_GAP = 30
-_MAX_NESTING = 40
+# How many `..` may: an auxiliary verb and an adverb or two.
+NEAR = 5
+# Named patterns that use each other can double at each step. No written one comes near these.
+_MAX_NESTING, _MAX_PARTS = 40, 2000
 
 _NAME = r"""(?:\w+|"(?:[^"\\]|\\.)*")"""
 _PIECE = re.compile(
     rf"""\s*(?:(?P<arrow>!?(?:->>|->|<-)(?:[\w:]+(?:\|[\w:]+)*(?=\s))?)
     |(?P<slot>{_NAME}(?:={_NAME})?:)|(?P<quoted>"(?:[^"\\]|\\.)*")|(?P<regex>/(?:[^/\\]|\\.)+/)
     |(?P<test>\[[^\]]*\])|(?P<kind><\w+>)|(?P<reference>@\w+)|(?P<count>[?*+]|\{{\d+(?:,\d+)?\}})
-    |(?P<sign>\.\.\.|[()|!~^$]|_(?!\w))|(?P<word>\w+(?:[-'.]\w+)*|[^\s"/\[\]<>@{{}}])|(?P<odd>\S))""",
+    |(?P<sign>\.\.\.?|[()|!~^$]|_(?!\w))|(?P<word>\w+(?:[-'.]\w+)*|[^\s"/\[\]<>@{{}}])|(?P<odd>\S))""",
     re.X,
 )
 _COUNTS: dict[str, tuple[int, int | None]] = {"?": (0, 1), "*": (0, None), "+": (1, None)}
@@ -107,13 +110,10 @@ def parts_of(pattern: Pattern) -> tuple[Pattern, ...]:
 
 
 def within(pattern: Pattern) -> list[Pattern]:
-    """A pattern and all that it holds. One that is used in several places is listed once."""
-    found, seen = [pattern], {id(pattern)}
+    """A pattern and all that it holds."""
+    found = [pattern]
     for outer in found:
-        for part in parts_of(outer):
-            if id(part) not in seen:
-                seen.add(id(part))
-                found.append(part)
+        found += parts_of(outer)
     return found
 
 
@@ -145,13 +145,21 @@ def parse_pattern(
     entry: Entry, named: Mapping[str, Pattern], dimensions: Collection[str]
 ) -> Pattern:
     """The pattern on an entry's line. `named` holds what `@name` may mean. Raises FormatError."""
-    return _Parser(entry, named, dimensions).whole()
+    pattern = _Parser(entry, named, dimensions, ()).whole()
+    values = tuple(part.body for part in within(pattern) if isinstance(part, Slot))
+    # What `..` may not pass over is known only once all slots have been read.
+    return _Parser(entry, named, dimensions, values).whole() if ".." in entry.text else pattern
 
 
 class _Parser:
     def __init__(
-        self, entry: Entry, named: Mapping[str, Pattern], dimensions: Collection[str]
+        self,
+        entry: Entry,
+        named: Mapping[str, Pattern],
+        dimensions: Collection[str],
+        values: tuple[Pattern, ...],
     ) -> None:
+        self._no_value = Series((*(Absent(value, behind=False) for value in values), Mark("_")))
         self._entry, self._named, self._dimensions = entry, named, dimensions
         found = _PIECE.finditer(entry.text)
         self._pieces = [("end", ""), *reversed([(str(p.lastgroup), p[0].strip()) for p in found])]
@@ -161,6 +169,8 @@ class _Parser:
         pattern = self._choice()
         if self._pieces[-1][0] != "end":
             raise self._entry.mistake('a ) closes nothing; remove it, or write ")" for the sign')
+        if len(within(pattern)) > _MAX_PARTS:
+            raise self._entry.mistake("this pattern is too large; list its words in classes.txt")
         return pattern
 
     def _take(self, sign: str) -> bool:
@@ -232,6 +242,8 @@ class _Parser:
             return Mark(text)
         if text == "...":
             return Repeat(Mark("_"), 0, MAX_GAP, lazy=True)
+        if text == "..":
+            return Repeat(self._no_value, 0, NEAR, lazy=True)
         if text == "(":
             group = self._choice()
             if not self._take(")"):

@@ -12,6 +12,7 @@ from specsift.document.parsers import parse, pipeline
 from specsift.document.sentences import Sentence
 from specsift.errors import InputError, UsageError
 from specsift.knowledge.domain import load_domain
+from specsift.knowledge.packfile import plain_separators
 from specsift.knowledge.rules import BASE, read_rules
 from specsift.readers import read_product
 from specsift.readers.prose import Rulebook
@@ -132,15 +133,18 @@ def _spelt_alike(records: list[Product]) -> Iterator[Product]:
     """The records with one spelling of each category, and each key on one line."""
     spellings: dict[str, str | None] = {"": None}
     for record in records:
-        category = " ".join((record.category or "").split())
-        specs = [
-            replace(s, key=" ".join(s.key.split()), value=s.value.strip()) for s in record.specs
-        ]
+        category = _on_a_line(record.category or "")
+        specs = [replace(s, key=_on_a_line(s.key), value=s.value.strip()) for s in record.specs]
         yield replace(
             record,
             category=spellings.setdefault(folded(category), category),
             specs=tuple(spec for spec in specs if spec.key and spec.value),
         )
+
+
+def _on_a_line(name: str) -> str:
+    """A name as it reads back from a pack's file."""
+    return " ".join(plain_separators(name).split())
 
 
 def _text(record: Product, base: str, kind: str | None, fetch: FetchOptions) -> list[Sentence]:

@@ -7,7 +7,7 @@ from specsift.document.sentences import Sentence
 from specsift.knowledge.ranking import Ranking
 from specsift.knowledge.rules import RuleSet
 from specsift.knowledge.units import Units
-from specsift.readers.prose.findings import Finding, findings_in, folded
+from specsift.readers.prose.findings import MIN_PRECISION, Finding, findings_in, folded
 from specsift.readers.prose.rulebook import Rulebook
 from specsift.records import Spec
 
@@ -34,31 +34,35 @@ class ProseReader:
 
     def read(self, sentences: Sequence[Sentence], category: str | None = None) -> list[Spec]:
         """The facts of one text. A written rule outranks what was learnt about the same key."""
-        ranker = self._rankers.fitting(category, sentences) if self._rankers else None
-        if ranker and ranker.category:
-            category = ranker.category
-        else:
-            category = self._categories.get(folded(category)) if category else None
+        rankers = self._rankers.fitting(category, sentences) if self._rankers else []
+        if rankers and rankers[0].category:
+            category = rankers[0].category
         text = list(map(self._rulebook.marks, sentences))
-        findings = findings_in(text, self._rulebook, category)
-        ranked = ranker.keys if ranker else ()
-        direct = [f for f in findings.found if f.key not in ranked or _precision(f) is None]
-        facts = [(finding, _precision(finding) or _WRITTEN) for finding in _distinct(direct)]
-        if ranker:
+        findings = findings_in(text, self._rulebook, self._categories.get(folded(category or "")))
+        believed = _distinct(filter(self._is_believed, findings.found))
+        facts = [(finding, _precision(finding) or _WRITTEN) for finding in believed]
+        for ranker in rankers:
             stated = {finding.key for finding, _ in facts}
             facts += [fact for fact in ranker.best(text, findings) if fact[0].key not in stated]
-        return [self._spec(finding, sentences[finding.sentence], sure) for finding, sure in facts]
+        return [_spec(finding, sentences[finding.sentence], sure) for finding, sure in facts]
 
-    def _spec(self, finding: Finding, sentence: Sentence, confidence: float) -> Spec:
-        return Spec(
-            key=finding.key,
-            value=finding.value,
-            origin="prose",
-            where=sentence.where,
-            confidence=round(confidence, 2),
-            sentence=sentence.text,
-            rule=finding.rule.name if finding.rule else _BY_SCORE,
-        )
+    def _is_believed(self, finding: Finding) -> bool:
+        if (precision := _precision(finding)) is None:
+            return True
+        is_ranked = self._rankers and finding.key in self._rankers.keys
+        return precision > MIN_PRECISION and not is_ranked
+
+
+def _spec(finding: Finding, sentence: Sentence, confidence: float) -> Spec:
+    return Spec(
+        key=finding.key,
+        value=finding.value,
+        origin="prose",
+        where=sentence.where,
+        confidence=round(confidence, 2),
+        sentence=sentence.text,
+        rule=finding.rule.name if finding.rule else _BY_SCORE,
+    )
 
 
 def _precision(finding: Finding) -> float | None:

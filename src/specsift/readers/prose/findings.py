@@ -10,6 +10,9 @@ from specsift.readers.prose.marks import Marks
 from specsift.readers.prose.matching import NODE
 from specsift.readers.prose.rulebook import Match, Rulebook
 
+# A rule that is right no more often than this may propose a value, but is never believed alone.
+MIN_PRECISION = 0.5
+
 _NEGATED, _OTHER, _MODEL = "_negated", "_other", "_model"
 _MODEL_CODE = re.compile(r"[A-Za-z]-?\d")
 _UNHEEDED = re.compile(r"(?!(?<=\d)[.,/-]\d)[\W_]")

@@ -144,6 +144,8 @@ def _dimensions(chain: list[Span]) -> Iterator[Span]:
 def in_figures(value: str) -> str:
     """A value with its opening number in digits: "two-year" is "2-year"."""
     words = number_words()
+    if value[:1].isdecimal():
+        return value
     part = Sentence(value)
     for end in range(min(3, len(part.tokens)), 0, -1):
         if (number := words.get(key_of(part.between(0, end)))) is not None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
@@ -51,7 +52,7 @@ class Category:
         shown = Counter(key for example in examples for key, at in example.places.items() if at)
         self.keys = {key: count for key, count in shown.most_common() if count >= MIN_SUPPORT}
         self.classes = {
-            key: (_unused(f"{name or ''} {key} values", taken), phrases)
+            key: (_unused(f"{key} values", taken), phrases)
             for key in self.keys
             if (phrases := self._dictionary(key))
         }
@@ -155,8 +156,11 @@ class Category:
 
 def _unused(text: str, taken: set[str]) -> str:
     """A name for a word class that none of those `taken` has. It is taken from now on."""
-    name = "_".join(filter(str.isalnum, folded_words(text)))
-    while name in taken:
-        name += "_"
+    stem = "_".join(filter(str.isalnum, folded_words(text)))
+    name = next(
+        n
+        for n in chain([stem], (f"{stem}_{i}" for i in range(2, len(taken) + 3)))
+        if n not in taken
+    )
     taken.add(name)
     return name

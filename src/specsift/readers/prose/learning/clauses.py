@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from specsift.document.sentences import Sentence, shape_of
-from specsift.knowledge.patterns import written
+from specsift.knowledge.patterns import NEAR, written
 from specsift.readers.prose.marks import Ends, Marks
 
 # How far from the value, in tokens, a word may be asked for at a fixed place, and at any place.
-_FIXED, _LOOSE = 3, 6
+_FIXED, _LOOSE = 3, NEAR + 1
 _SHAPES = {"9": r"\d+", "9.9": r"\d+[.,]\d+", "X": "[A-Z]+", "Xx": "[A-Z][a-z]+", "x": "[a-z]+"}
 _UNFORMED = ("<quantity>", "<phrase>")
 
@@ -60,14 +60,11 @@ def literals_of(marks: Marks, start: int, end: int, rivals: Ends) -> Iterator[Li
                 if distance <= _FIXED:
                     yield Literal(side, distance, "^" if side < 0 else "$")
                 break
-            # Away from the value, "the" or "two" would fit the examples only by chance.
-            tells = token not in marks["<number>"] and (
-                distance == 1 or token not in marks["@joiner"]
-            )
-            if distance <= _FIXED and tells and not lower[token][0].isdecimal():
-                yield Literal(side, distance, written(lower[token]))
-            if is_clear and tells and lower[token].isalpha() and token not in marks["@joiner"]:
-                yield Literal(side, 0, written(lower[token]))
+            word, tells = lower[token], _tells(marks, token)
+            if distance <= _FIXED and not word[0].isdecimal() and (tells or distance == 1):
+                yield Literal(side, distance, written(word))
+            if is_clear and tells and word.isalpha():
+                yield Literal(side, 0, written(word))
             is_clear = is_clear and token not in rivals
     if sentence.tree:
         yield from (Literal(0, 0, edge) for edge in _edges(sentence, start, end))
@@ -78,14 +75,21 @@ def pattern_of(key: str, form: str, literals: Iterable[Literal]) -> str:
     literals = list(literals)
     edges = sorted(x.text for x in literals if not x.side and x.text not in ("name", "text"))
     value = " ".join([f"{written(key)}:{form}", *edges])
-    left, right = (_side([x for x in literals if x.side == side], form) for side in (-1, 1))
+    left, right = (_side([x for x in literals if x.side == side]) for side in (-1, 1))
     return " ".join([*reversed(left), f"({value})" if edges and (left or right) else value, *right])
 
 
-def _side(literals: list[Literal], form: str) -> list[str]:
+def _tells(marks: Marks, token: int) -> bool:
+    """Away from the value, a word such as "the", "two" or "k" fits the examples only by chance."""
+    word = marks.sentence.lower[token]
+    is_letter = len(word) == 1 and word.isascii() and word.isalpha()
+    return not (is_letter or token in marks["<number>"] or token in marks["@joiner"])
+
+
+def _side(literals: list[Literal]) -> list[str]:
     """The elements on one side of the value, the nearest first."""
     if literals and not literals[0].distance:
-        return [f"(!{form} _){{0,{_LOOSE - 1}}}", literals[0].text]
+        return ["..", literals[0].text]
     words = {literal.distance: literal.text for literal in literals}
     return [words.get(distance, "_") for distance in range(1, max(words, default=0) + 1)]
 

@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import log
 from typing import NamedTuple
 
-from specsift.readers.prose.findings import folded
+from specsift.readers.prose.findings import MIN_PRECISION, folded
 from specsift.readers.prose.learning.clauses import Literal, forms_of, literals_of
 from specsift.readers.prose.learning.examples import Example, Place
 
 # What one example shows may be chance.
 MIN_SUPPORT = 2
-# A rule that is wrong more often than right is not worth reading.
-_MIN_PRECISION = 0.5
+# Among many examples, so may what fewer than this share of them show.
+_MIN_SHARE = 0.015
 # Bounds that keep a key's rules few and short enough to read.
 _MAX_FORMS, _MAX_LITERALS, _MAX_RULES = 8, 3, 12
 # One part in three is set aside to prune on. A different one is tried if no rule comes of it.
@@ -121,15 +121,17 @@ def induce(tasks: Sequence[Task], teaching: set[int]) -> list[Clause]:
         [task.spans.of(set(sorted(teaching)[part::_PARTS])) for part in range(_PARTS)]
         for task in tasks
     ]
+    support = max(MIN_SUPPORT, _MIN_SHARE * len(teaching))
     open_spans, part, failures = taught.copy(), 0, 0
     while failures < _PARTS and len(clauses) < _MAX_RULES:
         options = []
         for task, spans, left, parts in zip(tasks, taught, open_spans, aside, strict=True):
             literals = _pruned(task, _grown(task, left & ~parts[part]), left & parts[part], left)
             new = task.clause(literals, left)
-            if new.covered >= MIN_SUPPORT and new.precision > _MIN_PRECISION:
+            whole = task.clause(literals, spans)
+            if new.covered >= support and min(new.precision, whole.precision) > MIN_PRECISION:
                 worth = task.merit(new.matched & left) ** 3 * log(1 + new.covered)
-                options.append((worth, task.clause(literals, spans), task.right))
+                options.append((worth, whole, task.right))
         part, failures = (part + 1) % _PARTS, 0 if options else failures + 1
         if options:
             _, best, right = max(options, key=lambda option: option[0])

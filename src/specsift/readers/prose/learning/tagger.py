@@ -121,9 +121,8 @@ class Corpus:
         ids: dict[str, int] = {"": 0}
         self.samples = []
         for example in examples:
-            features = token_features(example.text)
-            found = [ids.setdefault(name, len(ids)) for name in chain.from_iterable(features)]
-            shaped = np.array(found).reshape(len(features), -1)
+            found = [ids.setdefault(name, len(ids)) for name in token_features(example.text)]
+            shaped = np.array(found).reshape(sum(len(s.tokens) for s in example.sentences), -1)
             self.samples.append(_Sample(example, keys[example.category], shaped))
         self.names = list(ids)
 

@@ -61,7 +61,7 @@ def _attributes(knowledge: Knowledge, domain: Domain) -> Iterator[str]:
     defined = set(domain.attributes)
     for category in knowledge.categories:
         for key in category.keys:
-            name, label = attribute_of(key, domain), key.replace("|", " ").replace("｜", " ")
+            name, label = attribute_of(key, domain), key.replace("|", " ")
             if name.isidentifier() and name not in defined and label.strip():
                 defined.add(name)
                 yield f"{name}: {label} | {_kind(category, key, domain)}"

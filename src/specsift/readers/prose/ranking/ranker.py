@@ -34,7 +34,7 @@ class Ranker:
         if not text:
             return
         spans = Spans(text, findings.void)
-        likely = chances(spans.scores(self._token_scores(token_features(text))))
+        likely = chances(spans.scores(self._token_scores(text, len(spans.places))))
         sentences = [marks.sentence for marks in text]
         candidates = candidates_of(sentences, spans, likely, findings.found, self.keys)
         for scores in self._ranking.keys:
@@ -69,27 +69,30 @@ class Ranker:
         weights[rows, pairs[0::2]] = pairs[1::2] / 100
         return {name: row for row, name in enumerate(sparse, 1)}, weights
 
-    def _token_scores(self, features: list[tuple[str, ...]]) -> Floats:
+    def _token_scores(self, text: Sequence[Marks], count: int) -> Floats:
         row_of, weights = self._tagger
-        found = map(row_of.get, chain.from_iterable(features), repeat(0))
-        rows = np.fromiter(found, int).reshape(len(features), -1)
+        found = map(row_of.get, token_features(text), repeat(0))
+        rows = np.fromiter(found, np.int32).reshape(count, -1)
         blocks = range(0, len(rows), _BLOCK)
         return np.concatenate([weights[rows[at : at + _BLOCK].T].sum(axis=0) for at in blocks])
 
 
 class Rankers:
-    """The rankers of all categories. A later pack's replaces an earlier one's of the same name."""
+    """The rankers of all categories, and all the `keys` that they know."""
 
     def __init__(self, rankings: Sequence[Ranking]) -> None:
-        self._by_name = {folded(ranking.category or ""): Ranker(ranking) for ranking in rankings}
+        self._by_name: dict[str, list[Ranker]] = {}
+        for ranking in reversed(rankings):
+            self._by_name.setdefault(folded(ranking.category or ""), []).append(Ranker(ranking))
         self._known = {word for ranking in rankings for word in ranking.words}
+        self.keys = {scores.key for ranking in rankings for scores in ranking.keys}
 
-    def fitting(self, category: str | None, sentences: Sequence[Sentence]) -> Ranker:
-        """The ranker of a category, or else of the one whose examples the text is most like."""
+    def fitting(self, category: str | None, sentences: Sequence[Sentence]) -> list[Ranker]:
+        """Those of a category, or else of the one that the text is most like. Later packs lead."""
         if category and (named := self._by_name.get(folded(category))):
             return named
         words = words_in(sentences) & self._known
-        return max(self._by_name.values(), key=lambda ranker: ranker.likelihood(words))
+        return max(self._by_name.values(), key=lambda own: max(r.likelihood(words) for r in own))
 
 
 def words_in(sentences: Sequence[Sentence]) -> set[str]:

@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 
 from specsift.document.sentences import Sentence, shape_of
 from specsift.readers.prose.marks import Marks
 
-# One list for each kind of feature, with an entry for each token of a sentence.
-Columns = list[list[str]]
 # How many words on each side count regardless of their order.
 _NEAR = 3
 # The shipped word classes that count. Where a word is in several, the last does.
@@ -17,14 +15,13 @@ _ENDINGS = ("ing", "ed", "er", "ers", "le", "al", "ic", "ly", "s")
 _CLASSES = ("@goods", "@tint", "@material", "@color", "@joiner")
 
 
-def token_features(text: Sequence[Marks]) -> list[tuple[str, ...]]:
-    """The features of all tokens of a text, in a row. Every token has equally many."""
+def token_features(text: Sequence[Marks]) -> Iterator[str]:
+    """The features of a text's tokens, one token after another. Every token has equally many."""
     sentences = [marks.sentence for marks in text]
     named = {term for s in sentences if s.is_name for term in _terms(s)}
     described = {term for s in sentences if not s.is_name for term in _terms(s)}
     opening = sentences[0].lower[0] if sentences else ""
     seen: Counter[str] = Counter()
-    features: list[tuple[str, ...]] = []
     for index, marks in enumerate(text):
         sentence = marks.sentence
         looks = [_look(token, sentence.is_glued(t)) for t, token in enumerate(sentence.tokens)]
@@ -38,8 +35,7 @@ def token_features(text: Sequence[Marks]) -> list[tuple[str, ...]]:
             *_classes(marks, looks),
             *_tree(sentence),
         ]
-        features += zip(*columns, strict=True)
-    return features
+        yield from chain.from_iterable(zip(*columns, strict=True))
 
 
 @lru_cache(maxsize=2**16)
