@@ -47,6 +47,11 @@ def named_as_page(path: str) -> bool:
     return path.lower().removesuffix(".gz").endswith(_PAGE_ENDINGS)
 
 
+def named_as_warc(path: str) -> bool:
+    """Whether a file's ending says that it is a crawler's archive of pages."""
+    return path.lower().removesuffix(".gz").endswith(".warc")
+
+
 def is_page(path: str) -> bool:
     """Whether a folder's file is a page or a PDF. Mirrors hold pages with any ending, or none."""
     if named_as_page(path) or path.lower().removesuffix(".gz").endswith(".pdf"):
@@ -70,6 +75,8 @@ def _walk(folder: str) -> Iterator[str | InputError]:
         if os.path.isdir(path):
             if not os.path.islink(path) and not _holds_assets(path):
                 yield from _walk(path)
+        elif named_as_warc(path):
+            yield path
         elif (os.path.isfile(path) or not os.path.exists(path)) and is_page(path):  # not a pipe
             yield path
 
