@@ -1,5 +1,6 @@
 """The one typed query for prices, and its SQL. Every value travels as a bound parameter."""
 
+from itertools import starmap
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -34,7 +35,7 @@ class Place(NamedTuple):
     region: str
 
 
-class Quote(NamedTuple):
+class Quote(Struct, frozen=True, gc=False):
     """A stored row, with the numbers of its good, place and bulletin."""
 
     good: int
@@ -80,4 +81,4 @@ def quotes(db: Connection, query: PriceQuery, limit: int) -> list[Quote]:
         "end": query.end,
         "limit": limit,
     }
-    return list(map(Quote._make, db.execute(sql, parameters)))
+    return list(starmap(Quote, db.execute(sql, parameters)))

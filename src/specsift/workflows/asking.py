@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from datetime import date, datetime
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from specsift.answer.examples import price_questions, product_questions
 from specsift.answer.prices.answering import PriceAsking
 from specsift.answer.prices.directory import Directory, directory_of
@@ -34,7 +36,9 @@ def ask(
     """
     asked, day = _question(question), _day(today)
     with _opened(db, domain) as shelf:
-        return shelf.answer(asked, day)
+        return replace(
+            shelf.answer(asked, day), question=question.encode(errors="replace").decode()
+        )
 
 
 def price_history(

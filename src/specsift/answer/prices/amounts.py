@@ -80,9 +80,10 @@ class Amounts:
         token, follows = self._tokens[index], role_at(self._tokens, index + 1)
         if follows == "stop" or token.value % 1:
             return False
-        is_time = (
-            self._tokens[index + 1].text[0] in "天日月号" or self._tokens[index + 1].text == "days"
-        )
+        word = self._tokens[index + 1].text
+        is_time = (word[0] in "天日月号" or word == "days") and sum(
+            t.role == "date" for t in self._tokens
+        ) < 2
         return (
             follows in ("counter", "filler", "unknown", "market", "area", "everything")
             and not is_time

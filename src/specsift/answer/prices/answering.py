@@ -14,6 +14,7 @@ from specsift.answer.questions.periods import Period, date_spans, settle_dates
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.answer.questions.tokens import NAMES, Lexicon, Question, Token, role_at
 from specsift.catalog.prices import Prices
+from specsift.knowledge import words
 from specsift.records import Answer, AnswerRow, Understood
 
 _ANSWERS: dict[str, Callable[[Ledger], figures.Finding]] = {
@@ -69,6 +70,9 @@ class PriceAsking:
             found = _ANSWERS[ledger.asked.kind](ledger)
         except RefusalError as refusal:
             return refusal.answer(self._question.typed, self._understood())
+        understood = self._understood()
+        if understood.ignored:
+            ledger.notes.append(self._say("ignored", names=list(understood.ignored)))
         is_price = found.value is not None and not found.unit
         return Answer(
             question=self._question.typed,
@@ -79,7 +83,7 @@ class PriceAsking:
             currency=ledger.currency or None if is_price else None,
             direction=found.direction,
             rows=ledger.published(found.rows),
-            understood=self._understood(),
+            understood=understood,
         )
 
     def history(self) -> tuple[AnswerRow, ...]:
@@ -111,6 +115,7 @@ class PriceAsking:
             subjects.choose_senses(tokens)
             settle_dates(tokens, self._today)
             self._ignored = subjects.pass_over_background(tokens)
+            self._ignored += subjects.pass_over_plans(tokens, self._today)
             self._check_words()
             subjects.read_market_names(tokens, self._directory)
             excluded = subjects.leave_out(tokens)
@@ -135,6 +140,13 @@ class PriceAsking:
                 if role_at(tokens, index + 1) in subjects.GOODS and not nearest:
                     nearest = self._directory.nearest(tokens[index + 1].text)
                 raise RefusalError("unknown", words=token.text, nearest=nearest)
+            if role_at(tokens, index - 1) in subjects.GOODS and _makes_compound(tokens, index):
+                name = tokens[index - 1].text
+                raise RefusalError(
+                    "unknown", words=name + token.text, nearest=self._directory.nearest(name)
+                )
+            if token.text == "以后" and role_at(tokens, index - 1) != "date":
+                raise RefusalError("forecast", words=token.text)
             if token.role == "elsewhere":
                 raise RefusalError(
                     "no_place", words=token.text, nearest=self._directory.some_markets()
@@ -194,6 +206,11 @@ class PriceAsking:
             corrected=self._corrected,
             ignored=tuple(ignored),
         )
+
+
+def _makes_compound(tokens: list[Token], index: int) -> bool:
+    is_ending = tokens[index].text in words.terms("fillers", "fillers", "endings")
+    return is_ending and role_at(tokens, index + 1) != "number"
 
 
 def _shown(

@@ -65,7 +65,13 @@ class Goods:
                 yield key, Sense("product", Named(variety, ids), PARTIAL)
         named = {term: self._named(term) for term in set(self._markets.products.values())}
         for key, term in self._markets.products.items():
-            yield key, _sense("product", named[term])
+            is_class = not named[term].ids and term in self._stems  # 西瓜, where 西瓜类 is stated
+            yield (
+                key,
+                _sense("category", Named(term.name, self._stems[term]))
+                if is_class
+                else _sense("product", named[term]),
+            )
         for key, ids in self._pieces.items():
             if (
                 key[1:]

@@ -10,7 +10,7 @@ from specsift.answer.prices.names import Ids
 from specsift.answer.prices.subjects import GOODS
 from specsift.answer.questions.periods import Period
 from specsift.answer.questions.sentences import RefusalError
-from specsift.answer.questions.tokens import Token, role_at
+from specsift.answer.questions.tokens import NAMES, Token, role_at
 from specsift.records import QuestionKind
 
 Grouping = Literal["market", "city", "region", "product", "day", "month"]
@@ -126,7 +126,9 @@ def _roles(tokens: list[Token]) -> set[str]:
     roles = set()
     for index, token in enumerate(tokens):
         word, after = token.text.lower(), role_at(tokens, index + 1)
-        if token.role in ("under", "over") and ("than" in word or not word.isascii()):
+        if token.role in ("under", "over") and (
+            "than" in word or not word.isascii() or (word in ("above", "below") and after in NAMES)
+        ):
             roles |= {"than", "cheaper" if token.role == "under" else "dearer"}
         elif token.role == "count" and after in ("currency", "percent"):
             continue  # "by how many rupees"
@@ -153,11 +155,12 @@ def _roles(tokens: list[Token]) -> set[str]:
 
 
 def _has_changed(tokens: list[Token], index: int) -> bool:
-    """As in "got cheaper" and "贵一点了吗", unless two products or places are named."""
+    """As in "got cheaper" and "贵一点了吗", unless two products or places are compared."""
+    compares = any(token.role in ("than", "compare", "which", "where") for token in tokens)
     earlier = {token.text.lower() for token in tokens[max(index - 2, 0) : index]}
     later = {token.text for token in tokens[index + 1 : index + 3]}
     becoming = {"get", "got", "gotten", "getting", "become", "became", "becoming", "gone", "变"}
-    return not _has_sides(tokens) and bool(earlier & becoming or "了" in later)
+    return not (compares and _has_sides(tokens)) and bool(earlier & becoming or "了" in later)
 
 
 def _kind(
@@ -238,7 +241,14 @@ def _periods(tokens: list[Token], roles: set[str], today: date) -> tuple[list[Pe
     )
     if before == "since" and tokens[opening].text.lower() == "from":  # "the price from Monday"
         is_since = bool(roles & {*_CHANGE, "now", "onward"})
-    is_base = "now" in roles or (bool(roles & {"than", "compare"}) and not _has_sides(tokens))
+    is_present = roles & _CHANGE and start == end and tokens[0].text.lower() in ("is", "are")
+    is_base = (
+        is_present
+        or before in ("than", "under", "over")
+        and "than" in roles
+        or "now" in roles
+        or (bool(roles & {"than", "compare"}) and not _has_sides(tokens))
+    )
     return [dated[0], None] if end < today and (
         is_since or is_base
     ) else dated, is_since and end < today

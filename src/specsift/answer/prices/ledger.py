@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from itertools import chain
 from statistics import fmean
 from typing import Literal
 
@@ -61,8 +62,8 @@ class Ledger:
         self, products: Sequence[Name] | None = None, places: Sequence[Name] | None = None
     ) -> list[Quote]:
         """The rows of each period that the question names."""
-        periods = self.asked.periods or (None,)
-        return list(dict.fromkeys(row for p in periods for row in self.fetch(p, products, places)))
+        found = [self.fetch(period, products, places) for period in self.asked.periods or (None,)]
+        return list(dict.fromkeys(chain(*found))) if found[1:] else found[0]
 
     def level(self, rows: Sequence[Quote]) -> list[Quote]:
         """Choose the unit and currency, and give the rows that can be stated in them."""

@@ -1,6 +1,7 @@
 """What a question is about: its products and places, and those that it leaves out."""
 
 from collections.abc import Iterator
+from datetime import date
 from itertools import groupby, pairwise
 
 from specsift.answer.prices.directory import Directory
@@ -71,6 +72,27 @@ def pass_over_background(tokens: list[Token]) -> list[str]:
     return []
 
 
+def pass_over_plans(tokens: list[Token], today: date) -> list[str]:
+    """Drop the day of "明天要请客，白菜多少钱", which is to come and is not asked about."""
+    dropped = []
+    for token in tokens:
+        roles = {other.role for other in tokens if other.clause == token.clause}
+        is_plan = (
+            roles & {"filler", "own", "buy"} and "price" not in roles and roles.isdisjoint(_RANKING)
+        )
+        asks_apart = any(t.role in ("price", *_RANKING) for t in tokens)
+        if (
+            token.role == "date"
+            and token.value.start > today
+            and is_plan
+            and asks_apart
+            and tokens[-1].clause > token.clause
+        ):
+            token.role = "filler"
+            dropped.append(token.text)
+    return dropped
+
+
 def read_market_names(tokens: list[Token], directory: Directory) -> None:
     """Take "威海 水产 市场" for one market's name, and "Pune district" for a region's."""
     for index, token in enumerate(tokens):
@@ -137,7 +159,7 @@ def join_goods(named: list[Token], tokens: list[Token]) -> None:
         if first in named and second in named and not is_apart:
             one, other = first.value, second.value
             cuts = [one.ids & other.ids]
-            if not between:
+            if not (between and one.ids and other.ids):
                 cuts += one.ids & other.wider, one.wider & other.ids
             if ids := next(filter(None, cuts), None):
                 _absorb(first, second, ids)
@@ -163,7 +185,9 @@ def _negated(tokens: list[Token], index: int) -> list[Token]:
         return earlier or (later if token.text.isascii() else [])
     if earlier and (not later or _is_comment(earlier, later)):
         return earlier
-    if not later and any(t.role == "it" and t.clause == token.clause for t in tokens[index:]):
+    is_pronoun = role_at(tokens, index + 1) == "it" and tokens[index + 1].text[0] not in "这那"
+    refers_back = any(t.role == "it" and t.clause == token.clause for t in tokens[index:])
+    if is_pronoun or (refers_back and not later):
         last = [n for n, other in enumerate(tokens[:index]) if other.role in NAMES]
         return _run(tokens, last[-1] + 1, -1) if last else []
     return later
@@ -195,6 +219,8 @@ def _run(tokens: list[Token], index: int, step: int) -> list[Token]:
     run: list[Token] = []
     link = ""
     index += step
+    if step > 0 and role_at(tokens, index) == "stop" and tokens[index - 1].role == "except":
+        index += "".join(token.text for token in tokens[index : index + 1]) in (".", ":")
     while 0 <= index < len(tokens):
         token = tokens[index]
         if token.role in NAMES:

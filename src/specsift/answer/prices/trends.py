@@ -1,6 +1,7 @@
 """Whether prices rose or fell, and which did so most."""
 
 from datetime import date, timedelta
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from specsift.answer.prices.figures import SAME, Finding, relative, share
@@ -11,6 +12,7 @@ from specsift.catalog.price_search import Quote
 
 # "Lately" and a bare "trend" look back this far from the latest price.
 _LATELY = timedelta(7)
+_SERIES = attrgetter("good", "place")
 
 
 class _Move(NamedTuple):
@@ -75,8 +77,9 @@ def _ends(ledger: Ledger) -> tuple[list[Quote], list[Quote]]:
     elif periods[0] and len(days) > 1:
         return rows, rows
     before, after = ledger.fetch(periods[0], take="previous"), ledger.fetch(periods[0])
-    series = {row[:2] for row in before} & {row[:2] for row in after}
-    return [r for r in before if r[:2] in series], [r for r in after if r[:2] in series] or after
+    paired = {*map(_SERIES, before)} & {*map(_SERIES, after)}
+    earlier, later = ([row for row in rows if _SERIES(row) in paired] for rows in (before, after))
+    return earlier, later or after
 
 
 def _groups(ledger: Ledger, rows: list[Quote]) -> dict[str, list[Quote]]:

@@ -106,7 +106,8 @@ def mendings(
         is_place = role_at(tokens, index - 1) == "in" or (token.text.istitle() and index > 0)
         for first, last, key in question.stretches(_LONGEST):
             start, end = question.atoms[first][0], question.atoms[last - 1][1]
-            if start < token.end and end > token.start:
+            has_known = key.isascii() and any(part in grammar for part in question.keys[first:last])
+            if start < token.end and end > token.start and not has_known:
                 senses = list(_nearest(key, names, last - first)) if is_name else []
                 if last - first == 1 and key.isascii() and not is_place:
                     senses += (s._replace(cost=s.cost - 0.1) for s in _nearest(key, grammar, 1))

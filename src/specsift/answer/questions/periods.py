@@ -202,7 +202,8 @@ def _relative(text: str, today: date) -> Iterator[tuple[_At, Period]]:
         yield found.span(), Period(day, day)
     recent = rf"(?:(last|past|previous)|最近|过去|近|这|前)的?\s?{count}?\s?个?({_SPANS})s?"
     for found in re.finditer(recent, text):
-        if found[2] or found[1] == "past" or (found[1] and text[: found.start()].endswith("the ")):
+        is_counted = found[2] or found[1] == "past" or text[: found.start()].endswith("the ")
+        if is_counted and not found[0].endswith(("前一天", "前一日", "previous day")):
             first = _back(today, _count(found[2] or "a"), _unit(found[3]))
             yield found.span(), Period(first + timedelta(1), today)
     whole = (
@@ -210,6 +211,8 @@ def _relative(text: str, today: date) -> Iterator[tuple[_At, Period]]:
     )
     for found in re.finditer(whole, text):
         yield found.span(), _whole(today, _STEPS.get(found[1], 0), _unit(found[2]))
+    for found in re.finditer(r"\bthe (week|month)\b(?! of| before)", text):
+        yield found.span(), Period(_back(today, 1, found[1]) + timedelta(1), today)
     for found in re.finditer("同比|year.on.year|(?:same time|this time) last year|去年同期", text):
         yield found.span(), Period(*[_back(today, 1, "year")] * 2)
     yield from _weekdays(text, today)
