@@ -42,7 +42,8 @@ if TYPE_CHECKING:
         Variant,
     )
     from specsift.sources.http.options import FetchOptions
-    from specsift.web.serving import serve
+    from specsift.web.options import ServeOptions
+    from specsift.web.serving import Server, serve
     from specsift.workflows.asking import ask
     from specsift.workflows.comparing import compare
     from specsift.workflows.crawling import Crawl, crawl
@@ -94,6 +95,8 @@ __all__ = [
     "Range",
     "Results",
     "Row",
+    "ServeOptions",
+    "Server",
     "SiteWrapper",
     "Spec",
     "SpecsiftError",
@@ -163,7 +166,8 @@ _HOMES = {
         "Variant",
     ),
     "sources.http.options": ("FetchOptions",),
-    "web.serving": ("serve",),
+    "web.options": ("ServeOptions",),
+    "web.serving": ("Server", "serve"),
     "workflows.asking": ("ask",),
     "workflows.comparing": ("compare",),
     "workflows.crawling": ("Crawl", "crawl"),
