@@ -161,8 +161,8 @@ def _insert_specs(db: Connection, source: int, specs: tuple[Spec, ...]) -> None:
 
 def _specs(db: Connection, source: int) -> tuple[Spec, ...]:
     rows = db.execute(
-        "SELECT key, value, heading, attribute, parsed, origin, location, confidence, sentence, rule"
-        " FROM specs WHERE source = ? ORDER BY position",
+        "SELECT key, value, heading, attribute, parsed, origin, location, confidence, sentence,"
+        " rule FROM specs WHERE source = ? ORDER BY position",
         (source,),
     )
     return tuple(

@@ -3,6 +3,7 @@
 A few hundred matches are all counted. Of more, a sample spread over the catalogue stands for all.
 """
 
+import json
 import random
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
@@ -26,11 +27,12 @@ _PROBES = 1000
 # Fewer products than this show too few of the values, so the newest matches are added.
 _LEAST_SAMPLE = 100
 # What a sidebar holds before people stop reading it.
-_FACETS, _OPTIONS = 10, 8
+_FACETS, _OPTIONS = 16, 25
 # A longer value is a sentence, and nothing to choose.
 _OPTION_CHARS = 40
-_FIELDS = {":kind": "Kind", ":brand": "Brand", ":price": "Price", ":site": "Seller"}
-_FIELDS |= {":in_stock": "In stock"}
+#: The fields that are facets, in the order shown.
+FIELD_LABELS = {":kind": "Kind", ":brand": "Brand", ":price": "Price", ":site": "Seller"}
+FIELD_LABELS |= {":in_stock": "In stock"}
 _FLAGS = {"yes": True, "no": False}
 
 
@@ -105,7 +107,7 @@ def label_of(attribute: str, domain: Domain) -> str:
     """What people call an attribute or a field."""
     known = domain.attributes.get(attribute)
     plain = attribute.lstrip(":").replace("_", " ").capitalize()
-    return _FIELDS.get(attribute) or (known.label if known else plain)
+    return FIELD_LABELS.get(attribute) or (known.label if known else plain)
 
 
 def newest(db: Connection, condition: Condition, below: int | None, limit: int) -> list[int]:
@@ -120,9 +122,9 @@ def survey(db: Connection, condition: Condition, domain: Domain, only: str | Non
     for attribute, *value in db.execute(
         "SELECT attribute, unit, value, count(*), max(product) FROM facts"
         " WHERE product IN (SELECT value FROM json_each(?1)) AND unit != ?2"
-        " AND (+attribute = ?3 OR ?3 IS NULL AND (+attribute >= ';' OR +attribute < ':'"
+        " AND (+attribute = ?3 OR ?3 IS NULL AND (substr(attribute, 1, 1) != ':'"
         " OR +attribute IN (SELECT value FROM json_each(?4)))) GROUP BY 1, 2, 3",
-        (str(sample), SIDES, only, str(list(_FIELDS)).replace("'", '"')),
+        (str(sample), SIDES, only, json.dumps(list(FIELD_LABELS))),
     ):
         held[attribute].append(_Value(*value))
     names = list(held) if only else _telling(held, domain)
@@ -165,12 +167,11 @@ def _telling(held: dict[str, list[_Value]], domain: Domain) -> list[str]:
         if _is_numeric(values):
             return sum(v.products for v in values if v.unit != TEXT) // (1 if known else 2)
         # A text that one product alone has is more often a description than a choice.
-        shared = sum(v.products for v in values if v.products > 1) + len(values) // _OPTIONS
-        return min(shared, 2 * max(v.products for v in values) * _OPTIONS) // (1 if known else 2)
+        return sum(v.products for v in values if v.products > 1) // (1 if known else 2)
 
     varied = [name for name, values in held.items() if len(values) > 1]
-    others = sorted((name for name in varied if name not in _FIELDS), key=reach, reverse=True)
-    return [*(name for name in _FIELDS if name in varied), *filter(reach, others)]
+    others = sorted((name for name in varied if name not in FIELD_LABELS), key=reach, reverse=True)
+    return [*(name for name in FIELD_LABELS if name in varied), *filter(reach, others)]
 
 
 def _is_numeric(values: list[_Value]) -> bool:
@@ -185,10 +186,15 @@ def _facet(
     label = label_of(name, domain)
     if _is_numeric(values):
         return Facet(name, label, span=_span(name, values, domain), is_exact=scale == 1)
-    worded = (v for v in values if v.unit in (TEXT, BOOLEAN) and len(str(v.value)) <= _OPTION_CHARS)
+    worded = (v for v in values if v.unit in (TEXT, BOOLEAN) and _is_choice(name, v))
     commonest = sorted(worded, key=lambda v: -v.products)[:_OPTIONS]
     options = tuple(Option(_wording(db, name, v), round(v.products * scale)) for v in commonest)
     return Facet(name, label, options, is_exact=scale == 1) if options else None
+
+
+def _is_choice(name: str, value: _Value) -> bool:
+    """A seller that is a file goes by its whole path."""
+    return name in FIELD_LABELS or 0 < len(str(value.value)) <= _OPTION_CHARS
 
 
 def _span(name: str, values: list[_Value], domain: Domain) -> Span:
@@ -213,7 +219,7 @@ def _wording(db: Connection, name: str, value: _Value) -> str:
 
 
 def _spellings(db: Connection, name: str, product: int) -> Iterator[str]:
-    for entry in entries.load(db, "product", product, specs=name not in _FIELDS):
+    for entry in entries.load(db, "product", product, specs=name not in FIELD_LABELS):
         record = entry.record
         yield from filter(None, (record.brand, entry.site))
         specs: list[Spec] = [*record.specs, *(s for v in record.variants for s in v.specs)]

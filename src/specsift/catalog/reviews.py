@@ -1,5 +1,6 @@
 """Checking a source by hand: confirming, correcting and deleting its pairs."""
 
+import math
 from collections.abc import Sequence
 from sqlite3 import Connection
 
@@ -49,15 +50,17 @@ class Reviews:
         with self._file.reading() as db:
             return _review(db, source)
 
-    def doubtful(self, limit: int) -> list[Doubts]:
-        """The newest sources that have doubtful pairs of their own."""
+    def doubtful(self, limit: int, before: str = "") -> list[Doubts]:
+        """The newest sources that have doubtful pairs of their own, or those `before` one."""
         sql = f"""
             SELECT id, name, sources.source, doubts FROM (
                 SELECT source AS id, count(*) AS doubts FROM specs INDEXED BY specs_in_doubt
-                WHERE confidence < {DOUBT} GROUP BY source ORDER BY source DESC LIMIT ?
+                WHERE confidence < {DOUBT} AND source < ?
+                GROUP BY source ORDER BY source DESC LIMIT ?
             ) JOIN sources USING (id) ORDER BY id DESC"""
         with self._file.reading() as db:
-            return [Doubts(public_id(n), *rest) for n, *rest in db.execute(sql, (limit,))]
+            rows = db.execute(sql, (entries.number_of(before) or math.inf, limit))
+            return [Doubts(public_id(number), *rest) for number, *rest in rows]
 
     def confirm(self, source: str, pair: str) -> Pair:
         """Vouch for a pair. Gives it as it was."""

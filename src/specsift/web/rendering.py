@@ -15,11 +15,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from specsift.catalog.verdicts import Pair
 from specsift.normalize.conversion import number_text, unit_text, wording
 from specsift.records import Product, Spec
+from specsift.workflows.addresses import UPLOAD
 from specsift.workflows.desk import Desk
-from specsift.workflows.orders import UPLOAD
 
 # What fits on one line under a product's name.
 _HIGHLIGHTS, _HIGHLIGHT_CHARS = 4, 32
+_RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")
 _STOCK = {"InStock": "In stock", "OutOfStock": "Out of stock", "PreOrder": "Pre-order"}
 
 
@@ -45,9 +46,9 @@ def see(path: str) -> RedirectResponse:
     return RedirectResponse(path, HTTPStatus.SEE_OTHER)
 
 
-def figure(number: float) -> str:
+def figure(number: float, digits: int = 6) -> str:
     """A computed number without the noise of its arithmetic."""
-    return number_text(float(f"{number:.6g}"))
+    return number_text(float(f"{number:.{digits}g}"))
 
 
 def _counted(number: int, noun: str) -> str:
@@ -56,7 +57,7 @@ def _counted(number: int, noun: str) -> str:
 
 def _rough(number: int) -> str:
     """An estimate, to the two digits that mean something."""
-    return f"{float(f'{number:.2g}'):,.0f}"
+    return f"{float(figure(number, 2)):,.0f}"
 
 
 def _is_link(text: str | None) -> bool:
@@ -123,5 +124,5 @@ def _templates() -> Environment:
         unit=unit_text,
         wording=wording,
     )
-    templates.tests.update(link=_is_link)
+    templates.tests.update(link=_is_link, right_to_left=_RIGHT_TO_LEFT.__contains__)
     return templates

@@ -4,7 +4,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.catalog import Catalog, Selection
-from specsift.catalog.facets import Facet, Option, Span, Survey, having, label_of, within
+from specsift.catalog.facets import (
+    FIELD_LABELS,
+    Facet,
+    Option,
+    Span,
+    Survey,
+    having,
+    label_of,
+    within,
+)
 from specsift.catalog.query import AllOf, Condition
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
@@ -42,7 +51,7 @@ class Finds(Struct, frozen=True):
 
 
 def browse(catalog: Catalog, search: Search, domain: Domain, before: str | None = None) -> Finds:
-    """The newest matches, or those after the product `before`. Chosen facets come first."""
+    """The newest matches, or those after the product `before`. Fields lead the facets."""
     with catalog.snapshot():
         condition = search.condition(catalog, domain)
         products, survey = catalog.newest(condition, PAGE + 1, before), catalog.survey(condition)
@@ -53,7 +62,9 @@ def browse(catalog: Catalog, search: Search, domain: Domain, before: str | None 
         shown = held if held and held.unit == span.unit else Span(span.unit)
         chosen.append(Facet(name, label_of(name, domain), span=shown))
     rest = [f for name, f in found.items() if name not in (*search.choices, *search.spans)]
-    return Finds(products[:PAGE], len(products) > PAGE, replace(survey, facets=(*chosen, *rest)))
+    places = {name: place for place, name in enumerate(FIELD_LABELS)}
+    facets = sorted((*chosen, *rest), key=lambda facet: places.get(facet.attribute, len(places)))
+    return Finds(products[:PAGE], len(products) > PAGE, replace(survey, facets=tuple(facets)))
 
 
 def _widened(catalog: Catalog, search: Search, name: str, domain: Domain) -> Facet:

@@ -20,10 +20,9 @@ from specsift.readers.wrappers.induction import learn_by_keys
 from specsift.records import Spec
 from specsift.sources.content import open_page
 from specsift.sources.files import read_file
-from specsift.workflows.addresses import site_of
+from specsift.workflows.addresses import UPLOAD, site_of
 from specsift.workflows.desk import Desk
 from specsift.workflows.experience import Experience, site_of_page
-from specsift.workflows.orders import UPLOAD
 
 #: A lesson is tried on so many other pages before it is saved.
 PREVIEWED = 10

@@ -14,13 +14,13 @@ from specsift.sources.content import GZIP, is_pdf
 from specsift.sources.http.addresses import without_credentials
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Address
-from specsift.workflows.addresses import site_of
+from specsift.workflows.addresses import UPLOAD, site_of
 from specsift.workflows.cataloguing import catalogued
 from specsift.workflows.crawling import crawl
 from specsift.workflows.desk import Desk
 from specsift.workflows.downloads import download_ahead
 from specsift.workflows.finding import find_all
-from specsift.workflows.orders import UPLOAD, Order, Read, ReadPrices, Seek, uploaded
+from specsift.workflows.orders import Order, Read, ReadPrices, Seek, uploaded
 from specsift.workflows.parts import parts_of
 from specsift.workflows.pricing import prices
 

@@ -14,13 +14,11 @@ from specsift.records import Html, PriceRow, Product, Query
 from specsift.sources.content import HEAD_BYTES, is_pdf, opens_as_html
 from specsift.sources.http.addresses import without_credentials
 from specsift.sources.lists import read_queries
+from specsift.workflows.addresses import UPLOAD
 from specsift.workflows.parts import parts_of
 from specsift.workflows.pricing import prices
 
 Kind = Literal["auto", "crawl", "list", "prices"]
-
-#: What an uploaded file's name follows in a record's `source`, so that it is never a path.
-UPLOAD = "upload:"
 
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 _HOST = re.compile(r"(?:[^\W_][\w-]*\.)+[^\W\d_]{2,}(?::\d+)?(?:[/?]\S*)?")
@@ -89,9 +87,9 @@ def orders_of(text: str, files: Sequence[Html], kind: Kind) -> list[Order]:
     words = text.split()
     if not words and not files:
         raise UsageError("there is nothing to add; give an address or a model, or choose files")
-    if words and (_PATH.match(words[0]) or (not words[1:] and _FILE.fullmatch(words[0]))):
-        web_address(text)
-    urls = [web_address(word) for word in words] if all(map(_is_address, words)) else []
+    # A path is taken for an address here, so that it is refused as one.
+    is_place = (_is_address(w) or _PATH.match(w) or _FILE.fullmatch(w) for w in words)
+    urls = [web_address(word) for word in words] if all(is_place) else []
     if kind == "crawl":
         if not urls or files:
             raise UsageError("a crawl starts at an address; give that of a category or a shop")
@@ -118,6 +116,10 @@ def _query(words: list[str]) -> Query:
     """The maker is the first word, or all before a comma. An address at the end is its site."""
     site = web_address(words.pop()) if _is_address(words[-1]) else None
     maker, *model = re.split(r",(?!\d)|[，、]", " ".join(words), maxsplit=1)
+    if any(map(_URL.fullmatch, words)) or _PATH.match(maker):
+        raise UsageError(
+            "that mixes an address or a path with words; give one, or MAKER MODEL SITE"
+        )
     if not model:
         length = 3 if words[3:] and words[1].lower() in _JOINERS else int(bool(words[1:]))
         maker, model = " ".join(words[:length]), words[length:]
@@ -131,11 +133,12 @@ def _of_file(file: Html, kind: Kind, site: str | None) -> Order:
     title = file.name.removeprefix(UPLOAD)
     head = file.content[:HEAD_BYTES]
     is_page = isinstance(head, str) or opens_as_html(head) or is_pdf(head)
-    if kind == "prices" or (kind == "auto" and not is_page and _has_prices(file)):
+    rows = [] if is_page or kind != "auto" else _first_products(file)
+    if kind == "prices" or (kind == "auto" and not is_page and _has_prices(file, rows)):
         return ReadPrices(title, [file])
     if kind == "list":
         return _seek(title, file, site)
-    if not is_page and _is_bare(file):
+    if not is_page and all(len(row.specs) <= _LIST_SPECS and not row.price for row in rows):
         with suppress(UsageError):
             return _seek(title, file, site)
     return Read(title, [file])
@@ -146,17 +149,18 @@ def _seek(title: str, file: Html, site: str | None) -> Seek:
     return Seek(title, [replace(row, site=row.site or site) for row in rows])
 
 
-def _has_prices(file: Html) -> bool:
-    """A supplier's list has prices too, but no column of days or markets."""
+def _has_prices(file: Html, products: list[Product]) -> bool:
+    """A supplier's list has prices too, but it has brands or numbers, and no days or markets."""
+    if any(product.brand or product.gtin or product.mpn for product in products):
+        return False
     with closing(prices([file])) as records:
         rows = [row for row in islice(records, _ROWS) if isinstance(row, PriceRow)]
-    return any(row.market or (row.date and row.unit) for row in rows)
+    return 2 * sum(bool(row.market or row.region or row.date) for row in rows) > len(rows)
 
 
-def _is_bare(file: Html) -> bool:
+def _first_products(file: Html) -> list[Product]:
     with closing(parts_of([file])) as parts:
-        rows = [part for part in islice(parts, _ROWS) if isinstance(part, Product)]
-    return all(len(row.specs) <= _LIST_SPECS and not row.price for row in rows)
+        return [part for part in islice(parts, _ROWS) if isinstance(part, Product)]
 
 
 def _together(orders: list[Order]) -> list[Order]:

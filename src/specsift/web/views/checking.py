@@ -130,7 +130,7 @@ def _page(request: Request, desk: TheDesk, source: str, **more: Any) -> Response
         review = _review(catalog, source)
         product = catalog.product(public_id(review.entry.id))
         has_copy = checking.page_of(catalog, review.entry) is not None
-        waiting = [doubts.id for doubts in catalog.reviews.doubtful(2) if doubts.id != source]
+        doubts = catalog.reviews.doubtful(1, source) or catalog.reviews.doubtful(1)
     values = {"key": None, "lesson": None, "error": None, "taught": None} | more
     return view(
         request,
@@ -140,7 +140,7 @@ def _page(request: Request, desk: TheDesk, source: str, **more: Any) -> Response
         pairs=review.pairs,
         product=product,
         has_copy=has_copy,
-        waiting=waiting,
+        waiting=[sheet.id for sheet in doubts if sheet.id != source],
         **values,
     )
 

@@ -1,0 +1,88 @@
+"""A real workbench on loopback, with a catalogue of its own."""
+
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx2
+import pytest
+
+import specsift
+from specsift.web.options import ServeOptions
+
+
+@pytest.fixture
+def examples():
+    return Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "shop.db"
+
+
+@pytest.fixture
+def stocked(db, examples):
+    """The catalogue with the example pages as p1 to p4, and the supplier's rows as p5 to p7."""
+    list(specsift.extract([examples / "pages", examples / "supplier.csv"], db=db))
+    return db
+
+
+@pytest.fixture
+def start(db, quick):
+    """Starts a server, and gives a client of it with the server as `server`."""
+    with ExitStack() as stack:
+
+        def start(fetch=None, **options):
+            options = ServeOptions(port=0, **options)
+            server = stack.enter_context(
+                specsift.serve(db, options=options, fetch=fetch or quick())
+            )
+            client = httpx2.Client(base_url=server.url, follow_redirects=True, timeout=60)
+            client.server = server
+            return stack.enter_context(client)
+
+        yield start
+
+
+@pytest.fixture
+def client(start):
+    """A client of a server that has leave to fetch from the tests' sites."""
+    return start(allow_private=True)
+
+
+@pytest.fixture
+def add():
+    """Uses the Add box, and gives the jobs' markup once they have ended."""
+
+    def add(client, text="", kind="auto", **files):
+        sent = [("files", file) for file in files.values()]
+        response = client.post("/add", data={"text": text, "kind": kind}, files=sent or None)
+        deadline = time.monotonic() + 60
+        while response.is_success and "data-active" in response.text:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+            response = client.get("/jobs")
+        return response
+
+    return add
+
+
+@pytest.fixture
+def odd_page():
+    """Makes a page with a sheet, and a block of two further pairs that is not read unaided."""
+
+    def make(name, finish="Brushed", weight="1.4 kg"):
+        pairs = {"Power": "900 W", "Capacity": "1.7 l", "Colour": "Grey", "Weight": weight}
+        rows = "".join(f"<tr><td>{key}</td><td>{value}</td></tr>" for key, value in pairs.items())
+        notes = "".join(
+            f'<div class="note"><span class="a">{key}</span><span class="b">{value}</span></div>'
+            for key, value in (("Shell look", finish), ("Spout make", f"{finish} beak"))
+        )
+        return (
+            f"<!doctype html><html lang=en><head><title>{name}</title></head><body><h1>{name}</h1>"
+            f"<h2>Specifications</h2><table>{rows}</table>"
+            f'<h2>Customer reviews</h2><div class="story">{notes}</div></body></html>'
+        )
+
+    return make
