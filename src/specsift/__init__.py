@@ -28,7 +28,9 @@ if TYPE_CHECKING:
         Found,
         Html,
         Items,
+        Linked,
         Listed,
+        Mention,
         Merged,
         Missing,
         PriceRow,
@@ -51,6 +53,7 @@ if TYPE_CHECKING:
     from specsift.workflows.extraction import extract, extract_one
     from specsift.workflows.finding import find, find_all
     from specsift.workflows.keeping import changes, export, forget, join, part
+    from specsift.workflows.linking import mentions
     from specsift.workflows.listings import listing
     from specsift.workflows.pricing import Prices, prices
     from specsift.workflows.querying import sparql
@@ -84,7 +87,9 @@ __all__ = [
     "Items",
     "LearntRule",
     "Lesson",
+    "Linked",
     "Listed",
+    "Mention",
     "Merged",
     "Missing",
     "PriceRow",
@@ -122,6 +127,7 @@ __all__ = [
     "learn_wrapper",
     "listing",
     "load_wrapper",
+    "mentions",
     "part",
     "prices",
     "save",
@@ -152,7 +158,9 @@ _HOMES = {
         "Found",
         "Html",
         "Items",
+        "Linked",
         "Listed",
+        "Mention",
         "Merged",
         "Missing",
         "PriceRow",
@@ -175,6 +183,7 @@ _HOMES = {
     "workflows.extraction": ("extract", "extract_one"),
     "workflows.finding": ("find", "find_all"),
     "workflows.keeping": ("changes", "export", "forget", "join", "part"),
+    "workflows.linking": ("mentions",),
     "workflows.listings": ("listing",),
     "workflows.pricing": ("Prices", "prices"),
     "workflows.querying": ("sparql",),

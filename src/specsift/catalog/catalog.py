@@ -17,6 +17,7 @@ from specsift.catalog.facts import TEXT, text_key
 from specsift.catalog.file import Access, File, stamp
 from specsift.catalog.keys import KnownKeys
 from specsift.catalog.measures import Measures
+from specsift.catalog.mentions import Linker
 from specsift.catalog.merging import merge
 from specsift.catalog.prices import Prices
 from specsift.catalog.query import AllOf, Among, ChangedSince, Condition, Fact, Mentions, Selection
@@ -46,6 +47,7 @@ class Catalog:
         self.keys = KnownKeys(self._file)
         self.crawls = Crawls(self._file)
         self.prices = Prices(self._file)
+        self.linker = Linker(self._file)
         self.reviews = Reviews(self._file, self._domain)
         self.copies = Copies(self._file)
         self.settings = Settings(self._file)

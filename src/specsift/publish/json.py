@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import msgspec
 from msgspec.structs import asdict
 
-from specsift.records import Comparison, Failure, Found, Listed, Missing, Product
+from specsift.records import Comparison, Failure, Found, Linked, Listed, Missing, Product
 
 if TYPE_CHECKING:
     from specsift.publish.grids import Grid
@@ -76,7 +76,8 @@ def write_comparison(comparison: Comparison, stream: BinaryIO, trace: bool) -> N
 
 def record_schema() -> dict[str, Any]:
     """The JSON Schema of one record: a product or a failure, from any command."""
-    kinds, definitions = msgspec.json.schema_components([Product, Failure, Found, Missing, Listed])
+    records = [Product, Failure, Found, Missing, Listed, Linked]
+    kinds, definitions = msgspec.json.schema_components(records)
     for definition in definitions.values():
         definition["required"] = list(definition["properties"])  # defaults are written out too
     return {

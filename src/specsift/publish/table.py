@@ -10,7 +10,7 @@ from rich.table import Table
 
 from specsift.publish.console import plain, show
 from specsift.publish.listing import listing_table
-from specsift.records import Failure, Found, Listed, Missing, Product, Spec, Variant
+from specsift.records import Failure, Found, Linked, Listed, Missing, Product, Spec, Variant
 
 # Room for an address beside six numbers and a verdict.
 _EXPLANATION_WIDTH = 160
@@ -96,6 +96,9 @@ def _sections(product: Product) -> Iterator[_Section]:
     for variant in product.variants:
         rows = [(_grouped_key(spec), spec.value) for spec in variant.specs]
         yield f"Variant: {variant.name}", _known(*_offer(variant)) + rows
+    if isinstance(product, Linked) and product.mentions:
+        named = ((m.text, f"{m.kind} {m.name} {m.id or ''}".strip()) for m in product.mentions)
+        yield "Mentions", list(dict.fromkeys(named))
     if product.notes:
         yield None, [("Note", note) for note in product.notes]
 

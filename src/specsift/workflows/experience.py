@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from specsift.catalog import Catalog
 from specsift.catalog.file import CatalogError
 from specsift.document import Page
+from specsift.document.sentences import Sentence
 from specsift.errors import UsageError
 from specsift.knowledge import fold_key, foreign_keys, known_keys
 from specsift.readers.offer import Subject, find_subject
@@ -26,7 +27,7 @@ from specsift.readers.wrappers import Wrapper
 from specsift.readers.wrappers.fit import pair_of
 from specsift.readers.wrappers.induction import learn_unaided
 from specsift.readers.wrappers.repertoire import Kept, Outcome, Repertoire
-from specsift.records import Product, Spec
+from specsift.records import Mention, Product, Spec
 from specsift.workflows.addresses import address_of, site_of
 from specsift.workflows.shelves import Shelf, site_named
 
@@ -106,6 +107,11 @@ class Experience:
             note += f" What it misses was read unaided{news}."
             product = replace(product, notes=(*product.notes, note))
         return explained(product, outcome.way + news) if explain else product
+
+    def mentions(self, sentences: Iterable[Sentence]) -> list[Mention]:
+        """The catalogue's things that the sentences name."""
+        with self._lock:
+            return self._catalog.linker.mentions(sentences)
 
     def teach(self, wrapper: Wrapper, site: Page | str, keys: Iterable[str] = ()) -> int:
         """Keep a wrapper that outranks the site's others, and confirm `keys`. Gives its id."""

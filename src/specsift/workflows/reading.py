@@ -100,6 +100,12 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
     def _with_prose(self, product: Product, page: Page | None = None) -> Product:
         if not self.packs and type(product) is Product:  # a parsed text is of a subclass
             return product
-        from specsift.workflows.prose import with_prose
+        from specsift.workflows.prose import sentences_of, with_prose
 
-        return with_prose(product, page, self.domain)
+        read = with_prose(product, page, self.domain)
+        if not (self.experience and self.domain.rules):
+            return read
+        from specsift.workflows.linking import linked
+
+        sentences = sentences_of(product, page, is_product=self.domain.kind is None)
+        return linked(read, sentences, self.experience)
