@@ -49,6 +49,6 @@ def rules(
         say(problem.error)
     if lesson.rare:
         say(f"too few examples show these, so they were not learnt: {', '.join(lesson.rare)}")
-    say(f"{folder} has {len(lesson.rules)} rules, learnt from {lesson.examples} examples")
+    say(f"{folder} is learnt from {lesson.examples} examples (rules: {len(lesson.rules)})")
     if lesson.failures:
         raise SystemExit(1)

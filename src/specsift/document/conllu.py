@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from specsift.document.sentences import MAX_SENTENCE, Word
+from specsift.document.trees import Word
 from specsift.errors import InputError
 from specsift.records import Product
 
 _COLUMNS = 10
 # Far more than any real sentence, but few enough words for rules to be quick.
-_MAX_WORDS = MAX_SENTENCE
+_MAX_WORDS = 1000
 
 _Line = tuple[int, str]
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from specsift.document.sentences import Sentence, Word
+from specsift.document.sentences import Sentence
+from specsift.document.trees import Word
 from specsift.errors import UsageError
 
 

@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from msgspec import Struct
-
+from specsift.document.trees import Word
 from specsift.knowledge.words import terms
 
 # Matching takes time that grows with the square of a sentence, so a longer run of text is cut.
@@ -32,18 +31,6 @@ _PLAIN = str.maketrans(
 _STOP = re.compile(r"""[\n\r•]|[。！？]+[”」）]?|[.!?]["”')]?(?=\s+[^\s,;]|[A-Z][a-z])""")
 _LAST_WORD = re.compile(r"\w*\Z")
 _CLAUSE = re.compile(r".*[;；,，]|.*\s", re.S)
-
-
-class Word(Struct, frozen=True, gc=False):
-    """A node of a dependency tree, at `text[start:end]`. A root's `head` is -1."""
-
-    start: int
-    end: int
-    lemma: str
-    pos: str
-    relation: str
-    head: int
-    features: str = ""
 
 
 class Sentence:

@@ -105,12 +105,13 @@ class Task:
 
 
 def likely_forms(key: str, examples: Sequence[Example]) -> list[str]:
-    """The forms that most values of a key have."""
+    """The forms that most values of a key have. Kinds come before shapes, and so win a tie."""
     counts: Counter[str] = Counter()
     for example in examples:
         places = example.places.get(key, ())
         counts.update(sorted({f for s, *span in places for f in forms_of(example.text[s], *span)}))
-    return [form for form, count in counts.most_common(_MAX_FORMS) if count >= MIN_SUPPORT]
+    forms = [form for form, count in counts.most_common(_MAX_FORMS) if count >= MIN_SUPPORT]
+    return sorted(forms, key=lambda form: form.startswith("/"))
 
 
 def induce(tasks: Sequence[Task], teaching: set[int]) -> list[Clause]:

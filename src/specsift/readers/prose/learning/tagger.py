@@ -80,7 +80,7 @@ class _Sample:
         features, rows = np.unique(self.local[:, worst], return_inverse=True)
         having = np.zeros((len(features), len(worst)), np.float32)
         having[rows.reshape(len(self.local), -1), np.arange(len(worst))] = 1
-        return features, having @ tokens[worst]
+        return features.astype(np.intp), having @ tokens[worst]
 
 
 def _softmax(scores: Floats, groups: _Indices) -> Floats:
@@ -101,7 +101,7 @@ class _Table:
         self.rows[self.features] = np.arange(1, len(self.features) + 1)
         self.weights = np.zeros((len(self.features) + 1, 3 * keys), np.float32)
         self._squares = np.full_like(self.weights, 0.1)
-        self._rates = np.tile(np.float32([_RATE, _RATE, _RATE * _INSIDE]), keys)
+        self._rates = np.tile(np.array([1, 1, _INSIDE], np.float32) * _RATE, keys)
 
     def step(self, features: _Indices, gradient: Floats) -> None:
         rows = self.rows[features]
