@@ -19,6 +19,6 @@ domain_option = option_set(
         "--domain",
         multiple=True,
         metavar="DIR",
-        help="Add a domain pack's attributes, synonyms and units. May be repeated.",
+        help="Add a domain pack's terms and rules: a folder, or prose-en. May be repeated.",
     )
 )
