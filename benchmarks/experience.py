@@ -24,7 +24,7 @@ from specsift.sources.content import open_page
 from specsift.sources.files import read_file
 from specsift.workflows.experience import Experience
 
-ROUNDS = 3
+ROUNDS = 5
 
 
 def labelled(corpus: Path) -> list[tuple[dict, Html]]:

@@ -76,6 +76,13 @@ def test_harmless_labels_raise_doubt_only_once(learn, markup, shop_page, monkeyp
     assert pairs(read_wrapped(page, taught)) == BASICS
 
 
+def test_a_value_that_goes_on_in_the_next_row_is_not_cut(learn, markup, shop_page):
+    body = markup["table"](BASICS).replace("900 W", "900 W</td></tr><tr><td>1,200 W at most")
+    body = body.replace("<th>Power", "<th rowspan=2>Power")
+    wrapped = read_wrapped(shop_page(body), learn(markup["table"](BASICS)))
+    assert pairs(wrapped)[0] == ("Power", "900 W\n1,200 W at most")
+
+
 def test_a_button_that_explains_a_key_is_no_part_of_it(learn, markup, shop_page):
     rows = [(f"<span>{key}</span> <button><b>Info</b></button>", value) for key, value in SIZES]
     assert (

@@ -143,6 +143,9 @@ def _is_key(label: Words, value: Words) -> bool:
     """Whether a text is set as the label of the next, and does not just happen to precede it."""
     if label.text.rstrip().endswith((":", "\uff1a")) or value.text.lstrip().startswith(":"):
         return True
+    # A heading or a remark in brackets speaks of this product, and the next may have another.
+    if label.element.closest("h1") or label.text.lstrip().startswith(("(", "[")):
+        return False
     key = fold_key(label.text)
     if key in known_keys() or key in foreign_keys() or label.element.closest("dt"):
         return True

@@ -87,6 +87,13 @@ def may_hold_key(row: Row, own: Collection[str]) -> bool:
     return bool(parted) and ((key := fold_key(first)) in own or key in known_keys())
 
 
+def has_loose_value(outline: Outline, rows: Sequence[Row]) -> bool:
+    """Whether a lone text with a number stands between two rows, as the rest of a value would."""
+    between = (a.end for a, b in pairwise(rows) if b.start - a.end == 1 and a.group == b.group)
+    texts = (outline.texts[cell] for cell in between)
+    return any(":" not in text and any(map(str.isdigit, text)) for text in texts)
+
+
 def odd_blocks(outline: Outline, blocks: Sequence[Block], found: Sequence[list[Row]]) -> list[bool]:
     """For each block, whether its rows may be something else than the specifications."""
     keys = [{row.folded for row in rows} for rows in found]

@@ -176,7 +176,9 @@ def _try(field: Field, candidate: Candidate, cases: list[_Case]) -> _Tried:
 def _naming(rule: Rule, field: Field) -> float:
     """The share of words that the rule's label and the field's name have in common."""
     label, name = set(words_of(rule.label or "")), set(words_of(field.name))
-    return len(label & name) / len(label | name) if label and rule.step >= 0 else 0
+    # What follows a value is the next one's label, unless it is a remark such as "(Author)".
+    is_own = rule.step >= 0 or (rule.label or "").startswith("(")
+    return len(label & name) / len(label | name) if label and is_own else 0
 
 
 def _narrowed(tried: list[_Tried], field: Field) -> list[_Tried]:

@@ -19,6 +19,7 @@ from specsift.readers.specs import Sheet
 from specsift.readers.wrappers.blocks import Row, Rows, specs_among
 from specsift.readers.wrappers.doubts import (
     Label,
+    has_loose_value,
     may_hold_key,
     may_nest,
     odd_blocks,
@@ -73,11 +74,12 @@ class Fitting:
             return True
         if not is_whole(wrapper):
             return not all(self.found)
-        nesting = any(
-            may_nest(row) or may_hold_key(row, keys) for row in rows if row.folded not in keys
-        )
+        outline, new = self.page.outline, [row for row in rows if row.folded not in keys]
         return (
-            wrapper.models or nesting or suggest_more(self.page.outline, self._strays, rows, keys)
+            wrapper.models
+            or any(may_nest(row) or may_hold_key(row, keys) for row in new)
+            or has_loose_value(outline, rows)
+            or suggest_more(outline, self._strays, rows, keys)
         )
 
     def agreement(self) -> float:
