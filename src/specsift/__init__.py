@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from specsift.web.options import ServeOptions
     from specsift.web.serving import Server, serve
     from specsift.workflows.asking import ask
+    from specsift.workflows.cluster import ShardReport, extract_on_cluster
     from specsift.workflows.comparing import compare
     from specsift.workflows.crawling import Crawl, crawl
     from specsift.workflows.drafting import Draft, learn_terms
@@ -102,6 +103,7 @@ __all__ = [
     "Row",
     "ServeOptions",
     "Server",
+    "ShardReport",
     "SiteWrapper",
     "Spec",
     "SpecsiftError",
@@ -116,6 +118,7 @@ __all__ = [
     "crawl",
     "export",
     "extract",
+    "extract_on_cluster",
     "extract_one",
     "find",
     "find_all",
@@ -177,6 +180,7 @@ _HOMES = {
     "web.options": ("ServeOptions",),
     "web.serving": ("Server", "serve"),
     "workflows.asking": ("ask",),
+    "workflows.cluster": ("ShardReport", "extract_on_cluster"),
     "workflows.comparing": ("compare",),
     "workflows.crawling": ("Crawl", "crawl"),
     "workflows.drafting": ("Draft", "learn_terms"),
