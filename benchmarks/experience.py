@@ -7,6 +7,7 @@ import time
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
@@ -94,19 +95,24 @@ def storing(corpus: Path, scratch: Path) -> None:
 
 
 def speed(corpus: Path, _: Path) -> None:
-    """A wrapper learnt from one page, on the site's following pages for as long as it fits."""
-    times, wrapper = [], None
+    """A wrapper learnt from one page, on the following pages for as long as it fits them.
+
+    A catalogue adds each page's keys and labels to it. A file stays as it was learnt.
+    """
+    times, learnt, updated = [], None, None
     for html in [*(html for _, html in labelled(corpus)), *unlabelled(corpus)]:
         page = open_page(html)
-        wrapped = wrapper and read_wrapped(page, wrapper)
+        wrapped = updated and read_wrapped(page, updated)
         if wrapped and wrapped.fit == "fits":
-            readers = read_sheet, lambda page, rules=wrapper: read_wrapped(page, rules)
+            readers = read_sheet, *(partial(read_wrapped, wrapper=w) for w in (learnt, updated))
             times.append([median(seconds(map(r, [page])) for _ in range(ROUNDS)) for r in readers])
-            wrapper = wrapped.wrapper
+            updated = wrapped.wrapper
         elif read_sheet(page).specs:
-            wrapper = learn_unaided(page)
-    unaided, wrapped = (1000 * mean(column) for column in zip(*times, strict=True))
-    print(f"{len(times)} parsed pages: unaided {unaided:.2f} ms, by wrapper {wrapped:.2f} ms")
+            learnt = updated = learn_unaided(page)
+    print(f"ms a page, on {len(times)} parsed pages:")
+    columns = zip(*times, strict=True)
+    for name, column in zip(("unaided", "as learnt", "updated"), columns, strict=True):
+        print(f"{name} {1000 * mean(column):.2f}")
 
 
 def seconds(work: Iterable[object]) -> float:
