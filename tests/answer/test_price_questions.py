@@ -97,6 +97,7 @@ def ask(db, question):
         ("除了上海，西红柿多少钱", "2.5 6.0"),
         ("牛肉买不起，除了它北京最贵的肉是哪个", "12"),
         ("西红柿哪里最便宜", "4.0"),
+        ("价格第二高的西红柿", "2.5"),
         ("second dearest tomato", "2.5"),
         ("北京最便宜的两种蔬菜", "1.0 2.5"),
         ("葡萄里哪种最贵", "8"),
@@ -160,6 +161,7 @@ def test_the_figure_of_an_answer(db, question, value, direction):
         ("牛肉干多少钱", "干"),
         ("牛肉面多少钱", "牛肉面"),
         ("tractor price in Beijing", "tractor"),
+        ("北京的蔬菜，太贵的除外", "除外"),
         ("tomato ketchup in Beijing", "ketchup"),
         ("上海今天土豆多少钱", "2027-01-04"),
         ("beef on 31 February", "31"),
@@ -173,7 +175,7 @@ def test_the_figure_of_an_answer(db, question, value, direction):
         ("beef in dollars", "never converted"),
         ("鸡蛋一公斤多少钱", "箱"),
         ("鸡蛋比牛肉贵多少", "箱"),
-        ("八里桥怎么去", "产品名"),
+        ("八里桥好不好", "产品名"),
     ],
 )
 def test_a_refusal_gives_its_reason(db, question, reason):

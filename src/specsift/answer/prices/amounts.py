@@ -81,13 +81,9 @@ class Amounts:
         if follows == "stop" or token.value % 1:
             return False
         word = self._tokens[index + 1].text
-        is_time = (word[0] in "天日月号" or word == "days") and sum(
-            t.role == "date" for t in self._tokens
-        ) < 2
-        return (
-            follows in ("counter", "filler", "unknown", "market", "area", "everything")
-            and not is_time
-        )
+        if word[0] in "天日月号" or word == "days":  # "1号到3号三天" says the range again
+            return sum(token.role == "date" for token in self._tokens) > 1
+        return follows in ("counter", "filler", "unknown", "market", "area", "everything")
 
     def _limit(self, sign: str, number: Token, word: Token) -> None:
         self.limits.append(Limit(sign, number.value))

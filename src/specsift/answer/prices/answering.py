@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from datetime import date
 
-from specsift.answer.prices import figures, subjects
+from specsift.answer.prices import checks, figures, subjects
 from specsift.answer.prices.directory import Directory
 from specsift.answer.prices.grammar import Name, PriceQuestion, read_question
 from specsift.answer.prices.ledger import Ledger
 from specsift.answer.prices.trends import trend
 from specsift.answer.questions.counting import number_spans
-from specsift.answer.questions.leftovers import matters, mendings
+from specsift.answer.questions.leftovers import mendings
 from specsift.answer.questions.periods import Period, date_spans, settle_dates
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
-from specsift.answer.questions.tokens import NAMES, Lexicon, Question, Token, role_at
+from specsift.answer.questions.tokens import NAMES, Lexicon, Question, Token
 from specsift.catalog.prices import Prices
-from specsift.knowledge import words
 from specsift.records import Answer, AnswerRow, Understood
 
 _ANSWERS: dict[str, Callable[[Ledger], figures.Finding]] = {
@@ -27,26 +26,10 @@ _ANSWERS: dict[str, Callable[[Ledger], figures.Finding]] = {
     "count": figures.count,
     "trend": trend,
 }
-# With no product in it, a question is about prices only if it has one of these.
-_ABOUT_PRICES = {"price", "cheapest", "dearest", "average", "rise", "fall", "trend", "everything"}
-# These will also do if it names a place.
-_LISTING = {
-    "which",
-    "kinds",
-    "date",
-    "now",
-    "except",
-    "aside",
-    "unwanted",
-    "lowest",
-    "highest",
-    "sell",
-    "count",
-}
 
 
 class PriceAsking:
-    """One question put to one catalogue's prices."""
+    """One question put to one catalogue's prices. Call `answer` or `history`, once."""
 
     def __init__(
         self, question: Question, prices: Prices, directory: Directory, today: date
@@ -71,8 +54,8 @@ class PriceAsking:
         except RefusalError as refusal:
             return refusal.answer(self._question.typed, self._understood())
         understood = self._understood()
-        if understood.ignored:
-            ledger.notes.append(self._say("ignored", names=list(understood.ignored)))
+        for note, names in ("excluded", understood.excluded), ("ignored", understood.ignored):
+            ledger.notes += [self._say(note, names=list(names))] * bool(names)
         is_price = found.value is not None and not found.unit
         return Answer(
             question=self._question.typed,
@@ -110,76 +93,23 @@ class PriceAsking:
         return tokens
 
     def _ledger(self) -> Ledger:
-        if not self._asked:
-            tokens = self._tokens
-            subjects.choose_senses(tokens)
-            settle_dates(tokens, self._today)
-            self._ignored = subjects.pass_over_background(tokens)
-            self._ignored += subjects.pass_over_plans(tokens, self._today)
-            self._check_words()
-            subjects.read_market_names(tokens, self._directory)
-            excluded = subjects.leave_out(tokens)
-            subjects.join_places(tokens, excluded)
-            self._excluded = [token for token in excluded if token.role in NAMES]
-            named = [t for t in tokens if t.role in NAMES and t not in self._excluded]
-            subjects.widen(named, tokens, self._excluded)
-            subjects.join_goods(named, tokens)
-            self._check_names([token for token in named if token.role in NAMES])
-            self._asked = read_question(tokens, self._excluded, self._question.typed, self._today)
-        return Ledger(self._prices, self._directory, self._asked, self._say)
-
-    def _check_words(self) -> None:
-        """Refuse rather than pass over words that may change the question."""
-        tokens = self._tokens
-        for token in tokens:
-            if token.role in ("forecast", "unusable"):
-                raise RefusalError(token.role, words=token.text)
-        for index, token in enumerate(tokens):
-            if token.role == "unknown" and matters(tokens, index):
-                nearest = self._directory.nearest(token.text)
-                if role_at(tokens, index + 1) in subjects.GOODS and not nearest:
-                    nearest = self._directory.nearest(tokens[index + 1].text)
-                raise RefusalError("unknown", words=token.text, nearest=nearest)
-            if role_at(tokens, index - 1) in subjects.GOODS and _makes_compound(tokens, index):
-                name = tokens[index - 1].text
-                raise RefusalError(
-                    "unknown", words=name + token.text, nearest=self._directory.nearest(name)
-                )
-            if token.text == "以后" and role_at(tokens, index - 1) != "date":
-                raise RefusalError("forecast", words=token.text)
-            if token.role == "elsewhere":
-                raise RefusalError(
-                    "no_place", words=token.text, nearest=self._directory.some_markets()
-                )
-            if token.role == "except" and role_at(tokens, index + 1) == "date":
-                raise RefusalError("unusable", words=f"{token.text} {tokens[index + 1].text}")
-
-    def _check_names(self, named: list[Token]) -> None:
-        directory = self._directory
-        for token in named:
-            if token.value.ids:
-                continue
-            if token.role == "place":
-                nearest = directory.nearest(token.text, "place") or directory.some_markets()
-                raise RefusalError("no_place", words=token.text, nearest=nearest)
-            nearest = directory.product_names(token.value.wider) or directory.nearest(token.text)
-            raise RefusalError("no_product", words=token.text, nearest=nearest)
-        roles = {token.role for token in self._tokens}
-        if named:
-            is_vague = (
-                roles.isdisjoint({*subjects.GOODS, *_ABOUT_PRICES, *_LISTING}) and "filler" in roles
-            )
-        else:
-            is_vague = roles.isdisjoint(_ABOUT_PRICES) or roles <= {
-                "price",
-                "filler",
-                "own",
-                "of",
-                "which",
-                "stop",
-            }
-        if is_vague:
-            raise RefusalError("no_subject")
+        tokens, directory, today = self._tokens, self._directory, self._today
+        subjects.choose_senses(tokens)
+        settle_dates(tokens, today)
+        self._ignored = subjects.pass_over_background(tokens)
+        self._ignored += subjects.pass_over_plans(tokens, today)
+        checks.check_words(tokens, directory)
+        subjects.read_market_names(tokens, directory)
+        excluded = subjects.leave_out(tokens)
+        checks.check_negation(tokens, excluded)
+        subjects.join_places(tokens, excluded)
+        self._excluded = [token for token in excluded if token.role in NAMES]
+        named = [token for token in tokens if token.role in NAMES and token not in excluded]
+        subjects.widen(named, tokens, self._excluded)
+        subjects.join_goods(named, tokens)
+        checks.check_names([token for token in named if token.role in NAMES], tokens, directory)
+        self._asked = read_question(tokens, self._excluded, self._question.typed, today)
+        return Ledger(self._prices, directory, self._asked, self._say)
 
     def _understood(self) -> Understood:
         tokens, asked, directory = self._tokens, self._asked, self._directory
@@ -206,11 +136,6 @@ class PriceAsking:
             corrected=self._corrected,
             ignored=tuple(ignored),
         )
-
-
-def _makes_compound(tokens: list[Token], index: int) -> bool:
-    is_ending = tokens[index].text in words.terms("fillers", "fillers", "endings")
-    return is_ending and role_at(tokens, index + 1) != "number"
 
 
 def _shown(

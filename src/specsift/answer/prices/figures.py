@@ -103,6 +103,8 @@ def average(ledger: Ledger) -> Finding:
 
 def spread(ledger: Ledger) -> Finding:
     """How far the dearest is from the cheapest. A lone row's own range will do."""
+    if ledger.asked.products[1:]:
+        raise RefusalError("too_much")
     rows = sorted(_limited(ledger), key=ledger.price)
     if not rows:
         return Finding(ledger.say("none_pass", subject=ledger.subject()), rows)

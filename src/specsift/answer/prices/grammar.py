@@ -1,6 +1,7 @@
 """From a question's tokens to what it asks of the prices."""
 
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -71,6 +72,9 @@ def read_question(
     tokens: list[Token], excluded: list[Token], text: str, today: date
 ) -> PriceQuestion:
     """What the tokens ask. Raises `RefusalError` if their parts do not fit together."""
+    for ordinal, word in pairwise(tokens):
+        if ordinal.role == "ordinal" and word.role in ("cheaper", "dearer"):  # 第二贵
+            word.role = "cheapest" if word.role == "cheaper" else "dearest"
     products = _names(tokens, excluded, GOODS)
     places = _names(tokens, excluded, ("place", "everywhere"))
     if places[1:] and not {"than", "compare", "under", "over"} & {t.role for t in tokens}:
@@ -92,7 +96,9 @@ def read_question(
         kind=kind,
         products=tuple(products),
         places=tuple(places),
-        without_goods=frozenset().union(*(t.value.ids for t in excluded if t.role in GOODS)),
+        without_goods=frozenset().union(
+            *(t.value.ids or t.value.wider for t in excluded if t.role in GOODS)
+        ),
         without_places=frozenset().union(*(t.value.ids for t in excluded if t.role == "place")),
         periods=tuple(periods),
         is_range=is_range,
@@ -244,8 +250,7 @@ def _periods(tokens: list[Token], roles: set[str], today: date) -> tuple[list[Pe
     is_present = roles & _CHANGE and start == end and tokens[0].text.lower() in ("is", "are")
     is_base = (
         is_present
-        or before in ("than", "under", "over")
-        and "than" in roles
+        or (before in ("than", "under", "over") and "than" in roles)
         or "now" in roles
         or (bool(roles & {"than", "compare"}) and not _has_sides(tokens))
     )

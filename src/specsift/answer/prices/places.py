@@ -69,7 +69,9 @@ def place_senses(places: Mapping[int, Place], markets: Markets) -> Iterator[tupl
             yield key, Sense("place", Named(key, ids))
     for key, ids in grouped((name_key(place.market), n) for n, place in places.items()).items():
         wider = regions.get(key) or fragments.get(key, frozenset())
-        yield key, Sense("place", Named(places[min(ids)].market, ids, wider | ids))
+        is_province = any(not term.parent for term in markets.places.get(key, ()))
+        own = wider | ids if is_province else ids
+        yield key, Sense("place", Named(places[min(ids)].market, own, wider | ids))
 
 
 def pinyin_senses(senses: Mapping[str, Sense]) -> Iterator[tuple[str, Sense]]:

@@ -12,20 +12,8 @@ from specsift.knowledge import words
 GOODS = ("product", "category")
 
 # These may stand between a word such as "except" and the name that it leaves out.
-_IDLE = (
-    "filler",
-    "of",
-    "own",
-    "in",
-    "market",
-    "area",
-    "kinds",
-    "price",
-    "sell",
-    "buy",
-    "since",
-    "counter",
-)
+_IDLE = {"filler", "of", "own", "in", "market", "area", "kinds", "price", "since", "counter"}
+_IDLE |= {"sell", "buy"}
 _NEGATIONS = ("except", "aside", "unwanted")
 _APART = frozenset(("and", "than", "compare", "under", "over", "slash"))
 _REMARK = ("filler", "own", "unknown", "sell", "buy", "of", "number", "counter", "stop", "per")
@@ -74,23 +62,17 @@ def pass_over_background(tokens: list[Token]) -> list[str]:
 
 def pass_over_plans(tokens: list[Token], today: date) -> list[str]:
     """Drop the day of "明天要请客，白菜多少钱", which is to come and is not asked about."""
-    dropped = []
-    for token in tokens:
-        roles = {other.role for other in tokens if other.clause == token.clause}
-        is_plan = (
-            roles & {"filler", "own", "buy"} and "price" not in roles and roles.isdisjoint(_RANKING)
-        )
-        asks_apart = any(t.role in ("price", *_RANKING) for t in tokens)
-        if (
-            token.role == "date"
-            and token.value.start > today
-            and is_plan
-            and asks_apart
-            and tokens[-1].clause > token.clause
-        ):
-            token.role = "filler"
-            dropped.append(token.text)
-    return dropped
+    asking = {token.clause for token in tokens if token.role in ("price", *_RANKING)}
+    talking = {token.clause for token in tokens if token.role in ("filler", "own", "buy")}
+    plans = [
+        token
+        for token in tokens
+        if token.role == "date" and token.value.start > today
+        if token.clause in talking and token.clause < min(asking, default=0)
+    ]
+    for token in plans:
+        token.role = "filler"
+    return [token.text for token in plans]
 
 
 def read_market_names(tokens: list[Token], directory: Directory) -> None:
@@ -172,7 +154,7 @@ def _role_of_verb(tokens: list[Token], index: int) -> str | None:
         return "except" if role_at(tokens, index + 1) in ("of", *NAMES) else None
     if token.text.lower() in ("out", "off") and role_at(tokens, index - 1) in NAMES:
         earlier = {other.text.lower() for other in tokens[:index] if other.clause == token.clause}
-        return "aside" if earlier & words.terms("questions", "verbs", "removing") else None
+        return "aside" if earlier & words.terms("questions", "negation", "removing") else None
     return None
 
 
@@ -219,8 +201,8 @@ def _run(tokens: list[Token], index: int, step: int) -> list[Token]:
     run: list[Token] = []
     link = ""
     index += step
-    if step > 0 and role_at(tokens, index) == "stop" and tokens[index - 1].role == "except":
-        index += "".join(token.text for token in tokens[index : index + 1]) in (".", ":")
+    if step > 0 and tokens[index - 1].role == "except" and tokens[index:]:
+        index += tokens[index].text in (".", ":")  # "excl. ginger"
     while 0 <= index < len(tokens):
         token = tokens[index]
         if token.role in NAMES:

@@ -77,6 +77,8 @@ def _ends(ledger: Ledger) -> tuple[list[Quote], list[Quote]]:
     elif periods[0] and len(days) > 1:
         return rows, rows
     before, after = ledger.fetch(periods[0], take="previous"), ledger.fetch(periods[0])
+    if all(name.is_class for name in ledger.asked.products):
+        after = ledger.groups(after, "day")[max(days)]  # a class's goods go out of season
     paired = {*map(_SERIES, before)} & {*map(_SERIES, after)}
     earlier, later = ([row for row in rows if _SERIES(row) in paired] for rows in (before, after))
     return earlier, later or after
@@ -90,7 +92,7 @@ def _groups(ledger: Ledger, rows: list[Quote]) -> dict[str, list[Quote]]:
     if (
         not asked.products[1:]
         and not asked.places[1:]
-        and not any(not n.is_class for n in asked.products)
+        and all(name.is_class for name in asked.products)
     ):
         return ledger.groups(rows, "product")
     return {

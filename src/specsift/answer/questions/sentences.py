@@ -74,6 +74,7 @@ _SENTENCES = {
     ),
     "none_moved": ("No price of {subject} moved that way.", "{subject}没有这样变动的价格。"),
     "none_pass": ("No price of {subject} meets the conditions.", "{subject}没有符合条件的报价。"),
+    "excluded": ("Left out: {names}.", "不含{names}。"),
     "ignored": ("Taken as small talk: {names}.", "以下字词未用到：{names}。"),
     "left_out": (
         "{count} prices in other units ({names}) are not compared.",
