@@ -28,6 +28,7 @@ def _db_option(explanation: str, required: bool) -> Option:
 
 
 db_option = _db_option("Store the products in this catalogue, made if need be.", required=False)
+wrapper_db_option = _db_option("Keep the wrapper in this catalogue.", required=False)
 required_db_option = _db_option("The catalogue.", required=True)
 
 since_option = option_set(

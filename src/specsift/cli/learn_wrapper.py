@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from specsift.cli.catalog import db_option
+from specsift.cli.catalog import wrapper_db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.output import refuse_input, say
 from specsift.cli.status import exit_status
@@ -28,7 +28,7 @@ _SHOWN = 6
 )
 @click.option("--related", is_flag=True, help="Find the second page on the site of the URL.")
 @click.option("--selective", is_flag=True, help="Take those blocks only, not the whole sheet.")
-@db_option
+@wrapper_db_option
 @fetch_options
 def wrapper(
     source: str,
