@@ -106,6 +106,16 @@ def test_a_row_leads_to_its_source_and_the_reading_is_shown(db):
     assert answer.understood.conditions == ("laptop", "ram >= 16 GB", "lowest weight")
 
 
+def test_of_several_models_those_that_fit_are_given(tmp_path):
+    cells = "<th>Model<th>SP 250<th>SP 400<th>SP 750<tr><th>Power<td>250 W<td>400 W<td>750 W"
+    more = "<tr><th>Weight<td>3 kg<td>4 kg<td>6 kg<tr><th>Height<td>25 cm<td>28 cm<td>33 cm"
+    page = specsift.Html(f"<h1>SP Series Pumps</h1><table><tr>{cells}{more}</table>")
+    list(specsift.extract(page, db=tmp_path / "a.db"))
+    for question, names in ("most powerful pump", "SP 750"), ("pumps under 4 kg", "SP 250"):
+        rows = specsift.ask(question, db=tmp_path / "a.db").rows
+        assert [row.product for row in rows] == [names]
+
+
 def test_examples_come_from_the_catalogue(db):
     assert "What is the weight of the Aero 14?" in example_questions(db=db)
 

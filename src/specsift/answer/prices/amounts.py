@@ -1,7 +1,5 @@
 """What a question's numbers and units are for: a ranking, a limit on the price, or a quantity."""
 
-import operator
-from collections.abc import Callable
 from typing import NamedTuple
 
 from specsift.answer.questions.counting import FEW, currencies_in
@@ -10,12 +8,6 @@ from specsift.answer.questions.tokens import Token, role_at
 
 _BEFORE = {"under": "<", "at_most": "<=", "over": ">", "at_least": ">="}
 _AFTER = {"or_less": "<=", "or_more": ">="}
-TESTS: dict[str, Callable[[float, float], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 
 
 class Limit(NamedTuple):

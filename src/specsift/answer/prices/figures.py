@@ -5,9 +5,10 @@ from contextlib import suppress
 from statistics import median
 from typing import Literal, NamedTuple
 
-from specsift.answer.prices.amounts import TESTS, Limit
+from specsift.answer.prices.amounts import Limit
 from specsift.answer.prices.grammar import Grouping, Name
 from specsift.answer.prices.ledger import Ledger
+from specsift.answer.questions.counting import TESTS
 from specsift.answer.questions.sentences import RefusalError, figure
 from specsift.catalog.price_search import Quote
 

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from specsift.answer.products.grammar import Order, ProductQuestion
 from specsift.answer.products.naming import code_spans, join_names
-from specsift.answer.products.rows import label_of, rows_of, told
+from specsift.answer.products.rows import fitting_models, label_of, rows_of, told
 from specsift.answer.products.wording import PRICE, amount_spans, lexicon_of
 from specsift.answer.questions.counting import currencies_in, number_spans
 from specsift.answer.questions.leftovers import mendings
@@ -248,12 +248,13 @@ class ProductAsking:
         asked = self._asked
         ranked = [asked.rank.attribute] if asked.rank else []
         names = list(dict.fromkeys((*ranked, *asked.attributes, *asked.tested)))
-        return [
-            row
-            for number in numbers[:MAX_LISTED]
-            for product in self._catalog.products(Selection(where=Among((number,))))
-            for row in rows_of(product, names, asked.named, self._domain)
-        ]
+        tests = AllOf(() if asked.named else tuple(asked.conditions.values()))
+        rows = []
+        for number in numbers[:MAX_LISTED]:
+            for product in self._catalog.products(Selection(where=Among((number,)))):
+                models = rows_of(product, names, asked.named, self._domain)
+                rows += fitting_models(models, tests, asked.rank, self._domain)
+        return rows
 
     def _told(self, rows: list[AnswerRow]) -> list[str]:
         return [told(row, self._say, self._domain) for row in rows]

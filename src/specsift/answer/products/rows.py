@@ -1,16 +1,21 @@
 """The products behind an answer, as rows and in words."""
 
+import operator
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
+from specsift.answer.products.grammar import Order
 from specsift.answer.products.wording import PRICE
+from specsift.answer.questions.counting import TESTS
 from specsift.answer.questions.sentences import Wording
+from specsift.catalog.facts import measured
+from specsift.catalog.query import AllOf, AnyOf, Condition, Fact
 from specsift.knowledge.domain import Domain
 from specsift.normalize.cells import facts_of, field_spec, models_of, spec_source
 from specsift.normalize.conversion import unit_text
 from specsift.normalize.names import Fit, ModelName
-from specsift.records import AnswerRow, Product, Spec
+from specsift.records import AnswerRow, Product, Quantity, Spec
 
 _FIELDS = (PRICE, "brand", "sku", "mpn", "gtin", "category", "availability")
 
@@ -44,6 +49,19 @@ def rows_of(
     return rows
 
 
+def fitting_models(
+    rows: list[AnswerRow], condition: Condition, order: Order | None, domain: Domain
+) -> list[AnswerRow]:
+    """Of one product's models, those within the limits on numbers, and first in an order."""
+    rows = [row for row in rows if _admits(row, condition, domain)] or rows
+    if not order:
+        return rows
+    best = max if order.high else min
+    values = [best(_numbers(row, order.attribute, domain), default=None) for row in rows]
+    first = best((value for value in values if value is not None), default=None)
+    return [row for row, value in zip(rows, values, strict=True) if value == first]
+
+
 def told(row: AnswerRow, say: Wording, domain: Domain) -> str:
     """A product's name and its values."""
     stated = [f"{label_of(s.attribute or s.key, say, domain)} {_value(s)}" for s in row.specs]
@@ -57,6 +75,25 @@ def label_of(attribute: str, say: Wording, domain: Domain) -> str:
     label = known.label if known else attribute.replace("_", " ")
     english = label if label[1:2].isupper() else label[:1].lower() + label[1:]
     return next((term for term, meant in terms if meant == attribute), english)
+
+
+def _admits(row: AnswerRow, condition: Condition, domain: Domain) -> bool:
+    match condition:
+        case AllOf(parts) | AnyOf(parts):
+            joined = all if isinstance(condition, AllOf) else any
+            return joined(_admits(row, part, domain) for part in parts)
+        case Fact(attribute, sign, _, float(value), up_to):
+            numbers = _numbers(row, attribute.lstrip(":"), domain)
+            if up_to is not None:
+                return any(value <= number <= up_to for number in numbers)
+            return any(TESTS.get(sign, operator.eq)(number, value) for number in numbers)
+    return True
+
+
+def _numbers(row: AnswerRow, attribute: str, domain: Domain) -> list[float]:
+    """A row's numbers of an attribute, in the reference unit."""
+    stated = (spec.parsed for spec in row.specs if spec.attribute == attribute)
+    return [measured(q.value, q.unit, domain.units)[1] for q in stated if isinstance(q, Quantity)]
 
 
 def _value(spec: Spec) -> str:

@@ -1,7 +1,8 @@
 """The numbers of a question, in digits or in words."""
 
+import operator
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from specsift.answer.questions.tokens import Sense, Span, Token
@@ -11,6 +12,14 @@ from specsift.normalize.numbers import parse_number
 
 #: "The cheapest few" are this many.
 FEW = 3
+#: What the sign of a limit tests.
+TESTS: dict[str, Callable[[float, float], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
 
 _DIGITS = dict(zip("零一二三四五六七八九两仨", (*range(10), 2, 3), strict=True))
 _POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
