@@ -32,6 +32,14 @@ def db(tmp_path_factory):
     return folder / "shop.db"
 
 
+def test_many_products_are_ranked_from_the_index(tmp_path):
+    rows = (f"Lamp L{n},{10 + n % 7},EUR,{abs(n - 2300) + 5} g" for n in range(2400))
+    table = "\n".join(["Name,Price,Currency,Weight", *rows, "Lamp Z1,99,EUR,"]).encode()
+    list(specsift.extract(specsift.Html(table, source="lamps.csv"), db=(db := tmp_path / "a.db")))
+    for question, name in ("lightest product", "Lamp L2300"), ("most expensive product", "Lamp Z1"):
+        assert [row.product for row in specsift.ask(question, db=db).rows] == [name]
+
+
 @pytest.mark.parametrize(
     ("question", "names"),
     [

@@ -1,11 +1,13 @@
 """What a catalogue's products state, for questions that rank, count or average them."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from specsift.catalog import lookup, search
 from specsift.catalog.clauses import Clauses
+from specsift.catalog.facts import BOOLEAN, SIDES, TEXT
 from specsift.catalog.file import File
-from specsift.catalog.query import Condition
+from specsift.catalog.query import Condition, Mentions
 from specsift.catalog.where import Clause
 from specsift.knowledge.domain import Domain
 
@@ -36,10 +38,28 @@ class Measures:
         with self._file.reading() as db:
             return Clauses(db, self._domain).meaning(clause)
 
-    def matching(self, condition: Condition) -> list[int]:
+    def matching(self, condition: Condition, limit: int | None = None) -> list[int]:
         """The products that meet a condition."""
         with self._file.reading() as db:
-            return list(search.matching(db, condition))
+            return list(islice(search.matching(db, condition), limit))
+
+    def is_mentioned(self, text: str, names_only: bool = False) -> bool:
+        """Whether some product mentions these words."""
+        with self._file.reading() as db:
+            return search.is_met(db, Mentions(text, names_only))
+
+    def leading(self, condition: Condition, attribute: str, high: bool, count: int) -> set[int]:
+        """In each unit, so many of the matches with the lowest numbers, or with the highest."""
+        found: set[int] = set()
+        with self._file.reading() as db:
+            for unit in set(search.units_of(db, attribute)) - {BOOLEAN, SIDES, TEXT}:
+                own: set[int] = set()
+                for number in search.by_value(db, condition, attribute, unit, high):
+                    own.add(number)
+                    if len(own) == count:
+                        break
+                found |= own
+        return found
 
     def named(self, name: str) -> list[int]:
         """The products that bear a name, without their siblings."""

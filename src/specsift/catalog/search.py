@@ -28,6 +28,28 @@ def matching(db: Connection, condition: Condition, below: int | None = None) -> 
     return (number for (number,) in rows)
 
 
+def is_met(db: Connection, condition: Mentions) -> bool:
+    """Whether any product meets a condition, however many do."""
+    select = _select(condition)
+    return db.execute(f"{select.text} LIMIT 1", select.parameters).fetchone() is not None
+
+
+def by_value(
+    db: Connection, condition: Condition, attribute: str, unit: str, high: bool
+) -> Iterator[int]:
+    """The products that meet a condition, from the lowest number in a unit or the highest.
+
+    A product comes once for each of its numbers, but only for the lowest of its prices.
+    """
+    test = _test(condition)
+    sql = f"""
+        SELECT p.id FROM facts f INDEXED BY facts_by_value CROSS JOIN products p ON p.id = f.product
+        WHERE f.attribute = ? AND f.unit = ? AND {test.text} AND (f.attribute != ':price' OR f.value
+        = (SELECT min(+value) FROM facts WHERE product = p.id AND attribute = ':price'
+        AND +unit = f.unit)) ORDER BY f.value {"DESC" if high else "ASC"}"""
+    return (number for (number,) in db.execute(sql, (attribute, unit, *test.parameters)))
+
+
 def attributes_in(db: Connection) -> list[str]:
     """All attributes that some product has, found by leaps through the index."""
     found = [""]

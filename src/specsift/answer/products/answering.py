@@ -16,13 +16,16 @@ from specsift.answer.questions.tokens import Question, Sense, Token
 from specsift.catalog import Catalog, Selection
 from specsift.catalog.facts import BOOLEAN
 from specsift.catalog.measures import Measure
-from specsift.catalog.query import AllOf, Among, Condition, Fact, Mentions, Not
+from specsift.catalog.query import AllOf, Among, Condition, Fact, Not
 from specsift.knowledge.domain import Domain
 from specsift.normalize.conversion import unit_text
 from specsift.records import Answer, AnswerRow, Quantity, QuestionKind, Understood
 
 #: An answer lists no more products than this, though it counts them all.
 MAX_LISTED = 100
+
+# Of more products than this, only those at the end of the index are ranked.
+_MAX_RANKED = 2000
 
 _ON_OFFER = Not(Fact(":vanished", "=", BOOLEAN, True))
 
@@ -85,7 +88,7 @@ class ProductAsking:
             for token in tokens
             if token.role == "unknown"
             and token.text.isalpha()
-            and not self._measures.matching(Mentions(token.text))
+            and not self._measures.is_mentioned(token.text)
         ]
         tokens = question.tokens(
             [lexicon], [*spans, *mendings(question, slips, {}, lexicon)], joins=False
@@ -127,7 +130,10 @@ class ProductAsking:
     def _of_selected(self) -> Answer:
         """The products that meet the conditions: listed, counted, ranked or averaged."""
         asked, kind = self._asked, self._understood.kind
-        numbers = self._select(_ON_OFFER)
+        rank = None if asked.lean else asked.rank
+        numbers = self._select(_ON_OFFER, _MAX_RANKED + 1 if rank else None)
+        if rank and len(numbers) > _MAX_RANKED:
+            return self._extreme(self._contenders(numbers, rank), rank, is_all=False)
         if asked.lean and numbers:
             numbers = self._beyond(numbers, asked.lean)
         if not numbers:
@@ -149,8 +155,16 @@ class ProductAsking:
         if self._currencies and (numbers := self._measures.matching(AllOf(tuple(tests)))):
             self._measured(numbers, PRICE)
 
-    def _select(self, scope: Condition) -> list[int]:
-        return self._measures.matching(AllOf((scope, *self._asked.conditions.values())))
+    def _select(self, scope: Condition, limit: int | None = None) -> list[int]:
+        return self._measures.matching(AllOf((scope, *self._asked.conditions.values())), limit)
+
+    def _contenders(self, some: list[int], order: Order) -> list[int]:
+        """All that can be ranked first, among `some` that show which unit is the commonest."""
+        asked = self._asked
+        selected = AllOf((_ON_OFFER, *asked.conditions.values()))
+        count = asked.skip + asked.top + MAX_LISTED
+        leading = self._measures.leading(selected, _column(order.attribute), order.high, count)
+        return sorted(leading.union(some))
 
     def _beyond(self, numbers: list[int], order: Order) -> list[int]:
         """The products that are lighter, dearer and so on than the one that is named."""
@@ -164,9 +178,10 @@ class ProductAsking:
             m.product for m in others if m.unit == base.unit and (m.least - base.least) * sign > 0
         ]
 
-    def _extreme(self, numbers: list[int], order: Order) -> Answer:
+    def _extreme(self, numbers: list[int], order: Order, is_all: bool = True) -> Answer:
         asked, (name, high) = self._asked, order
         measures, note = self._measured(numbers, name)
+        note *= is_all  # it counts those that state no number
         values = {m.product: m.greatest if high and name != PRICE else m.least for m in measures}
         ranked = sorted(values, key=values.__getitem__, reverse=high)
         if not (chosen := ranked[asked.skip : asked.skip + asked.top]):
@@ -228,7 +243,8 @@ class ProductAsking:
                 ]
                 raise RefusalError("currencies" if meant else "currency", names=names)
             units = Counter(meant)
-        measures = [measure for measure in measures if measure.unit == units.most_common(1)[0][0]]
+        commonest = units.most_common(1)[0][0]
+        measures = [measure for measure in measures if measure.unit == commonest]
         silent = len(numbers) - len(measures)
         return measures, self._say("silent", count=silent, attribute=self._label(name)) * bool(
             silent

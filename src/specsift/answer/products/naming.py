@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from specsift.answer.questions.tokens import Question, Sense, Span, Token
 from specsift.catalog.measures import Measures
-from specsift.catalog.query import Mentions
 
 # A name is sought in no more tokens than this.
 _LONGEST_NAME = 8
@@ -48,6 +47,4 @@ def _may_be_name(run: list[Token]) -> bool:
 
 def _is_borne(text: str, measures: Measures) -> bool:
     is_code = _CODE.fullmatch(text.lower())
-    return bool(
-        measures.matching(Mentions(text, names_only=True)) or (is_code and measures.named(text))
-    )
+    return measures.is_mentioned(text, names_only=True) or bool(is_code and measures.named(text))
