@@ -79,6 +79,8 @@ class Units:
         found = self._exact.get(spelling) or self._caseless.get(spelling.lower())
         if not found:
             return None
+        if found in self._units:
+            return Meaning(found, (found,))
         symbols = found.split()
         sure = {symbol for symbol in symbols if symbol[-1] != "?" and f"{symbol}?" not in symbols}
         possible = tuple(dict.fromkeys(symbol.rstrip("?") for symbol in symbols))

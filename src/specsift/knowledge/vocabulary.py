@@ -1,8 +1,10 @@
 """What one language calls attributes, their parts and categories, indexed when first asked for."""
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, repeat
+from itertools import chain, groupby, repeat
+from operator import attrgetter
 
 from specsift.knowledge.folding import fold
 from specsift.knowledge.packfile import Entry
@@ -11,6 +13,7 @@ from specsift.knowledge.packfile import Entry
 _SHORTEST_STEM = 3
 # The words of a language's synonyms, and as many again from pages.
 _REMEMBERED = 8192
+_LAST_CHARACTER = "\U0010ffff"
 
 
 class Listing:
@@ -35,8 +38,8 @@ class Vocabulary:
     def __init__(self, code: str, entries: Iterable[Entry]) -> None:
         self.code = code
         self._sections: dict[str, list[Entry]] = {}
-        for entry in entries:
-            self._sections.setdefault(entry.section.lower(), []).append(entry)
+        for section, listed in groupby(entries, attrgetter("section")):
+            self._sections.setdefault(section.lower(), []).extend(listed)
         self._synonyms = Listing(self._sections.get("attributes", []))
         self.attributes = self._synonyms.packed()
         self._token = lru_cache(_REMEMBERED)(self._token_anew)
@@ -108,11 +111,12 @@ class Vocabulary:
 
     def one_letter_longer(self, word: str) -> list[str]:
         """The listed words that this one would be with a letter put in after its first three."""
-        alike = self._words_by_shape.get((word[:_SHORTEST_STEM], len(word) + 1), ())
+        start, listed = word[:_SHORTEST_STEM], self._sorted_words
         return [
             other
-            for other in alike
-            if any(other[:at] + other[at + 1 :] == word for at in range(len(word)))
+            for other in listed[bisect(listed, start) : bisect(listed, start + _LAST_CHARACTER)]
+            if len(other) == len(word) + 1
+            and any(other[:at] + other[at + 1 :] == word for at in range(len(word)))
         ]
 
     def _inflected_term(self, word: str, stem: str) -> str:
@@ -155,11 +159,8 @@ class Vocabulary:
         return text.split()
 
     @cached_property
-    def _words_by_shape(self) -> dict[tuple[str, int], list[str]]:
-        index: dict[tuple[str, int], list[str]] = {}
-        for word in self.words:
-            index.setdefault((word[:_SHORTEST_STEM], len(word)), []).append(word)
-        return index
+    def _sorted_words(self) -> list[str]:
+        return sorted(self.words)
 
     @cached_property
     def _endings_by_letter(self) -> dict[str, list[str]]:
@@ -180,4 +181,4 @@ class Vocabulary:
             if stem not in self._stem_terms:
                 return stem
             term = self._inflected_term(word, stem)
-        return " ".join(map(self.stem, term.split("_")))
+        return " ".join(map(self.stem, term.split("_"))) if "_" in term else self.stem(term)

@@ -96,7 +96,10 @@ class Glossary:
     def _term(self, word: str) -> str | None:
         if word in self._terms:
             return self._terms[word]
-        return next(filter(None, (language.term(word) for language in self._languages)), None)
+        for language in self._languages:
+            if found := language.term(word):
+                return found
+        return None
 
     def _inflected(self, word: str) -> str | None:
         if word in self._phrases:

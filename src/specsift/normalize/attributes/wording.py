@@ -39,6 +39,9 @@ class Wording(Struct, frozen=True, gc=False):
 def wording(key: str, units: Units) -> Wording:
     """The words of a key. Units that are set off by brackets, a comma or "in" are left out."""
     text = key if " " in key else _HUMP.sub(" ", key)
+    if text.replace(" ", "").isalpha() and not _MAY_HAVE_AXES(text):
+        words, unitless = _without_unit(text, units)
+        return Wording(words, words, [], unitless)
     if numbered := _NUMBERED.match(text):
         text = text[numbered.end() :]
     text, axes = _AXES.subn(" ", text) if _MAY_HAVE_AXES(text) else (text, 0)

@@ -160,8 +160,12 @@ def _word_topics(word: str) -> frozenset[str]:
 
 @cache
 def _entry_topics(entry: str) -> frozenset[str]:
-    names = table("values", "keys")
-    return frozenset(name for name in names if entry in terms("values", "keys", name))
+    return frozenset([name for name, entries in _lists() if entry in entries])
+
+
+@cache
+def _lists() -> list[tuple[str, frozenset[str]]]:
+    return [(name, frozenset(entries)) for name, entries in table("values", "keys").items()]
 
 
 @cache

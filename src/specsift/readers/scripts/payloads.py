@@ -7,6 +7,7 @@ from typing import Any
 from specsift.readers.markup.loose_json import MAX_DEPTH, decode_at, decode_strictly
 
 _OBJECT = re.compile(r'\{\s*(\\?)"')
+_UP_TO_BRACKET = r'(?:[^"{}\[\]]++|"(?:[^"\\]++|\\.)*+"?)*+([{}\[\]]?)'
 # A program with this many objects that are not JSON holds none; each try costs a pass over it.
 _MAX_FAILURES = 12
 # Less JSON than this before a fault is the start of a program's object, not data.
@@ -46,7 +47,7 @@ def _sound_part(head: str) -> Any:
         return None
     closers: list[str] = []
     cut, unclosed = 0, ""
-    for mark in re.finditer(r'"(?:[^"\\]++|\\.)*+"?|([{}\[\]])', head):
+    for mark in re.finditer(_UP_TO_BRACKET, head):
         if mark[1] in ("{", "["):
             closers.append("}" if mark[1] == "{" else "]")
         elif mark[1] and closers:
