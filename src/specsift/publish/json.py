@@ -8,7 +8,19 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import msgspec
 from msgspec.structs import asdict
 
-from specsift.records import Comparison, Failure, Found, Linked, Listed, Missing, Product
+from specsift.records import (
+    Answer,
+    Change,
+    Comparison,
+    Failure,
+    Found,
+    Linked,
+    Listed,
+    Merged,
+    Missing,
+    PriceRow,
+    Product,
+)
 
 if TYPE_CHECKING:
     from specsift.publish.grids import Grid
@@ -75,8 +87,8 @@ def write_comparison(comparison: Comparison, stream: BinaryIO, trace: bool) -> N
 
 
 def record_schema() -> dict[str, Any]:
-    """The JSON Schema of one record: a product or a failure, from any command."""
-    records = [Product, Failure, Found, Missing, Listed, Linked]
+    """The JSON Schema of one record, from any command."""
+    records = [Product, Failure, Found, Missing, Listed, Linked, Merged, Change, PriceRow, Answer]
     kinds, definitions = msgspec.json.schema_components(records)
     for definition in definitions.values():
         definition["required"] = list(definition["properties"])  # defaults are written out too
