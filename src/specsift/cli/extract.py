@@ -1,6 +1,7 @@
 """`specsift extract`."""
 
 import gc
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ import click
 
 import specsift
 from specsift.cli.catalog import db_option
+from specsift.cli.cluster import run_on_cluster, say_passed_over
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import layout_of, layout_options
 from specsift.cli.options import domain_option
@@ -28,12 +30,18 @@ R = TypeVar("R", bound="specsift.Product | specsift.Failure")
 @db_option
 @click.option("--explain", is_flag=True, help="Note in each record which way its page was read.")
 @click.option(
+    "--all-pages", is_flag=True, help="Give a record for each page of an archive, product or not."
+)
+@click.option(
     "--workers",
     type=click.IntRange(min=1),
-    default=1,
-    show_default=True,
     metavar="N",
-    help="Processes that read pages.",
+    help="Processes that read pages. Default: one for each core, if the input is large.",
+)
+@click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    help="Read on this Dask scheduler's workers, which write parts into the folder of -o.",
 )
 @fetch_options
 def extract(
@@ -46,12 +54,15 @@ def extract(
     domain: tuple[str, ...],
     db: str | None,
     explain: bool,
-    workers: int,
+    all_pages: bool,
+    workers: int | None,
+    cluster: str | None,
     **fetching: Any,
 ) -> None:
     """Read products and their specifications from pages, PDFs, spreadsheets or JSON Lines.
 
     A SOURCE is a file (gzipped or not), a folder of pages and PDFs, a URL, or - for standard input.
+    Of a WARC, ZIP or tar archive, the pages that are products' are read.
     Records come in input order. An input that fails is reported and the rest are still read.
     With --db, each site's wrappers are learnt, used, and learnt again after a redesign.
 
@@ -59,6 +70,12 @@ def extract(
     """
     from specsift.sources.inputs import count_pages
 
+    if cluster is not None:
+        options = {"wrapper": wrapper, "domain": domain, "explain": explain, "all_pages": all_pages}
+        unfit = {"db": db, "workers": workers, **shape}
+        run_on_cluster(sources, path, cluster, progress, unfit, format=form, **options)
+        return
+    passed_over: Counter[str] = Counter()
     with exit_status():
         output = Output([*sources, *filter(None, (db, wrapper))], form, path, progress)
         fetch, layout = fetch_settings(**fetching), layout_of(domain, shape)
@@ -69,6 +86,8 @@ def extract(
             domain=domain,
             db=db,
             explain=explain,
+            all_pages=all_pages,
+            passed_over=passed_over,
             workers=workers,
             fetch=fetch,
         )
@@ -77,6 +96,7 @@ def extract(
         with closing(records):
             task = Task("Reading products", lambda: count_pages(sources))
             failures = output.write(_with_misfits_told(records), task, layout)
+    say_passed_over(passed_over.total())
     if failures:
         raise SystemExit(1)
 

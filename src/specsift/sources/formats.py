@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from specsift.sources.content import OFFICE_FILES, PLAIN_TEXT, other_kind
-from specsift.sources.streams import Stream
+from specsift.sources.streams import Stream, opens_as_warc
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*[{\]]')
 _JSON_LD = re.compile(r'\[?\s*\{\s*"@(?:context|type|graph|id)"')
@@ -18,6 +18,16 @@ _CONLLU = re.compile(
 _TABLE_ENDINGS = (".csv", ".tsv")
 # Three short headings on the first line: a table, though the cells below may hold markup.
 _HEADINGS = re.compile(r"(?:[^<,;\t\r\n]{1,60}[,;\t]){2}[^<\r\n]*(?:[\r\n]|\Z)")
+# A tar file's first header, or bzip2 or xz, which are taken to hold one.
+_TAR = re.compile(rb".{257}ustar(?:\x0000|  \x00)|BZh[1-9]1AY&SY|\xfd7zXZ\x00", re.DOTALL)
+_ZIP = re.compile(rb"PK\x03\x04|PK\x05\x06")
+WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+# The name of a first member, which stands at byte 30, as Office and OpenDocument files have it.
+_OFFICE_MEMBER = re.compile(
+    rb".{30}(?:\[Content_Types\]\.xml|_rels/|docProps/|xl/|mimetype|Configurations2/|"
+    rb"META-INF/manifest\.xml|(?:content|meta|settings|styles)\.xml)",
+    re.DOTALL,
+)
 
 
 class Format(Enum):
@@ -31,18 +41,30 @@ class Format(Enum):
     TREES = auto()
     #: Text without markup, which may yet turn out to be a table.
     TEXT = auto()
+    WARC = auto()
+    ZIP = auto()
+    TAR = auto()
+
+
+ARCHIVES = (Format.WARC, Format.ZIP, Format.TAR)
 
 
 def format_of(stream: Stream, downloaded: bool) -> Format:
     """The format. A server's JSON is more often an error than records, unless it is so named."""
+    name = (
+        (stream.name.partition("?")[0] if downloaded else stream.name).lower().removesuffix(".gz")
+    )
+    if opens_as_warc(stream.head):
+        return Format.WARC
+    if _TAR.match(stream.head):
+        return Format.TAR
+    if _ZIP.match(stream.head) and not _is_workbook(stream.head, name):
+        return Format.ZIP
     if stream.head.startswith(OFFICE_FILES):
         return Format.TABLES
     opening = stream.opening
     if not opening or opening.startswith("<"):
         return Format.DOCUMENT
-    name = (
-        (stream.name.partition("?")[0] if downloaded else stream.name).lower().removesuffix(".gz")
-    )
     if name.endswith(".conllu") or _CONLLU.match(opening):
         return Format.TREES
     if name.endswith(".jsonld") or _JSON_LD.match(opening):
@@ -57,3 +79,7 @@ def format_of(stream: Stream, downloaded: bool) -> Format:
     if named_table:
         return Format.TABLES
     return Format.TEXT if kind or _HEADINGS.match(opening) else Format.DOCUMENT
+
+
+def _is_workbook(head: bytes, name: str) -> bool:
+    return name.endswith(WORKBOOK_ENDINGS) or bool(_OFFICE_MEMBER.match(head))

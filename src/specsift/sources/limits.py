@@ -11,6 +11,14 @@ MAX_RECORD_CHARS = 16 * 2**20
 # A workbook is read whole, unlike CSV. These two keep it within about a gigabyte of memory.
 MAX_WORKBOOK_BYTES = 512 * 2**20
 MAX_SHEET_CELLS = 20_000_000
+# A ZIP file's index is at its end, so one from a pipe or from another archive is held in memory.
+MAX_HELD_ZIP_BYTES = 512 * 2**20
+# A WARC in a ZIP file in a tar file. Nobody packs deeper, but an archive can hold itself.
+MAX_NESTED_ARCHIVES = 3
+# An archive may unpack to this much, and to so many times its size on top. Pages pack 5 to 1, and
+# one site's together 100 to 1.
+FREE_UNPACKED_BYTES = 512 * 2**20
+MAX_PACKING_RATIO = 300
 
 
 def too_large(source: str) -> InputError:

@@ -1,7 +1,8 @@
 """Sources to product records."""
 
 import os
-from collections.abc import Generator, Iterable
+from collections import Counter
+from collections.abc import Collection, Generator, Iterable
 from contextlib import ExitStack, closing
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -9,7 +10,6 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from specsift.errors import InputError, UsageError
-from specsift.readers.kinds import Kind
 from specsift.records import Failure, Html, Product
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
@@ -17,6 +17,7 @@ from specsift.workflows.downloads import download_ahead
 from specsift.workflows.failures import error_of
 from specsift.workflows.parts import parts_of
 from specsift.workflows.reading import Folders, Reading, folder_names
+from specsift.workflows.sifting import Sifted, Sifting, counting
 
 if TYPE_CHECKING:
     from specsift.readers.wrappers import Wrapper
@@ -29,29 +30,36 @@ def extract(
     domain: Folders = (),
     db: str | os.PathLike[str] | None = None,
     explain: bool = False,
-    workers: int = 1,
+    all_pages: bool = False,
+    passed_over: Counter[str] | None = None,
+    workers: int | None = None,
     fetch: FetchOptions | None = None,
 ) -> Generator[Product | Failure, None, None]:
     """One record for each product of the sources, lazily and in input order.
 
     A source is the path of a file or folder, a URL, `"-"` for standard input, or `Html`. It may
-    hold a page, a PDF, a spreadsheet or JSON Lines. What cannot be read gives a `Failure`, and the
-    batch goes on. `wrapper` reads the pages, as far as it fits them. `domain` names domain packs.
-    More than one worker means as many processes, so a script must then call this under
-    `if __name__ == "__main__":`. With `db`, each product is stored in that catalogue before it is
-    given, and the catalogue's wrappers and keys are used and added to. `explain` notes in each
-    page's record which way it was read.
+    hold a page, a PDF, a spreadsheet or JSON Lines, or be a WARC, ZIP or tar archive. What cannot
+    be read gives a `Failure`, and the batch goes on. `wrapper` reads the pages, as far as it fits
+    them. `domain` names domain packs. With `db`, each product is stored in that catalogue before
+    it is given, and the catalogue's wrappers and keys are used and added to. `explain` notes in
+    each page's record which way it was read.
+
+    An archive's pages that are no product's give no record, unless `all_pages` is set; they are
+    counted in `passed_over`, by archive. `workers` is the number of processes. By default a large
+    input gets one for each core, but not with `db`, and not if `sources` is an iterator, as that
+    would be read ahead.
     """
-    if workers < 1:
+    if workers is not None and workers < 1:
         raise UsageError(f"workers is {workers}; give a number of at least 1")
     if isinstance(sources, str | bytes | os.PathLike | Html):
         sources = [sources]
-    if isinstance(wrapper, str | os.PathLike):
-        from specsift.workflows.wrapper_files import load_wrapper
-
-        wrapper = load_wrapper(wrapper)
-    reading = Reading(packs=folder_names(domain), wrapper=wrapper, explain=explain).checked()
-    records = _extract(sources, reading, db, workers, fetch or FetchOptions())
+    if workers is None and (db is not None or not isinstance(sources, Collection)):
+        workers = 1
+    reading, fetch = reading_of(wrapper, domain, explain), fetch or FetchOptions()
+    sifting = Sifting(reading, all_pages, fetch.render)
+    records = _extract(
+        sources, sifting, db, workers, fetch, Counter() if passed_over is None else passed_over
+    )
     if db is None:
         return records
     from specsift.workflows.cataloguing import catalogued
@@ -67,7 +75,8 @@ def extract_one(
     fetch: FetchOptions | None = None,
 ) -> Product:
     """The one product of a source. Raises `InputError` if it cannot be read."""
-    with closing(extract([source], wrapper=wrapper, domain=domain, fetch=fetch)) as records:
+    records = extract([source], wrapper=wrapper, domain=domain, workers=1, fetch=fetch)
+    with closing(records):
         found = list(islice(records, 2))
     if not found:
         raise InputError(str(source), "empty", "it holds no records; check the file")
@@ -81,28 +90,34 @@ def extract_one(
     return record
 
 
+def reading_of(
+    wrapper: "Wrapper | str | os.PathLike[str] | None", domain: Folders, explain: bool
+) -> Reading:
+    """The way of reading that these options of `extract` ask for. Raises `UsageError`."""
+    if isinstance(wrapper, str | os.PathLike):
+        from specsift.workflows.wrapper_files import load_wrapper
+
+        wrapper = load_wrapper(wrapper)
+    return Reading(packs=folder_names(domain), wrapper=wrapper, explain=explain).checked()
+
+
 def _extract(
     sources: Iterable[Source],
-    reading: Reading,
+    sifting: Sifting,
     db: str | os.PathLike[str] | None,
-    workers: int,
+    workers: int | None,
     fetch: FetchOptions,
+    passed_over: Counter[str],
 ) -> Generator[Product | Failure, None, None]:
     with ExitStack() as stack:
         if db is not None:
-            reading = reading.experienced(db, stack)
+            sifting = replace(sifting, reading=sifting.reading.experienced(db, stack))
         inputs = stack.enter_context(closing(download_ahead(inputs_of(sources), fetch)))
-        parts = stack.enter_context(closing(parts_of(inputs)))
         if workers == 1:
-            records: Iterable[Product | Failure] = map(reading.read, parts)
+            parts = stack.enter_context(closing(parts_of(inputs)))
+            results: Iterable[Sifted] = map(sifting.read, parts)
         else:
-            from specsift.workflows.workers import Workers
+            from specsift.workflows.cores import read_on_cores
 
-            records = stack.enter_context(Workers(reading.read, workers)).map(parts)
-        yield from records if fetch.render else map(_suggest_rendering, records)
-
-
-def _suggest_rendering(record: Product | Failure) -> Product | Failure:
-    if isinstance(record, Product) and record.fetched_at and Kind.SCRIPTED.value in record.notes:
-        return replace(record, notes=(*record.notes, "--render may help: it runs the scripts."))
-    return record
+            results = read_on_cores(sifting.read, inputs, workers, stack)
+        yield from counting(results, passed_over)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from specsift.errors import InputError
 from specsift.records import Failure, Html, Product
 from specsift.sources.files import named_as_page
-from specsift.sources.formats import Format, format_of
+from specsift.sources.formats import ARCHIVES, Format, format_of
 from specsift.sources.limits import MAX_BYTES
-from specsift.sources.streams import Stream, can_reopen, open_stream
+from specsift.sources.streams import Opener, Stream, can_reopen, open_stream
 from specsift.workflows.downloads import Loaded
 from specsift.workflows.failures import failure_of
 
@@ -18,42 +18,53 @@ from specsift.workflows.failures import failure_of
 Part = str | Html | Product | Failure
 
 
-def parts_of(inputs: Iterable[Loaded]) -> Generator[Part, None, None]:
-    """The parts in order. An input that breaks off ends with a `Failure`, and the rest go on."""
+def parts_of(inputs: Iterable[Loaded], opener: Opener | None = None) -> Generator[Part, None, None]:
+    """The parts in order. An input that breaks off ends with a `Failure`, and the rest go on.
+
+    `opener` opens a sole input that is no local file.
+    """
     for item in inputs:
         try:
-            for part in _split(item):
+            for part in _split(item, opener):
                 yield failure_of(part, part) if isinstance(part, InputError) else part
         except Exception as error:  # one input's fault, even if it is ours, must not end the batch
             yield failure_of(item, error)
 
 
-def _split(item: Loaded) -> Iterator[Part | InputError]:
-    if isinstance(item, InputError) or _is_page(item):
+def _split(item: Loaded, opener: Opener | None) -> Iterator[Part | InputError]:
+    if isinstance(item, InputError) or (not opener and _is_page(item)):
         yield item
         return
-    with open_stream(item) as stream:
+    with open_stream(item, opener) as stream:
         form = format_of(stream, downloaded=isinstance(item, Html))
-        if form is Format.RECORDS:
-            from specsift.sources.jsonlines import records_in
+        if form in ARCHIVES:
+            from specsift.sources.archives.unpacking import unpack
 
-            yield from records_in(stream)
-        elif form is Format.JSON_LD:
-            from specsift.sources.jsonld import pages_in
-
-            yield from pages_in(stream)
-        elif form is Format.TREES:
-            from specsift.sources.trees import texts_in
-
-            yield from texts_in(stream)
+            yield from unpack(stream, form, _records_in)
         elif form is not Format.DOCUMENT:
-            yield from _products_in(
-                stream, form, None if isinstance(item, str) else item.fetched_at
-            )
-        elif can_reopen(item):
+            yield from _records_in(stream, form, None if isinstance(item, str) else item.fetched_at)
+        elif not opener and can_reopen(item):
             yield item
         else:
             yield Html(stream.body.read(MAX_BYTES + 1), source=stream.name)
+
+
+def _records_in(
+    stream: Stream, form: Format, fetched_at: datetime | None = None
+) -> Iterator[Part | InputError]:
+    if form is Format.RECORDS:
+        from specsift.sources.jsonlines import records_in
+
+        return records_in(stream)
+    if form is Format.JSON_LD:
+        from specsift.sources.jsonld import pages_in
+
+        return pages_in(stream)
+    if form is Format.TREES:
+        from specsift.sources.trees import texts_in
+
+        return texts_in(stream)
+    return _products_in(stream, form, fetched_at)
 
 
 def _is_page(item: str | Html) -> bool:

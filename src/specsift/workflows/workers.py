@@ -1,106 +1,111 @@
 """Reading pages in several processes. Threads gain nothing: the parser holds the GIL."""
 
-import multiprocessing
-import os
-import signal
-import sys
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import chain, groupby, islice
+from queue import LifoQueue
 from typing import Generic, Self, TypeVar
 
 from specsift.records import Failure, Product
+from specsift.sources.archives.members import Archived
 from specsift.workflows.failures import failure_of
 from specsift.workflows.ordering import Pending, in_order
 from specsift.workflows.parts import Part
+from specsift.workflows.processes import Died, Process
+from specsift.workflows.spans import Outcome, Piece, Span, read_batch
 
 R = TypeVar("R")
+Batch = Span | list[Part]
 
-# Enough queued pages that the other workers stay busy while one reads a slow page.
+# Enough queued that the other workers stay busy while one reads a slow page.
 _BATCHES_PER_WORKER = 8
-# Sending one task to a process costs more than typing a spreadsheet's row.
-_PRODUCTS_PER_BATCH = 100
+# Sending one task to a process costs more than typing a spreadsheet's row, and a twentieth of
+# reading a page. Any other document may be slow to come, and goes alone.
+_BATCH_SIZES: dict[type, int] = {Product: 100, str: 16, Archived: 8}
+# Batches grow by one part with so many parts sent, so that a short input is shared out evenly.
+_PARTS_PER_GROWTH = 32
 
 
 class Workers(Generic[R]):
     """Applies `read`, which must be fit to pickle, to parts. Use it in a `with` block."""
 
     def __init__(self, read: Callable[[Part], R], count: int) -> None:
-        self._read = read
-        self._count = count
-        self._pool = _pool(count)
+        self._processes = [Process(partial(read_batch, read)) for _ in range(count)]
+        self._idle: LifoQueue[Process[Batch, Outcome[R]]] = LifoQueue()
+        for process in self._processes:
+            self._idle.put(process)
+        self._threads = ThreadPoolExecutor(count, "specsift-worker")
+        self._warming: list[Future[Outcome[R]]] = []
 
-    def map(self, parts: Iterable[Part]) -> Iterator[R | Failure]:
+    def map(self, pieces: Iterable[Piece]) -> Iterator[R | Failure]:
         """The results in input order. A page that kills its process gives a `Failure`."""
-        started = map(self._start, _batches(parts))
-        return chain.from_iterable(in_order(started, self._count * _BATCHES_PER_WORKER))
+        return chain.from_iterable(outcome.results for outcome in self.outcomes(pieces))
+
+    def outcomes(self, pieces: Iterable[Piece]) -> Iterator[Outcome[R]]:
+        """The same results, batch by batch."""
+        window, ended = len(self._processes) * _BATCHES_PER_WORKER, None
+        for batch, outcome in in_order(map(self._start, _batches(pieces)), window):
+            if isinstance(batch, Span) and (exact := batch.after(ended, outcome.began)):
+                outcome = self._read(exact)
+            ended = outcome.ended
+            yield outcome
+
+    def warm(self) -> None:
+        """Start the processes ahead of any work."""
+        self._warming = [self._threads.submit(self._call, []) for _ in self._processes]
+
+    def is_ready(self, wait: bool) -> bool:
+        """Whether one of them has started. With `wait`, the first has until it starts or fails."""
+        if wait:
+            self._warming[0].exception()
+        return any(call.done() and not call.exception() for call in self._warming)
+
+    def close(self) -> None:
+        """End the processes, and with them any work whose results were not taken."""
+        for process in self._processes:
+            process.stop()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes:
+            process.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        self.close()
 
-    def _start(self, batch: list[Part]) -> Pending[Sequence[R | Failure]]:
+    def _start(self, batch: Batch) -> Pending[tuple[Batch, Outcome[R]]]:
+        future = self._threads.submit(self._read, batch)
+        return Pending(future.done, lambda: (batch, future.result()))
+
+    def _read(self, batch: Batch) -> Outcome[R]:
         try:
-            future = self._submit(self._pool, batch)
-        except BrokenProcessPool:
-            self._pool.shutdown()
-            self._pool = _pool(self._count)
-            future = self._submit(self._pool, batch)
+            return self._call(batch)
+        except Died:
+            return read_batch(self._read_alone, batch)  # type: ignore[arg-type]
 
-        def result() -> Sequence[R | Failure]:
+    def _read_alone(self, part: Part) -> R | Failure:
+        """One death may have come from outside. A part that meets two more is the cause."""
+        for _ in range(2):
             try:
-                return future.result()
-            except BrokenProcessPool:
-                return self._read_alone(batch)
+                return self._call([part]).results[0]
+            except Died as death:
+                status = death.args[0]
+        return failure_of(part, RuntimeError(f"its process ended with status {status}"))
 
-        return Pending(future.done, result)
-
-    def _read_alone(self, batch: list[Part]) -> Sequence[R | Failure]:
-        """A dying process fails every queued batch. Only the guilty one fails again by itself."""
-        with _pool(1) as pool:
-            try:
-                return self._submit(pool, batch).result()
-            except BrokenProcessPool as error:
-                return [failure_of(part, error) for part in batch]
-
-    def _submit(self, pool: ProcessPoolExecutor, batch: list[Part]) -> Future[list[R]]:
-        """Submitting may start a process, which must not see a Ctrl-C before it can ignore one."""
-        if sys.platform == "win32":
-            return pool.submit(_read_all, self._read, batch)
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    def _call(self, batch: Batch) -> Outcome[R]:
+        process = self._idle.get()
         try:
-            return pool.submit(_read_all, self._read, batch)
+            return process.call(batch)
         finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            self._idle.put(process)
 
 
-def _batches(parts: Iterable[Part]) -> Iterator[list[Part]]:
-    """Each document alone, and products that are already read in runs."""
-    for is_read, run in groupby(parts, lambda part: isinstance(part, Product)):
-        while batch := list(islice(run, _PRODUCTS_PER_BATCH if is_read else 1)):
-            yield batch
-
-
-def _read_all(read: Callable[[Part], R], batch: list[Part]) -> list[R]:
-    return list(map(read, batch))
-
-
-def _pool(count: int) -> ProcessPoolExecutor:
-    # Forking is unsafe once the fetcher's thread runs.
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()
+def _batches(pieces: Iterable[Piece]) -> Iterator[Batch]:
+    sent = 0
+    for kind, run in groupby(pieces, lambda p: Product if isinstance(p, Product) else type(p)):
+        most = _BATCH_SIZES.get(kind, 1)
+        while batch := list(islice(run, min(most, 1 + sent // _PARTS_PER_GROWTH))):
+            sent += len(batch)
+            yield batch[0] if isinstance(batch[0], Span) else batch  # type: ignore[misc]
