@@ -47,6 +47,7 @@ def test_body_text_leaves_out_what_is_about_other_things():
     html = """<div class="has-sidebar"><h1>Kettle</h1><p>It is <b>light</b>.<br>It boils.</p>
         <div class="customerReviews"><p>Mine leaks.</p></div><aside>Sale</aside>
         <p><a href="/x">The big kettle</a></p><h2>You may also like</h2><h3>Toaster</h3>
-        <p>It toasts.</p><h2>Care</h2><p>Descale it.</p></div>"""
+        <p>It toasts.</p><h2>Care</h2><p>Descale it.</p>
+        <table><tr><td>Bluetooth<td>No</table></div>"""
     found = [text for text, _ in paragraphs(Page(html, "page").outline)]
     assert found == ["It is light.", "It boils.", "Descale it."]

@@ -7,17 +7,20 @@ from specsift.document.outline import LINE, Outline
 from specsift.knowledge.words import name_parts, phrases, terms
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-# Tables and lists of terms are read as specifications, and controls say nothing.
+# Tables' headings and lists of terms are read as specifications, and controls say nothing.
 _NO_PROSE = frozenset(("aside", "button", "label", "dl", "th", "noscript", "del", "s"))
 # A line with more of its text in links leads to another page.
 _MAX_LINKED = 0.6
 # A section's heading is no longer than this.
 _HEADING_CHARS = 40
+# A shorter text in a table's cell means nothing without its row: "Bluetooth" may face a "No".
+_CELL_CHARS = 40
 
 
 def paragraphs(outline: Outline) -> Iterator[tuple[str, int]]:
     """Each line of running text, with the element that it begins in."""
     apart, linked = _apart(outline), _inherited(outline, [tag == "a" for tag in outline.tags])
+    in_cell = _inherited(outline, [tag == "td" for tag in outline.tags])
     line = 0
     numbers = [line := line + (gap >= LINE) for gap in outline.gaps]
     skipped_until, skipped_rank = 0, ""
@@ -30,7 +33,8 @@ def paragraphs(outline: Outline) -> Iterator[tuple[str, int]]:
             skipped_until = _section_end(outline, heading) if _is_apart(skipped_rank, text) else 0
         in_links = sum(len(outline.texts[c]) for c in cells if linked[outline.owners[c]])
         is_link = in_links > _MAX_LINKED * sum(len(outline.texts[c]) for c in cells)
-        if not (heading or apart[owner] or is_link or cells[0] < skipped_until):
+        is_cell = in_cell[owner] and len(text) < _CELL_CHARS
+        if not (heading or apart[owner] or is_link or is_cell or cells[0] < skipped_until):
             yield text, owner
 
 

@@ -34,8 +34,8 @@ from specsift.workflows.prose import sentences_of
 
 __all__ = ["LearntRule", "Lesson", "learn_rules"]
 
-# All examples are in memory at once, at about 2.5 kB a token.
-MAX_TOKENS = 1_000_000
+# All examples are in memory at once, at about 6 kB a token.
+MAX_TOKENS = 500_000
 
 Path = str | os.PathLike[str]
 

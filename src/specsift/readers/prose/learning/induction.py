@@ -33,11 +33,13 @@ class Spans:
         self.literals: list[list[Literal]] = []
         self._having: dict[Literal, list[int]] = {}
         self._bits: dict[Literal, int] = {}
+        shared: dict[Literal, Literal] = {}  # one copy of each, to save memory
         for number, example in enumerate(examples):
             for index, marks in enumerate(example.text):
                 for start, (end, *_) in (rivals := marks[form]).items():
                     if example.holds_fact(place := (index, start, end)):
-                        literals = list(dict.fromkeys(literals_of(marks, start, end, rivals)))
+                        true = dict.fromkeys(literals_of(marks, start, end, rivals))
+                        literals = [shared.setdefault(literal, literal) for literal in true]
                         for literal in literals:
                             self._having.setdefault(literal, []).append(len(self.places))
                         self.places.append((number, place))
