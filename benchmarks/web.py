@@ -17,7 +17,7 @@ from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
 from catalog import made_up, seconds, store
 
@@ -123,12 +123,12 @@ def load(pages: list[bytes], folder: Path, duration: float) -> None:
     shop = [sys.executable, str(Path(__file__).with_name("crawl_shop.py")), "20000"]
     serve = [sys.executable, "-m", "specsift", "serve", "--db", str(db), "--port", "0"]
     with (
-        started(shop) as shop_host,
-        started([*serve, "--allow-private", "--delay", "0", "--no-cache"]) as host,
-        closing(HTTPConnection(host)) as connection,
+        started(shop) as category,
+        started([*serve, "--allow-private", "--delay", "0", "--no-cache"]) as url,
+        closing(HTTPConnection(host := urlsplit(url).netloc)) as connection,
         ThreadPoolExecutor(CLIENTS) as pool,
     ):
-        order = {"text": f"http://{shop_host}/", "kind": "crawl"}
+        order = {"text": category, "kind": "crawl"}
         ask(connection, "/add", urlencode(order).encode())
         end = time.monotonic() + duration
         runs = [pool.submit(client, host, number, pages, end) for number in range(CLIENTS)]
@@ -140,6 +140,7 @@ def load(pages: list[bytes], folder: Path, duration: float) -> None:
     print(f"\n{CLIENTS} clients for {duration:g} s: {len(outcomes):,} requests,", end=" ")
     print(f"{errors.total()} errors, median {times[9]:.2f} s, 95% within {times[18]:.2f} s")
     print(f"meanwhile: {job:.90}", *errors.most_common(), sep="\n")
+    assert job.startswith("Crawling"), "the crawl did not last as long as the clients"
 
 
 def client(host: str, number: int, pages: list[bytes], end: float) -> list[tuple[float, str]]:
@@ -172,10 +173,10 @@ def client(host: str, number: int, pages: list[bytes], end: float) -> list[tuple
 
 @contextmanager
 def started(command: list[str]) -> Iterator[str]:
-    """Runs a server, and gives the host and port that it prints."""
+    """Runs a server, and gives the address that it prints."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         try:
-            yield re.search(r"127\.0\.0\.1:\d+", process.stdout.readline().decode())[0]
+            yield re.search(r"http://\S+", process.stdout.readline().decode())[0]
         finally:
             process.terminate()
             sys.stderr.buffer.write(process.stdout.read()[:4000])

@@ -28,11 +28,11 @@ def facets(finds):
 
 
 def test_few_matches_are_counted_exactly_in_their_own_words(look):
-    finds = look(spans={"weight": Span("kg", high=0.3)})
-    assert (finds.survey.total, finds.survey.is_exact) == (300, True)
-    assert facets(finds)["Brand"] == (Option("Kelmar", 200), Option("Örla", 100))
-    assert set(facets(finds)["Color"]) == {Option("Dark Red", 150), Option("Blue", 150)}
-    assert facets(finds)["Weight"] == Span("kg", 0.001, 0.3)
+    finds = look(spans={"weight": Span("kg", high=0.24)})
+    assert (finds.survey.total, finds.survey.is_exact) == (240, True)
+    assert facets(finds)["Brand"] == (Option("Kelmar", 160), Option("Örla", 80))
+    assert set(facets(finds)["Color"]) == {Option("Dark Red", 120), Option("Blue", 120)}
+    assert facets(finds)["Weight"] == Span("kg", 0.001, 0.24)
 
 
 def test_many_matches_are_estimated_and_say_so(look):

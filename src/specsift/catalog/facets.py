@@ -21,7 +21,7 @@ from specsift.knowledge.domain import Domain
 from specsift.records import Spec
 
 #: Up to so many matches are counted exactly.
-EXACT = 500
+EXACT = 300
 # Products drawn from the whole catalogue. They measure a share to within three points.
 _PROBES = 1000
 # Fewer products than this show too few of the values, so the newest matches are added.

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from sqlite3 import Connection
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -62,11 +61,18 @@ class Reviews:
             rows = db.execute(sql, (entries.number_of(before) or math.inf, limit))
             return [Doubts(public_id(number), *rest) for number, *rest in rows]
 
-    def confirm(self, source: str, pair: str) -> Pair:
-        """Vouch for a pair. Gives it as it was."""
+    def confirm(self, source: str, *pairs: str) -> list[Pair]:
+        """Vouch for those of these pairs of which nothing was said yet, and give them."""
         with self._file.writing() as db:
-            entry, found = _pair(db, source, pair)
-            self._decide(db, entry, found, replace(found.spec, confidence=1.0))
+            review, wanted = _review(db, source), set(pairs)
+            found = [pair for pair in review.pairs if pair.id in wanted and pair.state == "open"]
+            said = {
+                pair.id: Verdict(pair.variant, pair.read, replace(pair.read, confidence=1.0))
+                for pair in found
+            }
+            verdicts.save(db, review.entry.id, said)
+            record = verdicts.judged(review.entry.record, said)
+            storing.restate(db, review.entry, record, self._domain)
             return found
 
     def correct(self, source: str, pair: str, key: str, value: str) -> None:
@@ -125,14 +131,11 @@ class Reviews:
         sheet = dict(verdicts.sheets_of(entry.record)).get(pair.variant, ())
         earlier = verdicts.load(db, entry.id).get(pair.id)
         others = [spec for spec in sheet if spec != pair.spec]
-        position = earlier.position if earlier else 0
+        position = earlier.position if earlier else len(sheet)
         position = sheet.index(pair.spec) if pair.spec in sheet else position
         is_sole = all(fold_key(spec.key) != fold_key(pair.read.key) for spec in others)
-        verdict = Verdict(
-            variant=pair.variant, position=position, is_sole=is_sole, read=pair.read, made=made
-        )
-        row = entry.id, pair.id, msgspec.json.encode(verdict)
-        db.execute("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?)", row)
+        verdict = Verdict(pair.variant, pair.read, made, position, is_sole)
+        verdicts.save(db, entry.id, {pair.id: verdict})
         others[position:position] = [made] if made else []
         record = verdicts.with_sheets(
             entry.record, lambda name, specs: tuple(others) if name == pair.variant else specs

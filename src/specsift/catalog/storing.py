@@ -142,6 +142,8 @@ def _update(db: Connection, old: Entry, reading: Entry, domain: Domain) -> int:
     record = verdicts.judged(reading.record, verdicts.load(db, old.id))
     new = revision.revised(old, replace(reading, record=record))
     entries.update(db, old, new)
+    if reading.kind != "listed" and old.record.specs != new.record.specs:
+        db.execute("DELETE FROM copies WHERE source = ?", (old.id,))  # it shows the old pairs
     events = list(revision.events(old, new))
     _log(db, old.id, new.read_at, events)
     if _identity_of(old) != _identity_of(new):

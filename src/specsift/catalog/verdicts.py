@@ -20,17 +20,18 @@ State = Literal["open", "confirmed", "corrected", "deleted", "lapsed"]
 DOUBT = 0.8
 
 
-class Verdict(Struct, frozen=True, kw_only=True):
+class Verdict(Struct, frozen=True):
     """A pair as it was `read`, and what the user `made` of it: None if it was deleted.
 
     To delete a pair whose key `is_sole` in its sheet is to delete that key, whatever its value.
+    If that is undone, the pair returns to its `position`.
     """
 
     variant: str | None
-    position: int
-    is_sole: bool
     read: Spec
     made: Spec | None
+    position: int = 0
+    is_sole: bool = False
 
 
 class Pair(Struct, frozen=True):
@@ -55,6 +56,12 @@ def load(db: Connection, source: int) -> dict[str, Verdict]:
     """A source's verdicts by the ids of their pairs."""
     rows = db.execute("SELECT pair, verdict FROM verdicts WHERE source = ?", (source,))
     return {pair: _decode(verdict) for pair, verdict in rows}
+
+
+def save(db: Connection, source: int, verdicts: Mapping[str, Verdict]) -> None:
+    """Keep verdicts in place of any earlier ones on their pairs."""
+    rows = [(source, pair, msgspec.json.encode(verdict)) for pair, verdict in verdicts.items()]
+    db.executemany("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?)", rows)
 
 
 def pair_id(variant: str | None, spec: Spec) -> str:

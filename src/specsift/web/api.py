@@ -30,6 +30,8 @@ router = APIRouter(prefix="/api")
 #: The whole answer is held in memory. The Add box takes tables of any length.
 MAX_RECORDS = 10_000
 _MAX_PAGE = 500
+# What curl calls any body unless it is told otherwise.
+_CURLS = "application/x-www-form-urlencoded"
 
 
 class ExtractRequest(Struct, forbid_unknown_fields=True):
@@ -83,7 +85,7 @@ def _json(schema: dict[str, Any], **more: Any) -> dict[str, Any]:
 
 
 def _takes(kind: type, example: dict[str, str], *files: str) -> dict[str, Any]:
-    content = _json(_reference(kind), example=example) | {name: {} for name in files}
+    content = _json(_reference(kind), example=example) | {name: dict[str, Any]() for name in files}
     return {"requestBody": {"required": True, "content": content}}
 
 
@@ -118,12 +120,14 @@ def extract(
 ) -> Response:
     """Send JSON with an address or markup, or a file as the body. A source that cannot be read
     gives a record with `error` and `code`."""
-    media, content = Message(), body or None
+    media = Message()
+    content: str | bytes | None = body or None
     media["content-type"] = request.headers.get("content-type", "")
     source: str | Html
-    if media.get_content_type() == "application/json" and not name:
+    kind = media.get_content_type()
+    if not name and (kind == "application/json" or (kind == _CURLS and body.startswith(b"{"))):
         asked = _decoded(body, ExtractRequest)
-        url, content, store = asked.url, asked.html, asked.store or store  # type: ignore[assignment]
+        url, content, store = asked.url, asked.html, asked.store or store
     if content is not None:
         source = uploaded(name, content, web_address(url) if url else None)
         source = replace(source, charset=media.get_content_charset())

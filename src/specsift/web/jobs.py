@@ -8,7 +8,7 @@ from itertools import count
 from typing import Literal
 
 from specsift.errors import SpecsiftError, UsageError, unexpected
-from specsift.records import Failure, PriceRow
+from specsift.records import Failure, PriceRow, Product
 from specsift.workflows.desk import Desk
 from specsift.workflows.intake import Record, carry_out
 from specsift.workflows.orders import Order, Seek, Walk
@@ -59,9 +59,7 @@ class Job:
         else:
             self.failures += 1
             if len(self.problems) < _MAX_PROBLEMS:
-                is_failure = isinstance(record, Failure)
-                said = record.error if is_failure else f"{record.source}: {' '.join(record.notes)}"
-                self.problems.append(said)
+                self.problems.append(_problem(record))
         self.go_on()
 
     def note_page(self) -> None:
@@ -73,6 +71,12 @@ class Job:
         """End the order here, if the user has asked for that."""
         if self.is_stopping:
             raise _Stopped
+
+
+def _problem(record: Product | Failure) -> str:
+    if isinstance(record, Failure):
+        return record.error
+    return f"{record.source}: {' '.join(record.notes)}"
 
 
 class Jobs:

@@ -58,11 +58,10 @@ def page_of(catalog: Catalog, entry: Entry) -> Page | None:
     return None
 
 
-def confirm(desk: Desk, source: str, pairs: list[str]) -> None:
+def confirm(catalog: Catalog, source: str, pairs: list[str]) -> None:
     """Vouch for pairs. Their keys become known, and help to find the sheets of other sites."""
-    with desk.open("write") as catalog, catalog.transaction():
-        confirmed = [catalog.reviews.confirm(source, pair) for pair in pairs]
-        keys = [pair.read.key for pair in confirmed if pair.state == "open"]
+    with catalog.transaction():
+        keys = [pair.read.key for pair in catalog.reviews.confirm(source, *pairs)]
         catalog.keys.add(keys, catalog.reviews.of(source).entry.site or "", confirmed=True)
 
 
@@ -127,13 +126,19 @@ def _effect(
 ) -> Effect:
     preview = experience.preview(wrapper, page)
     states = {pair.id: pair.state for pair in review.pairs}
-    # One model's section of a page must not gain all that the page says of the others.
-    read = preview.after.specs if review.entry.kind == "page" else preview.gained
+    read, name = list(preview.gained), review.entry.record.name
+    if review.entry.kind == "page" and name != (preview.after.name or name):
+        return Effect(public_id(review.entry.id), name, (), ())  # the file has been overwritten
+    # The sheet may be older than a wrapper that the site has now. But one model's section of a
+    # page must not gain all that the page says of the others.
+    if review.entry.kind == "page":
+        keys = {fold_key(pair.read.key) for pair in review.pairs}
+        read += [spec for spec in preview.after.specs if fold_key(spec.key) not in keys]
     new = {pair_id(None, spec) for spec in read} - states.keys()
     specs = typed(preview.after, desk.domain).specs
     return Effect(
         public_id(review.entry.id),
-        review.entry.record.name,
+        name,
         tuple(spec for spec in specs if pair_id(None, spec) in new),
         tuple(spec for spec in preview.lost if states.get(pair_id(None, spec)) == "open"),
     )

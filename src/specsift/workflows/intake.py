@@ -16,7 +16,7 @@ from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Address
 from specsift.workflows.addresses import UPLOAD, site_of
 from specsift.workflows.cataloguing import catalogued
-from specsift.workflows.crawling import crawl
+from specsift.workflows.crawling import Crawl, crawl
 from specsift.workflows.desk import Desk
 from specsift.workflows.downloads import download_ahead
 from specsift.workflows.finding import find_all
@@ -44,15 +44,21 @@ def carry_out(
     with ExitStack() as stack:
         spool = stack.enter_context(closing(_Spool()))
         catalog = stack.enter_context(desk.open("write"))
-        fetch = with_changes(desk.fetch, on_page=lambda page: (on_page(), spool.add(page)))
+
+        def fetched(page: Html) -> None:
+            on_page()
+            spool.add(page)
+
+        fetch = with_changes(desk.fetch, on_page=fetched)
+        records: Generator[Product | Failure, None, None] | Crawl
         if isinstance(order, Read):
             records = catalogued(_read(order.sources, desk, fetch, spool), desk.db, desk.domain)
         elif isinstance(order, Seek):
-            records = find_all(  # type: ignore[assignment]
+            records = find_all(
                 order.queries, domain=desk.packs, db=desk.db, options=desk.find, fetch=fetch
             )
         else:
-            records = crawl(order.url, domain=desk.packs, db=desk.db, fetch=fetch)  # type: ignore[assignment]
+            records = crawl(order.url, domain=desk.packs, db=desk.db, fetch=fetch)
         for record in stack.enter_context(closing(records)):
             if isinstance(record, Product) and record.id and (page := spool.get(record.source)):
                 catalog.copies.keep(record.id, page)

@@ -96,7 +96,7 @@ def write_products(
     if form not in FORMATS:
         raise UsageError(f"{form!r:.40} is no format; give one of {', '.join(FORMATS)}")
     with _as_file(catalog.settings.get(_SETTING)) as path:
-        heeded = {
+        heeded: dict[str, Any] = {
             k: v for k, v in (options | {"mapping": path}).items() if k in FORMATS[form].options
         }
         return write_records(products, stream, form, Layout(domain, **heeded))

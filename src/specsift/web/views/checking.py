@@ -86,16 +86,16 @@ def decide(
     key: Text = "",
     value: Text = "",
 ) -> Response:
-    if action == "confirm":
-        checking.confirm(desk, source, pair.split())
-    else:
-        with desk.open("write") as catalog:
-            if action == "correct":
+    with desk.open("write") as catalog:
+        match action:
+            case "confirm":
+                checking.confirm(catalog, source, pair.split())
+            case "correct":
                 catalog.reviews.correct(source, pair, key, value)
-            else:
-                (catalog.reviews.delete if action == "delete" else catalog.reviews.undo)(
-                    source, pair
-                )
+            case "delete":
+                catalog.reviews.delete(source, pair)
+            case "undo":
+                catalog.reviews.undo(source, pair)
     return see(f"/check/{source}#pair-{pair.partition(' ')[0]}")
 
 
@@ -131,7 +131,7 @@ def _page(request: Request, desk: TheDesk, source: str, **more: Any) -> Response
         product = catalog.product(public_id(review.entry.id))
         has_copy = checking.page_of(catalog, review.entry) is not None
         doubts = catalog.reviews.doubtful(1, source) or catalog.reviews.doubtful(1)
-    values = {"key": None, "lesson": None, "error": None, "taught": None} | more
+    values: dict[str, Any] = {"key": None, "lesson": None, "error": None, "taught": None} | more
     return view(
         request,
         "check",

@@ -84,7 +84,7 @@ def _page(
         try:
             condition = search_of(stated).condition(catalog, desk.domain)
             products = catalog.newest(condition, _REVIEWED)
-            survey = catalog.survey(condition, only=":vanished")
+            survey = catalog.survey(condition, only=":brand")  # for its total alone
         except UsageError as mistake:
             error = str(mistake)
         choices = publishing.saved_choices(catalog, desk.domain)
