@@ -32,14 +32,15 @@ class Stream(NamedTuple):
     """An open input. `body` gives all of its bytes, unpacked, beginning with those of `head`.
 
     A WARC stays packed, as its records are found by their gzip members. `file` is the input
-    itself, if it has the bytes of `body` and can seek. `taken` tells how much of it has been read.
+    itself, if it has the bytes of `body` and can seek. `size` is the input's, or as much of a pipe
+    as has been read.
     """
 
     name: str
     head: bytes
     body: BinaryIO
     file: BinaryIO | None
-    taken: Callable[[], int]
+    size: Callable[[], int]
 
     @property
     def encoding(self) -> str:
@@ -63,14 +64,14 @@ def open_stream(source: str | Html, opener: Opener | None = None) -> Iterator[St
     try:
         with ExitStack() as stack:
             raw = stack.enter_context(opener()) if opener else _raw(source, stack)
-            packed = _Rejoined(raw)
             file = raw if source != STDIN and raw.seekable() else None
-            stream = Stream(
-                name, packed.head, io.BufferedReader(packed), file, lambda: packed.taken
-            )
+            size = _size_of(file) if file else 0
+            packed = _Rejoined(raw)
+            body = io.BufferedReader(packed)
+            stream = Stream(name, packed.head, body, file, lambda: size or packed.taken)
             if stream.head.startswith(GZIP) and not opens_as_warc(stream.head):
                 plain = _Rejoined(stack.enter_context(gzip_ng.open(stream.body)))
-                stream = Stream(name, plain.head, io.BufferedReader(plain), None, stream.taken)
+                stream = Stream(name, plain.head, io.BufferedReader(plain), None, stream.size)
             yield stream
     except (EOFError, zlib_ng.error, gzip_ng.BadGzipFile) as error:
         raise damaged_gzip(name) from error
@@ -100,6 +101,15 @@ def _raw(source: str | Html, stack: ExitStack) -> BinaryIO:
     if source == STDIN:
         return sys.stdin.buffer if sys.stdin else io.BytesIO()
     return stack.enter_context(open(source, "rb"))
+
+
+def _size_of(file: BinaryIO) -> int:
+    place = file.tell()
+    with suppress(OSError):  # the files of /proc have no end to seek
+        file.seek(0, os.SEEK_END)
+    size = file.tell()
+    file.seek(place)
+    return size
 
 
 class _Rejoined(io.RawIOBase):

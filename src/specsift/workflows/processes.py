@@ -15,7 +15,8 @@ from typing import Any, Generic, TypeVar, cast
 
 from specsift.errors import UsageError
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 _PROGRAM = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "

@@ -48,9 +48,9 @@ class Span(Struct, frozen=True):
             is_exact = self.is_exact and start == self.start
             yield replace(self, start=start, end=min(start + size, self.end), is_exact=is_exact)
 
-    def pieces(self) -> Iterator["Span"]:
-        """The same stretch in pieces that suit a worker."""
-        share = min(max((self.end - self.start) // _SPANS_PER_FILE, LEAST_SPAN_BYTES), _MOST_BYTES)
+    def pieces(self, count: int = 1) -> Iterator["Span"]:
+        """The same stretch in pieces that suit a worker: about so many, if its size allows."""
+        share = min(max((self.end - self.start) // count + 1, LEAST_SPAN_BYTES), _MOST_BYTES)
         return self.cut(_REMOTE_BYTES if is_remote(self.location) else share)
 
     def after(self, ended: int | None, began: int | None) -> "Span | None":
@@ -77,9 +77,9 @@ def whole_span(name: str, location: str) -> Span | None:
         if stream.file and opens_as_warc(stream.head):
             from specsift.sources.archives.warc import Warc
 
-            size, is_gzip = stream.file.seek(0, os.SEEK_END), stream.head.startswith(GZIP)
-            if Warc(name, stream.file, is_gzip, Allowance(name, lambda: size)).can_be_split():
-                return Span(name, location, is_gzip, 0, size)
+            is_gzip = stream.head.startswith(GZIP)
+            if Warc(name, stream.file, is_gzip, Allowance(name, stream.size)).can_be_split():
+                return Span(name, location, is_gzip, 0, stream.size())
     return None
 
 
@@ -89,7 +89,7 @@ def pieces_of(inputs: Iterable[Loaded]) -> Generator[Piece, None, None]:
         span = None
         if isinstance(item, str) and not named_as_page(item) and can_reopen(item):
             span = whole_span(item, os.path.abspath(item))
-        yield from span.pieces() if span else parts_of([item])
+        yield from span.pieces(_SPANS_PER_FILE) if span else parts_of([item])
 
 
 def read_batch(read: Callable[[Part], R], batch: Span | Sequence[Part]) -> Outcome[R]:
@@ -105,9 +105,10 @@ def read_batch(read: Callable[[Part], R], batch: Span | Sequence[Part]) -> Outco
 def _pages(span: Span, outcome: Outcome[R]) -> Iterator[Part]:
     from specsift.sources.archives.warc import Warc
 
-    allowance = Allowance(span.name, lambda: max(span.end - span.start, 0))
     try:
         with open_location(span.location) as file:
+            # The last record may reach far beyond the span's end.
+            allowance = Allowance(span.name, lambda: max(file.tell() - span.start, 0))
             warc = Warc(span.name, file, span.is_gzip, allowance)
             outcome.began = span.start if span.is_exact else warc.find(span.start, span.end)
             if outcome.began is not None:

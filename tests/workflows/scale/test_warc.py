@@ -171,3 +171,15 @@ def test_any_spans_of_any_damaged_file_give_what_one_pass_does(
         found, ended = found + outcome.results, outcome.ended
     assert found == expected
     assert {part.code for part in found if isinstance(part, Failure)} <= {"corrupt"}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_large_file_is_no_bomb_but_a_packed_one_is(new_crawl, tmp_path, monkeypatch, way):
+    monkeypatch.setattr("specsift.sources.archives.members.FREE_UNPACKED_BYTES", 2**18)
+    crawl = new_crawl().products(range(30), padding=50_000)
+    path = crawl.save(tmp_path / "c.warc", way)
+    assert [record.source for record in specsift.extract(path, workers=1)] == crawl.urls
+    bomb, spaces = new_crawl(), gzip.compress(b" " * 2**22)
+    for _ in range(20):
+        bomb.response(URL, spaces, "Content-Encoding: gzip")
+    assert [record.code for record in read(bomb.packed(way))] == ["too_large"]

@@ -35,13 +35,10 @@ class Member(NamedTuple):
     open: Opener
 
 
-def zip_members(stream: Stream, allowance: Allowance) -> Iterator[Member]:
+def zip_members(stream: Stream) -> Iterator[Member]:
     """The files that are not hidden. Raises `InputError`."""
     file = stream.file or io.BytesIO(stream.body.read(MAX_HELD_ZIP_BYTES + 1))
-    size = file.seek(0, os.SEEK_END)
-    if stream.file:
-        allowance.packed = lambda: size
-    elif size > MAX_HELD_ZIP_BYTES:
+    if not stream.file and file.seek(0, os.SEEK_END) > MAX_HELD_ZIP_BYTES:
         cause = f"this ZIP file holds over {MAX_HELD_ZIP_BYTES >> 20} MB; give it as a file"
         raise InputError(stream.name, "too_large", cause)
     try:

@@ -39,7 +39,7 @@ def unpack(
 
 class _Unpacker(Generic[T]):
     def __init__(self, outer: Stream, read_data: Callable[[Stream, Format], Iterator[T]]) -> None:
-        self._allowance = Allowance(outer.name, outer.taken)
+        self._allowance = Allowance(outer.name, outer.size)
         self._read_data = read_data
         # A WACZ file lists its pages in JSON Lines.
         self._data_endings = () if outer.name.lower().endswith(".wacz") else _DATA_ENDINGS
@@ -51,9 +51,11 @@ class _Unpacker(Generic[T]):
             cause = f"archives nest more than {MAX_NESTED_ARCHIVES} deep; unpack the outer ones"
             raise InputError(stream.name, "too_deep", cause)
         if form is Format.WARC:
-            yield from warc_of(stream, self._allowance).pages()
+            file, is_gzip = stream.file or stream.body, stream.head.startswith(GZIP)
+            yield from Warc(stream.name, file, is_gzip, self._allowance).pages()
             return
-        for member in (zip_members if form is Format.ZIP else tar_members)(stream, self._allowance):
+        is_zip = form is Format.ZIP
+        for member in zip_members(stream) if is_zip else tar_members(stream, self._allowance):
             try:
                 yield from self._member(member, depth)
             except Overdrawn:
@@ -80,8 +82,3 @@ class _Unpacker(Generic[T]):
                 yield Archived(content, source=member.name, archive=self._allowance.name)
             elif name.endswith(self._data_endings) and form is not Format.DOCUMENT:
                 yield from self._read_data(stream, form)
-
-
-def warc_of(stream: Stream, allowance: Allowance) -> Warc:
-    """The WARC that an open input is."""
-    return Warc(stream.name, stream.file or stream.body, stream.head.startswith(GZIP), allowance)

@@ -18,7 +18,7 @@ from specsift.sources.remote import as_os_error, is_remote, store_of
 from specsift.workflows.spans import Span, whole_span
 
 # Enough that the last shards keep few threads waiting, and that more threads can join.
-_SHARDS_PER_THREAD = 64
+_SHARDS_PER_THREAD = 32
 # Less is not worth a part. More would be long to read again after a worker is lost.
 _LEAST_BYTES, _MOST_BYTES = 2**18, 2**31
 # Looking at a remote file is all waiting.
