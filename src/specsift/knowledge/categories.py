@@ -10,7 +10,7 @@ from specsift.knowledge.packfile import Entry, as_name
 # The category whose meanings hold for every product.
 ANY = "any"
 # What a value can be besides a measure of some dimension: "dimensions" are sizes joined by "by".
-SHAPES = ("dimensions", "count", "boolean")
+SHAPES = ("dimensions", "count", "boolean", "ip_code")
 # The condition that the product has no spec of the attribute meant.
 ALONE = "alone"
 
