@@ -24,7 +24,7 @@ def test_a_date_in_any_form(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "tomato", "2021", "31/02/2021", "2083-05-01", "1.407,952", "10 kg", "92号汽油"]
+    "text", ["", "tomato", "2021", "31/02/2021", "2099-05-01", "1.407,952", "10 kg", "92号汽油"]
 )
 def test_what_is_no_date(text):
     assert printed_date(text) is None

@@ -1,4 +1,4 @@
-"""Dates as they are printed or typed: in any script's digits, and in Chinese, Taiwanese and Thai.
+"""Dates as they are printed or typed: in any script's digits, and in the calendars of Asia.
 
 `find_dates` searches running text; `printed_date` takes a text that is a date and little else.
 """
@@ -19,7 +19,7 @@ Order = Literal["dmy", "mdy", "ymd"]
 
 # Beyond these a number is no Gregorian year: Nepal's calendar, for one, is in the 2080s.
 _YEARS = range(1900, 2070)
-_TAIWAN, _THAILAND, _THAI_FROM = 1911, -543, 2400
+_TAIWAN, _THAILAND, _THAI_FROM, _THAI_CENTURY = 1911, -543, 2400, 2500
 # A year of two digits is of this century if it is below this.
 _CENTURY_TURNS = 70
 # "Jun" and "Jul" tell themselves apart, and so do most months in most languages.
@@ -33,6 +33,7 @@ _WORD = r"(?P<name>[^\s\d!-@\[-`，、：（）]+(?:\.[\u0e00-\u0e7f]+)?)\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|°)?"
 _GAP = r"(?:\s(?:de|del|of)\s|[\s,./-]{0,3})"
 _YEAR = r"(?P<year>\d{4})(?!\d|[.,]\d\d?(?![\d:.]))"
+_NAME, _DIGIT = re.compile(_WORD), re.compile(r"[\d月]")
 _NUMERIC = re.compile(
     r"(?<![\d.])(\d{1,4})\s?([-/.／－])\s?(\d\d?)\s?\2\s?(\d{4}|\d\d?)(?!\d|\.\d)"
 )
@@ -80,6 +81,8 @@ class PrintedDate(Struct, frozen=True):
 def find_dates(text: str, order: Order = "dmy") -> list[PrintedDate]:
     """The dates in a text, from left to right. `order` settles only what could be read two ways."""
     found: list[PrintedDate] = []
+    if not _DIGIT.search(text):
+        return found
     taken = bytearray(len(text))
     for each in _candidates(text, order):
         if each and not any(taken[each.start : each.end]):
@@ -138,16 +141,18 @@ def named_day(text: str, today: date) -> date | None:
 
 def _candidates(text: str, order: Order) -> Iterator[PrintedDate | None]:
     """The fuller forms come first, and so win where two overlap."""
-    if "月" in text or any(map(str.isdecimal, text)):
-        yield from (_numeric(found, order) for found in _NUMERIC.finditer(text))
-        for pattern in _compiled(_SPELT):
+    yield from (_numeric(found, order) for found in _NUMERIC.finditer(text))
+    has_month = any(map(_is_month, _NAME.findall(text)))
+    for pattern in _compiled(_SPELT):
+        if has_month or "name" not in pattern.groupindex:
             yield from map(_spelt, pattern.finditer(text))
 
 
 def _numeric(found: re.Match[str], order: Order) -> PrintedDate | None:
     first, second, third = int(found[1]), int(found[3]), int(found[4])
     if len(found[4]) <= 2 and (len(found[1]) > 2 or first > 31 or order == "ymd"):
-        return _checked(_year(first, is_chinese=True), second, third, found)
+        year = _year(first, is_chinese=True)
+        return _checked(year, second, third, found) or _nepali(year, second, third, found)
     if len(found[4]) < 2:
         return None
     day, month = (second, first) if order == "mdy" and found[2] != "." else (first, second)
@@ -157,12 +162,23 @@ def _numeric(found: re.Match[str], order: Order) -> PrintedDate | None:
 def _spelt(found: re.Match[str]) -> PrintedDate | None:
     parts = found.groupdict()
     month = month_of(parts["name"]) if "name" in parts else _number(parts["month"])
-    if not month:
-        return None
     year, day = (_number(parts[key]) if parts.get(key) else None for key in ("year", "day"))
+    if not month:
+        month = _nepali_months().get(_plain(parts.get("name", "")))
+        return _nepali(year, month, day, found) if year and month and day else None
+    if year and year < 100 and "\u0e00" <= parts.get("name", "") < "\u0e80":
+        year += _THAI_CENTURY
     if year is not None and parts.get("era"):
         year += int(dict(map(str.split, words.table("dates", "years")["eras"]))[parts["era"]])
     return _checked(None if year is None else _year(year, "era" in parts), month, day, found)
+
+
+def _nepali(year: int, month: int, day: int, at: re.Match[str]) -> PrintedDate | None:
+    first, length = _nepali_calendar().get((year, month), (date.min, 0))
+    if not 0 < day <= length:
+        return None
+    found = first + timedelta(day - 1)
+    return PrintedDate(found.year, found.month, found.day, *at.span())
 
 
 def _year(printed: int, is_chinese: bool = False) -> int:
@@ -195,6 +211,28 @@ def _valid(year: int, month: int, day: int) -> date | None:
 @lru_cache(maxsize=4096)
 def _plain(word: str) -> str:
     return "".join(fold(word).split())
+
+
+def _is_month(word: str) -> bool:
+    return bool(month_of(word)) or _plain(word) in _nepali_months()
+
+
+@cache
+def _nepali_months() -> dict[str, int]:
+    months = enumerate(words.table("dates", "nepal")["months"], 1)
+    return {_plain(name): number for number, names in months for name in names.split()}
+
+
+@cache
+def _nepali_calendar() -> dict[tuple[int, int], tuple[date, int]]:
+    """The first day and the length of each year's months."""
+    lists, calendar = words.table("dates", "nepal"), {}
+    first = date.fromisoformat(lists["start"][0])
+    for year, *lengths in (map(int, entry.split()) for entry in lists["years"]):
+        for month, length in enumerate(lengths, 1):
+            calendar[year, month] = first, length
+            first += timedelta(length)
+    return calendar
 
 
 @cache

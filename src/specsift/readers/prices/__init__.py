@@ -4,7 +4,7 @@ from specsift.readers.prices.context import Context, Locale, context_of
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.files import read_price_table
 from specsift.readers.prices.headings import is_heading
-from specsift.readers.prices.pages import page_context, read_bulletin
+from specsift.readers.prices.pages import read_bulletin
 from specsift.readers.prices.tables import Setting
 
 __all__ = [
@@ -14,7 +14,6 @@ __all__ = [
     "Setting",
     "context_of",
     "is_heading",
-    "page_context",
     "read_bulletin",
     "read_price_table",
 ]

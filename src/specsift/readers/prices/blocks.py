@@ -1,8 +1,9 @@
 """The parts of a page that may be tables of prices, whatever their markup."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from specsift.document import Outline, grid_of
 from specsift.document.xpath import name_test
@@ -15,6 +16,7 @@ from specsift.readers.prices.headings import heading_of, is_heading
 _MOST_LINES = 4
 # A table of headings ends fewer texts than this before its rows.
 _HEADER_REACH = 4
+_NUMBERED = re.compile(r"(\d{1,3})(?:[.、)]\s?|\s)(?=[^\W\d_]{3}|[\u4e00-\u9fff])")
 
 
 @dataclass
@@ -113,12 +115,22 @@ def _table_block(outline: Outline, table: int, taken: bytearray) -> Block | None
                 elements.append(row)
     if not rows or len(rows[0]) < 2:
         return None
+    _drop_numbering(rows)
     start, end = outline.starts[elements[0]], outline.ends[elements[-1]]
     path = key_path(outline, elements[-1])
     if _lies_on_its_side(rows):
         rows = [list(cells) for cells in zip(*rows, strict=True)]
         elements = [table] * len(rows)
     return Block(rows, elements, start, end, path, is_table=True)
+
+
+def _drop_numbering(rows: list[list[str]]) -> None:
+    """Take the numbers off names that count upwards: "1. Lahore", "2. Multan"."""
+    found = [(row, numbered) for row in rows if (numbered := _NUMBERED.match(row[0]))]
+    found = [each for each in found if kind_of(each[0][0]) == "text" and each[0][0] != each[0][1]]
+    if found[2:] and all(int(b[1]) == int(a[1]) + 1 for (_, a), (_, b) in pairwise(found)):
+        for row, numbered in found:
+            row[0] = row[0][numbered.end() :]
 
 
 def _is_cell(text: str) -> bool:

@@ -2,15 +2,28 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from datetime import date
+from functools import cached_property
+from itertools import chain
 
 from msgspec.structs import replace
 
-from specsift.document import Page
+from specsift.document import Element, Outline, Page
 from specsift.knowledge import words
-from specsift.normalize.dates import find_dates, order_of
+from specsift.normalize.dates import Order, find_dates, month_of, order_of
 from specsift.readers.offer.presentation import host_of
-from specsift.readers.prices.context import LONGEST_CAPTION, Context, Locale, context_of
+from specsift.readers.prices.context import (
+    LONGEST_CAPTION,
+    TITLE,
+    Clue,
+    Context,
+    Locale,
+    is_stamp,
+    nearest_first,
+    weighed,
+)
 from specsift.readers.prices.dictionaries import Dictionaries
+from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.lines import HEADLINES, Line
 from specsift.readers.prices.tables import Setting
@@ -21,22 +34,30 @@ _NEAR, _FAR, _AFTER = 3, 25, 4
 _TITLE_REACH = 8
 # A year for dates that lack one is sought in so many lines.
 _SEARCHED = 300
+# The weights of the lines further above, of a note below, of the site's name, of the lines above
+# the headline, and of the page's address and its data for search engines.
+_ABOVE, _NOTE, _SITE, _FRAME, _HIDDEN = 2.0, 1.5, 1.0, 0.5, 0.8
+_TITLES = "meta[name=ArticleTitle i], meta[property='og:title']"
+_SITE_NAMES = (
+    "meta[property='og:site_name'], meta[name=SiteName i], img[src*=logo i], [class*=logo i] img"
+)
+_PUBLISHED = "meta[name=PubDate i], meta[property='article:published_time']"
+_FOOTERS = "footer, div[class*=foot i], div[id*=foot i], div[class*=copyright i]"
+_CONTROLS = "select, input[value]:not([type=hidden], [type=submit], [type=button])"
+_CHOICES = ("market", "region", "product")
+_SLASHED = re.compile(r"\b\d\d?[-/]\d\d?[-/]\d{4}")
+_TRAIL = re.compile("[>»›]")
 
 
 class Captions:
     """Finds the context of any stretch of a page. `lines` are those that hold no prices."""
 
     def __init__(self, page: Page, lines: list[Line], setting: Setting) -> None:
-        self._page = page
-        self._lines = _joined([n for n in lines if not self._is_link(n)])
+        self._page, self._all = page, lines
+        self._lines = _joined(_without_links(page.outline, lines))
         self._starts = [line.start for line in self._lines]
-        self._titles = [element.text.strip() for element in page.select("h1")[:_NEAR]]
-        if title := page.select_one("title"):  # its last part is mostly the site's name
-            self._titles.append(title.text.strip().replace(" - ", " | "))
-        self._chosen = _chosen(page, setting.names)
-        anywhere = (page.url or "", *(line.text[:LONGEST_CAPTION] for line in lines[:_SEARCHED]))
-        days = (found.near() for text in anywhere for found in find_dates(text))
-        self._dated = Context(around=next(filter(None, days), None))
+        titles = [*page.select("h1")[:_NEAR], *page.select(_TITLES), *page.select("title")[:1]]
+        self._titles = [text for text in map(_text_of, titles) if text]
         wording = " ".join([*self._titles, *(line.text for line in self._lines[:_FAR])])
         self.setting = replace(setting, locale=_locale(page, wording[: _FAR * LONGEST_CAPTION]))
 
@@ -45,75 +66,141 @@ class Captions:
         end = bisect_left(self._starts, start)
         first = max(end - _TITLE_REACH, bisect_left(self._starts, after))
         lines = [line.text[: LONGEST_CAPTION + 1] for line in self._lines[first:end]][::-1]
-        titles = (n for n, line in enumerate(lines, 1) if "price" in heading_of(line).tags)
+        titles = (n for n, line in enumerate(lines, 1) if _is_title(line))
         return lines[: max(_NEAR, next(titles, 0))]
 
-    def of_page(self, start: int, end: int) -> Context:
-        """What the whole page says of prices that lie from text `start` up to `end`."""
-        before, after = bisect_left(self._starts, start), bisect_right(self._starts, end - 1)
+    def of_page(self, start: int, end: int, after: int = 0) -> Context:
+        """What the page says of prices from text `start` up to `end`. Others end at `after`."""
+        before, below = bisect_left(self._starts, start), bisect_right(self._starts, end - 1)
         above = [line.text for line in self._lines[max(before - _FAR, 0) : before]][::-1]
-        notes = [line.text for line in self._lines[after : after + _AFTER]]
-        found = self.context(
-            [*above[:_NEAR], *self._chosen, *self._titles, *above[_NEAR:]], self._dated
-        )
-        return found.over(replace(self.context(notes, found), product=None, category=None))
+        heads = (n for n, text in enumerate(above, 1) if self._is_headline(text))
+        headline = next(heads, len(above))
+        near = self.near(start, after)[:headline]
+        clues = [
+            *nearest_first(near),
+            *(Clue(text[:LONGEST_CAPTION], _NOTE) for text in near if len(text) > LONGEST_CAPTION),
+            *(Clue(text, _ABOVE) for text in above[len(near) : headline]),
+            *(Clue(text, _FRAME) for text in above[headline:]),
+            *(Clue(line.text, _NOTE) for line in self._lines[below : below + _AFTER]),
+            *self._clues,
+        ]
+        found = self._weighed(clues, Context())
+        if found.currency or not found.around:  # these may change how its dates are read
+            found = self._weighed(clues, replace(found, around=found.around or self._any_day))
+        return found
 
-    def context(self, lines: list[str], around: Context | None = None) -> Context:
-        """What some lines say. `around` lends a year and a currency to read their dates by."""
-        setting, around = self.setting, around or Context()
-        order = setting.order or setting.locale.order(around.currency)
-        return context_of(lines, setting.names, order, around.around)
+    def context(self, lines: list[str], around: Context) -> Context:
+        """What a caption says. `around` lends a year and a currency to read its dates by."""
+        return self._weighed(nearest_first(lines), around)
 
     def speaks_of_prices(self, start: int) -> bool:
         """Whether a title of the page, or a line just before the text `start`, names prices."""
-        return any(
-            "price" in heading_of(line[:LONGEST_CAPTION]).tags
-            for line in (*self.near(start), *self._titles)
+        return any(map(_is_title, (*self.near(start), *self._titles)))
+
+    def _weighed(self, clues: list[Clue], around: Context) -> Context:
+        order = self.setting.order or self.setting.locale.order(around.currency)
+        return weighed(clues, self.setting.names, order, around.around)
+
+    def _is_headline(self, text: str) -> bool:
+        return _is_title(text) and any(title.startswith(text) for title in self._titles)
+
+    @cached_property
+    def _clues(self) -> list[Clue]:
+        """What speaks of all of the page: its form, its titles, and its site's name."""
+        page = self._page
+        footers = (
+            text for footer in page.select(_FOOTERS)[-2:] for text in footer.stripped_strings
         )
+        last = [*(line.text for line in self._all[-_AFTER:]), *footers]
+        owner = words.phrases("prices", "cells", "owner")
+        site = [*map(_text_of, page.select(_SITE_NAMES)[:_NEAR])]
+        site += [text for text in last if "©" in text or owner.within(text)]
+        dates = [*map(_text_of, page.select(_PUBLISHED)), page.url or ""]
+        days = (found.near() for text in dates for found in find_dates(text) if found.day)
+        return [
+            *(Clue(text, TITLE) for text in (*_chosen(page, self.setting.names), *self._titles)),
+            *(Clue(re.sub(r"[\d/]+", "|", text), _SITE) for text in site),
+            *(Clue(str(day), _HIDDEN) for day in days if day),
+        ]
 
-    def _is_link(self, line: Line) -> bool:
-        """A link speaks of another page, unless it is a headline."""
-        outline = self._page.outline
-        ends = (outline.owners[line.start], outline.owners[line.end - 1])
-        tags = {outline.tags[element] for end in ends for element in outline.ancestry(end)}
-        is_plain = "a" not in tags or (
-            line.text.count(":") + line.text.count("：") and "li" not in tags
+    @cached_property
+    def _any_day(self) -> date | None:
+        texts = (line.text[:LONGEST_CAPTION] for line in self._all[:_SEARCHED])
+        texts = chain(
+            texts, re.findall(r"20\d\d[-/.年]\d\d?[-/.月]\d\d?", self._page.outline.plain)
         )
-        return not is_plain and not tags & HEADLINES
+        return next(filter(None, (d.near() for text in texts for d in find_dates(text))), None)
 
 
-def is_stamp(line: str) -> bool:
-    """Whether a line says when a page was published, which need not be the day of its prices."""
-    return words.phrases("prices", "cells", "stamp").within(line)
+def _is_title(line: str) -> bool:
+    return len(line) <= LONGEST_CAPTION and "price" in heading_of(line).tags and not is_stamp(line)
+
+
+def _text_of(element: Element) -> str:
+    return " ".join((element.attr("content") or element.attr("alt") or element.text).split())
+
+
+def _without_links(outline: Outline, lines: list[Line]) -> list[Line]:
+    """A link speaks of another page, as does the date beside each link of a list."""
+    are_links = [_is_link(outline, line) for line in lines]
+    dated = {
+        number
+        for number, line in enumerate(lines)
+        if any(are_links[max(number - 1, 0) : number + 2]) and kind_of(line.text) == "date"
+    }
+    listed = {number for number in dated if {number - 2, number + 2} & dated}
+    return [line for n, line in enumerate(lines) if not are_links[n] and n not in listed]
+
+
+def _is_link(outline: Outline, line: Line) -> bool:
+    """A headline is none, nor is a trail of links or a link after its label."""
+    ends = {outline.owners[line.start], outline.owners[line.end - 1]}
+    tags = {outline.tags[element] for end in ends for element in outline.ancestry(end)}
+    if "a" not in tags or tags & HEADLINES or len(_TRAIL.findall(line.text)) > 1:
+        return False
+    is_paging = words.phrases("prices", "cells", "paging").within(line.text)
+    return is_paging or "li" in tags or not re.search("[:：]", line.text)
 
 
 def _joined(lines: list[Line]) -> list[Line]:
     """Each label with the value that the next line holds."""
     joined: list[Line] = []
     for line in lines:
-        if joined and joined[-1].text.endswith((":", "：")) and line.text[-1] not in ":：":
+        is_next = joined and joined[-1].end >= line.start
+        if is_next and joined[-1].text.endswith((":", "：")) and line.text[-1] not in ":：":
             label = joined.pop()
             line = Line(f"{label.text} {line.text}", label.start, line.end)
-        joined.append(line)
+        joined.append(line._replace(text=re.sub(r"^(\w)\s+(?=\w：)", r"\1", line.text)))
     return joined
 
 
 def _chosen(page: Page, names: Dictionaries) -> list[str]:
     """The values that a search form shows, labelled as its fields are named."""
-    chosen = []
-    for control in page.select("select, input[value]:not([type=hidden], [type=submit])")[:_FAR]:
+    chosen, parts = [], {}
+    for control in page.select(_CONTROLS)[:_FAR]:
         option = control.select_one("option[selected]")
-        value = (option.text if option else control.attr("value") or "").strip()
-        name = " ".join(words.name_parts(f"{control.attr('name')} {control.attr('id')}"))
-        field = names.sort_of(value) or heading_of(name).field
-        is_choice = heading_of(value).label and not words.phrases("prices", "cells", "any").within(
-            value
-        )
-        if heading_of(value).date and not heading_of(value).label:
-            chosen.append(f"date: {value}")
-        elif option and is_choice and field in ("market", "region", "product"):
+        value = " ".join((option.text if option else control.attr("value") or "").split())
+        name = words.name_parts(f"{control.attr('name')} {control.attr('id')}")
+        field = heading_of(" ".join(name)).field
+        field = field if field in _CHOICES else names.sort_of(value)
+        parts |= dict.fromkeys({"year", "month", "day"}.intersection(name), value.strip("年月日"))
+        if any(found.day for found in find_dates(value)):
+            chosen.insert(0, f"date: {value}")  # of a period, its end
+        elif option and field in _CHOICES and value[:1].isalnum():
             chosen.append(f"{field}: {value}")
+    year, month, day = (parts.get(part, "") for part in ("year", "month", "day"))
+    if year and (number := month_of(month) or month):
+        chosen.append(f"date: {year}年{number}月{day and day + '日'}")
     return chosen
+
+
+def _order_shown(text: str) -> Order | None:
+    """By a date that can be read only one way, or else by days that follow each other."""
+    dates = list(dict.fromkeys(_SLASHED.findall(text)))
+    firsts, seconds = ({re.split("[-/]", each)[n] for each in dates} for n in (0, 1))
+    few, many = sorted((firsts, seconds), key=len)
+    is_month = len(few) == 1 < len(many) and int(min(few)) > 1  # the first is also any month's day
+    return order_of(dates) or (("dmy" if few is seconds else "mdy") if is_month else None)
 
 
 def _locale(page: Page, wording: str) -> Locale:
@@ -121,10 +208,9 @@ def _locale(page: Page, wording: str) -> Locale:
     declared = canonical and (canonical.attr("href") or canonical.attr("content"))
     language = (page.root.attr("lang") or "").strip().lower().replace("_", "-")
     text = page.outline.plain
-    wording += " $" * ("$" in text and "R$" not in text)
-    shown = order_of(re.findall(r"\b\d\d?[-/]\d\d?[-/]\d{4}", text))
+    wording += " $" * bool("$" in text and re.search(r"(?<![A-Z])\$", text))
     return Locale(
-        shown=shown,
+        shown=_order_shown(text),
         host=host_of(page.url) or host_of(declared or None),
         language=language,
         wording=wording,

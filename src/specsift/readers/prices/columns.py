@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from specsift.knowledge import words
 from specsift.normalize.dates import printed_date
+from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import Figure, Kind, figure_in, kind_of
 from specsift.readers.prices.headings import FIELDS, MEASURES, NO_PRICES, Heading, heading_of
@@ -22,6 +23,8 @@ MATCHING = 0.4
 _SIGNED = 0.15
 # Fewer numbers than this may count upwards by chance.
 _COUNTING = 3
+# No dictionary has all towns, so fewer known ones show a column of them.
+_PLACES = 0.15
 _CODE = re.compile(r"[A-Z]{2}(?=[\s\d/.-]*$)")
 _BY_HEADING: dict[str, Role] = {
     "product": "product",
@@ -124,11 +127,11 @@ def columns_of(
     headings: Sequence[Sequence[str]],
     rows: Sequence[Sequence[str]],
     names: Dictionaries,
-    product: str | None,
+    around: Context,
 ) -> list[Column]:
     """The columns of rows that are all as long, with their roles. Any figure may be a "price".
 
-    `product` is the one that a caption names, if any.
+    `around` has the product that a caption names, if any.
     """
     codes = {code[0] for row in headings for title in row if (code := _CODE.match(title))}
     among_codes = len(codes) > _COUNTING
@@ -138,8 +141,8 @@ def columns_of(
     ]
     for column in columns:
         column.role = _role(column, names)
-    _name_the_unknown(columns, names)
-    for column in columns if product and names.has_product(product) else ():
+    _name_the_unknown(columns, names, around)
+    for column in columns if around.is_stated or names.has_product(around.product or "") else ():
         is_variety = "".join(column.titles[-1:]) in words.phrases("prices", "cells", "cultivar")
         if is_variety and names.share(column.filled, "product") < MATCHING:
             column.role = "variety"
@@ -159,6 +162,8 @@ def _role(column: Column, names: Dictionaries) -> Role:
         return _text_role(column, names)
     if is_field and not column.tags & {"trade", "amount"}:
         role = _BY_HEADING.get(column.field or "", "other")
+        if role == "product":  # rows across the table name it, if anything does
+            return "other"
         return role if column.kind == "blank" or role in ("variety", "unit") else "other"
     return "price" if _may_be_price(column, names) else "other"
 
@@ -205,7 +210,7 @@ def _is_quoting(text: str) -> bool:
     return is_unit(text) or (bool(quoting.sign or quoting.unit) and not quoting.rest)
 
 
-def _name_the_unknown(columns: list[Column], names: Dictionaries) -> None:
+def _name_the_unknown(columns: list[Column], names: Dictionaries, around: Context) -> None:
     """Give roles to the columns of text whose headings say nothing."""
     texts = [column for column in columns if column.kind == "text"]
     unknown = [c for c in texts if c.role == "other" and _is_open(c)]
@@ -214,8 +219,15 @@ def _name_the_unknown(columns: list[Column], names: Dictionaries) -> None:
         for sort in ("market", "region", "category"):
             if sort not in headed and names.share(column.filled, sort) > 0.5:
                 column.role = sort
+        is_goods = column.field == "name" or names.share(column.filled, "product")
+        is_placed = around.is_stated or names.share(column.filled, "region", "market") >= _PLACES
+        if column.role == "other" and is_placed and not is_goods and around.product:
+            column.role = "other" if headed & {"market", "region", "product"} else "market"
     unknown = [column for column in unknown if column.role == "other"]
-    if "product" not in headed and (product := _product_among(texts, unknown, names)):
+    is_titled = around.is_stated or names.has_product(around.product or "")
+    if any(column.field == "product" and column.kind == "blank" for column in columns):
+        headed.add("product")  # the rows across the table name it
+    if "product" not in headed and (product := _product_among(columns, unknown, names, is_titled)):
         for column in texts:
             if column is product or (any(column.titles) and column.titles == product.titles):
                 column.role = "product"
@@ -236,9 +248,10 @@ def _is_open(column: Column) -> bool:
 
 
 def _product_among(
-    texts: list[Column], unknown: list[Column], names: Dictionaries
+    columns: list[Column], unknown: list[Column], names: Dictionaries, is_titled: bool
 ) -> Column | None:
     """The column of products where none is headed so. None if they are named above the prices."""
+    texts = [column for column in columns if column.kind == "text"]
     spare = [column for column in texts if column.role in ("variety", "category")]
     likely = [
         *(column for column in texts if column.field == "name" and column in unknown),
@@ -248,4 +261,6 @@ def _product_among(
     best = max(shares, key=shares.__getitem__, default=None)
     if best and shares[best] >= MATCHING:
         return next((column for column in likely if 2 * shares[column] >= shares[best]), best)
-    return next(iter([*likely, *unknown]), None)
+    if any(names.has_product(title) for column in columns for title in column.titles):
+        spare = []
+    return next(iter([*likely, *unknown, *([] if is_titled else spare)]), None)

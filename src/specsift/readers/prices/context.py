@@ -3,32 +3,42 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from specsift.knowledge import words
-from specsift.normalize.dates import Order, PrintedDate, find_dates, order_of, printed_date
+from specsift.knowledge.markets import simplified
+from specsift.normalize.dates import Order, PrintedDate, find_dates, order_of
 from specsift.normalize.money import local_currency
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.quoting import codes_of, quoting_in, unit_cell
+from specsift.readers.prices.venues import PARTS, Venue, venue_in
+
+T = TypeVar("T")
 
 # A title or a note is no longer. What a paragraph mentions may be about anything.
 LONGEST_CAPTION = 160
 _LONGEST_NAME = 60
+#: The weights of a table's own caption, less a step for each line between, and of a page's title.
+NEAR, _STEP, TITLE = 3.0, 0.1, 2.5
+# What a date gains in a title of prices or after a label, and loses on a clock or as a mere month.
+_TITLED, _DATED, _CLOCK, _MONTH_ONLY = 3.0, 2.0, -2.5, -2.4
+# A market after its label counts before any other, and a mere place only in a title or a caption.
+_LABELLED_VENUE, _LEAST_VENUE, _SENTENCE = 6.0, 1.0, 1.2
+_FIRST_DAY = re.compile(r"(?<=月)\d\d?日?[-–—~～至](?=\d\d?日)")  # of "5月1-10日"
+# A time to the second is that of printing.
+_SECONDS = re.compile(r"\d:\d\d:\d\d")
 _LABEL = re.compile(
     r"(?:^|(?<=[\s|,，;；(（\[【]))((?:[^\W\d]+ )?[^\s\d:：|,，;；(（\[【]+) ?[:：]"
 )
-_PARTS = re.compile(r"\s[-–—]\s|[|_,，;；:：。>»【】\[\]“”]|(?<=[\u4e00-\u9fff])[-–—\s]+")
-_CHINESE_MARKET = re.compile(
-    r"[\u4e00-\u9fff()（）]{2,30}(?:市[场場]|(?:交易|批[发發]|物流|配送)中心|交易所|物流[园園]|商[贸貿]城|公司)"
-)
-_PLACE_AFTER = re.compile(r"\b(?i:in|at|en|em|di|tại|à) ((?:[^\W\d_a-z][^\W\d_]+ ?){1,3})")
 _YEAR = re.compile(r"(?<![\d.,])20[0-6]\d(?![\d.,]\d|\d)")
 _LABELLED = {
     **dict.fromkeys(("product", "name", "sort"), "product"),
-    **{field: field for field in ("market", "region", "category", "unit", "date")},
+    **{field: field for field in ("market", "region", "category", "unit")},
 }
 
 
@@ -45,6 +55,8 @@ class Context(Struct, frozen=True, kw_only=True):
     around: date | None = None
     unit: str | None = None
     currency: str | None = None
+    #: The product follows a label or is chosen in a form, and is not just a title's words.
+    is_stated: bool = False
 
     def over(self, other: "Context") -> "Context":
         """This context, with the other's values where it has none."""
@@ -53,8 +65,12 @@ class Context(Struct, frozen=True, kw_only=True):
     def narrowing(self, general: "Context", names: Dictionaries) -> "Context":
         """As `over`, but a caption's stray words do not displace a product that is known."""
         is_stray = not names.has_product(self.product or "")
-        is_kept = is_stray and names.has_product(general.product or "")
+        is_known = general.is_stated or names.has_product(general.product or "")
+        is_kept = is_known and not self.is_stated and (is_stray or general.is_stated)
         return (replace(self, product=None) if is_kept else self).over(general)
+
+
+_SILENT = Context()
 
 
 class Locale(Struct, frozen=True, kw_only=True):
@@ -88,37 +104,72 @@ class Locale(Struct, frozen=True, kw_only=True):
         return by_host or next(hinted, None) or local_currency(codes, "", language) or sign
 
 
+class Clue(NamedTuple):
+    """A line of a page. The nearer it stands to the prices, the higher is its `weight`."""
+
+    text: str
+    weight: float
+
+
+class _Said(NamedTuple):
+    """What one line says. `labelled` is what follows its labels, and `quoted` is any other unit."""
+
+    labelled: Context
+    quoted: Context
+    venue: Venue | None
+    dates: list[tuple[PrintedDate, float]]
+    parts: list[str]
+    says_price: bool
+
+
 def context_of(
     captions: Sequence[str],
     names: Dictionaries,
     order: Order = "dmy",
     known: date | None = None,
 ) -> Context:
-    """What some lines say of the prices under them. Give the nearest line first.
+    """What some lines say of the prices under them. Give the nearest line first."""
+    return weighed(nearest_first(captions), names, order, known)
 
-    A line that speaks of prices counts before one that does not, such as the time of printing.
+
+def nearest_first(captions: Sequence[str]) -> list[Clue]:
+    """The clues in a table's own caption."""
+    return [Clue(text, NEAR - _STEP * min(n, 3)) for n, text in enumerate(captions)]
+
+
+def weighed(
+    clues: Sequence[Clue], names: Dictionaries, order: Order, known: date | None
+) -> Context:
+    """The values with the best evidence, which is a line's weight and how plainly it speaks.
+
     A date without a year takes it from another line, or else lies near `known`.
     """
-    lines = [" ".join(line.split()) for line in captions if len(line) <= LONGEST_CAPTION]
-    order = order_of(lines) or order
-    dates = (found.near() for line in lines for found in find_dates(line, order))
-    years = (date(int(year), 7, 1) for line in lines for year in _YEAR.findall(line))
-    known = next(filter(None, dates), None) or known or next(years, None)
-    labelled = _merged(_labelled(line, order, known) for line in lines)
-    titles = sorted(lines, key=lambda line: not heading_of(line).says_price)
-    found = _merged(_mentioned(line, names, order, known) for line in titles)
-    market = found.market or _first(_place_in(line, names) for line in titles)
-    found = replace(found, market=market, product=_product_in(lines, market, names))
-    category = _first(line for line in lines[:1] if names.sort_of(line) == "category")
-    # A title's date counts before a labelled one, which is often the day of publishing.
-    day = _first_day(titles, order, known) or labelled.day or found.day
-    return replace(labelled.over(found).over(Context(category=category)), day=day, around=known)
+    clues = sorted((c for c in clues if len(c.text) <= LONGEST_CAPTION), key=lambda c: -c.weight)
+    order = order_of(clue.text for clue in clues) or order
+    said = [(_said(" ".join(text.split()), names, order), weight) for text, weight in clues]
+    dates = [(found, weight + own) for line, weight in said for found, own in line.dates]
+    dates.sort(key=lambda each: -each[1])
+    years = (date(int(year), 7, 1) for clue in clues for year in _YEAR.findall(clue.text))
+    known = _first(found.near() for found, _ in dates) or known or next(years, None)
+    venues = [(line.venue, weight) for line, weight in said if line.venue]
+    scored = [(venue.name, weight + venue.weight) for venue, weight in venues]
+    market, score = max(scored, key=lambda each: each[1], default=(None, 0))
+    near = [line for line, weight in said if weight >= TITLE or line.says_price]
+    found = Context(
+        product=_product_in(near, market, names),
+        category=_first(c.text for c in clues[:1] if names.sort_of(c.text) == "category"),
+        around=known,
+    )
+    titles = sorted((line for line, _ in said), key=lambda line: not line.says_price)
+    for part in [*(line.quoted for line in titles[::-1]), *(s.labelled for s, _ in said[::-1])]:
+        found = part.over(found) if part != _SILENT else found
+    day = _first(found.near(known) for found, score in dates if score > 0)
+    return replace(found, market=market if score > _LEAST_VENUE else None, day=day)
 
 
-def _first_day(lines: list[str], order: Order, known: date | None) -> date | None:
-    titles = (line for line in lines if "price" in heading_of(line).tags)
-    days = (_day([found for found in find_dates(t, order) if found.day], known) for t in titles)
-    return next(filter(None, days), None)
+def is_stamp(line: str) -> bool:
+    """Whether a line says when a page was published, which need not be the day of its prices."""
+    return words.phrases("prices", "cells", "stamp").within(line)
 
 
 def is_labelled(text: str) -> bool:
@@ -126,22 +177,62 @@ def is_labelled(text: str) -> bool:
     return any(text[label.end() :].strip() for label in _LABEL.finditer(text))
 
 
-def _labelled(line: str, order: Order, known: date | None) -> Context:
+@lru_cache(maxsize=256)
+def _said(line: str, names: Dictionaries, order: Order) -> _Said:
+    line = _FIRST_DAY.sub("", line)
+    dates, rest = find_dates(line, order), line
+    for found in reversed(dates):
+        rest = f"{rest[: found.start]}|{rest[found.end :]}"
+    heading, labelled = heading_of(rest), _labelled(line)
+    is_title = "price" in heading.tags and not is_stamp(line)
+    quoting = quoting_in(rest)
+    quoted = Context(
+        unit=quoting.unit if heading.says_price else None,
+        currency=quoting.sign if quoting.unit or "price" in heading.tags else None,
+    )
+    named = labelled.market or labelled.region
+    weight = _LABELLED_VENUE if labelled.market else _LABELLED_VENUE / 2
+    venue = Venue(named, weight) if named else venue_in(rest, is_title, names)
+    if venue and line.endswith((".", "。")):  # a sentence mentions more than it is about
+        venue = venue._replace(weight=venue.weight - _SENTENCE)
+    days = [(found, _weight_of(found, line, is_title)) for found in reversed(dates)]
+    days = [(found, weight) for found, weight in days if found.day or found.year]
+    return _Said(labelled, quoted, venue, days, PARTS.split(rest), heading.says_price)
+
+
+def _weight_of(found: PrintedDate, line: str, is_title: bool) -> float:
+    """How plainly a date is that of the prices. The words before it say most."""
+    before = line[: found.start].rstrip(" :：")
+    label = " ".join(PARTS.split(before)[-1].split()[-3:])
+    if not is_title and words.phrases("prices", "cells", "clock").within(line):
+        return _CLOCK
+    is_labelled = "date" in heading_of(label).tags and not is_stamp(label)
+    is_plain = is_labelled and not is_stamp(line) and not _SECONDS.search(line)
+    weight = _TITLED if is_title else _DATED if is_plain else 0
+    return weight if found.day else weight + _MONTH_ONLY
+
+
+def _labelled(line: str) -> Context:
     labels = list(_LABEL.finditer(line))
-    found = Context()
+    found = _SILENT
     for label, following in zip(labels, [*labels[1:], None], strict=False):
         end = following.end(1) - len(_known_end(following[1])) if following else len(line)
-        value = line[label.end() : end].strip(" |,，;；。()（）[]【】")
+        value = line[label.end() : end].strip(" |,，;；。()（）[]【】").partition(" [")[0]
         heading = heading_of(_known_end(label[1]))
         field = _LABELLED.get(heading.field or "") if heading.is_known else None
-        if field == "date" and (printed := printed_date(value, order)):
-            found = found.over(Context(day=printed.near(known)))
-        elif field == "unit" and ((quoting := quoting_in(value)).sign or len(value.split()) == 1):
+        if field == "unit" and ((quoting := quoting_in(value)).sign or len(value.split()) == 1):
             unit = quoting.unit or unit_cell(value).unit
             found = found.over(Context(unit=unit, currency=quoting.sign))
-        elif field and field not in ("date", "unit") and 0 < len(value) <= _LONGEST_NAME:
-            found = found.over(Context(**{field: value}))  # type: ignore[arg-type]
+        elif field and field != "unit" and _is_choice(value):
+            value += ")" * (value.count("(") > value.count(")"))
+            found = found.over(Context(is_stated=field == "product", **{field: value}))  # type: ignore[arg-type]
     return found
+
+
+def _is_choice(value: str) -> bool:
+    """Whether a label's value names something, and is not "all" or "please choose"."""
+    is_open = words.phrases("prices", "cells", "any").within(simplified(value))
+    return len(value) <= _LONGEST_NAME and bool(heading_of(value).label) and not is_open
 
 
 def _known_end(label: str) -> str:
@@ -149,90 +240,18 @@ def _known_end(label: str) -> str:
     return label if heading_of(label).is_known else label.rpartition(" ")[2]
 
 
-def _mentioned(line: str, names: Dictionaries, order: Order, known: date | None) -> Context:
-    dates = find_dates(line, order)
-    for found in reversed(dates):
-        line = f"{line[: found.start]}|{line[found.end :]}"
-    quoting = quoting_in(line)
-    is_quoted = quoting.sign or "price" in heading_of(line).tags
-    return Context(
-        market=_first(_market_in(part, names) for part in _PARTS.split(line)),
-        day=_day(dates, known),
-        unit=quoting.unit if is_quoted else None,
-        currency=quoting.sign if quoting.unit or "price" in heading_of(line).tags else None,
-    )
-
-
-def _day(dates: list[PrintedDate], known: date | None) -> date | None:
-    """Of a period, its end. A bare month is a date only with its year."""
-    days = [found for found in dates if found.day] or [found for found in dates if found.year]
-    return days[-1].near(known) if days else None
-
-
-def _market_in(part: str, names: Dictionaries) -> str | None:
-    if chinese := _CHINESE_MARKET.search(part):
-        name = re.sub("^(?:今日|本周|今天|关于|据)", "", chinese[0])
-    elif names.pack.is_market(part) and not re.search("[\u4e00-\u9fff]", part):
-        places = (found[1] for found in _PLACE_AFTER.finditer(part))
-        name = _first(p for p in places if names.pack.is_market(p)) or heading_of(part).label
-        name = name if names.pack.is_market(name) or not name else part.strip()
-    else:
-        label = heading_of(part).label
-        return next((n for n in _known_markets(label, names)), None)
-    for body in words.table("prices", "cells")["bodies"]:
-        name = re.sub(f"(?i) {body}$", "", name)
-    generic = words.table("markets", "names")["generic"]
-    own = re.sub("|".join(generic), " ", heading_of(name).label.lower())
-    is_named = own.strip() and (names.pack.region_of(own) or not _are_goods(own, names))
-    return name.strip() if is_named and len(name) <= _LONGEST_NAME else None
-
-
-def _known_markets(label: str, names: Dictionaries) -> list[str]:
-    """The shortest start of a title that names a market without a word for one: "北京新发地"."""
-    if not label or names.sort_of(label) != "market":
-        return []
-    starts = (label[:end] for end in range(2, len(label) + 1))
-    return [start for start in starts if names.sort_of(start) == "market"][:1]
-
-
-def _are_goods(text: str, names: Dictionaries) -> bool:
-    label = heading_of(text).label
-    return not label or names.sort_of(label) in ("product", "category")
-
-
-def _place_in(line: str, names: Dictionaries) -> str | None:
-    """The town in a title such as "Egg price in Chennai", "Soja - Paranaguá" or "广州菜价"."""
-    goods, _, place = line.partition(" - ")
-    is_place = place.istitle() and place.count(" ") < 3 and heading_of(place).label == place
-    if is_place and names.has_product(goods) and not names.has_product(place):
-        return place
-    if "price" not in heading_of(line).tags:
-        return None
-    if region := names.pack.region_of(line):
-        return _first(name for name in region.names if name in line)
-    places = (heading_of(found[1]).label for found in _PLACE_AFTER.finditer(line))
-    return _first(place for place in places if place and not names.has_product(place))
-
-
-def _product_in(lines: list[str], market: str | None, names: Dictionaries) -> str | None:
+def _product_in(lines: list[_Said], market: str | None, names: Dictionaries) -> str | None:
     """What a title says that its prices are of: a known product, or else its remaining words."""
     parts = [
-        (heading_of(part.replace(market or "\0", " ")), heading_of(line).says_price)
+        (heading_of(part.replace(market or "\0", " ")).label, line.says_price)
         for line in lines
-        for part in _PARTS.split(line)
+        for part in line.parts
     ]
-    labels = [(part.label, priced) for part, priced in parts if len(part.label) <= _LONGEST_NAME]
+    labels = [(label, priced) for label, priced in parts if 0 < len(label) <= _LONGEST_NAME]
     return _first(label for label, _ in labels if names.has_product(label)) or _first(
         label for label, priced in labels if priced and any(map(str.isalpha, label))
     )
 
 
-def _merged(contexts: Iterable[Context]) -> Context:
-    merged = Context()
-    for context in contexts:
-        merged = merged.over(context)
-    return merged
-
-
-def _first(values: Iterable[str | None]) -> str | None:
+def _first(values: Iterable[T | None]) -> T | None:
     return next(filter(None, values), None)

@@ -1,7 +1,7 @@
 """The paper's two dictionaries, of products and of markets: a pack's, grown from a catalogue."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from specsift.knowledge import words
@@ -25,8 +25,10 @@ class Dictionaries:
         markets: Mapping[str, int] | None = None,
     ) -> None:
         self.pack = pack
+        self.products = tuple(products or ())
         self._products = {name_key(name): rows for name, rows in (products or {}).items()}
         self._markets = {name_key(name): rows for name, rows in (markets or {}).items()}
+        self.has_product = lru_cache(maxsize=2**14)(self._has_product)
         self.sort_of = lru_cache(maxsize=2**14)(self._sort_of)
 
     def share(self, names: Iterable[str], *sorts: Sort) -> float:
@@ -34,7 +36,19 @@ class Dictionaries:
         sample = list(dict.fromkeys(names))[:_SAMPLED]
         return sum(self.sort_of(name) in sorts for name in sample) / max(len(sample), 1)
 
-    def has_product(self, text: str) -> bool:
+    def is_place(self, name: str) -> bool:
+        """Whether a name is that of a known town or province, and no more."""
+        return name_key(name) in _places() or bool(self.pack.place(name))
+
+    def has_market(self, text: str) -> bool:
+        """Whether a text begins with a known market's name, or with a place's and then that."""
+        key = name_key(text)
+        return (len(key) > 2 and key in self._markets) or any(
+            key.startswith(name) or (name in key and self.is_place(key.partition(name)[0]))
+            for name in self.pack.markets
+        )
+
+    def _has_product(self, text: str) -> bool:
         """Whether a product is named anywhere in a text."""
         others = words.phrases("prices", "goods", "names")
         return others.within(text) or self.pack.product_within(text) is not None
@@ -47,9 +61,13 @@ class Dictionaries:
         as_product, as_market = self._products.get(key, 0), self._markets.get(key, 0)
         if as_product > as_market or (not as_market and pack.product(name)):
             return "product"
-        if pack.place(name):
+        if self.is_place(name):
             return "region"
-        if as_market or pack.is_market(name):
+        if (
+            as_market
+            or pack.is_market(name)
+            or words.phrases("prices", "venues", "firms").within(name)
+        ):
             return "market"
         if pack.category(name):
             return "category"
@@ -57,3 +75,8 @@ class Dictionaries:
         if is_place and not name.isascii():
             return "region"
         return "product" if self.has_product(name) else "region" if pack.region_of(name) else None
+
+
+@cache
+def _places() -> frozenset[str]:
+    return frozenset(map(name_key, words.table("prices", "venues")["places"]))

@@ -78,6 +78,7 @@ def known_headings(cells: Sequence[str]) -> int:
 
 def split_top(top: Sequence[Row], first: Sequence[Sequence[str]]) -> Top:
     """Sort the rows above the `first` rows with prices."""
+    top = [row for row in top if not _numbers_columns(texts_of(row))]
     rows = [texts_of(row) for row in top]
     figures = {n for cells in first for n, cell in enumerate(cells) if kind_of(cell) == "figure"}
     key = next((n for n, cell in enumerate(first[0]) if kind_of(cell) in ("text", "date")), 0)
@@ -94,6 +95,11 @@ def split_top(top: Sequence[Row], first: Sequence[Sequence[str]]) -> Top:
     headings = [cells for cells in rows[start : end + 1] if not _are_hashtags(cells)]
     upper = [_spread(cells, figures) for cells in headings[:-1]]
     return Top(captions, upper + headings[-1:], list(top[end + 1 :]))
+
+
+def _numbers_columns(cells: Sequence[str]) -> bool:
+    """Official tables have a row of 1, 2, 3 under their headings."""
+    return len(cells) > _NUMBERED and all(c.strip("()") == str(n) for n, c in enumerate(cells, 1))
 
 
 def _heads(cells: Sequence[str], figures: set[int]) -> bool:

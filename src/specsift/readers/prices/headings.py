@@ -126,4 +126,6 @@ def _label(text: str, phrases: list[tuple[str | None, int, int]]) -> str:
 @cache
 def _listed() -> dict[str, str]:
     lists = words.table("prices", "headings")
-    return {name_key(phrase): tag for tag, phrases in lists.items() for phrase in phrases}
+    listed = {name_key(phrase): tag for tag, phrases in lists.items() for phrase in phrases}
+    plurals = {f"{key}s": tag for key, tag in listed.items() if key.isascii() and len(key) > 4}
+    return plurals | listed

@@ -21,6 +21,8 @@ _NUMBERING = re.compile(r"^\s*(?:\d{1,3}[、)）]|\d{1,3}\.(?!\d)|[-–•·*●
 _ITEMS = re.compile(r"[;；，、。]|,\s")
 _COLUMNS = re.compile(r"[\t|\u3000;；，、。]|[\s\xa0]{2,}|\.{3,}|…+|(?<!\d)[:：=]|：|,\s")
 _BEFORE_FIGURE = re.compile(rf"(?<=[{_HAN})）])(?<![年月至到每涨跌])(?=[\d¥￥])")
+# A name of two characters is spaced out to the width of longer ones.
+_SPACED_OUT = re.compile(rf"(?<!\S)([{_HAN}])\s+([{_HAN}])(?!\S)")
 # "Rs 40 - Rs 50 per kg" has as many words as a figure gets.
 _LONGEST_FIGURE = 7
 # In bytes, so that Chinese counts by its greater weight. A longer name is a sentence.
@@ -103,7 +105,7 @@ def rows_in(line: str) -> list[list[str]]:
 def cells_of(line: str) -> list[str]:
     """A line's names, dates and figures. Only in Chinese does a single space part two names."""
     cells: list[str] = []
-    for part in _COLUMNS.split(line):
+    for part in _COLUMNS.split(_SPACED_OUT.sub(r"\1\2", line)):
         tokens, is_open = _BEFORE_FIGURE.sub(" ", part).split(), False
         while tokens:
             length = _figure_length(tokens)
@@ -171,5 +173,6 @@ def _fitted(cells: list[str], shape: tuple[str, ...], width: int) -> list[str]:
 
 
 def _header(line: str, width: int) -> list[str] | None:
+    line = _SPACED_OUT.sub(r"\1\2", line)
     splits = ([part.strip() for part in _COLUMNS.split(line) if part.strip()], line.split())
     return next((cells for cells in splits if len(cells) == width and known_headings(cells)), None)

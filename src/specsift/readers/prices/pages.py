@@ -4,8 +4,9 @@ Rows are grouped by their key paths. A path is kept if its rows are many enough,
 headings, their currencies or the dictionaries show them to be prices.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,10 +16,17 @@ from specsift.document.rows import Row
 from specsift.document.xpath import PathError, elements_at
 from specsift.errors import InputError
 from specsift.readers.prices.blocks import Block, is_priced, table_blocks
-from specsift.readers.prices.captions import Captions, is_stamp
-from specsift.readers.prices.context import Context
+from specsift.readers.prices.captions import Captions
+from specsift.readers.prices.context import Context, is_stamp
 from specsift.readers.prices.lines import lines_of, text_blocks
-from specsift.readers.prices.proof import MANY, Proof, proof_of
+from specsift.readers.prices.proof import (
+    LONG_LIST,
+    SIGNS_IN_SHOP,
+    Proof,
+    is_shop,
+    proof_of,
+    signs_of_market,
+)
 from specsift.readers.prices.repeats import Repeats
 from specsift.readers.prices.tables import Places, Setting, TableReader
 from specsift.readers.wrappers.format import KeyPath
@@ -33,15 +41,17 @@ class Bulletin(Struct, frozen=True, kw_only=True):
     records: list[PriceRow | InputError]
     paths: tuple[KeyPath, ...]
     notes: list[str]
+    #: Whether they all stand in a side bar.
+    is_aside: bool
 
 
-class _Reading(Struct):
+class _Reading(Struct, dict=True):
     block: Block
     records: list[PriceRow | InputError]
     reader: TableReader
     proof: Proof = Proof.NONE
 
-    @property
+    @cached_property
     def rows(self) -> list[PriceRow]:
         return [record for record in self.records if isinstance(record, PriceRow)]
 
@@ -61,13 +71,8 @@ def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -
         records=[record for reading in readings for record in reading.records],
         paths=tuple(dict.fromkeys(paths)),
         notes=list(dict.fromkeys(note for each in readings for note in each.reader.notes)),
+        is_aside=all(_is_aside(reading, page) for reading in readings),
     )
-
-
-def page_context(page: Page, setting: Setting, start: int) -> Context:
-    """The market, date and unit of whatever begins at the outline's text `start`, such as prose."""
-    captions = Captions(page, lines_of(page.outline, bytearray(len(page.outline.texts))), setting)
-    return setting.given.over(captions.of_page(start, start + 1))
 
 
 def _merged(blocks: list[Block]) -> list[Block]:
@@ -101,28 +106,39 @@ def _readings(
 ) -> Iterator[_Reading]:
     """Each block, read under its own caption. What that omits holds as for the table before."""
     outline, setting = page.outline, captions.setting
-    around, after = None, 0
+    earlier: dict[str, Context] = {}
+    after, in_shop = 0, cache(lambda: is_shop(page))
     for block in blocks:
-        general = around or captions.of_page(block.start, block.end)
-        near = [line for line in captions.near(block.start, after) if not is_stamp(line)]
-        context = captions.context(near, general).narrowing(general, setting.names)
+        if general := earlier.get(block.path):
+            near = [line for line in captions.near(block.start, after) if not is_stamp(line)]
+            context = captions.context(near, general).narrowing(general, setting.names)
+        else:
+            context = captions.of_page(block.start, block.end, after)
         last = outline.elements[block.elements[-1]]
         paths = (p for p, rows in known if last in rows and len(p.columns) in (0, block.width))
         path = next(paths, None)
         reader = _reader(page, block, setting, context, path)
         reading = _Reading(block, list(reader), reader)
         if 2 * len(reading.rows) > len(reading.records):  # or it lists properties of any kind
-            columns = [column for section in reader.sections for column in section]
-            is_titled = captions.speaks_of_prices(block.start)
-            reading.proof = (
-                Proof.SURE
-                if path
-                else proof_of(columns, reading.rows, block.is_table, is_titled, setting.names)
-            )
-        if reading.proof == Proof.SURE and len(reading.rows) >= MANY:
-            around = replace(context, category=None)
+            reading.proof = Proof.SURE if path else _proof(reading, captions, in_shop)
+        if reading.proof == Proof.SURE:
+            earlier[block.path] = replace(context, category=None)
         after = block.end
         yield reading
+
+
+def _proof(reading: _Reading, captions: Captions, in_shop: Callable[[], bool]) -> Proof:
+    block, rows, names = reading.block, reading.rows, captions.setting.names
+    columns = [column for section in reading.reader.sections for column in section]
+    is_titled = captions.speaks_of_prices(block.start)
+    proof = proof_of(columns, rows, block.is_table, is_titled, names)
+    signs = signs_of_market(columns, rows, is_titled, names) if proof else 0
+    if not proof or signs > SIGNS_IN_SHOP:
+        return proof
+    if in_shop():
+        signs += block.is_table and len(rows) >= LONG_LIST
+        return proof if signs >= SIGNS_IN_SHOP and proof == Proof.SURE else Proof.NONE
+    return proof if signs or block.is_table or block.headings else Proof.NONE
 
 
 def _reader(
@@ -139,8 +155,7 @@ def _reader(
 
 def _chosen(readings: list[_Reading], page: Page) -> list[_Reading]:
     """The best proven readings and those on their paths, but for side bars and repeats."""
-    elements = page.outline.elements
-    main = [each for each in readings if not elements[each.block.elements[0]].closest(_ASIDE)]
+    main = [each for each in readings if not _is_aside(each, page)]
     readings = main if any(reading.proof for reading in main) else readings
     found = [reading for reading in readings if reading.proof]
     best = max((reading.proof for reading in found), default=Proof.SURE)
@@ -154,6 +169,10 @@ def _chosen(readings: list[_Reading], page: Page) -> list[_Reading]:
             chosen.append(reading)
             seen |= rows
     return chosen
+
+
+def _is_aside(reading: _Reading, page: Page) -> bool:
+    return bool(page.outline.elements[reading.block.elements[0]].closest(_ASIDE))
 
 
 def _path_of(reading: _Reading) -> KeyPath:

@@ -4,6 +4,8 @@ import re
 from enum import IntEnum
 from statistics import median
 
+from specsift.document import Page
+from specsift.knowledge import words
 from specsift.readers.prices.columns import FIGURES, MATCHING, Column
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
@@ -15,6 +17,18 @@ MANY = 3
 _LONGEST_NAME = 40
 # What a heading of prices has besides its listed words is no longer.
 _LONGEST_LABEL = 30
+# In bytes. A longer name is an article's, whatever goods it mentions. So many names are judged.
+_LONGEST_GOODS, _SAMPLED = 30, 40
+#: A block needs so many signs of a market on a shop's page, and one anywhere unless it is a table.
+SIGNS_IN_SHOP = 2
+#: A shop has few tables of prices as long as this.
+LONG_LIST = 15
+_OFFERED = (
+    "[itemtype*='/Product'], [itemtype*='/Offer'], meta[property='og:type'][content*=product i], "
+    "[class*=addtocart i], [class*=add-to-cart i], [id*=addtocart i], [id*=add-to-cart i], "
+    "a[href$='/cart'], a[href*='/cart/'], a[href*=basket i], a[href*=checkout i]"
+)
+_BUTTONS = "button, input[type=submit]"
 
 
 class Proof(IntEnum):
@@ -68,6 +82,33 @@ def proof_of(
         is_quoted or (is_titled and bool(short) and (has_currency or is_headed))
     )
     return Proof.TITLE if is_likely else Proof.NONE
+
+
+def is_shop(page: Page) -> bool:
+    """Whether a page offers articles for sale."""
+    if page.select_one(_OFFERED):
+        return True
+    if any('"Product"' in script.text for script in page.select("script[type*='ld+json']")):
+        return True
+    buttons = (button.attr("value") or button.text for button in page.select(_BUTTONS))
+    return any(map(words.phrases("offer", "stock", "buy").within, buttons))
+
+
+def signs_of_market(
+    columns: list[Column], rows: list[PriceRow], is_titled: bool, names: Dictionaries
+) -> int:
+    """How much a block has of what bulletins have, and a shop's lists of articles have not."""
+    figures = [column for column in columns if column.role in FIGURES]
+    goods = {row.product for row in rows[:_SAMPLED]}
+    known = sum(len(name.encode()) <= _LONGEST_GOODS and names.has_product(name) for name in goods)
+    ends = {c.measure for c in figures if c.levels and not c.levels[-1].label}
+    return (
+        (known >= MATCHING * len(goods))
+        + ("average" in ends or {"low", "high"} <= ends)
+        + (bool(rows[0].date) and (is_titled or any(column.says_price for column in figures)))
+        + any(column.role in ("market", "region") and bool(column.field) for column in columns)
+        + (2 * sum(bool(row.unit) for row in rows) > len(rows))
+    )
 
 
 def _is_headed_as_prices(columns: list[Column], figures: list[Column], is_titled: bool) -> bool:

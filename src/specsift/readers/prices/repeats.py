@@ -191,7 +191,7 @@ def _pieces(outline: Outline, taken: bytearray) -> Iterator[_Piece]:
     for (owner, _), cells in groupby(zip(outline.owners, lines, strict=True)):
         end = start + len(list(cells))
         if not taken[start]:
-            yield _Piece(start, owner, outline.text(start, end))
+            yield _Piece(start, owner, outline.text(start, end).lstrip(":： "))
         start = end
 
 

@@ -108,7 +108,10 @@ def _prices_among(figures: list[Column], panel: list[Column], names: Dictionarie
         if middle := _between(figures):
             return [*measured, middle]
         if priced or 2 * len(measured) > len(figures):
-            return [c for c in figures if c in measured or _is_named(c, names)]
+            alike = [c for c in figures if measured and _are_alike(c, measured[0])]
+            is_wide = len(set(alike) - set(measured)) > 1  # a market each, beside their average
+            kept = [*measured, *alike * is_wide]
+            return [c for c in figures if c in kept or _is_named(c, names)]
         return figures
     first_name = next((column.index for column in panel if column.kind == "text"), 0)
     figures = priced or [c for c in figures if c.index > first_name] or figures
@@ -120,6 +123,15 @@ def _is_named(column: Column, names: Dictionaries) -> bool:
     return bool(column.date) or any(
         level.trade or (level.label and names.sort_of(level.label)) for level in column.levels
     )
+
+
+def _are_alike(one: Column, other: Column) -> bool:
+    """Whether two columns' figures are as close as prices of the same goods are."""
+    pairs = zip(one.figures, other.figures, strict=True)
+    ratios = [
+        float(a.amount) / float(b.amount) for a, b in pairs if a and b and a.amount and b.amount
+    ]
+    return bool(ratios) and sum(0.5 <= ratio <= 2 for ratio in ratios) >= _ORDERED * len(ratios)
 
 
 def _ranged(alike: list[Column]) -> list[Column]:

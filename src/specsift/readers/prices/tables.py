@@ -148,16 +148,16 @@ class TableReader:
         self._read_captions(top.captions[::-1])
         names, context = self._setting.names, self._setting.given.over(self._around)
         dividers = [caption_of(texts_of(row)) or "" for row in reversed(top.rows)]
-        product = context_of(dividers, names).narrowing(context, names).product
+        titled = context_of(dividers, names).narrowing(context, names)
         titles = [with_dates(cells, context.day) for cells in headings]
-        columns = columns_of(titles, [_fitted(cells, width) for cells in sample], names, product)
+        columns = columns_of(titles, [_fitted(cells, width) for cells in sample], names, titled)
         self._read_corner(columns)
         if is_settled := len(self._roles) == width:
             for column, role in zip(columns, self._roles, strict=True):
                 column.role = role
         series = series_of(columns, names, context, is_settled)
         self.sections.append(columns)
-        if series and not (product or any(map(_names_product, series))):
+        if series and not (titled.product or any(map(_names_product, series))):
             cause = "no column or title names the product; head one 'product', or add --product"
             yield InputError(self._places.source, "no_prices", cause)
             series = []
@@ -176,7 +176,7 @@ class TableReader:
         """The section's prices. Its first `sure` rows are known not to open another."""
         notation, width = self._notation(columns), len(columns)
         makers = self._makers(series, notation)
-        dittos = {column.index: "" for column in columns if _has_dittos(column)}
+        dittos = {column.index: "" for column in columns if _has_dittos(column, columns)}
         previous: list[str] = []
         for count, row in enumerate(self._rows):
             cells, fault, is_priced = [*row.cells, ""], None, False
@@ -251,7 +251,12 @@ class TableReader:
             return
         if sort == "region" and not roles & {"market", "region"}:
             self._around = replace(self._around, market=label)
-        elif "product" not in roles and sort != "region" and (is_across or found.product):
+        elif (
+            "product" not in roles
+            and sort != "region"
+            and not before.is_stated
+            and (is_across or found.product)
+        ):
             is_stray = not names.has_product(label) and "price" in heading_of(caption).tags
             self._around = self._around if is_stray else replace(self._around, product=label)
         elif sort == "category" or (is_across and not found.day):
@@ -319,10 +324,12 @@ def _opens_section(cells: list[str], previous: list[str]) -> bool:
     )
 
 
-def _has_dittos(column: Column) -> bool:
+def _has_dittos(column: Column, columns: list[Column]) -> bool:
     if column.role not in ("product", "category", "market", "region", "date"):
         return False
     is_often_blank = column.cells.count("") >= _DITTO * len(column.cells)
+    if column.role == "product" and "" in column.cells:  # a row may go on with another variety
+        is_often_blank |= any(other.role == "variety" for other in columns)
     repeats = any(a == b for a, b in pairwise(column.filled))
     is_grouped = bool(column.cells[0]) and len(column.cells) > 2
     return is_grouped and is_often_blank and not repeats and column.index < _LEADING
