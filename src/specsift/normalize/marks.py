@@ -19,6 +19,13 @@ from specsift.records import Dimensions, Items, Parsed, Product, Quantity, Range
 _AMBIGUOUS = re.compile(r"(?<![\d.,])([1-9]\d{0,2})([.,])(\d{3})(?![.,]?\d)")
 # A currency or a word such as "ca." may stand before a measure; a longer word makes it a version.
 _MEASURE = re.compile(rf"(?:[^\w\s]{{1,2}} ?|ca\. ?)?({NUMBER.pattern})")
+# A spreadsheet's scientific format. Without a fraction, "5E-12" is likelier a model's code.
+_SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,20}E[+-]\d\d?|E(?:\+\d|-0)\d?)", re.IGNORECASE)
+
+
+def scientific(text: str) -> Decimal | None:
+    """The number that a cell such as `1.25E+00` stands for."""
+    return Decimal(text.replace(",", ".")) if _SCIENTIFIC.fullmatch(text) else None
 
 
 def shown_mark(text: str) -> DecimalMark | None:
@@ -55,6 +62,8 @@ def typed_as_settled(product: Product, domain: Domain) -> Product:
 
 
 def _plainly(spec: Spec) -> Spec:
+    if (number := scientific(spec.value)) is not None:
+        return replace(spec, value=unambiguous(f"{number.normalize():f}", "."))
     mark = _hinted_mark(spec.value, spec.parsed)
     return replace(spec, value=unambiguous(spec.value, mark)) if mark else spec
 

@@ -71,3 +71,12 @@ def test_a_price_that_nothing_settles_says_so(read):
     (unsure,) = read("Name;Price\nA;1.299\n")
     sure, _ = read("Name;Price\nA;1.299\nB;0.35\n")
     assert (unsure.price, len(unsure.notes), sure.price, sure.notes) == ("1299", 1, "1.299", ())
+
+
+@pytest.mark.parametrize(
+    ("cell", "number"),
+    [("1.25E+00", 1.25), ("1,234E+00", 1.234), ("2.200E+03", 2200), ("5E-03", 0.005)],
+)
+def test_scientific_notation_is_a_number(read, cell, number):
+    (saw,) = read(f"Name;Weight (kg)\nSaw;{cell}\n")
+    assert (saw.specs[0].value, saw.specs[0].parsed) == (cell, Quantity(number, "kg"))

@@ -134,3 +134,55 @@ def test_a_shifted_value_is_never_read_in_other_layouts(read, text):
 def test_rows_before_an_open_quote_are_kept(read):
     first, failure = read(HEAD + FIRST + '"K200,2 kg,blue\n"K300",3 kg,red\n')
     assert (first.name, failure.code, failure.source) == ("K100", "corrupt", "list.csv#row=3")
+
+
+@pytest.mark.parametrize("others", [0, 1, 4])
+def test_keys_may_stand_in_the_last_column(read, others):
+    rows = [("Saw", "Name"), ("900 W", "Power"), ("30 cm", "Length")]
+    records = read("".join(f"{f'{value},' * (others + 1)}{key}\n" for value, key in rows))
+    assert sheets(records) == [("Saw", [("Power", "900 W"), ("Length", "30 cm")])] * (others + 1)
+    assert records[-1].specs[0].where == "A2"
+
+
+def test_a_merged_value_holds_for_each_product_left_of_the_keys(read_book):
+    def fill(book):
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["S3", "S2", "S1", "Name"])
+        sheet.write_row(1, 0, ["", "", "5 W", "Power"])
+        sheet.merge_range(1, 0, 1, 1, "9 W")
+
+    assert [(r.name, r.specs[0].value) for r in read_book(fill)] == [
+        ("S1", "5 W"),
+        ("S2", "9 W"),
+        ("S3", "9 W"),
+    ]
+
+
+def test_a_column_of_remarks_beside_the_names_is_no_product(read):
+    records = read("Name,Saw,Drill,Remarks\nPower,9 W,8 W,checked\nLength,3 m,2 m,\n")
+    assert [record.name for record in records] == ["Saw", "Drill"]
+
+
+def test_a_name_with_other_spacing_is_the_same_product(read):
+    (saw,) = read("name,key,value\nBig\xa0Saw,Power,9 W\nBig Saw,Length,3 m\n")
+    assert len(saw.specs) == 2
+
+
+def test_a_name_alone_among_products_is_one_too(read):
+    records = read("Name,Power\nSaw,9 W\nKettle,\nDrill,8 W\n\nAll prices net\n")
+    assert [(r.name, bool(r.notes)) for r in records] == [
+        ("Saw", False),
+        ("Kettle", True),
+        ("Drill", False),
+    ]
+
+
+def test_a_list_that_is_yet_to_be_filled_in_gives_its_names(read):
+    records = read("Name,Power\nSaw,\nKettle,\nDrill,8 W\n")
+    assert [(r.name, r.notes) for r in records] == [("Saw", ()), ("Kettle", ()), ("Drill", ())]
+
+
+def test_a_title_that_could_be_a_name_is_told_of(read):
+    saw, drill = read("Name,Power\nSaws,\nS5,9 W\nDrills,\nD2,8 W\n")
+    assert "'Saws' in row 2" in saw.notes[0]
+    assert "'Drills' in row 4" in drill.notes[0]

@@ -10,6 +10,7 @@ from specsift.normalize.codes import has_code
 from specsift.readers.spreadsheets.entries import Cell, Entry, within_limit
 from specsift.readers.spreadsheets.exports import AGREEMENT
 from specsift.readers.spreadsheets.headings import (
+    IDENTITY,
     PARTS,
     Heading,
     field_of,
@@ -29,6 +30,10 @@ def entries_by_column(
 ) -> Iterator[Entry | InputError]:
     """An entry for each column of values. A sheet of keys and values has one."""
     keys, gathered = layout.line, list(within_limit(table, rows))
+    sides = range(max(len(row.cells) for row in gathered))
+    if keys and not any(max(row.filled()) > keys for row in gathered):  # the keys stand last
+        sides = range(keys, -1, -1)
+        gathered, keys = [_mirrored(row, sides) for row in gathered], 0
     start = _first_row(gathered, keys)
     titles, body = gathered[:start], gathered[start:]
     width = max(len(body[0].cells), mode(len(row.cells) for row in body))
@@ -39,7 +44,7 @@ def entries_by_column(
     products: dict[int, list[Cell]] = {}
     for row, heading in _headed(body, keys, parts):
         for column, text in _values(row, keys, parts):
-            where = f"{table.column_reference(column)}{row.number}"
+            where = f"{table.column_reference(sides[column])}{row.number}"
             products.setdefault(column, []).append(Cell(heading, text, where))
     for column, cells in sorted(products.items()):
         name = top.cell(column) if top else ""
@@ -47,7 +52,17 @@ def entries_by_column(
             name = _title(titles) if len(products) == 1 else ""
         if name and not any(cell.heading.field == "name" for cell in cells):
             cells.append(Cell(_NAME, name, ""))
-        yield Entry(table.place(col=column + 1) if len(products) > 1 else table.place(), cells)
+        place = table.place(col=sides[column] + 1) if len(products) > 1 else table.place()
+        yield Entry(place, cells)
+
+
+def _mirrored(row: Row, sides: range) -> Row:
+    """The row from right to left. A merged cell's text moves to what is then its first column."""
+    cells = [row.cell(column) for column in range(len(sides))]
+    for column in sorted(row.joined.intersection(sides)):
+        cells[column - 1], cells[column] = "", cells[column - 1]
+    joined = frozenset(len(sides) - column for column in row.joined if column in sides)
+    return Row(row.number, cells[::-1], joined)
 
 
 def _first_row(rows: list[Row], keys: int) -> int:
@@ -78,7 +93,8 @@ def _parts(top: Row | None, body: list[Row], keys: int) -> dict[str, int]:
         for column, text in (top.filled() if top else {}).items()
         if (field := field_of(text) or text) in ("unit", "group", AGREEMENT)
     }
-    for column, text in (top.filled() if top else {}).items():
+    names = top or next((row for row in body[:1] if field_of(row.cell(keys)) in IDENTITY), None)
+    for column, text in (names.filled() if names else {}).items():
         if text in words.phrases("spreadsheets", "other", "remarks"):
             parts["remarks"] = column
     for column in keys + 1, keys + 2:

@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from decimal import Decimal
 from functools import lru_cache
 from typing import get_args
 
 from specsift.document import fragment_text
 from specsift.knowledge.words import packed, phrases
 from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
-from specsift.normalize.marks import hint, unambiguous
+from specsift.normalize.marks import hint, scientific, unambiguous
 from specsift.normalize.money import currencies_of
 from specsift.normalize.numbers import DecimalMark
 from specsift.normalize.values import parse_value
@@ -18,7 +17,6 @@ from specsift.records import Availability, Boolean
 
 _MARKUP = re.compile(r"</[a-z]+>|<br\b", re.IGNORECASE)
 _NEXT_URL = re.compile(r"[,;|\s] ?(?=https?://)")
-_EXPONENT = re.compile(r"\d(?:[.,]\d{1,20})?E[+-]\d\d?", re.IGNORECASE)
 # A column of numbers with gaps comes out of pandas with ".0" after each.
 _WHOLE = re.compile(r"(\d{7,})\.0")
 # A UPC that was stored as a number has lost its leading zeros.
@@ -51,7 +49,7 @@ def read_field(heading: Heading, text: str, mark: DecimalMark | None) -> dict[st
 
 def remark_on(heading: Heading, text: str, mark: DecimalMark | None, read: bool) -> list[str]:
     """A note where a field may not be what the supplier meant."""
-    if heading.field in ("gtin", "sku", "mpn") and _EXPONENT.fullmatch(text):
+    if heading.field in ("gtin", "sku", "mpn") and scientific(text):
         return [f"A spreadsheet has rounded {heading.key} to {text}; export that column as text."]
     if heading.field == "gtin" and not read:
         return [f"{heading.key} is no valid GTIN: its length or check digit is wrong."]
@@ -70,8 +68,7 @@ def _may_be_sku(heading: Heading, text: str) -> bool:
 
 
 def _price(text: str, mark: DecimalMark | None, currency: str | None) -> dict[str, str]:
-    exponent = _EXPONENT.fullmatch(text)
-    amount = Decimal(text.replace(",", ".")) if exponent else parse_number(text, mark)
+    amount = scientific(text) or parse_number(text, mark)
     if amount is None:
         money = parse_money(unambiguous(text, mark) if mark else text)
         if money is None or not (money.currencies or text.endswith(("-", "–"))):

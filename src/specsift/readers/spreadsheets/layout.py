@@ -8,7 +8,8 @@ from msgspec import Struct
 from specsift.document.rows import MAX_TITLE_ROWS, Row
 from specsift.readers.spreadsheets.headings import IDENTITY, PARTS, field_of, is_heading
 
-# Keys stand in the first column, or after one of groups and one of running numbers.
+# Keys stand in the first column, or after one of groups and one of running numbers. A sheet
+# that is read from right to left has them in the last.
 _KEY_COLUMNS = 3
 
 
@@ -21,10 +22,14 @@ class Form(Enum):
 
 
 class Layout(Struct, frozen=True):
-    """`line` is the number of the row of headings or, for COLUMNS, the column of keys."""
+    """`line` is the number of the row of headings or, for COLUMNS, the column of keys.
+
+    `is_bare` says that most rows have one cell, as in a list that is yet to be filled in.
+    """
 
     form: Form
     line: int
+    is_bare: bool = False
 
 
 class _Line(Struct, frozen=True):
@@ -56,7 +61,8 @@ def find_layout(sample: Sequence[Row]) -> Layout | None:
     named = bool(across.fields & IDENTITY)
     if not wide:
         return Layout(Form.ROWS, across.position) if named else None
-    columns = sorted({column for _, cells in wide for column in cells})[:_KEY_COLUMNS]
+    columns = sorted({column for _, cells in wide for column in cells})
+    columns = columns[:_KEY_COLUMNS] + columns[_KEY_COLUMNS:][-1:]
     lines = (_line(n, (cells[n] for _, cells in wide if n in cells)) for n in columns)
     down = max(lines, key=lambda line: line.weight)
     if named and across.fields >= {"key", "value"}:
@@ -65,7 +71,10 @@ def find_layout(sample: Sequence[Row]) -> Layout | None:
         return Layout(Form.COLUMNS, _column_of_keys(dict(wide)[across.position]))
     if down.headings > max(across.headings, 1) and not _outweighs(across, down):
         return Layout(Form.COLUMNS, down.position)
-    return Layout(Form.ROWS, across.position) if named or across.headings > 1 else None
+    if not named and across.headings < 2:
+        return None
+    lone = [len(cells) == 1 for number, cells in filled if number > across.position]
+    return Layout(Form.ROWS, across.position, is_bare=2 * sum(lone) > len(lone))
 
 
 def _outweighs(across: _Line, down: _Line) -> bool:

@@ -66,7 +66,7 @@ class _Columns:
             is_remark = len(cells) == 1 and self._parts["value"] not in cells
             is_sum = self._parts["key"] not in cells and is_total(cells)
             if not (cells == self._own or is_remark or is_sum):
-                named = tuple(cells.get(column, "") for column in self._identity)
+                named = tuple(" ".join(cells.get(column, "").split()) for column in self._identity)
                 if any(text and text != known for text, known in zip(named, owner, strict=True)):
                     owner = named
                 yield owner, row

@@ -34,7 +34,7 @@ def entries_by_row(
         if row.number < layout.line:
             above = row
         elif header is None or header.is_superseded_by(row):
-            header = Header(table, row, above if header is None else None)
+            header = Header(table, row, above if header is None else None, layout.is_bare)
         elif not header.takes(row) and (entry := header.entry(row)):
             yield entry
 
@@ -42,15 +42,18 @@ def entries_by_row(
 class Header:
     """A row of headings, with the groups above them and the units below."""
 
-    def __init__(self, table: Table, row: Row, above: Row | None) -> None:
+    def __init__(self, table: Table, row: Row, above: Row | None, is_bare: bool) -> None:
         self._table = table
+        self._is_bare = is_bare
         self._keys = row.filled()
         self._groups: dict[int, str] = {}
         self._units: dict[int, str] = {}
         self._width = len(row.cells)
         self._own_rows = [row.filled()]
         self._last = row
-        self._has_products = False
+        self._last_product = 0
+        self._has_titles = False
+        self._notes: tuple[str, ...] = ()
         if above and above.number == row.number - 1 and _are_groups(above, row):
             self._stack(above, row)
         self._settle()
@@ -87,9 +90,9 @@ class Header:
         cells = row.filled()
         if cells in self._own_rows or is_total(cells) or self._is_remark(row, cells):
             return None
-        self._has_products = True
+        self._last_product, notes, self._notes = row.number, self._notes, ()
         return slip_in(self._table, row, self._width) or Entry(
-            self._table.place(row=row.number), list(self._cells(cells, str(row.number)))
+            self._table.place(row=row.number), list(self._cells(cells, str(row.number))), notes
         )
 
     def _cells(self, texts: dict[int, str], number: str) -> Iterator[Cell]:
@@ -106,7 +109,7 @@ class Header:
 
     def _continues(self, row: Row) -> bool:
         """A second row of headings comes before any product, and names no product."""
-        return not self._has_products and all(
+        return not self._last_product and all(
             row.cell(n) in ("", self._keys.get(n))
             or field_of(row.cell(n)) == "unit"
             or not words.packed(row.cell(n))
@@ -150,8 +153,25 @@ class Header:
         ((column, text),) = cells.items()
         if row.joined or column not in self._identity or text[0] in _REMARK_MARKS or ": " in text:
             return True
-        is_title = column == min(self._keys) and not (has_code(text) or text.isdecimal())
-        return is_title or len(text.split()) > _NAME_WORDS
+        if len(text.split()) > _NAME_WORDS:
+            return True
+        is_name = column != min(self._keys) or has_code(text) or text.isdecimal()
+        return not is_name and self._is_title(row, text, self._columns[column][0])
+
+    def _is_title(self, row: Row, text: str, heading: Heading) -> bool:
+        """Sections begin at the top of a table or after a gap. What is in doubt gets a note."""
+        follows = row.number == max(self._last_product, self._last.number) + 1
+        if heading.field != "name" or text.endswith((".", ":")) or not (follows or self._is_bare):
+            self._has_titles = True
+        elif self._is_bare:
+            return False
+        elif self._last_product and not self._has_titles:
+            self._notes = ("This row has only a name; if that is a title, put a blank row above.",)
+            return False
+        else:
+            self._has_titles = True
+            self._notes = (f"{text!r} in row {row.number} was taken for a section's title.",)
+        return True
 
 
 def _are_groups(above: Row, headings: Row) -> bool:
