@@ -41,6 +41,8 @@ class Measures:
     def matching(self, condition: Condition, limit: int | None = None) -> list[int]:
         """The products that meet a condition."""
         with self._file.reading() as db:
+            if limit is None:
+                return search.all_matching(db, condition)
             return list(islice(search.matching(db, condition), limit))
 
     def is_mentioned(self, text: str, names_only: bool = False) -> bool:

@@ -28,6 +28,13 @@ def matching(db: Connection, condition: Condition, below: int | None = None) -> 
     return (number for (number,) in rows)
 
 
+def all_matching(db: Connection, condition: Condition) -> list[int]:
+    """As `matching`, at once. Where many match, their indexes are quicker than a test of each."""
+    if _candidates(db, condition) is not None:
+        return list(matching(db, condition))
+    return sorted(_members(db, condition))
+
+
 def is_met(db: Connection, condition: Mentions) -> bool:
     """Whether any product meets a condition, however many do."""
     select = _select(condition)
@@ -102,6 +109,21 @@ def _candidates(db: Connection, condition: Condition) -> set[int] | None:
     select = _select(condition)
     rows = db.execute(f"{select.text} LIMIT {_NARROW}", select.parameters).fetchall()
     return {number for (number,) in rows} if len(rows) < _NARROW else None
+
+
+def _members(db: Connection, condition: Condition) -> set[int]:
+    match condition:
+        case Among():
+            return set(matching(db, condition))
+        case AnyOf(parts):
+            return set().union(*(_members(db, part) for part in parts))
+        case Not():
+            return _members(db, AllOf((condition,)))
+        case AllOf(parts):
+            sets = [_members(db, part) for part in parts if not isinstance(part, Not)]
+            found = set.intersection(*sets) if sets else set(matching(db, AllOf(())))
+            return found.difference(*(_members(db, p.part) for p in parts if isinstance(p, Not)))
+    return {number for (number,) in db.execute(*_select(condition))}
 
 
 def _select(condition: Fact | Mentions | ChangedSince) -> _Sql:
