@@ -25,7 +25,7 @@ def bulletin_links(page: Page, has_prices: bool) -> Iterator[tuple[str, float]]:
     """
     here, tree = page.url or "", Tree(page)
     base, server = base_of(page) or "", server_of(here)
-    following = choose_next(page, find_turners(tree, Zones(tree)), set())
+    following = choose_next(page, find_turners(tree, Zones(tree), page.url), set())
     if following and (url := resolve(base, following)) and server_of(url) == server:
         yield url, NEXT
     for link in tree.links:

@@ -1,5 +1,6 @@
 """Each source of prices to its rows: a file of tables, a page, or the pages that follow one."""
 
+import io
 import os
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
@@ -9,8 +10,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from specsift.document import Page
+from specsift.document.page import decode_text
 from specsift.errors import InputError
 from specsift.readers.prices import Setting, is_heading, read_bulletin, read_price_table
+from specsift.readers.prices.reports import MAX_TEXT, ReportReader, page_report, text_report
 from specsift.records import Failure, Html, PriceRow
 from specsift.sources.content import is_pdf, open_page
 from specsift.sources.files import pages_in
@@ -26,7 +29,7 @@ from specsift.workflows.price_paths import KeyPaths
 
 # After so many pages in a row without prices, a site's links have stopped leading to bulletins.
 _MOST_MISSES = 10
-_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".txt")
 
 Records = Iterator[PriceRow | Failure]
 
@@ -34,9 +37,12 @@ Records = Iterator[PriceRow | Failure]
 class Bulletins:
     """Reads one run's sources. What a user should know of them is added to `notes`."""
 
-    def __init__(self, setting: Setting, paths: KeyPaths, notes: list[str]) -> None:
+    def __init__(
+        self, setting: Setting, paths: KeyPaths, packs: tuple[str, ...], notes: list[str]
+    ) -> None:
         self._setting, self._paths, self._notes = setting, paths, notes
         self._page: Page | None = None
+        self._reports = ReportReader(setting.names, packs)
 
     def read(
         self, sources: Iterable[Source], fetch: FetchOptions, follow: int
@@ -100,8 +106,10 @@ class Bulletins:
                 raise item
             with open_stream(item) as stream:
                 form = format_of(stream, downloaded=isinstance(item, Html))
-                if form in (Format.TABLES, Format.TEXT):
+                if form is Format.TABLES:
                     yield from self._tables(stream)
+                elif form is Format.TEXT:
+                    yield from self._text(stream)
                 elif not stream.opening:
                     raise InputError(stream.name, "empty", "there is nothing in it; save it again")
                 elif form is Format.RECORDS or is_pdf(stream.head):
@@ -123,13 +131,35 @@ class Bulletins:
             cause = "it has no rows with prices; head its columns 'product' and 'price'"
             raise InputError(stream.name, "no_prices", cause)
 
+    def _text(self, stream: Stream) -> Records:
+        """Plain text is a report or a table, whichever has more prices. A long one is a table."""
+        body = io.BufferedReader(stream.body, MAX_TEXT + 1)  # type: ignore[type-var]
+        content, noted = body.peek(), len(self._notes)
+        records = self._tables(stream._replace(body=body))
+        if len(content) > MAX_TEXT:
+            return records
+        try:
+            tabled = list(records)
+        except InputError as error:
+            tabled = [failure_of(error, error)]
+        rows = [record for record in tabled if isinstance(record, PriceRow)]
+        text = decode_text(content)
+        if told := text_report(text, stream.name, self._reports, self._setting, rows):
+            del self._notes[noted:]
+        return iter(told or tabled)
+
     def _bulletin(self, html: Html) -> Records:
         page = self._page = open_page(html)
         found = read_bulletin(page, self._setting, self._paths.known(page))
+        rows = [r for r in found.records if isinstance(r, PriceRow) and not found.is_aside]
+        if told := page_report(page, self._reports, self._setting, rows):
+            return iter(told)
         self._paths.learn(page, found.paths)
         self._notes += [f"{page.source}: {note}" for note in found.notes]
         if not found.records:
-            cause = "no table or list of prices is on it; if scripts build one, add --render"
+            cause = (
+                "no table, list or report of prices is on it; if scripts build one, add --render"
+            )
             raise InputError(page.source, "no_prices", cause)
         return (r if isinstance(r, PriceRow) else failure_of(r, r) for r in found.records)
 

@@ -78,7 +78,7 @@ class Prices:
             catalog = stack.enter_context(_opened(order.db)) if order.db is not None else None
             load = catalog.prices.load() if catalog else None
             paths = KeyPaths(catalog, order.wrapper)
-            reader = Bulletins(_setting(order, catalog), paths, self.notes)
+            reader = Bulletins(_setting(order, catalog), paths, order.packs, self.notes)
             yield []
             if load:
                 stack.callback(load.flush)
@@ -109,7 +109,7 @@ def prices(
     db: File | None = None,
     fetch: FetchOptions | None = None,
 ) -> Prices:
-    """The prices in pages, URLs, CSV files and workbooks, lazily and in order.
+    """The prices in pages, URLs, reports, CSV files and workbooks, lazily and in order.
 
     `market`, `unit`, `currency`, `product` and `date` hold where no column says otherwise.
     `dates` is "dmy", "mdy" or "ymd". `follow` also reads a URL's next and sibling pages. A row or
