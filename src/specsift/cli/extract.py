@@ -1,6 +1,7 @@
 """`specsift extract`."""
 
 import gc
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -76,6 +77,7 @@ def extract(
         run_on_cluster(sources, path, cluster, progress, unfit, format=form, **options)
         return
     passed_over: Counter[str] = Counter()
+    given = itertools.count()
     with exit_status():
         output = Output([*sources, *filter(None, (db, wrapper))], form, path, progress)
         fetch, layout = fetch_settings(**fetching), layout_of(domain, shape)
@@ -95,8 +97,11 @@ def extract(
         gc.enable()
         with closing(records):
             task = Task("Reading products", lambda: count_pages(sources))
-            failures = output.write(_with_misfits_told(records), task, layout)
+            counted = (record for record, _ in zip(records, given, strict=False))
+            failures = output.write(_with_misfits_told(counted), task, layout)
     say_passed_over(passed_over.total())
+    if not (passed_over or next(given)):  # as from the WET and WAT files of a crawl
+        say("the sources hold no pages or records")
     if failures:
         raise SystemExit(1)
 

@@ -55,7 +55,7 @@ def may_be_product(content: bytes, charset: str | None = None) -> bool:
 
 def _short_texts(content: bytes, charset: str | None) -> str | None:
     """The page's short texts in lower case, parted by NUL; None if their encoding is in doubt."""
-    if b"\0" in content[:100] or b"\x1b$" in content:  # UTF-16 and ISO-2022 are no kin of ASCII
+    if b"\0" in content[:100] or b"\x1b" in content:  # UTF-16 and ISO-2022 are no kin of ASCII
         return None
     texts = b"\0".join(map(b"\0".join, set(_LABEL.findall(content))))
     with suppress(UnicodeError):

@@ -69,7 +69,7 @@ class _Remote(io.RawIOBase):
         return True
 
     def seekable(self) -> bool:
-        return True
+        return getattr(self._file, "size", 0) is not None  # a server may not tell it
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
         with as_os_error():

@@ -61,6 +61,11 @@ def test_the_command_tells_what_it_passed_over(crawl, run):
     assert len(run("extract", "-", "--all-pages", stdin=content).stdout.splitlines()) == 3
 
 
+def test_a_warc_without_pages_is_not_met_with_silence(crawl, run):
+    done = run("extract", "-", stdin=crawl.record("conversion", URL, b"Only its text").packed())
+    assert (done.returncode, done.stdout, "no pages" in done.stderr) == (0, "", True)
+
+
 def test_a_folder_gives_its_warc_files(crawl, tmp_path):
     crawl.products([1, 2]).save(tmp_path / "a.warc.gz")
     assert [record.url for record in specsift.extract(tmp_path)] == crawl.urls

@@ -15,7 +15,7 @@ from specsift.errors import UsageError
 from specsift.sources.remote import as_os_error, is_remote
 from specsift.version import __version__
 from specsift.workflows.cluster.folder import Folder, Receipt, Settings, ShardReport
-from specsift.workflows.cluster.shards import Shard, digest, files_of, shard_size, shards_of
+from specsift.workflows.cluster.shards import File, Shard, digest, files_of, shard_size, shards_of
 from specsift.workflows.cluster.tasks import Job, release, write_part
 from specsift.workflows.extraction import reading_of
 from specsift.workflows.ordering import Pending, in_order, ready
@@ -66,9 +66,7 @@ def extract_on_cluster(
         client = _connected(cluster, stack)
         wanted = Settings(reading=_digest(job), shard_size=shard_size(files, _threads(client)))
         stack.callback(_release, client)
-        with as_os_error():
-            shards = shards_of(files, parts.settled(wanted).shard_size)
-            finished = parts.begin([shard.key for shard in shards])
+        shards, finished = _prepared(parts, files, wanted)
         reports, is_complete = [], True
         for receipt in _receipts(client, job, shards, finished):
             reports.append(receipt.report)
@@ -78,6 +76,18 @@ def extract_on_cluster(
         with as_os_error():
             parts.finish(is_complete)
     return reports
+
+
+def _prepared(
+    parts: Folder, files: Sequence[File], wanted: Settings
+) -> tuple[list[Shard], dict[str, Receipt]]:
+    """The shards, cut as an earlier run cut them, and the receipts of that run."""
+    try:
+        with as_os_error():
+            shards = shards_of(files, parts.settled(wanted).shard_size)
+            return shards, parts.begin([shard.key for shard in shards])
+    except OSError as error:
+        raise parts.refusal(f"cannot be written ({error.strerror})") from error
 
 
 def _receipts(

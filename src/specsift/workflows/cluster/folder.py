@@ -70,7 +70,7 @@ class Folder(Struct, frozen=True):
         store, path = self._at(_OWN, "settings")
         if not store.exists(path):
             if self._files():
-                raise self._refusal("holds other files")
+                raise self.refusal("holds other files")
             for folder in "drafts", "receipts":
                 store.makedirs(self._at(_OWN, folder)[1], exist_ok=True)
             with self._replacing(_OWN, "settings") as file:
@@ -80,18 +80,19 @@ class Folder(Struct, frozen=True):
             found = msgspec.json.decode(store.cat_file(path), type=Settings)
             if (found.version, found.reading) == (wanted.version, wanted.reading):
                 return found
-        raise self._refusal("holds parts that were made with other options or another version")
+        raise self.refusal("holds parts that were made with other options or another version")
 
     def begin(self, keys: Collection[str]) -> dict[str, Receipt]:
         """The receipts of those shards whose parts are there and whole."""
         sizes = self._files()
         if {name for name in sizes if name.startswith("part-")} - set(map(self.part, keys)):
-            raise self._refusal("holds parts of sources that are not given now")
+            raise self.refusal("holds parts of sources that are not given now")
         self._remove(_DONE)
         store, folder = self._at(_OWN, "receipts")
-        paths = store.find(folder)
-        receipts = {}
-        for path, text in (store.cat(paths) if paths else {}).items():
+        paths, receipts = store.find(folder), {}
+        whole = [None] * len(paths)
+        texts = store.cat_ranges(paths, whole, whole, on_error="raise") if paths else []
+        for path, text in zip(paths, texts, strict=True):
             with suppress(msgspec.DecodeError):
                 receipt = msgspec.json.decode(text, type=Receipt)
                 if sizes.get(receipt.report.part) == receipt.size:
@@ -148,5 +149,6 @@ class Folder(Struct, frozen=True):
         store.invalidate_cache()  # other machines write here too
         return store, posixpath.join(path, *steps)
 
-    def _refusal(self, cause: str) -> UsageError:
+    def refusal(self, cause: str) -> UsageError:
+        """The error for a folder that cannot be used."""
         return UsageError(f"{without_credentials(self.location)} {cause}; give -o a new folder")
