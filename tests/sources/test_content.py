@@ -89,3 +89,9 @@ def test_every_member_of_a_gzip_file_is_read(second):
     packed = gzip.compress(b"<p>Height") + gzip.compress(second)
     assert gunzip(packed, "page") == b"<p>Height" + second
     assert gunzip(packed + bytes(16), "page") == b"<p>Height" + second
+
+
+def test_unclosed_formatting_tags_do_not_multiply_without_end():
+    unclosed = "<p>" + "".join(f"<b id={number}>" for number in range(16))
+    with pytest.raises(InputError, match="elements; look for tags left unclosed"):
+        open_page(Html(unclosed + "<p>x" * 900_000))

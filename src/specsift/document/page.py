@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property
+from typing import cast
 
 import turbohtml
 from turbohtml import Element
@@ -53,11 +54,22 @@ def fragment_text(html: str) -> str:
     return text_of(turbohtml.parse_fragment(html, positions=False))
 
 
-def decode_text(content: bytes) -> str:
-    """Plain text in whatever encoding it was saved, detected as for a page."""
+def count_elements(html: bytes) -> int:
+    """How many elements the parser makes of some markup, which may be more than it has tags."""
+    document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
+    return int(cast(float, document.xpath("count(//*)")))
+
+
+def encoding_of(content: bytes) -> str:
+    """The codec in which plain text was saved, detected as for a page."""
     from turbohtml.detect import detect
 
-    return content.decode(detect(content).codec or "utf-8", "replace").removeprefix("\ufeff")
+    return detect(content).codec or "utf-8"
+
+
+def decode_text(content: bytes) -> str:
+    """Plain text in whatever encoding it was saved."""
+    return content.decode(encoding_of(content), "replace").removeprefix("\ufeff")
 
 
 def _parse(html: bytes | str, charset: str | None) -> turbohtml.Document:

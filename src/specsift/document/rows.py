@@ -70,10 +70,3 @@ def column_letters(column: int) -> str:
     """A column's name in a spreadsheet: `A` for 0, `AA` for 26."""
     before, last = divmod(column, 26)
     return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
-
-
-def encoding_of(content: bytes) -> str:
-    """The codec in which plain text was saved, detected as for a page."""
-    from turbohtml.detect import detect
-
-    return detect(content).codec or "utf-8"

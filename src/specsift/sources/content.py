@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from zlib_ng import gzip_ng, zlib_ng
 
 from specsift.document import Page
+from specsift.document.page import count_elements
 from specsift.errors import InputError
 from specsift.records import Html
 from specsift.sources.limits import MAX_BYTES, MAX_TAGS, too_large
@@ -31,6 +32,9 @@ _SIGNATURES = {
 }
 _DOCUMENT_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _COMMON_TAG = re.compile(rb"<(?:div|p|span|table|tr|dl|ul|li|br|h[1-6]|b)[\s/>]", re.IGNORECASE)
+# So many tags, or so many bytes, make a tree of under 500 MB, however they are arranged.
+_STEP_TAGS, _UNCOUNTED_BYTES = 100_000, 2**19
+_STEP = re.compile(rb"(?:[^<]*+<){%d}+" % _STEP_TAGS)
 
 
 def unpacked(html: Html) -> Html:
@@ -115,9 +119,24 @@ def _check_markup(content: bytes, source: str) -> None:
     if kind := other_kind(content):
         cause = f"this is {kind}, not HTML; give a web page, a PDF or a spreadsheet"
         raise InputError(source, "not_html", cause)
-    if len(content) > 3 * MAX_TAGS and content.count(b"<") > MAX_TAGS:  # a tag takes three bytes
-        cause = f"it has more than {MAX_TAGS:,} tags; cut it down to the part about the product"
-        raise InputError(source, "too_large", cause)
+    if len(content) > _UNCOUNTED_BYTES and (tags := content.count(b"<")) > _STEP_TAGS:
+        if tags > MAX_TAGS:
+            cause = f"it has more than {MAX_TAGS:,} tags; cut it down to the part about the product"
+            raise InputError(source, "too_large", cause)
+        _check_elements(content, source)
+
+
+def _check_elements(content: bytes, source: str) -> None:
+    """Parse ever longer beginnings, since the parser cannot be stopped once it has begun.
+
+    It reopens up to 16 unclosed formatting tags in each paragraph, so 4 MB could take 3 GB.
+    """
+    end = 0
+    while end < len(content):
+        end = step.end() if (step := _STEP.match(content, end)) else len(content)
+        if count_elements(content[:end]) > MAX_TAGS:
+            cause = f"it makes more than {MAX_TAGS:,} elements; look for tags left unclosed"
+            raise InputError(source, "too_large", cause)
 
 
 def other_kind(content: bytes) -> str | None:

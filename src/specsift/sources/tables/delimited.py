@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from specsift.document.rows import Row, Table, encoding_of
+from specsift.document.page import encoding_of
+from specsift.document.rows import Row, Table
 from specsift.errors import InputError
 from specsift.sources.limits import MAX_RECORD_CHARS
 from specsift.sources.streams import Stream
