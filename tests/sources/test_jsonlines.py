@@ -109,3 +109,9 @@ def test_one_record_out_for_each_record_in(objects):
     records = read("\n".join(map(json.dumps, objects)))
     assert len(records) == len(objects)
     assert all(json.loads(specsift.to_json(r)).get("code") != "internal_error" for r in records)
+
+
+@pytest.mark.parametrize("form", ["%s", "[%s]"])
+def test_half_of_an_escaped_pair_is_replaced(form):
+    (record,) = read((form % r'{"name": "\ud83d\ude00 \\ud83d \ud83d"}').encode())
+    assert record.name == "😀 \\ud83d \ufffd"

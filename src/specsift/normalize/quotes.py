@@ -10,6 +10,8 @@ from specsift.knowledge.markets import simplified
 from specsift.knowledge.units import plain_marks, shipped_units
 from specsift.normalize.numbers import NUMBER, parse_number
 
+# No unit takes so many characters, and seeking one in a long number takes quadratic time.
+_LONGEST = 100
 _MEASURED = ("mass", "volume", "energy")
 _SIZED = re.compile(rf"({NUMBER.pattern})\s?-?([^\d()/,;]+)")
 _PACKED = str.maketrans("", "", " .()（）")
@@ -28,6 +30,8 @@ class PriceUnit(Struct, frozen=True):
 @lru_cache(maxsize=4096)
 def price_unit(text: str) -> PriceUnit | None:
     """The size of a unit such as "斤", "100 kg", "元/公斤" or "saca de 60 kg"; None if unknown."""
+    if len(text) > _LONGEST:
+        return None
     text = simplified(plain_marks(text)).rpartition("/")[2].strip()
     for sized in _SIZED.finditer(text):
         first_word = sized[2].split()[:1]

@@ -23,6 +23,8 @@ _LINE = msgspec.json.Decoder(float_hook=Decimal)
 # It also reads the NaN that Python and pandas write for a missing value.
 _LENIENT = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None)
 _SURROGATE = re.compile(r"[\udc80-\udcff]")
+# A script that cuts a text short may leave half of an emoji's escape, which no output can hold.
+_ESCAPE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))", re.IGNORECASE)
 
 Read = Product | Failure | InputError
 
@@ -53,7 +55,7 @@ def _line_record(line: str, place: str) -> Read:
         except (ValueError, msgspec.DecodeError):
             if _SURROGATE.search(line):
                 return _not_utf8(place)
-            data = _LENIENT.decode(line)
+            data = _LENIENT.decode(_mended(line))
     except (ValueError, ArithmeticError, RecursionError) as error:
         return InputError(place, "bad_row", f"{_fault(error)}; write one JSON object a line")
     return _record(data, place)
@@ -81,6 +83,8 @@ def _spread_records(text: TextIO, name: str) -> Iterator[Read]:
                 cause = f"{_fault(error)}, and the rest was not read; correct this record"
                 yield InputError(places.next(line), "bad_row", cause)
                 return
+            if (mended := _mended(buffer[start:end])) != buffer[start:end]:
+                data = _LENIENT.decode(mended)
             place = places.next(line)
             yield (
                 _not_utf8(place) if _SURROGATE.search(buffer, start, end) else _record(data, place)
@@ -98,6 +102,10 @@ class _Places:
         self._count = self._count + 1 if line == self._line else 1
         self._line = line
         return f"{self._name}:{line}" + (f"#{self._count}" if self._count > 1 else "")
+
+
+def _mended(text: str) -> str:
+    return _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
 
 
 def _record(data: object, place: str) -> Read:

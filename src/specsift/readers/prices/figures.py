@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from specsift.document.rows import Exact
@@ -106,6 +107,19 @@ def likely_mark(texts: Iterable[str], is_large: bool, usual: DecimalMark) -> Dec
     has_hundreds = any(len(number) == 3 and number.isdecimal() for number in numbers)
     are_round = len(doubtful) > 1 and all(number.endswith("0") for number in doubtful)
     return None if is_large or (doubtful and (has_hundreds or are_round)) else usual
+
+
+def doubts_on(texts: Iterable[str], mark: DecimalMark | None) -> list[str]:
+    """A line for the user, if a guessed mark makes some price a thousand times more or less."""
+    numbers = (
+        number for text in texts if type(text) is not Exact for number in NUMBER.findall(text)
+    )
+    return [
+        f"prices such as {number} were read as {format_amount(amount)}; if wrong, write one of "
+        "them with two decimals"
+        for number in islice(filter(is_ambiguous, numbers), 1)
+        if (amount := parse_number(number, mark))
+    ]
 
 
 def _figure(text: str, mark: DecimalMark | None) -> Figure | None:
