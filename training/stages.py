@@ -18,7 +18,7 @@ from specsift.readers.specs import lexicon, tokens
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.blocks import filter_features, find_keys
 from specsift.readers.specs.choice import value_text
-from specsift.readers.specs.context import context_features, doubtful
+from specsift.readers.specs.context import context_features
 from specsift.readers.specs.features import pair_features
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.proposals import propose
@@ -30,8 +30,8 @@ NEUTRAL_WEIGHT = 0.1
 FEWEST_SITES = 6
 # Sites with fewer pairs weigh more, since the main figure is a mean over sites.
 USUAL_PAIRS = 30
-# Doubtful candidates are few, so the second judge also learns from those within these log odds.
-MARGIN = 1.25
+# Doubtful candidates are few, so the second judge learns from all between these log odds.
+LEARNT_FROM, LEARNT_UP_TO = -3.25, 2.75
 
 
 class Study:
@@ -164,7 +164,7 @@ def train_second(studies):
     """Fit the trees that weigh a doubtful candidate against its neighbours and rivals."""
     rows = []
     for one in studies:
-        if len(asked := doubtful(one.first, MARGIN)):
+        if len(asked := np.flatnonzero((one.first > LEARNT_FROM) & (one.first < LEARNT_UP_TO))):
             opinions = one.first, asked, one.network[asked]
             context = context_features(one.phrases, one.proposals, *opinions, one.names)
             features = np.vstack([context, one.features[:, asked]])

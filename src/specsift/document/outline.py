@@ -145,8 +145,8 @@ class Outline:
         return [
             cell
             for cell, text in enumerate(self.texts)
-            if (":" in text or "\uff1a" in text)
-            and "\n" in text
+            if "\n" in text
+            and (":" in text or "\uff1a" in text)
             and len(_LABELLED_LINE.findall("\n" + text)) > 1
         ]
 
@@ -154,17 +154,18 @@ class Outline:
     def _written(self) -> list[str]:
         """Each cell after its gap, with white space collapsed."""
         # Most texts need nothing done, and to see that costs far less than splitting them.
-        texts = [
-            text if text.isprintable() and "  " not in text else _collapsed(text)
-            for text in self.texts
+        cells = [
+            _GAP_TEXT[gap] + (text if text.isprintable() and "  " not in text else _collapsed(text))
+            for gap, text in zip(self.gaps, self.texts, strict=True)
         ]
         for cell in self.multiline:
-            texts[cell] = "\n".join(map(_collapsed, self.texts[cell].strip().split("\n")))
+            lines = map(_collapsed, self.texts[cell].strip().split("\n"))
+            cells[cell] = _GAP_TEXT[self.gaps[cell]] + "\n".join(lines)
         if "sup" in self.tags:
             for cell, owner in enumerate(self.owners):
                 if self.tags[owner] == "sup" and len(self.texts[cell]) < len("-10 "):
-                    texts[cell] = texts[cell].translate(_SUPERSCRIPTS)
-        return [_GAP_TEXT[gap] + text for gap, text in zip(self.gaps, texts, strict=True)]
+                    cells[cell] = cells[cell].translate(_SUPERSCRIPTS)
+        return cells
 
     @cached_property
     def plain(self) -> str:

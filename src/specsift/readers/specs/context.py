@@ -9,7 +9,8 @@ from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 
 # Between these log odds the first judge's opinion needs a second one; beyond them it stands.
-_RULED_OUT, _SURE = -2.0, 1.5
+# Asking about three times as many changes no cross-validated figure.
+_RULED_OUT, _SURE = -1.6, 1.0
 # A pair less likely than this is no rival.
 _RIVAL = 0.03
 # How many phrases on either side count as a candidate's neighbourhood.
@@ -17,9 +18,9 @@ _REACHES = np.array([[3], [10], [40]])
 _BITS = np.arange(2 * len(PURPOSES))[:, None]
 
 
-def doubtful(first: Floats, margin: float = 0) -> Ints:
-    """The candidates that the first judge neither rules out nor is sure of, by `margin` or more."""
-    return ((first > _RULED_OUT - margin) & (first < _SURE + margin)).nonzero()[0]
+def doubtful(first: Floats) -> Ints:
+    """The candidates that the first judge neither rules out nor is sure of."""
+    return ((first > _RULED_OUT) & (first < _SURE)).nonzero()[0]
 
 
 def context_features(

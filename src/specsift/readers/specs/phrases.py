@@ -48,6 +48,8 @@ BARE = len(TAG_KINDS)
 OTHER, SPACES, SMALL, CAPITALS, WIDE, DIGITS, CURRENCY, STOPS, COMMAS, MARKS = range(10)
 LENGTH, PHRASES, LINES, COLONS, LINKED, IMAGES, LINKS, INPUTS, BUTTONS, HEADINGS = range(10, 20)
 COLUMNS = 20
+# Counting takes some 30 bytes a character.
+_CHARACTERS_AT_ONCE = 2**20
 
 # The rows of `Phrases.inside`.
 ENCLOSING = ("a", "button", "b", "h1", "h2", "h4")
@@ -211,13 +213,17 @@ class Phrases:
 
     def _totals(self) -> Ints:
         size = self.count + 1
-        points = np.frombuffer(self.outline.plain.encode("utf-32-le", "replace"), dtype=np.uint32)
-        lengths = self.offset[1:] - self.offset[:-1]
-        slots = np.arange(COLUMNS, size * COLUMNS, COLUMNS).repeat(lengths)
-        slots += _CLASSES.take(points, mode="clip")
+        plain, lengths = self.outline.plain, self.offset[1:] - self.offset[:-1]
         counted = (self.boundary_of[self.starts] + 1) * COLUMNS + _COUNTING_COLUMN[self.kinds[:-1]]
-        table = np.bincount(np.concatenate([slots, counted]), minlength=(size + 1) * COLUMNS)
-        table = table.reshape(-1, COLUMNS)[:size]
+        table = np.bincount(counted, minlength=size * COLUMNS)[: size * COLUMNS]
+        for start in range(0, len(plain), _CHARACTERS_AT_ONCE):
+            text = plain[start : start + _CHARACTERS_AT_ONCE]
+            within = np.minimum(np.maximum(self.offset - start, 0), len(text))
+            slots = np.arange(COLUMNS, len(table), COLUMNS).repeat(within[1:] - within[:-1])
+            points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+            slots += _CLASSES.take(points, mode="clip")
+            table += np.bincount(slots, minlength=len(table))
+        table = table.reshape(size, COLUMNS)
         own, inside = table[1:], self.inside[:, :-1]
         own[:, LENGTH] = lengths - own[:, SPACES]
         own[:, PHRASES] = 1

@@ -46,7 +46,7 @@ def clean_value(text: str) -> str:
 
 def is_column_heading(key: str, value: str) -> bool:
     """Whether a pair is only the titles of a table's columns, as in `Feature | Value`."""
-    if len(value) > _LONGEST_TITLE:
+    if len(value) > _LONGEST_TITLE or value[:1].isdigit():
         return False
     return value in words.phrases("sheets", "columns", "value") and (
         key in words.phrases("sheets", "columns", "key")
