@@ -1,5 +1,6 @@
 """The paper's two dictionaries, of products and of markets: a pack's, grown from a catalogue."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Literal
@@ -13,6 +14,8 @@ Sort = Literal["product", "market", "region", "category"]
 _LONGEST_NAME = 60
 # A column is judged by this many of its names.
 _SAMPLED = 40
+# A town with its state's code: "SP Barretos", "Cascavel/PR", "Ames, IA".
+_STATE = re.compile(r"^[A-Z]{2}(?: - | )[A-Z][a-zà-ÿ]|[a-zà-ÿ] ?(?:/|, |- |\()[A-Z]{2}\)?$")
 
 
 class Dictionaries:
@@ -74,7 +77,10 @@ class Dictionaries:
         is_place = name.endswith(words.table("markets", "names")["place_endings"])
         if is_place and not name.isascii():
             return "region"
-        return "product" if self.has_product(name) else "region" if pack.region_of(name) else None
+        if self.has_product(name):
+            return "product"
+        has_area = _STATE.search(name) or words.phrases("prices", "venues", "areas").within(name)
+        return "region" if has_area or pack.region_of(name) else None
 
 
 @cache

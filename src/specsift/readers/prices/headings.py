@@ -76,7 +76,7 @@ def heading_of(text: str) -> Heading:
     if "价" in name_key(rest):
         tags.add("price")
     trade = " ".join(rest[start:end] for tag, start, end in phrases if tag == "trade")
-    label = _label(rest, phrases)
+    label = _label(rest, phrases).strip()
     if not unit and is_unit(label):
         unit, label = label, ""
     return Heading(frozenset(tags), label, trade, date, quoting.sign, unit)

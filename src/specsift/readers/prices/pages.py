@@ -32,7 +32,9 @@ from specsift.readers.prices.tables import Places, Setting, TableReader
 from specsift.readers.wrappers.format import KeyPath
 from specsift.records import PriceRow
 
-_ASIDE = "aside, [id*=sidebar i], div[class*=sidebar i]:not(:has(h1))"
+_ASIDE = "aside, marquee, [class*=ticker i], [id*=sidebar i], div[class*=sidebar i]:not(:has(h1))"
+# A table without headings counts beside better proven ones if it has so many times their rows.
+_OUTWEIGHING = 3
 
 
 class Bulletin(Struct, frozen=True, kw_only=True):
@@ -121,7 +123,7 @@ def _readings(
         reading = _Reading(block, list(reader), reader)
         if 2 * len(reading.rows) > len(reading.records):  # or it lists properties of any kind
             reading.proof = Proof.SURE if path else _proof(reading, captions, in_shop)
-        if reading.proof == Proof.SURE:
+        if reading.proof >= Proof.NAMES:
             earlier[block.path] = replace(context, category=None)
         after = block.end
         yield reading
@@ -138,7 +140,8 @@ def _proof(reading: _Reading, captions: Captions, in_shop: Callable[[], bool]) -
     if in_shop():
         signs += block.is_table and len(rows) >= LONG_LIST
         return proof if signs >= SIGNS_IN_SHOP and proof == Proof.SURE else Proof.NONE
-    return proof if signs or block.is_table or block.headings else Proof.NONE
+    is_headed = any(column.says_price for column in columns)
+    return proof if signs or block.is_table or is_headed else Proof.NONE
 
 
 def _reader(
@@ -156,19 +159,28 @@ def _reader(
 def _chosen(readings: list[_Reading], page: Page) -> list[_Reading]:
     """The best proven readings and those on their paths, but for side bars and repeats."""
     main = [each for each in readings if not _is_aside(each, page)]
-    readings = main if any(reading.proof for reading in main) else readings
+    enough = min(max((each.proof for each in readings), default=Proof.NONE), Proof.NAMES)
+    readings = main if any(each.proof >= enough for each in main) else readings
     found = [reading for reading in readings if reading.proof]
     best = max((reading.proof for reading in found), default=Proof.SURE)
     paths = {(each.block.path, each.block.width) for each in found if each.proof == best}
     proven = sum(len(each.rows) for each in found if each.proof == best)
+    headed = {each.proof for each in found if _is_headed(each)}
     chosen, seen = [], set[PriceRow]()
     for reading in readings:
         block, rows = reading.block, {replace(row, where=None) for row in reading.rows}
-        is_major = reading.proof and block.is_table and len(reading.rows) > proven
-        if ((block.path, block.width) in paths or is_major) and not rows <= seen:
+        is_headed = _is_headed(reading)
+        is_long = len(reading.rows) > proven * (1 if is_headed else _OUTWEIGHING)
+        is_major = reading.proof and block.is_table and is_long
+        is_like = (block.path, block.width) in paths and (is_headed or best not in headed)
+        if (is_like or reading.proof == best or is_major) and not rows <= seen:
             chosen.append(reading)
             seen |= rows
     return chosen
+
+
+def _is_headed(reading: _Reading) -> bool:
+    return any(any(column.titles) for section in reading.reader.sections for column in section)
 
 
 def _is_aside(reading: _Reading, page: Page) -> bool:

@@ -37,7 +37,10 @@ class Proof(IntEnum):
     NONE = 0
     #: Only the page's title says so.
     TITLE = 1
-    SURE = 2
+    #: Its names are those of goods or markets.
+    NAMES = 2
+    #: Its headings or its currencies say so.
+    SURE = 3
 
 
 def proof_of(
@@ -61,12 +64,15 @@ def proof_of(
     is_many = len(rows) >= MANY
     if not (is_table or is_headed or is_many or (has_currency and rows[1:])):
         return Proof.NONE
+    lists = [key.filled for key in (keys if is_quoted or (is_table and is_headed) else short)]
+    lists.append([level.label for column in figures for level in column.levels if level.label])
     is_matched = names.share((row.product for row in rows), "product") >= MATCHING and any(
-        names.share(key.filled, "product", "market", "region") >= MATCHING
-        for key in (keys if is_quoted or is_table else short)
+        names.share(texts, "product", "market", "region") >= MATCHING for texts in lists
     )
-    if is_matched and (has_currency or is_titled or is_quoted or (is_many and not is_headed)):
+    if (is_matched and has_currency) or (is_quoted and (is_matched or (is_titled and is_many))):
         return Proof.SURE
+    if is_matched and (is_titled or (is_many and not is_headed)):
+        return Proof.SURE if is_headed else Proof.NAMES
     if is_table:
         has_markets = any(key.field == "market" for key in keys) and names.has_product(
             rows[0].product

@@ -108,4 +108,6 @@ def _signs() -> re.Pattern[str]:
         is_free = not sign[0].isalpha() or (sign[0] >= UNSPACED_FROM and len(sign) > 1)
         (others if is_free else lettered).append(pattern)
     apart = rf"(?<![^\W\d_])(?:{'|'.join(lettered)})(?:\.|(?![^\W\d_每一])(?![\u0900-\u0dff]))"
-    return re.compile(rf"{apart}|{'|'.join(others)}|[元円원](?=[/／每])")
+    return re.compile(
+        rf"{apart}|{'|'.join(others)}|[元円원](?=[/／每])|\b(?:p|c|ct)(?=/(?:kg|lb|l))"
+    )

@@ -10,7 +10,7 @@ from specsift.document import LINE, Outline
 from specsift.readers.prices.blocks import Block, is_priced, key_path, with_labels_lifted
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.header import has_prices, known_headings
-from specsift.readers.prices.headings import heading_of
+from specsift.readers.prices.headings import heading_of, is_heading
 
 # A row or a card has no more texts than this, nor a name or a price more characters.
 _MOST_PIECES, _LONGEST = 24, 80
@@ -47,7 +47,11 @@ class Repeats:
             else:
                 runs.append([row])
         paths = Counter(key_path(outline, row) for run in runs for row in run)
-        blocks += [self._block(run) for run in runs if paths[key_path(outline, run[0])] > 1]
+        blocks += [
+            self._block(run)
+            for run in runs
+            if paths[key_path(outline, run[0])] > 1 or self._is_headed(run[0])
+        ]
         for block in blocks:
             block.take(self._taken)
         return blocks
@@ -103,7 +107,8 @@ class Repeats:
     def _block(self, run: list[int]) -> Block:
         outline = self._outline
         rows = [self._cells(row) for row in run]
-        if len(set(map(len, rows))) > 1 or not all(map(is_priced, rows)) or self._is_card(run[0]):
+        is_card = self._is_card(run[0]) and not self._is_headed(run[0])
+        if len(set(map(len, rows))) > 1 or not all(map(is_priced, rows)) or is_card:
             rows = self._aligned(run)
         start, end = outline.starts[run[0]], outline.ends[run[-1]]
         headings, rows = with_labels_lifted(rows) if rows[1:] else ([], rows)
@@ -163,6 +168,11 @@ class Repeats:
                 return element
         return None
 
+    def _is_headed(self, row: int) -> bool:
+        """Whether a row stands under known headings, one for each of its children."""
+        header = self._header(row, len(self._unwrapped(row)))
+        return header is not None and known_headings(self._cells(header)) > 1
+
     def _is_flat_grid(self, element: int) -> bool:
         return bool(self._flat_grid(element))
 
@@ -191,7 +201,11 @@ def _pieces(outline: Outline, taken: bytearray) -> Iterator[_Piece]:
     for (owner, _), cells in groupby(zip(outline.owners, lines, strict=True)):
         end = start + len(list(cells))
         if not taken[start]:
-            yield _Piece(start, owner, outline.text(start, end).lstrip(":： "))
+            text = outline.text(start, end).lstrip(":： ")
+            label, _, value = text.replace("：", ":").partition(":")
+            is_pair = value and len(text) <= _LONGEST and is_heading(label)
+            for part in (label, value.strip()) if is_pair else (text,):
+                yield _Piece(start, owner, part)
         start = end
 
 

@@ -101,9 +101,7 @@ def _prices_among(figures: list[Column], panel: list[Column], names: Dictionarie
     if is_headed:
         if any(column.date for column in figures):  # the period's average is of no one day
             figures = [c for c in figures if c.date or c.says_price or not c.measure]
-        are_plain = not any(column.measure or _is_named(column, names) for column in figures)
-        is_long = bool(panel[0].titles[-1]) and len(figures[0].filled) >= _ORDERED_ROWS
-        if are_plain and is_long and _ordered(figures):
+        if _are_measures(figures, panel, names):
             return figures
         if middle := _between(figures):
             return [*measured, middle]
@@ -116,6 +114,29 @@ def _prices_among(figures: list[Column], panel: list[Column], names: Dictionarie
     first_name = next((column.index for column in panel if column.kind == "text"), 0)
     figures = priced or [c for c in figures if c.index > first_name] or figures
     return _ordered(figures[:3]) or _ordered(figures[:2]) or figures[:1]
+
+
+def _are_measures(figures: list[Column], panel: list[Column], names: Dictionaries) -> bool:
+    """Give roles to a low, a high and a price, though some of their headings are unknown."""
+    known = [column for column in figures if column.measure not in (None, "price")]
+    is_long = bool(panel[0].titles[-1]) and len(figures[0].filled) >= _ORDERED_ROWS
+    if len(known) == len(figures) or any(_is_named(column, names) for column in figures):
+        return False
+    if len(figures) == 2 and known:  # the other end, but not what stands beside an average
+        return known[0].role != "price" and _fit(figures, known)
+    return (bool(known) or is_long) and _fit(figures, known)
+
+
+def _fit(figures: list[Column], known: list[Column]) -> bool:
+    """Order some figures, unless that goes against the roles of the `known` ones."""
+    before = {column: column.role for column in figures}
+    for column in figures:
+        column.role = "price"
+    if _ordered(figures) and all(column.role == before[column] for column in known):
+        return True
+    for column, role in before.items():
+        column.role = role
+    return False
 
 
 def _is_named(column: Column, names: Dictionaries) -> bool:
@@ -145,7 +166,8 @@ def _between(figures: list[Column]) -> Column | None:
     ends = {column.measure: column for column in figures if column.measure}
     if set(ends) != {"low", "high"} or sum(bool(column.measure) for column in figures) > len(ends):
         return None
-    others = (column for column in figures if not column.measure)
+    first = min(column.index for column in ends.values()) - 1  # further left, it is a code
+    others = (column for column in figures if not column.measure and column.index >= first)
     return next((c for c in others if _rises((ends["low"], c, ends["high"]))), None)
 
 

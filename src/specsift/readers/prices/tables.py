@@ -14,7 +14,7 @@ from specsift.normalize.dates import Order, is_ambiguous, order_of, printed_date
 from specsift.readers.prices.columns import FIGURES, Column, columns_of
 from specsift.readers.prices.context import Context, Locale, context_of
 from specsift.readers.prices.dictionaries import Dictionaries
-from specsift.readers.prices.figures import kind_of, likely_mark, shown_mark
+from specsift.readers.prices.figures import doubts_on, kind_of, likely_mark, shown_mark
 from specsift.readers.prices.header import (
     caption_of,
     has_prices,
@@ -148,6 +148,9 @@ class TableReader:
         self._read_captions(top.captions[::-1])
         names, context = self._setting.names, self._setting.given.over(self._around)
         dividers = [caption_of(texts_of(row)) or "" for row in reversed(top.rows)]
+        if headings and _is_goods(corner := headings[0][0], names):
+            self._around = replace(self._around, product=heading_of(corner).label)
+            context = self._setting.given.over(self._around)
         titled = context_of(dividers, names).narrowing(context, names)
         titles = [with_dates(cells, context.day) for cells in headings]
         columns = columns_of(titles, [_fitted(cells, width) for cells in sample], names, titled)
@@ -279,7 +282,9 @@ class TableReader:
         others = (cell for c in columns if c.kind in ("figure", "change") for cell in c.filled)
         is_large = bool(sign) and locale.currency(sign or "") in lists["large"]
         mark = shown_mark(prices) or shown_mark(others)
-        mark = mark or likely_mark(prices, is_large, "," if has_comma else ".")
+        if not mark:
+            mark = likely_mark(prices, is_large, "," if has_comma else ".")
+            self.notes += [] if is_large else doubts_on(prices, mark)
         return Notation(
             mark, self._setting.order or self._order(columns, locale.order(sign)), locale
         )
@@ -302,6 +307,11 @@ class TableReader:
             )
             self.notes.append(note)
         return order or usual
+
+
+def _is_goods(corner: str, names: Dictionaries) -> bool:
+    """Whether a table's first heading is the product that all its rows are of."""
+    return not heading_of(corner).field and names.sort_of(heading_of(corner).label) == "product"
 
 
 def _names_product(series: Series) -> bool:

@@ -21,7 +21,7 @@ _NAMED, _PLACED, _MENTIONED = 2.5, 1.5, -1.0
 _LONGEST_NAME = 4
 _HAN = re.compile("[\u4e00-\u9fff]")
 _CHINESE_MARKET = re.compile(
-    r"[\u4e00-\u9fff()（）]{2,30}?(?:市[场場](?!监[督管])|(?:交易|批[发發]|物流|配送)中心|交易所"
+    r"[\u4e00-\u9fff()（）]{2,30}?(?:市[场場](?!监[督管])|(?:交易|批[发發]|物流|配送|[水农農][产產]品?)中心|交易所"
     r"|物流[园園城港]|(?:商[贸貿]|[农農][产產]品|海[鲜鮮])城|(?:[产產]品|果[菜品]|蔬菜|[运運][销銷]).{0,6}公司)"
 )
 _COUNTY = re.compile(
@@ -43,7 +43,11 @@ def venue_in(line: str, says_price: bool, names: Dictionaries) -> Venue | None:
     if market := next(filter(None, (_market_in(part, names) for part in parts)), None):
         return Venue(market, _NAMED)
     goods, _, place = line.partition(" - ")
-    if place and names.has_product(goods) and _own_words(place.split(), names) == place.split():
+    if (
+        place.istitle()
+        and names.has_product(goods)
+        and _own_words(place.split(), names) == place.split()
+    ):
         return Venue(place.strip(), _PLACED)  # as in "Soja - Paranaguá"
     for part in parts:
         for place in _places_in(part, says_price, names):
@@ -75,7 +79,9 @@ def _name_before(tokens: list[str], word: str, names: Dictionaries) -> str | Non
     number = [rest.pop()] if rest and rest[-1].isdecimal() and len(rest[-1]) < len("2000") else []
     if not (own := _own_words(rest[::-1], names)[::-1]):
         return None
-    return " ".join([*own, *number, *([] if kind else [word])])
+    return " ".join(
+        [*own, *number, *([] if kind[1:] or names.has_product("".join(kind)) else [*kind, word])]
+    )
 
 
 def _name_after(word: str, tokens: list[str], names: Dictionaries) -> str | None:
@@ -112,7 +118,8 @@ def _places_in(part: str, says_price: bool, names: Dictionaries) -> Iterator[str
         if region := names.pack.region_of(part):
             yield from (name for name in region.names if name in part)
         return
-    tokens = [token.strip("().") for token in part.split()]
+    tokens = [token for each in part.split() if (token := each.strip("()."))]
+    yield from (place for place in _thai_places() if place in part)
     for start in range(len(tokens)):
         if not tokens[start][:1].islower():
             runs = (" ".join(tokens[start : start + n]) for n in range(_LONGEST_NAME, 0, -1))
@@ -130,7 +137,7 @@ def _own_words(tokens: list[str], names: Dictionaries) -> list[str]:
         is_listed = not heading_of(word).label or name_key(word) in _listed("vague")
         return is_plain and not is_listed and not _is_of_kind(word, names)
 
-    return list(takewhile(is_own, tokens[:_LONGEST_NAME]))
+    return list(takewhile(is_own, (token.strip('«"') or "-" for token in tokens[:_LONGEST_NAME])))
 
 
 def _is_of_kind(word: str, names: Dictionaries) -> bool:
@@ -145,6 +152,12 @@ def _listed(key: str) -> frozenset[str]:
 
 
 @cache
+def _thai_places() -> list[str]:
+    """Thai sets no spaces around a name."""
+    return [name for name in words.table("prices", "venues")["places"] if "ก" <= name < "๛"]
+
+
+@cache
 def _any_of(*keys: str) -> re.Pattern[str]:
     """The Chinese entries of some lists, longest first."""
     entries = [entry for key in keys for entry in words.table("prices", "venues")[key]]
@@ -154,6 +167,10 @@ def _any_of(*keys: str) -> re.Pattern[str]:
 
 @cache
 def _market_word() -> re.Pattern[str]:
-    entries = {*words.table("markets", "names")["market"], *_listed("acronyms")}
+    entries = {
+        *words.table("markets", "names")["market"],
+        *_listed("acronyms"),
+        *words.terms("prices", "venues", "closing"),
+    }
     spaced = "|".join(sorted(entries, key=lambda entry: (-len(entry), entry)))
     return re.compile(rf"(?<![^\s(])(?:{spaced})(?![^\s).])|ตลาด|시장", re.IGNORECASE)
