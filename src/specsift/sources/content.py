@@ -26,6 +26,7 @@ _SIGNATURES = {
     "a ZIP archive or an Office file": re.compile(b"|".join(OFFICE_FILES)),
     "an image": re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL),
     "a WARC archive": re.compile(rb"WARC/\d"),
+    "an ARC archive": re.compile(rb"filedesc://"),
     "an MHTML archive": re.compile(rb"From: <Saved by|MIME-Version:"),
     "JSON": re.compile(rb'\{\s*["}]|\[\s*[\[\]{"]'),
     "binary data": re.compile(rb"[^<]*[\x00-\x08]|(?:[^\x00-\x08]*+[\x00-\x08]){16}"),
