@@ -80,6 +80,29 @@ class Ontology:
         return [f"no product has these attributes of the mapping: {named}"] if strays else []
 
 
+class QueryGraph:
+    """The ontology that queries see, which also has each fact's source and comparable numbers.
+
+    Once all records have been read, any one of them can be described alone.
+    """
+
+    def __init__(self, records: Iterable[Product], layout: Layout) -> None:
+        self._layout = layout
+        self._schema = schema = Schema(layout)
+        for _ in _surveyed(records, schema, layout):
+            pass
+        #: While these stay the same, so does the description of a product that is unchanged.
+        self.properties = schema.properties()
+        self.declarations = [*header(layout), *schema.declarations(self.properties)]
+
+    def nodes(self, product: Product) -> list[Node]:
+        """One product and its variants, with all the named values that they have."""
+        layout = self._layout
+        describer = _Describer(self._schema, self.properties, layout, for_queries=True)
+        things = _surveyed([product], Schema(layout), layout)
+        return [node for thing in things for node in describer.nodes(thing)]
+
+
 def write_mapping(
     records: Iterable[Product | Failure], stream: BinaryIO, layout: Layout
 ) -> list[str]:
