@@ -41,6 +41,7 @@ VIEWS = {
     "Ask, the examples": "/ask",
     "Ask, one product": f"/ask?q=What is the weight of the {made_up(7).name}?",
     "Ask, an extreme": "/ask?q=Which product has the highest power?",
+    "Ask, a count": "/ask?q=How many products weigh under 2 kg?",
     "Publish": "/publish",
     "API, products": "/api/products?where=weight < 2 kg",
 }
@@ -179,7 +180,6 @@ def started(command: list[str]) -> Iterator[str]:
             yield re.search(r"http://\S+", process.stdout.readline().decode())[0]
         finally:
             process.terminate()
-            sys.stderr.buffer.write(process.stdout.read()[:4000])
 
 
 if __name__ == "__main__":

@@ -48,6 +48,7 @@ def test_a_file_is_known_by_its_content(name, kind):
     file = uploaded(f"C:\\mine\\{name}", (EXAMPLES / name).read_bytes())
     (order,) = orders_of("", [file], "auto")
     assert (type(order), order.title) == (kind, Path(name).name)
+    assert orders_of("", [file], "products") == [Read(order.title, [file])]
 
 
 @settings(derandomize=True, database=None, deadline=None)

@@ -49,10 +49,9 @@ class Spot(NamedTuple):
 
 
 class Facsimile:
-    """`placed` has the names of the spots that the page still shows."""
+    """A page with marks on those of the spots that it still shows."""
 
     def __init__(self, page: Page, spots: Iterable[Spot]) -> None:
-        self.placed: set[str] = set()
         # The markup, and the texts. Places count the texts' characters, but for white space.
         self._parts: list[str | tuple[str, int]] = []
         self._letters: list[str] = []
@@ -114,7 +113,6 @@ class Facsimile:
         before = self._text.rfind(key, max(span[0] - len(key) - _KEY_REACH, 0), span[0])
         if at_value < 0 and before < 0 and at_key < 0:
             return
-        self.placed.add(spot.name)
         common = f'data-pair="{escape(spot.name)}" class="{escape(spot.look)}'
         self._marks.append((*span, f'<mark {common} value">'))
         if before >= 0:

@@ -18,7 +18,7 @@ from specsift.workflows.addresses import UPLOAD
 from specsift.workflows.parts import parts_of
 from specsift.workflows.pricing import prices
 
-Kind = Literal["auto", "crawl", "list", "prices"]
+Kind = Literal["auto", "products", "crawl", "list", "prices"]
 
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 _HOST = re.compile(r"(?:[^\W_][\w-]*\.)+[^\W\d_]{2,}(?::\d+)?(?:[/?]\S*)?")
@@ -91,9 +91,10 @@ def orders_of(text: str, files: Sequence[Html], kind: Kind) -> list[Order]:
     is_place = (_is_address(w) or _PATH.match(w) or _FILE.fullmatch(w) for w in words)
     urls = [web_address(word) for word in words] if all(is_place) else []
     if kind == "crawl":
-        if not urls or files:
+        if words and not urls:
             raise UsageError("a crawl starts at an address; give that of a category or a shop")
-        return [Walk(without_credentials(url), url) for url in urls]
+        walks = (Walk(without_credentials(url), url) for url in dict.fromkeys(urls))
+        return [*walks, *(orders_of("", files, "auto") if files else ())]
     orders = [_of_file(file, kind, urls[0] if urls else None) for file in files]
     if urls and not any(isinstance(order, Seek) for order in orders):
         if kind == "list":
@@ -132,13 +133,13 @@ def _query(words: list[str]) -> Query:
 def _of_file(file: Html, kind: Kind, site: str | None) -> Order:
     title = file.name.removeprefix(UPLOAD)
     head = file.content[:HEAD_BYTES]
-    is_page = isinstance(head, str) or opens_as_html(head) or is_pdf(head)
-    rows = [] if is_page or kind != "auto" else _first_products(file)
-    if kind == "prices" or (kind == "auto" and not is_page and _has_prices(file, rows)):
-        return ReadPrices(title, [file])
     if kind == "list":
         return _seek(title, file, site)
-    if not is_page and all(len(row.specs) <= _LIST_SPECS and not row.price for row in rows):
+    if kind != "auto" or isinstance(head, str) or opens_as_html(head) or is_pdf(head):
+        return (ReadPrices if kind == "prices" else Read)(title, [file])
+    if _has_prices(file, rows := _first_products(file)):
+        return ReadPrices(title, [file])
+    if all(len(row.specs) <= _LIST_SPECS and not row.price for row in rows):
         with suppress(UsageError):
             return _seek(title, file, site)
     return Read(title, [file])
