@@ -9,8 +9,8 @@ from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
 
 # Between these log odds the first judge's opinion needs a second one; beyond them it stands.
-# Asking about three times as many changes no cross-validated figure.
-_RULED_OUT, _SURE = -1.6, 1.0
+# Asking about twice as many changes no cross-validated figure.
+_RULED_OUT, _SURE = -2.0, 1.5
 # A pair less likely than this is no rival.
 _RIVAL = 0.03
 # How many phrases on either side count as a candidate's neighbourhood.
