@@ -124,6 +124,7 @@ def load_markets(folders: Sequence[str] = ()) -> Markets:
     return _load((FARM, *map(os.path.abspath, folders)), stamps)
 
 
+@lru_cache(maxsize=2**14)
 def name_key(name: str) -> str:
     """A name without case, accents, spacing or punctuation, in simplified characters."""
     return "".join(fold(simplified(name)).replace("|", " ").split())
