@@ -33,6 +33,7 @@ _WORD = r"(?P<name>[^\s\d!-@\[-`，、：（）]+(?:\.[\u0e00-\u0e7f]+)?)\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|°)?"
 _GAP = r"(?:\s(?:de|del|of)\s|[\s,./-]{0,3})"
 _YEAR = r"(?P<year>\d{4})(?!\d|[.,]\d\d?(?![\d:.]))"
+_UNNAMED = re.compile(r"[月월]|tháng|\d{8}", re.IGNORECASE)  # what the forms without a name need
 _NAME, _DIGIT = re.compile(_WORD), re.compile(r"[\d月]")
 _NUMERIC = re.compile(
     r"(?<![\d.])(\d{1,4})\s?([-/.／－])\s?(\d\d?)\s?\2\s?(\d{4}|\d\d?)(?!\d|\.\d)"
@@ -88,6 +89,8 @@ def find_dates(text: str, order: Order = "dmy") -> list[PrintedDate]:
         if each and not any(taken[each.start : each.end]):
             taken[each.start : each.end] = b"\1" * (each.end - each.start)
             found.append(each)
+            if len(text) < _MOST_BESIDE and all(taken[at.start()] for at in _DIGIT.finditer(text)):
+                break
     return sorted(found, key=lambda each: each.start)
 
 
@@ -144,7 +147,7 @@ def _candidates(text: str, order: Order) -> Iterator[PrintedDate | None]:
     yield from (_numeric(found, order) for found in _NUMERIC.finditer(text))
     has_month = any(map(_is_month, _NAME.findall(text)))
     for pattern in _compiled(_SPELT):
-        if has_month or "name" not in pattern.groupindex:
+        if has_month if "name" in pattern.groupindex else _UNNAMED.search(text):
             yield from map(_spelt, pattern.finditer(text))
 
 

@@ -50,6 +50,11 @@ def key_path(outline: Outline, element: int) -> str:
     return "/".join(["/html/body", *reversed(tags)])
 
 
+def free_runs(taken: bytearray) -> Iterator[range]:
+    """The stretches of texts that no block has taken."""
+    return (range(*run.span()) for run in re.finditer(b"\0+", bytes(taken)))
+
+
 def table_blocks(outline: Outline, taken: bytearray) -> list[Block]:
     """The paper's true tables: those with rows of names and figures, and no such table inside.
 
@@ -108,6 +113,11 @@ def _table_block(outline: Outline, table: int, taken: bytearray) -> Block | None
         if own < 0 or taken.find(1, outline.starts[row], outline.ends[row]) >= 0:
             continue
         texts = [outline.content(cell) if cell >= 0 else "" for cell in grid_row]
+        whole = "".join(texts)
+        if "\n" not in whole and 0 < len(whole) <= LONGEST_CAPTION:  # as most rows are
+            rows.append(texts)
+            elements.append(row)
+            continue
         for cells in _unstacked(texts):
             is_layout = 2 * sum(map(_is_cell, cells)) <= len(cells) and cells[0] != cells[-1]
             if any(cells) and not is_layout:

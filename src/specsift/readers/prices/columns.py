@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from specsift.knowledge import words
 from specsift.normalize.dates import printed_date
@@ -98,7 +98,8 @@ class Column:
     @cached_property
     def sign(self) -> str | None:
         """The currency in its headings or its cells."""
-        signs = [*(level.sign for level in self.levels), *(f.sign for f in self.figures if f)]
+        signed = (figure_in(cell) for cell in self.cells if cell.strip("0123456789.,"))
+        signs = chain((level.sign for level in self.levels), (f.sign for f in signed if f))
         return next(filter(None, signs), None)
 
     @property

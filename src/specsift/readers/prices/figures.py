@@ -28,6 +28,7 @@ Kind = Literal["blank", "figure", "change", "date", "text"]
 # A price with its currency, its unit and a remark on its change is no longer.
 _LONGEST = 60
 _PLAIN = re.compile(r"[1-9][0-9]{0,11}(?:\.[0-9][0-9])?")
+_PLAIN_COMMA = re.compile(r"[1-9][0-9]{0,2},[0-9][0-9]")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,15})?[eE][-+]0?\d")
 _ARROWS = "↑↓▲▼△▽⬆⬇↗↘→"
 _CHANGE = re.compile(rf"\(?[-+−±{_ARROWS}涨跌升降]\s?\D{{0,4}}\d.*|[^%]*\d\s?%\)?")
@@ -59,6 +60,8 @@ def figure_in(text: str, mark: DecimalMark | None = None) -> Figure | None:
     """The price in a cell, `NO_FIGURE` for a dash or the like, and None for anything else."""
     if _PLAIN.fullmatch(text):
         return Figure(str(text))
+    if mark != "." and _PLAIN_COMMA.fullmatch(text):
+        return Figure(text.replace(",", "."))
     if is_blank(text):
         return NO_FIGURE
     if _SCIENTIFIC.fullmatch(text.strip()):
@@ -78,6 +81,8 @@ def is_blank(text: str) -> bool:
 @lru_cache(maxsize=2**14)
 def kind_of(text: str) -> Kind:
     """What a cell looks like by itself."""
+    if len(text) < len("20270104") and _PLAIN.fullmatch(text):
+        return "figure"
     if is_blank(text):
         return "blank"
     if not any(map(str.isdecimal, text)):

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from specsift.document import LINE, Outline
 from specsift.normalize.dates import find_dates
-from specsift.readers.prices.blocks import Block, is_priced, key_path, with_labels_lifted
+from specsift.readers.prices.blocks import Block, free_runs, is_priced, key_path, with_labels_lifted
 from specsift.readers.prices.context import LONGEST_CAPTION
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.header import known_headings
@@ -41,22 +41,20 @@ class Line(NamedTuple):
 
 def lines_of(outline: Outline, taken: bytearray) -> list[Line]:
     """The lines not `taken`, with their runs of spaces. Only `pre` has breaks of its own."""
-    starts = [cell for cell, gap in enumerate(outline.gaps) if gap >= LINE or not cell]
-    is_kept = bytearray(len(outline.texts))
-    for element, tag in enumerate(outline.tags):
-        if tag == "pre":
-            start, end = outline.starts[element], outline.ends[element]
-            is_kept[start:end] = b"\1" * (end - start)
-    lines = []
-    for start, end in zip(starts, [*starts[1:], len(outline.texts)], strict=False):
-        if taken[start]:
-            continue
+    lines, has_pre = [], "pre" in outline.tags
+    for start, end in _spans(outline, taken):
+        around = outline.ancestry(outline.owners[start])
+        is_kept = has_pre and any(outline.tags[element] == "pre" for element in around)
         text = "".join(" " * bool(outline.gaps[c]) + outline.texts[c] for c in range(start, end))
-        parts = (
-            text.splitlines() if is_kept[start] else [" ".join(map(str.strip, text.split("\n")))]
-        )
+        parts = text.splitlines() if is_kept else [" ".join(map(str.strip, text.split("\n")))]
         lines += [Line(part.strip(), start, end) for part in parts if any(map(str.isalnum, part))]
     return lines
+
+
+def _spans(outline: Outline, taken: bytearray) -> Iterator[tuple[int, int]]:
+    for run in free_runs(taken):
+        starts = [cell for cell in run if outline.gaps[cell] >= LINE or cell == run[0]]
+        yield from pairwise([*starts, run.stop])
 
 
 def text_blocks(outline: Outline, lines: list[Line]) -> Iterator[Block]:

@@ -15,6 +15,7 @@ from specsift.document import Element, Page
 from specsift.document.rows import Row
 from specsift.document.xpath import PathError, elements_at
 from specsift.errors import InputError
+from specsift.normalize.numbers import NUMBER
 from specsift.readers.prices.blocks import Block, is_priced, table_blocks
 from specsift.readers.prices.captions import Captions
 from specsift.readers.prices.context import Context, is_stamp
@@ -45,6 +46,8 @@ class Bulletin(Struct, frozen=True, kw_only=True):
     notes: list[str]
     #: Whether they all stand in a side bar.
     is_aside: bool
+    #: Whether the text outside its tables has more numbers than they have prices.
+    has_more: bool
 
 
 class _Reading(Struct, dict=True):
@@ -68,11 +71,13 @@ def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -
         block.take(taken)
     captions = Captions(page, [line for line in lines if not taken[line.start]], setting)
     readings = _chosen(list(_readings(page, blocks, captions, _rows_on(page, known))), page)
+    tabled = sum(len(r.rows) for r in readings if r.block.is_table and not _is_aside(r, page))
     paths = (_path_of(reading) for reading in readings)
     return Bulletin(
         records=[record for reading in readings for record in reading.records],
         paths=tuple(dict.fromkeys(paths)),
         notes=list(dict.fromkeys(note for each in readings for note in each.reader.notes)),
+        has_more=sum(len(NUMBER.findall(line.text)) for line in lines) > tabled,
         is_aside=all(_is_aside(reading, page) for reading in readings),
     )
 

@@ -3,11 +3,12 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, groupby
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from specsift.document import LINE, Outline
-from specsift.readers.prices.blocks import Block, is_priced, key_path, with_labels_lifted
+from specsift.readers.prices.blocks import Block, free_runs, is_priced, key_path, with_labels_lifted
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.header import has_prices, known_headings
 from specsift.readers.prices.headings import heading_of, is_heading
@@ -31,9 +32,13 @@ class Repeats:
         self._outline, self._taken = outline, taken
         self._pieces = list(_pieces(outline, taken))
         self._starts = [piece.start for piece in self._pieces]
-        self._children: defaultdict[int, list[int]] = defaultdict(list)
-        for element, parent in enumerate(outline.parents[1:], 1):
-            self._children[parent].append(element)
+
+    @cached_property
+    def _children(self) -> defaultdict[int, list[int]]:
+        children = defaultdict(list)
+        for element, parent in enumerate(self._outline.parents[1:], 1):
+            children[parent].append(element)
+        return children
 
     def blocks(self) -> list[Block]:
         """Each run of such elements on one key path. Their texts are marked as taken."""
@@ -196,16 +201,15 @@ class Repeats:
 
 
 def _pieces(outline: Outline, taken: bytearray) -> Iterator[_Piece]:
-    lines = accumulate(gap >= LINE for gap in outline.gaps)
-    start = 0
-    for (owner, _), cells in groupby(zip(outline.owners, lines, strict=True)):
-        end = start + len(list(cells))
-        if not taken[start]:
+    owners, gaps = outline.owners, outline.gaps
+    for run in free_runs(taken):
+        starts = [c for c in run if c == run[0] or gaps[c] >= LINE or owners[c] != owners[c - 1]]
+        for start, end in pairwise([*starts, run.stop]):
             text = outline.text(start, end).lstrip(":： ")
             label, _, value = text.replace("：", ":").partition(":")
             is_pair = value and len(text) <= _LONGEST and is_heading(label)
             for part in (label, value.strip()) if is_pair else (text,):
-                yield _Piece(start, owner, part)
+                yield _Piece(start, owners[start], part)
         start = end
 
 

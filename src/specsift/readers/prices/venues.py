@@ -79,9 +79,8 @@ def _name_before(tokens: list[str], word: str, names: Dictionaries) -> str | Non
     number = [rest.pop()] if rest and rest[-1].isdecimal() and len(rest[-1]) < len("2000") else []
     if not (own := _own_words(rest[::-1], names)[::-1]):
         return None
-    return " ".join(
-        [*own, *number, *([] if kind[1:] or names.has_product("".join(kind)) else [*kind, word])]
-    )
+    is_of_goods = kind[1:] or names.sort_of("".join(kind)) in ("product", "category")
+    return " ".join([*own, *number, *([] if is_of_goods else [*kind, word])])
 
 
 def _name_after(word: str, tokens: list[str], names: Dictionaries) -> str | None:
