@@ -46,17 +46,11 @@ class _Thing(NamedTuple):
 
 
 class Ontology:
-    """Iterating gives the declarations, then each thing's nodes; all records are read first.
+    """Iterating gives the declarations, then each thing's nodes; all records are read first."""
 
-    A graph `for_queries` also has each fact's source, and numbers that can be compared.
-    """
-
-    def __init__(
-        self, records: Iterable[Product | Failure], layout: Layout, for_queries: bool = False
-    ) -> None:
+    def __init__(self, records: Iterable[Product | Failure], layout: Layout) -> None:
         self._records = records
         self._layout = layout
-        self._for_queries = for_queries
         self._schema = Schema(layout)
 
     def __iter__(self) -> Iterator[list[Node]]:
@@ -67,7 +61,7 @@ class Ontology:
                 count += 1
             properties = schema.properties()
             yield [*header(layout), *schema.declarations(properties)]
-            describer = _Describer(schema, properties, layout, self._for_queries)
+            describer = _Describer(schema, properties, layout, for_queries=False)
             spool.seek(0)
             for _ in range(count):
                 yield describer.nodes(pickle.load(spool))
