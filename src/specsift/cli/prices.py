@@ -68,9 +68,9 @@ def prices(
 ) -> None:
     """Read price bulletins and price files into rows of product, market, date and price.
 
-    A SOURCE is a page, a CSV file or a workbook (gzipped or not), a folder of them, a URL, or -
-    for standard input. With --db the rows are stored for `specsift ask`, and a terminal shows only
-    their number. Loading a source again adds no duplicates.
+    A SOURCE is a page, a report in prose, a CSV file or a workbook (gzipped or not), a folder of
+    them, a URL, or - for standard input. With --db the rows are stored for `specsift ask`, and a
+    terminal shows only their number. Loading a source again adds no duplicates.
 
     Exit status: 0 if all was read, 1 if a row or a source was not, 2 for wrong usage.
     """

@@ -152,7 +152,7 @@ class Bulletins:
         page = self._page = open_page(html)
         found = read_bulletin(page, self._setting, self._paths.known(page))
         rows = [r for r in found.records if isinstance(r, PriceRow) and not found.is_aside]
-        if told := page_report(page, self._reports, self._setting, rows):
+        if found.has_more and (told := page_report(page, self._reports, self._setting, rows)):
             return iter(told)
         self._paths.learn(page, found.paths)
         self._notes += [f"{page.source}: {note}" for note in found.notes]

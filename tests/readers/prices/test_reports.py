@@ -90,6 +90,11 @@ def test_places_are_paired_with_one_products_prices():
     assert [(row.market, row.price) for row in rows] == [("北京", "9.20"), ("上海", "9.80")]
 
 
+def test_a_counted_thing_is_no_unit():
+    rows = told("菠菜每斤2元，近一个月来，一头猪都难卖，芹菜为3元。")
+    assert [row.unit for row in rows] == ["斤", "斤"]
+
+
 def test_lists_of_unlike_length_are_not_paired():
     assert told("菠菜、芹菜、韭菜每斤分别为2元和3元。") == []
 

@@ -25,6 +25,8 @@ _NAMING: dict[str, _Sort] = {
 # after it its form, as in 猪肉馅. More are a phrase.
 _BEFORE, _AFTER = 4, 2
 _CLOSING = ("@price_word", "@trading", "@being", "@and")
+# The pack knows the common words of no other script, so any of them would pass for a name.
+_SPELLING = re.compile("[A-Za-z\u3400-\u9fff]+")
 _COUNTING = ("@measure", "@counted")
 _COUNT = re.compile(r"[\d/每一两二三四五六七八九十百千万几半多上本这]")
 # In characters, or in words where there are spaces. Nothing longer is taken for an unknown name.
@@ -101,7 +103,7 @@ def _pieces(marks: Marks) -> Iterator[_Piece]:
         longest[start] = _Piece("kind", start, end)
     start = 0
     while start < len(sentence.tokens):
-        sort: _Sort = "other" if sentence.tokens[start].isalpha() else "listed"
+        sort: _Sort = "other" if _SPELLING.fullmatch(sentence.tokens[start]) else "listed"
         piece = longest.get(start) or _Piece(sort, start, start + 1)
         if piece.sort == "town":
             piece = piece._replace(end=piece.end + _ending_at(marks, piece.end))

@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.document.sentences import Sentence, sentences_in
+from specsift.knowledge import words
 from specsift.knowledge.domain import load_domain
 from specsift.knowledge.markets import simplified
 from specsift.knowledge.patterns import Slot, within
@@ -104,7 +105,7 @@ class _Story:
         self._naming = 0
         # A place right before a product, as in 丹东草莓, which holds for that one alone.
         self._glued: Item | None = None
-        self._is_priced = self._has_prices = False
+        self._is_priced = self._has_prices = self._has_known = False
 
     def quotes(self, sentences: list[list[list[Item]]], passage: Passage) -> list[_Quote]:
         """One paragraph's prices."""
@@ -124,28 +125,26 @@ class _Story:
             self._general = replace(self._general, day=now.day, market=market)
         self._has_prices |= bool(quotes)
         if not is_heading:
-            self._now = replace(self._general, unit=now.unit, currency=now.currency)
-            self._lists = []
+            is_kept = "元" in (now.currency or "")  # Chinese reports state their unit once
+            self._now = Context(unit=now.unit if is_kept else None, currency=now.currency)
+            self._now = self._now.over(self._general)
+            self._lists, self._glued = [], None
         return quotes
 
     def _is_origin(self, items: list[Item], following: list[Item]) -> bool:
         """Make a place part of the name after it, if the report is of another: 海南豇豆 in 北京."""
         place, market = items[-1], self._general.market
-        if place.slot != "place" or not following or following[0].slot != "product":
-            return False
-        is_elsewhere = bool(market) and place.text not in f"{market}全国全國"
-        if is_glued := is_elsewhere and following[0].start == place.end and not items[1:]:
+        is_elsewhere = bool(market) and place.text not in (market or "")
+        if is_origin := is_elsewhere and _is_glued(place, following) and not items[1:]:
             space = " " * place.text.isascii()
             following[0] = following[0]._replace(text=place.text + space + following[0].text)
-        return is_glued
+        return is_origin
 
     def _note(self, items: list[Item], following: list[Item]) -> None:
         slot, last, now = items[0].slot, items[-1], self._now
         texts = [item.text for item in items]
         if slot == "unit_of_all":
-            self._now = Context(unit=last.parts["unit"], currency=last.parts.get("currency")).over(
-                now
-            )
+            self._now = _quoting(last.parts).over(now)
         elif slot == "date":
             self._now = replace(now, day=self._day(last) or now.day)
         elif slot == "product":
@@ -160,10 +159,8 @@ class _Story:
         elif texts[1:] or not self._is_known_market(last):
             self._lists.append(("market", texts))
             self._now = replace(now, market=last.text)
-            is_glued = [item.start for item in following[:1] if item.slot == "product"] == [
-                last.end
-            ]
-            self._glued = last if is_glued and slot == "place" and len(last.text) < 3 else None
+            is_bare = not last.text.endswith(words.table("markets", "names")["place_endings"])
+            self._glued = last if is_bare and _is_glued(last, following) else None
 
     def _day(self, item: Item) -> date | None:
         """Of a period, its end."""
@@ -189,12 +186,11 @@ class _Story:
 
     def _priced(self, prices: list[Item], where: str) -> Iterator[_Quote]:
         stated = {name: text for price in reversed(prices) for name, text in price.parts.items()}
-        own = Context(unit=stated.get("unit"), currency=stated.get("currency"))
-        self._now, self._is_priced = own.over(self._now), True
+        self._now, self._is_priced = _quoting(stated).over(self._now), True
         for price, subject in self._paired(prices):
-            printed = Context(unit=price.parts.get("unit"), currency=price.parts.get("currency"))
-            context = printed.over(subject).over(self._now)
+            context = _quoting(price.parts).over(subject).over(self._now)
             if row := self._row(price, context, where):
+                self._has_known |= self._names.has_product(row.product)
                 yield _Quote(row, self._naming, price.sorts)
 
     def _paired(self, prices: list[Item]) -> list[tuple[Item, Context]]:
@@ -216,12 +212,19 @@ class _Story:
             products = self._latest("product", len(prices))
         return [(p, Context(product=name)) for p, name in zip(prices, products, strict=False)]
 
+    def _is_plausible(self, product: str, price: Item, unit: str | None) -> bool:
+        """Shops and news are full of sums. Only Chinese reports leave a price's unit unsaid."""
+        is_known = self._names.has_product(product) or product == self._setting.given.product
+        if not product.isascii():
+            return is_known or bool(unit)
+        is_quoted = {"unit", "currency"} <= price.parts.keys()
+        return bool(unit) and (is_known or is_quoted or self._has_known)
+
     def _row(self, price: Item, context: Context, where: str) -> PriceRow | None:
         """None for a sum that nothing shows to be a price."""
         given, product = self._setting.given, context.product or ""
-        unit = price.parts.get("unit") or context.unit
-        sign = context.currency
-        if not (sign or unit) or not (unit or self._names.has_product(product)):
+        unit, sign = context.unit, context.currency
+        if not (sign and self._is_plausible(product, price, unit)):
             return None
         amount, upper = (_amount(price.parts.get(p, "")) for p in ("amount", "upper"))
         if not amount or (upper is not None and upper < amount):
@@ -236,10 +239,20 @@ class _Story:
             market=given.market or context.market,
             date=day.isoformat() if day else None,
             unit=unit,
-            currency=self._setting.locale.currency(simplified(sign), unit or "") if sign else None,
+            currency=self._setting.locale.currency(simplified(sign), unit or ""),
             where=where,
             **({bound: low} if bound else {"low": low, "high": high}),
         )
+
+
+def _is_glued(item: Item, following: list[Item]) -> bool:
+    """Whether it is a place, other than the whole country, right before a product."""
+    is_next = any(each.slot == "product" and each.start == item.end for each in following[:1])
+    return is_next and item.slot == "place" and simplified(item.text) != "全国"
+
+
+def _quoting(parts: dict[str, str]) -> Context:
+    return Context(unit=parts.get("unit"), currency=parts.get("currency"))
 
 
 def _amount(text: str) -> Decimal | None:
