@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import cast
 
 import turbohtml
-from turbohtml import Element
+from turbohtml import Element, Text
 
-from specsift.document.outline import MAX_DEPTH, Outline, TooDeep
+from specsift.document.outline import MAX_DEPTH, Outline, TooDeep, tidy
 from specsift.errors import InputError
 
 
@@ -46,6 +46,8 @@ class Page:
 
 def text_of(element: Element) -> str:
     """An element's text as a reader sees it, its lines joined by newlines."""
+    if len(element) == 1 and type(text := element[0]) is Text and text.data.isprintable():
+        return tidy(text.data)  # Most are one line, and an outline costs ten times as much.
     return Outline(element).content(0)
 
 

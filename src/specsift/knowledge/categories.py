@@ -27,6 +27,11 @@ class Category(Struct, frozen=True, dict=True):
     meanings: Mapping[tuple[str, str | None], str] = {}
 
     @cached_property
+    def attribute_set(self) -> frozenset[str]:
+        """The `attributes`, to compare with a product's."""
+        return frozenset(self.attributes)
+
+    @cached_property
     def stand_ins(self) -> list[tuple[str, str]]:
         """The meanings that hold if `ALONE`, in the order written."""
         return [(name, meant) for (name, when), meant in self.meanings.items() if when == ALONE]

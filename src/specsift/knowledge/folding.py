@@ -28,7 +28,8 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text.replace("™", "")).casefold()
         for letter, simple in _LETTERS:
-            text = text.replace(letter, simple)
+            if letter in text:
+                text = text.replace(letter, simple)
         text = _SIGNS.sub(" ", _UNSEEN.sub("", text))
     plain = text.replace("#", " nr ").encode(errors="ignore").lower()
     return plain.translate(_TO_SPACES).decode()
@@ -36,4 +37,6 @@ def fold(text: str) -> str:
 
 def folded_words(text: str) -> list[str]:
     """The folded words of one key or name."""
+    if text.isascii() and text.replace(" ", "").isalnum():
+        return text.lower().split()
     return fold(text).replace("|", " ").split()

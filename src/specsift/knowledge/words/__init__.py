@@ -27,6 +27,8 @@ def words_of(text: str) -> list[str]:
 
 def packed(text: str) -> str:
     """A text without case, spacing or punctuation."""
+    if text.isascii():
+        return text.encode().lower().translate(None, _MARKS).decode()
     return "".join(words_of(text))
 
 

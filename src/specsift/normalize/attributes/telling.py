@@ -57,7 +57,7 @@ def shown(attributes: Sequence[str], categories: Iterable[Category]) -> str | No
     if len(attributes) < _TELLING_ATTRIBUTES:
         return None
     stated = set(attributes)
-    ranked = sorted((len(stated.intersection(c.attributes)), c.name) for c in categories)
+    ranked = sorted([(len(stated & c.attribute_set), c.name) for c in categories])
     (second, _), (most, name) = ranked[-2:]
     return name if most >= _TELLING_ATTRIBUTES and most > second else None
 

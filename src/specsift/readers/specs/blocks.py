@@ -4,9 +4,9 @@ The six block features are those of "Extraction of Product Specifications from t
 Beyond Tables and Lists", section 3.1.1. The others describe the boundary's structure.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from specsift.document import LINE
 from specsift.readers.specs import phrases as ph
@@ -29,8 +29,7 @@ _ROW_TAGS = ph.one_hot("tr dl li")
 _KEY_TAGS = ph.one_hot("th dt b dd li tr ul h4 text")
 
 
-@dataclass(frozen=True, slots=True)
-class Keys:
+class Keys(Struct, frozen=True):
     """Possible keys: phrases `start` up to `end`, within the element `block`.
 
     The other fields are the sums of the key's phrases, its next sibling's and its block's.
@@ -46,7 +45,7 @@ class Keys:
     def only(self, kept: Flags) -> "Keys":
         """The keys that `kept` marks."""
         numbers = kept.nonzero()[0]
-        return Keys(*(getattr(self, name).take(numbers, -1) for name in self.__slots__))
+        return Keys(*[field.take(numbers, -1) for field in astuple(self)])
 
 
 def find_keys(phrases: Phrases) -> Keys:

@@ -1,11 +1,11 @@
 """The cascade of models, from a page's phrases to the chance of each candidate pair."""
 
-from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from specsift.readers.specs.arrays import Floats, stack
 from specsift.readers.specs.blocks import filter_features, find_keys
@@ -22,8 +22,7 @@ WEIGHTS = Path(__file__).with_name("weights.npz")
 _MODELS: dict[str, Any] = {"filter": Linear, "first": Trees, "network": Network, "second": Trees}
 
 
-@dataclass(frozen=True, slots=True)
-class Judge:
+class Judge(Struct, frozen=True):
     """Each model sees only what the one before it has passed."""
 
     filter: Linear
@@ -52,9 +51,9 @@ class Judge:
     def save(self, path: Path) -> None:
         """Write the weights as plain arrays."""
         arrays = {
-            f"{name}.{part.name}": getattr(getattr(self, name), part.name)
+            f"{name}.{part}": getattr(getattr(self, name), part)
             for name, model in _MODELS.items()
-            for part in fields(model)
+            for part in model.__struct_fields__
         }
         arrays["tokens"] = np.frombuffer("\n".join(self.vocabulary.tokens).encode(), np.uint8)
         np.savez(path, **arrays)
@@ -65,7 +64,7 @@ def shipped_judge() -> Judge:
     """The judge that comes with the package."""
     with np.load(WEIGHTS, allow_pickle=False) as arrays:
         models = {
-            name: model(*(arrays[f"{name}.{part.name}"] for part in fields(model)))
+            name: model(*(arrays[f"{name}.{part}"] for part in model.__struct_fields__))
             for name, model in _MODELS.items()
         }
         tokens = arrays["tokens"].tobytes().decode().split("\n")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from msgspec import Struct
@@ -38,8 +37,7 @@ class Cell(Struct, frozen=True, gc=False):
 Line = Sequence[Cell]
 
 
-@dataclass(frozen=True, slots=True)
-class Layout:
+class Layout(Struct, frozen=True):
     """A line of keys, and parallel lines of values and perhaps of units.
 
     If each line of values is a model, its name is at place `named`; else they are one product's.

@@ -1,9 +1,7 @@
 """The three kinds of model that judge candidates, run with NumPy alone. Each gives log odds."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from numpy.typing import NDArray
+from msgspec import Struct
 
 from specsift.readers.specs.arrays import Floats, Ints
 
@@ -11,8 +9,7 @@ from specsift.readers.specs.arrays import Floats, Ints
 _BATCH = 1024
 
 
-@dataclass(frozen=True, slots=True)
-class Linear:
+class Linear(Struct, frozen=True):
     """A weighted sum of features."""
 
     weights: Floats
@@ -23,8 +20,7 @@ class Linear:
         return scores
 
 
-@dataclass(frozen=True, slots=True)
-class Trees:
+class Trees(Struct, frozen=True):
     """Boosted oblivious trees: a tree asks the same question at every node of a level.
 
     Question `q` is whether feature `features[q]` exceeds `borders[q]`. Tree `t` asks
@@ -37,23 +33,21 @@ class Trees:
     leaves: Floats
 
     def __call__(self, features: Floats) -> Floats:
-        starts = range(0, max(features.shape[1], 1), _BATCH)
-        return np.concatenate([self._score(features[:, n : n + _BATCH]) for n in starts])
-
-    def _score(self, features: Floats) -> Floats:
+        if (count := features.shape[1]) > _BATCH:
+            starts = range(0, count, _BATCH)
+            return np.concatenate([self(features[:, n : n + _BATCH]) for n in starts])
         answers = (features.take(self.features, 0) > self.borders[:, None]).view(np.uint8)
-        leaf = answers.take(self.questions[-1], 0)
-        for questions in self.questions[-2::-1]:
+        leaf, *lower = answers.take(self.questions[::-1], 0)
+        for bit in lower:
             leaf += leaf
-            leaf += answers.take(questions, 0)
+            leaf += bit
         first_leaf = np.arange(0, self.leaves.size, self.leaves.shape[1])
         # No number is out of range; "clip" only spares the check.
         scores: Floats = self.leaves.take(leaf + first_leaf[:, None], mode="clip").sum(axis=0)
         return scores
 
 
-@dataclass(frozen=True, slots=True)
-class Network:
+class Network(Struct, frozen=True):
     """Token embeddings, a convolution three tokens wide, the maximum over each part, two layers."""
 
     embeddings: Floats
@@ -65,11 +59,10 @@ class Network:
     output: Floats
     output_bias: Floats
 
-    def __call__(self, tokens: NDArray[np.int64]) -> Floats:
-        starts = range(0, len(tokens), _BATCH)
-        return np.concatenate([self._score(tokens[n : n + _BATCH]) for n in starts])
-
-    def _score(self, tokens: Ints) -> Floats:
+    def __call__(self, tokens: Ints) -> Floats:
+        if len(tokens) > _BATCH:
+            starts = range(0, len(tokens), _BATCH)
+            return np.concatenate([self(tokens[n : n + _BATCH]) for n in starts])
         embedded = self.embeddings.take(tokens, 0)
         windows = np.concatenate([embedded[:, :-2], embedded[:, 1:-1], embedded[:, 2:]], axis=2)
         strongest = np.maximum.reduceat(windows @ self.kernel, self.parts, axis=1)

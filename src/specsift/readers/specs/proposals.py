@@ -1,8 +1,7 @@
 """Candidate pairs: each possible key with each extent that its value could have."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from specsift.document import LINE
 from specsift.document.outline import MAX_DEPTH
@@ -27,8 +26,7 @@ _SHORT_ROW = 6
 _LEVELS = (MAX_DEPTH + 2) * ph.RANKS
 
 
-@dataclass(frozen=True, slots=True)
-class Proposals:
+class Proposals(Struct, frozen=True):
     """Candidate `c` pairs key `key[c]` with the phrases from that key's end up to `end[c]`.
 
     `extents[kind, c]` says which kinds of extent give it. The other fields go by key:

@@ -1,9 +1,9 @@
 """Tables that are more than keys beside values: of several models, of other products, or across."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct
 
 from specsift.document import Outline
 from specsift.knowledge import words
@@ -25,13 +25,12 @@ _FEWEST_CELLS = 6
 _UNRELATED = purpose_mask("reviews", "others", "comparison")
 
 
-@dataclass(slots=True)
-class Tables:
+class Tables(Struct):
     """What such tables give, and the ranges of phrases from which no other pair may be taken."""
 
-    specs: list[tuple[int, Spec]] = field(default_factory=list)
-    variants: list[Variant] = field(default_factory=list)
-    claimed: list[tuple[int, int]] = field(default_factory=list)
+    specs: list[tuple[int, Spec]] = []
+    variants: list[Variant] = []
+    claimed: list[tuple[int, int]] = []
 
     def unclaimed(self, pairs: list[Pair]) -> list[Pair]:
         """The pairs that begin in none of these tables and hold none."""
