@@ -66,7 +66,7 @@ def table_blocks(outline: Outline, taken: bytearray) -> list[Block]:
     for table in reversed(tables):  # inner ones first
         if not (block := _table_block(outline, table, taken)):
             continue
-        if any(map(is_priced, block.rows)):
+        if any(map(is_priced, block.rows)) or _is_of_figures(block.rows):
             block.take(taken)
             blocks.append(block)
         elif known_headings(block.rows[-1]):
@@ -84,6 +84,12 @@ def table_blocks(outline: Outline, taken: bytearray) -> list[Block]:
 def is_priced(cells: list[str]) -> bool:
     """Whether a row has a figure, and words or a date that it may belong to."""
     return has_prices(cells) and any(kind_of(cell) in ("text", "date") for cell in cells)
+
+
+def _is_of_figures(rows: list[list[str]]) -> bool:
+    """Whether a table has only figures under headings of prices. Its caption names the goods."""
+    says_price = any(is_heading(cell) and heading_of(cell).says_price for cell in rows[0])
+    return says_price and has_prices(rows[-1])
 
 
 def with_labels_lifted(rows: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
@@ -162,4 +168,8 @@ def _lies_on_its_side(rows: list[list[str]]) -> bool:
     down = [heading_of(row[0]) for row in rows if row[0] != row[-1]]
     known = [heading for heading in down if heading.is_known]
     has_price = any(heading.tags & {"price", "low", "high", "average"} for heading in known)
-    return has_price and 2 * len(known) > len(down) and len(known) > known_headings(rows[0][1:]) + 1
+    return (
+        has_price
+        and 4 * len(known) >= 3 * len(down)
+        and len(known) > known_headings(rows[0][1:]) + 1
+    )

@@ -203,6 +203,8 @@ def _text_role(column: Column, names: Dictionaries) -> Role:
     role = _BY_HEADING.get(column.field or "", "other")
     if role == "unit" and names.share(column.filled, "market") >= MATCHING:
         return "market"  # 单位 is also a firm
+    if role in ("market", "region") and column.measure in ("low", "high"):
+        return "other"  # where the lowest or the highest price was found
     return "other" if role == "date" or column.tags & {"change", "amount"} else role
 
 
@@ -215,6 +217,12 @@ def _name_the_unknown(columns: list[Column], names: Dictionaries, around: Contex
     """Give roles to the columns of text whose headings say nothing."""
     texts = [column for column in columns if column.kind == "text"]
     unknown = [c for c in texts if c.role == "other" and _is_open(c)]
+    for column in texts:  # an "item" may be a code beside its description
+        is_code = column.role == "product" and not names.share(column.filled, "product")
+        if is_code and any(
+            c.field == "name" and names.share(c.filled, "product") >= MATCHING for c in unknown
+        ):
+            column.role = "other"
     headed = {column.role for column in columns}
     for column in unknown:
         for sort in ("market", "region", "category"):
@@ -263,7 +271,9 @@ def _product_among(
         *(column for column in spare if column.field == "sort" or "product" in column.tags),
     ]
     shares = {c: names.share(c.filled, "product") for c in (*likely, *unknown, *spare)}
-    best = max(shares, key=shares.__getitem__, default=None)
+    best = max(
+        shares, key=lambda c: shares[c] - heading_of(c.filled[0]).says_price / 2, default=None
+    )
     if best and shares[best] >= MATCHING:
         return next((column for column in likely if 2 * shares[column] >= shares[best]), best)
     if any(names.has_product(title) for column in columns for title in column.titles):

@@ -208,7 +208,7 @@ def _weight_of(found: PrintedDate, line: str, is_title: bool) -> float:
         return _CLOCK
     is_labelled = "date" in heading_of(label).tags and not is_stamp(label)
     is_plain = is_labelled and not is_stamp(line) and not _SECONDS.search(line)
-    weight = _TITLED if is_title else _DATED if is_plain else 0
+    weight = _TITLED + _STEP * is_plain if is_title else _DATED * is_plain
     return weight if found.day else weight + _MONTH_ONLY
 
 

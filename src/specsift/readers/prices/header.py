@@ -1,5 +1,6 @@
 """Telling a table's captions, headings and rows of prices apart."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from itertools import pairwise
@@ -14,6 +15,7 @@ from specsift.readers.prices.headings import heading_of, is_heading
 # A row of fewer rising numbers may be prices; one of more numbers the days or the years.
 _NUMBERED = 3
 _YEARS = range(1950, 2070)
+_DAY = re.compile(r"^(1[0-2]|[1-9])\.([0-3]?\d)$")
 
 
 class Top(NamedTuple):
@@ -47,17 +49,27 @@ def has_prices(cells: Sequence[str]) -> bool:
     if not figures or len(set(filter(None, cells))) < 2:
         return False
     if not all(map(str.isdecimal, figures)) or len(figures) < 2:
-        return True
+        return not _are_days(cells)
     return not _are_periods(figures)
 
 
 def with_dates(cells: list[str], day: date | None) -> list[str]:
     """A row of headings, with the years or the days of `day`'s month that it numbers as dates."""
+    if _are_days(cells):
+        return [_DAY.sub(r"\1月\2日", cell) for cell in cells]
     numbers = [cell for cell in cells if cell.isdecimal()]
     if len(numbers) < 2 or not _are_periods(numbers):
         return cells
     pattern = "{}-01" if int(numbers[0]) in _YEARS else f"{day:%Y-%m}-{{}}" if day else "{}"
     return [pattern.format(cell) if cell.isdecimal() else cell for cell in cells]
+
+
+def _are_days(cells: Sequence[str]) -> bool:
+    """Whether a row is like "品名", "6.1", "6.2": a heading, and then days of a month."""
+    if cells[0].isascii() or heading_of(cells[0]).field is None or not is_heading(cells[0]):
+        return False
+    figures = [cell for cell in cells if kind_of(cell) == "figure"]
+    return len(figures) > 1 and all(map(_DAY.match, figures))
 
 
 def _are_periods(figures: list[str]) -> bool:

@@ -46,7 +46,7 @@ class Bulletin(Struct, frozen=True, kw_only=True):
     notes: list[str]
     #: Whether they all stand in a side bar.
     is_aside: bool
-    #: Whether the text outside its tables has more numbers than they have prices.
+    #: Whether the text outside its tables and lists has more numbers than they have prices.
     has_more: bool
 
 
@@ -66,12 +66,15 @@ def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -
     outline, taken = page.outline, bytearray(len(page.outline.texts))
     blocks = [*table_blocks(outline, taken), *Repeats(outline, taken).blocks()]
     lines = lines_of(outline, taken)
+    marked = bytes(taken)
     blocks = _merged([*blocks, *text_blocks(outline, lines)])
     for block in blocks:
         block.take(taken)
     captions = Captions(page, [line for line in lines if not taken[line.start]], setting)
     readings = _chosen(list(_readings(page, blocks, captions, _rows_on(page, known))), page)
-    tabled = sum(len(r.rows) for r in readings if r.block.is_table and not _is_aside(r, page))
+    tabled = sum(
+        len(r.rows) for r in readings if marked[r.block.end - 1] and not _is_aside(r, page)
+    )
     paths = (_path_of(reading) for reading in readings)
     return Bulletin(
         records=[record for reading in readings for record in reading.records],

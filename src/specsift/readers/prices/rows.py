@@ -12,6 +12,7 @@ from specsift.readers.prices.columns import FIGURES
 from specsift.readers.prices.context import Context, Locale
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import NO_FIGURE, Figure, figure_in, is_blank
+from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.quoting import quoting_in, unit_cell
 from specsift.readers.prices.series import Series
 from specsift.records import PriceRow
@@ -27,6 +28,8 @@ _DAY_ZERO, _DAY_NUMBERS = date(1899, 12, 30), range(20_000, 60_000)
 _LONGEST_PART = 9
 _OF_GOOD = ("product", "variety", "category", "unit", "currency")
 _OF_PLACE = ("market", "region")
+# The market of a row such as "Maximum price" below those of towns.
+_SUMMARY = "all markets"
 
 
 class Unreadable(ValueError):
@@ -86,7 +89,7 @@ class RowMaker:
             return None
         product, variety, category, unit, currency = self._goods[self._good_key(cells)]
         market, region, local = self._places[self._place_key(cells)]
-        if not product:
+        if not product or market is _SUMMARY:
             return None
         if (sign := sign or low_sign) and "currency" not in self._columns:
             currency = self._currencies[sign]
@@ -136,6 +139,8 @@ class RowMaker:
     def _place(self, key: Any) -> tuple[str | None, ...]:
         """The market, the region, and the currency there if it is in China or Taiwan."""
         market, region = self._fields(_OF_PLACE, key)
+        if (heading := heading_of(market or region or "")).is_known and "price" in heading.tags:
+            return _SUMMARY, None, None
         if not market and region and not self._context.market:
             market = region.rpartition(", ")[2]
         market, region = market or self._context.market, region or self._context.region

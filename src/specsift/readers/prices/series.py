@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from specsift.readers.prices.columns import FIGURES, MATCHING, Column
 from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
+from specsift.readers.prices.figures import NO_FIGURE
 from specsift.readers.prices.headings import MEASURES
 
 # Figures are a low and a high if they lie so in this share of the rows, and this close together.
@@ -71,7 +72,7 @@ def _see_products_above(columns: list[Column], names: Dictionaries) -> None:
 
 def _panels(columns: list[Column]) -> list[list[Column]]:
     """The columns of each of several like tables that stand side by side."""
-    shapes = [(c.titles[-1:], "" if any(c.titles) else c.kind) for c in columns]
+    shapes = [_shape(column) for column in columns]
     for width in range(2, min(len(columns) // 2, _WIDEST_PANEL) + 1):
         for shared in range(min(width, len(columns) - 2 * width + 1)):
             starts = range(shared, len(columns) - 1, width)
@@ -85,6 +86,13 @@ def _panels(columns: list[Column]) -> list[list[Column]]:
                     column.role = column.role if twin.role in FIGURES else twin.role
                 return [columns[:shared] + columns[start : start + width] for start in starts]
     return [columns]
+
+
+def _shape(column: Column) -> str:
+    """What like tables' columns share. One may be headed "Fruit" and the other "Vegetables"."""
+    if not any(column.titles):
+        return column.kind
+    return "product" if column.field == "product" and column.kind == "text" else column.titles[-1]
 
 
 def _prices_among(figures: list[Column], panel: list[Column], names: Dictionaries) -> list[Column]:
@@ -101,6 +109,10 @@ def _prices_among(figures: list[Column], panel: list[Column], names: Dictionarie
     if is_headed:
         if any(column.date for column in figures):  # the period's average is of no one day
             figures = [c for c in figures if c.date or c.says_price or not c.measure]
+        ranges = [c for c in figures if all(f and f.upper for f in c.figures if f != NO_FIGURE)]
+        if len(figures) == 2 and len(ranges) == 1 and ranges[0].filled and _is_bare(ranges[0]):
+            ranges[0].role = "low"
+            return figures
         if _are_measures(figures, panel, names):
             return figures
         if middle := _between(figures):
@@ -137,6 +149,10 @@ def _fit(figures: list[Column], known: list[Column]) -> bool:
     for column, role in before.items():
         column.role = role
     return False
+
+
+def _is_bare(column: Column) -> bool:
+    return not any(level.label or level.trade or level.date for level in column.levels)
 
 
 def _is_named(column: Column, names: Dictionaries) -> bool:
@@ -239,6 +255,7 @@ def _stated(
     ]
     depth = len(groups[0][0].levels) if groups else 0
     levels = [[_label(group[0], level) for group in groups] for level in reversed(range(depth))]
+    levels.sort(key=lambda own: len(list(groupby(own))) > len(set(own)))  # what recurs is a variety
     for labels in sorted(levels, key=lambda own: -names.share(filter(None, own), "product")):
         if role := _role_of(labels, [group[0] for group in groups], roles, names, around):
             roles = roles | {role}
