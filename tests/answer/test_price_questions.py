@@ -113,6 +113,17 @@ def ask(db, question):
         ("北京西红柿十二月底多少钱", "1.4"),
         ("Beijing tomato between 4 and 5 January", "1.5 2.0"),
         ("北京西红柿12月上旬的价格", "1.0"),
+        ("vegetables in Beijing, I hate potatoes", "2.5 3.0"),
+        ("北京蔬菜价格，土豆我吃够了", "2.5 3.0"),
+        ("北京哪种蔬菜最不划算", "3.0"),
+        ("vegetables like potato in Beijing", "1.0 2.5 3.0"),
+        ("北京蔬菜里把土豆刨掉", "2.5 3.0"),
+        ("best rate for my onions", "2100"),
+        ("non-potato vegetables in Beijing", "2.5 3.0"),
+        ("this week's tomato prices in Beijing", "1.5 2.0 2.5"),
+        ("上海市里头西红柿哪家最贵", "4.0"),
+        ("next cheapest vegetable in Beijing", "2.5"),
+        ("worst price for selling onions", "1200"),
     ],
 )
 def test_the_rows_behind_an_answer(db, question, prices):
@@ -142,6 +153,10 @@ def test_the_rows_behind_an_answer(db, question, prices):
         ("Was Beijing tomato higher on Jan 5 than on Dec 15", 0.8, "up"),
         ("北京西红柿12月走势", 0.4, "up"),
         ("北京哪种蔬菜跌得最多", -1, "down"),
+        ("onion: UP compared with HP", -800, None),
+        ("重庆跟上海比，西红柿谁贵", 2, None),
+        ("北京牛肉和猪肉的价格", 21, None),
+        ("北京西红柿1月4日到6日的价格", 1, "up"),
     ],
 )
 def test_the_figure_of_an_answer(db, question, value, direction):
@@ -176,6 +191,15 @@ def test_the_figure_of_an_answer(db, question, value, direction):
         ("鸡蛋一公斤多少钱", "箱"),
         ("鸡蛋比牛肉贵多少", "箱"),
         ("八里桥好不好", "产品名"),
+        ("gold rate in Agra", "gold"),
+        ("small onion in Agra", "small onion"),
+        ("not the cheapest onion", "not"),
+        ("onion in Agra a while ago", "ago"),
+        ("北京西红柿中秋多少钱", "中秋"),
+        ("which mandi leads on onion in UP", "leads"),
+        ("vegetables in Beijing, just a thought on potatoes", "left out"),
+        ("哪家的西红柿最给力", "力"),
+        ("what time does Agra mandi open", "what time"),
     ],
 )
 def test_a_refusal_gives_its_reason(db, question, reason):
@@ -231,6 +255,17 @@ def test_the_publishers_category_counts(tmp_path):
         for category, price in (("蔬菜", "5"), ("调料", "30"))
     )
     assert ask(filled(tmp_path / "a.db", fresh, dried), "最贵的蔬菜").value == 5
+
+
+def test_a_region_in_one_markets_name_still_means_the_region(tmp_path):
+    table = "湖北省黄石批发市场 湖北 斤 土豆 01-06=1\n湖北武汉白沙洲市场 湖北 斤 土豆 01-06=2"
+    table += "\n武汉市皇经堂市场 湖北 斤 土豆 01-06=3"
+    db = filled(tmp_path / "hubei.db", *rows_of(table, "CNY"))
+    assert [len(ask(db, f"{place}土豆").rows) for place in ("湖北省", "湖北武汉", "武汉市")] == [
+        3,
+        2,
+        2,
+    ]
 
 
 def test_names_that_are_loaded_later_are_known(tmp_path):

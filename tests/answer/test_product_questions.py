@@ -59,6 +59,11 @@ def test_many_products_are_ranked_from_the_index(tmp_path):
         ("Nordvik or Kestrel laptops over 2 kg", "Forge 16 Max"),
         ("cheapest camera in EUR", "Lumo X100S"),
         ("laptops over 9 kg", ""),
+        ("银色的笔记本", "Aero 14"),
+        ("Lumo products", "Lumo X100S, Lumo X100T"),
+        ("which Kestrel products are missing a battery life", "Tower One, Laptop bag Slim"),
+        ("products with no price", ""),
+        ("products without a brand", ""),
         ("how much are oranges", "Orange"),
     ],
 )
@@ -99,6 +104,8 @@ def test_values_are_given(db, question, value, unit):
         ("lightest rugged laptop", "rugged"),
         ("laptop with at least 500 GB", "storage_capacity"),
         ("cheapest laptop yesterday", "yesterday"),
+        ("toughest laptop", "toughest"),
+        ("battery life of cameras", "no battery life"),
     ],
 )
 def test_a_refusal_gives_its_reason(db, question, reason):
@@ -122,6 +129,41 @@ def test_of_several_models_those_that_fit_are_given(tmp_path):
     for question, names in ("most powerful pump", "SP 750"), ("pumps under 4 kg", "SP 250"):
         rows = specsift.ask(question, db=tmp_path / "a.db").rows
         assert [row.product for row in rows] == [names]
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    table = """\
+Name,Brand,Category,Price,Currency,Availability,Processor,Width,Height,Response time,Made in
+Slate 5,Lenovo,Laptops,900,BRL,InStock,AMD Ryzen 5,30 cm,2 cm,,China
+Core K9,AMD,Processors,300,BRL,OutOfStock,,,,,Taiwan
+Cable for Lenovo,Wirra,Accessories,9,USD,InStock,,,,,China
+View V24,Lenovo,Monitors,200,USD,InStock,,,,4 ms,
+View V27,Lenovo,Monitors,250,USD,InStock,,,,1 ms,
+"""
+    db = tmp_path_factory.mktemp("mixed") / "mixed.db"
+    list(specsift.extract(specsift.Html(table.encode(), source="mixed.csv"), db=db))
+    return db
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("联想的产品有哪些", "3款：Slate 5；View V24；View V27。"),
+        ("what processor does the Slate 5 have", "processor AMD Ryzen 5"),
+        ("laptops with an AMD processor", "1 found: Slate 5"),
+        ("cheapest processor", "Core K9"),
+        ("cheapest product in BRL", "Core K9"),
+        ("which products are sold out", "1 found: Core K9"),
+        ("is the Core K9 in stock", "does not meet"),
+        ("products made in Taiwan", "1 found: Core K9"),
+        ("dimensions of the Slate 5", "width 30 cm, height 2 cm"),
+        ("响应时间最快的显示器", "View V27"),
+    ],
+)
+def test_a_word_is_read_by_what_stands_beside_it(mixed, question, said):
+    answer = specsift.ask(question, db=mixed)
+    assert answer.answered and said in answer.text
 
 
 def test_examples_come_from_the_catalogue(db):

@@ -1,6 +1,7 @@
 """A question about prices, from its words to its answer."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 
 from specsift.answer.prices import checks, figures, subjects
@@ -16,8 +17,24 @@ from specsift.answer.questions.tokens import NAMES, Lexicon, Question, Token
 from specsift.catalog.prices import Prices
 from specsift.records import Answer, AnswerRow, Understood
 
+
+def _look_up(ledger: Ledger) -> figures.Finding:
+    """The prices, and how they differ if two names or one market's days are asked for."""
+    found, asked = figures.look_up(ledger), ledger.asked
+    names = *asked.products, *asked.places
+    if asked.limits or not asked.products or any(name.is_class for name in names):
+        return found
+    sides = len(asked.products) * (len(asked.places) or 1)
+    is_series = len({row.place for row in found.rows}) == 1 < len({row.date for row in found.rows})
+    with suppress(RefusalError):
+        if (sides == 2 and not asked.periods[1:]) or (sides == 1 and asked.periods and is_series):
+            more = figures.comparison(ledger) if sides == 2 else trend(ledger)
+            return more._replace(text=found.text + ledger.say("gap") + more.text, rows=found.rows)
+    return found
+
+
 _ANSWERS: dict[str, Callable[[Ledger], figures.Finding]] = {
-    "lookup": figures.look_up,
+    "lookup": _look_up,
     "extreme": figures.extreme,
     "comparison": figures.comparison,
     "average": figures.average,
@@ -98,6 +115,7 @@ class PriceAsking:
         settle_dates(tokens, today)
         self._ignored = subjects.pass_over_background(tokens)
         self._ignored += subjects.pass_over_plans(tokens, today)
+        self._ignored += subjects.pass_over_examples(tokens)
         checks.check_words(tokens, directory)
         subjects.read_market_names(tokens, directory)
         excluded = subjects.leave_out(tokens)
@@ -109,6 +127,7 @@ class PriceAsking:
         subjects.join_goods(named, tokens)
         checks.check_names([token for token in named if token.role in NAMES], tokens, directory)
         self._asked = read_question(tokens, self._excluded, self._question.typed, today)
+        checks.check_choice(tokens, self._asked.kind == "lookup")
         return Ledger(self._prices, directory, self._asked, self._say)
 
     def _understood(self) -> Understood:

@@ -12,27 +12,49 @@ _ABOUT_PRICES = {"price", "cheapest", "dearest", "average", "rise", "fall", "tre
 # These will also do if it names a place.
 _LISTING = {"which", "kinds", "date", "now", "lowest", "highest", "sell", "count"}
 _LISTING |= {"except", "aside", "unwanted"}
+# With one of these, "earlier" needs no date.
+_MOVING = ("rise", "fall", "change", "trend", "than", "cheaper", "dearer")
 # These alone ask the price of nothing.
 _EMPTY = {"price", "filler", "own", "of", "which", "stop"}
 
 
 def check_words(tokens: list[Token], directory: Directory) -> None:
     """Refuse words that no catalogue can answer, and unknown ones that may be names."""
+    is_undated = all(token.role not in ("date", *_MOVING) for token in tokens)
     for index, token in enumerate(tokens):
         if token.role in ("forecast", "unusable"):
             raise RefusalError(token.role, words=token.text)
         if token.text == "以后" and role_at(tokens, index - 1) != "date":
             raise RefusalError("forecast", words=token.text)
-        if token.role == "except" and role_at(tokens, index + 1) == "date":
-            raise RefusalError("unusable", words=f"{token.text} {tokens[index + 1].text}")
+        negated = index + 1 + (role_at(tokens, index + 1) == "of")
+        if token.role == "except" and role_at(tokens, negated) in ("date", "cheapest", "dearest"):
+            raise RefusalError("unusable", words=f"{token.text} {tokens[negated].text}")
+        if token.text.lower() in words.terms("fillers", "fillers", "past") and is_undated:
+            raise RefusalError("no_date", words=token.text)
     for index, token in enumerate(tokens):
         if token.role == "elsewhere":
             raise RefusalError("no_place", words=token.text, nearest=directory.some_markets())
         if token.role == "unknown" and matters(tokens, index):
             raise RefusalError("unknown", words=token.text, nearest=directory.nearest(token.text))
         if _makes_compound(tokens, index):
-            name = tokens[index - 1].text
-            raise RefusalError("unknown", words=name + token.text, nearest=directory.nearest(name))
+            pair = tokens[index : index + 2]
+            name = next(part.text for part in pair if part.role in GOODS)
+            typed = (" " * token.text.isascii()).join(part.text for part in pair)
+            raise RefusalError("unknown", words=typed, nearest=directory.nearest(name))
+
+
+def check_choice(tokens: list[Token], is_listing: bool) -> None:
+    """Refuse where an unknown word says which is wanted: "which mandi leads", 最给力."""
+    choosing = {
+        token.clause
+        for token in tokens
+        if is_listing and token.role.startswith(("which", "where"))
+        if token.text.lower() not in words.terms("fillers", "fillers", "open")
+    }
+    for index, token in enumerate(tokens):
+        is_ranking = "most" in (role_at(tokens, index - 1), role_at(tokens, index - 2))
+        if token.role == "unknown" and (is_ranking or token.clause in choosing):
+            raise RefusalError("unusable", words=token.text)
 
 
 def check_negation(tokens: list[Token], excluded: list[Token]) -> None:
@@ -61,6 +83,10 @@ def check_names(named: list[Token], tokens: list[Token], directory: Directory) -
 
 
 def _makes_compound(tokens: list[Token], index: int) -> bool:
-    is_ending = tokens[index].text in words.terms("fillers", "fillers", "endings")
-    is_idle = role_at(tokens, index + 1) == "number"  # 蔬菜头三名
-    return is_ending and role_at(tokens, index - 1) in GOODS and not is_idle
+    """Whether a token and the next name another product, as 牛肉面 and "small onion" do."""
+    lists = words.table("fillers", "fillers")
+    if role_at(tokens, index + 1) == "product":
+        return tokens[index].text.lower() in lists["beginnings"]
+    is_ending = index + 1 < len(tokens) and tokens[index + 1].text in lists["endings"]
+    is_idle = role_at(tokens, index + 2) == "number"  # 蔬菜头三名
+    return is_ending and tokens[index].role in GOODS and not is_idle

@@ -17,7 +17,7 @@ from specsift.records import QuestionKind
 Grouping = Literal["market", "city", "region", "product", "day", "month"]
 
 _LOW, _HIGH = {"cheapest", "lowest"}, {"dearest", "highest"}
-_SUPERLATIVE = {*_LOW, *_HIGH, "best", "most", "top"}
+_SUPERLATIVE = {*_LOW, *_HIGH, "best", "worst", "most", "top"}
 _CHANGE = {"trend", "change", "rise", "fall"}
 _COMPARATIVE = {"cheaper", "dearer", "better"}
 _GROUPINGS: dict[str, Grouping] = {
@@ -72,9 +72,11 @@ def read_question(
     tokens: list[Token], excluded: list[Token], text: str, today: date
 ) -> PriceQuestion:
     """What the tokens ask. Raises `RefusalError` if their parts do not fit together."""
-    for ordinal, word in pairwise(tokens):
-        if ordinal.role == "ordinal" and word.role in ("cheaper", "dearer"):  # 第二贵
+    for first, word in pairwise(tokens):
+        if first.role == "ordinal" and word.role in ("cheaper", "dearer"):  # 第二贵
             word.role = "cheapest" if word.role == "cheaper" else "dearest"
+        elif first.text.lower() == "next" and word.role in _SUPERLATIVE:
+            first.role, first.value = "ordinal", 2
     products = _names(tokens, excluded, GOODS)
     places = _names(tokens, excluded, ("place", "everywhere"))
     if places[1:] and not {"than", "compare", "under", "over"} & {t.role for t in tokens}:
@@ -147,6 +149,8 @@ def _roles(tokens: list[Token]) -> set[str]:
             and tokens[index - 2].role == "own"
         ):
             continue  # "I am heading down to"
+        elif word in ("my", "our") and after in GOODS:
+            roles.add("sell")
         elif word == "最好":  # a good price, in Chinese, is the seller's
             roles |= {"best", "sell"}
         elif token.role == "compare" and (
@@ -196,8 +200,8 @@ def _kind(
 def _is_high(roles: set[str]) -> bool:
     if roles & {*_LOW, *_HIGH}:
         return not roles & _LOW
-    if roles & {"best", "better"}:
-        return "sell" in roles and "buy" not in roles
+    if roles & {"best", "better", "worst"}:
+        return ("sell" in roles and "buy" not in roles) != ("worst" in roles)
     return "cheaper" not in roles and bool(roles & {"dearer", "most", "top", "falling"})
 
 
@@ -207,8 +211,9 @@ def _benchmark(
     """Take out the product of "which meat is cheaper than beef", or such a place."""
     if "than" not in roles or not roles & _COMPARATIVE or sum(t.role == "date" for t in tokens) > 1:
         return None
-    start = next(t.start for t in tokens if t.role in ("than", "under", "over"))
-    later = [name for name in (*products, *places) if name.position > start and name.ids]
+    than = next(t for t in tokens if t.role in ("than", "under", "over"))
+    rest = {t.start for t in tokens if t.clause == than.clause and t.start > than.start}
+    later = [name for name in (*products, *places) if name.position in rest and name.ids]
     if not later:
         return None
     name = min(later, key=lambda name: name.position)

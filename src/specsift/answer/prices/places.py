@@ -38,7 +38,8 @@ def place_senses(places: Mapping[int, Place], markets: Markets) -> Iterator[tupl
     """Each key with a sense. Of two for one key, the later is the better."""
     fragments = grouped((key, n) for n, place in places.items() for key in _fragments(place.market))
     for key, ids in fragments.items():
-        yield key, Sense("place", Named(key, ids), _FRAGMENT)
+        if not _is_address(key, markets):
+            yield key, Sense("place", Named(key, ids), _FRAGMENT)
     regions = grouped(
         (key, number)
         for number, place in places.items()
@@ -79,6 +80,19 @@ def pinyin_senses(senses: Mapping[str, Sense]) -> Iterator[tuple[str, Sense]]:
     for key, sense in senses.items():
         if is_han(key) and 1 < len(key) <= _SHORT and sense.value.ids:
             yield sound_of(key), sense._replace(cost=sense.cost + 0.1)
+
+
+def _is_address(key: str, markets: Markets) -> bool:
+    """江苏省 and 湖北武汉 mean all markets there, and not the one whose name begins so."""
+    endings = words.terms("markets", "names", "place_endings")
+    return is_han(key) and any(
+        key[:cut] in markets.places and (key[cut:] in endings or _is_known(key[cut:], markets))
+        for cut in range(2, len(key))
+    )
+
+
+def _is_known(key: str, markets: Markets) -> bool:
+    return (len(key) > 1 and key in markets.places) or _is_address(key, markets)
 
 
 def _fragments(market: str) -> Iterator[str]:

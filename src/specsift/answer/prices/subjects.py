@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from specsift.answer.prices.directory import Directory
 from specsift.answer.prices.names import Named
+from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import NAMES, Sense, Token, role_at
 from specsift.knowledge import words
 
@@ -35,7 +36,9 @@ def choose_senses(tokens: list[Token]) -> None:
         elif token.role == "market":
             is_place = is_placed and lacks_place and token.text.istitle()  # the town of Mandi
         else:
-            is_place = is_placed or (lacks_place and token.text.isupper() and not is_shouted)
+            is_side = not _APART.isdisjoint(role_at(tokens, index + step) for step in (-1, 1))
+            is_initials = token.text.isupper() and not is_shouted
+            is_place = is_placed or (is_initials and (lacks_place or is_side))
         if is_place and "place" in exact:
             token.take(exact["place"])
         elif lacks_goods and "product" in exact and token.role not in NAMES:
@@ -73,6 +76,21 @@ def pass_over_plans(tokens: list[Token], today: date) -> list[str]:
     for token in plans:
         token.role = "filler"
     return [token.text for token in plans]
+
+
+def pass_over_examples(tokens: list[Token]) -> list[str]:
+    """Drop the products of "vegetables like onion" and "鸡蛋这些禽蛋类": the class is meant."""
+    examples: list[Token] = []
+    for index, token in enumerate(tokens):
+        for step, key in (1, "examples_after"), (-1, "examples_before"):
+            if token.text.lower() in words.terms("fillers", "fillers", key):
+                examples += [t for t in _run(tokens, index, step) if t.role == "product"]
+    roles = {token.role for token in tokens}
+    if "category" not in roles or not roles.isdisjoint(_NEGATIONS):
+        return []
+    for token in examples:
+        token.role = "filler"
+    return [token.text for token in examples]
 
 
 def read_market_names(tokens: list[Token], directory: Directory) -> None:
@@ -113,7 +131,7 @@ def leave_out(tokens: list[Token]) -> list[Token]:
         token.role = _role_of_verb(tokens, index) or token.role
         if token.role in _NEGATIONS:
             excluded += [name for name in _negated(tokens, index) if name not in excluded]
-    return excluded
+    return excluded + _declined([token for token in tokens if token not in excluded])
 
 
 def widen(named: list[Token], tokens: list[Token], excluded: list[Token]) -> None:
@@ -126,7 +144,7 @@ def widen(named: list[Token], tokens: list[Token], excluded: list[Token]) -> Non
                 token.value = own._replace(ids=own.wider)
         elif own.wider and (
             "kinds" in roles
-            or "among" in (role_at(tokens, index - 1), role_at(tokens, index + 1))
+            or role_at(tokens, index + (-1 if token.text.isascii() else 1)) == "among"
             or any(other.role in GOODS and other.value.ids & own.wider for other in excluded)
             or (not own.ids and roles & {"which", *_RANKING})
         ):
@@ -145,6 +163,33 @@ def join_goods(named: list[Token], tokens: list[Token]) -> None:
                 cuts += one.ids & other.wider, one.wider & other.ids
             if ids := next(filter(None, cuts), None):
                 _absorb(first, second, ids)
+
+
+def _declined(tokens: list[Token]) -> list[Token]:
+    """The products of a remark on a class, as in "vegetables, I hate onions" or "土豆我吃够了".
+
+    Such a remark never narrows the class. If it does not decline them either, it is refused.
+    """
+    classes = [token for token in tokens if token.role == "category"]
+    declined = []
+    for number, group in groupby(tokens, lambda token: token.clause):
+        clause = list(group)
+        members = [
+            token
+            for token in clause
+            if token.role == "product"
+            if any(token.value.ids & whole.value.ids for whole in classes)
+        ]
+        roles, texts = {t.role for t in clause}, {t.text.lower().replace("'", "") for t in clause}
+        declines = texts & words.terms("questions", "negation", "declining") or "unwanted" in roles
+        is_apart = all(whole.clause != number for whole in classes)
+        if not members or (is_apart and not roles <= {*_REMARK, *_NEGATIONS, "product", "and"}):
+            continue
+        if declines and (is_apart or clause[0].text.isascii()):
+            declined += members
+        elif is_apart and roles & {"filler", "unknown", "own"}:
+            raise RefusalError("remark", words=members[0].text)
+    return declined
 
 
 def _role_of_verb(tokens: list[Token], index: int) -> str | None:
@@ -202,7 +247,7 @@ def _run(tokens: list[Token], index: int, step: int) -> list[Token]:
     link = ""
     index += step
     if step > 0 and tokens[index - 1].role == "except" and tokens[index:]:
-        index += tokens[index].text in (".", ":")  # "excl. ginger"
+        index += tokens[index].text in (".", ":", "-")  # "excl. ginger", "non-onion"
     while 0 <= index < len(tokens):
         token = tokens[index]
         if token.role in NAMES:

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from specsift.answer.products.grammar import Order, ProductQuestion
 from specsift.answer.products.naming import code_spans, join_names
-from specsift.answer.products.rows import fitting_models, label_of, rows_of, told
-from specsift.answer.products.wording import PRICE, amount_spans, lexicon_of
-from specsift.answer.questions.counting import currencies_in, number_spans
+from specsift.answer.products.rows import fitting_models, label_of, rows_of, sole_quantity, told
+from specsift.answer.products.wording import PRICE, amount_spans, lexicon_of, stand_ins
+from specsift.answer.questions.counting import currencies_in, is_currency_code, number_spans
 from specsift.answer.questions.leftovers import mendings
 from specsift.answer.questions.periods import Period, date_spans
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
@@ -93,6 +93,9 @@ class ProductAsking:
         tokens = question.tokens(
             [lexicon], [*spans, *mendings(question, slips, {}, lexicon)], joins=False
         )
+        for token in tokens:
+            if token.role == "unknown" and is_currency_code(token.text):
+                token.role = "currency"
         join_names(question, tokens, self._measures)
         return tokens
 
@@ -104,26 +107,23 @@ class ProductAsking:
             return self._extreme(numbers, asked.rank)
         rows = self._rows(numbers)
         for row in rows:
-            for name in sorted(
-                {*asked.attributes, *asked.tested} - {s.attribute for s in row.specs}
-            ):
-                raise RefusalError("not_stated", attribute=self._label(name), subject=row.product)
+            self._check_stated([row], [*asked.attributes, *asked.tested])
         text = self._say("moves", parts=self._told(rows))
-        if asked.tested:
-            passing = self._select(Among(tuple(numbers)))
+        passing = self._select(Among(tuple(numbers)))
+        if asked.tested or len(passing) < len(numbers):
             names = [row.product for row in self._rows(passing)]
             return self._said(
                 text + self._say("meets" if passing else "meets_not", names=names), rows
             )
         if numbers[1:] and len(set(asked.attributes)) == 1:
             return self._difference(text, rows, numbers, asked.attributes[0])
-        match [spec.parsed for row in rows for spec in row.specs]:
-            case [Quantity(value, unit)] if asked.unit:
+        match sole_quantity(rows, self._domain):
+            case Quantity(value, unit) if asked.unit:
                 value, unit = self._converted(value, unit or "", asked.attributes[0])
                 return self._said(
                     text + self._say("that_is", value=_shown(value, unit)), rows, value, unit
                 )
-            case [Quantity(value, unit)]:
+            case Quantity(value, unit):
                 return self._said(text, rows, value, unit)
         return self._said(text, rows)
 
@@ -144,8 +144,18 @@ class ProductAsking:
         if kind == "average":
             return self._average(numbers)
         rows = self._rows(numbers)
+        if len(numbers) <= MAX_LISTED:
+            self._check_stated(rows, asked.attributes)
         text = self._say("matches", count=len(numbers), parts=self._told(rows))
         return self._said(text, rows, len(numbers) if kind == "count" else None)
+
+    def _check_stated(self, rows: list[AnswerRow], attributes: list[str]) -> None:
+        """Refuse an attribute that none of these products states."""
+        stated = {spec.attribute for row in rows for spec in row.specs}
+        for name in attributes:
+            if stated.isdisjoint((name, *stand_ins(name))):
+                subject = [row.product for row in rows]
+                raise RefusalError("not_stated", attribute=self._label(name), subject=subject)
 
     def _check_currency(self) -> None:
         """Refuse a limit in a currency in which none of the products in question is priced."""

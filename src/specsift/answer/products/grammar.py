@@ -1,22 +1,24 @@
 """From a question's tokens to what it asks of the products."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from specsift.answer.products.limits import NEGATIONS, Limits, beside
 from specsift.answer.products.naming import is_model
-from specsift.answer.products.wording import PRICE, Kind
+from specsift.answer.products.wording import FIELDS, PRICE, Kind, dimension_of, stand_ins
 from specsift.answer.questions.counting import FEW
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Sense, Token, role_at
 from specsift.catalog.clauses import in_category
-from specsift.catalog.facts import TEXT
+from specsift.catalog.facts import BOOLEAN, TEXT
 from specsift.catalog.measures import Measures
 from specsift.catalog.query import AllOf, Among, AnyOf, Condition, Fact, Mentions, Not
 from specsift.catalog.where import Clause, MistakeError
 from specsift.knowledge.domain import Domain
 
-_EXTREMES = {"least": False, "most": True, "lowest": False, "highest": True}
+_EXTREMES = {"least": False, "most": True, "lowest": False, "highest": True, "fastest": True}
 _OR = ("or", "或", "或者", "还是")
 _UNUSABLE = (
     "number",
@@ -29,6 +31,8 @@ _UNUSABLE = (
     "at_least",
     "at_most",
 )
+# An unknown one of these asks for a ranking, and not for products that have the word.
+_SUPERLATIVE = re.compile(r"[a-z]{3,}est")
 _ACCESSORY = Fact(":kind", "=", TEXT, "accessory")
 
 
@@ -66,9 +70,10 @@ class ProductQuestion:
         self.lean: Order | None = None
         self.unit: str | None = None
         self.top, self.skip = 1, 0
+        _choose_senses(tokens)
         for index, clause in Limits(tokens, domain, held).clauses():
             self._limit(index, clause)
-        for step in self._order, self._name, self._feature, self._rest:
+        for step in self._order, self._model, self._name, self._feature, self._rest:
             for index in range(len(tokens)):
                 step(index)
         self.conditions = self._joined()
@@ -78,9 +83,13 @@ class ProductQuestion:
         text = " ".join(clause[:3]) + f" and {clause.upper}" * bool(clause.upper)
         self._check_held(clause.attribute)
         try:
-            self._tests.append(_Test(index, text, self._measures.condition(clause), "limit"))
+            conditions = [self._measures.condition(clause)]
         except MistakeError as mistake:
             raise RefusalError("mistake", words=text, cause=mistake) from None
+        for name in stand_ins(clause.attribute) if clause.attribute != "dimensions" else ():
+            with suppress(MistakeError):
+                conditions.append(self._measures.condition(clause._replace(attribute=name)))
+        self._tests.append(_Test(index, text, AnyOf(tuple(conditions)), "limit"))
         self.tested.append(clause.attribute)
 
     def _order(self, index: int) -> None:
@@ -99,6 +108,9 @@ class ProductQuestion:
         if not name and token.role in _EXTREMES:
             raise RefusalError("which_attribute", words=token.text)
         self._check_held(name or PRICE)
+        known = self._domain.attributes.get(name)
+        if token.role == "fastest" and known and known.dimension == "time":
+            token.role = "least"
         if token.role not in _EXTREMES:
             self.lean = Order(name or PRICE, token.role in ("more", "dearer"))
             self.attributes.append(self.lean.attribute)
@@ -107,31 +119,74 @@ class ProductQuestion:
         else:
             raise RefusalError("too_much")
 
-    def _name(self, index: int) -> None:
-        """Read a model, a brand, a kind of product, or words that products mention."""
+    def _model(self, index: int) -> None:
+        """Read the name of one product. A lone word such as "Samsung" seldom is one."""
         token = self._tokens[index]
-        if token.role == "product":
-            products = self._measures.named(token.text)
-            if is_model(token) and not products:
-                raise self._no_such(token)
-            if not is_model(token) and len(products) != 1:
-                self._test(index, Mentions(token.text, names_only=True))
-            elif self._negation(index):
-                self._test(index, Among(tuple(products)))
-            else:
-                self.named[token.text] = products
-        elif token.role == "category" and self._measures.matching(kind := _of_kind(token)):
-            self._test(index, kind)
+        if token.role != "product":
+            return
+        products = self._measures.named(token.text)
+        if is_model(token) and not products:
+            raise self._no_such(token)
+        is_shared = " " not in token.text and self._measures.matching(Mentions(token.text), 2)[1:]
+        if not is_model(token) and (len(products) != 1 or is_shared):
+            token.role = "word"
+        elif self._negation(index):
+            self._test(index, Among(tuple(products)))
+        else:
+            self.named[token.text] = products
+
+    def _name(self, index: int) -> None:
+        """Read a brand, a kind of product, a state of stock, or words that products mention."""
+        token = self._tokens[index]
+        if token.role in ("in_stock", "sold_out"):
+            self._test(index, Fact(":in_stock", "=", BOOLEAN, token.role == "in_stock"))
+            self.tested.append("availability")
         elif token.role == "unknown" and (unit := self._domain.units.symbol(token.text)):
             self.unit, token.role = unit, "filler"
-        elif token.role in ("category", "unknown"):
-            if not self._measures.matching(Mentions(token.text)) or (
-                token.role == "category" and not self._tests
-            ):
+        elif token.role in ("brand", "category", "colour", "word", "unknown"):
+            met = (each for each in self._readings(index) if self._measures.matching(each, 1))
+            if not (condition := next(met, None)):
                 raise self._no_such(token)
-            self._test(index, Mentions(token.text))
-        elif token.role == "in_stock":
-            self._test(index, Fact(":in_stock", "affirmed"))
+            self._test(index, condition)
+
+    def _readings(self, index: int) -> Iterator[Condition]:
+        """What a word may ask of products, the narrowest first."""
+        tokens, token = self._tokens, self._tokens[index]
+        if token.role == "category":
+            yield _of_kind(token)
+            yield from [Mentions(token.text)] * bool(self._tests or self.named)
+            return
+        if token.role == "brand":
+            names = token.value, token.text
+            yield AnyOf(tuple(self._stating("brand", name, in_name=True) for name in names))
+            return
+        if token.role == "colour":
+            yield AnyOf(tuple(self._stating("color", name, in_name=True) for name in token.value))
+            return
+        for at in beside(tokens, index, -1), beside(tokens, index, 1):
+            if role_at(tokens, at) == "attribute" and tokens[at].value in self._held:
+                name = tokens[at].value
+                if self._measures.matching(self._stating(name, token.text), 1):  # "made in China"
+                    self.tested.append(name)
+                    tokens[at].role = "filler"
+                    yield AnyOf((self._stating(name, token.text), Mentions(token.text, True)))
+        sign = "=" if token.text.islower() else "contains"
+        if self._measures.matching(self._measures.condition(Clause("brand", sign, token.text)), 1):
+            yield self._stating("brand", token.text, in_name=True)
+        if token.role == "word" and token.text[1:]:
+            yield Mentions(token.text, names_only=token.text.istitle())
+        elif token.text[1:] and not _SUPERLATIVE.fullmatch(token.text):
+            yield Mentions(token.text)
+
+    def _stating(self, attribute: str, text: str = "", in_name: bool = False) -> Condition:
+        """That an attribute has these words or, with none, any value but "no"."""
+        stated = self._measures.condition(Clause(attribute, "contains" if text else "", text))
+        return self._failing(attribute, stated, Mentions(text, True)) if in_name else stated
+
+    def _failing(self, attribute: str, stated: Condition, mention: Mentions) -> Condition:
+        """A mention counts only without the attribute: earphones "for Samsung" have their brand."""
+        silent = Not(self._measures.condition(Clause(attribute, "has")))
+        return AnyOf((stated, AllOf((silent, mention))))
 
     def _feature(self, index: int) -> None:
         """An attribute is asked for, or is what products must have: "kettles with a filter"."""
@@ -145,7 +200,10 @@ class ProductQuestion:
         if self._negation(index) or (is_required and not self.named and token.value != PRICE):
             self._check_held(token.value)
             token.take(Sense("feature", token.value))
-            self._test(index, Fact(token.value, "affirmed"))
+            has = self._stating(token.value)
+            if not self._negation(index) and self._is_fitting(token.value):
+                has = self._failing(token.value, has, Mentions(token.text))  # "HDMI" among ports
+            self._test(index, has)
             self.tested.append(token.value)
             return
         others = [t for t in tokens if t.role in ("attribute", "less", "more") and t is not token]
@@ -196,7 +254,9 @@ class ProductQuestion:
             links = [
                 t.text.lower().split()[0] for t in between if t.role == "and" or t.text[:3] == "or "
             ]
-            is_choice = last.role == test.role in ("product", "category") or set(links) & {*_OR}
+            is_choice = last.role == test.role in ("word", "brand", "category") or set(links) & {
+                *_OR
+            }
             if links and is_choice and not test.role.startswith("not "):
                 groups[-1].append(test)
             else:
@@ -205,6 +265,10 @@ class ProductQuestion:
             " or ".join(test.text for test in group): AnyOf(tuple(t.condition for t in group))
             for group in groups
         }
+
+    def _is_fitting(self, name: str) -> bool:
+        """Whether an attribute is something that a product may have built in, and no figure."""
+        return name not in FIELDS and not dimension_of(name, self._domain)
 
     def _check_held(self, name: str) -> None:
         if name not in self._held:
@@ -215,11 +279,31 @@ class ProductQuestion:
         return RefusalError("no_such", words=token.text, nearest=self._measures.nearest(token.text))
 
 
+def _choose_senses(tokens: list[Token]) -> None:
+    """Take "processor" for an attribute where the question is about other products."""
+    for index, token in enumerate(tokens):
+        if token.role != "category" or not (sense := _as_attribute(token)):
+            continue
+        others = [other for other in tokens if other is not token]
+        is_asked = any(map(is_model, others)) and all(t.role != "attribute" for t in others)
+        is_part = any(
+            other.role == "category" and (other.start < token.start or not _as_attribute(other))
+            for other in others
+        )
+        if (is_asked or is_part) and "and" not in (role_at(tokens, index + s) for s in (-1, 1)):
+            token.take(sense)
+
+
+def _as_attribute(token: Token) -> Sense | None:
+    return next((sense for sense in token.others if sense.role == "attribute"), None)
+
+
 def _of_kind(token: Token) -> Condition:
     """Products that are of a kind by their category or name. A laptop bag is no laptop."""
     kind: Kind = token.value
     parts: list[Condition] = [in_category(kind.category)] if kind.category else []
+    unsorted = [Not(Fact(":kind", "stated"))] * bool(kind.category)  # a "camera phone" is a phone
     for name in kind.names or (token.text.removesuffix("s"),):
-        parts += in_category(name), Mentions(name, names_only=True)
+        parts += in_category(name), AllOf((Mentions(name, names_only=True), *unsorted))
     is_device = kind.names or kind.category not in (None, "accessory")
     return AllOf((AnyOf(tuple(parts)), *[Not(_ACCESSORY)] * bool(is_device)))

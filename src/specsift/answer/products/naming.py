@@ -39,8 +39,10 @@ def is_model(token: Token) -> bool:
 
 def _may_be_name(run: list[Token]) -> bool:
     roles = [token.role for token in run]
-    if roles[0] in _NO_ENDS or roles[-1] in _NO_ENDS:
+    if roles[0] in _NO_ENDS or (roles[-1] in _NO_ENDS and run[-1].text.lower() != "plus"):
         return False
+    if "category" in (roles[0], roles[-1]) and not any(re.search(r"\d", t.text) for t in run):
+        return False  # "Canon cameras" also means those whose names do not say "camera"
     is_numbered = run[0].text[0].isalpha() and roles[1:2] == ["number"]  # "iPhone 15"
     return "unknown" in roles or is_numbered
 

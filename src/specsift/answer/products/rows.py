@@ -2,11 +2,12 @@
 
 import operator
 from collections.abc import Collection, Sequence
+from math import isclose
 
 from msgspec.structs import replace
 
 from specsift.answer.products.grammar import Order
-from specsift.answer.products.wording import PRICE
+from specsift.answer.products.wording import FIELDS, stand_ins
 from specsift.answer.questions.counting import TESTS
 from specsift.answer.questions.sentences import Wording
 from specsift.catalog.facts import measured
@@ -17,7 +18,8 @@ from specsift.normalize.conversion import unit_text
 from specsift.normalize.names import Fit, ModelName
 from specsift.records import AnswerRow, Product, Quantity, Spec
 
-_FIELDS = (PRICE, "brand", "sku", "mpn", "gtin", "category", "availability")
+# 27 inches are printed as 68.6 cm and as 69 cm.
+_ROUNDING = 0.01
 
 
 def rows_of(
@@ -34,8 +36,9 @@ def rows_of(
     rows = []
     for model in meant or models:
         facts = facts_of(model, domain)
-        facts |= {field: [spec] for field in _FIELDS if (spec := field_spec(model, field))}
-        specs = [replace(s, attribute=name) for name in attributes for s in facts.get(name, ())]
+        facts |= {field: [spec] for field in FIELDS if (spec := field_spec(model, field))}
+        names = (n for name in attributes for n in ([name] if name in facts else stand_ins(name)))
+        specs = [replace(s, attribute=n) for n in dict.fromkeys(names) for s in facts.get(n, ())]
         row = AnswerRow(
             source=spec_source(product, specs[0]) if specs else model.source,
             id=model.id,
@@ -62,9 +65,25 @@ def fitting_models(
     return [row for row, value in zip(rows, values, strict=True) if value == first]
 
 
+def sole_quantity(rows: Sequence[AnswerRow], domain: Domain) -> Quantity | None:
+    """The one amount that a product states, be it several times over or in several units."""
+    specs = [spec for row in rows for spec in row.specs]
+    stated = [spec.parsed for spec in specs if isinstance(spec.parsed, Quantity)]
+    if not stated or rows[1:] or len({spec.attribute for spec in specs}) > 1:
+        return None
+    (unit, first), *others = (measured(q.value, q.unit, domain.units) for q in stated)
+    agree = all(u == unit and isclose(value, first, rel_tol=_ROUNDING) for u, value in others)
+    return stated[0] if agree else None
+
+
 def told(row: AnswerRow, say: Wording, domain: Domain) -> str:
     """A product's name and its values."""
-    stated = [f"{label_of(s.attribute or s.key, say, domain)} {_value(s)}" for s in row.specs]
+    values: dict[str, dict[str, None]] = {}
+    for spec in row.specs:
+        values.setdefault(label_of(spec.attribute or spec.key, say, domain), {})[_value(spec)] = (
+            None
+        )
+    stated = [f"{label} {' | '.join(texts)}" for label, texts in values.items()]
     return say("has", subject=row.product, names=stated) if stated else row.product
 
 

@@ -12,6 +12,8 @@ from specsift.knowledge.domain import Domain
 from specsift.normalize.money import find_money
 
 PRICE = "price"
+#: What a product's record holds beside its specifications.
+FIELDS = (PRICE, "brand", "sku", "mpn", "gtin", "category", "availability")
 
 # A unit is no more words or characters than this: "sq ft", "毫安时".
 _LONGEST_UNIT = 3
@@ -41,18 +43,26 @@ def lexicon_of(domain: Domain, held: frozenset[str]) -> Lexicon:
     names = {key_of(name): name for name in (*held, *words.table("questions", "akin"))}
     terms = {**domain.vocabulary("zh").attributes, **domain.vocabulary("en").attributes, **names}
     attributes = {key: Sense("attribute", _held(name, held)) for key, name in terms.items()}
-    senses = attributes | {key: Sense("category", kind) for key, kind in _kinds(domain)}
+    kinds = {key: Sense("category", kind) for key, kind in _kinds(domain)}
+    brands = words.table("questions", "brands").items()
+    senses = attributes | {name: Sense("brand", brand) for brand, names in brands for name in names}
+    for names in words.table("questions", "colours").values():
+        senses |= dict.fromkeys(map(key_of, names), Sense("colour", names))
     stated = {key: sense for key, sense in attributes.items() if sense.value in held}
     for key, (sense,) in grammar("products").items():
         senses[key] = Sense(_OF_PRICE[sense.role], PRICE) if sense.role in _OF_PRICE else sense
         if sense.role != "filler" or not key[1:]:
             stated.pop(key, None)
-    senses |= {key: sense for key, sense in stated.items() if key not in domain.categories}
+    senses |= stated
     for table in "asking", "less", "more", "least", "most":
         role = "attribute" if table == "asking" else table
         for name, entries in words.table("questions", table).items():
             senses |= dict.fromkeys(map(key_of, entries), Sense(role, _held(name, held)))
-    return {key: [sense] for key, sense in senses.items()}
+    lexicon = {key: [sense] for key, sense in senses.items()}
+    for key, kind in kinds.items():  # "processor" is a kind of product, and an attribute of others
+        if key in stated or key not in grammar("products"):
+            lexicon[key] = [kind, *(sense for sense in lexicon.get(key, ()) if sense.value in held)]
+    return lexicon
 
 
 def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
@@ -76,7 +86,7 @@ def attributes_for(amount: Amount, domain: Domain, held: Collection[str]) -> lis
     if amount.unit == PRICE:
         return [PRICE]
     dimension = domain.units.dimension(amount.unit) or ""
-    names = sorted(name for name in held if _dimension(name, domain) == dimension)
+    names = sorted(name for name in held if dimension_of(name, domain) == dimension)
     table = words.table("questions", "measured")
     return [
         name for name in table.get(amount.unit) or table.get(dimension, ()) if name in names
@@ -89,12 +99,17 @@ def fitting(attribute: str, amounts: Iterable[Amount], domain: Domain) -> Amount
         if amount.unit and PRICE in (attribute, amount.unit):
             if attribute == amount.unit:
                 return amount
-        elif not amount.unit or _dimension(attribute, domain) in (
+        elif not amount.unit or dimension_of(attribute, domain) in (
             None,
             domain.units.dimension(amount.unit),
         ):
             return amount
     return None
+
+
+def stand_ins(attribute: str) -> tuple[str, ...]:
+    """The attributes that answer for one where a product lacks it."""
+    return words.table("questions", "stand_ins").get(attribute, ())
 
 
 def _amounts(number: str, unit: str, domain: Domain) -> list[Amount]:
@@ -109,7 +124,8 @@ def _amounts(number: str, unit: str, domain: Domain) -> list[Amount]:
     return [Amount(f"{number} {symbol}", symbol) for symbol in symbols if symbol]
 
 
-def _dimension(name: str, domain: Domain) -> str | None:
+def dimension_of(name: str, domain: Domain) -> str | None:
+    """What an attribute measures, if the pack knows."""
     return domain.attributes[name].dimension if name in domain.attributes else None
 
 

@@ -61,7 +61,14 @@ def currencies_in(text: str, tokens: Iterable[Token]) -> frozenset[str]:
     named = (
         code for code, names in words.table("questions", "currencies").items() if typed & {*names}
     )
-    return frozenset((*named, *(code for money in find_money(text) for code in money.currencies)))
+    coded = (word.upper() for word in typed if is_currency_code(word.upper()))
+    signed = (code for money in find_money(text) for code in money.currencies)
+    return frozenset((*named, *coded, *signed))
+
+
+def is_currency_code(word: str) -> bool:
+    """Whether a word is a code such as BRL, in capitals."""
+    return any(word in money.currencies for money in find_money(f"1 {word}"))
 
 
 def number_spans(text: str) -> Iterator[Span]:

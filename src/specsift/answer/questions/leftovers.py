@@ -55,6 +55,8 @@ _OF_PRICES = _ASKING - NAMES | {
     "best",
     "sell",
 }
+# A mended name takes no part of one of these: 今天金价 does not hold 天津.
+_WHOLE = ("date", "now", "price")
 _SUBJECTS = ("product", "category", "everything")
 _ADVERB_OR_VERB = re.compile(r"[a-z]{3,}(?:ly|ing|ed)")
 # A clause of up to this many unknown words or characters, and nothing else, may be a name.
@@ -99,18 +101,23 @@ def mendings(
     question: Question, tokens: Sequence[Token], names: Lexicon, grammar: Lexicon
 ) -> Iterator[Span]:
     """What unknown words may be slips for: a name, or an English word of the grammar."""
+    inside = {at for t in tokens if t.role in _WHOLE for at in range(t.start + 1, t.end)}
+    has_subject = any(token.role in _SUBJECTS for token in tokens)
     for index, token in enumerate(tokens):
         if token.role != "unknown":
             continue
+        is_listed = "and" in (role_at(tokens, index - 1), role_at(tokens, index + 1))
         is_name = matters(tokens, index)
         is_place = role_at(tokens, index - 1) == "in" or (token.text.istitle() and index > 0)
         for first, last, key in question.stretches(_LONGEST):
             start, end = question.atoms[first][0], question.atoms[last - 1][1]
             has_known = key.isascii() and any(part in grammar for part in question.keys[first:last])
-            if start < token.end and end > token.start and not has_known:
+            if start < token.end and end > token.start and not (has_known or inside & {start, end}):
                 senses = list(_nearest(key, names, last - first)) if is_name else []
                 if last - first == 1 and key.isascii() and not is_place:
                     senses += (s._replace(cost=s.cost - 0.1) for s in _nearest(key, grammar, 1))
+                if is_name and (is_listed or not has_subject):  # "gold" is no slip for "good"
+                    senses = [sense for sense in senses if sense.role != "filler"]
                 yield from (Span(start, end, sense) for sense in senses)
 
 

@@ -206,10 +206,8 @@ def _relative(text: str, today: date) -> Iterator[tuple[_At, Period]]:
         if is_counted and not found[0].endswith(("前一天", "前一日", "previous day")):
             first = _back(today, _count(found[2] or "a"), _unit(found[3]))
             yield found.span(), Period(first + timedelta(1), today)
-    whole = (
-        rf"(this|last|previous|next|上上|[本这今上去前下明])\s?个?(week|month|year|{_WEEK}|月|年)"
-    )
-    for found in re.finditer(whole, text):
+    step = "this|last|previous|next|上上|[本这今上去前下明]"
+    for found in re.finditer(rf"({step})\s?个?(week|month|year|{_WEEK}|月|年)(?:['’]?s\b)?", text):
         yield found.span(), _whole(today, _STEPS.get(found[1], 0), _unit(found[2]))
     for found in re.finditer(r"\bthe (week|month)\b(?! of| before)", text):
         yield found.span(), Period(_back(today, 1, found[1]) + timedelta(1), today)

@@ -152,6 +152,10 @@ _SENTENCES = {
         "The catalogue cannot answer the part “{words}”; ask without it.",
         "目录里的数据回答不了“{words}”这部分，请去掉后再问。",
     ),
+    "remark": (
+        "It is unclear whether “{words}” is wanted or left out; name it alone, or after “except”.",
+        "不清楚是只查“{words}”还是不要它，请单独问，或者写“除了{words}”。",
+    ),
     "forecast": (
         "“{words}” asks for a forecast; the catalogue has only published prices.",
         "“{words}”问的是将来，目录里只有已发布的价格。",

@@ -80,7 +80,12 @@ class Question:
         """The language of the words that ask. Names may be in the other."""
         if not any(map(is_han, self.keys)):
             return "en"
-        english = [key for key in self.keys if key.isascii() and key in _phrases() and key[1:]]
+        english = [
+            key
+            for key, (start, _) in zip(self.keys, self.atoms, strict=True)
+            if key.isascii() and key in _phrases() and key[1:]
+            if not (start and self.typed[start : start + 1].isupper())  # as in 华为Mate
+        ]
         han = "".join(filter(is_han, self.keys))
         pairs = map(str.__add__, han, han[1:])
         return "en" if len(english) > 2 * sum(pair in _phrases() for pair in pairs) else "zh"
@@ -216,8 +221,8 @@ def _bare(atom: str) -> Sense:
     if not atom[0].isalnum():
         return Sense("stop" if atom in _STOPS else _SIGNS.get(atom, "sign"), cost=0.5)
     if atom.isascii():
-        stems = re.fullmatch(r"(\w{3,}?)(s|es|ed|d|ing|ly)", atom)
-        for stem in (stems[1], f"{stems[1]}e", stems[1][:-1]) if stems else ():
+        parts = re.fullmatch(r"(\w{2,}?(\w))(\2?)(?:s|es|ed|ing|ly)", atom)
+        for stem in (parts[1] + parts[3], f"{parts[1]}e", parts[1]) if parts else ():
             for sense in _phrases().get(stem, ()):
                 if sense.role in _INFLECTED:
                     return sense._replace(cost=1.5)
