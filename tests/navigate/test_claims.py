@@ -217,3 +217,12 @@ def test_a_model_in_another_products_tile_is_not_the_pages(site, home, find):
     site.add("/mixers/stand", f"<h1>Stand mixer</h1>{sheet}<div>{tiles}</div>".encode())
     home()
     assert isinstance(find("HB-700"), Missing)
+
+
+def test_a_part_with_its_own_model_number_is_no_variant(site, find, home):
+    robot = table(("Model", "B105"), ("Power", "55 W"), ("Weight", "4 kg"), ("Height", "97 mm"))
+    base = table(("Model", "CDZ21"), ("Input", "230 V"), ("Output", "19 V"), ("Width", "130 mm"))
+    site.page("/r10", "Orla R10", f"<h2>Specifications</h2>{robot}<h2>Charging base</h2>{base}")
+    home()
+    found = find("R10")
+    assert (values(found)["Weight"], found.variants) == ("4 kg", ())

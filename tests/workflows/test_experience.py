@@ -145,7 +145,6 @@ def test_a_preview_shows_the_effect_and_teaches_nothing(read, db):
     read(*pages)
     wrapper, before = specsift.learn_wrapper(pages[0], keys="Rail tuck"), states(db)
     with Experience(db) as experience:
-        assert set(experience.pages_of("shop.example")) == {html.url for html in pages}
         preview = experience.preview(wrapper, open_page(pages[1]))
     assert ([(s.key, s.value) for s in preview.gained], preview.lost) == (STRANGE, ())
     assert states(db) == before

@@ -69,7 +69,8 @@ def index(db: Connection, product: int, members: Sequence[Entry], domain: Domain
     specs = [spec for _, spec in merging.chosen_specs(members)]
     variants = next((entry.record.variants for entry in members if entry.record.variants), ())
     specs += [spec for variant in variants for spec in variant.specs]
-    name, brand, gtin = (merging.first(members, field) for field in ("name", "brand", "gtin"))
+    name = merging.name_of(members)
+    brand, gtin = merging.first(members, "brand"), merging.first(members, "gtin")
     row = product, name, brand, gtin, merging.vanished_at(members)
     db.execute("INSERT INTO products VALUES (?, ?, ?, ?, ?)", row)
     words = [spaced(spec.value) for spec in specs]

@@ -24,6 +24,7 @@ def merge(members: Sequence[Entry], units: Units) -> Merged:
     members = ranked(members)
     lead, seller = members[0], _best_seller(members)
     fields: dict[str, Any] = {name: first(members, name) for name in FIELDS}
+    fields["name"] = name_of(members)
     for name in "price", "currency", "availability":
         fields[name] = getattr(seller.record, name) if seller else None
     disputes = list(_disputes(members, units)) if len(members) > 1 else []
@@ -69,6 +70,13 @@ def first(members: Sequence[Entry], field: str) -> str | None:
     return next((value for entry in members if (value := getattr(entry.record, field))), None)
 
 
+def name_of(members: Sequence[Entry]) -> str | None:
+    """The maker's name for it, else the first that begins with its brand, else the first."""
+    if members[1:] and not is_makers(members[0], brands := _brands(members)):
+        members = sorted(members, key=lambda entry: _first_word(entry) not in brands)
+    return first(members, "name")
+
+
 def vanished_at(members: Sequence[Entry]) -> str | None:
     """When the last source vanished, if all have."""
     times = [entry.vanished_at or "" for entry in members]
@@ -102,7 +110,11 @@ def _settled(members: Sequence[Entry]) -> dict[str, int]:
 def _brands(members: Sequence[Entry]) -> set[str]:
     """The brands stated, or else the names' first words."""
     stated = {brand_key(entry.record.brand) for entry in members} - {""}
-    return stated or {brand_key((e.record.name or "").partition(" ")[0]) for e in members}
+    return stated or set(map(_first_word, members))
+
+
+def _first_word(entry: Entry) -> str:
+    return brand_key((entry.record.name or "").partition(" ")[0])
 
 
 def _best_seller(members: Sequence[Entry]) -> Entry | None:

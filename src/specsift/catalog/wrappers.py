@@ -1,6 +1,5 @@
 """The wrappers of each site, kept as the text of their files."""
 
-import os
 from datetime import datetime
 from typing import Literal
 
@@ -77,15 +76,3 @@ class Wrappers:
         """Delete a wrapper."""
         with self._file.writing() as db:
             db.execute("DELETE FROM wrappers WHERE id = ?", (number,))
-
-    def pages_of(self, site: str, limit: int) -> list[str]:
-        """The files and URLs of the pages last stored from a site, which may be a folder."""
-        with self._file.reading() as db:
-            rows = db.execute(
-                "SELECT CASE WHEN source LIKE 'http%://%' THEN source"
-                " ELSE origin END FROM sources WHERE kind IN ('page', 'found')"
-                " AND vanished_at IS NULL AND (site = ? OR site IS NULL AND instr(origin, ?) = 1)"
-                " ORDER BY read_at DESC LIMIT ?",
-                (site, site + os.sep, limit),
-            )
-            return [source for (source,) in rows]

@@ -139,7 +139,7 @@ def _as_a_whole(page: Survey, name: ModelName, title: str) -> Claim | None:
     fits = [fit for fit in (by_heading, by_title, by_code) if fit > Fit.OTHER]
     if not fits:
         return None
-    product = replace(page.product, variants=page.product.variants or page.models)
+    product = replace(page.product, variants=page.product.variants or _if_alike(page.models))
     strength = (OWN if max(fits) == Fit.EXACT else _DESCRIBED) + _AGREEMENT * (len(fits) - 1)
     if by_heading > Fit.OTHER:
         return Claim(product, heading, strength)
@@ -155,6 +155,12 @@ def _as_a_whole(page: Survey, name: ModelName, title: str) -> Claim | None:
     if any(is_rival(text, name) for text in page.codes):
         return Claim(_doubted(product, page), title, DOUBTFUL)
     return Claim(product, title, strength)
+
+
+def _if_alike(models: tuple[Variant, ...]) -> tuple[Variant, ...]:
+    """Models of one product have mostly the same keys. A robot and its charging base do not."""
+    keys = [{spec.key for spec in model.specs} for model in models]
+    return models if all(2 * len(own & keys[0]) > len(own | keys[0]) for own in keys) else ()
 
 
 def _is_list(page: Survey, name: ModelName) -> bool:

@@ -138,11 +138,6 @@ class Experience:
             )
         return Preview(before, after, _only_in(after, before), _only_in(before, after))
 
-    def pages_of(self, site: Page | str, limit: int = 5) -> list[str]:
-        """The files and URLs of the site's latest pages in the catalogue, to preview on."""
-        with self._lock:
-            return self._catalog.wrappers.pages_of(site_of_page(site), limit)
-
     def save(self) -> None:
         """Write the counts and keys gathered, and take up what other processes have learnt."""
         with self._lock:
