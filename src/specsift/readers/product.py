@@ -1,6 +1,7 @@
 """One page to one product record."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -8,12 +9,12 @@ from msgspec.structs import replace
 from specsift.document import Page
 from specsift.knowledge import fold_key, foreign_keys
 from specsift.readers.kinds import Kind, classify, unless_stray
-from specsift.readers.offer import Subject, find_subject, read_offer
+from specsift.readers.offer import Offer, Subject, find_subject, read_offer
 from specsift.readers.offer.identity import read_identity
 from specsift.readers.offer.presentation import read_category, read_description, read_image
 from specsift.readers.offer.variants import with_own_offer
 from specsift.readers.scripts import read_script_specs
-from specsift.readers.specs import read_sheet
+from specsift.readers.specs import Sheet, read_sheet, read_sheets
 from specsift.records import Product, Spec
 
 if TYPE_CHECKING:
@@ -33,10 +34,19 @@ def read_product(
     `wrapped` is what a wrapper read from this page; it takes the place of unaided extraction.
     `subject` is the page's, if the caller has found it already.
     """
-    product = _product(page, subject or find_subject(page), wrapped)
+    subject = subject or find_subject(page)
+    sheet = wrapped.sheet if wrapped else read_sheet(page)
+    product = _product(page, subject, read_offer(subject), sheet, wrapped)
     if wrapped is None or Kind.ERROR.value in product.notes or Kind.BLOCKED.value in product.notes:
         return product
     return replace(product, notes=product.notes + wrapped.notes, **wrapped.parts)
+
+
+def read_products(pages: Sequence[Page]) -> list[Product]:
+    """As `read_product` for each page, unaided, but taking each step for all of them in turn."""
+    subjects = [find_subject(page) for page in pages]
+    offers = [read_offer(subject) for subject in subjects]
+    return [*map(_product, pages, subjects, offers, read_sheets(pages))]
 
 
 def explained(product: Product, way: str) -> Product:
@@ -44,9 +54,10 @@ def explained(product: Product, way: str) -> Product:
     return replace(product, notes=(*product.notes, f"This page was read {way}."))
 
 
-def _product(page: Page, subject: Subject, wrapped: "Wrapped | None") -> Product:
-    offer = read_offer(subject)
-    sheet, fit = (wrapped.sheet, wrapped.fit) if wrapped else (read_sheet(page), "stale")
+def _product(
+    page: Page, subject: Subject, offer: Offer, sheet: Sheet, wrapped: "Wrapped | None" = None
+) -> Product:
+    fit = wrapped.fit if wrapped else "stale"
     if fit in ("stale", "learnt"):
         sheet = unless_stray(sheet, subject, offer)
     kind = Kind.PRODUCT if fit == "fits" else classify(page, subject, offer, sheet)

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from itertools import chain
 from pathlib import Path
@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 from specsift.records import Failure
 from specsift.sources.archives.members import Archived
 from specsift.workflows.downloads import Loaded
-from specsift.workflows.parts import Part
-from specsift.workflows.spans import LEAST_SPAN_BYTES, Piece, Span, pieces_of, read_batch
+from specsift.workflows.spans import LEAST_SPAN_BYTES, Piece, Reader, Span, pieces_of, read_batch
 
 if TYPE_CHECKING:
     from specsift.workflows.workers import Workers
@@ -28,7 +27,7 @@ _QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 
 def read_on_cores(
-    read: Callable[[Part], R], inputs: Iterable[Loaded], workers: int | None, stack: ExitStack
+    read: Reader[R], inputs: Iterable[Loaded], workers: int | None, stack: ExitStack
 ) -> Iterator[R | Failure]:
     """What `read` makes of each part, in order, with so many workers or as many as will gain."""
     pieces = stack.enter_context(closing(pieces_of(inputs)))
@@ -50,7 +49,7 @@ def _usable_cores() -> int:
 
 
 def _read_gradually(
-    read: Callable[[Part], R], pieces: Iterable[Piece], cores: int, stack: ExitStack
+    read: Reader[R], pieces: Iterable[Piece], cores: int, stack: ExitStack
 ) -> Iterator[R | Failure]:
     """The results in order. This process reads until workers are worth starting, and are ready.
 
@@ -76,7 +75,7 @@ def _read_gradually(
         yield from outcome.results
 
 
-def _workers(read: Callable[[Part], R], count: int, stack: ExitStack) -> "Workers[R]":
+def _workers(read: Reader[R], count: int, stack: ExitStack) -> "Workers[R]":
     from specsift.workflows.workers import Workers
 
     return stack.enter_context(Workers(read, count))

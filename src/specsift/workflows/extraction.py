@@ -115,9 +115,20 @@ def _extract(
         inputs = stack.enter_context(closing(download_ahead(inputs_of(sources), fetch)))
         if workers == 1:
             parts = stack.enter_context(closing(parts_of(inputs)))
-            results: Iterable[Sifted] = map(sifting.read, parts)
+            ahead = _are_on_disk(sources)
+            results: Iterable[Sifted] = (
+                sifting.read_all(parts) if ahead else map(sifting.read, parts)
+            )
         else:
             from specsift.workflows.cores import read_on_cores
 
-            results = read_on_cores(sifting.read, inputs, workers, stack)
+            results = read_on_cores(sifting.read_all, inputs, workers, stack)
         yield from counting(results, passed_over)
+
+
+def _are_on_disk(sources: Iterable[Source]) -> bool:
+    """Whether all are files and folders, so that no record waits for a source slow to come."""
+    return isinstance(sources, Collection) and all(
+        isinstance(source, str | os.PathLike) and (os.path.isfile(source) or os.path.isdir(source))
+        for source in sources
+    )

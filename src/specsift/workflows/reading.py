@@ -1,8 +1,8 @@
 """One part of a batch to its record, in whichever process is given it."""
 
 import os
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from specsift.document import Page
 from specsift.knowledge.domain import Domain, load_domain
 from specsift.normalize.marks import typed_as_settled
 from specsift.normalize.products import typed
-from specsift.readers.product import explained, read_product
+from specsift.readers.product import explained, read_product, read_products
 from specsift.records import Failure, Html, Product
 from specsift.sources.content import is_pdf, open_page, unpacked
 from specsift.sources.files import read_file
@@ -25,6 +25,10 @@ if TYPE_CHECKING:
     from specsift.workflows.experience import Experience
 
 Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+# Parsing a page pushes the readers' code out of the processor's caches, so several are parsed
+# before any is read. More than this gains nothing, and a parsed page takes six times its size.
+_PAGES_TOGETHER, _BYTES_TOGETHER = 16, 8_000_000
 
 
 def folder_names(folders: Folders) -> tuple[str, ...]:
@@ -73,6 +77,30 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         except Exception as error:  # one part's fault, even if it is ours, must not end the batch
             return failure_of(part, error)
 
+    def read_files(self, paths: Iterable[str]) -> Iterator[Product | Failure]:
+        """As `read` for each file, but quicker for reading a few of them ahead."""
+        if self.packs or self.wrapper or self.experience or self.explain:
+            yield from map(self.read, paths)
+            return
+        pages: list[Page] = []
+        held = 0
+        for path in paths:
+            page, size = _opened(path)
+            pages += [page] if page else []
+            held += size
+            if not page or len(pages) == _PAGES_TOGETHER or held > _BYTES_TOGETHER:
+                yield from self._read_together(pages)
+                pages, held = [], 0
+            if not page:
+                yield self.read(path)
+        yield from self._read_together(pages)
+
+    def _read_together(self, pages: list[Page]) -> list[Product | Failure]:
+        try:
+            return [typed(product, self.domain) for product in read_products(pages)]
+        except Exception:  # reading them one by one shows whose fault it is
+            return [self.read(page.source, page) for page in pages]
+
     def _product(self, document: str | Html, page: Page | None) -> Product:
         html = unpacked(read_file(document) if isinstance(document, str) else document)
         if isinstance(html.content, bytes) and is_pdf(html.content):
@@ -109,3 +137,11 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
 
         sentences = sentences_of(product, page, is_product=self.domain.kind is None)
         return linked(read, sentences, self.experience)
+
+
+def _opened(path: str) -> tuple[Page | None, int]:
+    """A file's page and its size, unless it is a PDF or has a fault, which `read` will report."""
+    with suppress(Exception):
+        html = unpacked(read_file(path))
+        return open_page(html), len(html.content)
+    return None, 0

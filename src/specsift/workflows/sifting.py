@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -31,6 +33,14 @@ class Sifting(Struct, frozen=True):
     reading: Reading
     all_pages: bool = False
     renders: bool = False
+
+    def read_all(self, parts: Iterable[Part]) -> Iterator[Sifted]:
+        """As `read` for each part. Files are read a few ahead."""
+        for kind, run in groupby(parts, type):
+            if kind is str:
+                yield from self.reading.read_files(cast(Iterator[str], run))
+            else:
+                yield from map(self.read, run)
 
     def read(self, part: Part) -> Sifted:
         """The part's record, unless it is passed over."""

@@ -21,6 +21,8 @@ from specsift.workflows.failures import failure_of
 from specsift.workflows.parts import Part, parts_of
 
 R = TypeVar("R")
+# Gives one result for each part, in order.
+Reader = Callable[[Iterable[Part]], Iterable[R]]
 
 # Enough that no worker idles for long at the end of a file.
 _SPANS_PER_FILE = 128
@@ -92,13 +94,10 @@ def pieces_of(inputs: Iterable[Loaded]) -> Generator[Piece, None, None]:
         yield from span.pieces(_SPANS_PER_FILE) if span else parts_of([item])
 
 
-def read_batch(read: Callable[[Part], R], batch: Span | Sequence[Part]) -> Outcome[R]:
+def read_batch(read: Reader[R], batch: Span | Sequence[Part]) -> Outcome[R]:
     """What `read` makes of each part."""
-    if not isinstance(batch, Span):
-        return Outcome(list(map(read, batch)))
     outcome: Outcome[R] = Outcome([])
-    for part in _pages(batch, outcome):
-        outcome.results.append(read(part))
+    outcome.results += read(_pages(batch, outcome) if isinstance(batch, Span) else batch)
     return outcome
 
 

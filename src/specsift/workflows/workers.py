@@ -1,6 +1,6 @@
 """Reading pages in several processes. Threads gain nothing: the parser holds the GIL."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import chain, groupby, islice
@@ -13,7 +13,7 @@ from specsift.workflows.failures import failure_of
 from specsift.workflows.ordering import Pending, in_order
 from specsift.workflows.parts import Part
 from specsift.workflows.processes import Died, Process
-from specsift.workflows.spans import Outcome, Piece, Span, read_batch
+from specsift.workflows.spans import Outcome, Piece, Reader, Span, read_batch
 
 R = TypeVar("R")
 Batch = Span | list[Part]
@@ -30,7 +30,7 @@ _PARTS_PER_GROWTH = 32
 class Workers(Generic[R]):
     """Applies `read`, which must be fit to pickle, to parts. Use it in a `with` block."""
 
-    def __init__(self, read: Callable[[Part], R], count: int) -> None:
+    def __init__(self, read: Reader[R], count: int) -> None:
         self._processes = [Process(partial(read_batch, read)) for _ in range(count)]
         self._idle: LifoQueue[Process[Batch, Outcome[R]]] = LifoQueue()
         for process in self._processes:
@@ -83,7 +83,7 @@ class Workers(Generic[R]):
         try:
             return self._call(batch)
         except Died:
-            return read_batch(self._read_alone, batch)  # type: ignore[arg-type]
+            return read_batch(partial(map, self._read_alone), batch)
 
     def _read_alone(self, part: Part) -> R | Failure:
         """One death may have come from outside. A part that meets two more is the cause."""

@@ -168,11 +168,11 @@ def test_any_spans_of_any_damaged_file_give_what_one_pass_does(
     gap, junk = data.draw(st.integers(0, 900)), data.draw(st.binary(max_size=20))
     (path := tmp_path / "c.warc").write_bytes(content[:at] + junk + content[at + gap :])
     whole = whole_span("c.warc", str(path))
-    expected, found, ended = read_batch(lambda part: part, whole).results, [], None
+    expected, found, ended = read_batch(iter, whole).results, [], None
     for span in whole.cut(size):
-        outcome = read_batch(lambda part: part, span)
+        outcome = read_batch(iter, span)
         if exact := span.after(ended, outcome.began):
-            outcome = read_batch(lambda part: part, exact)
+            outcome = read_batch(iter, exact)
         found, ended = found + outcome.results, outcome.ended
     assert found == expected
     assert {part.code for part in found if isinstance(part, Failure)} <= {"corrupt"}

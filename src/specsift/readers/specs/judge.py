@@ -36,8 +36,10 @@ class Judge(Struct, frozen=True):
         keys = find_keys(phrases)
         return propose(phrases, keys.only(self.filter(filter_features(phrases, keys)) > 0))
 
-    def weigh(self, phrases: Phrases, proposals: Proposals, names: Naming) -> Floats:
+    def weigh(self, phrases: Phrases, proposals: Proposals | None, names: Naming) -> Floats:
         """The chance that each candidate is a specification."""
+        if not proposals:
+            return np.zeros(0, np.float32)
         features = pair_features(phrases, proposals)
         log_odds = self.first(features)
         if len(asked := doubtful(log_odds)):

@@ -1,17 +1,19 @@
 """From a page to its sheet."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from specsift.document import Page
 from specsift.errors import InputError
+from specsift.readers.specs.arrays import Floats
 from specsift.readers.specs.choice import Pair, choose
 from specsift.readers.specs.judge import Judge, shipped_judge
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.others import without_others
 from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.proposals import Proposals
 from specsift.readers.specs.sections import sections
 from specsift.readers.specs.tables import read_tables
 from specsift.records import Spec, Variant
@@ -31,23 +33,34 @@ class Sheet(Struct, frozen=True):
 
 def read_sheet(page: Page, judge: Judge | None = None) -> Sheet:
     """The pairs that the judge accepts and those of wider tables, in page order."""
-    _refuse_oversized(page)
+    return read_sheets([page], judge)[0]
+
+
+def read_sheets(pages: Sequence[Page], judge: Judge | None = None) -> list[Sheet]:
+    """The sheet of each page. A step is quicker when repeated, so each is taken for all in turn."""
     judge = judge or shipped_judge()
-    phrases, names = Phrases(page.outline), Naming(page.outline)
-    proposals = judge.propose(phrases)
+    phrases = [_phrases(page) for page in pages]
+    names = [Naming(page.outline) for page in pages]
+    proposals = [judge.propose(one) for one in phrases]
+    chances = [*map(judge.weigh, phrases, proposals, names)]
+    return [*map(_sheet, phrases, proposals, chances, names)]
+
+
+def _sheet(phrases: Phrases, proposals: Proposals | None, chances: Floats, names: Naming) -> Sheet:
     tables = read_tables(phrases, names)
-    pairs = choose(phrases, proposals, judge.weigh(phrases, proposals, names)) if proposals else []
+    pairs = choose(phrases, proposals, chances) if proposals else []
     pairs = without_others(phrases, tables.unclaimed(pairs), names)
     placed = sorted([*_placed(phrases, pairs), *tables.specs], key=lambda entry: entry[0])
     return Sheet(_merged(placed), tuple(dict.fromkeys(tables.variants)))
 
 
-def _refuse_oversized(page: Page) -> None:
+def _phrases(page: Page) -> Phrases:
     outline = page.outline
     room = MAX_PHRASES - len(outline.texts)
     if len(outline.plain) > room and sum(map(outline.plain.count, ":\uff1a\n")) > room:
         cause = f"it has over {MAX_PHRASES:,} texts, lines and labels; split it into smaller pages"
         raise InputError(page.source, "too_large", cause)
+    return Phrases(outline)
 
 
 def _placed(phrases: Phrases, pairs: list[Pair]) -> Iterable[tuple[int, Spec]]:

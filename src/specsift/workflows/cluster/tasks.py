@@ -115,7 +115,7 @@ def _reader(job: Job) -> Iterator[Workers[Sifted]]:
         reader = _idle[job.run].pop() if _idle[job.run] else None
     if not reader:
         job.sifting.reading.checked()
-        reader = Workers(job.sifting.read, 1)
+        reader = Workers(job.sifting.read_all, 1)
     try:
         yield reader
     except BaseException:
