@@ -4,14 +4,12 @@ import argparse
 import os
 import platform
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
+from costs import of_command, seconds
 from msgspec.structs import replace
 
 import specsift
@@ -25,13 +23,6 @@ PROBES = 200
 BRANDS = 200
 KINDS = ("kettle", "drill", "lamp", "pump", "monitor", "camera", "router", "mixer")
 COLOURS = ("black", "white", "grey", "red", "blue")
-# A process reports its own peak, since one that a parent measures is never below the parent's size.
-PEAK = """
-import atexit, re, sys, specsift.cli
-status = lambda: open("/proc/self/status").read()
-atexit.register(lambda: print(re.search(r"VmHWM:\\s*(\\d+)", status())[1]))
-specsift.cli.main()
-"""
 
 
 def main() -> None:
@@ -151,15 +142,8 @@ LOOK_UPS = {
 
 
 def peak_megabytes(path: Path, form: str) -> float:
-    arguments = ["export", "--db", str(path), "--format", form, "-o", os.devnull]
-    done = subprocess.run([sys.executable, "-c", PEAK, *arguments], check=True, capture_output=True)
-    return int(done.stdout) / 1024
-
-
-def seconds(work: Callable[..., object], *arguments: object) -> float:
-    start = time.process_time()
-    work(*arguments)
-    return time.process_time() - start
+    line = f"specsift export --db {path.name} --format {form} -o {os.devnull}"
+    return of_command(line, path.parent).megabytes
 
 
 if __name__ == "__main__":

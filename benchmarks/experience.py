@@ -3,14 +3,14 @@
 import argparse
 import json
 import tempfile
-import time
 import zipfile
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
+from costs import seconds
 from wrappers import by_site, f1, tally
 
 import specsift
@@ -88,7 +88,9 @@ def storing(corpus: Path, scratch: Path) -> None:
         ratios = []
         for turn in range(ROUNDS):
             db = scratch / f"{name}{turn}.db"
-            plain, *stored = (seconds(specsift.extract(pages, db=f)) for f in (None, db, db))
+            plain, *stored = (
+                seconds(deque, specsift.extract(pages, db=f), 0) for f in (None, db, db)
+            )
             ratios.append([taken / plain - 1 for taken in stored])
         first, again = map(median, zip(*ratios, strict=True))
         print(f"{len(pages)} {name}: {first:+.0%} into a new catalogue, {again:+.0%} again")
@@ -105,7 +107,7 @@ def speed(corpus: Path, _: Path) -> None:
         wrapped = updated and read_wrapped(page, updated)
         if wrapped and wrapped.fit == "fits":
             readers = read_sheet, *(partial(read_wrapped, wrapper=w) for w in (learnt, updated))
-            times.append([median(seconds(map(r, [page])) for _ in range(ROUNDS)) for r in readers])
+            times.append([median(seconds(r, page) for _ in range(ROUNDS)) for r in readers])
             updated = wrapped.wrapper
         elif read_sheet(page).specs:
             learnt = updated = learn_unaided(page)
@@ -113,13 +115,6 @@ def speed(corpus: Path, _: Path) -> None:
     columns = zip(*times, strict=True)
     for name, column in zip(("unaided", "as learnt", "updated"), columns, strict=True):
         print(f"{name} {1000 * mean(column):.2f}")
-
-
-def seconds(work: Iterable[object]) -> float:
-    start = time.process_time()
-    for _ in work:
-        pass
-    return time.process_time() - start
 
 
 def main() -> None:

@@ -4,14 +4,13 @@ import argparse
 import os
 import pickle
 import platform
-import re
 import subprocess
 import sys
 import tempfile
-import time
 from itertools import cycle, islice
 from pathlib import Path
 
+from costs import peak_megabytes, seconds
 from msgspec.structs import replace
 
 import specsift
@@ -46,11 +45,9 @@ def measure(saved: Path, form: str, size: int) -> None:
     records = (replace(product, sku=f"{n:07}") for n, product in enumerate(products))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "feed")
-        start = time.process_time()
-        specsift.save(records, path, format=form)
-        seconds, megabytes = time.process_time() - start, path.stat().st_size / 1e6
-    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1e3
-    print(f"{form:18} {size:>7,}  {seconds:5.1f} s  peak {peak:4.0f} MB  file {megabytes:6.1f} MB")
+        taken = seconds(lambda: specsift.save(records, path, format=form))
+        peak, megabytes = peak_megabytes(), path.stat().st_size / 1e6
+    print(f"{form:18} {size:>7,}  {taken:5.1f} s  peak {peak:4.0f} MB  file {megabytes:6.1f} MB")
 
 
 if __name__ == "__main__":

@@ -7,12 +7,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import cycle, islice, product
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
+from costs import peak_megabytes, seconds, spent
 from msgspec.structs import replace
 
 import specsift
@@ -22,6 +24,12 @@ from specsift.publish.formats import write_records
 from specsift.publish.layout import Layout
 from specsift.publish.rdf.ontology import Ontology
 from specsift.publish.rdf.terms import IRI, TERM, TEXT, Namespaces
+
+if TYPE_CHECKING:
+    from rdflib import Graph
+
+#: Subject, property, object, and `IRI`, `TEXT` or a datatype.
+Triple = tuple[str, str, str, str]
 
 SYNTAXES = {"turtle": "turtle", "ntriples": "nt", "rdfxml": "xml", "ontology-jsonld": "json-ld"}
 FIELDS = "name", "brand", "sku", "mpn", "price", "availability", "category"
@@ -62,50 +70,48 @@ def repeated(products: list[Product], count: int) -> Iterator[Product]:
     return (replace(p, id=f"p{n}") for n, p in enumerate(islice(cycle(products), count)))
 
 
-def cpu_seconds(job: Callable[[], object]) -> float:
-    start = time.process_time()
-    job()
-    return time.process_time() - start
-
-
 def export(products: list[Product], count: int) -> float:
-    return cpu_seconds(
-        lambda: specsift.save(repeated(products, count), os.devnull, format="turtle")
-    )
+    return seconds(lambda: specsift.save(repeated(products, count), os.devnull, format="turtle"))
 
 
 def time_alone(products: list[Product], count: int) -> None:
-    seconds = export(products, count)
-    # Unlike `ru_maxrss`, this peak does not start from the parent's size.
-    peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
-    print(f"turtle, {count:,} products: {seconds:.1f} s, {int(peak) // 1024} MB", flush=True)
+    taken = export(products, count)
+    print(f"turtle, {count:,} products: {taken:.1f} s, {peak_megabytes():.0f} MB", flush=True)
 
 
-def time_beside_rdflib(products: list[Product], count: int) -> None:
-    """rdflib is handed the triples ready-made, while specsift starts from records."""
-    import rdflib
-
+def triples_of(products: Iterable[Product]) -> list[Triple]:
     layout = Layout(load_domain())
-    iri, graph = Namespaces(layout.base).iri, rdflib.Graph()
-    triples = [
-        (iri(subject), iri(verb), iri(text) if kind == TERM else text, kind)
-        for nodes in Ontology(repeated(products, count), layout)
+    iri = Namespaces(layout.base).iri
+    return [
+        (iri(subject), iri(verb), iri(text), IRI)
+        if kind == TERM
+        else (iri(subject), iri(verb), text, kind if kind in (IRI, TEXT) else iri(kind))
+        for nodes in Ontology(products, layout)
         for subject, said in nodes
         for verb, text, kind in said
     ]
 
-    def build() -> None:
-        for subject, verb, text, kind in triples:
-            if kind in (TERM, IRI):
-                value = rdflib.URIRef(text)
-            else:
-                value = rdflib.Literal(text, datatype=None if kind == TEXT else iri(kind))
-            graph.add((rdflib.URIRef(subject), rdflib.URIRef(verb), value))
 
-    ours, building = export(products, count), cpu_seconds(build)
+def rdflib_graph(triples: list[Triple]) -> "Graph":
+    from rdflib import Graph, Literal, URIRef
+
+    graph = Graph()
+    for subject, verb, text, kind in triples:
+        datatype = None if kind == TEXT else kind
+        value = URIRef(text) if kind == IRI else Literal(text, datatype=datatype)
+        graph.add((URIRef(subject), URIRef(verb), value))
+    return graph
+
+
+def time_beside_rdflib(products: list[Product], count: int) -> None:
+    """rdflib is handed the triples ready-made, while specsift starts from records."""
+    triples, ours = triples_of(repeated(products, count)), export(products, count)
+    rdflib_graph([])  # so that importing is not timed
+    start, graph = spent(), rdflib_graph(triples)
+    building = spent() - start
     print(f"turtle, {count:,} products, {len(graph):,} triples: {ours:.2f} s")
     for syntax in "nt", "turtle":  # N-Triples is Turtle too, and its fastest
-        theirs = building + cpu_seconds(
+        theirs = building + seconds(
             partial(graph.serialize, io.BytesIO(), syntax, encoding="utf-8")
         )
         print(f"rdflib, as {syntax}: {theirs:.1f} s, {theirs / ours:.1f} times as long")
