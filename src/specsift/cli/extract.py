@@ -100,7 +100,7 @@ def extract(
             counted = (record for record, _ in zip(records, given, strict=False))
             failures = output.write(_with_misfits_told(counted), task, layout)
     say_passed_over(passed_over.total())
-    if not (passed_over or next(given)):  # as from the WET and WAT files of a crawl
+    if not passed_over and next(given) == 0:  # as from the WET and WAT files of a crawl
         say("the sources hold no pages or records")
     if failures:
         raise SystemExit(1)

@@ -24,6 +24,8 @@ _PROGRAM = (
 )
 # The matrices are tiny, so the threads of BLAS would only fight the other workers.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
+# Dask sets this for its workers. With it, each page's memory is asked of the system anew.
+_EAGER_TRIM = "MALLOC_TRIM_THRESHOLD_"
 
 
 class Died(Exception):
@@ -71,7 +73,7 @@ class Process(Generic[T, R]):
                 [sys.executable, "-P", "-c", _PROGRAM],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=os.environ | _ONE_THREAD,
+                env={k: v for k, v in os.environ.items() if k != _EAGER_TRIM} | _ONE_THREAD,
                 start_new_session=True,  # Ctrl-C is for the parent, whose end closes the pipes
             )
             self._exchange(sys.path, self._function)
