@@ -145,8 +145,8 @@ class Phrases:
 
     def holder(self, start: int, end: int) -> int:
         """The element that begins at `start` and holds the phrases, or the one around them."""
-        outline, element = self.outline, self.right.item(start)
-        last_cell = self.cell.item(end - 1)
+        outline, last_cell = self.outline, self.cell.item(end - 1)
+        element: int = self.right.item(start)
         if element < 0:
             element = self.parent.item(start)
         while outline.ends[element] <= last_cell:
