@@ -91,7 +91,7 @@ def pdf(pages: list[list[str]]) -> bytes:
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
 
 
-def workbook(last_row: int = 1, last_column: int = 1, padding: int = 0) -> bytes:
+def workbook(last_row: int = 1, last_column: int = 1, padding: int = 0, texts: int = 0) -> bytes:
     from xlsxwriter import Workbook
 
     with Workbook(content := io.BytesIO()) as book:
@@ -100,6 +100,7 @@ def workbook(last_row: int = 1, last_column: int = 1, padding: int = 0) -> bytes
         sheet.write_row(1, 0, ["Saw", "9 W"])
         sheet.write(0, last_column, "Weight")
         sheet.write(last_row, 0, "S 2")
+        book.add_worksheet().write_column(0, 0, ["x" * 32_767] * texts)
     with (
         zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as package,
         package.open("xl/padding.xml", "w") as part,
@@ -299,6 +300,7 @@ BOUNDS = [
     Bound(
         "sheet cells", 20_000_000, LARGE, lambda n: read(workbook(n // 100 - 1, 99), "a.xlsx"), 100
     ),
+    Bound("sheet text", 16_380, LARGE, lambda n: read(workbook(texts=n), "a.xlsx"), 10),
     Bound("archive levels", 3, DEEP, lambda n: read(zipped(SHEET.encode(), levels=n), "a.zip")),
     Bound("archive megabytes", 500, LARGE, archive_bomb, 100),
     Bound("ZIP held in memory", 511, LARGE, held_zip),

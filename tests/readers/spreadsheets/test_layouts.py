@@ -169,7 +169,7 @@ def test_a_name_with_other_spacing_is_the_same_product(read):
 
 
 def test_a_name_alone_among_products_is_one_too(read):
-    records = read("Name,Power\nSaw,9 W\nKettle,\nDrill,8 W\n\nAll prices net\n")
+    records = read("Name,Power\nSaw,9 W\nKettle,\nDrill,8 W\n```\n\nAll prices net\n")
     assert [(r.name, bool(r.notes)) for r in records] == [
         ("Saw", False),
         ("Kettle", True),

@@ -117,3 +117,41 @@ def test_open_document(read):
 )
 def test_what_is_no_workbook(read, content):
     assert [failure.code for failure in read(content, "list.xlsx")] == ["corrupt"]
+
+
+def open_document(rows, columns, text):
+    cell = '<table:table-cell {} table:number-columns-repeated="{}">{}</table:table-cell>'
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'
+    texts = [(1, 1, "Name"), (1, 1, "D18"), (rows, columns, text)]
+    kind = 'office:value-type="string"'
+    body = "".join(
+        row.format(down, cell.format(kind * bool(t), across, f"<text:p>{t}</text:p>" * bool(t)))
+        for down, across, t in texts
+    )
+    return packed(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f'<table:table table:name="S">{body}</table:table>',
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("columns", "text"), [(16_000, "x"), (1, "x" * 1000)], ids=["cells", "text"]
+)
+def test_repeats_are_refused_before_memory_fills(read, columns, text):
+    (failure,) = read(open_document(1_000_000, columns, text), "list.ods")
+    assert failure.code == "too_large"
+
+
+def test_the_blank_rest_of_an_open_document_does_not_count(read):
+    (drill,) = read(open_document(1_048_000, 1024, ""), "list.ods")
+    assert drill.name == "D18"
+
+
+def test_a_text_that_many_cells_share_counts_for_each(read_book):
+    (failure,) = read_book(
+        lambda book: book.add_worksheet().write_column(0, 0, ["x" * 32_000] * 17_000)
+    )
+    assert "MB of text" in failure.error

@@ -161,7 +161,7 @@ class Header:
     def _is_title(self, row: Row, text: str, heading: Heading) -> bool:
         """Sections begin at the top of a table or after a gap. What is in doubt gets a note."""
         follows = row.number == max(self._last_product, self._last.number) + 1
-        if heading.field != "name" or text.endswith((".", ":")) or not (follows or self._is_bare):
+        if heading.field != "name" or not _may_be_name(text) or not (follows or self._is_bare):
             self._has_titles = True
         elif self._is_bare:
             return False
@@ -188,6 +188,10 @@ def _are_groups(above: Row, headings: Row) -> bool:
         or not side_by_side
         or _mostly([is_heading(cells[n]) for n in groups[1:]])
     )
+
+
+def _may_be_name(text: str) -> bool:
+    return bool(words.packed(text)) and not text.endswith((".", ":"))
 
 
 def _mostly(answers: list[bool]) -> bool:

@@ -32,14 +32,13 @@ def sheets_in(stream: Stream) -> Iterator[Table]:
         package = Package(content) if content.startswith(b"PK") else None
         if max(len(content), package.unpacked_size if package else 0) > MAX_WORKBOOK_BYTES:
             raise _too_large(stream.name, f"it unpacks to over {MAX_WORKBOOK_BYTES >> 20} MB")
+        _check(package.opening() if package else Survey(), stream.name, "it")
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         merges = not (package and package.is_open_document)
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
                 survey = package.survey(about.name) if package else Survey()
-                if survey.cells > MAX_SHEET_CELLS:  # calamine allocates the blank ones too
-                    cause = f"sheet {about.name} spans more than {MAX_SHEET_CELLS:,} cells"
-                    raise _too_large(stream.name, cause)
+                _check(survey, stream.name, f"sheet {about.name}")
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
                 merged = sheet.merged_cell_ranges if merges else []
                 yield Table(stream.name, about.name, _rows(sheet, merged, survey.formats))
@@ -88,6 +87,14 @@ def _text(value: object, shown: Shown | None) -> str:
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return str(value)
+
+
+def _check(survey: Survey, name: str, part: str) -> None:
+    """Calamine allocates blank cells and each copy of a text, and aborts if memory runs out."""
+    if survey.cells > MAX_SHEET_CELLS:
+        raise _too_large(name, f"{part} spans more than {MAX_SHEET_CELLS:,} cells")
+    if survey.characters > MAX_WORKBOOK_BYTES:
+        raise _too_large(name, f"{part} holds over {MAX_WORKBOOK_BYTES >> 20} MB of text")
 
 
 def _too_large(name: str, cause: str) -> InputError:

@@ -15,10 +15,13 @@ from xml.parsers import expat
 
 from msgspec import Struct
 
+from specsift.sources.tables.ods import extent_of
+
 # A row and a column, from 0.
 Position = tuple[int, int]
 
 _BOOK, _LINKS, _STYLES = "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml"
+_STRINGS, _OPEN_DOCUMENT = "xl/sharedstrings.xml", "content.xml"
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
 _TOKEN = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].'
@@ -42,9 +45,13 @@ class Shown(Struct, frozen=True):
 
 
 class Survey(Struct, frozen=True):
-    """The `cells` from A1 to a sheet's last filled row and column, and the formats that matter."""
+    """The `cells` from A1 to a sheet's last filled row and column, and the formats that matter.
+
+    `characters` counts each text that cells share once for each of them.
+    """
 
     cells: int = 0
+    characters: int = 0
     formats: dict[Position, Shown] = {}
 
 
@@ -54,19 +61,39 @@ class Package:
     def __init__(self, content: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(content))
         self._names = {name.lower(): name for name in self._archive.namelist()}
-        self.is_open_document = "content.xml" in self._names
+        self.is_open_document = _OPEN_DOCUMENT in self._names
         members = self._archive.infolist()
         self.unpacked_size = sum(m.file_size for m in members if "/media/" not in m.filename)
+
+    def opening(self) -> Survey:
+        """What is loaded as the workbook is opened: all of an ODS file, and no sheet of others."""
+        if not self.is_open_document:
+            return Survey()
+        with self._archive.open(self._names[_OPEN_DOCUMENT]) as stream:
+            return Survey(*extent_of(stream))
 
     def survey(self, sheet: str) -> Survey:
         """One pass over a sheet. It finds nothing if the workbook is not XLSX."""
         if sheet not in self._sheets:
             return Survey()
-        scan, parser = _Scan(self._styles), expat.ParserCreate()
-        parser.StartElementHandler = scan.element
+        scan, parser = _Scan(self._styles, self._lengths), expat.ParserCreate()
+        parser.StartElementHandler, parser.CharacterDataHandler = scan.element, scan.text
+        parser.buffer_text = True
         with self._archive.open(self._names[self._sheets[sheet].lower()]) as stream:
             parser.ParseFile(stream)
-        return Survey(scan.height * scan.width, scan.formats)
+        return Survey(scan.height * scan.width, scan.characters, scan.formats)
+
+    @cached_property
+    def _lengths(self) -> list[int]:
+        """The length of each shared text."""
+        lengths = []
+        if _STRINGS in self._names:
+            with self._archive.open(self._names[_STRINGS]) as stream:
+                for _, element in ElementTree.iterparse(stream):
+                    if element.tag.rpartition("}")[2] == "si":
+                        lengths.append(sum(map(len, element.itertext())))
+                        element.clear()
+        return lengths
 
     @cached_property
     def _sheets(self) -> dict[str, str]:
@@ -98,10 +125,10 @@ class Package:
 class _Scan:
     """Follows a sheet's elements. A row or cell without a reference is the one after the last."""
 
-    def __init__(self, styles: dict[str, Shown]) -> None:
+    def __init__(self, styles: dict[str, Shown], lengths: list[int]) -> None:
         self.formats: dict[Position, Shown] = {}
-        self.height = self.width = 0
-        self._styles = styles
+        self.height = self.width = self.characters = 0
+        self._styles, self._lengths, self._is_shared = styles, lengths, False
         self._row = self._column = 0
         self._style = ""
 
@@ -112,13 +139,17 @@ class _Scan:
             letters = reference.rstrip("0123456789")
             self._column = _column_number(letters) if letters else self._column + 1
             self._row = int(reference[len(letters) :] or self._row)
-            self._style = attributes.get("s", "0")
+            self._style, self._is_shared = attributes.get("s", "0"), attributes.get("t") == "s"
         elif name in ("v", "is"):
             self.height, self.width = max(self.height, self._row), max(self.width, self._column)
             if shown := self._styles.get(self._style):
                 self.formats[self._row - 1, self._column - 1] = shown
         elif name == "row":
             self._row, self._column = int(attributes.get("r") or self._row + 1), 0
+
+    def text(self, text: str) -> None:
+        if self._is_shared and text.strip().isdecimal():
+            self.characters += self._lengths[int(text)]
 
 
 @cache
