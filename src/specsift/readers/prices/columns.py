@@ -88,7 +88,7 @@ class Column:
             return "change"
         if (self.says_price or self.measure) and kinds["figure"] and "sort" not in self.tags:
             return "figure"
-        return max(kinds, key=kinds.__getitem__, default="blank")
+        return max(kinds, key=lambda kind: (kinds[kind], kind == "figure"), default="blank")
 
     @cached_property
     def figures(self) -> list[Figure | None]:
@@ -180,6 +180,8 @@ def _may_be_price(column: Column, names: Dictionaries) -> bool:
     against = column.tags & NO_PRICES - ({"earlier"} if column.date else set())
     if "price" in column.tags:  # as in "price incl. tax", but not "price change"
         against -= {"aside"}
+    if column.unit and any(level.sign for level in column.levels):  # "live weight, $/kg"
+        against -= {"amount"}
     if against:
         is_name = bool(column.titles) and names.pack.product(column.titles[-1]) is not None
         return is_name and "change" not in against
@@ -278,4 +280,6 @@ def _product_among(
         return next((column for column in likely if 2 * shares[column] >= shares[best]), best)
     if any(names.has_product(title) for column in columns for title in column.titles):
         spare = []
+    if is_titled and any(column.role in ("market", "region") for column in columns):
+        unknown = [column for column in unknown if not any(column.titles)]
     return next(iter([*likely, *unknown, *([] if is_titled else spare)]), None)

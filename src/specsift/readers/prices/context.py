@@ -86,7 +86,7 @@ class Locale(Struct, frozen=True, kw_only=True):
         """How dates that show no order are likeliest meant. Many sites claim to be `en-US`."""
         if self.language.startswith(("zh", "ja", "ko")) or re.search("[年月价價]", self.wording):
             return "ymd"
-        sign = sign or "$" * ("$" in self.wording)
+        sign = sign or "$" * bool(re.search(r"(?i)\$|\b(?:cwt|usda|bushel)\b", self.wording))
         is_american = bool(sign) and self.currency(sign) in ("USD", "PHP")
         return self.shown or ("mdy" if is_american and self.language[:2] in ("en", "") else "dmy")
 

@@ -80,6 +80,7 @@ class Dictionaries:
         if self.has_product(name):
             return "product"
         has_area = _STATE.search(name) or words.phrases("prices", "venues", "areas").within(name)
+        has_area = has_area or any(name_key(part) in _places() for part in name.split(","))
         return "region" if has_area or pack.region_of(name) else None
 
 

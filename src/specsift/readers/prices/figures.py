@@ -38,7 +38,7 @@ _REMARK = re.compile(
 )
 _AMOUNTS = re.compile(
     rf"(\D*?)({NUMBER.pattern})"
-    rf"(?:(\D{{0,8}}?)(?:[-–—~〜至到/]+|\s(?:to|a|à|bis)\s)(\D{{0,5}}?)({NUMBER.pattern}))?(.*)"
+    rf"(?:(\D{{0,8}}?)(?:[-–—~〜至到/]+|\s(?:to|a|à|bis|até|al|до|do|से|देखि|থেকে|ถึง|đến|s/d|sampai)\s)(\D{{0,5}}?)({NUMBER.pattern}))?(.*)"
 )
 _ASIDE = re.compile(r"^\(\D{1,12}\)$")
 _ARABIC_MARKS = str.maketrans("٫٬", ".,")

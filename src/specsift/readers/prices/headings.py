@@ -14,7 +14,7 @@ from specsift.readers.prices.quoting import is_unit, quoting_in
 
 #: The lists of prices.toml that name a column of text. Of two in one heading, the first counts.
 FIELDS = (
-    *("date", "aside", "currency", "category", "variety", "sort", "market", "region", "origin"),
+    *("date", "aside", "currency", "category", "variety", "sort", "market", "origin", "region"),
     *("unit", "product", "name"),
 )
 MEASURES = ("low", "high", "average", "usual", "price")

@@ -4,7 +4,7 @@ Rows are grouped by their key paths. A path is kept if its rows are many enough,
 headings, their currencies or the dictionaries show them to be prices.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 
@@ -18,16 +18,11 @@ from specsift.errors import InputError
 from specsift.normalize.numbers import NUMBER
 from specsift.readers.prices.blocks import Block, is_priced, table_blocks
 from specsift.readers.prices.captions import Captions
+from specsift.readers.prices.columns import Column
 from specsift.readers.prices.context import Context, is_stamp
+from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.lines import lines_of, text_blocks
-from specsift.readers.prices.proof import (
-    LONG_LIST,
-    SIGNS_IN_SHOP,
-    Proof,
-    is_shop,
-    proof_of,
-    signs_of_market,
-)
+from specsift.readers.prices.proof import Candidate, Proof, is_shop, proof_of
 from specsift.readers.prices.repeats import Repeats
 from specsift.readers.prices.tables import Places, Setting, TableReader
 from specsift.readers.wrappers.format import KeyPath
@@ -59,6 +54,14 @@ class _Reading(Struct, dict=True):
     @cached_property
     def rows(self) -> list[PriceRow]:
         return [record for record in self.records if isinstance(record, PriceRow)]
+
+    @property
+    def columns(self) -> list[Column]:
+        return [column for section in self.reader.sections for column in section]
+
+    @property
+    def is_headed(self) -> bool:
+        return any(any(column.titles) for column in self.columns)
 
 
 def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -> Bulletin:
@@ -97,10 +100,15 @@ def _merged(blocks: list[Block]) -> list[Block]:
                 last.elements += block.elements
                 last.end = block.end
                 continue
-            own = [] if is_priced(last.rows[0]) else last.rows[:1]
-            block.headings = [cells for cells in last.headings or own if len(set(cells)) > 1]
+            if _worded(last.rows[-1]) <= _worded(block.rows[0]):
+                own = [] if is_priced(last.rows[0]) else last.rows[:1]
+                block.headings = [cells for cells in last.headings or own if len(set(cells)) > 1]
         merged.append(block)
     return merged
+
+
+def _worded(cells: list[str]) -> set[int]:
+    return {number for number, cell in enumerate(cells) if kind_of(cell) == "text"}
 
 
 def _rows_on(page: Page, paths: Sequence[KeyPath]) -> list[tuple[KeyPath, set[Element]]]:
@@ -130,26 +138,13 @@ def _readings(
         reader = _reader(page, block, setting, context, path)
         reading = _Reading(block, list(reader), reader)
         if 2 * len(reading.rows) > len(reading.records):  # or it lists properties of any kind
-            reading.proof = Proof.SURE if path else _proof(reading, captions, in_shop)
+            is_titled = captions.speaks_of_prices(block.start)
+            found = Candidate(reading.columns, reading.rows, block.is_table, is_titled)
+            reading.proof = Proof.SURE if path else proof_of(found, in_shop, setting.names)
         if reading.proof >= Proof.NAMES:
             earlier[block.path] = replace(context, category=None)
         after = block.end
         yield reading
-
-
-def _proof(reading: _Reading, captions: Captions, in_shop: Callable[[], bool]) -> Proof:
-    block, rows, names = reading.block, reading.rows, captions.setting.names
-    columns = [column for section in reading.reader.sections for column in section]
-    is_titled = captions.speaks_of_prices(block.start)
-    proof = proof_of(columns, rows, block.is_table, is_titled, names)
-    signs = signs_of_market(columns, rows, is_titled, names) if proof else 0
-    if not proof or signs > SIGNS_IN_SHOP:
-        return proof
-    if in_shop():
-        signs += block.is_table and len(rows) >= LONG_LIST
-        return proof if signs >= SIGNS_IN_SHOP and proof == Proof.SURE else Proof.NONE
-    is_headed = any(column.says_price for column in columns)
-    return proof if signs or block.is_table or is_headed else Proof.NONE
 
 
 def _reader(
@@ -167,28 +162,23 @@ def _reader(
 def _chosen(readings: list[_Reading], page: Page) -> list[_Reading]:
     """The best proven readings and those on their paths, but for side bars and repeats."""
     main = [each for each in readings if not _is_aside(each, page)]
-    enough = min(max((each.proof for each in readings), default=Proof.NONE), Proof.NAMES)
+    enough = min(max((each.proof for each in readings), default=Proof.NONE), Proof.TITLE)
     readings = main if any(each.proof >= enough for each in main) else readings
     found = [reading for reading in readings if reading.proof]
     best = max((reading.proof for reading in found), default=Proof.SURE)
     paths = {(each.block.path, each.block.width) for each in found if each.proof == best}
     proven = sum(len(each.rows) for each in found if each.proof == best)
-    headed = {each.proof for each in found if _is_headed(each)}
+    headed = {each.proof for each in found if each.is_headed}
     chosen, seen = [], set[PriceRow]()
     for reading in readings:
         block, rows = reading.block, {replace(row, where=None) for row in reading.rows}
-        is_headed = _is_headed(reading)
-        is_long = len(reading.rows) > proven * (1 if is_headed else _OUTWEIGHING)
+        is_long = len(reading.rows) > proven * (1 if reading.is_headed else _OUTWEIGHING)
         is_major = reading.proof and block.is_table and is_long
-        is_like = (block.path, block.width) in paths and (is_headed or best not in headed)
+        is_like = (block.path, block.width) in paths and (reading.is_headed or best not in headed)
         if (is_like or reading.proof == best or is_major) and not rows <= seen:
             chosen.append(reading)
             seen |= rows
     return chosen
-
-
-def _is_headed(reading: _Reading) -> bool:
-    return any(any(column.titles) for section in reading.reader.sections for column in section)
 
 
 def _is_aside(reading: _Reading, page: Page) -> bool:

@@ -1,8 +1,10 @@
 """Whether a block of names and figures is one of prices, or is a ranking, a menu or the weather."""
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from statistics import median
+from typing import NamedTuple
 
 from specsift.document import Page
 from specsift.knowledge import words
@@ -11,18 +13,18 @@ from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
 from specsift.records import PriceRow
 
-#: The paper's M1: with fewer prices than this, a key path needs headings or a currency.
-MANY = 3
+# The paper's M1: with fewer prices than this, a key path needs headings or a currency.
+_MANY = 3
 # In bytes. A longer text beside a number is a headline or a shop's article, and no commodity.
 _LONGEST_NAME = 40
 # What a heading of prices has besides its listed words is no longer.
 _LONGEST_LABEL = 30
 # In bytes. A longer name is an article's, whatever goods it mentions. So many names are judged.
 _LONGEST_GOODS, _SAMPLED = 30, 40
-#: A block needs so many signs of a market on a shop's page, and one anywhere unless it is a table.
-SIGNS_IN_SHOP = 2
-#: A shop has few tables of prices as long as this.
-LONG_LIST = 15
+# So many signs of a market are proof under a title of prices, and are needed on a shop's page.
+_SIGNS = 2
+# A shop has few tables of prices as long as this.
+_LONG_LIST = 15
 _OFFERED = (
     "[itemtype*='/Product'], [itemtype*='/Offer'], meta[property='og:type'][content*=product i], "
     "[class*=addtocart i], [class*=add-to-cart i], [id*=addtocart i], [id*=add-to-cart i], "
@@ -35,22 +37,45 @@ class Proof(IntEnum):
     """How well a block is shown to hold prices."""
 
     NONE = 0
+    #: Its figures are whole numbers without a heading or a currency, as in a ranking.
+    BARE = 1
     #: Only the page's title says so.
-    TITLE = 1
+    TITLE = 2
     #: Its names are those of goods or markets.
-    NAMES = 2
+    NAMES = 3
     #: Its headings or its currencies say so.
-    SURE = 3
+    SURE = 4
 
 
-def proof_of(
-    columns: list[Column],
-    rows: list[PriceRow],
-    is_table: bool,
-    is_titled: bool,
-    names: Dictionaries,
-) -> Proof:
-    """The proof that lies in a block's columns and rows. `is_titled`: a title speaks of prices."""
+class Candidate(NamedTuple):
+    """A block as it was read. `is_titled` says that a title speaks of prices."""
+
+    columns: list[Column]
+    rows: list[PriceRow]
+    is_table: bool
+    is_titled: bool
+
+
+def proof_of(found: Candidate, in_shop: Callable[[], bool], names: Dictionaries) -> Proof:
+    """How well a block is shown to be a bulletin's. A shop's page has to show more."""
+    if not (proof := _of_prices(found, names)):
+        return proof
+    columns, rows, is_table, _ = found
+    signs = _signs_of_market(found, names)
+    if signs <= _SIGNS and in_shop():
+        signs += is_table and len(rows) >= _LONG_LIST
+        return proof if signs >= _SIGNS and proof == Proof.SURE else Proof.NONE
+    if not (signs or is_table or any(column.says_price for column in columns)):
+        return Proof.NONE
+    cells = (cell for column in columns if column.role in FIGURES for cell in column.filled)
+    if not any(any(column.titles) for column in columns) and all(map(str.isdecimal, cells)):
+        return proof if any(column.role == "unit" for column in columns) else Proof.BARE
+    return Proof.SURE if signs >= _SIGNS and found.is_titled else proof
+
+
+def _of_prices(found: Candidate, names: Dictionaries) -> Proof:
+    """The proof that a block's figures are prices."""
+    columns, rows, is_table, is_titled = found
     figures = [column for column in columns if column.role in FIGURES]
     keys = [column for column in columns if column.role in ("product", "market", "region")]
     if keys and all(map(_holds_labels, keys)):
@@ -61,7 +86,7 @@ def proof_of(
     has_currency = any(column.sign for column in figures)
     short = [key for key in keys if median(len(c.encode()) for c in key.cells) <= _LONGEST_NAME]
     is_quoted = 2 * sum(bool(row.unit and row.currency) for row in rows) > len(rows)
-    is_many = len(rows) >= MANY
+    is_many = len(rows) >= _MANY
     if not (is_table or is_headed or is_many or (has_currency and rows[1:])):
         return Proof.NONE
     lists = [key.filled for key in (keys if is_quoted or (is_table and is_headed) else short)]
@@ -100,10 +125,9 @@ def is_shop(page: Page) -> bool:
     return any(map(words.phrases("offer", "stock", "buy").within, buttons))
 
 
-def signs_of_market(
-    columns: list[Column], rows: list[PriceRow], is_titled: bool, names: Dictionaries
-) -> int:
+def _signs_of_market(found: Candidate, names: Dictionaries) -> int:
     """How much a block has of what bulletins have, and a shop's lists of articles have not."""
+    columns, rows, _, is_titled = found
     figures = [column for column in columns if column.role in FIGURES]
     goods = {row.product for row in rows[:_SAMPLED]}
     known = sum(len(name.encode()) <= _LONGEST_GOODS and names.has_product(name) for name in goods)

@@ -179,7 +179,7 @@ class Repeats:
         return header is not None and known_headings(self._cells(header)) > 1
 
     def _is_flat_grid(self, element: int) -> bool:
-        return bool(self._flat_grid(element))
+        return bool(self._flat_grid(element)) and not self._is_headed(element)
 
     def _flat_grid(self, element: int) -> list[Block]:
         """A grid whose cells are all siblings. A row is as long as its figures take to recur."""

@@ -179,7 +179,7 @@ def _name(cell: str) -> str:
     """Chinese tables space out short names, to make them as wide as the long ones."""
     parts = cell.split()
     is_spaced = all(len(part) == 1 and part >= "\u4e00" for part in parts)
-    return "".join(parts) if is_spaced else " ".join(parts).removeprefix("- ")
+    return "".join(parts) if is_spaced else " ".join(parts).removeprefix("- ").lstrip("·•●◆ ")
 
 
 def _says(text: str) -> bool:

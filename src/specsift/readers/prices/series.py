@@ -290,6 +290,7 @@ def _role_of(
     are_grades = any(column.field in ("variety", "sort") for column in columns) or all(
         any(map(str.isdecimal, label)) for label in named
     )
+    are_grades |= any(label[0].islower() for label in named)  # "paid by traders" is no market
     return "variety" if are_grades or roles & {"market", "region"} else "market"
 
 

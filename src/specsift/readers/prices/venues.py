@@ -49,6 +49,9 @@ def venue_in(line: str, says_price: bool, names: Dictionaries) -> Venue | None:
         and _own_words(place.split(), names) == place.split()
     ):
         return Venue(place.strip(), _PLACED)  # as in "Soja - Paranaguá"
+    is_name = line.istitle() and parts == [heading_of(line).label]
+    if is_name and len(line.split()) <= _LONGEST_NAME and names.sort_of(line) == "region":
+        return Venue(line, _PLACED)
     for part in parts:
         for place in _places_in(part, says_price, names):
             is_plain = says_price or (len(parts) == 1 and names.is_place(part))
@@ -64,8 +67,9 @@ def _market_in(part: str, names: Dictionaries) -> str | None:
     before, after = part[: found.start()].split(), part[found.end() :].split()
     if before and part[found.start() - 1] != " ":  # as in "가락시장"
         return before[-1] + found[0] if _own_words(before[-1:], names) else None
-    if after and part[found.end()] != " ":  # as in "ตลาดไท"
-        return found[0] + after[0] if _own_words(after[:1], names) else None
+    if after and part[found.end()] != " ":  # as in "ตลาดไท" and "CEASA-PE"
+        is_own = after[0].isupper() if after[0][0] == "-" else _own_words(after[:1], names)
+        return found[0] + after[0] if is_own else None
     left, right = _name_before(before, found[0], names), _name_after(found[0], after, names)
     is_closing = found[0].lower() in words.terms("prices", "venues", "closing")
     alone = found[0] if name_key(found[0]) in _listed("acronyms") else None
@@ -112,7 +116,8 @@ def _chinese_market(part: str, names: Dictionaries) -> str | None:
 def _places_in(part: str, says_price: bool, names: Dictionaries) -> Iterator[str]:
     if _HAN.search(part):
         county = _COUNTY.match(part)
-        if county and not names.pack.place(county[1]) and not _any_of("vague").search(county[1]):
+        is_new = county and not (names.pack.place(county[1]) or names.has_product(county[1]))
+        if county and is_new and not _any_of("vague").search(county[1]):
             yield county[1]
         if region := names.pack.region_of(part):
             yield from (name for name in region.names if name in part)
@@ -123,6 +128,11 @@ def _places_in(part: str, says_price: bool, names: Dictionaries) -> Iterator[str
         if not tokens[start][:1].islower():
             runs = (" ".join(tokens[start : start + n]) for n in range(_LONGEST_NAME, 0, -1))
             yield from filter(names.is_place, runs)
+    for before, word, after in zip(["-", *tokens], tokens, [*tokens[1:], "-"], strict=False):
+        if name_key(word) in _listed("after_place") and _own_words([before], names):
+            yield f"{before} {word}"
+        elif name_key(word) in _listed("before_place") and _own_words([after], names):
+            yield f"{word} {after}"
     for found in _PLACE_AFTER.finditer(part) if says_price else ():
         if own := _own_words(part[found.end() :].split(), names):
             yield " ".join(own)
@@ -172,4 +182,4 @@ def _market_word() -> re.Pattern[str]:
         *words.terms("prices", "venues", "closing"),
     }
     spaced = "|".join(sorted(entries, key=lambda entry: (-len(entry), entry)))
-    return re.compile(rf"(?<![^\s(])(?:{spaced})(?![^\s).])|ตลาด|시장", re.IGNORECASE)
+    return re.compile(rf"(?<![^\s(])(?:{spaced})(?![^\s).-])|ตลาด|시장", re.IGNORECASE)
