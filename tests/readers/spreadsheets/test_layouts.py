@@ -178,8 +178,8 @@ def test_a_name_alone_among_products_is_one_too(read):
 
 
 def test_a_list_that_is_yet_to_be_filled_in_gives_its_names(read):
-    records = read("Name,Power\nSaw,\nKettle,\nDrill,8 W\n")
-    assert [(r.name, r.notes) for r in records] == [("Saw", ()), ("Kettle", ()), ("Drill", ())]
+    records = read("Name,Power\nSaw,\nKettle,\nFan,\nDrill,8 W\n")
+    assert [r.name for r in records if not r.notes] == ["Saw", "Kettle", "Fan", "Drill"]
 
 
 def test_a_title_that_could_be_a_name_is_told_of(read):

@@ -11,6 +11,8 @@ from specsift.readers.spreadsheets.headings import IDENTITY, PARTS, field_of, is
 # Keys stand in the first column, or after one of groups and one of running numbers. A sheet
 # that is read from right to left has them in the last.
 _KEY_COLUMNS = 3
+# Titles and footnotes make up less than this share of a table's rows.
+_BARE_SHARE = 0.75
 
 
 class Form(Enum):
@@ -74,7 +76,7 @@ def find_layout(sample: Sequence[Row]) -> Layout | None:
     if not named and across.headings < 2:
         return None
     lone = [len(cells) == 1 for number, cells in filled if number > across.position]
-    return Layout(Form.ROWS, across.position, is_bare=2 * sum(lone) > len(lone))
+    return Layout(Form.ROWS, across.position, is_bare=sum(lone) >= _BARE_SHARE * len(lone))
 
 
 def _outweighs(across: _Line, down: _Line) -> bool:
