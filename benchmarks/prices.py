@@ -3,7 +3,7 @@
     python benchmarks/prices.py [CORPUS] [--rows N]
 
 Loading is compared with bare `executemany` of the same rows, ready made, into the same table.
-With a folder of saved bulletins, reading them is compared with `pandas.read_html`.
+With a folder of saved bulletins, reading those with tables is compared with `pandas.read_html`.
 """
 
 import argparse
@@ -96,11 +96,13 @@ def compare_reading(corpus: Path) -> None:
 
     warnings.simplefilter("ignore")  # its parsers' advice
 
-    def theirs(page: bytes) -> None:
+    def theirs(page: bytes) -> list[pandas.DataFrame]:
         with suppress(ValueError, ImportError):  # it finds no table
-            pandas.read_html(io.BytesIO(page))
+            return pandas.read_html(io.BytesIO(page))
+        return []
 
-    pages = [gzip.decompress(path.read_bytes()) for path in sorted(corpus.glob("*.html.gz"))]
+    saved = (gzip.decompress(path.read_bytes()) for path in sorted(corpus.glob("*.html.gz")))
+    pages = [page for page in saved if theirs(page)]
     readers = {
         "specsift": lambda page: list(specsift.prices(specsift.Html(page))),
         "pandas": theirs,
@@ -111,7 +113,7 @@ def compare_reading(corpus: Path) -> None:
             start = time.process_time()
             list(map(read, pages))
             times.append(time.process_time() - start)
-        print(f"{name}: {1000 * min(times) / len(pages):.1f} ms a page")
+        print(f"{name}: {1000 * min(times) / len(pages):.1f} ms for each of {len(pages)} pages")
 
 
 if __name__ == "__main__":

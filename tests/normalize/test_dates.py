@@ -17,7 +17,7 @@ DAY = date(2021, 3, 5)
     "05/03/2564|05 Mar 2021|05-Mar-21|5th March, 2021|Friday, March 5, 2021|Mar. 5th 2021|"
     "5 de março de 2021|5. März 2021|Παρασκευή, 5 Μαρτίου 2021|5 марта 2021 г.|5 Maret 2021|"
     "ngày 5 tháng 3 năm 2021|०५ मार्च २०२१|٢٠٢١/٠٣/٠٥|2021. március 5.|3月5日|05/03|5 Mar|"
-    "Mar 5".split("|"),
+    "Mar 5|5 มี.ค. 64|2077-11-21|21 Falgun 2077|फागुन २१, २०७७".split("|"),
 )
 def test_a_date_in_any_form(text):
     assert printed_date(text).near(date(2021, 1, 1)) == DAY

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from datetime import date
 from functools import cached_property
-from itertools import chain
 
 from msgspec.structs import replace
 
@@ -46,6 +45,7 @@ _FOOTERS = "footer, div[class*=foot i], div[id*=foot i], div[class*=copyright i]
 _CONTROLS = "select, input[value]:not([type=hidden], [type=submit], [type=button])"
 _CHOICES = ("market", "region", "product")
 _SLASHED = re.compile(r"\b\d\d?[-/]\d\d?[-/]\d{4}")
+_YEAR_FIRST = re.compile(r"20\d\d[-/.年]\d\d?[-/.月]\d\d?")
 _TRAIL = re.compile("[>»›]")
 
 
@@ -125,10 +125,8 @@ class Captions:
 
     @cached_property
     def _any_day(self) -> date | None:
-        texts = (line.text[:LONGEST_CAPTION] for line in self._all[:_SEARCHED])
-        texts = chain(
-            texts, re.findall(r"20\d\d[-/.年]\d\d?[-/.月]\d\d?", self._page.outline.plain)
-        )
+        texts = [line.text[:LONGEST_CAPTION] for line in self._all[:_SEARCHED]]
+        texts += _YEAR_FIRST.findall(self._page.outline.plain)[:1]  # in a table
         return next(filter(None, (d.near() for text in texts for d in find_dates(text))), None)
 
 
@@ -176,7 +174,8 @@ def _joined(lines: list[Line]) -> list[Line]:
 
 def _chosen(page: Page, names: Dictionaries) -> list[str]:
     """The values that a search form shows, labelled as its fields are named."""
-    chosen, parts = [], {}
+    chosen: list[str] = []
+    parts: dict[str, str] = {}
     for control in page.select(_CONTROLS)[:_FAR]:
         option = control.select_one("option[selected]")
         value = " ".join((option.text if option else control.attr("value") or "").split())

@@ -247,7 +247,7 @@ def _name_the_unknown(columns: list[Column], names: Dictionaries, around: Contex
         places = unknown or [column for column in texts if column.field == "origin"]
     else:
         places = [column for column in unknown if names.share(column.filled, "market", "region")]
-        is_placed = around.market or "region" in headed
+        is_placed = bool(around.market) or "region" in headed
         if not (is_placed or any(column.measure in ("low", "high") for column in columns)):
             origins = (column for column in texts if column.field == "origin")  # at the farm gate
             places += [c for c in origins if names.share(c.cells, "region") > 0.5]

@@ -149,8 +149,9 @@ def weighed(
     said = [(_said(" ".join(text.split()), names, order), weight) for text, weight in clues]
     dates = [(found, weight + own) for line, weight in said for found, own in line.dates]
     dates.sort(key=lambda each: -each[1])
-    years = (date(int(year), 7, 1) for clue in clues for year in _YEAR.findall(clue.text))
-    known = _first(found.near() for found, _ in dates) or known or next(years, None)
+    years = (date(int(year), 7, 2) for clue in clues for year in _YEAR.findall(clue.text))
+    known = _first(found.near() for found, score in dates if score > 1) or known or _first(years)
+    known = known or _first(found.near() for found, _ in dates)
     venues = [(line.venue, weight) for line, weight in said if line.venue]
     scored = [(venue.name, weight + venue.weight) for venue, weight in venues]
     market, score = max(scored, key=lambda each: each[1], default=(None, 0))
