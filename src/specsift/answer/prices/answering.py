@@ -124,6 +124,7 @@ class PriceAsking:
         self._excluded = [token for token in excluded if token.role in NAMES]
         named = [token for token in tokens if token.role in NAMES and token not in excluded]
         subjects.widen(named, tokens, self._excluded)
+        subjects.widen_excluded(self._excluded, named, self._prices)
         subjects.join_goods(named, tokens)
         checks.check_names([token for token in named if token.role in NAMES], tokens, directory)
         self._asked = read_question(tokens, self._excluded, self._question.typed, today)

@@ -24,7 +24,8 @@ def check_words(tokens: list[Token], directory: Directory) -> None:
     for index, token in enumerate(tokens):
         if token.role in ("forecast", "unusable"):
             raise RefusalError(token.role, words=token.text)
-        if token.text == "以后" and role_at(tokens, index - 1) != "date":
+        is_dropped = any(other.role in ("except", "unwanted") for other in tokens[:index])
+        if token.text == "以后" and role_at(tokens, index - 1) != "date" and not is_dropped:
             raise RefusalError("forecast", words=token.text)
         negated = index + 1 + (role_at(tokens, index + 1) == "of")
         if token.role == "except" and role_at(tokens, negated) in ("date", "cheapest", "dearest"):
@@ -86,7 +87,11 @@ def _makes_compound(tokens: list[Token], index: int) -> bool:
     """Whether a token and the next name another product, as 牛肉面 and "small onion" do."""
     lists = words.table("fillers", "fillers")
     if role_at(tokens, index + 1) == "product":
-        return tokens[index].text.lower() in lists["beginnings"]
+        first, second = tokens[index : index + 2]
+        is_sort = first.role == "product" and first.value.ids & (
+            second.value.ids | second.value.wider
+        )
+        return first.text.lower() in lists["beginnings"] and not is_sort
     is_ending = index + 1 < len(tokens) and tokens[index + 1].text in lists["endings"]
     is_idle = role_at(tokens, index + 2) == "number"  # 蔬菜头三名
     return is_ending and tokens[index].role in GOODS and not is_idle

@@ -84,6 +84,8 @@ class Goods:
             if known := self._markets.category(label):
                 stated = Sense("category", Named(label, ids | self._classes[known]))
             yield name_key(label), stated
+            if (stem := name_key(label.removesuffix("类"))) in self._markets.categories:
+                yield stem, stated
         for name in self._own:
             known = self._terms[name]
             wider = named[known].wider if known else frozenset()

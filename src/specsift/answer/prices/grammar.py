@@ -94,13 +94,13 @@ def read_question(
     if kind != "trend":
         periods, is_range = _plain(periods, is_range, roles, today)
     by = next((by for role, by in _GROUPINGS.items() if role in roles), None)
+    if kind == "trend" and by in ("day", "month") and periods[1:] and not is_range:
+        by = None  # 昨天和今天，哪天贵
     return PriceQuestion(
         kind=kind,
         products=tuple(products),
         places=tuple(places),
-        without_goods=frozenset().union(
-            *(t.value.ids or t.value.wider for t in excluded if t.role in GOODS)
-        ),
+        without_goods=frozenset().union(*(t.value.ids for t in excluded if t.role in GOODS)),
         without_places=frozenset().union(*(t.value.ids for t in excluded if t.role == "place")),
         periods=tuple(periods),
         is_range=is_range,
@@ -170,7 +170,7 @@ def _has_changed(tokens: list[Token], index: int) -> bool:
     earlier = {token.text.lower() for token in tokens[max(index - 2, 0) : index]}
     later = {token.text for token in tokens[index + 1 : index + 3]}
     becoming = {"get", "got", "gotten", "getting", "become", "became", "becoming", "gone", "变"}
-    return not (compares and _has_sides(tokens)) and bool(earlier & becoming or "了" in later)
+    return not (compares and _has_sides(tokens)) and bool(earlier & becoming or later & {*"了啦"})
 
 
 def _kind(

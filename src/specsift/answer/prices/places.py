@@ -85,14 +85,12 @@ def pinyin_senses(senses: Mapping[str, Sense]) -> Iterator[tuple[str, Sense]]:
 def _is_address(key: str, markets: Markets) -> bool:
     """江苏省 and 湖北武汉 mean all markets there, and not the one whose name begins so."""
     endings = words.terms("markets", "names", "place_endings")
-    return is_han(key) and any(
-        key[:cut] in markets.places and (key[cut:] in endings or _is_known(key[cut:], markets))
-        for cut in range(2, len(key))
-    )
-
-
-def _is_known(key: str, markets: Markets) -> bool:
-    return (len(key) > 1 and key in markets.places) or _is_address(key, markets)
+    for cut in range(2, len(key)) if is_han(key) else ():
+        if outer := markets.places.get(key[:cut]):
+            inner = markets.places.get(key[cut:]) or markets.places.get(key[cut:-1], ())
+            if key[cut:] in endings or any(term.parent in outer for term in inner):
+                return True
+    return False
 
 
 def _fragments(market: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from specsift.answer.prices.directory import Directory
 from specsift.answer.prices.names import Named
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import NAMES, Sense, Token, role_at
+from specsift.catalog.prices import Prices
 from specsift.knowledge import words
 
 GOODS = ("product", "category")
@@ -149,6 +150,16 @@ def widen(named: list[Token], tokens: list[Token], excluded: list[Token]) -> Non
             or (not own.ids and roles & {"which", *_RANKING})
         ):
             token.take(Sense("category", own._replace(ids=own.ids | own.wider), meant=token.meant))
+
+
+def widen_excluded(excluded: list[Token], named: list[Token], prices: Prices) -> None:
+    """Let "except apples" leave out Fuji apples where no product is called just "apple"."""
+    places = frozenset().union(*(token.value.ids for token in named if token.role == "place"))
+    for token in excluded:
+        if token.role in GOODS and token.value.wider:
+            sold_at = prices.places_of(token.value.ids)
+            if not (sold_at & places if places else sold_at):
+                token.value = token.value._replace(ids=token.value.ids | token.value.wider)
 
 
 def join_goods(named: list[Token], tokens: list[Token]) -> None:
