@@ -70,6 +70,14 @@ def test_a_caller_may_mark_spans_itself():
     assert [match.values("place") for match in book.matches(marks)] == [["Fish Quay"]]
 
 
+def test_what_a_rule_looked_ahead_at_is_forgotten_when_spans_are_added():
+    book, sentence = rulebook("v:at !@market", market=[]), Sentence("Sold at Fish Quay today")
+    marks = book.marks(sentence)
+    assert list(book.matches(marks))
+    marks.add("@market", [sentence.covering(8, 17)])
+    assert not list(book.matches(marks))
+
+
 def test_ambiguous_repetition_ends():
     assert matches(rulebook("v:((a | a a | a?)*)* b"), "b " + "a " * 60)[0].start == 0
 

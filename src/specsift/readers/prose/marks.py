@@ -30,6 +30,8 @@ class Marks(dict[str, Ends]):
         self.sentence = sentence
         # What the targets of tree rules matched, since many words ask about the same one.
         self.by_head: dict[object, Any] = {}
+        # What `!` and `~` found at each token, since a repetition asks again from every start.
+        self.looked: dict[tuple[object, int], bool] = {}
         for labels, start, end in lexicon.found_in(sentence):
             for label in labels:
                 if label in self:
@@ -48,6 +50,7 @@ class Marks(dict[str, Ends]):
 
     def add(self, label: str, spans: _Spans) -> None:
         """Give a label to further spans of tokens."""
+        self.looked.clear()
         ends = self.setdefault(label, {})
         for start, end in spans:
             ends[start] = sorted({*ends[start], end}, reverse=True) if start in ends else [end]

@@ -171,11 +171,16 @@ def _slot(body: Matcher, slot: Slot) -> Matcher:
 
 
 def _absent(body: Matcher, behind: bool) -> Matcher:
-    def match(marks: Marks, start: int) -> Reached:
+    def is_there(marks: Marks, start: int) -> bool:
         if behind:
             earlier = range(max(start - _BEHIND, 0), start + 1)
-            return {} if any(start in body(marks, token) for token in earlier) else {start: ()}
-        return {} if body(marks, start) else {start: ()}
+            return any(start in body(marks, token) for token in earlier)
+        return bool(body(marks, start))
+
+    def match(marks: Marks, start: int) -> Reached:
+        if (found := marks.looked.get((body, start))) is None:
+            found = marks.looked[body, start] = is_there(marks, start)
+        return {} if found else {start: ()}
 
     return match
 
