@@ -104,14 +104,14 @@ def compare_reading(corpus: Path) -> None:
     saved = (gzip.decompress(path.read_bytes()) for path in sorted(corpus.glob("*.html.gz")))
     pages = [page for page in saved if theirs(page)]
     readers = {
-        "specsift": lambda page: list(specsift.prices(specsift.Html(page))),
-        "pandas": theirs,
+        "specsift": lambda: list(specsift.prices(map(specsift.Html, pages))),
+        "pandas": lambda: list(map(theirs, pages)),
     }
     for name, read in readers.items():
         times = []
         for _ in range(ROUNDS):
             start = time.process_time()
-            list(map(read, pages))
+            read()
             times.append(time.process_time() - start)
         print(f"{name}: {1000 * min(times) / len(pages):.1f} ms for each of {len(pages)} pages")
 

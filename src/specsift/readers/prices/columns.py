@@ -142,6 +142,9 @@ def columns_of(
     ]
     for column in columns:
         column.role = _role(column, names)
+    for low, middle, high in zip(columns, columns[1:], columns[2:], strict=False):
+        if (low.measure, middle.tags, high.measure) == ("low", {"earlier"}, "high"):
+            middle.role = "price"  # "prev." is also the prevailing price
     _name_the_unknown(columns, names, around)
     for column in columns if around.is_stated or names.has_product(around.product or "") else ():
         is_variety = "".join(column.titles[-1:]) in words.phrases("prices", "cells", "cultivar")
@@ -219,21 +222,13 @@ def _name_the_unknown(columns: list[Column], names: Dictionaries, around: Contex
     """Give roles to the columns of text whose headings say nothing."""
     texts = [column for column in columns if column.kind == "text"]
     unknown = [c for c in texts if c.role == "other" and _is_open(c)]
-    for column in texts:  # an "item" may be a code beside its description
-        is_code = column.role == "product" and not names.share(column.filled, "product")
-        if is_code and any(
-            c.field == "name" and names.share(c.filled, "product") >= MATCHING for c in unknown
-        ):
-            column.role = "other"
+    if any(c.field == "name" and names.share(c.filled, "product") >= MATCHING for c in unknown):
+        for column in texts:  # an "item" may be a code beside its description
+            if column.role == "product" and not names.share(column.filled, "product"):
+                column.role = "other"
     headed = {column.role for column in columns}
     for column in unknown:
-        for sort in ("market", "region", "category"):
-            if sort not in headed and names.share(column.filled, sort) > 0.5:
-                column.role = sort
-        is_goods = column.field == "name" or names.share(column.filled, "product")
-        is_placed = around.is_stated or names.share(column.filled, "region", "market") >= _PLACES
-        if column.role == "other" and is_placed and not is_goods and around.product:
-            column.role = "other" if headed & {"market", "region", "product"} else "market"
+        column.role = _by_contents(column, headed, names, around)
     unknown = [column for column in unknown if column.role == "other"]
     is_titled = around.is_stated or names.has_product(around.product or "")
     if any(column.field == "product" and column.kind == "blank" for column in columns):
@@ -243,16 +238,35 @@ def _name_the_unknown(columns: list[Column], names: Dictionaries, around: Contex
             if column is product or (any(column.titles) and column.titles == product.titles):
                 column.role = "product"
     unknown = [column for column in unknown if column.role == "other"]
-    if not any(column.role == "product" for column in columns):
-        places = unknown or [column for column in texts if column.field == "origin"]
-    else:
-        places = [column for column in unknown if names.share(column.filled, "market", "region")]
-        is_placed = bool(around.market) or "region" in headed
-        if not (is_placed or any(column.measure in ("low", "high") for column in columns)):
-            origins = (column for column in texts if column.field == "origin")  # at the farm gate
-            places += [c for c in origins if names.share(c.cells, "region") > 0.5]
-    if places and not any(column.role == "market" for column in columns):
-        places[0].role = "market"
+    if market := _market_among(columns, unknown, names, around):
+        market.role = "market"
+
+
+def _by_contents(column: Column, headed: set[Role], names: Dictionaries, around: Context) -> Role:
+    for sort in ("market", "region", "category"):
+        if sort not in headed and names.share(column.filled, sort) > 0.5:
+            return sort
+    is_goods = column.field == "name" or names.share(column.filled, "product")
+    if is_goods or not around.product or headed & {"market", "region", "product"}:
+        return "other"
+    is_placed = around.is_stated or names.share(column.filled, "region", "market") >= _PLACES
+    return "market" if is_placed else "other"
+
+
+def _market_among(
+    columns: list[Column], unknown: list[Column], names: Dictionaries, around: Context
+) -> Column | None:
+    """The column of markets where none is headed so. Prices at the farm gate have an origin."""
+    roles = {column.role for column in columns}
+    origins = [column for column in columns if column.field == "origin" and column.kind == "text"]
+    if "market" in roles:
+        return None
+    if "product" not in roles:
+        return next(iter(unknown + origins), None)
+    places = [column for column in unknown if names.share(column.filled, "market", "region")]
+    if not (around.market or "region" in roles or any(c.measure == "low" for c in columns)):
+        places += [column for column in origins if names.share(column.cells, "region") > 0.5]
+    return next(iter(places), None)
 
 
 def _is_open(column: Column) -> bool:

@@ -109,8 +109,7 @@ def _prices_among(figures: list[Column], panel: list[Column], names: Dictionarie
     if is_headed:
         if any(column.date for column in figures):  # the period's average is of no one day
             figures = [c for c in figures if c.date or c.says_price or not c.measure]
-        ranges = [c for c in figures if all(f and f.upper for f in c.figures if f != NO_FIGURE)]
-        if len(figures) == 2 and len(ranges) == 1 and ranges[0].filled and _is_bare(ranges[0]):
+        if len(figures) == 2 and len(ranges := list(filter(_holds_ranges, figures))) == 1:
             ranges[0].role = "low"
             return figures
         if _are_measures(figures, panel, names):
@@ -151,8 +150,11 @@ def _fit(figures: list[Column], known: list[Column]) -> bool:
     return False
 
 
-def _is_bare(column: Column) -> bool:
-    return not any(level.label or level.trade or level.date for level in column.levels)
+def _holds_ranges(column: Column) -> bool:
+    """Whether a column has only ranges, and no day, place or trade of its own."""
+    is_bare = not any(level.label or level.trade or level.date for level in column.levels)
+    figures = [figure for figure in column.figures if figure != NO_FIGURE] if is_bare else []
+    return bool(figures) and all(figure and figure.upper for figure in figures)
 
 
 def _is_named(column: Column, names: Dictionaries) -> bool:

@@ -180,6 +180,6 @@ def _market_word() -> re.Pattern[str]:
         *words.table("markets", "names")["market"],
         *_listed("acronyms"),
         *words.terms("prices", "venues", "closing"),
-    }
+    } - set(words.terms("prices", "venues", "plurals"))
     spaced = "|".join(sorted(entries, key=lambda entry: (-len(entry), entry)))
     return re.compile(rf"(?<![^\s(])(?:{spaced})(?![^\s).-])|ตลาด|시장", re.IGNORECASE)
