@@ -179,3 +179,17 @@ def test_one_broken_page_does_not_hide_that_a_model_is_absent(site, find):
 
 def test_a_site_that_is_not_there_is_reported_as_such(find):
     assert "HTTP 404" in find("K100").error
+
+
+def test_a_range_of_unlike_models_is_left_for_the_series_that_opens_the_code(site, find):
+    site.page("/", "Orla", links=[("/kettles", "Kettles"), ("/pumps", "Pumps")])
+    ranges = {"kettles": [f"K{letter}" for letter in "ABCDEFGH"], "pumps": ["ZA", "ZB", "PF"]}
+    for kind, prefixes in ranges.items():
+        series = {f"/{kind}/{n}": prefix for n, prefix in enumerate(prefixes)}
+        site.page(f"/{kind}", kind, links=[(at, f"{p} series") for at, p in series.items()])
+        for at, prefix in series.items():
+            site.page(at, prefix, links=[(f"{at}/{n}", f"{prefix}-{n}00") for n in range(1, 7)])
+    page = site.product("/pumps/2/3", "PF-300")
+    assert find("PF-300").source == page
+    assert site.paths[-3:] == ["/pumps", "/pumps/2", "/pumps/2/3"]
+    assert "/kettles/7" not in site.paths

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from specsift.document import LINE, Outline, any_tile, grid_of
@@ -26,6 +27,7 @@ _TITLE_CLASS = re.compile("tit|name|heading", re.IGNORECASE)
 _COLON = re.compile("[:\uff1a]")
 
 
+@lru_cache(maxsize=4096)
 def is_model_label(text: str) -> bool:
     """Whether a key such as `Model no.` names the product itself, and not, say, its engine."""
     lists = words.phrases("sheets", "columns", "model"), words.phrases("models", "labels", "model")

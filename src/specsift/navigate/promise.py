@@ -17,6 +17,8 @@ NAMED, SURE = 65, 110
 _BY_FIT = {Fit.EXACT: 100, Fit.DESCRIBED: 88, Fit.OTHER: 30, Fit.NONE: 0}
 # For a link that is a part of the name, as its series or its category is.
 _BY_PART = 50
+# For a link that has the code's opening letters as a word, as `XT series` has of `XT-200`.
+_BY_LETTERS = 40
 # A sibling's page often links to the model, so likeness is worth up to this much.
 _BY_LIKENESS, _LEAST_LIKENESS = 26, 0.5
 # For a link that has all of the name's words, or its initials, as `chain-saw` has of `CS5800`.
@@ -45,6 +47,7 @@ class Guide:
         self._start_locale = locale_of(start)
         self._words = [word for word in name.words if len(word) > 2 or not word.isascii()]
         self._initials = _initials(name)
+        self._letters = _opening_letters(name)
         self._by_text: dict[str, float] = {}
         self._by_link: dict[Link, float] = {}
 
@@ -110,6 +113,7 @@ class Guide:
         return max(
             _BY_FIT[fit],
             _BY_PART * self._name.has_part(text),
+            _BY_LETTERS * (self._letters in text.split() and not any(map(str.isdecimal, text))),
             _BY_LIKENESS * likeness * (likeness >= _LEAST_LIKENESS),
             _BY_WORDS * shared**2 + _BY_INITIALS * any(part in initials for part in self._initials),
         )
@@ -127,6 +131,13 @@ def guessed_address(page: Survey, producer: str, product: str) -> str | None:
             before, _, after = page.url.rpartition(segment)
             return before + quote("-".join(slug)) + after
     return None
+
+
+def _opening_letters(name: ModelName) -> str | None:
+    """The letters before a code's first number, in capitals. A single one says too little."""
+    letters, *rest = [term.text for term in terms_of(name.core)] or [""]
+    is_code = len(letters) > 1 and letters.isalpha() and "".join(rest[:1]).isdecimal()
+    return letters.upper() if is_code else None
 
 
 def _initials(name: ModelName) -> set[str]:

@@ -73,6 +73,7 @@ def _tracks(pair: str, path: str) -> bool:
     return name.startswith("utm_") or name in words.terms("sites", "addresses", "tracking")
 
 
+@lru_cache(maxsize=2**14)
 def server_of(url: str) -> str:
     """The host, with its port if it has one."""
     return urlsplit(url).netloc.rpartition("@")[2].lower()
@@ -96,6 +97,7 @@ def subjects_of(url: str) -> list[str]:
     return [re.sub("[-_]+", " ", part) for part in (*segments_of(url), *values) if part]
 
 
+@lru_cache(maxsize=2**14)
 def locale_of(url: str) -> str | None:
     """The language or country that the first folders or the subdomain name, such as `de-at`."""
     folders = [segment.lower() for segment in segments_of(url)[:2]]

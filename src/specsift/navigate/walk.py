@@ -238,25 +238,35 @@ class Walk:
             _FROM_SIBLING * likeness**2,
             _FROM_LINK * min(self._frontier.promise_of(url), NAMED) * is_list,
         )
-        self._note(links, fresh)
+        is_foreign = is_list and self._lists_strangers(links, fresh)
+        self._note(links, fresh, is_foreign)
         for link in links:
             own = self._guide.promise(link)
             gain = inherited * (page_key(link.url) in fresh)
             self._frontier.add(link.url, own if own >= NAMED else min(own + gain, NAMED - 1))
         if self._frontier.is_apart(url):
             self._frontier.report(url, _LIST if fresh else _BARREN, dead=not fresh)
+        elif is_foreign:
+            self._frontier.report(url, _BARREN)
         else:
             self._frontier.report(url, _worth(page, url, likeness, len(fresh)))
         if claim and not signs_of_address(page.url).stories:
             self._follow_up(page, links, claim)
 
-    def _note(self, links: list[Link], fresh: set[str]) -> None:
-        """Keep what links call their pages. Siblings' pages are only of use while they lead on."""
+    def _lists_strangers(self, links: list[Link], fresh: set[str]) -> bool:
+        """Whether the new links are to models that are all unlike this one, as in another range."""
+        labels = [link.text or link.card for link in links if page_key(link.url) in fresh]
+        models = set(filter(has_code, labels))
+        is_of_models = len(models) >= _LIST_LINKS and 2 * len(models) > len(labels)
+        return is_of_models and not any(map(self._name.likeness, models))
+
+    def _note(self, links: list[Link], fresh: set[str], is_foreign: bool) -> None:
+        """Keep what links call their pages. Other models' are only of use while they lead on."""
         for link in links:
             if label := link.text or link.card:
                 self._labels[page_key(link.url)][label] = None
                 is_new = page_key(link.url) in fresh and self._guide.promise(link) < NAMED
-                if is_new and has_code(label) and is_rival(label, self._name):
+                if is_new and has_code(label) and (is_foreign or is_rival(label, self._name)):
                     self._frontier.set_apart(link.url)
 
     def _guess(self, page: Survey) -> None:
