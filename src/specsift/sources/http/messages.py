@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from email.message import Message
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 
 from msgspec import Struct
 from yarl import URL
@@ -31,9 +32,7 @@ class Response(Struct, frozen=True, kw_only=True):
     @property
     def charset(self) -> str | None:
         """The character set that Content-Type declares."""
-        message = Message()
-        message["content-type"] = self.headers.get("content-type", "")
-        return message.get_content_charset()
+        return _charset(self.headers.get("content-type", ""))
 
     def as_html(self, source: str) -> Html:
         """The body as a page whose record is to be named `source`."""
@@ -44,6 +43,13 @@ class Response(Struct, frozen=True, kw_only=True):
         moment = _http_date(self.headers.get(header, ""))
         sent = _http_date(self.headers.get("date", "")) or self.fetched_at
         return (moment - sent).total_seconds() if moment else None
+
+
+@lru_cache(maxsize=64)
+def _charset(content_type: str) -> str | None:
+    message = Message()
+    message["content-type"] = content_type
+    return message.get_content_charset()
 
 
 def _http_date(text: str) -> datetime | None:

@@ -62,10 +62,10 @@ class Transport:
             allow_redirects=False,
         ) as reply:
             cookies.update_cookies(reply.cookies, url)
-            body = bytearray()
+            chunks, size = [], 0
             async for chunk in reply.content.iter_any():
-                body += chunk
-                if len(body) > MAX_BYTES:
+                chunks.append(chunk)
+                if (size := size + len(chunk)) > MAX_BYTES:
                     raise too_large(str(url))
         headers = {name.lower(): value for name, value in reply.headers.items()}
         headers.pop("set-cookie", None)
@@ -74,7 +74,7 @@ class Transport:
             url=str(url),
             status=reply.status,
             headers=headers,
-            body=bytes(body),
+            body=b"".join(chunks),
             fetched_at=datetime.now(UTC),
         )
 
