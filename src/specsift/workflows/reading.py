@@ -1,8 +1,9 @@
 """One part of a batch to its record, in whichever process is given it."""
 
+import gc
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -82,18 +83,26 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         if self.packs or self.wrapper or self.experience or self.explain:
             yield from map(self.read, paths)
             return
+        unread = iter(paths)
+        while True:
+            with _collector_paused():
+                records = self._read_some(unread)
+            if not records:
+                return
+            yield from records
+
+    def _read_some(self, paths: Iterator[str]) -> list[Product | Failure]:
         pages: list[Page] = []
         held = 0
         for path in paths:
             page, size = _opened(path)
-            pages += [page] if page else []
-            held += size
-            if not page or len(pages) == _PAGES_TOGETHER or held > _BYTES_TOGETHER:
-                yield from self._read_together(pages)
-                pages, held = [], 0
             if not page:
-                yield self.read(path)
-        yield from self._read_together(pages)
+                return [*self._read_together(pages), self.read(path)]
+            pages.append(page)
+            held += size
+            if len(pages) == _PAGES_TOGETHER or held > _BYTES_TOGETHER:
+                break
+        return self._read_together(pages)
 
     def _read_together(self, pages: list[Page]) -> list[Product | Failure]:
         try:
@@ -137,6 +146,19 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
 
         sentences = sentences_of(product, page, is_product=self.domain.kind is None)
         return linked(read, sentences, self.experience)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Open pages are no garbage, and searching them for some would take 3% of the time."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _opened(path: str) -> tuple[Page | None, int]:
