@@ -121,6 +121,7 @@ def ask(db, question):
         ("best rate for my onions", "2100"),
         ("北京除了葡萄都多少钱", "1.0 12 2.5 200 3.0 33"),
         ("我种的西红柿拉到哪里最划算", "6.0"),
+        ("西红柿价格第一的是哪个市场", "6.0"),
         ("non-potato vegetables in Beijing", "2.5 3.0"),
         ("this week's tomato prices in Beijing", "1.5 2.0 2.5"),
         ("上海市里头西红柿哪家最贵", "4.0"),
@@ -212,9 +213,34 @@ def test_a_refusal_gives_its_reason(db, question, reason):
     assert reason.lower() in answer.text.lower()
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "vegetables in Beijing except tomato and spinach",
+        "which market has the cheapest tomato",
+        "has beef gone up since yesterday",
+        "北京 除了 土豆 和 菠菜 蔬菜 多少钱",
+        "重庆 的 西红柿 比 上海 贵 多少",
+        "北京 西红柿 12月1日 到 12月31日 平均 多少钱",
+    ],
+)
+def test_a_word_that_is_passed_over_never_changes_the_answer(db, question):
+    parts, plain = question.split(), ask(db, question)
+    assert plain.answered
+    for word in ("blimey", "frankly") if question.isascii() else ("哎哟喂", "嘻", "嘻嘻"):
+        for at in range(len(parts) + 1):
+            answer = ask(db, " ".join([*parts[:at], word, *parts[at:]]))
+            if answer.answered:
+                assert (answer.rows, answer.value) == (plain.rows, plain.value), answer.question
+
+
 def test_several_products_each_have_their_trend(db):
     text = ask(db, "北京的牛肉和菠菜比昨天贵吗").text
     assert "牛肉涨了3" in text and "菠菜降了1" in text
+
+
+def test_a_misspelt_word_for_everywhere_is_understood(db):
+    assert ask(db, "tomato price anywhsere").rows == ask(db, "tomato price anywhere").rows != ()
 
 
 def test_a_refusal_names_the_nearest(db):

@@ -30,6 +30,9 @@ def check_words(tokens: list[Token], directory: Directory) -> None:
         negated = index + 1 + (role_at(tokens, index + 1) == "of")
         if token.role == "except" and role_at(tokens, negated) in ("date", "cheapest", "dearest"):
             raise RefusalError("unusable", words=f"{token.text} {tokens[negated].text}")
+        is_of_people = role_at(tokens, index + 1) in ("sell", "buy")
+        if token.text.lower() == "how many" and is_of_people:
+            raise RefusalError("unusable", words=f"{token.text} {tokens[index + 1].text}")
         if token.text.lower() in words.terms("fillers", "fillers", "past") and is_undated:
             raise RefusalError("no_date", words=token.text)
     for index, token in enumerate(tokens):

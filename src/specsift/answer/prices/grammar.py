@@ -1,5 +1,6 @@
 """From a question's tokens to what it asks of the prices."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -77,6 +78,11 @@ def read_question(
             word.role = "cheapest" if word.role == "cheaper" else "dearest"
         elif first.text.lower() == "next" and word.role in _SUPERLATIVE:
             first.role, first.value = "ordinal", 2
+    present = {token.role for token in tokens}
+    if present & {"which", *_GROUPINGS} and not present & _SUPERLATIVE:
+        tokens = tokens + [  # 价格第一的是哪个 ranks from the top
+            replace(t, role="dearest") for t in tokens if t.role == "ordinal" and t.text[0] == "第"
+        ]
     products = _names(tokens, excluded, GOODS)
     places = _names(tokens, excluded, ("place", "everywhere"))
     if places[1:] and not {"than", "compare", "under", "over"} & {t.role for t in tokens}:
@@ -124,7 +130,7 @@ def _names(tokens: list[Token], excluded: list[Token], roles: tuple[str, ...]) -
     for token in tokens:
         if token.role in roles and token not in excluded:
             ids = token.value and token.value.ids
-            text = token.value.label if token.meant else token.text
+            text = token.value.label if token.meant and token.value else token.text
             names.setdefault(ids, Name(text, ids, token.role == "category", token.start))
     return list(names.values())
 

@@ -46,8 +46,8 @@ def lexicon_of(domain: Domain, held: frozenset[str]) -> Lexicon:
     kinds = {key: Sense("category", kind) for key, kind in _kinds(domain)}
     brands = words.table("questions", "brands").items()
     senses = attributes | {name: Sense("brand", brand) for brand, names in brands for name in names}
-    for names in words.table("questions", "colours").values():
-        senses |= dict.fromkeys(map(key_of, names), Sense("colour", names))
+    for colour in words.table("questions", "colours").values():
+        senses |= dict.fromkeys(map(key_of, colour), Sense("colour", colour))
     stated = {key: sense for key, sense in attributes.items() if sense.value in held}
     for key, (sense,) in grammar("products").items():
         senses[key] = Sense(_OF_PRICE[sense.role], PRICE) if sense.role in _OF_PRICE else sense

@@ -56,7 +56,7 @@ _OF_PRICES = _ASKING - NAMES | {
     "sell",
 }
 # A mended name takes no part of one of these: 今天金价 does not hold 天津.
-_WHOLE = ("date", "now", "price")
+_WHOLE = NAMES | {"date", "now", "price"}
 _SUBJECTS = ("product", "category", "everything")
 _ADVERB_OR_VERB = re.compile(r"[a-z]{3,}(?:ly|ing|ed)")
 # A clause of up to this many unknown words or characters, and nothing else, may be a name.
