@@ -4,6 +4,7 @@ import argparse
 import itertools
 import os
 import platform
+import resource
 import subprocess
 import sys
 import tempfile
@@ -12,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-COMMAND = [sys.executable, "-m", "specsift", "extract"]
+COMMAND = [sys.executable, "-m", "specsift", "extract", "--workers", "1"]
 PEERS = [sys.executable, "-W", "ignore", str(Path(__file__).with_name("peers.py"))]
 
 
@@ -52,9 +53,15 @@ def compare(label: str, ours: Job, theirs: Job, pages: int, rounds: int) -> None
 
 
 def seconds(job: Job) -> float:
-    start = time.perf_counter()
+    """Processor time, children's included, which other programs' load hardly changes."""
+    start = processor_time()
     job()
-    return time.perf_counter() - start
+    return processor_time() - start
+
+
+def processor_time() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def processes(pages: list[str]) -> tuple[Job, Job]:
@@ -69,7 +76,7 @@ def libraries(pages: list[str]) -> tuple[Job, Job]:
 
     import specsift
 
-    return lambda: list(specsift.extract(pages)), lambda: list(map(peers.read, pages))
+    return lambda: list(specsift.extract(pages, workers=1)), lambda: list(map(peers.read, pages))
 
 
 def peak_megabytes(pages: list[str], count: int) -> float:
