@@ -20,6 +20,7 @@ from specsift.knowledge.domain import Domain
 
 _EXTREMES = {"least": False, "most": True, "lowest": False, "highest": True, "fastest": True}
 _OR = ("or", "或", "或者", "还是")
+_EXCLUSIVE = ("word", "brand", "category")
 _UNUSABLE = (
     "number",
     "forecast",
@@ -80,17 +81,19 @@ class ProductQuestion:
         self.roles = {token.role for token in tokens}
 
     def _limit(self, index: int, clause: Clause) -> None:
-        text = " ".join(clause[:3]) + f" and {clause.upper}" * bool(clause.upper)
         self._check_held(clause.attribute)
-        try:
-            conditions = [self._measures.condition(clause)]
-        except MistakeError as mistake:
-            raise RefusalError("mistake", words=text, cause=mistake) from None
+        conditions = [self._meaning(clause)]
         for name in stand_ins(clause.attribute) if clause.attribute != "dimensions" else ():
             with suppress(MistakeError):
                 conditions.append(self._measures.condition(clause._replace(attribute=name)))
-        self._tests.append(_Test(index, text, AnyOf(tuple(conditions)), "limit"))
+        self._tests.append(_Test(index, _worded(clause), AnyOf(tuple(conditions)), "limit"))
         self.tested.append(clause.attribute)
+
+    def _meaning(self, clause: Clause) -> Condition:
+        try:
+            return self._measures.condition(clause)
+        except MistakeError as mistake:
+            raise RefusalError("mistake", words=_worded(clause), cause=mistake) from None
 
     def _order(self, index: int) -> None:
         """Read "lightest", "the most memory", "内存最大", "lighter" and "more memory"."""
@@ -171,7 +174,7 @@ class ProductQuestion:
                     tokens[at].role = "filler"
                     yield AnyOf((self._stating(name, token.text), Mentions(token.text, True)))
         sign = "=" if token.text.islower() else "contains"
-        if self._measures.matching(self._measures.condition(Clause("brand", sign, token.text)), 1):
+        if self._measures.matching(self._meaning(Clause("brand", sign, token.text)), 1):
             yield self._stating("brand", token.text, in_name=True)
         if token.role == "word" and token.text[1:]:
             yield Mentions(token.text, names_only=token.text.istitle())
@@ -180,12 +183,12 @@ class ProductQuestion:
 
     def _stating(self, attribute: str, text: str = "", in_name: bool = False) -> Condition:
         """That an attribute has these words or, with none, any value but "no"."""
-        stated = self._measures.condition(Clause(attribute, "contains" if text else "", text))
+        stated = self._meaning(Clause(attribute, "contains" if text else "", text))
         return self._failing(attribute, stated, Mentions(text, True)) if in_name else stated
 
     def _failing(self, attribute: str, stated: Condition, mention: Mentions) -> Condition:
         """A mention counts only without the attribute: earphones "for Samsung" have their brand."""
-        silent = Not(self._measures.condition(Clause(attribute, "has")))
+        silent = Not(self._meaning(Clause(attribute, "has")))
         return AnyOf((stated, AllOf((silent, mention))))
 
     def _feature(self, index: int) -> None:
@@ -254,9 +257,7 @@ class ProductQuestion:
             links = [
                 t.text.lower().split()[0] for t in between if t.role == "and" or t.text[:3] == "or "
             ]
-            is_choice = last.role == test.role in ("word", "brand", "category") or set(links) & {
-                *_OR
-            }
+            is_choice = last.role == test.role in _EXCLUSIVE or set(links) & {*_OR}
             if links and is_choice and not test.role.startswith("not "):
                 groups[-1].append(test)
             else:
@@ -277,6 +278,10 @@ class ProductQuestion:
 
     def _no_such(self, token: Token) -> RefusalError:
         return RefusalError("no_such", words=token.text, nearest=self._measures.nearest(token.text))
+
+
+def _worded(clause: Clause) -> str:
+    return " ".join(clause[:3]).strip() + f" and {clause.upper}" * bool(clause.upper)
 
 
 def _choose_senses(tokens: list[Token]) -> None:
