@@ -102,7 +102,7 @@ def compare_reading(corpus: Path) -> None:
         return []
 
     saved = (gzip.decompress(path.read_bytes()) for path in sorted(corpus.glob("*.html.gz")))
-    pages = [page for page in saved if theirs(page)]
+    pages = [page for page in saved if any(min(table.shape) > 2 for table in theirs(page))]
     readers = {
         "specsift": lambda: list(specsift.prices(map(specsift.Html, pages))),
         "pandas": lambda: list(map(theirs, pages)),
