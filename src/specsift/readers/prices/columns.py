@@ -143,7 +143,7 @@ def columns_of(
     for column in columns:
         column.role = _role(column, names)
     for low, middle, high in zip(columns, columns[1:], columns[2:], strict=False):
-        if (low.measure, middle.tags, high.measure) == ("low", {"earlier"}, "high"):
+        if (low.measure, high.measure) == ("low", "high") and middle.tags == {"earlier"}:
             middle.role = "price"  # "prev." is also the prevailing price
     _name_the_unknown(columns, names, around)
     for column in columns if around.is_stated or names.has_product(around.product or "") else ():
