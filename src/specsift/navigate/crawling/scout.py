@@ -43,8 +43,8 @@ class Scout:
         """Learn where the first page was found."""
         self._leads = Leads(home)
 
-    def visit(self, errand: Errand, html: Html) -> Visit:
-        """What a fetched page gives. Raises `InputError` if it cannot be read."""
+    def visit(self, errand: Errand, html: Html, page: Page | None = None) -> Visit:
+        """What a fetched page gives, open already or not. Raises `InputError` if unreadable."""
         url, html = html.url or errand.url, unpacked(html)
         content = html.content if isinstance(html.content, bytes) else html.content.encode()
         if errand.role is Role.SITEMAP:
@@ -58,7 +58,7 @@ class Scout:
             return self.fail(errand, failure_at(errand.url, "not_found", cause))
         if is_pdf(content):
             return self._datasheet(errand, html)
-        page = open_page(html)
+        page = page or open_page(html)
         exits = Exits(page, self._bounds)
         visit = self._page(errand, html, page, exits)
         if errand.scope == "site":

@@ -44,7 +44,7 @@ class Queue:
         """Wait for the page whose turn it is, and read it."""
         errand, trip = self._ahead.popleft()
         if current := self._books.latest(errand):
-            visit, progress = self._trips.visit(current, trip), self._books.progress
+            visit, progress = self._trips.visit(current, trip, self._ahead), self._books.progress
             progress.home = progress.home or visit.url
             self._troubled.append((current, visit))
             if current.role is Role.START or not (visit.failure and may_pass(visit.failure)):

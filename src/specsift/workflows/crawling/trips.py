@@ -1,5 +1,6 @@
 """Fetching an errand's page and having it read, whatever goes wrong."""
 
+from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 
@@ -11,6 +12,7 @@ from specsift.readers.templates import Template
 from specsift.records import Failure
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.http.messages import Response
+from specsift.workflows.crawling.preview import Preview, Trip
 from specsift.workflows.failures import failure_of
 from specsift.workflows.reading import Reading
 
@@ -33,10 +35,11 @@ class Trips:
         self._fetcher = fetcher
         self._bounds = Bounds(start, fetcher.options)
         self._is_counted = bool(template and template.counter)
+        self._preview = Preview(reading)
         self._scout = (
             TemplateScout(template, pages or Pages(), self._bounds, reading.read)
             if template
-            else Scout(pages, self._bounds, reading.read, self._sitemaps)
+            else Scout(pages, self._bounds, self._preview.read, self._sitemaps)
         )
 
     def settle(self, home: str) -> None:
@@ -48,8 +51,8 @@ class Trips:
         """Start fetching an errand's page."""
         return self._fetcher.submit(errand.url, named=self._start)
 
-    def visit(self, errand: Errand, trip: Future[Response]) -> Visit:
-        """What came of an errand."""
+    def visit(self, errand: Errand, trip: Future[Response], following: Iterable[Trip]) -> Visit:
+        """What came of an errand. The pages of the `following` ones may be read with its own."""
         try:
             response = trip.result()
             if errand.role is Role.START:
@@ -57,7 +60,12 @@ class Trips:
             elif not self._bounds.holds(response.url):
                 cause = f"it leads off the site, to {response.url}; add --allow-host to read that"
                 raise InputError(errand.url, "address_refused", cause)
-            visit = self._scout.visit(errand, response.as_html(response.url))
+            html = response.as_html(response.url)
+            if isinstance(self._scout, Scout):
+                page = self._preview.page((errand, trip), following)
+                visit = self._scout.visit(errand, html, page)
+            else:
+                visit = self._scout.visit(errand, html)
             visit.url = response.url
         except Exception as error:  # one page's fault, even if it is ours, must not end the crawl
             visit = self._scout.fail(errand, failure_of(errand.url, error))
