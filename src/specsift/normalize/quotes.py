@@ -67,7 +67,7 @@ def _measured(size: float, spelling: str) -> PriceUnit | None:
 
 @cache
 def _listed() -> dict[str, PriceUnit]:
-    listed = {}
+    listed: dict[str, PriceUnit] = {}
     for definition, *spellings in words.table("markets", "units").values():
         size, base = definition.split()
         unit = _measured(float(size), base) or PriceUnit(base, float(size))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from specsift.document.sentences import Sentence
 from specsift.knowledge import words
+from specsift.knowledge.markets import Markets
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prose.marks import Marks
 
@@ -43,13 +44,12 @@ class _Piece(NamedTuple):
     end: int
 
 
-def classes_of(names: Dictionaries) -> dict[str, Iterable[str]]:
+def classes_of(pack: Markets, products: Iterable[str]) -> dict[str, Iterable[str]]:
     """The dictionaries as the pack's word classes."""
-    pack = names.pack
     goods = {name for term in pack.products.values() for name in term.names}
     towns = {n for terms in pack.places.values() for term in terms for n in term.names if n[1:]}
     return {
-        "commodity": [form for name in goods | set(names.products) for form in _forms(name)],
+        "commodity": [form for name in goods | set(products) for form in _forms(name)],
         "family": {name for term in pack.categories.values() for name in term.names},
         "town": towns,
         "known_market": {name for term in pack.markets.values() for name in term.names},

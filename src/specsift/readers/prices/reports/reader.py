@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from specsift.document.sentences import Sentence, sentences_in
 from specsift.knowledge import words
-from specsift.knowledge.domain import load_domain
-from specsift.knowledge.markets import simplified
+from specsift.knowledge.domain import Domain, load_domain
+from specsift.knowledge.markets import Markets, simplified
 from specsift.knowledge.patterns import Slot, within
 from specsift.knowledge.rules import Rule
 from specsift.normalize.dates import find_dates
@@ -59,11 +59,8 @@ class ReportReader:
     @cached_property
     def _rulebook(self) -> Rulebook:
         """Made only for the first text, since most runs read nothing but tables."""
-        own, domain = load_domain((_PACK,)).rules, load_domain((_PACK, *self._packs))
-        assert own and domain.rules
-        added = domain.rules.rules[len(own.rules) :]
-        rules = tuple(filter(_is_about_prices, (*added, *own.rules)))
-        return Rulebook(replace(domain.rules, rules=rules), domain.units, classes_of(self._names))
+        names = self._names
+        return _rulebook(load_domain((_PACK, *self._packs)), names.pack, names.products)
 
     def is_phrase(self, name: str) -> bool:
         """Whether a text, such as 上周为, is a piece of a sentence and no product's name."""
@@ -87,6 +84,15 @@ class ReportReader:
                     rows.setdefault(replace(row, where=None), row)
                 seen.add(plain)
         return list(rows.values())
+
+
+@lru_cache(maxsize=2)
+def _rulebook(domain: Domain, pack: Markets, products: tuple[str, ...]) -> Rulebook:
+    own = load_domain((_PACK,)).rules
+    assert own and domain.rules
+    added = domain.rules.rules[len(own.rules) :]
+    rules = tuple(filter(_is_about_prices, (*added, *own.rules)))
+    return Rulebook(replace(domain.rules, rules=rules), domain.units, classes_of(pack, products))
 
 
 def _is_about_prices(rule: Rule) -> bool:
