@@ -85,11 +85,14 @@ class Browser:
         is_page = "html" in response.headers.get("content-type", "") or opens_as_html(response.body)
         if not is_page or b"<script" not in response.body.lower():
             return response
+        visit = _Visit(response, client, named)
         try:
             async with self._slots:
-                url, html = await self._run(_Visit(response, client, named))
+                url, html = await self._run(visit)
         except (Error, TimeoutError) as error:
-            raise InputError(response.url, "render_failed", _cause(error)) from error
+            # After a refusal the browser moves to its error page, and cannot be read meanwhile.
+            fault = InputError(response.url, "render_failed", _cause(error))
+            raise visit.refusal or fault from error
         if len(html) > MAX_BYTES:
             raise too_large(response.url)
         headers = response.headers | {"content-type": "text/html; charset=utf-8"}
