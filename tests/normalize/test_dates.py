@@ -65,3 +65,7 @@ def test_a_written_date_reads_back(day, form):
 def test_no_text_raises(text):
     found = printed_date(text)
     assert found is None or 1 <= found.month <= 12
+
+
+def test_a_long_run_of_signs_beside_a_date_ends():
+    assert [(d.month, d.day) for d in find_dates("4 March 2027 " + "{" * 50_000)] == [(3, 4)]

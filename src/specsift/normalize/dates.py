@@ -29,7 +29,8 @@ _MOST_BESIDE = 24
 
 _HAN_DIGITS = str.maketrans("〇零○一二三四五六七八九", "000123456789")
 _N = r"[\d〇零○一二三四五六七八九十]"
-_WORD = r"(?P<name>[^\s\d!-@\[-`，、：（）]+(?:\.[\u0e00-\u0e7f]+)?)\.?"
+# No month's name is longer. Without a bound, a long run of signs takes quadratic time.
+_WORD = r"(?P<name>[^\s\d!-@\[-`，、：（）]{1,24}(?:\.[\u0e00-\u0e7f]{1,24})?)\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|°)?"
 _GAP = r"(?:\s(?:de|del|of)\s|[\s,./-]{0,3})"
 _YEAR = r"(?P<year>\d{4})(?!\d|[.,]\d\d?(?![\d:.]))"
