@@ -119,3 +119,10 @@ def test_missed_examples_fail_the_command_but_keep_the_rest(examples, run, tmp_p
 def test_mistakes_are_explained(line, status, message, pages, run):
     done = run(*line.split())
     assert (done.returncode, done.stdout) == (status, "") and message in done.stderr
+
+
+def test_an_example_from_a_listing_is_sent_to_templates(tmp_path):
+    tiles = (f'<li><a href="/p/{name}">{name}</a><b>$5</b></li>' for name in ("Ash", "Elm", "Oak"))
+    (page := tmp_path / "trees.html").write_text(f"<ul>{''.join(tiles)}</ul>")
+    with pytest.raises(specsift.InputError, match="learn template"):
+        specsift.learn_wrapper([specsift.Product(source=str(page), name="Ash")])

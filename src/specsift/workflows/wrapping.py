@@ -165,6 +165,7 @@ def _from_examples(
             page = _page_or_examples(_located(record.source, folder), fetch)
             if not isinstance(page, Page):
                 raise InputError(record.source, "not_html", "an example's source must be a page")
+            _refuse_listed(record, page)
             examples.append(Example(page, record))
         except InputError as error:
             problems.append(error)
@@ -174,6 +175,17 @@ def _from_examples(
         cause = 'its example has no values; add "specs": {"KEY": "VALUE"}, or a "name"'
         problems.append(InputError(records[0].source, "no_wrapper", cause))
     return [example.page for example in examples], wrapper, problems
+
+
+def _refuse_listed(example: Product, page: Page) -> None:
+    """A wrapper gives one record a page, so it would drop a listing's other products."""
+    from specsift.readers import read_product
+    from specsift.readers.listings import read_listing
+
+    is_listed = example.name and example.name in (tile.name for tile in read_listing(page).tiles)
+    if is_listed and read_product(page).name != example.name:
+        cause = f"{example.name!r} is one of several products here; use `specsift learn template`"
+        raise InputError(example.source, "no_wrapper", cause)
 
 
 def _address(source: object, page: Page) -> str | None:
