@@ -1,4 +1,8 @@
-"""The pages of a WARC file (ISO 28500), or of one stretch of it."""
+"""The pages of a WARC file (ISO 28500), or of one stretch of it.
+
+Workers begin in the middle of a file and check where their stretches meet, so the records are read
+here and not by a WARC library. The tests write their files with warcio.
+"""
 
 import os
 from collections.abc import Iterator
