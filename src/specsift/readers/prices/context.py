@@ -16,7 +16,7 @@ from specsift.normalize.money import local_currency
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.quoting import codes_of, quoting_in, unit_cell
-from specsift.readers.prices.venues import PARTS, Venue, venue_in
+from specsift.readers.prices.venues import PARTS, Venue, bare_name_in, venue_in
 
 T = TypeVar("T")
 
@@ -49,6 +49,8 @@ class Context(Struct, frozen=True, kw_only=True):
     variety: str | None = None
     category: str | None = None
     market: str | None = None
+    #: A title's proper name that no list has: the market, unless it is that of unknown goods.
+    bare_name: str | None = None
     region: str | None = None
     day: date | None = None
     #: A day that is near enough to lend its year to a date that has none.
@@ -117,6 +119,7 @@ class _Said(NamedTuple):
     labelled: Context
     quoted: Context
     venue: Venue | None
+    bare_name: Venue | None
     dates: list[tuple[PrintedDate, float]]
     parts: list[str]
     says_price: bool
@@ -155,10 +158,14 @@ def weighed(
     venues = [(line.venue, weight) for line, weight in said if line.venue]
     scored = [(venue.name, weight + venue.weight) for venue, weight in venues]
     market, score = max(scored, key=lambda each: each[1], default=(None, 0))
+    bare = ((line.bare_name, weight) for line, weight in said)
     near = [line for line, weight in said if weight >= TITLE or line.says_price]
     found = Context(
         product=_product_in(near, market, names),
         category=_first(c.text for c in clues[:1] if names.sort_of(c.text) == "category"),
+        bare_name=_first(
+            name.name for name, weight in bare if name and weight + name.weight >= TITLE
+        ),
         around=known,
     )
     titles = sorted((line for line, _ in said), key=lambda line: not line.says_price)
@@ -198,7 +205,9 @@ def _said(line: str, names: Dictionaries, order: Order) -> _Said:
         venue = venue._replace(weight=venue.weight - _SENTENCE)
     days = [(found, _weight_of(found, line, is_title)) for found in reversed(dates)]
     days = [(found, weight) for found, weight in days if found.day or found.year]
-    return _Said(labelled, quoted, venue, days, PARTS.split(rest), heading.says_price)
+    is_headline = is_title and labelled == _SILENT and not line.endswith((".", "。"))
+    bare_name = bare_name_in(rest, names) if is_headline else None
+    return _Said(labelled, quoted, venue, bare_name, days, PARTS.split(rest), heading.says_price)
 
 
 def _weight_of(found: PrintedDate, line: str, is_title: bool) -> float:

@@ -1,5 +1,6 @@
 """Reading any table of prices as it streams by: a page's, a sheet's or a CSV file's."""
 
+import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
@@ -11,7 +12,7 @@ from specsift.document.rows import Row
 from specsift.errors import InputError
 from specsift.knowledge import words
 from specsift.normalize.dates import Order, is_ambiguous, order_of, printed_date
-from specsift.readers.prices.columns import FIGURES, Column, columns_of
+from specsift.readers.prices.columns import FIGURES, MATCHING, Column, columns_of
 from specsift.readers.prices.context import Context, Locale, context_of
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import doubts_on, kind_of, likely_mark, shown_mark
@@ -40,6 +41,8 @@ _DATES_AHEAD = 50_000
 _DITTO = 0.3
 # Only so many leading columns group a table's rows in that way.
 _LEADING = 3
+# The languages of these scripts all write a decimal comma.
+_GREEK_OR_CYRILLIC = re.compile("[α-ωа-я]{3}", re.IGNORECASE)
 
 # What makes a series' row, and what names its cell.
 _Maker = tuple[Callable[[list[str], str], PriceRow | None], Callable[[int], str]]
@@ -231,6 +234,8 @@ class TableReader:
                 context = replace(context, day=printed.near(context.day or context.around))
             if "region" in each.columns and not (each.stated.market or given.market):
                 context = replace(context, market=None)
+            elif not (each.stated.market or given.market):
+                context = replace(context, market=_market_of(each, context, self._setting.names))
             maker = RowMaker(self._places.source, each, context, notation, self._setting.names)
             makers.append((maker.make, self._places.of_cell(maker.column)))
         return makers
@@ -278,6 +283,7 @@ class TableReader:
         sign = next(filter(None, signs), self._setting.given.over(self._around).currency)
         lists = words.table("prices", "currencies")
         has_comma = locale.language[:2] in lists["decimal_comma_languages"]
+        has_comma |= not locale.language and bool(_GREEK_OR_CYRILLIC.search(titles))
         prices = [cell for column in figures for cell in column.filled]
         others = (cell for c in columns if c.kind in ("figure", "change") for cell in c.filled)
         is_large = bool(sign) and locale.currency(sign or "") in lists["large"]
@@ -312,6 +318,16 @@ class TableReader:
 def _is_goods(corner: str, names: Dictionaries) -> bool:
     """Whether a table's first heading is the product that all its rows are of."""
     return not heading_of(corner).field and names.sort_of(heading_of(corner).label) == "product"
+
+
+def _market_of(series: Series, context: Context, names: Dictionaries) -> str | None:
+    """A title's bare name is the market of known goods, and may narrow a province to a town."""
+    name, market = context.bare_name, context.market
+    goods = [cell for column in series.columns.get("product", ()) for cell in column.filled]
+    is_narrower = name and market and re.fullmatch(rf"{re.escape(market)}\w\w+", name)
+    if not name or (market and not is_narrower) or any(name in cell for cell in goods):
+        return market
+    return name if names.share(goods, "product") >= MATCHING else market
 
 
 def _names_product(series: Series) -> bool:

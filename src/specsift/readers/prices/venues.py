@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from specsift.knowledge import words
@@ -17,15 +17,26 @@ PARTS = re.compile(
 )
 # A market's name counts most, then a place in a title of prices, then a place anywhere.
 _NAMED, _PLACED, _MENTIONED = 2.5, 1.5, -1.0
+# A name set apart from a page's title is mostly the site's, so it counts only in a caption.
+_APART = -0.1
 # No more words make the name of a place.
 _LONGEST_NAME = 4
 _HAN = re.compile("[\u4e00-\u9fff]")
 _CHINESE_MARKET = re.compile(
-    r"[\u4e00-\u9fff()（）]{2,30}?(?:市[场場](?!监[督管])|(?:交易|批[发發]|物流|配送|[水农農][产產]品?)中心|交易所"
+    r"[\u4e00-\u9fff()（）]{2,30}?(?:市[场場](?!监[督管])|(?:交易|批[发發]|物流|配送|集散|采购|[水农農][产產]品?)中心"
+    r"|交易所|集市|菜[场場]|大集(?!团)"
     r"|物流[园園城港]|(?:商[贸貿]|[农農][产產]品|海[鲜鮮])城|(?:[产產]品|果[菜品]|蔬菜|[运運][销銷]).{0,6}公司)"
 )
 _COUNTY = re.compile(
     r"(?:[\u4e00-\u9fff]{2,3}[省市])*([\u4e00-\u9fff]{2,3}?[县縣市区旗])(?![场場])"
+)
+_CHINESE_NAME = re.compile("[\u4e00-\u9fff]{2,7}")
+# What sets off a site's name from a page's title. A date has left a bar with no spaces.
+_SECTIONS = re.compile(r"\s\|\s(?=\w)|[_>»›]")
+_JOINTS = re.compile(r"(?:^| )d(?:[aeio]|el|[ao]s) ")
+# Endings of common words that towns seldom have.
+_COMMON_ENDING = re.compile(
+    r"(?i)...(?:[ai]ble|[st]ions?|ional|ical|ments?|ous|ized|ted|ies|ções|ção)$"
 )
 _PLACE_AFTER = re.compile(r"\b(?i:in|at|en|em|di|tại|à|в) (?=\w)")
 
@@ -42,6 +53,9 @@ def venue_in(line: str, says_price: bool, names: Dictionaries) -> Venue | None:
     parts = [part for part in map(str.strip, PARTS.split(line)) if part]
     if market := next(filter(None, (_market_in(part, names) for part in parts)), None):
         return Venue(market, _NAMED)
+    for kind, town in pairwise(parts):  # as in "Market Committee, Pimpalgaon"
+        if _is_unnamed_market(kind, names) and _is_name(town, names):
+            return Venue(town, _PLACED)
     goods, _, place = line.partition(" - ")
     if (
         place.istitle()
@@ -57,6 +71,82 @@ def venue_in(line: str, says_price: bool, names: Dictionaries) -> Venue | None:
             is_plain = says_price or (len(parts) == 1 and names.is_place(part))
             return Venue(place, _PLACED if is_plain else _MENTIONED)
     return None
+
+
+def bare_name_in(title: str, names: Dictionaries) -> Venue | None:
+    """A proper name that a title of prices has beside its goods: "Hosur Onion Price Today"."""
+    for section in _SECTIONS.split(title):
+        parts = [part for part in map(str.strip, PARTS.split(section)) if part]
+        priced = [part for part in parts if "price" in heading_of(part).tags]
+        for part in priced:
+            read = _chinese_name if _HAN.search(part) else _spaced_name
+            if name := read(part, names):
+                return Venue(name, 0)
+        for part in parts if priced else ():
+            if name := _chinese_name(part, names) if _HAN.search(part) else _town(part, names):
+                return Venue(name, _APART)
+    return None
+
+
+def _is_unnamed_market(part: str, names: Dictionaries) -> bool:
+    """Whether some words say what kind of market it is, and nothing of its prices or news."""
+    rest, count = _market_word().subn("", part)
+    return count > 0 and all(_is_of_kind(word, names) for word in rest.split())
+
+
+def _town(part: str, names: Dictionaries) -> str | None:
+    """The name that is all of a part, as "Caxias do Sul" and that of "Unidade de Maringá" are."""
+    first, _, rest = part.partition(" ")
+    name = rest if name_key(first) in _listed("before_place") else part
+    own = list(filter(None, _JOINTS.split(name)))
+    return part[part.index(own[0]) :] if own and all(_is_name(w, names) for w in own) else None
+
+
+def _is_name(text: str, names: Dictionaries) -> bool:
+    """Sites are named "AgriWatch" or "agri.com", and towns are not."""
+    tokens = text.split()
+    is_plain = not _HAN.search(text) and all(map(_is_word, tokens))
+    return is_plain and _own_words(tokens, names) == tokens
+
+
+def _is_word(token: str) -> bool:
+    is_site = re.search(r"[\d.]", token) or token[1:] not in (token[1:].lower(), token[1:].upper())
+    is_common = name_key(token) in _listed("common") or _COMMON_ENDING.search(token)
+    return len(token) > 1 and not is_site and not is_common
+
+
+def _spaced_name(part: str, names: Dictionaries) -> str | None:
+    """The one run of capitalised words that no list explains."""
+    tokens = part.replace("(", " ").replace(")", " ").split()
+    if tokens[1:] and not tokens[1][0].isupper() and tokens[0][0].isupper():
+        del tokens[0]  # any sentence begins with a capital
+    runs = groupby(tokens, lambda token: _is_name(token, names))
+    found = [" ".join(run) for is_name, run in runs if is_name]
+    if len(found) != 1 or not _is_name(found[0], names):
+        return None
+    # Without capitals, only a first word before the goods stands out.
+    is_first = found == tokens[:1] and any(_is_of_kind(word, names) for word in tokens[1:2])
+    return found[0] if found[0][0].isupper() or is_first else None
+
+
+def _chinese_name(part: str, names: Dictionaries) -> str | None:
+    """What comes before the goods, if nothing else is left over: "宁海" of "宁海蔬菜价格"."""
+    stretches = _any_of("breaks", "kinds", "vague", "common").split(simplified(part))
+    labels = [label for stretch in stretches if (label := heading_of(stretch).label)]
+    if not labels or not simplified(part).startswith(labels[0]):
+        return None
+    label, *others = labels
+    end = next((n for n in range(len(label)) if _is_goods(label[n:], names)), len(label))
+    is_alone = all(_is_goods(other, names) for other in others)
+    name = part[: end + part[end:].startswith("年")]  # in "永年" it is no year
+    is_place = names.pack.region_of(name) or _any_of("place_signs").search(label[:end])
+    is_name = _CHINESE_NAME.fullmatch(name) and not names.has_product(name)
+    return name if is_alone and is_place and is_name else None
+
+
+def _is_goods(text: str, names: Dictionaries) -> bool:
+    is_listed = text in words.phrases("prices", "goods", "names")
+    return is_listed or bool(names.pack.product(text) or names.pack.category(text))
 
 
 def _market_in(part: str, names: Dictionaries) -> str | None:
@@ -93,7 +183,8 @@ def _name_after(word: str, tokens: list[str], names: Dictionaries) -> str | None
     rest = tokens[len(kind) + len(own) :]
     if rest and rest[0] in ("de", "do", "da", "di") and (town := _own_words(rest[1:], names)):
         own += [rest[0], *town]
-    return " ".join([word, *kind, *own]) if own else None
+    is_office = kind and name_key(kind[-1]) in _listed("vague")  # "Market Committee Okara"
+    return " ".join(own if is_office else [word, *kind, *own]) if own else None
 
 
 def _chinese_market(part: str, names: Dictionaries) -> str | None:
