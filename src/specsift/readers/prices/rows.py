@@ -15,6 +15,7 @@ from specsift.readers.prices.figures import NO_FIGURE, Figure, figure_in, is_bla
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.quoting import quoting_in, unit_cell
 from specsift.readers.prices.series import Series
+from specsift.readers.prices.venues import bare_name_in
 from specsift.records import PriceRow
 
 K = TypeVar("K", bound=Hashable)
@@ -87,7 +88,7 @@ class RowMaker:
             price, low, high = None, low or price, high or upper
         elif not (price or low or high):
             return None
-        product, variety, category, unit, currency = self._goods[self._good_key(cells)]
+        product, variety, category, unit, currency, town = self._goods[self._good_key(cells)]
         market, region, local = self._places[self._place_key(cells)]
         if not product or market is _SUMMARY:
             return None
@@ -98,7 +99,7 @@ class RowMaker:
             product=product,
             variety=variety,
             category=category,
-            market=market,
+            market=market or town,
             region=region,
             date=self._dates[self._date_key(cells)],
             price=price,
@@ -125,7 +126,7 @@ class RowMaker:
         product, variety, category, unit, currency = self._fields(_OF_GOOD, key)
         context = self._context
         if product and product in words.phrases("prices", "cells", "total"):
-            return (None,) * len(_OF_GOOD)
+            return (None,) * (len(_OF_GOOD) + 1)
         product = product if "product" in self._columns else context.product
         if not product:
             raise Unreadable("it names no product")
@@ -134,7 +135,13 @@ class RowMaker:
         sign = currency or (quoting.unit and quoting.sign) or context.currency
         variety = ", ".join(filter(None, (variety, context.variety))) or None
         currency = self._notation.locale.currency(sign, unit or "") if sign else None
-        return product, variety, category or context.category, unit, currency
+        return product, variety, category or context.category, unit, currency, self._town(product)
+
+    def _town(self, product: str) -> str | None:
+        """The place in a name that is a whole title, as in a list of "山东德州鸡蛋价格"."""
+        is_placed = self._context.market or any(role in self._columns for role in _OF_PLACE)
+        found = bare_name_in(product, self._names) if "价" in product and not is_placed else None
+        return found.name if found else None
 
     def _place(self, key: Any) -> tuple[str | None, ...]:
         """The market, the region, and the currency there if it is in China or Taiwan."""

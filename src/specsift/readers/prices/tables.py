@@ -235,10 +235,25 @@ class TableReader:
             if "region" in each.columns and not (each.stated.market or given.market):
                 context = replace(context, market=None)
             elif not (each.stated.market or given.market):
-                context = replace(context, market=_market_of(each, context, self._setting.names))
+                context = self._with_town(each, context)
             maker = RowMaker(self._places.source, each, context, notation, self._setting.names)
             makers.append((maker.make, self._places.of_cell(maker.column)))
         return makers
+
+    def _with_town(self, series: Series, context: Context) -> Context:
+        """A title's bare name is the market of known goods, and may narrow a province to a town."""
+        name, market = context.bare_name, context.market
+        if not name or "market" in series.columns:
+            return context
+        if market and not re.fullmatch(rf"{re.escape(market)}\w\w+", name):
+            return context
+        goods = [cell for column in series.columns.get("product", ()) for cell in column.filled]
+        are_known = self._setting.names.share(goods, "product") >= MATCHING
+        if not are_known or any(name in cell for cell in goods):
+            return context
+        note = f"'{name}' in the title was taken for the market; if wrong, add --market"
+        self.notes += [note] * (note not in self.notes)
+        return replace(context, market=name)
 
     def _read_captions(self, captions: Sequence[str]) -> Context:
         setting, around = self._setting, self._around
@@ -318,16 +333,6 @@ class TableReader:
 def _is_goods(corner: str, names: Dictionaries) -> bool:
     """Whether a table's first heading is the product that all its rows are of."""
     return not heading_of(corner).field and names.sort_of(heading_of(corner).label) == "product"
-
-
-def _market_of(series: Series, context: Context, names: Dictionaries) -> str | None:
-    """A title's bare name is the market of known goods, and may narrow a province to a town."""
-    name, market = context.bare_name, context.market
-    goods = [cell for column in series.columns.get("product", ()) for cell in column.filled]
-    is_narrower = name and market and re.fullmatch(rf"{re.escape(market)}\w\w+", name)
-    if not name or (market and not is_narrower) or any(name in cell for cell in goods):
-        return market
-    return name if names.share(goods, "product") >= MATCHING else market
 
 
 def _names_product(series: Series) -> bool:

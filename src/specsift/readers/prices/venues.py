@@ -25,7 +25,7 @@ _HAN = re.compile("[\u4e00-\u9fff]")
 _CHINESE_MARKET = re.compile(
     r"[\u4e00-\u9fff()（）]{2,30}?(?:市[场場](?!监[督管])|(?:交易|批[发發]|物流|配送|集散|采购|[水农農][产產]品?)中心"
     r"|交易所|集市|菜[场場]|大集(?!团)"
-    r"|物流[园園城港]|(?:商[贸貿]|[农農][产產]品|海[鲜鮮])城|(?:[产產]品|果[菜品]|蔬菜|[运運][销銷]).{0,6}公司)"
+    r"|物流[园園城港]|(?:商[贸貿]|[农農][产產]品|海[鲜鮮]|水[产產])城|(?:[产產]品|果[菜品]|蔬菜|[运運][销銷]).{0,6}公司)"
 )
 _COUNTY = re.compile(
     r"(?:[\u4e00-\u9fff]{2,3}[省市])*([\u4e00-\u9fff]{2,3}?[县縣市区旗])(?![场場])"
@@ -36,7 +36,7 @@ _SECTIONS = re.compile(r"\s\|\s(?=\w)|[_>»›]")
 _JOINTS = re.compile(r"(?:^| )d(?:[aeio]|el|[ao]s) ")
 # Endings of common words that towns seldom have.
 _COMMON_ENDING = re.compile(
-    r"(?i)...(?:[ai]ble|[st]ions?|ional|ical|ments?|ous|ized|ted|ies|ções|ção)$"
+    r"(?i)...(?:[ai]ble|[st]ions?|ional|ical|ments?|ous|ized|ted|ies|ers|ções|ção|[aá]ri[ao]s|[ao]s[ao]s|ic[ao]s|ad[ao]s|ais)$"
 )
 _PLACE_AFTER = re.compile(r"\b(?i:in|at|en|em|di|tại|à|в) (?=\w)")
 
