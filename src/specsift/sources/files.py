@@ -75,10 +75,8 @@ def _walk(folder: str) -> Iterator[str | InputError]:
         if os.path.isdir(path):
             if not os.path.islink(path) and not _holds_assets(path):
                 yield from _walk(path)
-        elif named_as_warc(path):
-            yield path
-        elif (os.path.isfile(path) or not os.path.exists(path)) and is_page(path):  # not a pipe
-            yield path
+        elif os.path.isfile(path) or not os.path.exists(path):  # not a pipe
+            yield from [path] if named_as_warc(path) or is_page(path) else []
 
 
 def _holds_assets(folder: str) -> bool:
