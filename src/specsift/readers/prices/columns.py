@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 
-from specsift.knowledge import words
+from specsift.knowledge import fold_key, known_keys, words
 from specsift.normalize.dates import printed_date
 from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
@@ -190,7 +190,15 @@ def _may_be_price(column: Column, names: Dictionaries) -> bool:
         return is_name and "change" not in against
     if column.kind == "blank":
         return any(column.titles)
+    if not column.says_price and _is_specification(column, names):
+        return False
     return bool(column.measure or column.sign) or not _counts_rows(column)
+
+
+def _is_specification(column: Column, names: Dictionaries) -> bool:
+    """A price list may have columns such as "Max. torque" beside its prices."""
+    labels = (level.label for level in column.levels if level.label)
+    return any(fold_key(label) in known_keys() and not names.sort_of(label) for label in labels)
 
 
 def _counts_rows(column: Column) -> bool:

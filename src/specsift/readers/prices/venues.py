@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby, pairwise, takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from specsift.knowledge import words
@@ -33,7 +33,6 @@ _COUNTY = re.compile(
 _CHINESE_NAME = re.compile("[\u4e00-\u9fff]{2,7}")
 # What sets off a site's name from a page's title. A date has left a bar with no spaces.
 _SECTIONS = re.compile(r"\s\|\s(?=\w)|[_>»›]")
-_JOINTS = re.compile(r"(?:^| )d(?:[aeio]|el|[ao]s) ")
 # Endings of common words that towns seldom have.
 _COMMON_ENDING = re.compile(
     r"(?i)...(?:[ai]ble|[st]ions?|ional|ical|ments?|ous|ized|ted|ies|ers|ções|ção|[aá]ri[ao]s|[ao]s[ao]s|ic[ao]s|ad[ao]s|ais)$"
@@ -74,17 +73,17 @@ def venue_in(line: str, says_price: bool, names: Dictionaries) -> Venue | None:
 
 
 def bare_name_in(title: str, names: Dictionaries) -> Venue | None:
-    """A proper name that a title of prices has beside its goods: "Hosur Onion Price Today"."""
-    for section in _SECTIONS.split(title):
+    """The town before the goods in a Chinese title of prices, as in "山东青州蔬菜价格".
+
+    Its province or its characters show it to be a place. In other scripts nothing tells an unlisted
+    town from a word such as "Bulk".
+    """
+    for section in _SECTIONS.split(title) if _HAN.search(title) else ():
         parts = [part for part in map(str.strip, PARTS.split(section)) if part]
         priced = [part for part in parts if "price" in heading_of(part).tags]
-        for part in priced:
-            read = _chinese_name if _HAN.search(part) else _spaced_name
-            if name := read(part, names):
-                return Venue(name, 0)
-        for part in parts if priced else ():
-            if name := _chinese_name(part, names) if _HAN.search(part) else _town(part, names):
-                return Venue(name, _APART)
+        for part in (*priced, *parts) if priced else ():
+            if name := _chinese_name(part, names):
+                return Venue(name, 0 if part in priced else _APART)
     return None
 
 
@@ -92,14 +91,6 @@ def _is_unnamed_market(part: str, names: Dictionaries) -> bool:
     """Whether some words say what kind of market it is, and nothing of its prices or news."""
     rest, count = _market_word().subn("", part)
     return count > 0 and all(_is_of_kind(word, names) for word in rest.split())
-
-
-def _town(part: str, names: Dictionaries) -> str | None:
-    """The name that is all of a part, as "Caxias do Sul" and that of "Unidade de Maringá" are."""
-    first, _, rest = part.partition(" ")
-    name = rest if name_key(first) in _listed("before_place") else part
-    own = list(filter(None, _JOINTS.split(name)))
-    return part[part.index(own[0]) :] if own and all(_is_name(w, names) for w in own) else None
 
 
 def _is_name(text: str, names: Dictionaries) -> bool:
@@ -113,20 +104,6 @@ def _is_word(token: str) -> bool:
     is_site = re.search(r"[\d.]", token) or token[1:] not in (token[1:].lower(), token[1:].upper())
     is_common = name_key(token) in _listed("common") or _COMMON_ENDING.search(token)
     return len(token) > 1 and not is_site and not is_common
-
-
-def _spaced_name(part: str, names: Dictionaries) -> str | None:
-    """The one run of capitalised words that no list explains."""
-    tokens = part.replace("(", " ").replace(")", " ").split()
-    if tokens[1:] and not tokens[1][0].isupper() and tokens[0][0].isupper():
-        del tokens[0]  # any sentence begins with a capital
-    runs = groupby(tokens, lambda token: _is_name(token, names))
-    found = [" ".join(run) for is_name, run in runs if is_name]
-    if len(found) != 1 or not _is_name(found[0], names):
-        return None
-    # Without capitals, only a first word before the goods stands out.
-    is_first = found == tokens[:1] and any(_is_of_kind(word, names) for word in tokens[1:2])
-    return found[0] if found[0][0].isupper() or is_first else None
 
 
 def _chinese_name(part: str, names: Dictionaries) -> str | None:
