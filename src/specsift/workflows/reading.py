@@ -29,7 +29,7 @@ Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 # Parsing a page pushes the readers' code out of the processor's caches, so several are parsed
 # before any is read. More than this gains nothing, and a parsed page takes six times its size.
-_PAGES_TOGETHER, _BYTES_TOGETHER = 16, 8_000_000
+_PAGES_TOGETHER, _BYTES_TOGETHER = 8, 4_000_000
 
 
 def folder_names(folders: Folders) -> tuple[str, ...]:
