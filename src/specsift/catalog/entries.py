@@ -2,7 +2,6 @@
 
 import os
 import re
-from decimal import Decimal, InvalidOperation
 from operator import attrgetter
 from sqlite3 import Connection
 from typing import Any, Literal
@@ -73,15 +72,6 @@ def number_of(text: str) -> int | None:
     """The number in a public id; None if the text is no id."""
     match = _ID.fullmatch(text.strip())
     return int(match[1]) if match else None
-
-
-def amount_of(price: str | None) -> Decimal | None:
-    """The number in a record's price."""
-    try:
-        amount = Decimal(price or "")
-    except InvalidOperation:
-        return None
-    return amount if amount.is_finite() else None
 
 
 def load(db: Connection, column: str, value: object, *, specs: bool = True) -> list[Entry]:

@@ -7,12 +7,13 @@ from sqlite3 import Connection
 
 from specsift.catalog import merging
 from specsift.catalog.agreement import Value, values_of
-from specsift.catalog.entries import Entry, amount_of
+from specsift.catalog.entries import Entry
 from specsift.catalog.identity import brand_key, gtin_key
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
 from specsift.normalize.attributes import category_of
 from specsift.normalize.axes import axes_of
+from specsift.normalize.money import amount_of
 from specsift.normalize.terms import fold_name
 from specsift.records import Boolean, Dimensions, Quantity, Range, Spec, Variant
 

@@ -5,10 +5,11 @@ from collections.abc import Container
 from enum import IntEnum
 from functools import cached_property, lru_cache
 
-from specsift.catalog.entries import Entry, amount_of
+from specsift.catalog.entries import Entry
 from specsift.knowledge import words
 from specsift.normalize.codes import is_filler, is_mixed, listed
 from specsift.normalize.identifiers import parse_gtin
+from specsift.normalize.money import amount_of
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import JOINED, Terms, fold_name, spelt, terms_of, words_in
 

@@ -7,10 +7,11 @@ from typing import Any
 from msgspec.structs import asdict
 
 from specsift.catalog.agreement import agree
-from specsift.catalog.entries import FIELDS, Entry, amount_of, public_id
+from specsift.catalog.entries import FIELDS, Entry, public_id
 from specsift.catalog.identity import brand_key, is_makers
 from specsift.knowledge import fold_key
 from specsift.knowledge.units import Units
+from specsift.normalize.money import amount_of
 from specsift.records import Disagreement, Merged, Source, SourcedSpec, Spec
 
 _Statement = tuple[Entry, list[Spec]]

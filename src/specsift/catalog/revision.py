@@ -9,9 +9,10 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 from rapidfuzz import fuzz
 
-from specsift.catalog.entries import FIELDS, Entry, Observation, amount_of
+from specsift.catalog.entries import FIELDS, Entry, Observation
 from specsift.catalog.identity import Identity, gtin_key
 from specsift.knowledge import fold_key
+from specsift.normalize.money import amount_of
 from specsift.normalize.terms import fold_name
 from specsift.records import Product, Spec
 

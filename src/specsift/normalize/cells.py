@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal, InvalidOperation
 
 from msgspec.structs import replace
 
@@ -19,6 +18,7 @@ from specsift.normalize.conversion import (
     measures_in,
     wording,
 )
+from specsift.normalize.money import amount_of
 from specsift.normalize.values import parse_value
 from specsift.records import (
     Cell,
@@ -108,20 +108,17 @@ def field_spec(product: Product, field: str) -> Spec | None:
     value = field_of(product, field)
     if not value:
         return None
-    if field == "price" and (amount := amount_of(value)) is not None:
+    if field == "price" and (amount := price_number(value)) is not None:
         parsed = Quantity(amount, product.currency)
         value = f"{value} {product.currency or ''}".strip()
         return Spec(key=field, value=value, attribute=field, parsed=parsed)
     return Spec(key=field, value=value, attribute=field)
 
 
-def amount_of(price: str) -> float | None:
+def price_number(price: str) -> float | None:
     """A record's price as a number, if it is the decimal string that it should be."""
-    try:
-        amount = Decimal(price)
-    except InvalidOperation:
-        return None
-    return float(amount) if amount.is_finite() else None
+    amount = amount_of(price)
+    return None if amount is None else float(amount)
 
 
 def unit_for(

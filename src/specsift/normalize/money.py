@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from functools import cache, lru_cache
 
 from msgspec import Struct
@@ -102,6 +102,15 @@ def local_currency(currencies: tuple[str, ...], host: str, language: str) -> str
     countries = _places("countries")
     guesses = countries.get(host.rpartition(".")[2]), countries.get(region)
     return next((c for c in (*guesses, _places("languages").get(tongue)) if c in currencies), None)
+
+
+def amount_of(price: str | None) -> Decimal | None:
+    """The number in a record's price."""
+    try:
+        amount = Decimal(price or "")
+    except InvalidOperation:
+        return None
+    return amount if amount.is_finite() else None
 
 
 def format_amount(amount: Decimal) -> str:

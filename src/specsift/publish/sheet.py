@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from specsift.normalize.cells import Facts, amount_of, cell_of, facts_of, field_of, unit_for
+from specsift.normalize.cells import Facts, cell_of, facts_of, field_of, price_number, unit_for
 from specsift.normalize.columns import FIELDS, RARE_FIELDS
 from specsift.normalize.conversion import unit_text
 from specsift.publish.entries import Entries, Entry, given_columns, source_of, status_of
@@ -106,7 +106,7 @@ def _outcome(record: Product | Failure) -> tuple[str, str, str]:
 def _fields(record: Product | Failure, fields: Iterable[str]) -> Iterator[Value]:
     for field in fields:
         value = field_of(record, field)
-        amount = amount_of(value) if value and field == "price" else None
+        amount = price_number(value) if value and field == "price" else None
         yield value if amount is None else amount
 
 

@@ -6,11 +6,10 @@ import threading
 import time
 from contextlib import ExitStack
 from dataclasses import replace
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Self
 
 from specsift.catalog import Catalog
-from specsift.errors import UsageError
+from specsift.errors import UsageError, require
 from specsift.navigate.options import FindOptions
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.locale import Locale
@@ -86,8 +85,7 @@ def serve(
 
     It runs in a thread, so a notebook stays usable. A script calls `wait()` on the result.
     """
-    if not all(map(find_spec, _EXTRA)):
-        raise UsageError("serve needs the web extra; run: pip install 'specsift[web]'")
+    require("web", "serve", *_EXTRA)
     from specsift.web.app import application
     from specsift.web.jobs import Jobs
 

@@ -8,7 +8,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from specsift.catalog import Catalog
-from specsift.catalog.entries import amount_of
+from specsift.normalize.money import amount_of
 from specsift.records import Answer, PriceRow
 from specsift.workflows.asking import price_history
 from specsift.workflows.desk import Desk

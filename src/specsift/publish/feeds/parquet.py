@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 from msgspec import to_builtins
 
 from specsift.errors import UsageError
-from specsift.normalize.cells import amount_of
+from specsift.normalize.cells import price_number
 from specsift.publish.entries import status_of
 from specsift.publish.layout import Layout
 from specsift.records import (
@@ -135,7 +135,7 @@ def _extra_names(kind: type[Product | Failure]) -> list[str]:
 
 
 def _sold(owner: Product | Variant) -> _Row:
-    amount = amount_of(owner.price) if owner.price else None
+    amount = price_number(owner.price) if owner.price else None
     return *_offer(owner), amount, list(map(_spec, owner.specs))
 
 

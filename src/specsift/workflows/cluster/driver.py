@@ -4,14 +4,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from importlib import metadata
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 from msgspec.structs import replace
 
-from specsift.errors import UsageError
+from specsift.errors import UsageError, require
 from specsift.sources.remote import as_os_error, is_remote
 from specsift.version import __version__
 from specsift.workflows.cluster.folder import Folder, Receipt, Settings, ShardReport
@@ -56,8 +55,7 @@ def extract_on_cluster(
     form = format or ("parquet" if location.rstrip("/").endswith(".parquet") else "jsonl")
     if form not in _FORMATS:
         raise UsageError(f"a cluster writes no {form}; give jsonl or parquet, and convert that")
-    if not all(map(find_spec, ("distributed", "fsspec", "pyarrow"))):
-        raise UsageError("a cluster needs Dask; run: pip install 'specsift[cluster]'")
+    require("cluster", "a cluster", "distributed", "fsspec", "pyarrow")
     reading = reading_of(wrapper, map(os.path.abspath, folder_names(domain)), explain)
     parts = Folder(location if is_remote(location) else os.path.abspath(location), form)
     job = Job(os.urandom(8).hex(), Sifting(reading, all_pages), parts)
