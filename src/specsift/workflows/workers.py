@@ -1,10 +1,11 @@
 """Reading pages in several processes. Threads gain nothing: the parser holds the GIL."""
 
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from functools import partial
 from itertools import chain, groupby, islice
-from queue import LifoQueue
+from queue import LifoQueue, SimpleQueue
+from threading import Thread
 from typing import Generic, Self, TypeVar
 
 from specsift.records import Failure, Product
@@ -25,6 +26,8 @@ _BATCHES_PER_WORKER = 8
 _BATCH_SIZES: dict[type, int] = {Product: 100, str: 16, Archived: 8}
 # Batches grow by one part with so many parts sent, so that a short input is shared out evenly.
 _PARTS_PER_GROWTH = 32
+# A thread ends at once, unless Ctrl-C has left the lock of its result held.
+_ENDING_SECONDS = 5
 
 
 class Workers(Generic[R]):
@@ -35,7 +38,14 @@ class Workers(Generic[R]):
         self._idle: LifoQueue[Process[Batch, Outcome[R]]] = LifoQueue()
         for process in self._processes:
             self._idle.put(process)
-        self._threads = ThreadPoolExecutor(count, "specsift-worker")
+        # Ctrl-C inside `ThreadPoolExecutor.submit` can leave a lock held that its threads need.
+        self._tasks: SimpleQueue[tuple[Future[Outcome[R]], Callable[[], Outcome[R]]] | None]
+        self._tasks = SimpleQueue()
+        self._threads = [
+            Thread(target=self._serve, name="specsift-worker", daemon=True) for _ in range(count)
+        ]
+        for thread in self._threads:
+            thread.start()
         self._warming: list[Future[Outcome[R]]] = []
 
     def map(self, pieces: Iterable[Piece]) -> Iterator[R | Failure]:
@@ -53,7 +63,7 @@ class Workers(Generic[R]):
 
     def warm(self) -> None:
         """Start the processes ahead of any work."""
-        self._warming = [self._threads.submit(self._call, []) for _ in self._processes]
+        self._warming = [self._submit(partial(self._call, [])) for _ in self._processes]
 
     def is_ready(self, wait: bool) -> bool:
         """Whether one of them has started. With `wait`, the first has until it starts or fails."""
@@ -65,7 +75,9 @@ class Workers(Generic[R]):
         """End the processes, and with them any work whose results were not taken."""
         for process in self._processes:
             process.stop()
-        self._threads.shutdown(cancel_futures=True)
+            self._tasks.put(None)
+        for thread in self._threads:
+            thread.join(_ENDING_SECONDS)
         for process in self._processes:
             process.close()
 
@@ -75,8 +87,20 @@ class Workers(Generic[R]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _submit(self, task: Callable[[], Outcome[R]]) -> Future[Outcome[R]]:
+        future: Future[Outcome[R]] = Future()
+        self._tasks.put((future, task))
+        return future
+
+    def _serve(self) -> None:
+        for future, task in iter(self._tasks.get, None):
+            try:
+                future.set_result(task())
+            except BaseException as error:
+                future.set_exception(error)
+
     def _start(self, batch: Batch) -> Pending[tuple[Batch, Outcome[R]]]:
-        future = self._threads.submit(self._read, batch)
+        future = self._submit(partial(self._read, batch))
         return Pending(future.done, lambda: (batch, future.result()))
 
     def _read(self, batch: Batch) -> Outcome[R]:
