@@ -92,11 +92,16 @@ class Variant(Struct, frozen=True, kw_only=True):
     gtin: str | None = None
     price: str | None = None
     currency: str | None = None
+    availability: Availability | None = None
+    backorder: bool = False
     specs: tuple[Spec, ...] = ()
 
 
 class Product(Struct, frozen=True, kw_only=True):
-    """What one page says of its main product, or of a thing of a domain pack's own `kind`."""
+    """What one page says of its main product, or of a thing of a domain pack's own `kind`.
+
+    `backorder` marks a `PreOrder` product that is released, and waits for new stock.
+    """
 
     source: str
     id: str | None = None
@@ -112,6 +117,7 @@ class Product(Struct, frozen=True, kw_only=True):
     price: str | None = None
     currency: str | None = None
     availability: Availability | None = None
+    backorder: bool = False
     category: str | None = None
     image: str | None = None
     description: str | None = None
