@@ -1,4 +1,5 @@
 import io
+import shutil
 import subprocess
 import tracemalloc
 from decimal import Decimal
@@ -177,6 +178,10 @@ def test_all_units_but_three_have_a_code_of_their_own():
     assert len(set(unit_codes().values())) == len(unit_codes())
 
 
+@pytest.mark.skipif(
+    not (shutil.which("javac") and Path("/usr/share/java/owlapi-distribution.jar").exists()),
+    reason="needs a JDK and Debian's libowlapi-java",
+)
 def test_the_owl_api_finds_the_files_to_be_owl_2_dl(kettle, pumps, accident, terms, tmp_path):
     kinds = {"class": "Class", "individual": "NamedIndividual"}
     kinds |= {"object": "ObjectProperty", "datatype": "DatatypeProperty"}
