@@ -68,7 +68,7 @@ def _short_texts(content: bytes, charset: str | None) -> str | None:
 
 @cache
 def _buy_buttons() -> frozenset[str]:
-    return frozenset(map(fold_key, table("offer", "stock")["buy"]))
+    return frozenset(map(fold_key, table("stock", "stock")["buy"]))
 
 
 @cache

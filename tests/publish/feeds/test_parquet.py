@@ -49,7 +49,8 @@ def test_another_reader_gets_everything_back(tmp_path):
         None,
     )
     specs = tuple(Spec(key="k", value="v", parsed=value) for value in values)
-    variant = Variant(name="Red", gtin="0360", price="1.10", specs=specs[:1])
+    stock = {"availability": "PreOrder", "backorder": True}
+    variant = Variant(name="Red", gtin="0360", price="1.10", specs=specs[:1], **stock)
     records = [
         Product(source="caf\udce9", sku="007", kind="job", specs=specs, variants=(variant,)),
         Missing(source="K", error="none", code="model_not_found", query=Query("Orla", "K")),
@@ -72,7 +73,7 @@ def test_another_reader_gets_everything_back(tmp_path):
         None,
     ]
     offer = {"name": "Red", "gtin": "0360", "price": "1.10", "amount": 1.1}
-    assert product["variants"] == [offer | {"specs": product["specs"][:1]}]
+    assert product["variants"] == [offer | stock | {"specs": product["specs"][:1]}]
     assert json.loads(missing.pop("extra"))["query"]["producer"] == "Orla"
     assert missing == {"source": "K", "status": "model_not_found", "error": "none"}
 
@@ -90,7 +91,7 @@ def test_the_schema_is_one_and_has_a_version():
     at = datetime(2026, 1, 2, tzinfo=UTC)
     empty, full = written([]), written([Product(source="a", fetched_at=at)])
     assert empty.schema_arrow == full.schema_arrow == SCHEMA
-    assert empty.metadata.metadata[b"specsift.schema_version"] == b"1"
+    assert empty.metadata.metadata[b"specsift.schema_version"] == b"2"
     assert full.read()["fetched_at"].to_pylist() == [at]
 
 

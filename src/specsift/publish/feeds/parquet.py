@@ -32,7 +32,7 @@ except ImportError as error:
     raise UsageError("Parquet needs pyarrow; run: pip install 'specsift[parquet]'") from error
 
 # Raised when a column is added, removed or changed.
-VERSION = 1
+VERSION = 2
 # A row group ends at so many records and specifications together, which bounds the memory used.
 _GROUP_SIZE = 50_000
 
@@ -56,6 +56,7 @@ _VALUE = [
 _PARSED = pa.struct([*_VALUE, ("items", pa.list_(pa.struct(_VALUE)))])
 _SPEC = [*_strings(*_SPEC_TEXTS, "source_id"), ("confidence", pa.float64()), ("parsed", _PARSED)]
 _SOLD = [*_strings(*_OFFER), ("amount", pa.float64()), ("specs", pa.list_(pa.struct(_SPEC)))]
+_BACKORDER = ("backorder", pa.bool_())
 SCHEMA = pa.schema(
     [
         *_strings("source", "status", "error", "extra"),
@@ -63,7 +64,8 @@ SCHEMA = pa.schema(
         ("fetched_at", pa.timestamp("us", "UTC")),
         ("notes", pa.list_(pa.string())),
         *_SOLD,
-        ("variants", pa.list_(pa.struct(_SOLD))),
+        ("variants", pa.list_(pa.struct([*_SOLD, *_strings("availability"), _BACKORDER]))),
+        _BACKORDER,
     ],
     metadata={"specsift.schema_version": str(VERSION)},
 )
@@ -117,7 +119,8 @@ def _row(record: Product | Failure) -> _Row:
     outcome = record.source, status_of(record), error, _extra(record)
     if isinstance(record, Failure):
         return *outcome, *[None] * (len(SCHEMA) - len(outcome))
-    return *outcome, *_about(record), *_sold(record), list(map(_sold, record.variants))
+    variants = [(*_sold(each), each.availability, each.backorder) for each in record.variants]
+    return *outcome, *_about(record), *_sold(record), variants, record.backorder
 
 
 def _extra(record: Product | Failure) -> str | None:

@@ -140,7 +140,7 @@ def _may_be_name(text: str) -> bool:
         1 < len(text) <= _MAX_NAME
         and any(map(str.isalnum, text))
         and text not in phrases("listings", "links", "actions")
-        and text not in phrases("offer", "stock", "buy", "InStock", "OutOfStock")
+        and text not in phrases("stock", "stock", "buy", "InStock", "OutOfStock")
     )
 
 

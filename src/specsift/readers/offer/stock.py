@@ -44,7 +44,7 @@ def read_availability(vicinity: Vicinity, declared: Availability | None) -> Avai
 
 def _is_sold_out(text: str) -> bool:
     telling = len(text) <= _MAX_NOTICE and _is_telling(text)
-    return telling and phrases("offer", "stock", "OutOfStock").within(text)
+    return telling and phrases("stock", "stock", "OutOfStock").within(text)
 
 
 def find_stock(vicinity: Vicinity) -> Stock:
@@ -56,11 +56,11 @@ def find_stock(vicinity: Vicinity) -> Stock:
             continue
         words = words_of(text)
         element = outline.elements[outline.owners[cell]]
-        if phrases("offer", "stock", "buy").among(words):
+        if phrases("stock", "stock", "buy").among(words):
             if element.closest(_DISABLED) is None:
                 return Stock(notice, cell)
-        elif notice is None and not phrases("offer", "stock", "hedges").among(words):
-            states = (state for state in _STATES if phrases("offer", "stock", state).among(words))
+        elif notice is None and not phrases("stock", "stock", "hedges").among(words):
+            states = (state for state in _STATES if phrases("stock", "stock", state).among(words))
             notice = next(states, None) if element.closest(_CHOICES) is None else None
     return Stock(notice)
 
@@ -68,4 +68,4 @@ def find_stock(vicinity: Vicinity) -> Stock:
 @lru_cache(maxsize=4096)
 def _is_telling(text: str) -> bool:
     """Whether a text speaks of stock or buying. A site's pages share most of their short texts."""
-    return phrases("offer", "stock", "buy", *_STATES).within(text)
+    return phrases("stock", "stock", "buy", *_STATES).within(text)

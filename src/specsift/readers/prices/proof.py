@@ -122,7 +122,7 @@ def is_shop(page: Page) -> bool:
     if any('"Product"' in script.text for script in page.select("script[type*='ld+json']")):
         return True
     buttons = (button.attr("value") or button.text for button in page.select(_BUTTONS))
-    return any(map(words.phrases("offer", "stock", "buy").within, buttons))
+    return any(map(words.phrases("stock", "stock", "buy").within, buttons))
 
 
 def _signs_of_market(found: Candidate, names: Dictionaries) -> int:

@@ -82,7 +82,7 @@ def _availability(text: str) -> str | None:
     """From a notice, a schema.org name, yes or no, or a number of pieces."""
     for state in reversed(get_args(Availability)):  # "not in stock" holds "in stock"
         if packed(text.rpartition("/")[2]) == state.lower() or phrases(
-            "offer", "stock", state
+            "stock", "stock", state
         ).within(text):
             return str(state)
     if (pieces := parse_number(text.lstrip("> "))) is not None:
