@@ -11,7 +11,7 @@ import specsift
 from specsift.cli.catalog import db_option, selection_options
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import column_options
-from specsift.cli.options import domain_option
+from specsift.cli.options import domain_option, encoding_option
 from specsift.cli.output import Output, table_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
@@ -31,6 +31,7 @@ _SELECTING = ("where", "brand", "category", "text", "since")
 @db_option
 @selection_options
 @table_options
+@encoding_option
 @domain_option
 @fetch_options
 def compare(
@@ -43,6 +44,7 @@ def compare(
     form: str | None,
     path: str | None,
     progress: bool,
+    encoding: str | None,
     domain: tuple[str, ...],
     **options: Any,
 ) -> None:
@@ -65,7 +67,7 @@ def compare(
             raise UsageError(f"--{next(iter(selection))} selects from a catalogue; add --db FILE")
         if not sources and not selection:
             raise UsageError("nothing to compare; name pages or files, or add --db and --where")
-        records = records_of(sources, domain, fetch_settings(**options), db)
+        records = records_of(sources, domain, fetch_settings(**options), db, encoding)
         if selection and db:
             records = chain(records, specsift.export(db=db, domain=domain, **selection))
         with output.watching(records, Task("Reading", lambda: count_pages(sources))) as watched:

@@ -14,7 +14,7 @@ from specsift.cli.catalog import db_option
 from specsift.cli.cluster import run_on_cluster, say_passed_over
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import layout_of, layout_options
-from specsift.cli.options import domain_option
+from specsift.cli.options import domain_option, encoding_option
 from specsift.cli.output import Output, output_options, say
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
@@ -27,6 +27,7 @@ R = TypeVar("R", bound="specsift.Product | specsift.Failure")
 @output_options
 @layout_options
 @click.option("--wrapper", metavar="FILE", help="Read pages as `learn wrapper` taught this file.")
+@encoding_option
 @domain_option
 @db_option
 @click.option("--explain", is_flag=True, help="Note in each record which way its page was read.")
@@ -52,6 +53,7 @@ def extract(
     progress: bool,
     shape: dict[str, Any],
     wrapper: str | None,
+    encoding: str | None,
     domain: tuple[str, ...],
     db: str | None,
     explain: bool,
@@ -74,7 +76,9 @@ def extract(
     if cluster is not None:
         options = {"wrapper": wrapper, "domain": domain, "explain": explain, "all_pages": all_pages}
         unfit = {"db": db, "workers": workers, **shape}
-        run_on_cluster(sources, path, cluster, progress, unfit, format=form, **options)
+        run_on_cluster(
+            sources, path, cluster, progress, unfit, format=form, encoding=encoding, **options
+        )
         return
     passed_over: Counter[str] = Counter()
     given = itertools.count()
@@ -85,6 +89,7 @@ def extract(
         records = specsift.extract(
             sources,
             wrapper=wrapper,
+            encoding=encoding,
             domain=domain,
             db=db,
             explain=explain,

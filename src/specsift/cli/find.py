@@ -10,7 +10,7 @@ import specsift
 from specsift.cli.catalog import db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import layout_of, layout_options
-from specsift.cli.options import domain_option
+from specsift.cli.options import domain_option, encoding_option
 from specsift.cli.output import Output, output_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
@@ -51,6 +51,7 @@ from specsift.navigate.options import FindOptions
 @click.option("--restart", is_flag=True, help="Seek again the rows that earlier runs found.")
 @output_options
 @layout_options
+@encoding_option
 @domain_option
 @db_option
 @fetch_options
@@ -68,6 +69,7 @@ def find(
     path: str | None,
     progress: bool,
     shape: dict[str, Any],
+    encoding: str | None,
     domain: tuple[str, ...],
     db: str | None,
     **fetching: Any,
@@ -84,7 +86,7 @@ def find(
         output = Output([file for file in (listed, db) if file], form, path, progress)
         layout = layout_of(domain, shape)
         options = FindOptions(engines=engines, locale=locale, max_pages=max_pages, explain=explain)
-        fetch, queries = fetch_settings(**fetching), _queries(names, listed, site)
+        fetch, queries = fetch_settings(**fetching), _queries(names, listed, site, encoding)
         state = state or (_usual_state(listed) if listed else None)
         if state and path and os.path.realpath(state) == os.path.realpath(path):
             raise UsageError(f"{path} is also the state file; give -o another file")
@@ -109,7 +111,7 @@ def find(
 
 
 def _queries(
-    names: tuple[str, ...], listed: str | None, site: str | None
+    names: tuple[str, ...], listed: str | None, site: str | None, encoding: str | None
 ) -> "list[specsift.Query]":
     from msgspec.structs import replace
 
@@ -118,9 +120,8 @@ def _queries(
     if listed and names:
         raise UsageError("both a product and --from are given; give one of them")
     if listed:
-        return [
-            replace(row, site=row.site or site) for row in read_queries(listed, site is not None)
-        ]
+        rows = read_queries(listed, site is not None, encoding)
+        return [replace(row, site=row.site or site) for row in rows]
     if len(names) > 2:
         example = f'specsift find "{names[0]}" "{" ".join(names[1:])}"'
         raise UsageError(f"put quotes around a name of several words, as in: {example}")

@@ -6,7 +6,7 @@ import click
 
 import specsift
 from specsift.cli.fetching import fetch_options, fetch_settings
-from specsift.cli.options import domain_option
+from specsift.cli.options import domain_option, encoding_option
 from specsift.cli.output import Output, say
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
@@ -16,12 +16,14 @@ from specsift.cli.status import exit_status
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("-o", "--output", "folder", metavar="DIR", required=True, help="A new folder.")
 @click.option("--category", metavar="NAME", help="What all the products are. Default: their own.")
+@encoding_option
 @domain_option
 @fetch_options
 def terms(
     sources: tuple[str, ...],
     folder: str,
     category: str | None,
+    encoding: str | None,
     domain: tuple[str, ...],
     **fetching: Any,
 ) -> None:
@@ -35,7 +37,9 @@ def terms(
     from specsift.sources.inputs import count_pages
 
     with exit_status():
-        records = specsift.extract(sources, domain=domain, fetch=fetch_settings(**fetching))
+        records = specsift.extract(
+            sources, encoding=encoding, domain=domain, fetch=fetch_settings(**fetching)
+        )
         task = Task("Reading products", lambda: count_pages(sources))
         with Output(sources, None, None, progress=True).watching(records, task) as watched:
             draft = specsift.learn_terms(watched, folder, category=category, domain=domain)

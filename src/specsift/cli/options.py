@@ -14,6 +14,14 @@ def option_set(*options: Option) -> Option:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
+encoding_option = option_set(
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of CSV and text files, as in cp1250. Default: detected.",
+    )
+)
+
 domain_option = option_set(
     click.option(
         "--domain",

@@ -15,7 +15,7 @@ import click
 import specsift
 from specsift.cli.catalog import db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
-from specsift.cli.options import domain_option
+from specsift.cli.options import domain_option, encoding_option
 from specsift.cli.output import Output, say, table_options
 from specsift.cli.progress import ProgressBar, Task
 from specsift.cli.status import exit_status
@@ -52,6 +52,7 @@ _STATED = ("market", "unit", "currency", "product", "date", "dates", "follow", "
 @click.option("--wrapper", metavar="FILE", help="Read pages by the key paths in this file.")
 @click.option("--save-wrapper", metavar="FILE", help="Write the pages' key paths to this file.")
 @table_options
+@encoding_option
 @domain_option
 @db_option
 @fetch_options
@@ -62,6 +63,7 @@ def prices(
     form: str | None,
     path: str | None,
     progress: bool,
+    encoding: str | None,
     domain: tuple[str, ...],
     db: str | None,
     **options: Any,
@@ -83,7 +85,9 @@ def prices(
             Output([*sources, *filter(None, (db, path))], "json", save_wrapper, False)
         stated = {name: options.pop(name) for name in _STATED}
         fetch = fetch_settings(**options)
-        run = specsift.prices(sources, wrapper=wrapper, domain=domain, db=db, fetch=fetch, **stated)
+        run = specsift.prices(
+            sources, wrapper=wrapper, encoding=encoding, domain=domain, db=db, fetch=fetch, **stated
+        )
         gc.freeze()
         on_screen = sys.stdout.isatty() and path in (None, "-")
         is_quiet = on_screen and db is not None and not form

@@ -7,21 +7,25 @@ from specsift.document.rows import MAX_TITLE_ROWS
 from specsift.errors import InputError, UsageError
 from specsift.knowledge import fold_key, words
 from specsift.records import Html, Query
+from specsift.sources.encodings import check_encoding
 from specsift.sources.streams import open_stream
 from specsift.sources.tables import tables_in
 
 Rows = Sequence[Sequence[str]]
 
 
-def read_queries(path: str | os.PathLike[str] | Html, site_is_known: bool = False) -> list[Query]:
+def read_queries(
+    path: str | os.PathLike[str] | Html, site_is_known: bool = False, encoding: str | None = None
+) -> list[Query]:
     """A query for each row that is not blank. Raises `UsageError` for a list it cannot read.
 
     The list needs a column for the model, and unless `site_is_known` one for the maker or site.
     """
+    check_encoding(encoding)
     name = path.name if isinstance(path, Html) else os.fsdecode(path)
     try:
         with open_stream(path if isinstance(path, Html) else name) as stream:
-            for table in tables_in(stream, _is_heading):
+            for table in tables_in(stream, _is_heading, encoding):
                 rows = [list(map(str, row.cells)) for row in table.rows]
                 number, roles = _heading_row(rows)
                 if "product" in roles and (site_is_known or len(roles) > 1):

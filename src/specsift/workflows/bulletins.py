@@ -38,9 +38,15 @@ class Bulletins:
     """Reads one run's sources. What a user should know of them is added to `notes`."""
 
     def __init__(
-        self, setting: Setting, paths: KeyPaths, packs: tuple[str, ...], notes: list[str]
+        self,
+        setting: Setting,
+        paths: KeyPaths,
+        packs: tuple[str, ...],
+        notes: list[str],
+        encoding: str | None,
     ) -> None:
         self._setting, self._paths, self._notes = setting, paths, notes
+        self._encoding = encoding
         self._page: Page | None = None
         self._reports = ReportReader(setting.names, packs)
 
@@ -122,7 +128,7 @@ class Bulletins:
 
     def _tables(self, stream: Stream) -> Records:
         record = None
-        for table in tables_in(stream, is_heading):
+        for table in tables_in(stream, is_heading, self._encoding):
             reader = read_price_table(table, self._setting)
             for record in reader:
                 yield record if isinstance(record, PriceRow) else failure_of(record, record)
@@ -143,7 +149,7 @@ class Bulletins:
         except InputError as error:
             tabled = [failure_of(error, error)]
         rows = [record for record in tabled if isinstance(record, PriceRow)]
-        text = decode_text(content)
+        text = content.decode(self._encoding, "replace") if self._encoding else decode_text(content)
         if told := text_report(text, stream.name, self._reports, self._setting, rows):
             del self._notes[noted:]
         return iter(told or tabled)

@@ -21,6 +21,7 @@ def compare(
     units: System | None = None,
     diff: bool = False,
     db: Path | None = None,
+    encoding: str | None = None,
     domain: Folders = (),
     fetch: FetchOptions | None = None,
 ) -> Comparison:
@@ -28,11 +29,11 @@ def compare(
 
     `columns` chooses attributes and units, as in "weight:kg,color". `diff` leaves out the rows on
     which all agree. Sources that cannot be read are listed in `failures`. With `db`, a source may
-    be the name or id of a product in that catalogue.
+    be the name or id of a product in that catalogue. `encoding` is as for `extract`.
     """
     packs = folder_names(domain)
     layout = Layout(load_domain(packs), columns=columns, units=units)
-    records = records_of(sources, packs, fetch, db)
+    records = records_of(sources, packs, fetch, db, encoding)
     comparison = line_up(records, layout.domain, layout.system, layout.columns)
     rows = tuple(row for row in comparison.rows if not diff or row.agreement != "same")
     return replace(comparison, rows=rows)

@@ -27,10 +27,14 @@ _QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 
 def read_on_cores(
-    read: Reader[R], inputs: Iterable[Loaded], workers: int | None, stack: ExitStack
+    read: Reader[R],
+    inputs: Iterable[Loaded],
+    workers: int | None,
+    stack: ExitStack,
+    encoding: str | None = None,
 ) -> Iterator[R | Failure]:
     """What `read` makes of each part, in order, with so many workers or as many as will gain."""
-    pieces = stack.enter_context(closing(pieces_of(inputs)))
+    pieces = stack.enter_context(closing(pieces_of(inputs, encoding)))
     if workers:
         return _workers(read, workers, stack).map(pieces)
     return _read_gradually(read, pieces, _usable_cores(), stack)

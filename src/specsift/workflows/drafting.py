@@ -42,18 +42,19 @@ def learn_terms(
     folder: str | os.PathLike[str],
     *,
     category: str | None = None,
+    encoding: str | None = None,
     domain: Folders = (),
     fetch: FetchOptions | None = None,
 ) -> Draft:
     """Draft a domain pack in `folder`, which must be new or empty, from sources or records.
 
     `category` names the kind of all the products; else each one's own is used. The draft adds to
-    the packs in `domain`.
+    the packs in `domain`. `encoding` is as for `extract`.
     """
     target, packs = new_folder(folder), folder_names(domain)
     known = load_domain(packs)
     survey, failures = Survey(known), list[Failure]()
-    for record in records_of(sources, packs, fetch):
+    for record in records_of(sources, packs, fetch, encoding=encoding):
         if isinstance(record, Failure):
             failures.append(record)
         else:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from specsift.errors import InputError, UsageError
 from specsift.records import Failure, Html, Product
+from specsift.sources.encodings import check_encoding
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
 from specsift.workflows.downloads import download_ahead
@@ -27,6 +28,7 @@ def extract(
     sources: Source | Iterable[Source],
     *,
     wrapper: "Wrapper | str | os.PathLike[str] | None" = None,
+    encoding: str | None = None,
     domain: Folders = (),
     db: str | os.PathLike[str] | None = None,
     explain: bool = False,
@@ -42,13 +44,15 @@ def extract(
     be read gives a `Failure`, and the batch goes on. `wrapper` reads the pages, as far as it fits
     them. `domain` names domain packs. With `db`, each product is stored in that catalogue before
     it is given, and the catalogue's wrappers and keys are used and added to. `explain` notes in
-    each page's record which way it was read.
+    each page's record which way it was read. `encoding` is that of CSV files, which is otherwise
+    detected.
 
     An archive's pages that are no product's give no record, unless `all_pages` is set; they are
     counted in `passed_over`, by archive. `workers` is the number of processes. By default a large
     input gets one for each core, but not with `db`, and not if `sources` is an iterator, as that
     would be read ahead.
     """
+    check_encoding(encoding)
     if workers is not None and workers < 1:
         raise UsageError(f"workers is {workers}; give a number of at least 1")
     if isinstance(sources, str | bytes | os.PathLike | Html):
@@ -56,7 +60,7 @@ def extract(
     if workers is None and (db is not None or not isinstance(sources, Collection)):
         workers = 1
     reading, fetch = reading_of(wrapper, domain, explain), fetch or FetchOptions()
-    sifting = Sifting(reading, all_pages, fetch.render)
+    sifting = Sifting(reading, all_pages, fetch.render, encoding)
     records = _extract(
         sources, sifting, db, workers, fetch, Counter() if passed_over is None else passed_over
     )
@@ -71,11 +75,14 @@ def extract_one(
     source: Source,
     *,
     wrapper: "Wrapper | str | os.PathLike[str] | None" = None,
+    encoding: str | None = None,
     domain: Folders = (),
     fetch: FetchOptions | None = None,
 ) -> Product:
     """The one product of a source. Raises `InputError` if it cannot be read."""
-    records = extract([source], wrapper=wrapper, domain=domain, workers=1, fetch=fetch)
+    records = extract(
+        [source], wrapper=wrapper, encoding=encoding, domain=domain, workers=1, fetch=fetch
+    )
     with closing(records):
         found = list(islice(records, 2))
     if not found:
@@ -114,7 +121,7 @@ def _extract(
             sifting = replace(sifting, reading=sifting.reading.experienced(db, stack))
         inputs = stack.enter_context(closing(download_ahead(inputs_of(sources), fetch)))
         if workers == 1:
-            parts = stack.enter_context(closing(parts_of(inputs)))
+            parts = stack.enter_context(closing(parts_of(inputs, encoding=sifting.encoding)))
             ahead = _are_on_disk(sources)
             results: Iterable[Sifted] = (
                 sifting.read_all(parts) if ahead else map(sifting.read, parts)
@@ -122,7 +129,7 @@ def _extract(
         else:
             from specsift.workflows.cores import read_on_cores
 
-            results = read_on_cores(sifting.read_all, inputs, workers, stack)
+            results = read_on_cores(sifting.read_all, inputs, workers, stack, sifting.encoding)
         yield from counting(results, passed_over)
 
 

@@ -59,6 +59,7 @@ def find_all(
     *,
     state: Path | None = None,
     restart: bool = False,
+    encoding: str | None = None,
     domain: Folders = (),
     db: Path | None = None,
     options: FindOptions | None = None,
@@ -69,8 +70,13 @@ def find_all(
     The searches run concurrently and share their pages. Each product found is kept in the file
     `state`, if given, and a later call takes it from there unless `restart` is set. With `db`, it
     is also stored in that catalogue, whose wrappers and known keys help to read the pages.
+    `encoding` is that of a CSV file, which is otherwise detected.
     """
-    rows = read_queries(queries) if isinstance(queries, str | os.PathLike) else list(queries)
+    rows = (
+        read_queries(queries, encoding=encoding)
+        if isinstance(queries, str | os.PathLike)
+        else list(queries)
+    )
     if strays := [row for row in rows if not isinstance(row, Query)]:
         raise UsageError(f"{strays[0]!r:.40} is no query; write specsift.Query(producer, product)")
     options, fetch = options or FindOptions(), fetch or FetchOptions()

@@ -22,6 +22,7 @@ def records_of(
     packs: tuple[str, ...],
     fetch: FetchOptions | None,
     db: Path | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Record]:
     """The records in order. Neighbouring sources are one batch, and so are fetched together.
 
@@ -36,7 +37,8 @@ def records_of(
         elif kind == "name" and db is not None:
             yield from _named(map(str, run), db, domain)
         else:
-            yield from extract(cast(list[Source], list(run)), domain=packs, db=db, fetch=fetch)
+            batch = cast(list[Source], list(run))
+            yield from extract(batch, encoding=encoding, domain=packs, db=db, fetch=fetch)
 
 
 def _kind(given: Source | Record, has_names: bool) -> Literal["record", "name", "source"]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from datetime import datetime
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -18,20 +19,24 @@ from specsift.workflows.failures import failure_of
 Part = str | Html | Product | Failure
 
 
-def parts_of(inputs: Iterable[Loaded], opener: Opener | None = None) -> Generator[Part, None, None]:
+def parts_of(
+    inputs: Iterable[Loaded], opener: Opener | None = None, encoding: str | None = None
+) -> Generator[Part, None, None]:
     """The parts in order. An input that breaks off ends with a `Failure`, and the rest go on.
 
-    `opener` opens a sole input that is no local file.
+    `opener` opens a sole input that is no local file. `encoding` is that of CSV files, if known.
     """
     for item in inputs:
         try:
-            for part in _split(item, opener):
+            for part in _split(item, opener, encoding):
                 yield failure_of(part, part) if isinstance(part, InputError) else part
         except Exception as error:  # one input's fault, even if it is ours, must not end the batch
             yield failure_of(item, error)
 
 
-def _split(item: Loaded, opener: Opener | None) -> Iterator[Part | InputError]:
+def _split(
+    item: Loaded, opener: Opener | None, encoding: str | None
+) -> Iterator[Part | InputError]:
     if isinstance(item, InputError) or (not opener and _is_page(item)):
         yield item
         return
@@ -40,9 +45,10 @@ def _split(item: Loaded, opener: Opener | None) -> Iterator[Part | InputError]:
         if form in ARCHIVES:
             from specsift.sources.archives.unpacking import unpack
 
-            yield from unpack(stream, form, _records_in)
+            yield from unpack(stream, form, partial(_records_in, encoding=encoding))
         elif form is not Format.DOCUMENT:
-            yield from _records_in(stream, form, None if isinstance(item, str) else item.fetched_at)
+            fetched_at = None if isinstance(item, str) else item.fetched_at
+            yield from _records_in(stream, form, encoding, fetched_at)
         elif not opener and can_reopen(item):
             yield item
         else:
@@ -50,7 +56,7 @@ def _split(item: Loaded, opener: Opener | None) -> Iterator[Part | InputError]:
 
 
 def _records_in(
-    stream: Stream, form: Format, fetched_at: datetime | None = None
+    stream: Stream, form: Format, encoding: str | None, fetched_at: datetime | None = None
 ) -> Iterator[Part | InputError]:
     if form is Format.RECORDS:
         from specsift.sources.jsonlines import records_in
@@ -64,7 +70,7 @@ def _records_in(
         from specsift.sources.trees import texts_in
 
         return texts_in(stream)
-    return _products_in(stream, form, fetched_at)
+    return _products_in(stream, form, encoding, fetched_at)
 
 
 def _is_page(item: str | Html) -> bool:
@@ -75,13 +81,13 @@ def _is_page(item: str | Html) -> bool:
 
 
 def _products_in(
-    stream: Stream, form: Format, fetched_at: datetime | None
+    stream: Stream, form: Format, encoding: str | None, fetched_at: datetime | None
 ) -> Iterator[Product | InputError]:
     from specsift.readers.spreadsheets import is_heading, read_table
     from specsift.sources.tables import tables_in
 
     found = False
-    for table in tables_in(stream, is_heading):
+    for table in tables_in(stream, is_heading, encoding):
         for product in read_table(table):
             found = True
             if fetched_at and isinstance(product, Product):

@@ -17,6 +17,7 @@ from specsift.readers.prices import Context, Dictionaries, Setting
 from specsift.readers.prices.quoting import unit_cell
 from specsift.readers.wrappers import Wrapper
 from specsift.records import Failure, Html, PriceRow
+from specsift.sources.encodings import check_encoding
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source
 from specsift.workflows.bulletins import Bulletins
@@ -39,6 +40,7 @@ class _Order(Struct, frozen=True, kw_only=True):
     sources: Iterable[Source]
     given: Context
     dates: Order | None
+    encoding: str | None
     packs: tuple[str, ...]
     wrapper: Wrapper | None
     follow: int
@@ -78,7 +80,9 @@ class Prices:
             catalog = stack.enter_context(_opened(order.db)) if order.db is not None else None
             load = catalog.prices.load() if catalog else None
             paths = KeyPaths(catalog, order.wrapper)
-            reader = Bulletins(_setting(order, catalog), paths, order.packs, self.notes)
+            reader = Bulletins(
+                _setting(order, catalog), paths, order.packs, self.notes, order.encoding
+            )
             yield []
             if load:
                 stack.callback(load.flush)
@@ -105,6 +109,7 @@ def prices(
     follow: bool = False,
     max_pages: int = MAX_PAGES,
     wrapper: File | Wrapper | None = None,
+    encoding: str | None = None,
     domain: Folders = (),
     db: File | None = None,
     fetch: FetchOptions | None = None,
@@ -114,8 +119,9 @@ def prices(
     `market`, `unit`, `currency`, `product` and `date` hold where no column says otherwise.
     `dates` is "dmy", "mdy" or "ymd". `follow` also reads a URL's next and sibling pages. A row or
     a source that cannot be read gives a `Failure`, and the rest go on. Rows are stored in `db` as
-    they are iterated over.
+    they are iterated over. `encoding` is that of CSV and text files, which is otherwise detected.
     """
+    check_encoding(encoding)
     if dates not in (None, *get_args(Order)):
         raise UsageError(f"'{dates}' is no order of dates; give dmy, mdy or ymd")
     if max_pages < 1:
@@ -134,6 +140,7 @@ def prices(
         sources=[sources] if isinstance(sources, str | bytes | os.PathLike | Html) else sources,
         given=given,
         dates=dates,
+        encoding=encoding,
         packs=packs,
         wrapper=load_wrapper(wrapper) if isinstance(wrapper, str | os.PathLike) else wrapper,
         follow=max_pages if follow else 0,

@@ -28,11 +28,15 @@ Sifted = Product | Failure | Passed
 
 
 class Sifting(Struct, frozen=True):
-    """With `all_pages` nothing is passed over. `renders` tells that downloads were rendered."""
+    """With `all_pages` nothing is passed over. `renders` tells that downloads were rendered.
+
+    `encoding` is that of CSV files, if the user has stated it.
+    """
 
     reading: Reading
     all_pages: bool = False
     renders: bool = False
+    encoding: str | None = None
 
     def read_all(self, parts: Iterable[Part]) -> Iterator[Sifted]:
         """As `read` for each part. Files are read a few ahead."""

@@ -85,13 +85,15 @@ def whole_span(name: str, location: str) -> Span | None:
     return None
 
 
-def pieces_of(inputs: Iterable[Loaded]) -> Generator[Piece, None, None]:
+def pieces_of(
+    inputs: Iterable[Loaded], encoding: str | None = None
+) -> Generator[Piece, None, None]:
     """As `parts_of`, but a WARC file comes as spans."""
     for item in inputs:
         span = None
         if isinstance(item, str) and not named_as_page(item) and can_reopen(item):
             span = whole_span(item, os.path.abspath(item))
-        yield from span.pieces(_SPANS_PER_FILE) if span else parts_of([item])
+        yield from span.pieces(_SPANS_PER_FILE) if span else parts_of([item], encoding=encoding)
 
 
 def read_batch(read: Reader[R], batch: Span | Sequence[Part]) -> Outcome[R]:

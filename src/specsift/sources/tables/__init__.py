@@ -9,12 +9,15 @@ from specsift.sources.tables.delimited import delimited_table
 from specsift.sources.tables.workbooks import sheets_in
 
 
-def tables_in(stream: Stream, is_heading: Callable[[str], bool]) -> Iterator[Table]:
+def tables_in(
+    stream: Stream, is_heading: Callable[[str], bool], encoding: str | None = None
+) -> Iterator[Table]:
     """The one table of a text file, or each visible sheet. Raises `InputError`.
 
     `is_heading` knows the words that the caller expects, which help to tell a file's separator.
+    `encoding` is that of a text file; without it, that is detected.
     """
     if stream.head.startswith(OFFICE_FILES):
         yield from sheets_in(stream)
     else:
-        yield delimited_table(stream, is_heading)
+        yield delimited_table(stream, is_heading, encoding)

@@ -26,9 +26,11 @@ _CHUNK_BYTES = 2**18
 _GUARDED = re.compile(r"""="(.*)"|'([=+@\t\r-].*|[0-9]+)""", re.DOTALL)
 
 
-def delimited_table(stream: Stream, is_heading: Callable[[str], bool]) -> Table:
+def delimited_table(
+    stream: Stream, is_heading: Callable[[str], bool], encoding: str | None
+) -> Table:
     """The table of a CSV file, whatever its separator and encoding."""
-    lines = _lines(stream)
+    lines = _lines(stream, encoding)
     sample = list(islice(lines, _SAMPLE_LINES))
     if sample and (declared := _DECLARED.match(sample[0])):
         separator, sample[0] = declared[1], "\n"
@@ -92,9 +94,9 @@ def _unguarded(cell: str) -> str:
     return guarded[1] or guarded[2] or "" if guarded else cell
 
 
-def _lines(stream: Stream) -> Iterator[str]:
+def _lines(stream: Stream, encoding: str | None) -> Iterator[str]:
     unfinished, mark = "", "\ufeff"
-    for text in _decoded(stream):
+    for text in _decoded(stream, encoding):
         text = text.removeprefix(mark).replace("\0", "")
         lines = io.StringIO(unfinished + text, newline="").readlines()
         unfinished, mark = lines.pop() if lines else "", ""
@@ -105,10 +107,12 @@ def _lines(stream: Stream) -> Iterator[str]:
     yield unfinished.rstrip("\x1a")  # how DOS programs end a file
 
 
-def _decoded(stream: Stream) -> Iterator[str]:
+def _decoded(stream: Stream, stated: str | None) -> Iterator[str]:
     """ASCII says nothing of the encoding, so that is told from the first text that is not."""
-    body, encoding = stream.body, stream.encoding
-    if not encoding.startswith("utf-8"):  # UTF-16 or 32, in which no single byte ends a line
+    body, encoding = stream.body, stated or stream.encoding
+    if stated or not encoding.startswith(
+        "utf-8"
+    ):  # UTF-16 or 32, in which no single byte ends a line
         yield from codecs.iterdecode(
             iter(lambda: body.read(_CHUNK_BYTES), b""), encoding, "replace"
         )

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from specsift.errors import UsageError, require
+from specsift.sources.encodings import check_encoding
 from specsift.sources.remote import as_os_error, is_remote
 from specsift.version import __version__
 from specsift.workflows.cluster.folder import Folder, Receipt, Settings, ShardReport
@@ -39,6 +40,7 @@ def extract_on_cluster(
     *,
     format: str | None = None,
     wrapper: "Wrapper | str | os.PathLike[str] | None" = None,
+    encoding: str | None = None,
     domain: Folders = (),
     explain: bool = False,
     all_pages: bool = False,
@@ -55,10 +57,11 @@ def extract_on_cluster(
     form = format or ("parquet" if location.rstrip("/").endswith(".parquet") else "jsonl")
     if form not in _FORMATS:
         raise UsageError(f"a cluster writes no {form}; give jsonl or parquet, and convert that")
+    check_encoding(encoding)
     require("cluster", "a cluster", "distributed", "fsspec", "pyarrow")
     reading = reading_of(wrapper, map(os.path.abspath, folder_names(domain)), explain)
     parts = Folder(location if is_remote(location) else os.path.abspath(location), form)
-    job = Job(os.urandom(8).hex(), Sifting(reading, all_pages), parts)
+    job = Job(os.urandom(8).hex(), Sifting(reading, all_pages, encoding=encoding), parts)
     files = files_of(folder_names(sources))
     with ExitStack() as stack:
         client = _connected(cluster, stack)
@@ -162,5 +165,6 @@ def _digest(job: Job) -> str:
     reading = job.sifting.reading
     packs = [sorted(filter(Path.is_file, Path(pack).rglob("*.txt"))) for pack in reading.packs]
     texts = [file.read_bytes() for files in packs for file in files]
-    options = reading.wrapper, reading.explain, job.sifting.all_pages, job.folder.form
+    options = [reading.wrapper, reading.explain, job.sifting.all_pages, job.folder.form]
+    options += filter(None, [job.sifting.encoding])
     return digest((__version__, texts, msgspec.json.encode(options, order="deterministic")))

@@ -82,7 +82,11 @@ class _Tally:
 def write_part(job: Job, shard: Shard, exact: Span | None = None) -> Receipt:
     """Read a shard, or `exact` in place of its span."""
     span, tally, folder = exact or shard.span, _Tally(), job.folder
-    pieces = span.pieces() if span else chain.from_iterable(map(_pieces, shard.files))
+    pieces = (
+        span.pieces()
+        if span
+        else (p for file in shard.files for p in _pieces(file, job.sifting.encoding))
+    )
     if not folder.is_begun():
         raise UsageError("a worker does not see the folder of -o; give one that all machines share")
     with _reader(job) as reader, as_os_error(), folder.writing(shard.key) as file:
@@ -103,10 +107,10 @@ def release() -> None:
         reader.close()
 
 
-def _pieces(file: File) -> Iterable[Piece]:
+def _pieces(file: File, encoding: str | None) -> Iterable[Piece]:
     if named_as_warc(file.name) and (span := whole_span(file.name, file.location)):
         return span.pieces()
-    return parts_of([file.name], partial(open_location, file.location))
+    return parts_of([file.name], partial(open_location, file.location), encoding)
 
 
 @contextmanager
