@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+import specsift
 from specsift import CatalogError, UsageError
 from specsift.catalog import Catalog, Selection, file
 
@@ -240,3 +241,20 @@ def test_a_migration_is_all_or_nothing(db, tmp_path, monkeypatch):
     script.write_text("ALTER TABLE sources ADD rating;\n")
     check_format_1(db)
     assert sql(db, "PRAGMA user_version") == [(version + 1,)]
+
+
+def test_an_old_sqlite_is_refused_before_anything_is_written(db, site, quick, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    with pytest.raises(UsageError, match=r"shop.db needs SQLite 3\.35 .* has 3\.34\.1; upgrade"):
+        Catalog(db, "create")
+    with pytest.raises(UsageError, match=r"needs SQLite 3\.35"):
+        list(specsift.crawl(site.url, fetch=quick()))
+    assert not db.exists() and not site.seen
+
+
+def test_an_sqlite_without_an_extension_is_refused(db, monkeypatch):
+    monkeypatch.setitem(file._EXTENSIONS, "FTS5", "CREATE VIRTUAL TABLE probe USING absent (text)")
+    monkeypatch.setattr(file, "_missing_extension", file._missing_extension.__wrapped__)
+    with pytest.raises(UsageError, match="has one without FTS5"):
+        Catalog(db, "create")

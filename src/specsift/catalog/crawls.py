@@ -7,7 +7,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from specsift.catalog.file import CatalogError, File, stamp
+from specsift.catalog.file import CatalogError, File, check_sqlite, stamp
 
 _TABLES = ("crawl_pages", "crawl_tallies", "crawl_records")
 _WAITING = "id, key, rank, parent, distance, errand"
@@ -59,6 +59,7 @@ def scratch_ledger() -> Iterator["Ledger"]:
 class _NamelessFile(File):
     def __init__(self) -> None:
         self.name = "the crawl's temporary file"
+        check_sqlite(self.name)
         self.db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
         self._migrate()
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +18,13 @@ APPLICATION_ID = int.from_bytes(b"SpSf")
 #: The script of format N is the Nth. One that has been released is never edited.
 MIGRATIONS = (Path(__file__).with_name("migrations") / "1.sql",)
 
+# It brought RETURNING, and ON CONFLICT DO UPDATE without a target.
+_OLDEST_SQLITE = (3, 35)
+# Builds may leave these out. Each statement fails without its extension.
+_EXTENSIONS = {
+    "FTS5": "CREATE VIRTUAL TABLE probe USING fts5 (text)",
+    "JSON": "SELECT value FROM json_each('[]')",
+}
 # A writer holds the lock for a fraction of a second. One that has it this long is stuck.
 _WAIT_SECONDS = 60.0
 _RETRY_SECONDS = 0.01
@@ -41,6 +49,7 @@ class File:
 
     def __init__(self, path: str | os.PathLike[str], access: Access) -> None:
         self.name = os.fspath(path)
+        check_sqlite(self.name)
         self._path = Path(os.path.realpath(path))
         self._check_place(access)
         with self._explained("opened"):
@@ -175,6 +184,31 @@ class File:
             if not (advice := _ADVICE.get(_code(error))):
                 raise
             raise CatalogError(f"{self.name} could not be {verb} ({error}); {advice}") from error
+
+
+def check_sqlite(name: str) -> None:
+    """Raise `UsageError`, naming the file, if this Python's SQLite cannot run our statements."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        fault = f"has {sqlite3.sqlite_version}"
+    elif missing := _missing_extension():
+        fault = f"has one without {missing}"
+    else:
+        return
+    version = ".".join(map(str, _OLDEST_SQLITE))
+    need = f"needs SQLite {version} or later with {' and '.join(_EXTENSIONS)}"
+    advice = "upgrade SQLite, or use a Python from python.org, uv or conda"
+    raise UsageError(f"{name} {need}, and this Python {fault}; {advice}")
+
+
+@cache
+def _missing_extension() -> str | None:
+    with closing(sqlite3.connect(":memory:")) as db:
+        for extension, statement in _EXTENSIONS.items():
+            try:
+                db.execute(statement)
+            except sqlite3.OperationalError:
+                return extension
+    return None
 
 
 def stamp(moment: datetime | None = None) -> str:
