@@ -163,6 +163,7 @@ class Source(Struct, frozen=True, kw_only=True):
     price: str | None = None
     currency: str | None = None
     availability: Availability | None = None
+    backorder: bool = False
     priced_at: datetime | None = None
     first_read_at: datetime
     read_at: datetime

@@ -194,3 +194,20 @@ def test_a_product_vanishes_with_its_last_seller(catalog, put):
 def test_text_that_is_not_unicode_is_stored(catalog, put):
     assert put(os.fsdecode(b"caf\xe9"), "Orla \ud83d K100\0") == "p1"
     assert catalog.product("p1").name == "Orla \ufffd K100\0"
+
+
+def test_back_order_goes_with_the_stock_that_it_marks(catalog, put):
+    def stock():
+        product = catalog.product("p1")
+        return [(one.availability, one.backorder) for one in (product, *product.sources)]
+
+    waiting = {"availability": "PreOrder", "backorder": True}
+    sizes = Variant(name="S", availability="OutOfStock"), Variant(name="L", **waiting)
+    put(PAGE, price="10", variants=sizes, **waiting)
+    put(PAGE, price="11")
+    put(PAGE, availability="InStock", fetched_at=datetime(2020, 1, 1, tzinfo=UTC))
+    assert stock() == [("PreOrder", True)] * 2 and catalog.product("p1").variants == sizes
+    put("other.example/k100", price="9", availability="PreOrder")
+    assert stock() == [("PreOrder", False), ("PreOrder", True), ("PreOrder", False)]
+    put(PAGE, availability="PreOrder")
+    assert stock() == [("PreOrder", False)] * 3

@@ -353,3 +353,20 @@ def test_views_fit_a_narrow_dark_screen_and_load_only_their_own(stocked, visit, 
     expect(tab.locator("body")).to_have_css("background-color", "rgb(18, 21, 20)")
     expect(tab.locator(".pair").first).to_have_css("direction", "rtl")
     assert all(url.startswith(client.server.url) for url in asked)
+
+
+def test_files_of_one_name_are_all_kept(client, add, db, odd_page):
+    rows = "SKU,Name,Brand,Price\n1001,Fan F5,Calda,{}\n"
+    files = {f"list{price}": ("export.csv", rows.format(price).encode()) for price in (20, 30)}
+    names = "Orla K100", "Brenna U6", "Calda S7"
+    files |= {name: ("index.html", odd_page(name).encode()) for name in names}
+    for _ in range(2):
+        add(client, **files)
+    fan, *pages = specsift.export(db=db)
+    assert [(source.site, source.price) for source in fan.sources] == [
+        ("upload:export.csv", "20"),
+        ("upload:export.csv (2)", "30"),
+    ]
+    assert tuple(page.name for page in pages) == names
+    for page in pages:
+        assert page.name in client.get(f"/check/{page.id}/copy").text

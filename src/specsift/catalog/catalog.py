@@ -1,7 +1,7 @@
 """The catalogue as its callers see it."""
 
 import os
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Container, Generator, Iterable, Sequence
 from contextlib import AbstractContextManager
 from datetime import date, datetime
 from itertools import islice
@@ -23,6 +23,7 @@ from specsift.catalog.prices import Prices
 from specsift.catalog.query import AllOf, Among, ChangedSince, Condition, Fact, Mentions, Selection
 from specsift.catalog.reviews import Reviews
 from specsift.catalog.revision import is_empty
+from specsift.catalog.rows import RowMatcher
 from specsift.catalog.since import moment_of
 from specsift.catalog.where import parse_where
 from specsift.catalog.wrappers import Wrappers
@@ -89,6 +90,10 @@ class Catalog:
             number = storing.store(db, reading, self._domain)
             storing.sight(db, [number], crawl)
             return public_id(links.product_of(db, number))
+
+    def row_matcher(self, table: str, taken: Container[str] = ()) -> RowMatcher:
+        """What gives a table's rows the addresses under which to `store` them."""
+        return RowMatcher(self._file, table, taken)
 
     def mark_seen(self, address: str, crawl: str | None) -> None:
         """Note that a crawl met an address, though it could not read the page."""

@@ -1,7 +1,9 @@
 """What the workbench keeps beside the products: copies of pages, and the user's settings."""
 
+from datetime import datetime
+
 from specsift.catalog.entries import Entry, number_of
-from specsift.catalog.file import File
+from specsift.catalog.file import File, stamp
 from specsift.records import Html
 
 #: At some 80 kB each, 400 MB. Older ones can be fetched again, which an upload cannot.
@@ -14,13 +16,18 @@ class Copies:
     def __init__(self, file: File) -> None:
         self._file = file
 
-    def keep(self, product: str, page: Html) -> None:
-        """Keep a gzipped page for the sources of a product that were read from it."""
+    def keep(self, product: str, page: Html, read_at: datetime | None = None) -> None:
+        """Keep a gzipped page for the sources of a product that were read from it.
+
+        `read_at` singles out one source, where several may have the page's name.
+        """
+        source = number_of(product), page.source, read_at and stamp(read_at)
         with self._file.writing() as db:
             kept = db.execute(
                 "INSERT OR REPLACE INTO copies SELECT NULL, id, ?, ?, ? FROM sources"
-                " WHERE product = ? AND source = ? AND kind IN ('page', 'found')",
-                (page.url, page.charset, page.content, number_of(product), page.source),
+                " WHERE product = ? AND source = ? AND kind IN ('page', 'found')"
+                " AND read_at = coalesce(?, read_at)",
+                (page.url, page.charset, page.content, *source),
             )
             oldest = (kept.lastrowid or 0) - MAX_FETCHED if kept.rowcount else 0
             db.execute("DELETE FROM copies WHERE url IS NOT NULL AND id <= ?", (oldest,))

@@ -26,6 +26,8 @@ _RECORDED = ("source", "url", *FIELDS)
 _NAMES = (*_OWN, *("class" if name == "kind" else name for name in _RECORDED), "variants")
 _COLUMNS = ", ".join(_NAMES)
 _MARKS = ", ".join("?" * len(_NAMES))
+# The column `availability` holds this for a `PreOrder` that is marked `backorder`.
+_BACK_ORDER = "BackOrder"
 # SQLite's integers end at 19 digits.
 _ID = re.compile(r"[pP]([1-9][0-9]{0,17})")
 
@@ -39,7 +41,8 @@ class Observation(Struct, frozen=True, kw_only=True):
     """A record to store, with where it comes from.
 
     `place` is the address that the page goes by and `origin` the one that it was read from, each
-    in a form that all its spellings share. `site` names the seller.
+    in a form that all its spellings share. `site` names the seller. `has_address` is false for an
+    upload or standard input, whose name other sources may have too. It is not stored.
     """
 
     record: Product
@@ -49,6 +52,7 @@ class Observation(Struct, frozen=True, kw_only=True):
     site: str | None = None
     is_maker: bool = False
     model: str | None = None
+    has_address: bool = True
 
 
 class Entry(Observation, frozen=True, kw_only=True):
@@ -129,13 +133,18 @@ def _row(entry: Entry) -> list[object]:
     record = entry.record
     variants = _encode(record.variants).decode() if record.variants else None
     own = [getattr(entry, name) for name in _OWN]
-    return [*own, *[getattr(record, name) for name in _RECORDED], variants]
+    recorded = {name: getattr(record, name) for name in _RECORDED}
+    if record.backorder and record.availability == "PreOrder":
+        recorded["availability"] = _BACK_ORDER
+    return [*own, *recorded.values(), variants]
 
 
 def _entry(row: tuple[Any, ...], specs: tuple[Spec, ...]) -> Entry:
     own = dict(zip(_OWN, row[1:], strict=False))
     recorded = dict(zip(_RECORDED, row[1 + len(_OWN) :], strict=False))
     own["is_maker"] = bool(own["is_maker"])
+    if recorded["availability"] == _BACK_ORDER:
+        recorded.update(availability="PreOrder", backorder=True)
     variants = _decode_variants(row[-1]) if row[-1] else ()
     return Entry(id=row[0], record=Product(**recorded, variants=variants, specs=specs), **own)
 

@@ -103,7 +103,7 @@ class Identity:
         found = {
             f"{brand}#{model}"
             for brand in self._brands
-            for model in (*self._codes, self.mpn, "".join(sorted(self._telling(brand))))
+            for model in (*self.codes, self.mpn, "".join(sorted(self._telling(brand))))
             if model
         }
         if self.gtin and not _IN_STORE.match(self.gtin):
@@ -146,7 +146,7 @@ class Identity:
         return has_other_code or self._is_other_variant(other) or self._is_other_edition(other)
 
     @cached_property
-    def _codes(self) -> list[str]:
+    def codes(self) -> list[str]:
         """The words with digits, each also with the one before, since `RX 450` is `RX450`."""
         codes = []
         for before, word, terms in zip(["", *self.words], self.words, self._terms, strict=False):
@@ -208,7 +208,7 @@ class Identity:
         if self.mpn or not is_mixed(other.mpn) or other.mpn not in "".join(self.words):
             return False
         number = ModelName(other.entry.record.mpn or "", other.entry.record.brand or "")
-        return number.fit(self.title) > Fit.OTHER and not self._is_other_kind(other)
+        return number.fit(self.title) > Fit.OTHER and not self.is_other_kind(other)
 
     def _shares_name(self, other: "Identity") -> bool:
         """Whether one name is the other, perhaps with words that only describe."""
@@ -218,10 +218,10 @@ class Identity:
             ((side, side._telling(brand)) for side in (self, other)),
             key=lambda pair: len("".join(pair[1])),
         )
-        if not few or self._is_other_kind(other):
+        if not few or self.is_other_kind(other):
             return False
         if "".join(few) == "".join(many) or sorted(few) == sorted(many):
-            return bool(short._codes) or any(
+            return bool(short.codes) or any(
                 is_makers(side.entry, {brand}) for side in (self, other)
             )
         is_narrower = not _VARYING.isdisjoint(long._traits.keys() - short._traits.keys())
@@ -229,11 +229,11 @@ class Identity:
             return False  # a maker's page is about every colour, but a shop's is about one
         added = {word for word in many if word not in "".join(few)}
         is_bundle = not added.isdisjoint(listed("carrying") | _listed("bundles"))
-        if is_bundle or not short._codes or not all(word in "".join(many) for word in few):
+        if is_bundle or not short.codes or not all(word in "".join(many) for word in few):
             return False
         return ModelName(short.title, short.entry.record.brand or brand).fit(long.title) > Fit.OTHER
 
-    def _is_other_kind(self, other: "Identity") -> bool:
+    def is_other_kind(self, other: "Identity") -> bool:
         """Whether one is a `K100 filter` and the other a `K100 kettle`, in one language."""
         languages = {self.entry.record.language, other.entry.record.language} - {None}
         mine, theirs = (listed("kinds").intersection(side.words) for side in (self, other))
@@ -245,7 +245,7 @@ class Identity:
             ModelName(code).fit(two.title) == Fit.OTHER
             and ModelName(code).fit(one.title) > Fit.OTHER
             for one, two in ((self, other), (other, self))
-            for code in one._codes[:1]
+            for code in one.codes[:1]
         )
 
     def _is_other_variant(self, other: "Identity") -> bool:

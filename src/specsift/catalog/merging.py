@@ -28,6 +28,7 @@ def merge(members: Sequence[Entry], units: Units) -> Merged:
     fields["name"] = name_of(members)
     for name in "price", "currency", "availability":
         fields[name] = getattr(seller.record, name) if seller else None
+    fields["backorder"] = bool(seller and seller.record.backorder)
     disputes = list(_disputes(members, units)) if len(members) > 1 else []
     notes = [_note(statements) for _, statements in disputes]
     if vanished := vanished_at(members):
@@ -179,6 +180,7 @@ def _source(entry: Entry, is_maker: bool) -> Source:
         price=record.price,
         currency=record.currency,
         availability=record.availability,
+        backorder=record.backorder,
         priced_at=_time(entry.priced_at),
         first_read_at=datetime.fromisoformat(entry.first_read_at),
         read_at=datetime.fromisoformat(entry.read_at),

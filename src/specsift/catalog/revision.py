@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 
 from specsift.catalog.entries import FIELDS, Entry, Observation
 from specsift.catalog.identity import Identity, gtin_key
+from specsift.catalog.likeness import compare_rows, differ, is_other_page
 from specsift.knowledge import fold_key
 from specsift.normalize.money import amount_of
 from specsift.normalize.terms import fold_name
@@ -46,6 +47,7 @@ def first_entry(reading: Observation, at: str) -> Entry:
     """What is known after one reading."""
     record = reading.record
     told: dict[str, Any] = {name: getattr(record, name) or None for name in FIELDS}
+    told["backorder"] = record.backorder
     plain = Product(
         source=record.source, url=record.url, variants=record.variants, specs=record.specs, **told
     )
@@ -56,18 +58,22 @@ def first_entry(reading: Observation, at: str) -> Entry:
 def sameness(old: Entry, new: Entry) -> int:
     """How surely two readings at one address are of one product; 0 if they are not."""
     was, now = old.record, new.record
-    is_namesake = fold_name(was.name or "") == fold_name(now.name or "")
     if old.kind == new.kind == "row":
-        return 1
-    if _differ(old.model, new.model) and old.digest != new.digest:
+        return compare_rows(old, now)
+    # Only the name that it came under leads from such a page to the old one.
+    is_by_name = not new.has_address and (new.place == new.origin or old.place != new.place)
+    if is_by_name and (old.place != new.place or is_other_page(was, now)):
+        return 0
+    is_namesake = fold_name(was.name or "") == fold_name(now.name or "")
+    if differ(old.model, new.model) and old.digest != new.digest:
         return 0  # two models' sections of one page
     if (gtin := gtin_key(was.gtin)) and (other := gtin_key(now.gtin)):
-        return 4 if gtin == other and (is_namesake or not _differ(was.sku, now.sku)) else 0
+        return 4 if gtin == other and (is_namesake or not differ(was.sku, now.sku)) else 0
     if was.sku and was.sku == now.sku and (is_namesake or old.origin == new.origin):
         return 3 + is_namesake if is_namesake or _is_renamed(old, new) else 0
     if (old.kind == "listed") != (new.kind == "listed"):
         return 1 + is_namesake  # a listing cuts names short, and has numbers of its own
-    if _differ(was.sku, now.sku) or _differ(was.mpn, now.mpn):
+    if differ(was.sku, now.sku) or differ(was.mpn, now.mpn):
         return 0
     if is_namesake:
         return 2
@@ -85,8 +91,9 @@ def revised(old: Entry, new: Entry) -> Entry:
     priced = new if is_priced else old
     fields["price"] = priced.record.price
     fields["currency"] = priced.record.currency or fields["currency"]
-    if not is_stale:
-        fields["availability"] = new.record.availability or old.record.availability
+    is_stocked = new.record.availability and not (is_stale and old.record.availability)
+    stock = (new if is_stocked else old).record
+    fields.update(availability=stock.availability, backorder=stock.backorder)
     specs = lead.record.specs
     if not is_stale or not specs:
         specs = _revised_specs(old, new, is_lesser)
@@ -117,9 +124,9 @@ def events(old: Entry, new: Entry) -> Iterator[Event]:
     was, now = old.record, new.record
     if old.vanished_at and not new.vanished_at:
         yield Event("returned", new=now.price, currency=now.currency)
-    if amount_of(was.price) != amount_of(now.price) or _differ(was.currency, now.currency):
+    if amount_of(was.price) != amount_of(now.price) or differ(was.currency, now.currency):
         yield Event("price", None, was.price, now.price, was.currency, now.currency)
-    if _differ(was.availability, now.availability):
+    if differ(was.availability, now.availability):
         yield Event("availability", None, was.availability, now.availability)
     if old.kind != "listed" and (was.specs, was.variants) != (now.specs, now.variants):
         before, after = _values(was), _values(now)
@@ -140,10 +147,6 @@ def has_news(old: Entry, new: Entry) -> bool:
         or (old.kind, old.site, old.is_maker) != (new.kind, new.site, new.is_maker)
         or (old.model, old.vanished_at) != (new.model, new.vanished_at)
     )
-
-
-def _differ(one: str | None, other: str | None) -> bool:
-    return bool(one and other and one.casefold() != other.casefold())
 
 
 def _is_renamed(old: Entry, new: Entry) -> bool:

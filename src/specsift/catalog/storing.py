@@ -9,6 +9,7 @@ from specsift.catalog import entries, facts, links, revision, verdicts
 from specsift.catalog.entries import Entry, Observation
 from specsift.catalog.file import stamp
 from specsift.catalog.identity import Identity
+from specsift.catalog.likeness import pairs_of
 from specsift.catalog.revision import Event
 from specsift.knowledge.domain import Domain
 from specsift.records import Product
@@ -97,30 +98,38 @@ def _predecessor(db: Connection, new: Entry) -> tuple[Entry | None, list[Entry]]
         numbers = (
             dict.fromkeys(entries.at_address(db, new.origin, _MAX_AT_ADDRESS), False) | numbers
         )
+    by_content = new.kind == "row" or not new.has_address
     known = [
         old
         for number, is_in_place in numbers.items()
-        for old in entries.load(db, "id", number, specs=False)
+        for old in entries.load(db, "id", number, specs=by_content)
         # One file's name may serve in turn for many pages.
         if is_in_place or old.place in (old.origin, new.place)
     ]
-    best = max(
-        (old for old in known if revision.sameness(old, new)),
-        key=lambda old: (revision.sameness(old, new), old.origin == new.origin),
-        default=None,
-    )
-    if not best and new.digest:
-        best = next(iter(entries.load(db, "digest", new.digest, specs=False)), None)
+    fitting = [old for old in known if revision.sameness(old, new)]
+    if fitting[1:]:
+        fitting.sort(key=lambda old: _closeness(old, new), reverse=True)
+    if fitting and by_content:
+        return fitting[0], []
+    if not fitting and new.digest:
+        fitting = entries.load(db, "digest", new.digest, specs=False)
+    best = next(iter(fitting), None)
     superseded = [
         old
         for old in known
         if old.kind == new.kind == "page"
+        and new.has_address
         and old.origin == new.origin
         and old.read_at < new.read_at
         and not old.vanished_at
         and not (best and best.id == old.id)
     ]
     return best and entries.load(db, "id", best.id)[0], superseded
+
+
+def _closeness(old: Entry, new: Entry) -> tuple[int, bool, int]:
+    shared = pairs_of(old.record) & pairs_of(new.record)
+    return revision.sameness(old, new), old.origin == new.origin, len(shared)
 
 
 def _add(db: Connection, entry: Entry, domain: Domain) -> int:

@@ -80,6 +80,10 @@ def _sentence(message: str) -> str:
     )
 
 
+def _stock(availability: str, backorder: bool = False) -> str | None:
+    return "On back order" if backorder else _STOCK.get(availability)
+
+
 def _highlights(product: Product) -> list[Spec]:
     """A few short measures, which say most about a product in a list."""
     short = [spec for spec in product.specs if len(spec.key + spec.value) <= _HIGHLIGHT_CHARS]
@@ -120,7 +124,7 @@ def _templates() -> Environment:
         place=_place,
         rough=_rough,
         sentence=_sentence,
-        stock=_STOCK.get,
+        stock=_stock,
         unit=unit_text,
         wording=wording,
     )

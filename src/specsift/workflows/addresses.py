@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
@@ -18,50 +20,61 @@ UPLOAD = "upload:"
 _ROW = re.compile(r"#(?:sheet|row|col)=.*|:\d+(?:#\d+)?\Z")
 
 
-class Addresses:
-    """Tells where each record of one run comes from."""
+class RowSource(NamedTuple):
+    """A row's `source` in two parts: its table's name, and its place there, such as `#row=2`."""
 
-    def __init__(self) -> None:
-        self._table = ""
-        # For the table being read, hashes of what names a row and of the first row so named.
-        self._firsts: dict[int, int] = {}
-        self._namesakes: dict[str, dict[str, int]] = {}
+    file: str
+    position: str
 
-    def observation(self, record: Product) -> Observation:
-        """A record with its addresses and its seller."""
+
+def observation_of(record: Product) -> Observation:
+    """A page's or a listing's record with its addresses and its seller."""
+    url = resolve("", record.url or "")
+    site = site_of(url or record.source)
+    if isinstance(record, Listed):
+        item = record.url or record.name
+        place = page_key(url) if url else f"{address_of(record.source)}#{item}"
+        return Observation(record=record, kind="listed", place=place, origin=place, site=site)
+    origin = address_of(record.source)
+    if not (has_address := _is_address(record.source, origin)):
+        origin = f"{record.source}#{fold_name(record.name or '')}"
+    place = page_key(url) if url else origin
+    seen = Observation(
+        record=record, place=place, origin=origin, site=site, has_address=has_address
+    )
+    if not isinstance(record, Found):
+        return seen
+    branded = replace(record, brand=record.brand or record.query.producer.strip() or None)
+    return replace(seen, record=branded, kind="found", is_maker=True, model=record.matched)
+
+
+def row_observations(file: str, rows: Iterable[Product]) -> Iterator[Observation]:
+    """One table's rows. Each goes by its product, since sorting changes its position."""
+    table = address_of(file)
+    site, has_address = site_of(file) or table, _is_address(file, table)
+    for record in rows:
         url = resolve("", record.url or "")
-        site = site_of(url or record.source)
-        if isinstance(record, Listed):
-            item = record.url or record.name
-            place = page_key(url) if url else f"{address_of(record.source)}#{item}"
-            return Observation(record=record, kind="listed", place=place, origin=place, site=site)
-        if row := _row_in(record.source):
-            return self._row(record, url, record.source[: row.start()], row[0])
-        # Standard input and pages in memory have no address, and only a name tells them apart.
-        origin = address_of(record.source)
-        if not (site_of(record.source) or os.path.isfile(origin)):
-            origin = f"{record.source}#{fold_name(record.name or '')}"
-        place = page_key(url) if url else origin
-        seen = Observation(record=record, place=place, origin=origin, site=site)
-        if not isinstance(record, Found):
-            return seen
-        branded = replace(record, brand=record.brand or record.query.producer.strip() or None)
-        return replace(seen, record=branded, kind="found", is_maker=True, model=record.matched)
-
-    def _row(self, record: Product, url: str | None, file: str, row: str) -> Observation:
-        """A row goes by its product, not by its number, which changes when a table is sorted."""
-        table = address_of(file)
-        if table != self._table:
-            self._table, self._firsts, self._namesakes = table, {}, {}
         numbers = (text for text in (record.sku, record.gtin, record.mpn) if text)
         item = next((text for text in numbers if any(map(str.isdecimal, text))), None)
-        item = item or f"{record.brand or ''} {record.name or row}"
+        item = item or f"{record.brand or ''} {record.name or record.source.removeprefix(file)}"
         place = f"{page_key(url) if url else table}#{item}"
-        if self._firsts.setdefault(hash(place), hash(row)) != hash(row):
-            others = self._namesakes.setdefault(place, {})
-            place += f"#{others.setdefault(row, len(others) + 2)}"
-        site = site_of(url or file) or table
-        return Observation(record=record, kind="row", place=place, origin=place, site=site)
+        yield Observation(
+            record=record,
+            kind="row",
+            place=place,
+            origin=place,
+            site=site_of(url) if url else site,
+            has_address=has_address,
+        )
+
+
+def row_source(source: str) -> RowSource | None:
+    """The parts of a row's `source`; None for that of anything else."""
+    row = _ROW.search(source)
+    if not row or os.path.exists(source):
+        return None
+    is_port = resolve("", source) and not urlsplit(source).path
+    return None if is_port else RowSource(source[: row.start()], row[0])
 
 
 def address_of(source: str) -> str:
@@ -79,9 +92,6 @@ def site_of(source: str) -> str | None:
     return server_of(url).removeprefix("www.") if url else None
 
 
-def _row_in(source: str) -> re.Match[str] | None:
-    row = _ROW.search(source)
-    if not row or os.path.exists(source):
-        return None
-    is_port = resolve("", source) and not urlsplit(source).path
-    return None if is_port else row
+def _is_address(source: str, address: str) -> bool:
+    """Uploads, standard input and pages in memory have a name, which others may have too."""
+    return not source.startswith(UPLOAD) and bool(site_of(source) or os.path.isfile(address))

@@ -3,19 +3,27 @@
 import os
 import re
 import time
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from datetime import UTC, datetime
-from typing import TypeVar, cast
+from itertools import islice
+from typing import NamedTuple, TypeVar, cast
 
 import msgspec
 from msgspec.structs import replace
 
-from specsift.catalog import Catalog
+from specsift.catalog import Catalog, Observation
+from specsift.catalog.rows import RowMatcher
 from specsift.knowledge.domain import Domain
 from specsift.publish.json import to_json
-from specsift.records import Failure, Missing, Product
-from specsift.workflows.addresses import Addresses, address_of
+from specsift.records import Failure, Listed, Missing, Product
+from specsift.workflows.addresses import (
+    UPLOAD,
+    address_of,
+    observation_of,
+    row_observations,
+    row_source,
+)
 
 R = TypeVar("R", bound=Product | Failure)
 
@@ -25,6 +33,8 @@ NOT_STORED = "Nothing was stored in the catalogue, as no product was read."
 _COMMIT_SECONDS = 0.25
 # Rows come by the thousand a second, and another writer waits while a batch is written.
 _MAX_BATCH = 500
+# So many rows are matched with the stored ones together, and held in memory meanwhile.
+_MATCHED_ROWS = 5000
 _GONE = re.compile(r"the server answered HTTP (?:404|410)\b")
 
 
@@ -43,54 +53,129 @@ def catalogued(
     return cast(Generator[R, None, None], started)
 
 
+class _Table:
+    """One reading of a table. A position that comes a second time begins another."""
+
+    def __init__(self, file: str, matcher: RowMatcher) -> None:
+        self.file = file
+        self.matcher = matcher
+        self.positions: set[int] = set()
+
+
+class _Group(NamedTuple):
+    """Consecutive rows of a table, with the failures among them, or else any single record."""
+
+    table: _Table | None
+    records: list[Product | Failure]
+
+
 class Clerk:
     """Enters one run's records in a catalogue. `crawl` names the run for `Catalog.mark_unseen`."""
 
     def __init__(self, catalog: Catalog, crawl: str | None = None) -> None:
         self._catalog = catalog
         self._crawl = crawl
-        self._addresses = Addresses()
+        self._tables: dict[str, _Table] = {}
+        # Two files that are uploaded together under one name are two lists.
+        self._uploaded_lists: set[str] = set()
 
     def passing(self, records: Iterable[R]) -> Generator[R, None, None]:
         """The records as `store` gives them. No lock is held while the next one is awaited."""
-        batch: list[R] = []
-        due = 0.0
-        for record in records:
-            batch.append(record)
-            if time.monotonic() >= due or len(batch) == _MAX_BATCH:
-                yield from self.store(batch)
-                batch, due = [], time.monotonic() + _COMMIT_SECONDS
+        batch: list[_Group] = []
+        count, due = 0, 0.0
+        for group in self._groups(records):
+            batch.append(group)
+            count += len(group.records)
+            if time.monotonic() >= due or count >= _MAX_BATCH:
+                yield from cast(Iterator[R], self._stored(batch))
+                batch, count, due = [], 0, time.monotonic() + _COMMIT_SECONDS
         if batch:
-            yield from self.store(batch)
+            yield from cast(Iterator[R], self._stored(batch))
 
     def store(self, records: Sequence[R]) -> list[R]:
         """Store records in one transaction. Gives each with its `id` and time, or with a note."""
         with self._catalog.transaction():
-            return [cast(R, self._entered(record)) for record in records]
+            return cast(list[R], list(self._stored(self._groups(records))))
 
-    def _entered(self, record: Product | Failure) -> Product | Failure:
-        if isinstance(record, Missing):
-            return record
+    def _groups(self, records: Iterable[Product | Failure]) -> Iterator[_Group]:
+        rows = _Group(None, [])
+        for record in records:
+            table = self._table_of(record)
+            if rows.records and (table is not rows.table or len(rows.records) == _MATCHED_ROWS):
+                yield rows
+                rows = _Group(None, [])
+            if not table:
+                yield _Group(None, [record])
+            elif rows.records:
+                rows.records.append(record)
+            else:
+                rows = _Group(table, [record])
+        if rows.records:
+            yield rows
+
+    def _table_of(self, record: Product | Failure) -> _Table | None:
+        if isinstance(record, Listed) or not (row := row_source(record.source)):
+            return None
+        table = self._tables.get(row.file)
         if isinstance(record, Failure):
-            if record.code == "http_error" and _GONE.search(record.error):
-                self._catalog.mark_gone(address_of(record.source))
-            elif self._crawl:
-                self._catalog.mark_seen(address_of(record.source), self._crawl)
-            return record
-        timed = replace(record, fetched_at=record.fetched_at or datetime.now(UTC))
-        seen = self._addresses.observation(timed)
-        if not _is_encodable(seen):
-            mended = msgspec.json.decode(to_json(timed), type=type(timed))
-            seen = self._addresses.observation(mended)
-        if product := self._catalog.store(seen, self._crawl):
-            return replace(self._catalog.reviews.applied(timed, product, seen.place), id=product)
-        return replace(record, id=None, notes=(*record.notes, NOT_STORED))
+            return table
+        if not table or hash(row.position) in table.positions:
+            file = _encodable(record).source.removesuffix(row.position)
+            matcher = self._catalog.row_matcher(address_of(file), self._uploaded_lists)
+            table = self._tables[row.file] = _Table(file, matcher)
+        table.positions.add(hash(row.position))
+        return table
+
+    def _stored(self, groups: Iterable[_Group]) -> Iterator[Product | Failure]:
+        entered = (record for group in groups for record in self._entered(group))
+        while True:
+            with self._catalog.transaction():
+                batch = list(islice(entered, _MAX_BATCH))
+            yield from batch
+            if len(batch) < _MAX_BATCH:
+                return
+
+    def _entered(self, group: _Group) -> Iterator[Product | Failure]:
+        now = datetime.now(UTC)
+        products = [
+            replace(record, fetched_at=record.fetched_at or now)
+            for record in group.records
+            if isinstance(record, Product)
+        ]
+        observed = zip(products, self._observed(group.table, products), strict=True)
+        for record in group.records:
+            if isinstance(record, Failure):
+                self._note_failure(record)
+                yield record
+                continue
+            timed, seen = next(observed)
+            if product := self._catalog.store(seen, self._crawl):
+                yield replace(self._catalog.reviews.applied(timed, product, seen.place), id=product)
+            else:
+                yield replace(record, id=None, notes=(*record.notes, NOT_STORED))
+
+    def _observed(self, table: _Table | None, products: list[Product]) -> list[Observation]:
+        products = list(map(_encodable, products))
+        if not table:
+            return list(map(observation_of, products))
+        rows = table.matcher.matched(list(row_observations(table.file, products)))
+        if table.file.startswith(UPLOAD) and table.matcher.list_name:
+            self._uploaded_lists.add(table.matcher.list_name)
+        return rows
+
+    def _note_failure(self, failure: Failure) -> None:
+        if isinstance(failure, Missing):
+            return
+        if failure.code == "http_error" and _GONE.search(failure.error):
+            self._catalog.mark_gone(address_of(failure.source))
+        elif self._crawl:
+            self._catalog.mark_seen(address_of(failure.source), self._crawl)
 
 
-def _is_encodable(value: object) -> bool:
+def _encodable(record: Product) -> Product:
     """SQLite takes no lone surrogate, as in a file name that is not UTF-8."""
     try:
-        msgspec.json.encode(value)
+        msgspec.json.encode(record)
     except UnicodeEncodeError:
-        return False
-    return True
+        return msgspec.json.decode(to_json(record), type=type(record))
+    return record

@@ -60,8 +60,10 @@ def carry_out(
         else:
             records = crawl(order.url, domain=desk.packs, db=desk.db, fetch=fetch)
         for record in stack.enter_context(closing(records)):
-            if isinstance(record, Product) and record.id and (page := spool.get(record.source)):
-                catalog.copies.keep(record.id, page)
+            page = spool.take(record.source)
+            if page and isinstance(record, Product) and record.id:
+                is_upload = record.source.startswith(UPLOAD)
+                catalog.copies.keep(record.id, page, record.fetched_at if is_upload else None)
             yield record
 
 
@@ -87,7 +89,8 @@ class _Spool:
 
     def __init__(self) -> None:
         self._file = sqlite3.connect("", check_same_thread=False, isolation_level=None)
-        self._file.execute("CREATE TABLE pages (name UNIQUE, url, charset, content)")
+        self._file.execute("CREATE TABLE pages (name, url, charset, content)")
+        self._file.execute("CREATE INDEX pages_by_name ON pages (name)")
         self._file.execute("CREATE INDEX pages_by_url ON pages (url)")
         self._lock = threading.Lock()
 
@@ -101,13 +104,19 @@ class _Spool:
             content = bytes(deflate.gzip_compress(content, _LEVEL))
         row = without_credentials(page.name), page.url, charset, content
         with self._lock:
-            last = self._file.execute("REPLACE INTO pages VALUES (?, ?, ?, ?)", row).lastrowid
+            if not page.name.startswith(UPLOAD):
+                self._file.execute("DELETE FROM pages WHERE name = ?", row[:1])
+            last = self._file.execute("INSERT INTO pages VALUES (?, ?, ?, ?)", row).lastrowid
             self._file.execute("DELETE FROM pages WHERE rowid < ? - ?", (last, _SPOOLED))
 
-    def get(self, source: str) -> Html | None:
-        sql = "SELECT content, url, charset FROM pages WHERE name = ?1 OR url = ?1"
+    def take(self, source: str) -> Html | None:
+        """A record's page. Uploads of one name are given in turn, each once."""
+        sql = "SELECT content, url, charset, rowid FROM pages WHERE name = ?1 OR url = ?1"
+        printable = source.encode(errors="replace").decode()
         with self._lock:
-            row = self._file.execute(sql, (source,)).fetchone()
+            row = self._file.execute(f"{sql} ORDER BY rowid LIMIT 1", (printable,)).fetchone()
+            if row and source.startswith(UPLOAD):
+                self._file.execute("DELETE FROM pages WHERE rowid = ?", row[3:])
         return Html(row[0], row[1], source, row[2]) if row else None
 
     def close(self) -> None:
