@@ -104,6 +104,13 @@ def test_a_part_of_a_list_and_a_list_of_prices_update_it(load, db):
     assert offers(db) == [[("Fan F5", "6")], [("Urn U6", "4")], [("Saw S7", "5")]]
 
 
+def test_bare_item_numbers_that_fit_two_lists_change_neither(load, db):
+    load(HEAD, "1,Fan F5,,,1,EUR")
+    load(HEAD, "1,Urn U6,,,2,EUR")
+    assert load("SKU,Price", "1,3") == load("SKU,Price", "1,4") == ["p3"]
+    assert offers(db) == [[("Fan F5", "1")], [("Urn U6", "2")], [(None, "4")]]
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_namesakes_keep_their_ids_however_a_list_is_sorted_and_changed(load, seed):
     chance = random.Random(seed)

@@ -32,7 +32,8 @@ class Likeness(IntEnum):
 def compare_rows(old: Entry, now: Product) -> Likeness:
     """How a row compares with a stored one that has its item number or its name."""
     was = old.record
-    is_namesake = bool(now.name) and fold_name(was.name or "") == fold_name(now.name or "")
+    is_named = bool(now.name or now.sku or now.gtin or now.mpn)
+    is_namesake = is_named and fold_name(was.name or "") == fold_name(now.name or "")
     gtins = gtin_key(was.gtin), gtin_key(now.gtin)
     if differ(was.sku, now.sku):
         return Likeness.OTHER
@@ -44,7 +45,7 @@ def compare_rows(old: Entry, now: Product) -> Likeness:
         return Likeness.SAME
     if all(gtins) or differ(was.mpn, now.mpn):
         return Likeness.OTHER
-    if not (now.name or now.sku or now.gtin or now.mpn) and not _sheets_agree(was, now):
+    if not is_named and not _sheets_agree(was, now):
         return Likeness.OTHER  # only the row's number is the same
     if not was.name or not now.name or (was.mpn and now.mpn):
         return Likeness.RENAMED

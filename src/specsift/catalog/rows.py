@@ -92,7 +92,10 @@ class RowMatcher:
         usable = [name for name in (*names, *others) if name in stored and name not in self._taken]
         overlaps = [self._overlap(db, name, rows, loaded) for name in usable]
         if updated := [overlap for overlap in overlaps if _is_update(db, overlap, rows)]:
-            return max(updated, key=lambda o: (o.agreeing, o.same_name, o.same_price)).name
+            best = max(updated, key=lambda o: (o.agreeing, o.same_name, o.same_price))
+            # Bare item numbers that fit two lists equally well say nothing of which is meant.
+            if best.same_name or sum(o.agreeing == best.agreeing for o in updated) == 1:
+                return best.name
         untouched = (o.name for o in overlaps if not o.agreeing and not o.contradicting)
         return next(untouched, None) or next(name for name in names if name not in stored)
 
