@@ -82,6 +82,7 @@ def _product(
         price=offer.price,
         currency=offer.currency,
         availability=offer.availability,
+        backorder=offer.backorder,
         category=subject.claim.category
         or read_category(page, subject.markup, subject.name, subject.url),
         image=read_image(page, subject.claim.image, subject.name, subject.url),

@@ -8,6 +8,7 @@ from specsift.document import Page
 from specsift.knowledge.words import name_parts, packed, table, terms
 from specsift.normalize import Money, parse_money
 from specsift.normalize.money import currencies_of
+from specsift.normalize.stock import Stock
 from specsift.readers.listings.tiles import Tile
 from specsift.readers.markup.claims import claim_of_item
 from specsift.readers.markup.items import Item, read_items
@@ -67,7 +68,7 @@ def _marked_up(entry: Item) -> Tile | None:
         url=url,
         image=claim.image or entry.text("image"),
         price=Money(claim.prices[0], currencies) if claim.prices else None,
-        availability=claim.availability,
+        stock=Stock(claim.availability),
         where=entry.element.xpath_path(),
     )
 

@@ -14,6 +14,7 @@ from msgspec import Struct
 from specsift.document import LINE
 from specsift.document.excerpt import Excerpt
 from specsift.knowledge.words import phrases, words_of
+from specsift.normalize.stock import has_only_stock_words, parse_stock
 from specsift.readers.listings.links import HEADINGS, Link
 from specsift.readers.listings.styles import is_hidden, style_of
 from specsift.readers.offer.tags import Tag
@@ -140,7 +141,8 @@ def _may_be_name(text: str) -> bool:
         1 < len(text) <= _MAX_NAME
         and any(map(str.isalnum, text))
         and text not in phrases("listings", "links", "actions")
-        and text not in phrases("stock", "stock", "buy", "InStock", "OutOfStock")
+        and text not in phrases("stock", "stock", "buy")
+        and not (parse_stock(text).availability and has_only_stock_words(text))
     )
 
 

@@ -7,13 +7,13 @@ from msgspec import Struct
 from specsift.document import Element
 from specsift.document.excerpt import Excerpt, Node
 from specsift.normalize import Money
+from specsift.normalize.stock import UNKNOWN, Stock
 from specsift.readers.listings.links import Link, choose_links
 from specsift.readers.listings.names import Name, choose_names
 from specsift.readers.listings.pictures import choose_picture
 from specsift.readers.listings.prices import Price, choose_prices, price_tags
 from specsift.readers.offer.stock import find_stock
 from specsift.readers.offer.vicinity import Vicinity
-from specsift.records import Availability
 
 
 class Tile(Struct, frozen=True, kw_only=True):
@@ -27,7 +27,7 @@ class Tile(Struct, frozen=True, kw_only=True):
     url: str
     image: str | None = None
     price: Money | None = None
-    availability: Availability | None = None
+    stock: Stock = UNKNOWN
     where: str | None = None
     elements: tuple[Element, ...] = ()
     fields: dict[str, Element] = {}
@@ -66,12 +66,8 @@ def _tile(
         url=link.hrefs[anchor],
         image=picture.address if picture else None,
         price=price.money if price else None,
-        availability=_availability(vicinity),
+        # Templates give every tile a buy button, so that alone says nothing.
+        stock=find_stock(vicinity).notice,
         elements=tuple(node for node in span if type(node) is Element),
         fields={field: excerpt.elements[e] for field, e in places.items() if e},
     )
-
-
-def _availability(vicinity: Vicinity) -> Availability | None:
-    """What a notice says. Templates give every tile a buy button, so that alone says nothing."""
-    return find_stock(vicinity).notice

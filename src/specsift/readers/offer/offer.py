@@ -5,12 +5,13 @@ from msgspec import Struct
 from specsift.document import Page
 from specsift.normalize import format_amount
 from specsift.normalize.money import local_currency
+from specsift.normalize.stock import Stock
 from specsift.readers.markup import Claim, Markup
 from specsift.readers.offer.agreement import main_items
 from specsift.readers.offer.headline import Headline, find_headline
 from specsift.readers.offer.presentation import host_of, read_locale, read_url
 from specsift.readers.offer.price import read_price
-from specsift.readers.offer.stock import read_availability
+from specsift.readers.offer.stock import read_stock
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Availability
 
@@ -50,6 +51,7 @@ class Offer(Struct, frozen=True, kw_only=True):
     price: str | None = None
     currency: str | None = None
     availability: Availability | None = None
+    backorder: bool = False
 
 
 def find_subject(page: Page) -> Subject:
@@ -71,12 +73,12 @@ def find_subject(page: Page) -> Subject:
 def read_offer(subject: Subject) -> Offer:
     """The subject's price and stock."""
     claim = subject.claim
-    availability = read_availability(subject.vicinity, claim.availability)
+    stock = read_stock(subject.vicinity, Stock(claim.availability))
     if (money := read_price(subject.vicinity, claim.prices)) is None:
-        return Offer(availability=availability)
+        return Offer(**stock._asdict())
     signs = money.currencies
     if claim.currency and (not signs or claim.currency in signs):
         currency: str | None = claim.currency
     else:
         currency = local_currency(signs, host_of(subject.url), subject.locale)
-    return Offer(price=format_amount(money.amount), currency=currency, availability=availability)
+    return Offer(price=format_amount(money.amount), currency=currency, **stock._asdict())

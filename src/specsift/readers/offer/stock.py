@@ -4,68 +4,143 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from specsift.knowledge.words import phrases, words_of
+from specsift.document import LINE, Outline
+from specsift.knowledge.words import name_parts, phrases
+from specsift.normalize.stock import (
+    BACKORDER,
+    IN_STOCK,
+    MAX_NOTICE,
+    OUT_OF_STOCK,
+    UNKNOWN,
+    Stock,
+    has_only_stock_words,
+    mentions_stock,
+    parse_stock,
+    parse_stock_cell,
+)
 from specsift.readers.offer.vicinity import Vicinity
-from specsift.records import Availability
 
-# Each state before those whose phrases it contains: "not in stock" before "in stock".
-_STATES: tuple[Availability, ...] = ("OutOfStock", "PreOrder", "InStock")
 # A notice among the choices of size or colour, or in a link, is about something else.
 _CHOICES = "label, option, [role=option], [role=listbox], [role=radio], a[href*='/']"
 _DISABLED = "[disabled], .disabled, [aria-disabled=true]"
-# Buttons and stock notices are short, and sentences that mention stock are not notices.
-_MAX_NOTICE = 60
+_STOCK_CLASSES = frozenset(("stock", "availability"))
+# A longer text is a sentence that mentions buying, and no button.
+_MAX_BUTTON = 60
 # Only a notice within this many cells of the name overrules markup that offers the product.
 _BESIDE = 15
+# A notice that tags cut up, as in "Only <b>0</b> left in stock", has at most this many cells.
+_MAX_PARTS = 4
 
 
-class Stock(Struct, frozen=True):
+class Shown(Struct, frozen=True):
     """What a page shows of its stock: the nearest `notice`, and the cell of a live buy button."""
 
-    notice: Availability | None = None
+    notice: Stock = UNKNOWN
     button: int | None = None
 
 
-def read_availability(vicinity: Vicinity, declared: Availability | None) -> Availability | None:
+def read_stock(vicinity: Vicinity, declared: Stock) -> Stock:
     """What markup `declared`, or else what the nearest notice or buy button says."""
-    for_sale = declared in ("InStock", "PreOrder")
-    beside = vicinity.outline.texts[vicinity.anchor : vicinity.anchor + _BESIDE]
-    if for_sale and not any(_is_sold_out(text.strip()) for text in beside):
+    for_sale = declared.availability in ("InStock", "PreOrder")
+    beside = range(vicinity.anchor, min(vicinity.anchor + _BESIDE, vicinity.end))
+    if for_sale and not any(_notice(vicinity, c) in (OUT_OF_STOCK, BACKORDER) for c in beside):
         return declared
-    stock = find_stock(vicinity)
+    shown = find_stock(vicinity)
+    if shown.notice == BACKORDER and (declared != OUT_OF_STOCK or shown.button is not None):
+        return BACKORDER
     if for_sale:
-        return "OutOfStock" if stock == Stock("OutOfStock") else declared
-    if stock.button is None:
-        return declared or stock.notice
-    if declared:
-        return "InStock" if stock.notice == "InStock" else declared
-    return "PreOrder" if stock.notice == "PreOrder" else "InStock"
+        is_sold_out = shown == Shown(OUT_OF_STOCK) and not declared.backorder
+        return OUT_OF_STOCK if is_sold_out else declared
+    if shown.button is None:
+        return declared if declared.availability else shown.notice
+    if declared.availability:
+        return IN_STOCK if shown.notice == IN_STOCK else declared
+    return shown.notice if shown.notice.availability == "PreOrder" else IN_STOCK
 
 
-def _is_sold_out(text: str) -> bool:
-    telling = len(text) <= _MAX_NOTICE and _is_telling(text)
-    return telling and phrases("stock", "stock", "OutOfStock").within(text)
-
-
-def find_stock(vicinity: Vicinity) -> Stock:
+def find_stock(vicinity: Vicinity) -> Shown:
     """The nearest buy button that is neither hidden nor disabled, and any notice before it."""
-    outline, notice = vicinity.outline, None
+    outline, notice = vicinity.outline, UNKNOWN
     for cell in vicinity.cells():
         text = outline.texts[cell].strip()
-        if not 1 < len(text) <= _MAX_NOTICE or not _is_telling(text) or vicinity.is_hidden(cell):
+        if not 1 < len(text) <= MAX_NOTICE:
             continue
-        words = words_of(text)
-        element = outline.elements[outline.owners[cell]]
-        if phrases("stock", "stock", "buy").among(words):
-            if element.closest(_DISABLED) is None:
-                return Stock(notice, cell)
-        elif notice is None and not phrases("stock", "stock", "hedges").among(words):
-            states = (state for state in _STATES if phrases("stock", "stock", state).among(words))
-            notice = next(states, None) if element.closest(_CHOICES) is None else None
-    return Stock(notice)
+        if _is_button(text):
+            element = outline.elements[outline.owners[cell]]
+            if not vicinity.is_hidden(cell) and element.closest(_DISABLED) is None:
+                return Shown(notice, cell)
+        elif not notice.availability:
+            notice = _notice(vicinity, cell)
+    return Shown(notice)
+
+
+def _notice(vicinity: Vicinity, cell: int) -> Stock:
+    """What a visible cell says of the product's stock, with the cells that complete it."""
+    outline = vicinity.outline
+    text = outline.texts[cell].strip()
+    if len(text) > MAX_NOTICE or not _mentions_stock(text) or vicinity.is_hidden(cell):
+        return UNKNOWN
+    element = outline.elements[outline.owners[cell]]
+    if element.closest(_CHOICES) is not None:
+        return UNKNOWN
+    labelled = not _STOCK_CLASSES.isdisjoint(name_parts(element.attr("class") or ""))
+    stock = parse_stock(text, labelled)
+    if stock not in (IN_STOCK, UNKNOWN):
+        return stock
+    if (answer := _answer(vicinity, cell)).availability:
+        return answer
+    parts = [c for c in range(*_line(outline, cell)) if _completes(vicinity, c, cell)]
+    whole = parse_stock(" ".join(w for c in parts for w in outline.texts[c].split()), labelled)
+    # What follows may be another remark, so it can change the notice but not cancel it.
+    return stock if whole == UNKNOWN and parts[0] == cell else whole
+
+
+def _completes(vicinity: Vicinity, other: int, cell: int) -> bool:
+    """Whether another cell of its line belongs to a notice, and is no badge beside it."""
+    outline = vicinity.outline
+    is_sentence = vicinity.holder(cell, other) in (outline.owners[cell], outline.owners[other])
+    belongs = is_sentence or has_only_stock_words(outline.texts[other])
+    return belongs and not vicinity.is_hidden(other)
+
+
+def _answer(vicinity: Vicinity, cell: int) -> Stock:
+    """What the next cell says, if this one is only a label: "In stock:", then "No" or "0"."""
+    outline = vicinity.outline
+    label, after = outline.texts[cell].strip(), cell + 1
+    if after == len(outline.texts) or label not in phrases(
+        "spreadsheets", "fields", "availability"
+    ):
+        return UNKNOWN
+    holder = vicinity.holder(cell, after)
+    is_pair = outline.ends[holder] - outline.starts[holder] == 2 and outline.tags[holder] == "tr"
+    is_label = (
+        is_pair or label.endswith((":", "：", "?")) or outline.tags[outline.owners[cell]] == "dt"
+    )
+    if not is_label or vicinity.is_hidden(after):
+        return UNKNOWN
+    return parse_stock_cell(outline.texts[after].strip())
+
+
+def _line(outline: Outline, cell: int) -> tuple[int, int]:
+    """The cells of the largest element around a cell that is one short line without a button."""
+    start, end = cell, cell + 1
+    for element in outline.ancestry(outline.owners[cell]):
+        first, last = outline.starts[element], outline.ends[element]
+        if last - first > _MAX_PARTS or max(outline.gaps[first + 1 : last], default=0) >= LINE:
+            break
+        texts = [text.strip() for text in outline.texts[first:last]]
+        if sum(map(len, texts)) > MAX_NOTICE or any(map(_is_button, texts)):
+            break
+        start, end = first, last
+        if element == outline.owners[cell] and last - first > 1:  # the sentence's own element
+            break
+    return start, end
+
+
+# A site's pages share most of their short texts.
+_mentions_stock = lru_cache(maxsize=4096)(mentions_stock)
 
 
 @lru_cache(maxsize=4096)
-def _is_telling(text: str) -> bool:
-    """Whether a text speaks of stock or buying. A site's pages share most of their short texts."""
-    return phrases("stock", "stock", "buy", *_STATES).within(text)
+def _is_button(text: str) -> bool:
+    return len(text) <= _MAX_BUTTON and phrases("stock", "stock", "buy").within(text)

@@ -2,18 +2,16 @@
 
 import re
 import unicodedata
-from functools import lru_cache
-from typing import get_args
+from typing import Any
 
 from specsift.document import fragment_text
-from specsift.knowledge.words import packed, phrases
+from specsift.knowledge.words import phrases
 from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
 from specsift.normalize.marks import hint, scientific, unambiguous
 from specsift.normalize.money import currencies_of
 from specsift.normalize.numbers import DecimalMark
-from specsift.normalize.values import parse_value
+from specsift.normalize.stock import parse_stock_cell
 from specsift.readers.spreadsheets.headings import Heading
-from specsift.records import Availability, Boolean
 
 _MARKUP = re.compile(r"</[a-z]+>|<br\b", re.IGNORECASE)
 _NEXT_URL = re.compile(r"[,;|\s] ?(?=https?://)")
@@ -23,21 +21,21 @@ _WHOLE = re.compile(r"(\d{7,})\.0")
 _UPC_DIGITS, _SHORT_UPC = 12, range(9, 12)
 
 
-def read_field(heading: Heading, text: str, mark: DecimalMark | None) -> dict[str, str]:
+def read_field(heading: Heading, text: str, mark: DecimalMark | None) -> dict[str, Any]:
     """The field's value, and with a price its currency. Empty if the text does not fit."""
     field, value = heading.field or "", None
     if field in ("price", "gtin", "currency", "availability"):
         text = unicodedata.normalize("NFKC", text)  # East Asian sheets have wide digits
     if field == "price":
         return _price(text, mark, heading.currency)
+    if field == "availability":
+        return stock._asdict() if (stock := parse_stock_cell(text)).availability else {}
     if field == "gtin":
         digits = whole[1] if (whole := _WHOLE.fullmatch(text)) else text
         value = parse_gtin(digits.zfill(_UPC_DIGITS) if len(digits) in _SHORT_UPC else digits)
     elif field == "currency":
         currencies = currencies_of(text) or currencies_of(text.upper())
         value = currencies[0] if len(currencies) == 1 else None
-    elif field == "availability":
-        value = _availability(text)
     elif field == "description":
         value = fragment_text(text) if _MARKUP.search(text) else "\n".join(text.splitlines())
     elif field == "image":
@@ -75,18 +73,3 @@ def _price(text: str, mark: DecimalMark | None, currency: str | None) -> dict[st
             return {}
         amount, currency = money.amount, money.currency or currency
     return {"price": format_amount(amount)} | ({"currency": currency} if currency else {})
-
-
-@lru_cache(maxsize=1024)
-def _availability(text: str) -> str | None:
-    """From a notice, a schema.org name, yes or no, or a number of pieces."""
-    for state in reversed(get_args(Availability)):  # "not in stock" holds "in stock"
-        if packed(text.rpartition("/")[2]) == state.lower() or phrases(
-            "stock", "stock", state
-        ).within(text):
-            return str(state)
-    if (pieces := parse_number(text.lstrip("> "))) is not None:
-        return "InStock" if pieces > 0 else "OutOfStock"
-    if isinstance(answer := parse_value(text), Boolean):
-        return "InStock" if answer.value else "OutOfStock"
-    return None
