@@ -2,7 +2,7 @@
 
 import json
 from types import SimpleNamespace
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 from ddgs.engines import ENGINES
@@ -10,7 +10,8 @@ from ddgs.engines import ENGINES
 import specsift
 from specsift import FindOptions, Query, UsageError
 from specsift.navigate.makers import Makers
-from specsift.sources.engines.panel import borda
+from specsift.sources.engines.panel import Panel, borda
+from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.locale import Locale
 
 FORMATS = {
@@ -187,6 +188,56 @@ def test_a_wrong_engine_is_refused_before_anything_is_asked(engine, choice):
     with pytest.raises(UsageError):
         specsift.find_all([], options=FindOptions(engines=[choice]))
     assert engine.seen == []
+
+
+@pytest.mark.parametrize("path", ["/Data%20Sheet/a+b", "/p?id=7&sig=a%2Fb%26c"])
+@pytest.mark.parametrize("is_wrapped", [False, True])
+def test_ddgs_hits_are_fetched_as_the_engine_gave_them(site, answer, seek, path, is_wrapped):
+    page = site.product(path, "K100")
+    link = f"//duckduckgo.com/l/?uddg={quote(page, safe='')}&amp;rut=1" if is_wrapped else page
+    answer("ddgs", [site.page("/", "Orla")], [link])
+    assert seek("K100")[0].source == page
+
+
+@pytest.mark.parametrize(
+    "pair",
+    "ja:jp-jp ko:kr-kr zh-TW:tw-tzh nb:no-no sl:sl-sl en:us-en en-GB:uk-en fr-CH:ch-fr ca:ct-ca "
+    "es:es-es ar:xa-ar en-DE:de-de de-LU:de-de is:wt-wt".split(),
+)
+def test_ddgs_is_given_one_of_its_own_regions(engine, answer, seek, pair):
+    locale, region = pair.split(":")
+    answer("ddgs", [])
+    seek("K100", locale=locale)
+    assert asked(engine.seen[0])["l"] == region
+
+
+@pytest.mark.parametrize("settings", [["ddgs"], ["ddgs=duckduckgo", "ddgs=twin"]])
+def test_back_ends_of_one_index_vote_once_and_stand_in_for_each_other(engine, quick, settings):
+    first = ENGINES["text"]["duckduckgo"]
+    ENGINES["text"]["twin"] = type("Twin", (first,), {"search_url": f"{engine.url}/twin"})
+    engine.add("/ddgs/search?", FORMATS["ddgs"](["https://a.example/"]))
+    engine.add("/ddgs/search?", status=429)
+    engine.add("/twin?", FORMATS["ddgs"](["https://b.example/"]))
+    with Fetcher(quick()) as fetcher:
+        panel = Panel(settings, fetcher, Locale("en"))
+        assert panel.search("Orla") == [["https://a.example/"]]
+        assert panel.search("Orla") == [["https://b.example/"]]
+
+
+def test_ddgs_does_not_go_round_a_socks_proxy(engine, seek, monkeypatch):
+    monkeypatch.setenv("all_proxy", f"socks5://{engine.host}")
+    with pytest.raises(UsageError, match="SOCKS"):
+        seek("K100", engines=["ddgs"])
+    assert engine.seen == []
+
+
+def test_a_suspended_engine_of_searxng_does_not_turn_no_hits_into_a_failure(engine, choices, quick):
+    silent = {"results": [], "unresponsive_engines": [["bing", "Suspended: CAPTCHA"]]}
+    engine.add("/searxng/search?", json.dumps(silent))
+    with Fetcher(quick()) as fetcher:
+        panel = Panel([choices["searxng"]], fetcher, Locale("en"))
+        assert [panel.search(f"K{n}") for n in range(5)] == [[[]]] * 5
+    assert len(engine.seen) == 5
 
 
 def test_borda_count():

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from specsift.navigate.sitemaps import Sitemap, read_sitemap
+from specsift import InputError
+from specsift.navigate.sitemaps import Sitemap, is_sitemap, read_sitemap
 
 BASE = "https://orla.example/sitemap.xml"
 seeded = settings(derandomize=True, max_examples=100, database=None, deadline=None)
@@ -55,3 +56,43 @@ def test_forms_that_sites_serve(body, path):
 def test_an_index_lists_sitemaps():
     body = b"<sitemapindex><sitemap><loc>/maps?page=1</loc></sitemap></sitemapindex>"
     assert read_sitemap(body, BASE) == Sitemap((), ("https://orla.example/maps?page=1",))
+
+
+def rss(urls):
+    items = "".join(
+        f'<item><link>{escape(url)}</link><source url="/o">O</source><enclosure url="/a"/></item>'
+        for url in urls
+    )
+    return f'<?xml version="1.0"?><!-- <b> --><rss><channel><link>/</link>{items}</channel></rss>'
+
+
+def atom(urls):
+    entries = "".join(
+        '<entry><source><link href="/other"/></source><link rel="edit" href="/edit"/>'
+        f"<link type='text/html' href='{escape(url)}'/></entry>"
+        for url in urls
+    )
+    return f'<feed xmlns="http://www.w3.org/2005/Atom"><link href="/"/>{entries}</feed>'
+
+
+@seeded
+@given(addresses, st.sampled_from([xml, rss, atom]), st.sampled_from([bytes, gzip.compress]))
+def test_a_feed_lists_the_pages_of_its_entries(urls, form, pack):
+    body = pack(form(urls).encode())
+    assert is_sitemap(body)
+    assert read_sitemap(body, BASE).pages == tuple(urls)
+
+
+def test_a_page_that_holds_a_feeds_tags_is_no_sitemap():
+    assert not is_sitemap(b"<!doctype html><html><feed><item><link>/a</link></item></feed>")
+
+
+@pytest.mark.parametrize("pack", [bytes, lambda body: gzip.compress(body, 1)])
+def test_a_sitemap_may_have_50_mb(site, find, pack):
+    page = site.product("/k100", "K100")
+    site.page("/", "Orla")
+    body = xml([page]).encode().replace(b"<url>", b" " * 49 * 2**20 + b"<url>")
+    site.add("/sitemap.xml", pack(body))
+    assert find("K100").source == page
+    with pytest.raises(InputError, match="more than 50 MB"):
+        read_sitemap(pack(body + b" " * 2**20), BASE)

@@ -16,7 +16,12 @@ from specsift.normalize.names import ModelName
 from specsift.normalize.terms import fold_name
 from specsift.records import Candidate, Found, Missing, Query
 from specsift.sources.engines.panel import Panel
-from specsift.sources.http.addresses import parse_url, without_credentials
+from specsift.sources.http.addresses import (
+    parse_url,
+    shown_address,
+    with_scheme,
+    without_credentials,
+)
 from specsift.sources.locale import Locale
 
 # What fits on the line of an error message.
@@ -62,8 +67,7 @@ class Finder:
         if not fold_name(query.product):
             raise InputError(query.name, "bad_row", "it names no product; fill in the model")
         if query.site:
-            start = query.site.strip() if "://" in query.site else f"https://{query.site.strip()}"
-            url = parse_url(start)
+            url = parse_url(with_scheme(query.site.strip()))
             root = url.with_path("/") if url.path_qs == "/" else url
             yield Site(str(root), self._store, named=True)
         elif not fold_name(query.producer):
@@ -96,8 +100,12 @@ def missing(query: Query, error: InputError) -> Missing:
 
 def shown(query: Query) -> Query:
     """The query as it may stand in a record: without a password in its site."""
-    columns = {name: without_credentials(cell) for name, cell in query.columns.items()}
-    return replace(query, site=query.site and without_credentials(query.site), columns=columns)
+    given = query.site and query.site.strip()
+    columns = {
+        name: shown_address(cell) if cell.strip() == given else without_credentials(cell)
+        for name, cell in query.columns.items()
+    }
+    return replace(query, site=query.site and shown_address(query.site), columns=columns)
 
 
 def _record(query: Query, searched: list[tuple[Site, Outcome]], rendered: bool) -> Found | Missing:

@@ -42,7 +42,8 @@ class Makers:
             if key not in self._starts:
                 self._starts[key] = self._look_up(producer)
         if not self._starts[key]:
-            cause = "the search engines gave no site of this maker; name it with --site"
+            outages = f" ({silent})" if (silent := self._panel.outages()) else ""
+            cause = f"the search engines gave no site of this maker{outages}; name it with --site"
             raise InputError(producer, "site_not_found", cause)
         return [Site(start, self._store, named=False) for start in self._starts[key]]
 

@@ -18,6 +18,7 @@ from specsift.readers import read_product
 from specsift.records import Product
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.http.messages import Response
+from specsift.sources.limits import MAX_BYTES, MAX_SITEMAP_BYTES
 
 T = TypeVar("T")
 
@@ -81,7 +82,8 @@ class Store:
             if failure and time.monotonic() < failure[1]:
                 raise InputError(*failure[0].args)
             try:
-                response = self.fetcher.submit(url, named=named).result()
+                limit = MAX_SITEMAP_BYTES if kind is Sitemap else MAX_BYTES
+                response = self.fetcher.submit(url, named=named, max_bytes=limit).result()
                 value = _guarded(read, response)
             except InputError as error:
                 lasts = _RETRY_SECONDS if is_passing(error) else float("inf")

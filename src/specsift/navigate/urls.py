@@ -1,14 +1,11 @@
 """What an address says of its page: the site, the language and the subject."""
 
 import re
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
 from urllib.parse import unquote, unquote_plus, urldefrag, urljoin, urlsplit
 
 from specsift.knowledge import words
-
-if TYPE_CHECKING:
-    from publicsuffixlist import PublicSuffixList
+from specsift.sources.http.domains import public_suffixes
 
 _INDEX = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _PAGE_ENDING = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|cfm)$", re.IGNORECASE)
@@ -82,7 +79,8 @@ def server_of(url: str) -> str:
 @lru_cache(maxsize=1024)
 def domain_of(server: str) -> str:
     """The registrable domain, such as `gigabyte.com.tw`. A server that has none is its own."""
-    return _suffixes().privatesuffix(server.partition(":")[0]) or server.removeprefix("www.")
+    domain = public_suffixes().privatesuffix(server.partition(":")[0])
+    return domain or server.removeprefix("www.")
 
 
 def segments_of(url: str) -> list[str]:
@@ -111,11 +109,3 @@ def locale_of(url: str) -> str | None:
 def _is_locale(mark: str) -> bool:
     match = _LOCALE.fullmatch(mark)
     return match is not None and match[1] in words.terms("sites", "addresses", "locales")
-
-
-@cache
-def _suffixes() -> "PublicSuffixList":
-    from publicsuffixlist import PublicSuffixList  # slower to load than a small site to walk
-
-    # The bundled list: never a download. With private suffixes, `a.github.io` is not `b.github.io`.
-    return PublicSuffixList(accept_unknown=False)

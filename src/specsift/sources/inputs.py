@@ -42,8 +42,20 @@ def inputs_of(sources: Iterable[Source]) -> Iterator[Input]:
             yield from pages_in(name)
         elif _MARKUP.search(name) and not os.path.lexists(name):
             yield InputError(name[:40], "not_found", f"markup is no path; {_HOW_TO_PASS_HTML}")
+        elif "@" in name and not os.path.lexists(name):
+            yield _missing_file(name)
         else:
             yield os.path.join(os.curdir, name) if name == STDIN else name
+
+
+def _missing_file(name: str) -> Input:
+    """An address that lacks its scheme is taken for a path, and must not show its password."""
+    from specsift.sources.http.addresses import has_bare_login, shown_address  # slow to import
+
+    if not has_bare_login(name):
+        return name
+    cause = "there is no such file; if it is an address, begin it with https://"
+    return InputError(shown_address(name), "not_found", cause)
 
 
 def is_source(text: str) -> bool:

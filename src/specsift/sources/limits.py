@@ -4,6 +4,8 @@ from specsift.errors import InputError
 
 # Product pages run to 2 MB; this leaves room for one saved with its images inlined.
 MAX_BYTES = 32 * 2**20
+# The limit of the sitemap protocol, on a file as it is when unpacked.
+MAX_SITEMAP_BYTES = 50 * 2**20
 # The tree takes about 200 bytes a tag, and a heavy shop page has some 20,000.
 MAX_TAGS = 1_000_000
 # One JSON record, or one line of a CSV file. A product with a thousand specs takes 300 kB.
@@ -21,7 +23,8 @@ FREE_UNPACKED_BYTES = 512 * 2**20
 MAX_PACKING_RATIO = 300
 
 
-def too_large(source: str) -> InputError:
-    """The error for an input that holds, or unpacks to, more than `MAX_BYTES`."""
-    cause = f"it holds more than {MAX_BYTES >> 20} MB; check that it is a single web page"
+def too_large(source: str, limit: int = MAX_BYTES) -> InputError:
+    """The error for an input that holds, or unpacks to, more than `limit` bytes."""
+    kind = "web page or sitemap" if limit == MAX_SITEMAP_BYTES else "web page"
+    cause = f"it holds more than {limit >> 20} MB; check that it is a single {kind}"
     return InputError(source, "too_large", cause)

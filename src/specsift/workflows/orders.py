@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from specsift.errors import UsageError
 from specsift.records import Html, PriceRow, Product, Query
 from specsift.sources.content import HEAD_BYTES, is_pdf, opens_as_html
-from specsift.sources.http.addresses import without_credentials
+from specsift.sources.http.addresses import has_bare_login, shown_address, without_credentials
 from specsift.sources.lists import read_queries
 from specsift.workflows.addresses import UPLOAD
 from specsift.workflows.parts import parts_of
@@ -76,9 +76,9 @@ def web_address(text: str) -> str:
     text = text.strip()
     if _URL.fullmatch(text):
         return text
-    if _HOST.fullmatch(text) and not _FILE.fullmatch(text):
+    if _is_address(text):
         return f"https://{text}"
-    cause = f"'{without_credentials(text):.60}' is no web address, and no local path is read"
+    cause = f"'{shown_address(text):.60}' is no web address, and no local path is read"
     raise UsageError(f"{cause}; give an address that begins with https://, or upload the file")
 
 
@@ -110,6 +110,8 @@ def orders_of(text: str, files: Sequence[Html], kind: Kind) -> list[Order]:
 
 
 def _is_address(word: str) -> bool:
+    if has_bare_login(word):
+        word = shown_address(word)
     return bool(_URL.fullmatch(word) or (_HOST.fullmatch(word) and not _FILE.fullmatch(word)))
 
 

@@ -12,6 +12,7 @@ from specsift.readers.wrappers import Wrapper, induction
 from specsift.records import Failure, Html, Product
 from specsift.sources.content import open_page
 from specsift.sources.files import read_file
+from specsift.sources.http.addresses import without_credentials
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
 from specsift.workflows.downloads import download_ahead
@@ -109,7 +110,8 @@ def _page_or_examples(source: Source, fetch: FetchOptions) -> Page | list[Produc
     if len(parts) == 1 and isinstance(parts[0], str | Html):
         return _opened(parts[0])
     if not parts or not all(isinstance(part, Product) for part in parts):
-        raise UsageError(f"{name} is neither one page nor a file of examples; name one of these")
+        shown = without_credentials(name)
+        raise UsageError(f"{shown} is neither one page nor a file of examples; name one of these")
     return [part for part in parts if isinstance(part, Product)]
 
 
@@ -123,7 +125,8 @@ def _from_page(page: Page, named: str | None, way: _Way, fetch: FetchOptions) ->
     if wrapper is None and (other or related or named):
         second = _page_or_examples(other, fetch) if other else _related(page, named, fetch)
         if not isinstance(second, Page):
-            raise UsageError(f"{other} holds records; give a second page of the same template")
+            shown = without_credentials(str(other))
+            raise UsageError(f"{shown} holds records; give a second page of the same template")
         wrapper = induction.learn_by_second_page(page, second, selective=selective)
     if wrapper is None:
         cause = "no block of keys and values was recognised; name one of its keys with --key"

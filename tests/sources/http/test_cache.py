@@ -87,3 +87,52 @@ def test_pruning_drops_the_oldest(site, get):
     (new,) = set(entries()) - {old}
     Cache(max_bytes=new.stat().st_size).prune()
     assert entries() == [new]
+
+
+def test_addresses_that_set_different_cookies_get_their_own_page(site, get):
+    headers = FRESH | {"Vary": "Cookie", "Set-Cookie": "seen=1"}
+    site.script("/p", lambda handler: handler.reply(200, handler.headers["Cookie"], headers))
+    for name in "ab":
+        site.add(f"/{name}", status=302, headers={"Location": "/p", "Set-Cookie": f"item={name}"})
+    bodies = [get(f"{site.url}/{name}").body for name in "abab"]
+    assert bodies == [b"item=a", b"item=b"] * 2
+    assert site.paths.count("/p") == 2
+
+
+def dated(status, seconds_ago, *lines):
+    """An answer with its own Date, or with none."""
+
+    def answer(handler):
+        handler.send_response_only(status)
+        if seconds_ago is not None:
+            handler.send_header("Date", formatdate(time.time() - seconds_ago, usegmt=True))
+        for line in lines:
+            handler.send_header(*line.split(": "))
+        handler.end_headers()
+
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("seconds_ago", "lines", "requests"),
+    [
+        (700, [], 2),
+        (700, ["Age: 5"], 2),
+        (400, ["Age: 400"], 1),
+        (-700, ["Age: 700"], 2),
+        (None, [], 1),
+        (0, ["Age: 700", "Age: 0"], 2),
+        (0, ["Vary: *", "Vary: Accept"], 2),
+    ],
+)
+def test_age_is_the_greater_of_what_date_and_age_show(site, get, seconds_ago, lines, requests):
+    url = site.script("/p", dated(200, seconds_ago, "Cache-Control: max-age=600", *lines))
+    get(url), get(url)
+    assert len(site.pages_seen) == requests
+
+
+def test_a_304_without_a_date_makes_an_old_response_fresh(site, get):
+    url = site.script("/p", dated(200, 700, "Cache-Control: max-age=600", "ETag: 1", "Age: 700"))
+    site.script("/p", dated(304, None))
+    assert [get(url).status for _ in range(3)] == [200] * 3
+    assert len(site.pages_seen) == 2

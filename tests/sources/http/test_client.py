@@ -137,3 +137,69 @@ def test_a_closed_fetcher_leaves_no_caller_waiting(site):
     with Fetcher(FetchOptions()) as closed:
         pass
     assert closed.submit(site.url, named=site.url).cancelled()
+
+
+@pytest.mark.parametrize("value", ["a=b/c==", '"quoted"', "a,b c", '{"id":7}', "%7B1%7D", ""])
+def test_a_cookie_goes_back_as_it_was_set(site, get, value):
+    start = site.add("/a", status=302, headers={"Location": "/p", "Set-Cookie": f"c[1]={value}"})
+    site.add("/p", "page")
+    get(start, headers={"Cookie": "mine=x/y; c[1]=old"})
+    assert site.seen[-1].headers["Cookie"] == f"mine=x/y; c[1]={value}"
+
+
+@pytest.mark.parametrize("limit", ["Path=/other", "Secure", "Max-Age=0", "Domain=shop.example"])
+def test_a_cookie_goes_only_where_it_belongs(site, get, limit):
+    site.add("/p", "page")
+    get(site.add("/a", status=302, headers={"Location": "/p", "Set-Cookie": f"c=1; {limit}"}))
+    assert site.seen[-1].headers["Cookie"] is None
+
+
+def test_a_retry_has_the_cookie_of_the_refusal(site, get):
+    site.add("/p", status=503, headers={"Set-Cookie": "queue=1"})
+    get(site.add("/p", "page"), retries=1)
+    assert site.seen[-1].headers["Cookie"] == "queue=1"
+
+
+@pytest.mark.parametrize(
+    "target", ["/p?sig=a%2Fb%3d&x=%7E+1", "/a%2Fb/%41%e4", "/p?f[a]=1|2&r=50%", "//a//b;c=1"]
+)
+def test_an_address_is_sent_as_it_is_written(site, get, target):
+    def echo(handler):
+        handler.reply(200, handler.requestline.split()[1])
+
+    site.script("/" + target.lstrip("/"), echo)
+    url = site.url + target
+    for response in get(url), get(site.redirect("/old", url)):
+        assert (response.url, response.body.decode()) == (url, target)
+
+
+@pytest.mark.parametrize(
+    ("location", "target"),
+    [
+        ("/ger\xe4t?f=gr\xfcn", "/ger%E4t?f=gr%FCn"),
+        ("/gerät 1".encode().decode("latin-1"), "/ger%C3%A4t%201"),
+        ("p?to=http://a:b/c@d", "/x%2Fy/p?to=http://a:b/c@d"),
+        ("{site}/a/../p", "/p"),
+    ],
+)
+def test_a_location_keeps_its_bytes(site, get, location, target):
+    end = site.add(target, "page")
+    assert get(site.redirect("/x%2Fy/old", location.format(site=site.url))).url == end
+
+
+@pytest.mark.parametrize(
+    ("group", "agent", "is_ours"),
+    [
+        *((name, None, False) for name in ["spec", "reader", "product", "specsift-x", "s*", ""]),
+        *((name, None, True) for name in ["SpecSift", "specsift/0.1", "specsift # us"]),
+        ("bot", "Mozilla/5.0 (compatible; Bot/2)", True),
+        ("mozilla", "Mozilla/5.0 (compatible; Bot/2)", False),
+    ],
+)
+def test_only_the_product_tokens_group_overrides_the_general_one(
+    site, fetcher, group, agent, is_ours
+):
+    site.add("/robots.txt", f"User-agent: *\nDisallow: /\n\nUser-agent: {group}\nAllow: /\n")
+    url = site.add("/p", "page")
+    error = fetcher(**{"user_agent": agent} if agent else {}).submit(url, named=url).exception(5)
+    assert (error and error.code) == (None if is_ours else "robots_disallowed")

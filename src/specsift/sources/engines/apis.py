@@ -58,6 +58,7 @@ class Searxng:
     """A SearXNG instance, at the address of its home page or of its `/search`."""
 
     name = "searxng"
+    outage = ""
 
     def __init__(self, fetcher: Fetcher, url: URL) -> None:
         self._fetcher = fetcher
@@ -68,9 +69,8 @@ class Searxng:
         url = self._url.with_query(q=query, format="json", language=locale.tag, pageno=page)
         advice = {403: "add json to search.formats in its settings.yml"}
         reply = _ask(self.name, self._fetcher, url, {}, _Results, advice)
-        if not reply.results and reply.unresponsive_engines:
-            silent = ", ".join(": ".join(entry) for entry in reply.unresponsive_engines)
-            raise InputError(self.name, "search_failed", f"its own engines failed ({silent:.120})")
+        # No failure: the reply does not name the engines that did answer, and found nothing.
+        self.outage = ", ".join(": ".join(entry) for entry in reply.unresponsive_engines)
         return reply.urls
 
 
@@ -78,6 +78,7 @@ class Brave:
     """Brave's Search API."""
 
     name = "brave"
+    outage = ""
 
     def __init__(self, fetcher: Fetcher, url: URL, key: str) -> None:
         self._fetcher = fetcher

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from specsift.errors import InputError, UsageError, require
 from specsift.sources.engines.apis import BRAVE_URL, Brave, Searxng
 from specsift.sources.engines.engine import Engine
-from specsift.sources.http.addresses import parse_url, without_credentials
+from specsift.sources.http.addresses import parse_url, shown_address
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.locale import Locale
 
@@ -21,7 +21,7 @@ class Panel:
     """The engines that `--engine` names. Raises `UsageError` for one that cannot be set up."""
 
     def __init__(self, choices: Iterable[str], fetcher: Fetcher, locale: Locale) -> None:
-        self._engines = [engine for choice in choices for engine in _engines(choice, fetcher)]
+        self._engines = _engines(choices, fetcher)
         self._locale = locale
         self._failures: Counter[Engine] = Counter()
         self._resting: dict[Engine, tuple[float, InputError]] = {}
@@ -35,6 +35,10 @@ class Panel:
         faults = "; ".join(map(str, answers))
         cause = f"every search engine failed ({faults}); name the maker's site with --site"
         raise InputError(query, "search_failed", cause)
+
+    def outages(self) -> str:
+        """The engines' own sources that gave no answer to their latest search, for a message."""
+        return ", ".join(f"{e.name} lacked {e.outage:.120}" for e in self._engines if e.outage)
 
     def _ask(self, engine: Engine, query: str, page: int) -> list[str] | InputError:
         if (rest := self._resting.get(engine)) and time.monotonic() < rest[0]:
@@ -60,24 +64,38 @@ def borda(rankings: Sequence[Sequence[str]]) -> dict[str, int]:
     return dict(points.most_common())
 
 
-def _engines(choice: str, fetcher: Fetcher) -> Sequence[Engine]:
+def _engines(choices: Iterable[str], fetcher: Fetcher) -> list[Engine]:
+    engines: list[Engine] = []
+    backends = []
+    for choice in dict.fromkeys(choices):
+        name, _, setting = choice.partition("=")
+        if name == "ddgs":
+            backends.append(setting)
+        else:
+            engines.append(_api(choice, fetcher))
+    if backends:
+        require("search", "finding a maker without --site", "ddgs")
+        from specsift.sources.engines.scraped import ddgs_engines
+
+        engines += ddgs_engines(backends, fetcher.options)
+    return engines
+
+
+def _api(choice: str, fetcher: Fetcher) -> Engine:
     name, _, setting = choice.partition("=")
     try:
-        if name == "ddgs":
-            require("search", "finding a maker without --site", "ddgs")
-            from specsift.sources.engines.scraped import ddgs_engines
-
-            return ddgs_engines(setting, fetcher.options)
         if name == "searxng" and setting:
-            return [Searxng(fetcher, parse_url(setting))]
+            return Searxng(fetcher, parse_url(setting))
         if name == "brave":
             key = os.environ.get("BRAVE_API_KEY", "").strip()
             if not key or not key.isprintable():
                 raise UsageError("the engine brave needs a key; put it in BRAVE_API_KEY")
-            return [Brave(fetcher, parse_url(setting or BRAVE_URL), key)]
+            return Brave(fetcher, parse_url(setting or BRAVE_URL), key)
     except InputError as error:
+        if "://" in error.source:
+            raise UsageError(f"engine {name}: {error}") from error
         raise UsageError(
             f"engine {name}: {error.source} is no http(s) address; check it"
         ) from error
-    shown = without_credentials(choice)
+    shown = shown_address(choice)
     raise UsageError(f"engine {shown!r} is unknown; write ddgs, searxng=URL or brave")

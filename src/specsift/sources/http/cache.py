@@ -21,9 +21,9 @@ from specsift.sources.http.messages import Request, Response
 MAX_CACHE_BYTES = 500 * 2**20
 
 # Part of each entry's name, so that entries of another layout are never read and age out.
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 
-_MAX_AGE = re.compile(r'\bmax-age="?(\d{1,12})')
+_MAX_AGE = re.compile(r'(?<![\w-])max-age\s*=\s*"?(\d{0,12})')
 _VALIDATORS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
 
 
@@ -48,7 +48,8 @@ class Cache:
             if not _reusable(response):
                 self._path(request).unlink()
                 return
-            packed = zlib_ng.compress(msgspec.msgpack.encode(response))
+            kept = msgspec.structs.replace(response, set_cookies=())
+            packed = zlib_ng.compress(msgspec.msgpack.encode(kept))
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
                 draft.write(packed)
@@ -65,8 +66,8 @@ class Cache:
                     path.unlink()
 
     def _path(self, request: Request) -> Path:
-        # Every header counts, which satisfies any Vary and keeps two logins apart. So does trust:
-        # a private page that was once named is not thereby open to a link.
+        # Every header counts, cookies too, which satisfies any Vary and keeps two logins apart. So
+        # does trust: a private page that was once named is not thereby open to a link.
         identity = str(request.url), sorted(request.headers.items()), request.trusted
         digest = hashlib.sha256(repr(identity).encode()).hexdigest()
         return self._folder / f"{digest}.v{_FORMAT_VERSION}"
@@ -78,10 +79,17 @@ def is_fresh(response: Response) -> bool:
     if "no-cache" in directives:
         return False
     max_age = _MAX_AGE.search(directives)
-    lifetime = int(max_age[1]) if max_age else response.seconds_until("expires") or 0
-    age = response.headers.get("age", "")
-    elapsed = (datetime.now(UTC) - response.fetched_at).total_seconds()
-    return elapsed + (float(age) if age.isdecimal() else 0) < lifetime
+    lifetime = int(max_age[1] or 0) if max_age else response.seconds_until("expires") or 0
+    return _current_age(response) < lifetime
+
+
+def _current_age(response: Response) -> float:
+    """Seconds since the origin server made the response (RFC 9111, section 4.2.3)."""
+    stated = response.headers.get("age", "").partition(",")[0].strip()
+    by_age = (float(stated) if stated.isdecimal() else 0) + response.delay
+    by_date = (response.fetched_at - response.date).total_seconds()
+    resident = (datetime.now(UTC) - response.fetched_at).total_seconds()
+    return max(by_age, by_date) + max(resident, 0)
 
 
 def conditional(request: Request, stored: Response) -> Request:
@@ -97,8 +105,10 @@ def refreshed(stored: Response, not_modified: Response) -> Response:
         for name, value in not_modified.headers.items()
         if value and not name.startswith("content-")
     }
-    headers = stored.headers | {"age": "0"} | news
-    return msgspec.structs.replace(stored, headers=headers, fetched_at=not_modified.fetched_at)
+    kept = {name: value for name, value in stored.headers.items() if name not in ("age", "date")}
+    return msgspec.structs.replace(
+        not_modified, status=stored.status, headers=kept | news, body=stored.body
+    )
 
 
 def _reusable(response: Response) -> bool:

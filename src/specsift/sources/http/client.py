@@ -7,26 +7,25 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
-from aiohttp import CookieJar
 from msgspec import structs
-from protego import Protego
 from yarl import URL
 
 from specsift.errors import InputError
 from specsift.sources.http.addresses import parse_url, request_for, without_credentials
 from specsift.sources.http.cache import Cache, conditional, is_fresh, refreshed
+from specsift.sources.http.cookies import Cookies
 from specsift.sources.http.messages import Request, Response
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.http.pacing import Pace
+from specsift.sources.http.robots import Robots
 from specsift.sources.http.transport import Transport
 from specsift.sources.http.walls import is_bot_wall
+from specsift.sources.limits import MAX_BYTES
 
 # Scheme, www, language and consent take a hop each; a chain twice that long is a loop.
 MAX_REDIRECTS = 10
 # The first wait before another try where the server names none. It doubles each time.
 _BACKOFF_SECONDS = 0.5
-# RFC 9309 lets a crawler stop reading robots.txt here.
-_MAX_ROBOTS_BYTES = 500 * 2**10
 # A dead host's queued URLs then fail at once, yet a blip does not cost it a whole long run.
 _OUTAGE_SECONDS = 60
 
@@ -46,13 +45,14 @@ class _Errand:
     counted: bool = True
     """Whether the host's next request pauses after it."""
     body: bytes | None = None
+    max_bytes: int = MAX_BYTES
 
 
 @dataclass
 class _Robots:
     """What is known of one server's robots.txt."""
 
-    rules: Protego | InputError | None = None
+    rules: Robots | InputError | None = None
     expires: float = -math.inf
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -68,11 +68,11 @@ class Client:
         self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(options))
         self._robots: defaultdict[tuple[URL, bool], _Robots] = defaultdict(_Robots)
 
-    async def fetch(self, url: str, named: str | None) -> Response:
+    async def fetch(self, url: str, named: str | None, max_bytes: int = MAX_BYTES) -> Response:
         """The successful response at the end of `url`'s redirects, or an `InputError` for `url`."""
         start, home = parse_url(url), parse_url(named) if named else None
         try:
-            response = await self._follow(start, _Errand(home, self._options))
+            response = await self._follow(start, _Errand(home, self._options, max_bytes=max_bytes))
             _check_status(response)
         except InputError as error:
             moved = error.source != str(start.with_user(None))
@@ -111,16 +111,18 @@ class Client:
         self, url: URL, errand: _Errand, headers: dict[str, str] | None = None
     ) -> Response:
         first, body = str(url.with_user(None)), errand.body
-        cookies = CookieJar(unsafe=True)  # "unsafe" admits hosts given as IP addresses
+        cookies = Cookies()
         for _ in range(MAX_REDIRECTS + 1):
             request = request_for(url, errand.named, errand.options)
-            request = structs.replace(request, headers=request.headers | (headers or {}), body=body)
+            sent = request.headers | (headers or {})
+            request = structs.replace(request, headers=sent, body=body, max_bytes=errand.max_bytes)
             if errand.obeys_robots:
                 await self._obey_robots(request, errand.named)
             send = self._cached if body is None else self._retried
             response = await send(request, cookies, counted=errand.counted)
             if response.status not in _REDIRECTS or "location" not in response.headers:
                 return response
+            cookies.keep(response)
             url = parse_url(response.headers["location"], request.url)
             if url.origin() != request.url.origin():
                 headers = None
@@ -129,13 +131,13 @@ class Client:
         cause = f"it redirects more than {MAX_REDIRECTS} times; check the address in a browser"
         raise InputError(first, "too_many_redirects", cause)
 
-    async def _rules(self, request: Request, named: URL | None) -> Protego | None:
+    async def _rules(self, request: Request, named: URL | None) -> Robots | None:
         url = request.url
         robots = self._robots[url.origin(), request.trusted]
         async with robots.lock:
             if time.monotonic() > robots.expires:
                 try:
-                    robots.rules, robots.expires = await self._read_robots(url, named), math.inf
+                    robots.rules, robots.expires = await self._read_robots(request, named), math.inf
                 except InputError as error:
                     robots.rules, robots.expires = error, time.monotonic() + _OUTAGE_SECONDS
         if isinstance(robots.rules, InputError):
@@ -143,20 +145,20 @@ class Client:
         return robots.rules
 
     async def _obey_robots(self, request: Request, named: URL | None) -> None:
-        url, agent = request.url, request.headers["user-agent"]
+        url = request.url
         rules = await self._rules(request, named)
         if rules is None:
             return
-        if not rules.can_fetch(str(url), agent):
+        if not rules.allows(str(url)):
             cause = "the site's robots.txt forbids it; ask the site, or read a saved copy"
             raise InputError(str(url), "robots_disallowed", cause)
-        self._pace(url).slow_to(rules.crawl_delay(agent) or 0)
+        self._pace(url).slow_to(rules.crawl_delay)
 
-    async def _read_robots(self, url: URL, named: URL | None) -> Protego | None:
+    async def _read_robots(self, request: Request, named: URL | None) -> Robots | None:
         """As RFC 9309 has it: no file allows everything, and a failing server allows nothing."""
         errand = _Errand(named, self._options, obeys_robots=False, counted=False)
         try:
-            response = await self._follow(url.with_path("/robots.txt"), errand)
+            response = await self._follow(request.url.with_path("/robots.txt"), errand)
         except InputError as error:
             if error.code in _NETWORK_FAULTS or error.code == "rate_limited":
                 raise
@@ -167,10 +169,10 @@ class Client:
             _check_status(response, subject="the site's robots.txt")
         if response.status != HTTPStatus.OK:
             return None
-        return Protego.parse(response.body[:_MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+        return Robots(response.body, request.headers["user-agent"])
 
-    async def _cached(self, request: Request, cookies: CookieJar, *, counted: bool) -> Response:
-        stored = self._cache.load(request) if self._cache else None
+    async def _cached(self, request: Request, cookies: Cookies, *, counted: bool) -> Response:
+        stored = self._cache.load(cookies.added_to(request)) if self._cache else None
         if stored and not self._revalidate and is_fresh(stored):
             return stored
         asked = conditional(request, stored) if stored else request
@@ -178,16 +180,16 @@ class Client:
         if stored and response.status == HTTPStatus.NOT_MODIFIED:
             response = refreshed(stored, response)
         if self._cache and response.status == HTTPStatus.OK and not is_bot_wall(response):
-            self._cache.store(request, response)
+            self._cache.store(cookies.added_to(request), response)
         return response
 
-    async def _retried(self, request: Request, cookies: CookieJar, *, counted: bool) -> Response:
+    async def _retried(self, request: Request, cookies: Cookies, *, counted: bool) -> Response:
         pace = self._pace(request.url)
         tries_left, backoff = self._options.retries, _BACKOFF_SECONDS
         while True:
             try:
                 async with pace.turn(str(request.url), counted=counted):
-                    response = await self._transport.send(request, cookies)
+                    response = await self._transport.send(cookies.added_to(request))
             except InputError as error:
                 if error.code not in _NETWORK_FAULTS or not tries_left:
                     raise
@@ -197,6 +199,7 @@ class Client:
                 pace.hold(_retry_after(response))
                 if not tries_left:
                     return response
+                cookies.keep(response)
             pace.hold(backoff)
             tries_left, backoff = tries_left - 1, backoff * 2
 

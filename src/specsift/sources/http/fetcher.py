@@ -6,10 +6,12 @@ from collections.abc import Coroutine
 from concurrent.futures import Future
 from typing import Any, Self, TypeVar
 
+from specsift.sources.http.addresses import without_credentials
 from specsift.sources.http.browser import Browser
 from specsift.sources.http.client import Client
 from specsift.sources.http.messages import Response
 from specsift.sources.http.options import FetchOptions
+from specsift.sources.limits import MAX_BYTES
 
 T = TypeVar("T")
 
@@ -36,14 +38,16 @@ class Fetcher:
         self._thread.start()
         self._loop, self._client = ready.result()
 
-    def submit(self, url: str, *, named: str | None) -> Future[Response]:
+    def submit(
+        self, url: str, *, named: str | None, max_bytes: int = MAX_BYTES
+    ) -> Future[Response]:
         """Start fetching `url`. The future gives a successful response or raises `InputError`.
 
         `named` is the address that the user gave and from which `url` was reached: `url` itself,
         the site being walked, or None for a search result. Only that server may be private, and
         only it gets the user's headers and credentials.
         """
-        return self._start(self._fetch(url, named))
+        return self._start(self._fetch(url, named, max_bytes))
 
     def call(self, url: str, headers: dict[str, str]) -> Future[Response]:
         """Start a request to an API that the user chose. The response may have any status."""
@@ -79,12 +83,12 @@ class Fetcher:
             task.add_done_callback(self._under_way.discard)
         return await work
 
-    async def _fetch(self, url: str, named: str | None) -> Response:
-        response = await self._client.fetch(url, named)
+    async def _fetch(self, url: str, named: str | None, max_bytes: int) -> Response:
+        response = await self._client.fetch(url, named, max_bytes)
         if self._browser:
             response = await self._browser.render(response, self._client, named)
         if self.options.on_page:
-            self.options.on_page(response.as_html(url))
+            self.options.on_page(response.as_html(without_credentials(url)))
         return response
 
     async def _serve(self, ready: Future[tuple[asyncio.AbstractEventLoop, Client]]) -> None:

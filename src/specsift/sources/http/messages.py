@@ -9,6 +9,7 @@ from msgspec import Struct
 from yarl import URL
 
 from specsift.records import Html
+from specsift.sources.limits import MAX_BYTES
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -18,6 +19,8 @@ class Request(Struct, frozen=True, kw_only=True):
     headers: dict[str, str]
     trusted: bool
     body: bytes | None = None
+    max_bytes: int = MAX_BYTES
+    """The limit on the response's body."""
 
 
 class Response(Struct, frozen=True, kw_only=True):
@@ -28,6 +31,9 @@ class Response(Struct, frozen=True, kw_only=True):
     headers: dict[str, str]
     body: bytes
     fetched_at: datetime
+    delay: float = 0
+    """Seconds from sending the request to `fetched_at`."""
+    set_cookies: tuple[str, ...] = ()
 
     @property
     def charset(self) -> str | None:
@@ -38,11 +44,15 @@ class Response(Struct, frozen=True, kw_only=True):
         """The body as a page whose record is to be named `source`."""
         return Html(self.body, self.url, source, self.charset, self.fetched_at)
 
+    @property
+    def date(self) -> datetime:
+        """When the server made the response, or else when it arrived."""
+        return _http_date(self.headers.get("date", "")) or self.fetched_at
+
     def seconds_until(self, header: str) -> float | None:
         """The time that a header such as Expires names, counted from the response's own date."""
         moment = _http_date(self.headers.get(header, ""))
-        sent = _http_date(self.headers.get("date", "")) or self.fetched_at
-        return (moment - sent).total_seconds() if moment else None
+        return (moment - self.date).total_seconds() if moment else None
 
 
 @lru_cache(maxsize=64)

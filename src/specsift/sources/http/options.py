@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from specsift.errors import UsageError
 from specsift.version import __version__
@@ -32,7 +32,7 @@ class FetchOptions:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Sent only to the host that the user named, but for Accept and Accept-Language."""
     proxy: str | None = field(default=None, repr=False)
-    """An HTTP proxy's URL. Without one, `http_proxy`, `https_proxy` and `no_proxy` apply."""
+    """An HTTP proxy's URL. Without one, the environment's, such as `https_proxy`, applies."""
     allow_hosts: Collection[str] = ()
     """Private hosts, as HOST or HOST:PORT, to which links and redirects may lead."""
     trust_named: bool = True
@@ -50,13 +50,26 @@ class FetchOptions:
         for name, value in (*self.headers.items(), ("User-Agent", self.user_agent)):
             if not _HEADER_NAME.fullmatch(name) or not value.isprintable():
                 raise UsageError(f"header {name!r} is malformed; write 'Name: value' on one line")
-        if self.proxy is not None and not _names_host(self.proxy):
-            raise UsageError("the proxy is not an HTTP address; write it as http://HOST:PORT")
+        if self.proxy is not None and not proxy_address(self.proxy):
+            cause = "the proxy is not an HTTP address, and SOCKS is not supported"
+            raise UsageError(f"{cause}; write it as http://HOST:PORT")
         if isinstance(self.allow_hosts, str):
             raise UsageError("allow_hosts is one string; give a list of hosts")
         for host in self.allow_hosts:
-            if "/" in host or not _names_host(f"http://{host}"):
-                raise UsageError(f"allowed host {host!r} is malformed; write HOST or HOST:PORT")
+            if "/" in host or "@" in host or not _names_host(f"http://{host}"):
+                shown = host.rpartition("@")[2]
+                raise UsageError(f"allowed host {shown!r} is malformed; write HOST or HOST:PORT")
+
+
+def proxy_address(text: str) -> str | None:
+    """An HTTP proxy's URL with its login quoted, or None for any other text.
+
+    A proxy has no path, so all before the last `@` is the login, whatever it holds.
+    """
+    scheme, _, rest = text.strip().partition("://")
+    login, mark, server = rest.rpartition("@")
+    address = f"{scheme}://{quote(login, ':%', errors='surrogateescape')}{mark}{server}"
+    return address if _names_host(address) else None
 
 
 def _names_host(url: str) -> bool:

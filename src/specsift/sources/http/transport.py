@@ -3,8 +3,8 @@
 import asyncio
 import os
 import socket
+import time
 from datetime import UTC, datetime
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from yarl import URL
@@ -13,10 +13,13 @@ from specsift.errors import InputError
 from specsift.sources.http.addresses import is_public
 from specsift.sources.http.messages import Request, Response
 from specsift.sources.http.options import FetchOptions
-from specsift.sources.limits import MAX_BYTES, too_large
+from specsift.sources.http.proxies import Proxies
+from specsift.sources.limits import too_large
 
 # Shops send Content-Security-Policy headers far beyond aiohttp's limit of 8 kB.
 _MAX_HEADER_BYTES = 64 * 2**10
+# The cache needs every line of these. Of other headers the last line is kept.
+_LIST_HEADERS = ("cache-control", "vary", "age")
 
 
 class _PrivateAddressError(OSError):
@@ -28,27 +31,27 @@ class Transport:
 
     def __init__(self, options: FetchOptions) -> None:
         self._options = options
-        self._proxies = getproxies()
+        self._proxies = Proxies(options)
         # Two pools, so that a connection made on trust never serves a request that has none.
         self._open = _session(None)
         self._guarded = _session(_public_socket)
 
-    async def send(self, request: Request, cookies: aiohttp.CookieJar) -> Response:
+    async def send(self, request: Request) -> Response:
         """The response, whatever its status. Raises `InputError` if no whole one comes."""
         try:
             async with asyncio.timeout(self._options.timeout):
-                return await self._exchange(request, cookies)
+                return await self._exchange(request)
         except (aiohttp.ClientError, OSError, UnicodeError) as error:
-            raise self._translate(error, request.url) from error
+            raise self._translate(error, request.url) from None
 
     async def close(self) -> None:
         """Close every connection."""
         await self._open.close()
         await self._guarded.close()
 
-    async def _exchange(self, request: Request, cookies: aiohttp.CookieJar) -> Response:
-        url = request.url
-        proxy = self._proxy_for(url)
+    async def _exchange(self, request: Request) -> Response:
+        url, started = request.url, time.monotonic()
+        proxy = self._proxies.for_url(url)
         if proxy and not request.trusted:
             await _check_name(url)
         session = self._open if request.trusted or proxy else self._guarded
@@ -57,34 +60,28 @@ class Transport:
             url,
             data=request.body,
             headers=request.headers,
-            cookies=cookies.filter_cookies(url),
             proxy=proxy,
             allow_redirects=False,
         ) as reply:
-            cookies.update_cookies(reply.cookies, url)
             chunks, size = [], 0
             async for chunk in reply.content.iter_any():
                 chunks.append(chunk)
-                if (size := size + len(chunk)) > MAX_BYTES:
-                    raise too_large(str(url))
+                if (size := size + len(chunk)) > request.max_bytes:
+                    raise too_large(str(url), request.max_bytes)
         headers = {name.lower(): value for name, value in reply.headers.items()}
         headers.pop("set-cookie", None)
-        headers["cache-control"] = ", ".join(reply.headers.getall("cache-control", ()))
+        for name in _LIST_HEADERS:
+            if name in headers:
+                headers[name] = ", ".join(reply.headers.getall(name))
         return Response(
             url=str(url),
             status=reply.status,
             headers=headers,
             body=b"".join(chunks),
             fetched_at=datetime.now(UTC),
+            delay=time.monotonic() - started,
+            set_cookies=tuple(reply.headers.getall("set-cookie", ())),
         )
-
-    def _proxy_for(self, url: URL) -> str | None:
-        if self._options.proxy:
-            return self._options.proxy
-        proxy = self._proxies.get(url.scheme)
-        if not proxy or proxy_bypass(url.authority):
-            return None
-        return proxy if "://" in proxy else f"http://{proxy}"
 
     def _translate(self, error: Exception, url: URL) -> InputError:
         """Causes are worded here because aiohttp's own may quote the proxy's password."""
