@@ -82,6 +82,19 @@ def test_a_wrong_mapping_is_refused_by_its_attribute_and_a_right_one_lasts(stock
     assert "weight: mass | quantitative | g" in start().get("/download?format=mapping").text
 
 
+def test_a_cost_is_published_only_once_it_is_ticked(client, db, tmp_path):
+    (path := tmp_path / "list.csv").write_text("Name,Price,Cost,Colour\nKettle K1,30,17.25,red\n")
+    list(specsift.extract(path, db=db))
+    assert 'aria-label="Publish Cost">' in client.get("/publish").text
+    form = {"term.cost": "cost", "kind.cost": "quantitative"}
+    client.post("/publish", data=form)
+    for name in "merchant-tsv", "akeneo", "jsonld", "turtle":
+        text = client.get(f"/download?format={name}").text
+        assert "Kettle K1" in text and "17.25" not in text
+    client.post("/publish", data=form | {"keep": "cost"})
+    assert "17.25" in client.get("/download?format=jsonld").text
+
+
 def test_a_products_price_has_a_chart(client, product_html, db):
     for day, price in (1, "39.90"), (9, "34.90"):
         html = product_html("Orla K100").replace("</h1>", f"</h1><p class=price>€{price}</p>")

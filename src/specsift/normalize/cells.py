@@ -60,6 +60,8 @@ def variants_of(product: Product) -> Iterator[Product]:
         own = {spec.attribute for spec in variant.specs}
         specs = (*variant.specs, *(spec for spec in product.specs if spec.attribute not in own))
         fields = {field: getattr(variant, field) for field in _OWN_FIELDS}
+        if variant.availability:
+            fields |= {"availability": variant.availability, "backorder": variant.backorder}
         name, currency = variant.name, variant.currency or product.currency
         if product.name and set(words_of(name)).isdisjoint(words_of(product.name)):
             name = f"{product.name} - {name}"

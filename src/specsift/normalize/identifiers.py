@@ -4,6 +4,8 @@ import re
 
 _GTIN = re.compile(r"[0-9]{8}|[0-9]{12,14}")
 _SEPARATORS = str.maketrans("", "", " -\u00a0\u200e\u200f")
+# Prefixes of 13 digits, before which a UPC has a zero. 980 is for refund receipts.
+_IN_STORE, _COUPONS = ("02", "04", "2"), ("05", "98", "99")
 
 
 def parse_gtin(text: str) -> str | None:
@@ -13,3 +15,11 @@ def parse_gtin(text: str) -> str | None:
         return None
     total = sum(map(int, digits[::-2])) + 3 * sum(map(int, digits[-2::-2]))
     return digits if total % 10 == 0 else None
+
+
+def is_restricted_gtin(gtin: str) -> bool:
+    """Whether GS1 keeps a valid GTIN's range for use inside one business, or for coupons."""
+    digits = gtin.zfill(14)[1:]  # the first of 14 digits tells only the size of the pack
+    if digits.startswith("00000"):  # a GTIN-8, which has prefixes of its own
+        return digits[5] in "02"
+    return digits.startswith(_IN_STORE + _COUPONS)

@@ -17,7 +17,7 @@ from specsift.knowledge.words import table, terms
 from specsift.normalize.dates import month_of
 from specsift.normalize.numbers import parse_number
 from specsift.normalize.values import parse_value
-from specsift.records import Availability, Boolean
+from specsift.records import Availability, Boolean, Product
 
 
 class Stock(NamedTuple):
@@ -75,6 +75,12 @@ class _Vocabulary(NamedTuple):
     roles: dict[tuple[str, ...], dict[str, set[str]]]
     longest: dict[str, int]
     keywords: frozenset[str]
+
+
+def stock_term(product: Product) -> str | None:
+    """The name that schema.org has for a product's availability."""
+    is_awaited = product.backorder and product.availability == "PreOrder"
+    return "BackOrder" if is_awaited else product.availability
 
 
 def mentions_stock(text: str) -> bool:

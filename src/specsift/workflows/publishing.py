@@ -13,18 +13,23 @@ from specsift.catalog import Catalog
 from specsift.errors import FormatError, UsageError
 from specsift.knowledge.domain import Domain
 from specsift.normalize.conversion import measures_in
+from specsift.normalize.internal import is_internal
 from specsift.publish.formats import FORMATS, write_records
+from specsift.publish.internal import under_own_name
 from specsift.publish.layout import Layout
 from specsift.publish.rdf.mapping import OWN_KINDS, OWN_TERMS, Choices, Rule, mapping_lines
 from specsift.publish.rdf.schema import Schema
-from specsift.publish.rdf.things import mapped_specs
+from specsift.publish.rdf.things import key_of, mapped_specs
 from specsift.records import Product, Spec
 
 _SETTING = "mapping"
 
 
 class Proposal(Struct, frozen=True):
-    """An attribute that so many `products` have. `rule` is `usual` unless the user changed it."""
+    """An attribute that so many `products` have. `rule` is `usual` unless the user changed it.
+
+    One that `is_internal`, such as a cost, has no rule until the user gives it one.
+    """
 
     attribute: str
     label: str
@@ -33,6 +38,7 @@ class Proposal(Struct, frozen=True):
     units: tuple[str, ...]
     usual: Rule
     rule: Rule | None
+    is_internal: bool = False
 
 
 def saved_choices(catalog: Catalog, domain: Domain) -> Choices:
@@ -45,8 +51,12 @@ def proposals(products: Iterable[Product], choices: Choices, domain: Domain) -> 
     """The attributes of these products, the commonest first."""
     layout = Layout(domain)
     schema, counts, examples = Schema(layout), Counter[str](), dict[str, Spec]()
+    internal = set()
     for product in products:
-        sheets = product.specs, *(variant.specs for variant in product.variants)
+        sheets = [product.specs, *(variant.specs for variant in product.variants)]
+        if not product.kind:
+            sheets = [tuple(map(under_own_name, sheet)) for sheet in sheets]
+            internal |= {key_of(spec) for sheet in sheets for spec in sheet if is_internal(spec)}
         specs = [pair for sheet in sheets for pair in mapped_specs(sheet, layout, axes=True)]
         schema.see(specs, schema.is_plain(product))
         counts.update(dict(specs).keys())
@@ -55,14 +65,14 @@ def proposals(products: Iterable[Product], choices: Choices, domain: Domain) -> 
     properties, found = schema.properties(), []
     for name, count in counts.most_common():
         usual, example = Rule(properties[name].term, properties[name].kind), examples[name]
-        rule = choices.rules.get(name, usual)
+        rule = choices.rules.get(name, None if name in internal else usual)
         known = domain.attributes.get(name)
         printed = (domain.units.dimension(m.unit or "") for m in measures_in(example.parsed))
         dimension = (known and known.dimension) or next(printed, None)
         units = domain.units.symbols(dimension) if dimension else ()
         rule = rule and rule._replace(kind=rule.kind or usual.kind)
         label = known.label if known else example.key
-        found.append(Proposal(name, label, example, count, units, usual, rule))
+        found.append(Proposal(name, label, example, count, units, usual, rule, name in internal))
     return found
 
 

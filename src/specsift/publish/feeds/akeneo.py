@@ -34,7 +34,7 @@ def write_products(
     count = 0
     with tempfile.TemporaryFile() as spool:  # the columns are known only at the end
         try:
-            for item in items_of(records, report):
+            for item in items_of(records, layout, report):
                 spool.write(pickle.dumps(rows.row(item)))
                 count += 1
         finally:  # the products before an interruption are written too
@@ -51,12 +51,12 @@ def write_attributes(
     """Write the attribute of each column that `write_products` gives the same records."""
     unsaid, report = Report(), Report()  # what befalls the values is for their own file to say
     rows = Rows(layout, unsaid)
-    for item in items_of(records, unsaid):
+    for item in items_of(records, layout, unsaid):
         rows.row(item)
     definitions = {definition.code: definition for definition in _columns(rows).values()}
     lines = [_attribute(d, number, report) for number, d in enumerate(definitions.values())]
     _write([_ATTRIBUTE_HEADINGS, *lines], stream)
-    report.left_out = unsaid.left_out
+    report.left_out, report.general = unsaid.left_out, unsaid.general
     return report.lines("attributes") + _crowding(rows)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from specsift.normalize.cells import Facts, cell_of, facts_of
 from specsift.normalize.conversion import common_unit, converted, number_text
+from specsift.normalize.stock import stock_term
 from specsift.publish.feeds.akeneo_attributes import Definition, code_of, defined, families
 from specsift.publish.feeds.items import Item, chosen_facts, money_of
 from specsift.publish.feeds.report import Report
@@ -52,7 +53,8 @@ class Rows:
         product, layout = item.product, self._layout
         self._row = {IDENTIFIER.code: item.id}
         for field, definition in _FIELDS.items():
-            self._text(definition, getattr(product, field))
+            text = stock_term(product) if field == "availability" else getattr(product, field)
+            self._text(definition, text)
         self._text(_GROUP, item.group)
         self._text(IDENTIFIER, product.sku)
         self._price(product)

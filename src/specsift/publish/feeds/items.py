@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from specsift.normalize.cells import Facts, facts_of, stands_alone, variants_of
 from specsift.publish.feeds.report import Report
+from specsift.publish.internal import PublicRecords
 from specsift.publish.layout import Layout
 from specsift.records import Failure, Product
 
@@ -29,11 +30,14 @@ class Item(NamedTuple):
     product: Product
 
 
-def items_of(records: Iterable[Product | Failure], report: Report) -> Iterator[Item]:
+def items_of(
+    records: Iterable[Product | Failure], layout: Layout, report: Report
+) -> Iterator[Item]:
     """The items of the records that are products. The report follows them as they are given."""
     taken: Counter[str] = Counter()
     groups: Counter[str] = Counter()
-    for record in records:
+    public = PublicRecords(records, layout)
+    for record in public:
         if isinstance(record, Failure):
             report.left_out["failures"] += 1
         elif record.kind:
@@ -46,6 +50,7 @@ def items_of(records: Iterable[Product | Failure], report: Report) -> Iterator[I
             for variant, model in zip(record.variants, variants_of(record), strict=True):
                 wanted = _stated_id(variant.sku, variant.gtin) or _derived(own, variant.name)
                 yield _item(wanted, group, model, taken, report)
+    report.general += public.remarks("--columns")
 
 
 def chosen_facts(product: Product, layout: Layout, report: Report) -> Facts:

@@ -26,7 +26,7 @@ def write_tsv(records: Iterable[Product | Failure], stream: BinaryIO, layout: La
     """Write one line a product, and return what the products lack and what was changed."""
     report = Report()
     stream.write("\t".join(COLUMNS).encode() + b"\n")
-    for item in items_of(records, report):
+    for item in items_of(records, layout, report):
         fields, details = fields_of(item, layout, report)
         cells = {
             name: _quoted(
@@ -45,7 +45,7 @@ def write_xml(records: Iterable[Product | Failure], stream: BinaryIO, layout: La
     stream.write(_XML_START)
     has_link = False
     try:
-        for item in items_of(records, report):
+        for item in items_of(records, layout, report):
             fields, details = fields_of(item, layout, report)
             lines = [_element(name, fields[name]) for name in COLUMNS if fields.get(name)]
             lines += map(_detail_element, details)

@@ -10,7 +10,8 @@ from yarl import URL
 from specsift.knowledge.units import Units
 from specsift.normalize.cells import Facts, cell_of, facts_of
 from specsift.normalize.conversion import converted, number_text
-from specsift.normalize.identifiers import parse_gtin
+from specsift.normalize.identifiers import is_restricted_gtin, parse_gtin
+from specsift.normalize.stock import stock_term
 from specsift.publish.feeds.items import Item, chosen_facts, money_of
 from specsift.publish.feeds.report import Report
 from specsift.publish.feeds.text import clean, one_line
@@ -33,7 +34,12 @@ _MAX_DETAILS, _MAX_DETAIL_NAME, _MAX_DETAIL_VALUE = 100, 140, 1000
 _LENGTHS, _WEIGHTS = (1, 3000), (0, 2000)
 
 _REQUIRED = ("title", "description", "link", "image_link", "availability", "price", "brand")
-_AVAILABILITY = {"InStock": "in_stock", "OutOfStock": "out_of_stock", "PreOrder": "preorder"}
+_AVAILABILITY = {
+    "InStock": "in_stock",
+    "OutOfStock": "out_of_stock",
+    "PreOrder": "preorder",
+    "BackOrder": "backorder",
+}
 _AXES = {"length": ("length", "depth"), "width": ("width",), "height": ("height",)}
 _ADDRESS = re.compile(r"https?://[\w\-.~:/?#\[\]@!$&'()*+,;=%]+", re.ASCII)
 _CENT = Decimal("0.01")
@@ -63,7 +69,7 @@ def fields_of(item: Item, layout: Layout, report: Report) -> tuple[dict[str, str
         "link": _link(product.url)
         or _link(None if isinstance(product, Listed) else product.source),
         "image_link": _link(product.image),
-        "availability": _AVAILABILITY.get(product.availability or "", ""),
+        "availability": _AVAILABILITY.get(stock_term(product) or "", ""),
         "price": _price(product, report),
         **_identifiers(product, report),
         **dict(_looks(facts, report)),
@@ -79,8 +85,8 @@ def _say_gaps(fields: dict[str, str], report: Report) -> None:
             report.say(f"required {name} is missing")
     if not (fields["gtin"] or fields["mpn"]):
         report.say("required gtin or mpn is missing")
-    if fields["availability"] == "preorder":
-        report.say("required availability_date of a preorder is missing")
+    if fields["availability"] in ("preorder", "backorder"):
+        report.say(f"required availability_date of a {fields['availability']} is missing")
 
 
 def _link(address: str | None) -> str:
@@ -108,6 +114,9 @@ def _identifiers(product: Product, report: Report) -> dict[str, str]:
     gtin, mpn = parse_gtin(product.gtin or ""), one_line(clean(product.mpn, report), " ")
     if product.gtin and not gtin:
         report.say("a gtin with a wrong length or check digit was left out")
+    elif gtin and is_restricted_gtin(gtin):
+        report.say("an in-store or coupon gtin, which Google refuses, was left out")
+        gtin = None
     if len(mpn) > _MAX_MPN:
         report.say(f"an mpn of more than {_MAX_MPN} characters was left out")
         mpn = ""

@@ -11,6 +11,8 @@ class Report:
 
     def __init__(self) -> None:
         self.left_out: Counter[str] = Counter()
+        #: Remarks on the feed as a whole.
+        self.general: list[str] = []
         self._products = 0
         self._current = ""
         self._said: set[str] = set()
@@ -49,7 +51,7 @@ class Report:
         ):
             names = "; ".join(self._examples[remark]) + "; ..." * (count > _NAMED)
             lines.append(f"{remark} for {count} of {self._products} {things}: {names}")
-        return lines
+        return lines + self.general
 
 
 def _ending(text: str, limit: int) -> str:

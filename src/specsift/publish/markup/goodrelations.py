@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from specsift.normalize.stock import stock_term
 from specsift.publish.layout import Layout
 from specsift.publish.markup.scope import Scope, texts
 from specsift.publish.markup.sheets import main_colour, main_measures, stated_specs
@@ -58,7 +59,7 @@ def _offered(product: Product, scope: Scope) -> Scope:
         held.append(
             ("gr:hasPriceSpecification", Scope.of(price_statements(price, product.currency)))
         )
-    if product.availability:
-        held.append(("gr:hasInventoryLevel", Scope.of(stock_statements(product.availability))))
+    if stock := stock_term(product):
+        held.append(("gr:hasInventoryLevel", Scope.of(stock_statements(stock))))
     selling = "gr:hasBusinessFunction", f"{PREFIXES['gr']}Sell", IRI
     return Scope("gr:Offering", [selling], [*held, ("gr:includes", scope)]) if held else scope

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from specsift.normalize.conversion import number_text, unit_text
+from specsift.normalize.stock import stock_term
 from specsift.publish.layout import Layout
 from specsift.publish.markup.scope import Scope, texts
 from specsift.publish.markup.sheets import main_colour, main_measures, stated_specs
@@ -19,7 +22,7 @@ _FIELDS = "name", "description", "sku", "mpn", "gtin", "category"
 
 
 def scopes(product: Product, layout: Layout) -> Iterator[Scope]:
-    """The product, with its offer and variants inside it."""
+    """The product with its offer, or the group with its variants and their offers."""
     kind = "ProductModel" if layout.models else "Product"
     said = texts({f"schema:{field}": getattr(product, field) for field in _FIELDS})
     links = {"schema:url": web_address(product.url), "schema:image": web_address(product.image)}
@@ -29,7 +32,7 @@ def scopes(product: Product, layout: Layout) -> Iterator[Scope]:
         held.append(
             ("schema:brand", Scope("schema:Brand", texts({"schema:name": product.brand}), []))
         )
-    if offer := _offer(product):
+    if not product.variants and (offer := _offer(product)):
         held.append(("schema:offers", Scope("schema:Offer", offer, [])))
     for name, spec in main_measures(product, layout).items():
         held.append((f"schema:{name}", Scope("schema:QuantitativeValue", _value(spec, layout), [])))
@@ -37,14 +40,29 @@ def scopes(product: Product, layout: Layout) -> Iterator[Scope]:
         named = texts({"schema:name": spec.key, "schema:propertyID": spec.attribute})
         value = Scope("schema:PropertyValue", named + _value(spec, layout), [])
         held.append(("schema:additionalProperty", value))
-    for variant in product.variants:
-        held += [("schema:hasVariant", s) for s in scopes(as_product(variant, product), layout)]
+    for model in _models(product):
+        held += [("schema:hasVariant", scope) for scope in scopes(model, layout)]
     yield Scope(f"schema:{'ProductGroup' if product.variants else kind}", said, held)
+
+
+def _models(group: Product) -> Iterator[Product]:
+    """The members of a group, which is not for sale itself. Its stock holds where they have none.
+
+    If only the page's product has a price, that product is a member too: whose price it is, the
+    page does not say.
+    """
+    if group.variants and group.price and not any(variant.price for variant in group.variants):
+        yield replace(group, variants=(), specs=(), description=None, category=None)
+    for variant in group.variants:
+        model = as_product(variant, group)
+        if model.price and not model.availability:
+            model = replace(model, availability=group.availability, backorder=group.backorder)
+        yield replace(model, currency=model.currency or group.currency)
 
 
 def _offer(product: Product) -> list[Statement]:
     price = amount_text(product.price)
-    stock = product.availability and NAMESPACE + product.availability
+    stock = (term := stock_term(product)) and NAMESPACE + term
     said = texts({"schema:price": price, "schema:priceCurrency": price and product.currency})
     return said + texts({"schema:availability": stock}, IRI)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from specsift.publish.internal import PublicRecords
 from specsift.publish.layout import Layout
 from specsift.publish.markup import goodrelations, schemaorg
 from specsift.publish.markup.scope import Scope
@@ -17,7 +18,7 @@ class Snippets:
     """Iterating gives each product's outermost items. `remarks` then says what was left out."""
 
     def __init__(self, records: Iterable[Product | Failure], layout: Layout) -> None:
-        self._records = records
+        self._records = PublicRecords(records, layout)
         self._layout = layout
         self._others: Counter[str] = Counter()
 
@@ -30,8 +31,8 @@ class Snippets:
                 yield list(terms.scopes(product, self._layout))
 
     def remarks(self) -> list[str]:
-        """A line for each kind of record that is no product."""
+        """A line for each kind of record that is no product, and one on internal specifications."""
         return [
             f"markup is for products, so {count:,} of the kind {kind} stayed out; turtle holds them"
             for kind, count in self._others.items()
-        ]
+        ] + self._records.remarks("--mapping")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
+from specsift.normalize.stock import stock_term
 from specsift.publish.rdf.terms import (
     IRI,
     TERM,
@@ -15,7 +16,7 @@ from specsift.publish.rdf.terms import (
 )
 from specsift.publish.rdf.things import amount_text
 from specsift.publish.rdf.values import INDIVIDUAL, Values
-from specsift.records import Availability, Merged, PriceRow, Product, Source
+from specsift.records import Merged, PriceRow, Product, Source
 
 _ROW_TEXTS = "product variety category market region unit currency source where".split()
 
@@ -46,9 +47,9 @@ def offerings(subject: str, product: Product, values: Values, exact: bool) -> It
             said.append(("gr:hasPriceSpecification", f"{offer}/price", TERM))
             decimal = [("sift:amount", price, "xsd:decimal")] if exact else []
             yield f"{offer}/price", price_statements(price, seller.currency) + decimal
-        if seller.availability:
+        if stock := stock_term(seller) if isinstance(seller, Product) else seller.availability:
             said.append(("gr:hasInventoryLevel", f"{offer}/stock", TERM))
-            yield f"{offer}/stock", stock_statements(seller.availability)
+            yield f"{offer}/stock", stock_statements(stock)
         yield offer, said
 
 
@@ -58,8 +59,8 @@ def price_statements(price: str, currency: str | None) -> list[Statement]:
     return [*said, ("gr:hasCurrency", currency, TEXT)] if currency else said
 
 
-def stock_statements(availability: Availability) -> list[Statement]:
-    """What an inventory level says: at least one, or none. Its name tells a pre-order."""
+def stock_statements(availability: str) -> list[Statement]:
+    """What an inventory level says: at least one, or none. Its name tells a pre- or back order."""
     said = [(TYPE, "gr:QuantitativeValueFloat", TERM), ("gr:name", availability, TEXT)]
     if availability == "InStock":
         return [*said, ("gr:hasMinValueFloat", "1", "xsd:float")]

@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple
 from msgspec.structs import replace
 
 from specsift.normalize.cells import spec_source
+from specsift.publish.internal import PublicRecords
 from specsift.publish.layout import Layout
 from specsift.publish.rdf.declarations import header
 from specsift.publish.rdf.mapping import mapping_lines
@@ -32,6 +33,7 @@ from specsift.records import Failure, Merged, Product, Spec
 # Products beyond this many bytes wait on disk.
 _IN_MEMORY = 8 * 2**20
 _NAMED = 5
+_INTERNAL = "A cost, margin, supplier or stock count. To publish it, give it a property."
 _PLAIN_FIELDS = (*FIELD_TERMS, "brand", "gtin", "currency", "availability")
 
 
@@ -49,7 +51,7 @@ class Ontology:
     """Iterating gives the declarations, then each thing's nodes; all records are read first."""
 
     def __init__(self, records: Iterable[Product | Failure], layout: Layout) -> None:
-        self._records = records
+        self._records = PublicRecords(records, layout)
         self._layout = layout
         self._schema = Schema(layout)
 
@@ -67,11 +69,17 @@ class Ontology:
                 yield describer.nodes(pickle.load(spool))
 
     def remarks(self) -> list[str]:
-        """Afterwards: a line on the mapping's attributes that are probably misspelt, if any."""
-        known = {*self._schema.met, *self._layout.domain.attributes, *REMOVABLE}
+        """Afterwards: lines on what was left out, and on the mapping's probable misspellings."""
+        known = {
+            *self._schema.met,
+            *self._records.withheld,
+            *self._layout.domain.attributes,
+            *REMOVABLE,
+        }
         strays = [key for key in self._layout.mapping.rules if key not in known]
         named = ", ".join(strays[:_NAMED]) + (", ..." if len(strays) > _NAMED else "")
-        return [f"no product has these attributes of the mapping: {named}"] if strays else []
+        lines = [f"no product has these attributes of the mapping: {named}"] if strays else []
+        return lines + self._records.remarks("--mapping")
 
 
 class QueryGraph:
@@ -101,12 +109,14 @@ def write_mapping(
     records: Iterable[Product | Failure], stream: BinaryIO, layout: Layout
 ) -> list[str]:
     """Write the mapping that these products would get, with the user's choices kept."""
-    schema = Schema(layout)
-    for _ in _surveyed(records, schema, layout):
+    schema, public = Schema(layout), PublicRecords(records, layout)
+    for _ in _surveyed(public, schema, layout):
         pass
+    internal = sorted(public.withheld.keys() - layout.mapping.rules.keys())
+    rules = [*schema.rules(), *((name, None, _INTERNAL) for name in internal)]
     seen = {name.lower() for name in schema.classes}
     others = {key: name for key, name in layout.mapping.classes.items() if key not in seen}
-    lines = mapping_lines(schema.classes | others, schema.rules())
+    lines = mapping_lines(schema.classes | others, rules)
     stream.writelines(printable(line).encode() for line in lines)
     return []
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from specsift.knowledge import fold_key, known_keys, words
 from specsift.knowledge.units import shipped_units
+from specsift.normalize.internal import is_internal_heading
 from specsift.normalize.money import currencies_of
 
 #: The fields that tell one product from another.
@@ -45,10 +46,23 @@ def heading_of(key: str, group: str | None = None, unit: str = "") -> Heading:
     """The heading for a key, to which a unit from a row or column of its own is added."""
     key = " ".join(key.split()).removesuffix(":").rstrip()
     field, rank = _field_of(key)
+    if field in ("price", "url") and is_internal_heading(key, group):  # such as "Price (purchase)"
+        field, rank = None, 0
     if unit := unit.strip("()[] "):
         key = key if key.endswith((f"({unit})", f"[{unit}]")) else f"{key} ({unit})"
     currency = _currency_in(key) if field == "price" else None
     return Heading(key, group, field, rank, currency)
+
+
+def with_suppliers(headings: list[Heading]) -> list[Heading]:
+    """A table's headings. Beside costs `Vendor` is a supplier, unless a shop system wrote it."""
+    vendors = [h for h in headings if h.field == "brand" and is_internal_heading(h.key)]
+    exported = words.phrases("internal", "exports", "vendor_is_brand")
+    if not vendors or any(heading.key in exported for heading in headings):
+        return headings
+    if not any(is_internal_heading(h.key) for h in headings if not h.field):
+        return headings
+    return [Heading(h.key, h.group) if h in vendors else h for h in headings]
 
 
 def field_of(text: str) -> str | None:

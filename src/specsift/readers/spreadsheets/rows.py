@@ -14,6 +14,7 @@ from specsift.readers.spreadsheets.headings import (
     heading_of,
     is_heading,
     is_unit,
+    with_suppliers,
 )
 from specsift.readers.spreadsheets.layout import Layout
 from specsift.readers.spreadsheets.partners import key_columns, unit_columns
@@ -139,6 +140,7 @@ class Header:
             )
             for n in range(self._width)
         ]
+        headings = with_suppliers(headings)
         self._identity = [n for n, heading in enumerate(headings) if heading.field in IDENTITY]
         self._unit_columns, self._key_columns = unit_columns(headings), key_columns(headings)
         self._numbered = bool(self._identity) and self._keys.get(0, "#") == "#"

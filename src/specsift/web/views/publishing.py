@@ -42,7 +42,8 @@ def save(
     with desk.open("write") as catalog:
         products = catalog.newest(search_of(stated).condition(catalog, desk.domain), _REVIEWED)
         choices = publishing.saved_choices(catalog, desk.domain)
-        usual = {p.attribute: p.usual for p in publishing.proposals(products, choices, desk.domain)}
+        proposed = publishing.proposals(products, choices, desk.domain)
+        usual = {p.attribute: None if p.is_internal else p.usual for p in proposed}
         kept = form.getlist("keep")
         rules = {
             name: _rule(form, name) if name in kept else None
