@@ -16,6 +16,7 @@ from specsift.cli.options import domain_option
 from specsift.cli.output import Output, output_options, say, table_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
+from specsift.publish.replacing import Outcome
 
 _HINTS = 5
 
@@ -47,12 +48,15 @@ def export(
     from specsift.workflows.keeping import count
 
     with exit_status():
-        output, layout = Output([db], form, path, progress, whole=True), layout_of(domain, shape)
+        output, layout = Output([db], form, path, progress), layout_of(domain, shape)
         with closing(specsift.export(*names, db=db, domain=domain, **selecting)) as products:
             if not (first := list(islice(products, 1))):
                 say(_no_match(db, domain, selecting))
             task = Task("Writing products", lambda: count(names, db, domain, **selecting))
-            output.write(chain(first, products), task, layout)
+            # That no product meets a filter is a result, which replaces an older one.
+            is_filtered = any(value is not None for value in selecting.values())
+            outcome = Outcome(has_content=bool(first) or is_filtered, is_usable_in_part=not first)
+            output.write(chain(first, products), task, layout, outcome)
 
 
 def _no_match(db: str, domain: tuple[str, ...], selecting: dict[str, Any]) -> str:
@@ -91,4 +95,4 @@ def changes(
         with closing(specsift.changes(product, db=db, since=since)) as events:
             if not (first := list(islice(events, 1))):
                 say("nothing has changed")
-            output.write_with(partial(write_changes, chain(first, events)))
+            output.write_with(partial(write_changes, chain(first, events)), Outcome())

@@ -8,7 +8,7 @@ import click
 import specsift
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.output import say
-from specsift.cli.status import exit_status
+from specsift.cli.status import exit_status, writing_to
 from specsift.errors import InputError, UsageError
 
 
@@ -34,7 +34,7 @@ def template(source: str, path: str | None, **fetching: Any) -> None:
             say(str(error))
             raise SystemExit(1) from None
         if path and path != "-":
-            with replacing(path) as stream:
+            with writing_to(path), replacing(path) as stream:
                 stream.write(text.encode())
         else:
             click.echo(text.encode(), nl=False)

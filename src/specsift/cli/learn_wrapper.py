@@ -9,7 +9,7 @@ import click
 from specsift.cli.catalog import wrapper_db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.output import refuse_input, say
-from specsift.cli.status import exit_status
+from specsift.cli.status import exit_status, writing_to
 from specsift.errors import InputError
 
 if TYPE_CHECKING:
@@ -80,7 +80,8 @@ def write_wrapper(learnt: Wrapper, path: str | None) -> None:
     from specsift.workflows.wrapper_files import save_wrapper
 
     if path and path != "-":
-        save_wrapper(learnt, path)
+        with writing_to(path):
+            save_wrapper(learnt, path)
         say(f"{path} reads {summary(learnt)}")
     else:
         click.echo(wrapper_to_text(learnt).encode(), nl=False)

@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, BinaryIO, TypeGuard
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 import specsift
 from specsift.cli.options import Option, option_set
 from specsift.cli.progress import ProgressBar, Task
+from specsift.cli.status import writing_to
 from specsift.errors import UsageError
 from specsift.publish.formats import (
     BINARY,
@@ -25,6 +26,7 @@ from specsift.publish.formats import (
     write_comparison,
     write_records,
 )
+from specsift.publish.replacing import Outcome, replacing
 from specsift.publish.terminal import printable
 
 if TYPE_CHECKING:
@@ -62,16 +64,8 @@ output_options = _options(FORMATS, f"{_TABLE_ENDINGS}, .ttl, .nt, .owl, .jsonld,
 table_options = _options(TABLES, _TABLE_ENDINGS)
 
 
-class _NothingRead(Exception):
-    """Every input failed, so what was written must not replace an older file."""
-
-
 class Output:
-    """The destination that `output_options` describe. Nothing is opened until `write`.
-
-    A table of records is of use even if cut short, so it goes straight to its file, unless
-    `whole` is set. Anything else replaces a file only once it is complete.
-    """
+    """The destination that `output_options` describe. Nothing is opened until it is written."""
 
     def __init__(
         self,
@@ -81,7 +75,6 @@ class Output:
         progress: bool,
         *,
         tables_only: bool = False,
-        whole: bool = False,
     ) -> None:
         self._path = None if path == "-" else path
         self._form = form or implied_format(path)
@@ -90,24 +83,27 @@ class Output:
         if self._form in BINARY and self._path is None and sys.stdout.isatty():
             cause = f"{BINARY[self._form]} cannot be shown on a terminal"
             raise UsageError(f"{cause}; add -o FILE.{self._form}")
-        self._streams = self._form in TABLES and not whole
         if self._path:
             refuse_input(self._path, sources)
         self._progress = progress and sys.stderr.isatty()
-        self._records = self._failures = 0
+        self._failures = 0
 
     def write(
-        self, records: Iterable[Product | Failure], task: Task, layout: Layout | None = None
+        self,
+        records: Iterable[Product | Failure],
+        task: Task,
+        layout: Layout | None = None,
+        outcome: Outcome | None = None,
     ) -> int:
         """Write the records, report each failure on standard error, and return how many failed."""
+        from specsift.publish.outcomes import tracked
+
+        outcome = outcome or Outcome(has_content=False, is_usable_in_part=self._form in TABLES)
         with (
-            suppress(_NothingRead),
-            self._open(self._streams) as stream,
-            self.watching(records, task) as watched,
+            self._open(outcome) as stream,
+            self.watching(tracked(records, outcome), task) as watched,
         ):
             gaps = write_records(watched, stream, self._form, layout)
-            if self._failures == self._records > 0:
-                raise _NothingRead
         for line in gaps:
             say(line)
         return self._failures
@@ -118,14 +114,16 @@ class Output:
             if not product.specs:
                 say(f"{product.source}: {' '.join(product.notes) or 'it has no specifications'}")
         if comparison.products:
-            with self._open(streams=False) as stream:
+            with self._open() as stream:
                 write_comparison(comparison, stream, self._form, trace)
         elif not comparison.failures:
             say("there is no product to compare")
 
-    def write_with(self, writer: Callable[[BinaryIO, str], object]) -> None:
-        """Call `writer(stream, format)`. Its file replaces the old one only if it returns."""
-        with self._open(streams=False) as stream:
+    def write_with(
+        self, writer: Callable[[BinaryIO, str], object], outcome: Outcome | None = None
+    ) -> None:
+        """Call `writer(stream, format)`. Its file replaces the old one only if it is whole."""
+        with self._open(outcome) as stream:
             writer(stream, self._form)
 
     @contextmanager
@@ -136,16 +134,20 @@ class Output:
         with closing(ProgressBar(task, self._progress)) as bar:
             yield self._watch(records, bar, self._path is None and sys.stdout.isatty())
 
-    def _open(self, streams: bool) -> AbstractContextManager[BinaryIO]:
+    @contextmanager
+    def _open(self, outcome: Outcome | None = None) -> Iterator[BinaryIO]:
         if self._path is None:
-            return nullcontext(sys.stdout.buffer)
-        from specsift.publish.replacing import opened, replacing
-
-        return opened(self._path) if streams else replacing(self._path)
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+            return
+        with writing_to(self._path), replacing(self._path, outcome, say) as stream:
+            yield stream
 
     def _watch(
         self, records: Iterable[Product | Failure], bar: ProgressBar, on_screen: bool
     ) -> Iterator[Product | Failure]:
+        from specsift.publish.outcomes import is_blank
+
         failure = specsift.Failure
         for record in records:
             if on_screen or isinstance(record, failure):
@@ -156,16 +158,11 @@ class Output:
             if isinstance(record, specsift.Found | specsift.Missing) and record.candidates:
                 bar.hide()
                 resolve_name("specsift.publish.table:explain")(record, sys.stderr)
-            if self._form not in TABLES and _is_blank(record):  # a table would show its notes
+            if self._form not in TABLES and is_blank(record):  # a table would show its notes
                 bar.hide()
                 say(f"{record.source}: {' '.join(record.notes) or 'it describes no product'}")
-            self._records += 1
             yield record
             bar.advance()
-
-
-def _is_blank(record: Product | Failure) -> TypeGuard[Product]:
-    return isinstance(record, specsift.Product) and not (record.name or record.specs or record.sku)
 
 
 def say(message: str) -> None:

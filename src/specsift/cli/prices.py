@@ -18,7 +18,8 @@ from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.options import domain_option, encoding_option
 from specsift.cli.output import Output, say, table_options
 from specsift.cli.progress import ProgressBar, Task
-from specsift.cli.status import exit_status
+from specsift.cli.status import exit_status, writing_to
+from specsift.publish.replacing import Outcome
 
 if TYPE_CHECKING:
     from specsift.workflows.pricing import Batch, Prices
@@ -93,22 +94,24 @@ def prices(
         is_quiet = on_screen and db is not None and not form
         shows_bar = progress and sys.stderr.isatty() and (is_quiet or not on_screen)
         bar = ProgressBar(Task("Reading prices", lambda: None), shows_bar)
+        outcome = Outcome(has_content=False, is_usable_in_part=True)
         with closing(run), closing(bar):
             if is_quiet:
-                deque(_watched(run, bar), maxlen=0)
+                deque(_watched(run, bar, outcome), maxlen=0)
             else:
-                output.write_with(partial(write_prices, _watched(run, bar)))
+                output.write_with(partial(write_prices, _watched(run, bar, outcome)), outcome)
         _report(run)
         if save_wrapper and run.wrapper:
-            specsift.save_wrapper(run.wrapper, save_wrapper)
+            with writing_to(save_wrapper):
+                specsift.save_wrapper(run.wrapper, save_wrapper)
         elif save_wrapper:
             say(f"no page had a table of prices, so {save_wrapper} was not written")
     if run.failures or (save_wrapper and not run.wrapper):
         raise SystemExit(1)
 
 
-def _watched(run: Prices, bar: ProgressBar) -> Iterator[Batch]:
-    """The batches, with failures shown as they pass."""
+def _watched(run: Prices, bar: ProgressBar, outcome: Outcome) -> Iterator[Batch]:
+    """The batches, with failures shown as they pass, and `outcome` kept up to date."""
     failures = bad_rows = 0
     for batch in run.batches:
         for record in batch if run.failures > failures else ():
@@ -118,6 +121,7 @@ def _watched(run: Prices, bar: ProgressBar) -> Iterator[Batch]:
                     bar.hide()
                     say(record.error)
         failures = run.failures
+        outcome.has_content = run.rows > 0
         yield batch
         bar.advance(len(batch))
     if bad_rows > _SHOWN_ROWS:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import click
 
 from specsift.errors import UsageError
+from specsift.publish.terminal import printable
 
 # What a shell reports for a program ended by SIGINT, and by SIGPIPE.
 _INTERRUPTED = 130
@@ -19,6 +20,7 @@ def exit_status() -> Iterator[None]:
     """Turn wrong usage, Ctrl-C, a closed pipe and a failed write into exits without a traceback."""
     try:
         yield
+        sys.stdout.flush()
     except UsageError as error:
         raise click.UsageError(str(error)) from error
     except KeyboardInterrupt:
@@ -28,5 +30,20 @@ def exit_status() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             raise SystemExit(_PIPE_CLOSED) from None
-        cause = f"the output is incomplete ({error.strerror}); check the disk and run again"
-        raise click.ClickException(cause) from error
+        raise _not_written("the output is incomplete", error) from error
+
+
+@contextmanager
+def writing_to(path: str) -> Iterator[None]:
+    """Turn a failed write, as on a full disk, into one line that names the file."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise _not_written(f"{path} was not written", error) from error
+
+
+def _not_written(what: str, error: OSError) -> click.ClickException:
+    advice = "check the disk and the folder for temporary files, and run again"
+    return click.ClickException(printable(f"{what} ({error.strerror or error}); {advice}"))

@@ -4,6 +4,7 @@ import pickle
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from specsift.normalize.cells import Facts, field_of, models_of
@@ -63,6 +64,10 @@ class Entries:
                     continue
                 for model in models_of(record):
                     self._add(Entry(given_columns(model), model, facts_of(model)))
+        except OSError:  # a full disk: the spool may end in half an entry
+            with suppress(OSError):
+                self._spool.close()
+            raise
         except BaseException as error:  # such as Ctrl-C: what was gathered is still written
             self._interruption = error
 

@@ -1,18 +1,20 @@
 """Rows of texts and numbers, and their plain forms: CSV and Markdown."""
 
+import codecs
 import csv
-import io
 import re
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO, NamedTuple
 
 from specsift.normalize.conversion import number_text
-from specsift.publish.terminal import printable
+from specsift.publish.terminal import printable, without_controls
 
 Value = str | int | float | None
 
 # A spreadsheet that opens a CSV file would run these. A signed number is only a number.
 _FORMULA = re.compile(r"(?![+-]\d[\d.,]*\Z)(?:\s*[=+\-@]|[\t\r])")
+# On a terminal, what follows this would overwrite the line.
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 
 
@@ -34,14 +36,10 @@ def text_of(value: Value) -> str:
 
 
 def write_csv(grid: Grid, stream: BinaryIO) -> None:
-    """Write UTF-8 with the mark by which Excel knows it. No cell is a formula."""
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace", newline="")
-    try:
-        writer = csv.writer(text)
-        writer.writerow(map(_defused, grid.headings))
-        writer.writerows(map(_defused, row) for row in grid.rows)
-    finally:
-        text.detach()
+    """Write UTF-8 with the mark by which Excel knows it. No cell is a formula or an escape."""
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(stream, "replace"))
+    writer.writerow(map(_defused, grid.headings))
+    writer.writerows(map(_defused, row) for row in grid.rows)
 
 
 def write_markdown(grid: Grid, stream: BinaryIO) -> None:
@@ -63,4 +61,7 @@ def markdown_row(cells: Iterable[str]) -> bytes:
 
 
 def _defused(value: Value) -> str:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else text_of(value)
+    if not isinstance(value, str):
+        return text_of(value)
+    text = f"'{value}" if _FORMULA.match(value) else value
+    return text if text.isprintable() else _LONE_RETURN.sub("\n", without_controls(text))

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 from specsift.errors import UsageError
+from specsift.publish.replacing import replacing
 
 
 def new_folder(folder: str | os.PathLike[str]) -> Path:
@@ -16,10 +18,25 @@ def new_folder(folder: str | os.PathLike[str]) -> Path:
 
 
 def write_pack(folder: Path, files: Mapping[str, str]) -> None:
-    """Write each file's text to its path in the folder. Raises UsageError if that fails."""
-    try:
+    """Write each file's text to its path in the folder: all of them or, after an error, none.
+
+    Raises `UsageError` if the folder cannot be made, and `OSError` if the disk is full.
+    """
+    with ExitStack() as undo:
         for name, text in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, "utf-8", "replace")
+            path = folder / name
+            for parent in reversed(path.parents):
+                if not parent.exists():
+                    _make_folder(parent, folder)
+                    undo.callback(parent.rmdir)
+            with replacing(path) as stream:
+                stream.write(text.encode(errors="replace"))
+            undo.callback(path.unlink)
+        undo.pop_all()
+
+
+def _make_folder(path: Path, pack: Path) -> None:
+    try:
+        path.mkdir()
     except OSError as error:
-        raise UsageError(f"{folder} cannot be written ({error.strerror}); name another") from error
+        raise UsageError(f"{pack} cannot be written ({error.strerror}); name another") from error

@@ -7,7 +7,8 @@ from specsift.errors import UsageError
 from specsift.knowledge.domain import load_domain
 from specsift.publish.formats import FORMATS, format_of, write_comparison, write_records
 from specsift.publish.layout import Layout, Rows, System, Vocabulary
-from specsift.publish.replacing import replacing
+from specsift.publish.outcomes import tracked
+from specsift.publish.replacing import Outcome, replacing
 from specsift.records import Comparison, Failure, Product
 from specsift.workflows.reading import Folders, folder_names
 
@@ -30,7 +31,8 @@ def save(
     """Write a file as the commands do, in `format` or the one that its ending implies.
 
     Returns what the command would say, such as each of `columns` that some product lacks. An
-    existing file is replaced only once the new one is whole.
+    existing file is replaced only by a whole result: not if nothing was read, nor by a crawl that
+    was cut short. The lines, or a note on the exception, then say where a partial result is.
     """
     name = os.fsdecode(path)
     form = format or format_of(name)
@@ -48,10 +50,22 @@ def save(
     )
     if isinstance(result, Comparison) and layout.given:
         raise UsageError("a comparison is laid out already; give columns and units to compare()")
-    with replacing(name) as stream:
-        if isinstance(result, Comparison):
-            write_comparison(result, stream, form, trace)
-            return []
-        return write_records(
-            [result] if isinstance(result, Product) else result, stream, form, layout
-        )
+    if isinstance(result, Comparison):
+        outcome = Outcome(has_content=bool(result.products))
+    else:
+        outcome = Outcome(has_content=False)
+    gaps: list[str] = []
+    told: list[str] = []
+    try:
+        with replacing(name, outcome, told.append) as stream:
+            if isinstance(result, Comparison):
+                write_comparison(result, stream, form, trace)
+            else:
+                records = [result] if isinstance(result, Product) else result
+                gaps = write_records(tracked(records, outcome), stream, form, layout)
+            outcome.is_usable_in_part = True  # with no old file, even failures alone are saved
+    except BaseException as error:
+        for line in told:
+            error.add_note(line)
+        raise
+    return gaps + told

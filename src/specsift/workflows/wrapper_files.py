@@ -1,10 +1,10 @@
 """Keeping a wrapper in a file."""
 
 import os
-from pathlib import Path
 
 from specsift.document.page import decode_text
 from specsift.errors import UsageError
+from specsift.publish.replacing import replacing
 from specsift.readers.wrappers import Wrapper, wrapper_from_text, wrapper_to_text
 
 # A learnt wrapper has a few kB.
@@ -30,9 +30,5 @@ def load_wrapper(path: File) -> Wrapper:
 
 def save_wrapper(wrapper: Wrapper, path: File) -> None:
     """Write the wrapper to a file, as JSON that can be edited by hand."""
-    try:
-        Path(path).write_text(wrapper_to_text(wrapper), encoding="utf-8")
-    except OSError as error:
-        raise UsageError(
-            f"{path} cannot be written ({error.strerror}); give another file"
-        ) from error
+    with replacing(path) as stream:
+        stream.write(wrapper_to_text(wrapper).encode())

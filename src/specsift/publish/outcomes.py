@@ -1,0 +1,25 @@
+"""What a run's records say of whether they may replace an older file."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeGuard, TypeVar
+
+from specsift.publish.replacing import Outcome
+from specsift.records import Failure, Product
+
+R = TypeVar("R", bound=Product | Failure)
+
+
+def tracked(records: Iterable[R], outcome: Outcome) -> Iterator[R]:
+    """The same records, noted in `outcome` as they pass, as is a crawl that ends cut short."""
+    for record in records:
+        if not (outcome.has_content or isinstance(record, Failure) or is_blank(record)):
+            outcome.has_content = True
+        yield record
+    outcome.is_cut_short = getattr(records, "is_cut_short", False)
+
+
+def is_blank(record: Product | Failure) -> TypeGuard[Product]:
+    """Whether a page was read and said nothing of any product."""
+    return isinstance(record, Product) and not (
+        record.name or record.specs or record.sku or record.variants or record.price
+    )
