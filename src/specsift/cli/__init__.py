@@ -21,6 +21,7 @@ from specsift.cli.listing import listing
 from specsift.cli.prices import prices
 from specsift.cli.serve import serve
 from specsift.cli.sparql import sparql
+from specsift.cli.status import exit_status
 from specsift.cli.wrappers import wrappers
 from specsift.version import __version__
 
@@ -46,4 +47,9 @@ def main() -> None:
         os.environ.setdefault(setting, "1")
     # Python would search all modules and models for garbage as it exits, for a third of a start.
     atexit.register(gc.freeze)
-    specsift(prog_name="specsift")
+    try:
+        with exit_status():  # for what click prints itself, such as the help
+            specsift(prog_name="specsift")
+    except click.ClickException as error:
+        error.show()
+        raise SystemExit(error.exit_code) from None

@@ -58,7 +58,7 @@ def test_a_stopped_command_loses_and_repeats_nothing(shop, db, command, run, sto
     line = ["crawl", shop.url, "--db", db, "--delay", "0", *["-o", path] * (output == "file")]
     with subprocess.Popen([*command, *line], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as job:
         assert reached.wait(60)
-        while len(stored(db)) < 8 or (output == "file" and path.read_text().count("\n") < 8):
+        while len(stored(db)) < 8:
             shop.site.closing.wait(0.05)
         before = [job.stdout.readline() for _ in range(8 * (output == "pipe"))]
         shop.site.closing.wait(0.2)  # for it to note what it has given

@@ -137,6 +137,9 @@ class Scout:
         visit.is_partial |= not listing.records
         if listing.reason in _UNREADABLE:
             visit.failure = _unreadable(exits.url, listing.reason)
+        elif not listing.records:
+            cause = f"page {errand.number} of the listing shows no products; check it in a browser"
+            visit.failure = failure_at(exits.url, "no_listing", cause)
         return visit
 
     def _section(self, errand: Errand, html: Html, listing: Listing, exits: Exits) -> Visit:

@@ -29,8 +29,12 @@ class Turner:
         visit = Visit(contents=mark_of(listing, sorted(shown)), is_partial=not self.wants(errand))
         if not (url := resolve("", following or "")):
             return visit
-        if errand.number == self._pages.last or not self._bounds.holds(url):
+        if errand.number == self._pages.last:
             visit.is_partial = True
+            return visit
+        if not self._bounds.holds(url):
+            cause = "the listing goes on here, off the site; add --allow-host to read the rest"
+            visit.failure, visit.is_partial = failure_at(url, "address_refused", cause), True
             return visit
         visit.turn = Errand(
             url=url,

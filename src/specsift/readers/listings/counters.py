@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from specsift.knowledge.words import terms
 from specsift.readers.addresses import resolved
@@ -20,6 +20,13 @@ class Count(NamedTuple):
 
     series: str
     number: int
+
+
+class _Scope(NamedTuple):
+    """What an address selects, whatever its page: its host and folders, and its parameters."""
+
+    path: tuple[str, ...]
+    parameters: dict[str, str]
 
 
 def has_counter(address: str) -> bool:
@@ -43,12 +50,9 @@ def is_counter(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def count_of(address: str) -> Count | None:
     """An address's counter. A bare `p` in a path more often numbers a product, and is none."""
-    for found in _COUNTER.finditer(address):
-        name = _plain(found[1])
-        if is_counter(name) and (name != "p" or found[2] == "="):
-            series = f"{address[: found.start()]}{address[found.end() :]}"
-            return Count(_tidy(series), int(found[3]))
-    return None
+    if not (found := _counter_in(address)):
+        return None
+    return Count(_tidy(f"{address[: found.start()]}{address[found.end() :]}"), int(found[3]))
 
 
 def shown_number(own: str | None, address: str) -> int | None:
@@ -57,6 +61,21 @@ def shown_number(own: str | None, address: str) -> int | None:
         return None
     ours = count_of(own) or Count(_tidy(own), 0)
     return ours.number if ours.series == theirs.series else None
+
+
+def leads_to_start(own: str, address: str) -> bool:
+    """Whether an address is `own` less its counter, a filter or a folder, and so a first page."""
+    if "#" in address or count_of(address):
+        return False
+    ours, theirs = _scope(own), _scope(resolved(address, own) or "")
+    return _is_above(theirs, ours) and theirs.parameters.items() <= ours.parameters.items()
+
+
+def drops_filter(own: str, address: str) -> bool:
+    """Whether an address lacks a parameter or a last folder of `own`, their counters aside."""
+    ours, theirs = _scope(own), _scope(resolved(address, own) or "")
+    is_wider = theirs.path != ours.path or bool(ours.parameters.keys() - theirs.parameters.keys())
+    return is_wider and _is_above(theirs, ours)
 
 
 def likely_successors(counts: Iterable[Count]) -> set[Count]:
@@ -70,6 +89,29 @@ def likely_successors(counts: Iterable[Count]) -> set[Count]:
         if after_gaps or (2 in numbers and 1 not in numbers):
             found.add(numbers[after_gaps[0] if after_gaps else 2])
     return found
+
+
+def _scope(address: str) -> _Scope:
+    if found := _counter_in(address):
+        address = f"{address[: found.start()]}{address[found.end() :]}"
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        return _Scope((address,), {})
+    path = (parts.netloc, *filter(None, parts.path.split("/")))
+    return _Scope(path, dict(parse_qsl(parts.query)))
+
+
+def _is_above(upper: _Scope, lower: _Scope) -> bool:
+    return lower.path[: len(upper.path)] == upper.path
+
+
+def _counter_in(address: str) -> re.Match[str] | None:
+    for found in _COUNTER.finditer(address):
+        name = _plain(found[1])
+        if is_counter(name) and (name != "p" or found[2] == "="):
+            return found
+    return None
 
 
 def _plain(name: str) -> str:

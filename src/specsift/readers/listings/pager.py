@@ -1,6 +1,6 @@
 """The link to a listing's next page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from specsift.document import Element, Page
@@ -9,14 +9,16 @@ from specsift.readers.listings.buttons import scripted_next
 from specsift.readers.listings.counters import (
     Count,
     count_of,
+    drops_filter,
     has_counter,
     has_cursor,
+    leads_to_start,
     likely_successors,
     shown_number,
 )
 from specsift.readers.listings.numbering import PAGER_REACH, Row, numbered_rows
 from specsift.readers.listings.styles import style_of
-from specsift.readers.listings.wording import MAX_LABEL, may_lead_on, wording_of
+from specsift.readers.listings.wording import MAX_LABEL, may_lead_on, shows_all, wording_of
 from specsift.readers.listings.zones import Zones
 
 # What each sign adds to the score of a link's wording, and what the next page's link must reach.
@@ -44,7 +46,10 @@ def find_turners(tree: Tree, zones: Zones, own: str | None = None) -> dict[Eleme
             score = wording_of(link, " ".join(label.split())).value + signs.get(link, 0)
             if score > 0:
                 scores[link] = score + _setting(link, target_of(link) or "", zones)
-    return {link: score for link, score in scores.items() if score >= _ENOUGH}
+    turners = {link: score for link, score in scores.items() if score >= _ENOUGH}
+    for link in list(_leaving(turners, counts, rows, own)):
+        del turners[link]
+    return turners
 
 
 def choose_next(page: Page, turners: dict[Element, float], records: set[Element]) -> str | None:
@@ -52,9 +57,12 @@ def choose_next(page: Page, turners: dict[Element, float], records: set[Element]
     outside = [link for link in turners if records.isdisjoint((link, *link.ancestors))]
     best = max(outside, key=turners.__getitem__, default=None)
     if best is None or turners[best] < _ENOUGH + _IN_PAGER:
-        best = page.select_one("link[rel~=next i][href]") or best
+        declared = page.select_one("link[rel~=next i][href]")
+        if declared and not (page.url and leads_to_start(page.url, target_of(declared) or "")):
+            best = declared
     if best is None:
-        return scripted_next(page) if records else None
+        address = scripted_next(page) if records else None
+        return None if address and page.url and leads_to_start(page.url, address) else address
     return target_of(best)
 
 
@@ -79,6 +87,33 @@ def _astray(counts: dict[Element, Count], rows: list[Row], own: str | None) -> I
         is_behind = count.number <= shown if shown else count in passed
         is_beside = here and count.number == here.number
         if is_behind or is_beside or following.get(count.series, count).number < count.number:
+            yield link
+
+
+def _leaving(
+    links: Iterable[Element], counts: dict[Element, Count], rows: list[Row], own: str | None
+) -> Iterator[Element]:
+    """The links that leave the listing's pages: to all at once, the first, or another filter's."""
+    here = count_of(own or "")
+    successors = {row.successor for row in rows}
+    is_last = successors == {None} and any(link in counts for row in rows for link in row.passed)
+    # A parameter is known for a filter, and not for tracking, once other pages' links keep it.
+    keeps_filter = any(
+        count.number != (here.number if here else 0)
+        and shown_number(own, target_of(link) or "") is not None
+        for link, count in counts.items()
+    )
+    for link in links:
+        address = target_of(link) or ""
+        if link in successors:
+            continue
+        is_unnumbered = not (has_counter(address) or has_cursor(address))
+        if (
+            (shows_all(link.text) and not (link in counts and counts[link].number > 1))
+            or (is_last and is_unnumbered)
+            or (own and leads_to_start(own, address))
+            or (own and keeps_filter and drops_filter(own, address))
+        ):
             yield link
 
 

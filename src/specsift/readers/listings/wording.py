@@ -54,6 +54,12 @@ def wording_of(link: Element, label: str) -> Wording:
     return _looks(link, label, inner) or _hints(label, texts)
 
 
+def shows_all(label: str) -> bool:
+    """Whether a link's text offers the whole listing, as "Show all" does, and no next page."""
+    text = _bare(label)
+    return _known("whole").within(text) and not _known("next").within(text)
+
+
 def _looks(link: Element, label: str, inner: list[Element]) -> Wording | None:
     parent = link.parent
     holders = [link, *inner, *([parent] if type(parent) is Element else [])]

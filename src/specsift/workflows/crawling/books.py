@@ -6,12 +6,13 @@ import msgspec
 
 from specsift.catalog import Catalog
 from specsift.catalog.crawls import Ledger
-from specsift.navigate.crawling import Errand, Visit
+from specsift.navigate.crawling import Errand, Role, Visit
 from specsift.navigate.urls import page_key
 from specsift.publish.json import to_json
 from specsift.records import Failure, Listed, Product
 from specsift.workflows.cataloguing import Clerk
 from specsift.workflows.crawling.agenda import Agenda, Progress
+from specsift.workflows.crawling.trips import may_pass
 
 Record = Product | Failure
 
@@ -108,6 +109,7 @@ class Books:
         progress.products += len(products)
         progress.failures += len(failures)
         progress.is_partial |= visit.is_partial
+        progress.has_gaps |= _leaves_gap(errand, visit)
         if not (self._catalog and self._clerk):
             return [*products, *failures]
         if len(products) < len(visit.finds):  # an earlier crawl may have kept this copy
@@ -116,3 +118,12 @@ class Books:
         if failures and visit.finds:
             return [*self._clerk.store(products), *failures]
         return self._clerk.store([*products, *failures]) if products or failures else []
+
+
+def _leaves_gap(errand: Errand, visit: Visit) -> bool:
+    """Whether part of a listing was missed, or a product that may well be there."""
+    if not visit.failure:
+        return False
+    is_listing = errand.role in (Role.START, Role.NEXT, Role.SITEMAP) or visit.contents is not None
+    is_withheld = may_pass(visit.failure) or visit.failure.code == "bot_wall"
+    return is_listing or (is_withheld and not visit.finds)

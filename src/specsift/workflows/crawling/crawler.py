@@ -129,6 +129,11 @@ class Crawl:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it has not reached its end, or failures have kept products from its records."""
+        return not self.is_finished or self.progress.has_gaps
+
     def close(self) -> None:
         """Stop fetching. With a catalogue, the same crawl goes on from here the next time."""
         self._records.close()

@@ -69,7 +69,8 @@ class Trips:
             visit.url = response.url
         except Exception as error:  # one page's fault, even if it is ours, must not end the crawl
             visit = self._scout.fail(errand, failure_of(errand.url, error))
-        is_no_news = visit.failure and not visit.finds and self._is_expected(errand, visit.failure)
+        is_empty = not visit.finds and visit.contents is None
+        is_no_news = visit.failure and is_empty and self._is_expected(errand, visit.failure)
         return Visit(errands=visit.errands) if is_no_news else visit
 
     def is_site_down(self) -> bool:
@@ -82,6 +83,10 @@ class Trips:
 
     def _is_expected(self, errand: Errand, failure: Failure) -> bool:
         """Dead and forbidden links are on every site, and a counter runs past the last page."""
+        if errand.role is Role.SITEMAP and errand.scope == "map":
+            return False  # the index that was asked for names it
+        if errand.scope == "category" and failure.code == "bot_wall":
+            return False  # a subcategory may lie behind it
         if errand.role.is_guess:
             return not (may_pass(failure) or failure.code in _OURS)
         is_gone = failure.code == "http_error" and any(map(failure.error.__contains__, _GONE))
