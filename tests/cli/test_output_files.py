@@ -171,3 +171,11 @@ def test_text_formats_hold_no_control_characters(form, folder):
     written = (folder / "out").read_bytes().decode().replace("\r\n", "\n")
     assert "Lamp" in written
     assert not set(written) & set("\x1b\x07\x00\x9b\x7f\r")
+
+
+@pytest.mark.parametrize("form", ["csv", "tsv", "sparql-csv"])
+def test_query_results_hold_no_escape(form):
+    pytest.importorskip("pyoxigraph")
+    run("extract list.csv --db shop.db")
+    done = run(f'sparql SELECT(("a\\u001Bb")AS?x){{}} --db shop.db --format {form}')
+    assert "a\ufffdb" in done.stdout or "a\\u001Bb" in done.stdout, done.stderr

@@ -12,7 +12,7 @@ def spoil_second_page(shop, status, body):
         is_second = "page=2" in handler.path
         handler.reply(*((status, body) if is_second else (200, shop.listing(1))))
 
-    shop.site.script("/lamps?", reply)
+    shop.site.routes["/lamps?"] = [reply]
 
 
 @pytest.fixture
@@ -41,8 +41,9 @@ def test_the_command_exits_1(shop, old):
 
 
 def test_a_next_page_off_the_site_is_a_failure(shop, names):
-    page = shop.listing(1).replace("/lamps?page=2", "https://other.invalid/lamps?page=2")
-    shop.site.script("/lamps?", lambda handler: handler.reply(200, page))
+    elsewhere = shop.url.replace("127.0.0.1", "localhost")
+    page = shop.listing(1).replace("/lamps?page=2", f"{elsewhere}?page=2")
+    shop.site.routes["/lamps?"] = [lambda handler: handler.reply(200, page)]
     assert names(shop.url) == ["address_refused", *shop.names[:4]]
 
 

@@ -123,3 +123,9 @@ def test_an_overview_and_its_sheet_are_one_product(shop, site, crawl, order, is_
     both = [("/products/k2", "K2"), ("/products/k2/specs", "K2")]
     (record,) = crawl(site.page("/", "Orla", links=both[::order]))
     assert (record.name, record.price, len(record.specs)) == ("Kettle K2", "35.00", 6)
+
+
+def test_a_feed_is_crawled_as_a_sitemap(shop, names):
+    items = "".join(f"<item><link>{shop.site.url}/p/{n}</link></item>" for n in ("Ash", "Elm"))
+    shop.site.add("/feed", f'<rss version="2.0"><channel>{items}</channel></rss>')
+    assert names(f"{shop.site.url}/feed") == shop.names[:2]

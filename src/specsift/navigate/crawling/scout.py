@@ -1,6 +1,5 @@
 """Reading a crawl's pages the automatic way."""
 
-import re
 from collections.abc import Callable, Iterable
 from urllib.parse import urljoin
 
@@ -13,15 +12,14 @@ from specsift.navigate.crawling.errands import Errand, Find, Pages, Read, Role, 
 from specsift.navigate.crawling.leads import Exits, Leads
 from specsift.navigate.crawling.merging import as_listed, mark_of, marks_of, merged, note_on
 from specsift.navigate.crawling.turning import Turner, failure_at
-from specsift.navigate.sitemaps import read_sitemap
+from specsift.navigate.sitemaps import is_sitemap, read_sitemap
 from specsift.navigate.urls import is_file, page_key, resolve, without_tracking
 from specsift.readers.kinds import Kind
 from specsift.readers.listings import Listing, read_listing
 from specsift.readers.listings.verdict import Reason
 from specsift.records import Failure, Html, Listed, Product
-from specsift.sources.content import HEAD_BYTES, is_pdf, open_page, unpacked
+from specsift.sources.content import is_pdf, open_page, unpacked
 
-_SITEMAP = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)\b|\A\W*https?://", re.IGNORECASE)
 _UNREADABLE = (Kind.ERROR.value, Kind.BLOCKED.value, Kind.SCRIPTED.value)
 _NOT_FOLLOWED = "Only the listing was read, as it links to no page of this product on the site."
 
@@ -45,18 +43,18 @@ class Scout:
 
     def visit(self, errand: Errand, html: Html, page: Page | None = None) -> Visit:
         """What a fetched page gives, open already or not. Raises `InputError` if unreadable."""
-        url, html = html.url or errand.url, unpacked(html)
-        content = html.content if isinstance(html.content, bytes) else html.content.encode()
+        url, content = html.url or errand.url, _bytes_of(html)
         if errand.role is Role.SITEMAP:
             return self._sitemap(content, url, errand.scope)
-        if errand.role is Role.START and _SITEMAP.search(content[:HEAD_BYTES]):
+        if errand.role is Role.START and is_sitemap(content):
             return self._sitemap(content, url, "map")
+        html = unpacked(html)  # a page's limit, which is lower than a sitemap's
         if errand.role is Role.START and addresses.is_home(without_tracking(errand.url)):
             errand = errand if self._is_ranged else replace(errand, scope="site")
         elif errand.role is Role.START and addresses.is_home(without_tracking(url)):
             cause = f"it leads to the home page; check the address, or crawl all of {url}"
             return self.fail(errand, failure_at(errand.url, "not_found", cause))
-        if is_pdf(content):
+        if is_pdf(_bytes_of(html)):
             return self._datasheet(errand, html)
         page = page or open_page(html)
         exits = Exits(page, self._bounds)
@@ -207,6 +205,10 @@ class Scout:
     def _maps(self, urls: Iterable[str], scope: Scope) -> list[Errand]:
         held = filter(self._bounds.holds, urls)
         return [Errand(url=url, role=Role.SITEMAP, scope=scope) for url in held]
+
+
+def _bytes_of(html: Html) -> bytes:
+    return html.content if isinstance(html.content, bytes) else html.content.encode()
 
 
 def _is_turned_away(asked: str, found: str, product: Product) -> bool:

@@ -12,6 +12,7 @@ from specsift.publish.formats import GRAPH_RESULTS, TABLE_RESULTS, TABLES, write
 from specsift.publish.grids import Grid, Value
 from specsift.publish.rdf.rdfxml import xml_text
 from specsift.publish.rdf.terms import PREFIXES
+from specsift.publish.terminal import without_controls
 
 Term = str | bool | int | float | Decimal | date | datetime | None
 
@@ -67,6 +68,7 @@ class Results:
         if format in standard:
             text = self._serialised(standard[format]).decode()
             text = xml_text(text) if format.endswith("xml") else text
+            text = without_controls(text) if format in ("tsv", "sparql-csv") else text
             stream.write((text if text.endswith("\n") else f"{text}\n").encode())
         elif format in TABLES:
             is_json = format.startswith("json")

@@ -17,7 +17,7 @@ from specsift.navigate.crawling.turning import failure_at
 from specsift.navigate.urls import page_key, resolve
 from specsift.readers.templates import Template, template_text
 from specsift.records import Failure
-from specsift.sources.http.addresses import parse_url, without_credentials
+from specsift.sources.http.addresses import parse_url, shown_address, without_credentials
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.http.options import FetchOptions
 from specsift.workflows.crawling.books import Books, Record
@@ -88,11 +88,14 @@ def _checked(url: str | None, template: Template | None) -> str:
         lack = "the template has no PAGE_URI" if template else "there is nothing to crawl"
         raise UsageError(f"{lack}; give the URL of a category, a home page or a sitemap")
     url = url.strip()
-    with suppress(InputError):
+    try:
         parse_url(url)
         if resolve("", without_credentials(url)):
             return url
-    shown = without_credentials(url)
+    except InputError as error:
+        if "://" in url:
+            raise UsageError(str(error)) from None
+    shown = shown_address(url)
     raise UsageError(f"{shown!r} is no full address; give one like https://shop.example/lamps")
 
 

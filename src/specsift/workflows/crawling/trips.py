@@ -12,6 +12,7 @@ from specsift.readers.templates import Template
 from specsift.records import Failure
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.http.messages import Response
+from specsift.sources.limits import MAX_BYTES, MAX_SITEMAP_BYTES
 from specsift.workflows.crawling.preview import Preview, Trip
 from specsift.workflows.failures import failure_of
 from specsift.workflows.reading import Reading
@@ -49,7 +50,8 @@ class Trips:
 
     def set_out(self, errand: Errand) -> Future[Response]:
         """Start fetching an errand's page."""
-        return self._fetcher.submit(errand.url, named=self._start)
+        limit = MAX_SITEMAP_BYTES if errand.role in (Role.START, Role.SITEMAP) else MAX_BYTES
+        return self._fetcher.submit(errand.url, named=self._start, max_bytes=limit)
 
     def visit(self, errand: Errand, trip: Future[Response], following: Iterable[Trip]) -> Visit:
         """What came of an errand. The pages of the `following` ones may be read with its own."""
@@ -76,7 +78,9 @@ class Trips:
     def is_site_down(self) -> bool:
         """Whether even the first page cannot be had just now."""
         try:
-            self._fetcher.submit(self._start, named=self._start).result()
+            self._fetcher.submit(
+                self._start, named=self._start, max_bytes=MAX_SITEMAP_BYTES
+            ).result()
         except InputError as error:
             return is_passing(error)
         return False
