@@ -52,3 +52,9 @@ def test_a_dead_product_link_or_a_limit_cuts_nothing_short(shop, quick, old, opt
     shop.site.routes["/p/Ash?"] = [lambda handler: handler.reply(404, "Gone")]
     specsift.save(specsift.crawl(shop.url, fetch=quick(), **options), old)
     assert "Elm Lamp" in old.read_text()
+
+
+def test_a_product_page_that_is_down_keeps_the_old_file(shop, quick, old):
+    shop.site.routes["/p/Ash?"] = [lambda handler: handler.reply(503, "Later")]
+    specsift.save(specsift.crawl(shop.url, fetch=quick()), old)
+    assert old.read_text() == "old"

@@ -45,7 +45,7 @@ class Progress(Struct, kw_only=True):
     in_vain: int = 0
     #: Whether products may have been passed over, so that none can be said to have vanished.
     is_partial: bool = False
-    #: Whether a failure has kept products from the records, unlike a range or a limit.
+    #: Whether a failure has kept pages from being read, dead links aside, unlike a range or a limit.
     has_gaps: bool = False
 
 

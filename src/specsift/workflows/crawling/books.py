@@ -121,9 +121,8 @@ class Books:
 
 
 def _leaves_gap(errand: Errand, visit: Visit) -> bool:
-    """Whether part of a listing was missed, or a product that may well be there."""
+    """Whether part of a listing was missed, or a page that may well be there."""
     if not visit.failure:
         return False
     is_listing = errand.role in (Role.START, Role.NEXT, Role.SITEMAP) or visit.contents is not None
-    is_withheld = may_pass(visit.failure) or visit.failure.code == "bot_wall"
-    return is_listing or (is_withheld and not visit.finds)
+    return is_listing or may_pass(visit.failure) or visit.failure.code == "bot_wall"

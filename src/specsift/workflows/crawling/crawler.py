@@ -134,7 +134,7 @@ class Crawl:
 
     @property
     def is_cut_short(self) -> bool:
-        """Whether it has not reached its end, or failures have kept products from its records."""
+        """Whether it has not reached its end, or has missed pages that may well be there."""
         return not self.is_finished or self.progress.has_gaps
 
     def close(self) -> None:
