@@ -45,7 +45,7 @@ class Progress(Struct, kw_only=True):
     in_vain: int = 0
     #: Whether products may have been passed over, so that none can be said to have vanished.
     is_partial: bool = False
-    #: Whether a failure has kept pages from being read, dead links aside, unlike a range or a limit.
+    #: Whether a failure has kept a listing, or a page that may well be there, from being read.
     has_gaps: bool = False
 
 
