@@ -74,7 +74,7 @@ def test_a_maker_merged_over_its_rows_holds_for_each(read):
         ("", "head the columns"),
         ("Orla,K100\n", "head the columns"),
         (b"PK\x03\x04cut", "save it again"),
-        ('brand,model\nOrla,"K100\nOrla,K200\n', "quote left open"),
+        ('brand,model\nOrla,"K100\nK200\n', "quote left open"),
     ],
 )
 def test_a_list_that_cannot_be_read_says_why(read, content, advice):

@@ -90,7 +90,7 @@ def test_rows_without_a_price_are_counted_and_are_no_failure():
 
 
 def test_rows_before_a_broken_one_are_kept():
-    records = read(f'{HEAD}Leek,A,2027-01-02,2\n"Kale,A,2027-01-02,3\nOkra,A,2027-01-02,4\n')
+    records = read(f'{HEAD}Leek,A,2027-01-02,2\n"Kale,A,2027-01-02,3\nOkra,A')
     assert brief(records) == [("Leek", "2")]
     assert records[-1].code == "corrupt"
 

@@ -120,7 +120,10 @@ def _queries(
     if listed and names:
         raise UsageError("both a product and --from are given; give one of them")
     if listed:
-        rows = read_queries(listed, site is not None, encoding)
+        notes: list[str] = []
+        rows = read_queries(listed, site is not None, encoding, notes)
+        for note in notes:
+            click.echo(f"specsift: {note}", err=True)
         return [replace(row, site=row.site or site) for row in rows]
     if len(names) > 2:
         example = f'specsift find "{names[0]}" "{" ".join(names[1:])}"'

@@ -44,11 +44,21 @@ class Row(Struct, frozen=True, gc=False):
 
 
 class Table(Struct, frozen=True):
-    """A CSV file, or one sheet of a workbook. `rows` can be read once, and may raise InputError."""
+    """A CSV file, or one sheet of a workbook. `rows` can be read once, and may raise InputError.
+
+    `notes` tell a user what was left out. If columns were, `columns` has the place in the sheet of
+    each that remains.
+    """
 
     source: str
     sheet: str | None
     rows: Iterator[Row]
+    notes: tuple[str, ...] = ()
+    columns: tuple[int, ...] = ()
+
+    def sheet_column(self, column: int) -> int:
+        """Where a column of the rows stands in the sheet, from 0."""
+        return self.columns[column] if column < len(self.columns) else column
 
     def place(self, **position: int) -> str:
         """A name for a row or column after RFC 7111, as in `a.csv#row=7`, or for the table."""
@@ -58,11 +68,12 @@ class Table(Struct, frozen=True):
 
     def column_reference(self, column: int) -> str:
         """What stands before the row's number in a cell's reference: `Sheet1!C` of `Sheet1!C7`."""
+        letters = column_letters(self.sheet_column(column))
         if self.sheet is None:
-            return column_letters(column)
+            return letters
         quoted = "'" + self.sheet.replace("'", "''") + "'"
         sheet = self.sheet if _PLAIN_NAME.fullmatch(self.sheet) else quoted
-        return f"{sheet}!{column_letters(column)}"
+        return f"{sheet}!{letters}"
 
 
 @cache

@@ -27,10 +27,15 @@ _SIGNATURES = {
     "an image": re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL),
     "a WARC archive": re.compile(rb"WARC/\d"),
     "an ARC archive": re.compile(rb"filedesc://"),
-    "an MHTML archive": re.compile(rb"From: <Saved by|MIME-Version:"),
     "JSON": re.compile(rb'\{\s*["}]|\[\s*[\[\]{"]'),
     "binary data": re.compile(rb"[^<]*[\x00-\x08]|(?:[^\x00-\x08]*+[\x00-\x08]){16}"),
 }
+# Headers as of a mail, among which is one that only MIME has.
+_MHTML = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*+(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?"
+    rb"(?:MIME-Version:|Content-Type:\s*multipart/related)",
+    re.IGNORECASE,
+)
 _DOCUMENT_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _COMMON_TAG = re.compile(rb"<(?:div|p|span|table|tr|dl|ul|li|br|h[1-6]|b)[\s/>]", re.IGNORECASE)
 # So many tags, or so many bytes, make a tree of under 500 MB, however they are arranged.
@@ -39,12 +44,21 @@ _STEP = re.compile(rb"(?:[^<]*+<){%d}+" % _STEP_TAGS)
 
 
 def unpacked(html: Html) -> Html:
-    """The document without its gzip. Raises `InputError` if it is damaged or too large."""
+    """The document out of its gzip or MHTML. Raises `InputError` if it is damaged or too large."""
     if isinstance(html.content, bytes) and html.content.startswith(GZIP):
-        return replace(html, content=gunzip(html.content, html.name))
+        html = replace(html, content=gunzip(html.content, html.name))
     if len(html.content) > MAX_BYTES:
         raise too_large(html.name)
+    if isinstance(html.content, bytes) and is_mhtml(html.content):
+        from specsift.sources.mhtml import documents_in
+
+        return documents_in(html)[0]
     return html
+
+
+def is_mhtml(content: bytes) -> bool:
+    """Whether these are the first bytes of a page that was saved with its resources as one file."""
+    return bool(_MHTML.match(content, 0, HEAD_BYTES))
 
 
 def is_pdf(content: bytes) -> bool:
@@ -54,7 +68,8 @@ def is_pdf(content: bytes) -> bool:
 
 def open_page(html: Html) -> Page:
     """Parse HTML, gzipped or not. Raises `InputError` for anything else."""
-    source, content = html.name, unpacked(html).content
+    html = unpacked(html)
+    source, content = html.name, html.content
     _check_markup(_ascii_compatible(content, html.charset), source)
     page = Page(content, source, html.url, html.charset)
     _ = page.outline  # refuses a page that is too deep, before any reader meets a part of it

@@ -1,6 +1,23 @@
-"""The encoding of a CSV file or other plain text."""
+"""The bytes of a CSV file or other plain text, as text."""
 
-from specsift.errors import UsageError
+import codecs
+import re
+from collections.abc import Iterator
+
+from specsift.errors import InputError, UsageError
+from specsift.sources.limits import MAX_RECORD_CHARS
+from specsift.sources.streams import Stream
+
+_CHUNK_BYTES = 2**18
+# chardet takes 15 µs a byte, and gains nothing from more than this.
+_SAMPLE_BYTES = 4096
+# It counts characters, and needs six beyond ASCII to be sure even of UTF-8.
+_SAMPLE_REPEATS = 8
+# Far from any other byte, ASCII would only fill the sample.
+_LONG_ASCII = re.compile(rb"([\x01-\x7f]{40})[\x01-\x7f]+([\x01-\x7f]{40})")
+# Windows writes its own extensions of these two.
+_SUPERSETS = {"big5": "cp950", "shift_jis": "cp932"}
+_NEXT_STEP = "name its encoding with --encoding, or save it again as UTF-8"
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -11,3 +28,35 @@ def check_encoding(encoding: str | None) -> None:
     except (LookupError, ValueError) as error:
         cause = "give one such as utf-8, cp1252, cp1250 or gbk"
         raise UsageError(f"{encoding!r:.40} is no known encoding; {cause}") from error
+
+
+def decoded(stream: Stream, stated: str | None) -> Iterator[str]:
+    """The text in pieces: by its byte order mark, else as `stated`, else as detected.
+
+    Raises `InputError` if the stated encoding does not fit, or none is detected.
+    """
+    body = stream.body
+    blocks = iter(lambda: body.read(_CHUNK_BYTES), b"")
+    if stream.encoding != "utf-8":
+        yield from codecs.iterdecode(blocks, stream.encoding, "replace")
+    elif stated:
+        try:
+            yield from codecs.iterdecode(blocks, stated)
+        except UnicodeError as error:
+            cause = f"it is not all in {stated}; {_NEXT_STEP}"
+            raise InputError(stream.name, "corrupt", cause) from error
+    else:
+        codec = None
+        for block in blocks:
+            lines = block + body.readline(MAX_RECORD_CHARS)
+            codec = codec or (None if lines.isascii() else _detected(lines, stream.name))
+            yield lines.decode(codec or "ascii", "replace")
+
+
+def _detected(lines: bytes, source: str) -> str:
+    import chardet
+
+    sample = _LONG_ASCII.sub(rb"\1 \2", lines.replace(b"\0", b"") + b"\n")
+    if not (name := chardet.detect((sample * _SAMPLE_REPEATS)[:_SAMPLE_BYTES])["encoding"]):
+        raise InputError(source, "corrupt", f"its encoding cannot be told; {_NEXT_STEP}")
+    return _SUPERSETS.get(name.lower(), name)

@@ -1,16 +1,17 @@
 """Saved pages and data sheets: one file, or all that a folder holds."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from specsift.errors import InputError
+from specsift.knowledge import words
 from specsift.records import Html
 from specsift.sources.content import HEAD_BYTES, is_pdf, opens_as_html
 from specsift.sources.limits import MAX_BYTES
 
 STDIN = "-"
-_PAGE_ENDINGS = (".html", ".htm", ".xhtml")
+_PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".mhtml", ".mht")
 
 
 def cache_folder() -> Path:
@@ -73,16 +74,28 @@ def _walk(folder: str) -> Iterator[str | InputError]:
     for name in names:
         path = os.path.join(folder, name)
         if os.path.isdir(path):
-            if not os.path.islink(path) and not _holds_assets(path):
+            if not os.path.islink(path) and not holds_resources(path):
                 yield from _walk(path)
         elif os.path.isfile(path) or not os.path.exists(path):  # not a pipe
             yield from [path] if named_as_warc(path) or is_page(path) else []
 
 
-def _holds_assets(folder: str) -> bool:
-    """Browsers save a page's frames and images in `NAME_files`, beside `NAME.html`."""
-    stem = folder.removesuffix("_files")
-    return stem != folder and any(os.path.exists(stem + ending) for ending in _PAGE_ENDINGS)
+def holds_resources(folder: str, exists: Callable[[str], bool] = os.path.exists) -> bool:
+    """Whether it is where a browser saved a page's frames and images, as `NAME_files` or the like.
+
+    `exists` tells whether there is a file at a path, since `NAME.html` must stand beside it.
+    """
+    suffixes = words.table("files", "folders")["resources"]
+    stems = (folder.removesuffix(suffix) for suffix in suffixes if folder.endswith(suffix))
+    return any(exists(stem + ending) for stem in stems for ending in _PAGE_ENDINGS)
+
+
+def is_resource(path: str, exists: Callable[[str], bool] = os.path.exists, top: str = "") -> bool:
+    """Whether a file lies in a folder of a page's resources, at any depth below `top`."""
+    while len(folder := os.path.dirname(path)) > len(top) and folder != path:
+        if holds_resources(path := folder, exists):
+            return True
+    return False
 
 
 def unreadable(path: str, error: OSError) -> InputError:

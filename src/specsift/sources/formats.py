@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from specsift.sources.content import OFFICE_FILES, PLAIN_TEXT, other_kind
+from specsift.sources.content import OFFICE_FILES, PLAIN_TEXT, is_mhtml, other_kind
 from specsift.sources.streams import Stream, opens_as_warc
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*[{\]]')
@@ -28,6 +28,9 @@ _OFFICE_MEMBER = re.compile(
     rb"META-INF/manifest\.xml|(?:content|meta|settings|styles)\.xml)",
     re.DOTALL,
 )
+_XML_WORKBOOK = re.compile(
+    r"(?:<[?!][^>]*>\s*)*+<(?:\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet"
+)
 
 
 class Format(Enum):
@@ -37,6 +40,8 @@ class Format(Enum):
     RECORDS = auto()
     JSON_LD = auto()
     TABLES = auto()
+    #: A page under a workbook's name.
+    HTML_TABLES = auto()
     #: Parsed sentences, in CoNLL-U.
     TREES = auto()
     #: Text without markup, which may yet turn out to be a table.
@@ -63,7 +68,11 @@ def format_of(stream: Stream, downloaded: bool) -> Format:
     if stream.head.startswith(OFFICE_FILES):
         return Format.TABLES
     opening = stream.opening
-    if not opening or opening.startswith("<"):
+    if opens_as_xml_workbook(opening):
+        return Format.TABLES
+    if is_html_workbook(stream):
+        return Format.HTML_TABLES
+    if not opening or opening.startswith("<") or is_mhtml(stream.head):
         return Format.DOCUMENT
     if name.endswith(".conllu") or _CONLLU.match(opening):
         return Format.TREES
@@ -79,6 +88,23 @@ def format_of(stream: Stream, downloaded: bool) -> Format:
     if named_table:
         return Format.TABLES
     return Format.TEXT if kind or _HEADINGS.match(opening) else Format.DOCUMENT
+
+
+def opens_as_xml_workbook(opening: str) -> bool:
+    """Whether a text begins as an XML workbook of Excel 2003."""
+    return bool(_XML_WORKBOOK.match(opening))
+
+
+def named_as_workbook(name: str) -> bool:
+    """Whether the ending of a path or an address, with its query or without, is a workbook's."""
+    paths = (name, name.partition("?")[0])
+    return any(path.lower().removesuffix(".gz").endswith(WORKBOOK_ENDINGS) for path in paths)
+
+
+def is_html_workbook(stream: Stream) -> bool:
+    """Whether the input is a page that is named so that a spreadsheet will open it."""
+    is_page = stream.opening.startswith("<") or is_mhtml(stream.head)
+    return is_page and named_as_workbook(stream.name)
 
 
 def _is_workbook(head: bytes, name: str) -> bool:

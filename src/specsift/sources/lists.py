@@ -15,11 +15,15 @@ Rows = Sequence[Sequence[str]]
 
 
 def read_queries(
-    path: str | os.PathLike[str] | Html, site_is_known: bool = False, encoding: str | None = None
+    path: str | os.PathLike[str] | Html,
+    site_is_known: bool = False,
+    encoding: str | None = None,
+    notes: list[str] | None = None,
 ) -> list[Query]:
     """A query for each row that is not blank. Raises `UsageError` for a list it cannot read.
 
     The list needs a column for the model, and unless `site_is_known` one for the maker or site.
+    What a user should know of hidden cells and formulas is added to `notes`.
     """
     check_encoding(encoding)
     name = path.name if isinstance(path, Html) else os.fsdecode(path)
@@ -29,6 +33,8 @@ def read_queries(
                 rows = [list(map(str, row.cells)) for row in table.rows]
                 number, roles = _heading_row(rows)
                 if "product" in roles and (site_is_known or len(roles) > 1):
+                    if notes is not None:
+                        notes += (f"{table.place()}: {note}" for note in table.notes)
                     return list(_queries(rows[number:], _places(rows[number])))
     except InputError as error:
         cause = f"{name} cannot be read (no such file); check the path"

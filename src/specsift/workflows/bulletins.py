@@ -10,13 +10,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from specsift.document import Page
-from specsift.document.page import decode_text
 from specsift.errors import InputError
 from specsift.readers.prices import Setting, is_heading, read_bulletin, read_price_table
 from specsift.readers.prices.reports import MAX_TEXT, ReportReader, page_report, text_report
 from specsift.records import Failure, Html, PriceRow
 from specsift.sources.content import is_pdf, open_page
-from specsift.sources.files import pages_in
+from specsift.sources.encodings import decoded
+from specsift.sources.files import is_resource, pages_in
 from specsift.sources.formats import Format, format_of
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Address, Source, inputs_of
@@ -132,7 +132,7 @@ class Bulletins:
             reader = read_price_table(table, self._setting)
             for record in reader:
                 yield record if isinstance(record, PriceRow) else failure_of(record, record)
-            self._notes += [f"{table.place()}: {note}" for note in reader.notes]
+            self._notes += [f"{table.place()}: {note}" for note in (*table.notes, *reader.notes)]
         if record is None:
             cause = "it has no rows with prices; head its columns 'product' and 'price'"
             raise InputError(stream.name, "no_prices", cause)
@@ -149,7 +149,7 @@ class Bulletins:
         except InputError as error:
             tabled = [failure_of(error, error)]
         rows = [record for record in tabled if isinstance(record, PriceRow)]
-        text = content.decode(self._encoding, "replace") if self._encoding else decode_text(content)
+        text = "".join(decoded(stream._replace(body=io.BytesIO(content)), self._encoding))
         if told := text_report(text, stream.name, self._reports, self._setting, rows):
             del self._notes[noted:]
         return iter(told or tabled)
@@ -176,6 +176,7 @@ def _with_tables(source: Source) -> list[Source]:
         return [source]
     found = (str(path) for path in sorted(Path(source).rglob("[!.~]*")) if path.is_file())
     tables = [path for path in found if path.lower().removesuffix(".gz").endswith(_TABLES)]
+    tables = [path for path in tables if not is_resource(path, top=str(Path(source)))]
     pages = [page for page in pages_in(os.fsdecode(source)) if isinstance(page, str)]
     return [*dict.fromkeys(pages + tables)] if tables else [source]
 

@@ -8,8 +8,15 @@ from msgspec.structs import replace
 
 from specsift.errors import InputError
 from specsift.records import Failure, Html, Product
+from specsift.sources.content import HEAD_BYTES
 from specsift.sources.files import named_as_page
-from specsift.sources.formats import ARCHIVES, Format, format_of
+from specsift.sources.formats import (
+    ARCHIVES,
+    Format,
+    format_of,
+    named_as_workbook,
+    opens_as_xml_workbook,
+)
 from specsift.sources.limits import MAX_BYTES
 from specsift.sources.streams import Opener, Stream, can_reopen, open_stream
 from specsift.workflows.downloads import Loaded
@@ -76,7 +83,11 @@ def _records_in(
 def _is_page(item: str | Html) -> bool:
     """What is plainly a page is not opened here, so that only the process reading it does."""
     if isinstance(item, Html):
-        return isinstance(item.content, str) or item.content.startswith(b"<")
+        head = item.content[:HEAD_BYTES]
+        opening = head if isinstance(head, str) else head.decode("latin-1")
+        if named_as_workbook(item.name) or opens_as_xml_workbook(opening):
+            return False
+        return isinstance(head, str) or opening.startswith("<")
     return named_as_page(item) and can_reopen(item)
 
 
@@ -86,8 +97,9 @@ def _products_in(
     from specsift.readers.spreadsheets import is_heading, read_table
     from specsift.sources.tables import tables_in
 
-    found = False
+    found, notes = False, list[str]()
     for table in tables_in(stream, is_heading, encoding):
+        notes += table.notes
         for product in read_table(table):
             found = True
             if fetched_at and isinstance(product, Product):
@@ -98,4 +110,4 @@ def _products_in(
         yield InputError(stream.name, "not_html", cause)
     elif not found:
         cause = "it has no rows under known headings; head the column of products 'name'"
-        yield InputError(stream.name, "no_products", cause)
+        yield InputError(stream.name, "no_products", ". ".join([cause, *notes[:1]]))

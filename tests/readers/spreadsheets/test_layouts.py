@@ -132,7 +132,7 @@ def test_a_shifted_value_is_never_read_in_other_layouts(read, text):
 
 
 def test_rows_before_an_open_quote_are_kept(read):
-    first, failure = read(HEAD + FIRST + '"K200,2 kg,blue\n"K300",3 kg,red\n')
+    first, failure = read(HEAD + FIRST + '"K200,2 kg,blue\nand then a')
     assert (first.name, failure.code, failure.source) == ("K100", "corrupt", "list.csv#row=3")
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain, filterfalse, islice
 
+from msgspec.structs import replace
+
 from specsift.document.rows import Row, Table
 from specsift.errors import InputError
 from specsift.readers.spreadsheets.columns import entries_by_column
@@ -44,7 +46,7 @@ def read_table(table: Table) -> Iterator[Product | InputError]:
         yield from _products(_entries(table, layout, chain(sample, rows)))
     elif table.sheet and sum(len(row.filled()) >= _TABLE_SIDE for row in sample) >= _TABLE_SIDE:
         cause = "no headings were recognised; head the column of products 'name', or hide the sheet"
-        yield InputError(table.place(), "no_products", cause)
+        yield InputError(table.place(), "no_products", ". ".join((cause, *table.notes)))
     if broken:
         yield broken
 
@@ -62,7 +64,10 @@ def _entries(table: Table, layout: Layout, rows: Iterator[Row]) -> Iterator[Entr
     """What was read before a file breaks off is kept."""
     try:
         for entry in _READERS[layout.form](table, layout, rows):
-            yield without_outcome(entry) if isinstance(entry, Entry) else entry
+            entry = without_outcome(entry) if isinstance(entry, Entry) else entry
+            if table.notes and isinstance(entry, Entry):
+                entry = replace(entry, notes=(*entry.notes, *table.notes))
+            yield entry
     except InputError as error:
         yield error
 

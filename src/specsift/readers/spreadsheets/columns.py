@@ -52,7 +52,8 @@ def entries_by_column(
             name = _title(titles) if len(products) == 1 else ""
         if name and not any(cell.heading.field == "name" for cell in cells):
             cells.append(Cell(_NAME, name, ""))
-        place = table.place(col=sides[column] + 1) if len(products) > 1 else table.place()
+        number = table.sheet_column(sides[column]) + 1
+        place = table.place(col=number) if len(products) > 1 else table.place()
         yield Entry(place, cells)
 
 

@@ -114,8 +114,22 @@ class Header:
             row.cell(n) in ("", self._keys.get(n))
             or field_of(row.cell(n)) == "unit"
             or not words.packed(row.cell(n))
+            or self._is_group(n, row)
             for n in self._identity
         )
+
+    def _is_group(self, column: int, below: Row) -> bool:
+        """Whether a heading such as `Product` reaches over several headings of the row below."""
+        following = column + 1
+        return (
+            following not in self._keys
+            and bool(below.cell(following))
+            and (is_heading(below.cell(column)) or following in self._last.joined)
+            and (is_heading(below.cell(following)) or self._is_merged_down(below))
+        )
+
+    def _is_merged_down(self, below: Row) -> bool:
+        return any(below.cell(column) == key for column, key in self._keys.items())
 
     def _stack(self, upper: Row, lower: Row) -> None:
         """A group reaches as far as its cell is merged or, in CSV, to the next one."""
@@ -134,7 +148,7 @@ class Header:
     def _settle(self) -> None:
         headings = [
             heading_of(
-                self._keys.get(n) or f"column {column_letters(n)}",
+                self._keys.get(n) or f"column {column_letters(self._table.sheet_column(n))}",
                 self._groups.get(n),
                 self._units.get(n, ""),
             )

@@ -16,6 +16,7 @@ from zlib_ng import gzip_ng, zlib_ng
 
 from specsift.errors import InputError
 from specsift.sources.archives.members import Allowance, OneWay
+from specsift.sources.files import is_resource
 from specsift.sources.limits import MAX_HELD_ZIP_BYTES
 from specsift.sources.streams import BLOCK_BYTES, Opener, Stream
 
@@ -36,7 +37,7 @@ class Member(NamedTuple):
 
 
 def zip_members(stream: Stream) -> Iterator[Member]:
-    """The files that are not hidden. Raises `InputError`."""
+    """The files that are neither hidden nor a saved page's resources. Raises `InputError`."""
     file = stream.file or io.BytesIO(stream.body.read(MAX_HELD_ZIP_BYTES + 1))
     if not stream.file and file.seek(0, os.SEEK_END) > MAX_HELD_ZIP_BYTES:
         cause = f"this ZIP file holds over {MAX_HELD_ZIP_BYTES >> 20} MB; give it as a file"
@@ -47,7 +48,10 @@ def zip_members(stream: Stream) -> Iterator[Member]:
         cause = "the ZIP file is cut short or damaged; copy or download it again"
         raise InputError(stream.name, "corrupt", cause) from error
     with archive:
+        paths = set(archive.namelist())
         for entry in archive.infolist():
+            if is_resource(entry.filename, paths.__contains__):
+                continue
             if not entry.filename.endswith("/") and (name := _name(stream.name, entry.filename)):
                 yield Member(name, partial(_unzipped, archive, entry, name))
 

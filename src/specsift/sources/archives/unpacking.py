@@ -2,13 +2,13 @@
 
 import io
 from collections.abc import Callable, Iterator
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from specsift.errors import InputError, unexpected
 from specsift.sources.archives.bundles import Member, tar_members, zip_members
 from specsift.sources.archives.members import Allowance, Archived, Overdrawn
 from specsift.sources.archives.warc import Warc
-from specsift.sources.content import GZIP, is_pdf, opens_as_html
+from specsift.sources.content import GZIP, is_mhtml, is_pdf, opens_as_html, unpacked
 from specsift.sources.files import named_as_page
 from specsift.sources.formats import ARCHIVES, WORKBOOK_ENDINGS, Format, format_of
 from specsift.sources.limits import MAX_BYTES, MAX_NESTED_ARCHIVES, too_large
@@ -72,6 +72,8 @@ class _Unpacker(Generic[T]):
             form = Format.DOCUMENT if is_page else format_of(stream, downloaded=False)
             if form in ARCHIVES:
                 yield from self.archive(stream, form, depth + 1)
+            elif form is Format.HTML_TABLES:
+                yield from self._read_data(stream, form)
             elif is_page or opens_as_html(stream.head) or is_pdf(stream.head):
                 # Asking for the limit at once would allocate as much for every page.
                 content = body.read(_USUAL_PAGE_BYTES)
@@ -79,6 +81,7 @@ class _Unpacker(Generic[T]):
                     content += body.read(MAX_BYTES)
                 if len(content) > MAX_BYTES:
                     raise too_large(member.name)
-                yield Archived(content, source=member.name, archive=self._allowance.name)
+                page = Archived(content, source=member.name, archive=self._allowance.name)
+                yield cast(Archived, unpacked(page)) if is_mhtml(content) else page
             elif name.endswith(self._data_endings) and form is not Format.DOCUMENT:
                 yield from self._read_data(stream, form)

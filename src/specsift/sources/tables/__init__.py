@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterator
 
 from specsift.document.rows import Table
 from specsift.sources.content import OFFICE_FILES
+from specsift.sources.formats import is_html_workbook, opens_as_xml_workbook
 from specsift.sources.streams import Stream
 from specsift.sources.tables.delimited import delimited_table
+from specsift.sources.tables.html import html_sheets_in
+from specsift.sources.tables.spreadsheet_xml import xml_sheets_in
 from specsift.sources.tables.workbooks import sheets_in
 
 
@@ -19,5 +22,9 @@ def tables_in(
     """
     if stream.head.startswith(OFFICE_FILES):
         yield from sheets_in(stream)
+    elif opens_as_xml_workbook(stream.opening):
+        yield from xml_sheets_in(stream)
+    elif is_html_workbook(stream):
+        yield from html_sheets_in(stream, encoding)
     else:
         yield delimited_table(stream, is_heading, encoding)

@@ -1,17 +1,16 @@
 """Text with separators to rows, in flat memory."""
 
-import codecs
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from specsift.document.page import encoding_of
 from specsift.document.rows import Row, Table
 from specsift.errors import InputError
+from specsift.sources.encodings import decoded
 from specsift.sources.limits import MAX_RECORD_CHARS
 from specsift.sources.streams import Stream
 
@@ -20,8 +19,9 @@ _SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=([^\r\n"])', re.IGNORECASE)
 # Enough to get past the titles, and to see which separator makes rows of one length.
 _SAMPLE_LINES = 60
-# Enough text to tell an encoding by.
-_CHUNK_BYTES = 2**18
+# The lines after an open quote are read twice, so there must not be any number of them.
+_MOST_OPEN_QUOTES = 100
+_NUMBER = re.compile(r"\W{0,2}\d")
 # How a spreadsheet is told that a cell is text: to keep its zeros, or not to run it.
 _GUARDED = re.compile(r"""="(.*)"|'([=+@\t\r-].*|[0-9]+)""", re.DOTALL)
 
@@ -56,37 +56,80 @@ def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterat
 def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[Row]:
     """Strict reading shows up a quote left open, which would silently swallow the next rows."""
     taken: list[str] = []
+    returned: deque[str] = deque()
 
     def watched() -> Iterator[str]:
-        for line in lines:
+        while (line := returned.popleft() if returned else next(lines, None)) is not None:
             taken.append(line)
             yield line
         taken.append("")  # a row that asks for more than the last line is not closed
 
-    reader, number = _split(watched(), separator, strict=True), 0
+    reader, number, width, strays = _split(watched(), separator, strict=True), 0, 0, 0
     while True:
         number += 1
         taken.clear()
         try:
-            cells = next(reader, None)
+            if (cells := next(reader, None)) is None:
+                return
+            is_open = len(taken) > 1 and _are_rows(taken, separator, width)
         except csv.Error:
-            cells = _with_stray_quotes(taken, separator, f"{name}#row={number}")
-        if cells is None:
-            return
+            cells, is_open = _loosely(taken[0], separator), len(taken) > 1
+            if not cells or (is_open and not _begin_as_rows(taken, separator, width)):
+                raise _open_quote(f"{name}#row={number}") from None
+        if is_open:
+            if (strays := strays + 1) > _MOST_OPEN_QUOTES:
+                raise _open_quote(f"{name}#row={number}")
+            cells = _without_open_quote(taken[0], separator)
+            returned.extendleft(reversed([line for line in taken[1:] if line]))
+            reader = _split(watched(), separator, strict=True)
         if (text := "".join(cells)) and not text.isspace():
+            width = len(cells)
             yield Row(number, list(map(_unguarded, cells)) if "=" in text or "'" in text else cells)
 
 
-def _with_stray_quotes(lines: list[str], separator: str, place: str) -> list[str]:
-    """A row such as `"Big" kettle,900 W`, whose quotes at least close within its line."""
-    with suppress(csv.Error):  # a cell beyond the reader's limit
-        if len(lines) == 1:
-            return next(_split(lines, separator))
+def _loosely(line: str, separator: str) -> list[str]:
+    """The cells of a line such as `"Big" kettle,900 W`; none if one is beyond the limit."""
+    with suppress(csv.Error):
+        return next(_split([line], separator), [])
+    return []
+
+
+def _without_open_quote(line: str, separator: str) -> list[str]:
+    """The cells of a line whose last quoted cell is never closed, and so holds the line's rest."""
+    *closed, rest = _loosely(line, separator) or [""]
+    return closed + rest.rstrip("\r\n").split(separator)
+
+
+def _begin_as_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether the line with the open quote, and the next, have as many cells as the row above."""
+    following = _loosely(next(filter(str.strip, lines[1:]), ""), separator)
+    return len(_without_open_quote(lines[0], separator)) == len(following) == width > 1
+
+
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether a later quote, as in `32"`, has closed one left open, and so joined rows by chance.
+
+    The lines of a real cell seldom have the table's width, and numbers in the same columns.
+    """
+    if any(line.count(separator) < width - 1 for line in lines if line.strip()):
+        return False
+    rows = [_without_open_quote(lines[0], separator)]
+    rows += (_loosely(line, separator) for line in lines[1:] if line.strip())
+    if width < 2 or len(rows) < 2 or any(len(row) != width for row in rows):
+        return False
+    columns = zip(*rows, strict=True)
+    kinds = [{bool(_NUMBER.match(cell)) for cell in column if cell} for column in columns]
+    if {True} in kinds:
+        return kinds.count({True}) > kinds.count({True, False}) - (len(rows) > 2)
+    return min(width, len(rows)) > 2 and not any(f"{separator} " in line for line in lines)
+
+
+def _open_quote(place: str) -> InputError:
     cause = (
         f"this row has a quote left open or a cell of over {csv.field_size_limit():,} characters, "
         "so the rest was not read; correct it, or save the file again as CSV or XLSX"
     )
-    raise InputError(place, "corrupt", cause)
+    return InputError(place, "corrupt", cause)
 
 
 def _unguarded(cell: str) -> str:
@@ -96,7 +139,7 @@ def _unguarded(cell: str) -> str:
 
 def _lines(stream: Stream, encoding: str | None) -> Iterator[str]:
     unfinished, mark = "", "\ufeff"
-    for text in _decoded(stream, encoding):
+    for text in decoded(stream, encoding):
         text = text.removeprefix(mark).replace("\0", "")
         lines = io.StringIO(unfinished + text, newline="").readlines()
         unfinished, mark = lines.pop() if lines else "", ""
@@ -105,19 +148,3 @@ def _lines(stream: Stream, encoding: str | None) -> Iterator[str]:
             raise InputError(stream.name, "too_large", cause)
         yield from lines
     yield unfinished.rstrip("\x1a")  # how DOS programs end a file
-
-
-def _decoded(stream: Stream, stated: str | None) -> Iterator[str]:
-    """ASCII says nothing of the encoding, so that is told from the first text that is not."""
-    body, encoding = stream.body, stated or stream.encoding
-    if stated or not encoding.startswith(
-        "utf-8"
-    ):  # UTF-16 or 32, in which no single byte ends a line
-        yield from codecs.iterdecode(
-            iter(lambda: body.read(_CHUNK_BYTES), b""), encoding, "replace"
-        )
-        return
-    codec = None
-    while chunk := body.read(_CHUNK_BYTES) + body.readline(MAX_RECORD_CHARS):
-        codec = codec or (None if chunk.isascii() else encoding_of(chunk))
-        yield chunk.decode(codec or "ascii", "replace")

@@ -1,26 +1,38 @@
-"""XLSX, XLS and ODS to rows of the text that their cells show."""
+"""XLSX, XLS and ODS to rows of the text that their cells show.
+
+Calamine gives the values. Formats and what is hidden come from a survey of each kind of file.
+"""
 
 import io
+import struct
 import zipfile
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from datetime import datetime, time
-from decimal import Decimal
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 from zlib import error as ZlibError
 
-from specsift.document.rows import Exact, Row, Table
+from msgspec.structs import replace
+
+from specsift.document.rows import Table
 from specsift.errors import InputError
-from specsift.sources.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
+from specsift.sources.limits import MAX_WORKBOOK_BYTES
 from specsift.sources.streams import Stream
-from specsift.sources.tables.xlsx import Package, Position, Shown, Survey
+from specsift.sources.tables import ods
+from specsift.sources.tables.sheets import Survey, check_size, sheet_table, too_large
+from specsift.sources.tables.xlsx import Package
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-_DAMAGE = (zipfile.BadZipFile, ZlibError, ParseError, ExpatError, LookupError, ValueError, EOFError)
+_DAMAGE = (
+    *(zipfile.BadZipFile, ZlibError, ParseError, ExpatError, struct.error),
+    *(LookupError, ValueError, EOFError, RuntimeError, AssertionError),
+)
+_NOT_SURVEYED = (
+    "In this kind of workbook, hidden cells are read and number formats are not; save it as XLSX."
+)
 
 
 def sheets_in(stream: Stream) -> Iterator[Table]:
@@ -29,73 +41,47 @@ def sheets_in(stream: Stream) -> Iterator[Table]:
 
     content = stream.body.read(MAX_WORKBOOK_BYTES + 1)
     try:
-        package = Package(content) if content.startswith(b"PK") else None
-        if max(len(content), package.unpacked_size if package else 0) > MAX_WORKBOOK_BYTES:
-            raise _too_large(stream.name, f"it unpacks to over {MAX_WORKBOOK_BYTES >> 20} MB")
-        _check(package.opening() if package else Survey(), stream.name, "it")
+        survey_of, has_merges = _surveyor(content, stream.name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        merges = not (package and package.is_open_document)
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
-                survey = package.survey(about.name) if package else Survey()
-                _check(survey, stream.name, f"sheet {about.name}")
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
-                merged = sheet.merged_cell_ranges if merges else []
-                yield Table(stream.name, about.name, _rows(sheet, merged, survey.formats))
-    except (CalamineError, NotImplementedError, RuntimeError, *_DAMAGE) as error:
+                found = survey_of(about.name)
+                survey = found or Survey()
+                # Calamine allocates blank cells and each copy of a text, and aborts at the limit.
+                cells = survey.height * survey.width
+                check_size(stream.name, f"sheet {about.name}", cells, survey.characters)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=not has_merges)
+                if not has_merges:
+                    survey.merged = sheet.merged_cell_ranges
+                if sheet.end:
+                    survey.height = max(survey.height, sheet.end[0] + 1)
+                    survey.width = max(survey.width, sheet.end[1] + 1)
+                table = sheet_table(stream.name, about.name, partial(_values, sheet), survey)
+                yield table if found else replace(table, notes=(_NOT_SURVEYED,))
+    except (CalamineError, *_DAMAGE) as error:
         cause = (
             "it is damaged, encrypted or no workbook; unpack it, or save it again as XLSX or CSV"
         )
         raise InputError(stream.name, "corrupt", cause) from error
 
 
-def _rows(
-    sheet: "CalamineSheet",
-    merged: list[tuple[Position, Position]],
-    formats: Mapping[Position, Shown],
-) -> Iterator[Row]:
-    if sheet.start is None:
-        return
-    starting = defaultdict(list)
-    for (top, left), (bottom, right) in merged:
-        starting[top].append((bottom, left, right))
-    margin = [""] * sheet.start[1]  # calamine gives the blank rows above, but not these columns
-    spans: list[tuple[int, int, int, str]] = []
-    for index, values in enumerate(sheet.iter_rows()):
-        cells = margin + [
-            value if isinstance(value, str) else _text(value, formats.get((index, column)))
-            for column, value in enumerate(values, len(margin))
-        ]
-        blank = not "".join(cells).strip()
-        spans = [span for span in spans if span[0] >= index]
-        spans += [
-            (*span, cells[span[1]]) for span in starting.pop(index, ()) if span[1] < len(cells)
-        ]
-        for _, left, _, text in spans:
-            cells[left] = text
-        if not blank:
-            joined = (range(left + 1, min(right + 1, len(cells))) for _, left, right, _ in spans)
-            yield Row(index + 1, cells, frozenset().union(*joined))
+def _surveyor(content: bytes, source: str) -> tuple[Callable[[str], Survey | None], bool]:
+    """What surveys a sheet by its name, and whether that finds the merged cells too."""
+    package = Package(content) if content.startswith(b"PK") else None
+    if max(len(content), package.unpacked_size if package else 0) > MAX_WORKBOOK_BYTES:
+        raise too_large(source, f"it unpacks to over {MAX_WORKBOOK_BYTES >> 20} MB")
+    if not package:
+        from specsift.sources.tables.xls import Book
+
+        return Book(content).survey, False
+    if not package.has(ods.CONTENT):
+        return package.survey, False
+    with package.open(ods.CONTENT) as member:
+        return ods.surveys_of(member, source).get, True
 
 
-def _text(value: object, shown: Shown | None) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        number = Decimal(f"{value:.15g}")  # the digits that a spreadsheet keeps
-        return Exact(shown.text(number) if shown else f"{number:f}")
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return str(value)
-
-
-def _check(survey: Survey, name: str, part: str) -> None:
-    """Calamine allocates blank cells and each copy of a text, and aborts if memory runs out."""
-    if survey.cells > MAX_SHEET_CELLS:
-        raise _too_large(name, f"{part} spans more than {MAX_SHEET_CELLS:,} cells")
-    if survey.characters > MAX_WORKBOOK_BYTES:
-        raise _too_large(name, f"{part} holds over {MAX_WORKBOOK_BYTES >> 20} MB of text")
-
-
-def _too_large(name: str, cause: str) -> InputError:
-    return InputError(name, "too_large", f"{cause}; save it as CSV, which may be of any length")
+def _values(sheet: "CalamineSheet") -> Iterator[Sequence[object]]:
+    if sheet.start is not None:
+        margin = [""] * sheet.start[1]  # calamine gives the blank rows above, but not these columns
+        for row in sheet.iter_rows():
+            yield [*margin, *row] if margin else row

@@ -1,58 +1,19 @@
-"""What calamine does not tell of an XLSX sheet: how far it reaches, and how its numbers are shown.
-
-A cell that shows `15%`, `00417` or `1.6 kg` holds only 0.15, 417 or 1.6. The rest is its number
-format (ECMA-376 part 1, 18.8.30 and 18.8.31).
-"""
+"""What calamine does not tell of an XLSX sheet: its size, formats, and hidden cells."""
 
 import io
 import posixpath
-import re
 import zipfile
-from decimal import Decimal
 from functools import cache, cached_property
+from typing import IO
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from msgspec import Struct
-
-from specsift.sources.tables.ods import extent_of
-
-# A row and a column, from 0.
-Position = tuple[int, int]
+from specsift.sources.tables.number_formats import BUILT_IN, PLAIN, Shown, shown_by
+from specsift.sources.tables.sheets import DIGIT_POINTS, LEAST_POINTS, Survey
 
 _BOOK, _LINKS, _STYLES = "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml"
-_STRINGS, _OPEN_DOCUMENT = "xl/sharedstrings.xml", "content.xml"
-_BUILT_IN = {"9": "0%", "10": "0.00%"}
-_TOKEN = re.compile(
-    r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].'
-    r"|(?P<digits>General|[0#?][0#?.,]*)|(?P<end>;)|(?P<plain>.)",
-    re.IGNORECASE,
-)
-
-
-class Shown(Struct, frozen=True):
-    """What a number format adds to a number's meaning. Rounding and grouping add nothing."""
-
-    before: str = ""
-    after: str = ""
-    percent: bool = False
-    width: int = 0
-
-    def text(self, number: Decimal) -> str:
-        """The number with all of its digits, and with this format's zeros and words."""
-        digits = f"{number.scaleb(2) if self.percent else number:f}"
-        return f"{self.before}{digits.zfill(self.width)}{self.after}".strip()
-
-
-class Survey(Struct, frozen=True):
-    """The `cells` from A1 to a sheet's last filled row and column, and the formats that matter.
-
-    `characters` counts each text that cells share once for each of them.
-    """
-
-    cells: int = 0
-    characters: int = 0
-    formats: dict[Position, Shown] = {}
+_STRINGS = "xl/sharedstrings.xml"
+_TRUE = ("1", "true")
 
 
 class Package:
@@ -61,34 +22,41 @@ class Package:
     def __init__(self, content: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(content))
         self._names = {name.lower(): name for name in self._archive.namelist()}
-        self.is_open_document = _OPEN_DOCUMENT in self._names
         members = self._archive.infolist()
         self.unpacked_size = sum(m.file_size for m in members if "/media/" not in m.filename)
 
-    def opening(self) -> Survey:
-        """What is loaded as the workbook is opened: all of an ODS file, and no sheet of others."""
-        if not self.is_open_document:
-            return Survey()
-        with self._archive.open(self._names[_OPEN_DOCUMENT]) as stream:
-            return Survey(*extent_of(stream))
+    def has(self, member: str) -> bool:
+        """Whether it holds a file of this name, which is given in lower case."""
+        return member in self._names
 
-    def survey(self, sheet: str) -> Survey:
-        """One pass over a sheet. It finds nothing if the workbook is not XLSX."""
+    def open(self, member: str) -> IO[bytes]:
+        """One of its files."""
+        return self._archive.open(self._names[member.lower()])
+
+    def survey(self, sheet: str) -> Survey | None:
+        """One pass over a sheet; None if the workbook is not XLSX."""
         if sheet not in self._sheets:
-            return Survey()
-        scan, parser = _Scan(self._styles, self._lengths), expat.ParserCreate()
+            return None
+        scan = _Scan(self._styles, self._lengths, self._is_uncalculated)
+        parser = expat.ParserCreate()
         parser.StartElementHandler, parser.CharacterDataHandler = scan.element, scan.text
         parser.buffer_text = True
-        with self._archive.open(self._names[self._sheets[sheet].lower()]) as stream:
+        with self.open(self._sheets[sheet]) as stream:
             parser.ParseFile(stream)
-        return Survey(scan.height * scan.width, scan.characters, scan.formats)
+        return scan.finished()
+
+    @cached_property
+    def _is_uncalculated(self) -> bool:
+        """Libraries that cannot calculate ask for it on opening, and may store 0 till then."""
+        settings = self._elements(_BOOK, "{*}calcPr")
+        return any(each.get("fullCalcOnLoad") in _TRUE for each in settings)
 
     @cached_property
     def _lengths(self) -> list[int]:
         """The length of each shared text."""
         lengths = []
         if _STRINGS in self._names:
-            with self._archive.open(self._names[_STRINGS]) as stream:
+            with self.open(_STRINGS) as stream:
                 for _, element in ElementTree.iterparse(stream):
                     if element.tag.rpartition("}")[2] == "si":
                         lengths.append(sum(map(len, element.itertext())))
@@ -108,11 +76,12 @@ class Package:
     @cached_property
     def _styles(self) -> dict[str, Shown]:
         custom = self._elements(_STYLES, "{*}numFmts/{*}numFmt")
-        codes = _BUILT_IN | {each["numFmtId"]: each.get("formatCode", "") for each in custom}
+        codes = {str(number): code for number, code in BUILT_IN.items()}
+        codes |= {each["numFmtId"]: each.get("formatCode", "") for each in custom}
         return {
             str(number): shown
             for number, style in enumerate(self._elements(_STYLES, "{*}cellXfs/{*}xf"))
-            if (shown := _shown(codes.get(style.get("numFmtId", ""), ""))) != Shown()
+            if (shown := shown_by(codes.get(style.get("numFmtId", ""), ""))) != PLAIN
         }
 
     def _elements(self, member: str, path: str) -> list[dict[str, str]]:
@@ -125,51 +94,72 @@ class Package:
 class _Scan:
     """Follows a sheet's elements. A row or cell without a reference is the one after the last."""
 
-    def __init__(self, styles: dict[str, Shown], lengths: list[int]) -> None:
-        self.formats: dict[Position, Shown] = {}
-        self.height = self.width = self.characters = 0
-        self._styles, self._lengths, self._is_shared = styles, lengths, False
+    def __init__(self, styles: dict[str, Shown], lengths: list[int], is_uncalculated: bool) -> None:
+        self._survey = Survey()
+        self._styles, self._lengths = styles, lengths
+        self._no_results = ("", "0") if is_uncalculated else ("",)
         self._row = self._column = 0
-        self._style = ""
+        self._style = self._type = self._element = ""
+        self._result: str | None = None  # of the cell's formula, if it has one
 
     def element(self, name: str, attributes: dict[str, str]) -> None:
-        name = name.rpartition(":")[2]
+        name = self._element = name.rpartition(":")[2]
+        survey = self._survey
         if name == "c":
+            if self._result is not None:
+                self._close_formula()
             reference = attributes.get("r", "")
             letters = reference.rstrip("0123456789")
             self._column = _column_number(letters) if letters else self._column + 1
             self._row = int(reference[len(letters) :] or self._row)
-            self._style, self._is_shared = attributes.get("s", "0"), attributes.get("t") == "s"
-        elif name in ("v", "is"):
-            self.height, self.width = max(self.height, self._row), max(self.width, self._column)
+            self._style, self._type = attributes.get("s", "0"), attributes.get("t", "n")
+        elif name in ("v", "is", "f"):
+            survey.height = max(survey.height, self._row)
+            survey.width = max(survey.width, self._column)
+            if name == "f" or self._type == "e":
+                self._result = self._result or ""
+            elif self._result == "" and self._type in ("str", "inlineStr"):
+                self._result = None  # a text is stored, though it may be empty
             if shown := self._styles.get(self._style):
-                self.formats[self._row - 1, self._column - 1] = shown
+                survey.formats.setdefault(self._row - 1, {})[self._column - 1] = shown
         elif name == "row":
+            self._close_formula()
             self._row, self._column = int(attributes.get("r") or self._row + 1), 0
+            if _is_hidden(attributes, "ht", 1):
+                survey.hidden_rows.append(range(self._row - 1, self._row))
+        elif name == "col" and "min" in attributes:
+            if _is_hidden(attributes, "width", DIGIT_POINTS):
+                first = int(attributes["min"])
+                survey.hidden_columns.append(range(first - 1, int(attributes.get("max", first))))
+        elif name == "extLst":  # its sparklines and rules have formulas that are no cell's
+            self._close_formula()
+            self._row = self._column = 0
 
     def text(self, text: str) -> None:
-        if self._is_shared and text.strip().isdecimal():
-            self.characters += self._lengths[int(text)]
+        if self._element != "v":
+            return
+        if self._type == "s" and text.strip().isdecimal():
+            self._survey.characters += self._lengths[int(text)]
+        if self._result is not None:
+            self._result += text.strip()
+
+    def finished(self) -> Survey:
+        self._close_formula()
+        return self._survey
+
+    def _close_formula(self) -> None:
+        is_unsolved = self._result in self._no_results or self._type == "e"
+        if self._result is not None and is_unsolved and self._row and self._column:
+            self._survey.note_unsolved(self._row - 1, self._column - 1)
+        self._result = None
+
+
+def _is_hidden(attributes: dict[str, str], size: str, points: float) -> bool:
+    """The members of a collapsed group, and rows that a filter drops, are marked as hidden too."""
+    is_thin = float(attributes.get(size) or "inf") * points < LEAST_POINTS
+    return is_thin or attributes.get("hidden") in _TRUE
 
 
 @cache
 def _column_number(letters: str) -> int:
     return sum((ord(letter) - 64) * 26**n for n, letter in enumerate(reversed(letters.upper())))
-
-
-def _shown(code: str) -> Shown:
-    """The format's first section, for positive numbers, if it has one run of digits."""
-    texts, runs, percent = [""], [], False
-    for token in _TOKEN.finditer(code):
-        if token["end"]:
-            break
-        if token["digits"]:
-            runs.append(token["digits"])
-            texts.append("")
-        else:
-            percent |= token["plain"] == "%"
-            texts[-1] += token[token.lastgroup] if token.lastgroup else ""
-    if len(runs) != 1 or runs[0].endswith(","):  # a closing comma scales by a thousand
-        return Shown()
-    width = len(runs[0]) if len(runs[0]) > 1 and not runs[0].strip("0") else 0
-    return Shown(texts[0].lstrip(), texts[1].rstrip(), percent, width)
