@@ -7,8 +7,9 @@ from specsift import Product, Spec, Variant
 
 PUBLISHED = "merchant-tsv merchant-xml akeneo jsonld microdata rdfa turtle rdfxml".split()
 COSTS = """EK | EK netto | Preis (EK) | Einkaufspreis | Nettoeinkaufspreis | Cost per item
-unitCost | Cost (EUR) | Price (purchase) | Price (cost) | Wholesale price | Buy price | Marge | Margin %
-Gross profit | Markup | Prix d'achat HT | Precio de coste | Preço de custo | Inkoopprijs
+unitCost | Cost (EUR) | Price (purchase) | Price (cost) | Wholesale price | Buy price
+Marge | Margin % | Gross profit | Markup
+Prix d'achat HT | Precio de coste | Preço de custo | Inkoopprijs
 Cena zakupu | Nákupní cena | Alış fiyatı | Закупочная цена | 进价 | 仕入価格 | 원가 | Giá vốn | ต้นทุน
 Qty on hand | QtyOnHand | Variant Inventory Qty | Quantity | Stock Berlin | Mindestbestand
 Stan magazynowy | Остаток на складе | 库存数量 | 在庫数 | Stock (kg) | Supplier price"""
@@ -25,6 +26,8 @@ SPECIFICATIONS = {
     "Supplier Device Package": "TO-220",
     "GPU vendor": "Orla",
     "Lager": "Kugellager",
+    "Skład": "100% len",
+    "Ek Özellikler": "Kapak",
     "Trade name": "Orlaflex",
 }
 

@@ -4,10 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from turbohtml import Element, Text
 
+from specsift.document.hidden import hidden_cells
 from specsift.document.icons import icon_word
 from specsift.document.noise import FRAME_DEPTH, is_frame, is_noise, suspects
 
@@ -50,8 +51,8 @@ class Outline:
     Cell `c` has the raw text `texts[c]`, lies directly in element `owners[c]`, and follows a gap
     of kind `gaps[c]`. Element `e` is `elements[e]`, with `tags[e]`, `parents[e]` and `depths[e]`,
     and holds cells `starts[e]` up to `ends[e]`. Elements are numbered in document order; the root
-    is 0 and its own parent. Menus, footers, tooltips and footnote marks are left out, and a tick
-    or cross that stands for a value is a cell saying `yes` or `no`.
+    is 0 and its own parent. Menus, footers, tooltips, footnote marks and what is hidden inside a
+    text are left out, and a tick or cross that stands for a value is a cell saying `yes` or `no`.
     """
 
     def __init__(self, root: Element) -> None:
@@ -66,6 +67,26 @@ class Outline:
         self.ends = [0]
         self._paths: dict[Element, tuple[str, int]] = {}
         self._flatten(root)
+        joined = {cell for cell, gap in enumerate(self.gaps) if gap < LINE and cell}
+        if len(self.texts) > 1 and (hidden := hidden_cells(self, joined)):
+            self._remove(hidden)
+
+    def _remove(self, cells: list[int]) -> None:
+        """Take out these cells, which are in order. Their elements stay, without text."""
+        kept, gaps = [1] * len(self.texts), self.gaps
+        for cell in cells:
+            if cell + 1 < len(gaps):  # a block that is not shown breaks no line
+                is_block = self.tags[owner := self.owners[cell]] == "div"
+                is_inner = is_block and self.starts[self.parents[owner]] < cell
+                goes_on = is_inner and cell + 1 < self.ends[self.parents[owner]]
+                gaps[cell + 1] = GLUED if goes_on else max(gaps[cell], gaps[cell + 1])
+            kept[cell] = 0
+        self.texts = list(compress(self.texts, kept))
+        self.owners = list(compress(self.owners, kept))
+        self.gaps = list(compress(gaps, kept))
+        renumbered = [0, *accumulate(kept)].__getitem__
+        self.starts = list(map(renumbered, self.starts))
+        self.ends = list(map(renumbered, self.ends))
 
     def _flatten(self, root: Element) -> None:
         self._suspects = suspects(root)
@@ -108,7 +129,7 @@ class Outline:
                 if role == _BLOCK:
                     gap = self._walk(child, last, depth + 1, gap if gap > LINE else LINE)
                     gap = gap if gap > LINE else LINE
-                elif role == _INLINE:
+                elif role == _INLINE and len(child):
                     gap = self._walk(child, last, depth + 1, gap)
         count = len(texts)
         if starts[me] == count:

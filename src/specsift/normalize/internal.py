@@ -27,6 +27,8 @@ def is_internal(spec: Spec) -> bool:
     is_figure = not is_measure and _FIGURE.fullmatch(spec.value) is not None
     if "trade" in kinds and (is_figure or (not is_measure and _is_only(spec.key, "trade"))):
         return True
+    if "%" in spec.value:  # "Skład: 100% len" is what a cloth is made of
+        return False
     if "stock" in kinds and any(map(str.isdecimal, spec.value)):
         return is_figure or _is_only(spec.key, "stock")
     return is_figure and _is_only(spec.key, "count")

@@ -7,13 +7,13 @@ A text is cut into clauses, and each clause into the phrases of `stock.toml`. A 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
 from specsift.knowledge.folding import fold
-from specsift.knowledge.words import table, terms
+from specsift.knowledge.words import table, terms, words_of
 from specsift.normalize.dates import month_of
 from specsift.normalize.numbers import parse_number
 from specsift.normalize.values import parse_value
@@ -37,7 +37,12 @@ _MAX_CELL = 300
 # A particle or verb ending, in a script without spaces, has at most this many characters.
 _MAX_PARTICLE = 3
 
-_STATED = {"backorder": BACKORDER, "out_of_stock": OUT_OF_STOCK, "preorder": PREORDER}
+_STATED = {
+    "backorder": BACKORDER,
+    "to_order": BACKORDER,
+    "out_of_stock": OUT_OF_STOCK,
+    "preorder": PREORDER,
+}
 # Of several in one clause, the first here counts: "pre-order sold out".
 _STATES = (*_STATED, "in_stock", "available", "noun")
 _MODIFIERS = "negation soon starting period condition elsewhere almost filler".split()
@@ -53,7 +58,7 @@ _CLAUSE_END = re.compile(
 )
 _NUMBER = re.compile(
     r"(?P<date>\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|\d{1,2}\.\d{1,2}\.|\d{1,2}/\d{1,4}|\d+月(?:\d+日)?)"
-    r"|(?P<other>[$€£¥#] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥%])"
+    r"|(?P<other>[$€£¥#%] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥%])"
     r"|(?P<zero>(?<![>\d])(?<!> )0+(?:[.,]0+)?(?![.,-]?\d)|(?<![\w-])[-−]\d+)"
     r"|(?P<count>\d+(?:[.,-]\d+)*(?:st|nd|rd|th)?)"
 )
@@ -83,9 +88,15 @@ def stock_term(product: Product) -> str | None:
     return "BackOrder" if is_awaited else product.availability
 
 
-def mentions_stock(text: str) -> bool:
-    """Whether `parse_stock` may find something in a text. This is much the quicker."""
-    return not _vocabulary().keywords.isdisjoint(_words(text))
+def mentions_stock(text: str, keywords: frozenset[str] = frozenset()) -> bool:
+    """Whether `parse_stock` may find something in a text, or it has one of some more keywords."""
+    words = _words(text)
+    return not (_vocabulary().keywords.isdisjoint(words) and keywords.isdisjoint(words))
+
+
+def keywords_of(phrases: Iterable[str]) -> frozenset[str]:
+    """A word of each phrase, for `mentions_stock`."""
+    return frozenset(max(_words(phrase), key=len) for phrase in phrases)
 
 
 def has_only_stock_words(text: str) -> bool:
@@ -137,6 +148,8 @@ def _clause_states(tokens: list[_Token], labelled: bool) -> list[Stock]:
             if any("elsewhere" in other for other in roles):
                 return []
             before, after = roles[:at][::-1], roles[at + 1 :]
+            if role == "to_order" and before and not (before[0] or labelled):
+                continue
             if role in _STATED:
                 state = _stated(_STATED[role], before, after)
             else:
@@ -247,6 +260,8 @@ def _phrases(text: str) -> Iterator[_Token]:
 
 def _words(text: str) -> list[str]:
     """Folded words. In a script without spaces, each character counts as one."""
+    if text.isascii():
+        return words_of(text)
     text = fold(text.replace("|", " "))
     return text.split() if text.isascii() else _WORD.findall(unicodedata.normalize("NFC", text))
 

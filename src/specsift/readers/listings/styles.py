@@ -2,8 +2,8 @@
 
 from functools import cache, lru_cache
 
-from specsift.document import Element
-from specsift.knowledge.words import name_parts, table, terms
+from specsift.document import Element, styles
+from specsift.knowledge.words import name_parts, table
 
 
 def style_of(element: Element) -> frozenset[str]:
@@ -15,12 +15,8 @@ def style_of(element: Element) -> frozenset[str]:
 
 
 def is_hidden(element: Element) -> bool:
-    """Whether an element's own attributes hide it on every screen."""
-    attr = element.attr
-    if attr("hidden") is not None or element.tag == "noscript":
-        return True
-    inline = attr("style")
-    return bool(inline and "display:none" in inline.replace(" ", "")) or _hides(attr("class") or "")
+    """Whether a browser with scripts shows the element on no screen."""
+    return element.tag == "noscript" or styles.is_hidden(element)
 
 
 @lru_cache(maxsize=8192)
@@ -33,14 +29,6 @@ def kinds_in(names: str) -> frozenset[str]:
                 break
             found.update(hit)
     return frozenset(found)
-
-
-@lru_cache(maxsize=8192)
-def _hides(classes: str) -> bool:
-    # As in "hidden md:block" and "d-none d-lg-flex", which show it on wider screens.
-    names = classes.split()
-    shown = any(name.endswith((":block", ":flex", ":grid", "-block", "-flex")) for name in names)
-    return not shown and not terms("offer", "styles", "invisible").isdisjoint(names)
 
 
 @cache

@@ -1,11 +1,11 @@
 """Whether the main product can be bought."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
 from specsift.document import LINE, Outline
-from specsift.knowledge.words import name_parts, phrases
+from specsift.knowledge.words import name_parts, phrases, table
 from specsift.normalize.stock import (
     BACKORDER,
     IN_STOCK,
@@ -14,6 +14,7 @@ from specsift.normalize.stock import (
     UNKNOWN,
     Stock,
     has_only_stock_words,
+    keywords_of,
     mentions_stock,
     parse_stock,
     parse_stock_cell,
@@ -30,6 +31,8 @@ _MAX_BUTTON = 60
 _BESIDE = 15
 # A notice that tags cut up, as in "Only <b>0</b> left in stock", has at most this many cells.
 _MAX_PARTS = 4
+# "Out of stock" yields to an offer to order ahead that follows within this many cells.
+_ORDER_REACH = 5
 
 
 class Shown(Struct, frozen=True):
@@ -60,17 +63,20 @@ def read_stock(vicinity: Vicinity, declared: Stock) -> Stock:
 
 def find_stock(vicinity: Vicinity) -> Shown:
     """The nearest buy button that is neither hidden nor disabled, and any notice before it."""
-    outline, notice = vicinity.outline, UNKNOWN
+    outline, notice, place = vicinity.outline, UNKNOWN, 0
     for cell in vicinity.cells():
         text = outline.texts[cell].strip()
-        if not 1 < len(text) <= MAX_NOTICE:
+        if not 1 < len(text) <= MAX_NOTICE or not _is_telling(text):
             continue
         if _is_button(text):
             element = outline.elements[outline.owners[cell]]
             if not vicinity.is_hidden(cell) and element.closest(_DISABLED) is None:
                 return Shown(notice, cell)
         elif not notice.availability:
-            notice = _notice(vicinity, cell)
+            notice, place = _notice(vicinity, cell), cell
+        elif notice == OUT_OF_STOCK and 0 < cell - place <= _ORDER_REACH:
+            later = _notice(vicinity, cell)
+            notice = later if later.availability == "PreOrder" else notice
     return Shown(notice)
 
 
@@ -78,7 +84,7 @@ def _notice(vicinity: Vicinity, cell: int) -> Stock:
     """What a visible cell says of the product's stock, with the cells that complete it."""
     outline = vicinity.outline
     text = outline.texts[cell].strip()
-    if len(text) > MAX_NOTICE or not _mentions_stock(text) or vicinity.is_hidden(cell):
+    if len(text) > MAX_NOTICE or not _is_telling(text) or vicinity.is_hidden(cell):
         return UNKNOWN
     element = outline.elements[outline.owners[cell]]
     if element.closest(_CHOICES) is not None:
@@ -137,10 +143,16 @@ def _line(outline: Outline, cell: int) -> tuple[int, int]:
     return start, end
 
 
-# A site's pages share most of their short texts.
-_mentions_stock = lru_cache(maxsize=4096)(mentions_stock)
-
-
 @lru_cache(maxsize=4096)
+def _is_telling(text: str) -> bool:
+    """Whether a text may speak of stock or buying. A site's pages share most of their texts."""
+    return mentions_stock(text, _button_words())
+
+
+@cache
+def _button_words() -> frozenset[str]:
+    return keywords_of(table("stock", "stock")["buy"])
+
+
 def _is_button(text: str) -> bool:
     return len(text) <= _MAX_BUTTON and phrases("stock", "stock", "buy").within(text)
