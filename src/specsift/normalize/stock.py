@@ -17,7 +17,7 @@ from specsift.knowledge.words import table, terms, words_of
 from specsift.normalize.dates import month_of
 from specsift.normalize.numbers import parse_number
 from specsift.normalize.values import parse_value
-from specsift.records import Availability, Boolean, Product
+from specsift.records import Availability, Boolean, Product, Source
 
 
 class Stock(NamedTuple):
@@ -82,7 +82,7 @@ class _Vocabulary(NamedTuple):
     keywords: frozenset[str]
 
 
-def stock_term(product: Product) -> str | None:
+def stock_term(product: Product | Source) -> str | None:
     """The name that schema.org has for a product's availability."""
     is_awaited = product.backorder and product.availability == "PreOrder"
     return "BackOrder" if is_awaited else product.availability

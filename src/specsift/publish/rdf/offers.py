@@ -47,7 +47,7 @@ def offerings(subject: str, product: Product, values: Values, exact: bool) -> It
             said.append(("gr:hasPriceSpecification", f"{offer}/price", TERM))
             decimal = [("sift:amount", price, "xsd:decimal")] if exact else []
             yield f"{offer}/price", price_statements(price, seller.currency) + decimal
-        if stock := stock_term(seller) if isinstance(seller, Product) else seller.availability:
+        if stock := stock_term(seller):
             said.append(("gr:hasInventoryLevel", f"{offer}/stock", TERM))
             yield f"{offer}/stock", stock_statements(stock)
         yield offer, said
