@@ -84,7 +84,7 @@ def shown_by(code: str) -> Shown:
 
 def _duration(seconds: int, clock: str) -> str:
     """As in `30:00`. Smaller units than the format's follow if they are not nought."""
-    rest, parts = abs(seconds), []
+    rest, parts = abs(seconds), list[str]()
     for unit in "hms"["hms".index(clock[0]) :]:
         if rest or unit in clock:
             count, rest = divmod(rest, _SECONDS[unit])

@@ -124,6 +124,9 @@ class _Scan:
                 survey.formats.setdefault(self._row - 1, {})[self._column - 1] = shown
         elif name == "row":
             self._close_formula()
+            above = survey.formats.get(self._row - 2)
+            if above and above == survey.formats.get(self._row - 1):
+                survey.formats[self._row - 1] = above  # rows alike share one mapping's memory
             self._row, self._column = int(attributes.get("r") or self._row + 1), 0
             if _is_hidden(attributes, "ht", 1):
                 survey.hidden_rows.append(range(self._row - 1, self._row))
