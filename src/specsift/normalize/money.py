@@ -1,34 +1,68 @@
 """Amounts of money in running text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal, InvalidOperation
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from specsift.knowledge.words import table, terms
-from specsift.normalize.numbers import NUMBER, parse_number
-
-_SIGN = (
-    r"[A-Za-z]{0,3} ?\$|U\$S|(?<![\w/])S/(?=[ .])"
-    r"|[^\W\d_]\.[^\W\d_]|[^\W\d_]{1,6}|[^\w\s.,:;()+*/-]"
+from specsift.knowledge.currencies import (
+    Context,
+    currencies_of,
+    decimals_of,
+    home_mark,
+    hundredth_of,
+    is_name,
+    runs_to_thousands,
 )
-_SIGN_BEFORE = re.compile(rf"({_SIGN})\.?\s?\Z")
-_SIGN_AFTER = re.compile(rf"(?:[.,:][-–—]{{1,2}})?\s?({_SIGN})")
-_CENTS_AFTER_SIGN = re.compile(r"€(\d\d)(?![\d.,%])")
-# The longest sign, with a full stop and a space.
+from specsift.knowledge.words import phrases, terms
+from specsift.normalize.numbers import (
+    NUMBER,
+    DecimalMark,
+    decimal_mark_of,
+    is_ambiguous,
+    parse_number,
+)
+
+# Python does not count the vowel signs of Indian and South-East Asian scripts as letters.
+_LETTER = r"(?:[^\W\d_]|[\u0900-\u0963\u0980-\u09e5\u0b80-\u0be5\u0d80-\u0e3a\u0e40-\u0e4e])"
+_SIGN = (
+    r"\$ ?[A-Z]{1,2}\b(?! ?\d)|[A-Za-z]{0,3} ?\$|[A-Z]{1,2}[£¥₵]|U\$S|(?<![\w/])[SB]/(?=[ .\d])"
+    rf"|[^\W\d_]\.[^\W\d_]|{_LETTER}{{1,16}}|[^\w\s.,:;()+*/-]"
+)
+_SIGN_BEFORE = re.compile(rf"({_SIGN})[.:]?[\s\u200e\u200f]{{0,2}}\Z")
+_SIGN_AFTER = re.compile(rf"(?:[.,:][-–—]{{1,2}})?[\s\u200e\u200f]{{0,2}}({_SIGN})")
+_NAME_AFTER = re.compile(rf"\s?((({_LETTER}{{2,16}}) {_LETTER}{{3,16}})(?: {_LETTER}{{3,16}})?)")
+# Two digits that stand apart are cents only where no word follows that they could count.
+_CLOSED = r"(?=\s?(?:[*/(]|\Z)|\s(?i:ttc|ht|in[ck]l)\b)"
+_CENTS_AFTER_SIGN = re.compile(rf"[€$£](\d\d)(?![\d.,%€$£])|€\s(\d\d){_CLOSED}")
+_CENTS_AFTER_SPACED_SIGN = re.compile(rf"\s€\s?(\d\d){_CLOSED}")
+_CENTS_AFTER_MARK = re.compile(r"(?:[.,]\s|\s[.,]\s?)(\d\d)(?![\d%]|[.,]\d)")
+_RAISED_CENTS = re.compile(r"[.,]?\s?([€$£]?)\s?([⁰¹²³⁴-⁹]{2})(?![⁰¹²³⁴-⁹])")
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_IS_CLOSED = re.compile(_CLOSED)
+_LOWER_END = re.compile(rf"(\D*?)({NUMBER.pattern})\s?([-–—~～〜]|[^\W\d_]{{1,5}})\s?")
+# The longest sign before a number, with a full stop and a space.
 _SIGN_REACH = 8
-_CENT = Decimal("0.01")
+# A number further below a price than this factor is no range's lower end, but a size or a model.
+_WIDEST_RANGE = 20
+# Three decimals are not believed of a price this many times below all the others around it.
+_OUTLIER = 100
 
 
 class Money(Struct, frozen=True):
-    """An amount, the currencies that its sign may mean, and its span in the text."""
+    """An amount, the currencies that its sign may mean, and its span in the text.
+
+    `number` is the amount as printed, which `settled_amount` may read otherwise.
+    """
 
     amount: Decimal
     currencies: tuple[str, ...] = ()
     start: int = 0
     end: int = 0
+    number: str = ""
 
     @property
     def currency(self) -> str | None:
@@ -41,67 +75,81 @@ class Sign(Struct, frozen=True):
 
     currencies: tuple[str, ...]
     end: int
+    is_hundredth: bool = False
 
 
-def find_money(text: str) -> Iterator[Money]:
-    """Each number in the text that has a currency's sign or code beside it."""
+def find_money(text: str, context: Context = "text") -> Iterator[Money]:
+    """Each number in the text that has a currency's sign, code or name beside it."""
     taken = 0
     for number in NUMBER.finditer(text):
-        start, end = number.span()
-        if start < taken:
-            continue
-        before = _SIGN_BEFORE.search(text, max(taken, start - _SIGN_REACH), start)
-        if before and (currencies := _leading(before[1])):
-            start = before.start() if currencies_of(before[1]) else text.index("$", before.start())
-        elif (after := _SIGN_AFTER.match(text, end)) and (currencies := _trailing(after[1])):
-            end = after.end()
-            if _leads_next_number(text, after):
-                continue
+        if number.start() >= taken and (money := _money_at(text, number, taken, context)):
+            taken = money.end
+            yield money
+
+
+def find_prices(text: str, context: Context = "text") -> list[Money]:
+    """As `find_money`, but a range such as "18 to 45 €" is one amount: its lower end."""
+    prices: list[Money] = []
+    for money in find_money(text, context):
+        last = prices[-1] if prices else None
+        if last and last.amount < money.amount and _is_link(text[last.end : money.start]):
+            prices[-1] = replace(last, end=money.end)
         else:
-            continue
-        if (amount := parse_number(number[0])) is None:
-            continue
-        if number[0].isdecimal() and (cents := _CENTS_AFTER_SIGN.match(text, number.end())):
-            amount, end = amount + Decimal(cents[1]) * _CENT, cents.end()
-        taken = end
-        yield Money(amount, currencies, start, end)
+            prices.append(money if last or not money.start else _lower_end(text, money))
+    return prices
 
 
 def parse_money(text: str) -> Money | None:
-    """The first amount with a currency in the text, or else the text's only number."""
-    if money := next(find_money(text), None):
+    """The first amount with a currency in a text that gives a price, or else its only number."""
+    if money := next(find_money(text), None) or whole_price(text):
         return money
     numbers = NUMBER.findall(text)
     amount = parse_number(numbers[0]) if len(numbers) == 1 else None
-    return None if amount is None else Money(amount, (), 0, len(text))
+    return None if amount is None else Money(amount, (), 0, len(text), numbers[0])
+
+
+def whole_price(text: str) -> Money | None:
+    """The amount that a text known to be a price consists of, with a sign such as "R" or "KM"."""
+    for money in find_prices(text, "price")[:1]:
+        label, rest = text[: money.start].strip(), text[money.end :]
+        if _IS_CLOSED.match(rest.lstrip(".")) and (not label or _is_label(label)):
+            return money
+    return None
 
 
 def sign_after(text: str) -> Sign | None:
     """The currency sign that a text begins with, when its number stands in the text before."""
-    found = _SIGN_AFTER.match(text)
-    if (
-        found
-        and (currencies := _trailing(found[1]))
-        and not text[found.end() :][:2].strip().isdecimal()
-    ):
-        return Sign(currencies, found.end())
-    return None
+    sign = _sign_after(text, 0, "text")
+    is_own = sign and not sign.is_hundredth and not text[sign.end :][:2].strip().isdecimal()
+    return sign if is_own else None
 
 
-def currencies_of(sign: str) -> tuple[str, ...]:
-    """The ISO 4217 codes that a sign or code may mean; none if it is not a currency."""
-    signs, sign = _signs(), sign.replace(" ", "").rstrip(".")
-    return signs.get(sign) or signs.get(sign.lower(), ())
+def settled_amount(
+    number: str, currency: str | None, others: Iterable[str], custom: DecimalMark | None
+) -> Decimal | None:
+    """The value of a price such as "1,240"; None if it could as well be 1240 as 1.24.
 
-
-def local_currency(currencies: tuple[str, ...], host: str, language: str) -> str | None:
-    """Which of the currencies that share a sign is meant on this host, in this language."""
-    if len(currencies) == 1:
-        return currencies[0]
-    tongue, _, region = language.lower().partition("-")
-    countries = _places("countries")
-    guesses = countries.get(host.rpartition(".")[2]), countries.get(region)
-    return next((c for c in (*guesses, _places("languages").get(tongue)) if c in currencies), None)
+    `others` are the numbers of the prices around it, and `custom` is the language's decimal mark.
+    """
+    if not is_ambiguous(number):
+        return parse_number(number)
+    mark = _lone_mark(number)
+    whole, fractional = parse_number(number), parse_number(number, mark)
+    if currency and runs_to_thousands(currency):
+        return whole
+    telling = {other: shown for other in others if (shown := decimal_mark_of(other))}
+    marks = set(telling.values())
+    if marks and mark not in marks:
+        return whole
+    if currency and decimals_of(currency) == 3:
+        is_usual = mark == "." or marks == {mark} or mark in (custom, home_mark(currency))
+        return fractional if is_usual else None
+    if number.endswith("000") and not marks:
+        return whole
+    if marks == {mark}:
+        lowest = min(parse_number(other) or Decimal() for other in telling)
+        return fractional if fractional and lowest < fractional * _OUTLIER else None
+    return None if custom == mark else whole
 
 
 def amount_of(price: str | None) -> Decimal | None:
@@ -119,30 +167,101 @@ def format_amount(amount: Decimal) -> str:
     return whole + point + fraction.rstrip("0").ljust(2, "0") if point else whole
 
 
-@lru_cache(maxsize=1024)
-def _leading(sign: str) -> tuple[str, ...]:
-    """The word may have run into the sign, as in "from$"."""
-    return currencies_of(sign) or (currencies_of("$") if sign[-1] == "$" else ())
+def _lone_mark(number: str) -> DecimalMark:
+    return "." if "." in number else ","
+
+
+def _money_at(text: str, found: re.Match[str], taken: int, context: Context) -> Money | None:
+    (start, end), number = found.span(), found[0]
+    before = _SIGN_BEFORE.search(text, max(taken, start - _SIGN_REACH), start)
+    currencies = _leading(before[1], context) if before else ()
+    if before and currencies:
+        is_whole_sign = currencies_of(before[1], context)
+        start = before.start() if is_whole_sign else before.end(1) - 1
+    if cents := _cents_after(text, found, bool(currencies), context):
+        whole = parse_number(number)
+        if whole is not None and whole.as_tuple().exponent == 0:
+            number, end = f"{whole}.{cents[cents.lastindex or 0].translate(_LOWERED)}", cents.end()
+            marks = (currencies_of(mark) for mark in cents[0] if mark in "€$£")
+            currencies = currencies or next(marks, ())
+    sign = None if currencies else _sign_after(text, end, context)
+    if sign and not _leads_next_number(text, end, sign):
+        currencies, end = sign.currencies, sign.end
+    has_three_decimals = currencies and all(decimals_of(code) == 3 for code in currencies)
+    mark = _lone_mark(number) if has_three_decimals else None
+    if not currencies or (amount := parse_number(number, mark)) is None:
+        return None
+    if sign and sign.is_hundredth:
+        return Money(amount.scaleb(-2), currencies, start, end)
+    return Money(amount, currencies, start, end, number)
+
+
+def _cents_after(
+    text: str, number: re.Match[str], is_signed: bool, context: Context
+) -> re.Match[str] | None:
+    """Cents that are set apart from their number: "19€99", "42€ 90", "249, 90 zł", "$19⁹⁹"."""
+    end = number.end()
+    if cents := _RAISED_CENTS.match(text, end) or _CENTS_AFTER_SIGN.match(text, end):
+        return cents
+    if cents := _CENTS_AFTER_MARK.match(text, end):
+        if is_signed:
+            return cents if _IS_CLOSED.match(text, cents.end()) else None
+        return cents if _sign_after(text, cents.end(), context) else None
+    # In "Pack of 2 €15", the sign belongs to the second number.
+    cents = _CENTS_AFTER_SPACED_SIGN.match(text, end)
+    return cents if cents and (not number.start() or _is_label(text[: number.start()])) else None
+
+
+def _sign_after(text: str, end: int, context: Context) -> Sign | None:
+    if name := _NAME_AFTER.match(text, end):
+        for words in (1, 2):
+            if is_name(name[words]) and (currencies := currencies_of(name[words], context)):
+                return Sign(currencies, name.end(words))
+    if not (found := _SIGN_AFTER.match(text, end)):
+        return None
+    sign = found[1]
+    if currencies := hundredth_of(sign):
+        return Sign(currencies, found.end(), is_hundredth=True)
+    if context == "price" and sign == "p":
+        return Sign(hundredth_of("pence"), found.end(), is_hundredth=True)
+    if currencies := currencies_of(sign, context):
+        return Sign(currencies, found.end())
+    # Chinese, Japanese and Korean run on after the sign, as in "元起". A word may follow a "$".
+    runs_on = sign[0] > "\u2e80" or sign[0] == "$"
+    currencies = currencies_of(sign[0]) if runs_on else ()
+    return Sign(currencies, found.start(1) + 1 if sign[0] == "$" else found.end()) if currencies else None
 
 
 @lru_cache(maxsize=1024)
-def _trailing(sign: str) -> tuple[str, ...]:
-    """Chinese, Japanese and Korean run on after the sign, as in "元起"."""
-    return currencies_of(sign) or (currencies_of(sign[0]) if sign[0] > "\u2e80" else ())
+def _leading(sign: str, context: Context) -> tuple[str, ...]:
+    """A word may have run into the sign, as in "from$"."""
+    if is_name(sign) and sign.isascii():
+        return ()
+    return currencies_of(sign, context) or (currencies_of(sign[-1]) if sign[-1] in "$£¥" else ())
 
 
-def _leads_next_number(text: str, sign: re.Match[str]) -> bool:
+def _leads_next_number(text: str, end: int, sign: Sign) -> bool:
     """In "2 $15", the sign belongs to the number that it touches."""
-    return text[sign.start()].isspace() and text[sign.end() : sign.end() + 1].isdecimal()
+    return text[end].isspace() and text[sign.end : sign.end + 1].isdecimal()
 
 
-@cache
-def _signs() -> dict[str, tuple[str, ...]]:
-    entries = map(str.split, table("money", "currencies")["signs"])
-    signs = {sign: tuple(codes) for sign, *codes in entries}
-    return signs | {code: (code,) for code in terms("money", "currencies", "codes")}
+def _lower_end(text: str, upper: Money) -> Money:
+    """The lower end of a range that has its one sign at the end, or else the amount itself."""
+    found = _LOWER_END.fullmatch(text, 0, upper.start) if text[upper.start].isdecimal() else None
+    if found and _is_link(found[3]) and (not found[1].strip() or _is_label(found[1])):
+        signed = found[2] + text[upper.start + len(upper.number) : upper.end]
+        lower = next(find_money(signed, "price"), None)
+        if lower and upper.amount / _WIDEST_RANGE <= lower.amount < upper.amount:
+            return replace(lower, start=found.start(2), end=upper.end)
+    return upper
 
 
-@cache
-def _places(kind: str) -> dict[str, str]:
-    return dict(map(str.split, table("money", "places")[kind]))
+def _is_link(text: str) -> bool:
+    link = text.strip().lower()
+    return link in ("-", "–", "—", "~", "～", "〜") or link in terms("money", "ranges", "links")
+
+
+def _is_label(text: str) -> bool:
+    """Whether the words before an amount only announce a price, as "Price:" and "from" do."""
+    labels = phrases("offer", "price", "current", "from", "range", "regular")
+    return text in labels or all(word in labels for word in text.split())

@@ -9,6 +9,7 @@ from specsift.answer.questions import counting
 from specsift.answer.questions.tokens import Lexicon, Question, Sense, Span, grammar, key_of
 from specsift.knowledge import words
 from specsift.knowledge.domain import Domain
+from specsift.knowledge.currencies import currencies_of
 from specsift.normalize.money import find_money
 
 PRICE = "price"
@@ -113,9 +114,9 @@ def stand_ins(attribute: str) -> tuple[str, ...]:
 
 
 def _amounts(number: str, unit: str, domain: Domain) -> list[Amount]:
-    for code, names in words.table("questions", "currencies").items():
-        if unit.lower() in names:
-            return [Amount(f"{number} {code}", PRICE)]
+    if codes := currencies_of(unit.lower(), "trade"):
+        # The catalogue settles a shared name, but knows none of the informal ones.
+        return [Amount(f"{number} {unit if currencies_of(unit) else codes[0]}", PRICE)]
     symbols = [
         domain.units.symbol(unit) or domain.units.symbol(unit.upper()),
         _SHORT_FOR.get(unit.lower()),

@@ -7,6 +7,7 @@ from functools import cache
 
 from specsift.answer.questions.tokens import Sense, Span, Token
 from specsift.knowledge import words
+from specsift.knowledge.currencies import currencies_of
 from specsift.normalize.money import find_money
 from specsift.normalize.numbers import parse_number
 
@@ -58,9 +59,7 @@ def number_of(text: str) -> float:
 def currencies_in(text: str, tokens: Iterable[Token]) -> frozenset[str]:
     """The currencies that a question's signs and words may mean."""
     typed = {token.text.lower() for token in tokens if token.role == "currency"}
-    named = (
-        code for code, names in words.table("questions", "currencies").items() if typed & {*names}
-    )
+    named = (code for word in typed for code in currencies_of(word, "trade"))
     coded = (word.upper() for word in typed if is_currency_code(word.upper()))
     signed = (code for money in find_money(text) for code in money.currencies)
     return frozenset((*named, *coded, *signed))
@@ -68,7 +67,7 @@ def currencies_in(text: str, tokens: Iterable[Token]) -> frozenset[str]:
 
 def is_currency_code(word: str) -> bool:
     """Whether a word is a code such as BRL, in capitals."""
-    return any(word in money.currencies for money in find_money(f"1 {word}"))
+    return word in currencies_of(word)
 
 
 def number_spans(text: str) -> Iterator[Span]:

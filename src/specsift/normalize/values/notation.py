@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 
+from specsift.knowledge.currencies import customary_mark
 from specsift.knowledge.units import Units
 from specsift.knowledge.words import terms
 from specsift.normalize.numbers import DecimalMark, decimal_mark_of, is_ambiguous, parse_number
@@ -87,11 +88,7 @@ class Notation:
 
     @cached_property
     def _customary_mark(self) -> DecimalMark | None:
-        tongue, *others = self.language.split("-")
-        if not tongue:
-            return None
-        point = tongue in terms("values", "numbers", "point_languages")
-        return "." if point or terms("values", "numbers", "point_regions") & {*others} else ","
+        return customary_mark(self.language)
 
     @cached_property
     def _marks_in_use(self) -> set[DecimalMark]:

@@ -7,7 +7,7 @@ from typing import Any
 from specsift.document import Page
 from specsift.knowledge.words import name_parts, packed, table, terms
 from specsift.normalize import Money, parse_money
-from specsift.normalize.money import currencies_of
+from specsift.knowledge.currencies import currencies_of
 from specsift.normalize.stock import Stock
 from specsift.readers.listings.tiles import Tile
 from specsift.readers.markup.claims import claim_of_item

@@ -6,7 +6,7 @@ from specsift.document import Page
 from specsift.document.excerpt import Excerpt
 from specsift.document.regions import ALIKE, Tree
 from specsift.normalize import format_amount
-from specsift.normalize.money import local_currency
+from specsift.knowledge.currencies import local_currency
 from specsift.readers.addresses import base_of, resolved
 from specsift.readers.listings.candidates import Candidate, Search
 from specsift.readers.listings.choice import rank_regions

@@ -11,7 +11,7 @@ from specsift.knowledge.unit_codes import ONE, unit_symbols
 from specsift.knowledge.words import packed, terms
 from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
 from specsift.normalize.conversion import unit_text
-from specsift.normalize.money import currencies_of
+from specsift.knowledge.currencies import currencies_of
 from specsift.readers.markup.items import Item, bare
 from specsift.records import Availability, Spec, Variant
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from specsift.document import Page
 from specsift.normalize import format_amount
-from specsift.normalize.money import local_currency
+from specsift.knowledge.currencies import local_currency
 from specsift.normalize.stock import Stock
 from specsift.readers.markup import Claim, Markup
 from specsift.readers.offer.agreement import main_items

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from specsift.document import MAX_TILE
 from specsift.normalize import find_money, parse_number
-from specsift.normalize.money import currencies_of, sign_after
+from specsift.knowledge.currencies import currencies_of
+from specsift.normalize.money import sign_after
 from specsift.readers.offer.vicinity import Vicinity
 
 _DIGIT = re.compile(r"\d")

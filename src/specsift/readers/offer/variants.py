@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from specsift.knowledge import fold_key
 from specsift.knowledge.words import phrases
 from specsift.normalize import find_money, format_amount
-from specsift.normalize.money import local_currency
+from specsift.knowledge.currencies import local_currency
 from specsift.readers.offer.identity import tabled_identity
 from specsift.readers.offer.offer import Subject
 from specsift.readers.offer.presentation import host_of

@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 from specsift.knowledge import words
 from specsift.knowledge.markets import simplified
 from specsift.normalize.dates import Order, PrintedDate, find_dates, order_of
-from specsift.normalize.money import local_currency
+from specsift.knowledge.currencies import local_currency
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.quoting import codes_of, quoting_in, unit_cell

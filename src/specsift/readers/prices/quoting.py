@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from specsift.knowledge import words
 from specsift.knowledge.folding import UNSPACED_FROM
-from specsift.normalize.money import currencies_of
+from specsift.knowledge.currencies import currencies_of, is_informal, trade_spellings
 from specsift.normalize.quotes import price_unit
 
 _PER = re.compile(
@@ -69,14 +69,12 @@ def is_unit(text: str) -> bool:
 
 def codes_of(sign: str) -> tuple[str, ...]:
     """The ISO 4217 codes that a sign or a currency's name may mean."""
-    return (
-        currencies_of(sign) or _names("names").get(sign.lower()) or _names("letters").get(sign, ())
-    )
+    return currencies_of(sign, "trade")
 
 
 def is_letter_sign(text: str) -> bool:
     """Whether a letter before a figure is a currency, as in "R54.49"."""
-    return text in _names("letters")
+    return len(text) == 1 and text.isascii() and is_informal(text)
 
 
 def _unit_opening(text: str) -> str | None:
@@ -89,18 +87,10 @@ def _unit_opening(text: str) -> str | None:
 
 
 @cache
-def _names(kind: str) -> dict[str, tuple[str, ...]]:
-    entries = (
-        re.split(" (?=[A-Z]{3})", entry) for entry in words.table("prices", "currencies")[kind]
-    )
-    return {name: tuple(codes) for name, *codes in entries}
-
-
-@cache
 def _signs() -> re.Pattern[str]:
     """A sign of letters stands apart from other letters, so that "外三元" has no 元 in it."""
-    money = words.table("money", "currencies")
-    signs = {*money["codes"], *(entry.split()[0] for entry in money["signs"]), *_names("names")}
+    signs = {sign for sign in trade_spellings() if not is_letter_sign(sign)}
+    signs |= words.terms("money", "currencies", "multiples")
     lettered: list[str] = []
     others: list[str] = []
     for sign in sorted(signs, key=lambda sign: (-len(sign), sign)):

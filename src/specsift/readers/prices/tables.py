@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from specsift.document.rows import Row
 from specsift.errors import InputError
+from specsift.knowledge.currencies import customary_mark, runs_to_thousands
 from specsift.knowledge import words
 from specsift.normalize.dates import Order, is_ambiguous, order_of, printed_date
 from specsift.readers.prices.columns import FIGURES, MATCHING, Column, columns_of
@@ -296,12 +297,11 @@ class TableReader:
         figures = [column for column in columns if column.role in FIGURES]
         signs = (column.sign for column in figures)
         sign = next(filter(None, signs), self._setting.given.over(self._around).currency)
-        lists = words.table("prices", "currencies")
-        has_comma = locale.language[:2] in lists["decimal_comma_languages"]
+        has_comma = customary_mark(locale.language) == ","
         has_comma |= not locale.language and bool(_GREEK_OR_CYRILLIC.search(titles))
         prices = [cell for column in figures for cell in column.filled]
         others = (cell for c in columns if c.kind in ("figure", "change") for cell in c.filled)
-        is_large = bool(sign) and locale.currency(sign or "") in lists["large"]
+        is_large = bool(sign) and runs_to_thousands(locale.currency(sign or ""))
         mark = shown_mark(prices) or shown_mark(others)
         if not mark:
             mark = likely_mark(prices, is_large, "," if has_comma else ".")

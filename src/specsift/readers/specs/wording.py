@@ -7,7 +7,7 @@ from specsift.knowledge import words
 
 _BULLET = r"[\u2013\u2014•·▪■●◆◇►▶➤→✓✔✅*※|]"
 _KEY_START = re.compile(
-    rf"(?:(?:{_BULLET}|-(?!\d)|\d{{1,2}}[.)](?= )|[a-z]\.(?=[\u3040-\u9fff])) ?)+"
+    rf"(?:(?:{_BULLET}|[)\]）】]|-(?!\d)|\d{{1,2}}[.)](?= )|[a-z]\.(?=[\u3040-\u9fff])) ?)+"
 )
 _KEY_END = " :\uff1a=\u2013\u2014*†\u2026-"
 _VALUE_START = re.compile(

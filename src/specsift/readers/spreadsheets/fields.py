@@ -8,7 +8,7 @@ from specsift.document import fragment_text
 from specsift.knowledge.words import phrases
 from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
 from specsift.normalize.marks import hint, scientific, unambiguous
-from specsift.normalize.money import currencies_of
+from specsift.knowledge.currencies import currencies_of
 from specsift.normalize.numbers import DecimalMark
 from specsift.normalize.stock import parse_stock_cell
 from specsift.readers.spreadsheets.headings import Heading

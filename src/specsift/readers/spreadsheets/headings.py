@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from specsift.knowledge import fold_key, known_keys, words
+from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.units import shipped_units
 from specsift.normalize.internal import is_internal_heading
-from specsift.normalize.money import currencies_of
 
 #: The fields that tell one product from another.
 IDENTITY = frozenset({"name", "sku", "mpn", "gtin"})
