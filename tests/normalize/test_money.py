@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specsift.normalize import find_money, format_amount, parse_money
+from specsift.normalize.money import find_prices
 
 
 @pytest.mark.parametrize(
@@ -32,10 +33,11 @@ def test_quantities_are_not_money(text):
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.text("0123456789.,- €$RzłEU元", max_size=24))
+@given(st.text("0123456789.,- €$RzłEU元¢⁹", max_size=24))
 def test_amounts_lie_in_order_within_the_text(text):
-    edges = [edge for money in find_money(text) for edge in (money.start, money.end)]
-    assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
+    for amounts in find_money(text), find_prices(text, "price"):
+        edges = [edge for money in amounts for edge in (money.start, money.end)]
+        assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ _TOOLTIP_CLASS = re.compile(r"tool-?tip|popover|(?<![a-z])tips?(?![a-z])")
 _POPUP_CLASS = re.compile("text|content|inner|body")
 _FOOTNOTE = re.compile(r"[\[(]?(\d{1,2}(\s?,\s?\d{1,2})*|[*†‡§◊]+\d?)[\])]?")
 # What an exponent follows: a unit of length or time, or the ten of a power of ten.
+# What raised cents follow: "42", "42," or "42 €".
+_WHOLE_PRICE = re.compile(r"\d[\s.,]*[€$£]?\Z")
 _EXPONENT_BASE = re.compile(r"(?:(?<![^\W\d])(?:[cdkm]?m|[сдкм]?м|ft|in|yd|s)|\b10)\s?$", re.I)
 
 
@@ -92,7 +94,7 @@ def _is_footnote_mark(element: Element, before: str) -> bool:
         return False
     if not mark.isdigit() or element.select_one("a"):
         return True
-    cents = len(mark) == 2 and before.rstrip(" .,")[-1:].isdigit()
+    cents = len(mark) == 2 and _WHOLE_PRICE.search(before.rstrip()[-8:])
     return not cents and not _EXPONENT_BASE.search(before[-8:])
 
 

@@ -79,7 +79,11 @@ def local_currency(currencies: tuple[str, ...], host: str, language: str) -> str
     tongue, *subtags = language.lower().split("-")
     domain = host.rpartition(".")[2]
     domain = "" if domain in terms("money", "places", "generic_domains") else domain
-    for country in ("gb" if domain == "uk" else domain, *subtags, _section("languages").get(tongue)):
+    for country in (
+        "gb" if domain == "uk" else domain,
+        *subtags,
+        _section("languages").get(tongue),
+    ):
         for code in _section("countries").get(country or "", "").split():
             if code in currencies:
                 return code

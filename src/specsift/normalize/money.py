@@ -125,7 +125,7 @@ def sign_after(text: str) -> Sign | None:
 
 
 def settled_amount(
-    number: str, currency: str | None, others: Iterable[str], custom: DecimalMark | None
+    number: str, currencies: tuple[str, ...], others: Iterable[str], custom: DecimalMark | None
 ) -> Decimal | None:
     """The value of a price such as "1,240"; None if it could as well be 1240 as 1.24.
 
@@ -135,21 +135,21 @@ def settled_amount(
         return parse_number(number)
     mark = _lone_mark(number)
     whole, fractional = parse_number(number), parse_number(number, mark)
-    if currency and runs_to_thousands(currency):
+    if currencies and all(map(runs_to_thousands, currencies)):
         return whole
     telling = {other: shown for other in others if (shown := decimal_mark_of(other))}
     marks = set(telling.values())
     if marks and mark not in marks:
         return whole
-    if currency and decimals_of(currency) == 3:
-        is_usual = mark == "." or marks == {mark} or mark in (custom, home_mark(currency))
+    if _has_three_decimals(currencies):
+        is_usual = mark == "." or marks == {mark} or mark in (custom, home_mark(currencies[0]))
         return fractional if is_usual else None
     if number.endswith("000") and not marks:
         return whole
     if marks == {mark}:
         lowest = min(parse_number(other) or Decimal() for other in telling)
         return fractional if fractional and lowest < fractional * _OUTLIER else None
-    return None if custom == mark else whole
+    return None if custom == mark or not (custom or currencies) else whole
 
 
 def amount_of(price: str | None) -> Decimal | None:
@@ -165,6 +165,10 @@ def format_amount(amount: Decimal) -> str:
     """An amount as a decimal string: whole, or with two decimals unless more are significant."""
     whole, point, fraction = f"{amount:f}".partition(".")
     return whole + point + fraction.rstrip("0").ljust(2, "0") if point else whole
+
+
+def _has_three_decimals(currencies: tuple[str, ...]) -> bool:
+    return bool(currencies) and all(decimals_of(code) == 3 for code in currencies)
 
 
 def _lone_mark(number: str) -> DecimalMark:
@@ -187,8 +191,7 @@ def _money_at(text: str, found: re.Match[str], taken: int, context: Context) -> 
     sign = None if currencies else _sign_after(text, end, context)
     if sign and not _leads_next_number(text, end, sign):
         currencies, end = sign.currencies, sign.end
-    has_three_decimals = currencies and all(decimals_of(code) == 3 for code in currencies)
-    mark = _lone_mark(number) if has_three_decimals else None
+    mark = _lone_mark(number) if _has_three_decimals(currencies) else None
     if not currencies or (amount := parse_number(number, mark)) is None:
         return None
     if sign and sign.is_hundredth:
@@ -229,7 +232,11 @@ def _sign_after(text: str, end: int, context: Context) -> Sign | None:
     # Chinese, Japanese and Korean run on after the sign, as in "元起". A word may follow a "$".
     runs_on = sign[0] > "\u2e80" or sign[0] == "$"
     currencies = currencies_of(sign[0]) if runs_on else ()
-    return Sign(currencies, found.start(1) + 1 if sign[0] == "$" else found.end()) if currencies else None
+    return (
+        Sign(currencies, found.start(1) + 1 if sign[0] == "$" else found.end())
+        if currencies
+        else None
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -67,10 +67,10 @@ def test_a_style_is_an_identifier_only_if_it_looks_like_one(read):
     assert (coded.sku, rustic.sku, rustic.specs[0].value) == ("A-1042", None, "Rustic")
 
 
-def test_a_price_that_nothing_settles_says_so(read):
+def test_a_price_that_nothing_settles_is_left_out_with_a_note(read):
     (unsure,) = read("Name;Price\nA;1.299\n")
     sure, _ = read("Name;Price\nA;1.299\nB;0.35\n")
-    assert (unsure.price, len(unsure.notes), sure.price, sure.notes) == ("1299", 1, "1.299", ())
+    assert (unsure.price, len(unsure.notes), sure.price, sure.notes) == (None, 1, "1.299", ())
 
 
 @pytest.mark.parametrize(

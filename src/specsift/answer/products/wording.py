@@ -8,8 +8,8 @@ from typing import NamedTuple
 from specsift.answer.questions import counting
 from specsift.answer.questions.tokens import Lexicon, Question, Sense, Span, grammar, key_of
 from specsift.knowledge import words
-from specsift.knowledge.domain import Domain
 from specsift.knowledge.currencies import currencies_of
+from specsift.knowledge.domain import Domain
 from specsift.normalize.money import find_money
 
 PRICE = "price"

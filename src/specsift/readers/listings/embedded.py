@@ -5,9 +5,9 @@ from decimal import Decimal
 from typing import Any
 
 from specsift.document import Page
+from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.words import name_parts, packed, table, terms
 from specsift.normalize import Money, parse_money
-from specsift.knowledge.currencies import currencies_of
 from specsift.normalize.stock import Stock
 from specsift.readers.listings.tiles import Tile
 from specsift.readers.markup.claims import claim_of_item
@@ -68,7 +68,7 @@ def _marked_up(entry: Item) -> Tile | None:
         url=url,
         image=claim.image or entry.text("image"),
         price=Money(claim.prices[0], currencies) if claim.prices else None,
-        stock=Stock(claim.availability),
+        stock=Stock(claim.availability, claim.backorder),
         where=entry.element.xpath_path(),
     )
 
@@ -121,7 +121,9 @@ def _price(node: dict[str, Any]) -> Money | None:
     if money is None or not money.amount.is_finite() or money.amount <= 0:
         return None
     code = _field(node, "currency", _FIELD_DEPTH)
-    return Money(money.amount, currencies_of(code) if type(code) is str else money.currencies)
+    return Money(
+        money.amount, currencies_of(code, "price") if type(code) is str else money.currencies
+    )
 
 
 def _field(node: Any, kind: str, depth: int, skipping: Any = None) -> Any:

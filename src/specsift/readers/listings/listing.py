@@ -5,8 +5,8 @@ from msgspec import Struct
 from specsift.document import Page
 from specsift.document.excerpt import Excerpt
 from specsift.document.regions import ALIKE, Tree
-from specsift.normalize import format_amount
 from specsift.knowledge.currencies import local_currency
+from specsift.normalize import format_amount
 from specsift.readers.addresses import base_of, resolved
 from specsift.readers.listings.candidates import Candidate, Search
 from specsift.readers.listings.choice import rank_regions

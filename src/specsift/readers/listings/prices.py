@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
 
 from msgspec import Struct
 
-from specsift.document import LINE
 from specsift.document.excerpt import Excerpt
 from specsift.knowledge.words import phrases, words_of
 from specsift.normalize import Money, parse_money, parse_number
+from specsift.normalize.numbers import is_ambiguous
 from specsift.readers.listings.styles import style_of
 from specsift.readers.offer.price import appearance
+from specsift.readers.offer.setting import Setting
 from specsift.readers.offer.tags import Tag, find_tags
 from specsift.readers.offer.vicinity import Vicinity
 
@@ -29,12 +31,13 @@ _DEEPEST_CUT = 5
 _MAX_CELLS = 400
 # So many records with one oddity show a habit of the site.
 _NEARLY_ALL = 0.8
+# So many prices show how a page prints its numbers.
+_MAX_COMPARED = 50
 # No label is longer.
 _MAX_LABEL = 30
-_RAISED_CENTS = re.compile(r"€\d\d")
 
 _DASHED = re.compile(r"(\d[\d.\s]{0,12})[,:.][-–]")
-_CODE = re.compile(r"[A-Z]{2,3}0\d+|(?!RM)[A-Z]{2}\d+")
+_CODE = re.compile(r"(?<![A-Z])(?:[A-Z]{2,3}0\d+|(?!RM)[A-Z]{2}\d+)")
 
 
 class Price(Struct, frozen=True):
@@ -47,8 +50,7 @@ class Price(Struct, frozen=True):
 def price_tags(excerpt: Excerpt) -> list[Tag]:
     """Every amount of money in a record, but for codes such as "DT738"."""
     tags = find_tags(Vicinity(excerpt, -1), 0, min(len(excerpt.texts), _MAX_CELLS))
-    real = (tag for tag in tags if not _is_code(excerpt.texts[tag.cell], tag))
-    tags = [_with_whole(excerpt, tag) for tag in real]
+    tags = [tag for tag in tags if not _is_code(excerpt.texts[tag.cell], tag)]
     return tags or list(_dashed(excerpt))
 
 
@@ -59,6 +61,7 @@ def choose_prices(vicinities: Sequence[Vicinity], tags: Sequence[list[Tag]]) -> 
     signs = Counter(tag.currencies for _, tag in tops)
     # Where nearly every record's only amount looks like a former price, it is the price.
     doubted = sum(score <= _PLAUSIBLE for score, _ in tops) > _NEARLY_ALL * len(tops)
+    others = [tag for _, tag in tops if not is_ambiguous(tag.number)][:_MAX_COMPARED]
     prices: list[Price | None] = []
     for vicinity, own in zip(vicinities, scored, strict=True):
         # An amount in a currency that no record is priced in is a part of a name or a code.
@@ -67,20 +70,11 @@ def choose_prices(vicinities: Sequence[Vicinity], tags: Sequence[list[Tag]]) -> 
         if fit:
             tag = _current(vicinity, fit)
             holder = vicinity.holder(tag.cell, tag.end - 1)
-            prices.append(Price(Money(tag.amount, tag.currencies), holder))
+            amount = Setting().amount_of(tag, others)
+            prices.append(Price(Money(amount, tag.currencies), holder) if amount else None)
         else:
             prices.append(None if own else _unsigned(vicinity))
     return prices
-
-
-def _with_whole(excerpt: Excerpt, tag: Tag) -> Tag:
-    """The tag, or the whole price if it is only the raised part of one such as "21<sup>€99"."""
-    texts, cell = excerpt.texts, tag.cell
-    if cell and excerpt.gaps[cell] < LINE and _RAISED_CENTS.fullmatch(texts[cell].strip()):
-        whole = parse_number(texts[cell - 1])
-        if whole is not None and whole == whole.to_integral_value():
-            return Tag(whole + tag.amount.scaleb(-2), tag.currencies, cell - 1, tag.end)
-    return tag
 
 
 def _dashed(excerpt: Excerpt) -> Iterator[Tag]:
@@ -91,8 +85,9 @@ def _dashed(excerpt: Excerpt) -> Iterator[Tag]:
 
 
 def _is_code(text: str, tag: Tag) -> bool:
-    amount = " ".join(text.split()).removeprefix(tag.before).removesuffix(tag.after)
-    return _CODE.fullmatch(amount) is not None and tag.end == tag.cell + 1
+    codes = (found[0] for found in _CODE.finditer(text))
+    is_in_code = any(code.lstrip(ascii_uppercase) == tag.number for code in codes)
+    return is_in_code and tag.end == tag.cell + 1
 
 
 def _scored(vicinity: Vicinity, tags: list[Tag]) -> list[tuple[float, Tag]]:

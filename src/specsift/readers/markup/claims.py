@@ -8,18 +8,26 @@ from msgspec import Struct, structs
 
 from specsift.document import Element
 from specsift.knowledge.unit_codes import ONE, unit_symbols
-from specsift.knowledge.words import packed, terms
-from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
+from specsift.knowledge.words import terms
+from specsift.normalize import format_amount, parse_gtin, parse_number
 from specsift.normalize.conversion import unit_text
-from specsift.knowledge.currencies import currencies_of
-from specsift.readers.markup.items import Item, bare
+from specsift.normalize.stock import OUT_OF_STOCK
+from specsift.readers.markup.items import Item
+from specsift.readers.markup.offers import (
+    MAX_HELD,
+    currency_code,
+    currency_of,
+    offers_of,
+    price_of,
+    read_amount,
+    selected_by,
+    stock_named,
+    stock_of,
+)
 from specsift.records import Availability, Spec, Variant
 
 _GTINS = "gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc"
 _GOODRELATIONS_GTINS = "hasean_ucc-13", "hasgtin-14", "hasgtin-8"
-_PRICES = "price", "lowprice", "hascurrencyvalue"
-_CURRENCIES = "pricecurrency", "currency", "hascurrency"
-_SPECIFICATIONS = "pricespecification", "haspricespecification"
 _PROPERTIES = (
     *("additionalproperty", "additionalproperties"),
     *("quantitativeproductorserviceproperty", "qualitativeproductorserviceproperty"),
@@ -27,8 +35,6 @@ _PROPERTIES = (
 _MEASURES = "color", "material", "pattern", "size", "weight", "width", "height", "depth"
 # Markup is written for machines, so a pair is rarely misread, but it is sometimes stale.
 _CONFIDENCE = 0.9
-# Shared `@id`s let a small page give every variant the same thousands of offers.
-_MAX_HELD = 200
 # The longest sheets have a few hundred lines.
 _MAX_SPECS = 2000
 
@@ -36,6 +42,7 @@ _MAX_SPECS = 2000
 class Claim(Struct, frozen=True, kw_only=True):
     """One source's account of a product. `prices` has each offer's, those in stock first.
 
+    `possible_prices` read a text such as "1,299" as thousands, and need the page to show them.
     `specs` are the pairs that the source names itself. `measures` are the vocabulary's own
     properties, such as weight and colour, whose keys are therefore in English. A claim that
     `is_verbatim` is a record as specsift published it, and holds no stray pairs or numbers.
@@ -48,8 +55,10 @@ class Claim(Struct, frozen=True, kw_only=True):
     mpn: str | None = None
     gtin: str | None = None
     prices: tuple[Decimal, ...] = ()
+    possible_prices: tuple[Decimal, ...] = ()
     currency: str | None = None
     availability: Availability | None = None
+    backorder: bool = False
     category: str | None = None
     image: str | None = None
     description: str | None = None
@@ -61,19 +70,28 @@ class Claim(Struct, frozen=True, kw_only=True):
     def filled_from(self, other: "Claim") -> "Claim":
         """This claim with its gaps filled from another, and the prices of both."""
         gaps = {f: getattr(other, f) for f in self.__struct_fields__ if not getattr(self, f)}
+        gaps["backorder"] = self.backorder if self.availability else other.backorder
         return structs.replace(self, **gaps | {"prices": self.prices + other.prices})
 
 
-def claim_of_item(product: Item) -> Claim:
-    """The claim of a schema.org or GoodRelations product, or of a group of variants."""
-    models = product.items("hasvariant")[:_MAX_HELD]
-    own = _offers(product)
-    lent = [] if product.is_verbatim else [offer for model in models for offer in _offers(model)]
-    offers = own + lent[:_MAX_HELD]
-    stock = [_availability(offer.text("availability", "hasinventorylevel")) for offer in offers]
-    by_stock = sorted(zip(offers, stock, strict=True), key=lambda pair: pair[1] == "OutOfStock")
+def claim_of_item(product: Item, address: str | None = None) -> Claim:
+    """The claim of a schema.org or GoodRelations product, or of a group of variants.
+
+    If the page's `address` selects a variant or an offer, the numbers, price and stock are its.
+    """
+    models = product.items("hasvariant")[:MAX_HELD]
+    own = offers_of(product)
+    lent = [] if product.is_verbatim else [offer for model in models for offer in offers_of(model)]
+    offers = own + lent[:MAX_HELD]
     # An offer's identifiers are the product's only when there is no other offer.
     holders = [product, *own[1:]] if len(own) == 2 else [product]
+    address = None if product.is_verbatim else address
+    if chosen := selected_by(address, models) or selected_by(address, own[1:]):
+        offers = offers_of(chosen)
+        holders = [*offers[:2], *chosen.items("itemoffered")[:1]]
+        holders += [] if _first(holders, "sku") else [product]
+    by_stock = sorted(offers, key=lambda offer: stock_of([offer]) == OUT_OF_STOCK)
+    readings = [price_of(offer) for offer in by_stock]
     return Claim(
         name=product.text("name"),
         brand=_name_in(product, "brand", "manufacturer", "hasbrand", "hasmanufacturer"),
@@ -81,9 +99,10 @@ def claim_of_item(product: Item) -> Claim:
         product_id=_first(holders, "productid", "productgroupid", "asin"),
         mpn=_first(holders, "mpn", "hasmpn"),
         gtin=_gtin(holders),
-        prices=tuple(dict.fromkeys(p for offer, _ in by_stock for p in _prices(offer))),
-        currency=_currency(offers),
-        availability=next((s for s in ("InStock", "PreOrder", "OutOfStock") if s in stock), None),
+        prices=tuple(dict.fromkeys(price.sure for price in readings if price.sure)),
+        possible_prices=tuple(price.possible for price in readings if price.possible),
+        currency=currency_of(offers) or currency_of(own),
+        **stock_of(offers)._asdict(),
         category=_name_in(product, "category"),
         image=_image(product) or next(filter(None, map(_image, models)), None),
         description=product.text("description"),
@@ -101,70 +120,21 @@ def claim_of_meta(meta: dict[str, str]) -> Claim:
         keys = (f"{prefix}:{name}" for name in names for prefix in ("product", "og"))
         return next((meta[key] for key in keys if key in meta), None)
 
+    currency = currency_code(first("sale_price:currency", "price:currency"))
+    price = read_amount(first("sale_price:amount", "price:amount"), currency)
     return Claim(
         brand=_name(first("brand")),
         product_id=_identifier(first("retailer_item_id", "sku", "retailer_part_no")),
         mpn=_identifier(first("mfr_part_no")),
         gtin=parse_gtin(first("ean", "upc", "gtin", "isbn") or ""),
-        prices=_amounts(first("sale_price:amount", "price:amount")),
-        currency=_currency_code(first("sale_price:currency", "price:currency")),
-        availability=_availability(first("availability")),
+        prices=(price.sure,) if price.sure else (),
+        possible_prices=(price.possible,) if price.possible else (),
+        currency=currency,
+        **stock_named(first("availability"))._asdict(),
         category=_name(first("category")),
         image=first("image", "image:url", "image:secure_url") or meta.get("twitter:image"),
         description=first("description") or meta.get("description"),
     )
-
-
-def _offers(product: Item) -> list[Item]:
-    """The product's offers, after the product itself, which often carries a price directly."""
-    direct = product.items("offers", "offer", "offerdetails")[:_MAX_HELD]
-    nested = [inner for offer in direct[:1] for inner in offer.items("offers")[:_MAX_HELD]]
-    return [product, *direct, *nested]
-
-
-def _prices(offer: Item) -> tuple[Decimal, ...]:
-    if stated := offer.text(*_PRICES):
-        return _amounts(stated, offer.is_verbatim)
-    for part in offer.items(*_SPECIFICATIONS)[:_MAX_HELD]:
-        if bare(part.text("pricetype") or "") not in terms("markup", "prices", "former"):
-            return _amounts(part.text(*_PRICES), part.is_verbatim)
-    return ()
-
-
-def _amounts(text: str | None, is_exact: bool = False) -> tuple[Decimal, ...]:
-    """The positive readings of a price: "1.299" has two, and the page decides between them."""
-    if not text:
-        return ()
-    if (amount := parse_number(text, "." if is_exact else None)) is None:
-        money = parse_money(text)
-        return (money.amount,) if money and money.amount else ()
-    readings = dict.fromkeys((amount, parse_number(text, ".")))
-    return tuple(reading for reading in readings if reading and reading > 0)
-
-
-def _currency(offers: list[Item]) -> str | None:
-    for offer in offers:
-        for holder in (offer, *offer.items(*_SPECIFICATIONS)[:1]):
-            if code := _currency_code(holder.text(*_CURRENCIES)):
-                return code
-    return None
-
-
-def _currency_code(text: str | None) -> str | None:
-    if not text:
-        return None
-    if len(codes := currencies_of(text)) == 1:
-        return codes[0]
-    return text.upper() if len(text) == 3 and text.isascii() and text.isalpha() else None
-
-
-def _availability(text: str | None) -> Availability | None:
-    if text:
-        term = packed(bare(text))
-        for state in ("InStock", "OutOfStock", "PreOrder"):
-            if term in terms("markup", "availability", state):
-                return state
-    return None
 
 
 def _first(holders: list[Item], *names: str) -> str | None:
@@ -208,16 +178,17 @@ def _variant(model: Item) -> Variant | None:
     sku = _first([model], "sku", "hasstockkeepingunit")
     if not (name := model.text("name") or sku):
         return None
-    offers = _offers(model)
-    price = next((price for offer in offers for price in _prices(offer)), None)
+    offers = offers_of(model)
+    price = next(filter(None, (price_of(offer).sure for offer in offers)), None)
     return Variant(
         name=name,
         sku=sku,
         mpn=_first([model], "mpn", "hasmpn"),
         gtin=_gtin([model]),
         price=format_amount(price) if price else None,
-        currency=_currency(offers) if price else None,
-        specs=_specs(model, _MAX_HELD) + _measures(model),
+        currency=currency_of(offers) if price else None,
+        **stock_of(offers)._asdict(),
+        specs=_specs(model, MAX_HELD) + _measures(model),
     )
 
 

@@ -11,6 +11,7 @@ from specsift.readers.markup.claims import Claim, claim_of_item, claim_of_meta
 from specsift.readers.markup.goodrelations import rearrange
 from specsift.readers.markup.items import Item, read_items
 from specsift.readers.markup.loose_json import plain_text
+from specsift.readers.markup.offers import selected_by
 
 _META_PREFIXES = "og:", "product:", "twitter:image", "description", "content-language", "article:"
 # Enough for each syntax, a reviews widget and a run of sizes.
@@ -34,22 +35,24 @@ class Markup:
         """Whether a top-level item has a type from the named list, such as "article"."""
         return bool(self._unattached(kind))
 
-    def claim(self, products: Iterable[Item]) -> Claim:
+    def claim(self, products: Iterable[Item], address: str | None = None) -> Claim:
         """What these accounts of one product say together, with the page's `meta` elements."""
-        accounts = list(products)[:_MAX_ACCOUNTS]
+        accounts = list(products)
+        are_sizes = len({item.text("sku") for item in accounts} - {None}) > 1
+        chosen = selected_by(address, accounts) if are_sizes else None
+        accounts = [chosen] if chosen else accounts[:_MAX_ACCOUNTS]
         if len(offers := self._unattached("offer")) == 1:
             accounts += offers
-        claims = [*map(claim_of_item, accounts)]
+        claims = [claim_of_item(item, address) for item in accounts]
         claim = reduce(Claim.filled_from, [*claims, claim_of_meta(self.meta)])
         written = (
             c for c, item in zip(claims, accounts, strict=True) if item.element.tag == "script"
         )
         if len({c.sku for c in written if c.sku}) > 1:
             # Each size is marked up as a product, and no size's numbers are the page's.
-            stock = "InStock" if any(c.availability == "InStock" for c in claims) else None
-            return structs.replace(
-                claim, sku=None, mpn=None, gtin=None, availability=stock or claim.availability
-            )
+            claim = structs.replace(claim, sku=None, mpn=None, gtin=None)
+            if any(c.availability == "InStock" for c in claims):
+                return structs.replace(claim, availability="InStock", backorder=False)
         return claim
 
     def trail(self) -> list[str]:

@@ -4,13 +4,13 @@ from msgspec import Struct
 
 from specsift.document import Page
 from specsift.normalize import format_amount
-from specsift.knowledge.currencies import local_currency
 from specsift.normalize.stock import Stock
 from specsift.readers.markup import Claim, Markup
 from specsift.readers.offer.agreement import main_items
 from specsift.readers.offer.headline import Headline, find_headline
 from specsift.readers.offer.presentation import host_of, read_locale, read_url
 from specsift.readers.offer.price import read_price
+from specsift.readers.offer.setting import Setting
 from specsift.readers.offer.stock import read_stock
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Availability
@@ -59,13 +59,14 @@ def find_subject(page: Page) -> Subject:
     markup = Markup(page)
     headline = find_headline(page, markup)
     items = main_items(markup, headline)
+    url = read_url(page, markup)
     return Subject(
         markup=markup,
         headline=headline,
         vicinity=Vicinity(page.outline, headline.cell),
-        claim=markup.claim(items),
+        claim=markup.claim(items, url),
         marked_up=bool(items),
-        url=read_url(page, markup),
+        url=url,
         locale=read_locale(page, markup),
     )
 
@@ -73,12 +74,9 @@ def find_subject(page: Page) -> Subject:
 def read_offer(subject: Subject) -> Offer:
     """The subject's price and stock."""
     claim = subject.claim
-    stock = read_stock(subject.vicinity, Stock(claim.availability))
-    if (money := read_price(subject.vicinity, claim.prices)) is None:
+    stock = read_stock(subject.vicinity, Stock(claim.availability, claim.backorder))
+    setting = Setting(host_of(subject.url), subject.locale, claim.currency)
+    if (money := read_price(subject.vicinity, claim, setting)) is None:
         return Offer(**stock._asdict())
-    signs = money.currencies
-    if claim.currency and (not signs or claim.currency in signs):
-        currency: str | None = claim.currency
-    else:
-        currency = local_currency(signs, host_of(subject.url), subject.locale)
+    currency = setting.currency_of(money.currencies)
     return Offer(price=format_amount(money.amount), currency=currency, **stock._asdict())

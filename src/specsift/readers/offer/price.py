@@ -1,21 +1,29 @@
 """The price that the main product sells for now."""
 
 import re
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
-from specsift.knowledge.words import phrases, terms, words_of
-from specsift.normalize import Money
+from specsift.knowledge.currencies import customary_mark, runs_to_thousands
+from specsift.knowledge.words import name_parts, phrases, terms, words_of
+from specsift.normalize import Money, parse_number
+from specsift.normalize.numbers import decimal_mark_of, is_ambiguous
+from specsift.readers.markup import Claim
+from specsift.readers.offer.setting import Setting
 from specsift.readers.offer.tags import Tag, find_tags, tiles_of
 from specsift.readers.offer.vicinity import Vicinity
 
 _RATE = re.compile(r"\s*\*?\s*(?:/|per |pro |par |por |al |в )\s*(\w+)")
 _TIMES = re.compile(r"(?:\d\s?[x×]\s?(?:de\s)?|[-−+]\s?)\Z")
+_DASH = re.compile(r"[.,:][-–—]{1,2}\Z")
+_CENT = Decimal("0.01")
+# Decimal cannot round a number of more digits than its precision.
+_HUGE = 10**20
 
 # What each sign adds to a tag's score. A plain amount beside the name scores 0.
 _NAMED_PRICE, _CURRENT, _DECLARED = 1.0, 0.5, 2.5
 _REGULAR, _HIDDEN, _WORDY, _SIGNLESS = -0.4, -1.2, -1.0, -0.5
 _FORMER, _OTHER, _ELSEWHERE = -4.0, -3.0, -3.0
-_FAR = -2.5
+_RESTRICTED, _FAR = -1.6, -2.5
 _MOST_GAINED = _NAMED_PRICE + 2 * _CURRENT
 # Most prices stand within this many cells of the name, so these are read first.
 _NEAR = 30
@@ -31,12 +39,66 @@ _OWN_WRAPPERS = 3
 _MAX_LABEL = 40
 # A reduced price follows the one that it replaces within this many cells.
 _PAIR_REACH = 3
+# A "regular price" is the former one if a lower price stands within this many cells ...
+_REGULAR_REACH = 8
+# ... that is no less than this share of it; a smaller amount is a fee or a rate.
+_DEEPEST_CUT = Decimal("0.1")
 
 
-def read_price(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Money | None:
-    """The best price tag near the name, or what markup `declared` unless the page disagrees."""
+def read_price(vicinity: Vicinity, claim: Claim, setting: Setting) -> Money | None:
+    """The best price tag near the name, or what markup declares unless the page disagrees."""
+    declared = claim.prices[:_MAX_DECLARED]
+    # Markup may keep more decimals than the page prints.
+    rounded = {price.quantize(_CENT, ROUND_HALF_UP) for price in declared if price < _HUGE}
+    expected = (*claim.prices, *claim.possible_prices, *rounded)
+    tag = _shown_price(vicinity, expected) or (None if declared else _unsigned(vicinity))
+    if tag and (amount := _amount(vicinity, tag, claim, setting)):
+        return Money(amount, tag.currencies)
+    return Money(declared[0], tag.currencies if tag else ()) if declared else None
+
+
+def _amount(vicinity: Vicinity, tag: Tag, claim: Claim, setting: Setting) -> Decimal | None:
+    """The tag's amount. Markup, the currency and the other prices settle one such as "1,240"."""
+    if not is_ambiguous(tag.number):
+        return tag.amount
+    whole, fractional = parse_number(tag.number), Decimal(tag.number.replace(",", "."))
+    if whole in claim.prices:
+        return whole
+    if fractional in claim.prices and "," in tag.number:
+        return fractional
+    others = find_tags(vicinity, vicinity.start, vicinity.end)
+    if fractional in claim.prices:
+        # Markup may only repeat the printed text, so the page's own notation comes first.
+        is_grouped = setting.amount_of(tag, others) == whole
+        shown = {decimal_mark_of(other.number) for other in others}
+        currency = setting.currency_of(tag.currencies)
+        is_proven = "," in (*shown, customary_mark(setting.locale)) or runs_to_thousands(
+            currency or ""
+        )
+        return whole if is_grouped and is_proven else fractional
+    return setting.amount_of(tag, others)
+
+
+def _unsigned(vicinity: Vicinity) -> Tag | None:
+    """A number without sign or cents, if it is all of the one element that is called the price."""
+    outline, found = vicinity.outline, []
+    for cell in range(vicinity.anchor, min(vicinity.anchor + _NEAR, vicinity.end)):
+        text = outline.texts[cell].strip()
+        if vicinity.anchored and text[:1].isdecimal():
+            owner, number = outline.owners[cell], _DASH.sub("", text)
+            names = name_parts(outline.elements[owner].attr("class") or "")
+            # An "amount" without a currency is as likely a quantity.
+            is_price = not terms("offer", "styles", "price").isdisjoint({*names} - {"amount"})
+            is_alone = outline.ends[owner] - outline.starts[owner] == 1
+            if is_price and is_alone and (amount := parse_number(number)):
+                found.append(Tag(amount, (), cell, cell + 1, number=number))
+    plausible = [tag for tag in found if appearance(vicinity, tag) > 0]
+    return plausible[0] if len({tag.amount for tag in plausible}) == 1 else None
+
+
+def _shown_price(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Tag | None:
     if declared and (tag := _confirmation(vicinity, declared)):
-        return Money(tag.amount, tag.currencies)
+        return tag
     near = min(vicinity.anchor + _NEAR, vicinity.end)
     tags = find_tags(vicinity, vicinity.anchor, near)
     score, best = (_PLAUSIBLE, None) if declared else _best(vicinity, tags, declared)
@@ -44,9 +106,8 @@ def read_price(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Money | Non
         further = find_tags(vicinity, max([near, *(tag.end for tag in tags)]), vicinity.end)
         tags = [*find_tags(vicinity, vicinity.start, vicinity.anchor), *tags, *further]
         score, best = _best(vicinity, tags, declared)
-    if best and score > (_PLAUSIBLE if vicinity.anchored and not declared else _CONVINCING):
-        return Money(best.amount, best.currencies)
-    return Money(declared[0]) if declared else None
+    least = _PLAUSIBLE if vicinity.anchored and not declared else _CONVINCING
+    return best if score > least else None
 
 
 def _confirmation(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Tag | None:
@@ -57,7 +118,7 @@ def _confirmation(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Tag | No
         if any(map(texts[cell].__contains__, endings)):
             for tag in find_tags(vicinity, cell, cell + 1):
                 if tag.amount in declared and appearance(vicinity, tag) > _PLAUSIBLE:
-                    after = find_tags(vicinity, tag.end, min(tag.end + _PAIR_REACH, len(texts)))
+                    after = find_tags(vicinity, tag.cell, min(tag.end + _PAIR_REACH, len(texts)))
                     if not _is_undercut(vicinity, tag, after):
                         return tag
     return None
@@ -81,11 +142,21 @@ def _best(
 def _is_undercut(vicinity: Vicinity, tag: Tag, tags: list[Tag]) -> bool:
     """Whether a lower price follows at once, as where only a style sheet strikes the old one."""
     return any(
-        0 <= other.cell - tag.end < _PAIR_REACH
-        and tag.amount / 2 < other.amount < tag.amount
-        and "current" in _own_style(vicinity, other) - _own_style(vicinity, tag)
+        tag.amount * _DEEPEST_CUT < other.amount < tag.amount
+        and _replaces(vicinity, tag, other)
         and _score(vicinity, other) > _PLAUSIBLE
         for other in tags
+    )
+
+
+def _replaces(vicinity: Vicinity, tag: Tag, lower: Tag) -> bool:
+    if lower.cell == tag.cell:  # as in "$90.00 now $45.00"
+        is_next = lower.before == tag.after and not words_of(lower.after)
+        return is_next and lower.before in phrases("offer", "price", "current")
+    return (
+        0 <= lower.cell - tag.end < _PAIR_REACH
+        and lower.amount > tag.amount / 2
+        and "current" in _own_style(vicinity, lower) - _own_style(vicinity, tag)
     )
 
 
@@ -94,6 +165,19 @@ def _score(vicinity: Vicinity, tag: Tag) -> float:
 
 
 def appearance(vicinity: Vicinity, tag: Tag) -> float:
+    """How much a tag's words and classes make it look like the price; 0 if they say nothing."""
+    if not phrases("offer", "price", "regular").among(_label(vicinity, tag)):
+        return _own_appearance(vicinity, tag)
+    start, end = tag.cell - _REGULAR_REACH, tag.end + _REGULAR_REACH
+    is_former = any(
+        tag.amount * _DEEPEST_CUT < other.amount < tag.amount
+        and _own_appearance(vicinity, other) > _WORDY / 2
+        for other in find_tags(vicinity, max(start, 0), min(end, len(vicinity.outline.texts)))
+    )
+    return _own_appearance(vicinity, tag) + _FORMER * is_former
+
+
+def _own_appearance(vicinity: Vicinity, tag: Tag) -> float:
     own = _own_style(vicinity, tag)
     outer = {kind for element in vicinity.wrappers(tag.cell) for kind in vicinity.style(element)}
     return (
@@ -101,6 +185,7 @@ def appearance(vicinity: Vicinity, tag: Tag) -> float:
         + _CURRENT * ("current" in own and "price" in own)
         + _REGULAR * ("regular" in own)
         + _FORMER * ("former" in own or "struck" in outer)
+        + _RESTRICTED * ("restricted" in own)
         + _OTHER / 2 * ("other" in own)
         + _ELSEWHERE / 2 * ("elsewhere" in outer)
         + _HIDDEN * ("hidden" in outer)
@@ -126,22 +211,36 @@ def _wording(vicinity: Vicinity, tag: Tag) -> float:
     rate = _RATE.match(remark)
     if (rate and rate[1].lower() in terms("offer", "price", "rates")) or _TIMES.search(tag.before):
         return _OTHER
-    label = tag.before or _neighbour(vicinity, tag, tag.cell - 1)
-    if label.strip().lower() in terms("offer", "price", "from"):
-        label = f"{_neighbour(vicinity, tag, tag.cell - 1 - (not tag.before))} {label}"
-    before, after = words_of(label)[-4:], words_of(tag.after)[:3]
+    before, after = _label(vicinity, tag), words_of(tag.after)[:3]
     if phrases("offer", "price", "former").among(before):
         return _FORMER
     other, qualifier = phrases("offer", "price", "other"), phrases("offer", "price", "qualifier")
     if other.among(before) and (tag.before or not qualifier.among(before)):
         return _OTHER
-    if other.among(after) and not qualifier.among(after):
+    if other.among(after) and not qualifier.among(after) and not _labels_next(vicinity, tag):
         return _OTHER
+    restricted = phrases("offer", "price", "restricted")
+    if restricted.among(before) or (restricted.among(after) and not _labels_next(vicinity, tag)):
+        return _RESTRICTED
     if phrases("offer", "price", "current").among(before):
         return _CURRENT
     if phrases("offer", "price", "taxed").among(words_of(remark)[:3]):
         return _CURRENT
     return _WORDY * (len(before) + len(after) > 3 if tag.before else len(words_of(tag.after)) > 5)
+
+
+def _label(vicinity: Vicinity, tag: Tag) -> list[str]:
+    """The last words before a tag."""
+    label = tag.before or _neighbour(vicinity, tag, tag.cell - 1)
+    if label.strip().lower() in terms("offer", "price", "from"):
+        label = f"{_neighbour(vicinity, tag, tag.cell - 1 - (not tag.before))} {label}"
+    return words_of(label)[-4:]
+
+
+def _labels_next(vicinity: Vicinity, tag: Tag) -> bool:
+    """Whether the words after a tag belong to a further amount, as in "$45 save $10"."""
+    is_last = " ".join(vicinity.outline.texts[tag.end - 1].split()).endswith(tag.after)
+    return not is_last and phrases("offer", "price", "saving", "restricted").within(tag.after)
 
 
 def _neighbour(vicinity: Vicinity, tag: Tag, cell: int) -> str:

@@ -6,17 +6,22 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from specsift.document import MAX_TILE
-from specsift.normalize import find_money, parse_number
+from specsift.document import LINE, MAX_TILE
 from specsift.knowledge.currencies import currencies_of
-from specsift.normalize.money import sign_after
+from specsift.normalize import parse_number
+from specsift.normalize.money import find_prices, settled_amount, sign_after, whole_price
+from specsift.normalize.numbers import is_ambiguous
 from specsift.readers.offer.vicinity import Vicinity
 
 _DIGIT = re.compile(r"\d")
 _BARE = re.compile(r"(\d[\d.,'’\s]{0,14}?)[.,]?[-–—]?\s?\*?")
 _CENTS = re.compile(r"[.,]?(\d\d)\s?(\D{0,6})")
+# The raised part of "21<sup>€99".
+_SIGNED_CENTS = re.compile(r"€\d\d")
 # A longer text is a sentence that mentions money, not a price tag.
 _MAX_TAG = 70
+# A price with its label, and nothing else, is no longer.
+_MAX_LONE_PRICE = 30
 # A label, a sign, a whole number, a decimal mark, cents and a star may each have a cell.
 _MAX_PARTS = 6
 # No currency's sign is longer.
@@ -26,7 +31,10 @@ _MAX_TAGS = 40
 
 
 class Tag(Struct):
-    """An amount in cells `cell` up to `end`, with the text on either side of it in those cells."""
+    """An amount in cells `cell` up to `end`, with the text on either side of it in those cells.
+
+    That text reaches as far as the next amount. `number` is the amount as printed.
+    """
 
     amount: Decimal
     currencies: tuple[str, ...]
@@ -34,6 +42,7 @@ class Tag(Struct):
     end: int
     before: str = ""
     after: str = ""
+    number: str = ""
 
 
 def find_tags(vicinity: Vicinity, start: int, end: int) -> list[Tag]:
@@ -46,11 +55,7 @@ def find_tags(vicinity: Vicinity, start: int, end: int) -> list[Tag]:
         if bare := _BARE.fullmatch(text):
             found = _spread_tag(vicinity, cell, bare[1])
         else:
-            text = " ".join(text.split())
-            found = [
-                Tag(m.amount, m.currencies, cell, cell + 1, text[: m.start], text[m.end :])
-                for m in find_money(text)
-            ]
+            found = _written_tags(vicinity, cell, " ".join(text.split()))
             if found and not found[-1].after.strip(".,"):
                 _add_cents(vicinity, found[-1])
         if found:
@@ -59,6 +64,11 @@ def find_tags(vicinity: Vicinity, start: int, end: int) -> list[Tag]:
             if len(tags) >= _MAX_TAGS:
                 break
     return tags
+
+
+def is_named_price(vicinity: Vicinity, cell: int) -> bool:
+    """Whether a class or an id calls a cell, or the element around it, a price."""
+    return any("price" in vicinity.style(element) for element in vicinity.wrappers(cell)[:2])
 
 
 def tiles_of(vicinity: Vicinity, tags: list[Tag]) -> dict[int, int]:
@@ -94,24 +104,48 @@ def _is_linked(vicinity: Vicinity, tile: int) -> bool:
     return link is not None and (bare or element.select_one("img, h2, h3, h4, h5") is not None)
 
 
+def _written_tags(vicinity: Vicinity, cell: int, text: str) -> list[Tag]:
+    """The tags of a cell that has signs or words beside its numbers."""
+    amounts = find_prices(text)
+    if not amounts and len(text) <= _MAX_LONE_PRICE and is_named_price(vicinity, cell):
+        amounts = [money] if (money := whole_price(text)) else []
+    ends = [0, *(money.end for money in amounts)]
+    starts = [*(money.start for money in amounts[1:]), len(text)]
+    return [
+        Tag(
+            m.amount,
+            m.currencies,
+            cell,
+            cell + 1,
+            text[since : m.start],
+            text[m.end : to],
+            m.number,
+        )
+        for m, since, to in zip(amounts, ends, starts, strict=False)
+    ]
+
+
 def _spread_tag(vicinity: Vicinity, cell: int, digits: str) -> list[Tag]:
     """The tag of a cell with only a number, whose sign and cents may be in the cells beside it."""
     texts = vicinity.outline.texts
     if (amount := parse_number(digits)) is None:
         return []
-    tag = Tag(amount, (), cell, cell + 1)
+    tag = Tag(amount, (), cell, cell + 1, number=digits.strip())
     _add_cents(vicinity, tag)
     previous = texts[cell - 1].strip() if cell else ""
     following = texts[tag.end].strip() if tag.end < len(texts) else ""
     lead = previous[-_SIGN_LENGTH:].rpartition(" ")[2]
-    if not _DIGIT.search(previous) and (signs := currencies_of(lead) or currencies_of(lead[-1:])):
+    named = is_named_price(vicinity, cell)
+    signs = currencies_of(lead) or currencies_of(lead[-1:])
+    if not signs and named and cell and is_named_price(vicinity, cell - 1):
+        signs = currencies_of(previous, "trade")
+    if signs and not _DIGIT.search(previous):
         tag.currencies = tag.currencies or signs
     elif not tag.currencies and (sign := sign_after(following)):
         tag.currencies, tag.after, tag.end = sign.currencies, following[sign.end :], tag.end + 1
-    if tag.currencies:
-        return [tag]
-    named = any("price" in vicinity.style(e) for e in vicinity.wrappers(cell)[:2])
-    return [tag] if named and tag.amount.as_tuple().exponent == -2 else []
+    if tag.currencies and is_ambiguous(tag.number):
+        tag.amount = settled_amount(tag.number, tag.currencies, (), None) or tag.amount
+    return [tag] if tag.currencies or (named and tag.amount.as_tuple().exponent == -2) else []
 
 
 def _add_cents(vicinity: Vicinity, tag: Tag) -> None:
@@ -122,11 +156,16 @@ def _add_cents(vicinity: Vicinity, tag: Tag) -> None:
         cell += 1
     if cell >= len(texts) or tag.amount.as_tuple().exponent != 0:
         return
-    cents = _CENTS.fullmatch(texts[cell].strip())
+    text = texts[cell].strip()
+    if outline.gaps[cell] < LINE and not tag.currencies and _SIGNED_CENTS.fullmatch(text):
+        tag.amount, tag.number = tag.amount + Decimal(text[1:]).scaleb(-2), ""
+        tag.currencies, tag.end = currencies_of(text[0]), cell + 1
+        return
+    cents = _CENTS.fullmatch(text)
     if not cents or (cents[2].strip("*") and not currencies_of(cents[2].strip("* "))):
         return
     holder = vicinity.holder(tag.cell, cell)
     if outline.ends[holder] - outline.starts[holder] <= _MAX_PARTS and outline.tags[holder] != "tr":
-        tag.amount += Decimal(cents[1]).scaleb(-2)
+        tag.amount, tag.number = tag.amount + Decimal(cents[1]).scaleb(-2), ""
         signs = currencies_of(cents[2].strip("* ")) or currencies_of(texts[cell - 1].strip())
         tag.currencies, tag.end, tag.after = tag.currencies or signs, cell + 1, ""

@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from specsift.knowledge import fold_key
-from specsift.knowledge.words import phrases
-from specsift.normalize import find_money, format_amount
 from specsift.knowledge.currencies import local_currency
+from specsift.knowledge.words import phrases
+from specsift.normalize import format_amount
+from specsift.normalize.money import find_prices
 from specsift.readers.offer.identity import tabled_identity
 from specsift.readers.offer.offer import Subject
 from specsift.readers.offer.presentation import host_of
@@ -18,7 +19,7 @@ def with_own_offer(variant: Variant, subject: Subject) -> Variant:
     variant = replace(variant, sku=identity.sku, mpn=identity.mpn, gtin=identity.gtin)
     for spec in variant.specs:
         priced = fold_key(spec.key) in phrases("offer", "price", "current")
-        if priced and len(amounts := list(find_money(spec.value))) == 1:
+        if priced and len(amounts := find_prices(spec.value)) == 1:
             return replace(
                 variant,
                 price=format_amount(amounts[0].amount),

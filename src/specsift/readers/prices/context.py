@@ -10,9 +10,9 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from specsift.knowledge import words
+from specsift.knowledge.currencies import local_currency
 from specsift.knowledge.markets import simplified
 from specsift.normalize.dates import Order, PrintedDate, find_dates, order_of
-from specsift.knowledge.currencies import local_currency
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.quoting import codes_of, quoting_in, unit_cell

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from specsift.knowledge import words
-from specsift.knowledge.folding import UNSPACED_FROM
 from specsift.knowledge.currencies import currencies_of, is_informal, trade_spellings
+from specsift.knowledge.folding import UNSPACED_FROM
 from specsift.normalize.quotes import price_unit
 
 _PER = re.compile(

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from specsift.document.rows import Row
 from specsift.errors import InputError
 from specsift.knowledge.currencies import customary_mark, runs_to_thousands
-from specsift.knowledge import words
 from specsift.normalize.dates import Order, is_ambiguous, order_of, printed_date
 from specsift.readers.prices.columns import FIGURES, MATCHING, Column, columns_of
 from specsift.readers.prices.context import Context, Locale, context_of

@@ -68,10 +68,12 @@ def product_of(entry: Entry, marks: Marks) -> Product:
     cells = [cell for cell in entry.cells if cell.text.lower() not in blanks]
     fields: dict[str, Any] = {}
     taken, notes = set(), list(entry.notes)
+    named = (read_field(c.heading, c.text, None) for c in cells if c.heading.field == "currency")
+    currency = next(filter(None, named), {}).get("currency")
     for cell in sorted(filter(_names_field, cells), key=lambda cell: cell.heading.rank):
         if cell.heading.field not in fields:
             mark = marks.of(cell)
-            if found := read_field(cell.heading, cell.text, mark):
+            if found := read_field(cell.heading, cell.text, mark, currency):
                 fields = found | fields
                 taken.add(id(cell))
             notes += remark_on(cell.heading, cell.text, mark, bool(found))

@@ -5,11 +5,12 @@ import unicodedata
 from typing import Any
 
 from specsift.document import fragment_text
+from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.words import phrases
 from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
 from specsift.normalize.marks import hint, scientific, unambiguous
-from specsift.knowledge.currencies import currencies_of
-from specsift.normalize.numbers import DecimalMark
+from specsift.normalize.money import find_prices, settled_amount
+from specsift.normalize.numbers import DecimalMark, is_ambiguous
 from specsift.normalize.stock import parse_stock_cell
 from specsift.readers.spreadsheets.headings import Heading
 
@@ -21,20 +22,25 @@ _WHOLE = re.compile(r"(\d{7,})\.0")
 _UPC_DIGITS, _SHORT_UPC = 12, range(9, 12)
 
 
-def read_field(heading: Heading, text: str, mark: DecimalMark | None) -> dict[str, Any]:
-    """The field's value, and with a price its currency. Empty if the text does not fit."""
+def read_field(
+    heading: Heading, text: str, mark: DecimalMark | None, currency: str | None = None
+) -> dict[str, Any]:
+    """The field's value, and with a price its currency. Empty if the text does not fit.
+
+    `currency` is what the row says in a column of its own.
+    """
     field, value = heading.field or "", None
     if field in ("price", "gtin", "currency", "availability"):
         text = unicodedata.normalize("NFKC", text)  # East Asian sheets have wide digits
     if field == "price":
-        return _price(text, mark, heading.currency)
+        return _price(heading, text, mark, currency)
     if field == "availability":
         return stock._asdict() if (stock := parse_stock_cell(text)).availability else {}
     if field == "gtin":
         digits = whole[1] if (whole := _WHOLE.fullmatch(text)) else text
         value = parse_gtin(digits.zfill(_UPC_DIGITS) if len(digits) in _SHORT_UPC else digits)
     elif field == "currency":
-        currencies = currencies_of(text) or currencies_of(text.upper())
+        currencies = currencies_of(text, "price") or currencies_of(text.upper(), "price")
         value = currencies[0] if len(currencies) == 1 else None
     elif field == "description":
         value = fragment_text(text) if _MARKUP.search(text) else "\n".join(text.splitlines())
@@ -51,10 +57,10 @@ def remark_on(heading: Heading, text: str, mark: DecimalMark | None, read: bool)
         return [f"A spreadsheet has rounded {heading.key} to {text}; export that column as text."]
     if heading.field == "gtin" and not read:
         return [f"{heading.key} is no valid GTIN: its length or check digit is wrong."]
+    if heading.field == "price" and not read and mark is None and hint(text, "."):
+        return [f"Nothing in the table settles how to read {text}; give {heading.key} a currency."]
     if heading.field == "price" and not read:
         return [f"{heading.key} holds no single amount, and was kept as a specification."]
-    if heading.field == "price" and mark is None and hint(text, "."):
-        return [f"Nothing in the table settles its number format; {text} was read as thousands."]
     return []
 
 
@@ -65,11 +71,24 @@ def _may_be_sku(heading: Heading, text: str) -> bool:
     )
 
 
-def _price(text: str, mark: DecimalMark | None, currency: str | None) -> dict[str, str]:
-    amount = scientific(text) or parse_number(text, mark)
+def _price(
+    heading: Heading, text: str, mark: DecimalMark | None, beside: str | None
+) -> dict[str, str]:
+    amount, number = scientific(text) or parse_number(text, mark), text
+    currency = heading.currency
+    signs: tuple[str, ...] = ()
     if amount is None:
-        money = parse_money(unambiguous(text, mark) if mark else text)
+        plain = unambiguous(text, mark) if mark else text
+        money = next(iter(find_prices(plain)), None) or parse_money(plain)
         if money is None or not (money.currencies or text.endswith(("-", "–"))):
             return {}
-        amount, currency = money.amount, money.currency or currency
+        amount, number, signs = money.amount, money.number, money.currencies
+        currency = money.currency or currency
+    if mark is None and is_ambiguous(number):
+        known = currency or beside
+        headed = map(currencies_of, re.findall(r"\w+|\S", heading.key))
+        signs = signs or next(filter(None, headed), ())
+        amount = settled_amount(number, (known,) if known else signs, (), None)
+    if amount is None:
+        return {}
     return {"price": format_amount(amount)} | ({"currency": currency} if currency else {})

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from specsift.normalize import Money, format_amount
 from specsift.knowledge.currencies import local_currency
+from specsift.normalize import Money, format_amount
 from specsift.readers.offer.presentation import host_of
 from specsift.readers.templates.template import Node, Target, Template
 from specsift.records import Listed, Spec
