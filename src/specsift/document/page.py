@@ -9,14 +9,25 @@ from turbohtml import Element, Text
 
 from specsift.document.outline import MAX_DEPTH, Outline, TooDeep, tidy
 from specsift.errors import InputError
+from specsift.knowledge.words import TODO_WORDS, Words
 
 
 class Page:
-    """One HTML page. `source` names it in errors; `charset` is what HTTP declared, if anything."""
+    """One HTML page. `source` names it in errors; `charset` is what HTTP declared, if anything.
+
+    `words` holds the word lists with which the page is read.
+    """
 
     def __init__(
-        self, html: bytes | str, source: str, url: str | None = None, charset: str | None = None
+        self,
+        html: bytes | str,
+        source: str,
+        url: str | None = None,
+        charset: str | None = None,
+        *,
+        words: Words = TODO_WORDS,
     ) -> None:
+        self.words = words
         self.source = source
         self.url = url
         self._document = _parse(html, charset)

@@ -17,6 +17,7 @@ from specsift.knowledge.languages import language_files, language_mistakes
 from specsift.knowledge.packfile import Entry, entries_if_any, read_entries, read_text
 from specsift.knowledge.units import Units, shipped_units
 from specsift.knowledge.vocabulary import Vocabulary
+from specsift.knowledge.words import Words, shipped_words
 
 if TYPE_CHECKING:
     from specsift.knowledge.ranking import Ranking
@@ -44,6 +45,7 @@ class Domain:
     def __init__(self, folders: Sequence[str]) -> None:
         self.folders = (SHIPPED, *folders)
         self.units: Units = shipped_units()
+        self.words = Words(folders) if folders else shipped_words()
         self.attributes: Mapping[str, Attribute] = {}
         self.categories: Mapping[str, Category] = {ANY: Category(ANY)}
         self.languages: dict[str, list[str]] = {"en": []}

@@ -5,9 +5,11 @@ Each list is one comma-separated string, which loads ten times faster than a TOM
 
 import re
 import tomllib
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
 from pathlib import Path
+
+from specsift.knowledge import pool
 
 _WORD = re.compile(r"[^\W_]+")
 # The same for ASCII, which is split three times faster by turning its marks into spaces.
@@ -73,25 +75,72 @@ class Phrases:
         return any(map(text.__contains__, self._unspaced))
 
 
-@cache
-def table(file: str, name: str) -> dict[str, tuple[str, ...]]:
-    """Every list in one table of a word file, by its name."""
-    return {
-        key: tuple(filter(None, map(str.strip, entries.split(","))))
-        for key, entries in _load(file)[name].items()
-    }
+class Words:
+    """The word lists of the shipped pack and the packs in `folders`. Get it as `domain.words`.
+
+    It is hashed by identity, so what is built from it can be cached with `functools.cache`.
+    """
+
+    def __init__(self, folders: Sequence[str] = ()) -> None:
+        self._folders = tuple(folders)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker process reads the packs itself."""
+        return _words_of_packs, (self._folders,)
+
+    @cache  # noqa: B019
+    def table(self, file: str, section: str) -> dict[str, tuple[str, ...]]:
+        """Every list in one section of a word file, by its name."""
+        return {
+            name: tuple(filter(None, map(str.strip, entries.split(","))))
+            for name, entries in _load(file)[section].items()
+        }
+
+    @cache  # noqa: B019
+    def phrases(self, file: str, section: str, *names: str) -> Phrases:
+        """One or more lists, ready to be matched against a page's text."""
+        return Phrases(entry for name in names for entry in self.table(file, section)[name])
+
+    @cache  # noqa: B019
+    def terms(self, file: str, section: str, name: str) -> frozenset[str]:
+        """One list, as written."""
+        return frozenset(self.table(file, section)[name])
+
+    @cached_property
+    def known_keys(self) -> frozenset[str]:
+        """Names of product properties, such as "width", as `fold_key` gives them."""
+        return pool.known_keys()
+
+    @cached_property
+    def non_spec_labels(self) -> frozenset[str]:
+        """Folded labels that precede a value but are no specification, such as "price"."""
+        return pool.foreign_keys()
+
+    @cached_property
+    def spec_headings(self) -> frozenset[str]:
+        """Folded titles of specification sections, such as "technical data"."""
+        return pool.spec_headings()
+
+    @cached_property
+    def non_spec_headings(self) -> frozenset[str]:
+        """Folded titles of a product page's other sections, such as "customer reviews"."""
+        return pool.foreign_headings()
 
 
 @cache
-def phrases(file: str, name: str, *keys: str) -> Phrases:
-    """One or more lists of a word file, ready to be matched against a page's text."""
-    return Phrases(entry for key in keys for entry in table(file, name)[key])
+def shipped_words() -> Words:
+    """The word lists that ship with specsift, without any user's pack."""
+    return Words()
 
 
-@cache
-def terms(file: str, name: str, key: str) -> frozenset[str]:
-    """One list of a word file, as written."""
-    return frozenset(table(file, name)[key])
+def _words_of_packs(folders: Sequence[str]) -> Words:
+    from specsift.knowledge.domain import load_domain
+
+    return load_domain(folders).words
+
+
+TODO_WORDS = shipped_words()
+table, phrases, terms = TODO_WORDS.table, TODO_WORDS.phrases, TODO_WORDS.terms
 
 
 @cache
