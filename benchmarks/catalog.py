@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 import specsift
 from specsift.catalog import Catalog, Selection
+from specsift.catalog.writer import Clerk
 from specsift.records import Product, Quantity, Spec
-from specsift.workflows.cataloguing import Clerk
 
 PAGE = 50
 ROUNDS = 5

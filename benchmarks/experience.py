@@ -15,6 +15,7 @@ from wrappers import by_site, f1, tally
 
 import specsift
 from specsift import Html, Product
+from specsift.batch.auto_wrappers import Experience
 from specsift.document import Page
 from specsift.readers import read_product
 from specsift.readers.specs import read_sheet
@@ -23,7 +24,6 @@ from specsift.readers.wrappers.fit import pair_of
 from specsift.readers.wrappers.induction import learn_unaided
 from specsift.sources.content import open_page
 from specsift.sources.files import read_file
-from specsift.workflows.experience import Experience
 
 ROUNDS = 5
 

@@ -18,8 +18,8 @@ from urllib.parse import unquote, urlsplit
 
 import specsift
 from specsift.document import Page
-from specsift.navigate.links import links_of
-from specsift.navigate.urls import page_key
+from specsift.sources.sites.links import links_of
+from specsift.sources.sites.urls import page_key
 
 
 class Trial(NamedTuple):

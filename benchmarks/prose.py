@@ -10,12 +10,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import specsift
+from specsift.batch.prose import with_prose
 from specsift.document.parsers import pipeline
 from specsift.document.sentences import sentences_in
 from specsift.knowledge.domain import load_domain
 from specsift.readers.prose.findings import folded
 from specsift.records import Product, Spec
-from specsift.workflows.prose import with_prose
 
 FOLDS = 5
 # The parser and quantulum3 are slow enough to be timed on so many offers only.

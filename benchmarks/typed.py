@@ -29,7 +29,7 @@ def main() -> None:
         spent += time.process_time() - begun
         return product
 
-    reading = import_module("specsift.workflows.reading")
+    reading = import_module("specsift.batch.reading")
     reading.typed = timed
     gc.freeze()
     count = sum(1 for _ in import_module("specsift").extract(pages, workers=1))

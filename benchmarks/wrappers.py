@@ -15,7 +15,7 @@ from locate import SavedSite, served
 from specsift import FetchOptions, InputError, Product, Spec
 from specsift.document import Page
 from specsift.knowledge.words import packed
-from specsift.navigate.related import find_related
+from specsift.learning.related_pages import find_related
 from specsift.readers.specs import read_sheet
 from specsift.readers.wrappers import Wrapper, induction, read_wrapped
 from specsift.readers.wrappers.anchors import looks_of

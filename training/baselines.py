@@ -6,8 +6,8 @@ import numpy as np
 
 from specsift.readers.specs import lexicon
 from specsift.readers.specs.choice import THRESHOLD, choose
-from specsift.readers.specs.models import chance
 from specsift.readers.specs.proposals import SIBLING
+from specsift.scoring.models import chance
 
 # Alone, the filter must clear its own bar, which is set to lose nothing, by these log odds.
 FILTER_MARGIN = 4.5

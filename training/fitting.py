@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from torch import nn
 
 from specsift.readers.specs import tokens
-from specsift.readers.specs.models import Linear, Network, Trees
+from specsift.scoring.models import Linear, Network, Trees
 
 SEED = 7
 # The share of labelled keys that the filter may lose.

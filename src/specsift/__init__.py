@@ -10,8 +10,26 @@ from specsift.errors import FormatError, InputError, SpecsiftError, UsageError
 from specsift.version import __version__
 
 if TYPE_CHECKING:
+    from specsift.answer.asking import ask
+    from specsift.answer.comparing import compare
+    from specsift.answer.graph import sparql
+    from specsift.api.catalogue import changes, export, forget, join, part
+    from specsift.api.saving import save
+    from specsift.batch.cluster import ShardReport, extract_on_cluster
+    from specsift.batch.extraction import extract, extract_one
+    from specsift.batch.linking import mentions
+    from specsift.batch.listings import listing
+    from specsift.batch.wrapper_files import load_wrapper, save_wrapper
+    from specsift.batch.wrapper_store import SiteWrapper, wrappers
+    from specsift.bulletins.run import Prices, prices
     from specsift.catalog import CatalogError
-    from specsift.navigate.options import FindOptions
+    from specsift.crawler.engine import Crawl, crawl
+    from specsift.finder.options import FindOptions
+    from specsift.finder.run import find, find_all
+    from specsift.learning.rules import LearntRule, Lesson, learn_rules
+    from specsift.learning.templates import learn_template
+    from specsift.learning.terms import Draft, learn_terms
+    from specsift.learning.wrappers import ExamplesMissed, learn_wrapper
     from specsift.publish.json import to_dict, to_json
     from specsift.publish.rdf.results import Results
     from specsift.readers.wrappers import Wrapper
@@ -46,24 +64,6 @@ if TYPE_CHECKING:
     from specsift.sources.http.options import FetchOptions
     from specsift.web.options import ServeOptions
     from specsift.web.serving import Server, serve
-    from specsift.workflows.asking import ask
-    from specsift.workflows.cluster import ShardReport, extract_on_cluster
-    from specsift.workflows.comparing import compare
-    from specsift.workflows.crawling import Crawl, crawl
-    from specsift.workflows.drafting import Draft, learn_terms
-    from specsift.workflows.extraction import extract, extract_one
-    from specsift.workflows.finding import find, find_all
-    from specsift.workflows.keeping import changes, export, forget, join, part
-    from specsift.workflows.linking import mentions
-    from specsift.workflows.listings import listing
-    from specsift.workflows.pricing import Prices, prices
-    from specsift.workflows.querying import sparql
-    from specsift.workflows.saving import save
-    from specsift.workflows.shelves import SiteWrapper, wrappers
-    from specsift.workflows.teaching import LearntRule, Lesson, learn_rules
-    from specsift.workflows.templating import learn_template
-    from specsift.workflows.wrapper_files import load_wrapper, save_wrapper
-    from specsift.workflows.wrapping import ExamplesMissed, learn_wrapper
 
 __all__ = [
     "Answer",
@@ -144,7 +144,7 @@ __all__ = [
 
 _HOMES = {
     "catalog": ("CatalogError",),
-    "navigate.options": ("FindOptions",),
+    "finder.options": ("FindOptions",),
     "publish.json": ("to_dict", "to_json"),
     "publish.rdf.results": ("Results",),
     "readers.wrappers": ("Wrapper",),
@@ -179,24 +179,24 @@ _HOMES = {
     "sources.http.options": ("FetchOptions",),
     "web.options": ("ServeOptions",),
     "web.serving": ("Server", "serve"),
-    "workflows.asking": ("ask",),
-    "workflows.cluster": ("ShardReport", "extract_on_cluster"),
-    "workflows.comparing": ("compare",),
-    "workflows.crawling": ("Crawl", "crawl"),
-    "workflows.drafting": ("Draft", "learn_terms"),
-    "workflows.extraction": ("extract", "extract_one"),
-    "workflows.finding": ("find", "find_all"),
-    "workflows.keeping": ("changes", "export", "forget", "join", "part"),
-    "workflows.linking": ("mentions",),
-    "workflows.listings": ("listing",),
-    "workflows.pricing": ("Prices", "prices"),
-    "workflows.querying": ("sparql",),
-    "workflows.saving": ("save",),
-    "workflows.shelves": ("SiteWrapper", "wrappers"),
-    "workflows.teaching": ("LearntRule", "Lesson", "learn_rules"),
-    "workflows.templating": ("learn_template",),
-    "workflows.wrapper_files": ("load_wrapper", "save_wrapper"),
-    "workflows.wrapping": ("ExamplesMissed", "learn_wrapper"),
+    "answer.asking": ("ask",),
+    "batch.cluster": ("ShardReport", "extract_on_cluster"),
+    "answer.comparing": ("compare",),
+    "crawler.engine": ("Crawl", "crawl"),
+    "learning.terms": ("Draft", "learn_terms"),
+    "batch.extraction": ("extract", "extract_one"),
+    "finder.run": ("find", "find_all"),
+    "api.catalogue": ("changes", "export", "forget", "join", "part"),
+    "batch.linking": ("mentions",),
+    "batch.listings": ("listing",),
+    "bulletins.run": ("Prices", "prices"),
+    "answer.graph": ("sparql",),
+    "api.saving": ("save",),
+    "batch.wrapper_store": ("SiteWrapper", "wrappers"),
+    "learning.rules": ("LearntRule", "Lesson", "learn_rules"),
+    "learning.templates": ("learn_template",),
+    "batch.wrapper_files": ("load_wrapper", "save_wrapper"),
+    "learning.wrappers": ("ExamplesMissed", "learn_wrapper"),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

@@ -34,6 +34,8 @@ ErrorCode = Literal[
     "no_wrapper",
     "internal_error",
 ]
+_TRANSIENT = ("timeout", "connection_failed", "rate_limited", "bot_wall", "render_failed")
+_FIRST_SERVER_ERROR = 500
 
 
 class SpecsiftError(Exception):
@@ -60,16 +62,25 @@ class FormatError(UsageError):
 
 
 class InputError(SpecsiftError):
-    """One input could not be read. A batch records it and goes on."""
+    """One input could not be read. A batch records it and goes on.
 
-    def __init__(self, source: str, code: ErrorCode, cause: str) -> None:
-        super().__init__(source, code, cause)
+    `status` is the HTTP status, where a server answered with an error.
+    """
+
+    def __init__(self, source: str, code: ErrorCode, cause: str, status: int | None = None) -> None:
+        super().__init__(source, code, cause, status)
+        self.status = status
         self.source = source
         self.code = code
         self.cause = cause
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}"
+
+    @property
+    def is_transient(self) -> bool:
+        """Whether the page may well be there, and could not be had just now."""
+        return self.code in _TRANSIENT or (self.status or 0) >= _FIRST_SERVER_ERROR
 
 
 def require(extra: str, purpose: str, *modules: str) -> None:

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 Origin = Literal["page", "markup", "script", "prose", "user"]
+PageKind = Literal["product", "listing", "article", "error", "blocked", "scripted"]
 Availability = Literal["InStock", "OutOfStock", "PreOrder"]
 
 
@@ -100,7 +101,8 @@ class Variant(Struct, frozen=True, kw_only=True):
 class Product(Struct, frozen=True, kw_only=True):
     """What one page says of its main product, or of a thing of a domain pack's own `kind`.
 
-    `backorder` marks a `PreOrder` product that is released, and waits for new stock.
+    `backorder` marks a `PreOrder` product that is released, and waits for new stock. `page_kind`
+    says what the page turned out to be; it is null for a record that is from no page.
     """
 
     source: str
@@ -109,6 +111,7 @@ class Product(Struct, frozen=True, kw_only=True):
     fetched_at: datetime | None = None
     language: str | None = None
     kind: str | None = None
+    page_kind: PageKind | None = None
     name: str | None = None
     brand: str | None = None
     sku: str | None = None
@@ -232,11 +235,15 @@ class PriceRow(Struct, frozen=True, kw_only=True, gc=False):
 
 
 class Failure(Struct, frozen=True, kw_only=True):
-    """An input that could not be read: `error` is for people, `code` for programs."""
+    """An input that could not be read: `error` is for people, `code` for programs.
+
+    `status` is the HTTP status, where a server answered with an error.
+    """
 
     source: str
     error: str
     code: str
+    status: int | None = None
 
 
 class Query(Struct, frozen=True):

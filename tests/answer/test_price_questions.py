@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import specsift
+from specsift.answer.asking import example_questions, price_history
 from specsift.answer.prices import ledger
 from specsift.catalog import Catalog
 from specsift.errors import UsageError
 from specsift.knowledge import words
 from specsift.records import PriceRow
-from specsift.workflows.asking import example_questions, price_history
 
 TODAY = "2027-01-06"  # a Wednesday
 NORTH, EAST, WEST = "北京八里桥农产品批发市场", "上海江桥批发市场", "重庆盘溪农贸市场"

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import specsift
+from specsift.answer.asking import example_questions
 from specsift.catalog import Catalog
 from specsift.records import PriceRow
-from specsift.workflows.asking import example_questions
 
 SHOP = """\
 Name,Brand,Category,Price,Currency,Weight,RAM,Storage,Battery life,Colour,Bluetooth

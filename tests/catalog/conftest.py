@@ -1,10 +1,10 @@
 import pytest
 
 from specsift.catalog import Catalog
+from specsift.catalog.writer import Clerk
 from specsift.knowledge.domain import load_domain
 from specsift.normalize.products import typed
 from specsift.records import Product, Spec
-from specsift.workflows.cataloguing import Clerk
 
 
 @pytest.fixture

@@ -22,11 +22,11 @@ FORMAT_1 = Path(__file__).with_name("format-1.db.gz")
 WRITER = """
 import itertools, resource, sys
 from specsift import CatalogError, Product, Spec
-from specsift.workflows import cataloguing
+from specsift.catalog import writer
 db, shop, count, limit = sys.argv[1], sys.argv[2], int(sys.argv[3]) or None, int(sys.argv[4])
 if limit:
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
-cataloguing._COMMIT_SECONDS = 0.001
+writer._COMMIT_SECONDS = 0.001
 specs = tuple(Spec(key=f"Key {n}", value=f"Value {n}") for n in range(10))
 print("ready", flush=True)
 sys.stdin.readline()
@@ -35,7 +35,7 @@ records = (
     for n in itertools.islice(itertools.count(), count)
 )
 try:
-    for record in cataloguing.catalogued(records, db):
+    for record in writer.catalogued(records, db):
         print(record.source, flush=True)
 except CatalogError as error:
     sys.exit(str(error))

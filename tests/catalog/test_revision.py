@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from specsift.catalog.writer import NOT_STORED, Clerk
 from specsift.records import Failure, Found, Listed, Query, Variant
-from specsift.workflows.cataloguing import NOT_STORED, Clerk
 
 PAGE = "shop.example/k100"
 SHEET = {"Weight": "1.4 kg", "Power": "900 W", "Colour": "Grey", "Capacity": "1.7 l"}

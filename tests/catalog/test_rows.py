@@ -6,8 +6,8 @@ import random
 import pytest
 
 import specsift
+from specsift.catalog import writer as cataloguing
 from specsift.records import Html
-from specsift.workflows import cataloguing
 
 HEAD = "SKU,Name,Brand,EAN,Price,Currency"
 KETTLE, DRILL, LAMP = "4006381333931", "5901234123457", "4006381333948"

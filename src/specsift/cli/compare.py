@@ -57,8 +57,8 @@ def compare(
 
     Exit status: 0 if every source was read, 1 if some failed, 2 for wrong usage.
     """
+    from specsift.batch.gathering import records_of
     from specsift.sources.inputs import count_pages
-    from specsift.workflows.gathering import records_of
 
     with exit_status():
         output = Output([*sources, db] if db else sources, form, path, progress, tables_only=True)

@@ -20,7 +20,7 @@ from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
 
 if TYPE_CHECKING:
-    from specsift.workflows.crawling import Crawl
+    from specsift.crawler.engine import Crawl
 
 
 @click.command()

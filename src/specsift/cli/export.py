@@ -45,7 +45,7 @@ def export(
 
     Exit status: 0 if done, even with no product, 1 if a file failed, 2 for wrong usage.
     """
-    from specsift.workflows.keeping import count
+    from specsift.api.catalogue import count
 
     with exit_status():
         output, layout = Output([db], form, path, progress), layout_of(domain, shape)
@@ -60,7 +60,7 @@ def export(
 
 
 def _no_match(db: str, domain: tuple[str, ...], selecting: dict[str, Any]) -> str:
-    from specsift.workflows.keeping import narrower_attributes
+    from specsift.api.catalogue import narrower_attributes
 
     if all(value is None for value in selecting.values()):
         return "the catalogue is empty"

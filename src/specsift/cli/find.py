@@ -15,7 +15,7 @@ from specsift.cli.output import Output, output_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
 from specsift.errors import UsageError
-from specsift.navigate.options import FindOptions
+from specsift.finder.options import FindOptions
 
 
 @click.command()

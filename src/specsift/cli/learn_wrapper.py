@@ -50,7 +50,7 @@ def wrapper(
     Exit status: 0 if all was learnt, 2 for wrong usage, else 1. An example that is not on its page
     is reported, and the wrapper is still written from the rest.
     """
-    from specsift.workflows.wrapping import ExamplesMissed, learn_wrapper
+    from specsift.learning.wrappers import ExamplesMissed, learn_wrapper
 
     with exit_status():
         if path and path != "-":
@@ -76,8 +76,8 @@ def wrapper(
 
 def write_wrapper(learnt: Wrapper, path: str | None) -> None:
     """Save a wrapper to a file, or else print it."""
+    from specsift.batch.wrapper_files import save_wrapper
     from specsift.readers.wrappers import wrapper_to_text
-    from specsift.workflows.wrapper_files import save_wrapper
 
     if path and path != "-":
         with writing_to(path):

@@ -22,7 +22,7 @@ from specsift.cli.status import exit_status, writing_to
 from specsift.publish.replacing import Outcome
 
 if TYPE_CHECKING:
-    from specsift.workflows.pricing import Batch, Prices
+    from specsift.bulletins.run import Batch, Prices
 
 # More unreadable rows than this would scroll the first away. JSON Lines has them all.
 _SHOWN_ROWS = 20

@@ -8,7 +8,7 @@ from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.options import domain_option
 from specsift.cli.output import say
 from specsift.cli.status import exit_status
-from specsift.navigate.options import FindOptions
+from specsift.finder.options import FindOptions
 from specsift.web.options import CATALOGUE, ServeOptions
 
 

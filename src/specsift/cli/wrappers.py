@@ -14,7 +14,7 @@ from specsift.errors import UsageError
 from specsift.publish.terminal import printable
 
 if TYPE_CHECKING:
-    from specsift.workflows.shelves import SiteWrapper
+    from specsift.batch.wrapper_store import SiteWrapper
 
 
 @click.command()
@@ -31,7 +31,7 @@ def wrappers(
 
     A SITE is a host, a URL, or a folder of saved pages that name no address, written as ./NAME.
     """
-    from specsift.workflows import shelves
+    from specsift.batch import wrapper_store as shelves
 
     with exit_status():
         if sum(map(bool, (show or path, drop, add))) > 1:

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 __all__ = ["FORMAT", "SHIPPED", "Attribute", "Category", "Domain", "load_domain"]
 
+Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
 FORMAT = 1
 _PACKS = os.path.join(os.path.dirname(__file__), "packs")
 SHIPPED = os.path.join(_PACKS, "products")
@@ -108,13 +110,18 @@ class Domain:
         self.rankings = [ranking for folder in folders for ranking in read_rankings(folder)]
 
 
-def load_domain(folders: Sequence[str] = ()) -> Domain:
+def folder_names(folders: Folders) -> tuple[str, ...]:
+    """The paths of one folder, or of several."""
+    return tuple(map(os.fsdecode, [folders] if isinstance(folders, str | os.PathLike) else folders))
+
+
+def load_domain(folders: Folders = ()) -> Domain:
     """The shipped pack with those in `folders`, read again only when a file of theirs changes.
 
     The name of a shipped pack, such as "prose-en", stands for its folder. Raises FormatError, with
     file and line, for a mistake in a pack, and UsageError for a folder that is none.
     """
-    folders = [folders] if isinstance(folders, str | os.PathLike) else folders
+    folders = folder_names(folders)
     paths = tuple(dict.fromkeys(path for folder in folders for path in _with_bases(folder)))
     return _load(paths, tuple(map(_stamp, paths)))
 

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.folding import UNSPACED_FROM, fold
 from specsift.knowledge.words import table
-from specsift.normalize.money import currencies_of
 from specsift.records import Dimensions, Quantity, Range, Spec
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")

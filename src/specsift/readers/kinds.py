@@ -1,7 +1,6 @@
 """Whether a page is a product's, and what it is if not."""
 
 from collections import Counter
-from enum import Enum
 
 from specsift.document import Page
 from specsift.knowledge import fold_key, known_keys
@@ -12,7 +11,7 @@ from specsift.readers.offer.stock import find_stock
 from specsift.readers.offer.tags import Tag, find_tags, tiles_of
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.readers.specs import Sheet
-from specsift.records import Spec
+from specsift.records import PageKind, Spec
 
 # This many known keys, or twice as many of any kind, describe a product whatever else is there.
 _SHEET_KEYS = 3
@@ -36,18 +35,18 @@ _OWN_PRICE = 30
 _SURE = 0.75
 
 
-class Kind(Enum):
-    """A kind of page, with the note that says why it gave no specifications."""
-
-    PRODUCT = "No specifications were found on this page."
-    LISTING = (
+# What a record says to people about a page of each kind that gave no specifications.
+KIND_NOTES: dict[PageKind, str] = {
+    "product": "No specifications were found on this page.",
+    "listing": (
         "This page lists several products: `specsift listing` reads their names and prices, "
         "and `specsift crawl` their specifications."
-    )
-    ARTICLE = "This page is an article, not a product's page."
-    ERROR = "This is an error page; check the address."
-    BLOCKED = "The site served a bot check or refused access; save the page from a browser."
-    SCRIPTED = "This page is built by scripts; save it from a browser once it has loaded."
+    ),
+    "article": "This page is an article, not a product's page.",
+    "error": "This is an error page; check the address.",
+    "blocked": "The site served a bot check or refused access; save the page from a browser.",
+    "scripted": "This page is built by scripts; save it from a browser once it has loaded.",
+}
 
 
 def unless_stray(sheet: Sheet, subject: Subject, offer: Offer) -> Sheet:
@@ -57,32 +56,32 @@ def unless_stray(sheet: Sheet, subject: Subject, offer: Offer) -> Sheet:
     return sheet if len(_known(sheet.specs)) >= _SHEET_KEYS else Sheet(variants=sheet.variants)
 
 
-def classify(page: Page, subject: Subject, offer: Offer, sheet: Sheet) -> Kind:
+def classify(page: Page, subject: Subject, offer: Offer, sheet: Sheet) -> PageKind:
     """The page's kind. Any firm sign of one product outweighs the signs of other kinds."""
     specs = sheet.specs or (sheet.variants[0].specs if sheet.variants else ())
     if _is_sheet(specs) or (subject.marked_up and (offer.price or specs)):
-        return Kind.PRODUCT
+        return "product"
     cells = len(page.outline.texts)
     titles = [text for text in (subject.headline.title, subject.headline.name) if text]
     bare_errors = phrases("pages", "titles", "bare_error")
     failed = _titled(titles, "error") or any(title in bare_errors for title in titles)
     if failed and (cells < _SHORT_PAGE or not offer.price):
-        return Kind.ERROR
+        return "error"
     if cells < _SHORT_PAGE and _titled(titles, "blocked"):
-        return Kind.BLOCKED
+        return "blocked"
     if subject.marked_up:
-        return Kind.PRODUCT
+        return "product"
     if not specs and not offer.price and _awaits_scripts(page, subject):
-        return Kind.SCRIPTED
+        return "scripted"
     if _titled(titles, "search") or _is_listing(subject, offer):
-        return Kind.LISTING
+        return "listing"
     if not specs and not offer.price and _has_priced_list(page):
-        return Kind.LISTING
+        return "listing"
     if subject.markup.declares("article") or "article:published_time" in subject.markup.meta:
         # Publishing systems call every page an article, so a sheet or a sale overrules them.
         sells = offer.price and find_stock(subject.vicinity).button is not None
-        return Kind.PRODUCT if sells or _known(specs) else Kind.ARTICLE
-    return Kind.PRODUCT
+        return "product" if sells or _known(specs) else "article"
+    return "product"
 
 
 def _titled(titles: list[str], kind: str) -> bool:

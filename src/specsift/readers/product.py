@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from specsift.document import Page
 from specsift.knowledge import fold_key, foreign_keys
-from specsift.readers.kinds import Kind, classify, unless_stray
+from specsift.readers.kinds import KIND_NOTES, classify, unless_stray
 from specsift.readers.offer import Offer, Subject, find_subject, read_offer
 from specsift.readers.offer.identity import read_identity
 from specsift.readers.offer.presentation import read_category, read_description, read_image
 from specsift.readers.offer.variants import with_own_offer
 from specsift.readers.scripts import read_script_specs
 from specsift.readers.specs import Sheet, read_sheet, read_sheets
-from specsift.records import Product, Spec
+from specsift.records import PageKind, Product, Spec
 
 if TYPE_CHECKING:
     from specsift.readers.wrappers import Wrapped
@@ -37,7 +37,7 @@ def read_product(
     subject = subject or find_subject(page)
     sheet = wrapped.sheet if wrapped else read_sheet(page)
     product = _product(page, subject, read_offer(subject), sheet, wrapped)
-    if wrapped is None or Kind.ERROR.value in product.notes or Kind.BLOCKED.value in product.notes:
+    if wrapped is None or product.page_kind in ("error", "blocked"):
         return product
     return replace(product, notes=product.notes + wrapped.notes, **wrapped.parts)
 
@@ -60,20 +60,21 @@ def _product(
     fit = wrapped.fit if wrapped else "stale"
     if fit in ("stale", "learnt"):
         sheet = unless_stray(sheet, subject, offer)
-    kind = Kind.PRODUCT if fit == "fits" else classify(page, subject, offer, sheet)
-    if fit == "partial" and kind not in (Kind.ERROR, Kind.BLOCKED):
-        kind = Kind.PRODUCT
-    if kind not in (Kind.PRODUCT, Kind.SCRIPTED):
+    kind = "product" if fit == "fits" else classify(page, subject, offer, sheet)
+    if fit == "partial" and kind not in ("error", "blocked"):
+        kind = "product"
+    if kind not in ("product", "scripted"):
         return _without_product(page, subject, kind)
     is_selection = wrapped and wrapped.is_selection
     specs = sheet.specs if is_selection else _with_unshown_specs(page, subject, sheet.specs)
-    if kind is Kind.SCRIPTED and not specs:
+    if kind == "scripted" and not specs:
         return _without_product(page, subject, kind)
     identity = read_identity(page, subject.vicinity, subject.claim, specs, subject.url)
     return Product(
         source=page.source,
         url=subject.url,
         language=subject.language,
+        page_kind="product",
         name=subject.name,
         brand=identity.brand,
         sku=identity.sku,
@@ -89,19 +90,20 @@ def _product(
         description=read_description(page, subject.claim.description),
         variants=tuple(with_own_offer(v, subject) for v in sheet.variants)
         or subject.claim.variants,
-        notes=() if specs or sheet.variants else (kind.value,),
+        notes=() if specs or sheet.variants else (KIND_NOTES[kind],),
         specs=specs,
     )
 
 
-def _without_product(page: Page, subject: Subject, kind: Kind) -> Product:
+def _without_product(page: Page, subject: Subject, kind: PageKind) -> Product:
     return Product(
         source=page.source,
         url=subject.url,
         language=subject.language,
+        page_kind=kind,
         # Publishing systems call their product pages articles too, so the heading is kept.
-        name=subject.name if kind is Kind.ARTICLE else None,
-        notes=(kind.value,),
+        name=subject.name if kind == "article" else None,
+        notes=(KIND_NOTES[kind],),
     )
 
 

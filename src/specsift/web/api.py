@@ -13,15 +13,17 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from specsift import records
+from specsift.answer import asking
+from specsift.batch import extraction
 from specsift.catalog import Selection
 from specsift.errors import UsageError
+from specsift.finder import run as finding
 from specsift.publish.json import to_json
 from specsift.records import Answer, Failure, Found, Html, Merged, Missing, Product
 from specsift.web.rendering import TheDesk
 from specsift.web.searches import checked_text
-from specsift.workflows import asking, extraction, finding
-from specsift.workflows.intake import carry_out
-from specsift.workflows.orders import Read, Seek, uploaded, web_address
+from specsift.web.services.job_requests import Read, Seek, uploaded, web_address
+from specsift.web.services.job_runner import carry_out
 
 T = TypeVar("T")
 

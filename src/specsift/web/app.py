@@ -11,8 +11,8 @@ from specsift.web.guard import Guard
 from specsift.web.jobs import Jobs
 from specsift.web.options import ServeOptions
 from specsift.web.problems import problem
+from specsift.web.services.context import Desk
 from specsift.web.views import adding, asking, browsing, checking, login, publishing
-from specsift.workflows.desk import Desk
 
 
 def application(desk: Desk, jobs: Jobs, options: ServeOptions) -> FastAPI:

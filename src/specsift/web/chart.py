@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from specsift.web.rendering import figure
-from specsift.workflows.charting import Series, Trend
+from specsift.web.services.charting import Series, Trend
 
 # As many labels as fit side by side on a telephone.
 _TICKS = 4

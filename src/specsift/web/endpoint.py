@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
+from specsift.answer.graph import sparql
 from specsift.errors import UsageError
 from specsift.publish.formats import GRAPH_RESULTS, TABLE_RESULTS
 from specsift.web.api import gives
 from specsift.web.rendering import TheDesk
-from specsift.workflows.querying import sparql
 
 router = APIRouter()
 

@@ -9,9 +9,9 @@ from typing import Literal
 
 from specsift.errors import SpecsiftError, UsageError, unexpected
 from specsift.records import Failure, PriceRow, Product
-from specsift.workflows.desk import Desk
-from specsift.workflows.intake import Record, carry_out
-from specsift.workflows.orders import Order, Seek, Walk
+from specsift.web.services.context import Desk
+from specsift.web.services.job_requests import Order, Seek, Walk
+from specsift.web.services.job_runner import Record, carry_out
 
 # Reading pages takes the processor, so more at once would only slow the views.
 _RUNNING = 4

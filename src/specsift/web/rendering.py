@@ -12,11 +12,11 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from specsift.catalog.addresses import UPLOAD
 from specsift.catalog.verdicts import Pair
 from specsift.normalize.conversion import number_text, unit_text, wording
 from specsift.records import Product, Spec
-from specsift.workflows.addresses import UPLOAD
-from specsift.workflows.desk import Desk
+from specsift.web.services.context import Desk
 
 # What fits on one line under a product's name.
 _HIGHLIGHTS, _HIGHLIGHT_CHARS = 4, 32

@@ -11,7 +11,7 @@ from specsift.catalog import Selection
 from specsift.catalog.facets import Span
 from specsift.errors import UsageError
 from specsift.normalize.numbers import parse_number
-from specsift.workflows.browsing import Search
+from specsift.web.services.browsing import Search
 
 Parameters = list[tuple[str, str]]
 

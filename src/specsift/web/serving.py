@@ -8,14 +8,15 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
+from specsift.batch.reading import Reading
 from specsift.catalog import Catalog
 from specsift.errors import UsageError, require
-from specsift.navigate.options import FindOptions
+from specsift.finder.options import FindOptions
+from specsift.knowledge.domain import Folders, folder_names
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.locale import Locale
 from specsift.web.options import CATALOGUE, ServeOptions
-from specsift.workflows.desk import Desk
-from specsift.workflows.reading import Folders, Reading, folder_names
+from specsift.web.services.context import Desk
 
 if TYPE_CHECKING:
     from fastapi import FastAPI

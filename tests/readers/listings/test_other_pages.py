@@ -25,7 +25,7 @@ SHEET = "<table><tr><th>Weight<td>1.4 kg<tr><th>Colour<td>Grey<tr><th>Power<td>9
 def test_a_reason_says_why_there_are_no_records(html, why, tiles, read):
     listing = read(html % tiles())
     assert listing.records == ()
-    assert why in listing.reason
+    assert why in listing.reason.value
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from specsift import InputError
 from specsift.sources.http.addresses import parse_url, shown_address, without_credentials
-from specsift.workflows.orders import orders_of
+from specsift.web.services.job_requests import orders_of
 
 
 @settings(derandomize=True, max_examples=300, database=None, deadline=None)

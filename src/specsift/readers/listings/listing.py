@@ -16,7 +16,7 @@ from specsift.readers.listings.pager import choose_next, find_turners
 from specsift.readers.listings.spans import spans_of
 from specsift.readers.listings.strays import are_of_one_template, without_strays
 from specsift.readers.listings.tiles import Tile, read_tiles
-from specsift.readers.listings.verdict import is_plain_listing, objection
+from specsift.readers.listings.verdict import Reason, is_plain_listing, objection
 from specsift.readers.listings.zones import Zones
 from specsift.readers.markup import Markup
 from specsift.readers.offer.presentation import host_of, read_locale, read_url
@@ -34,7 +34,7 @@ class Listing(Struct, frozen=True, kw_only=True):
     tiles: tuple[Tile, ...] = ()
     #: Where the records lie: the tags from the body down to one, and its classes.
     region: str | None = None
-    reason: str | None = None
+    reason: Reason | None = None
 
 
 def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALIKE) -> Listing:

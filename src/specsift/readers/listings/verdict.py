@@ -7,7 +7,7 @@ from specsift.document import Element, Page
 from specsift.document.excerpt import Excerpt
 from specsift.knowledge.words import phrases, terms
 from specsift.normalize import format_amount
-from specsift.readers.kinds import Kind
+from specsift.readers.kinds import KIND_NOTES
 from specsift.readers.listings.candidates import Candidate
 from specsift.readers.listings.prices import price_tags
 from specsift.readers.listings.tiles import Tile
@@ -35,13 +35,19 @@ _NOTICES = "h1, h2, h3, p, [class*=empty i], [class*=result i], [class*=message 
 
 
 class Reason(Enum):
-    """Why a page gave no records."""
+    """Why a page gave no records. The value says so to people."""
 
     NONE = "No list of products was found on this page."
     PRODUCT = "This is one product's page, not a listing; read it with `specsift extract`."
     ARTICLE = "This page is an article or a list of articles, not a listing of products."
     EMPTY = "This page says that nothing was found."
     ASIDE = "This page shows products only in menus, carousels or side boxes."
+    ERROR = KIND_NOTES["error"]
+    BLOCKED = KIND_NOTES["blocked"]
+    SCRIPTED = KIND_NOTES["scripted"]
+    NO_MATCH = (
+        "the template's first node matches no product here; compare the two, or learn a new one"
+    )
 
 
 def is_plain_listing(region: Candidate, tiles: list[Tile], has_next: bool) -> bool:
@@ -51,24 +57,25 @@ def is_plain_listing(region: Candidate, tiles: list[Tile], has_next: bool) -> bo
     return region.known or (paged and priced >= _PLAIN_LISTING)
 
 
-def objection(page: Page, zones: Zones, region: Candidate | None, tiles: list[Tile]) -> str | None:
+def objection(
+    page: Page, zones: Zones, region: Candidate | None, tiles: list[Tile]
+) -> Reason | None:
     """Why the tiles are not what the page lists, or None if they are."""
     product = read_product(page)
-    for kind in (Kind.ERROR, Kind.BLOCKED):
-        if kind.value in product.notes and not (region and region.framed):
-            return str(kind.value)
+    if product.page_kind in ("error", "blocked") and not (region and region.framed):
+        return Reason.ERROR if product.page_kind == "error" else Reason.BLOCKED
     if _is_one_product(page, product, region, tiles):
-        return Reason.PRODUCT.value
+        return Reason.PRODUCT
     if not _is_firm(region, tiles, _LONG_GRID) and _says_empty(page, zones):
-        return Reason.EMPTY.value
-    if Kind.ARTICLE.value in product.notes and not tiles:
-        return Reason.ARTICLE.value
+        return Reason.EMPTY
+    if product.page_kind == "article" and not tiles:
+        return Reason.ARTICLE
     if tiles and not any(tile.price for tile in tiles) and _tells_stories(product.url):
-        return Reason.ARTICLE.value
+        return Reason.ARTICLE
     if not tiles:
-        return Kind.SCRIPTED.value if Kind.SCRIPTED.value in product.notes else Reason.NONE.value
+        return Reason.SCRIPTED if product.page_kind == "scripted" else Reason.NONE
     if region and region.zones and not region.framed and not _is_misnamed(region, tiles):
-        return Reason.ASIDE.value
+        return Reason.ASIDE
     return None
 
 

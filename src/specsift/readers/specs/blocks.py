@@ -10,9 +10,9 @@ from msgspec.structs import astuple
 
 from specsift.document import LINE
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.arrays import Flags, Floats, Ints, stack
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.separators import COLON, DASH, LIST, LONGEST_KEY
+from specsift.scoring.arrays import Flags, Floats, Ints, stack
 
 # A key may be broken up by inline tags, as in "CO<sub>2</sub> output", but not often.
 _MOST_KEY_PHRASES = 5

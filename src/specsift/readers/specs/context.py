@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from specsift.readers.specs.arrays import Floats, Ints, Rows, integers, stack
-from specsift.readers.specs.models import chance
 from specsift.readers.specs.naming import PURPOSES, Naming
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
+from specsift.scoring.arrays import Floats, Ints, Rows, integers, stack
+from specsift.scoring.models import chance
 
 # Between these log odds the first judge's opinion needs a second one; beyond them it stands.
 # Asking about twice as many changes no cross-validated figure.

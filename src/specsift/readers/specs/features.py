@@ -4,9 +4,9 @@ import numpy as np
 
 from specsift.readers.specs import lexicon
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.arrays import Floats, Ints, Rows, group_means, grouped, stack
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
+from specsift.scoring.arrays import Floats, Ints, Rows, group_means, grouped, stack
 
 # How many phrases on either side count as a key's surroundings.
 _NEARBY = 12

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from specsift.readers.specs.arrays import Floats, stack
 from specsift.readers.specs.blocks import filter_features, find_keys
 from specsift.readers.specs.context import context_features, doubtful
 from specsift.readers.specs.features import pair_features
-from specsift.readers.specs.models import Linear, Network, Trees, chance
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals, propose
 from specsift.readers.specs.tokens import Vocabulary
+from specsift.scoring.arrays import Floats, stack
+from specsift.scoring.models import Linear, Network, Trees, chance
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from specsift import knowledge
 from specsift.knowledge.words import terms
-from specsift.readers.specs.arrays import Floats, integers
+from specsift.scoring.arrays import Floats, integers
 
 # The entries of what `describe` returns.
 KNOWN, FOREIGN, SPEC_HEADING, FOREIGN_HEADING, FIRST_KNOWN, LAST_KNOWN, ENDING_KNOWN = range(7)

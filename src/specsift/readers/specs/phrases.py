@@ -11,7 +11,7 @@ import numpy as np
 
 from specsift.document import LINE, PARAGRAPH, Outline, tidy
 from specsift.readers.specs import separators
-from specsift.readers.specs.arrays import Floats, Ints, integers
+from specsift.scoring.arrays import Floats, Ints, integers
 
 # Tags that play alike share a number; 0 is any other tag.
 TAG_KINDS = (

@@ -6,11 +6,11 @@ from msgspec import Struct
 from specsift.document import LINE
 from specsift.document.outline import MAX_DEPTH
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.arrays import Flags, Floats, Ints, columns, grouped, numbered, ordered
 from specsift.readers.specs.blocks import Keys
 from specsift.readers.specs.lexicon import describe, describe_values
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.separators import COLON
+from specsift.scoring.arrays import Flags, Floats, Ints, columns, grouped, numbered, ordered
 
 # A value ends with the key's next sibling, with its row, before the next key of the same shape,
 # with its line, or before the next label with a colon.

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from specsift.document import Page
 from specsift.errors import InputError
-from specsift.readers.specs.arrays import Floats
 from specsift.readers.specs.choice import Pair, choose
 from specsift.readers.specs.judge import Judge, shipped_judge
 from specsift.readers.specs.naming import Naming
@@ -17,6 +16,7 @@ from specsift.readers.specs.proposals import Proposals
 from specsift.readers.specs.sections import sections
 from specsift.readers.specs.tables import read_tables
 from specsift.records import Spec, Variant
+from specsift.scoring.arrays import Floats
 
 # A sheet of 100,000 rows stays within this. Each phrase may take 3 kB while it is judged.
 MAX_PHRASES = 500_000

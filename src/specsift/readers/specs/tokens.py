@@ -7,10 +7,10 @@ import numpy as np
 
 from specsift.readers.specs import lexicon, naming
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.arrays import Ints, integers
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
+from specsift.scoring.arrays import Ints, integers
 
 # Tokens taken from the heading above, the key and the value.
 HEADING_WORDS, KEY_WORDS, VALUE_WORDS = 3, 5, 7

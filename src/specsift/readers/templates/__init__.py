@@ -4,7 +4,6 @@ from specsift.readers.templates.findings import Findings, Link, product_of
 from specsift.readers.templates.learning import write_template
 from specsift.readers.templates.parsing import parse_template
 from specsift.readers.templates.running import (
-    NO_MATCH,
     OUTDATED,
     next_page_of,
     read_linked,
@@ -15,7 +14,6 @@ from specsift.readers.templates.template import Node, Template
 from specsift.readers.templates.writing import template_text
 
 __all__ = [
-    "NO_MATCH",
     "OUTDATED",
     "Findings",
     "Link",

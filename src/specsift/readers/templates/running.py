@@ -12,6 +12,7 @@ from specsift.normalize import Money, parse_money
 from specsift.readers.addresses import base_of, resolved
 from specsift.readers.listings import Listing, read_listing
 from specsift.readers.listings.prices import choose_prices, price_tags
+from specsift.readers.listings.verdict import Reason
 from specsift.readers.markup import Markup
 from specsift.readers.offer.presentation import read_locale
 from specsift.readers.offer.vicinity import Vicinity
@@ -25,7 +26,7 @@ _LISTS: dict[Target, str] = {"features": "Features", "includes": "Includes"}
 _ADDRESSES = ("url", "imgLink")
 _NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
 
-NO_MATCH = "the template's first node matches no product here; compare the two, or learn a new one"
+
 #: What a record says if a page of it was read by a template's fallback.
 OUTDATED = "The template no longer fits, so the page was read the automatic way; learn a new one."
 
@@ -46,7 +47,7 @@ def read_records(template: Template, page: Page) -> list[Findings]:
 def read_templated(template: Template, page: Page) -> Listing:
     """What a template finds on a listing page alone."""
     if not (found := read_records(template, page)):
-        return Listing(reason=NO_MATCH)
+        return Listing(reason=Reason.NO_MATCH)
     onward = next_page_of(template, page)
     records = (product_of(template, [findings]) for findings in found)
     named = (replace(record, source=page.source, next_page=onward) for record in records)

@@ -192,5 +192,5 @@ class _Visit:
         except InputError as error:
             if moves:
                 cause = f"its script leads to {error}"
-                self.refusal = InputError(self.first.url, error.code, cause)
+                self.refusal = InputError(self.first.url, error.code, cause, error.status)
             return None

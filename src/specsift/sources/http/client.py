@@ -77,7 +77,7 @@ class Client:
         except InputError as error:
             moved = error.source != str(start.with_user(None))
             cause = f"it leads to {error}" if moved else error.cause
-            raise InputError(without_credentials(url), error.code, cause) from error
+            raise InputError(without_credentials(url), error.code, cause, error.status) from error
         return response
 
     async def fetch_part(
@@ -216,11 +216,13 @@ def _check_status(response: Response, subject: str = "the server") -> None:
     url, status = response.url, response.status
     if is_bot_wall(response):
         cause = "a bot wall answered in place of the page; save it from a browser and read the file"
-        raise InputError(url, "bot_wall", cause)
+        raise InputError(url, "bot_wall", cause, status)
     answered = f"{subject} answered HTTP {status}"
     if status == HTTPStatus.TOO_MANY_REQUESTS:
-        raise InputError(url, "rate_limited", f"{answered}; raise --delay or try again later")
+        raise InputError(
+            url, "rate_limited", f"{answered}; raise --delay or try again later", status
+        )
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        raise InputError(url, "http_error", f"{answered}; try again later")
+        raise InputError(url, "http_error", f"{answered}; try again later", status)
     if status >= HTTPStatus.MULTIPLE_CHOICES:
-        raise InputError(url, "http_error", f"{answered}; check the address in a browser")
+        raise InputError(url, "http_error", f"{answered}; check the address in a browser", status)

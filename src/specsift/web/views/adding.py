@@ -8,7 +8,7 @@ from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 from specsift.catalog.query import AllOf
 from specsift.errors import UsageError
 from specsift.web.rendering import TheDesk, see, view
-from specsift.workflows.orders import Kind, orders_of, uploaded
+from specsift.web.services.job_requests import Kind, orders_of, uploaded
 
 router = APIRouter()
 

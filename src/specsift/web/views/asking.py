@@ -4,11 +4,11 @@ from http import HTTPStatus
 
 from fastapi import APIRouter, Request, Response
 
+from specsift.answer.asking import ask, example_questions
 from specsift.errors import UsageError
 from specsift.web.chart import chart_of
 from specsift.web.rendering import TheDesk, view
-from specsift.workflows.asking import ask, example_questions
-from specsift.workflows.charting import trend_of
+from specsift.web.services.charting import trend_of
 
 router = APIRouter()
 

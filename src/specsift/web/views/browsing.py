@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
+from specsift.answer.comparing import compare
 from specsift.catalog import Selection
 from specsift.catalog.facets import label_of
 from specsift.errors import UsageError
@@ -18,9 +19,8 @@ from specsift.records import Comparison
 from specsift.web.downloads import FORMAT_NAMES, download
 from specsift.web.rendering import TheDesk, view
 from specsift.web.searches import Parameters, Stated, address, search_of
-from specsift.workflows.browsing import Search, browse
-from specsift.workflows.comparing import compare
-from specsift.workflows.publishing import write_products
+from specsift.web.services.browsing import Search, browse
+from specsift.web.services.publishing import write_products
 
 router = APIRouter()
 

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
+from specsift.batch.failures import error_of
 from specsift.catalog import Catalog
 from specsift.catalog.entries import public_id
 from specsift.catalog.query import AllOf
@@ -16,10 +17,9 @@ from specsift.document.facsimile import Facsimile, Spot
 from specsift.errors import InputError, UsageError
 from specsift.records import Failure
 from specsift.web.rendering import TheDesk, see, view
-from specsift.workflows import checking
-from specsift.workflows.failures import error_of
-from specsift.workflows.intake import carry_out
-from specsift.workflows.orders import Read, web_address
+from specsift.web.services import checking
+from specsift.web.services.job_requests import Read, web_address
+from specsift.web.services.job_runner import carry_out
 
 router = APIRouter(prefix="/check")
 

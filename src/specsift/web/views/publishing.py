@@ -12,8 +12,8 @@ from specsift.publish.rdf.mapping import KINDS, Rule
 from specsift.web.downloads import FORMAT_NAMES
 from specsift.web.rendering import TheDesk, see, view
 from specsift.web.searches import Stated, address, search_of
+from specsift.web.services import publishing
 from specsift.web.views.browsing import chips
-from specsift.workflows import publishing
 
 router = APIRouter(prefix="/publish")
 

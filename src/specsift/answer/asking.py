@@ -1,0 +1,111 @@
+"""A question and a catalogue to an answer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from specsift.answer.examples import price_questions, product_questions
+from specsift.answer.prices.answering import PriceAsking
+from specsift.answer.prices.directory import Directory, directory_of
+from specsift.answer.products.answering import ProductAsking
+from specsift.answer.questions.sentences import RefusalError
+from specsift.answer.questions.tokens import Question
+from specsift.batch.gathering import Path
+from specsift.catalog import Catalog
+from specsift.errors import UsageError
+from specsift.knowledge.domain import Domain, Folders, folder_names, load_domain
+from specsift.knowledge.markets import load_markets
+from specsift.normalize.dates import printed_date
+from specsift.records import Answer, AnswerRow, Understood
+
+#: Far beyond what anyone asks in one go.
+MAX_CHARS = 500
+
+
+def ask(
+    question: str, *, db: Path, today: date | str | None = None, domain: Folders = ()
+) -> Answer:
+    """The answer to a question in English or Chinese about a catalogue's prices or products.
+
+    A question that cannot be answered gives `answered` false, with the reason in `text`. `today`
+    is the day from which "yesterday" is counted; later prices are not used unless asked for.
+    """
+    asked, day = _question(question), _day(today)
+    with _opened(db, domain) as shelf:
+        return replace(
+            shelf.answer(asked, day), question=question.encode(errors="replace").decode()
+        )
+
+
+def price_history(
+    question: str, *, db: Path, today: date | str | None = None, domain: Folders = ()
+) -> tuple[AnswerRow, ...]:
+    """All prices of the products and places that a question names, by date, as for a chart."""
+    asked, day = _question(question), _day(today)
+    with _opened(db, domain) as shelf:
+        return PriceAsking(asked, shelf.catalog.prices, shelf.directory, day).history()
+
+
+def example_questions(
+    *, db: Path, today: date | str | None = None, domain: Folders = ()
+) -> list[str]:
+    """Some questions of different kinds that a catalogue answers."""
+    day = _day(today)
+    with _opened(db, domain) as shelf:
+        drafts = [
+            *price_questions(shelf.catalog.prices, shelf.directory),
+            *product_questions(shelf.catalog),
+        ]
+        return [draft for draft in drafts if shelf.answer(Question(draft), day).answered]
+
+
+class _Shelf(NamedTuple):
+    catalog: Catalog
+    directory: Directory
+    domain: Domain
+
+    def answer(self, question: Question, today: date) -> Answer:
+        """By the prices or else by the products. Of two refusals, the one that understood more."""
+        answers = []
+        if self.directory.goods:
+            prices = PriceAsking(question, self.catalog.prices, self.directory, today)
+            answers.append(prices.answer())
+            if answers[0].answered and prices.names_something:
+                return answers[0]
+        if self.catalog.measures.attributes():
+            answers.append(ProductAsking(question, self.catalog, self.domain, today).answer())
+            if self.directory.goods and not prices.names_something:
+                answers.reverse()
+        if not answers:
+            return RefusalError("empty").answer(
+                question.typed, Understood(language=question.language)
+            )
+        return max(answers, key=lambda answer: (answer.answered, bool(answer.understood.kind)))
+
+
+@contextmanager
+def _opened(db: Path, domain: Folders) -> Iterator[_Shelf]:
+    packs = folder_names(domain)
+    terminology = load_domain(packs)
+    with Catalog(db, domain=terminology) as catalog, catalog.snapshot():
+        yield _Shelf(catalog, directory_of(catalog.prices, load_markets(packs)), terminology)
+
+
+def _question(text: str) -> Question:
+    if len(text) > MAX_CHARS:
+        raise UsageError(f"the question is over {MAX_CHARS} characters long; shorten it")
+    if not any(map(str.isalnum, text)):
+        raise UsageError("the question is empty; ask as in 'cheapest tomato in Beijing'")
+    return Question(text.encode(errors="replace").decode())
+
+
+def _day(today: date | str | None) -> date:
+    if isinstance(today, str):
+        printed = printed_date(today)
+        if not printed or not printed.day or not (day := printed.near()):
+            raise UsageError(f"'{today:.40}' is no date; write today as in 2027-01-31")
+        return day
+    return today.date() if isinstance(today, datetime) else today or date.today()

@@ -1,0 +1,70 @@
+"""Records or a comparison to a file."""
+
+import os
+from collections.abc import Iterable
+
+from specsift.errors import UsageError
+from specsift.knowledge.domain import Folders, load_domain
+from specsift.publish.formats import FORMATS, format_of, write_comparison, write_records
+from specsift.publish.layout import Layout, Rows, System, Vocabulary
+from specsift.publish.outcomes import tracked
+from specsift.publish.replacing import Outcome, replacing
+from specsift.records import Comparison, Failure, Product
+
+
+def save(
+    result: Comparison | Product | Iterable[Product | Failure],
+    path: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    rows: Rows | None = None,
+    columns: str | Iterable[str] | None = None,
+    units: System | None = None,
+    vocabulary: Vocabulary | None = None,
+    base: str | None = None,
+    mapping: str | os.PathLike[str] | None = None,
+    models: bool = False,
+    trace: bool = False,
+    domain: Folders = (),
+) -> list[str]:
+    """Write a file as the commands do, in `format` or the one that its ending implies.
+
+    Returns what the command would say, such as each of `columns` that some product lacks. An
+    existing file is replaced only by a whole result: not if nothing was read, nor by a crawl that
+    was cut short. The lines, or a note on the exception, then say where a partial result is.
+    """
+    name = os.fsdecode(path)
+    form = format or format_of(name)
+    if form not in FORMATS:
+        raise UsageError(f"{form!r} is no format; give one of {', '.join(FORMATS)}")
+    layout = Layout(
+        load_domain(domain),
+        rows,
+        columns,
+        units,
+        vocabulary=vocabulary,
+        base=base,
+        mapping=mapping,
+        models=models,
+    )
+    if isinstance(result, Comparison) and layout.given:
+        raise UsageError("a comparison is laid out already; give columns and units to compare()")
+    if isinstance(result, Comparison):
+        outcome = Outcome(has_content=bool(result.products))
+    else:
+        outcome = Outcome(has_content=False)
+    gaps: list[str] = []
+    told: list[str] = []
+    try:
+        with replacing(name, outcome, told.append) as stream:
+            if isinstance(result, Comparison):
+                write_comparison(result, stream, form, trace)
+            else:
+                records = [result] if isinstance(result, Product) else result
+                gaps = write_records(tracked(records, outcome), stream, form, layout)
+            outcome.is_usable_in_part = True  # with no old file, even failures alone are saved
+    except BaseException as error:
+        for line in told:
+            error.add_note(line)
+        raise
+    return gaps + told

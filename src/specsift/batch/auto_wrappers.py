@@ -1,0 +1,232 @@
+"""Reading pages with what a catalogue has learnt, and teaching it more."""
+
+import atexit
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from copy import copy
+from functools import cache
+from pathlib import PurePath
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from specsift.batch.wrapper_store import Shelf, site_named
+from specsift.catalog import Catalog
+from specsift.catalog.addresses import address_of, site_of
+from specsift.catalog.file import CatalogError
+from specsift.document import Page
+from specsift.document.sentences import Sentence
+from specsift.errors import UsageError
+from specsift.knowledge import fold_key, foreign_keys, known_keys
+from specsift.readers.offer import Subject, find_subject
+from specsift.readers.product import explained
+from specsift.readers.specs import Sheet
+from specsift.readers.wrappers import Wrapper
+from specsift.readers.wrappers.fit import pair_of
+from specsift.readers.wrappers.induction import learn_unaided
+from specsift.readers.wrappers.repertoire import Kept, Outcome, Repertoire
+from specsift.records import Mention, Product, Spec
+
+# Each commit waits for the disk, and a kill loses no more than these pages' counts and keys.
+_SAVE_PAGES = 100
+# A batch over the whole web must not keep every site's wrappers in memory.
+_MOST_SITES = 1000
+# Learning takes as long as reading a page. A run may try so often on a site's very first page.
+_EAGER_LESSONS = 4
+# Fewer pairs are a teaser, and show too little of a template.
+_LEAST_PAIRS = 3
+# More are a table of data, whose keys a wrapper has no room to remember.
+_MOST_PAIRS = 1000
+# Unaided extraction is seldom wrong about a pair of this confidence.
+_CONFIDENT = 0.9
+# What two sites call a property is no quirk or misreading of one template.
+_POOL_SITES = 2
+# A longer key is a sentence.
+_KEY_WORDS = 5
+
+
+class Preview(Struct, frozen=True):
+    """A page's product as it is read now, and as it would be with a further wrapper."""
+
+    before: Product
+    after: Product
+    gained: tuple[Spec, ...]
+    lost: tuple[Spec, ...]
+
+
+class Experience:
+    """A catalogue's wrappers and known keys at work. Use it in a `with` block, from any thread."""
+
+    def __init__(self, db: str | os.PathLike[str]) -> None:
+        self._catalog = Catalog(db, "create")
+        self._path = os.path.abspath(db)
+        self._lock = threading.RLock()
+        self._shelves: dict[str, Shelf] = {}
+        self._shown: defaultdict[str, set[str]] = defaultdict(set)
+        self._pages = self._lessons = 0
+        self._taught = self._catalog.wrappers.taught_sites()
+        self._pool = self._catalog.keys.trusted(_POOL_SITES)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _in_worker, (self._path,)
+
+    @property
+    def pool(self) -> frozenset[str]:
+        """The folded keys that are confirmed, or that several sites have shown."""
+        return self._pool
+
+    def read(self, page: Page, *, explain: bool = False) -> Product:
+        """The page's product, by its site's wrappers where they fit. They learn from the page.
+
+        A note reports a wrapper that has stopped fitting. `explain` adds one on the way taken.
+        """
+        subject = find_subject(page)
+        site, learnt = _site(page, subject), None
+        with self._lock:
+            shelf = self._shelf(site) if site else None
+            outcome = (shelf.repertoire if shelf else Repertoire()).read(page, subject, self._pool)
+            # Trouble with the file is no fault of this page. Storing or closing reports it.
+            with suppress(CatalogError):
+                learnt = shelf and self._learn(shelf, page, outcome)
+                self._count_page()
+        product, misfit = outcome.product, outcome.misfit
+        news = f", and wrapper {learnt} was learnt from it" if learnt else ""
+        # A folder may hold pages of any site, so only a wrapper that has been of use is missed.
+        if misfit and (misfit.uses or not os.path.isabs(site or "")):
+            note = f"The wrapper {misfit.id} does not fit this page's layout."
+            note += f" What it misses was read unaided{news}."
+            product = replace(product, notes=(*product.notes, note))
+        return explained(product, outcome.way + news) if explain else product
+
+    def mentions(self, sentences: Iterable[Sentence]) -> list[Mention]:
+        """The catalogue's things that the sentences name."""
+        with self._lock:
+            return self._catalog.linker.mentions(sentences)
+
+    def teach(self, wrapper: Wrapper, site: Page | str, keys: Iterable[str] = ()) -> int:
+        """Keep a wrapper that outranks the site's others, and confirm `keys`. Gives its id."""
+        with self._lock, self._catalog.transaction():
+            self.confirm(keys, site)
+            self._taught |= {name := site_of_page(site)}
+            return self._shelf(name).teach(wrapper)
+
+    def confirm(self, keys: Iterable[str], site: Page | str) -> None:
+        """Put keys that the user vouches for into the pool. A site is a page, host or URL."""
+        with self._lock:
+            self._catalog.keys.add(keys, site_of_page(site), confirmed=True)
+            self._pool = self._catalog.keys.trusted(_POOL_SITES)
+
+    def preview(self, wrapper: Wrapper, page: Page) -> Preview:
+        """What teaching the wrapper would change on a page. Nothing is learnt from the page."""
+        subject = find_subject(page)
+        with self._lock:
+            site = _site(page, subject)
+            kept = self._shelf(site).repertoire.kept if site else []
+            before, after = (
+                Repertoire([*new, *map(copy, kept)]).read(page, subject, self._pool).product
+                for new in ([], [Kept(0, wrapper, is_taught=True)])
+            )
+        return Preview(before, after, _only_in(after, before), _only_in(before, after))
+
+    def save(self) -> None:
+        """Write the counts and keys gathered, and take up what other processes have learnt."""
+        with self._lock:
+            if self._shown or any(shelf.has_news for shelf in self._shelves.values()):
+                with self._catalog.transaction():
+                    for site, keys in self._shown.items():
+                        self._catalog.keys.add(keys, site)
+                    for shelf in self._shelves.values():
+                        shelf.save()
+            self._shown.clear()
+            self._shelves = dict(list(self._shelves.items())[-_MOST_SITES:])
+            for shelf in self._shelves.values():
+                shelf.is_current = False
+
+    def close(self) -> None:
+        """Save, and release the file."""
+        with self._lock, self._catalog:
+            self.save()
+
+    def _shelf(self, site: str) -> Shelf:
+        if self._taught and os.path.isabs(site):  # What is taught for a folder holds below it.
+            folders = (site, *map(str, PurePath(site).parents))
+            site = next(filter(self._taught.__contains__, folders), site)
+        shelf = self._shelves.pop(site, None) or Shelf(site, self._catalog)
+        self._shelves[site] = shelf
+        if not shelf.is_current:
+            shelf.refresh()
+        return shelf
+
+    def _learn(self, shelf: Shelf, page: Page, outcome: Outcome) -> int | None:
+        """Take in what unaided extraction read. Gives the id of a wrapper learnt from it."""
+        sheet = outcome.unaided
+        if not sheet or not _LEAST_PAIRS <= len(sheet.specs) <= _MOST_PAIRS:
+            return None
+        if keys := _new_keys(sheet):
+            self._shown[shelf.site] |= keys
+        if not outcome.is_new or sheet.variants:
+            return None
+        is_urgent = self._lessons < _EAGER_LESSONS or (outcome.misfit and outcome.misfit.uses)
+        if not (shelf.wants_lesson() or is_urgent):
+            return None
+        self._lessons += 1
+        wrapper = learn_unaided(page, sheet)
+        return shelf.add_learnt(wrapper) if wrapper else None
+
+    def _count_page(self) -> None:
+        self._pages += 1
+        saves, rest = divmod(self._pages, _SAVE_PAGES)
+        if not rest:
+            self.save()
+            if saves.bit_count() == 1:  # Ever more seldom, as the pool takes ever longer to load.
+                self._pool = self._catalog.keys.trusted(_POOL_SITES)
+
+
+def site_of_page(page: Page | str) -> str:
+    """The site of a page, or one given by its host, a URL or a folder. Raises `UsageError`."""
+    if isinstance(page, str):
+        return site_named(page)
+    if site := _site(page, find_subject(page)):
+        return site
+    raise UsageError(f"{page.source} is of no known site; give the page's URL or its file")
+
+
+def _site(page: Page, subject: Subject) -> str | None:
+    """Where a page was fetched, or else where it says that it is from, or else its folder."""
+    if site := site_of(page.url or "") or site_of(subject.url or ""):
+        return site
+    return os.path.dirname(address_of(page.source)) if os.path.isfile(page.source) else None
+
+
+def _new_keys(sheet: Sheet) -> set[str]:
+    """The keys that are sure, and that the shipped pool lacks. Its own finds are never sure."""
+    keys = {fold_key(spec.key) for spec in sheet.specs if spec.confidence >= _CONFIDENT}
+    return {key for key in keys - known_keys() - foreign_keys() if key.count(" ") < _KEY_WORDS}
+
+
+def _only_in(product: Product, other: Product) -> tuple[Spec, ...]:
+    theirs = set(map(pair_of, other.specs))
+    return tuple(spec for spec in product.specs if pair_of(spec) not in theirs)
+
+
+@cache
+def _in_worker(db: str) -> Experience:
+    """A worker's own, which shares what it learns through the file."""
+    experience = Experience(db)
+
+    def close() -> None:
+        with suppress(CatalogError):  # the parent meets the same trouble, and reports it
+            experience.close()
+
+    atexit.register(close)
+    return experience

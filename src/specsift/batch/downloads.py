@@ -1,0 +1,59 @@
+"""Fetching a batch's URLs ahead of their turn."""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from specsift.batch.ordering import Pending, in_order, ready
+from specsift.errors import InputError, unexpected
+from specsift.records import Html
+from specsift.sources.http.options import FetchOptions
+from specsift.sources.inputs import Address, Input
+
+if TYPE_CHECKING:
+    from specsift.sources.http.fetcher import Fetcher
+
+# Enough to keep many hosts busy behind a slow one; at 600 kB a page, some 20 MB in waiting.
+MAX_DOWNLOADS_AHEAD = 32
+
+# A file's path, a page in memory, or why there is neither.
+Loaded = str | Html | InputError
+
+
+def download_ahead(inputs: Iterable[Input], options: FetchOptions) -> Generator[Loaded, None, None]:
+    """The inputs in order, each address replaced by its page or its error."""
+    with ExitStack() as stack:
+        yield from in_order(_start(inputs, options, stack), MAX_DOWNLOADS_AHEAD)
+
+
+def _start(
+    inputs: Iterable[Input], options: FetchOptions, stack: ExitStack
+) -> Iterator[Pending[Loaded]]:
+    fetcher = None
+    for item in inputs:
+        if isinstance(item, Address):
+            # Importing the HTTP stack takes longer than reading twenty saved pages.
+            from specsift.sources.http.fetcher import Fetcher
+
+            fetcher = fetcher or stack.enter_context(Fetcher(options))
+            yield _download(item.url, fetcher)
+        else:
+            yield ready(item)
+
+
+def _download(url: str, fetcher: "Fetcher") -> Pending[Loaded]:
+    from specsift.sources.http.addresses import without_credentials
+
+    source = without_credentials(url)
+    future = fetcher.submit(url, named=url)
+
+    def page() -> Loaded:
+        try:
+            response = future.result()
+        except InputError as error:
+            return error
+        except Exception as error:
+            return unexpected(source, error)
+        return response.as_html(source)
+
+    return Pending(future.done, page)

@@ -1,0 +1,1 @@
+"""Price bulletins and price files to price rows, and into the catalogue."""

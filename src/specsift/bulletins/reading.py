@@ -1,0 +1,192 @@
+"""Each source of prices to its rows: a file of tables, a page, or the pages that follow one."""
+
+import io
+import os
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from specsift.batch.downloads import Loaded, download_ahead
+from specsift.batch.failures import failure_of
+from specsift.bulletins.key_paths import KeyPaths
+from specsift.document import Page
+from specsift.errors import InputError
+from specsift.readers.prices import Setting, is_heading, read_bulletin, read_price_table
+from specsift.readers.prices.reports import MAX_TEXT, ReportReader, page_report, text_report
+from specsift.records import Failure, Html, PriceRow
+from specsift.sources.content import is_pdf, open_page
+from specsift.sources.encodings import decoded
+from specsift.sources.files import is_resource, pages_in
+from specsift.sources.formats import Format, format_of
+from specsift.sources.http.options import FetchOptions
+from specsift.sources.inputs import Address, Source, inputs_of
+from specsift.sources.limits import MAX_BYTES
+from specsift.sources.streams import Stream, open_stream
+from specsift.sources.tables import tables_in
+
+# After so many pages in a row without prices, a site's links have stopped leading to bulletins.
+_MOST_MISSES = 10
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".txt")
+
+Records = Iterator[PriceRow | Failure]
+
+
+class Bulletins:
+    """Reads one run's sources. What a user should know of them is added to `notes`."""
+
+    def __init__(
+        self,
+        setting: Setting,
+        paths: KeyPaths,
+        packs: tuple[str, ...],
+        notes: list[str],
+        encoding: str | None,
+    ) -> None:
+        self._setting, self._paths, self._notes = setting, paths, notes
+        self._encoding = encoding
+        self._page: Page | None = None
+        self._reports = ReportReader(setting.names, packs)
+
+    def read(
+        self, sources: Iterable[Source], fetch: FetchOptions, follow: int
+    ) -> Generator[Records, None, None]:
+        """Each input's records, which are to be read to their end before the next input's.
+
+        `follow` is the most pages to fetch for one URL, or 0 to fetch only that.
+        """
+        sources = chain.from_iterable(map(_with_tables, sources))
+        if not follow:
+            with closing(download_ahead(inputs_of(sources), fetch)) as inputs:
+                yield from map(self._records, inputs)
+            return
+        for item in inputs_of(sources):
+            if isinstance(item, Address):
+                yield from self._followed(item.url, fetch, follow)
+            else:
+                yield self._records(item)
+
+    def _followed(self, start: str, fetch: FetchOptions, most: int) -> Iterator[Records]:
+        from specsift.bulletins.links import NEXT, bulletin_links
+        from specsift.sources.http.addresses import without_credentials
+        from specsift.sources.http.fetcher import Fetcher
+        from specsift.sources.sites.frontier import Frontier
+
+        frontier, shown = Frontier(), without_credentials(start)
+        url, pages, misses, has_given = start, 0, 0, False
+        with Fetcher(fetch) as fetcher:
+            while pages < most and misses < _MOST_MISSES:
+                source = without_credentials(url)
+                try:
+                    item: Loaded = fetcher.submit(url, named=start).result().as_html(source)
+                except InputError as error:
+                    item = error
+                self._page, pages = None, pages + 1
+                records = [r for r in self._records(item) if not _is_miss(r, self._page)]
+                has_prices = any(isinstance(record, PriceRow) for record in records)
+                misses, has_given = 0 if has_prices else misses + 1, has_given or bool(records)
+                yield iter(records)
+                if page := self._page:
+                    is_index = pages == 1 or frontier.promise_of(source) >= NEXT
+                    frontier.close(page.url or source)
+                    for link in bulletin_links(page, has_prices) if has_prices or is_index else ():
+                        frontier.add(*link)
+                if pages > 1 or self._page:
+                    frontier.close(source)
+                    frontier.report(source, 1 if has_prices else -1)
+                if not (following := frontier.best()):
+                    break
+                url = following
+            else:
+                cause = "raise --max-pages" if pages == most else "the last ones had no prices"
+                self._notes.append(f"{shown}: stopped after {pages:,} pages; {cause}")
+        if not has_given:
+            cause = "neither it nor the pages that it leads to have prices; give a bulletin's URL"
+            yield self._records(InputError(shown, "no_prices", cause))
+
+    def _records(self, item: Loaded) -> Records:
+        try:
+            if isinstance(item, InputError):
+                raise item
+            with open_stream(item) as stream:
+                form = format_of(stream, downloaded=isinstance(item, Html))
+                if form is Format.TABLES:
+                    yield from self._tables(stream)
+                elif form is Format.TEXT:
+                    yield from self._text(stream)
+                elif not stream.opening:
+                    raise InputError(stream.name, "empty", "there is nothing in it; save it again")
+                elif form is Format.RECORDS or is_pdf(stream.head):
+                    cause = "prices are read from pages, CSV and workbooks; save it as one of these"
+                    raise InputError(stream.name, "not_html", cause)
+                else:
+                    yield from self._bulletin(_html(item, stream))
+        except Exception as error:  # one input's fault, even if it is ours, must not end the batch
+            yield failure_of(item, error)
+
+    def _tables(self, stream: Stream) -> Records:
+        record = None
+        for table in tables_in(stream, is_heading, self._encoding):
+            reader = read_price_table(table, self._setting)
+            for record in reader:
+                yield record if isinstance(record, PriceRow) else failure_of(record, record)
+            self._notes += [f"{table.place()}: {note}" for note in (*table.notes, *reader.notes)]
+        if record is None:
+            cause = "it has no rows with prices; head its columns 'product' and 'price'"
+            raise InputError(stream.name, "no_prices", cause)
+
+    def _text(self, stream: Stream) -> Records:
+        """Plain text is a report or a table, whichever has more prices. A long one is a table."""
+        body = io.BufferedReader(stream.body, MAX_TEXT + 1)  # type: ignore[type-var]
+        content, noted = body.peek(), len(self._notes)
+        records = self._tables(stream._replace(body=body))
+        if len(content) > MAX_TEXT:
+            return records
+        try:
+            tabled = list(records)
+        except InputError as error:
+            tabled = [failure_of(error, error)]
+        rows = [record for record in tabled if isinstance(record, PriceRow)]
+        text = "".join(decoded(stream._replace(body=io.BytesIO(content)), self._encoding))
+        if told := text_report(text, stream.name, self._reports, self._setting, rows):
+            del self._notes[noted:]
+        return iter(told or tabled)
+
+    def _bulletin(self, html: Html) -> Records:
+        page = self._page = open_page(html)
+        found = read_bulletin(page, self._setting, self._paths.known(page))
+        rows = [r for r in found.records if isinstance(r, PriceRow) and not found.is_aside]
+        if found.has_more and (told := page_report(page, self._reports, self._setting, rows)):
+            return iter(told)
+        self._paths.learn(page, found.paths)
+        self._notes += [f"{page.source}: {note}" for note in found.notes]
+        if not found.records:
+            cause = (
+                "no table, list or report of prices is on it; if scripts build one, add --render"
+            )
+            raise InputError(page.source, "no_prices", cause)
+        return (r if isinstance(r, PriceRow) else failure_of(r, r) for r in found.records)
+
+
+def _with_tables(source: Source) -> list[Source]:
+    """A folder's pages and then its tables, or any other source as it is."""
+    if not isinstance(source, str | os.PathLike) or not os.path.isdir(source):
+        return [source]
+    found = (str(path) for path in sorted(Path(source).rglob("[!.~]*")) if path.is_file())
+    tables = [path for path in found if path.lower().removesuffix(".gz").endswith(_TABLES)]
+    tables = [path for path in tables if not is_resource(path, top=str(Path(source)))]
+    pages = [page for page in pages_in(os.fsdecode(source)) if isinstance(page, str)]
+    return [*dict.fromkeys(pages + tables)] if tables else [source]
+
+
+def _html(item: str | Html, stream: Stream) -> Html:
+    if isinstance(item, Html):
+        return replace(item, source=item.name)
+    return Html(stream.body.read(MAX_BYTES + 1), source=stream.name)
+
+
+def _is_miss(record: PriceRow | Failure, page: Page | None) -> bool:
+    """A followed link to a page without prices is a wrong guess of ours, and no failure."""
+    return page is not None and isinstance(record, Failure) and record.code == "no_prices"

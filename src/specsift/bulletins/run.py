@@ -1,0 +1,179 @@
+"""Price bulletins and price files to price rows, and into the catalogue."""
+
+import datetime
+import os
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Self, get_args
+
+from msgspec import Struct
+
+from specsift.batch.wrapper_files import File, load_wrapper
+from specsift.bulletins.key_paths import KeyPaths
+from specsift.bulletins.reading import Bulletins
+from specsift.errors import UsageError
+from specsift.knowledge.domain import Folders, folder_names, load_domain
+from specsift.knowledge.markets import load_markets
+from specsift.normalize.dates import Order, is_ambiguous, named_day, printed_date
+from specsift.readers.prices import Context, Dictionaries, Setting
+from specsift.readers.prices.quoting import unit_cell
+from specsift.readers.wrappers import Wrapper
+from specsift.records import Failure, Html, PriceRow
+from specsift.sources.encodings import check_encoding
+from specsift.sources.http.options import FetchOptions
+from specsift.sources.inputs import Source
+
+if TYPE_CHECKING:
+    from specsift.catalog import Catalog
+
+#: The most pages that `follow` fetches from one address, unless told otherwise.
+MAX_PAGES = 200
+# Rows are handed on in batches, since a call for each would take as long as reading it.
+_BATCH_ROWS = 2000
+
+Batch = list[PriceRow | Failure]
+
+
+class _Order(Struct, frozen=True, kw_only=True):
+    sources: Iterable[Source]
+    given: Context
+    dates: Order | None
+    encoding: str | None
+    packs: tuple[str, ...]
+    wrapper: Wrapper | None
+    follow: int
+    db: File | None
+    fetch: FetchOptions
+
+
+class Prices:
+    """A run's price rows and failures, as an iterator. Close it to leave it before its end.
+
+    `rows` and `failures` count them, and `notes` has what else a user should know. At the end,
+    `new` is how many rows the catalogue lacked, and `wrapper` has the pages' key paths.
+    """
+
+    def __init__(self, order: _Order) -> None:
+        self.rows = self.failures = 0
+        self.new: int | None = None
+        self.notes: list[str] = []
+        self.wrapper: Wrapper | None = None
+        #: The same records in lists, which is quicker for millions of them.
+        self.batches = self._run(order)
+        next(self.batches)  # a wrong catalogue is refused here, before the caller opens its output
+        self._records = chain.from_iterable(self.batches)
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> PriceRow | Failure:
+        return next(self._records)
+
+    def close(self) -> None:
+        """Stop reading. What was read is kept in the catalogue."""
+        self.batches.close()
+
+    def _run(self, order: _Order) -> Generator[Batch, None, None]:
+        with ExitStack() as stack:
+            catalog = stack.enter_context(_opened(order.db)) if order.db is not None else None
+            load = catalog.prices.load() if catalog else None
+            paths = KeyPaths(catalog, order.wrapper)
+            reader = Bulletins(
+                _setting(order, catalog), paths, order.packs, self.notes, order.encoding
+            )
+            yield []
+            if load:
+                stack.callback(load.flush)
+            inputs = reader.read(order.sources, order.fetch, order.follow)
+            for batch in _batched(stack.enter_context(closing(inputs))):
+                rows = [row for row in batch if type(row) is PriceRow]
+                self.rows += len(rows)
+                self.failures += len(batch) - len(rows)
+                if load:
+                    load.add(rows)
+                yield batch
+            self.new, self.wrapper = load.finish() if load else None, paths.wrapper
+
+
+def prices(
+    sources: Source | Iterable[Source],
+    *,
+    market: str | None = None,
+    unit: str | None = None,
+    currency: str | None = None,
+    product: str | None = None,
+    date: str | datetime.date | None = None,
+    dates: Order | None = None,
+    follow: bool = False,
+    max_pages: int = MAX_PAGES,
+    wrapper: File | Wrapper | None = None,
+    encoding: str | None = None,
+    domain: Folders = (),
+    db: File | None = None,
+    fetch: FetchOptions | None = None,
+) -> Prices:
+    """The prices in pages, URLs, reports, CSV files and workbooks, lazily and in order.
+
+    `market`, `unit`, `currency`, `product` and `date` hold where no column says otherwise.
+    `dates` is "dmy", "mdy" or "ymd". `follow` also reads a URL's next and sibling pages. A row or
+    a source that cannot be read gives a `Failure`, and the rest go on. Rows are stored in `db` as
+    they are iterated over. `encoding` is that of CSV and text files, which is otherwise detected.
+    """
+    check_encoding(encoding)
+    if dates not in (None, *get_args(Order)):
+        raise UsageError(f"'{dates}' is no order of dates; give dmy, mdy or ymd")
+    if max_pages < 1:
+        raise UsageError(f"{max_pages} pages are too few to follow; give 1 or more")
+    quoting = unit_cell(unit or "")
+    given = Context(
+        market=market and market.strip(),
+        product=product and product.strip(),
+        unit=quoting.unit,
+        currency=(currency and currency.strip()) or quoting.sign,
+        day=_day(date, dates),
+    )
+    if packs := folder_names(domain):
+        load_domain(packs)  # refuses a folder that is no pack
+    order = _Order(
+        sources=[sources] if isinstance(sources, str | bytes | os.PathLike | Html) else sources,
+        given=given,
+        dates=dates,
+        encoding=encoding,
+        packs=packs,
+        wrapper=load_wrapper(wrapper) if isinstance(wrapper, str | os.PathLike) else wrapper,
+        follow=max_pages if follow else 0,
+        db=db,
+        fetch=fetch or FetchOptions(),
+    )
+    return Prices(order)
+
+
+def _day(typed: str | datetime.date | None, order: Order | None) -> datetime.date | None:
+    if not isinstance(typed, str):
+        return typed.date() if isinstance(typed, datetime.datetime) else typed
+    today = datetime.date.today()
+    printed = None if is_ambiguous(typed) and not order else printed_date(typed, order or "dmy")
+    day = named_day(typed.lower(), today) or (printed.near() if printed else None)
+    if not day:
+        raise UsageError(f"'{typed:.40}' is no clear date; write it as in 2027-01-31, or today")
+    return day
+
+
+def _opened(db: File) -> "Catalog":
+    from specsift.catalog import Catalog
+
+    return Catalog(db, "create")
+
+
+def _setting(order: _Order, catalog: "Catalog | None") -> Setting:
+    pack = load_markets(order.packs)
+    grown = catalog.prices.names() if catalog else None
+    names = Dictionaries(pack, grown.products, grown.markets) if grown else Dictionaries(pack)
+    return Setting(names=names, given=order.given, order=order.dates)
+
+
+def _batched(inputs: Iterable[Iterator[PriceRow | Failure]]) -> Iterator[Batch]:
+    for records in inputs:
+        while batch := list(islice(records, _BATCH_ROWS)):
+            yield batch

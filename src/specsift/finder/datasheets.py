@@ -1,0 +1,103 @@
+"""The PDF data sheet that a model's page links to in place of specifications."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from specsift.errors import InputError
+from specsift.finder.model_match import Claim, claim_of, is_rival, linked_claim
+from specsift.finder.named_models import is_model_label
+from specsift.finder.page_score import has_sheet
+from specsift.finder.page_summary import Survey
+from specsift.finder.site import Site
+from specsift.knowledge import words
+from specsift.normalize.names import Fit, ModelName
+from specsift.normalize.terms import fold_name
+from specsift.readers.kinds import KIND_NOTES
+from specsift.records import Product
+from specsift.sources.sites.link_words import says_specs
+from specsift.sources.sites.links import Link
+from specsift.sources.sites.urls import subjects_of
+
+# A page may offer its sheet in several languages; if the likeliest few fail, so will the rest.
+MAX_DATASHEETS = 3
+
+
+def with_datasheet(
+    product: Product, page: Survey, name: ModelName, site: Site, downloads: Collection[str]
+) -> Product:
+    """The page's product with its data sheet's specifications, or with a note on why not.
+
+    `downloads` are addresses that look like pages' and have proved to be files.
+    """
+    links = [*page.pdfs, *(link for link in page.links if link.url in downloads)]
+    notes = []
+    for link in _likeliest(links, name)[:MAX_DATASHEETS]:
+        if not site.holds(link.url):
+            notes.append(f"The data sheet {link.url} is on another site; give it to extract.")
+            continue
+        try:
+            sheet = site.datasheet(link.url)
+        except InputError as error:
+            notes.append(f"A data sheet was not read: {error}")
+            continue
+        if (claim := _claim(sheet, link, name)) and has_sheet(claim.product):
+            return _completed(product, claim.product, link.url)
+        if has_sheet(sheet):
+            notes.append(f"The data sheet {link.url} does not seem to be this model's.")
+    return replace(product, notes=(*product.notes, *notes[:1]))
+
+
+def _likeliest(links: list[Link], name: ModelName) -> list[Link]:
+    """The links that promise a data sheet or name the model, less siblings' and other papers."""
+    ranks: dict[Link, tuple[bool, bool]] = {}
+    others = words.phrases("datasheets", "links", "other")
+    for link in links:
+        file = "".join(subjects_of(link.url)[-1:]).removesuffix(".pdf")
+        texts = [*link.text.split(" | "), link.card, file]
+        is_sheet = any(map(says_specs, texts))
+        is_named = any(name.fit(text) > Fit.OTHER for text in texts)
+        is_other = others.within(link.text) or (others.within(file) and not says_specs(link.text))
+        is_siblings = any(is_rival(text, name) for text in texts) and not is_named
+        if (is_sheet or is_named) and not is_other and not is_siblings:
+            ranks[link] = is_sheet, is_named
+    ranked = sorted(ranks, key=ranks.__getitem__, reverse=True)
+    return list({link.url: link for link in ranked}.values())
+
+
+def _claim(sheet: Product, link: Link, name: ModelName) -> Claim | None:
+    """A sheet is judged as a page is, but that nothing outvotes a sibling's name on it."""
+    labelled = [spec.value for spec in sheet.specs if is_model_label(spec.key)]
+    headings = tuple(filter(None, [sheet.name]))
+    codes = tuple(filter(None, [sheet.sku, sheet.mpn, *labelled]))
+    texts = [*headings, *(model.name for model in sheet.variants), *(s.value for s in sheet.specs)]
+    page = Survey(
+        url=link.url,
+        headings=headings,
+        codes=codes,
+        models=sheet.variants,
+        product=sheet,
+        text=fold_name("\n".join(texts)),
+    )
+    claim = claim_of(page, name) or linked_claim(page, name, [link.text or link.card])
+    if claim is None or (sheet.variants and not claim.product.variants):
+        return claim
+    names = [*headings, *codes, *(model.name for model in sheet.variants)]
+    return None if any(is_rival(text, name) for text in names) else claim
+
+
+def _completed(product: Product, sheet: Product, url: str) -> Product:
+    shown = {spec.key.casefold() for spec in product.specs}
+    added = (
+        replace(spec, where=f"{spec.where} of {url}")
+        for spec in sheet.specs
+        if spec.key.casefold() not in shown
+    )
+    # What the page's notes say of its lack of specifications no longer holds.
+    kept = (note for note in product.notes if note not in KIND_NOTES.values())
+    remarks = (note.replace("The page", "The data sheet") for note in sheet.notes)
+    notes = (*kept, f"The specifications are from the data sheet {url}", *remarks)
+    variants = product.variants or sheet.variants
+    return replace(
+        product, specs=(*product.specs, *added), variants=variants, notes=notes, page_kind="product"
+    )

@@ -1,0 +1,78 @@
+"""A candidate's score, in the five parts of the paper's Table 1."""
+
+from typing import NamedTuple
+
+from specsift.finder.link_score import Guide
+from specsift.finder.model_match import OWN, SHEET_PAIRS, Claim
+from specsift.finder.page_summary import Survey
+from specsift.knowledge import fold_key, known_keys
+from specsift.normalize.names import Fit
+from specsift.records import Candidate, Product, Spec
+from specsift.sources.sites.link_words import says_specs, signs_of_address
+
+# The most that the engines' votes and a specification link give. Content and title give twice that.
+MAX_BORDA, _SPEC_LINK = 10, 10
+_PAIRS_FOR_FULL_MARKS, _MAX_PAIR_POINTS, _MAX_KEY_POINTS, _SHEET_POINTS = 24, 8, 6, 6
+_URI_BY_FIT = {Fit.EXACT: 4, Fit.DESCRIBED: 3, Fit.OTHER: 0, Fit.NONE: 0}
+_URI_SPECS, _URI_PRODUCTS, _URI_STORIES, _URI_SERVICE = 4, 2, -14, -6
+
+
+class Scored(NamedTuple):
+    """A page with its score. One without a claim is listed, and never chosen."""
+
+    candidate: Candidate
+    claim: Claim | None
+    is_aside: bool
+    has_table: bool
+
+    @property
+    def has_sheet(self) -> bool:
+        """Whether the page gives the model's specifications, as the product's own page."""
+        return self.claim is not None and has_sheet(self.claim.product) and not self.is_aside
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether no page is likely to be better."""
+        return self.claim is not None and self.has_sheet and self.claim.strength >= OWN
+
+
+def has_sheet(product: Product) -> bool:
+    """Whether a product has enough specifications to be called a sheet."""
+    return len(_specs(product)) >= SHEET_PAIRS
+
+
+def score(page: Survey, claim: Claim | None, guide: Guide, borda: int, linked: bool) -> Scored:
+    """Score a page. `linked` says that the model's page links to it as its specifications."""
+    signs, product = signs_of_address(page.url), claim.product if claim else page.product
+    uri = _URI_BY_FIT[guide.address_fit(page.url)] + guide.locale_points(page.url, page.language)
+    uri += _URI_SPECS * signs.specs + _URI_PRODUCTS * signs.products
+    uri += min(_URI_STORIES * (signs.stories or signs.company), _URI_SERVICE * signs.service)
+    is_specs = linked or (claim is not None and (signs.specs or says_specs(claim.matched)))
+    spec = _SPEC_LINK * (is_specs and has_sheet(product))
+    title, content = claim.strength if claim else 0, _content(product)
+    verdict = "outscored" if claim else "not about this model"
+    if claim and signs.is_aside and not has_sheet(product):
+        claim, verdict = None, "only mentions this model"
+    candidate = Candidate(
+        url=page.url,
+        borda=borda,
+        spec=spec,
+        uri=uri,
+        title=title,
+        content=content,
+        total=borda + spec + uri + title + content,
+        verdict=verdict,
+    )
+    return Scored(candidate, claim, signs.is_aside and not signs.specs, page.has_table)
+
+
+def _content(product: Product) -> int:
+    """The paper counts known keys in the text. Here they are counted among the pairs extracted."""
+    specs = _specs(product)
+    known = len({fold_key(spec.key) for spec in specs} & known_keys())
+    pairs = _MAX_PAIR_POINTS * min(len(specs), _PAIRS_FOR_FULL_MARKS) // _PAIRS_FOR_FULL_MARKS
+    return pairs + min(known, _MAX_KEY_POINTS) + _SHEET_POINTS * has_sheet(product)
+
+
+def _specs(product: Product) -> list[Spec]:
+    return [*product.specs, *(spec for variant in product.variants[:1] for spec in variant.specs)]

@@ -1,0 +1,187 @@
+"""Names to product records: one, or a list of thousands."""
+
+import os
+import threading
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, closing
+from dataclasses import replace as with_changes
+from typing import TypeVar, cast
+
+from msgspec.structs import replace
+
+from specsift.document import Page
+from specsift.errors import UsageError, unexpected
+from specsift.finder.journal import Journal
+from specsift.finder.options import FindOptions
+from specsift.finder.page_cache import Store
+from specsift.finder.search import Finder, missing, shown
+from specsift.knowledge.domain import Domain, Folders, load_domain
+from specsift.normalize.products import typed
+from specsift.normalize.terms import fold_name
+from specsift.readers import read_product
+from specsift.records import Found, Missing, Product, Query
+from specsift.sources.http.fetcher import Fetcher
+from specsift.sources.http.options import FetchOptions
+from specsift.sources.lists import read_queries
+from specsift.sources.locale import Locale
+
+Path = str | os.PathLike[str]
+T = TypeVar("T")
+
+# Searches mostly wait for their host's pause. More than this and reading pages is the limit.
+MAX_SEARCHES = 16
+
+
+def find(
+    producer: str,
+    product: str,
+    site: str | None = None,
+    *,
+    domain: Folders = (),
+    db: Path | None = None,
+    options: FindOptions | None = None,
+    fetch: FetchOptions | None = None,
+) -> Found | Missing:
+    """A product from its maker's own specification page, or why that was not found.
+
+    `product` is a model's name, a part number or a GTIN. Without `site`, search engines are asked.
+    """
+    queries = [Query(producer, product, site)]
+    with closing(find_all(queries, domain=domain, db=db, options=options, fetch=fetch)) as found:
+        return next(found)
+
+
+def find_all(
+    queries: Path | Iterable[Query],
+    *,
+    state: Path | None = None,
+    restart: bool = False,
+    encoding: str | None = None,
+    domain: Folders = (),
+    db: Path | None = None,
+    options: FindOptions | None = None,
+    fetch: FetchOptions | None = None,
+) -> Generator[Found | Missing, None, None]:
+    """A record for each query, or each row of a CSV file or workbook, in their order.
+
+    The searches run concurrently and share their pages. Each product found is kept in the file
+    `state`, if given, and a later call takes it from there unless `restart` is set. With `db`, it
+    is also stored in that catalogue, whose wrappers and known keys help to read the pages.
+    `encoding` is that of a CSV file, which is otherwise detected.
+    """
+    rows = (
+        read_queries(queries, encoding=encoding)
+        if isinstance(queries, str | os.PathLike)
+        else list(queries)
+    )
+    if strays := [row for row in rows if not isinstance(row, Query)]:
+        raise UsageError(f"{strays[0]!r:.40} is no query; write specsift.Query(producer, product)")
+    options, fetch = options or FindOptions(), fetch or FetchOptions()
+    locale = Locale.parse(options.locale)
+    if not any(name.lower() == "accept-language" for name in fetch.headers):
+        languages = ",".join(dict.fromkeys([locale.tag, locale.language])) + ",*;q=0.5"
+        fetch = with_changes(fetch, headers={**fetch.headers, "Accept-Language": languages})
+    packs = load_domain(domain)
+    records = _find_all(rows, state, restart, db, packs, options, fetch)
+    next(records)  # wrong usage is raised here and now, before the caller opens its output
+    found = cast(Generator[Found | Missing, None, None], records)
+    if db is None:
+        return found
+    from specsift.catalog.writer import catalogued
+
+    return catalogued(found, db, packs)
+
+
+def _find_all(
+    rows: list[Query],
+    state: Path | None,
+    restart: bool,
+    db: Path | None,
+    domain: Domain,
+    options: FindOptions,
+    fetch: FetchOptions,
+) -> Generator[Found | Missing | None, None, None]:
+    with ExitStack() as stack:
+        fetcher = stack.enter_context(Fetcher(fetch))
+        read: Callable[[Page], Product] = read_product
+        if db is not None:
+            from specsift.batch.auto_wrappers import Experience
+
+            read = stack.enter_context(Experience(db)).read
+        finder = Finder(options, stack.enter_context(Store(fetcher, read)))
+        journal = stack.enter_context(Journal(state, restart=restart)) if state else None
+        yield None
+
+        def key_of(row: Query) -> str:
+            settings = options.locale, fetch.render, options.explain
+            return ascii((row.producer, row.product, shown(row).site, *settings))
+
+        def seek(row: Query) -> Found | Missing:
+            try:
+                record = finder.find(row)
+            except Exception as error:  # one row's fault, even if it is ours, must not end the list
+                return missing(row, unexpected(row.name, error))
+            if journal and isinstance(record, Found):
+                journal.add(key_of(row), record)
+            return record
+
+        last_use = {key_of(row): number for number, row in enumerate(rows)}
+        sought = {key: row for row in rows if (key := key_of(row)) not in (journal or ())}
+        searches = stack.enter_context(closing(_Searches(sought, seek, fetch.per_host)))
+        for number, row in enumerate(rows):
+            key = key_of(row)
+            if journal and key not in sought:
+                record: Found | Missing = journal.get(key)
+            else:
+                record = searches.result(key, last_use[key] == number)
+            if isinstance(record, Found):
+                record = cast(Found, typed(record, domain))
+            yield replace(record, query=shown(row))
+
+
+class _Searches:
+    """Runs searches in threads, a few for each maker, so that no one host holds them all up."""
+
+    def __init__(
+        self, rows: dict[str, Query], seek: Callable[[Query], Found | Missing], per_maker: int
+    ) -> None:
+        self._rows = rows
+        self._seek = seek
+        self._results = {key: Future[Found | Missing]() for key in rows}
+        self._is_open = True
+        makers: defaultdict[str, deque[str]] = defaultdict(deque)
+        for key, row in rows.items():
+            makers[row.site or fold_name(row.producer)].append(key)
+        self._lanes = deque(
+            keys for keys in makers.values() for _ in range(min(per_maker, len(keys)))
+        )
+        for _ in range(min(MAX_SEARCHES, len(self._lanes))):
+            # Daemons, since one that waits for an engine must not keep Ctrl-C from ending the run.
+            threading.Thread(target=self._work, name="finder", daemon=True).start()
+
+    def result(self, key: str, is_last_use: bool) -> Found | Missing:
+        record = self._results[key].result()
+        if is_last_use:
+            del self._results[key]
+        return record
+
+    def close(self) -> None:
+        self._is_open = False
+
+    def _work(self) -> None:
+        for keys in self._drain(self._lanes):
+            for key in self._drain(keys):
+                future = self._results[key]
+                try:
+                    future.set_result(self._seek(self._rows[key]))
+                except BaseException as error:
+                    future.set_exception(error)
+
+    def _drain(self, queue: deque[T]) -> Iterator[T]:
+        while self._is_open:
+            try:
+                yield queue.popleft()
+            except IndexError:
+                return

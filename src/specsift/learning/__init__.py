@@ -1,0 +1,1 @@
+"""Learning wrappers, templates, rules and terminology from pages and examples."""

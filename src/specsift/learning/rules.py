@@ -1,0 +1,182 @@
+"""Texts and the values wanted from them, to a domain pack of rules."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from specsift.batch.downloads import download_ahead
+from specsift.batch.failures import error_of, failure_of
+from specsift.batch.parts import Part, parts_of
+from specsift.batch.prose import sentences_of
+from specsift.document.parsers import parse, pipeline
+from specsift.document.sentences import Sentence
+from specsift.errors import InputError, UsageError
+from specsift.knowledge.domain import load_domain
+from specsift.knowledge.packfile import plain_separators
+from specsift.knowledge.rules import BASE, read_rules
+from specsift.learning.pack_folders import new_folder, write_pack
+from specsift.readers import read_product
+from specsift.readers.prose import Rulebook
+from specsift.readers.prose.findings import folded
+from specsift.readers.prose.learning.categories import LearntRule
+from specsift.readers.prose.learning.examples import Example
+from specsift.readers.prose.learning.learner import Knowledge, learn
+from specsift.readers.prose.learning.writing import files_of
+from specsift.records import Failure, Product
+from specsift.sources.content import open_page, unpacked
+from specsift.sources.files import read_file
+from specsift.sources.http.options import FetchOptions
+from specsift.sources.inputs import inputs_of
+
+__all__ = ["LearntRule", "Lesson", "learn_rules"]
+
+# All examples are in memory at once, at about 6 kB a token.
+MAX_TOKENS = 500_000
+
+Path = str | os.PathLike[str]
+
+
+class Lesson(Struct, frozen=True, kw_only=True):
+    """What `learn_rules` wrote, and from how many examples.
+
+    `missed` names each value that is not in its example's text. `failures` are examples that could
+    not be read. `rare` lists the keys that too few examples of their category show.
+    """
+
+    examples: int
+    rules: tuple[LearntRule, ...]
+    missed: tuple[Failure, ...]
+    failures: tuple[Failure, ...]
+    rare: tuple[str, ...]
+
+
+def learn_rules(
+    examples: Path | Iterable[Product],
+    folder: Path,
+    *,
+    kind: str | None = None,
+    parser: str | None = None,
+    fetch: FetchOptions | None = None,
+    on_round: Callable[[], None] = lambda: None,
+) -> Lesson:
+    """Learn to find values in sentences, and write a domain pack to the new `folder`.
+
+    An example is a record with the `specs` wanted, and a `name` and `description`, or else a
+    `source` page or CoNLL-U file. `kind` names the class of what is described, if that is no
+    product. With a spaCy pipeline as `parser`, rules may ask about dependency trees. `on_round` is
+    called after each of six rounds of work. Raises `UsageError` if nothing can be learnt.
+    """
+    target, domain, fetch = new_folder(folder), load_domain(), fetch or FetchOptions()
+    if parser:
+        pipeline(parser)
+    base = os.path.dirname(examples) if isinstance(examples, str | os.PathLike) else ""
+    records, failures = _records(examples, fetch)
+    kind = _checked(kind or next((record.kind for record in records if record.kind), None))
+    guards = Rulebook(read_rules([BASE], domain.units.dimensions()), domain.units)
+    taught, missed, tokens = list[Example](), list[Failure](), 0
+    for record in _spelt_alike(records):
+        try:
+            sentences = _text(record, base, kind, fetch)
+        except InputError as error:
+            failures.append(failure_of(record, error))
+            continue
+        if (tokens := tokens + sum(len(sentence.tokens) for sentence in sentences)) > MAX_TOKENS:
+            raise UsageError(f"the examples have more than {MAX_TOKENS:,} tokens; give fewer")
+        if parser:
+            parse(sentences, parser)
+        taught.append(Example(sentences, record.category, record.specs, guards))
+        missed += _missed(record, taught[-1])
+    knowledge = learn(taught, on_round)
+    if not knowledge.categories:
+        first = next((f" ({problem.error})" for problem in (*failures, *missed)), "")
+        cause = f"no key has a value in the texts of two examples of one category{first}"
+        raise UsageError(f'{cause}; give more, each with a "description" and its "specs"')
+    manifest = {"name": target.resolve().name, "kind": kind, "parser": parser}
+    write_pack(target, files_of(knowledge, manifest, domain))
+    return Lesson(
+        examples=len(taught),
+        rules=tuple(knowledge.rules),
+        missed=tuple(missed),
+        failures=tuple(failures),
+        rare=_rare(taught, knowledge),
+    )
+
+
+def _checked(kind: str | None) -> str | None:
+    if kind and not kind.isidentifier():
+        raise UsageError(f"{kind!r} is no kind; write one word, such as TrafficAccident")
+    return kind
+
+
+def _parts(source: Path, fetch: FetchOptions) -> list[Part]:
+    with closing(download_ahead(inputs_of([source]), fetch)) as inputs:
+        return list(parts_of(inputs))
+
+
+def _records(
+    examples: Path | Iterable[Product], fetch: FetchOptions
+) -> tuple[list[Product], list[Failure]]:
+    parts = _parts(examples, fetch) if isinstance(examples, str | os.PathLike) else list(examples)
+    if not all(isinstance(part, Product | Failure) for part in parts):
+        raise UsageError('examples are records; give a JSON Lines file, each line with "specs"')
+    failures = [part for part in parts if isinstance(part, Failure)]
+    if len(failures) == len(parts) == 1:
+        raise UsageError(failures[0].error)
+    return [part for part in parts if isinstance(part, Product)], failures
+
+
+def _spelt_alike(records: list[Product]) -> Iterator[Product]:
+    """The records with one spelling of each category, and each key on one line."""
+    spellings: dict[str, str | None] = {"": None}
+    for record in records:
+        category = _on_a_line(record.category or "")
+        specs = [replace(s, key=_on_a_line(s.key), value=s.value.strip()) for s in record.specs]
+        yield replace(
+            record,
+            category=spellings.setdefault(folded(category), category),
+            specs=tuple(spec for spec in specs if spec.key and spec.value),
+        )
+
+
+def _on_a_line(name: str) -> str:
+    """A name as it reads back from a pack's file."""
+    return " ".join(plain_separators(name).split())
+
+
+def _text(record: Product, base: str, kind: str | None, fetch: FetchOptions) -> list[Sentence]:
+    product, page = record, None
+    place = record.source if "://" in record.source else os.path.join(base, record.source)
+    if not record.description and ("://" in place or os.path.isfile(place)):
+        part, *more = _parts(place, fetch) or [record]
+        if isinstance(part, Failure):
+            raise error_of(part)
+        if more:
+            raise InputError(place, "bad_row", "an example has one text; split this file")
+        if isinstance(part, Product):
+            product = part
+        else:
+            page = open_page(unpacked(read_file(part) if isinstance(part, str) else part))
+            product = read_product(page)
+    if not (sentences := sentences_of(product, page, is_product=kind is None)):
+        cause = 'the example has no text; give it a "description", or an existing "source" page'
+        raise InputError(record.source, "bad_row", cause)
+    return sentences
+
+
+def _missed(record: Product, example: Example) -> Iterator[Failure]:
+    for spec in example.missed:
+        cause = f"{spec.key} = {spec.value!r:.80} is not in its text; write it as the text does"
+        yield failure_of(record, InputError(record.source, "example_not_found", cause))
+    for key in example.denied:
+        cause = f"the text denies its {key} or says it of something else; it was not learnt from"
+        yield failure_of(record, InputError(record.source, "example_not_found", cause))
+
+
+def _rare(examples: list[Example], knowledge: Knowledge) -> tuple[str, ...]:
+    learnt = {(category.name, key) for category in knowledge.categories for key in category.keys}
+    wanted = Counter((example.category, key) for example in examples for key in example.places)
+    return tuple(f"{k} in {c}" if c else k for c, k in wanted if (c, k) not in learnt)

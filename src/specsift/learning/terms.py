@@ -1,0 +1,105 @@
+"""A set of products to the draft of a domain pack."""
+
+import os
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from specsift.batch.gathering import Record, records_of
+from specsift.errors import UsageError
+from specsift.knowledge.domain import Domain, Folders, folder_names, load_domain
+from specsift.knowledge.folding import folded_words
+from specsift.learning.pack_folders import new_folder, write_pack
+from specsift.normalize.attributes import category_of
+from specsift.normalize.synonyms import Term, group_synonyms
+from specsift.normalize.usage import Survey
+from specsift.publish.pack import pack_files
+from specsift.records import Failure, Product
+from specsift.sources.http.options import FetchOptions
+from specsift.sources.inputs import Source
+
+# A key that one product uses says nothing about a domain, and neither does a category of one.
+_MIN_PRODUCTS = 2
+# An attribute is frequent in a category if this share of its products states it.
+_FREQUENT = 0.3
+_STEPS = re.compile(r"[>›»]| / ")
+
+
+class Draft(Struct, frozen=True, kw_only=True):
+    """What was written: new attributes, keys taken for others, and each category's attributes."""
+
+    products: int
+    attributes: tuple[str, ...]
+    synonyms: dict[str, tuple[str, ...]]
+    categories: dict[str, tuple[str, ...]]
+    failures: tuple[Failure, ...]
+
+
+def learn_terms(
+    sources: Source | Iterable[Source | Record],
+    folder: str | os.PathLike[str],
+    *,
+    category: str | None = None,
+    encoding: str | None = None,
+    domain: Folders = (),
+    fetch: FetchOptions | None = None,
+) -> Draft:
+    """Draft a domain pack in `folder`, which must be new or empty, from sources or records.
+
+    `category` names the kind of all the products; else each one's own is used. The draft adds to
+    the packs in `domain`. `encoding` is as for `extract`.
+    """
+    target, packs = new_folder(folder), folder_names(domain)
+    known = load_domain(packs)
+    survey, failures = Survey(known), list[Failure]()
+    for record in records_of(sources, packs, fetch, encoding=encoding):
+        if isinstance(record, Failure):
+            failures.append(record)
+        else:
+            survey.add(record, _name(category) if category else _category(record, known))
+    if survey.count < _MIN_PRODUCTS:
+        raise UsageError(f"terms need {_MIN_PRODUCTS} products with specifications; give more")
+    terms = [t for t in group_synonyms(survey.usages.values(), known.attributes) if _is_worthy(t)]
+    categories = {
+        name: frequent
+        for name, members in sorted(survey.categories.items())
+        if len(members) >= _MIN_PRODUCTS and (frequent := _frequent(terms, members))
+    }
+    write_pack(target, pack_files(target.resolve().name, terms, categories, known))
+    names = [term.usages[0].name for term in terms]
+    return Draft(
+        products=survey.count,
+        attributes=tuple(name for name in names if name not in known.attributes),
+        synonyms={
+            name: tuple(usage.key for usage in term.usages)
+            for name, term in zip(names, terms, strict=True)
+            if term.reasons
+        },
+        categories={name: tuple(a for a, _ in shares) for name, shares in categories.items()},
+        failures=tuple(failures),
+    )
+
+
+def _category(product: Product, domain: Domain) -> str | None:
+    """A category of the terminology, or else the last step of the product's own."""
+    known = category_of((product.category, product.name), domain, product.language)
+    return known or _name(_STEPS.split(product.category or "")[-1])
+
+
+def _name(text: str) -> str:
+    return "_".join(folded_words(text))
+
+
+def _is_worthy(term: Term) -> bool:
+    """A name such as `width_as_mass` marks a value that does not fit its key, and is no term."""
+    name = term.usages[0].name
+    is_misfit = name.endswith(f"_as_{term.usages[0].kind}")
+    return len(term.products) >= _MIN_PRODUCTS and name.isidentifier() and not is_misfit
+
+
+def _frequent(terms: list[Term], members: set[int]) -> list[tuple[str, float]]:
+    counts = [(term.usages[0].name, len(term.products & members)) for term in terms]
+    least = max(_MIN_PRODUCTS, _FREQUENT * len(members))
+    counts.sort(key=lambda entry: -entry[1])
+    return [(name, count / len(members)) for name, count in counts if count >= least]

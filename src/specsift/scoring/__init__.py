@@ -1,0 +1,1 @@
+"""Learnt models, run on NumPy: linear models, trees and a small network."""

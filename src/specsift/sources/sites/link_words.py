@@ -1,0 +1,67 @@
+"""What the words of an address or a link say of the page behind it, whichever model is sought."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from specsift.knowledge import fold_key, spec_headings, words
+from specsift.sources.sites.urls import subjects_of
+
+# "Tech Specs" and "View all specifications" are such links; a sentence that has the word is not.
+_SPEC_LINK_CHARS = 50
+# A folder such as `company-news` says what its pages are, by its last word. `press-brake` does not.
+_LABEL_WORDS = 2
+
+_DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/")
+
+
+class Signs(NamedTuple):
+    """Which of the lists in `sites.toml` an address or a link's text draws on."""
+
+    specs: bool
+    products: bool
+    maps: bool
+    stories: bool
+    service: bool
+    company: bool
+    regions: bool
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether the page is something other than a product's own."""
+        return self.stories or self.service or self.company
+
+
+@lru_cache(maxsize=2**14)
+def signs_of_address(url: str) -> Signs:
+    """The signs in an address. Only its last part can say "specifications"."""
+    subjects = subjects_of(url)
+    signs = _signs(subjects, says_specs("".join(subjects[-1:])))
+    return signs._replace(stories=True) if _DATED.search(url) else signs
+
+
+@lru_cache(maxsize=2**14)
+def signs_of_text(text: str) -> Signs:
+    """The signs in a link's text."""
+    return _signs(text.split(" | "), says_specs(text.partition(" | ")[0]))
+
+
+def says_specs(text: str) -> bool:
+    """Whether a short text announces specifications."""
+    return len(text) <= _SPEC_LINK_CHARS and (
+        fold_key(text) in spec_headings() or words.phrases("sites", "links", "specs").within(text)
+    )
+
+
+def _signs(parts: list[str], specs: bool) -> Signs:
+    labels = [found for part in parts if 0 < len(found := words.words_of(part)) <= _LABEL_WORDS]
+
+    def has(name: str) -> bool:
+        listed = words.phrases("sites", "links", name)
+        if name == "products":
+            return any(map(listed.among, labels))
+        return any("".join(label) in listed or listed.among(label[-1:]) for label in labels)
+
+    regions = any(map(words.phrases("sites", "links", "regions").within, parts))
+    kinds = map(has, ("products", "maps", "stories", "service", "company"))
+    return Signs._make([specs, *kinds, regions])

@@ -1,0 +1,1 @@
+"""What the workbench's pages and API ask of the catalogue, apart from HTTP."""

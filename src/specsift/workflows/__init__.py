@@ -1,1 +1,0 @@
-"""What ties sources and readers together: batches, fetching ahead and worker processes."""
