@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from specsift.document.outline import LINE, Outline
-from specsift.knowledge.words import name_parts, phrases, terms
+from specsift.knowledge.words import TODO_WORDS, Words, name_parts
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # Tables' headings and lists of terms are read as specifications, and controls say nothing.
@@ -17,9 +17,12 @@ _HEADING_CHARS = 40
 _CELL_CHARS = 40
 
 
-def paragraphs(outline: Outline) -> Iterator[tuple[str, int]]:
+def paragraphs(outline: Outline, words: Words = TODO_WORDS) -> Iterator[tuple[str, int]]:
     """Each line of running text, with the element that it begins in."""
-    apart, linked = _apart(outline), _inherited(outline, [tag == "a" for tag in outline.tags])
+    apart, linked = (
+        _apart(outline, words),
+        _inherited(outline, [tag == "a" for tag in outline.tags]),
+    )
     in_cell = _inherited(outline, [tag == "td" for tag in outline.tags])
     line = 0
     numbers = [line := line + (gap >= LINE) for gap in outline.gaps]
@@ -30,7 +33,9 @@ def paragraphs(outline: Outline) -> Iterator[tuple[str, int]]:
         heading = next((e for e in outline.ancestry(owner) if outline.tags[e] in _HEADINGS), 0)
         if heading and (cells[0] >= skipped_until or outline.tags[heading] <= skipped_rank):
             skipped_rank = outline.tags[heading]
-            skipped_until = _section_end(outline, heading) if _is_apart(skipped_rank, text) else 0
+            skipped_until = (
+                _section_end(outline, heading) if _is_apart(skipped_rank, text, words) else 0
+            )
         in_links = sum(len(outline.texts[c]) for c in cells if linked[outline.owners[c]])
         is_link = in_links > _MAX_LINKED * sum(len(outline.texts[c]) for c in cells)
         is_cell = in_cell[owner] and len(text) < _CELL_CHARS
@@ -38,9 +43,9 @@ def paragraphs(outline: Outline) -> Iterator[tuple[str, int]]:
             yield text, owner
 
 
-def _is_apart(tag: str, heading: str) -> bool:
+def _is_apart(tag: str, heading: str, words: Words) -> bool:
     is_short = tag != "h1" and len(heading) <= _HEADING_CHARS
-    return is_short and phrases("prose", "body", "headings").within(heading)
+    return is_short and words.phrases("prose", "body", "headings").within(heading)
 
 
 def _section_end(outline: Outline, heading: int) -> int:
@@ -48,16 +53,16 @@ def _section_end(outline: Outline, heading: int) -> int:
     return next((end for end in ends if end > outline.ends[heading]), len(outline.texts))
 
 
-def _apart(outline: Outline) -> list[bool]:
+def _apart(outline: Outline, words: Words) -> list[bool]:
     """For each element, whether it lies in a part such as the reviews or the related products."""
-    words = terms("prose", "body", "apart")
+    names = words.terms("prose", "body", "apart")
     # A class such as "has-sidebar" on what holds the headline speaks of the layout.
     main = set(outline.ancestry(outline.tags.index("h1"))) if "h1" in outline.tags else set()
     own = [
         index not in main
         and (
             element.tag in _NO_PROSE
-            or not words.isdisjoint(name_parts(f"{element.attr('class')} {element.attr('id')}"))
+            or not names.isdisjoint(name_parts(f"{element.attr('class')} {element.attr('id')}"))
         )
         for index, element in enumerate(outline.elements)
     ]

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from specsift.document.trees import Word
-from specsift.knowledge.words import terms
+from specsift.knowledge.words import TODO_WORDS, Words
 
 # Matching takes time that grows with the square of a sentence, so a longer run of text is cut.
 MAX_SENTENCE = 1000
@@ -101,9 +101,11 @@ class Sentence:
         return [word for word in range(first, last) if not first <= self.tree[word].head < last]
 
 
-def sentences_in(text: str, where: str | None = None, *, is_name: bool = False) -> list[Sentence]:
+def sentences_in(
+    text: str, where: str | None = None, *, is_name: bool = False, words: Words = TODO_WORDS
+) -> list[Sentence]:
     """The sentences of a text. A name is one, whatever stops it holds."""
-    parts = [" ".join(text.split())] if is_name else _parts(text)
+    parts = [" ".join(text.split())] if is_name else _parts(text, words)
     return [
         Sentence(piece, where=where, is_name=is_name) for part in parts for piece in _pieces(part)
     ]
@@ -118,16 +120,16 @@ def shape_of(token: str) -> str:
     return token
 
 
-def _parts(text: str) -> Iterator[str]:
+def _parts(text: str, words: Words) -> Iterator[str]:
     start = 0
     for stop in _STOP.finditer(text):
-        if stop[0][0] not in ".!?" or _ends_sentence(text, stop):
+        if stop[0][0] not in ".!?" or _ends_sentence(text, stop, words):
             yield text[start : stop.end()].removesuffix("•")
             start = stop.end()
     yield text[start:]
 
 
-def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
+def _ends_sentence(text: str, stop: re.Match[str], words: Words) -> bool:
     if text[stop.end() : stop.end() + 9].lstrip()[:1].islower():
         return False
     last = _LAST_WORD.search(text, max(stop.start() - 9, 0), stop.start())
@@ -138,7 +140,7 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
         is_initial and not text[max(last.start() - 2, 0) : last.start()].strip()[-1:].isdecimal()
     ):  # but "18 V."
         return False
-    return last[0].lower() not in terms("prose", "sentences", "abbreviations")
+    return last[0].lower() not in words.terms("prose", "sentences", "abbreviations")
 
 
 def _pieces(text: str) -> Iterator[str]:

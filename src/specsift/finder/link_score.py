@@ -45,7 +45,7 @@ class Guide:
         self._locale = locale
         self._start = segments_of(start)
         self._start_locale = locale_of(start)
-        self._words = [word for word in name.words if len(word) > 2 or not word.isascii()]
+        self._words = [word for word in name.parts if len(word) > 2 or not word.isascii()]
         self._initials = _initials(name)
         self._letters = _opening_letters(name)
         self._by_text: dict[str, float] = {}

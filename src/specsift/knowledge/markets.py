@@ -10,9 +10,9 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from specsift.knowledge import words
 from specsift.knowledge.folding import UNSPACED_FROM, fold
 from specsift.knowledge.packfile import Entry, as_name, read_entries
+from specsift.knowledge.words import Words, shipped_words
 
 FARM = os.path.join(os.path.dirname(__file__), "packs", "farm")
 _GOODS, _PLACES = "commodities.txt", "places.txt"
@@ -40,7 +40,8 @@ class Term(Struct, frozen=True):
 class Markets:
     """Terms by the `name_key` of each of their names. Get one from `load_markets`."""
 
-    def __init__(self, folders: Sequence[str]) -> None:
+    def __init__(self, folders: Sequence[str], words: Words) -> None:
+        self._words = words
         goods, places = _entries(folders, _GOODS), _entries(folders, _PLACES)
         headings = {as_name(entry.section) for entry in goods}
         kinds = [e for e in goods if e.name in headings or as_name(e.section) == "categories"]
@@ -93,7 +94,7 @@ class Markets:
     def place(self, name: str) -> tuple[Term, ...]:
         """The places that a name may mean: one for "河北省" or "Hebei Sheng", two for "Suzhou"."""
         key = name_key(name)
-        endings = map(name_key, words.table("markets", "names")["place_endings"])
+        endings = map(name_key, self._words.table("markets", "names")["place_endings"])
         stems = (key.removesuffix(ending) for ending in endings)
         stem = next((stem for stem in stems if len(stem) > 1 and stem in self.places), "")
         return self.places.get(key) or self.places.get(stem, ())
@@ -112,7 +113,7 @@ class Markets:
 
     def is_market(self, name: str) -> bool:
         """Whether a name has a word for a market in it, or a known market's name."""
-        return words.phrases("markets", "names", "market").within(simplified(name)) or any(
+        return self._words.phrases("markets", "names", "market").within(simplified(name)) or any(
             key in self.markets for _, key in _stretches(name)
         )
 
@@ -137,12 +138,12 @@ def simplified(text: str) -> str:
 
 @lru_cache(maxsize=8)
 def _load(folders: tuple[str, ...], _stamps: tuple[int, ...]) -> Markets:
-    return Markets(folders)
+    return Markets(folders, Words(folders[1:]))
 
 
 @cache
 def _simplifying() -> dict[int, int]:
-    pairs = "".join(words.table("markets", "names")["traditional"][0].split())
+    pairs = "".join(shipped_words().table("markets", "names")["traditional"][0].split())
     return str.maketrans(pairs[::2], pairs[1::2])
 
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.words import table
+from specsift.knowledge.words import Words
 from specsift.normalize.attributes import attribute_of
 from specsift.records import Dimensions, Quantity, Spec
 
@@ -38,11 +38,11 @@ def axes_of(spec: Spec, domain: Domain) -> list[Spec]:
 
 def _order(text: str, count: int, domain: Domain) -> tuple[str, ...]:
     if len(text) <= _MAX_CHARS:
-        for words in _candidates(text.lower(), count):
-            if letters := _letters().get(frozenset(words)):
-                axes = tuple(letters[word] for word in words)
+        for names in _candidates(text.lower(), count):
+            if letters := _letters(domain.words).get(frozenset(names)):
+                axes = tuple(letters[word] for word in names)
             else:
-                axes = tuple(attribute_of(word, domain, dimension="length") for word in words)
+                axes = tuple(attribute_of(word, domain, dimension="length") for word in names)
             if len(_AXES.intersection(axes)) == count:
                 return axes
     return ()
@@ -65,6 +65,9 @@ def _runs(parts: list[str], count: int) -> Iterator[tuple[str, ...]]:
 
 
 @cache
-def _letters() -> dict[frozenset[str], dict[str, str]]:
-    sets = (dict(p.split("=") for p in entry.split()) for entry in table("axes", "axes")["letters"])
+def _letters(words: Words) -> dict[frozenset[str], dict[str, str]]:
+    sets = (
+        dict(p.split("=") for p in entry.split())
+        for entry in words.table("axes", "axes")["letters"]
+    )
     return {frozenset(letters): letters for letters in sets}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
-from specsift.knowledge.words import words_of
+from specsift.knowledge.words import TODO_WORDS, Words, words_of
 from specsift.normalize.axes import axes_of
 from specsift.normalize.conversion import (
     Measure,
@@ -134,10 +134,12 @@ def unit_for(
     return common_unit(measures, domain.units, system, known.unit if known else None)
 
 
-def cell_of(specs: Sequence[Spec], unit: str | None, units: Units) -> Cell:
+def cell_of(
+    specs: Sequence[Spec], unit: str | None, units: Units, words: Words = TODO_WORDS
+) -> Cell:
     """The specifications of one attribute in `unit`. Those that disagree each get a line."""
     distinct = _distinct(specs, unit, units)
-    cells = [_shown(spec, unit, units) for spec in distinct]
+    cells = [_shown(spec, unit, units, words) for spec in distinct]
     if len(cells) == 1:
         return replace(cells[0], specs=tuple(specs))
     lines = (label + cell.text for label, cell in zip(_labels(distinct), cells, strict=True))
@@ -164,12 +166,12 @@ def _labels(specs: list[Spec]) -> list[str]:
     return [""] * len(specs)
 
 
-def _shown(spec: Spec, unit: str | None, units: Units) -> Cell:
+def _shown(spec: Spec, unit: str | None, units: Units, words: Words) -> Cell:
     if spec.parsed is None:
         return Cell(text=spec.value)
     parsed = converted(spec.parsed, unit, units) if unit else spec.parsed
     if isinstance(parsed, Quantity) and parsed != spec.parsed:
-        parsed = _as_restated(parsed, spec)
+        parsed = _as_restated(parsed, spec, words)
     if spec.attribute == "price" or (isinstance(parsed, Items) and not any(measures_in(parsed))):
         return Cell(text=spec.value, parsed=parsed)
     if isinstance(parsed, Items) and "\n" in spec.value:
@@ -177,10 +179,10 @@ def _shown(spec: Spec, unit: str | None, units: Units) -> Cell:
     return Cell(text=wording(parsed), parsed=parsed)
 
 
-def _as_restated(exact: Quantity, spec: Spec) -> Quantity:
+def _as_restated(exact: Quantity, spec: Spec, words: Words) -> Quantity:
     """The 27 in of '68.6 cm (27")', and not the 27.01 that converting gives."""
     for text in _LATER_MEASURE.findall(spec.value):
-        printed = parse_value(text, spec.key)
+        printed = parse_value(text, spec.key, words=words)
         if (
             isinstance(printed, Quantity)
             and printed.unit == exact.unit

@@ -11,8 +11,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from specsift.knowledge import words
 from specsift.knowledge.folding import fold
+from specsift.knowledge.words import TODO_WORDS, Words, packed
 
 #: How to read 01/02/03. A year of three or four digits shows its own place.
 Order = Literal["dmy", "mdy", "ymd"]
@@ -80,13 +80,13 @@ class PrintedDate(Struct, frozen=True):
         return min(days, key=lambda day: abs(day - (known or day)), default=None)
 
 
-def find_dates(text: str, order: Order = "dmy") -> list[PrintedDate]:
+def find_dates(text: str, order: Order = "dmy", *, words: Words = TODO_WORDS) -> list[PrintedDate]:
     """The dates in a text, from left to right. `order` settles only what could be read two ways."""
     found: list[PrintedDate] = []
     if not _DIGIT.search(text):
         return found
     taken = bytearray(len(text))
-    for each in _candidates(text, order):
+    for each in _candidates(text, order, words):
         if each and not any(taken[each.start : each.end]):
             taken[each.start : each.end] = b"\1" * (each.end - each.start)
             found.append(each)
@@ -95,10 +95,12 @@ def find_dates(text: str, order: Order = "dmy") -> list[PrintedDate]:
     return sorted(found, key=lambda each: each.start)
 
 
-def printed_date(text: str, order: Order = "dmy") -> PrintedDate | None:
+def printed_date(
+    text: str, order: Order = "dmy", *, words: Words = TODO_WORDS
+) -> PrintedDate | None:
     """The date that a text is, but for a weekday or a time. Also reads "03/01" and "2027-01"."""
     text = " ".join(text.split()).strip("[]【】")
-    if found := find_dates(text, order):
+    if found := find_dates(text, order, words=words):
         rest = _CLOCK.sub("", f"{text[: found[0].start]} {text[found[-1].end :]}")
         return found[0] if len(rest) <= _MOST_BESIDE and not re.search(r"\d{3}", rest) else None
     if pair := _TWO_NUMBERS.fullmatch(_CLOCK.sub("", text).strip()):
@@ -106,7 +108,7 @@ def printed_date(text: str, order: Order = "dmy") -> PrintedDate | None:
         day, month = (one, other) if order == "dmy" else (other, one)
         return _checked(None, month, day, pair) or _checked(None, day, month, pair)
     matches = (pattern.fullmatch(text) for pattern in _compiled(_BARE))
-    return next(filter(None, map(_spelt, filter(None, matches))), None)
+    return next(filter(None, (_spelt(found, words) for found in matches if found)), None)
 
 
 def order_of(texts: Iterable[str]) -> Order | None:
@@ -126,16 +128,16 @@ def is_ambiguous(text: str) -> bool:
     return int(found[1]) != int(found[3]) and max(int(found[1]), int(found[3])) <= 12
 
 
-def month_of(word: str) -> int | None:
+def month_of(word: str, words: Words = TODO_WORDS) -> int | None:
     """The number of a month's name, or of its first letters, in any of some twenty languages."""
-    return _months().get(_plain(word))
+    return _months(words).get(_plain(word))
 
 
-def named_day(text: str, today: date) -> date | None:
+def named_day(text: str, today: date, words: Words = TODO_WORDS) -> date | None:
     """The day that "today", "昨天", "monday" or "last friday" means."""
     names = words.table("dates", "days")
     for back, kind in enumerate(("today", "yesterday")):
-        if words.packed(text) in map(words.packed, names[kind]):
+        if packed(text) in map(packed, names[kind]):
             return today - timedelta(back)
     if (weekday := text.removeprefix("last ")) in names["weekdays"]:
         back = (today.weekday() - names["weekdays"].index(weekday)) % 7
@@ -143,33 +145,33 @@ def named_day(text: str, today: date) -> date | None:
     return None
 
 
-def _candidates(text: str, order: Order) -> Iterator[PrintedDate | None]:
+def _candidates(text: str, order: Order, words: Words) -> Iterator[PrintedDate | None]:
     """The fuller forms come first, and so win where two overlap."""
-    yield from (_numeric(found, order) for found in _NUMERIC.finditer(text))
-    has_month = any(map(_is_month, _NAME.findall(text)))
+    yield from (_numeric(found, order, words) for found in _NUMERIC.finditer(text))
+    has_month = any(_is_month(name, words) for name in _NAME.findall(text))
     for pattern in _compiled(_SPELT):
         if has_month if "name" in pattern.groupindex else _UNNAMED.search(text):
-            yield from map(_spelt, pattern.finditer(text))
+            yield from (_spelt(found, words) for found in pattern.finditer(text))
 
 
-def _numeric(found: re.Match[str], order: Order) -> PrintedDate | None:
+def _numeric(found: re.Match[str], order: Order, words: Words) -> PrintedDate | None:
     first, second, third = int(found[1]), int(found[3]), int(found[4])
     if len(found[4]) <= 2 and (len(found[1]) > 2 or first > 31 or order == "ymd"):
         year = _year(first, is_chinese=True)
-        return _checked(year, second, third, found) or _nepali(year, second, third, found)
+        return _checked(year, second, third, found) or _nepali(year, second, third, found, words)
     if len(found[4]) < 2:
         return None
     day, month = (second, first) if order == "mdy" and found[2] != "." else (first, second)
     return _checked(_year(third), month, day, found) or _checked(_year(third), day, month, found)
 
 
-def _spelt(found: re.Match[str]) -> PrintedDate | None:
+def _spelt(found: re.Match[str], words: Words) -> PrintedDate | None:
     parts = found.groupdict()
-    month = month_of(parts["name"]) if "name" in parts else _number(parts["month"])
+    month = month_of(parts["name"], words) if "name" in parts else _number(parts["month"])
     year, day = (_number(parts[key]) if parts.get(key) else None for key in ("year", "day"))
     if not month:
-        month = _nepali_months().get(_plain(parts.get("name", "")))
-        return _nepali(year, month, day, found) if year and month and day else None
+        month = _nepali_months(words).get(_plain(parts.get("name", "")))
+        return _nepali(year, month, day, found, words) if year and month and day else None
     if year and year < 100 and "\u0e00" <= parts.get("name", "") < "\u0e80":
         year += _THAI_CENTURY
     if year is not None and parts.get("era"):
@@ -177,8 +179,8 @@ def _spelt(found: re.Match[str]) -> PrintedDate | None:
     return _checked(None if year is None else _year(year, "era" in parts), month, day, found)
 
 
-def _nepali(year: int, month: int, day: int, at: re.Match[str]) -> PrintedDate | None:
-    first, length = _nepali_calendar().get((year, month), (date.min, 0))
+def _nepali(year: int, month: int, day: int, at: re.Match[str], words: Words) -> PrintedDate | None:
+    first, length = _nepali_calendar(words).get((year, month), (date.min, 0))
     if not 0 < day <= length:
         return None
     found = first + timedelta(day - 1)
@@ -217,18 +219,18 @@ def _plain(word: str) -> str:
     return "".join(fold(word).split())
 
 
-def _is_month(word: str) -> bool:
-    return bool(month_of(word)) or _plain(word) in _nepali_months()
+def _is_month(word: str, words: Words) -> bool:
+    return bool(month_of(word, words)) or _plain(word) in _nepali_months(words)
 
 
 @cache
-def _nepali_months() -> dict[str, int]:
+def _nepali_months(words: Words) -> dict[str, int]:
     months = enumerate(words.table("dates", "nepal")["months"], 1)
     return {_plain(name): number for number, names in months for name in names.split()}
 
 
 @cache
-def _nepali_calendar() -> dict[tuple[int, int], tuple[date, int]]:
+def _nepali_calendar(words: Words) -> dict[tuple[int, int], tuple[date, int]]:
     """The first day and the length of each year's months."""
     lists, calendar = words.table("dates", "nepal"), {}
     first = date.fromisoformat(lists["start"][0])
@@ -245,7 +247,7 @@ def _compiled(patterns: tuple[str, ...]) -> list[re.Pattern[str]]:
 
 
 @cache
-def _months() -> dict[str, int | None]:
+def _months(words: Words) -> dict[str, int | None]:
     beginnings: dict[str, int | None] = {}
     whole: dict[str, int | None] = {}
     for number, names in enumerate(words.table("dates", "months")["names"], 1):

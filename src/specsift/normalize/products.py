@@ -26,7 +26,7 @@ def typed(product: Product, domain: Domain) -> Product:
     if not pairs:
         return product
     # All values are read together, since each helps to settle the page's number format.
-    values = iter(parse_values(pairs, product.language, domain.units))
+    values = iter(parse_values(pairs, product.language, domain.units, domain.words))
     own, *others = (
         _typed_specs(specs, [next(values) or _spelt(s) for s in specs], product, domain)
         for specs in sheets

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from specsift.knowledge import words
 from specsift.knowledge.markets import simplified
 from specsift.knowledge.units import plain_marks, shipped_units
+from specsift.knowledge.words import TODO_WORDS, Words
 from specsift.normalize.numbers import NUMBER, parse_number
 
 # No unit takes so many characters, and seeking one in a long number takes quadratic time.
@@ -28,33 +28,33 @@ class PriceUnit(Struct, frozen=True):
 
 
 @lru_cache(maxsize=4096)
-def price_unit(text: str) -> PriceUnit | None:
+def price_unit(text: str, words: Words = TODO_WORDS) -> PriceUnit | None:
     """The size of a unit such as "斤", "100 kg", "元/公斤" or "saca de 60 kg"; None if unknown."""
     if len(text) > _LONGEST:
         return None
     text = simplified(plain_marks(text)).rpartition("/")[2].strip()
     for sized in _SIZED.finditer(text):
         first_word = sized[2].split()[:1]
-        unit = _named(sized[2]) or _named("".join(first_word))
+        unit = _named(sized[2], words) or _named("".join(first_word), words)
         if unit and (count := parse_number(sized[1])):
             return PriceUnit(unit.base, unit.size * float(count))
-    return _named(text)
+    return _named(text, words)
 
 
-def convert_price(price: float, per: str, to: str) -> float | None:
+def convert_price(price: float, per: str, to: str, words: Words = TODO_WORDS) -> float | None:
     """A price per one unit as a price per another; None if the two cannot be compared."""
-    source, target = price_unit(per), price_unit(to)
+    source, target = price_unit(per, words), price_unit(to, words)
     if source and target and source.base == target.base:
         return price / source.size * target.size
     return price if per == to else None
 
 
-def _named(text: str) -> PriceUnit | None:
+def _named(text: str, words: Words) -> PriceUnit | None:
     links = words.terms("markets", "quoting", "per")
     parts = text.lower().split()
     text = " ".join(parts[1:] if parts[1:] and parts[0] in links else parts)
     text = text[1:] if not text.isascii() and text[0] in links else text
-    return _listed().get(text.translate(_PACKED)) or _measured(1, text)
+    return _listed(words).get(text.translate(_PACKED)) or _measured(1, text)
 
 
 def _measured(size: float, spelling: str) -> PriceUnit | None:
@@ -66,7 +66,7 @@ def _measured(size: float, spelling: str) -> PriceUnit | None:
 
 
 @cache
-def _listed() -> dict[str, PriceUnit]:
+def _listed(words: Words) -> dict[str, PriceUnit]:
     listed: dict[str, PriceUnit] = {}
     for definition, *spellings in words.table("markets", "units").values():
         size, base = definition.split()

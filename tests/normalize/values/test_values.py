@@ -1,6 +1,7 @@
 import pytest
 
 from specsift.knowledge.units import shipped_units
+from specsift.knowledge.words import shipped_words
 from specsift.normalize.values import parse_quantity, parse_value, parse_values, unit_in_key
 from specsift.records import Boolean, Items
 from specsift.records import Dimensions as D
@@ -192,7 +193,7 @@ def test_a_packs_units_are_read():
     ],
 )
 def test_units_in_keys(key, unit):
-    assert unit_in_key(key, shipped_units()) == unit
+    assert unit_in_key(key, shipped_units(), shipped_words()) == unit
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 
 from specsift.knowledge.units import Units
-from specsift.knowledge.words import terms
+from specsift.knowledge.words import Words
 from specsift.normalize.values.gaps import Gap, has_role
 from specsift.normalize.values.keys import IDENTIFIER, measures, topics
 from specsift.normalize.values.notation import Number
@@ -42,17 +42,17 @@ def read_dimensions(reading: Reading) -> Dimensions | None:
     values, unit = reading.in_one_unit(sides, each)
     if not values or (len(values) == 2 and not printed[0] and _counts(reading, values[0])):
         return None
-    sure = any(printed) or _are_sides(values, unit, reading.key)
+    sure = any(printed) or _are_sides(values, unit, reading.key, reading.words)
     return Dimensions(tuple(values), unit) if sure else None
 
 
-def find_resolution(value: str, key: str) -> Dimensions | None:
+def find_resolution(value: str, key: str, words: Words) -> Dimensions | None:
     """The one size in pixels that a value such as "Full HD (1920 x 1080) at 60 Hz" holds."""
     text = value.lower().replace("×", "x").replace("х", "x").replace("*", "x")
     if len(text) > _LONGEST_RESOLUTION or "x" not in text:
         return None
     sizes = _RESOLUTION.findall(text)
-    if len(sizes) != 1 or measures(key) - {"length"} != {"pixels"}:
+    if len(sizes) != 1 or measures(key, words) - {"length"} != {"pixels"}:
         return None
     if any(map(text.__contains__, _NOT_PIXELS)):
         return None
@@ -62,7 +62,9 @@ def find_resolution(value: str, key: str) -> Dimensions | None:
 def names_sides(reading: Reading) -> bool:
     """Whether "10/20/30" is a box, since "W/H/D" stands before it or in the key."""
     named = reading.count >= 3 and re.search(_THREE_LETTERS, f"{reading.key} {reading.parts[0]}")
-    return bool(named and all(has_role(letter, "sides_short") for letter in named.groups()))
+    return bool(
+        named and all(has_role(letter, "sides_short", reading.words) for letter in named.groups())
+    )
 
 
 def unit_after_side(reading: Reading, at: int) -> str | None:
@@ -70,9 +72,9 @@ def unit_after_side(reading: Reading, at: int) -> str | None:
     text = reading.after(at)
     bracketed = text.lstrip()[:1] == "("
     name, _, spelling = text.replace("(", " ").replace(")", " ").strip().partition(" ")
-    if not (has_role(name, "sides_short") or has_role(name, "sides")):
+    if not (has_role(name, "sides_short", reading.words) or has_role(name, "sides", reading.words)):
         return None
-    if not (bracketed or has_role(reading.after(0).strip()[:1], "sides_short")):
+    if not (bracketed or has_role(reading.after(0).strip()[:1], "sides_short", reading.words)):
         return None
     return _length(spelling, reading.units) if spelling else ""
 
@@ -89,18 +91,18 @@ def _side_unit(reading: Reading, at: int, gap: Gap) -> str | None:
             return symbol
     # "20W x 30H" names sides, but "2 x 5 W" is a pair of loudspeakers.
     if gap.link in ("by", "/"):
-        return "" if gap.unit and not has_role(gap.letter, "sides_short") else None
+        return "" if gap.unit and not has_role(gap.letter, "sides_short", reading.words) else None
     if (unit := unit_after_side(reading, at)) is not None:
         return unit or None
     return "" if gap.unit else None
 
 
 def _pixels(reading: Reading, count: int) -> str | None:
-    spoken = topics(reading.key)
+    spoken = reading.topics
     if count != 2 or "pixel_density" in spoken:
         return None
     one, other = reading.digits(0), reading.digits(1)
-    known = not terms("values", "numbers", "screens").isdisjoint(
+    known = not reading.words.terms("values", "numbers", "screens").isdisjoint(
         (f"{one}x{other}", f"{other}x{one}")
     )
     return "px" if known or ("pixels" in spoken and (one[-3:] + other[-3:]).isdecimal()) else None
@@ -110,13 +112,13 @@ def _counts(reading: Reading, first: Number) -> bool:
     """Whether the first of two numbers says how many there are, as in "2x 120 mm"."""
     if not isinstance(first, int) or first > _MOST_COPIES:
         return False
-    sized = not reading.key or "length" in topics(reading.key)
+    sized = not reading.key or "length" in reading.topics
     return reading.after(0) in ("x ", "× ") or not sized
 
 
-def _are_sides(values: list[Number], unit: str | None, key: str) -> bool:
+def _are_sides(values: list[Number], unit: str | None, key: str, words: Words) -> bool:
     """Whether numbers printed without a unit measure something."""
-    spoken = topics(key)
+    spoken = topics(key, words)
     if IDENTIFIER in spoken:
         return False
     return bool(unit or "length" in spoken or values[2:] or min(values) >= _LEAST_PLAIN_SIDE)

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from specsift.knowledge.units import Meaning, Units, plain_marks
-from specsift.knowledge.words import table, terms
+from specsift.knowledge.words import Words
 from specsift.normalize.numbers import NUMBER
 
 # A number or a fraction, but not the power in "m2" or "min-1".
@@ -86,23 +86,23 @@ def _set_apart(value: str) -> str:
     return "".join(letters)
 
 
-def may_lead(text: str) -> bool:
+def may_lead(text: str, words: Words) -> bool:
     """A quick test that most names and sentences fail, of a value up to its first digit."""
     if len(text) > _LONGEST_LEAD:
         return False
     found = _TOKEN.match(text)
     word = found[0].lower() if found else ""
-    if not word.isalpha() or word in _vocabulary() or word in _first_words():
+    if not word.isalpha() or word in _vocabulary(words) or word in _first_words(words):
         return True
-    return word >= _UNSPACED[0] or (("x" in word or "х" in word) and _holds_by(word))
+    return word >= _UNSPACED[0] or (("x" in word or "х" in word) and _holds_by(word, words))
 
 
 @lru_cache(maxsize=4096)
-def read_lead(text: str) -> Lead | None:
+def read_lead(text: str, words: Words) -> Lead | None:
     """What stands before the first number; None if it makes the value a name or a sentence."""
-    tokens = _tokens(text)
+    tokens = _tokens(text, words)
     sign = _sign(tokens)
-    roles = _roles(tokens[:-1] if sign else tokens)
+    roles = _roles(tokens[:-1] if sign else tokens, words)
     if roles is None or not all(role & _LEADING for role in roles):
         return None
     if text[-1:] in (",", "/", "(", "[") or (text[-1:] == "." and len(tokens) == 1):
@@ -118,40 +118,42 @@ def read_lead(text: str) -> Lead | None:
 
 
 @lru_cache(maxsize=8192)
-def read_gap(text: str, units: Units, last: bool = True) -> Gap:
+def read_gap(text: str, units: Units, words: Words, last: bool = True) -> Gap:
     """What stands after a number. Unless it is the `last` gap, it may link to the next number."""
-    tokens = _tokens(text)
+    tokens = _tokens(text, words)
     if not tokens:
         return Gap(link=None if last else "")
     # "0 a 35" and "1 to 2" hold no amperes or terabytes, but "5A 12V" and "1 To + 2 To" do.
     unit_first = tokens[0] == "A" or (tokens[0] == "To" and len(tokens) > 1)
     if not last and not unit_first and len(text) <= _LONGEST_LEAD:
-        link, sign = _link(tokens)
-        if link and (link == "/" or not _unit(tokens, 0, units)[1] or has_role(tokens[0], link)):
+        link, sign = _link(tokens, words)
+        if link and (
+            link == "/" or not _unit(tokens, 0, units, words)[1] or has_role(tokens[0], link, words)
+        ):
             return Gap(link=link, sign=sign, remark=text.lstrip(), idle=False)
-    scale = _scales().get(tokens[0].lower(), 1)
-    taken, unit, spelling = _unit(tokens, int(scale > 1), units)
+    scale = _scales(words).get(tokens[0].lower(), 1)
+    taken, unit, spelling = _unit(tokens, int(scale > 1), units, words)
     rest = tokens[taken:]
-    link, sign = (None, "") if last else ("", "") if rest in ([], ["."]) else _link(rest)
+    link, sign = (None, "") if last else ("", "") if rest in ([], ["."]) else _link(rest, words)
     start = 0
     for token in tokens[:taken]:
         start = text.index(token, start) + len(token)
     letter = spelling if len(spelling) == 1 and spelling.isalpha() else ""
     remark = text[start:].lstrip(". " if unit else " ")
-    return Gap(unit, letter, scale, link, sign, remark, _is_idle(rest, bool(unit)))
+    return Gap(unit, letter, scale, link, sign, remark, _is_idle(rest, bool(unit), words))
 
 
-def _is_idle(tokens: list[str], after_unit: bool) -> bool:
-    roles = _roles(tokens)
+def _is_idle(tokens: list[str], after_unit: bool, words: Words) -> bool:
+    roles = _roles(tokens, words)
     if roles is None or tokens[:1] == ["/"] or not all(role & _IDLE for role in roles):
         return False
     # Straight after a number, a letter is part of a code: "3D", "12x".
     return after_unit or all(role & {"qualifier", "sides", "filler"} for role in roles)
 
 
-def has_role(word: str, role: str) -> bool:
+def has_role(word: str, role: str, words: Words) -> bool:
     """Whether a word is in one of the lists under `[around]`."""
-    return role in _vocabulary().get(word.lower(), ())
+    return role in _vocabulary(words).get(word.lower(), ())
 
 
 def first_word(text: str) -> str:
@@ -161,7 +163,7 @@ def first_word(text: str) -> str:
     return word[0] if _UNSPACED[0] <= word < _UNSPACED[1] else word
 
 
-def _tokens(text: str) -> list[str]:
+def _tokens(text: str, words: Words) -> list[str]:
     """Words and marks. The "x" is freed from "mmx" and "WxHxD"."""
     tokens: list[str] = []
     for token in _TOKEN.findall(text):
@@ -169,26 +171,28 @@ def _tokens(text: str) -> list[str]:
             tokens.append(token)
         elif not token.isascii() and any(_UNSPACED[0] <= letter < _UNSPACED[1] for letter in token):
             spaced = (f" {c} " if _UNSPACED[0] <= c < _UNSPACED[1] else c for c in token)
-            tokens += _tokens("".join(spaced))
-        elif ("x" in token or "X" in token or "х" in token) and _holds_by(token):
+            tokens += _tokens("".join(spaced), words)
+        elif ("x" in token or "X" in token or "х" in token) and _holds_by(token, words):
             tokens += filter(None, _BY_INSIDE.split(token))
         else:
             tokens.append(token)
     return tokens
 
 
-def _holds_by(token: str) -> bool:
-    word, units = token.lower(), terms("values", "numbers", "glued_units")
+def _holds_by(token: str, words: Words) -> bool:
+    word, units = token.lower(), words.terms("values", "numbers", "glued_units")
     pieces = _BY_INSIDE.split(word)
     return word not in units and all(len(piece) < 2 or piece in units for piece in pieces)
 
 
-def _unit(tokens: list[str], start: int, units: Units) -> tuple[int, Meaning | None, str]:
+def _unit(
+    tokens: list[str], start: int, units: Units, words: Words
+) -> tuple[int, Meaning | None, str]:
     """The longest unit at `start`: where it ends, its meaning and its spelling."""
     if tokens[start : start + 1] in (["("], ["["]):
         close = next((at for at, token in enumerate(tokens) if token in ")]"), 0)
         meaning = units.meaning("".join(tokens[start + 1 : close]))
-        lone_letter = close == start + 2 and has_role(tokens[start + 1], "sides_short")
+        lone_letter = close == start + 2 and has_role(tokens[start + 1], "sides_short", words)
         return (close + 1, meaning, "") if meaning and not lone_letter else (start, None, "")
     most = _MOST_TOKENS
     if tokens[start : start + 1] == ["m"] and "".join(tokens[start + 1 : start + 2]).isalpha():
@@ -202,15 +206,15 @@ def _unit(tokens: list[str], start: int, units: Units) -> tuple[int, Meaning | N
     return start, None, ""
 
 
-def _link(tokens: list[str]) -> tuple[str | None, str]:
+def _link(tokens: list[str], words: Words) -> tuple[str | None, str]:
     """The link that the tokens spell, and the next number's sign. Sides may be named beside it."""
     sign = _sign(tokens) if len(tokens) > 1 else ""
-    if sign and has_role("".join(tokens).lstrip("."), "tolerance"):
+    if sign and has_role("".join(tokens).lstrip("."), "tolerance", words):
         return "tolerance", ""
     tokens = tokens[:-1] if sign else tokens
     if tokens == ["/"]:
         return "/", sign
-    roles = _roles(tokens)
+    roles = _roles(tokens, words)
     # In "x.9" the stop is the next number's.
     if roles is None or tokens[-2:] == ["x", "."]:
         return None, ""
@@ -228,9 +232,9 @@ def _sign(tokens: list[str]) -> str:
     return "-" if last in _MINUS else "+" if last == "+" else ""
 
 
-def _roles(tokens: list[str]) -> list[frozenset[str]] | None:
+def _roles(tokens: list[str], words: Words) -> list[frozenset[str]] | None:
     """The roles of each phrase in turn, taking the longest; None if a word has none."""
-    vocabulary, roles, start = _vocabulary(), [], 0
+    vocabulary, roles, start = _vocabulary(words), [], 0
     while start < len(tokens):
         for end in range(min(len(tokens), start + 3), start, -1):
             if role := vocabulary.get("".join(tokens[start:end]).lower()):
@@ -243,9 +247,9 @@ def _roles(tokens: list[str]) -> list[frozenset[str]] | None:
 
 
 @cache
-def _vocabulary() -> dict[str, frozenset[str]]:
+def _vocabulary(words: Words) -> dict[str, frozenset[str]]:
     roles: dict[str, frozenset[str]] = dict.fromkeys(_FILLERS, frozenset(("filler",)))
-    for name, entries in table("values", "around").items():
+    for name, entries in words.table("values", "around").items():
         role = frozenset((name,))
         for entry in entries:
             entry = entry.replace(" ", "")
@@ -254,12 +258,12 @@ def _vocabulary() -> dict[str, frozenset[str]]:
 
 
 @cache
-def _first_words() -> frozenset[str]:
+def _first_words(words: Words) -> frozenset[str]:
     """How the phrases begin, such as the "up" of "up to" and the "jusqu" of "jusqu'à"."""
-    entries = (entry for entries in table("values", "around").values() for entry in entries)
+    entries = (entry for entries in words.table("values", "around").values() for entry in entries)
     return frozenset(_TOKEN.findall(entry)[0] for entry in entries if not entry.isalpha())
 
 
 @cache
-def _scales() -> dict[str, int]:
-    return {word: int(n) for n, words in table("values", "scales").items() for word in words}
+def _scales(words: Words) -> dict[str, int]:
+    return {word: int(n) for n, names in words.table("values", "scales").items() for word in names}

@@ -1,6 +1,6 @@
 """Several values under one key, as against a sentence with commas."""
 
-from specsift.knowledge.words import terms
+from specsift.knowledge.words import Words
 
 # What parts items beyond doubt, and what also parts clauses. The first one present is taken.
 _BARS = ("|", "¦", "丨", "｜", "•", "●", " · ")
@@ -17,12 +17,12 @@ _CHARACTERS_A_WORD = 2
 _LEAST_LETTERS = 3
 
 
-def split_items(value: str) -> list[str]:
+def split_items(value: str, words: Words) -> list[str]:
     """The items of a list in any of the usual layouts; none if the value is not one."""
     if _SEPARATORS.isdisjoint(value):
         return []
     if "\n" in value:
-        return _lines(value)
+        return _lines(value, words)
     for bar in _BARS:
         if bar in value and len(items := _split(value, bar)) > 1:
             return items
@@ -30,16 +30,16 @@ def split_items(value: str) -> list[str]:
         if pause in value and len(items := _split(value, pause)) > 1:
             items[-1] = items[-1].removesuffix(".")
             if pause == ",":
-                items[-1:] = _last_items(items[-1], len(items))
-            return items if _are_items(items) else []
+                items[-1:] = _last_items(items[-1], len(items), words)
+            return items if _are_items(items, words) else []
     items = value.split("/")
     worded = all(item.isalpha() and len(item) >= _LEAST_LETTERS for item in items)
     return items if len(items) > 1 and worded and not value.isupper() else []
 
 
-def split_alternatives(value: str) -> list[str]:
+def split_alternatives(value: str, words: Words) -> list[str]:
     """The parts of "8 and 16 GB" or "50/60 Hz", which are a list only if all are measures."""
-    joiners = terms("values", "lists", "and")
+    joiners = words.terms("values", "lists", "and")
     joined = " ".join(["/" if word in joiners else word for word in value.split()])
     first, *pieces = joined.replace(", ", "/").split("/")
     parts = [first]
@@ -51,10 +51,10 @@ def split_alternatives(value: str) -> list[str]:
     return [part.strip() for part in parts]
 
 
-def _lines(value: str) -> list[str]:
+def _lines(value: str, words: Words) -> list[str]:
     lines = [line for line in map(str.strip, value.splitlines()) if line]
     items = [line[1:] if line.startswith(_BULLETS) else line for line in lines]
-    if items == lines and any(map(_goes_on, lines[1:])):
+    if items == lines and any(_goes_on(line, words) for line in lines[1:]):
         return []
     items = [item for item in (item.strip().rstrip(",;") for item in items) if item]
     return items if len(items) > 1 else []
@@ -85,44 +85,46 @@ def _ends_in_one(text: str) -> bool:
     return text[-1] == "1" and not text[-2:-1].isalnum()
 
 
-def _last_items(item: str, count: int) -> list[str]:
+def _last_items(item: str, count: int, words: Words) -> list[str]:
     """The end of "red, green and blue" or "red, green, and blue"."""
-    words, joiners = item.split(), terms("values", "lists", "and") - {"of"}
-    if len(words) > 1 and words[0] in joiners and count > 2:
-        return [" ".join(words[1:])]
-    if len(words) == 3 and words[1] in joiners and words[1] != "&" and "(" not in item:
-        return [words[0], words[2]]
+    parts, joiners = item.split(), words.terms("values", "lists", "and") - {"of"}
+    if len(parts) > 1 and parts[0] in joiners and count > 2:
+        return [" ".join(parts[1:])]
+    if len(parts) == 3 and parts[1] in joiners and parts[1] != "&" and "(" not in item:
+        return [parts[0], parts[2]]
     return [item]
 
 
-def _are_items(items: list[str]) -> bool:
+def _are_items(items: list[str], words: Words) -> bool:
     two = len(items) == 2
-    if not items[-1] or any(map(_goes_on, items[1:])):
+    if not items[-1] or any(_goes_on(item, words) for item in items[1:]):
         return False
     if two and items[1].isdecimal() and len(items[1]) == 4 and not items[0].isdecimal():
         return False  # "January 3, 2020"
     if two and items[0].isdecimal() and items[1][0].isdecimal():
         return False  # "1, 5 kg" may be a number with a stray space
-    verbs = terms("values", "lists", "verbs")
+    verbs = words.terms("values", "lists", "verbs")
     for item in items:
         plain = item.partition("(")[0]
-        words = plain.split()
-        count = len(words)
+        parts = plain.split()
+        count = len(parts)
         if not plain.isascii() and max(plain) >= "\u2e80":
             count += sum(letter >= "\u2e80" for letter in plain) // _CHARACTERS_A_WORD
         named = item[0].isupper() or item[0].isdecimal()
         most = _MOST_WORDS if named or not two else _MOST_WORDS_OF_TWO
-        if count > most or not verbs.isdisjoint(words) or ". " in plain or "。" in plain:
+        if count > most or not verbs.isdisjoint(parts) or ". " in plain or "。" in plain:
             return False
     # A capital, and then a phrase without one, is how a sentence runs.
     return not (two and items[1][0].islower() and items[1].count(" ") > 1 and items[0][0].isupper())
 
 
-def _goes_on(item: str) -> bool:
+def _goes_on(item: str, words: Words) -> bool:
     word, space, _ = item.partition(" ")
     if space and not word.islower():
         return False
     word = word.lower().rstrip(".")
     if not space:
-        return len(word) > 2 and word in terms("values", "lists", "goes_on")
-    return word in terms("values", "lists", "goes_on") or word in terms("values", "lists", "and")
+        return len(word) > 2 and word in words.terms("values", "lists", "goes_on")
+    return word in words.terms("values", "lists", "goes_on") or word in words.terms(
+        "values", "lists", "and"
+    )

@@ -5,7 +5,6 @@ import re
 
 from specsift.normalize.values.dimensions import names_sides, read_dimensions, unit_after_side
 from specsift.normalize.values.gaps import Gap, Lead, read_gap, read_lead, split_numbers
-from specsift.normalize.values.keys import topics
 from specsift.normalize.values.notation import Notation, Number, storable, tidy
 from specsift.normalize.values.reading import YEARS, Reading
 from specsift.normalize.values.remarks import is_aside, names_what_is_counted
@@ -36,7 +35,7 @@ def read_measure(
     parts = split_numbers(value)
     if len(parts) == 1 or (bare and len(parts[0]) > 1):
         return None
-    if not (lead := read_lead(parts[0]) if parts[0] else _NO_LEAD):
+    if not (lead := read_lead(parts[0], notation.words) if parts[0] else _NO_LEAD):
         return None
     reading = Reading(parts, lead, key, notation, shared_unit)
     first = reading.gap(0)
@@ -47,7 +46,7 @@ def read_measure(
 
 def _plain_quantity(plain: re.Match[str], notation: Notation) -> Quantity | None:
     """A short cut for the commonest value: a small number, and a unit that no key could change."""
-    gap = read_gap(plain[2], notation.units, True)
+    gap = read_gap(plain[2], notation.units, notation.words, True)
     if not gap.unit or gap.letter or gap.remark or gap.scale != 1 or gap.unit.possible[1:]:
         return None
     unit = gap.unit.usual
@@ -81,7 +80,7 @@ def _quantity(reading: Reading, gap: Gap, bare: bool) -> Quantity | None:
         if reading.count > 1 and "(" not in gap.remark:
             return None  # other numbers may follow a bare one only in brackets
         noun = reading.after(0) if gap.unit else reading.rest(0)
-        if noun and names_what_is_counted(noun, reading.key):
+        if noun and names_what_is_counted(noun, reading.key, reading.words):
             return None if bare else _count(reading, gap)
         if gap.unit:
             return None
@@ -109,7 +108,7 @@ def _count(reading: Reading, gap: Gap) -> Quantity | None:
 def _nominal(reading: Reading, first: Gap, second: Gap) -> Quantity | None:
     """The 24 mm of "24 ± 2 mm". In "400 ± 10 %" the per cent is the tolerance's."""
     unit = reading.unit(0, first) if first.unit else reading.unit(1, second)
-    if not first.unit and (not unit or (unit == "%" and "percent" not in topics(reading.key))):
+    if not first.unit and (not unit or (unit == "%" and "percent" not in reading.topics)):
         unit = reading.implied_unit()
     number = reading.number(0, unit, reading.lead.sign)
     if number is None or (first.unit and not unit) or not _lead_fits(reading, unit):
@@ -177,7 +176,7 @@ def _ends_well(reading: Reading, found: Measure, at: int, bare: bool) -> bool:
     rest = reading.rest(at)
     printed = found.unit if gap.unit or isinstance(found, Dimensions) else None
     dimension = reading.units.dimension(printed) if printed else None
-    if is_aside(rest, found, dimension, reading.key, reading.units):
+    if is_aside(rest, found, dimension, reading.key, reading.units, reading.words):
         return True
     return more and bool(gap.unit) and _restates(reading, rest, found)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from specsift.knowledge.currencies import customary_mark
 from specsift.knowledge.units import Units
-from specsift.knowledge.words import terms
+from specsift.knowledge.words import Words
 from specsift.normalize.numbers import DecimalMark, decimal_mark_of, is_ambiguous, parse_number
 from specsift.normalize.values.gaps import read_gap, split_numbers
 from specsift.normalize.values.keys import CODED, IDENTIFIER, topics
@@ -29,10 +29,12 @@ class Notation:
         pairs: Sequence[tuple[str, str]],
         language: str | None,
         units: Units,
+        words: Words,
         *,
         literal: bool = False,
     ) -> None:
         self.units = units
+        self.words = words
         self.language = (language or "").lower().replace("_", "-")
         self._pairs = pairs
         self._literal = literal
@@ -46,7 +48,7 @@ class Notation:
             code = len(text) > 1 and int(text[0]) == 0
             return None if code or len(text) > 19 else storable(int(text))
         if "/" in text or "⁄" in text:
-            return _fraction(text, unit)
+            return _fraction(text, unit, self.words)
         mark = None
         if is_ambiguous(text):
             decimal = self._has_decimals(text, unit, whole)
@@ -66,19 +68,19 @@ class Notation:
         round_ = text.endswith("00")
         if self._literal:
             return mark == custom
-        whole = whole or unit in terms("values", "numbers", "whole_units")
+        whole = whole or unit in self.words.terms("values", "numbers", "whole_units")
         if unit == "px" or (whole and text[-1] == "0" and custom not in (mark, None)):
             return False
         if len(self._marks_in_use) == 1:
             return mark in self._marks_in_use
         if whole:
             return mark == custom and text[-1] != "0"
-        if unit in terms("values", "numbers", "small_units"):
+        if unit in self.words.terms("values", "numbers", "small_units"):
             return None if custom not in (mark, None) and (mark == "," or round_) else True
         if self._marks_in_use:
             return None
         if custom == "." or (
-            custom is None and unit in terms("values", "numbers", "imperial_units")
+            custom is None and unit in self.words.terms("values", "numbers", "imperial_units")
         ):
             return mark == "."
         # Pages in these languages often keep the point of a translated source: "0.42 Pfund".
@@ -101,8 +103,13 @@ class Notation:
         parts = split_numbers(value)
         for at in range(1, len(parts), 2):
             if mark := decimal_mark_of(parts[at]):
-                gap = read_gap(parts[at + 1][:_UNIT_REACH], self.units, at + 2 == len(parts))
-                alone = parts[at] == value.strip() and not topics(key) & {IDENTIFIER, CODED}
+                gap = read_gap(
+                    parts[at + 1][:_UNIT_REACH], self.units, self.words, at + 2 == len(parts)
+                )
+                alone = parts[at] == value.strip() and not topics(key, self.words) & {
+                    IDENTIFIER,
+                    CODED,
+                }
                 if alone or (gap.unit and gap.unit.usual) or gap.link == "by":
                     yield mark
 
@@ -126,14 +133,16 @@ def _mark(text: str) -> DecimalMark:
     return "." if text[-4] == "." else ","
 
 
-def _fraction(text: str, unit: str | None) -> Number | None:
+def _fraction(text: str, unit: str | None, words: Words) -> Number | None:
     """ "1/2" is a half only in units that are halved; elsewhere it is "one or two"."""
     found = re.fullmatch(_FRACTION, text)
     if not found:
         return None
     whole, above, below = int(found[1] or 0), int(found[2]), int(found[4])
     if found[3] == "/":
-        halved = unit in terms("values", "numbers", "fraction_units") or (whole and " " in text)
+        halved = unit in words.terms("values", "numbers", "fraction_units") or (
+            whole and " " in text
+        )
         if not halved or above % 2 == 0:
             return None
     return tidy(whole + above / below) if 0 < above < below else None

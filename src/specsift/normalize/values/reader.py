@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from specsift.knowledge.units import Units, shipped_units
-from specsift.knowledge.words import table, terms
+from specsift.knowledge.words import Words, shipped_words
 from specsift.normalize.values.dimensions import find_resolution
 from specsift.normalize.values.gaps import may_lead
 from specsift.normalize.values.keys import IDENTIFIER, PROPER, measures, topics
@@ -23,36 +23,42 @@ _LONGEST_ALTERNATIVES = 120
 
 
 def parse_values(
-    pairs: Sequence[tuple[str, str]], language: str | None, units: Units
+    pairs: Sequence[tuple[str, str]], language: str | None, units: Units, words: Words | None = None
 ) -> list[Parsed | None]:
     """The typed value of each (key, value) pair of one page; None for plain text.
 
     The page's other numbers help to tell a decimal mark from a thousands mark.
     """
-    notation = Notation(pairs, language, units)
+    notation = Notation(pairs, language, units, words or shipped_words())
     return [_read(value.strip(), key, notation) for key, value in pairs]
 
 
 def parse_value(
-    value: str, key: str = "", language: str | None = None, units: Units | None = None
+    value: str,
+    key: str = "",
+    language: str | None = None,
+    units: Units | None = None,
+    words: Words | None = None,
 ) -> Parsed | None:
     """The typed form of one printed value; None for plain text."""
-    return parse_values([(key, value)], language, units or shipped_units())[0]
+    return parse_values([(key, value)], language, units or shipped_units(), words)[0]
 
 
-def parse_quantity(text: str, key: str = "", units: Units | None = None) -> Quantity | None:
+def parse_quantity(
+    text: str, key: str = "", units: Units | None = None, words: Words | None = None
+) -> Quantity | None:
     """A quantity that a user typed, such as "2 kg" or "1,5 l"; None if it is anything else.
 
     Nothing may stand beside the number and its unit, and a unit's symbol needs no key. A key
     tells which unit an ambiguous spelling means. "1.250" has decimals and "1,250" has none.
     """
-    units = units or shipped_units()
+    units, words = units or shipped_units(), words or shipped_words()
     found = re.fullmatch(r"([-+−]?[.,]?\d[\d.,/ ]*+)(.*)", text.strip())
     if not found:
         return None
     digits, spelling = found[1].strip(), found[2]
     unit = units.symbol(spelling)
-    notation = Notation((), "en", units, literal=True)
+    notation = Notation((), "en", units, words, literal=True)
     if spelling and not unit:
         compound = re.fullmatch(r"[^\d\s]+ ?[\d.]+ ?[^\d\s]+", spelling)
         measure = (compound or units.meaning(spelling)) and read_measure(text, key, notation)
@@ -63,41 +69,51 @@ def parse_quantity(text: str, key: str = "", units: Units | None = None) -> Quan
 
 def _read(value: str, key: str, notation: Notation) -> Parsed | None:
     digit = _DIGIT.search(value)
-    found = _numbers(value, digit.start(), key, notation) if digit else _answer(value, key)
-    return found or _explained_answer(value) or _list(value, key, notation)
+    found = (
+        _numbers(value, digit.start(), key, notation)
+        if digit
+        else _answer(value, key, notation.words)
+    )
+    return found or _explained_answer(value, notation.words) or _list(value, key, notation)
 
 
 def _numbers(value: str, first_digit: int, key: str, notation: Notation) -> Parsed | None:
-    leads = not first_digit or may_lead(value[:first_digit])
-    found = (leads and read_measure(value, key, notation)) or find_resolution(value, key)
+    leads = not first_digit or may_lead(value[:first_digit], notation.words)
+    found = (leads and read_measure(value, key, notation)) or find_resolution(
+        value, key, notation.words
+    )
     return found or (_alternatives(value, key, notation) if first_digit <= _SIGN_ROOM else None)
 
 
-def _answer(value: str, key: str) -> Boolean | None:
-    answer = _answers().get(value.lower().rstrip("."))
+def _answer(value: str, key: str, words: Words) -> Boolean | None:
+    answer = _answers(words).get(value.lower().rstrip("."))
     # "N" and "Si" are also sizes, codes and materials.
     doubtful = answer and value.isascii() and (len(value) == 1 or value == "Si")
-    coded = doubtful and (IDENTIFIER in topics(key) or (len(value) == 1 and measures(key)))
+    coded = doubtful and (
+        IDENTIFIER in topics(key, words) or (len(value) == 1 and measures(key, words))
+    )
     return None if coded else answer
 
 
-def _explained_answer(value: str) -> Boolean | None:
+def _explained_answer(value: str, words: Words) -> Boolean | None:
     """The answer of "Yes, two" or "No (optional)", but not of "Yes, No"."""
     found = _EXPLAINED_ANSWER.fullmatch(value)
-    if not found or found[2].strip().lower() in _answers():
+    if not found or found[2].strip().lower() in _answers(words):
         return None
-    return _answers().get(found[1].lower())
+    return _answers(words).get(found[1].lower())
 
 
 def _alternatives(value: str, key: str, notation: Notation) -> Items | None:
     """Measures that share the last one's unit, as in "50/60 Hz"."""
     if len(value) > _LONGEST_ALTERNATIVES or "\n" in value or "(" in value:
         return None
-    *others, last = split_alternatives(value)
-    if len(others) == 1 and _is_one_number(others[0], last, value):
+    *others, last = split_alternatives(value, notation.words)
+    if len(others) == 1 and _is_one_number(others[0], last, value, notation.words):
         return None
     final = read_measure(last, key, notation) if others else None
-    if not final or (not final.unit and ("/" in value or IDENTIFIER in topics(key))):
+    if not final or (
+        not final.unit and ("/" in value or IDENTIFIER in topics(key, notation.words))
+    ):
         return None
     found: list[Measure] = []
     for part in others:
@@ -110,16 +126,18 @@ def _alternatives(value: str, key: str, notation: Notation) -> Items | None:
     return Items((*found, final))
 
 
-def _is_one_number(first: str, last: str, value: str) -> bool:
+def _is_one_number(first: str, last: str, value: str, words: Words) -> bool:
     """Whether two parts are a rate, "5 l/100 km", or a number with a stray space, "1, 5 kg"."""
     if first.isdecimal():
         return value.startswith(f"{first}, ")
-    return "/" in value and last.replace(" ", "").lower() in terms("values", "lists", "per_hundred")
+    return "/" in value and last.replace(" ", "").lower() in words.terms(
+        "values", "lists", "per_hundred"
+    )
 
 
 def _list(value: str, key: str, notation: Notation) -> Items | None:
-    items = split_items(value)
-    if not items or ("," in value and "\n" not in value and PROPER in topics(key)):
+    items = split_items(value, notation.words)
+    if not items or ("," in value and "\n" not in value and PROPER in topics(key, notation.words)):
         return None  # "Smith, John" and "Acme Tools, Ohio" are one name each
     return Items(tuple(_item(item, key, notation) for item in items))
 
@@ -128,10 +146,10 @@ def _item(item: str, key: str, notation: Notation) -> str | Measure | Boolean:
     """An item keeps no raw text, so it is typed only if no words stand around its measure."""
     if _DIGIT.search(item, 0, _SIGN_ROOM + 1):
         return read_measure(item, key, notation, bare=True) or item
-    return (len(item) > 1 and _answers().get(item.lower())) or item
+    return (len(item) > 1 and _answers(notation.words).get(item.lower())) or item
 
 
 @cache
-def _answers() -> dict[str, Boolean]:
-    words = table("values", "answers")
-    return dict.fromkeys(words["yes"], Boolean(True)) | dict.fromkeys(words["no"], Boolean(False))
+def _answers(words: Words) -> dict[str, Boolean]:
+    lists = words.table("values", "answers")
+    return dict.fromkeys(lists["yes"], Boolean(True)) | dict.fromkeys(lists["no"], Boolean(False))

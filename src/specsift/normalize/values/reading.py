@@ -26,13 +26,19 @@ _MOST_CODED_DIGITS = 2
 class Reading:
     """Numbers are counted from 0, and each has the gap that follows it."""
 
-    __slots__ = ("count", "key", "lead", "notation", "parts", "shared_unit", "units")
+    __slots__ = ("count", "key", "lead", "notation", "parts", "shared_unit", "units", "words")
 
     def __init__(
         self, parts: list[str], lead: Lead, key: str, notation: Notation, shared_unit: str | None
     ) -> None:
         self.parts, self.lead, self.key, self.count = parts, lead, key, len(parts) // 2
         self.notation, self.units, self.shared_unit = notation, notation.units, shared_unit
+        self.words = notation.words
+
+    @property
+    def topics(self) -> frozenset[str]:
+        """The dimensions and kinds that the key speaks of."""
+        return topics(self.key, self.words)
 
     def digits(self, at: int) -> str:
         """A number as printed."""
@@ -44,7 +50,7 @@ class Reading:
 
     def gap(self, at: int) -> Gap:
         """What that text says."""
-        return read_gap(self.parts[2 * at + 2], self.units, at + 1 == self.count)
+        return read_gap(self.parts[2 * at + 2], self.units, self.words, at + 1 == self.count)
 
     def rest(self, at: int) -> str:
         """All that follows a number's unit."""
@@ -55,7 +61,7 @@ class Reading:
     ) -> Number | None:
         """A number's value; None if it is a code, too large or ambiguous."""
         text = self.parts[2 * at + 1]
-        whole = counts or not (unit or text.isdecimal() or measures(self.key))
+        whole = counts or not (unit or text.isdecimal() or measures(self.key, self.words))
         number = self.notation.number(text, unit, whole=whole and scale == 1)
         if number and scale != 1:
             number = storable(tidy(number * scale))
@@ -68,10 +74,10 @@ class Reading:
             return None
         if meaning.usual and len(meaning.possible) == 1:
             unit: str | None = meaning.usual
-        elif (named := unit_in_key(self.key, self.units)) in meaning.possible:
+        elif (named := unit_in_key(self.key, self.units, self.words)) in meaning.possible:
             return named
         else:
-            unit = unit_meant(meaning, self.key, self.units)
+            unit = unit_meant(meaning, self.key, self.units, self.words)
             if unit == "degC" and meaning.usual == "deg":
                 # To an American, a bare degree sign is Fahrenheit.
                 american = self.notation.language in ("en", "en-us")
@@ -80,11 +86,11 @@ class Reading:
 
     def implied_unit(self) -> str | None:
         """The unit of numbers that are printed without one."""
-        return self.shared_unit or unit_in_key(self.key, self.units)
+        return self.shared_unit or unit_in_key(self.key, self.units, self.words)
 
     def is_code(self, at: int) -> bool:
         """Whether a number without a unit is a name, a version or a year."""
-        text, spoken = self.digits(at), topics(self.key)
+        text, spoken = self.digits(at), self.topics
         if IDENTIFIER in spoken:
             return True
         if not text.isdecimal():
@@ -119,7 +125,7 @@ class Reading:
 
     def _is_suffix(self, at: int, letter: str, unit: str) -> bool:
         """Whether a letter that could be a unit belongs to a name: model 12V, network 5g."""
-        spoken, digits = topics(self.key), self.digits(at)
+        spoken, digits = self.topics, self.digits(at)
         if not spoken:
             return False
         if letter == "M" and (COUNT in spoken or IDENTIFIER in spoken):
