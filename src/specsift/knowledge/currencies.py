@@ -8,7 +8,7 @@ import os
 from functools import cache, lru_cache
 from typing import Literal
 
-from specsift.knowledge.words import table, terms
+from specsift.knowledge.words import TODO_WORDS, Words
 
 TABLE = os.path.join(os.path.dirname(__file__), "currencies.txt")
 
@@ -25,13 +25,15 @@ def spelling_key(spelling: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def currencies_of(spelling: str, context: Context = "text") -> tuple[str, ...]:
+def currencies_of(
+    spelling: str, context: Context = "text", *, words: Words = TODO_WORDS
+) -> tuple[str, ...]:
     """The ISO 4217 codes that a sign, code or name may mean; none if it is not a currency."""
     key = spelling_key(spelling)
-    tables = [_added("signs")]
+    tables = [_added("signs", words)]
     if context != "text":
-        tables.append(_added("informal"))
-    ambiguous = terms("money", "currencies", "ambiguous")
+        tables.append(_added("informal", words))
+    ambiguous = words.terms("money", "currencies", "ambiguous")
     if context == "price" or ambiguous.isdisjoint((key, key.lower())):
         tables += [_section("signs"), _section("names")]
     if context == "price":
@@ -40,26 +42,26 @@ def currencies_of(spelling: str, context: Context = "text") -> tuple[str, ...]:
     return tuple(next(filter(None, found), "").split())
 
 
-def is_name(spelling: str) -> bool:
+def is_name(spelling: str, words: Words = TODO_WORDS) -> bool:
     """Whether a spelling is a word such as "dinars", which follows its number and never leads."""
     key = spelling_key(spelling).lower()
-    return key in _section("names") and key not in _added("signs")
+    return key in _section("names") and key not in _added("signs", words)
 
 
-def is_informal(spelling: str) -> bool:
+def is_informal(spelling: str, words: Words = TODO_WORDS) -> bool:
     """Whether a spelling is one that traders use, and that means other things elsewhere."""
-    return spelling in _added("informal")
+    return spelling in _added("informal", words)
 
 
-def trade_spellings() -> set[str]:
+def trade_spellings(words: Words = TODO_WORDS) -> set[str]:
     """Every sign, code and word that a market's bulletin may quote prices in."""
-    every = {*_added("signs"), *_added("informal"), *_section("signs")}
-    return {spelling for spelling in every if currencies_of(spelling, "trade")}
+    every = {*_added("signs", words), *_added("informal", words), *_section("signs")}
+    return {spelling for spelling in every if currencies_of(spelling, "trade", words=words)}
 
 
-def hundredth_of(spelling: str) -> tuple[str, ...]:
+def hundredth_of(spelling: str, words: Words = TODO_WORDS) -> tuple[str, ...]:
     """The currencies of which a sign such as "¢" is the hundredth part."""
-    return tuple(_added("hundredths").get(spelling.lower(), "").split())
+    return tuple(_added("hundredths", words).get(spelling.lower(), "").split())
 
 
 def decimals_of(code: str) -> int:
@@ -67,18 +69,20 @@ def decimals_of(code: str) -> int:
     return int(_section("decimals").get(code, 2))
 
 
-def runs_to_thousands(code: str) -> bool:
+def runs_to_thousands(code: str, words: Words = TODO_WORDS) -> bool:
     """Whether everyday prices in a currency are so high that "12.500" has no decimals."""
-    return decimals_of(code) == 0 or code in terms("money", "currencies", "large")
+    return decimals_of(code) == 0 or code in words.terms("money", "currencies", "large")
 
 
-def local_currency(currencies: tuple[str, ...], host: str, language: str) -> str | None:
+def local_currency(
+    currencies: tuple[str, ...], host: str, language: str, words: Words = TODO_WORDS
+) -> str | None:
     """Which of the currencies that share a sign is meant on this host, in this language."""
     if len(currencies) < 2:
         return currencies[0] if currencies else None
     tongue, *subtags = language.lower().split("-")
     domain = host.rpartition(".")[2]
-    domain = "" if domain in terms("money", "places", "generic_domains") else domain
+    domain = "" if domain in words.terms("money", "places", "generic_domains") else domain
     for country in (
         "gb" if domain == "uk" else domain,
         *subtags,
@@ -105,8 +109,8 @@ def home_mark(code: str) -> Literal[".", ","] | None:
 
 
 @cache
-def _added(kind: str) -> dict[str, str]:
-    entries = (entry.partition(" ") for entry in table("money", "currencies")[kind])
+def _added(kind: str, words: Words) -> dict[str, str]:
+    entries = (entry.partition(" ") for entry in words.table("money", "currencies")[kind])
     return {spelling: codes for spelling, _, codes in entries}
 
 

@@ -17,7 +17,7 @@ from specsift.knowledge.currencies import (
     is_name,
     runs_to_thousands,
 )
-from specsift.knowledge.words import phrases, terms
+from specsift.knowledge.words import TODO_WORDS, Words
 from specsift.normalize.numbers import (
     NUMBER,
     DecimalMark,
@@ -44,6 +44,7 @@ _RAISED_CENTS = re.compile(r"[.,]?\s?([€$£]?)\s?([⁰¹²³⁴-⁹]{2})(?![�
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _IS_CLOSED = re.compile(_CLOSED)
 _LOWER_END = re.compile(rf"(\D*?)({NUMBER.pattern})\s?([-–—~～〜]|[^\W\d_]{{1,5}})\s?")
+_DASHES = frozenset("-–—~～〜")
 # The longest sign before a number, with a full stop and a space.
 _SIGN_REACH = 8
 # A number further below a price than this factor is no range's lower end, but a size or a model.
@@ -78,54 +79,60 @@ class Sign(Struct, frozen=True):
     is_hundredth: bool = False
 
 
-def find_money(text: str, context: Context = "text") -> Iterator[Money]:
+def find_money(
+    text: str, context: Context = "text", *, words: Words = TODO_WORDS
+) -> Iterator[Money]:
     """Each number in the text that has a currency's sign, code or name beside it."""
     taken = 0
     for number in NUMBER.finditer(text):
-        if number.start() >= taken and (money := _money_at(text, number, taken, context)):
+        if number.start() >= taken and (money := _money_at(text, number, taken, context, words)):
             taken = money.end
             yield money
 
 
-def find_prices(text: str, context: Context = "text") -> list[Money]:
+def find_prices(text: str, context: Context = "text", *, words: Words = TODO_WORDS) -> list[Money]:
     """As `find_money`, but a range such as "18 to 45 €" is one amount: its lower end."""
     prices: list[Money] = []
-    for money in find_money(text, context):
+    for money in find_money(text, context, words=words):
         last = prices[-1] if prices else None
-        if last and last.amount < money.amount and _is_link(text[last.end : money.start]):
+        if last and last.amount < money.amount and _is_link(text[last.end : money.start], words):
             prices[-1] = replace(last, end=money.end)
         else:
-            prices.append(money if last or not money.start else _lower_end(text, money))
+            prices.append(money if last or not money.start else _lower_end(text, money, words))
     return prices
 
 
-def parse_money(text: str) -> Money | None:
+def parse_money(text: str, words: Words = TODO_WORDS) -> Money | None:
     """The first amount with a currency in a text that gives a price, or else its only number."""
-    if money := next(find_money(text), None) or whole_price(text):
+    if money := next(find_money(text, words=words), None) or whole_price(text, words):
         return money
     numbers = NUMBER.findall(text)
     amount = parse_number(numbers[0]) if len(numbers) == 1 else None
     return None if amount is None else Money(amount, (), 0, len(text), numbers[0])
 
 
-def whole_price(text: str) -> Money | None:
+def whole_price(text: str, words: Words = TODO_WORDS) -> Money | None:
     """The amount that a text known to be a price consists of, with a sign such as "R" or "KM"."""
-    for money in find_prices(text, "price")[:1]:
+    for money in find_prices(text, "price", words=words)[:1]:
         label, rest = text[: money.start].strip(), text[money.end :]
-        if _IS_CLOSED.match(rest.lstrip(".")) and (not label or _is_label(label)):
+        if _IS_CLOSED.match(rest.lstrip(".")) and (not label or _is_label(label, words)):
             return money
     return None
 
 
-def sign_after(text: str) -> Sign | None:
+def sign_after(text: str, words: Words = TODO_WORDS) -> Sign | None:
     """The currency sign that a text begins with, when its number stands in the text before."""
-    sign = _sign_after(text, 0, "text")
+    sign = _sign_after(text, 0, "text", words)
     is_own = sign and not sign.is_hundredth and not text[sign.end :][:2].strip().isdecimal()
     return sign if is_own else None
 
 
 def settled_amount(
-    number: str, currencies: tuple[str, ...], others: Iterable[str], custom: DecimalMark | None
+    number: str,
+    currencies: tuple[str, ...],
+    others: Iterable[str],
+    custom: DecimalMark | None,
+    words: Words = TODO_WORDS,
 ) -> Decimal | None:
     """The value of a price such as "1,240"; None if it could as well be 1240 as 1.24.
 
@@ -135,7 +142,7 @@ def settled_amount(
         return parse_number(number)
     mark = _lone_mark(number)
     whole, fractional = parse_number(number), parse_number(number, mark)
-    if currencies and all(map(runs_to_thousands, currencies)):
+    if currencies and all(runs_to_thousands(code, words) for code in currencies):
         return whole
     telling = {other: shown for other in others if (shown := decimal_mark_of(other))}
     marks = set(telling.values())
@@ -175,20 +182,22 @@ def _lone_mark(number: str) -> DecimalMark:
     return "." if "." in number else ","
 
 
-def _money_at(text: str, found: re.Match[str], taken: int, context: Context) -> Money | None:
+def _money_at(
+    text: str, found: re.Match[str], taken: int, context: Context, words: Words
+) -> Money | None:
     (start, end), number = found.span(), found[0]
     before = _SIGN_BEFORE.search(text, max(taken, start - _SIGN_REACH), start)
-    currencies = _leading(before[1], context) if before else ()
+    currencies = _leading(before[1], context, words) if before else ()
     if before and currencies:
-        is_whole_sign = currencies_of(before[1], context)
+        is_whole_sign = currencies_of(before[1], context, words=words)
         start = before.start() if is_whole_sign else before.end(1) - 1
-    if cents := _cents_after(text, found, bool(currencies), context):
+    if cents := _cents_after(text, found, bool(currencies), context, words):
         whole = parse_number(number)
         if whole is not None and whole.as_tuple().exponent == 0:
             number, end = f"{whole}.{cents[cents.lastindex or 0].translate(_LOWERED)}", cents.end()
-            marks = (currencies_of(mark) for mark in cents[0] if mark in "€$£")
+            marks = (currencies_of(mark, words=words) for mark in cents[0] if mark in "€$£")
             currencies = currencies or next(marks, ())
-    sign = None if currencies else _sign_after(text, end, context)
+    sign = None if currencies else _sign_after(text, end, context, words)
     if sign and not _leads_next_number(text, end, sign):
         currencies, end = sign.currencies, sign.end
     mark = _lone_mark(number) if _has_three_decimals(currencies) else None
@@ -200,7 +209,7 @@ def _money_at(text: str, found: re.Match[str], taken: int, context: Context) -> 
 
 
 def _cents_after(
-    text: str, number: re.Match[str], is_signed: bool, context: Context
+    text: str, number: re.Match[str], is_signed: bool, context: Context, words: Words
 ) -> re.Match[str] | None:
     """Cents that are set apart from their number: "19€99", "42€ 90", "249, 90 zł", "$19⁹⁹"."""
     end = number.end()
@@ -209,29 +218,33 @@ def _cents_after(
     if cents := _CENTS_AFTER_MARK.match(text, end):
         if is_signed:
             return cents if _IS_CLOSED.match(text, cents.end()) else None
-        return cents if _sign_after(text, cents.end(), context) else None
+        return cents if _sign_after(text, cents.end(), context, words) else None
     # In "Pack of 2 €15", the sign belongs to the second number.
     cents = _CENTS_AFTER_SPACED_SIGN.match(text, end)
-    return cents if cents and (not number.start() or _is_label(text[: number.start()])) else None
+    if cents and (not number.start() or _is_label(text[: number.start()], words)):
+        return cents
+    return None
 
 
-def _sign_after(text: str, end: int, context: Context) -> Sign | None:
+def _sign_after(text: str, end: int, context: Context, words: Words) -> Sign | None:
     if name := _NAME_AFTER.match(text, end):
-        for words in (1, 2):
-            if is_name(name[words]) and (currencies := currencies_of(name[words], context)):
-                return Sign(currencies, name.end(words))
+        for group in (1, 2):
+            if is_name(name[group], words) and (
+                currencies := currencies_of(name[group], context, words=words)
+            ):
+                return Sign(currencies, name.end(group))
     if not (found := _SIGN_AFTER.match(text, end)):
         return None
     sign = found[1]
-    if currencies := hundredth_of(sign):
+    if currencies := hundredth_of(sign, words):
         return Sign(currencies, found.end(), is_hundredth=True)
     if context == "price" and sign == "p":
-        return Sign(hundredth_of("pence"), found.end(), is_hundredth=True)
-    if currencies := currencies_of(sign, context):
+        return Sign(hundredth_of("pence", words), found.end(), is_hundredth=True)
+    if currencies := currencies_of(sign, context, words=words):
         return Sign(currencies, found.end())
     # Chinese, Japanese and Korean run on after the sign, as in "元起". A word may follow a "$".
     runs_on = sign[0] > "\u2e80" or sign[0] == "$"
-    currencies = currencies_of(sign[0]) if runs_on else ()
+    currencies = currencies_of(sign[0], words=words) if runs_on else ()
     return (
         Sign(currencies, found.start(1) + 1 if sign[0] == "$" else found.end())
         if currencies
@@ -240,11 +253,13 @@ def _sign_after(text: str, end: int, context: Context) -> Sign | None:
 
 
 @lru_cache(maxsize=1024)
-def _leading(sign: str, context: Context) -> tuple[str, ...]:
+def _leading(sign: str, context: Context, words: Words) -> tuple[str, ...]:
     """A word may have run into the sign, as in "from$"."""
-    if is_name(sign) and sign.isascii():
+    if is_name(sign, words) and sign.isascii():
         return ()
-    return currencies_of(sign, context) or (currencies_of(sign[-1]) if sign[-1] in "$£¥" else ())
+    if currencies := currencies_of(sign, context, words=words):
+        return currencies
+    return currencies_of(sign[-1], words=words) if sign[-1] in "$£¥" else ()
 
 
 def _leads_next_number(text: str, end: int, sign: Sign) -> bool:
@@ -252,23 +267,23 @@ def _leads_next_number(text: str, end: int, sign: Sign) -> bool:
     return text[end].isspace() and text[sign.end : sign.end + 1].isdecimal()
 
 
-def _lower_end(text: str, upper: Money) -> Money:
+def _lower_end(text: str, upper: Money, words: Words) -> Money:
     """The lower end of a range that has its one sign at the end, or else the amount itself."""
     found = _LOWER_END.fullmatch(text, 0, upper.start) if text[upper.start].isdecimal() else None
-    if found and _is_link(found[3]) and (not found[1].strip() or _is_label(found[1])):
+    if found and _is_link(found[3], words) and (not found[1].strip() or _is_label(found[1], words)):
         signed = found[2] + text[upper.start + len(upper.number) : upper.end]
-        lower = next(find_money(signed, "price"), None)
+        lower = next(find_money(signed, "price", words=words), None)
         if lower and upper.amount / _WIDEST_RANGE <= lower.amount < upper.amount:
             return replace(lower, start=found.start(2), end=upper.end)
     return upper
 
 
-def _is_link(text: str) -> bool:
+def _is_link(text: str, words: Words) -> bool:
     link = text.strip().lower()
-    return link in ("-", "–", "—", "~", "～", "〜") or link in terms("money", "ranges", "links")
+    return link in _DASHES or link in words.terms("money", "ranges", "links")
 
 
-def _is_label(text: str) -> bool:
+def _is_label(text: str, words: Words) -> bool:
     """Whether the words before an amount only announce a price, as "Price:" and "from" do."""
-    labels = phrases("offer", "price", "current", "from", "range", "regular")
+    labels = words.phrases("offer", "price", "current", "from", "range", "regular")
     return text in labels or all(word in labels for word in text.split())

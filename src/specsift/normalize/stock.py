@@ -13,7 +13,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from specsift.knowledge.folding import fold
-from specsift.knowledge.words import table, terms, words_of
+from specsift.knowledge.words import TODO_WORDS, Words, words_of
 from specsift.normalize.dates import month_of
 from specsift.normalize.numbers import parse_number
 from specsift.normalize.values import parse_value
@@ -88,10 +88,12 @@ def stock_term(product: Product | Source) -> str | None:
     return "BackOrder" if is_awaited else product.availability
 
 
-def mentions_stock(text: str, keywords: frozenset[str] = frozenset()) -> bool:
+def mentions_stock(
+    text: str, keywords: frozenset[str] = frozenset(), *, words: Words = TODO_WORDS
+) -> bool:
     """Whether `parse_stock` may find something in a text, or it has one of some more keywords."""
-    words = _words(text)
-    return not (_vocabulary().keywords.isdisjoint(words) and keywords.isdisjoint(words))
+    found = _words(text)
+    return not (_vocabulary(words).keywords.isdisjoint(found) and keywords.isdisjoint(found))
 
 
 def keywords_of(phrases: Iterable[str]) -> frozenset[str]:
@@ -99,41 +101,42 @@ def keywords_of(phrases: Iterable[str]) -> frozenset[str]:
     return frozenset(max(_words(phrase), key=len) for phrase in phrases)
 
 
-def has_only_stock_words(text: str) -> bool:
+def has_only_stock_words(text: str, words: Words = TODO_WORDS) -> bool:
     """Whether a text could be a notice or part of one, such as "no longer", and nothing else."""
-    return all(token.roles for token in _tokens(text))
+    return all(token.roles for token in _tokens(text, words))
 
 
 @lru_cache(maxsize=4096)
-def parse_stock(text: str, labelled: bool = False) -> Stock:
+def parse_stock(text: str, labelled: bool = False, *, words: Words = TODO_WORDS) -> Stock:
     """What a notice says. `labelled` means that its place shows it to be about stock."""
-    if len(text) > _MAX_CELL or not mentions_stock(text):
+    if len(text) > _MAX_CELL or not mentions_stock(text, words=words):
         return UNKNOWN
     clauses = _CLAUSE_END.split(unicodedata.normalize("NFKC", text))
     found: list[Stock] = []
     for clause in clauses:
         # Only the first verdict rests on the label: "In stock, gift wrap not available".
         if clause.strip() and not clause.endswith("?"):
-            found += _clause_states(_tokens(clause), labelled and not found)
+            found += _clause_states(_tokens(clause, words), labelled and not found)
     if BACKORDER in found and found[0] != IN_STOCK:
         return BACKORDER
     return next((state for state in (PREORDER, OUT_OF_STOCK, IN_STOCK) if state in found), UNKNOWN)
 
 
 @lru_cache(maxsize=1024)
-def parse_stock_cell(text: str) -> Stock:
+def parse_stock_cell(text: str, words: Words = TODO_WORDS) -> Stock:
     """What a value under a heading for stock says: a notice, a count, or yes or no."""
     if text.startswith(("http://schema.org/", "https://schema.org/")):
         text = re.sub("(?<=[a-z])(?=[A-Z])", " ", text.rpartition("/")[2])
-    if (stock := parse_stock(text, labelled=True)).availability or len(text) > _MAX_CELL:
+    stock = parse_stock(text, labelled=True, words=words)
+    if stock.availability or len(text) > _MAX_CELL:
         return stock
     if (pieces := parse_number(text.lstrip("> "))) is not None:
         return IN_STOCK if pieces > 0 or text.startswith(">") else OUT_OF_STOCK
-    if isinstance(answer := parse_value(text), Boolean):
+    if isinstance(answer := parse_value(text, words=words), Boolean):
         return IN_STOCK if answer.value else OUT_OF_STOCK
-    if text.lower() in terms("stock", "answer", "none"):
+    if text.lower() in words.terms("stock", "answer", "none"):
         return OUT_OF_STOCK
-    said = [token for token in _tokens(text) if "filler" not in token.roles]
+    said = [token for token in _tokens(text, words) if "filler" not in token.roles]
     if len(said) == 1 and not said[0].roles.keys().isdisjoint(("negation", *_NUMBERS)):
         return IN_STOCK if "count" in said[0].roles else OUT_OF_STOCK
     return UNKNOWN
@@ -228,33 +231,33 @@ def _roles_in(token: _Token, languages: set[str]) -> set[str]:
     return {role for role, own in token.roles.items() if not own or own & languages}
 
 
-def _tokens(clause: str) -> list[_Token]:
+def _tokens(clause: str, words: Words) -> list[_Token]:
     tokens: list[_Token] = []
     start = 0
     for number in _NUMBER.finditer(clause):
-        tokens += _phrases(clause[start : number.start()])
+        tokens += _phrases(clause[start : number.start()], words)
         kind = str(number.lastgroup)
         tokens.append(_Token("", {} if kind == "other" else {kind: set()}))
         start = number.end()
-    tokens += _phrases(clause[start:])
+    tokens += _phrases(clause[start:], words)
     for at, token in enumerate(tokens[2:], 2):
         follows = {*tokens[at - 1].roles} & {"starting", "soon", "count"}
-        if follows and not token.roles and token.text and month_of(token.text):
+        if follows and not token.roles and token.text and month_of(token.text, words):
             tokens[at] = _Token(token.text, {"date": set()})
     return tokens
 
 
-def _phrases(text: str) -> Iterator[_Token]:
+def _phrases(text: str, words: Words) -> Iterator[_Token]:
     """The longest listed phrase at each place, and the words between them."""
-    vocabulary, words, at, unlisted = _vocabulary(), tuple(_words(text)), 0, 0
-    while at < len(words):
-        sizes = range(min(vocabulary.longest.get(words[at], 0), len(words) - at), 0, -1)
-        size = next((n for n in sizes if words[at : at + n] in vocabulary.roles), 0)
+    vocabulary, parts, at, unlisted = _vocabulary(words), tuple(_words(text)), 0, 0
+    while at < len(parts):
+        sizes = range(min(vocabulary.longest.get(parts[at], 0), len(parts) - at), 0, -1)
+        size = next((n for n in sizes if parts[at : at + n] in vocabulary.roles), 0)
         unlisted = 0 if size else unlisted + 1
         if size:
-            yield _Token(words[at], vocabulary.roles[words[at : at + size]])
-        elif unlisted > _MAX_PARTICLE or not _HAS_UNSPACED.match(words[at]):
-            yield _Token(words[at], {})
+            yield _Token(parts[at], vocabulary.roles[parts[at : at + size]])
+        elif unlisted > _MAX_PARTICLE or not _HAS_UNSPACED.match(parts[at]):
+            yield _Token(parts[at], {})
         at += size or 1
 
 
@@ -267,16 +270,16 @@ def _words(text: str) -> list[str]:
 
 
 @cache
-def _vocabulary() -> _Vocabulary:
+def _vocabulary(words: Words) -> _Vocabulary:
     roles: dict[tuple[str, ...], dict[str, set[str]]] = defaultdict(dict)
     longest: dict[str, int] = {}
     keywords = set()
     for role in (*_STATES, *_MODIFIERS):
-        for language, entries in table("stock", role).items():
+        for language, entries in words.table("stock", role).items():
             for entry in unicodedata.normalize("NFC", fold("|".join(entries))).split("|"):
-                words = tuple(_WORD.findall(entry))
-                roles[words].setdefault(role, set()).add(language)
-                longest[words[0]] = max(longest.get(words[0], 0), len(words))
+                parts = tuple(_WORD.findall(entry))
+                roles[parts].setdefault(role, set()).add(language)
+                longest[parts[0]] = max(longest.get(parts[0], 0), len(parts))
                 if role in _STATES:
-                    keywords.add(max(words, key=len))
+                    keywords.add(max(parts, key=len))
     return _Vocabulary(dict(roles), longest, frozenset(keywords))
