@@ -21,7 +21,7 @@ from specsift.readers import read_product
 from specsift.readers.specs import read_sheet
 from specsift.readers.wrappers import read_wrapped
 from specsift.readers.wrappers.fit import pair_of
-from specsift.readers.wrappers.induction import learn_unaided
+from specsift.readers.wrappers.induction import learn_automatically
 from specsift.sources.content import open_page
 from specsift.sources.files import read_file
 
@@ -63,19 +63,19 @@ def report(name: str, pages: list[tuple[dict, Html]], read: Callable[[Page], Pro
 def quality(corpus: Path, scratch: Path) -> None:
     """The labelled pages with a new catalogue, and with one that has read all the others."""
     pages = labelled(corpus)
-    report("unaided", pages, read_product)
+    report("automatic", pages, read_product)
     with Experience(scratch / "new.db") as experience:
         report("automatic", pages, experience.read)
     count = Counter()
     with Experience(scratch / "fed.db") as experience:
         for html in unlabelled(corpus):
-            unaided = set(map(pair_of, read_product(page := open_page(html)).specs))
+            automatic = set(map(pair_of, read_product(page := open_page(html)).specs))
             product = experience.read(page, explain=True)
             own, way = set(map(pair_of, product.specs)), product.notes[-1]
-            count.update(pages=1, pairs=len(unaided), lost=len(unaided - own))
-            count.update(gained=len(own - unaided), by_wrapper="learnt wrapper" in way)
-            count.update(alone="learnt wrapper" in way and "unaided" not in way)
-    print("unlabelled pages, beside unaided extraction:", dict(count))
+            count.update(pages=1, pairs=len(automatic), lost=len(automatic - own))
+            count.update(gained=len(own - automatic), by_wrapper="learnt wrapper" in way)
+            count.update(alone="learnt wrapper" in way and "automatic" not in way)
+    print("unlabelled pages, beside automatic extraction:", dict(count))
     for turn in "after those", "after those and these":
         with Experience(scratch / "fed.db") as experience:
             report(f"automatic {turn}, {len(experience.pool)} keys", pages, experience.read)
@@ -110,10 +110,10 @@ def speed(corpus: Path, _: Path) -> None:
             times.append([median(seconds(r, page) for _ in range(ROUNDS)) for r in readers])
             updated = wrapped.wrapper
         elif read_sheet(page).specs:
-            learnt = updated = learn_unaided(page)
+            learnt = updated = learn_automatically(page)
     print(f"ms a page, on {len(times)} parsed pages:")
     columns = zip(*times, strict=True)
-    for name, column in zip(("unaided", "as learnt", "updated"), columns, strict=True):
+    for name, column in zip(("automatic", "as learnt", "updated"), columns, strict=True):
         print(f"{name} {1000 * mean(column):.2f}")
 
 

@@ -70,7 +70,7 @@ FEATURES = {
     "wrappers": Feature(
         20, "pages", inputs.wrapped_pages, ours.wrapped,
         specsift("extract pages --wrapper wrapper.json --workers 1", "Cable length"), None,
-        "unaided `extract`", ours.extract,
+        "automatic `extract`", ours.extract,
     ),
     "crawl": Feature(
         40, "products", inputs.shop, ours.crawl,

@@ -95,7 +95,7 @@ def blocks(folder: Path, only: list[str]) -> None:
                     if same:
                         counts[name, column][site] += tally(label, chain(*rows))
         for label, page, _ in trials:
-            counts["unaided", "as read"][site] += tally(label, read_sheet(page).specs)
+            counts["automatic", "as read"][site] += tally(label, read_sheet(page).specs)
     for (name, column), sites in counts.items():
         over_sites, over_pairs = mean(map(f1, sites.values())), f1(sum(sites.values(), Counter()))
         print(f"{name}, {column}: F1 {over_pairs:.3f}, mean of {len(sites)} sites {over_sites:.3f}")

@@ -59,8 +59,8 @@ def test_a_wrapper_is_learnt_checked_and_then_reads_alone(read, db):
     found = read(*map(page, range(1, 6)), explain=True)
     assert list(map(pairs, found)) == list(map(sheet, range(1, 6)))
     assert [product.notes[0].removeprefix("This page was read ") for product in found] == [
-        "unaided, and wrapper 1 was learnt from it.",
-        *["by the learnt wrapper 1, checked by unaided extraction."] * 3,
+        "automatically, and wrapper 1 was learnt from it.",
+        *["by the learnt wrapper 1, checked by automatic extraction."] * 3,
         "by the learnt wrapper 1.",
     ]
     assert states(db) == [("active", 4)]
@@ -235,4 +235,7 @@ def test_mistakes_change_nothing(line, message, read, run, db):
 def test_without_a_catalogue_explain_tells_the_way():
     wrapper = specsift.learn_wrapper(page(1))
     found = specsift.extract([page(2), page(2, "dl")], wrapper=wrapper, explain=True)
-    assert [product.notes[-1][19:] for product in found] == ["by the wrapper given.", "unaided."]
+    assert [product.notes[-1][19:] for product in found] == [
+        "by the wrapper given.",
+        "automatically.",
+    ]

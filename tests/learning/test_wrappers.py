@@ -46,7 +46,7 @@ def test_examples_give_just_their_fields_typed(pages):
     assert (values(iron), iron.specs[0].parsed.unit, iron.notes) == ({"watts": "2 kW"}, "kW", ())
 
 
-def test_a_wrapper_that_fits_gives_the_unaided_record(pages):
+def test_a_wrapper_that_fits_gives_the_automatic_record(pages):
     wrapper, iron = specsift.learn_wrapper(pages / "kettle.html"), pages / "iron.html"
     assert values(specsift.extract_one(iron, wrapper=wrapper)) == values(specsift.extract_one(iron))
 

@@ -70,7 +70,7 @@ def add():
 
 @pytest.fixture
 def odd_page():
-    """Makes a page with a sheet, and a block of two further pairs that is not read unaided."""
+    """Makes a page with a sheet, and a block of two further pairs that needs a wrapper."""
 
     def make(name, finish="Brushed", weight="1.4 kg"):
         pairs = {"Power": "900 W", "Capacity": "1.7 l", "Colour": "Grey", "Weight": weight}

@@ -27,7 +27,7 @@ from specsift.readers.product import explained
 from specsift.readers.specs import Sheet
 from specsift.readers.wrappers import Wrapper
 from specsift.readers.wrappers.fit import pair_of
-from specsift.readers.wrappers.induction import learn_unaided
+from specsift.readers.wrappers.induction import learn_automatically
 from specsift.readers.wrappers.repertoire import Kept, Outcome, Repertoire
 from specsift.records import Mention, Product, Spec
 
@@ -41,7 +41,7 @@ _EAGER_LESSONS = 4
 _LEAST_PAIRS = 3
 # More are a table of data, whose keys a wrapper has no room to remember.
 _MOST_PAIRS = 1000
-# Unaided extraction is seldom wrong about a pair of this confidence.
+# Automatic extraction is seldom wrong about a pair of this confidence.
 _CONFIDENT = 0.9
 # What two sites call a property is no quirk or misreading of one template.
 _POOL_SITES = 2
@@ -104,7 +104,7 @@ class Experience:
         # A folder may hold pages of any site, so only a wrapper that has been of use is missed.
         if misfit and (misfit.uses or not os.path.isabs(site or "")):
             note = f"The wrapper {misfit.id} does not fit this page's layout."
-            note += f" What it misses was read unaided{news}."
+            note += f" What it misses was read automatically{news}."
             product = replace(product, notes=(*product.notes, note))
         return explained(product, outcome.way + news) if explain else product
 
@@ -168,8 +168,8 @@ class Experience:
         return shelf
 
     def _learn(self, shelf: Shelf, page: Page, outcome: Outcome) -> int | None:
-        """Take in what unaided extraction read. Gives the id of a wrapper learnt from it."""
-        sheet = outcome.unaided
+        """Take in what automatic extraction read. Gives the id of a wrapper learnt from it."""
+        sheet = outcome.automatic
         if not sheet or not _LEAST_PAIRS <= len(sheet.specs) <= _MOST_PAIRS:
             return None
         if keys := _new_keys(sheet):
@@ -180,7 +180,7 @@ class Experience:
         if not (shelf.wants_lesson() or is_urgent):
             return None
         self._lessons += 1
-        wrapper = learn_unaided(page, sheet)
+        wrapper = learn_automatically(page, sheet)
         return shelf.add_learnt(wrapper) if wrapper else None
 
     def _count_page(self) -> None:

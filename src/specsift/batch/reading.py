@@ -126,7 +126,7 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
             product, is_wrapped = read_product(page), False
         if not self.explain:
             return product
-        return explained(product, "by the wrapper given" if is_wrapped else "unaided")
+        return explained(product, "by the wrapper given" if is_wrapped else "automatically")
 
     def _with_prose(self, product: Product, page: Page | None = None) -> Product:
         if not self.packs and type(product) is Product:  # a parsed text is of a subclass

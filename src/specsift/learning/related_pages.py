@@ -18,7 +18,7 @@ from specsift.knowledge.words import packed
 from specsift.readers import read_product
 from specsift.readers.wrappers.anchors import looks_of
 from specsift.readers.wrappers.fit import Fitting
-from specsift.readers.wrappers.induction import learn_unaided
+from specsift.readers.wrappers.induction import learn_automatically
 from specsift.records import Product
 from specsift.sources.sites.link_words import signs_of_text
 from specsift.sources.sites.links import links_of
@@ -151,7 +151,7 @@ class _Model:
         self._product = read_product(page)
         self._pairs = _pairs(self._product)
         self._looks = looks_of(page.outline)
-        self._wrapper = learn_unaided(page)
+        self._wrapper = learn_automatically(page)
 
     def is_related(self, page: Page) -> bool:
         """Whether this is the page of another product, in the same template and language."""

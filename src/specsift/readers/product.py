@@ -31,7 +31,7 @@ def read_product(
 ) -> Product:
     """The page's main product with its specifications, or a note on why there are none.
 
-    `wrapped` is what a wrapper read from this page; it takes the place of unaided extraction.
+    `wrapped` is what a wrapper read from this page; it takes the place of automatic extraction.
     `subject` is the page's, if the caller has found it already.
     """
     subject = subject or find_subject(page)
@@ -43,7 +43,7 @@ def read_product(
 
 
 def read_products(pages: Sequence[Page]) -> list[Product]:
-    """As `read_product` for each page, unaided, but taking each step for all of them in turn."""
+    """As `read_product` for each page with no wrapper, taking each step for all in turn."""
     subjects = [find_subject(page) for page in pages]
     offers = [read_offer(subject) for subject in subjects]
     return [*map(_product, pages, subjects, offers, read_sheets(pages))]

@@ -16,7 +16,7 @@ def learn(shop_page):
     return lambda body: induction.learn_by_keys(shop_page(body), ["Power"])
 
 
-def test_a_page_that_fits_is_not_read_unaided(learn, markup, shop_page, monkeypatch):
+def test_a_page_that_fits_is_not_read_automatically(learn, markup, shop_page, monkeypatch):
     wrapper = learn(markup["table"](BASICS))
     monkeypatch.delattr(reading, "read_sheet")
     wrapped = read_wrapped(shop_page(markup["table"](SIZES)), wrapper)
@@ -24,7 +24,7 @@ def test_a_page_that_fits_is_not_read_unaided(learn, markup, shop_page, monkeypa
 
 
 @pytest.mark.parametrize("redesign", ["renamed", "dl", "divs"])
-def test_after_a_redesign_the_page_is_read_unaided(redesign, learn, markup, shop_page):
+def test_after_a_redesign_the_page_is_read_automatically(redesign, learn, markup, shop_page):
     table = markup["table"](BASICS)
     body = table.replace("specs", "x9f") if redesign == "renamed" else markup[redesign](BASICS)
     wrapped = read_wrapped(shop_page(body), learn(table))

@@ -33,14 +33,14 @@ def test_a_wrapper_reads_another_product(way, any_markup, shop_page):
     assert pairs(toaster, WAYS[way](kettle, toaster)) == TOASTER
 
 
-def test_unaided_extraction_is_generalised(markup, shop_page):
-    wrapper = induction.learn_unaided(shop_page(markup["dl"](KETTLE)))
+def test_automatic_extraction_is_generalised(markup, shop_page):
+    wrapper = induction.learn_automatically(shop_page(markup["dl"](KETTLE)))
     assert pairs(shop_page(markup["dl"](TOASTER)), wrapper) == TOASTER
 
 
 def test_a_page_without_a_sheet_teaches_nothing(shop_page):
     page = shop_page("<p>Sold out.</p>")
-    assert induction.learn_unaided(page) is induction.learn_by_knowledge(page) is None
+    assert induction.learn_automatically(page) is induction.learn_by_knowledge(page) is None
 
 
 def test_a_pool_makes_strange_keys_known(markup, shop_page):

@@ -1,6 +1,6 @@
 """A page's sheet by a wrapper's blocks, and whether they fit the page.
 
-Most pages are judged from the rows alone. Only where something is in doubt does unaided extraction
+Most pages are judged from the rows alone. Only where something is in doubt does automatic extraction
 run, and it then decides whether the wrapper missed or misread anything.
 """
 
@@ -29,7 +29,7 @@ from specsift.readers.wrappers.doubts import (
 from specsift.readers.wrappers.format import Block, Wrapper, remembered
 from specsift.records import Spec
 
-# A block in doubt is dropped unless unaided extraction reads this share of its rows too.
+# A block in doubt is dropped unless automatic extraction reads this share of its rows too.
 _CONFIRMED = 0.5
 # A wrapper that reads none but strange keys has met another template, or none of its own.
 _LEAST_AGREEMENT = 0.1
@@ -39,7 +39,7 @@ class Blocks(NamedTuple):
     """The sheet, and how it came about.
 
     `own` counts the rows that were kept, and `misread` the blocks that were not. `added` is what
-    only unaided extraction read.
+    only automatic extraction read.
     """
 
     sheet: Sheet
@@ -94,9 +94,9 @@ class Fitting:
         # Rows with new keys count too: the wrapper that reads more leaves less out.
         return agreed + read / 2 if agreed > _LEAST_AGREEMENT * read else 0
 
-    def beside(self, unaided: Sheet) -> Blocks:
-        """The sheet, made good by unaided extraction."""
-        return _second_look(self, unaided, self._odd)
+    def beside(self, automatic: Sheet) -> Blocks:
+        """The sheet, made good by automatic extraction."""
+        return _second_look(self, automatic, self._odd)
 
     def remembering(self, specs: Iterable[Spec]) -> Wrapper:
         """The wrapper with the keys of `specs` and the page's other labels, as beyond doubt."""
@@ -154,9 +154,9 @@ def pair_of(spec: Spec | Row) -> tuple[str, str]:
     return packed(spec.key), packed(spec.value)
 
 
-def _second_look(fitting: Fitting, unaided: Sheet, odd: list[bool]) -> Blocks:
+def _second_look(fitting: Fitting, automatic: Sheet, odd: list[bool]) -> Blocks:
     page, wrapper, found = fitting.page, fitting.wrapper, fitting.found
-    pairs = set(map(pair_of, unaided.specs))
+    pairs = set(map(pair_of, automatic.specs))
     refuted = [
         doubted
         and not (block.separator and any(row.folded in block.keys for row in own))
@@ -165,54 +165,54 @@ def _second_look(fitting: Fitting, unaided: Sheet, odd: list[bool]) -> Blocks:
     ]
     found = [[] if wrong else own for wrong, own in zip(refuted, found, strict=True)]
     if not any(found):
-        return Blocks(unaided, 0, unaided.specs, sum(refuted))
+        return Blocks(automatic, 0, automatic.specs, sum(refuted))
     rows, whole = _in_order(found), is_whole(wrapper)
     own = _specs(page.outline, _in_order(_upheld(wrapper, found, pairs)) if whole else rows)
     kept = set(map(pair_of, own))
     more = tuple(
-        spec for spec in _wanted(unaided.specs, wrapper, found) if pair_of(spec) not in kept
+        spec for spec in _wanted(automatic.specs, wrapper, found) if pair_of(spec) not in kept
     )
     keys = {row.folded for row in rows}
     added = tuple(spec for spec in more if fold_key(spec.key) not in keys)
-    order = {pair_of(spec): place for place, spec in enumerate(unaided.specs)}
+    order = {pair_of(spec): place for place, spec in enumerate(automatic.specs)}
     specs = (
         sorted(own + more, key=lambda spec: order.get(pair_of(spec), len(order))) if more else own
     )
-    sheet = Sheet(tuple(specs), unaided.variants if whole else ())
+    sheet = Sheet(tuple(specs), automatic.variants if whole else ())
     return Blocks(sheet, len(rows), added, sum(refuted))
 
 
 def _upheld(
-    wrapper: Wrapper, found: list[list[Row]], unaided: set[tuple[str, str]]
+    wrapper: Wrapper, found: list[list[Row]], automatic: set[tuple[str, str]]
 ) -> list[list[Row]]:
-    """The rows that stand beside unaided extraction, which knows more ways for a value to end.
+    """The rows that stand beside automatic extraction, which knows more ways for a value to end.
 
-    A colon proves little, so a line with a strange key needs unaided extraction to agree.
+    A colon proves little, so a line with a strange key needs automatic extraction to agree.
     """
-    keys, known = {key for key, _ in unaided}, known_keys()
-    joined = {key + value for key, value in unaided}
+    keys, known = {key for key, _ in automatic}, known_keys()
+    joined = {key + value for key, value in automatic}
 
     def stands(block: Block, row: Row) -> bool:
-        if (pair := pair_of(row)) in unaided or block.value:
+        if (pair := pair_of(row)) in automatic or block.value:
             return True
         if pair[1] in joined or (may_nest(row) and any(both in pair[1] for both in joined)):
             return False
-        is_prose = block.separator and unaided and row.folded not in block.keys
+        is_prose = block.separator and automatic and row.folded not in block.keys
         return pair[0] not in keys and not (is_prose and row.folded not in known)
 
     blocks = zip(wrapper.blocks, found, strict=True)
     return [[row for row in own if stands(block, row)] for block, own in blocks]
 
 
-def _wanted(unaided: Iterable[Spec], wrapper: Wrapper, found: list[list[Row]]) -> list[Spec]:
-    """The unaided pairs that the wrapper is meant to give."""
+def _wanted(automatic: Iterable[Spec], wrapper: Wrapper, found: list[list[Row]]) -> list[Spec]:
+    """The automatic pairs that the wrapper is meant to give."""
     blocks = list(zip(wrapper.blocks, found, strict=True))
     if not is_whole(wrapper):
         lost = {key for block, own in blocks if not own for key in block.keys}
-        return [spec for spec in unaided if fold_key(spec.key) in lost]
+        return [spec for spec in automatic if fold_key(spec.key) in lost]
     settled = {fold_key(key) for block in wrapper.blocks for key in block.skip}
     settled.update(row.folded for block, own in blocks if block.value for row in own)
-    return [spec for spec in unaided if fold_key(spec.key) not in settled]
+    return [spec for spec in automatic if fold_key(spec.key) not in settled]
 
 
 def is_whole(wrapper: Wrapper) -> bool:

@@ -79,7 +79,7 @@ class Wrapper(_Entry, frozen=True, kw_only=True):
 
     `selective` says that the blocks are meant to be only a part of the sheet. `elsewhere` holds
     the labels that the template has outside them, which are no sign of a missed block.
-    `models` says that its pages tabulate several models, which only unaided extraction reads.
+    `models` says that its pages tabulate several models, which only automatic extraction reads.
     """
 
     learnt: str | None = None

@@ -27,7 +27,7 @@ from specsift.records import Spec
 _FOR, _AGAINST, _UNKNOWN = 1.0, -1.0, -0.15
 # Products of two kinds share few keys, and most languages compound theirs.
 _HINT = 0.4
-# Of the clusters with the user's key, the one that unaided extraction confirms beats a larger one.
+# Of the clusters with the user's key, the one that automatic extraction confirms beats a larger one.
 _SHEET_FIRST = 10
 # A longer key is a sentence.
 _KEY_WORDS = 6
@@ -35,15 +35,15 @@ _NO_KEYS = ("a", "button", "h1", "h2", "h3")
 # So many of a cell's first characters show whether a key may begin in it.
 _OPENING = 3
 _BULLETS = " \t\r\n\xa0\u200e\u200f\u2013-•·*:\uff1a"
-# A block that unaided extraction passed over needs this many keys of the pool, and more known
+# A block that automatic extraction passed over needs this many keys of the pool, and more known
 # keys than strange ones.
 _POOLED_KEYS = 3
 # Sure enough to make a sheet, but not to join the pool, which would feed on its own finds.
 _POOLED = 0.8
 
 
-def learn_unaided(page: Page, sheet: Sheet | None = None) -> Wrapper | None:
-    """The clusters that hold what unaided extraction reads, which is `sheet` if that is given.
+def learn_automatically(page: Page, sheet: Sheet | None = None) -> Wrapper | None:
+    """The clusters that hold what automatic extraction reads, which is `sheet` if that is given.
 
     None unless their rows are exactly that, so the wrapper is safe to use without review.
     """
@@ -55,7 +55,7 @@ def learn_unaided(page: Page, sheet: Sheet | None = None) -> Wrapper | None:
     learner.take_sheet()
     if not learner.has_only_the_sheet():
         return None
-    return learner.wrapper("from unaided extraction", selective=False)
+    return learner.wrapper("from automatic extraction", selective=False)
 
 
 def with_known_blocks(page: Page, sheet: Sheet, pool: Collection[str]) -> Sheet:
@@ -98,7 +98,7 @@ def learn_by_knowledge(
 ) -> Wrapper | None:
     """The clusters with most known keys. `pool` adds folded keys to those that are shipped.
 
-    Here and below, the blocks of unaided extraction are taken too, unless `selective`.
+    Here and below, the blocks of automatic extraction are taken too, unless `selective`.
     """
     learner, known = Learner(page), known_keys()
     is_alone = selective or not learner.sheet

@@ -18,7 +18,7 @@ from specsift.readers.wrappers.doubts import UNRELATED, stray_labels
 from specsift.readers.wrappers.fit import pair_of
 from specsift.readers.wrappers.format import Block, Wrapper, remembered
 
-# A block of which unaided extraction confirms half is still worth taking.
+# A block of which automatic extraction confirms half is still worth taking.
 _UNCONFIRMED = -0.9
 # One known or shared key is chance: a menu has "Brand", and a form has "Size".
 _CHANCE = 1.5
@@ -73,11 +73,11 @@ class Learner:
         return any(row.folded == fold_key(key) for row in self.rows)
 
     def has_only_the_sheet(self) -> bool:
-        """Whether the rows taken are exactly the pairs of unaided extraction."""
+        """Whether the rows taken are exactly the pairs of automatic extraction."""
         return set(map(pair_of, self.rows)) == self._pairs
 
     def by_sheet(self, rows: Sequence[Row]) -> float:
-        """The rating by agreement with unaided extraction."""
+        """The rating by agreement with automatic extraction."""
         return sum(1 if pair_of(row) in self._pairs else _UNCONFIRMED for row in rows)
 
     def take_best(self, rating: Rating, key: str) -> bool:
@@ -91,7 +91,7 @@ class Learner:
         return found
 
     def take_sheet(self) -> None:
-        """Take the clusters that unaided extraction confirms."""
+        """Take the clusters that automatic extraction confirms."""
         outline, first = self._page.outline, len(self._taken)
         headings = {outline.starts[e] for e, tag in enumerate(outline.tags) if tag in _HEADINGS}
         for cluster in self._ranked(self.by_sheet, 0):

@@ -25,7 +25,7 @@ _NAMED = 3
 
 
 class Wrapped(Struct, frozen=True, kw_only=True):
-    """What a wrapper gave, made good by unaided extraction where it is `partial` or `stale`.
+    """What a wrapper gave, made good by automatic extraction where it is `partial` or `stale`.
 
     `notes` say why it does not fit. `is_selection` says that nothing else is wanted in the sheet.
     `wrapper` is the one given, with what this page taught it; keeping that in its place spares
@@ -65,7 +65,7 @@ def read_wrapped(page: Page, wrapper: Wrapper) -> Wrapped:
 
 
 def by_blocks(fitting: Fitting) -> Wrapped:
-    """The sheet by a wrapper's blocks, made good by unaided extraction where they leave doubt."""
+    """The sheet by a wrapper's blocks, made good by automatic extraction where they leave doubt."""
     wrapper = fitting.wrapper
     if not fitting.is_doubtful:
         sheet = Sheet(fitting.specs)
@@ -82,7 +82,7 @@ def by_blocks(fitting: Fitting) -> Wrapped:
     wrapped = Wrapped(sheet=blocks.sheet, is_selection=not is_whole(wrapper), wrapper=wrapper)
     if not faults:
         return wrapped
-    note = f"The wrapper fits this page in part: {' and '.join(faults)}. The rest was read unaided."
+    note = f"The wrapper fits this page in part: {' and '.join(faults)}. The rest was read automatically."
     return replace(wrapped, fit="partial", notes=(note,))
 
 
@@ -128,8 +128,10 @@ def _by_fields(page: Page, wrapper: Wrapper) -> Wrapped:
         sheet = read_sheet(page)
     else:
         names = {fold_key(field.key): field.key for field in missing if field.key}
-        unaided = read_sheet(page).specs if names else ()
-        specs += [replace(s, key=key) for s in unaided if (key := names.pop(fold_key(s.key), None))]
+        automatic = read_sheet(page).specs if names else ()
+        specs += [
+            replace(s, key=key) for s in automatic if (key := names.pop(fold_key(s.key), None))
+        ]
         sheet = Sheet(tuple(specs))
     wrapped = Wrapped(sheet=sheet, parts=parts, is_selection=has_specs, wrapper=wrapper)
     return _lacking(wrapped, missing)
@@ -151,6 +153,6 @@ def _as_part(part: Part, value: str) -> str | None:
     return value if part == "description" else " ".join(value.split())
 
 
-def _stale(unaided: Sheet, wrapper: Wrapper, cause: str) -> Wrapped:
-    note = f"The wrapper does not fit this page: {cause}. The page was read unaided."
-    return Wrapped(sheet=unaided, fit="stale", notes=(note,), wrapper=wrapper)
+def _stale(automatic: Sheet, wrapper: Wrapper, cause: str) -> Wrapped:
+    note = f"The wrapper does not fit this page: {cause}. The page was read automatically."
+    return Wrapped(sheet=automatic, fit="stale", notes=(note,), wrapper=wrapper)

@@ -21,7 +21,7 @@ from specsift.records import Product, Spec
 _STALE_MISSES = 3
 # Each is tried on every page, and few sites have more templates for their products.
 _MOST_LEARNT = 8
-# A learnt wrapper reads no page alone until unaided extraction has agreed on more than this many.
+# A learnt wrapper reads no page alone until automatic extraction has agreed on more than this many.
 _TRIAL = 2
 # Each further agreement spares one more page before the next check, up to this many.
 _MOST_UNCHECKED = 20
@@ -29,7 +29,7 @@ _MOST_UNCHECKED = 20
 _PENALTY = 6
 # A sheet with this many of a wrapper's keys is of the kind that it was learnt for.
 _ITS_KEYS = 2
-# Rows with this many known keys are a sheet, whatever unaided extraction says.
+# Rows with this many known keys are a sheet, whatever automatic extraction says.
 _SHEET_KEYS = 3
 
 
@@ -66,13 +66,13 @@ class Kept:
 class Outcome(NamedTuple):
     """A page's product, and the `way` in which its sheet was read.
 
-    `unaided` is the sheet that unaided extraction read, if it ran. `is_new` says that no wrapper
+    `automatic` is the sheet that automatic extraction read, if it ran. `is_new` says that no wrapper
     gave all of that. `misfit` is a learnt wrapper that should have.
     """
 
     product: Product
     way: str
-    unaided: Sheet | None
+    automatic: Sheet | None
     is_new: bool
     misfit: Kept | None
 
@@ -81,7 +81,7 @@ class _Read(NamedTuple):
     wrapped: Wrapped
     way: str
     by: Kept | None = None
-    unaided: Sheet | None = None
+    automatic: Sheet | None = None
     missed: tuple[Spec, ...] = ()
 
 
@@ -92,7 +92,7 @@ class Repertoire:
         self.kept = list(kept)
 
     def read(self, page: Page, subject: Subject, pool: Collection[str]) -> Outcome:
-        """The page by a taught wrapper, or else a learnt one, or else unaided with `pool`."""
+        """The page by a taught wrapper, or else a learnt one, or else automatically with `pool`."""
         with_blocks = [kept for kept in self.kept if kept.is_taught and kept.wrapper.blocks]
         with_fields = [kept for kept in self.kept if kept.is_taught and kept.wrapper.fields]
         taught = _by_taught(page, with_blocks)
@@ -110,7 +110,7 @@ class Repertoire:
             note = f"The wrapper {unfit[0].id} that you taught does not fit this page."
             product = replace(product, notes=(*product.notes, note))
         misfit = None if taught else self._count_misses(read)
-        return Outcome(product, (fielded or read).way, read.unaided, bool(read.missed), misfit)
+        return Outcome(product, (fielded or read).way, read.automatic, bool(read.missed), misfit)
 
     def grown_into(self, wrapper: Wrapper) -> Kept | None:
         """A learnt wrapper that has only blocks of this new one, and has now taken its place."""
@@ -137,7 +137,7 @@ class Repertoire:
             rivals = [kept for kept in learnt if kept.is_stale == is_stale]
             if fitting := best_fitting(page, [kept.wrapper for kept in rivals]):
                 return _checked(fitting, _owner(fitting.wrapper, rivals), pool)
-        return _unaided(with_known_blocks(page, read_sheet(page), pool))
+        return _automatic(with_known_blocks(page, read_sheet(page), pool))
 
     def _count_misses(self, read: _Read) -> Kept | None:
         """Count a miss for each wrapper of this kind of sheet. Gives one that nothing made good."""
@@ -178,17 +178,17 @@ def _with_fields(page: Page, taught: list[Kept], read: _Read) -> _Read | None:
 
 
 def _checked(fitting: Fitting, kept: Kept, pool: Collection[str]) -> _Read:
-    """A learnt wrapper's sheet. Where unaided extraction runs too, all that it reads stands."""
+    """A learnt wrapper's sheet. Where automatic extraction runs too, all that it reads stands."""
     way, known = f"by the learnt wrapper {kept.id}", known_keys()
     keys = {row.folded for own in fitting.found for row in own}
     is_sure = keys - fitting.keys <= known and not fitting.is_doubtful
     if is_sure and kept.unchecked:
         kept.unchecked -= 1
         return _Read(Wrapped(sheet=Sheet(fitting.specs), fit="learnt"), way, kept)
-    unaided = with_known_blocks(fitting.page, read_sheet(fitting.page), pool)
-    blocks = fitting.beside(unaided)
-    specs = _with_known_rows(unaided.specs, blocks.sheet.specs)
-    if _wording(specs) == _wording(fitting.specs) and not unaided.variants:
+    automatic = with_known_blocks(fitting.page, read_sheet(fitting.page), pool)
+    blocks = fitting.beside(automatic)
+    specs = _with_known_rows(automatic.specs, blocks.sheet.specs)
+    if _wording(specs) == _wording(fitting.specs) and not automatic.variants:
         kept.credit = min(kept.credit + 1, _TRIAL + _MOST_UNCHECKED)
     elif is_sure:  # Left alone, it would have erred without a word.
         kept.credit = -_PENALTY
@@ -196,29 +196,29 @@ def _checked(fitting: Fitting, kept: Kept, pool: Collection[str]) -> _Read:
     if blocks.is_clean:
         kept.wrapper = fitting.remembering(specs)
     if not (blocks.own and specs):
-        return _unaided(unaided)
-    sheet = Wrapped(sheet=replace(unaided, specs=specs), fit="learnt")
+        return _automatic(automatic)
+    sheet = Wrapped(sheet=replace(automatic, specs=specs), fit="learnt")
     if not blocks.added:
-        return _Read(sheet, f"{way}, checked by unaided extraction", kept, unaided)
-    way = f"{way}, and unaided for {named([spec.key for spec in blocks.added])}"
+        return _Read(sheet, f"{way}, checked by automatic extraction", kept, automatic)
+    way = f"{way}, and automatically for {named([spec.key for spec in blocks.added])}"
     has_lost = kept.gave({fold_key(spec.key) for spec in blocks.added})
-    return _Read(sheet, way, None if has_lost else kept, unaided, blocks.added)
+    return _Read(sheet, way, None if has_lost else kept, automatic, blocks.added)
 
 
-def _with_known_rows(unaided: tuple[Spec, ...], both: tuple[Spec, ...]) -> tuple[Spec, ...]:
-    """The unaided pairs, and in their places the wrapper's further rows that have known keys."""
-    theirs, known = set(map(pair_of, unaided)), known_keys()
+def _with_known_rows(automatic: tuple[Spec, ...], both: tuple[Spec, ...]) -> tuple[Spec, ...]:
+    """The automatic pairs, and in their places the wrapper's further rows that have known keys."""
+    theirs, known = set(map(pair_of, automatic)), known_keys()
     more = [spec for spec in both if pair_of(spec) not in theirs and fold_key(spec.key) in known]
-    if not unaided:  # A sheet that only the wrapper sees is taken whole, or not at all.
+    if not automatic:  # A sheet that only the wrapper sees is taken whole, or not at all.
         return both if len(more) >= _SHEET_KEYS else ()
     if not more:
-        return unaided
+        return automatic
     order = {pair_of(spec): place for place, spec in enumerate(both)}
-    return tuple(sorted([*unaided, *more], key=lambda spec: order.get(pair_of(spec), len(order))))
+    return tuple(sorted([*automatic, *more], key=lambda spec: order.get(pair_of(spec), len(order))))
 
 
-def _unaided(sheet: Sheet) -> _Read:
-    return _Read(Wrapped(sheet=sheet, fit="learnt"), "unaided", None, sheet, sheet.specs)
+def _automatic(sheet: Sheet) -> _Read:
+    return _Read(Wrapped(sheet=sheet, fit="learnt"), "automatically", None, sheet, sheet.specs)
 
 
 def _owner(wrapper: Wrapper | None, among: list[Kept]) -> Kept:
