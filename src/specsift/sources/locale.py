@@ -4,9 +4,14 @@ import re
 from typing import NamedTuple, Self
 
 from specsift.errors import UsageError
-from specsift.knowledge import words
 
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?:\.[\w-]+)?")
+# The country that a language given alone stands for, where the two have different codes.
+_MAIN_COUNTRY = {
+    tag[:2]: tag[3:]
+    for tag in "ar-sa cs-cz da-dk el-gr en-us et-ee he-il hi-in ja-jp ko-kr ms-my nb- "
+    "no sl-si sr-rs sv-se uk-ua vi-vn zh-cn".split()
+}
 
 
 class Locale(NamedTuple):
@@ -30,8 +35,7 @@ class Locale(NamedTuple):
     @property
     def home(self) -> str:
         """The country, or else the one that the language stands for."""
-        usual = words.table("sites", "countries").get(self.language, (self.language,))
-        return self.country or usual[0]
+        return self.country or _MAIN_COUNTRY.get(self.language, self.language)
 
     def suits(self, marker: str) -> int:
         """How well a site's mark, such as `de`, `at` or `de-at`, suits: from 0 to 2."""

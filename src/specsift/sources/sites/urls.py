@@ -1,7 +1,9 @@
 """What an address says of its page: the site, the language and the subject."""
 
 import re
-from functools import lru_cache
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
 from urllib.parse import unquote, unquote_plus, urldefrag, urljoin, urlsplit
 
 from specsift.knowledge import words
@@ -65,9 +67,9 @@ def _tracks(pair: str, path: str) -> bool:
     name, _, value = pair.lower().partition("=")
     if name == "ref" and _SCRIPT.search(path) and any(map(str.isdecimal, value)):
         return False  # as in `product.php?ref=4711`, an article's number
-    if name in words.terms("sites", "addresses", "sessions"):
+    if name in _conventions()["sessions"]:
         return len(value) >= _SESSION_CHARS and value.isalnum() and not value.isalpha()
-    return name.startswith("utm_") or name in words.terms("sites", "addresses", "tracking")
+    return name.startswith("utm_") or name in _conventions()["tracking"]
 
 
 @lru_cache(maxsize=2**14)
@@ -108,4 +110,10 @@ def locale_of(url: str) -> str | None:
 
 def _is_locale(mark: str) -> bool:
     match = _LOCALE.fullmatch(mark)
-    return match is not None and match[1] in words.terms("sites", "addresses", "locales")
+    return match is not None and match[1] in _conventions()["locales"]
+
+
+@cache
+def _conventions() -> dict[str, frozenset[str]]:
+    lists = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    return {name: frozenset(entries) for name, entries in lists.items()}
