@@ -56,11 +56,12 @@ def stands_alone(product: Product) -> bool:
 
 def variants_of(product: Product) -> Iterator[Product]:
     """Each variant with what is common to all. A name such as "XL" follows the product's."""
+    is_stocked_apart = any(variant.availability for variant in product.variants)
     for variant in product.variants:
         own = {spec.attribute for spec in variant.specs}
         specs = (*variant.specs, *(spec for spec in product.specs if spec.attribute not in own))
         fields = {field: getattr(variant, field) for field in _OWN_FIELDS}
-        if variant.availability:
+        if is_stocked_apart:
             fields |= {"availability": variant.availability, "backorder": variant.backorder}
         name, currency = variant.name, variant.currency or product.currency
         if product.name and set(words_of(name)).isdisjoint(words_of(product.name)):

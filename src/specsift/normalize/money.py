@@ -30,7 +30,7 @@ from specsift.normalize.numbers import (
 _LETTER = r"(?:[^\W\d_]|[\u0900-\u0963\u0980-\u09e5\u0b80-\u0be5\u0d80-\u0e3a\u0e40-\u0e4e])"
 _SIGN = (
     r"\$ ?[A-Z]{1,2}\b(?! ?\d)|[A-Za-z]{0,3} ?\$|[A-Z]{1,2}[£¥₵]|U\$S|(?<![\w/])[SB]/(?=[ .\d])"
-    rf"|[^\W\d_]\.[^\W\d_]|{_LETTER}{{1,16}}|[^\w\s.,:;()+*/-]"
+    rf"|[^\W\d_][.\"״][^\W\d_]|{_LETTER}{{1,16}}|[^\w\s.,:;()+*/-]"
 )
 _SIGN_BEFORE = re.compile(rf"({_SIGN})[.:]?[\s\u200e\u200f]{{0,2}}\Z")
 _SIGN_AFTER = re.compile(rf"(?:[.,:][-–—]{{1,2}})?[\s\u200e\u200f]{{0,2}}({_SIGN})")

@@ -12,7 +12,7 @@ from specsift.readers.kinds import KIND_NOTES, classify, unless_stray
 from specsift.readers.offer import Offer, Subject, find_subject, read_offer
 from specsift.readers.offer.identity import read_identity
 from specsift.readers.offer.presentation import read_category, read_description, read_image
-from specsift.readers.offer.variants import with_own_offer
+from specsift.readers.offer.variants import with_own_offers
 from specsift.readers.scripts import read_script_specs
 from specsift.readers.specs import Sheet, read_sheet, read_sheets
 from specsift.records import PageKind, Product, Spec
@@ -88,8 +88,7 @@ def _product(
         or read_category(page, subject.markup, subject.name, subject.url),
         image=read_image(page, subject.claim.image, subject.name, subject.url),
         description=read_description(page, subject.claim.description),
-        variants=tuple(with_own_offer(v, subject) for v in sheet.variants)
-        or subject.claim.variants,
+        variants=with_own_offers(sheet.variants, subject) or subject.claim.variants,
         notes=() if specs or sheet.variants else (KIND_NOTES[kind],),
         specs=specs,
     )

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import specsift
+from specsift.normalize.cells import variants_of
 
 SHEET = "<table><tr><th>Weight<td>1.2 kg<tr><th>Colour<td>Red<tr><th>Material<td>Steel</table>"
 
@@ -174,6 +175,74 @@ def test_a_key_never_opens_with_a_closing_bracket(read):
         "<table><tr><th>) Seller<td>Hearth<tr><th>Power<td>900 W<tr><th>Volume<td>2 l</table>"
     )
     assert "Seller" in [spec.key for spec in product.specs]
+
+
+@pytest.mark.parametrize(
+    ("texts", "price"),
+    [
+        (["Van € 79,95 voor € 59,95"], "59.95"),
+        (["Før 599 kr Nå 399 kr inkl. moms"], "399"),
+        (["Reduced from £60 to £45"], "45"),
+        (["59,99 € → 39,99 €"], "39.99"),
+        (["Avant 59,99 €", "Maintenant 29,99 €"], "29.99"),
+        (["MRP: ₹ 1,999.00"], "1999.00"),
+        (["MRP: ₹ 1,999.00", "₹ 1,499.00"], "1499.00"),
+        (['349.90 ש"ח'], "349.90"),
+        (["Members: $49.00", "Non-members: $59.00"], "59.00"),
+        (["Trade price £40.00", "£59.00"], "59.00"),
+        (["3 for £10.00", "£4.00"], "4.00"),
+        (["6-pack: $50.00", "$9.00"], "9.00"),
+        (["6-pack: $50.00"], "50.00"),
+    ],
+)
+def test_the_price_is_what_anybody_pays_now_for_one(read, texts, price):
+    assert read("".join(map(tag, texts))).price == price
+
+
+@pytest.mark.parametrize(
+    "special",
+    [
+        {"name": "Member price"},
+        {"name": "Pack of 6"},
+        {"eligibleCustomerType": "http://purl.org/goodrelations/v1#Reseller"},
+    ],
+)
+def test_a_special_offer_in_markup_yields(read, special):
+    assert read(offers=[offer(49, **special), offer(59)]).price == "59"
+
+
+SIZES = [
+    offer(10, sku="K2-1", url="/products/k2?variant=11"),
+    offer(50, sku="K2-6", url="/products/k2?variant=22", name="Pack of 6"),
+]
+
+
+@pytest.mark.parametrize("path", ["products/k2", "de/collections/tea/products/k2"])
+@pytest.mark.parametrize("offers", [SIZES, {"@type": "AggregateOffer", "offers": SIZES}])
+def test_the_address_selects_any_offer_under_any_of_the_products_paths(read, path, offers):
+    product = read(url=f"https://hearth.example/{path}?variant=22", offers=offers)
+    assert (product.sku, product.price) == ("K2-6", "50")
+
+
+def test_a_saved_page_selects_by_its_opengraph_address(read):
+    url = "https://hearth.example/products/k2"
+    head = f'<meta property="og:url" content="{url}?variant=22">'
+    assert read(url=url, head=head, offers=SIZES).sku == "K2-6"
+
+
+def test_a_table_gives_each_model_its_price_and_stock(read):
+    product = read(
+        "<p>Auf Lager</p><table><tr><th>Modell<th>K-100<th>K-200<th>K-300"
+        "<tr><th>Leistung<td>1000 W<td>2000 W<td>3000 W<tr><th>Volumen<td>1 l<td>2 l<td>3 l"
+        "<tr><th>Preis<td>0,98 €<td>1,240 €<td>1.240 €"
+        "<tr><th>Verfügbarkeit<td>Auf Lager<td>Nicht lagernd<td>Bitte anrufen</table>",
+        lang="de",
+    )
+    assert [(model.price, model.availability) for model in variants_of(product)] == [
+        ("0.98", "InStock"),
+        ("1.24", "OutOfStock"),
+        ("1240", None),
+    ]
 
 
 def test_each_variant_has_its_own_stock(read):

@@ -46,16 +46,17 @@ def scopes(product: Product, layout: Layout) -> Iterator[Scope]:
 
 
 def _models(group: Product) -> Iterator[Product]:
-    """The members of a group, which is not for sale itself. Its stock holds where they have none.
+    """The members of a group, which is not for sale itself. Its stock holds if none has its own.
 
     If only the page's product has a price, that product is a member too: whose price it is, the
     page does not say.
     """
     if group.variants and group.price and not any(variant.price for variant in group.variants):
         yield replace(group, variants=(), specs=(), description=None, category=None)
+    is_stocked_apart = any(variant.availability for variant in group.variants)
     for variant in group.variants:
         model = as_product(variant, group)
-        if model.price and not model.availability:
+        if model.price and not is_stocked_apart:
             model = replace(model, availability=group.availability, backorder=group.backorder)
         yield replace(model, currency=model.currency or group.currency)
 

@@ -21,6 +21,7 @@ from specsift.readers.markup.offers import (
     price_of,
     read_amount,
     selected_by,
+    selected_offer,
     stock_named,
     stock_of,
 )
@@ -86,7 +87,7 @@ def claim_of_item(product: Item, address: str | None = None) -> Claim:
     # An offer's identifiers are the product's only when there is no other offer.
     holders = [product, *own[1:]] if len(own) == 2 else [product]
     address = None if product.is_verbatim else address
-    if chosen := selected_by(address, models) or selected_by(address, own[1:]):
+    if chosen := selected_by(address, models) or selected_offer(address, product):
         offers = offers_of(chosen)
         holders = [*offers[:2], *chosen.items("itemoffered")[:1]]
         holders += [] if _first(holders, "sku") else [product]

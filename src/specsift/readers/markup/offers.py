@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from specsift.document import Element
 from specsift.knowledge.currencies import currencies_of, decimals_of, runs_to_thousands
-from specsift.knowledge.words import packed, terms
+from specsift.knowledge.words import packed, phrases, terms
 from specsift.normalize import parse_money, parse_number
 from specsift.normalize.numbers import is_ambiguous
 from specsift.normalize.stock import BACKORDER, IN_STOCK, OUT_OF_STOCK, PREORDER, UNKNOWN, Stock
@@ -37,13 +37,19 @@ class Reading(NamedTuple):
 def offers_of(product: Item) -> list[Item]:
     """The offers that any customer gets, after the product itself, which often carries a price.
 
-    Offers of used items or of several count only where there is no other.
+    Offers of used items, of several, or to the trade count only where there is no other.
     """
-    direct = product.items("offers", "offer", "offerdetails")[:MAX_HELD]
-    nested = [inner for offer in direct[:1] for inner in offer.items("offers")[:MAX_HELD]]
+    direct, nested = _held_offers(product)
     if len(kept := _ordinary(nested)) < len(nested):
         direct = direct[1:]  # The aggregate's lowest price may be that of one left out.
     return [product, *_ordinary([*direct, *kept])]
+
+
+def selected_offer(address: str | None, product: Item) -> Item | None:
+    """The product's offer that an address names, even if it is of a pack or a used item."""
+    direct, nested = _held_offers(product)
+    offers = _public([*direct[1:], *nested] if nested else direct)
+    return selected_by(address, offers) or selected_by(address, _ordinary(offers))
 
 
 def selected_by(address: str | None, items: list[Item]) -> Item | None:
@@ -129,12 +135,34 @@ def stock_named(text: str | None) -> Stock:
     return UNKNOWN
 
 
+def _held_offers(product: Item) -> tuple[list[Item], list[Item]]:
+    """The product's own offers, and those that the first holds if it is an aggregate."""
+    direct = product.items("offers", "offer", "offerdetails")[:MAX_HELD]
+    return direct, [inner for offer in direct[:1] for inner in offer.items("offers")[:MAX_HELD]]
+
+
+def _public(offers: list[Item]) -> list[Item]:
+    return [offer for offer in offers if "validformembertier" not in offer.properties]
+
+
 def _ordinary(offers: list[Item]) -> list[Item]:
-    public = [offer for offer in offers if "validformembertier" not in offer.properties]
-    if len(public) < 2:
-        return public
-    new = [offer for offer in public if not _is_used(offer)] or public
-    return [offer for offer in new if not _is_for_several(offer)] or new
+    kept = _public(offers)
+    for is_special in _is_used, _is_for_trade, _is_for_several, _is_named_special:
+        if len(kept) > 1:
+            kept = [offer for offer in kept if not is_special(offer)] or kept
+    return kept
+
+
+def _is_for_trade(offer: Item) -> bool:
+    customers = {bare(text) for text in offer.texts("eligiblecustomertype")}
+    return bool(customers) and customers <= terms("markup", "prices", "trade")
+
+
+def _is_named_special(offer: Item) -> bool:
+    """Whether an offer's name is such as "Member price" or "Pack of 6"."""
+    name = offer.text("name") or ""
+    restricted, public = (phrases("offer", "price", kind) for kind in ("restricted", "public"))
+    return restricted.within(name) and not public.within(name)
 
 
 def _is_used(offer: Item) -> bool:
@@ -173,7 +201,10 @@ def _fit(address: str, item: Item) -> int:
     except ValueError:
         return 0
     asked, needed = set(parse_qsl(page.query)), set(parse_qsl(own.query))
-    is_same_page = stated and own.path.rstrip("/") == page.path.rstrip("/")
+    here, there = page.path.rstrip("/"), own.path.rstrip("/")
+    if needed:  # A shop also serves a product under each of its collections and languages.
+        here, there = here.rpartition("/")[2], there.rpartition("/")[2]
+    is_same_page = stated and here == there
     if is_same_page and needed <= asked and own.fragment in ("", page.fragment):
         closeness = 1 + len(needed) + bool(own.fragment)
     else:

@@ -60,11 +60,14 @@ def find_subject(page: Page) -> Subject:
     headline = find_headline(page, markup)
     items = main_items(markup, headline)
     url = read_url(page, markup)
+    # A saved page's canonical address often drops the variant that OpenGraph's keeps.
+    shared = markup.meta.get("og:url", "")
+    address = shared if not page.url and shared.startswith(f"{url}?") else url
     return Subject(
         markup=markup,
         headline=headline,
         vicinity=Vicinity(page.outline, headline.cell),
-        claim=markup.claim(items, url),
+        claim=markup.claim(items, address),
         marked_up=bool(items),
         url=url,
         locale=read_locale(page, markup),

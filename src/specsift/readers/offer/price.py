@@ -14,7 +14,9 @@ from specsift.readers.offer.vicinity import Vicinity
 
 _RATE = re.compile(r"\s*\*?\s*(?:/|per |pro |par |por |al |в )\s*(\w+)")
 _TIMES = re.compile(r"(?:\d\s?[x×]\s?(?:de\s)?|[-−+]\s?)\Z")
-_DASH = re.compile(r"[.,:][-–—]{1,2}\Z")
+_DASH = re.compile(r"[.,:]\s?[-–—]{1,2}\Z")
+_COUNTED = re.compile(r"(?<![\d.,])(?:[2-9]|\d\d)[\s-]?([^\W\d]+)\W*\Z")
+_ARROWS = frozenset(("→", "⇒", "➔", "➜", "->", "=>"))
 _CENT = Decimal("0.01")
 # Decimal cannot round a number of more digits than its precision.
 _HUGE = 10**20
@@ -150,14 +152,17 @@ def _is_undercut(vicinity: Vicinity, tag: Tag, tags: list[Tag]) -> bool:
 
 
 def _replaces(vicinity: Vicinity, tag: Tag, lower: Tag) -> bool:
+    is_bare = not words_of(lower.after) or phrases("offer", "price", "taxed").within(lower.after)
     if lower.cell == tag.cell:  # as in "$90.00 now $45.00"
-        is_next = lower.before == tag.after and not words_of(lower.after)
-        return is_next and lower.before in phrases("offer", "price", "current")
-    return (
-        0 <= lower.cell - tag.end < _PAIR_REACH
-        and lower.amount > tag.amount / 2
-        and "current" in _own_style(vicinity, lower) - _own_style(vicinity, tag)
-    )
+        links = phrases("offer", "price", "current", "reduced")
+        is_linked = lower.before in links or lower.before.strip() in _ARROWS
+        return lower.before == tag.after and is_bare and is_linked
+    if not 0 <= lower.cell - tag.end < _PAIR_REACH:
+        return False
+    if is_bare and " ".join(_label(vicinity, lower)) in phrases("offer", "price", "reduced"):
+        return True
+    is_marked = "current" in _own_style(vicinity, lower) - _own_style(vicinity, tag)
+    return is_marked and lower.amount > tag.amount / 2
 
 
 def _score(vicinity: Vicinity, tag: Tag) -> float:
@@ -219,14 +224,21 @@ def _wording(vicinity: Vicinity, tag: Tag) -> float:
         return _OTHER
     if other.among(after) and not qualifier.among(after) and not _labels_next(vicinity, tag):
         return _OTHER
-    restricted = phrases("offer", "price", "restricted")
-    if restricted.among(before) or (restricted.among(after) and not _labels_next(vicinity, tag)):
+    if _is_restricted(before) or (_is_restricted(after) and not _labels_next(vicinity, tag)):
+        return _RESTRICTED
+    counted = _COUNTED.search(tag.before)
+    if counted and counted[1] in phrases("offer", "price", "several"):
         return _RESTRICTED
     if phrases("offer", "price", "current").among(before):
         return _CURRENT
     if phrases("offer", "price", "taxed").among(words_of(remark)[:3]):
         return _CURRENT
     return _WORDY * (len(before) + len(after) > 3 if tag.before else len(words_of(tag.after)) > 5)
+
+
+def _is_restricted(label: list[str]) -> bool:
+    restricted, public = (phrases("offer", "price", name) for name in ("restricted", "public"))
+    return restricted.among(label) and not public.among(label)
 
 
 def _label(vicinity: Vicinity, tag: Tag) -> list[str]:
