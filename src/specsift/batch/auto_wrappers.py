@@ -21,7 +21,8 @@ from specsift.catalog.file import CatalogError
 from specsift.document import Page
 from specsift.document.sentences import Sentence
 from specsift.errors import UsageError
-from specsift.knowledge import fold_key, foreign_keys, known_keys
+from specsift.knowledge import fold_key
+from specsift.knowledge.words import Words
 from specsift.readers.offer import Subject, find_subject
 from specsift.readers.product import explained
 from specsift.readers.specs import Sheet
@@ -172,7 +173,7 @@ class Experience:
         sheet = outcome.automatic
         if not sheet or not _LEAST_PAIRS <= len(sheet.specs) <= _MOST_PAIRS:
             return None
-        if keys := _new_keys(sheet):
+        if keys := _new_keys(sheet, page.words):
             self._shown[shelf.site] |= keys
         if not outcome.is_new or sheet.variants:
             return None
@@ -208,10 +209,14 @@ def _site(page: Page, subject: Subject) -> str | None:
     return os.path.dirname(address_of(page.source)) if os.path.isfile(page.source) else None
 
 
-def _new_keys(sheet: Sheet) -> set[str]:
+def _new_keys(sheet: Sheet, words: Words) -> set[str]:
     """The keys that are sure, and that the shipped pool lacks. Its own finds are never sure."""
     keys = {fold_key(spec.key) for spec in sheet.specs if spec.confidence >= _CONFIDENT}
-    return {key for key in keys - known_keys() - foreign_keys() if key.count(" ") < _KEY_WORDS}
+    return {
+        key
+        for key in keys - words.known_keys - words.non_spec_labels
+        if key.count(" ") < _KEY_WORDS
+    }
 
 
 def _only_in(product: Product, other: Product) -> tuple[Spec, ...]:

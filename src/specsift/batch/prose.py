@@ -11,6 +11,7 @@ from specsift.document.parsers import parse
 from specsift.document.sentences import Sentence, sentences_in
 from specsift.errors import InputError
 from specsift.knowledge.domain import Domain
+from specsift.knowledge.words import TODO_WORDS, Words
 from specsift.normalize.products import typed
 from specsift.normalize.values import parse_value
 from specsift.readers.prose import ProseReader
@@ -27,7 +28,7 @@ def with_prose(product: Product, page: Page | None, domain: Domain) -> Product:
     plain = _as_product(product)
     if domain.rules is None:
         return plain if plain is product else replace(plain, notes=(_NO_RULES,))
-    sentences = sentences_of(product, page, is_product=domain.kind is None)
+    sentences = sentences_of(product, page, domain.words, is_product=domain.kind is None)
     if domain.parser and not isinstance(product, ParsedText):
         parse(sentences, domain.parser)
     found = _reader(domain).read(sentences, product.category)
@@ -37,7 +38,9 @@ def with_prose(product: Product, page: Page | None, domain: Domain) -> Product:
     return replace(plain, kind=domain.kind or plain.kind, specs=plain.specs + specs, notes=notes)
 
 
-def sentences_of(product: Product, page: Page | None, *, is_product: bool) -> list[Sentence]:
+def sentences_of(
+    product: Product, page: Page | None, words: Words = TODO_WORDS, *, is_product: bool
+) -> list[Sentence]:
     """The sentences that rules read, each once. Raises `InputError` past `MAX_TEXT`.
 
     They are the name's and the description's, and then those of the page's body. Of an article,
@@ -45,7 +48,11 @@ def sentences_of(product: Product, page: Page | None, *, is_product: bool) -> li
     """
     if isinstance(product, ParsedText):
         return [Sentence(t.text, where=f"line {t.line}", tree=t.words) for t in product.trees]
-    body = [(text, page.outline.xpath(e)) for text, e in paragraphs(page.outline)] if page else []
+    body = (
+        [(text, page.outline.xpath(e)) for text, e in paragraphs(page.outline, words)]
+        if page
+        else []
+    )
     description = (product.description or "") if is_product or not body else ""
     if "</" in description or "<br" in description:  # shops export descriptions as HTML
         description = fragment_text(description)
@@ -55,15 +62,15 @@ def sentences_of(product: Product, page: Page | None, *, is_product: bool) -> li
         raise InputError(product.source, "too_large", cause)
     once: dict[str, Sentence] = {}
     for text, where in texts:
-        for sentence in sentences_in(text, where):
+        for sentence in sentences_in(text, where, words=words):
             once.setdefault(sentence.text, sentence)
-    return [*sentences_in(product.name or "", "name", is_name=True), *once.values()]
+    return [*sentences_in(product.name or "", "name", is_name=True, words=words), *once.values()]
 
 
 @lru_cache(maxsize=8)
 def _reader(domain: Domain) -> ProseReader:
     assert domain.rules
-    return ProseReader(domain.rules, domain.rankings, domain.units)
+    return ProseReader(domain.rules, domain.rankings, domain.units, domain.words)
 
 
 def _as_product(product: Product) -> Product:
@@ -74,9 +81,11 @@ def _as_product(product: Product) -> Product:
 
 def _with_number(spec: Spec, product: Product, domain: Domain) -> Spec:
     """Only sentences spell numbers out, so those are read here, and kept by `typed`."""
-    if (plain := in_figures(spec.value)) == spec.value:
+    if (plain := in_figures(spec.value, domain.words)) == spec.value:
         return spec
-    return replace(spec, parsed=parse_value(plain, spec.key, product.language, domain.units))
+    return replace(
+        spec, parsed=parse_value(plain, spec.key, product.language, domain.units, domain.words)
+    )
 
 
 def _unstated(product: Product, found: list[Spec], domain: Domain) -> tuple[Spec, ...]:

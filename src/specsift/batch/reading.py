@@ -138,7 +138,9 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
             return read
         from specsift.batch.linking import linked
 
-        sentences = sentences_of(product, page, is_product=self.domain.kind is None)
+        sentences = sentences_of(
+            product, page, self.domain.words, is_product=self.domain.kind is None
+        )
         return linked(read, sentences, self.experience)
 
 

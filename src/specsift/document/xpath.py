@@ -18,7 +18,7 @@ class PathError(ValueError):
     """An XPath cannot be evaluated, or gives something other than nodes."""
 
 
-class Words(NamedTuple):
+class TextNode(NamedTuple):
     """A text node, or an attribute's value, and the element that has it."""
 
     text: str
@@ -26,10 +26,12 @@ class Words(NamedTuple):
     is_attribute: bool = False
 
 
-def nodes_at(path: str, context: Element) -> list[Element | Words]:
+def nodes_at(path: str, context: Element) -> list[Element | TextNode]:
     """What `path` selects from `context`, in document order. Raises `PathError`."""
     return [
-        node if isinstance(node, Element) else Words(str(node), node.getparent(), node.is_attribute)
+        node
+        if isinstance(node, Element)
+        else TextNode(str(node), node.getparent(), node.is_attribute)
         for node in _evaluate(path, context)
         if isinstance(node, Element | XPathString)
     ]
@@ -69,8 +71,8 @@ class Texts:
 
     def __init__(self, root: Element) -> None:
         self.root = root
-        self.words: list[Words] = []
-        self._places: dict[Element | Words, int] = {root: 0}
+        self.words: list[TextNode] = []
+        self._places: dict[Element | TextNode, int] = {root: 0}
         doubtful = {e for e in suspects(root) if e.tag not in _FRAME and e.attr("role") in _TIPS}
         asides: set[object] = set()
         for node in root.descendants:
@@ -79,19 +81,19 @@ class Texts:
             if type(node) is Text and _says_something(text := node.data):
                 holder = node.parent
                 if isinstance(holder, Element) and holder.tag not in _SOURCE_CODE:
-                    self._add(Words(text, holder))
+                    self._add(TextNode(text, holder))
             elif type(node) is Element:
                 self._places[node] = len(self.words)
                 if node in doubtful and is_noise(node, self.words[-1].text if self.words else ""):
                     asides.update(node.descendants)
                 elif node.tag in VALUE_CELLS and _is_blank(node) and (word := icon_word(node)):
-                    self._add(Words(word, node))
+                    self._add(TextNode(word, node))
 
-    def place(self, node: Element | Words) -> int | None:
+    def place(self, node: Element | TextNode) -> int | None:
         """The number of the node's first text, if it is an element or one of the texts."""
         return self._places.get(node)
 
-    def _add(self, words: Words) -> None:
+    def _add(self, words: TextNode) -> None:
         self._places.setdefault(words, len(self.words))
         self.words.append(words)
 

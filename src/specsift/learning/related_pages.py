@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 
 from specsift.document import Page
 from specsift.errors import InputError
-from specsift.knowledge import fold_key, known_keys
+from specsift.knowledge import fold_key
 from specsift.knowledge.words import packed
 from specsift.readers import read_product
 from specsift.readers.wrappers.anchors import looks_of
@@ -166,7 +166,9 @@ class _Model:
             return same_markup and other.page_kind != "listing"
         keys, their_keys = ({key for key, _ in pairs} for pairs in (ours, theirs))
         has_sheet = len(their_keys) >= min(len(keys), _SHEET)
-        if not has_sheet or (keys & known_keys() and not their_keys & known_keys()):
+        if not has_sheet or (
+            keys & page.words.known_keys and not their_keys & page.words.known_keys
+        ):
             return False
         return (
             same_markup or self._has_same_blocks(page) or _overlap(keys, their_keys) >= _SAME_KEYS

@@ -18,6 +18,7 @@ from specsift.errors import InputError, UsageError
 from specsift.knowledge.domain import load_domain
 from specsift.knowledge.packfile import plain_separators
 from specsift.knowledge.rules import BASE, read_rules
+from specsift.knowledge.words import Words
 from specsift.learning.pack_folders import new_folder, write_pack
 from specsift.readers import read_product
 from specsift.readers.prose import Rulebook
@@ -76,11 +77,13 @@ def learn_rules(
     base = os.path.dirname(examples) if isinstance(examples, str | os.PathLike) else ""
     records, failures = _records(examples, fetch)
     kind = _checked(kind or next((record.kind for record in records if record.kind), None))
-    guards = Rulebook(read_rules([BASE], domain.units.dimensions()), domain.units)
+    guards = Rulebook(
+        read_rules([BASE], domain.units.dimensions()), domain.units, words=domain.words
+    )
     taught, missed, tokens = list[Example](), list[Failure](), 0
     for record in _spelt_alike(records):
         try:
-            sentences = _text(record, base, kind, fetch)
+            sentences = _text(record, base, kind, fetch, domain.words)
         except InputError as error:
             failures.append(failure_of(record, error))
             continue
@@ -147,7 +150,9 @@ def _on_a_line(name: str) -> str:
     return " ".join(plain_separators(name).split())
 
 
-def _text(record: Product, base: str, kind: str | None, fetch: FetchOptions) -> list[Sentence]:
+def _text(
+    record: Product, base: str, kind: str | None, fetch: FetchOptions, words: Words
+) -> list[Sentence]:
     product, page = record, None
     place = record.source if "://" in record.source else os.path.join(base, record.source)
     if not record.description and ("://" in place or os.path.isfile(place)):
@@ -161,7 +166,7 @@ def _text(record: Product, base: str, kind: str | None, fetch: FetchOptions) -> 
         else:
             page = open_page(unpacked(read_file(part) if isinstance(part, str) else part))
             product = read_product(page)
-    if not (sentences := sentences_of(product, page, is_product=kind is None)):
+    if not (sentences := sentences_of(product, page, words, is_product=kind is None)):
         cause = 'the example has no text; give it a "description", or an existing "source" page'
         raise InputError(record.source, "bad_row", cause)
     return sentences

@@ -7,6 +7,7 @@ from specsift.document.sentences import Sentence
 from specsift.knowledge.ranking import Ranking
 from specsift.knowledge.rules import RuleSet
 from specsift.knowledge.units import Units
+from specsift.knowledge.words import Words
 from specsift.readers.prose.findings import MIN_PRECISION, Finding, findings_in, folded
 from specsift.readers.prose.rulebook import Rulebook
 from specsift.records import Spec
@@ -23,8 +24,10 @@ _BY_SCORE = "learnt score"
 class ProseReader:
     """Reads texts by the rules and learnt scores of some packs."""
 
-    def __init__(self, rules: RuleSet, rankings: Sequence[Ranking], units: Units) -> None:
-        self._rulebook = Rulebook(rules, units)
+    def __init__(
+        self, rules: RuleSet, rankings: Sequence[Ranking], units: Units, words: Words
+    ) -> None:
+        self._rulebook = Rulebook(rules, units, words=words)
         self._categories = {folded(r.category): r.category for r in rules.rules if r.category}
         self._rankers: Rankers | None = None
         if rankings:

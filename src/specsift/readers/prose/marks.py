@@ -8,6 +8,7 @@ from typing import Any
 from specsift.document.sentences import Sentence, shape_of
 from specsift.knowledge.patterns import TREE_TESTS, tests_of
 from specsift.knowledge.units import Units
+from specsift.knowledge.words import Words
 from specsift.readers.prose.lexicon import Lexicon
 from specsift.readers.prose.measures import codes_in, measures_in
 
@@ -26,8 +27,8 @@ class Marks(dict[str, Ends]):
     none lacks their label. Other labels are worked out when asked for.
     """
 
-    def __init__(self, sentence: Sentence, lexicon: Lexicon, units: Units) -> None:
-        self.sentence = sentence
+    def __init__(self, sentence: Sentence, lexicon: Lexicon, units: Units, words: Words) -> None:
+        self.sentence, self.words = sentence, words
         # What the targets of tree rules matched, since many words ask about the same one.
         self.by_head: dict[object, Any] = {}
         # What `!` and `~` found at each token, since a repetition asks again from every start.
@@ -39,7 +40,7 @@ class Marks(dict[str, Ends]):
                 else:
                     self[label] = {start: [end]}
         spelt = {start: ends[0] for start, ends in self.pop(SPELT, {}).items()}
-        for label, start, end in measures_in(sentence, spelt, units):
+        for label, start, end in measures_in(sentence, spelt, units, words):
             self.setdefault(label, {})[start] = [end]
 
     def __missing__(self, label: str) -> Ends:

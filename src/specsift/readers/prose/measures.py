@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from specsift.document.sentences import Sentence
 from specsift.knowledge.units import Units
-from specsift.knowledge.words import table, terms
+from specsift.knowledge.words import TODO_WORDS, Words
 from specsift.readers.prose.lexicon import key_of
 
 _NUMBER = (
@@ -26,12 +26,12 @@ Span = tuple[str, int, int]
 
 
 @cache
-def number_words() -> dict[str, int]:
+def number_words(words: Words) -> dict[str, int]:
     """The value of each number below a hundred that is written in words, by its lexicon key."""
     values = {}
-    for language, forms in table("prose", "numbers").items():
+    for language, forms in words.table("prose", "numbers").items():
         own = {form: value for value, listed in enumerate(forms) for form in listed.split("/")}
-        for tens, word in enumerate(table("prose", "tens").get(language, ()), 2):
+        for tens, word in enumerate(words.table("prose", "tens").get(language, ()), 2):
             values[word] = 10 * tens
             for digit, value in own.items():
                 if 0 < value < 10:
@@ -42,7 +42,9 @@ def number_words() -> dict[str, int]:
     return values
 
 
-def measures_in(sentence: Sentence, spelt: dict[int, int], units: Units) -> Iterator[Span]:
+def measures_in(
+    sentence: Sentence, spelt: dict[int, int], units: Units, words: Words
+) -> Iterator[Span]:
     """Each measure's label, first token and end. `spelt` gives the end of each number in words."""
     numbers = [sentence.covering(*found.span()) for found in _FIGURES.finditer(sentence.plain)]
     if spelt:
@@ -53,13 +55,15 @@ def measures_in(sentence: Sentence, spelt: dict[int, int], units: Units) -> Iter
         if start < before[1]:
             continue
         yield "<number>", start, end
-        dimension, last = _unit_at(sentence, end, units)
+        dimension, last = _unit_at(sentence, end, units, words)
         if dimension:
-            is_range = start == before[1] + 1 and sentence.lower[start - 1] in _listed("through")
+            is_range = start == before[1] + 1 and sentence.lower[start - 1] in _listed(
+                "through", words
+            )
             first = before[0] if is_range else start
             yield "<quantity>", first, last
             yield f"<{dimension}>", first, last
-        if chain and not _is_by(sentence, chain[-1][2], start):
+        if chain and not _is_by(sentence, chain[-1][2], start, words):
             yield from _dimensions(chain)
             chain = []
         chain.append((dimension, start, last))
@@ -74,11 +78,11 @@ def codes_in(sentence: Sentence) -> Iterator[tuple[int, int]]:
             yield sentence.covering(*found.span())
 
 
-def _listed(name: str) -> frozenset[str]:
-    return terms("prose", "measures", name)
+def _listed(name: str, words: Words) -> frozenset[str]:
+    return words.terms("prose", "measures", name)
 
 
-def _unit_at(sentence: Sentence, start: int, units: Units) -> tuple[str, int]:
+def _unit_at(sentence: Sentence, start: int, units: Units, words: Words) -> tuple[str, int]:
     """The dimension of the unit after a number, if any, and where the two end."""
     tokens = sentence.tokens
     first = start + (tokens[start : start + 1] == ["-"] and sentence.is_glued(start + 1))
@@ -89,7 +93,7 @@ def _unit_at(sentence: Sentence, start: int, units: Units) -> tuple[str, int]:
         sentence.plain[sentence.starts[first] : sentence.ends[last]], units
     )
     end = first + size
-    if not dimension or (size == 1 and _is_everyday_word(sentence, first)):
+    if not dimension or (size == 1 and _is_everyday_word(sentence, first, words)):
         return "", start
     return dimension, end
 
@@ -119,19 +123,19 @@ def _is_unit_end(part: Sentence, end: int) -> bool:
     )
 
 
-def _is_everyday_word(sentence: Sentence, token: int) -> bool:
-    if sentence.tokens[token] not in _listed("everyday"):
+def _is_everyday_word(sentence: Sentence, token: int, words: Words) -> bool:
+    if sentence.tokens[token] not in _listed("everyday", words):
         return False
     after = "".join(sentence.lower[token + 1 : token + 3])
     if after[:1] == "-":
         return after[1:].isdecimal()
     if sentence.is_glued(token) or not after[:1].isalnum():
         return False
-    return sentence.lower[token + 1] not in _listed("following")
+    return sentence.lower[token + 1] not in _listed("following", words)
 
 
-def _is_by(sentence: Sentence, start: int, end: int) -> bool:
-    if not 0 < end - start < 6 or sentence.lower[end - 1] not in _listed("by"):
+def _is_by(sentence: Sentence, start: int, end: int, words: Words) -> bool:
+    if not 0 < end - start < 6 or sentence.lower[end - 1] not in _listed("by", words):
         return False
     return re.fullmatch(rf"\.?{_AXIS}", sentence.between(start, end - 1).lower()) is not None
 
@@ -141,13 +145,12 @@ def _dimensions(chain: list[Span]) -> Iterator[Span]:
         yield "<dimensions>", chain[0][1], chain[-1][2]
 
 
-def in_figures(value: str) -> str:
+def in_figures(value: str, words: Words = TODO_WORDS) -> str:
     """A value with its opening number in digits: "two-year" is "2-year"."""
-    words = number_words()
     if value[:1].isdecimal():
         return value
     part = Sentence(value)
     for end in range(min(3, len(part.tokens)), 0, -1):
-        if (number := words.get(key_of(part.between(0, end)))) is not None:
+        if (number := number_words(words).get(key_of(part.between(0, end)))) is not None:
             return f"{number}{value[part.ends[end - 1] :]}"
     return value

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from specsift.document.sentences import Sentence
-from specsift.knowledge.patterns import Words, within
+from specsift.knowledge import patterns
+from specsift.knowledge.patterns import within
 from specsift.knowledge.rules import Rule, RuleSet
 from specsift.knowledge.units import Units
+from specsift.knowledge.words import Words, shipped_words
 from specsift.readers.prose.lexicon import Lexicon
 from specsift.readers.prose.marks import SPELT, Marks, is_found_at_once
 from specsift.readers.prose.matching import (
@@ -45,9 +47,13 @@ class Rulebook:
     """A set of rules. `classes` adds phrases to word classes that `classes.txt` declares."""
 
     def __init__(
-        self, rules: RuleSet, units: Units, classes: Mapping[str, Iterable[str]] | None = None
+        self,
+        rules: RuleSet,
+        units: Units,
+        classes: Mapping[str, Iterable[str]] | None = None,
+        words: Words | None = None,
     ) -> None:
-        self.units = units
+        self.units, self.words = units, words or shipped_words()
         phrases = {f"@{name}": list(members) for name, members in rules.classes.items()}
         for name, members in (classes or {}).items():
             phrases.setdefault(f"@{name}", []).extend(members)
@@ -58,13 +64,13 @@ class Rulebook:
         for rule in rules.rules:
             self._add(rule)
             for part in within(rule.pattern):
-                if isinstance(part, Words):
+                if isinstance(part, patterns.Words):
                     phrases[label_of(part)] = list(part.phrases)
-        self._lexicon = Lexicon({**phrases, SPELT: number_words()})
+        self._lexicon = Lexicon({**phrases, SPELT: number_words(self.words)})
 
     def marks(self, sentence: Sentence) -> Marks:
         """The sentence's phrases and measures. `Marks.add` hands in spans found by other means."""
-        return Marks(sentence, self._lexicon, self.units)
+        return Marks(sentence, self._lexicon, self.units, self.words)
 
     def matches(self, marks: Marks, category: str | None = None) -> Iterator[Match]:
         """The matches of each rule in turn, from left to right. One rule's do not overlap.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from specsift.knowledge.currencies import local_currency
+from specsift.knowledge.words import TODO_WORDS, Words
 from specsift.normalize import Money, format_amount
 from specsift.readers.offer.presentation import host_of
 from specsift.readers.templates.template import Node, Target, Template
@@ -34,7 +35,7 @@ class Findings(Struct, kw_only=True):
         return bool(self.fields or self.price or self.specs or self.links)
 
 
-def product_of(template: Template, found: Sequence[Findings]) -> Listed:
+def product_of(template: Template, found: Sequence[Findings], words: Words = TODO_WORDS) -> Listed:
     """One record from the findings on a listing and then on its linked pages. The first counts."""
     listed = found[0]
     fields = {name: text for page in reversed(found) for name, text in page.fields.items()}
@@ -50,7 +51,7 @@ def product_of(template: Template, found: Sequence[Findings]) -> Listed:
         brand=fields.get("brand"),
         sku=fields.get("productID"),
         price=format_amount(price.amount) if price else None,
-        currency=local_currency(price.currencies, host_of(url), locale) if price else None,
+        currency=local_currency(price.currencies, host_of(url), locale, words) if price else None,
         category=template.product_class,
         image=fields.get("imgLink"),
         description=fields.get("description"),

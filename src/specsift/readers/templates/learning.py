@@ -94,7 +94,7 @@ def _draft(
         return found.nested(**settings) if found and found.fit >= _GOOD_FIT else None
 
     def priced(price: Node) -> int:
-        found = (price_at(price, record) for record in records)
+        found = (price_at(price, record, page.words) for record in records)
         return sum(
             t.price is not None and p is not None and p.amount == t.price.amount
             for p, t in zip(found, tiles, strict=True)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from specsift.document import Element, Page, tidy
 from specsift.document.excerpt import Excerpt
+from specsift.knowledge.words import Words
 from specsift.normalize import Money, parse_money
 from specsift.readers.addresses import base_of, resolved
 from specsift.readers.listings import Listing, read_listing
@@ -49,7 +50,7 @@ def read_templated(template: Template, page: Page) -> Listing:
     if not (found := read_records(template, page)):
         return Listing(reason=Reason.NO_MATCH)
     onward = next_page_of(template, page)
-    records = (product_of(template, [findings]) for findings in found)
+    records = (product_of(template, [findings], page.words) for findings in found)
     named = (replace(record, source=page.source, next_page=onward) for record in records)
     return Listing(records=tuple(named), next_page=onward)
 
@@ -76,10 +77,10 @@ def next_page_of(template: Template, page: Page) -> str | None:
     return f"{address}{'&' if '?' in address else '?'}{template.counter}=2"
 
 
-def price_at(node: Node, record: Element) -> Money | None:
+def price_at(node: Node, record: Element, words: Words) -> Money | None:
     """The price that a node, or the innermost of a chain, reads within a record."""
     *_, innermost = _matched([node], [record])
-    return _first_price(*innermost)
+    return _first_price(*innermost, words=words)
 
 
 def _roots(node: Node, page: Page) -> list[Element]:
@@ -101,7 +102,7 @@ def _unnested(found: dict[Element, Findings]) -> list[Findings]:
 class _Reader:
     def __init__(self, page: Page) -> None:
         self._source = page.url or page.source
-        self._base = base_of(page)
+        self._base, self._words = base_of(page), page.words
         self._locale = read_locale(page, Markup(page))
         self._places = Excerpt(())
 
@@ -116,7 +117,7 @@ class _Reader:
                 if url := next(filter(None, addresses), None):
                     findings.links.append(Link(url, node.children))
             if node.target == "price":
-                findings.price = findings.price or _first_price(node, elements)
+                findings.price = findings.price or _first_price(node, elements, self._words)
             elif node.target and node.target not in ("page", "record"):
                 taken[node.target] += (Match(e, self._text(node, e)) for e in elements)
         findings.specs = [*self._pairs(taken, scope), *self._lists(taken)]
@@ -188,15 +189,15 @@ def _address(node: Node, element: Element, base: str | None) -> str | None:
     return None if written.lower().startswith(_NO_PAGE) else resolved(written, base)
 
 
-def _first_price(node: Node, elements: list[Element]) -> Money | None:
-    return next(filter(None, (_price(node, element) for element in elements)), None)
+def _first_price(node: Node, elements: list[Element], words: Words) -> Money | None:
+    return next(filter(None, (_price(node, element, words) for element in elements)), None)
 
 
-def _price(node: Node, element: Element) -> Money | None:
+def _price(node: Node, element: Element, words: Words) -> Money | None:
     """The current price in an element, which may also show a former one or raised cents."""
     if node.method == AS_TEXT:
         excerpt = Excerpt([element])
         if tags := price_tags(excerpt):
             (price,) = choose_prices([Vicinity(excerpt, -1)], [tags])
             return price.money if price else None
-    return parse_money(_taken(node, element))
+    return parse_money(_taken(node, element), words)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from specsift.document import LINE, Element, Page, ligature_word
 from specsift.document.xpath import elements_at
-from specsift.knowledge import fold_key, foreign_keys, words
+from specsift.knowledge import fold_key
+from specsift.knowledge.words import Words
 from specsift.readers.specs.separators import LONGEST_KEY
 from specsift.readers.specs.wording import clean_key, clean_value, is_column_heading
 from specsift.readers.wrappers.format import Block
@@ -34,7 +35,7 @@ class Rows:
 
     def __init__(self, page: Page) -> None:
         self.outline = outline = page.outline
-        self._root = page.root
+        self._root, self._words = page.root, page.words
         self._pairs: dict[tuple[object, ...], Row | None] = {}
         self._numbers = dict(zip(outline.elements, range(len(outline.elements)), strict=True))
 
@@ -115,7 +116,7 @@ class Rows:
         """Where a value ends, less a closing link such as "Learn more"."""
         outline = self.outline
         clickable = end - start > 1 and outline.tags[outline.owners[end - 1]] in ("a", "button")
-        actions = words.phrases("sheets", "values", "action") if clickable else None
+        actions = self._words.phrases("sheets", "values", "action") if clickable else None
         return end - bool(actions and actions.within(outline.texts[end - 1]))
 
     def _lines(self, row: int, separator: str) -> Iterator[Row]:
@@ -141,9 +142,9 @@ class Rows:
         return [Row(*row[:-1], titles[bisect_right(ends, row.start)]) for row in rows]
 
 
-def specs_among(rows: Iterable[Row], block: Block) -> list[Row]:
+def specs_among(rows: Iterable[Row], block: Block, words: Words) -> list[Row]:
     """The rows less those that the block skips, prices, ratings and the columns' titles."""
-    unwanted = foreign_keys()
+    unwanted = words.non_spec_labels
     skipped = set(map(fold_key, block.skip))
     return [
         row

@@ -6,9 +6,9 @@ from itertools import islice, product
 from typing import Literal, NamedTuple
 
 from specsift.document import Element, text_of
-from specsift.document.xpath import VALUE_CELLS, Words, literal, name_test, nodes_at
-from specsift.knowledge import fold_key, foreign_keys, known_keys
-from specsift.knowledge.words import packed
+from specsift.document.xpath import VALUE_CELLS, TextNode, literal, name_test, nodes_at
+from specsift.knowledge import fold_key
+from specsift.knowledge.words import Words, packed
 from specsift.readers.wrappers.anchors import classes_of, has_class, lineage, names_of, numbered
 from specsift.readers.wrappers.blocks import COLON
 from specsift.readers.wrappers.fields import Scene, comparable, cut, label_in, written
@@ -35,7 +35,7 @@ Anchor = Literal["key", "neighbour", "attribute", "position"]
 class Spot(NamedTuple):
     """A node that has the value, with the text before and after it in that node."""
 
-    node: Element | Words
+    node: Element | TextNode
     prefix: str = ""
     suffix: str = ""
 
@@ -57,13 +57,13 @@ def inner_spots(scene: Scene, value: str) -> list[Spot]:
     """The texts of which the value is a part, the shortest first. It may not cut a word in two."""
     pattern = re.compile(r"\s*".join(map(re.escape, "".join(value.split()))), re.IGNORECASE)
     spots = []
-    for words in (*scene.texts.words, *_attributes(scene)):
-        text = written(words)
+    for node in (*scene.texts.words, *_attributes(scene)):
+        text = written(node)
         for match in islice(pattern.finditer(text), _MOST_SPOTS):
             prefix, suffix = text[: match.start()], text[match.end() :]
             cuts_word = _runs_on(prefix[::-1], value[0]) or _runs_on(suffix, value[-1])
             if (prefix or suffix) and not cuts_word:
-                spots.append(Spot(words, prefix, suffix))
+                spots.append(Spot(node, prefix, suffix))
                 break
     return sorted(spots, key=lambda spot: len(spot.prefix + spot.suffix))[:_MOST_SPOTS]
 
@@ -81,29 +81,29 @@ def candidates_for(scene: Scene, spot: Spot) -> Iterator[Candidate]:
                 yield Candidate(rule, anchor, risk + (2 if step < 0 else max(step - 1, 0) * 2))
 
 
-def _whole(scene: Scene, wanted: str) -> Iterator[Element | Words]:
-    for words in scene.texts.words:
-        own = comparable(cut(written(words), None, None))
+def _whole(scene: Scene, wanted: str) -> Iterator[Element | TextNode]:
+    for node in scene.texts.words:
+        own = comparable(cut(written(node), None, None))
         if own == wanted:
             # On another page, the cell may have several lines or some markup.
-            cell = words.element
+            cell = node.element
             is_cell = cell.tag in VALUE_CELLS and (len(cell) == 1 or not cell.text.strip())
-            yield cell if is_cell else words
+            yield cell if is_cell else node
         elif own and own in wanted:
-            for holder in lineage(words.element)[: -_WRAPPING - 1 : -1]:
+            for holder in lineage(node.element)[: -_WRAPPING - 1 : -1]:
                 if holder.tag in ("html", "body") or len(holder) > len(wanted):
                     break
                 whole = comparable(cut(text_of(holder), None, None))
-                if whole == wanted and scene.texts.place(holder) == scene.texts.place(words):
+                if whole == wanted and scene.texts.place(holder) == scene.texts.place(node):
                     yield holder
                 if len(whole) >= len(wanted):
                     break
-    yield from (words for words in _attributes(scene) if comparable(words.text) == wanted)
+    yield from (node for node in _attributes(scene) if comparable(node.text) == wanted)
 
 
-def _attributes(scene: Scene) -> Iterator[Words]:
+def _attributes(scene: Scene) -> Iterator[TextNode]:
     found = nodes_at("//*[@itemprop or @property or @name]/@content", scene.texts.root)
-    return (node for node in found if isinstance(node, Words))
+    return (node for node in found if isinstance(node, TextNode))
 
 
 def _runs_on(beside: str, edge: str) -> bool:
@@ -128,18 +128,20 @@ def _befores(suffix: str) -> list[str | None]:
 
 def _labels(scene: Scene, spot: Spot) -> Iterator[tuple[str, int, Anchor]]:
     """The texts near the spot that could be labels, each with the steps from it to the spot."""
-    words, place = scene.texts.words, scene.texts.place(spot.node)
+    nodes, place = scene.texts.words, scene.texts.place(spot.node)
     if place is None:
         return
     own = (0,) if COLON.search(written(spot.node)) else ()
     for step in (*own, *_STEPS):
-        label = label_in(words[place - step].text) if 0 <= place - step < len(words) else None
+        label = label_in(nodes[place - step].text) if 0 <= place - step < len(nodes) else None
         if label and packed(label):
-            beside = step == 0 or (step == 1 and _is_key(words[place - 1], words[place]))
+            beside = step == 0 or (
+                step == 1 and _is_key(nodes[place - 1], nodes[place], scene.words)
+            )
             yield label, step, "key" if beside else "neighbour"
 
 
-def _is_key(label: Words, value: Words) -> bool:
+def _is_key(label: TextNode, value: TextNode, words: Words) -> bool:
     """Whether a text is set as the label of the next, and does not just happen to precede it."""
     if label.text.rstrip().endswith((":", "\uff1a")) or value.text.lstrip().startswith(":"):
         return True
@@ -147,14 +149,14 @@ def _is_key(label: Words, value: Words) -> bool:
     if label.element.closest("h1") or label.text.lstrip().startswith(("(", "[")):
         return False
     key = fold_key(label.text)
-    if key in known_keys() or key in foreign_keys() or label.element.closest("dt"):
+    if key in words.known_keys or key in words.non_spec_labels or label.element.closest("dt"):
         return True
     # Or the two are all that there is in their row.
     row = next(e for e in reversed(lineage(label.element)) if e in lineage(value.element))
     return len(list(islice(row.stripped_strings, 3))) == 2
 
 
-def _near_paths(node: Element | Words) -> Iterator[tuple[str | None, float]]:
+def _near_paths(node: Element | TextNode) -> Iterator[tuple[str | None, float]]:
     """What tells the value's node from those beside other uses of its label."""
     element, tail = _element_and_tail(node)
     tail = tail and "/text()"
@@ -163,12 +165,12 @@ def _near_paths(node: Element | Words) -> Iterator[tuple[str | None, float]]:
         yield f"//{step}{tail}", 0.0 if "[" in step else 0.25
 
 
-def _paths(node: Element | Words) -> Iterator[tuple[str, Anchor, float]]:
+def _paths(node: Element | TextNode) -> Iterator[tuple[str, Anchor, float]]:
     element, tail = _element_and_tail(node)
     chain, anchors = lineage(element), 0
     counted = [numbered(link) for link in chain]
     later = tail.endswith("]")
-    if isinstance(node, Words) and not node.is_attribute and (word := _OPENING.match(node.text)):
+    if isinstance(node, TextNode) and not node.is_attribute and (word := _OPENING.match(node.text)):
         opens = f"[starts-with(normalize-space(),{literal(word[1])})]"
         yield f"//{_classed(element)}/text(){opens}", "neighbour", 1
     for depth in range(len(chain) - 1, 0, -1):
@@ -192,7 +194,7 @@ def _paths(node: Element | Words) -> Iterator[tuple[str, Anchor, float]]:
     yield "/" + "/".join(counted) + tail, "position", len(chain)
 
 
-def _element_and_tail(node: Element | Words) -> tuple[Element, str]:
+def _element_and_tail(node: Element | TextNode) -> tuple[Element, str]:
     """The node's element, and the step from there to the node."""
     if isinstance(node, Element):
         return node, ""

@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from specsift.document import Outline
-from specsift.knowledge import fold_key, foreign_keys, known_keys
+from specsift.knowledge import fold_key
+from specsift.knowledge.words import Words
 from specsift.readers.specs.naming import Naming, purpose_mask
 from specsift.readers.wrappers.blocks import Row
 from specsift.readers.wrappers.format import Block
@@ -30,9 +31,11 @@ class Label(NamedTuple):
     plain: bool
 
 
-def stray_labels(outline: Outline, rows: Sequence[Row], own: Collection[str]) -> Iterator[Label]:
+def stray_labels(
+    outline: Outline, rows: Sequence[Row], own: Collection[str], words: Words
+) -> Iterator[Label]:
     """The labels outside the rows, which are in page order. `own` are known to be keys."""
-    known, foreign = known_keys(), foreign_keys()
+    known, foreign = words.known_keys, words.non_spec_labels
     texts, owners, tags = outline.texts, outline.owners, outline.tags
     ends, starts = [0, *(row.end for row in rows)], [*(row.start for row in rows), len(texts)]
     for done, start in zip(ends, starts, strict=True):
@@ -58,14 +61,18 @@ def stray_labels(outline: Outline, rows: Sequence[Row], own: Collection[str]) ->
 
 
 def suggest_more(
-    outline: Outline, strays: Sequence[Label], rows: Sequence[Row], own: Collection[str]
+    outline: Outline,
+    strays: Sequence[Label],
+    rows: Sequence[Row],
+    own: Collection[str],
+    words: Words,
 ) -> bool:
     """Whether labels that are new to the template stand as those of an unread pair would."""
     if not strays:
         return False
     names = Naming(outline)
     strays = [at for at in strays if not names.around(outline.owners[at.cell]).far & UNRELATED]
-    known, ends, starts = known_keys(), {row.end for row in rows}, {row.start for row in rows}
+    known, ends, starts = words.known_keys, {row.end for row in rows}, {row.start for row in rows}
 
     def is_telling(label: Label) -> bool:
         # Right after a row it continues the block, unless it is only the next row's heading.
@@ -81,10 +88,10 @@ def may_nest(row: Row) -> bool:
     return row.end - row.start > _ROW_TEXTS or row.value.count(":") > 1 < row.value.count("\n")
 
 
-def may_hold_key(row: Row, own: Collection[str]) -> bool:
+def may_hold_key(row: Row, own: Collection[str], words: Words) -> bool:
     """Whether a row's key may be a section's title, since its value opens with a key."""
     first, parted, _ = row.value.partition("\n")
-    return bool(parted) and ((key := fold_key(first)) in own or key in known_keys())
+    return bool(parted) and ((key := fold_key(first)) in own or key in words.known_keys)
 
 
 def has_loose_value(outline: Outline, rows: Sequence[Row]) -> bool:
@@ -94,11 +101,13 @@ def has_loose_value(outline: Outline, rows: Sequence[Row]) -> bool:
     return any(":" not in text and any(map(str.isdigit, text)) for text in texts)
 
 
-def odd_blocks(outline: Outline, blocks: Sequence[Block], found: Sequence[list[Row]]) -> list[bool]:
+def odd_blocks(
+    outline: Outline, blocks: Sequence[Block], found: Sequence[list[Row]], words: Words
+) -> list[bool]:
     """For each block, whether its rows may be something else than the specifications."""
     keys = [{row.folded for row in rows} for rows in found]
     familiar = [
-        own.intersection(block.keys) | (own & known_keys())
+        own.intersection(block.keys) | (own & words.known_keys)
         for block, own in zip(blocks, keys, strict=True)
     ]
     # A redesign seldom spares the other blocks, so these vouch for one that has only new keys.

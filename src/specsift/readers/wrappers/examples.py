@@ -103,8 +103,8 @@ def _values(wanted: Product) -> dict[tuple[str | None, Part | None], str]:
 def _as_on_page(scene: Scene, value: str, part: Part | None) -> str | None:
     """The value in the page's spelling. A record's price is a plain decimal, unlike the page's."""
     spellings = [cut(value, None, None), cut(html.unescape(value), None, None)]
-    if part == "price" and (money := parse_money(value)):
-        numbers = (n for words in scene.texts.words for n in NUMBER.findall(words.text))
+    if part == "price" and (money := parse_money(value, scene.words)):
+        numbers = (n for node in scene.texts.words for n in NUMBER.findall(node.text))
         spellings.insert(0, next((n for n in numbers if parse_number(n) == money.amount), ""))
     return next(
         (

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from specsift.document import Element, Page, text_of
-from specsift.document.xpath import Texts, Words, nodes_at
+from specsift.document.xpath import TextNode, Texts, nodes_at
 from specsift.knowledge.words import packed
 from specsift.readers.specs.separators import LONGEST_KEY
 from specsift.readers.specs.wording import clean_value
@@ -32,11 +32,11 @@ class Scene:
     """A page as rules see it: its texts, and where each label stands."""
 
     def __init__(self, page: Page) -> None:
-        self.texts = Texts(page.root)
+        self.texts, self.words = Texts(page.root), page.words
         self.labels: dict[str, list[int]] = defaultdict(list)
-        self._selected: dict[str, list[Element | Words]] = {}
-        for place, words in enumerate(self.texts.words):
-            if label := label_in(words.text):
+        self._selected: dict[str, list[Element | TextNode]] = {}
+        for place, node in enumerate(self.texts.words):
+            if label := label_in(node.text):
                 self.labels[_label_form(label)].append(place)
 
     def hits(self, rule: Rule) -> Iterator[Hit]:
@@ -45,17 +45,17 @@ class Scene:
             if value := cut(written(node), rule.after, rule.before):
                 yield Hit(value, node if isinstance(node, Element) else node.element, place)
 
-    def _nodes(self, rule: Rule) -> Iterator[tuple[Element | Words, int | None]]:
-        words = self.texts.words
+    def _nodes(self, rule: Rule) -> Iterator[tuple[Element | TextNode, int | None]]:
+        nodes = self.texts.words
         places = [at + rule.step for at in self.labels.get(_label_form(rule.label or ""), ())]
         if rule.step == 1:
             places = [
                 at
                 for at in places
-                if at < len(words) and not _is_next_label(*words[at - 1 : at + 1])
+                if at < len(nodes) and not _is_next_label(*nodes[at - 1 : at + 1])
             ]
         if rule.path is None:
-            yield from ((words[at], at) for at in places if 0 <= at < len(words))
+            yield from ((nodes[at], at) for at in places if 0 <= at < len(nodes))
         elif places or not rule.label:
             if rule.path not in self._selected:
                 self._selected[rule.path] = nodes_at(rule.path, self.texts.root)
@@ -92,7 +92,7 @@ def label_in(text: str) -> str | None:
     return label if len(label) <= LONGEST_KEY and any(map(str.isalpha, label)) else None
 
 
-def written(node: Element | Words) -> str:
+def written(node: Element | TextNode) -> str:
     """A node's text as a reader sees it."""
     return text_of(node) if isinstance(node, Element) else " ".join(node.text.split())
 
@@ -114,7 +114,7 @@ def _label_form(label: str) -> str:
     return packed(label).removesuffix("s")
 
 
-def _is_next_label(label: Words, text: Words) -> bool:
+def _is_next_label(label: TextNode, text: TextNode) -> bool:
     """Whether the text after a label is the next row's label, so that this one has no value."""
     if text.text.rstrip().endswith((":", "\uff1a")):
         return True

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from specsift.document import Outline, Page
 from specsift.document.xpath import PathError
-from specsift.knowledge import fold_key, known_keys
-from specsift.knowledge.words import packed
+from specsift.knowledge import fold_key
+from specsift.knowledge.words import Words, packed
 from specsift.readers.specs import Sheet
 from specsift.readers.wrappers.blocks import Row, Rows, specs_among
 from specsift.readers.wrappers.doubts import (
@@ -59,7 +59,9 @@ class Fitting:
     def __init__(self, page: Page, wrapper: Wrapper, rows: Rows | None = None) -> None:
         self.page, self.wrapper = page, wrapper
         rows = rows or Rows(page)
-        self.found = [specs_among(rows.all_of(block), block) for block in wrapper.blocks]
+        self.found = [
+            specs_among(rows.all_of(block), block, page.words) for block in wrapper.blocks
+        ]
 
     @cached_property
     def specs(self) -> tuple[Spec, ...]:
@@ -77,9 +79,9 @@ class Fitting:
         outline, new = self.page.outline, [row for row in rows if row.folded not in keys]
         return (
             wrapper.models
-            or any(may_nest(row) or may_hold_key(row, keys) for row in new)
+            or any(may_nest(row) or may_hold_key(row, keys, self.page.words) for row in new)
             or has_loose_value(outline, rows)
-            or suggest_more(outline, self._strays, rows, keys)
+            or suggest_more(outline, self._strays, rows, keys, self.page.words)
         )
 
     def agreement(self) -> float:
@@ -88,7 +90,8 @@ class Fitting:
         for block, own in zip(self.wrapper.blocks, self.found, strict=True):
             keys = set(block.keys)
             agreed += sum(
-                not keys or row.folded in keys or row.folded in known_keys() for row in own
+                not keys or row.folded in keys or row.folded in self.page.words.known_keys
+                for row in own
             )
             read += len(own)
         # Rows with new keys count too: the wrapper that reads more leaves less out.
@@ -96,7 +99,7 @@ class Fitting:
 
     def beside(self, automatic: Sheet) -> Blocks:
         """The sheet, made good by automatic extraction."""
-        return _second_look(self, automatic, self._odd)
+        return _second_look(self, automatic, self._odd, self.page.words)
 
     def remembering(self, specs: Iterable[Spec]) -> Wrapper:
         """The wrapper with the keys of `specs` and the page's other labels, as beyond doubt."""
@@ -121,7 +124,7 @@ class Fitting:
 
     @cached_property
     def _odd(self) -> list[bool]:
-        return odd_blocks(self.page.outline, self.wrapper.blocks, self.found)
+        return odd_blocks(self.page.outline, self.wrapper.blocks, self.found, self.page.words)
 
     @cached_property
     def _strays(self) -> list[Label]:
@@ -130,7 +133,7 @@ class Fitting:
         rows = self._rows
         settled = {*self.wrapper.elsewhere, *(row.folded for row in rows)}
         settled.update(map(fold_key, {row.group for row in rows if row.group}))
-        labels = stray_labels(self.page.outline, rows, self.keys)
+        labels = stray_labels(self.page.outline, rows, self.keys, self.page.words)
         return [label for label in labels if label.key not in settled]
 
 
@@ -154,7 +157,7 @@ def pair_of(spec: Spec | Row) -> tuple[str, str]:
     return packed(spec.key), packed(spec.value)
 
 
-def _second_look(fitting: Fitting, automatic: Sheet, odd: list[bool]) -> Blocks:
+def _second_look(fitting: Fitting, automatic: Sheet, odd: list[bool], words: Words) -> Blocks:
     page, wrapper, found = fitting.page, fitting.wrapper, fitting.found
     pairs = set(map(pair_of, automatic.specs))
     refuted = [
@@ -167,7 +170,7 @@ def _second_look(fitting: Fitting, automatic: Sheet, odd: list[bool]) -> Blocks:
     if not any(found):
         return Blocks(automatic, 0, automatic.specs, sum(refuted))
     rows, whole = _in_order(found), is_whole(wrapper)
-    own = _specs(page.outline, _in_order(_upheld(wrapper, found, pairs)) if whole else rows)
+    own = _specs(page.outline, _in_order(_upheld(wrapper, found, pairs, words)) if whole else rows)
     kept = set(map(pair_of, own))
     more = tuple(
         spec for spec in _wanted(automatic.specs, wrapper, found) if pair_of(spec) not in kept
@@ -183,13 +186,13 @@ def _second_look(fitting: Fitting, automatic: Sheet, odd: list[bool]) -> Blocks:
 
 
 def _upheld(
-    wrapper: Wrapper, found: list[list[Row]], automatic: set[tuple[str, str]]
+    wrapper: Wrapper, found: list[list[Row]], automatic: set[tuple[str, str]], words: Words
 ) -> list[list[Row]]:
     """The rows that stand beside automatic extraction, which knows more ways for a value to end.
 
     A colon proves little, so a line with a strange key needs automatic extraction to agree.
     """
-    keys, known = {key for key, _ in automatic}, known_keys()
+    keys, known = {key for key, _ in automatic}, words.known_keys
     joined = {key + value for key, value in automatic}
 
     def stands(block: Block, row: Row) -> bool:

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from specsift.document import Outline, Page
 from specsift.errors import InputError
-from specsift.knowledge import fold_key, known_keys
+from specsift.knowledge import fold_key
+from specsift.knowledge.words import Words
 from specsift.normalize.money import find_money
 from specsift.readers.specs import Sheet, read_sheet
 from specsift.readers.specs.lexicon import reads_as_key
@@ -66,7 +67,7 @@ def with_known_blocks(page: Page, sheet: Sheet, pool: Collection[str]) -> Sheet:
     """
     if not pool or sheet.variants:
         return sheet
-    outline, known = page.outline, known_keys()
+    outline, known = page.outline, page.words.known_keys
     labels = [text.partition(":")[0].strip(_BULLETS).casefold() for text in outline.texts]
     if len(pooled := {label for label in labels if label in pool}) < _POOLED_KEYS:
         return sheet
@@ -77,9 +78,9 @@ def with_known_blocks(page: Page, sheet: Sheet, pool: Collection[str]) -> Sheet:
         return sheet
 
     def rating(rows: Sequence[Row]) -> float:
-        keys = {row.folded for row in rows if _is_plain(outline, row)} - read
+        keys = {row.folded for row in rows if _is_plain(outline, row, page.words)} - read
         hits = sum(key in known or key in pool for key in keys)
-        misread = any(fold_key(row.value) in pool for row in rows) or _reading(rows) < 0
+        misread = any(fold_key(row.value) in pool for row in rows) or _reading(rows, page.words) < 0
         is_sure = len(keys & pooled) >= _POOLED_KEYS and 2 * hits > len(rows) and not misread
         return hits * _FOR if is_sure else 0
 
@@ -100,20 +101,20 @@ def learn_by_knowledge(
 
     Here and below, the blocks of automatic extraction are taken too, unless `selective`.
     """
-    learner, known = Learner(page), known_keys()
+    learner, known = Learner(page), page.words.known_keys
     is_alone = selective or not learner.sheet
 
     def rating(rows: Sequence[Row]) -> float:
         hits = sum(key in known or key in pool for key in {row.folded for row in rows})
-        hints = _hints(page.outline, rows) if hits and is_alone else 0
-        return hits * _FOR + (len(rows) - hits) * _UNKNOWN + hints + _reading(rows)
+        hints = _hints(page.outline, rows, page.words) if hits and is_alone else 0
+        return hits * _FOR + (len(rows) - hits) * _UNKNOWN + hints + _reading(rows, page.words)
 
     return _learn(learner, rating, "by knowledge", selective)
 
 
 def learn_by_second_page(page: Page, other: Page, *, selective: bool = False) -> Wrapper | None:
     """The clusters whose keys `other` has in the same markup, and not all with the same values."""
-    learner, theirs, known = Learner(page), Clusters(other), known_keys()
+    learner, theirs, known = Learner(page), Clusters(other), page.words.known_keys
     is_alone = selective or not learner.sheet
     values: dict[tuple[str, str], set[str]] = defaultdict(set)
     for cluster in theirs:
@@ -121,28 +122,38 @@ def learn_by_second_page(page: Page, other: Page, *, selective: bool = False) ->
             values[_marked(theirs.outline, row)].add(row.value)
 
     def rating(rows: Sequence[Row]) -> float:
-        marked = {_marked(page.outline, r): r.value for r in rows if _is_plain(page.outline, r)}
+        marked = {
+            _marked(page.outline, r): r.value
+            for r in rows
+            if _is_plain(page.outline, r, page.words)
+        }
         shared = [value in values[key] for key, value in marked.items() if key in values]
         # What both pages say word for word is the template's own text, such as a menu.
         evidence = 0 if all(shared) else len(shared)
         # Beside a sheet, shared labels of which none is known are delivery terms and ratings.
         if not is_alone and known.isdisjoint(key for key, _ in marked):
             evidence = 0
-        hints = _hints(page.outline, rows) if evidence and is_alone else 0
-        return evidence * _FOR + (len(rows) - evidence) * _UNKNOWN + hints + _reading(rows)
+        hints = _hints(page.outline, rows, page.words) if evidence and is_alone else 0
+        return (
+            evidence * _FOR + (len(rows) - evidence) * _UNKNOWN + hints + _reading(rows, page.words)
+        )
 
     return _learn(learner, rating, "by a second page", selective)
 
 
 def learn_by_keys(page: Page, keys: Sequence[str], *, selective: bool = False) -> Wrapper | None:
     """The cluster of each key. Raises `InputError` for one that is not there with a value."""
-    learner, known = Learner(page, keys), known_keys()
+    learner, known = Learner(page, keys), page.words.known_keys
     for key in keys:
 
         def rating(rows: Sequence[Row], wanted: str = fold_key(key)) -> float:
             if all(row.folded != wanted for row in rows):
                 return -inf
-            familiar = len({row.folded for row in rows} & known) + len(rows) / 2 + _reading(rows)
+            familiar = (
+                len({row.folded for row in rows} & known)
+                + len(rows) / 2
+                + _reading(rows, page.words)
+            )
             return max(learner.by_sheet(rows), 0) * _SHEET_FIRST + familiar
 
         if not learner.has(key) and not learner.take_best(rating, key):
@@ -163,26 +174,30 @@ def _marked(outline: Outline, row: Row) -> tuple[str, str]:
     return row.folded, outline.tags[outline.owners[row.start]]
 
 
-def _is_plain(outline: Outline, row: Row) -> bool:
+def _is_plain(outline: Outline, row: Row, words: Words) -> bool:
     """Whether a row could be a property at all, and is no link, button, code, offer or article."""
     clickable = any(
         outline.tags[e] in _NO_KEYS for e in outline.ancestry(outline.owners[row.start])
     )
     terse = len(row.key.split()) <= _KEY_WORDS and not may_nest(row)
     is_code = row.key.startswith(('"', "{"))
-    return terse and not (clickable or is_code) and next(find_money(row.value), None) is None
-
-
-def _hints(outline: Outline, rows: Sequence[Row]) -> float:
-    """Votes for keys that are made of known words. They help only to find a page's first block."""
-    return _HINT * len(
-        {row.key for row in rows if reads_as_key(row.key) and _is_plain(outline, row)}
+    return (
+        terse
+        and not (clickable or is_code)
+        and next(find_money(row.value, words=words), None) is None
     )
 
 
-def _reading(rows: Sequence[Row]) -> float:
+def _hints(outline: Outline, rows: Sequence[Row], words: Words) -> float:
+    """Votes for keys that are made of known words. They help only to find a page's first block."""
+    return _HINT * len(
+        {row.key for row in rows if reads_as_key(row.key) and _is_plain(outline, row, words)}
+    )
+
+
+def _reading(rows: Sequence[Row], words: Words) -> float:
     """Votes against rows that look misread: a value that is a key, or holds further pairs."""
-    known, repeats = known_keys(), len(rows) - len({row.folded for row in rows})
+    known, repeats = words.known_keys, len(rows) - len({row.folded for row in rows})
     swallowed = sum(
         any(fold_key(line.partition(":")[0]) in known for line in row.value.split("\n", 3)[:3])
         for row in rows

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from specsift.document import Page, any_tile
-from specsift.knowledge import fold_key, foreign_keys, known_keys
+from specsift.knowledge import fold_key
 from specsift.readers.specs import Sheet, read_sheet
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.wording import clean_key
@@ -60,7 +60,7 @@ class Learner:
         self._cells: set[int] = set()
         # Keys that the user names or the sheet has are specifications, whatever the lists say.
         self._vouched = {*map(fold_key, wanted), *(fold_key(spec.key) for spec in self.sheet)}
-        self._probe = Block(row=".", keys=tuple(self._vouched & foreign_keys()))
+        self._probe = Block(row=".", keys=tuple(self._vouched & page.words.non_spec_labels))
         self.candidates = list(self._clusters if cells is None else self._clusters.of(cells))
 
     @property
@@ -83,8 +83,10 @@ class Learner:
     def take_best(self, rating: Rating, key: str) -> bool:
         """Take the best cluster for a key that the user named, if there is one."""
         usual = self._probe
-        if fold_key(key) in foreign_keys():  # Who asks for "Delivery" wants the rows beside it too.
-            self._probe = replace(usual, keys=tuple(foreign_keys()))
+        if (
+            fold_key(key) in self._page.words.non_spec_labels
+        ):  # Who asks for "Delivery" wants the rows beside it too.
+            self._probe = replace(usual, keys=tuple(self._page.words.non_spec_labels))
         ranked = self._ranked(rating, -inf)
         found = any(self._take(cluster, rating, -inf) for cluster in ranked)
         self._probe = usual
@@ -98,7 +100,7 @@ class Learner:
             self._take(cluster, self.by_sheet, 0)
         # Lines with a colon and parts under a heading stand among terms of delivery and the like.
         for number, (block, rows) in enumerate(self._taken[first:], first):
-            others = {row.folded for row in rows} - self._vouched - known_keys()
+            others = {row.folded for row in rows} - self._vouched - self._page.words.known_keys
             if (block.separator or rows[0].start in headings) and others:
                 rest = [row for row in rows if row.folded not in others]
                 self._taken[number] = _Taken(replace(block, skip=tuple(sorted(others))), rest)
@@ -124,7 +126,9 @@ class Learner:
         taken = sorted(self._taken, key=lambda entry: entry.rows[0].start)
         rows = self.rows
         keys = {row.folded for row in rows}
-        elsewhere = {label.key for label in stray_labels(self._page.outline, rows, keys)}
+        elsewhere = {
+            label.key for label in stray_labels(self._page.outline, rows, keys, self._page.words)
+        }
         elsewhere -= self._vouched - keys
         blocks = (
             replace(block, heading=self._heading(own), keys=remembered(r.folded for r in own))
@@ -139,7 +143,7 @@ class Learner:
         )
 
     def _specs(self, rows: Iterable[Row]) -> list[Row]:
-        return specs_among(rows, self._probe)
+        return specs_among(rows, self._probe, self._page.words)
 
     def _ranked(self, rating: Rating, least: float) -> list[Cluster]:
         """Best first. Of equals, the one that reads its rows in the plainest way comes first."""

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from specsift.document import Page
 from specsift.document.xpath import PathError
 from specsift.knowledge import fold_key
+from specsift.knowledge.words import Words
 from specsift.normalize.identifiers import parse_gtin
 from specsift.normalize.money import format_amount, parse_money
 from specsift.readers.specs import Sheet, read_sheet
@@ -91,7 +92,7 @@ def by_best_fields(page: Page, wrappers: Sequence[Wrapper]) -> Wrapped | None:
     scene, best, most = Scene(page), None, 0
     for wrapper in wrappers:
         with suppress(PathError):
-            specs, parts, missing = _fields(scene, wrapper)
+            specs, parts, missing = _fields(scene, wrapper, page.words)
             if (count := len(specs) + len(parts)) > most and count >= len(missing):
                 wrapped = Wrapped(sheet=Sheet(tuple(specs)), parts=parts, wrapper=wrapper)
                 best, most = _lacking(wrapped, missing), count
@@ -104,7 +105,9 @@ def named(keys: Sequence[str]) -> str:
     return ", ".join(map(repr, keys[:_NAMED])) + more
 
 
-def _fields(scene: Scene, wrapper: Wrapper) -> tuple[list[Spec], dict[Part, str], list[Field]]:
+def _fields(
+    scene: Scene, wrapper: Wrapper, words: Words
+) -> tuple[list[Spec], dict[Part, str], list[Field]]:
     """The specs and parts that are found, and the fields that are missed."""
     specs, parts, missing = list[Spec](), dict[Part, str](), []
     for field in wrapper.fields:
@@ -112,7 +115,7 @@ def _fields(scene: Scene, wrapper: Wrapper) -> tuple[list[Spec], dict[Part, str]
         if hit and field.key:
             where, confidence = hit.element.xpath_path(), round(share, 2)
             specs.append(Spec(key=field.key, value=hit.value, where=where, confidence=confidence))
-        elif hit and field.part and (value := _as_part(field.part, hit.value)):
+        elif hit and field.part and (value := _as_part(field.part, hit.value, words)):
             parts[field.part] = value
         elif not field.optional:
             missing.append(field)
@@ -120,7 +123,7 @@ def _fields(scene: Scene, wrapper: Wrapper) -> tuple[list[Spec], dict[Part, str]
 
 
 def _by_fields(page: Page, wrapper: Wrapper) -> Wrapped:
-    specs, parts, missing = _fields(Scene(page), wrapper)
+    specs, parts, missing = _fields(Scene(page), wrapper, page.words)
     if not specs and not parts:
         return _stale(read_sheet(page), wrapper, "it finds none of its fields")
     has_specs = any(field.key for field in wrapper.fields)
@@ -144,10 +147,10 @@ def _lacking(wrapped: Wrapped, missing: Sequence[Field]) -> Wrapped:
     return replace(wrapped, fit="partial", notes=(note,))
 
 
-def _as_part(part: Part, value: str) -> str | None:
+def _as_part(part: Part, value: str, words: Words) -> str | None:
     """The value as a record holds it, or None if it is no price or GTIN after all."""
     if part == "price":
-        return format_amount(money.amount) if (money := parse_money(value)) else None
+        return format_amount(money.amount) if (money := parse_money(value, words)) else None
     if part == "gtin":
         return parse_gtin(value)
     return value if part == "description" else " ".join(value.split())

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from specsift.document import Page
-from specsift.knowledge import fold_key, known_keys
+from specsift.knowledge import fold_key
+from specsift.knowledge.words import Words
 from specsift.readers.offer import Subject
 from specsift.readers.product import read_product
 from specsift.readers.specs import Sheet, read_sheet
@@ -136,7 +137,7 @@ class Repertoire:
         for is_stale in False, True:
             rivals = [kept for kept in learnt if kept.is_stale == is_stale]
             if fitting := best_fitting(page, [kept.wrapper for kept in rivals]):
-                return _checked(fitting, _owner(fitting.wrapper, rivals), pool)
+                return _checked(fitting, _owner(fitting.wrapper, rivals), pool, page.words)
         return _automatic(with_known_blocks(page, read_sheet(page), pool))
 
     def _count_misses(self, read: _Read) -> Kept | None:
@@ -177,9 +178,9 @@ def _with_fields(page: Page, taught: list[Kept], read: _Read) -> _Read | None:
     return _Read(wrapped, f"{read.way}, and its named fields by the taught wrapper {kept.id}", kept)
 
 
-def _checked(fitting: Fitting, kept: Kept, pool: Collection[str]) -> _Read:
+def _checked(fitting: Fitting, kept: Kept, pool: Collection[str], words: Words) -> _Read:
     """A learnt wrapper's sheet. Where automatic extraction runs too, all that it reads stands."""
-    way, known = f"by the learnt wrapper {kept.id}", known_keys()
+    way, known = f"by the learnt wrapper {kept.id}", words.known_keys
     keys = {row.folded for own in fitting.found for row in own}
     is_sure = keys - fitting.keys <= known and not fitting.is_doubtful
     if is_sure and kept.unchecked:
@@ -187,7 +188,7 @@ def _checked(fitting: Fitting, kept: Kept, pool: Collection[str]) -> _Read:
         return _Read(Wrapped(sheet=Sheet(fitting.specs), fit="learnt"), way, kept)
     automatic = with_known_blocks(fitting.page, read_sheet(fitting.page), pool)
     blocks = fitting.beside(automatic)
-    specs = _with_known_rows(automatic.specs, blocks.sheet.specs)
+    specs = _with_known_rows(automatic.specs, blocks.sheet.specs, words)
     if _wording(specs) == _wording(fitting.specs) and not automatic.variants:
         kept.credit = min(kept.credit + 1, _TRIAL + _MOST_UNCHECKED)
     elif is_sure:  # Left alone, it would have erred without a word.
@@ -205,9 +206,11 @@ def _checked(fitting: Fitting, kept: Kept, pool: Collection[str]) -> _Read:
     return _Read(sheet, way, None if has_lost else kept, automatic, blocks.added)
 
 
-def _with_known_rows(automatic: tuple[Spec, ...], both: tuple[Spec, ...]) -> tuple[Spec, ...]:
+def _with_known_rows(
+    automatic: tuple[Spec, ...], both: tuple[Spec, ...], words: Words
+) -> tuple[Spec, ...]:
     """The automatic pairs, and in their places the wrapper's further rows that have known keys."""
-    theirs, known = set(map(pair_of, automatic)), known_keys()
+    theirs, known = set(map(pair_of, automatic)), words.known_keys
     more = [spec for spec in both if pair_of(spec) not in theirs and fold_key(spec.key) in known]
     if not automatic:  # A sheet that only the wrapper sees is taken whole, or not at all.
         return both if len(more) >= _SHEET_KEYS else ()

@@ -30,6 +30,7 @@ class Example:
     ) -> None:
         self.sentences = sentences
         self.category = category
+        self._words = guards.words
         self.text = list(map(guards.marks, sentences))
         self.void = findings_in(self.text, guards, None).void
         self.places: dict[str, list[Place]] = {}
@@ -87,7 +88,9 @@ class Example:
                 for start, ends in marks["<number>"].items()
             ]
             places += [
-                p for p in numbers if self.written(p) != in_figures(self.written(p)) == value
+                p
+                for p in numbers
+                if self.written(p) != in_figures(self.written(p), self._words) == value
             ]
         return places
 
