@@ -127,3 +127,9 @@ def test_every_format_downloads(stocked, client):
     for form in TABLES:
         assert client.get(f"/compare/download?id=p1&id=p5&format={form}").is_success, form
     assert {client.get(f"{p}/download?format=x").status_code for p in ("", "/compare")} == {400}
+
+
+def test_a_page_beyond_the_limits_is_refused_and_the_next_is_read(client, product_html):
+    unclosed = "<p>" + "".join(f"<b id={n}>" for n in range(16)) + "<p>x" * 99_000
+    assert "look for tags left unclosed" in client.post("/api/extract", content=unclosed).text
+    assert client.post("/api/extract", content=product_html()).json()[0]["name"] == "Orla Kettle"

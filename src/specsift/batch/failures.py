@@ -9,11 +9,13 @@ from specsift.records import Failure, Html, Product
 def failure_of(part: str | Html | Product | Failure | InputError, error: Exception) -> Failure:
     """The record for a path, document or record on which `error` was raised."""
     if not isinstance(error, InputError):
-        name = (
-            part if isinstance(part, str) else part.name if isinstance(part, Html) else part.source
-        )
-        error = unexpected(name, error)
+        error = unexpected(name_of(part), error)
     return Failure(source=error.source, error=str(error), code=error.code, status=error.status)
+
+
+def name_of(part: str | Html | Product | Failure | InputError) -> str:
+    """What errors call a path, document or record."""
+    return part if isinstance(part, str) else part.name if isinstance(part, Html) else part.source
 
 
 def error_of(failure: Failure) -> InputError:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
+from functools import partial
 from typing import cast
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from specsift.batch.downloads import download_ahead
 from specsift.batch.failures import failure_of
 from specsift.batch.parts import Part, parts_of
 from specsift.batch.reading import Reading
+from specsift.document import Page
 from specsift.errors import InputError, UsageError
 from specsift.knowledge.domain import Folders, folder_names
 from specsift.readers.listings import Listing, read_listing
@@ -19,7 +21,7 @@ from specsift.readers.listings.verdict import Reason
 from specsift.readers.offer.presentation import host_of
 from specsift.readers.templates import Template, read_templated
 from specsift.records import Failure, Html, Listed, Product
-from specsift.sources.content import open_page
+from specsift.sources.content import read_page
 from specsift.sources.files import read_file
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
@@ -92,11 +94,16 @@ class _Lister(Struct, frozen=True):
             return [failure_of(part, error)]
 
     def _listing(self, html: Html) -> Listing:
-        page = open_page(replace(html, source=html.name, url=html.url or self.base_url))
-        found = read_templated(self.template, page) if self.template else read_listing(page)
+        placed = replace(html, source=html.name, url=html.url or self.base_url)
+        found = read_page(placed, partial(_listing_of, self.template))
         if found.reason is Reason.SCRIPTED and html.fetched_at and not self.fetch.render:
             cause = "This page is built by scripts; try --render."
             raise InputError(html.name, "no_listing", cause)
         if found.reason:
             raise InputError(html.name, "no_listing", found.reason.value)
         return found
+
+
+def _listing_of(template: Template | None, page: Page) -> Listing:
+    """The listing without its elements, which could not leave a child process."""
+    return replace(read_templated(template, page) if template else read_listing(page), tiles=())

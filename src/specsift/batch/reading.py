@@ -3,7 +3,7 @@
 import gc
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,12 +13,13 @@ from msgspec.structs import replace
 from specsift.batch.failures import failure_of
 from specsift.batch.parts import Part
 from specsift.document import Page
+from specsift.isolation import can_limit, limited
 from specsift.knowledge.domain import Domain, load_domain
 from specsift.normalize.marks import typed_as_settled
 from specsift.normalize.products import typed
 from specsift.readers.product import explained, read_product, read_products
 from specsift.records import Failure, Html, Product
-from specsift.sources.content import is_pdf, open_page, unpacked
+from specsift.sources.content import is_pdf, open_page, open_usual_page, read_page, unpacked
 from specsift.sources.files import read_file
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
 
     def read_files(self, paths: Iterable[str]) -> Iterator[Product | Failure]:
         """As `read` for each file, but quicker for reading a few of them ahead."""
-        if self.packs or self.wrapper or self.experience or self.explain:
+        if self.packs or self.wrapper or self.experience or self.explain or not can_limit():
             yield from map(self.read, paths)
             return
         unread = iter(paths)
@@ -89,11 +90,11 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         pages: list[Page] = []
         held = 0
         for path in paths:
-            page, size = _opened(path)
-            if not page:
-                return [*self._read_together(pages), self.read(path)]
+            page = _opened(path)
+            if not isinstance(page, Page):
+                return [*self._read_together(pages), page or self.read(path)]
             pages.append(page)
-            held += size
+            held += page.size
             if len(pages) == _PAGES_TOGETHER or held > _BYTES_TOGETHER:
                 break
         return self._read_together(pages)
@@ -110,8 +111,11 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
             from specsift.readers.datasheets import read_datasheet
 
             product = read_datasheet(html.content, html.name, html.url)
+        elif page or self.packs or self.experience:  # these need the page in this process
+            page = page or open_page(html)
+            product = limited(page.source, page.size, self._page, page)
         else:
-            product = self._page(page := page or open_page(html))
+            product = read_page(html, self._page)
         return replace(self._with_prose(product, page), fetched_at=html.fetched_at)
 
     def _page(self, page: Page) -> Product:
@@ -157,9 +161,11 @@ def _collector_paused() -> Iterator[None]:
         gc.enable()
 
 
-def _opened(path: str) -> tuple[Page | None, int]:
-    """A file's page and its size, unless it is a PDF or has a fault, which `read` will report."""
-    with suppress(Exception):
+def _opened(path: str) -> Page | Failure | None:
+    """A file's page, or None for a PDF or an unusual page, which is read alone."""
+    try:
         html = unpacked(read_file(path))
-        return open_page(html), len(html.content)
-    return None, 0
+        is_page = isinstance(html.content, str) or not is_pdf(html.content)
+        return open_usual_page(html) if is_page else None
+    except Exception as error:
+        return failure_of(path, error)

@@ -8,11 +8,12 @@ from queue import LifoQueue, SimpleQueue
 from threading import Thread
 from typing import Generic, Self, TypeVar
 
-from specsift.batch.failures import failure_of
+from specsift.batch.failures import failure_of, name_of
 from specsift.batch.ordering import Pending, in_order
 from specsift.batch.parts import Part
-from specsift.batch.processes import Died, Process
 from specsift.batch.spans import Outcome, Piece, Reader, Span, read_batch
+from specsift.isolation.limits import error_of_status, is_limit_status
+from specsift.isolation.processes import Died, Process
 from specsift.records import Failure, Product
 from specsift.sources.archives.members import Archived
 
@@ -106,17 +107,20 @@ class Workers(Generic[R]):
     def _read(self, batch: Batch) -> Outcome[R]:
         try:
             return self._call(batch)
-        except Died:
+        except Died as death:
+            if isinstance(batch, list) and len(batch) == 1 and is_limit_status(death.args[0]):
+                return Outcome([_failure(batch[0], death.args[0])])
             return read_batch(partial(map, self._read_alone), batch)
 
     def _read_alone(self, part: Part) -> R | Failure:
-        """One death may have come from outside. A part that meets two more is the cause."""
+        """A death may come from outside. The part is the cause of two, or of one at a limit."""
         for _ in range(2):
             try:
                 return self._call([part]).results[0]
             except Died as death:
-                status = death.args[0]
-        return failure_of(part, RuntimeError(f"its process ended with status {status}"))
+                if is_limit_status(status := death.args[0]):
+                    break
+        return _failure(part, status)
 
     def _call(self, batch: Batch) -> Outcome[R]:
         process = self._idle.get()
@@ -124,6 +128,10 @@ class Workers(Generic[R]):
             return process.call(batch)
         finally:
             self._idle.put(process)
+
+
+def _failure(part: Part, status: int) -> Failure:
+    return failure_of(part, error_of_status(name_of(part), status))
 
 
 def _batches(pieces: Iterable[Piece]) -> Iterator[Batch]:

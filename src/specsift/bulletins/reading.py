@@ -14,7 +14,14 @@ from specsift.batch.failures import failure_of
 from specsift.bulletins.key_paths import KeyPaths
 from specsift.document import Page
 from specsift.errors import InputError
-from specsift.readers.prices import Setting, is_heading, read_bulletin, read_price_table
+from specsift.knowledge.markets import load_markets
+from specsift.readers.prices import (
+    Dictionaries,
+    Setting,
+    is_heading,
+    read_bulletin,
+    read_price_table,
+)
 from specsift.readers.prices.reports import MAX_TEXT, ReportReader, page_report, text_report
 from specsift.records import Failure, Html, PriceRow
 from specsift.sources.content import is_pdf, open_page
@@ -155,7 +162,7 @@ class Bulletins:
         return iter(told or tabled)
 
     def _bulletin(self, html: Html) -> Records:
-        page = self._page = open_page(html)
+        page = self._page = open_page(html, _read_with_shipped_names)
         found = read_bulletin(page, self._setting, self._paths.known(page))
         rows = [r for r in found.records if isinstance(r, PriceRow) and not found.is_aside]
         if found.has_more and (told := page_report(page, self._reports, self._setting, rows)):
@@ -168,6 +175,11 @@ class Bulletins:
             )
             raise InputError(page.source, "no_prices", cause)
         return (r if isinstance(r, PriceRow) else failure_of(r, r) for r in found.records)
+
+
+def _read_with_shipped_names(page: Page) -> None:
+    """What a child process tries on an unusual page. The catalogue's names stay in this one."""
+    read_bulletin(page, Setting(names=Dictionaries(load_markets(()))))
 
 
 def _with_tables(source: Source) -> list[Source]:

@@ -12,6 +12,7 @@ from specsift.crawler.merging import as_listed, mark_of, marks_of, merged, note_
 from specsift.crawler.pagination import Turner, failure_at
 from specsift.crawler.requests import Errand, Find, Pages, Read, Role, Scope, Visit
 from specsift.document import Page
+from specsift.readers import read_product
 from specsift.readers.kinds import KIND_NOTES
 from specsift.readers.listings import Listing, read_listing
 from specsift.readers.listings.verdict import Reason
@@ -61,7 +62,7 @@ class Scout:
             return self.fail(errand, failure_at(errand.url, "not_found", cause))
         if is_pdf(_bytes_of(html)):
             return self._datasheet(errand, html)
-        page = page or open_page(html)
+        page = page or open_page(html, read_product, read_listing)
         exits = Exits(page, self._bounds)
         visit = self._page(errand, html, page, exits)
         if errand.scope == "site":

@@ -12,7 +12,7 @@ from specsift.document import Page
 from specsift.normalize.products import typed
 from specsift.readers.product import read_products
 from specsift.records import Failure, Html, Product
-from specsift.sources.content import open_page, unpacked
+from specsift.sources.content import open_usual_page, unpacked
 from specsift.sources.http.messages import Response
 
 Trip = tuple[Errand, Future[Response]]
@@ -51,7 +51,9 @@ class Preview:
                 break
             response = trip.result()
             html = unpacked(response.as_html(response.url))
-            self._pages[trip] = open_page(html)
+            if not (page := open_usual_page(html)):
+                break
+            self._pages[trip] = page
             if (held := held + len(html.content)) > _BYTES_TOGETHER:
                 break
         pages = list(self._pages.values())

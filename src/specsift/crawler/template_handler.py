@@ -38,7 +38,7 @@ class TemplateScout:
     def visit(self, errand: Errand, html: Html) -> Visit:
         """What a fetched page gives. Raises `InputError` if it cannot be read."""
         if not errand.links:
-            return self._listing(errand, html, open_page(html))
+            return self._listing(errand, html, open_page(html, read_listing))
         link, *rest = errand.links
         page = open_page(html) if link.nodes else None
         findings = read_linked(link, page) if page else None

@@ -5,7 +5,7 @@ from turbohtml import Element
 from specsift.document.grid import grid_of
 from specsift.document.icons import ligature_word
 from specsift.document.outline import LINE, PARAGRAPH, Outline, tidy
-from specsift.document.page import Page, fragment_text, text_of
+from specsift.document.page import Page, fragment_text, text_of, within_limits
 from specsift.document.tiles import MAX_TILE, any_tile
 
 __all__ = [
@@ -21,4 +21,5 @@ __all__ = [
     "ligature_word",
     "text_of",
     "tidy",
+    "within_limits",
 ]

@@ -1,15 +1,25 @@
 """A web page, parsed as a browser would."""
 
+import re
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
-from typing import cast
+from functools import cached_property, partial, wraps
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 import turbohtml
 from turbohtml import Element, Text
 
 from specsift.document.outline import MAX_DEPTH, Outline, TooDeep, tidy
 from specsift.errors import InputError
+from specsift.isolation import limited
 from specsift.knowledge.words import TODO_WORDS, Words
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# Unclosed tags multiply, so a fragment is parsed so many tags at a time. No description has more.
+_FRAGMENT_TAGS = 5_000
+_FRAGMENT = re.compile(rf"[^<]*+(?:<[^<]*+){{1,{_FRAGMENT_TAGS}}}+")
 
 
 class Page:
@@ -30,6 +40,7 @@ class Page:
         self.words = words
         self.source = source
         self.url = url
+        self.size = len(html)
         self._document = _parse(html, charset)
 
     def select(self, selector: str) -> list[Element]:
@@ -39,6 +50,10 @@ class Page:
     def select_one(self, selector: str) -> Element | None:
         """The first element that matches a CSS selector."""
         return self._document.select_one(selector)
+
+    def count_elements(self) -> int:
+        """How many elements the parser has made."""
+        return int(cast(float, self._document.xpath("count(//*)")))
 
     @cached_property
     def root(self) -> Element:
@@ -55,6 +70,16 @@ class Page:
             raise InputError(self.source, "too_deep", cause) from None
 
 
+def within_limits(read: Callable[Concatenate[Page, P], R]) -> Callable[Concatenate[Page, P], R]:
+    """Make a page's reader raise `InputError` when it takes too long or too much memory."""
+
+    @wraps(read)
+    def read_limited(page: Page, /, *arguments: P.args, **options: P.kwargs) -> R:
+        return limited(page.source, page.size, partial(read, page, *arguments, **options))
+
+    return read_limited
+
+
 def text_of(element: Element) -> str:
     """An element's text as a reader sees it, its lines joined by newlines."""
     if len(element) == 1 and type(text := element[0]) is Text and text.data.isprintable():
@@ -64,7 +89,9 @@ def text_of(element: Element) -> str:
 
 def fragment_text(html: str) -> str:
     """The text of a piece of HTML, such as a description inside JSON."""
-    return text_of(turbohtml.parse_fragment(html, positions=False))
+    pieces = _FRAGMENT.findall(html) if html.count("<") > _FRAGMENT_TAGS else [html]
+    texts = (text_of(turbohtml.parse_fragment(piece, positions=False)) for piece in pieces)
+    return "\n".join(filter(None, texts))
 
 
 def count_elements(html: bytes) -> int:

@@ -1,6 +1,7 @@
 """All that a search needs to know of a page, whichever model is sought."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from specsift.normalize.codes import has_code
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
 from specsift.records import Html, Product, Variant
-from specsift.sources.content import open_page
+from specsift.sources.content import open_page, read_page
 from specsift.sources.sites.link_words import signs_of_address, signs_of_text
 from specsift.sources.sites.links import Link, links_of, search_address
 from specsift.sources.sites.urls import ending_of, is_file, page_key, segments_of
@@ -50,7 +51,12 @@ class Survey(Struct, frozen=True, kw_only=True):
 
 def survey(html: Html, read: Callable[[Page], Product] = read_product) -> Survey:
     """Read a fetched page. Raises `InputError` if it is no HTML."""
-    page = open_page(html)
+    summarize = partial(_summarize, replace(html, content=b""), read)
+    # Any other reader uses a catalogue, which stays in this process.
+    return read_page(html, summarize) if read is read_product else summarize(open_page(html))
+
+
+def _summarize(html: Html, read: Callable[[Page], Product], page: Page) -> Survey:
     product, outline = replace(read(page), fetched_at=html.fetched_at), page.outline
     root, title = page.select_one("html"), page.select_one("title")
     tabled = [*product.variants, *models.tabled_models(outline)]

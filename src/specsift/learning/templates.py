@@ -47,7 +47,7 @@ def learn_template(source: str | os.PathLike[str], *, fetch: FetchOptions | None
 
 
 def _listing(html: Html) -> tuple[Page, Listing]:
-    listing = read_listing(page := open_page(html))
+    listing = read_listing(page := open_page(html, read_listing))
     if listing.reason:
         raise InputError(html.name, "no_listing", listing.reason.value)
     return page, listing

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from specsift.document import Page
+from specsift.document import Page, within_limits
+from specsift.isolation import limited
 from specsift.knowledge import fold_key, foreign_keys
 from specsift.readers.kinds import KIND_NOTES, classify, unless_stray
 from specsift.readers.offer import Offer, Subject, find_subject, read_offer
@@ -26,6 +27,7 @@ _FULL_SHEET = 4
 _FIELD_NAME = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+)+")
 
 
+@within_limits
 def read_product(
     page: Page, wrapped: "Wrapped | None" = None, subject: Subject | None = None
 ) -> Product:
@@ -44,6 +46,10 @@ def read_product(
 
 def read_products(pages: Sequence[Page]) -> list[Product]:
     """As `read_product` for each page with no wrapper, taking each step for all in turn."""
+    return limited("these pages", max((page.size for page in pages), default=0), _products, pages)
+
+
+def _products(pages: Sequence[Page]) -> list[Product]:
     subjects = [find_subject(page) for page in pages]
     offers = [read_offer(subject) for subject in subjects]
     return [*map(_product, pages, subjects, offers, read_sheets(pages))]

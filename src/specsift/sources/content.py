@@ -3,7 +3,10 @@
 import codecs
 import io
 import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
 import deflate
 from msgspec.structs import replace
@@ -12,8 +15,11 @@ from zlib_ng import gzip_ng, zlib_ng
 from specsift.document import Page
 from specsift.document.page import count_elements
 from specsift.errors import InputError
+from specsift.isolation import can_limit, is_child, isolated, limited
 from specsift.records import Html
 from specsift.sources.limits import MAX_BYTES, MAX_TAGS, too_large
+
+R = TypeVar("R")
 
 # Enough to get past the blank lines and comments that some templates print first.
 HEAD_BYTES = 4096
@@ -38,8 +44,13 @@ _MHTML = re.compile(
 )
 _DOCUMENT_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _COMMON_TAG = re.compile(rb"<(?:div|p|span|table|tr|dl|ul|li|br|h[1-6]|b)[\s/>]", re.IGNORECASE)
-# So many tags, or so many bytes, make a tree of under 500 MB, however they are arranged.
-_STEP_TAGS, _UNCOUNTED_BYTES = 100_000, 2**19
+# So many tags make fewer than `MAX_TAGS` elements, however they are arranged.
+_STEP_TAGS = 50_000
+# The parser's time can grow with the square of a page's size. One shop page in 200 is larger.
+_USUAL_TAGS, _USUAL_BYTES = 30_000, 4 * 2**20
+# A page has about half as many elements as tags, since most tags have an end tag. Any beyond its
+# tags, and these few, are copies of unclosed ones, whose attributes each search reads again.
+_IMPLIED_ELEMENTS = 1_000
 _STEP = re.compile(rb"(?:[^<]*+<){%d}+" % _STEP_TAGS)
 
 
@@ -66,14 +77,78 @@ def is_pdf(content: bytes) -> bool:
     return content[:HEAD_BYTES].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"%PDF-")
 
 
-def open_page(html: Html) -> Page:
-    """Parse HTML, gzipped or not. Raises `InputError` for anything else."""
+def open_page(html: Html, *readers: Callable[[Page], object]) -> Page:
+    """Parse HTML, gzipped or not. Raises `InputError` for anything else.
+
+    A page that this thread could not stop reading is first tried in a child process, with the
+    `readers` that the caller is going to use, or else with `read_product`.
+    """
     html = unpacked(html)
-    source, content = html.name, html.content
-    _check_markup(_ascii_compatible(content, html.charset), source)
-    page = Page(content, source, html.url, html.charset)
+    if page := open_usual_page(html):
+        return page
+    if is_child():
+        return limited(html.name, len(html.content), _open_any_page, html)
+    read_page(html, partial(_try_readers, readers))
+    return _outlined(_parsed(html))
+
+
+def read_page(html: Html, read: Callable[[Page], R]) -> R:
+    """What `read` makes of the page, within the limits of time and memory. Raises `InputError`.
+
+    It may be called in a child process, so it and its result must be fit to pickle.
+    """
+    html = unpacked(html)
+    if page := open_usual_page(html):
+        return limited(page.source, page.size, read, page)
+    return isolated(html.name, len(html.content), partial(_open_and_read, html, read))
+
+
+def open_usual_page(html: Html) -> Page | None:
+    """An unpacked document's page, if it is small and this thread's readers can be interrupted.
+
+    The parser and its searches cannot be, so any other page needs a child process.
+    """
+    markup, tags = _checked_markup(html)
+    if tags > _USUAL_TAGS or len(markup) > _USUAL_BYTES or not can_limit():
+        return None
+    return limited(html.name, len(markup), _open_unless_multiplied, html, tags)
+
+
+def _open_unless_multiplied(html: Html, tags: int) -> Page | None:
+    page = _parsed(html)
+    return _outlined(page) if page.count_elements() <= tags + _IMPLIED_ELEMENTS else None
+
+
+def _open_any_page(html: Html) -> Page:
+    markup, tags = _checked_markup(html)
+    if tags > _STEP_TAGS:
+        _check_elements(markup, html.name)
+    return _outlined(_parsed(html))
+
+
+def _open_and_read(html: Html, read: Callable[[Page], R]) -> R:
+    return read(_open_any_page(html))
+
+
+def _parsed(html: Html) -> Page:
+    return Page(html.content, html.name, html.url, html.charset)
+
+
+def _outlined(page: Page) -> Page:
     _ = page.outline  # refuses a page that is too deep, before any reader meets a part of it
     return page
+
+
+def _try_readers(readers: Sequence[Callable[[Page], object]], page: Page) -> None:
+    from specsift.readers import read_product
+
+    for read in readers or [read_product]:
+        try:
+            read(page)
+        except MemoryError:
+            raise
+        except Exception:  # only a limit counts here: the caller meets any other fault itself
+            continue
 
 
 def gunzip(packed: bytes, source: str) -> bytes:
@@ -129,23 +204,25 @@ def _ascii_compatible(content: str | bytes, charset: str | None) -> bytes:
     return content.removeprefix(codecs.BOM_UTF8)
 
 
-def _check_markup(content: bytes, source: str) -> None:
+def _checked_markup(html: Html) -> tuple[bytes, int]:
+    """The markup and the number of its tags. Raises `InputError` unless it is HTML."""
+    content, source = _ascii_compatible(html.content, html.charset), html.name
     if not content or content.isspace():
         raise InputError(source, "empty", "there is nothing in it; save or download the page again")
     if kind := other_kind(content):
         cause = f"this is {kind}, not HTML; give a web page, a PDF or a spreadsheet"
         raise InputError(source, "not_html", cause)
-    if len(content) > _UNCOUNTED_BYTES and (tags := _count_tags(content)) > _STEP_TAGS:
-        if tags > MAX_TAGS:
-            cause = f"it has more than {MAX_TAGS:,} tags; cut it down to the part about the product"
-            raise InputError(source, "too_large", cause)
-        _check_elements(content, source)
+    return content, _count_tags(content, source)
 
 
-def _count_tags(content: bytes) -> int:
+def _count_tags(content: bytes, source: str) -> int:
     import numpy as np  # five times as fast as `bytes.count`, which would take 1% of a page's time
 
-    return int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("<")))
+    tags = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("<")))
+    if tags > MAX_TAGS:
+        cause = f"it has more than {MAX_TAGS:,} tags; cut it down to the part about the product"
+        raise InputError(source, "too_large", cause)
+    return tags
 
 
 def _check_elements(content: bytes, source: str) -> None:

@@ -7,11 +7,14 @@ from typing import Any
 
 from specsift.document.pdf.marks import Pdf, PdfPage
 from specsift.errors import InputError
+from specsift.isolation import allow_seconds
 
 # A data sheet has a few pages and a manual some hundred; more is a catalogue of many products.
 MAX_PAGES = 300
 # As many full pages of small print.
 MAX_CHARACTERS = 1_000_000
+# The time that each page earns once it is read. A page of small print takes a fifth of it.
+SECONDS_PER_PAGE = 0.2
 # A scanner may stamp a date or its own name on each page.
 _STAMP = 40
 # PDFium may be used by one thread at a time, even for different documents.
@@ -54,6 +57,7 @@ def _pages(document: Any, source: str) -> tuple[list[PdfPage], list[int]]:
         pages += (PdfPage(number, words, *drawing.rules(turns)) for turns, words in found.items())
         if drawing.pictured and sum(len(w.text) for part in found.values() for w in part) < _STAMP:
             pictures.append(number)
+        allow_seconds(SECONDS_PER_PAGE)
     if len(pictures) == len(document) or not any(page.words for page in pages):
         cause = "this PDF is a scan, or has no text to read; run OCR on it, as with ocrmypdf"
         raise InputError(source, "scanned", cause)

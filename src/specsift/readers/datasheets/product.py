@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from specsift.document.pdf import Pdf, PdfPage, read_pdf
+from specsift.document.pdf import SECONDS_PER_PAGE, Pdf, PdfPage, read_pdf
 from specsift.errors import InputError
+from specsift.isolation import allow_seconds, isolated
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.blocks import Block
 from specsift.readers.datasheets.canvas import Canvas
@@ -36,8 +37,16 @@ _COLUMN = 130
 
 
 def read_datasheet(content: bytes, source: str, url: str | None = None) -> Product:
-    """The product of a data sheet. Raises `InputError` for a PDF that cannot be read."""
+    """The product of a data sheet. Raises `InputError` for a PDF that cannot be read.
+
+    It is read in a child process: nothing in a PDF's bytes tells what PDFium will make of them.
+    """
+    return isolated(source, len(content), _read, content, source, url)
+
+
+def _read(content: bytes, source: str, url: str | None) -> Product:
     pdf = read_pdf(content, source)
+    allow_seconds(SECONDS_PER_PAGE * len(pdf.pages))
     canvases = [_canvas(page, source) for page in pdf.pages]
     tables = Tables()
     running = running_lines([canvas.runs for canvas in canvases])

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from specsift.document import Page
+from specsift.document import Page, within_limits
 from specsift.document.excerpt import Excerpt
 from specsift.document.regions import ALIKE, Tree
 from specsift.knowledge.currencies import local_currency
@@ -37,6 +37,7 @@ class Listing(Struct, frozen=True, kw_only=True):
     reason: Reason | None = None
 
 
+@within_limits
 def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALIKE) -> Listing:
     """The page's records and next page. Links are absolute if the page has a `url` or a `base`.
 

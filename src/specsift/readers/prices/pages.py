@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.document import Element, Page
+from specsift.document import Element, Page, within_limits
 from specsift.document.rows import Row
 from specsift.document.xpath import PathError, elements_at
 from specsift.errors import InputError
@@ -64,6 +64,7 @@ class _Reading(Struct, dict=True):
         return any(any(column.titles) for column in self.columns)
 
 
+@within_limits
 def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -> Bulletin:
     """The page's prices. Rows on the `known` paths need no proof, and keep their columns' roles."""
     outline, taken = page.outline, bytearray(len(page.outline.texts))

@@ -9,7 +9,7 @@ from math import inf
 
 from msgspec.structs import replace
 
-from specsift.document import Outline, Page
+from specsift.document import Outline, Page, within_limits
 from specsift.errors import InputError
 from specsift.knowledge import fold_key
 from specsift.knowledge.words import Words
@@ -94,6 +94,7 @@ def with_known_blocks(page: Page, sheet: Sheet, pool: Collection[str]) -> Sheet:
     return replace(sheet, specs=(*sheet.specs, *found))
 
 
+@within_limits
 def learn_by_knowledge(
     page: Page, pool: Collection[str] = (), *, selective: bool = False
 ) -> Wrapper | None:
@@ -112,6 +113,7 @@ def learn_by_knowledge(
     return _learn(learner, rating, "by knowledge", selective)
 
 
+@within_limits
 def learn_by_second_page(page: Page, other: Page, *, selective: bool = False) -> Wrapper | None:
     """The clusters whose keys `other` has in the same markup, and not all with the same values."""
     learner, theirs, known = Learner(page), Clusters(other), page.words.known_keys
@@ -141,6 +143,7 @@ def learn_by_second_page(page: Page, other: Page, *, selective: bool = False) ->
     return _learn(learner, rating, "by a second page", selective)
 
 
+@within_limits
 def learn_by_keys(page: Page, keys: Sequence[str], *, selective: bool = False) -> Wrapper | None:
     """The cluster of each key. Raises `InputError` for one that is not there with a value."""
     learner, known = Learner(page, keys), page.words.known_keys

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
-from specsift.document import Page
+from specsift.document import Page, within_limits
 from specsift.document.body import paragraphs
 from specsift.errors import InputError
 from specsift.readers.prices.captions import Captions
@@ -27,6 +27,7 @@ _FULL, _NARROWEST = 0.75, 40
 _TITLE_LINES = 3
 
 
+@within_limits
 def page_report(
     page: Page, reader: ReportReader, setting: Setting, tabled: list[PriceRow]
 ) -> list[PriceRow]:
