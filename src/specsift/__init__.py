@@ -10,26 +10,41 @@ from specsift.errors import FormatError, InputError, SpecsiftError, UsageError
 from specsift.version import __version__
 
 if TYPE_CHECKING:
-    from specsift.answer.asking import ask
-    from specsift.answer.comparing import compare
-    from specsift.answer.graph import sparql
-    from specsift.api.catalogue import changes, export, forget, join, part
-    from specsift.api.saving import save
+    from specsift.api.client import Client
+    from specsift.api.functions import (
+        ask,
+        changes,
+        compare,
+        crawl,
+        export,
+        extract,
+        extract_one,
+        find,
+        find_all,
+        forget,
+        join,
+        learn_rules,
+        learn_template,
+        learn_terms,
+        learn_wrapper,
+        listing,
+        mentions,
+        part,
+        prices,
+        save,
+        sparql,
+        wrappers,
+    )
     from specsift.batch.cluster import ShardReport, extract_on_cluster
-    from specsift.batch.extraction import extract, extract_one
-    from specsift.batch.linking import mentions
-    from specsift.batch.listings import listing
     from specsift.batch.wrapper_files import load_wrapper, save_wrapper
-    from specsift.batch.wrapper_store import SiteWrapper, wrappers
-    from specsift.bulletins.run import Prices, prices
+    from specsift.batch.wrapper_store import SiteWrapper
+    from specsift.bulletins.run import Prices
     from specsift.catalog import CatalogError
-    from specsift.crawler.engine import Crawl, crawl
+    from specsift.crawler.engine import Crawl
     from specsift.finder.options import FindOptions
-    from specsift.finder.run import find, find_all
-    from specsift.learning.rules import LearntRule, Lesson, learn_rules
-    from specsift.learning.templates import learn_template
-    from specsift.learning.terms import Draft, learn_terms
-    from specsift.learning.wrappers import ExamplesMissed, learn_wrapper
+    from specsift.learning.rules import LearntRule, Lesson
+    from specsift.learning.terms import Draft
+    from specsift.learning.wrappers import ExamplesMissed
     from specsift.publish.json import to_dict, to_json
     from specsift.publish.rdf.results import Results
     from specsift.readers.wrappers import Wrapper
@@ -73,6 +88,7 @@ __all__ = [
     "CatalogError",
     "Cell",
     "Change",
+    "Client",
     "Comparison",
     "Crawl",
     "Dimensions",
@@ -142,70 +158,35 @@ __all__ = [
     "wrappers",
 ]
 
+# The other functions are in `api.functions`, and the other classes in `records`.
 _HOMES = {
+    "api.client": ("Client",),
+    "batch.cluster": ("ShardReport", "extract_on_cluster"),
+    "batch.wrapper_files": ("load_wrapper", "save_wrapper"),
+    "batch.wrapper_store": ("SiteWrapper",),
+    "bulletins.run": ("Prices",),
     "catalog": ("CatalogError",),
+    "crawler.engine": ("Crawl",),
     "finder.options": ("FindOptions",),
+    "learning.rules": ("LearntRule", "Lesson"),
+    "learning.terms": ("Draft",),
+    "learning.wrappers": ("ExamplesMissed",),
     "publish.json": ("to_dict", "to_json"),
     "publish.rdf.results": ("Results",),
     "readers.wrappers": ("Wrapper",),
-    "records": (
-        "Answer",
-        "AnswerRow",
-        "Boolean",
-        "Candidate",
-        "Cell",
-        "Change",
-        "Comparison",
-        "Dimensions",
-        "Failure",
-        "Found",
-        "Html",
-        "Items",
-        "Linked",
-        "Listed",
-        "Mention",
-        "Merged",
-        "Missing",
-        "PriceRow",
-        "Product",
-        "Quantity",
-        "Query",
-        "Range",
-        "Row",
-        "Spec",
-        "Understood",
-        "Variant",
-    ),
     "sources.http.options": ("FetchOptions",),
     "web.options": ("ServeOptions",),
     "web.serving": ("Server", "serve"),
-    "answer.asking": ("ask",),
-    "batch.cluster": ("ShardReport", "extract_on_cluster"),
-    "answer.comparing": ("compare",),
-    "crawler.engine": ("Crawl", "crawl"),
-    "learning.terms": ("Draft", "learn_terms"),
-    "batch.extraction": ("extract", "extract_one"),
-    "finder.run": ("find", "find_all"),
-    "api.catalogue": ("changes", "export", "forget", "join", "part"),
-    "batch.linking": ("mentions",),
-    "batch.listings": ("listing",),
-    "bulletins.run": ("Prices", "prices"),
-    "answer.graph": ("sparql",),
-    "api.saving": ("save",),
-    "batch.wrapper_store": ("SiteWrapper", "wrappers"),
-    "learning.rules": ("LearntRule", "Lesson", "learn_rules"),
-    "learning.templates": ("learn_template",),
-    "batch.wrapper_files": ("load_wrapper", "save_wrapper"),
-    "learning.wrappers": ("ExamplesMissed", "learn_wrapper"),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 
     def __getattr__(name: str) -> object:
-        for module, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(f"specsift.{module}"), name)
-        raise AttributeError(f"module 'specsift' has no attribute {name!r}")
+        if name not in __all__:
+            raise AttributeError(f"module 'specsift' has no attribute {name!r}")
+        usual = "api.functions" if name.islower() else "records"
+        home = next((module for module, names in _HOMES.items() if name in names), usual)
+        return getattr(import_module(f"specsift.{home}"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import specsift
 from specsift.answer.asking import example_questions, price_history
 from specsift.answer.prices import ledger
+from specsift.batch.session import Session
 from specsift.catalog import Catalog
 from specsift.errors import UsageError
 from specsift.knowledge import words
@@ -334,9 +335,9 @@ def test_no_question_scans_the_prices(db, monkeypatch):
 
 
 def test_examples_and_history(db):
-    examples = example_questions(db=db, today=TODAY)
+    examples = example_questions(Session(db=db), today=TODAY)
     assert "西红柿哪里最便宜？" in examples and len(examples) == 5
-    history = price_history("beef in Beijing today", db=db, today=TODAY)
+    history = price_history(Session(db=db), "beef in Beijing today", today=TODAY)
     assert [(row.date, row.price) for row in history] == [("2027-01-05", "30"), (TODAY, "33")]
 
 

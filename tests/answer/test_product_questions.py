@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import specsift
 from specsift.answer.asking import example_questions
+from specsift.batch.session import Session
 from specsift.catalog import Catalog
 from specsift.records import PriceRow
 
@@ -167,7 +168,7 @@ def test_a_word_is_read_by_what_stands_beside_it(mixed, question, said):
 
 
 def test_examples_come_from_the_catalogue(db):
-    assert "What is the weight of the Aero 14?" in example_questions(db=db)
+    assert "What is the weight of the Aero 14?" in example_questions(Session(db=db))
 
 
 def test_an_empty_catalogue_says_so(tmp_path):

@@ -13,10 +13,10 @@ from specsift.answer.prices.directory import Directory, directory_of
 from specsift.answer.products.answering import ProductAsking
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Question
-from specsift.batch.gathering import Path
+from specsift.batch.session import Session
 from specsift.catalog import Catalog
 from specsift.errors import UsageError
-from specsift.knowledge.domain import Domain, Folders, folder_names, load_domain
+from specsift.knowledge.domain import Domain
 from specsift.knowledge.markets import load_markets
 from specsift.normalize.dates import printed_date
 from specsift.records import Answer, AnswerRow, Understood
@@ -25,36 +25,28 @@ from specsift.records import Answer, AnswerRow, Understood
 MAX_CHARS = 500
 
 
-def ask(
-    question: str, *, db: Path, today: date | str | None = None, domain: Folders = ()
-) -> Answer:
-    """The answer to a question in English or Chinese about a catalogue's prices or products.
-
-    A question that cannot be answered gives `answered` false, with the reason in `text`. `today`
-    is the day from which "yesterday" is counted; later prices are not used unless asked for.
-    """
+def ask(session: Session, question: str, *, today: date | str | None = None) -> Answer:
+    """Carry out `specsift.ask`, which describes the arguments."""
     asked, day = _question(question), _day(today)
-    with _opened(db, domain) as shelf:
+    with _opened(session) as shelf:
         return replace(
             shelf.answer(asked, day), question=question.encode(errors="replace").decode()
         )
 
 
 def price_history(
-    question: str, *, db: Path, today: date | str | None = None, domain: Folders = ()
+    session: Session, question: str, *, today: date | str | None = None
 ) -> tuple[AnswerRow, ...]:
     """All prices of the products and places that a question names, by date, as for a chart."""
     asked, day = _question(question), _day(today)
-    with _opened(db, domain) as shelf:
+    with _opened(session) as shelf:
         return PriceAsking(asked, shelf.catalog.prices, shelf.directory, day).history()
 
 
-def example_questions(
-    *, db: Path, today: date | str | None = None, domain: Folders = ()
-) -> list[str]:
+def example_questions(session: Session, *, today: date | str | None = None) -> list[str]:
     """Some questions of different kinds that a catalogue answers."""
     day = _day(today)
-    with _opened(db, domain) as shelf:
+    with _opened(session) as shelf:
         drafts = [
             *price_questions(shelf.catalog.prices, shelf.directory),
             *product_questions(shelf.catalog),
@@ -87,11 +79,11 @@ class _Shelf(NamedTuple):
 
 
 @contextmanager
-def _opened(db: Path, domain: Folders) -> Iterator[_Shelf]:
-    packs = folder_names(domain)
-    terminology = load_domain(packs)
-    with Catalog(db, domain=terminology) as catalog, catalog.snapshot():
-        yield _Shelf(catalog, directory_of(catalog.prices, load_markets(packs)), terminology)
+def _opened(session: Session) -> Iterator[_Shelf]:
+    with session.catalog() as catalog, catalog.snapshot():
+        yield _Shelf(
+            catalog, directory_of(catalog.prices, load_markets(session.packs)), session.domain
+        )
 
 
 def _question(text: str) -> Question:

@@ -6,9 +6,9 @@ from contextlib import closing
 from datetime import date
 from typing import Any, TypeVar, cast
 
+from specsift.batch.session import Session
 from specsift.catalog import Catalog, Selection
 from specsift.catalog.addresses import address_of
-from specsift.knowledge.domain import Folders, load_domain
 from specsift.records import Change, Merged
 
 Path = str | os.PathLike[str]
@@ -16,67 +16,58 @@ T = TypeVar("T")
 
 
 def export(
+    session: Session,
     *names: str,
-    db: Path,
     where: str | None = None,
     brand: str | None = None,
     category: str | None = None,
     text: str | None = None,
     since: str | date | None = None,
-    domain: "Folders" = (),
 ) -> Generator[Merged, None, None]:
-    """A catalogue's products that meet all that is given, one at a time and oldest first.
-
-    `names` are ids, names, part numbers or GTINs, each of one product. `where` is a filter such
-    as `"weight < 2 kg"`, `text` holds words to search for, and `since` keeps what is new or has
-    changed. A mistake in any raises `UsageError` at once.
-    """
+    """Carry out `specsift.export`, which describes the arguments."""
     selection = Selection(
         names=names, where=where, brand=brand, category=category, text=text, since=since
     )
-    catalog = Catalog(db, domain=load_domain(domain))
+    catalog = session.catalog()
     return _streamed(catalog, lambda: catalog.products(selection))
 
 
-def count(names: tuple[str, ...], db: Path, domain: "Folders", **selecting: Any) -> int:
+def count(session: Session, names: tuple[str, ...], **selecting: Any) -> int:
     """How many products `export` would give."""
-    with Catalog(db, domain=load_domain(domain)) as catalog:
+    with session.catalog() as catalog:
         return catalog.count(Selection(names=names, **selecting))
 
 
-def narrower_attributes(where: str, db: Path, domain: "Folders") -> list[str]:
+def narrower_attributes(session: Session, where: str) -> list[str]:
     """The attributes that a filter which matches nothing may have meant."""
-    with Catalog(db, domain=load_domain(domain)) as catalog:
+    with session.catalog() as catalog:
         return catalog.narrower_attributes(Selection(where=where))
 
 
 def changes(
-    product: str | None = None, *, db: Path, since: str | date | None = None
+    session: Session, product: str | None = None, *, since: str | date | None = None
 ) -> Generator[Change, None, None]:
-    """What is new, has changed or has vanished, oldest first, of one product or of all."""
-    catalog = Catalog(db)
+    """Carry out `specsift.changes`, which describes the arguments."""
+    catalog = session.catalog()
     return _streamed(catalog, lambda: catalog.changes(since, product))
 
 
-def join(*products: str, db: Path) -> Merged:
-    """Make products, given by id or name, one for good."""
-    with Catalog(db, "write") as catalog:
+def join(session: Session, *products: str) -> Merged:
+    """Carry out `specsift.join`, which describes the arguments."""
+    with session.catalog("write") as catalog:
         return catalog.join(products)
 
 
-def part(*sources: str, db: Path) -> tuple[Merged, Merged]:
-    """Take sources out of their product for good. Gives their new product, and the rest.
-
-    A source is given by its id, its file or its URL.
-    """
-    with Catalog(db, "write") as catalog:
+def part(session: Session, *sources: str) -> tuple[Merged, Merged]:
+    """Carry out `specsift.part`, which describes the arguments."""
+    with session.catalog("write") as catalog:
         found = (catalog.sources_at(address_of(source)) or [source] for source in sources)
         return catalog.part([source for ids in found for source in ids])
 
 
-def forget(*products: str, db: Path) -> list[Merged]:
-    """Delete products, given by id or name, with their history. Gives them as they were."""
-    with Catalog(db, "write") as catalog:
+def forget(session: Session, *products: str) -> list[Merged]:
+    """Carry out `specsift.forget`, which describes the arguments."""
+    with session.catalog("write") as catalog:
         return catalog.forget(products)
 
 

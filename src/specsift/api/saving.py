@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterable
 
+from specsift.batch.session import Session
 from specsift.errors import UsageError
-from specsift.knowledge.domain import Folders, load_domain
 from specsift.publish.formats import FORMATS, format_of, write_comparison, write_records
 from specsift.publish.layout import Layout, Rows, System, Vocabulary
 from specsift.publish.outcomes import tracked
@@ -13,6 +13,7 @@ from specsift.records import Comparison, Failure, Product
 
 
 def save(
+    session: Session,
     result: Comparison | Product | Iterable[Product | Failure],
     path: str | os.PathLike[str],
     *,
@@ -25,20 +26,14 @@ def save(
     mapping: str | os.PathLike[str] | None = None,
     models: bool = False,
     trace: bool = False,
-    domain: Folders = (),
 ) -> list[str]:
-    """Write a file as the commands do, in `format` or the one that its ending implies.
-
-    Returns what the command would say, such as each of `columns` that some product lacks. An
-    existing file is replaced only by a whole result: not if nothing was read, nor by a crawl that
-    was cut short. The lines, or a note on the exception, then say where a partial result is.
-    """
+    """Carry out `specsift.save`, which describes the arguments."""
     name = os.fsdecode(path)
     form = format or format_of(name)
     if form not in FORMATS:
         raise UsageError(f"{form!r} is no format; give one of {', '.join(FORMATS)}")
     layout = Layout(
-        load_domain(domain),
+        session.domain,
         rows,
         columns,
         units,

@@ -5,9 +5,9 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from specsift.batch.ordering import Pending, in_order, ready
+from specsift.batch.session import Session
 from specsift.errors import InputError, unexpected
 from specsift.records import Html
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Address, Input
 
 if TYPE_CHECKING:
@@ -20,22 +20,19 @@ MAX_DOWNLOADS_AHEAD = 32
 Loaded = str | Html | InputError
 
 
-def download_ahead(inputs: Iterable[Input], options: FetchOptions) -> Generator[Loaded, None, None]:
+def download_ahead(inputs: Iterable[Input], session: Session) -> Generator[Loaded, None, None]:
     """The inputs in order, each address replaced by its page or its error."""
     with ExitStack() as stack:
-        yield from in_order(_start(inputs, options, stack), MAX_DOWNLOADS_AHEAD)
+        yield from in_order(_start(inputs, session, stack), MAX_DOWNLOADS_AHEAD)
 
 
 def _start(
-    inputs: Iterable[Input], options: FetchOptions, stack: ExitStack
+    inputs: Iterable[Input], session: Session, stack: ExitStack
 ) -> Iterator[Pending[Loaded]]:
     fetcher = None
     for item in inputs:
         if isinstance(item, Address):
-            # Importing the HTTP stack takes longer than reading twenty saved pages.
-            from specsift.sources.http.fetcher import Fetcher
-
-            fetcher = fetcher or stack.enter_context(Fetcher(options))
+            fetcher = fetcher or stack.enter_context(session.fetcher())
             yield _download(item.url, fetcher)
         else:
             yield ready(item)

@@ -13,12 +13,12 @@ from specsift.batch.downloads import download_ahead
 from specsift.batch.failures import error_of
 from specsift.batch.parts import parts_of
 from specsift.batch.reading import Reading
+from specsift.batch.session import Session
 from specsift.batch.sifting import Sifted, Sifting, counting
 from specsift.errors import InputError, UsageError
 from specsift.knowledge.domain import Folders, folder_names
 from specsift.records import Failure, Html, Product
 from specsift.sources.encodings import check_encoding
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
 
 if TYPE_CHECKING:
@@ -26,44 +26,29 @@ if TYPE_CHECKING:
 
 
 def extract(
+    session: Session,
     sources: Source | Iterable[Source],
     *,
     wrapper: "Wrapper | str | os.PathLike[str] | None" = None,
     encoding: str | None = None,
-    domain: Folders = (),
-    db: str | os.PathLike[str] | None = None,
     explain: bool = False,
     all_pages: bool = False,
     passed_over: Counter[str] | None = None,
     workers: int | None = None,
-    fetch: FetchOptions | None = None,
 ) -> Generator[Product | Failure, None, None]:
-    """One record for each product of the sources, lazily and in input order.
-
-    A source is the path of a file or folder, a URL, `"-"` for standard input, or `Html`. It may
-    hold a page, a PDF, a spreadsheet or JSON Lines, or be a WARC, ZIP or tar archive. What cannot
-    be read gives a `Failure`, and the batch goes on. `wrapper` reads the pages, as far as it fits
-    them. `domain` names domain packs. With `db`, each product is stored in that catalogue before
-    it is given, and the catalogue's wrappers and keys are used and added to. `explain` notes in
-    each page's record which way it was read. `encoding` is that of CSV files, which is otherwise
-    detected.
-
-    An archive's pages that are no product's give no record, unless `all_pages` is set; they are
-    counted in `passed_over`, by archive. `workers` is the number of processes. By default a large
-    input gets one for each core, but not with `db`, and not if `sources` is an iterator, as that
-    would be read ahead.
-    """
+    """Carry out `specsift.extract`, which describes the arguments."""
     check_encoding(encoding)
+    db = session.db
     if workers is not None and workers < 1:
         raise UsageError(f"workers is {workers}; give a number of at least 1")
     if isinstance(sources, str | bytes | os.PathLike | Html):
         sources = [sources]
     if workers is None and (db is not None or not isinstance(sources, Collection)):
         workers = 1
-    reading, fetch = reading_of(wrapper, domain, explain), fetch or FetchOptions()
-    sifting = Sifting(reading, all_pages, fetch.render, encoding)
+    reading = reading_of(wrapper, session.packs, explain)
+    sifting = Sifting(reading, all_pages, session.fetch.render, encoding)
     records = _extract(
-        sources, sifting, db, workers, fetch, Counter() if passed_over is None else passed_over
+        session, sources, sifting, workers, Counter() if passed_over is None else passed_over
     )
     if db is None:
         return records
@@ -73,17 +58,14 @@ def extract(
 
 
 def extract_one(
+    session: Session,
     source: Source,
     *,
     wrapper: "Wrapper | str | os.PathLike[str] | None" = None,
     encoding: str | None = None,
-    domain: Folders = (),
-    fetch: FetchOptions | None = None,
 ) -> Product:
-    """The one product of a source. Raises `InputError` if it cannot be read."""
-    records = extract(
-        [source], wrapper=wrapper, encoding=encoding, domain=domain, workers=1, fetch=fetch
-    )
+    """Carry out `specsift.extract_one`, which describes the arguments."""
+    records = extract(session, [source], wrapper=wrapper, encoding=encoding, workers=1)
     with closing(records):
         found = list(islice(records, 2))
     if not found:
@@ -110,17 +92,16 @@ def reading_of(
 
 
 def _extract(
+    session: Session,
     sources: Iterable[Source],
     sifting: Sifting,
-    db: str | os.PathLike[str] | None,
     workers: int | None,
-    fetch: FetchOptions,
     passed_over: Counter[str],
 ) -> Generator[Product | Failure, None, None]:
     with ExitStack() as stack:
-        if db is not None:
-            sifting = replace(sifting, reading=sifting.reading.experienced(db, stack))
-        inputs = stack.enter_context(closing(download_ahead(inputs_of(sources), fetch)))
+        if session.db is not None:
+            sifting = replace(sifting, reading=sifting.reading.experienced(session.db, stack))
+        inputs = stack.enter_context(closing(download_ahead(inputs_of(sources), session)))
         if workers == 1:
             parts = stack.enter_context(closing(parts_of(inputs, encoding=sifting.encoding)))
             ahead = _are_on_disk(sources)

@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import Literal, cast
 
 from specsift.batch.extraction import extract
+from specsift.batch.session import Session
 from specsift.errors import UsageError
-from specsift.knowledge.domain import Domain, load_domain
+from specsift.knowledge.domain import Domain
 from specsift.normalize.products import typed
 from specsift.records import Failure, Html, Product
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, is_source
 
 Record = Product | Failure
@@ -18,19 +18,17 @@ Path = str | os.PathLike[str]
 
 
 def records_of(
+    session: Session,
     sources: Source | Record | Iterable[Source | Record],
-    packs: tuple[str, ...],
-    fetch: FetchOptions | None,
-    db: Path | None = None,
     encoding: str | None = None,
 ) -> Iterator[Record]:
     """The records in order. Neighbouring sources are one batch, and so are fetched together.
 
-    With `db`, what is read is stored, and a string that is no path or URL names a product there.
+    With a catalogue, what is read is stored, and a string that is no path or URL names a product.
     """
     if isinstance(sources, str | bytes | os.PathLike | Html | Record):
         sources = [sources]
-    domain = load_domain(packs)
+    domain, db = session.domain, session.db
     for kind, run in groupby(sources, key=lambda source: _kind(source, db is not None)):
         if kind == "record":
             yield from (_with_types(cast(Record, record), domain) for record in run)
@@ -38,7 +36,7 @@ def records_of(
             yield from _named(map(str, run), db, domain)
         else:
             batch = cast(list[Source], list(run))
-            yield from extract(batch, encoding=encoding, domain=packs, db=db, fetch=fetch)
+            yield from extract(session, batch, encoding=encoding)
 
 
 def _kind(given: Source | Record, has_names: bool) -> Literal["record", "name", "source"]:

@@ -1,12 +1,11 @@
 """Linking the names in a text to a catalogue's records."""
 
-import os
 from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
 from specsift.batch.prose import MAX_TEXT
-from specsift.catalog import Catalog
+from specsift.batch.session import Session
 from specsift.document.sentences import Sentence, sentences_in
 from specsift.errors import UsageError
 from specsift.records import Linked, Mention, Product
@@ -15,14 +14,11 @@ if TYPE_CHECKING:
     from specsift.batch.auto_wrappers import Experience
 
 
-def mentions(text: str, *, db: str | os.PathLike[str]) -> list[Mention]:
-    """The catalogue's products, brands, markets and commodities that a text names, in order.
-
-    A name that fits several of them is left out.
-    """
+def mentions(session: Session, text: str) -> list[Mention]:
+    """Carry out `specsift.mentions`, which describes the arguments."""
     if len(text) > MAX_TEXT:
         raise UsageError(f"the text has over {MAX_TEXT:,} characters; give it in parts")
-    with Catalog(db) as catalog:
+    with session.catalog() as catalog:
         return catalog.linker.mentions(sentences_in(text))
 
 

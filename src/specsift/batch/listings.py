@@ -13,9 +13,9 @@ from specsift.batch.downloads import download_ahead
 from specsift.batch.failures import failure_of
 from specsift.batch.parts import Part, parts_of
 from specsift.batch.reading import Reading
+from specsift.batch.session import Session
 from specsift.document import Page
 from specsift.errors import InputError, UsageError
-from specsift.knowledge.domain import Folders, folder_names
 from specsift.readers.listings import Listing, read_listing
 from specsift.readers.listings.verdict import Reason
 from specsift.readers.offer.presentation import host_of
@@ -23,26 +23,17 @@ from specsift.readers.templates import Template, read_templated
 from specsift.records import Failure, Html, Listed, Product
 from specsift.sources.content import read_page
 from specsift.sources.files import read_file
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
 
 
 def listing(
+    session: Session,
     sources: Source | Iterable[Source],
     *,
     base_url: str | None = None,
     template: str | os.PathLike[str] | None = None,
-    domain: Folders = (),
-    db: str | os.PathLike[str] | None = None,
-    fetch: FetchOptions | None = None,
 ) -> Generator[Listed | Failure, None, None]:
-    """One record for each product that the pages list, lazily and in order.
-
-    Sources are those of `extract`. Links are resolved against a page's own address, or else
-    `base_url`; with neither they stay as written. A page that lists nothing gives a `Failure`
-    that says why, and the batch goes on. `template` is the path of a template, whose links are not
-    followed. With `db`, each record is stored there, and adds to what is known of its product.
-    """
+    """Carry out `specsift.listing`, which describes the arguments."""
     if base_url is not None and not (
         base_url.lower().startswith(("http://", "https://")) and host_of(base_url)
     ):
@@ -56,23 +47,23 @@ def listing(
         from specsift.batch.wrapper_files import load_template
 
         rules = load_template(template)
-    reading = Reading(packs=folder_names(domain)).checked()
-    records = _Lister(base_url, rules, reading, fetch or FetchOptions()).records(sources)
-    if db is None:
+    reading = Reading(packs=session.packs).checked()
+    records = _Lister(base_url, rules, reading, session).records(sources)
+    if session.db is None:
         return records
     from specsift.catalog.writer import catalogued
 
-    return catalogued(records, db, reading.domain)
+    return catalogued(records, session.db, reading.domain)
 
 
 class _Lister(Struct, frozen=True):
     base_url: str | None
     template: Template | None
     reading: Reading
-    fetch: FetchOptions
+    session: Session
 
     def records(self, sources: Iterable[Source]) -> Generator[Listed | Failure, None, None]:
-        with closing(download_ahead(inputs_of(sources), self.fetch)) as inputs:
+        with closing(download_ahead(inputs_of(sources), self.session)) as inputs:
             for item in inputs:
                 with closing(parts_of([item])) as parts:
                     for part in parts:
@@ -96,7 +87,7 @@ class _Lister(Struct, frozen=True):
     def _listing(self, html: Html) -> Listing:
         placed = replace(html, source=html.name, url=html.url or self.base_url)
         found = read_page(placed, partial(_listing_of, self.template))
-        if found.reason is Reason.SCRIPTED and html.fetched_at and not self.fetch.render:
+        if found.reason is Reason.SCRIPTED and html.fetched_at and not self.session.fetch.render:
             cause = "This page is built by scripts; try --render."
             raise InputError(html.name, "no_listing", cause)
         if found.reason:

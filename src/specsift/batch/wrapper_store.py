@@ -6,6 +6,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from specsift.batch.session import Session
 from specsift.batch.wrapper_files import File, load_wrapper
 from specsift.catalog import Catalog
 from specsift.catalog.addresses import address_of, site_of
@@ -102,20 +103,14 @@ class Shelf:
 
 
 def wrappers(
-    *which: str | int,
-    db: File,
-    drop: bool = False,
-    add: Wrapper | File | None = None,
+    session: Session, *which: str | int, drop: bool = False, add: Wrapper | File | None = None
 ) -> list[SiteWrapper]:
-    """A catalogue's wrappers with these ids or of these sites, or else all.
-
-    `drop` deletes them. `add` is a wrapper, or its file, to keep as taught for the one site named.
-    """
+    """Carry out `specsift.wrappers`, which describes the arguments."""
     if drop and (add or not which):
         raise UsageError("there is nothing to drop; give only the ids or sites of the wrappers")
     if add:
-        return _added(add, which, db)
-    with Catalog(db, "write" if drop else "read") as catalog:
+        return _added(session, add, which)
+    with session.catalog("write" if drop else "read") as catalog:
         rows = catalog.wrappers.of()
         if which:
             rows = list({row.id: row for name in which for row in _meant(str(name), rows)}.values())
@@ -140,16 +135,18 @@ def site_named(name: str) -> str:
     raise UsageError(f"{name!r} is no site; give a host, a URL, or a folder as ./NAME")
 
 
-def _added(add: Wrapper | File, which: tuple[str | int, ...], db: File) -> list[SiteWrapper]:
+def _added(
+    session: Session, add: Wrapper | File, which: tuple[str | int, ...]
+) -> list[SiteWrapper]:
     if len(which) != 1 or str(which[0]).isdecimal():
         raise UsageError("a wrapper is added for one site; give its host, a URL or a folder")
     site, wrapper = (
         site_named(str(which[0])),
         add if isinstance(add, Wrapper) else load_wrapper(add),
     )
-    with Catalog(db, "create") as catalog:
+    with session.catalog("create") as catalog:
         number = Shelf(site, catalog).teach(wrapper)
-    return wrappers(number, db=db)
+    return wrappers(session, number)
 
 
 def _meant(name: str, rows: list[StoredWrapper]) -> list[StoredWrapper]:

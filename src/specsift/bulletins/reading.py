@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from specsift.batch.downloads import Loaded, download_ahead
 from specsift.batch.failures import failure_of
+from specsift.batch.session import Session
 from specsift.bulletins.key_paths import KeyPaths
 from specsift.document import Page
 from specsift.errors import InputError
@@ -28,7 +29,6 @@ from specsift.sources.content import is_pdf, open_page
 from specsift.sources.encodings import decoded
 from specsift.sources.files import is_resource, pages_in
 from specsift.sources.formats import Format, format_of
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Address, Source, inputs_of
 from specsift.sources.limits import MAX_BYTES
 from specsift.sources.streams import Stream, open_stream
@@ -58,7 +58,7 @@ class Bulletins:
         self._reports = ReportReader(setting.names, packs)
 
     def read(
-        self, sources: Iterable[Source], fetch: FetchOptions, follow: int
+        self, sources: Iterable[Source], session: Session, follow: int
     ) -> Generator[Records, None, None]:
         """Each input's records, which are to be read to their end before the next input's.
 
@@ -66,24 +66,23 @@ class Bulletins:
         """
         sources = chain.from_iterable(map(_with_tables, sources))
         if not follow:
-            with closing(download_ahead(inputs_of(sources), fetch)) as inputs:
+            with closing(download_ahead(inputs_of(sources), session)) as inputs:
                 yield from map(self._records, inputs)
             return
         for item in inputs_of(sources):
             if isinstance(item, Address):
-                yield from self._followed(item.url, fetch, follow)
+                yield from self._followed(item.url, session, follow)
             else:
                 yield self._records(item)
 
-    def _followed(self, start: str, fetch: FetchOptions, most: int) -> Iterator[Records]:
+    def _followed(self, start: str, session: Session, most: int) -> Iterator[Records]:
         from specsift.bulletins.links import NEXT, bulletin_links
         from specsift.sources.http.addresses import without_credentials
-        from specsift.sources.http.fetcher import Fetcher
         from specsift.sources.sites.frontier import Frontier
 
         frontier, shown = Frontier(), without_credentials(start)
         url, pages, misses, has_given = start, 0, 0, False
-        with Fetcher(fetch) as fetcher:
+        with session.fetcher() as fetcher:
             while pages < most and misses < _MOST_MISSES:
                 source = without_credentials(url)
                 try:

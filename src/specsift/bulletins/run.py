@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Self, get_args
 
 from msgspec import Struct
 
+from specsift.batch.session import Session
 from specsift.batch.wrapper_files import File, load_wrapper
+from specsift.bulletins import MAX_PAGES
 from specsift.bulletins.key_paths import KeyPaths
 from specsift.bulletins.reading import Bulletins
 from specsift.errors import UsageError
-from specsift.knowledge.domain import Folders, folder_names, load_domain
+from specsift.knowledge.domain import load_domain
 from specsift.knowledge.markets import load_markets
 from specsift.normalize.dates import Order, is_ambiguous, named_day, printed_date
 from specsift.readers.prices import Context, Dictionaries, Setting
@@ -21,14 +23,11 @@ from specsift.readers.prices.quoting import unit_cell
 from specsift.readers.wrappers import Wrapper
 from specsift.records import Failure, Html, PriceRow
 from specsift.sources.encodings import check_encoding
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source
 
 if TYPE_CHECKING:
     from specsift.catalog import Catalog
 
-#: The most pages that `follow` fetches from one address, unless told otherwise.
-MAX_PAGES = 200
 # Rows are handed on in batches, since a call for each would take as long as reading it.
 _BATCH_ROWS = 2000
 
@@ -40,11 +39,9 @@ class _Order(Struct, frozen=True, kw_only=True):
     given: Context
     dates: Order | None
     encoding: str | None
-    packs: tuple[str, ...]
     wrapper: Wrapper | None
     follow: int
-    db: File | None
-    fetch: FetchOptions
+    session: Session
 
 
 class Prices:
@@ -76,16 +73,17 @@ class Prices:
 
     def _run(self, order: _Order) -> Generator[Batch, None, None]:
         with ExitStack() as stack:
-            catalog = stack.enter_context(_opened(order.db)) if order.db is not None else None
+            session = order.session
+            catalog = None if session.db is None else stack.enter_context(session.catalog("create"))
             load = catalog.prices.load() if catalog else None
             paths = KeyPaths(catalog, order.wrapper)
             reader = Bulletins(
-                _setting(order, catalog), paths, order.packs, self.notes, order.encoding
+                _setting(order, catalog), paths, order.session.packs, self.notes, order.encoding
             )
             yield []
             if load:
                 stack.callback(load.flush)
-            inputs = reader.read(order.sources, order.fetch, order.follow)
+            inputs = reader.read(order.sources, session, order.follow)
             for batch in _batched(stack.enter_context(closing(inputs))):
                 rows = [row for row in batch if type(row) is PriceRow]
                 self.rows += len(rows)
@@ -97,6 +95,7 @@ class Prices:
 
 
 def prices(
+    session: Session,
     sources: Source | Iterable[Source],
     *,
     market: str | None = None,
@@ -109,17 +108,8 @@ def prices(
     max_pages: int = MAX_PAGES,
     wrapper: File | Wrapper | None = None,
     encoding: str | None = None,
-    domain: Folders = (),
-    db: File | None = None,
-    fetch: FetchOptions | None = None,
 ) -> Prices:
-    """The prices in pages, URLs, reports, CSV files and workbooks, lazily and in order.
-
-    `market`, `unit`, `currency`, `product` and `date` hold where no column says otherwise.
-    `dates` is "dmy", "mdy" or "ymd". `follow` also reads a URL's next and sibling pages. A row or
-    a source that cannot be read gives a `Failure`, and the rest go on. Rows are stored in `db` as
-    they are iterated over. `encoding` is that of CSV and text files, which is otherwise detected.
-    """
+    """Carry out `specsift.prices`, which describes the arguments."""
     check_encoding(encoding)
     if dates not in (None, *get_args(Order)):
         raise UsageError(f"'{dates}' is no order of dates; give dmy, mdy or ymd")
@@ -133,18 +123,16 @@ def prices(
         currency=(currency and currency.strip()) or quoting.sign,
         day=_day(date, dates),
     )
-    if packs := folder_names(domain):
-        load_domain(packs)  # refuses a folder that is no pack
+    if session.packs:
+        load_domain(session.packs)  # refuses a folder that is no pack
     order = _Order(
         sources=[sources] if isinstance(sources, str | bytes | os.PathLike | Html) else sources,
         given=given,
         dates=dates,
         encoding=encoding,
-        packs=packs,
         wrapper=load_wrapper(wrapper) if isinstance(wrapper, str | os.PathLike) else wrapper,
         follow=max_pages if follow else 0,
-        db=db,
-        fetch=fetch or FetchOptions(),
+        session=session,
     )
     return Prices(order)
 
@@ -160,14 +148,8 @@ def _day(typed: str | datetime.date | None, order: Order | None) -> datetime.dat
     return day
 
 
-def _opened(db: File) -> "Catalog":
-    from specsift.catalog import Catalog
-
-    return Catalog(db, "create")
-
-
 def _setting(order: _Order, catalog: "Catalog | None") -> Setting:
-    pack = load_markets(order.packs)
+    pack = load_markets(order.session.packs)
     grown = catalog.prices.names() if catalog else None
     names = Dictionaries(pack, grown.products, grown.markets) if grown else Dictionaries(pack)
     return Setting(names=names, given=order.given, order=order.dates)

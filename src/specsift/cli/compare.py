@@ -58,6 +58,7 @@ def compare(
     Exit status: 0 if every source was read, 1 if some failed, 2 for wrong usage.
     """
     from specsift.batch.gathering import records_of
+    from specsift.batch.session import Session
     from specsift.sources.inputs import count_pages
 
     with exit_status():
@@ -67,7 +68,8 @@ def compare(
             raise UsageError(f"--{next(iter(selection))} selects from a catalogue; add --db FILE")
         if not sources and not selection:
             raise UsageError("nothing to compare; name pages or files, or add --db and --where")
-        records = records_of(sources, domain, fetch_settings(**options), db, encoding)
+        session = Session(db=db, packs=domain, fetch=fetch_settings(**options))
+        records = records_of(session, sources, encoding)
         if selection and db:
             records = chain(records, specsift.export(db=db, domain=domain, **selection))
         with output.watching(records, Task("Reading", lambda: count_pages(sources))) as watched:

@@ -46,13 +46,16 @@ def export(
     Exit status: 0 if done, even with no product, 1 if a file failed, 2 for wrong usage.
     """
     from specsift.api.catalogue import count
+    from specsift.batch.session import Session
 
     with exit_status():
         output, layout = Output([db], form, path, progress), layout_of(domain, shape)
         with closing(specsift.export(*names, db=db, domain=domain, **selecting)) as products:
             if not (first := list(islice(products, 1))):
                 say(_no_match(db, domain, selecting))
-            task = Task("Writing products", lambda: count(names, db, domain, **selecting))
+            task = Task(
+                "Writing products", lambda: count(Session(db=db, packs=domain), names, **selecting)
+            )
             # That no product meets a filter is a result, which replaces an older one.
             is_filtered = any(value is not None for value in selecting.values())
             outcome = Outcome(has_content=bool(first) or is_filtered, is_usable_in_part=not first)
@@ -61,11 +64,13 @@ def export(
 
 def _no_match(db: str, domain: tuple[str, ...], selecting: dict[str, Any]) -> str:
     from specsift.api.catalogue import narrower_attributes
+    from specsift.batch.session import Session
 
     if all(value is None for value in selecting.values()):
         return "the catalogue is empty"
     where = selecting["where"]
-    others = ", ".join(narrower_attributes(where, db, domain)[:_HINTS]) if where else ""
+    related = narrower_attributes(Session(db=db, packs=domain), where) if where else []
+    others = ", ".join(related[:_HINTS])
     return f"no product matches; related attributes: {others}" if others else "no product matches"
 
 

@@ -50,7 +50,7 @@ def wrapper(
     Exit status: 0 if all was learnt, 2 for wrong usage, else 1. An example that is not on its page
     is reported, and the wrapper is still written from the rest.
     """
-    from specsift.learning.wrappers import ExamplesMissed, learn_wrapper
+    from specsift import ExamplesMissed, learn_wrapper
 
     with exit_status():
         if path and path != "-":

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import specsift
+from specsift.bulletins import MAX_PAGES
 from specsift.cli.catalog import db_option
 from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.options import domain_option, encoding_option
@@ -45,7 +46,7 @@ _STATED = ("market", "unit", "currency", "product", "date", "dates", "follow", "
 @click.option(
     "--max-pages",
     type=click.IntRange(min=1),
-    default=200,
+    default=MAX_PAGES,
     show_default=True,
     metavar="N",
     help="The most pages that --follow fetches for one URL.",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+import specsift
 from specsift.cli.catalog import required_db_option
 from specsift.cli.learn_wrapper import summary, write_wrapper
 from specsift.cli.output import refuse_input, say
@@ -31,14 +32,12 @@ def wrappers(
 
     A SITE is a host, a URL, or a folder of saved pages that name no address, written as ./NAME.
     """
-    from specsift.batch import wrapper_store as shelves
-
     with exit_status():
         if sum(map(bool, (show or path, drop, add))) > 1:
             raise UsageError("--show or -o, --drop and --add are three jobs; give one at a time")
         if path and path != "-":
             refuse_input(path, [db])
-        found = shelves.wrappers(*which, db=db, drop=drop, add=add)
+        found = specsift.wrappers(*which, db=db, drop=drop, add=add)
         if show or path:
             if len(found) != 1:
                 raise UsageError(f"{len(found)} wrappers are meant; give the id of one")

@@ -9,8 +9,9 @@ from typing import Self
 from msgspec import Struct
 
 from specsift.batch.reading import Reading
+from specsift.batch.session import Session
 from specsift.batch.wrapper_files import load_template
-from specsift.catalog import Catalog, CatalogError
+from specsift.catalog import CatalogError
 from specsift.catalog.crawls import scratch_ledger
 from specsift.crawler import Errand, Pages, Role, pages_of
 from specsift.crawler.downloader import Trips
@@ -19,12 +20,9 @@ from specsift.crawler.pagination import failure_at
 from specsift.crawler.pending import Queue
 from specsift.crawler.state import Books, Record
 from specsift.errors import InputError, UsageError
-from specsift.knowledge.domain import Folders, folder_names
 from specsift.readers.templates import Template, template_text
 from specsift.records import Failure
 from specsift.sources.http.addresses import parse_url, shown_address, without_credentials
-from specsift.sources.http.fetcher import Fetcher
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.sites.urls import page_key, resolve
 
 # Each commit waits for the disk. Pages that come faster than this share one.
@@ -38,32 +36,23 @@ class _Order(Struct, frozen=True, kw_only=True):
     template: Template | None
     pages: Pages | None
     limit: int | None
-    db: str | os.PathLike[str] | None
     restart: bool
     replay: bool
     reading: Reading
-    fetch: FetchOptions
+    session: Session
 
 
 def crawl(
+    session: Session,
     url: str | None = None,
     *,
     template: str | os.PathLike[str] | None = None,
     pages: str | int | None = None,
     limit: int | None = None,
-    db: str | os.PathLike[str] | None = None,
     restart: bool = False,
     replay: bool = False,
-    domain: Folders = (),
-    fetch: FetchOptions | None = None,
 ) -> "Crawl":
-    """One record for each product of a category, a site or a sitemap, lazily.
-
-    `template` is the path of a template, whose address and range `url` and `pages` replace.
-    `pages` is a range of the listing such as "1-3", and `limit` a number of products. With `db`,
-    a crawl that was stopped goes on, unless told to `restart`; `replay` first gives its earlier
-    records again. A page that cannot be read gives a `Failure`, and the crawl goes on.
-    """
+    """Carry out `specsift.crawl`, which describes the arguments."""
     if limit is not None and limit < 1:
         raise UsageError(f"limit is {limit}; give a number of at least 1")
     wanted = None if pages is None else pages_of(pages)
@@ -75,11 +64,10 @@ def crawl(
         template=rules,
         pages=wanted,
         limit=limit,
-        db=db,
         restart=restart,
         replay=replay,
-        reading=Reading(packs=folder_names(domain)).checked(),
-        fetch=fetch or FetchOptions(),
+        reading=Reading(packs=session.packs).checked(),
+        session=session,
     )
     return Crawl(order)
 
@@ -147,10 +135,10 @@ class Crawl:
         with ExitStack() as stack:
             self._books = books = self._open_books(stack)
             yield None
-            fetcher = stack.enter_context(Fetcher(order.fetch, revalidate=True))
+            fetcher = stack.enter_context(order.session.fetcher(revalidate=True))
             reading = order.reading
-            if order.db is not None:
-                reading = reading.experienced(order.db, stack)
+            if order.session.db is not None:
+                reading = reading.experienced(order.session.db, stack)
             trips = Trips(order.url, fetcher, reading, order.pages, order.template)
             if books.progress.home:
                 trips.settle(books.progress.home)
@@ -164,9 +152,9 @@ class Crawl:
 
     def _open_books(self, stack: ExitStack) -> Books:
         order = self._order
-        if order.db is None:
+        if order.session.db is None:
             return Books(stack.enter_context(scratch_ledger()), None, "", order.limit)
-        catalog = stack.enter_context(Catalog(order.db, "create", order.reading.domain))
+        catalog = stack.enter_context(order.session.catalog("create"))
         name = ascii(page_key(self._start))[1:-1]
         if order.template:
             name += f" {mark_of(template_text(order.template))}"
@@ -198,7 +186,9 @@ class Crawl:
                 self._books.note_given(self._given)
 
     def _outage(self, failure: Failure) -> Record:
-        again = "run the same command later to go on" if self._order.db else "try again later"
+        again = (
+            "run the same command later to go on" if self._order.session.db else "try again later"
+        )
         cause = f"the site has stopped answering ({failure.error}); {again}"
         self.progress.failures += 1
         return failure_at(self._start, "connection_failed", cause)

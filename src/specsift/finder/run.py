@@ -11,19 +11,17 @@ from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
+from specsift.batch.session import Session
 from specsift.document import Page
 from specsift.errors import UsageError, unexpected
 from specsift.finder.journal import Journal
 from specsift.finder.options import FindOptions
 from specsift.finder.page_cache import Store
 from specsift.finder.search import Finder, missing, shown
-from specsift.knowledge.domain import Domain, Folders, load_domain
 from specsift.normalize.products import typed
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
 from specsift.records import Found, Missing, Product, Query
-from specsift.sources.http.fetcher import Fetcher
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.lists import read_queries
 from specsift.sources.locale import Locale
 
@@ -35,42 +33,29 @@ MAX_SEARCHES = 16
 
 
 def find(
+    session: Session,
     producer: str,
     product: str,
     site: str | None = None,
     *,
-    domain: Folders = (),
-    db: Path | None = None,
     options: FindOptions | None = None,
-    fetch: FetchOptions | None = None,
 ) -> Found | Missing:
-    """A product from its maker's own specification page, or why that was not found.
-
-    `product` is a model's name, a part number or a GTIN. Without `site`, search engines are asked.
-    """
+    """Carry out `specsift.find`, which describes the arguments."""
     queries = [Query(producer, product, site)]
-    with closing(find_all(queries, domain=domain, db=db, options=options, fetch=fetch)) as found:
+    with closing(find_all(session, queries, options=options)) as found:
         return next(found)
 
 
 def find_all(
+    session: Session,
     queries: Path | Iterable[Query],
     *,
     state: Path | None = None,
     restart: bool = False,
     encoding: str | None = None,
-    domain: Folders = (),
-    db: Path | None = None,
     options: FindOptions | None = None,
-    fetch: FetchOptions | None = None,
 ) -> Generator[Found | Missing, None, None]:
-    """A record for each query, or each row of a CSV file or workbook, in their order.
-
-    The searches run concurrently and share their pages. Each product found is kept in the file
-    `state`, if given, and a later call takes it from there unless `restart` is set. With `db`, it
-    is also stored in that catalogue, whose wrappers and known keys help to read the pages.
-    `encoding` is that of a CSV file, which is otherwise detected.
-    """
+    """Carry out `specsift.find_all`, which describes the arguments."""
     rows = (
         read_queries(queries, encoding=encoding)
         if isinstance(queries, str | os.PathLike)
@@ -78,33 +63,31 @@ def find_all(
     )
     if strays := [row for row in rows if not isinstance(row, Query)]:
         raise UsageError(f"{strays[0]!r:.40} is no query; write specsift.Query(producer, product)")
-    options, fetch = options or FindOptions(), fetch or FetchOptions()
+    options, fetch = options or FindOptions(), session.fetch
     locale = Locale.parse(options.locale)
     if not any(name.lower() == "accept-language" for name in fetch.headers):
         languages = ",".join(dict.fromkeys([locale.tag, locale.language])) + ",*;q=0.5"
         fetch = with_changes(fetch, headers={**fetch.headers, "Accept-Language": languages})
-    packs = load_domain(domain)
-    records = _find_all(rows, state, restart, db, packs, options, fetch)
+    records = _find_all(replace(session, fetch=fetch), rows, state, restart, options)
     next(records)  # wrong usage is raised here and now, before the caller opens its output
     found = cast(Generator[Found | Missing, None, None], records)
-    if db is None:
+    if session.db is None:
         return found
     from specsift.catalog.writer import catalogued
 
-    return catalogued(found, db, packs)
+    return catalogued(found, session.db, session.domain)
 
 
 def _find_all(
+    session: Session,
     rows: list[Query],
     state: Path | None,
     restart: bool,
-    db: Path | None,
-    domain: Domain,
     options: FindOptions,
-    fetch: FetchOptions,
 ) -> Generator[Found | Missing | None, None, None]:
+    db, domain, fetch = session.db, session.domain, session.fetch
     with ExitStack() as stack:
-        fetcher = stack.enter_context(Fetcher(fetch))
+        fetcher = stack.enter_context(session.fetcher())
         read: Callable[[Page], Product] = read_product
         if db is not None:
             from specsift.batch.auto_wrappers import Experience

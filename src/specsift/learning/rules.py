@@ -12,6 +12,7 @@ from specsift.batch.downloads import download_ahead
 from specsift.batch.failures import error_of, failure_of
 from specsift.batch.parts import Part, parts_of
 from specsift.batch.prose import sentences_of
+from specsift.batch.session import Session
 from specsift.document.parsers import parse, pipeline
 from specsift.document.sentences import Sentence
 from specsift.errors import InputError, UsageError
@@ -30,7 +31,6 @@ from specsift.readers.prose.learning.writing import files_of
 from specsift.records import Failure, Product
 from specsift.sources.content import open_page, unpacked
 from specsift.sources.files import read_file
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import inputs_of
 
 __all__ = ["LearntRule", "Lesson", "learn_rules"]
@@ -56,26 +56,20 @@ class Lesson(Struct, frozen=True, kw_only=True):
 
 
 def learn_rules(
+    session: Session,
     examples: Path | Iterable[Product],
     folder: Path,
     *,
     kind: str | None = None,
     parser: str | None = None,
-    fetch: FetchOptions | None = None,
-    on_round: Callable[[], None] = lambda: None,
+    on_round: Callable[[], None] | None = None,
 ) -> Lesson:
-    """Learn to find values in sentences, and write a domain pack to the new `folder`.
-
-    An example is a record with the `specs` wanted, and a `name` and `description`, or else a
-    `source` page or CoNLL-U file. `kind` names the class of what is described, if that is no
-    product. With a spaCy pipeline as `parser`, rules may ask about dependency trees. `on_round` is
-    called after each of six rounds of work. Raises `UsageError` if nothing can be learnt.
-    """
-    target, domain, fetch = new_folder(folder), load_domain(), fetch or FetchOptions()
+    """Carry out `specsift.learn_rules`, which describes the arguments."""
+    target, domain = new_folder(folder), load_domain()
     if parser:
         pipeline(parser)
     base = os.path.dirname(examples) if isinstance(examples, str | os.PathLike) else ""
-    records, failures = _records(examples, fetch)
+    records, failures = _records(examples, session)
     kind = _checked(kind or next((record.kind for record in records if record.kind), None))
     guards = Rulebook(
         read_rules([BASE], domain.units.dimensions()), domain.units, words=domain.words
@@ -83,7 +77,7 @@ def learn_rules(
     taught, missed, tokens = list[Example](), list[Failure](), 0
     for record in _spelt_alike(records):
         try:
-            sentences = _text(record, base, kind, fetch, domain.words)
+            sentences = _text(record, base, kind, session, domain.words)
         except InputError as error:
             failures.append(failure_of(record, error))
             continue
@@ -93,7 +87,7 @@ def learn_rules(
             parse(sentences, parser)
         taught.append(Example(sentences, record.category, record.specs, guards))
         missed += _missed(record, taught[-1])
-    knowledge = learn(taught, on_round)
+    knowledge = learn(taught, on_round or (lambda: None))
     if not knowledge.categories:
         first = next((f" ({problem.error})" for problem in (*failures, *missed)), "")
         cause = f"no key has a value in the texts of two examples of one category{first}"
@@ -115,15 +109,15 @@ def _checked(kind: str | None) -> str | None:
     return kind
 
 
-def _parts(source: Path, fetch: FetchOptions) -> list[Part]:
-    with closing(download_ahead(inputs_of([source]), fetch)) as inputs:
+def _parts(source: Path, session: Session) -> list[Part]:
+    with closing(download_ahead(inputs_of([source]), session)) as inputs:
         return list(parts_of(inputs))
 
 
 def _records(
-    examples: Path | Iterable[Product], fetch: FetchOptions
+    examples: Path | Iterable[Product], session: Session
 ) -> tuple[list[Product], list[Failure]]:
-    parts = _parts(examples, fetch) if isinstance(examples, str | os.PathLike) else list(examples)
+    parts = _parts(examples, session) if isinstance(examples, str | os.PathLike) else list(examples)
     if not all(isinstance(part, Product | Failure) for part in parts):
         raise UsageError('examples are records; give a JSON Lines file, each line with "specs"')
     failures = [part for part in parts if isinstance(part, Failure)]
@@ -151,12 +145,12 @@ def _on_a_line(name: str) -> str:
 
 
 def _text(
-    record: Product, base: str, kind: str | None, fetch: FetchOptions, words: Words
+    record: Product, base: str, kind: str | None, session: Session, words: Words
 ) -> list[Sentence]:
     product, page = record, None
     place = record.source if "://" in record.source else os.path.join(base, record.source)
     if not record.description and ("://" in place or os.path.isfile(place)):
-        part, *more = _parts(place, fetch) or [record]
+        part, *more = _parts(place, session) or [record]
         if isinstance(part, Failure):
             raise error_of(part)
         if more:

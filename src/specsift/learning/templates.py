@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from specsift.batch.session import Session
 from specsift.document import Page
 from specsift.errors import InputError
-from specsift.knowledge.domain import load_domain
 from specsift.normalize.attributes import category_of
 from specsift.readers import read_product
 from specsift.readers.listings import Listing, read_listing
@@ -18,20 +18,16 @@ from specsift.sources.content import open_page
 from specsift.sources.files import read_file
 from specsift.sources.http.addresses import without_credentials
 from specsift.sources.http.fetcher import Fetcher
-from specsift.sources.http.options import FetchOptions
 
 # So many products' pages show what their template has in common.
 _SAMPLES = 3
 
 
-def learn_template(source: str | os.PathLike[str], *, fetch: FetchOptions | None = None) -> str:
-    """The text of a template that reads a listing, live or saved, as the automatic way does.
-
-    Raises `InputError` if the page cannot be had, lists nothing, or fits no template.
-    """
+def learn_template(session: Session, source: str | os.PathLike[str]) -> str:
+    """Carry out `specsift.learn_template`, which describes the arguments."""
     name = os.fsdecode(source)
     if "://" in name:
-        with Fetcher(fetch or FetchOptions()) as fetcher:
+        with session.fetcher() as fetcher:
             response = fetcher.submit(name, named=name).result()
             page, listing = _listing(response.as_html(without_credentials(name)))
             details = list(_details(listing, fetcher, name))
@@ -39,7 +35,7 @@ def learn_template(source: str | os.PathLike[str], *, fetch: FetchOptions | None
         (page, listing), details = _listing(read_file(name)), []
     first = listing.records[0]
     texts = [*(product.category for _, product in details), first.name]
-    category = category_of(texts, load_domain(), first.language)
+    category = category_of(texts, session.domain, first.language)
     product_class = category and category.title().replace("_", "")
     return template_text(
         replace(write_template(page, listing, details), product_class=product_class)

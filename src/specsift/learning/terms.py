@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from specsift.batch.gathering import Record, records_of
+from specsift.batch.session import Session
 from specsift.errors import UsageError
-from specsift.knowledge.domain import Domain, Folders, folder_names, load_domain
+from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import folded_words
 from specsift.learning.pack_folders import new_folder, write_pack
 from specsift.normalize.attributes import category_of
@@ -16,7 +18,6 @@ from specsift.normalize.synonyms import Term, group_synonyms
 from specsift.normalize.usage import Survey
 from specsift.publish.pack import pack_files
 from specsift.records import Failure, Product
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source
 
 # A key that one product uses says nothing about a domain, and neither does a category of one.
@@ -37,23 +38,17 @@ class Draft(Struct, frozen=True, kw_only=True):
 
 
 def learn_terms(
+    session: Session,
     sources: Source | Iterable[Source | Record],
     folder: str | os.PathLike[str],
     *,
     category: str | None = None,
     encoding: str | None = None,
-    domain: Folders = (),
-    fetch: FetchOptions | None = None,
 ) -> Draft:
-    """Draft a domain pack in `folder`, which must be new or empty, from sources or records.
-
-    `category` names the kind of all the products; else each one's own is used. The draft adds to
-    the packs in `domain`. `encoding` is as for `extract`.
-    """
-    target, packs = new_folder(folder), folder_names(domain)
-    known = load_domain(packs)
+    """Carry out `specsift.learn_terms`, which describes the arguments."""
+    target, known = new_folder(folder), session.domain
     survey, failures = Survey(known), list[Failure]()
-    for record in records_of(sources, packs, fetch, encoding=encoding):
+    for record in records_of(replace(session, db=None), sources, encoding):
         if isinstance(record, Failure):
             failures.append(record)
         else:

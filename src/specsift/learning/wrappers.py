@@ -10,7 +10,7 @@ from specsift.batch.auto_wrappers import Experience, site_of_page
 from specsift.batch.downloads import download_ahead
 from specsift.batch.failures import error_of
 from specsift.batch.parts import parts_of
-from specsift.batch.wrapper_files import File
+from specsift.batch.session import Session
 from specsift.document import Page
 from specsift.errors import InputError, UsageError
 from specsift.readers.wrappers import Wrapper, induction
@@ -18,7 +18,6 @@ from specsift.records import Failure, Html, Product
 from specsift.sources.content import open_page
 from specsift.sources.files import read_file
 from specsift.sources.http.addresses import without_credentials
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Source, inputs_of
 
 # Three to five examples teach a template. Each page stays in memory while rules are tried on it.
@@ -50,33 +49,22 @@ class _Way(NamedTuple):
 
 
 def learn_wrapper(
+    session: Session,
     source: Source | Iterable[Product],
     other: Source | None = None,
     *,
     keys: str | Sequence[str] = (),
     related: bool = False,
     selective: bool = False,
-    db: File | None = None,
-    fetch: FetchOptions | None = None,
 ) -> Wrapper:
-    """A wrapper for a template, from one of its pages or from examples.
-
-    Examples are product records, or a JSON Lines file of them, each with a `source` page and the
-    values wanted from it. For a page, the blocks are those with one of `keys`, or those whose keys
-    `other` has too, or else those with known keys. `related` seeks `other` on the page's site.
-    Unless `selective`, the rest of the page's sheet is taken as well. With `db`, that catalogue's
-    keys count as known, and it keeps the wrapper as one taught for the pages' site.
-
-    Raises `InputError` if a page cannot be read or teaches nothing, and its subclass
-    `ExamplesMissed` if an example is not on its page.
-    """
-    fetch, keys = fetch or FetchOptions(), [keys] if isinstance(keys, str) else keys
+    """Carry out `specsift.learn_wrapper`, which describes the arguments."""
+    db, keys = session.db, [keys] if isinstance(keys, str) else keys
     if sum(map(bool, (keys, other, related))) > 1:
         raise UsageError(
             "a key, a second page and a related page are three ways to learn; give one"
         )
     if isinstance(source, str | os.PathLike | Html):
-        found = _page_or_examples(source, fetch)
+        found = _page_or_examples(source, session)
         folder = "" if isinstance(source, Html) else os.path.dirname(source)
     else:
         found, folder = list(islice(source, MAX_EXAMPLES + 1)), ""
@@ -88,9 +76,9 @@ def learn_wrapper(
         problems: list[InputError] = []
         if isinstance(found, Page):
             way = _Way(keys, other, related, selective, experience.pool if experience else ())
-            pages, wrapper = [found], _from_page(found, _address(source, found), way, fetch)
+            pages, wrapper = [found], _from_page(found, _address(source, found), way, session)
         else:
-            pages, wrapper, problems = _from_examples(found, folder, fetch)
+            pages, wrapper, problems = _from_examples(found, folder, session)
         is_learnt = bool(wrapper.blocks or wrapper.fields)
         if experience and is_learnt:
             for site in dict.fromkeys(map(site_of_page, pages)):
@@ -100,8 +88,8 @@ def learn_wrapper(
     return wrapper
 
 
-def _page_or_examples(source: Source, fetch: FetchOptions) -> Page | list[Product]:
-    with closing(download_ahead(inputs_of([source]), fetch)) as inputs:
+def _page_or_examples(source: Source, session: Session) -> Page | list[Product]:
+    with closing(download_ahead(inputs_of([source]), session)) as inputs:
         parts = list(islice(parts_of(inputs), MAX_EXAMPLES + 1))
     name = source.name if isinstance(source, Html) else os.fsdecode(source)
     for part in parts:
@@ -115,7 +103,7 @@ def _page_or_examples(source: Source, fetch: FetchOptions) -> Page | list[Produc
     return [part for part in parts if isinstance(part, Product)]
 
 
-def _from_page(page: Page, named: str | None, way: _Way, fetch: FetchOptions) -> Wrapper:
+def _from_page(page: Page, named: str | None, way: _Way, session: Session) -> Wrapper:
     keys, other, related, selective, pool = way
     wrapper = None
     if keys:
@@ -123,7 +111,7 @@ def _from_page(page: Page, named: str | None, way: _Way, fetch: FetchOptions) ->
     elif not other and not related:
         wrapper = induction.learn_by_knowledge(page, pool, selective=selective)
     if wrapper is None and (other or related or named):
-        second = _page_or_examples(other, fetch) if other else _related(page, named, fetch)
+        second = _page_or_examples(other, session) if other else _related(page, named, session)
         if not isinstance(second, Page):
             shown = without_credentials(str(other))
             raise UsageError(f"{shown} holds records; give a second page of the same template")
@@ -134,15 +122,14 @@ def _from_page(page: Page, named: str | None, way: _Way, fetch: FetchOptions) ->
     return wrapper
 
 
-def _related(page: Page, named: str | None, fetch: FetchOptions) -> Page:
+def _related(page: Page, named: str | None, session: Session) -> Page:
     from specsift.learning.related_pages import find_related
-    from specsift.sources.http.fetcher import Fetcher
 
     if not page.url:
         raise UsageError(
             f"{page.source} has no address to start from; give its URL or a second page"
         )
-    with Fetcher(fetch) as fetcher:
+    with session.fetcher() as fetcher:
 
         def load(url: str) -> Page:
             return open_page(fetcher.submit(url, named=named).result().as_html(url))
@@ -154,7 +141,7 @@ def _related(page: Page, named: str | None, fetch: FetchOptions) -> Page:
 
 
 def _from_examples(
-    records: list[Product], folder: str, fetch: FetchOptions
+    records: list[Product], folder: str, session: Session
 ) -> tuple[list[Page], Wrapper, list[InputError]]:
     from specsift.readers.wrappers.examples import Example, learn_fields
 
@@ -165,7 +152,7 @@ def _from_examples(
     examples, problems = [], []
     for record in records:
         try:
-            page = _page_or_examples(_located(record.source, folder), fetch)
+            page = _page_or_examples(_located(record.source, folder), session)
             if not isinstance(page, Page):
                 raise InputError(record.source, "not_html", "an example's source must be a page")
             _refuse_listed(record, page)

@@ -139,7 +139,7 @@ def extract(
         raise UsageError("there is nothing to read; send a url, html or a file")
     if store:
         return _listed(carry_out(Read("", [source]), desk))
-    return _listed(extraction.extract([source], domain=desk.packs, fetch=desk.fetch))
+    return _listed(extraction.extract(desk.unstored, [source]))
 
 
 @router.post(
@@ -156,7 +156,7 @@ def find(desk: TheDesk, body: Body) -> Response:
     found = (
         carry_out(Seek("", queries), desk)
         if asked.store
-        else finding.find_all(queries, domain=desk.packs, options=desk.find, fetch=desk.fetch)
+        else finding.find_all(desk.unstored, queries, options=desk.find)
     )
     with closing(found):
         return _answer(next(found))
@@ -223,7 +223,7 @@ def ask(
     today: Annotated[str, Query(description="The day from which dates are counted.")] = "",
 ) -> Response:
     """About prices or products, in English or Chinese. If not `answered`, `text` says why."""
-    return _answer(asking.ask(q, db=desk.db, today=today or None, domain=desk.packs))
+    return _answer(asking.ask(desk.session, q, today=today or None))
 
 
 def _decoded(body: bytes, kind: type[T]) -> T:

@@ -78,7 +78,7 @@ async def _answered(request: Request, desk: TheDesk, fields: list[tuple[str, str
     timeout = request.app.state.options.query_timeout
 
     def run() -> Response:
-        results = sparql(queries[0], db=desk.db, timeout=timeout, domain=desk.packs)
+        results = sparql(desk.session, queries[0], timeout=timeout)
         offered, stream = GRAPH_RESULTS if results.is_graph else TABLE_RESULTS, BytesIO()
         form = _preferred(request.headers.get("accept") or "*/*", offered)
         results.write(stream, form)

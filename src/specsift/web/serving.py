@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from specsift.batch.reading import Reading
+from specsift.batch.session import Session
 from specsift.catalog import Catalog
 from specsift.errors import UsageError, require
 from specsift.finder.options import FindOptions
@@ -92,12 +93,9 @@ def serve(
 
     options, find = options or ServeOptions(), find or FindOptions()
     Locale.parse(find.locale)
-    desk = Desk(
-        db=os.path.abspath(db),
-        reading=Reading(packs=folder_names(domain)).checked(),
-        find=find,
-        fetch=replace(fetch or FetchOptions(), trust_named=options.allow_private),
-    )
+    fetch = replace(fetch or FetchOptions(), trust_named=options.allow_private)
+    session = Session(db=os.path.abspath(db), packs=folder_names(domain), fetch=fetch)
+    desk = Desk(session=session, reading=Reading(packs=session.packs).checked(), find=find)
     with ExitStack() as stack:
         listener = stack.enter_context(_listener(options))
         # While one connection stays open, no request has to make the file's log or fold it in.

@@ -10,16 +10,15 @@ from typing import TYPE_CHECKING, Literal
 
 from specsift.answer.graph import engine
 from specsift.answer.graph.graphs import graph_of
-from specsift.catalog import Catalog
+from specsift.batch.session import Session
 from specsift.errors import InputError, UsageError, require
-from specsift.knowledge.domain import load_domain
 from specsift.publish.layout import Layout
 from specsift.publish.rdf.results import Results
 from specsift.publish.rdf.terms import Namespaces
 from specsift.publish.terminal import printable
 
 if TYPE_CHECKING:
-    from specsift.knowledge.domain import Folders
+    pass
 
 #: Longer than any query that a person writes, with room for thousands of VALUES.
 MAX_CHARS = 200_000
@@ -28,24 +27,17 @@ _MAX_SECONDS = 604_800
 
 
 def sparql(
+    session: Session,
     query: str,
     *,
-    db: str | os.PathLike[str],
     timeout: float = 60,
     vocabulary: Literal["goodrelations", "plain"] | None = None,
     base: str | None = None,
     mapping: str | os.PathLike[str] | None = None,
     models: bool = False,
-    domain: "Folders" = (),
-    on_rebuild: Callable[[], object] = lambda: None,
+    on_rebuild: Callable[[], object] | None = None,
 ) -> Results:
-    """Answer a SPARQL 1.1 query from a catalogue's products and prices as they are now.
-
-    The options after `timeout` shape the graph as they do an export. Raises `UsageError` for a
-    query that is malformed, would write or names a SERVICE. Raises `InputError` for one that runs
-    over `timeout` seconds, not counting the making of the graph, or outgrows its memory.
-    `on_rebuild` is called before the graph is made, which takes long for a large catalogue.
-    """
+    """Carry out `specsift.sparql`, which describes the arguments."""
     require("rdf", "sparql", "pyoxigraph")
     if not query.strip():
         raise UsageError("the query is empty; try: SELECT * WHERE { ?product gr:name ?name }")
@@ -55,18 +47,20 @@ def sparql(
         raise UsageError(f"the timeout is {timeout}; give seconds, from above 0 to {_MAX_SECONDS}")
     if vocabulary not in (None, "goodrelations", "plain"):
         raise UsageError(f"vocabulary is {vocabulary!r}; give goodrelations or plain")
-    known = load_domain(domain)
-    layout = Layout(known, vocabulary=vocabulary, base=base, mapping=mapping, models=models)
+    layout = Layout(
+        session.domain, vocabulary=vocabulary, base=base, mapping=mapping, models=models
+    )
     prefixes = Namespaces(layout.base).prefixes | {"schema": "https://schema.org/"}
     query = query.removeprefix("\ufeff").encode(errors="replace").decode()
     job = engine.Job(query=query, base=layout.base, prefixes=prefixes, timeout=timeout, graph=None)
 
     def before_rebuild() -> None:
         _run(job)  # a mistake is told before a graph is made for it
-        on_rebuild()
+        if on_rebuild:
+            on_rebuild()
 
-    with Catalog(db, domain=known) as catalog:
-        job["graph"] = str(graph_of(catalog, db, layout, before_rebuild))
+    with session.catalog() as catalog:
+        job["graph"] = str(graph_of(catalog, session.required_db, layout, before_rebuild))
     return _run(job)
 
 

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from specsift.errors import InputError, UsageError, require
 from specsift.sources.content import opens_as_html
-from specsift.sources.http.client import Client
+from specsift.sources.http.client import HttpClient
 from specsift.sources.http.messages import Response
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.limits import MAX_BYTES, too_large
@@ -78,7 +78,7 @@ class Browser:
         self._stack = AsyncExitStack()
         self._slots = asyncio.Semaphore(_MAX_OPEN_PAGES)
 
-    async def render(self, response: Response, client: Client, named: str | None) -> Response:
+    async def render(self, response: Response, client: HttpClient, named: str | None) -> Response:
         """The response as its scripts leave it. What is not a page with scripts is unchanged."""
         from playwright.async_api import Error
 
@@ -147,7 +147,7 @@ class Browser:
 class _Visit:
     """Answers the requests of one page."""
 
-    def __init__(self, first: Response, client: Client, named: str | None) -> None:
+    def __init__(self, first: Response, client: HttpClient, named: str | None) -> None:
         self.first = first
         self.refusal: InputError | None = None
         """Why the address to which the page sent the browser could not be fetched."""

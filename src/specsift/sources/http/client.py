@@ -28,6 +28,8 @@ MAX_REDIRECTS = 10
 _BACKOFF_SECONDS = 0.5
 # A dead host's queued URLs then fail at once, yet a blip does not cost it a whole long run.
 _OUTAGE_SECONDS = 60
+# RFC 9309 lets a robots.txt be kept for a day.
+_ROBOTS_SECONDS = 24 * 3600
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _SAME_METHOD = frozenset({307, 308})
@@ -57,16 +59,30 @@ class _Robots:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
-class Client:
-    """Fetches by the rules. To be made, used and closed on one event loop."""
+class Hosts:
+    """The sockets, the cache, and each host's pace and robots.txt. It lives on one event loop."""
 
-    def __init__(self, options: FetchOptions, revalidate: bool = False) -> None:
+    def __init__(self, options: FetchOptions) -> None:
+        self.transport = Transport(options)
+        self.cache = Cache() if options.cache else None
+        self.paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(options))
+        self.robots: defaultdict[tuple[URL, bool], _Robots] = defaultdict(_Robots)
+
+    async def close(self) -> None:
+        """Close the connections and trim the cache."""
+        await self.transport.close()
+        if self.cache:
+            self.cache.prune()
+
+
+class HttpClient:
+    """Fetches by the rules, with one run's headers. To be used on the event loop of `hosts`."""
+
+    def __init__(self, hosts: Hosts, options: FetchOptions, revalidate: bool) -> None:
+        self._hosts = hosts
+        self._cache = hosts.cache
         self._options = options
         self._revalidate = revalidate
-        self._transport = Transport(options)
-        self._cache = Cache() if options.cache else None
-        self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(options))
-        self._robots: defaultdict[tuple[URL, bool], _Robots] = defaultdict(_Robots)
 
     async def fetch(self, url: str, named: str | None, max_bytes: int = MAX_BYTES) -> Response:
         """The successful response at the end of `url`'s redirects, or an `InputError` for `url`."""
@@ -101,12 +117,6 @@ class Client:
         rules = await self._rules(request_for(parse_url(url), home, self._options), home)
         return list(rules.sitemaps) if rules else []
 
-    async def close(self) -> None:
-        """Close the connections and trim the cache."""
-        await self._transport.close()
-        if self._cache:
-            self._cache.prune()
-
     async def _follow(
         self, url: URL, errand: _Errand, headers: dict[str, str] | None = None
     ) -> Response:
@@ -133,11 +143,12 @@ class Client:
 
     async def _rules(self, request: Request, named: URL | None) -> Robots | None:
         url = request.url
-        robots = self._robots[url.origin(), request.trusted]
+        robots = self._hosts.robots[url.origin(), request.trusted]
         async with robots.lock:
             if time.monotonic() > robots.expires:
                 try:
-                    robots.rules, robots.expires = await self._read_robots(request, named), math.inf
+                    robots.rules = await self._read_robots(request, named)
+                    robots.expires = time.monotonic() + _ROBOTS_SECONDS
                 except InputError as error:
                     robots.rules, robots.expires = error, time.monotonic() + _OUTAGE_SECONDS
         if isinstance(robots.rules, InputError):
@@ -189,7 +200,7 @@ class Client:
         while True:
             try:
                 async with pace.turn(str(request.url), counted=counted):
-                    response = await self._transport.send(cookies.added_to(request))
+                    response = await self._hosts.transport.send(cookies.added_to(request))
             except InputError as error:
                 if error.code not in _NETWORK_FAULTS or not tries_left:
                     raise
@@ -204,7 +215,7 @@ class Client:
             tries_left, backoff = tries_left - 1, backoff * 2
 
     def _pace(self, url: URL) -> Pace:
-        return self._paces[url.host_port_subcomponent or ""]
+        return self._hosts.paces[url.host_port_subcomponent or ""]
 
 
 def _retry_after(response: Response) -> float:

@@ -1,6 +1,7 @@
 """Concurrent fetching for callers that are not themselves asynchronous."""
 
 import asyncio
+import sys
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future
@@ -8,35 +9,75 @@ from typing import Any, Self, TypeVar
 
 from specsift.sources.http.addresses import without_credentials
 from specsift.sources.http.browser import Browser
-from specsift.sources.http.client import Client
+from specsift.sources.http.client import Hosts, HttpClient
 from specsift.sources.http.messages import Response
 from specsift.sources.http.options import FetchOptions
+from specsift.sources.http.pool import ConnectionPool
 from specsift.sources.limits import MAX_BYTES
 
 T = TypeVar("T")
 
 
-class Fetcher:
-    """Fetches any number of URLs at once, each host at its own pace. Use it in a `with` block.
+class Connections:
+    """The sockets, each host's pace and rules, and the browser, on an event loop of their own.
 
-    Its event loop has a thread of its own, so it works alike inside and outside another loop,
-    and any thread may use it. With `revalidate` the server is asked even about a fresh copy.
+    The loop has its own thread, so they work alike inside and outside another loop.
     """
 
-    def __init__(self, options: FetchOptions, *, revalidate: bool = False) -> None:
-        self.options = options
-        self._revalidate = revalidate
-        self._browser = Browser(options) if options.render else None
+    def __init__(self, options: FetchOptions) -> None:
+        self.browser = Browser(options) if options.render else None
         self._closing = asyncio.Event()
-        self._under_way: set[asyncio.Task[Any]] = set()
-        self._is_open = True
-        self._door = threading.Lock()
-        ready: Future[tuple[asyncio.AbstractEventLoop, Client]] = Future()
+        ready: Future[tuple[asyncio.AbstractEventLoop, Hosts]] = Future()
         self._thread = threading.Thread(
-            target=lambda: asyncio.run(self._serve(ready)), name="fetcher", daemon=True
+            target=lambda: asyncio.run(self._serve(options, ready)), name="fetcher", daemon=True
         )
         self._thread.start()
-        self._loop, self._client = ready.result()
+        self.loop, self.hosts = ready.result()
+
+    def close(self) -> None:
+        """Close the browser and the sockets, and end the loop."""
+        self.loop.call_soon_threadsafe(self._closing.set)
+        if self.can_wait():
+            self._thread.join()
+
+    def can_wait(self) -> bool:
+        """Whether waiting for the loop would end. A dropped run may be collected on any thread."""
+        return threading.current_thread() is not self._thread and not sys.is_finalizing()
+
+    async def _serve(
+        self, options: FetchOptions, ready: Future[tuple[asyncio.AbstractEventLoop, Hosts]]
+    ) -> None:
+        try:
+            hosts = Hosts(options)
+        except Exception as error:
+            ready.set_exception(error)
+            return
+        ready.set_result((loop := asyncio.get_running_loop(), hosts))
+        await self._closing.wait()
+        if self.browser:
+            # Ctrl-C ends the browser's driver too, whose unanswered calls are then no news.
+            loop.set_exception_handler(lambda *_: None)
+            await self.browser.close()
+        await hosts.close()
+
+
+class Fetcher:
+    """Fetches a run's URLs all at once, each host at its own pace. Use it in a `with` block.
+
+    Any thread may use it. Fetchers of one `pool` share connections and take turns at each host.
+    With `revalidate` the server is asked even about a fresh copy.
+    """
+
+    def __init__(
+        self, options: FetchOptions, pool: ConnectionPool | None = None, *, revalidate: bool = False
+    ) -> None:
+        self.options = options
+        self._pool = pool or ConnectionPool()
+        self._connections = self._pool.connect(options)
+        self._client = HttpClient(self._connections.hosts, options, revalidate)
+        self._under_way: set[asyncio.Task[Any]] = set()
+        self._is_open = True
+        self._lock = threading.Lock()
 
     def submit(
         self, url: str, *, named: str | None, max_bytes: int = MAX_BYTES
@@ -61,16 +102,22 @@ class Fetcher:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Cancel what is under way or is asked for later, and close the connections."""
-        with self._door:
-            self._is_open = False
-            self._loop.call_soon_threadsafe(self._closing.set)
-        self._thread.join()
+        """Cancel what is under way or is asked for later."""
+        with self._lock:
+            was_open, self._is_open = self._is_open, False
+        if not was_open:
+            return
+        try:
+            cancelled = asyncio.run_coroutine_threadsafe(self._cancel(), self._connections.loop)
+            if self._connections.can_wait():
+                cancelled.result()
+        finally:
+            self._pool.release()
 
     def _start(self, work: Coroutine[Any, Any, T]) -> Future[T]:
-        with self._door:
+        with self._lock:
             if self._is_open:
-                return asyncio.run_coroutine_threadsafe(self._track(work), self._loop)
+                return asyncio.run_coroutine_threadsafe(self._track(work), self._connections.loop)
         work.close()
         refused: Future[T] = Future()
         refused.cancel()
@@ -85,25 +132,13 @@ class Fetcher:
 
     async def _fetch(self, url: str, named: str | None, max_bytes: int) -> Response:
         response = await self._client.fetch(url, named, max_bytes)
-        if self._browser:
-            response = await self._browser.render(response, self._client, named)
+        if browser := self._connections.browser:
+            response = await browser.render(response, self._client, named)
         if self.options.on_page:
             self.options.on_page(response.as_html(without_credentials(url)))
         return response
 
-    async def _serve(self, ready: Future[tuple[asyncio.AbstractEventLoop, Client]]) -> None:
-        try:
-            client = Client(self.options, self._revalidate)
-        except Exception as error:
-            ready.set_exception(error)
-            return
-        ready.set_result((asyncio.get_running_loop(), client))
-        await self._closing.wait()
+    async def _cancel(self) -> None:
         for task in self._under_way:
             task.cancel()
         await asyncio.gather(*self._under_way, return_exceptions=True)
-        if self._browser:
-            # Ctrl-C ends the browser's driver too, whose unanswered calls are then no news.
-            self._loop.set_exception_handler(lambda *_: None)
-            await self._browser.close()
-        await client.close()

@@ -97,7 +97,7 @@ def _unpacked(body: bytes, limit: int) -> bytes:
     if not body.startswith(b"\x1f\x8b"):
         return body[:limit]
     with suppress(zlib_ng.error):
-        return zlib_ng.decompressobj(_GZIP_WINDOW).decompress(body, limit)
+        return bytes(zlib_ng.decompressobj(_GZIP_WINDOW).decompress(body, limit))
     return b""
 
 

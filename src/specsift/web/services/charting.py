@@ -39,7 +39,7 @@ def trend_of(answer: Answer, desk: Desk, today: str | None = None) -> Trend | No
         with desk.open() as catalog:
             rows: Sequence[PriceRow] = [row for p in products for row in _offers(catalog, p)]
     else:
-        rows = price_history(answer.question, db=desk.db, today=today, domain=desk.packs)
+        rows = price_history(desk.session, answer.question, today=today)
     days: defaultdict[tuple[str | None, ...], defaultdict[str, list[float]]]
     days = defaultdict(lambda: defaultdict(list))
     for row in rows:

@@ -1,27 +1,34 @@
 """A catalogue with the settings under which many requests work on it."""
 
+import os
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from specsift.batch.reading import Reading
+from specsift.batch.session import Session
 from specsift.catalog import Catalog
 from specsift.catalog.file import Access
 from specsift.finder.options import FindOptions
 from specsift.knowledge.domain import Domain
-from specsift.sources.http.options import FetchOptions
 
 
 class Desk(Struct, frozen=True, kw_only=True):
     """Any thread may use it, since each opens the catalogue for itself."""
 
-    db: str
+    session: Session
     reading: Reading
     find: FindOptions
-    fetch: FetchOptions
 
     @property
-    def packs(self) -> tuple[str, ...]:
-        """The folders of the user's domain packs."""
-        return self.reading.packs
+    def db(self) -> str:
+        """The catalogue's path."""
+        return os.fspath(self.session.required_db)
+
+    @property
+    def unstored(self) -> Session:
+        """The session without its catalogue, for what is only to be shown."""
+        return replace(self.session, db=None)
 
     @property
     def domain(self) -> Domain:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.batch.parts import parts_of
+from specsift.batch.session import Session
 from specsift.bulletins.run import prices
 from specsift.catalog.addresses import UPLOAD
 from specsift.errors import UsageError
@@ -156,7 +157,7 @@ def _has_prices(file: Html, products: list[Product]) -> bool:
     """A supplier's list has prices too, but it has brands or numbers, and no days or markets."""
     if any(product.brand or product.gtin or product.mpn for product in products):
         return False
-    with closing(prices([file])) as records:
+    with closing(prices(Session(), [file])) as records:
         rows = [row for row in islice(records, _ROWS) if isinstance(row, PriceRow)]
     return 2 * sum(bool(row.market or row.region or row.date) for row in rows) > len(rows)
 

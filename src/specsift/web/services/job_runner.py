@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from specsift.batch.downloads import download_ahead
 from specsift.batch.parts import parts_of
+from specsift.batch.session import Session
 from specsift.bulletins.run import prices
 from specsift.catalog.addresses import UPLOAD, site_of
 from specsift.catalog.writer import catalogued
@@ -19,7 +20,6 @@ from specsift.finder.run import find_all
 from specsift.records import Failure, Html, PriceRow, Product
 from specsift.sources.content import GZIP, is_pdf
 from specsift.sources.http.addresses import without_credentials
-from specsift.sources.http.options import FetchOptions
 from specsift.sources.inputs import Address
 from specsift.web.services.context import Desk
 from specsift.web.services.job_requests import Order, Read, ReadPrices, Seek, uploaded
@@ -37,8 +37,8 @@ def carry_out(
 ) -> Generator[Record, None, None]:
     """The order's records, each once it is stored. `on_page` is called for each page fetched."""
     if isinstance(order, ReadPrices):
-        fetch = with_changes(desk.fetch, on_page=lambda _: on_page())
-        with closing(prices(order.sources, domain=desk.packs, db=desk.db, fetch=fetch)) as rows:
+        session = _watched(desk.session, lambda _: on_page())
+        with closing(prices(session, order.sources)) as rows:
             yield from rows
         return
     with ExitStack() as stack:
@@ -49,16 +49,14 @@ def carry_out(
             on_page()
             spool.add(page)
 
-        fetch = with_changes(desk.fetch, on_page=fetched)
+        session = _watched(desk.session, fetched)
         records: Generator[Product | Failure, None, None] | Crawl
         if isinstance(order, Read):
-            records = catalogued(_read(order.sources, desk, fetch, spool), desk.db, desk.domain)
+            records = catalogued(_read(order.sources, desk, session, spool), desk.db, desk.domain)
         elif isinstance(order, Seek):
-            records = find_all(
-                order.queries, domain=desk.packs, db=desk.db, options=desk.find, fetch=fetch
-            )
+            records = find_all(session, order.queries, options=desk.find)
         else:
-            records = crawl(order.url, domain=desk.packs, db=desk.db, fetch=fetch)
+            records = crawl(session, order.url)
         for record in stack.enter_context(closing(records)):
             page = spool.take(record.source)
             if page and isinstance(record, Product) and record.id:
@@ -67,14 +65,18 @@ def carry_out(
             yield record
 
 
+def _watched(session: Session, on_page: Callable[[Html], object]) -> Session:
+    return replace(session, fetch=with_changes(session.fetch, on_page=on_page))
+
+
 def _read(
-    sources: Sequence[str | Html], desk: Desk, fetch: FetchOptions, spool: "_Spool"
+    sources: Sequence[str | Html], desk: Desk, session: Session, spool: "_Spool"
 ) -> Generator[Product | Failure, None, None]:
     """As `extract`, but a string is only ever an address, and no record may claim a local file."""
     with ExitStack() as stack:
         reading = desk.reading.experienced(desk.db, stack)
         inputs = (Address(source) if isinstance(source, str) else source for source in sources)
-        loaded = stack.enter_context(closing(download_ahead(inputs, fetch)))
+        loaded = stack.enter_context(closing(download_ahead(inputs, session)))
         for part in stack.enter_context(closing(parts_of(loaded))):
             if isinstance(part, Html) and not part.fetched_at:
                 spool.add(part)

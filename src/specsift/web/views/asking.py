@@ -21,9 +21,9 @@ def question(request: Request, desk: TheDesk, q: str = "", today: str = "") -> R
     examples: list[str] = []
     try:
         if q.strip():
-            answer = ask(q, db=desk.db, today=today or None, domain=desk.packs)
+            answer = ask(desk.session, q, today=today or None)
         if not answer or not answer.answered:
-            examples = example_questions(db=desk.db, today=today or None, domain=desk.packs)
+            examples = example_questions(desk.session, today=today or None)
         elif trend := trend_of(answer, desk, today or None):
             chart = chart_of(trend)
     except UsageError as mistake:

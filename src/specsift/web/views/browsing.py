@@ -136,4 +136,4 @@ def _compared(desk: TheDesk, ids: list[str], units: System | None, diff: bool) -
         raise UsageError(f"over {_MAX_COMPARED} products are ticked; download those as a table")
     with desk.open() as catalog:
         found = {product.id: product for product in map(catalog.product, ids)}
-    return compare(list(found.values()), units=units, diff=diff, domain=desk.packs)
+    return compare(desk.unstored, list(found.values()), units=units, diff=diff)

@@ -1,0 +1,465 @@
+"""The public functions. Each makes a `Client` for one call."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from specsift.api.client import Client
+from specsift.bulletins import MAX_PAGES
+
+if TYPE_CHECKING:
+    from collections import Counter
+    from collections.abc import Callable, Generator, Iterable, Sequence
+    from datetime import date as Date
+
+    from specsift.batch.gathering import Path
+    from specsift.batch.wrapper_store import SiteWrapper
+    from specsift.bulletins.run import Prices
+    from specsift.crawler.engine import Crawl
+    from specsift.finder.options import FindOptions
+    from specsift.knowledge.domain import Folders
+    from specsift.learning.rules import Lesson
+    from specsift.learning.terms import Draft
+    from specsift.normalize.dates import Order as DateOrder
+    from specsift.publish.layout import Rows, System, Vocabulary
+    from specsift.publish.rdf.results import Results
+    from specsift.readers.wrappers import Wrapper
+    from specsift.records import (
+        Answer,
+        Change,
+        Comparison,
+        Failure,
+        Found,
+        Listed,
+        Mention,
+        Merged,
+        Missing,
+        Product,
+        Query,
+    )
+    from specsift.sources.http.options import FetchOptions
+    from specsift.sources.inputs import Source
+
+
+def extract(
+    sources: Source | Iterable[Source],
+    *,
+    wrapper: Wrapper | Path | None = None,
+    encoding: str | None = None,
+    domain: Folders = (),
+    db: Path | None = None,
+    explain: bool = False,
+    all_pages: bool = False,
+    passed_over: Counter[str] | None = None,
+    workers: int | None = None,
+    fetch: FetchOptions | None = None,
+) -> Generator[Product | Failure, None, None]:
+    """One record for each product of the sources, lazily and in input order.
+
+    A source is the path of a file or folder, a URL, `"-"` for standard input, or `Html`. It may
+    hold a page, a PDF, a spreadsheet or JSON Lines, or be a WARC, ZIP or tar archive. What cannot
+    be read gives a `Failure`, and the batch goes on. `wrapper` reads the pages, as far as it fits
+    them. `domain` names domain packs. With `db`, each product is stored in that catalogue before
+    it is given, and the catalogue's wrappers and keys are used and added to. `explain` notes in
+    each page's record which way it was read. `encoding` is that of CSV files, which is otherwise
+    detected.
+
+    An archive's pages that are no product's give no record, unless `all_pages` is set; they are
+    counted in `passed_over`, by archive. `workers` is the number of processes. By default a large
+    input gets one for each core, but not with `db`, and not if `sources` is an iterator, as that
+    would be read ahead.
+    """
+    with Client(domain=domain, db=db, fetch=fetch) as client:
+        return client.extract(
+            sources,
+            wrapper=wrapper,
+            encoding=encoding,
+            explain=explain,
+            all_pages=all_pages,
+            passed_over=passed_over,
+            workers=workers,
+        )
+
+
+def extract_one(
+    source: Source,
+    *,
+    wrapper: Wrapper | Path | None = None,
+    encoding: str | None = None,
+    domain: Folders = (),
+    fetch: FetchOptions | None = None,
+) -> Product:
+    """The one product of a source. Raises `InputError` if it cannot be read."""
+    with Client(domain=domain, fetch=fetch) as client:
+        return client.extract_one(source, wrapper=wrapper, encoding=encoding)
+
+
+def listing(
+    sources: Source | Iterable[Source],
+    *,
+    base_url: str | None = None,
+    template: Path | None = None,
+    domain: Folders = (),
+    db: Path | None = None,
+    fetch: FetchOptions | None = None,
+) -> Generator[Listed | Failure, None, None]:
+    """One record for each product that the pages list, lazily and in order.
+
+    Sources are those of `extract`. Links are resolved against a page's own address, or else
+    `base_url`; with neither they stay as written. A page that lists nothing gives a `Failure`
+    that says why, and the batch goes on. `template` is the path of a template, whose links are not
+    followed. With `db`, each record is stored there, and adds to what is known of its product.
+    """
+    with Client(domain=domain, db=db, fetch=fetch) as client:
+        return client.listing(sources, base_url=base_url, template=template)
+
+
+def find(
+    producer: str,
+    product: str,
+    site: str | None = None,
+    *,
+    domain: Folders = (),
+    db: Path | None = None,
+    options: FindOptions | None = None,
+    fetch: FetchOptions | None = None,
+) -> Found | Missing:
+    """A product from its maker's own specification page, or why that was not found.
+
+    `product` is a model's name, a part number or a GTIN. Without `site`, search engines are asked.
+    """
+    with Client(domain=domain, db=db, fetch=fetch) as client:
+        return client.find(producer, product, site, options=options)
+
+
+def find_all(
+    queries: Path | Iterable[Query],
+    *,
+    state: Path | None = None,
+    restart: bool = False,
+    encoding: str | None = None,
+    domain: Folders = (),
+    db: Path | None = None,
+    options: FindOptions | None = None,
+    fetch: FetchOptions | None = None,
+) -> Generator[Found | Missing, None, None]:
+    """A record for each query, or each row of a CSV file or workbook, in their order.
+
+    The searches run concurrently and share their pages. Each product found is kept in the file
+    `state`, if given, and a later call takes it from there unless `restart` is set. With `db`, it
+    is also stored in that catalogue, whose wrappers and known keys help to read the pages.
+    `encoding` is that of a CSV file, which is otherwise detected.
+    """
+    with Client(domain=domain, db=db, fetch=fetch) as client:
+        return client.find_all(
+            queries, state=state, restart=restart, encoding=encoding, options=options
+        )
+
+
+def crawl(
+    url: str | None = None,
+    *,
+    template: Path | None = None,
+    pages: str | int | None = None,
+    limit: int | None = None,
+    db: Path | None = None,
+    restart: bool = False,
+    replay: bool = False,
+    domain: Folders = (),
+    fetch: FetchOptions | None = None,
+) -> Crawl:
+    """One record for each product of a category, a site or a sitemap, lazily.
+
+    `template` is the path of a template, whose address and range `url` and `pages` replace.
+    `pages` is a range of the listing such as "1-3", and `limit` a number of products. With `db`,
+    a crawl that was stopped goes on, unless told to `restart`; `replay` first gives its earlier
+    records again. A page that cannot be read gives a `Failure`, and the crawl goes on.
+    """
+    with Client(db=db, domain=domain, fetch=fetch) as client:
+        return client.crawl(
+            url, template=template, pages=pages, limit=limit, restart=restart, replay=replay
+        )
+
+
+def compare(
+    sources: Source | Iterable[Source | Product | Failure],
+    *,
+    columns: str | Iterable[str] | None = None,
+    units: System | None = None,
+    diff: bool = False,
+    db: Path | None = None,
+    encoding: str | None = None,
+    domain: Folders = (),
+    fetch: FetchOptions | None = None,
+) -> Comparison:
+    """Products side by side, from anything that `extract` reads or from records.
+
+    `columns` chooses attributes and units, as in "weight:kg,color". `diff` leaves out the rows on
+    which all agree. Sources that cannot be read are listed in `failures`. With `db`, a source may
+    be the name or id of a product in that catalogue. `encoding` is as for `extract`.
+    """
+    with Client(db=db, domain=domain, fetch=fetch) as client:
+        return client.compare(sources, columns=columns, units=units, diff=diff, encoding=encoding)
+
+
+def prices(
+    sources: Source | Iterable[Source],
+    *,
+    market: str | None = None,
+    unit: str | None = None,
+    currency: str | None = None,
+    product: str | None = None,
+    date: str | Date | None = None,
+    dates: DateOrder | None = None,
+    follow: bool = False,
+    max_pages: int = MAX_PAGES,
+    wrapper: Path | Wrapper | None = None,
+    encoding: str | None = None,
+    domain: Folders = (),
+    db: Path | None = None,
+    fetch: FetchOptions | None = None,
+) -> Prices:
+    """The prices in pages, URLs, reports, CSV files and workbooks, lazily and in order.
+
+    `market`, `unit`, `currency`, `product` and `date` hold where no column says otherwise.
+    `dates` is "dmy", "mdy" or "ymd". `follow` also reads a URL's next and sibling pages. A row or
+    a source that cannot be read gives a `Failure`, and the rest go on. Rows are stored in `db` as
+    they are iterated over. `encoding` is that of CSV and text files, which is otherwise detected.
+    """
+    with Client(domain=domain, db=db, fetch=fetch) as client:
+        return client.prices(
+            sources,
+            market=market,
+            unit=unit,
+            currency=currency,
+            product=product,
+            date=date,
+            dates=dates,
+            follow=follow,
+            max_pages=max_pages,
+            wrapper=wrapper,
+            encoding=encoding,
+        )
+
+
+def ask(
+    question: str, *, db: Path, today: Date | str | None = None, domain: Folders = ()
+) -> Answer:
+    """The answer to a question in English or Chinese about a catalogue's prices or products.
+
+    A question that cannot be answered gives `answered` false, with the reason in `text`. `today`
+    is the day from which "yesterday" is counted; later prices are not used unless asked for.
+    """
+    with Client(db=db, domain=domain) as client:
+        return client.ask(question, today=today)
+
+
+def sparql(
+    query: str,
+    *,
+    db: Path,
+    timeout: float = 60,
+    vocabulary: Literal["goodrelations", "plain"] | None = None,
+    base: str | None = None,
+    mapping: Path | None = None,
+    models: bool = False,
+    domain: Folders = (),
+    on_rebuild: Callable[[], object] | None = None,
+) -> Results:
+    """Answer a SPARQL 1.1 query from a catalogue's products and prices as they are now.
+
+    The options after `timeout` shape the graph as they do an export. Raises `UsageError` for a
+    query that is malformed, would write or names a SERVICE. Raises `InputError` for one that runs
+    over `timeout` seconds, not counting the making of the graph, or outgrows its memory.
+    `on_rebuild` is called before the graph is made, which takes long for a large catalogue.
+    """
+    with Client(db=db, domain=domain) as client:
+        return client.sparql(
+            query,
+            timeout=timeout,
+            vocabulary=vocabulary,
+            base=base,
+            mapping=mapping,
+            models=models,
+            on_rebuild=on_rebuild,
+        )
+
+
+def export(
+    *names: str,
+    db: Path,
+    where: str | None = None,
+    brand: str | None = None,
+    category: str | None = None,
+    text: str | None = None,
+    since: str | Date | None = None,
+    domain: Folders = (),
+) -> Generator[Merged, None, None]:
+    """A catalogue's products that meet all that is given, one at a time and oldest first.
+
+    `names` are ids, names, part numbers or GTINs, each of one product. `where` is a filter such
+    as `"weight < 2 kg"`, `text` holds words to search for, and `since` keeps what is new or has
+    changed. A mistake in any raises `UsageError` at once.
+    """
+    with Client(db=db, domain=domain) as client:
+        return client.export(
+            *names, where=where, brand=brand, category=category, text=text, since=since
+        )
+
+
+def changes(
+    product: str | None = None, *, db: Path, since: str | Date | None = None
+) -> Generator[Change, None, None]:
+    """What is new, has changed or has vanished, oldest first, of one product or of all."""
+    with Client(db=db) as client:
+        return client.changes(product, since=since)
+
+
+def join(*products: str, db: Path) -> Merged:
+    """Make products, given by id or name, one for good."""
+    with Client(db=db) as client:
+        return client.join(*products)
+
+
+def part(*sources: str, db: Path) -> tuple[Merged, Merged]:
+    """Take sources out of their product for good. Gives their new product, and the rest.
+
+    A source is given by its id, its file or its URL.
+    """
+    with Client(db=db) as client:
+        return client.part(*sources)
+
+
+def forget(*products: str, db: Path) -> list[Merged]:
+    """Delete products, given by id or name, with their history. Gives them as they were."""
+    with Client(db=db) as client:
+        return client.forget(*products)
+
+
+def mentions(text: str, *, db: Path) -> list[Mention]:
+    """The catalogue's products, brands, markets and commodities that a text names, in order.
+
+    A name that fits several of them is left out.
+    """
+    with Client(db=db) as client:
+        return client.mentions(text)
+
+
+def wrappers(
+    *which: str | int, db: Path, drop: bool = False, add: Wrapper | Path | None = None
+) -> list[SiteWrapper]:
+    """A catalogue's wrappers with these ids or of these sites, or else all.
+
+    `drop` deletes them. `add` is a wrapper, or its file, to keep as taught for the one site named.
+    """
+    with Client(db=db) as client:
+        return client.wrappers(*which, drop=drop, add=add)
+
+
+def learn_wrapper(
+    source: Source | Iterable[Product],
+    other: Source | None = None,
+    *,
+    keys: str | Sequence[str] = (),
+    related: bool = False,
+    selective: bool = False,
+    db: Path | None = None,
+    fetch: FetchOptions | None = None,
+) -> Wrapper:
+    """A wrapper for a template, from one of its pages or from examples.
+
+    Examples are product records, or a JSON Lines file of them, each with a `source` page and the
+    values wanted from it. For a page, the blocks are those with one of `keys`, or those whose keys
+    `other` has too, or else those with known keys. `related` seeks `other` on the page's site.
+    Unless `selective`, the rest of the page's sheet is taken as well. With `db`, that catalogue's
+    keys count as known, and it keeps the wrapper as one taught for the pages' site.
+
+    Raises `InputError` if a page cannot be read or teaches nothing, and its subclass
+    `ExamplesMissed` if an example is not on its page.
+    """
+    with Client(db=db, fetch=fetch) as client:
+        return client.learn_wrapper(source, other, keys=keys, related=related, selective=selective)
+
+
+def learn_template(source: Path, *, fetch: FetchOptions | None = None) -> str:
+    """The text of a template that reads a listing, live or saved, as the automatic way does.
+
+    Raises `InputError` if the page cannot be had, lists nothing, or fits no template.
+    """
+    with Client(fetch=fetch) as client:
+        return client.learn_template(source)
+
+
+def learn_terms(
+    sources: Source | Iterable[Source | Product | Failure],
+    folder: Path,
+    *,
+    category: str | None = None,
+    encoding: str | None = None,
+    domain: Folders = (),
+    fetch: FetchOptions | None = None,
+) -> Draft:
+    """Draft a domain pack in `folder`, which must be new or empty, from sources or records.
+
+    `category` names the kind of all the products; else each one's own is used. The draft adds to
+    the packs in `domain`. `encoding` is as for `extract`.
+    """
+    with Client(domain=domain, fetch=fetch) as client:
+        return client.learn_terms(sources, folder, category=category, encoding=encoding)
+
+
+def learn_rules(
+    examples: Path | Iterable[Product],
+    folder: Path,
+    *,
+    kind: str | None = None,
+    parser: str | None = None,
+    fetch: FetchOptions | None = None,
+    on_round: Callable[[], None] | None = None,
+) -> Lesson:
+    """Learn to find values in sentences, and write a domain pack to the new `folder`.
+
+    An example is a record with the `specs` wanted, and a `name` and `description`, or else a
+    `source` page or CoNLL-U file. `kind` names the class of what is described, if that is no
+    product. With a spaCy pipeline as `parser`, rules may ask about dependency trees. `on_round` is
+    called after each of six rounds of work. Raises `UsageError` if nothing can be learnt.
+    """
+    with Client(fetch=fetch) as client:
+        return client.learn_rules(examples, folder, kind=kind, parser=parser, on_round=on_round)
+
+
+def save(
+    result: Comparison | Product | Iterable[Product | Failure],
+    path: Path,
+    *,
+    format: str | None = None,
+    rows: Rows | None = None,
+    columns: str | Iterable[str] | None = None,
+    units: System | None = None,
+    vocabulary: Vocabulary | None = None,
+    base: str | None = None,
+    mapping: Path | None = None,
+    models: bool = False,
+    trace: bool = False,
+    domain: Folders = (),
+) -> list[str]:
+    """Write a file as the commands do, in `format` or the one that its ending implies.
+
+    Returns what the command would say, such as each of `columns` that some product lacks. An
+    existing file is replaced only by a whole result: not if nothing was read, nor by a crawl that
+    was cut short. The lines, or a note on the exception, then say where a partial result is.
+    """
+    with Client(domain=domain) as client:
+        return client.save(
+            result,
+            path,
+            format=format,
+            rows=rows,
+            columns=columns,
+            units=units,
+            vocabulary=vocabulary,
+            base=base,
+            mapping=mapping,
+            models=models,
+            trace=trace,
+        )
