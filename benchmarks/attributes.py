@@ -14,9 +14,9 @@ import sys
 from collections import Counter
 from itertools import combinations
 
-from specsift.errors import UsageError
+from specsift.errors import FormatError, UsageError
 from specsift.knowledge.domain import load_domain
-from specsift.knowledge.languages import language_mistakes
+from specsift.knowledge.languages import check_language
 from specsift.knowledge.packfile import read_entries
 from specsift.normalize.attributes import attribute_of
 from specsift.normalize.products import typed
@@ -30,7 +30,9 @@ def check(codes):
     sound = True
     for code in codes or domain.languages:
         entries = [entry for path in domain.languages[code] for entry in read_entries(path)]
-        for mistake in language_mistakes(code, entries, domain.attributes, domain.categories):
+        try:
+            check_language(code, entries, domain.attributes, domain.categories)
+        except FormatError as mistake:
             print(mistake)
             sound = False
         vocabulary = domain.vocabulary(code)

@@ -9,31 +9,18 @@ from hypothesis import strategies as st
 from specsift.errors import FormatError, UsageError
 from specsift.knowledge.domain import load_domain
 from specsift.knowledge.folding import fold, folded_words
-from specsift.knowledge.languages import language_mistakes
+from specsift.knowledge.languages import check_language
 from specsift.knowledge.packfile import MAX_BYTES, read_entries
 from specsift.normalize.attributes import attribute_of
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "domain"
 
 
-@pytest.fixture
-def pack(tmp_path):
-    """Writes a pack of the given files, and returns its folder."""
-
-    def write(files):
-        (tmp_path / "languages").mkdir(exist_ok=True)
-        for name, text in ({"pack.txt": "format = 1"} | files).items():
-            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return str(tmp_path)
-
-    return write
-
-
 @pytest.mark.parametrize("code", sorted(load_domain().languages))
 def test_a_shipped_language_has_no_mistake(code):
     domain = load_domain()
     entries = [entry for path in domain.languages[code] for entry in read_entries(path)]
-    assert list(language_mistakes(code, entries, domain.attributes, domain.categories)) == []
+    assert check_language(code, entries, domain.attributes, domain.categories) is None
 
 
 def test_every_shipped_attribute_is_found_by_its_name_and_label():

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-import specsift
 from specsift.knowledge.words import table
 from specsift.normalize.stock import (
     BACKORDER,
@@ -54,8 +53,7 @@ def test_a_cell(state, cells):
 
 
 def test_in_every_language_each_phrase_can_be_negated_or_counted():
-    keys = Path(specsift.__file__).parent / "knowledge/keys"
-    assert {file.stem for file in keys.glob("*.txt")} <= set(table("stock", "in_stock"))
+    assert set(table("labels", "keys")) <= set(table("stock", "in_stock"))
     for language, phrases in table("stock", "in_stock").items():
         negation = table("stock", "negation")[language][0]
         for phrase in phrases:

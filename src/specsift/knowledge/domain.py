@@ -1,25 +1,34 @@
 """Domain packs: the shipped terminology and a user's additions, as one `Domain`.
 
 A pack is a folder of `pack.txt` and any of `units.txt`, `attributes.txt`, `categories.txt`,
-`languages/CODE.txt`, `rules.txt`, `classes.txt` and `ranking.json`. A later pack adds to the
-earlier ones and overrides them.
+`languages/CODE.txt`, `words/NAME.txt`, `commodities.txt`, `places.txt`, `rules.txt`, `classes.txt`
+and `ranking.json`. A later pack adds to the earlier ones and overrides them.
 """
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from specsift.errors import FormatError, UsageError
 from specsift.knowledge.attributes import Attribute, read_attributes
 from specsift.knowledge.categories import ANY, Category, read_categories
-from specsift.knowledge.languages import language_files, language_mistakes
-from specsift.knowledge.packfile import Entry, entries_if_any, read_entries, read_text
+from specsift.knowledge.languages import check_language, language_files
+from specsift.knowledge.packfile import (
+    PACKS,
+    SHIPPED,
+    Entry,
+    entries_if_any,
+    pack_files,
+    read_entries,
+    read_text,
+)
 from specsift.knowledge.units import Units, shipped_units
 from specsift.knowledge.vocabulary import Vocabulary
 from specsift.knowledge.words import Words, shipped_words
 
 if TYPE_CHECKING:
+    from specsift.knowledge.markets import Markets
     from specsift.knowledge.ranking import Ranking
     from specsift.knowledge.rules import RuleSet
 
@@ -28,16 +37,15 @@ __all__ = ["FORMAT", "SHIPPED", "Attribute", "Category", "Domain", "load_domain"
 Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 FORMAT = 1
-_PACKS = os.path.join(os.path.dirname(__file__), "packs")
-SHIPPED = os.path.join(_PACKS, "products")
 _MANIFEST = ("format", "name", "version", "description", "extends", "kind", "parser")
 _PROSE_FILES = ("rules.txt", "classes.txt", "ranking.json")
 _FILES = ("pack.txt", "units.txt", "attributes.txt", "categories.txt", *_PROSE_FILES)
+_READ = (*_FILES, "commodities.txt", "places.txt")
 _DATA_ENDINGS = (".txt", "", ".csv", ".tsv", ".toml", ".json", ".yaml")
 
 
 class Domain:
-    """Units, attributes in display order, categories and languages. Get one from `load_domain`.
+    """Units, attributes in display order, categories and `words`. Get one from `load_domain`.
 
     `languages` holds the codes of all languages, and `added_languages` those of users' packs.
     `rules` and `rankings` read sentences, with the trees of the spaCy pipeline `parser` if one is
@@ -47,7 +55,6 @@ class Domain:
     def __init__(self, folders: Sequence[str]) -> None:
         self.folders = (SHIPPED, *folders)
         self.units: Units = shipped_units()
-        self.words = Words(folders) if folders else shipped_words()
         self.attributes: Mapping[str, Attribute] = {}
         self.categories: Mapping[str, Category] = {ANY: Category(ANY)}
         self.languages: dict[str, list[str]] = {"en": []}
@@ -58,14 +65,24 @@ class Domain:
         self.parser: str | None = None
         self.rules: RuleSet | None = None
         self.rankings: list[Ranking] = []
+        self._added_keys: list[str] = []
         for folder in self.folders:
             self._add(folder)
+        adds_words = self._added_keys or any(pack_files(folder, "words") for folder in folders)
+        self.words = Words(folders, self._added_keys) if adds_words else shipped_words()
         if any(os.path.exists(f"{folder}/{name}") for folder in folders for name in _PROSE_FILES):
             self._add_prose(folders)
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker process reads the packs itself."""
         return load_domain, (self.folders[1:],)
+
+    @cached_property
+    def markets(self) -> "Markets":
+        """The dictionaries of commodities, places and markets, read when first asked for."""
+        from specsift.knowledge.markets import FARM, Markets
+
+        return Markets((FARM, *self.folders[1:]), self.words)
 
     def vocabulary(self, code: str) -> Vocabulary:
         """What one of `languages` calls things, read when first asked for."""
@@ -97,10 +114,15 @@ class Domain:
             self.languages.setdefault(code, []).append(path)
             # The tests check the shipped languages, so that a run reads only those it needs.
             if folder is not SHIPPED:
-                entries = read_entries(path)
-                for mistake in language_mistakes(code, entries, self.attributes, self.categories):
-                    raise mistake
-                self.added_languages.append(code)
+                self._add_language(code, list(read_entries(path)))
+        if folder is not SHIPPED:
+            self._added_keys += (k for a in defined.values() for k in _own_names(a).items)
+
+    def _add_language(self, code: str, entries: list[Entry]) -> None:
+        check_language(code, entries, self.attributes, self.categories)
+        self.added_languages.append(code)
+        synonyms = (entry for entry in entries if entry.section.lower() == "attributes")
+        self._added_keys += (key for entry in synonyms for key in entry.items)
 
     def _add_prose(self, folders: Sequence[str]) -> None:
         from specsift.knowledge.ranking import read_rankings
@@ -135,23 +157,23 @@ def _with_bases(folder: str) -> list[str]:
     """A pack's folder, after those of the shipped packs that it extends."""
     folder = os.path.normpath(folder)
     if not os.path.exists(os.path.join(folder, "pack.txt")) and folder in _shipped_names():
-        folder = os.path.join(_PACKS, folder)
+        folder = os.path.join(PACKS, folder)
     has_manifest = os.path.exists(os.path.join(folder, "pack.txt"))
     if not (base := _manifest(folder).get("extends") if has_manifest else None):
         return [folder]
     if base.text not in _shipped_names():
         raise base.unknown("shipped pack", base.text, _shipped_names())
-    return [*_with_bases(os.path.join(_PACKS, base.text)), folder]
+    return [*_with_bases(os.path.join(PACKS, base.text)), folder]
 
 
 def _shipped_names() -> list[str]:
-    return sorted(name for name in os.listdir(_PACKS) if name.startswith("prose-"))
+    return sorted(name for name in os.listdir(PACKS) if name.startswith("prose-"))
 
 
 def _stamp(folder: str) -> object:
     """Something that differs when a pack's files do."""
     try:
-        files = [*_listed(folder), *(path for _, path in language_files(folder))]
+        files = [*_listed(folder), *pack_files(folder, "languages"), *pack_files(folder, "words")]
         states = [os.stat(path) for path in files]
     except OSError as error:
         advice = f"give a folder with a pack.txt, or one of {', '.join(_shipped_names())}"
@@ -161,7 +183,7 @@ def _stamp(folder: str) -> object:
 
 
 def _listed(folder: str) -> list[str]:
-    return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name in _FILES]
+    return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name in _READ]
 
 
 def _check_layout(folder: str) -> None:

@@ -10,11 +10,11 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from specsift.knowledge.folding import UNSPACED_FROM, fold
-from specsift.knowledge.packfile import Entry, as_name, read_entries
+from specsift.knowledge.folding import UNSPACED_FROM, fold, folded_packed
+from specsift.knowledge.packfile import PACKS, Entry, as_name, read_entries
 from specsift.knowledge.words import Words, shipped_words
 
-FARM = os.path.join(os.path.dirname(__file__), "packs", "farm")
+FARM = os.path.join(PACKS, "farm")
 _GOODS, _PLACES = "commodities.txt", "places.txt"
 _ROOTS = ("", "categories", "places", "markets")
 _BRACKETED = re.compile(r"[(（\[]([^()（）\[\]]*)[)）\]]")
@@ -38,7 +38,7 @@ class Term(Struct, frozen=True):
 
 
 class Markets:
-    """Terms by the `name_key` of each of their names. Get one from `load_markets`."""
+    """Terms by the `name_key` of each of their names. Get it as `domain.markets`."""
 
     def __init__(self, folders: Sequence[str], words: Words) -> None:
         self._words = words
@@ -120,25 +120,20 @@ class Markets:
 
 def load_markets(folders: Sequence[str] = ()) -> Markets:
     """The farm pack with the packs in `folders`. Raises FormatError for a mistake in one."""
-    paths = [os.path.join(folder, name) for folder in folders for name in (_GOODS, _PLACES)]
-    stamps = tuple(os.stat(path).st_mtime_ns for path in paths if os.path.exists(path))
-    return _load((FARM, *map(os.path.abspath, folders)), stamps)
+    from specsift.knowledge.domain import load_domain
+
+    return load_domain(folders).markets
 
 
 @lru_cache(maxsize=2**14)
 def name_key(name: str) -> str:
     """A name without case, accents, spacing or punctuation, in simplified characters."""
-    return "".join(fold(simplified(name)).replace("|", " ").split())
+    return folded_packed(simplified(name))
 
 
 def simplified(text: str) -> str:
     """A text with the traditional characters of market names and prices in simplified form."""
     return text if text.isascii() else text.translate(_simplifying())
-
-
-@lru_cache(maxsize=8)
-def _load(folders: tuple[str, ...], _stamps: tuple[int, ...]) -> Markets:
-    return Markets(folders, Words(folders[1:]))
 
 
 @cache

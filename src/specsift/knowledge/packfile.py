@@ -1,6 +1,7 @@
 """The lines of a domain pack's files: `[section]` headings and `name: item | item` entries."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -9,6 +10,9 @@ from specsift.errors import FormatError, UsageError
 
 # Twenty times the largest shipped file, and still read within a second.
 MAX_BYTES = 2_000_000
+PACKS = os.path.join(os.path.dirname(__file__), "packs")
+SHIPPED = os.path.join(PACKS, "products")
+_OTHER_SEPARATORS = frozenset(",;\t\uff0c\uff1b\u3001")
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -22,8 +26,19 @@ class Entry(Struct, frozen=True, gc=False):
 
     @property
     def items(self) -> list[str]:
-        """The parts of the text between bars."""
-        return [item for item in map(str.strip, self.text.split("|")) if item]
+        """The parts of the text between bars. A bar that belongs to an item has a backslash."""
+        if "\\|" in self.text:
+            parts = [part.replace("\\|", "|") for part in re.split(r"(?<!\\)\|", self.text)]
+        else:
+            parts = self.text.split("|")
+        return list(filter(None, map(str.strip, parts)))
+
+    def check_separators(self) -> None:
+        """Raise FormatError if the items seem to be parted by commas, or followed by a comment."""
+        if not _OTHER_SEPARATORS.isdisjoint("".join(self.items)):
+            raise self.mistake("separate phrases with |, and leave out the commas within one")
+        if re.search(r"\s#\s*(?!of )\w", self.text):
+            raise self.mistake("a comment needs a line of its own; move it")
 
     def mistake(self, cause: str) -> FormatError:
         """The error for a mistake on this line."""
@@ -66,7 +81,7 @@ def read_text(path: str) -> str:
         raise FormatError(path, line, "this is not UTF-8; save the file as UTF-8") from None
 
 
-def read_entries(path: str) -> Iterator[Entry]:
+def read_entries(path: str, *, names_as_written: bool = False) -> Iterator[Entry]:
     """The entries of a file, whose names end at a colon or an equals sign."""
     section = ""
     text = plain_separators(read_text(path))
@@ -83,8 +98,17 @@ def read_entries(path: str) -> Iterator[Entry]:
             name, mark, rest = line.partition("=")
         if not mark or not name:
             raise FormatError(path, number, "expected a name and a colon, as in 'weight: mass'")
-        plain = name.isidentifier() and name.islower()
-        yield Entry(path, number, section, name if plain else as_name(name), rest.strip())
+        if not names_as_written and not (name.isidentifier() and name.islower()):
+            name = as_name(name)
+        yield Entry(path, number, section, name.strip(), rest.strip())
+
+
+def pack_files(folder: str, subfolder: str) -> list[str]:
+    """The paths of the data files in a folder that a pack need not have, in alphabetical order."""
+    folder = os.path.join(folder, subfolder)
+    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else ()
+    wanted = (name for name in names if name.lower().endswith((".txt", ".csv", ".tsv")))
+    return [os.path.join(folder, name) for name in wanted if not name.startswith(".")]
 
 
 def entries_if_any(folder: str, name: str) -> Iterable[Entry]:

@@ -11,7 +11,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from specsift.knowledge.folding import fold
+from specsift.knowledge.folding import folded_packed
 from specsift.knowledge.words import TODO_WORDS, Words, packed
 
 #: How to read 01/02/03. A year of three or four digits shows its own place.
@@ -62,6 +62,7 @@ _BARE = (
 )
 _TWO_NUMBERS = re.compile(r"(?:[^\W\d]+[.,]? )?(\d\d?)([-/.])(\d\d?)\.?(?: ?\(?[^\W\d]+\)?)?")
 _CLOCK = re.compile(r"\d\d?[:h时]\d\d(?::\d\d(?:\.\d+)?)?(?: ?[-+]\d\d:?\d\d)?|\d\d?时")
+_folded = lru_cache(maxsize=4096)(folded_packed)
 
 
 class PrintedDate(Struct, frozen=True):
@@ -130,7 +131,7 @@ def is_ambiguous(text: str) -> bool:
 
 def month_of(word: str, words: Words = TODO_WORDS) -> int | None:
     """The number of a month's name, or of its first letters, in any of some twenty languages."""
-    return _months(words).get(_plain(word))
+    return _months(words).get(_folded(word))
 
 
 def named_day(text: str, today: date, words: Words = TODO_WORDS) -> date | None:
@@ -170,7 +171,7 @@ def _spelt(found: re.Match[str], words: Words) -> PrintedDate | None:
     month = month_of(parts["name"], words) if "name" in parts else _number(parts["month"])
     year, day = (_number(parts[key]) if parts.get(key) else None for key in ("year", "day"))
     if not month:
-        month = _nepali_months(words).get(_plain(parts.get("name", "")))
+        month = _nepali_months(words).get(_folded(parts.get("name", "")))
         return _nepali(year, month, day, found, words) if year and month and day else None
     if year and year < 100 and "\u0e00" <= parts.get("name", "") < "\u0e80":
         year += _THAI_CENTURY
@@ -214,19 +215,14 @@ def _valid(year: int, month: int, day: int) -> date | None:
         return None
 
 
-@lru_cache(maxsize=4096)
-def _plain(word: str) -> str:
-    return "".join(fold(word).split())
-
-
 def _is_month(word: str, words: Words) -> bool:
-    return bool(month_of(word, words)) or _plain(word) in _nepali_months(words)
+    return bool(month_of(word, words)) or _folded(word) in _nepali_months(words)
 
 
 @cache
 def _nepali_months(words: Words) -> dict[str, int]:
     months = enumerate(words.table("dates", "nepal")["months"], 1)
-    return {_plain(name): number for number, names in months for name in names.split()}
+    return {_folded(name): number for number, names in months for name in names.split()}
 
 
 @cache
@@ -250,8 +246,9 @@ def _compiled(patterns: tuple[str, ...]) -> list[re.Pattern[str]]:
 def _months(words: Words) -> dict[str, int | None]:
     beginnings: dict[str, int | None] = {}
     whole: dict[str, int | None] = {}
-    for number, names in enumerate(words.table("dates", "months")["names"], 1):
-        for name in map(_plain, names.split()):
+    for month, names in words.table("dates", "months").items():
+        number = int(month)
+        for name in map(_folded, names):
             whole[name] = number
             for start in (name[:end] for end in range(_MONTH_LETTERS, len(name))):
                 beginnings[start] = number if beginnings.get(start, number) == number else None

@@ -1,42 +1,34 @@
-"""The vocabulary of shop pages, read from the TOML files in this folder.
+"""The word lists by which readers tell prices, buttons, headings and the like.
 
-Each list is one comma-separated string, which loads ten times faster than a TOML array.
+They are the files of a pack's `words/` folder. A list is named by its file, its `[section]` and
+the name before the colon. A line that repeats a name adds to that list, as does a later pack.
 """
 
-import re
+import os
 import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from pathlib import Path
 
-from specsift.knowledge import pool
+from specsift.knowledge.folding import fold_key, fold_keys, name_parts, packed, words_of
+from specsift.knowledge.languages import starred_synonyms
+from specsift.knowledge.packfile import SHIPPED, read_entries
 
-_WORD = re.compile(r"[^\W_]+")
-# The same for ASCII, which is split three times faster by turning its marks into spaces.
-_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
-_TO_SPACES = bytes.maketrans(_MARKS, b" " * len(_MARKS))
-_HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+__all__ = [
+    "TODO_WORDS",
+    "Phrases",
+    "Words",
+    "name_parts",
+    "packed",
+    "phrases",
+    "shipped_lists",
+    "shipped_words",
+    "table",
+    "terms",
+    "words_of",
+]
+
 # Thai, Chinese, Japanese and Korean phrases are not set off by spaces.
 _UNSPACED_FROM, _THAI = "\u2e80", ("\u0e00", "\u0e7f")
-
-
-def words_of(text: str) -> list[str]:
-    """The words and numbers of a text, in lower case."""
-    if text.isascii():
-        return text.encode().lower().translate(_TO_SPACES).decode().split()
-    return _WORD.findall(text.lower())
-
-
-def packed(text: str) -> str:
-    """A text without case, spacing or punctuation."""
-    if text.isascii():
-        return text.encode().lower().translate(None, _MARKS).decode()
-    return "".join(words_of(text))
-
-
-def name_parts(name: str) -> list[str]:
-    """The lower-case words of a programmer's name, such as `oldPrice` or `price--old`."""
-    return " ".join(_HUMP.findall(name)).lower().split()
 
 
 class Phrases:
@@ -76,25 +68,33 @@ class Phrases:
 
 
 class Words:
-    """The word lists of the shipped pack and the packs in `folders`. Get it as `domain.words`.
+    """The shipped word lists, with what the packs in `folders` add. Get it as `domain.words`.
 
+    `keys` are those packs' names for attributes. Raises FormatError for a mistake in a word file.
     It is hashed by identity, so what is built from it can be cached with `functools.cache`.
     """
 
-    def __init__(self, folders: Sequence[str] = ()) -> None:
+    def __init__(self, folders: Sequence[str] = (), keys: Iterable[str] = ()) -> None:
         self._folders = tuple(folders)
+        self._keys = frozenset(map(fold_key, keys)) - {""}
+        self._added: dict[tuple[str, str], dict[str, list[str]]] = {}
+        for folder in folders:
+            from specsift.knowledge.word_checks import added_lists
+
+            for file, section, name, items in added_lists(folder):
+                self._added.setdefault((file, section), {}).setdefault(name, []).extend(items)
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker process reads the packs itself."""
         return _words_of_packs, (self._folders,)
 
-    @cache  # noqa: B019
+    @cache  # noqa: B019 - there is one instance for each set of packs
     def table(self, file: str, section: str) -> dict[str, tuple[str, ...]]:
         """Every list in one section of a word file, by its name."""
-        return {
-            name: tuple(filter(None, map(str.strip, entries.split(","))))
-            for name, entries in _load(file)[section].items()
-        }
+        lists = {name: list(items) for name, items in shipped_lists(file)[section].items()}
+        for name, items in self._added.get((file, section), {}).items():
+            lists.setdefault(name, []).extend(items)
+        return {name: tuple(items) for name, items in lists.items()}
 
     @cache  # noqa: B019
     def phrases(self, file: str, section: str, *names: str) -> Phrases:
@@ -108,29 +108,56 @@ class Words:
 
     @cached_property
     def known_keys(self) -> frozenset[str]:
-        """Names of product properties, such as "width", as `fold_key` gives them."""
-        return pool.known_keys()
+        """Names of product properties in all languages, such as "width", as `fold_key` gives them.
+
+        Of the shipped synonyms only the starred count, since many others are everyday words in
+        another language. All of a user's count.
+        """
+        added = self._keys - self.non_spec_labels
+        return self._labels("keys").union(fold_keys(starred_synonyms()), added)
 
     @cached_property
     def non_spec_labels(self) -> frozenset[str]:
         """Folded labels that precede a value but are no specification, such as "price"."""
-        return pool.foreign_keys()
+        return self._labels("non_spec_labels")
 
     @cached_property
     def spec_headings(self) -> frozenset[str]:
         """Folded titles of specification sections, such as "technical data"."""
-        return pool.spec_headings()
+        return self._labels("spec_headings")
 
     @cached_property
     def non_spec_headings(self) -> frozenset[str]:
         """Folded titles of a product page's other sections, such as "customer reviews"."""
-        return pool.foreign_headings()
+        return self._labels("non_spec_headings")
+
+    def _labels(self, section: str) -> frozenset[str]:
+        lists = self._added.get(("labels", section), {}).values()
+        added = {fold_key(item) for items in lists for item in items} - {""}
+        return frozenset(added).union(*shipped_lists("labels")[section].values())
 
 
 @cache
 def shipped_words() -> Words:
     """The word lists that ship with specsift, without any user's pack."""
     return Words()
+
+
+@cache
+def shipped_lists(file: str) -> dict[str, dict[str, list[str]]]:
+    """The lists of one shipped word file, by section and name."""
+    if file != "labels":
+        with open(os.path.join(os.path.dirname(__file__), f"{file}.toml"), "rb") as stream:
+            return {
+                section: {
+                    n: list(filter(None, map(str.strip, t.split(",")))) for n, t in lists.items()
+                }
+                for section, lists in tomllib.load(stream).items()
+            }
+    sections: dict[str, dict[str, list[str]]] = {}
+    for entry in read_entries(os.path.join(SHIPPED, "words", f"{file}.txt"), names_as_written=True):
+        sections.setdefault(entry.section, {}).setdefault(entry.name, []).extend(entry.items)
+    return sections
 
 
 def _words_of_packs(folders: Sequence[str]) -> Words:
@@ -141,8 +168,3 @@ def _words_of_packs(folders: Sequence[str]) -> Words:
 
 TODO_WORDS = shipped_words()
 table, phrases, terms = TODO_WORDS.table, TODO_WORDS.phrases, TODO_WORDS.terms
-
-
-@cache
-def _load(file: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads((Path(__file__).parent / f"{file}.toml").read_text(encoding="utf-8"))

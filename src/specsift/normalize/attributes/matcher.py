@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.folding import fold, folded_words
+from specsift.knowledge.folding import fold, folded_packed
 from specsift.normalize.attributes.guessing import Guesser
 from specsift.normalize.attributes.meanings import meant, with_stand_ins
 from specsift.normalize.attributes.phrasing import Phrasing
@@ -184,7 +184,7 @@ class _Matcher:
         return Reader(self._domain, languages, self._phrasing)
 
     def _listed_anew(self, key: str, codes: _Codes) -> str | None:
-        packed = "".join(folded_words(key))
+        packed = folded_packed(key)
         for code in codes:
             if found := self._domain.vocabulary(code).attributes.get(packed):
                 return found
