@@ -15,7 +15,7 @@ from wrappers import by_site, f1, tally
 
 import specsift
 from specsift import Html, Product
-from specsift.batch.auto_wrappers import Experience
+from specsift.batch.auto_wrappers import AutoWrappers
 from specsift.document import Page
 from specsift.readers import read_product
 from specsift.readers.specs import read_sheet
@@ -64,10 +64,10 @@ def quality(corpus: Path, scratch: Path) -> None:
     """The labelled pages with a new catalogue, and with one that has read all the others."""
     pages = labelled(corpus)
     report("automatic", pages, read_product)
-    with Experience(scratch / "new.db") as experience:
+    with AutoWrappers(scratch / "new.db") as experience:
         report("automatic", pages, experience.read)
     count = Counter()
-    with Experience(scratch / "fed.db") as experience:
+    with AutoWrappers(scratch / "fed.db") as experience:
         for html in unlabelled(corpus):
             automatic = set(map(pair_of, read_product(page := open_page(html)).specs))
             product = experience.read(page, explain=True)
@@ -77,7 +77,7 @@ def quality(corpus: Path, scratch: Path) -> None:
             count.update(alone="learnt wrapper" in way and "automatic" not in way)
     print("unlabelled pages, beside automatic extraction:", dict(count))
     for turn in "after those", "after those and these":
-        with Experience(scratch / "fed.db") as experience:
+        with AutoWrappers(scratch / "fed.db") as experience:
             report(f"automatic {turn}, {len(experience.pool)} keys", pages, experience.read)
 
 

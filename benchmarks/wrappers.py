@@ -18,9 +18,9 @@ from specsift.knowledge.words import packed
 from specsift.learning.related_pages import find_related
 from specsift.readers.specs import read_sheet
 from specsift.readers.wrappers import Wrapper, induction, read_wrapped
-from specsift.readers.wrappers.anchors import looks_of
-from specsift.readers.wrappers.examples import Example, learn_fields
-from specsift.readers.wrappers.fit import Fitting, pair_of
+from specsift.readers.wrappers.examples import FieldExample, learn_fields
+from specsift.readers.wrappers.fit import BlockFit, pair_of
+from specsift.readers.wrappers.selectors import layout_hashes
 from specsift.sources.content import open_page
 from specsift.sources.files import read_file
 from specsift.sources.http.fetcher import Fetcher
@@ -75,9 +75,9 @@ def blocks(folder: Path, only: list[str]) -> None:
         if len(labels) < 2 or not labels[1]["pairs"]:
             continue
         first, *others = (opened(folder, label) for label in labels)
-        looks = looks_of(first.outline)
+        looks = layout_hashes(first.outline)
         alike = [
-            len(looks & (own := looks_of(page.outline))) >= SAME_DESIGN * len(looks | own)
+            len(looks & (own := layout_hashes(page.outline))) >= SAME_DESIGN * len(looks | own)
             for page in others
         ]
         second = others[alike.index(True) if any(alike) else 0]
@@ -91,7 +91,7 @@ def blocks(folder: Path, only: list[str]) -> None:
                 read = read_wrapped(page, whole).sheet if whole else read_sheet(page)
                 counts[name, "as read"][site] += tally(label, read.specs)
                 for column, wrapper in ("selective", alone), ("blocks", whole):
-                    rows = Fitting(page, wrapper).found if wrapper else []
+                    rows = BlockFit(page, wrapper).found if wrapper else []
                     if same:
                         counts[name, column][site] += tally(label, chain(*rows))
         for label, page, _ in trials:
@@ -120,7 +120,7 @@ def field_trial(taught: list[tuple[dict, Page]], others: list[tuple[dict, Page]]
     examples, count = [], Counter()
     for label, page in taught:
         specs = (Spec(key=key, value=has[0]) for key, has in label["fields"].items() if has)
-        examples.append(Example(page, Product(source="", specs=tuple(specs))))
+        examples.append(FieldExample(page, Product(source="", specs=tuple(specs))))
     wrapper, _ = learn_fields(examples)
     for label, page in others:
         found = {spec.key: packed(spec.value) for spec in read_wrapped(page, wrapper).sheet.specs}

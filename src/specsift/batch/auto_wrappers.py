@@ -14,7 +14,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.batch.wrapper_store import Shelf, site_named
+from specsift.batch.wrapper_store import WrapperStore, site_named
 from specsift.catalog import Catalog
 from specsift.catalog.addresses import address_of, site_of
 from specsift.catalog.file import CatalogError
@@ -29,7 +29,7 @@ from specsift.readers.specs import Sheet
 from specsift.readers.wrappers import Wrapper
 from specsift.readers.wrappers.fit import pair_of
 from specsift.readers.wrappers.induction import learn_automatically
-from specsift.readers.wrappers.repertoire import Kept, Outcome, Repertoire
+from specsift.readers.wrappers.wrapper_set import PageExtraction, TrackedWrapper, WrapperSet
 from specsift.records import Mention, Product, Spec
 
 # Each commit waits for the disk, and a kill loses no more than these pages' counts and keys.
@@ -50,7 +50,7 @@ _POOL_SITES = 2
 _KEY_WORDS = 5
 
 
-class Preview(Struct, frozen=True):
+class WrapperPreview(Struct, frozen=True):
     """A page's product as it is read now, and as it would be with a further wrapper."""
 
     before: Product
@@ -59,14 +59,14 @@ class Preview(Struct, frozen=True):
     lost: tuple[Spec, ...]
 
 
-class Experience:
+class AutoWrappers:
     """A catalogue's wrappers and known keys at work. Use it in a `with` block, from any thread."""
 
     def __init__(self, db: str | os.PathLike[str]) -> None:
         self._catalog = Catalog(db, "create")
         self._path = os.path.abspath(db)
         self._lock = threading.RLock()
-        self._shelves: dict[str, Shelf] = {}
+        self._shelves: dict[str, WrapperStore] = {}
         self._shown: defaultdict[str, set[str]] = defaultdict(set)
         self._pages = self._lessons = 0
         self._taught = self._catalog.wrappers.taught_sites()
@@ -95,7 +95,7 @@ class Experience:
         site, learnt = _site(page, subject), None
         with self._lock:
             shelf = self._shelf(site) if site else None
-            outcome = (shelf.repertoire if shelf else Repertoire()).read(page, subject, self._pool)
+            outcome = (shelf.repertoire if shelf else WrapperSet()).read(page, subject, self._pool)
             # Trouble with the file is no fault of this page. Storing or closing reports it.
             with suppress(CatalogError):
                 learnt = shelf and self._learn(shelf, page, outcome)
@@ -127,17 +127,17 @@ class Experience:
             self._catalog.keys.add(keys, site_of_page(site), confirmed=True)
             self._pool = self._catalog.keys.trusted(_POOL_SITES)
 
-    def preview(self, wrapper: Wrapper, page: Page) -> Preview:
+    def preview(self, wrapper: Wrapper, page: Page) -> WrapperPreview:
         """What teaching the wrapper would change on a page. Nothing is learnt from the page."""
         subject = find_subject(page)
         with self._lock:
             site = _site(page, subject)
             kept = self._shelf(site).repertoire.kept if site else []
             before, after = (
-                Repertoire([*new, *map(copy, kept)]).read(page, subject, self._pool).product
-                for new in ([], [Kept(0, wrapper, is_taught=True)])
+                WrapperSet([*new, *map(copy, kept)]).read(page, subject, self._pool).product
+                for new in ([], [TrackedWrapper(0, wrapper, is_taught=True)])
             )
-        return Preview(before, after, _only_in(after, before), _only_in(before, after))
+        return WrapperPreview(before, after, _only_in(after, before), _only_in(before, after))
 
     def save(self) -> None:
         """Write the counts and keys gathered, and take up what other processes have learnt."""
@@ -158,17 +158,17 @@ class Experience:
         with self._lock, self._catalog:
             self.save()
 
-    def _shelf(self, site: str) -> Shelf:
+    def _shelf(self, site: str) -> WrapperStore:
         if self._taught and os.path.isabs(site):  # What is taught for a folder holds below it.
             folders = (site, *map(str, PurePath(site).parents))
             site = next(filter(self._taught.__contains__, folders), site)
-        shelf = self._shelves.pop(site, None) or Shelf(site, self._catalog)
+        shelf = self._shelves.pop(site, None) or WrapperStore(site, self._catalog)
         self._shelves[site] = shelf
         if not shelf.is_current:
             shelf.refresh()
         return shelf
 
-    def _learn(self, shelf: Shelf, page: Page, outcome: Outcome) -> int | None:
+    def _learn(self, shelf: WrapperStore, page: Page, outcome: PageExtraction) -> int | None:
         """Take in what automatic extraction read. Gives the id of a wrapper learnt from it."""
         sheet = outcome.automatic
         if not sheet or not _LEAST_PAIRS <= len(sheet.specs) <= _MOST_PAIRS:
@@ -225,9 +225,9 @@ def _only_in(product: Product, other: Product) -> tuple[Spec, ...]:
 
 
 @cache
-def _in_worker(db: str) -> Experience:
+def _in_worker(db: str) -> AutoWrappers:
     """A worker's own, which shares what it learns through the file."""
-    experience = Experience(db)
+    experience = AutoWrappers(db)
 
     def close() -> None:
         with suppress(CatalogError):  # the parent meets the same trouble, and reports it

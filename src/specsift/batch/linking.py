@@ -11,7 +11,7 @@ from specsift.errors import UsageError
 from specsift.records import Linked, Mention, Product
 
 if TYPE_CHECKING:
-    from specsift.batch.auto_wrappers import Experience
+    from specsift.batch.auto_wrappers import AutoWrappers
 
 
 def mentions(session: Session, text: str) -> list[Mention]:
@@ -22,7 +22,7 @@ def mentions(session: Session, text: str) -> list[Mention]:
         return catalog.linker.mentions(sentences_in(text))
 
 
-def linked(product: Product, sentences: list[Sentence], experience: "Experience") -> Product:
+def linked(product: Product, sentences: list[Sentence], experience: "AutoWrappers") -> Product:
     """The record with its mentions, unless it is of a kind that has other fields of its own."""
     if type(product) is not Product:
         return product

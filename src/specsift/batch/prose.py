@@ -15,7 +15,7 @@ from specsift.knowledge.words import TODO_WORDS, Words
 from specsift.normalize.products import typed
 from specsift.normalize.values import parse_value
 from specsift.readers.prose import ProseReader
-from specsift.readers.prose.measures import in_figures
+from specsift.readers.prose.marks import with_digits
 from specsift.records import Product, Spec
 
 # A long book's chapter, which rules read in a second or two.
@@ -81,7 +81,7 @@ def _as_product(product: Product) -> Product:
 
 def _with_number(spec: Spec, product: Product, domain: Domain) -> Spec:
     """Only sentences spell numbers out, so those are read here, and kept by `typed`."""
-    if (plain := in_figures(spec.value, domain.words)) == spec.value:
+    if (plain := with_digits(spec.value, domain.words)) == spec.value:
         return spec
     return replace(
         spec, parsed=parse_value(plain, spec.key, product.language, domain.units, domain.words)

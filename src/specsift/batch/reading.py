@@ -23,7 +23,7 @@ from specsift.sources.content import is_pdf, open_page, open_usual_page, read_pa
 from specsift.sources.files import read_file
 
 if TYPE_CHECKING:
-    from specsift.batch.auto_wrappers import Experience
+    from specsift.batch.auto_wrappers import AutoWrappers
     from specsift.readers.wrappers import Wrapper
 
 
@@ -40,7 +40,7 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
 
     packs: tuple[str, ...] = ()
     wrapper: "Wrapper | None" = None
-    experience: "Experience | None" = None
+    experience: "AutoWrappers | None" = None
     explain: bool = False
 
     @cached_property
@@ -58,9 +58,9 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
 
     def experienced(self, db: str | os.PathLike[str], stack: ExitStack) -> "Reading":
         """These settings with a catalogue's wrappers and keys, for as long as `stack` lasts."""
-        from specsift.batch.auto_wrappers import Experience
+        from specsift.batch.auto_wrappers import AutoWrappers
 
-        return replace(self, experience=stack.enter_context(Experience(db)))
+        return replace(self, experience=stack.enter_context(AutoWrappers(db)))
 
     def read(self, part: Part, page: Page | None = None) -> Product | Failure:
         """The part's record, with its specs typed. `page` is the part, if it is open already."""

@@ -6,7 +6,7 @@ from specsift.document.page import decode_text
 from specsift.errors import UsageError
 from specsift.publish.replacing import replacing
 from specsift.readers.templates import Template, parse_template
-from specsift.readers.templates.parsing import MAX_CHARACTERS
+from specsift.readers.templates.format import MAX_CHARACTERS
 from specsift.readers.wrappers import Wrapper, wrapper_from_text, wrapper_to_text
 
 # A learnt wrapper has a few kB.

@@ -13,7 +13,7 @@ from specsift.catalog.addresses import address_of, site_of
 from specsift.catalog.wrappers import State, StoredWrapper
 from specsift.errors import UsageError
 from specsift.readers.wrappers import Wrapper, wrapper_from_text, wrapper_to_text
-from specsift.readers.wrappers.repertoire import Kept, Repertoire
+from specsift.readers.wrappers.wrapper_set import TrackedWrapper, WrapperSet
 
 # A site with this many sheets that no wrapper reads is likely to have more.
 _FIRST_LESSON = 8
@@ -34,15 +34,15 @@ class SiteWrapper(Struct, frozen=True):
     wrapper: Wrapper
 
 
-class Shelf:
+class WrapperStore:
     """One site's wrappers. Their counts reach the file on `save`, and new ones at once."""
 
     def __init__(self, site: str, catalog: Catalog) -> None:
         self.site = site
-        self.repertoire = Repertoire()
+        self.repertoire = WrapperSet()
         self.is_current = False
         self._catalog = catalog
-        self._saved: dict[int, Kept] = {}
+        self._saved: dict[int, TrackedWrapper] = {}
         self._unread, self._due = 0, _FIRST_LESSON
 
     @property
@@ -58,7 +58,9 @@ class Shelf:
             if row.id not in held:
                 if not (wrapper := _parsed(row)).blocks and not wrapper.fields:
                     continue  # it has only the key paths of price bulletins
-                held[row.id] = Kept(row.id, wrapper, row.state == "taught", row.uses, row.misses)
+                held[row.id] = TrackedWrapper(
+                    row.id, wrapper, row.state == "taught", row.uses, row.misses
+                )
                 self._saved[row.id] = copy(held[row.id])
             self.repertoire.kept.append(held[row.id])
 
@@ -145,7 +147,7 @@ def _added(
         add if isinstance(add, Wrapper) else load_wrapper(add),
     )
     with session.catalog("create") as catalog:
-        number = Shelf(site, catalog).teach(wrapper)
+        number = WrapperStore(site, catalog).teach(wrapper)
     return wrappers(session, number)
 
 

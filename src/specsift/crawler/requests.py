@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from specsift.document import Page
 from specsift.errors import UsageError
-from specsift.readers.templates import Findings, Link
+from specsift.readers.templates import TemplateLink, TemplateRecord
 from specsift.records import Failure, Html, Listed, Product
 from specsift.sources.sites.urls import page_key
 
@@ -73,8 +73,8 @@ class Errand(Struct, frozen=True, kw_only=True, omit_defaults=True):
     #: The `shape_of` the page that linked here.
     via: str | None = None
     #: Under a template: the findings so far, this page's link with those after it, and notes.
-    found: tuple[Findings, ...] = ()
-    links: tuple[Link, ...] = ()
+    found: tuple[TemplateRecord, ...] = ()
+    links: tuple[TemplateLink, ...] = ()
     notes: tuple[str, ...] = ()
     #: Stands for the address where one page is read for several products.
     name: str | None = None

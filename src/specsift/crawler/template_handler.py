@@ -10,8 +10,8 @@ from specsift.readers.listings import read_listing
 from specsift.readers.listings.verdict import Reason
 from specsift.readers.templates import (
     OUTDATED,
-    Findings,
     Template,
+    TemplateRecord,
     next_page_of,
     product_of,
     read_linked,
@@ -121,7 +121,7 @@ class TemplateScout:
         return replace(as_product(record) if is_whole else record, notes=(*dict.fromkeys(notes),))
 
 
-def _name(found: Findings) -> str:
+def _name(found: TemplateRecord) -> str:
     """What a record shares with itself on another page of the listing."""
     links = [page_key(url) for link in found.links if (url := resolve("", link.url))]
     pairs = [] if links else [(spec.key, spec.value) for spec in found.specs]

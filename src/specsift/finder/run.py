@@ -90,9 +90,9 @@ def _find_all(
         fetcher = stack.enter_context(session.fetcher())
         read: Callable[[Page], Product] = read_product
         if db is not None:
-            from specsift.batch.auto_wrappers import Experience
+            from specsift.batch.auto_wrappers import AutoWrappers
 
-            read = stack.enter_context(Experience(db)).read
+            read = stack.enter_context(AutoWrappers(db)).read
         finder = Finder(options, stack.enter_context(Store(fetcher, read)))
         journal = stack.enter_context(Journal(state, restart=restart)) if state else None
         yield None

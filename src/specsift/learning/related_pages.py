@@ -16,9 +16,9 @@ from specsift.errors import InputError
 from specsift.knowledge import fold_key
 from specsift.knowledge.words import packed
 from specsift.readers import read_product
-from specsift.readers.wrappers.anchors import looks_of
-from specsift.readers.wrappers.fit import Fitting
+from specsift.readers.wrappers.fit import BlockFit
 from specsift.readers.wrappers.induction import learn_automatically
+from specsift.readers.wrappers.selectors import layout_hashes
 from specsift.records import Product
 from specsift.sources.sites.link_words import signs_of_text
 from specsift.sources.sites.links import links_of
@@ -150,7 +150,7 @@ class _Model:
     def __init__(self, page: Page) -> None:
         self._product = read_product(page)
         self._pairs = _pairs(self._product)
-        self._looks = looks_of(page.outline)
+        self._looks = layout_hashes(page.outline)
         self._wrapper = learn_automatically(page)
 
     def is_related(self, page: Page) -> bool:
@@ -161,7 +161,7 @@ class _Model:
         ours, theirs = self._pairs, _pairs(other)
         if own.language != other.language or (ours and _overlap(ours, theirs) >= _SAME_PRODUCT):
             return False
-        same_markup = _overlap(self._looks, looks_of(page.outline)) >= _SAME_MARKUP
+        same_markup = _overlap(self._looks, layout_hashes(page.outline)) >= _SAME_MARKUP
         if not ours:
             return same_markup and other.page_kind != "listing"
         keys, their_keys = ({key for key, _ in pairs} for pairs in (ours, theirs))
@@ -175,7 +175,7 @@ class _Model:
         )
 
     def _has_same_blocks(self, page: Page) -> bool:
-        found = Fitting(page, self._wrapper).found if self._wrapper else []
+        found = BlockFit(page, self._wrapper).found if self._wrapper else []
         return sum(map(len, found)) >= _SHEET
 
 

@@ -25,8 +25,8 @@ from specsift.readers import read_product
 from specsift.readers.prose import Rulebook
 from specsift.readers.prose.findings import folded
 from specsift.readers.prose.learning.categories import LearntRule
-from specsift.readers.prose.learning.examples import Example
-from specsift.readers.prose.learning.learner import Knowledge, learn
+from specsift.readers.prose.learning.examples import TextExample
+from specsift.readers.prose.learning.learner import LearntPack, learn
 from specsift.readers.prose.learning.writing import files_of
 from specsift.records import Failure, Product
 from specsift.sources.content import open_page, unpacked
@@ -74,7 +74,7 @@ def learn_rules(
     guards = Rulebook(
         read_rules([BASE], domain.units.dimensions()), domain.units, words=domain.words
     )
-    taught, missed, tokens = list[Example](), list[Failure](), 0
+    taught, missed, tokens = list[TextExample](), list[Failure](), 0
     for record in _spelt_alike(records):
         try:
             sentences = _text(record, base, kind, session, domain.words)
@@ -85,7 +85,7 @@ def learn_rules(
             raise UsageError(f"the examples have more than {MAX_TOKENS:,} tokens; give fewer")
         if parser:
             parse(sentences, parser)
-        taught.append(Example(sentences, record.category, record.specs, guards))
+        taught.append(TextExample(sentences, record.category, record.specs, guards))
         missed += _missed(record, taught[-1])
     knowledge = learn(taught, on_round or (lambda: None))
     if not knowledge.categories:
@@ -166,7 +166,7 @@ def _text(
     return sentences
 
 
-def _missed(record: Product, example: Example) -> Iterator[Failure]:
+def _missed(record: Product, example: TextExample) -> Iterator[Failure]:
     for spec in example.missed:
         cause = f"{spec.key} = {spec.value!r:.80} is not in its text; write it as the text does"
         yield failure_of(record, InputError(record.source, "example_not_found", cause))
@@ -175,7 +175,7 @@ def _missed(record: Product, example: Example) -> Iterator[Failure]:
         yield failure_of(record, InputError(record.source, "example_not_found", cause))
 
 
-def _rare(examples: list[Example], knowledge: Knowledge) -> tuple[str, ...]:
+def _rare(examples: list[TextExample], knowledge: LearntPack) -> tuple[str, ...]:
     learnt = {(category.name, key) for category in knowledge.categories for key in category.keys}
     wanted = Counter((example.category, key) for example in examples for key in example.places)
     return tuple(f"{k} in {c}" if c else k for c, k in wanted if (c, k) not in learnt)

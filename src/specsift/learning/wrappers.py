@@ -6,7 +6,7 @@ from contextlib import closing, nullcontext
 from itertools import islice
 from typing import NamedTuple
 
-from specsift.batch.auto_wrappers import Experience, site_of_page
+from specsift.batch.auto_wrappers import AutoWrappers, site_of_page
 from specsift.batch.downloads import download_ahead
 from specsift.batch.failures import error_of
 from specsift.batch.parts import parts_of
@@ -72,7 +72,7 @@ def learn_wrapper(
         raise UsageError(
             "examples say all that is wanted; give them without a key or a second page"
         )
-    with nullcontext() if db is None else Experience(db) as experience:
+    with nullcontext() if db is None else AutoWrappers(db) as experience:
         problems: list[InputError] = []
         if isinstance(found, Page):
             way = _Way(keys, other, related, selective, experience.pool if experience else ())
@@ -143,7 +143,7 @@ def _related(page: Page, named: str | None, session: Session) -> Page:
 def _from_examples(
     records: list[Product], folder: str, session: Session
 ) -> tuple[list[Page], Wrapper, list[InputError]]:
-    from specsift.readers.wrappers.examples import Example, learn_fields
+    from specsift.readers.wrappers.examples import FieldExample, learn_fields
 
     if not 0 < len(records) <= MAX_EXAMPLES:
         raise UsageError(
@@ -156,7 +156,7 @@ def _from_examples(
             if not isinstance(page, Page):
                 raise InputError(record.source, "not_html", "an example's source must be a page")
             _refuse_listed(record, page)
-            examples.append(Example(page, record))
+            examples.append(FieldExample(page, record))
         except InputError as error:
             problems.append(error)
     wrapper, missed = learn_fields(examples)

@@ -19,7 +19,7 @@ from specsift.readers.specs import Sheet, read_sheet, read_sheets
 from specsift.records import PageKind, Product, Spec
 
 if TYPE_CHECKING:
-    from specsift.readers.wrappers import Wrapped
+    from specsift.readers.wrappers import WrapperResult
 
 # A page that shows this many pairs has rendered its sheet, and its scripts only repeat it.
 _FULL_SHEET = 4
@@ -29,7 +29,7 @@ _FIELD_NAME = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+)+")
 
 @within_limits
 def read_product(
-    page: Page, wrapped: "Wrapped | None" = None, subject: Subject | None = None
+    page: Page, wrapped: "WrapperResult | None" = None, subject: Subject | None = None
 ) -> Product:
     """The page's main product with its specifications, or a note on why there are none.
 
@@ -61,7 +61,7 @@ def explained(product: Product, way: str) -> Product:
 
 
 def _product(
-    page: Page, subject: Subject, offer: Offer, sheet: Sheet, wrapped: "Wrapped | None" = None
+    page: Page, subject: Subject, offer: Offer, sheet: Sheet, wrapped: "WrapperResult | None" = None
 ) -> Product:
     fit = wrapped.fit if wrapped else "stale"
     if fit in ("stale", "learnt"):

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from specsift import FormatError
 from specsift.document import Page
 from specsift.readers.templates import (
-    Node,
     Template,
+    TemplateNode,
     next_page_of,
     parse_template,
     product_of,
@@ -171,6 +171,6 @@ def test_a_damaged_template_is_refused_or_runs(start, length, inserted):
     st.text(st.characters(exclude_characters=")\r\n"), min_size=1), st.none() | st.integers(0, 9)
 )
 def test_any_value_is_written_and_read_back(value, order):
-    root = Node(tag="p", attribute="class", value=value, order=order, target="title")
+    root = TemplateNode(tag="p", attribute="class", value=value, order=order, target="title")
     template = Template(root=root, counter="page", last_page=4)
     assert parsed(template_text(template)) == template

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from specsift import Product, Spec
 from specsift.document import Page
 from specsift.readers.wrappers import read_wrapped, wrapper_from_text, wrapper_to_text
-from specsift.readers.wrappers.examples import Example, learn_fields
+from specsift.readers.wrappers.examples import FieldExample, learn_fields
 
 
 def example(html, parts=None, **specs):
     wanted = tuple(Spec(key=key, value=value) for key, value in specs.items())
-    return Example(Page(html, "example.html"), Product(source="", specs=wanted, **parts or {}))
+    return FieldExample(Page(html, "example.html"), Product(source="", specs=wanted, **parts or {}))
 
 
 def read(html, *examples):

@@ -1,7 +1,8 @@
 import pytest
 
-from specsift.readers.wrappers import fit, induction, read_wrapped, reading
-from specsift.readers.wrappers.format import Block, Wrapper
+from specsift.readers.wrappers import apply as reading
+from specsift.readers.wrappers import fit, induction, read_wrapped
+from specsift.readers.wrappers.format import Wrapper, WrapperBlock
 
 BASICS = [("Power", "900 W"), ("Colour", "Grey"), ("Material", "Steel"), ("Capacity", "1.7 l")]
 SIZES = [("Width", "22 cm"), ("Height", "25 cm"), ("Weight", "1.4 kg")]
@@ -91,13 +92,13 @@ def test_a_button_that_explains_a_key_is_no_part_of_it(learn, markup, shop_page)
 
 
 def test_a_block_written_by_hand_gives_just_its_rows(markup, shop_page):
-    block = Block(row="//dt", key=".", value="following-sibling::dd[1]", skip=("Height",))
+    block = WrapperBlock(row="//dt", key=".", value="following-sibling::dd[1]", skip=("Height",))
     page = shop_page(markup["table"](BASICS) + markup["dl"](SIZES))
     assert pairs(read_wrapped(page, Wrapper(blocks=(block,)))) == SIZES[::2]
 
 
 def test_an_xpath_that_fails_only_on_a_real_page_is_reported(markup, shop_page):
-    wrapper = Wrapper(blocks=(Block(row="//tr[nosuch()]"),))
+    wrapper = Wrapper(blocks=(WrapperBlock(row="//tr[nosuch()]"),))
     wrapped = read_wrapped(shop_page(markup["table"](BASICS)), wrapper)
     assert pairs(wrapped) == BASICS and "nosuch" in wrapped.notes[0]
 
@@ -105,7 +106,7 @@ def test_an_xpath_that_fails_only_on_a_real_page_is_reported(markup, shop_page):
 def test_each_template_gets_its_own_wrapper_and_a_new_one_none(learn, markup, shop_page):
     wrappers = [learn(markup[name](BASICS)) for name in ("table", "dl")]
     pages = (shop_page(markup[name](BASICS[:2] + SIZES)) for name in ("table", "dl", "list"))
-    assert [(f := fit.best_fitting(page, wrappers)) and f.wrapper for page in pages] == [
+    assert [(f := fit.best_fit(page, wrappers)) and f.wrapper for page in pages] == [
         *wrappers,
         None,
     ]

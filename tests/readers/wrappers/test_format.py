@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from specsift import UsageError
 from specsift.readers.wrappers import wrapper_from_text, wrapper_to_text
-from specsift.readers.wrappers.format import Block, Field, Rule, Wrapper
+from specsift.readers.wrappers.format import Field, FieldRule, Wrapper, WrapperBlock
 
 
 def text(**content):
@@ -40,6 +40,8 @@ def test_a_mistake_is_reported_with_its_place(content, message):
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.text(min_size=1), st.lists(st.text(), max_size=3).map(tuple))
 def test_any_words_survive_the_file(word, words):
-    field = Field(key=word, examples=words, rules=(Rule(label=word, step=-1, after=word),))
-    wrapper = Wrapper(blocks=(Block(row="//li", separator=word, keys=words),), fields=(field,))
+    field = Field(key=word, examples=words, rules=(FieldRule(label=word, step=-1, after=word),))
+    wrapper = Wrapper(
+        blocks=(WrapperBlock(row="//li", separator=word, keys=words),), fields=(field,)
+    )
     assert wrapper_from_text(wrapper_to_text(wrapper), "w.json") == wrapper

@@ -1,7 +1,6 @@
 """Facts from sentences, by rules over their tokens and trees (Dědek 2009)."""
 
-from specsift.readers.prose.facts import ProseReader
-from specsift.readers.prose.matching import Filled
-from specsift.readers.prose.rulebook import Match, Rulebook
+from specsift.readers.prose.reader import ProseReader
+from specsift.readers.prose.rulebook import Rulebook, RuleMatch, SlotValue
 
-__all__ = ["Filled", "Match", "ProseReader", "Rulebook"]
+__all__ = ["ProseReader", "RuleMatch", "Rulebook", "SlotValue"]

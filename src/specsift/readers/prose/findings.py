@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from specsift.knowledge.rules import Rule
 from specsift.readers.prose.marks import Marks
-from specsift.readers.prose.matching import NODE
-from specsift.readers.prose.rulebook import Match, Rulebook
+from specsift.readers.prose.rulebook import NODE, Rulebook, RuleMatch
 
 # A rule that is right no more often than this may propose a value, but is never believed alone.
 MIN_PRECISION = 0.5
@@ -18,7 +17,7 @@ _MODEL_CODE = re.compile(r"[A-Za-z]-?\d")
 _UNHEEDED = re.compile(r"(?!(?<=\d)[.,/-]\d)[\W_]")
 
 
-class Finding(NamedTuple):
+class FoundValue(NamedTuple):
     """A value for a key, in tokens `start` up to `end` of one of a text's sentences."""
 
     key: str
@@ -29,16 +28,16 @@ class Finding(NamedTuple):
     rule: Rule | None = None
 
 
-class Findings(NamedTuple):
+class RuleFindings(NamedTuple):
     """What rules found, in their order, and for each sentence the tokens that hold no fact."""
 
-    found: list[Finding]
+    found: list[FoundValue]
     void: list[set[int]]
 
 
-def findings_in(text: Sequence[Marks], rulebook: Rulebook, category: str | None) -> Findings:
+def findings_in(text: Sequence[Marks], rulebook: Rulebook, category: str | None) -> RuleFindings:
     """The slots that rules fill in a text's sentences."""
-    findings = Findings([], [])
+    findings = RuleFindings([], [])
     name = " ".join(marks.sentence.text for marks in text if marks.sentence.is_name)
     for index, marks in enumerate(text):
         matches = list(rulebook.matches(marks, category))
@@ -56,7 +55,7 @@ def findings_in(text: Sequence[Marks], rulebook: Rulebook, category: str | None)
                 if not key.startswith("_") and not (
                     barred and _rests_on(match, start, end, barred)
                 ):
-                    findings.found.append(Finding(key, value, index, start, end, match.rule))
+                    findings.found.append(FoundValue(key, value, index, start, end, match.rule))
     return findings
 
 
@@ -66,12 +65,12 @@ def folded(value: str) -> str:
     return _UNHEEDED.sub("", "".join(plain.lower().split()))
 
 
-def _may_be_own(match: Match, name: str) -> bool:
+def _may_be_own(match: RuleMatch, name: str) -> bool:
     """Whether a guard has matched a model that the product's name does not rule out."""
     models = match.values(_MODEL)
     return bool(models) and (not _MODEL_CODE.search(name) or folded(models[0]) in folded(name))
 
 
-def _rests_on(match: Match, start: int, end: int, tokens: set[int]) -> bool:
+def _rests_on(match: RuleMatch, start: int, end: int, tokens: set[int]) -> bool:
     spans = [(start, end), *((slot.start, slot.end) for slot in match.slots if slot.name == NODE)]
     return any(not tokens.isdisjoint(range(*span)) for span in spans)

@@ -1,24 +1,24 @@
 """Templates in the language of the IRIS wrapper: parsing, running and writing them."""
 
-from specsift.readers.templates.findings import Findings, Link, product_of
-from specsift.readers.templates.learning import write_template
-from specsift.readers.templates.parsing import parse_template
-from specsift.readers.templates.running import (
+from specsift.readers.templates.apply import (
     OUTDATED,
+    TemplateLink,
+    TemplateRecord,
     next_page_of,
+    product_of,
     read_linked,
     read_records,
     read_templated,
 )
-from specsift.readers.templates.template import Node, Template
-from specsift.readers.templates.writing import template_text
+from specsift.readers.templates.format import Template, TemplateNode, parse_template, template_text
+from specsift.readers.templates.learning import write_template
 
 __all__ = [
     "OUTDATED",
-    "Findings",
-    "Link",
-    "Node",
     "Template",
+    "TemplateLink",
+    "TemplateNode",
+    "TemplateRecord",
     "next_page_of",
     "parse_template",
     "product_of",

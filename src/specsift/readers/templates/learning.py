@@ -15,13 +15,12 @@ from specsift.knowledge.words import packed
 from specsift.readers.addresses import base_of, resolved
 from specsift.readers.listings import Listing, Tile
 from specsift.readers.specs.wording import clean_key
-from specsift.readers.templates.findings import Link
-from specsift.readers.templates.running import price_at, read_linked, read_records
-from specsift.readers.templates.selectors import Example, find_chain
-from specsift.readers.templates.template import AS_TEXT, SELF, Node, Target, Template
+from specsift.readers.templates.apply import TemplateLink, price_at, read_linked, read_records
+from specsift.readers.templates.format import AS_TEXT, SELF, Target, Template, TemplateNode
+from specsift.readers.templates.selectors import SelectorExample, find_chain
 from specsift.records import Product
 
-Nodes = tuple[Node, ...]
+Nodes = tuple[TemplateNode, ...]
 
 # A node is written only if it gives this much of what the automatic way gave.
 _GOOD_FIT = 0.9
@@ -78,35 +77,35 @@ def _holds(node: object, tile: Tile) -> bool:
 def _draft(
     tiles: Sequence[Tile], page: Page, records: list[Element], pairs: Nodes
 ) -> Template | None:
-    everywhere = [Example(page.root, records)]
+    everywhere = [SelectorExample(page.root, records)]
     chain = find_chain(everywhere, first_only=False, longest=1)
     if chain is None or chain.fit < 1:
         chain = find_chain(everywhere, first_only=False, longest=2)
     if chain is None:
         return None
 
-    def node(field: str, **settings: Any) -> Node | None:
+    def node(field: str, **settings: Any) -> TemplateNode | None:
         examples = [
-            Example(record, [tile.fields[field]] if field in tile.fields else [])
+            SelectorExample(record, [tile.fields[field]] if field in tile.fields else [])
             for record, tile in zip(records, tiles, strict=True)
         ]
         found = find_chain(examples, first_only=True, longest=2)
         return found.nested(**settings) if found and found.fit >= _GOOD_FIT else None
 
-    def priced(price: Node) -> int:
+    def priced(price: TemplateNode) -> int:
         found = (price_at(price, record, page.words) for record in records)
         return sum(
             t.price is not None and p is not None and p.amount == t.price.amount
             for p, t in zip(found, tiles, strict=True)
         )
 
-    prices = filter(None, (node("price", target="price"), Node(tag=SELF, target="price")))
+    prices = filter(None, (node("price", target="price"), TemplateNode(tag=SELF, target="price")))
     children = (
         node("name", target="title", method=_method(tiles, "name")),
         node("image", target="imgLink", method=_method(tiles, "image")),
         max(prices, key=priced) if any(tile.price for tile in tiles) else None,
         node("url", method="href", children=pairs, target=None if pairs else "page")
-        or Node(tag="a", attribute="href", method="href", target="page"),
+        or TemplateNode(tag="a", attribute="href", method="href", target="page"),
     )
     target = "record" if len(chain.nodes) > 1 else None
     return Template(root=chain.nested(children=tuple(filter(None, children)), target=target))
@@ -132,7 +131,7 @@ def _agreement(template: Template, page: Page, listing: Listing) -> float:
     return 2 * len(wanted & set[str]().union(*found)) / (len(wanted) + len(found))
 
 
-def _next_node(page: Page, listing: Listing) -> Node | None:
+def _next_node(page: Page, listing: Listing) -> TemplateNode | None:
     """A link told by what it is. One told by its place would lead astray on later pages."""
     base = base_of(page)
     links = page.select("a[href], link[href]") if listing.next_page else []
@@ -142,7 +141,7 @@ def _next_node(page: Page, listing: Listing) -> Node | None:
     for link in filter(onward.__contains__, links):
         for name in "rel", "id", "class", "aria-label", "title":
             value = link.attr(name) or ""
-            node = Node(tag=link.tag, attribute=name, value=value, method="href")
+            node = TemplateNode(tag=link.tag, attribute=name, value=value, method="href")
             is_writable = value and not any(c.isdecimal() or c in ")\r\n" for c in value)
             if (
                 is_writable
@@ -159,7 +158,9 @@ def _pair_nodes(details: Sequence[tuple[Page, Product]]) -> Nodes:
     targets: tuple[Target, Target] = "propertyName", "propertyValue"
     nodes = []
     for side, target in enumerate(targets):
-        examples = [Example(page.root, [pair[side] for pair in pairs]) for page, pairs in places]
+        examples = [
+            SelectorExample(page.root, [pair[side] for pair in pairs]) for page, pairs in places
+        ]
         if not (chain := find_chain(examples, first_only=False)):
             return ()
         nodes.append(chain.nested(target=target))
@@ -168,7 +169,8 @@ def _pair_nodes(details: Sequence[tuple[Page, Product]]) -> Nodes:
     for page, product in details:
         wanted = {(packed(spec.key), packed(spec.value)) for spec in product.specs}
         found = {
-            (packed(s.key), packed(s.value)) for s in read_linked(Link("", merged), page).specs
+            (packed(s.key), packed(s.value))
+            for s in read_linked(TemplateLink("", merged), page).specs
         }
         hits, size = hits + len(wanted & found), size + len(wanted) + len(found)
     return merged if 2 * hits >= _GOOD_FIT * size > 0 else ()
@@ -186,7 +188,7 @@ def _pair_elements(page: Page, product: Product) -> Iterator[tuple[Element, Elem
                     break
 
 
-def _merged(one: Node, other: Node) -> Nodes:
+def _merged(one: TemplateNode, other: TemplateNode) -> Nodes:
     """Two nested chains, with the outer nodes that they share written once."""
     if one.children and other.children and replace(one, children=other.children) == other:
         return (replace(one, children=_merged(one.children[0], other.children[0])),)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from specsift.document import Element
-from specsift.readers.templates.template import SELF, Node
+from specsift.readers.templates.format import SELF, TemplateNode
 
 # Attributes that say what an element is, those that outlast a redesign first.
 _TELLING = ("itemprop", "itemtype", "rel", "data-testid", "class", "id", "role", "aria-label")
@@ -21,20 +21,20 @@ _UNWRITABLE = re.compile(r"[)\r\n].*|[\s\d]+$", re.DOTALL)
 _MAX_VALUE = 60
 
 
-class Example(NamedTuple):
+class SelectorExample(NamedTuple):
     """Within `context`, just these elements are wanted."""
 
     context: Element
     wanted: Sequence[Element]
 
 
-class Chain(NamedTuple):
+class NodeChain(NamedTuple):
     """Nodes, each matched within the one before, and how well they do, from 0 to 1."""
 
-    nodes: tuple[Node, ...]
+    nodes: tuple[TemplateNode, ...]
     fit: float
 
-    def nested(self, **fields: Any) -> Node:
+    def nested(self, **fields: Any) -> TemplateNode:
         """The chain as one node, its innermost given `fields`."""
         node = replace(self.nodes[-1], **fields)
         for outer in reversed(self.nodes[:-1]):
@@ -42,15 +42,17 @@ class Chain(NamedTuple):
         return node
 
 
-def find_chain(examples: Sequence[Example], first_only: bool, longest: int = 3) -> Chain | None:
+def find_chain(
+    examples: Sequence[SelectorExample], first_only: bool, longest: int = 3
+) -> NodeChain | None:
     """The simplest chain that fits best. With `first_only`, later matches do no harm."""
     examples = examples[:_MAX_EXAMPLES]
     wanted = [element for example in examples for element in example.wanted]
-    best: Chain | None = None
+    best: NodeChain | None = None
     for nodes in _chains(wanted, {example.context for example in examples}, longest):
         fit = _fit(nodes, examples, first_only)
         if fit > (best.fit if best else 0):
-            best = Chain(nodes, fit)
+            best = NodeChain(nodes, fit)
         if fit == 1:
             break
     return best
@@ -58,9 +60,9 @@ def find_chain(examples: Sequence[Example], first_only: bool, longest: int = 3) 
 
 def _chains(
     wanted: list[Element], contexts: set[Element], longest: int
-) -> Iterator[tuple[Node, ...]]:
+) -> Iterator[tuple[TemplateNode, ...]]:
     if wanted and contexts.issuperset(wanted):
-        yield (Node(tag=SELF),)
+        yield (TemplateNode(tag=SELF),)
     own = _nodes(wanted)
     levels = [_nodes(level) for level in _ancestry(wanted, contexts)] if longest > 1 else []
     placed = [replace(node, order=order) for node in own for order in range(3)]
@@ -84,7 +86,7 @@ def _ancestry(wanted: list[Element], contexts: set[Element]) -> Iterator[list[El
             yield level
 
 
-def _nodes(elements: list[Element]) -> list[Node]:
+def _nodes(elements: list[Element]) -> list[TemplateNode]:
     """Descriptions that fit all or most of the elements, the most telling first."""
     if not elements:
         return []
@@ -93,11 +95,15 @@ def _nodes(elements: list[Element]) -> list[Node]:
     named = (name for name in islice(alike[0].attrs, _REACH) if name.startswith("data-"))
     marks = [name for name in named if name.replace("-", "").isalnum()]
     nodes = [
-        Node(tag=tag, attribute=name, value=value)
+        TemplateNode(tag=tag, attribute=name, value=value)
         for name in _TELLING
         for value in _beginnings([element.attr(name) or "" for element in alike])
     ]
-    return [*nodes, *(Node(tag=tag, attribute=name) for name in marks), Node(tag=tag)]
+    return [
+        *nodes,
+        *(TemplateNode(tag=tag, attribute=name) for name in marks),
+        TemplateNode(tag=tag),
+    ]
 
 
 def _beginnings(values: list[str]) -> list[str]:
@@ -113,7 +119,9 @@ def _shared(values: list[str]) -> str:
     return first[: sum(1 for _ in takewhile(bool, map(str.__eq__, first, last)))]
 
 
-def _fit(nodes: tuple[Node, ...], examples: Sequence[Example], first_only: bool) -> float:
+def _fit(
+    nodes: tuple[TemplateNode, ...], examples: Sequence[SelectorExample], first_only: bool
+) -> float:
     hits = size = 0
     for context, wanted in examples:
         found = [context]

@@ -4,12 +4,12 @@ Reading is here. Learning is in `induction` (blocks) and `examples` (named field
 choosing among the wrappers of a site is in `repertoire`.
 """
 
+from specsift.readers.wrappers.apply import WrapperResult, read_wrapped
 from specsift.readers.wrappers.format import Wrapper, wrapper_from_text, wrapper_to_text
-from specsift.readers.wrappers.reading import Wrapped, read_wrapped
 
 __all__ = [
-    "Wrapped",
     "Wrapper",
+    "WrapperResult",
     "read_wrapped",
     "wrapper_from_text",
     "wrapper_to_text",

@@ -12,13 +12,13 @@ from specsift.knowledge import fold_key
 from specsift.knowledge.words import Words
 from specsift.readers.specs.separators import LONGEST_KEY
 from specsift.readers.specs.wording import clean_key, clean_value, is_column_heading
-from specsift.readers.wrappers.format import Block
+from specsift.readers.wrappers.format import WrapperBlock
 
 # A colon parts a key from its value, but not in 16:9 or http://.
 COLON = re.compile(r"(?<!\d):(?!//)|:(?![\d/])|\uff1a")
 
 
-class Row(NamedTuple):
+class BlockRow(NamedTuple):
     """A pair in the outline's cells `start` up to `end`. `holder` is the value's element."""
 
     key: str
@@ -30,13 +30,13 @@ class Row(NamedTuple):
     group: str | None = None
 
 
-class Rows:
+class BlockReader:
     """Reads blocks from one page. What the outline leaves out, such as menus, has no rows."""
 
     def __init__(self, page: Page) -> None:
         self.outline = outline = page.outline
         self._root, self._words = page.root, page.words
-        self._pairs: dict[tuple[object, ...], Row | None] = {}
+        self._pairs: dict[tuple[object, ...], BlockRow | None] = {}
         self._numbers = dict(zip(outline.elements, range(len(outline.elements)), strict=True))
 
     def numbers(self, path: str, context: Element | None = None) -> list[int]:
@@ -47,11 +47,11 @@ class Rows:
         )
         return [number for number in found if number is not None and ends[number] > starts[number]]
 
-    def all_of(self, block: Block) -> list[Row]:
+    def all_of(self, block: WrapperBlock) -> list[BlockRow]:
         """Every pair of the block, be it a specification or not. Raises `PathError`."""
         return self.pairs_in(block, self.numbers(block.row))
 
-    def pairs_in(self, block: Block, elements: list[int]) -> list[Row]:
+    def pairs_in(self, block: WrapperBlock, elements: list[int]) -> list[BlockRow]:
         """The pairs in these elements, each read as one of the block's rows."""
         if block.separator:
             rows = [row for element in elements for row in self._lines(element, block.separator)]
@@ -63,7 +63,7 @@ class Rows:
             rows = list(filter(None, pairs))
         return self._under_headings(rows, block.heading) if block.heading else rows
 
-    def _known_pair(self, block: Block, row: int, next_row: int) -> Row | None:
+    def _known_pair(self, block: WrapperBlock, row: int, next_row: int) -> BlockRow | None:
         """Clusters overlap, and so do a site's wrappers, so one row is asked for many times."""
         ends_at_next = block.key == "." and not block.value
         mark = row, block.key, block.value, ends_at_next and next_row
@@ -71,7 +71,7 @@ class Rows:
             self._pairs[mark] = self._pair(block, row, next_row)
         return self._pairs[mark]
 
-    def _pair(self, block: Block, row: int, next_row: int) -> Row | None:
+    def _pair(self, block: WrapperBlock, row: int, next_row: int) -> BlockRow | None:
         outline = self.outline
         starts, ends, element = outline.starts, outline.ends, outline.elements[row]
         start, middle, end, within = starts[row], starts[row] + 1, ends[row], row
@@ -119,7 +119,7 @@ class Rows:
         actions = self._words.phrases("sheets", "values", "action") if clickable else None
         return end - bool(actions and actions.within(outline.texts[end - 1]))
 
-    def _lines(self, row: int, separator: str) -> Iterator[Row]:
+    def _lines(self, row: int, separator: str) -> Iterator[BlockRow]:
         """A pair for each line that has the separator. A lone pair takes the lines below too."""
         outline = self.outline
         start, end = outline.starts[row], outline.ends[row]
@@ -135,14 +135,14 @@ class Rows:
             if value and (pair := _row(key, value, first, last, row)):
                 yield pair
 
-    def _under_headings(self, rows: list[Row], path: str) -> list[Row]:
+    def _under_headings(self, rows: list[BlockRow], path: str) -> list[BlockRow]:
         outline, headings = self.outline, self.numbers(path)
         ends = [outline.ends[heading] for heading in headings]
         titles = [None, *(clean_key(outline.content(heading)) for heading in headings)]
-        return [Row(*row[:-1], titles[bisect_right(ends, row.start)]) for row in rows]
+        return [BlockRow(*row[:-1], titles[bisect_right(ends, row.start)]) for row in rows]
 
 
-def specs_among(rows: Iterable[Row], block: Block, words: Words) -> list[Row]:
+def spec_rows(rows: Iterable[BlockRow], block: WrapperBlock, words: Words) -> list[BlockRow]:
     """The rows less those that the block skips, prices, ratings and the columns' titles."""
     unwanted = words.non_spec_labels
     skipped = set(map(fold_key, block.skip))
@@ -163,7 +163,7 @@ def _split(line: str, separator: str) -> tuple[str, str | None]:
     return key, value[0] if value else None
 
 
-def _row(key: str, value: str, start: int, end: int, holder: int) -> Row | None:
+def _row(key: str, value: str, start: int, end: int, holder: int) -> BlockRow | None:
     key, value = clean_key(key), clean_value(value)
     usable = value and len(key) <= LONGEST_KEY and any(map(str.isalpha, key))
-    return Row(key, value, fold_key(key), start, end, holder) if usable else None
+    return BlockRow(key, value, fold_key(key), start, end, holder) if usable else None

@@ -9,10 +9,16 @@ from specsift.document import Element, text_of
 from specsift.document.xpath import VALUE_CELLS, TextNode, literal, name_test, nodes_at
 from specsift.knowledge import fold_key
 from specsift.knowledge.words import Words, packed
-from specsift.readers.wrappers.anchors import classes_of, has_class, lineage, names_of, numbered
 from specsift.readers.wrappers.blocks import COLON
-from specsift.readers.wrappers.fields import Scene, comparable, cut, label_in, written
-from specsift.readers.wrappers.format import Rule
+from specsift.readers.wrappers.fields import PageTexts, comparable, cut_value, label_in, node_text
+from specsift.readers.wrappers.format import FieldRule
+from specsift.readers.wrappers.selectors import (
+    has_class,
+    lineage,
+    names_of,
+    position_step,
+    stable_classes,
+)
 
 # A brand may stand on its page a hundred times; the first few include the ones that matter.
 _MOST_SPOTS = 25
@@ -32,7 +38,7 @@ _CONTEXT = 40
 Anchor = Literal["key", "neighbour", "attribute", "position"]
 
 
-class Spot(NamedTuple):
+class Occurrence(NamedTuple):
     """A node that has the value, with the text before and after it in that node."""
 
     node: Element | TextNode
@@ -40,50 +46,50 @@ class Spot(NamedTuple):
     suffix: str = ""
 
 
-class Candidate(NamedTuple):
+class RuleCandidate(NamedTuple):
     """A rule, what it relies on, and the number of steps that a changed page could break."""
 
-    rule: Rule
+    rule: FieldRule
     anchor: Anchor
     risk: float
 
 
-def whole_spots(scene: Scene, value: str) -> list[Spot]:
+def whole_occurrences(scene: PageTexts, value: str) -> list[Occurrence]:
     """The texts, elements and attributes that are the value and no more."""
-    return list(islice(map(Spot, _whole(scene, comparable(value))), _MOST_SPOTS))
+    return list(islice(map(Occurrence, _whole(scene, comparable(value))), _MOST_SPOTS))
 
 
-def inner_spots(scene: Scene, value: str) -> list[Spot]:
+def partial_occurrences(scene: PageTexts, value: str) -> list[Occurrence]:
     """The texts of which the value is a part, the shortest first. It may not cut a word in two."""
     pattern = re.compile(r"\s*".join(map(re.escape, "".join(value.split()))), re.IGNORECASE)
     spots = []
     for node in (*scene.texts.words, *_attributes(scene)):
-        text = written(node)
+        text = node_text(node)
         for match in islice(pattern.finditer(text), _MOST_SPOTS):
             prefix, suffix = text[: match.start()], text[match.end() :]
             cuts_word = _runs_on(prefix[::-1], value[0]) or _runs_on(suffix, value[-1])
             if (prefix or suffix) and not cuts_word:
-                spots.append(Spot(node, prefix, suffix))
+                spots.append(Occurrence(node, prefix, suffix))
                 break
     return sorted(spots, key=lambda spot: len(spot.prefix + spot.suffix))[:_MOST_SPOTS]
 
 
-def candidates_for(scene: Scene, spot: Spot) -> Iterator[Candidate]:
+def candidates_for(scene: PageTexts, spot: Occurrence) -> Iterator[RuleCandidate]:
     """Every rule worth trying that leads to the spot."""
     node = spot.node
     paths = list(_paths(node))
     for after, before in product(_afters(spot.prefix), _befores(spot.suffix)):
         for path, anchor, risk in paths:
-            yield Candidate(Rule(path=path, after=after, before=before), anchor, risk)
+            yield RuleCandidate(FieldRule(path=path, after=after, before=before), anchor, risk)
         for label, step, anchor in _labels(scene, spot):
             for near, risk in _near_paths(node):
-                rule = Rule(label=label, step=step, path=near, after=after, before=before)
-                yield Candidate(rule, anchor, risk + (2 if step < 0 else max(step - 1, 0) * 2))
+                rule = FieldRule(label=label, step=step, path=near, after=after, before=before)
+                yield RuleCandidate(rule, anchor, risk + (2 if step < 0 else max(step - 1, 0) * 2))
 
 
-def _whole(scene: Scene, wanted: str) -> Iterator[Element | TextNode]:
+def _whole(scene: PageTexts, wanted: str) -> Iterator[Element | TextNode]:
     for node in scene.texts.words:
-        own = comparable(cut(written(node), None, None))
+        own = comparable(cut_value(node_text(node), None, None))
         if own == wanted:
             # On another page, the cell may have several lines or some markup.
             cell = node.element
@@ -93,7 +99,7 @@ def _whole(scene: Scene, wanted: str) -> Iterator[Element | TextNode]:
             for holder in lineage(node.element)[: -_WRAPPING - 1 : -1]:
                 if holder.tag in ("html", "body") or len(holder) > len(wanted):
                     break
-                whole = comparable(cut(text_of(holder), None, None))
+                whole = comparable(cut_value(text_of(holder), None, None))
                 if whole == wanted and scene.texts.place(holder) == scene.texts.place(node):
                     yield holder
                 if len(whole) >= len(wanted):
@@ -101,7 +107,7 @@ def _whole(scene: Scene, wanted: str) -> Iterator[Element | TextNode]:
     yield from (node for node in _attributes(scene) if comparable(node.text) == wanted)
 
 
-def _attributes(scene: Scene) -> Iterator[TextNode]:
+def _attributes(scene: PageTexts) -> Iterator[TextNode]:
     found = nodes_at("//*[@itemprop or @property or @name]/@content", scene.texts.root)
     return (node for node in found if isinstance(node, TextNode))
 
@@ -126,12 +132,12 @@ def _befores(suffix: str) -> list[str | None]:
     return list(dict.fromkeys([token[0], suffix[0]])) if token else [None]
 
 
-def _labels(scene: Scene, spot: Spot) -> Iterator[tuple[str, int, Anchor]]:
+def _labels(scene: PageTexts, spot: Occurrence) -> Iterator[tuple[str, int, Anchor]]:
     """The texts near the spot that could be labels, each with the steps from it to the spot."""
     nodes, place = scene.texts.words, scene.texts.place(spot.node)
     if place is None:
         return
-    own = (0,) if COLON.search(written(spot.node)) else ()
+    own = (0,) if COLON.search(node_text(spot.node)) else ()
     for step in (*own, *_STEPS):
         label = label_in(nodes[place - step].text) if 0 <= place - step < len(nodes) else None
         if label and packed(label):
@@ -168,7 +174,7 @@ def _near_paths(node: Element | TextNode) -> Iterator[tuple[str | None, float]]:
 def _paths(node: Element | TextNode) -> Iterator[tuple[str, Anchor, float]]:
     element, tail = _element_and_tail(node)
     chain, anchors = lineage(element), 0
-    counted = [numbered(link) for link in chain]
+    counted = [position_step(link) for link in chain]
     later = tail.endswith("]")
     if isinstance(node, TextNode) and not node.is_attribute and (word := _OPENING.match(node.text)):
         opens = f"[starts-with(normalize-space(),{literal(word[1])})]"
@@ -207,7 +213,7 @@ def _element_and_tail(node: Element | TextNode) -> tuple[Element, str]:
 def _named_steps(element: Element) -> Iterator[str]:
     tag = name_test(element.tag)
     yield from (tag + name for name in names_of(element))
-    names = classes_of(element)
+    names = stable_classes(element)
     if names == (element.attr("class"),):
         yield f"{tag}[@class={literal(names[0])}]"
     else:
@@ -215,4 +221,4 @@ def _named_steps(element: Element) -> Iterator[str]:
 
 
 def _classed(element: Element) -> str:
-    return name_test(element.tag) + "".join(map(has_class, classes_of(element)[:1]))
+    return name_test(element.tag) + "".join(map(has_class, stable_classes(element)[:1]))

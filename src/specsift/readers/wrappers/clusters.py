@@ -16,9 +16,9 @@ from msgspec.structs import replace
 from specsift.document import LINE, Page
 from specsift.document.xpath import name_test
 from specsift.readers.specs.separators import LONGEST_KEY
-from specsift.readers.wrappers.anchors import Looks, classes_of, has_class, names_of
-from specsift.readers.wrappers.blocks import COLON, Row, Rows
-from specsift.readers.wrappers.format import Block
+from specsift.readers.wrappers.blocks import COLON, BlockReader, BlockRow
+from specsift.readers.wrappers.format import WrapperBlock
+from specsift.readers.wrappers.selectors import LayoutHashes, has_class, names_of, stable_classes
 
 _INLINE = frozenset("a b em font i label mark small span strong sub sup u".split())
 _DASHES = (" \u2013 ", " \u2014 ", " - ", " = ")
@@ -33,8 +33,8 @@ class Cluster(NamedTuple):
     """
 
     elements: tuple[int, ...]
-    block: Block
-    rows: list[Row]
+    block: WrapperBlock
+    rows: list[BlockRow]
     alternate: bool
 
 
@@ -49,10 +49,10 @@ class Clusters:
     """The clusters of one page. Clusters overlap, since a text can be a key in several ways."""
 
     def __init__(self, page: Page) -> None:
-        self.rows = Rows(page)
+        self.rows = BlockReader(page)
         self.outline = outline = page.outline
-        self._classes = cache(lambda element: classes_of(outline.elements[element]))
-        self.looks = Looks(outline)
+        self._classes = cache(lambda element: stable_classes(outline.elements[element]))
+        self.looks = LayoutHashes(outline)
         self._children: list[list[int]] = [[] for _ in outline.tags]
         for element in range(1, len(outline.tags)):
             if outline.ends[element] > outline.starts[element]:
@@ -73,13 +73,13 @@ class Clusters:
         for rows, form in dict.fromkeys(
             (tuple(sorted(r)), form) for (_, form), r in groups.items()
         ):
-            block = Block(row=".", key=form.key, separator=form.separator, value=form.value)
+            block = WrapperBlock(row=".", key=form.key, separator=form.separator, value=form.value)
             found = self.rows.pairs_in(block, list(rows))
             # In a run of like items, each would be the value of the one before it.
             if found and not any(a.end > b.start > a.start for a, b in pairwise(found[:3])):
                 yield Cluster(rows, block, found, form.alternate)
 
-    def block_of(self, cluster: Cluster) -> Block:
+    def block_of(self, cluster: Cluster) -> WrapperBlock:
         """The block that reads the cluster on any page of the template."""
         every_other = "[position() mod 2=1]" if cluster.alternate else ""
         return replace(cluster.block, row=self.path_to(cluster.elements) + every_other)

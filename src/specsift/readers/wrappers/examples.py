@@ -14,14 +14,20 @@ from specsift.knowledge.words import words_of
 from specsift.normalize.money import parse_money
 from specsift.normalize.numbers import NUMBER, parse_number
 from specsift.readers.wrappers.candidates import (
-    Candidate,
-    Spot,
+    Occurrence,
+    RuleCandidate,
     candidates_for,
-    inner_spots,
-    whole_spots,
+    partial_occurrences,
+    whole_occurrences,
 )
-from specsift.readers.wrappers.fields import Hit, Scene, comparable, cut, read_field
-from specsift.readers.wrappers.format import Field, Part, Rule, Wrapper
+from specsift.readers.wrappers.fields import (
+    FieldMatch,
+    PageTexts,
+    comparable,
+    cut_value,
+    read_field,
+)
+from specsift.readers.wrappers.format import Field, FieldRule, Part, Wrapper
 from specsift.records import Product
 
 # A value's own label outlasts a class name. Both outlast a chance neighbour, and a position.
@@ -38,7 +44,7 @@ _EXAMPLES_KEPT = 5
 _QUOTED = 200
 
 
-class Example(Struct, frozen=True):
+class FieldExample(Struct, frozen=True):
     """A page, and a record that holds what is wanted from it."""
 
     page: Page
@@ -46,22 +52,22 @@ class Example(Struct, frozen=True):
 
 
 class _Case(NamedTuple):
-    scene: Scene
+    scene: PageTexts
     value: str | None
 
 
 class _Tried(NamedTuple):
     """A rule with its weight, and where it found the right value on each page, if it did."""
 
-    candidate: Candidate
+    candidate: RuleCandidate
     weight: float
-    right: tuple[Hit | None, ...]
+    right: tuple[FieldMatch | None, ...]
     wrong: int
 
 
-def learn_fields(examples: Sequence[Example]) -> tuple[Wrapper, list[InputError]]:
+def learn_fields(examples: Sequence[FieldExample]) -> tuple[Wrapper, list[InputError]]:
     """A wrapper with a field for each name in the examples, and an error for each value missed."""
-    scenes = [Scene(example.page) for example in examples]
+    scenes = [PageTexts(example.page) for example in examples]
     wanted = [_values(example.wanted) for example in examples]
     fields, missed = [], []
     for key, part in dict.fromkeys(name for values in wanted for name in values):
@@ -97,12 +103,12 @@ def _values(wanted: Product) -> dict[tuple[str | None, Part | None], str]:
         values[None, part] = getattr(wanted, part) or ""
     for spec in wanted.specs:
         values.setdefault((spec.key, None), spec.value)
-    return {name: value for name, value in values.items() if cut(value, None, None)}
+    return {name: value for name, value in values.items() if cut_value(value, None, None)}
 
 
-def _as_on_page(scene: Scene, value: str, part: Part | None) -> str | None:
+def _as_on_page(scene: PageTexts, value: str, part: Part | None) -> str | None:
     """The value in the page's spelling. A record's price is a plain decimal, unlike the page's."""
-    spellings = [cut(value, None, None), cut(html.unescape(value), None, None)]
+    spellings = [cut_value(value, None, None), cut_value(html.unescape(value), None, None)]
     if part == "price" and (money := parse_money(value, scene.words)):
         numbers = (n for node in scene.texts.words for n in NUMBER.findall(node.text))
         spellings.insert(0, next((n for n in numbers if parse_number(n) == money.amount), ""))
@@ -110,16 +116,16 @@ def _as_on_page(scene: Scene, value: str, part: Part | None) -> str | None:
         (
             text
             for text in spellings
-            if text and (whole_spots(scene, text) or inner_spots(scene, text))
+            if text and (whole_occurrences(scene, text) or partial_occurrences(scene, text))
         ),
         None,
     )
 
 
 def _learn_field(field: Field, cases: list[_Case]) -> Field:
-    tried = _try_rules(field, cases, whole_spots)
+    tried = _try_rules(field, cases, whole_occurrences)
     if not any(_is_complete(rule, cases) for rule in tried):
-        tried += _try_rules(field, cases, inner_spots)
+        tried += _try_rules(field, cases, partial_occurrences)
     chosen = _choose(_narrowed(tried, field))
     return replace(
         field,
@@ -131,10 +137,10 @@ def _learn_field(field: Field, cases: list[_Case]) -> Field:
 
 
 def _try_rules(
-    field: Field, cases: list[_Case], spots_of: Callable[[Scene, str], list[Spot]]
+    field: Field, cases: list[_Case], spots_of: Callable[[PageTexts, str], list[Occurrence]]
 ) -> list[_Tried]:
     """The rules proposed by each page that the rules so far leave unexplained."""
-    tried: dict[Rule, _Tried] = {}
+    tried: dict[FieldRule, _Tried] = {}
     explained: set[int] = set()
     for number, (scene, value) in enumerate(cases):
         if value and (number < _EXAMPLES_KEPT or number not in explained):
@@ -146,8 +152,8 @@ def _try_rules(
     return [rule for rule in tried.values() if any(rule.right)]
 
 
-def _try(field: Field, candidate: Candidate, cases: list[_Case]) -> _Tried:
-    right: list[Hit | None] = []
+def _try(field: Field, candidate: RuleCandidate, cases: list[_Case]) -> _Tried:
+    right: list[FieldMatch | None] = []
     wrong = unasked = rivals = 0
     for scene, value in cases:
         hits = scene.hits(candidate.rule)
@@ -173,7 +179,7 @@ def _try(field: Field, candidate: Candidate, cases: list[_Case]) -> _Tried:
     return _Tried(candidate, max(round(weight, 2), 0.01), tuple(right), wrong)
 
 
-def _naming(rule: Rule, field: Field) -> float:
+def _naming(rule: FieldRule, field: Field) -> float:
     """The share of words that the rule's label and the field's name have in common."""
     label, name = set(words_of(rule.label or "")), set(words_of(field.name))
     # What follows a value is the next one's label, unless it is a remark such as "(Author)".

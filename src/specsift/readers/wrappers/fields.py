@@ -10,7 +10,7 @@ from specsift.document.xpath import TextNode, Texts, nodes_at
 from specsift.knowledge.words import packed
 from specsift.readers.specs.separators import LONGEST_KEY
 from specsift.readers.specs.wording import clean_value
-from specsift.readers.wrappers.format import Field, Rule
+from specsift.readers.wrappers.format import Field, FieldRule
 
 # What is left of a vote for each trait in which its value differs from all the examples.
 _UNLIKE = 0.3
@@ -20,7 +20,7 @@ _LENGTH_RATIO = 4
 _UNCHANGED = 0.3
 
 
-class Hit(NamedTuple):
+class FieldMatch(NamedTuple):
     """A value, the element that holds it, and the number of its first text if it has one."""
 
     value: str
@@ -28,7 +28,7 @@ class Hit(NamedTuple):
     place: int | None
 
 
-class Scene:
+class PageTexts:
     """A page as rules see it: its texts, and where each label stands."""
 
     def __init__(self, page: Page) -> None:
@@ -39,13 +39,13 @@ class Scene:
             if label := label_in(node.text):
                 self.labels[_label_form(label)].append(place)
 
-    def hits(self, rule: Rule) -> Iterator[Hit]:
+    def hits(self, rule: FieldRule) -> Iterator[FieldMatch]:
         """The values that the rule finds, in page order."""
         for node, place in self._nodes(rule):
-            if value := cut(written(node), rule.after, rule.before):
-                yield Hit(value, node if isinstance(node, Element) else node.element, place)
+            if value := cut_value(node_text(node), rule.after, rule.before):
+                yield FieldMatch(value, node if isinstance(node, Element) else node.element, place)
 
-    def _nodes(self, rule: Rule) -> Iterator[tuple[Element | TextNode, int | None]]:
+    def _nodes(self, rule: FieldRule) -> Iterator[tuple[Element | TextNode, int | None]]:
         nodes = self.texts.words
         places = [at + rule.step for at in self.labels.get(_label_form(rule.label or ""), ())]
         if rule.step == 1:
@@ -66,10 +66,10 @@ class Scene:
                     yield node, place
 
 
-def read_field(scene: Scene, field: Field) -> tuple[Hit, float] | None:
+def read_field(scene: PageTexts, field: Field) -> tuple[FieldMatch, float] | None:
     """The value with most votes, if they reach the quorum, and its share of the votes cast."""
     votes: dict[str, float] = defaultdict(float)
-    hits: dict[str, Hit] = {}
+    hits: dict[str, FieldMatch] = {}
     for rule in field.rules:
         if hit := next(scene.hits(rule), None):
             # Beside its label, "n/a" is as good a value as any.
@@ -92,12 +92,12 @@ def label_in(text: str) -> str | None:
     return label if len(label) <= LONGEST_KEY and any(map(str.isalpha, label)) else None
 
 
-def written(node: Element | TextNode) -> str:
+def node_text(node: Element | TextNode) -> str:
     """A node's text as a reader sees it."""
     return text_of(node) if isinstance(node, Element) else " ".join(node.text.split())
 
 
-def cut(text: str, after: str | None, before: str | None) -> str:
+def cut_value(text: str, after: str | None, before: str | None) -> str:
     """The value in `text`: past the first `after`, which must be there, and up to any `before`."""
     if after:
         text = text.partition(after)[2].lstrip()

@@ -16,7 +16,7 @@ _MARK = "specsift_wrapper"
 # Enough keys for a template that serves a whole shop, and still a file that can be read.
 _MOST_REMEMBERED = 1000
 
-Filled = Annotated[str, Meta(min_length=1)]
+NonEmpty = Annotated[str, Meta(min_length=1)]
 Part = Literal["name", "brand", "sku", "mpn", "gtin", "price", "category", "description"]
 Role = Literal[
     "product", "variety", "category", "market", "region", "date", "unit", "currency",
@@ -24,42 +24,44 @@ Role = Literal[
 ]  # fmt: skip
 
 
-class _Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class _StrictStruct(
+    Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
+):
     """A misspelt field is a mistake to report, and a default is not worth a line."""
 
 
-class Block(_Entry, frozen=True, kw_only=True):
+class WrapperBlock(_StrictStruct, frozen=True, kw_only=True):
     """Rows that each hold a key and its value. `keys` are those that it gave before, folded."""
 
-    row: Filled
-    key: Filled | None = None
-    separator: Filled | None = None
-    value: Filled | None = None
-    heading: Filled | None = None
+    row: NonEmpty
+    key: NonEmpty | None = None
+    separator: NonEmpty | None = None
+    value: NonEmpty | None = None
+    heading: NonEmpty | None = None
     skip: tuple[str, ...] = ()
     keys: tuple[str, ...] = ()
 
 
-class Rule(_Entry, frozen=True, kw_only=True):
+class FieldRule(_StrictStruct, frozen=True, kw_only=True):
     """One way to a field's value: by XPath, as the `step`th text from a label, or by both."""
 
-    label: Filled | None = None
+    label: NonEmpty | None = None
     step: int = 1
-    path: Filled | None = None
-    after: Filled | None = None
-    before: Filled | None = None
+    path: NonEmpty | None = None
+    after: NonEmpty | None = None
+    before: NonEmpty | None = None
     weight: Annotated[float, Meta(gt=0)] = 1.0
 
 
-class Field(_Entry, frozen=True, kw_only=True):
+class Field(_StrictStruct, frozen=True, kw_only=True):
     """One value a page, for which its rules vote: the spec `key`, or a `part` of the record."""
 
-    key: Filled | None = None
+    key: NonEmpty | None = None
     part: Part | None = None
     optional: bool = False
     examples: tuple[str, ...] = ()
     quorum: Annotated[float, Meta(ge=0)] = 0.0
-    rules: Annotated[tuple[Rule, ...], Meta(min_length=1)]
+    rules: Annotated[tuple[FieldRule, ...], Meta(min_length=1)]
 
     @property
     def name(self) -> str:
@@ -67,14 +69,14 @@ class Field(_Entry, frozen=True, kw_only=True):
         return self.key or self.part or ""
 
 
-class KeyPath(_Entry, frozen=True, kw_only=True):
+class KeyPath(_StrictStruct, frozen=True, kw_only=True):
     """Rows of a price bulletin, and what each of their columns holds."""
 
-    row: Filled
+    row: NonEmpty
     columns: tuple[Role, ...] = ()
 
 
-class Wrapper(_Entry, frozen=True, kw_only=True):
+class Wrapper(_StrictStruct, frozen=True, kw_only=True):
     """How to read the pages of one template.
 
     `selective` says that the blocks are meant to be only a part of the sheet. `elsewhere` holds
@@ -83,7 +85,7 @@ class Wrapper(_Entry, frozen=True, kw_only=True):
     """
 
     learnt: str | None = None
-    blocks: tuple[Block, ...] = ()
+    blocks: tuple[WrapperBlock, ...] = ()
     fields: tuple[Field, ...] = ()
     prices: tuple[KeyPath, ...] = ()
     selective: bool = False
@@ -91,7 +93,7 @@ class Wrapper(_Entry, frozen=True, kw_only=True):
     elsewhere: tuple[str, ...] = ()
 
 
-def remembered(*keys: Iterable[str]) -> tuple[str, ...]:
+def capped_keys(*keys: Iterable[str]) -> tuple[str, ...]:
     """The keys that a block's `keys` or a wrapper's `elsewhere` has room for, each once."""
     return tuple(dict.fromkeys(chain(*keys)))[:_MOST_REMEMBERED]
 

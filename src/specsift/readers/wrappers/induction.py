@@ -3,25 +3,214 @@
 After Walther, Hähne, Schuster and Schill (ICEIS 2010), sections 4.1.1 to 4.1.3.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from math import inf
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from specsift.document import Outline, Page, within_limits
+from specsift.document import Outline, Page, any_tile, within_limits
 from specsift.errors import InputError
 from specsift.knowledge import fold_key
 from specsift.knowledge.words import Words
 from specsift.normalize.money import find_money
 from specsift.readers.specs import Sheet, read_sheet
 from specsift.readers.specs.lexicon import reads_as_key
-from specsift.readers.wrappers.blocks import Row
-from specsift.readers.wrappers.clusters import Clusters
-from specsift.readers.wrappers.doubts import may_nest
-from specsift.readers.wrappers.format import Wrapper
-from specsift.readers.wrappers.learner import Learner, Rating
+from specsift.readers.specs.naming import Naming
+from specsift.readers.specs.wording import clean_key
+from specsift.readers.wrappers.blocks import BlockRow, spec_rows
+from specsift.readers.wrappers.clusters import Cluster, Clusters
+from specsift.readers.wrappers.fit import UNRELATED, may_nest, pair_of, unread_labels
+from specsift.readers.wrappers.format import Wrapper, WrapperBlock, capped_keys
 from specsift.records import Spec
+
+# A block of which automatic extraction confirms half is still worth taking.
+_UNCONFIRMED = -0.9
+# One known or shared key is chance: a menu has "Brand", and a form has "Size".
+_CHANCE = 1.5
+# A further block needs this share of the best one's score.
+_RUNNER_UP = 0.25
+# A page that needs more blocks than this has no template worth keeping.
+_MOST_BLOCKS = 30
+# A heading stands at most this many texts above its first row.
+_LOOK_BACK = 4
+_HEADINGS = frozenset("h2 h3 h4 h5 h6 caption legend summary".split())
+
+ClusterScore = Callable[[Sequence[BlockRow]], float]
+
+
+class _Taken(NamedTuple):
+    block: WrapperBlock
+    rows: list[BlockRow]
+
+
+class BlockLearner:
+    """Takes clusters one by one, none over texts that an earlier one reads.
+
+    `sheet` is the page's, if it is read already. Given `cells`, keys are sought only in those.
+    """
+
+    def __init__(
+        self,
+        page: Page,
+        wanted: Iterable[str] = (),
+        sheet: Sheet | None = None,
+        cells: Iterable[int] | None = None,
+    ) -> None:
+        sheet = sheet or read_sheet(page)
+        self.sheet, self._has_models = sheet.specs, bool(sheet.variants)
+        self._pairs = set(map(pair_of, self.sheet))
+        self._page = page
+        self._clusters = Clusters(page)
+        self._taken: list[_Taken] = []
+        self._cells: set[int] = set()
+        # Keys that the user names or the sheet has are specifications, whatever the lists say.
+        self._vouched = {*map(fold_key, wanted), *(fold_key(spec.key) for spec in self.sheet)}
+        self._probe = WrapperBlock(row=".", keys=tuple(self._vouched & page.words.non_spec_labels))
+        self.candidates = list(self._clusters if cells is None else self._clusters.of(cells))
+
+    @property
+    def rows(self) -> list[BlockRow]:
+        """The rows of the clusters taken, in page order."""
+        return sorted((row for taken in self._taken for row in taken.rows), key=lambda r: r.start)
+
+    def has(self, key: str) -> bool:
+        """Whether a cluster with this key is taken already."""
+        return any(row.folded == fold_key(key) for row in self.rows)
+
+    def has_only_the_sheet(self) -> bool:
+        """Whether the rows taken are exactly the pairs of automatic extraction."""
+        return set(map(pair_of, self.rows)) == self._pairs
+
+    def by_sheet(self, rows: Sequence[BlockRow]) -> float:
+        """The rating by agreement with automatic extraction."""
+        return sum(1 if pair_of(row) in self._pairs else _UNCONFIRMED for row in rows)
+
+    def take_best(self, rating: ClusterScore, key: str) -> bool:
+        """Take the best cluster for a key that the user named, if there is one."""
+        usual = self._probe
+        if (
+            fold_key(key) in self._page.words.non_spec_labels
+        ):  # Who asks for "Delivery" wants the rows beside it too.
+            self._probe = replace(usual, keys=tuple(self._page.words.non_spec_labels))
+        ranked = self._ranked(rating, -inf)
+        found = any(self._take(cluster, rating, -inf) for cluster in ranked)
+        self._probe = usual
+        return found
+
+    def take_sheet(self) -> None:
+        """Take the clusters that automatic extraction confirms."""
+        outline, first = self._page.outline, len(self._taken)
+        headings = {outline.starts[e] for e, tag in enumerate(outline.tags) if tag in _HEADINGS}
+        for cluster in self._ranked(self.by_sheet, 0):
+            self._take(cluster, self.by_sheet, 0)
+        # Lines with a colon and parts under a heading stand among terms of delivery and the like.
+        for number, (block, rows) in enumerate(self._taken[first:], first):
+            others = {row.folded for row in rows} - self._vouched - self._page.words.known_keys
+            if (block.separator or rows[0].start in headings) and others:
+                rest = [row for row in rows if row.folded not in others]
+                self._taken[number] = _Taken(replace(block, skip=tuple(sorted(others))), rest)
+
+    def take_all(self, rating: ClusterScore) -> None:
+        """Take the best cluster, and those that are not far behind it."""
+        outline, names = self._page.outline, Naming(self._page.outline)
+        least = _CHANCE + bool(self._taken)  # It takes more to add to a sheet than to begin one.
+        ranked = [
+            cluster
+            for cluster in self._ranked(rating, least)
+            if not any_tile(outline, outline.ancestry(outline.parents[cluster.elements[0]]))
+            and not names.around(cluster.elements[0]).near & UNRELATED
+        ]
+        least = max(least, _RUNNER_UP * rating(ranked[0].rows)) if ranked else least
+        for cluster in ranked:
+            self._take(cluster, rating, least)
+
+    def wrapper(self, learnt: str, selective: bool) -> Wrapper | None:
+        """The wrapper of the clusters taken, or None if there are none."""
+        if not self._taken:
+            return None
+        taken = sorted(self._taken, key=lambda entry: entry.rows[0].start)
+        rows = self.rows
+        keys = {row.folded for row in rows}
+        elsewhere = {
+            label.key for label in unread_labels(self._page.outline, rows, keys, self._page.words)
+        }
+        elsewhere -= self._vouched - keys
+        blocks = (
+            replace(block, heading=self._heading(own), keys=capped_keys(r.folded for r in own))
+            for block, own in taken
+        )
+        return Wrapper(
+            learnt=learnt,
+            blocks=tuple(blocks),
+            selective=selective,
+            models=self._has_models and not selective,
+            elsewhere=() if selective else capped_keys(sorted(elsewhere)),
+        )
+
+    def _specs(self, rows: Iterable[BlockRow]) -> list[BlockRow]:
+        return spec_rows(rows, self._probe, self._page.words)
+
+    def _ranked(self, rating: ClusterScore, least: float) -> list[Cluster]:
+        """Best first. Of equals, the one that reads its rows in the plainest way comes first."""
+        scored = [(rating(self._specs(c.rows)), c) for c in self.candidates]
+        scored = [entry for entry in scored if entry[0] > least]
+        scored.sort(key=lambda entry: (-entry[0], _intricacy(entry[1])))
+        return [cluster for _, cluster in scored]
+
+    def _take(self, cluster: Cluster, rating: ClusterScore, least: float) -> bool:
+        """Take the cluster if its XPath, which may find more than the cluster, still rates well."""
+        if self._overlaps(self._specs(cluster.rows)) or len(self._taken) == _MOST_BLOCKS:
+            return False
+        block = self._clusters.block_of(cluster)
+        rows = self._specs(self._clusters.rows.all_of(block))
+        if self._overlaps(rows) or rating(rows) <= least:
+            return False
+        self._taken.append(_Taken(block, rows))
+        self._cells.update(cell for row in rows for cell in range(row.start, row.end))
+        return True
+
+    def _overlaps(self, rows: list[BlockRow]) -> bool:
+        shared = sum(not self._cells.isdisjoint(range(row.start, row.end)) for row in rows)
+        return 2 * shared >= len(rows)
+
+    def _heading(self, rows: list[BlockRow]) -> str | None:
+        """The XPath of the headings that stand above runs of the rows."""
+        outline, groups = self._page.outline, {spec.group for spec in self.sheet}
+        found, done = [], 0
+        for row in rows:
+            for cell in range(row.start - 1, max(done, row.start - _LOOK_BACK) - 1, -1):
+                owner = outline.owners[cell]
+                around = (e for e in outline.ancestry(owner) if outline.ends[e] <= row.start)
+                tagged = next((e for e in around if outline.tags[e] in _HEADINGS), None)
+                if tagged or clean_key(outline.content(owner)) in groups:
+                    found.append(tagged or owner)
+                    break
+            done = row.end
+        looks = Counter(self._clusters.looks[e] for e in found).most_common(1)
+        alike = tuple(e for e in found if self._clusters.looks[e] == looks[0][0])
+        if not alike:
+            return None
+        path = self._clusters.path_to(alike)
+        # A heading that spans its table's columns is a cell like the keys and values.
+        for exact in (path, f"{path}[count(../*)=1]"):
+            starts = [outline.starts[e] for e in self._clusters.rows.numbers(exact)]
+            if starts and self._cells.isdisjoint(starts):
+                return exact
+        return None
+
+
+def _intricacy(cluster: Cluster) -> tuple[bool, ...]:
+    block = cluster.block
+    return (
+        bool(block.value),
+        cluster.alternate,
+        block.key == ".",
+        bool(block.separator),
+        block.key is None,
+    )
+
 
 # A cluster's score is the sum of its rows' votes. A row that says nothing either way costs little,
 # since most of a real sheet's keys are on no list.
@@ -52,7 +241,7 @@ def learn_automatically(page: Page, sheet: Sheet | None = None) -> Wrapper | Non
     keys = {spec.key for spec in sheet.specs}
     openings = {key[:length] for key in keys for length in range(1, _OPENING + 1)}
     texts = (text.lstrip(_BULLETS)[:_OPENING].rstrip(_BULLETS) for text in page.outline.texts)
-    learner = Learner(page, (), sheet, [n for n, text in enumerate(texts) if text in openings])
+    learner = BlockLearner(page, (), sheet, [n for n, text in enumerate(texts) if text in openings])
     learner.take_sheet()
     if not learner.has_only_the_sheet():
         return None
@@ -77,14 +266,16 @@ def with_known_blocks(page: Page, sheet: Sheet, pool: Collection[str]) -> Sheet:
     if len(pooled) < _POOLED_KEYS:
         return sheet
 
-    def rating(rows: Sequence[Row]) -> float:
+    def rating(rows: Sequence[BlockRow]) -> float:
         keys = {row.folded for row in rows if _is_plain(outline, row, page.words)} - read
         hits = sum(key in known or key in pool for key in keys)
         misread = any(fold_key(row.value) in pool for row in rows) or _reading(rows, page.words) < 0
         is_sure = len(keys & pooled) >= _POOLED_KEYS and 2 * hits > len(rows) and not misread
         return hits * _FOR if is_sure else 0
 
-    learner = Learner(page, (), sheet, [n for n, label in enumerate(labels) if label in pooled])
+    learner = BlockLearner(
+        page, (), sheet, [n for n, label in enumerate(labels) if label in pooled]
+    )
     learner.take_all(rating)
     found = (
         Spec(key=row.key, value=row.value, where=outline.xpath(row.holder), confidence=_POOLED)
@@ -102,10 +293,10 @@ def learn_by_knowledge(
 
     Here and below, the blocks of automatic extraction are taken too, unless `selective`.
     """
-    learner, known = Learner(page), page.words.known_keys
+    learner, known = BlockLearner(page), page.words.known_keys
     is_alone = selective or not learner.sheet
 
-    def rating(rows: Sequence[Row]) -> float:
+    def rating(rows: Sequence[BlockRow]) -> float:
         hits = sum(key in known or key in pool for key in {row.folded for row in rows})
         hints = _hints(page.outline, rows, page.words) if hits and is_alone else 0
         return hits * _FOR + (len(rows) - hits) * _UNKNOWN + hints + _reading(rows, page.words)
@@ -116,14 +307,14 @@ def learn_by_knowledge(
 @within_limits
 def learn_by_second_page(page: Page, other: Page, *, selective: bool = False) -> Wrapper | None:
     """The clusters whose keys `other` has in the same markup, and not all with the same values."""
-    learner, theirs, known = Learner(page), Clusters(other), page.words.known_keys
+    learner, theirs, known = BlockLearner(page), Clusters(other), page.words.known_keys
     is_alone = selective or not learner.sheet
     values: dict[tuple[str, str], set[str]] = defaultdict(set)
     for cluster in theirs:
         for row in cluster.rows:
             values[_marked(theirs.outline, row)].add(row.value)
 
-    def rating(rows: Sequence[Row]) -> float:
+    def rating(rows: Sequence[BlockRow]) -> float:
         marked = {
             _marked(page.outline, r): r.value
             for r in rows
@@ -146,10 +337,10 @@ def learn_by_second_page(page: Page, other: Page, *, selective: bool = False) ->
 @within_limits
 def learn_by_keys(page: Page, keys: Sequence[str], *, selective: bool = False) -> Wrapper | None:
     """The cluster of each key. Raises `InputError` for one that is not there with a value."""
-    learner, known = Learner(page, keys), page.words.known_keys
+    learner, known = BlockLearner(page, keys), page.words.known_keys
     for key in keys:
 
-        def rating(rows: Sequence[Row], wanted: str = fold_key(key)) -> float:
+        def rating(rows: Sequence[BlockRow], wanted: str = fold_key(key)) -> float:
             if all(row.folded != wanted for row in rows):
                 return -inf
             familiar = (
@@ -166,18 +357,20 @@ def learn_by_keys(page: Page, keys: Sequence[str], *, selective: bool = False) -
     return learner.wrapper("by example key", selective)
 
 
-def _learn(learner: Learner, rating: Rating, learnt: str, selective: bool) -> Wrapper | None:
+def _learn(
+    learner: BlockLearner, rating: ClusterScore, learnt: str, selective: bool
+) -> Wrapper | None:
     if not selective:
         learner.take_sheet()
     learner.take_all(rating)
     return learner.wrapper(learnt, selective)
 
 
-def _marked(outline: Outline, row: Row) -> tuple[str, str]:
+def _marked(outline: Outline, row: BlockRow) -> tuple[str, str]:
     return row.folded, outline.tags[outline.owners[row.start]]
 
 
-def _is_plain(outline: Outline, row: Row, words: Words) -> bool:
+def _is_plain(outline: Outline, row: BlockRow, words: Words) -> bool:
     """Whether a row could be a property at all, and is no link, button, code, offer or article."""
     clickable = any(
         outline.tags[e] in _NO_KEYS for e in outline.ancestry(outline.owners[row.start])
@@ -191,14 +384,14 @@ def _is_plain(outline: Outline, row: Row, words: Words) -> bool:
     )
 
 
-def _hints(outline: Outline, rows: Sequence[Row], words: Words) -> float:
+def _hints(outline: Outline, rows: Sequence[BlockRow], words: Words) -> float:
     """Votes for keys that are made of known words. They help only to find a page's first block."""
     return _HINT * len(
         {row.key for row in rows if reads_as_key(row.key) and _is_plain(outline, row, words)}
     )
 
 
-def _reading(rows: Sequence[Row], words: Words) -> float:
+def _reading(rows: Sequence[BlockRow], words: Words) -> float:
     """Votes against rows that look misread: a value that is a key, or holds further pairs."""
     known, repeats = words.known_keys, len(rows) - len({row.folded for row in rows})
     swallowed = sum(
@@ -208,7 +401,7 @@ def _reading(rows: Sequence[Row], words: Words) -> float:
     return swallowed * _AGAINST + repeats * 2 * _UNKNOWN
 
 
-def _no_such_key(key: str, learner: Learner) -> str:
+def _no_such_key(key: str, learner: BlockLearner) -> str:
     from rapidfuzz import process
 
     keys = {row.key: row.folded for cluster in learner.candidates for row in cluster.rows}

@@ -7,7 +7,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from specsift.batch.auto_wrappers import Experience, site_of_page
+from specsift.batch.auto_wrappers import AutoWrappers, site_of_page
 from specsift.catalog import Catalog
 from specsift.catalog.addresses import UPLOAD, site_of
 from specsift.catalog.entries import Entry, public_id
@@ -72,7 +72,7 @@ def teach(
 
     Only `save` changes anything. Raises `InputError` if the page has no such key with a value.
     """
-    with desk.open("write") as catalog, Experience(desk.db) as experience:
+    with desk.open("write") as catalog, AutoWrappers(desk.db) as experience:
         review = catalog.reviews.of(source)
         if not (page := page_of(catalog, review.entry)):
             raise UsageError("no copy of this page is kept; read the page again first")
@@ -122,7 +122,7 @@ def _neighbours(catalog: Catalog, entry: Entry) -> Iterator[tuple[Review, Page]]
 
 
 def _effect(
-    experience: Experience, wrapper: Wrapper, review: Review, page: Page, desk: Desk
+    experience: AutoWrappers, wrapper: Wrapper, review: Review, page: Page, desk: Desk
 ) -> Effect:
     preview = experience.preview(wrapper, page)
     states = {pair.id: pair.state for pair in review.pairs}

@@ -26,7 +26,7 @@ from specsift.readers.prices.reports.names import classes_of, is_phrase, spelt_o
 from specsift.readers.prices.reports.slots import DESCRIBING, TAKING, VOID, Item, lists_in
 from specsift.readers.prices.tables import Setting
 from specsift.readers.prose import Rulebook
-from specsift.readers.prose.measures import in_figures
+from specsift.readers.prose.marks import with_digits
 from specsift.records import PriceRow
 
 _PACK = "prose-prices"
@@ -265,7 +265,7 @@ def _amount(text: str) -> Decimal | None:
     """A number in digits, or as it is spoken: 3块5, 两块, 八毛."""
     if text.isascii() or not (spoken := _SPOKEN.fullmatch(simplified(text))):
         return parse_number(text, ".")
-    yuan, tenths, hundredths = (int(in_figures(part or "0")) for part in spoken.groups())
+    yuan, tenths, hundredths = (int(with_digits(part or "0")) for part in spoken.groups())
     return yuan + Decimal(10 * tenths + hundredths) / 100
 
 

@@ -9,7 +9,7 @@ from specsift.document.sentences import Sentence
 from specsift.knowledge.markets import simplified
 from specsift.normalize.dates import find_dates
 from specsift.readers.prices.reports.names import mark_names
-from specsift.readers.prose import Filled, Match, Rulebook
+from specsift.readers.prose import Rulebook, RuleMatch, SlotValue
 from specsift.readers.prose.marks import Marks
 
 #: The slots that take words, those whose words hold nothing, and those that describe a price.
@@ -51,8 +51,8 @@ def lists_in(text: str, rulebook: Rulebook) -> list[list[Item]]:
     return [part for items in lists for part in _without_false_commas(items, sentence)]
 
 
-def _items(matches: list[Match], sentence: Sentence, text: str) -> list[Item]:
-    def written(slot: Filled) -> str:
+def _items(matches: list[RuleMatch], sentence: Sentence, text: str) -> list[Item]:
+    def written(slot: SlotValue) -> str:
         if slot.value != sentence.between(slot.start, slot.end):  # the rule's own value
             return slot.value
         own = text[sentence.starts[slot.start] : sentence.ends[slot.end - 1]]
@@ -80,7 +80,7 @@ def _items(matches: list[Match], sentence: Sentence, text: str) -> list[Item]:
     return [item for _, item in sorted(placed, key=lambda each: each[0])]
 
 
-def _holds(slot: Filled, token: int) -> bool:
+def _holds(slot: SlotValue, token: int) -> bool:
     return slot.start <= token < slot.end
 
 

@@ -9,19 +9,19 @@ from msgspec import Struct
 from specsift.knowledge.folding import folded_words
 from specsift.knowledge.patterns import Mark
 from specsift.knowledge.rules import Rule
-from specsift.readers.prose.findings import Finding, folded
-from specsift.readers.prose.learning.clauses import pattern_of
-from specsift.readers.prose.learning.examples import Example
+from specsift.readers.prose.findings import FoundValue, folded
+from specsift.readers.prose.learning.examples import TextExample
 from specsift.readers.prose.learning.induction import (
     MIN_SUPPORT,
-    Clause,
-    Spans,
-    Task,
+    FormSpans,
+    InducedClause,
+    InductionTask,
     induce,
     likely_forms,
     members,
+    pattern_of,
 )
-from specsift.readers.prose.lexicon import Lexicon, key_of
+from specsift.readers.prose.marks import Lexicon, key_of
 
 
 class LearntRule(Struct, frozen=True, kw_only=True):
@@ -41,13 +41,13 @@ class LearntRule(Struct, frozen=True, kw_only=True):
     wanted: int
 
 
-class Category:
+class CategoryLearner:
     """The examples of one category. A key counts if two of them show where its value is.
 
     `classes` gives the name and the phrases of each key's dictionary, if it has one.
     """
 
-    def __init__(self, name: str | None, examples: Sequence[Example], taken: set[str]) -> None:
+    def __init__(self, name: str | None, examples: Sequence[TextExample], taken: set[str]) -> None:
         self.name, self.examples = name, examples
         shown = Counter(key for example in examples for key, at in example.places.items() if at)
         self.keys = {key: count for key, count in shown.most_common() if count >= MIN_SUPPORT}
@@ -58,9 +58,11 @@ class Category:
         }
         self._mark_dictionaries()
         forms = {key: likely_forms(key, examples) for key in self.keys}
-        spans = {form: Spans(form, examples) for form in set().union(*forms.values())}
-        self._tasks = {k: [Task(spans[form], k, examples) for form in forms[k]] for k in self.keys}
-        self._listed = {key: Spans(f"@{c}", examples) for key, (c, _) in self.classes.items()}
+        spans = {form: FormSpans(form, examples) for form in set().union(*forms.values())}
+        self._tasks = {
+            k: [InductionTask(spans[form], k, examples) for form in forms[k]] for k in self.keys
+        }
+        self._listed = {key: FormSpans(f"@{c}", examples) for key, (c, _) in self.classes.items()}
         self._mentioning: dict[str, set[int]] = {}
 
     def counts(self, chosen: set[int]) -> dict[str, dict[str, tuple[int, int]]]:
@@ -73,7 +75,7 @@ class Category:
             for key in self.keys
         }
 
-    def clauses(self, chosen: set[int]) -> dict[str, list[Clause]]:
+    def clauses(self, chosen: set[int]) -> dict[str, list[InducedClause]]:
         """The clauses of each key. The last is its bare dictionary, for the score to judge."""
         clauses = {}
         for key, tasks in self._tasks.items():
@@ -83,7 +85,7 @@ class Category:
                 known = {
                     v for v, count in self._wanted(key, chosen).items() if count >= MIN_SUPPORT
                 }
-                listed = [Task(spans, key, self.examples, known)]
+                listed = [InductionTask(spans, key, self.examples, known)]
             found = clauses[key] = induce([*listed, *tasks], teaching)
             for task in listed:
                 bare = task.clause((), task.spans.of(teaching))
@@ -91,17 +93,17 @@ class Category:
         return clauses
 
     def findings(
-        self, clauses: dict[str, list[Clause]], chosen: set[int]
-    ) -> dict[int, list[Finding]]:
+        self, clauses: dict[str, list[InducedClause]], chosen: set[int]
+    ) -> dict[int, list[FoundValue]]:
         """What clauses find in each of the examples `chosen`."""
-        found: dict[int, list[Finding]] = {number: [] for number in chosen}
+        found: dict[int, list[FoundValue]] = {number: [] for number in chosen}
         for key, listed in clauses.items():
             for index, clause in enumerate(listed):
                 rule = Rule(name=str(index), pattern=Mark("_"), precision=clause.precision)
                 for span in members(clause.matched & clause.spans.of(chosen)):
                     number, place = clause.spans.places[span]
                     found[number].append(
-                        Finding(key, self.examples[number].written(place), *place, rule)
+                        FoundValue(key, self.examples[number].written(place), *place, rule)
                     )
         return found
 

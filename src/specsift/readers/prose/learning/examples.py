@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from specsift.document.sentences import Sentence
 from specsift.readers.prose.findings import findings_in, folded
-from specsift.readers.prose.measures import in_figures
+from specsift.readers.prose.marks import with_digits
 from specsift.readers.prose.rulebook import Rulebook
 from specsift.records import Spec
 
@@ -14,7 +14,7 @@ from specsift.records import Spec
 Place = tuple[int, int, int]
 
 
-class Example:
+class TextExample:
     """A text and what is wanted from it. Of several values under one key, each is right.
 
     `places` holds where each key's values stand, and `missed` those that stand nowhere. A key
@@ -90,7 +90,7 @@ class Example:
             places += [
                 p
                 for p in numbers
-                if self.written(p) != in_figures(self.written(p), self._words) == value
+                if self.written(p) != with_digits(self.written(p), self._words) == value
             ]
         return places
 

@@ -13,9 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from specsift.readers.prose.findings import folded
-from specsift.readers.prose.learning.examples import Example
-from specsift.readers.prose.ranking.spans import MAX_SPAN, Floats, Spans, chances
-from specsift.readers.prose.ranking.tokens import token_features
+from specsift.readers.prose.learning.examples import TextExample
+from specsift.readers.prose.tagger import (
+    MAX_SPAN,
+    Floats,
+    SpanGrid,
+    span_probabilities,
+    token_features,
+)
 
 # These were chosen by cross-validation on shop offers.
 _EPOCHS = 8
@@ -39,8 +44,8 @@ _Indices = NDArray[np.intp]
 class _Sample:
     """An example as arrays. `local` gives each token's features by their place in `unique`."""
 
-    def __init__(self, example: Example, keys: Sequence[str], ids: _Indices) -> None:
-        self.spans = Spans(example.text, example.void)
+    def __init__(self, example: TextExample, keys: Sequence[str], ids: _Indices) -> None:
+        self.spans = SpanGrid(example.text, example.void)
         self.unique, local = np.unique(ids, return_inverse=True)
         self.local = local.reshape(ids.shape).T.astype(np.int32)
         firsts = [0, *accumulate(len(sentence.tokens) for sentence in example.sentences)]
@@ -66,7 +71,7 @@ class _Sample:
     def gradient(self, weights: Floats) -> tuple[_Indices, Floats]:
         """The places in `unique` whose weights are to change, and the loss's gradient there."""
         scores = self.scores(weights)
-        error = chances(scores) * self._taught
+        error = span_probabilities(scores) * self._taught
         own = scores[self._right]
         by_key, by_value = _softmax(own, self._right[2]), _softmax(own, self._values)
         error[self._right] -= (1 - _EVEN) * by_key + _EVEN * self._shares * by_value
@@ -90,7 +95,7 @@ def _softmax(scores: Floats, groups: _Indices) -> Floats:
     return odds / np.bincount(groups, odds).astype(np.float32)[groups]
 
 
-class _Table:
+class _WeightTable:
     """Weights for the features that some examples have, trained by AdaGrad. Row 0 stays zero."""
 
     def __init__(self, samples: Sequence[_Sample], keys: int, features: int) -> None:
@@ -110,11 +115,11 @@ class _Table:
         self.weights[0] = 0
 
 
-class Corpus:
+class TaggerCorpus:
     """Examples as the tagger sees them. `keys` lists those of each category."""
 
     def __init__(
-        self, examples: Sequence[Example], keys: Mapping[str | None, Sequence[str]]
+        self, examples: Sequence[TextExample], keys: Mapping[str | None, Sequence[str]]
     ) -> None:
         self.keys = keys
         self.categories = [example.category for example in examples]
@@ -130,21 +135,23 @@ class Corpus:
 class Tagger:
     """The weights that the examples `chosen` from a corpus teach."""
 
-    def __init__(self, corpus: Corpus, chosen: Sequence[int]) -> None:
+    def __init__(self, corpus: TaggerCorpus, chosen: Sequence[int]) -> None:
         self._corpus = corpus
-        self._own: dict[str | None, _Table] = {}
+        self._own: dict[str | None, _WeightTable] = {}
         # For each category, the tables that it shares, each with the columns of its key.
-        self._shared: dict[str | None, list[tuple[_Table, slice]]] = {c: [] for c in corpus.keys}
+        self._shared: dict[str | None, list[tuple[_WeightTable, slice]]] = {
+            c: [] for c in corpus.keys
+        }
         members = {
             category: [corpus.samples[i] for i in chosen if corpus.categories[i] == category]
             for category in corpus.keys
         }
         for category, keys in corpus.keys.items():
-            self._own[category] = _Table(members[category], len(keys), len(corpus.names))
+            self._own[category] = _WeightTable(members[category], len(keys), len(corpus.names))
         for key, count in Counter(chain.from_iterable(corpus.keys.values())).items():
             if count > 1:
                 having = {c: keys.index(key) for c, keys in corpus.keys.items() if key in keys}
-                table = _Table([s for c in having for s in members[c]], 1, len(corpus.names))
+                table = _WeightTable([s for c in having for s in members[c]], 1, len(corpus.names))
                 for category, column in having.items():
                     self._shared[category].append((table, slice(3 * column, 3 * column + 3)))
         epochs = {
@@ -154,11 +161,11 @@ class Tagger:
             list(chain.from_iterable(repeat(i, epochs[corpus.categories[i]]) for i in chosen))
         )
 
-    def chances(self, index: int) -> Floats:
+    def span_probabilities(self, index: int) -> Floats:
         """The probability of each span of one of the corpus's examples, for each key."""
         sample = self._corpus.samples[index]
         weights = self._weights(self._corpus.categories[index], sample.unique)
-        return chances(sample.scores(weights))
+        return span_probabilities(sample.scores(weights))
 
     def sparse(self, category: str | None) -> dict[str, list[int]]:
         """A category's weights, as a pack keeps them."""

@@ -7,8 +7,8 @@ from specsift.knowledge.domain import FORMAT, Domain
 from specsift.knowledge.packfile import as_name
 from specsift.knowledge.ranking import ranking_text
 from specsift.normalize.attributes import attribute_of
-from specsift.readers.prose.learning.categories import Category
-from specsift.readers.prose.learning.learner import Knowledge
+from specsift.readers.prose.learning.categories import CategoryLearner
+from specsift.readers.prose.learning.learner import LearntPack
 
 # A key is of a kind, or of a dimension, if this share of its values is.
 _TYPICAL = 0.8
@@ -16,7 +16,7 @@ _LINE_PHRASES = 6
 
 
 def files_of(
-    knowledge: Knowledge, manifest: Mapping[str, str | None], domain: Domain
+    knowledge: LearntPack, manifest: Mapping[str, str | None], domain: Domain
 ) -> dict[str, str]:
     """The text of each file by its name. `manifest` has the fields of `pack.txt`."""
     stated = [f"{name} = {_one_line(text)}" for name, text in manifest.items() if text]
@@ -35,7 +35,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _rules(knowledge: Knowledge) -> Iterator[str]:
+def _rules(knowledge: LearntPack) -> Iterator[str]:
     yield "# Rules with a precision propose values, and ranking.json picks among them."
     yield "# A rule that you add without one is believed, and outranks them."
     for rule in knowledge.rules:
@@ -47,7 +47,7 @@ def _rules(knowledge: Knowledge) -> Iterator[str]:
         yield f"coverage: {rule.covered} of {rule.wanted}"
 
 
-def _classes(knowledge: Knowledge) -> Iterator[str]:
+def _classes(knowledge: LearntPack) -> Iterator[str]:
     yield "# The values that recur in the examples."
     for category in knowledge.categories:
         for name, phrases in category.classes.values():
@@ -56,7 +56,7 @@ def _classes(knowledge: Knowledge) -> Iterator[str]:
                 yield f"{name}: {' | '.join(phrases[start : start + _LINE_PHRASES])}"
 
 
-def _attributes(knowledge: Knowledge, domain: Domain) -> Iterator[str]:
+def _attributes(knowledge: LearntPack, domain: Domain) -> Iterator[str]:
     yield "# The keys that the shipped terminology lacks.\n\n[Learnt]"
     defined = set(domain.attributes)
     for category in knowledge.categories:
@@ -67,7 +67,7 @@ def _attributes(knowledge: Knowledge, domain: Domain) -> Iterator[str]:
                 yield f"{name}: {label} | {_kind(category, key, domain)}"
 
 
-def _kind(category: Category, key: str, domain: Domain) -> str:
+def _kind(category: CategoryLearner, key: str, domain: Domain) -> str:
     kinds = {f"<{name}>": name for name in domain.units.dimensions()}
     kinds |= {"<code>": "identifier", "<number>": "count"}
     seen = Counter(
@@ -79,7 +79,7 @@ def _kind(category: Category, key: str, domain: Domain) -> str:
     return kind if count >= _TYPICAL * seen.total() else "text"
 
 
-def _categories(knowledge: Knowledge, domain: Domain) -> Iterator[str]:
+def _categories(knowledge: LearntPack, domain: Domain) -> Iterator[str]:
     yield "# The attributes that the examples of each category have, the most frequent first."
     for category in knowledge.categories:
         names = [

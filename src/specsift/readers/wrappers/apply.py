@@ -14,8 +14,8 @@ from specsift.knowledge.words import Words
 from specsift.normalize.identifiers import parse_gtin
 from specsift.normalize.money import format_amount, parse_money
 from specsift.readers.specs import Sheet, read_sheet
-from specsift.readers.wrappers.fields import Scene, read_field
-from specsift.readers.wrappers.fit import Fitting, is_whole
+from specsift.readers.wrappers.fields import PageTexts, read_field
+from specsift.readers.wrappers.fit import BlockFit, covers_whole_sheet
 from specsift.readers.wrappers.format import Field, Part, Wrapper
 from specsift.records import Spec
 
@@ -25,7 +25,7 @@ Fit = Literal["fits", "partial", "stale", "learnt"]
 _NAMED = 3
 
 
-class Wrapped(Struct, frozen=True, kw_only=True):
+class WrapperResult(Struct, frozen=True, kw_only=True):
     """What a wrapper gave, made good by automatic extraction where it is `partial` or `stale`.
 
     `notes` say why it does not fit. `is_selection` says that nothing else is wanted in the sheet.
@@ -41,11 +41,11 @@ class Wrapped(Struct, frozen=True, kw_only=True):
     wrapper: Wrapper | None = None
 
 
-def read_wrapped(page: Page, wrapper: Wrapper) -> Wrapped:
+def read_wrapped(page: Page, wrapper: Wrapper) -> WrapperResult:
     """The page's sheet and named fields, by the wrapper as far as it fits."""
     try:
         readings = [_by_fields(page, wrapper)] if wrapper.fields else []
-        readings += [by_blocks(Fitting(page, wrapper))] if wrapper.blocks else []
+        readings += [read_blocks(BlockFit(page, wrapper))] if wrapper.blocks else []
     except PathError as error:
         return _stale(read_sheet(page), wrapper, f"one of its XPaths is faulty ({error})")
     if not readings:
@@ -53,7 +53,7 @@ def read_wrapped(page: Page, wrapper: Wrapper) -> Wrapped:
     first, last = readings[0], readings[-1]
     if first is last:
         return first
-    return Wrapped(
+    return WrapperResult(
         sheet=Sheet(
             tuple(dict.fromkeys(first.sheet.specs + last.sheet.specs)), last.sheet.variants
         ),
@@ -65,48 +65,52 @@ def read_wrapped(page: Page, wrapper: Wrapper) -> Wrapped:
     )
 
 
-def by_blocks(fitting: Fitting) -> Wrapped:
+def read_blocks(fitting: BlockFit) -> WrapperResult:
     """The sheet by a wrapper's blocks, made good by automatic extraction where they leave doubt."""
     wrapper = fitting.wrapper
     if not fitting.is_doubtful:
         sheet = Sheet(fitting.specs)
-        return Wrapped(sheet=sheet, is_selection=not is_whole(wrapper), wrapper=wrapper)
+        return WrapperResult(
+            sheet=sheet, is_selection=not covers_whole_sheet(wrapper), wrapper=wrapper
+        )
     blocks = fitting.beside(read_sheet(fitting.page))
     if not blocks.own:
         cause = "its rows hold something else here" if blocks.misread else "it finds no rows"
         return _stale(blocks.sheet, wrapper, cause)
     faults = ["some of its rows hold something else here"] if blocks.misread else []
     if blocks.added:
-        faults.append(f"it misses {named([spec.key for spec in blocks.added])}")
+        faults.append(f"it misses {quote_keys([spec.key for spec in blocks.added])}")
     if blocks.is_clean:
         wrapper = fitting.remembering(blocks.sheet.specs)
-    wrapped = Wrapped(sheet=blocks.sheet, is_selection=not is_whole(wrapper), wrapper=wrapper)
+    wrapped = WrapperResult(
+        sheet=blocks.sheet, is_selection=not covers_whole_sheet(wrapper), wrapper=wrapper
+    )
     if not faults:
         return wrapped
     note = f"The wrapper fits this page in part: {' and '.join(faults)}. The rest was read automatically."
     return replace(wrapped, fit="partial", notes=(note,))
 
 
-def by_best_fields(page: Page, wrappers: Sequence[Wrapper]) -> Wrapped | None:
+def read_best_fields(page: Page, wrappers: Sequence[Wrapper]) -> WrapperResult | None:
     """Just the named fields, by the wrapper that finds most. None unless it finds half its own."""
-    scene, best, most = Scene(page), None, 0
+    scene, best, most = PageTexts(page), None, 0
     for wrapper in wrappers:
         with suppress(PathError):
             specs, parts, missing = _fields(scene, wrapper, page.words)
             if (count := len(specs) + len(parts)) > most and count >= len(missing):
-                wrapped = Wrapped(sheet=Sheet(tuple(specs)), parts=parts, wrapper=wrapper)
+                wrapped = WrapperResult(sheet=Sheet(tuple(specs)), parts=parts, wrapper=wrapper)
                 best, most = _lacking(wrapped, missing), count
     return best
 
 
-def named(keys: Sequence[str]) -> str:
+def quote_keys(keys: Sequence[str]) -> str:
     """A few of the keys, for a note."""
     more = f" and {len(keys) - _NAMED} more" if len(keys) > _NAMED else ""
     return ", ".join(map(repr, keys[:_NAMED])) + more
 
 
 def _fields(
-    scene: Scene, wrapper: Wrapper, words: Words
+    scene: PageTexts, wrapper: Wrapper, words: Words
 ) -> tuple[list[Spec], dict[Part, str], list[Field]]:
     """The specs and parts that are found, and the fields that are missed."""
     specs, parts, missing = list[Spec](), dict[Part, str](), []
@@ -122,8 +126,8 @@ def _fields(
     return specs, parts, missing
 
 
-def _by_fields(page: Page, wrapper: Wrapper) -> Wrapped:
-    specs, parts, missing = _fields(Scene(page), wrapper, page.words)
+def _by_fields(page: Page, wrapper: Wrapper) -> WrapperResult:
+    specs, parts, missing = _fields(PageTexts(page), wrapper, page.words)
     if not specs and not parts:
         return _stale(read_sheet(page), wrapper, "it finds none of its fields")
     has_specs = any(field.key for field in wrapper.fields)
@@ -136,14 +140,14 @@ def _by_fields(page: Page, wrapper: Wrapper) -> Wrapped:
             replace(s, key=key) for s in automatic if (key := names.pop(fold_key(s.key), None))
         ]
         sheet = Sheet(tuple(specs))
-    wrapped = Wrapped(sheet=sheet, parts=parts, is_selection=has_specs, wrapper=wrapper)
+    wrapped = WrapperResult(sheet=sheet, parts=parts, is_selection=has_specs, wrapper=wrapper)
     return _lacking(wrapped, missing)
 
 
-def _lacking(wrapped: Wrapped, missing: Sequence[Field]) -> Wrapped:
+def _lacking(wrapped: WrapperResult, missing: Sequence[Field]) -> WrapperResult:
     if not missing:
         return wrapped
-    note = f"The wrapper fits this page in part: it misses {named([f.name for f in missing])}."
+    note = f"The wrapper fits this page in part: it misses {quote_keys([f.name for f in missing])}."
     return replace(wrapped, fit="partial", notes=(note,))
 
 
@@ -156,6 +160,6 @@ def _as_part(part: Part, value: str, words: Words) -> str | None:
     return value if part == "description" else " ".join(value.split())
 
 
-def _stale(automatic: Sheet, wrapper: Wrapper, cause: str) -> Wrapped:
+def _stale(automatic: Sheet, wrapper: Wrapper, cause: str) -> WrapperResult:
     note = f"The wrapper does not fit this page: {cause}. The page was read automatically."
-    return Wrapped(sheet=automatic, fit="stale", notes=(note,), wrapper=wrapper)
+    return WrapperResult(sheet=automatic, fit="stale", notes=(note,), wrapper=wrapper)

@@ -8,12 +8,12 @@ from specsift.knowledge.ranking import Ranking
 from specsift.knowledge.rules import RuleSet
 from specsift.knowledge.units import Units
 from specsift.knowledge.words import Words
-from specsift.readers.prose.findings import MIN_PRECISION, Finding, findings_in, folded
+from specsift.readers.prose.findings import MIN_PRECISION, FoundValue, findings_in, folded
 from specsift.readers.prose.rulebook import Rulebook
 from specsift.records import Spec
 
 if TYPE_CHECKING:
-    from specsift.readers.prose.ranking.ranker import Rankers
+    from specsift.readers.prose.ranker import Rankers
 
 # The confidence of a rule that states no precision: below a table's, as words are less sure.
 _WRITTEN = 0.9
@@ -31,7 +31,7 @@ class ProseReader:
         self._categories = {folded(r.category): r.category for r in rules.rules if r.category}
         self._rankers: Rankers | None = None
         if rankings:
-            from specsift.readers.prose.ranking import ranker  # NumPy is slow to import
+            from specsift.readers.prose import ranker
 
             self._rankers = ranker.Rankers(rankings)
 
@@ -49,14 +49,14 @@ class ProseReader:
             facts += [fact for fact in ranker.best(text, findings) if fact[0].key not in stated]
         return [_spec(finding, sentences[finding.sentence], sure) for finding, sure in facts]
 
-    def _is_believed(self, finding: Finding) -> bool:
+    def _is_believed(self, finding: FoundValue) -> bool:
         if (precision := _precision(finding)) is None:
             return True
         is_ranked = self._rankers and finding.key in self._rankers.keys
         return precision > MIN_PRECISION and not is_ranked
 
 
-def _spec(finding: Finding, sentence: Sentence, confidence: float) -> Spec:
+def _spec(finding: FoundValue, sentence: Sentence, confidence: float) -> Spec:
     return Spec(
         key=finding.key,
         value=finding.value,
@@ -68,11 +68,11 @@ def _spec(finding: Finding, sentence: Sentence, confidence: float) -> Spec:
     )
 
 
-def _precision(finding: Finding) -> float | None:
+def _precision(finding: FoundValue) -> float | None:
     return finding.rule.precision if finding.rule else None
 
 
-def _distinct(findings: Iterable[Finding]) -> Iterator[Finding]:
+def _distinct(findings: Iterable[FoundValue]) -> Iterator[FoundValue]:
     """Words go to the first rule that takes them, and a key has each value once."""
     taken: dict[tuple[int, int], object] = {}
     seen: set[tuple[str, str]] = set()

@@ -31,12 +31,12 @@ def lineage(element: Element) -> list[Element]:
     return [*(e for e in reversed(list(element.ancestors)) if isinstance(e, Element)), element]
 
 
-def classes_of(element: Element) -> tuple[str, ...]:
+def stable_classes(element: Element) -> tuple[str, ...]:
     """The element's classes, less those that are generated or passing."""
     return _lasting_classes(element.attr("class") or "")
 
 
-class Looks(dict[int, int]):
+class LayoutHashes(dict[int, int]):
     """For each element a number, the same for those whose paths have like tags and classes."""
 
     def __init__(self, outline: Outline) -> None:
@@ -46,14 +46,14 @@ class Looks(dict[int, int]):
     def __missing__(self, number: int) -> int:
         outline = self._outline
         for at in reversed(list(takewhile(lambda e: e not in self, outline.ancestry(number)))):
-            first = classes_of(outline.elements[at])[:1]
+            first = stable_classes(outline.elements[at])[:1]
             self[at] = hash((self[outline.parents[at]], outline.tags[at], first))
         return self[number]
 
 
-def looks_of(outline: Outline) -> set[int]:
+def layout_hashes(outline: Outline) -> set[int]:
     """The looks of all elements. Pages of one template share most of them."""
-    return set(map(Looks(outline).__getitem__, range(len(outline.tags))))
+    return set(map(LayoutHashes(outline).__getitem__, range(len(outline.tags))))
 
 
 def names_of(element: Element) -> Iterator[str]:
@@ -68,7 +68,7 @@ def has_class(name: str) -> str:
     return f"[contains(@class,{literal(name)})]"
 
 
-def numbered(element: Element) -> str:
+def position_step(element: Element) -> str:
     """The step to this element alone among its siblings."""
     tag = element.tag
     before = sum(isinstance(e, Element) and e.tag == tag for e in element.previous_siblings)

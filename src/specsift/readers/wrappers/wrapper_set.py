@@ -12,10 +12,10 @@ from specsift.knowledge.words import Words
 from specsift.readers.offer import Subject
 from specsift.readers.product import read_product
 from specsift.readers.specs import Sheet, read_sheet
-from specsift.readers.wrappers.fit import Fitting, best_fitting, pair_of
-from specsift.readers.wrappers.format import Block, Wrapper, remembered
+from specsift.readers.wrappers.apply import WrapperResult, read_best_fields, read_blocks
+from specsift.readers.wrappers.fit import BlockFit, best_fit, pair_of
+from specsift.readers.wrappers.format import Wrapper, WrapperBlock, capped_keys
 from specsift.readers.wrappers.induction import with_known_blocks
-from specsift.readers.wrappers.reading import Wrapped, by_best_fields, by_blocks, named
 from specsift.records import Product, Spec
 
 # One page that a wrapper misses may be an odd one. This many in a row are a redesign.
@@ -35,7 +35,7 @@ _SHEET_KEYS = 3
 
 
 @dataclass
-class Kept:
+class TrackedWrapper:
     """A wrapper with its record. `misses` counts the pages that it has not fitted since it did.
 
     `credit` and `unchecked` last for one run, so that each run begins by checking the wrapper.
@@ -64,7 +64,7 @@ class Kept:
         return len(own) >= _ITS_KEYS
 
 
-class Outcome(NamedTuple):
+class PageExtraction(NamedTuple):
     """A page's product, and the `way` in which its sheet was read.
 
     `automatic` is the sheet that automatic extraction read, if it ran. `is_new` says that no wrapper
@@ -75,24 +75,24 @@ class Outcome(NamedTuple):
     way: str
     automatic: Sheet | None
     is_new: bool
-    misfit: Kept | None
+    misfit: TrackedWrapper | None
 
 
 class _Read(NamedTuple):
-    wrapped: Wrapped
+    wrapped: WrapperResult
     way: str
-    by: Kept | None = None
+    by: TrackedWrapper | None = None
     automatic: Sheet | None = None
     missed: tuple[Spec, ...] = ()
 
 
-class Repertoire:
+class WrapperSet:
     """A site's wrappers, the newest first. Reading a page brings their records up to date."""
 
-    def __init__(self, kept: Iterable[Kept] = ()) -> None:
+    def __init__(self, kept: Iterable[TrackedWrapper] = ()) -> None:
         self.kept = list(kept)
 
-    def read(self, page: Page, subject: Subject, pool: Collection[str]) -> Outcome:
+    def read(self, page: Page, subject: Subject, pool: Collection[str]) -> PageExtraction:
         """The page by a taught wrapper, or else a learnt one, or else automatically with `pool`."""
         with_blocks = [kept for kept in self.kept if kept.is_taught and kept.wrapper.blocks]
         with_fields = [kept for kept in self.kept if kept.is_taught and kept.wrapper.fields]
@@ -101,7 +101,7 @@ class Repertoire:
         fielded = _with_fields(page, with_fields, read)
         product = read_product(page, (fielded or read).wrapped, subject)
         if not (product.specs or product.price):  # No wrapper is meant for such a page.
-            return Outcome(product, read.way, None, is_new=False, misfit=None)
+            return PageExtraction(product, read.way, None, is_new=False, misfit=None)
         for kept in {r.by.id: r.by for r in (read, fielded) if r and r.by}.values():
             kept.count_fit()
         unfit = ([] if taught else with_blocks) + ([] if fielded else with_fields)
@@ -111,23 +111,25 @@ class Repertoire:
             note = f"The wrapper {unfit[0].id} that you taught does not fit this page."
             product = replace(product, notes=(*product.notes, note))
         misfit = None if taught else self._count_misses(read)
-        return Outcome(product, (fielded or read).way, read.automatic, bool(read.missed), misfit)
+        return PageExtraction(
+            product, (fielded or read).way, read.automatic, bool(read.missed), misfit
+        )
 
-    def grown_into(self, wrapper: Wrapper) -> Kept | None:
+    def grown_into(self, wrapper: Wrapper) -> TrackedWrapper | None:
         """A learnt wrapper that has only blocks of this new one, and has now taken its place."""
         shapes = set(map(_shape, wrapper.blocks))
         for kept in self.kept:
             before = {_shape(block): block.keys for block in kept.wrapper.blocks}
             if not kept.is_taught and before.keys() <= shapes:
                 blocks = tuple(
-                    replace(block, keys=remembered(block.keys, before.get(_shape(block), ())))
+                    replace(block, keys=capped_keys(block.keys, before.get(_shape(block), ())))
                     for block in wrapper.blocks
                 )
                 kept.wrapper, kept.misses = replace(wrapper, blocks=blocks), 0
                 return kept
         return None
 
-    def surplus(self) -> list[Kept]:
+    def surplus(self) -> list[TrackedWrapper]:
         """The learnt wrappers for which there is no room: the stale, then the least used."""
         older = (kept for kept in self.kept[1:] if not kept.is_taught)
         return sorted(older, key=lambda kept: (kept.is_stale, -kept.uses))[_MOST_LEARNT - 1 :]
@@ -136,11 +138,11 @@ class Repertoire:
         learnt = [kept for kept in self.kept if not kept.is_taught]
         for is_stale in False, True:
             rivals = [kept for kept in learnt if kept.is_stale == is_stale]
-            if fitting := best_fitting(page, [kept.wrapper for kept in rivals]):
+            if fitting := best_fit(page, [kept.wrapper for kept in rivals]):
                 return _checked(fitting, _owner(fitting.wrapper, rivals), pool, page.words)
         return _automatic(with_known_blocks(page, read_sheet(page), pool))
 
-    def _count_misses(self, read: _Read) -> Kept | None:
+    def _count_misses(self, read: _Read) -> TrackedWrapper | None:
         """Count a miss for each wrapper of this kind of sheet. Gives one that nothing made good."""
         keys = {fold_key(spec.key) for spec in read.wrapped.sheet.specs}
         missed = {fold_key(spec.key) for spec in read.missed}
@@ -150,19 +152,19 @@ class Repertoire:
         return next((kept for kept in fit if kept.gave(missed)), None)
 
 
-def _by_taught(page: Page, taught: list[Kept]) -> _Read | None:
+def _by_taught(page: Page, taught: list[TrackedWrapper]) -> _Read | None:
     """The newest that fits, since the user may have taught it to correct an older one."""
     for kept in taught:
-        fitting = best_fitting(page, [kept.wrapper])
-        if fitting and (wrapped := by_blocks(fitting)).fit != "stale":
+        fitting = best_fit(page, [kept.wrapper])
+        if fitting and (wrapped := read_blocks(fitting)).fit != "stale":
             kept.wrapper = wrapped.wrapper or kept.wrapper
             return _Read(wrapped, f"by the taught wrapper {kept.id}", kept)
     return None
 
 
-def _with_fields(page: Page, taught: list[Kept], read: _Read) -> _Read | None:
+def _with_fields(page: Page, taught: list[TrackedWrapper], read: _Read) -> _Read | None:
     """The reading, headed by the fields of the wrapper that finds most of its own."""
-    found = by_best_fields(page, [kept.wrapper for kept in taught]) if taught else None
+    found = read_best_fields(page, [kept.wrapper for kept in taught]) if taught else None
     if not found:
         return None
     kept, sheet = _owner(found.wrapper, taught), read.wrapped.sheet
@@ -178,14 +180,14 @@ def _with_fields(page: Page, taught: list[Kept], read: _Read) -> _Read | None:
     return _Read(wrapped, f"{read.way}, and its named fields by the taught wrapper {kept.id}", kept)
 
 
-def _checked(fitting: Fitting, kept: Kept, pool: Collection[str], words: Words) -> _Read:
+def _checked(fitting: BlockFit, kept: TrackedWrapper, pool: Collection[str], words: Words) -> _Read:
     """A learnt wrapper's sheet. Where automatic extraction runs too, all that it reads stands."""
     way, known = f"by the learnt wrapper {kept.id}", words.known_keys
     keys = {row.folded for own in fitting.found for row in own}
     is_sure = keys - fitting.keys <= known and not fitting.is_doubtful
     if is_sure and kept.unchecked:
         kept.unchecked -= 1
-        return _Read(Wrapped(sheet=Sheet(fitting.specs), fit="learnt"), way, kept)
+        return _Read(WrapperResult(sheet=Sheet(fitting.specs), fit="learnt"), way, kept)
     automatic = with_known_blocks(fitting.page, read_sheet(fitting.page), pool)
     blocks = fitting.beside(automatic)
     specs = _with_known_rows(automatic.specs, blocks.sheet.specs, words)
@@ -198,10 +200,10 @@ def _checked(fitting: Fitting, kept: Kept, pool: Collection[str], words: Words) 
         kept.wrapper = fitting.remembering(specs)
     if not (blocks.own and specs):
         return _automatic(automatic)
-    sheet = Wrapped(sheet=replace(automatic, specs=specs), fit="learnt")
+    sheet = WrapperResult(sheet=replace(automatic, specs=specs), fit="learnt")
     if not blocks.added:
         return _Read(sheet, f"{way}, checked by automatic extraction", kept, automatic)
-    way = f"{way}, and automatically for {named([spec.key for spec in blocks.added])}"
+    way = f"{way}, and automatically for {quote_keys([spec.key for spec in blocks.added])}"
     has_lost = kept.gave({fold_key(spec.key) for spec in blocks.added})
     return _Read(sheet, way, None if has_lost else kept, automatic, blocks.added)
 
@@ -221,14 +223,16 @@ def _with_known_rows(
 
 
 def _automatic(sheet: Sheet) -> _Read:
-    return _Read(Wrapped(sheet=sheet, fit="learnt"), "automatically", None, sheet, sheet.specs)
+    return _Read(
+        WrapperResult(sheet=sheet, fit="learnt"), "automatically", None, sheet, sheet.specs
+    )
 
 
-def _owner(wrapper: Wrapper | None, among: list[Kept]) -> Kept:
+def _owner(wrapper: Wrapper | None, among: list[TrackedWrapper]) -> TrackedWrapper:
     return next(kept for kept in among if kept.wrapper is wrapper)
 
 
-def _shape(block: Block) -> tuple[str | None, ...]:
+def _shape(block: WrapperBlock) -> tuple[str | None, ...]:
     return block.row, block.key, block.separator, block.value
 
 

@@ -1,12 +1,92 @@
 """A template's text to a `Template`."""
 
 import re
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import Any, Literal, get_args
 from urllib.parse import urljoin
 
+from msgspec import Struct
+
+from specsift.document import Element
 from specsift.errors import FormatError
-from specsift.readers.templates.template import AS_TEXT, AUTO, TARGETS, Node, Template
+
+# IRIS has all but the last four.
+Target = Literal[
+    "title",
+    "description",
+    "brand",
+    "productID",
+    "imgLink",
+    "features",
+    "includes",
+    "propertyName",
+    "propertyValue",
+    "price",
+    "url",
+    "page",
+    "record",
+]
+TARGETS: tuple[Target, ...] = get_args(Target)
+AS_TEXT = "astext"
+SELF = "self"
+AUTO = "auto"
+
+
+class TemplateNode(Struct, frozen=True, kw_only=True):
+    """Elements of a tag whose `attribute` starts with `value`, and what to do with them.
+
+    `method` is `AS_TEXT` or an attribute's name. Names are in lower case.
+    """
+
+    tag: str
+    attribute: str | None = None
+    value: str = ""
+    order: int | None = None
+    method: str = AS_TEXT
+    target: Target | None = None
+    children: tuple["TemplateNode", ...] = ()
+
+    @property
+    def follows(self) -> bool:
+        """Whether its children are matched on the page that it links to."""
+        return bool(self.children) and self.method != AS_TEXT
+
+    def matches(self, context: Element) -> list[Element]:
+        """The descendants of `context` that fit, in document order; with `order`, that one."""
+        if self.tag == SELF:
+            found = [context]
+        else:
+            found = context.select("*") if self.tag == "*" else context.find_all(self.tag)
+        if self.attribute:
+            values = ((element, element.attr(self.attribute)) for element in found)
+            found = [e for e, value in values if value is not None and value.startswith(self.value)]
+        return found if self.order is None else found[self.order : self.order + 1]
+
+
+class Template(Struct, frozen=True, kw_only=True):
+    """Each match of `root` is a product, unless an inner node has the target "record".
+
+    The next page is the link `next_page`, or has the next `counter` in its address, or with
+    `finds_next` is found the automatic way. With `falls_back`, so is whatever is on a page that
+    the nodes no longer fit.
+    """
+
+    root: TemplateNode
+    next_page: TemplateNode | None = None
+    counter: str | None = None
+    finds_next: bool = False
+    first_page: int = 1
+    last_page: int | None = None
+    base_uri: str | None = None
+    page_uri: str | None = None
+    product_class: str | None = None
+    falls_back: bool = False
+
+    def number_of(self, address: str) -> int:
+        """The number of the page at which a crawl starts: 1, unless it shows the first wanted."""
+        shown = re.search(rf"(?i)(?:page|pg|p|seite|sayfa)[=/_-]?{self.first_page}(?!\w)", address)
+        return self.first_page if shown else 1
+
 
 # A template for a shop has a few dozen nodes, a few deep.
 MAX_CHARACTERS, MAX_DEPTH = 100_000, 50
@@ -27,10 +107,10 @@ def parse_template(text: str, file: str) -> Template:
     """Raises `FormatError` with the line, the column and what was expected there."""
     if len(text) > MAX_CHARACTERS:
         raise FormatError(file, 1, f"it has over {MAX_CHARACTERS:,} characters, so is no template")
-    return _Parser(text, file).template()
+    return _TemplateParser(text, file).template()
 
 
-class _Parser:
+class _TemplateParser:
     def __init__(self, text: str, file: str) -> None:
         self._text = text
         self._file = file
@@ -53,10 +133,10 @@ class _Parser:
             settings["page_uri"] = urljoin(settings["base_uri"], settings["page_uri"])
         return Template(root=root, **settings)
 
-    def _node(self, depth: int) -> Node:
+    def _node(self, depth: int) -> TemplateNode:
         start = self._skip()
         fields = self._fields()
-        children: list[Node] = []
+        children: list[TemplateNode] = []
         if self._takes("["):
             if depth == MAX_DEPTH:
                 raise self._mistake(f"no more than {MAX_DEPTH} levels of nodes")
@@ -66,7 +146,7 @@ class _Parser:
                     raise self._mistake("a comma, ;, [ or ]")
         elif depth > 1 and "target" not in fields:
             raise self._mistake("AS=(product.title) or the like, or [ and further nodes")
-        node = Node(**fields, children=tuple(children))
+        node = TemplateNode(**fields, children=tuple(children))
         if node.target in ("url", "page", "imgLink") and node.method == AS_TEXT:
             raise self._mistake("a GETMETHOD that names an attribute, in this node", start)
         return node
@@ -119,7 +199,7 @@ class _Parser:
                 return {"finds_next": True}
             fields = self._fields()
             fields.setdefault("method", "href")
-            return {"next_page": Node(**fields)}
+            return {"next_page": TemplateNode(**fields)}
         text = self._up_to("}").strip()
         if name == "CLASS":
             return {"product_class": text}
@@ -191,3 +271,43 @@ class _Parser:
 
 def _either(choices: list[str]) -> str:
     return " or ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
+
+
+def template_text(template: Template) -> str:
+    """Text that `parse_template` reads back as the same template."""
+    turner = f"COUNTER=({template.counter}=1)" if template.counter else AUTO * template.finds_next
+    settings = {
+        "NEXT_PAGE": _fields(template.next_page) if template.next_page else turner,
+        "PAGE_RANGE": f"{template.first_page}-{template.last_page or ''}",
+        "BASE_URI": template.base_uri,
+        "PAGE_URI": template.page_uri,
+        "CLASS": template.product_class,
+    }
+    lines = [f"{name}:{{{text or ''}}}" for name, text in settings.items()]
+    lines += [f"FALLBACK:{{{AUTO}}}"] * template.falls_back
+    return "\n".join([*_lines(template.root, "", ""), *lines, ""])
+
+
+def _lines(node: TemplateNode, indent: str, end: str) -> Iterator[str]:
+    if not node.children:
+        yield indent + _fields(node) + end
+        return
+    yield indent + _fields(node)
+    yield indent + "["
+    for number, child in enumerate(node.children, 1):
+        yield from _lines(child, indent + "  ", ";" * (number < len(node.children)))
+    yield f"{indent}]{end}"
+
+
+def _fields(node: TemplateNode) -> str:
+    reads_text = node.target not in (None, "record")
+    method = node.method if node.method != AS_TEXT else "asText" if reads_text else None
+    fields = {
+        "SELECT": node.tag,
+        "ATTR": node.attribute,
+        "VALUE": node.value or None,
+        "ORDER": node.order,
+        "GETMETHOD": method,
+        "AS": node.target and f"product.{node.target}",
+    }
+    return ", ".join(f"{name}=({text})" for name, text in fields.items() if text is not None)
