@@ -15,10 +15,10 @@ from locate import SavedSite, served
 from specsift import FetchOptions, InputError, Product, Spec
 from specsift.document import Page
 from specsift.knowledge.words import packed
-from specsift.learning.related_pages import find_related
+from specsift.learning.wrappers.fields import FieldExample, learn_fields
+from specsift.learning.wrappers.related_pages import find_related
 from specsift.readers.specs import read_sheet
 from specsift.readers.wrappers import Wrapper, induction, read_wrapped
-from specsift.readers.wrappers.examples import FieldExample, learn_fields
 from specsift.readers.wrappers.fit import BlockFit, pair_of
 from specsift.readers.wrappers.selectors import layout_hashes
 from specsift.sources.content import open_page

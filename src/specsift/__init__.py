@@ -42,9 +42,9 @@ if TYPE_CHECKING:
     from specsift.catalog import CatalogError
     from specsift.crawler.engine import Crawl
     from specsift.finder.options import FindOptions
-    from specsift.learning.rules import LearntRule, Lesson
+    from specsift.learning.rules.run import LearntRule, Lesson
     from specsift.learning.terms import Draft
-    from specsift.learning.wrappers import ExamplesMissed
+    from specsift.learning.wrappers.run import ExamplesMissed
     from specsift.publish.json import to_dict, to_json
     from specsift.publish.rdf.results import Results
     from specsift.readers.wrappers import Wrapper
@@ -168,9 +168,9 @@ _HOMES = {
     "catalog": ("CatalogError",),
     "crawler.engine": ("Crawl",),
     "finder.options": ("FindOptions",),
-    "learning.rules": ("LearntRule", "Lesson"),
+    "learning.rules.run": ("LearntRule", "Lesson"),
     "learning.terms": ("Draft",),
-    "learning.wrappers": ("ExamplesMissed",),
+    "learning.wrappers.run": ("ExamplesMissed",),
     "publish.json": ("to_dict", "to_json"),
     "publish.rdf.results": ("Results",),
     "readers.wrappers": ("Wrapper",),

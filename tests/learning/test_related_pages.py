@@ -2,7 +2,7 @@ import pytest
 
 from specsift import InputError
 from specsift.document import Page
-from specsift.learning.related_pages import MAX_REQUESTS, find_related, url_distance
+from specsift.learning.wrappers.related_pages import MAX_REQUESTS, find_related, url_distance
 
 HOME = "https://orla.example"
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from specsift.bulletins.run import Prices
     from specsift.crawler.engine import Crawl
     from specsift.finder.options import FindOptions
-    from specsift.learning.rules import Lesson
+    from specsift.learning.rules.run import Lesson
     from specsift.learning.terms import Draft
     from specsift.normalize.dates import Order as DateOrder
     from specsift.publish.layout import Rows, System, Vocabulary
@@ -316,7 +316,7 @@ class Client:
         selective: bool = False,
     ) -> Wrapper:
         """A wrapper for a template, from one of its pages or from examples."""
-        from specsift.learning.wrappers import learn_wrapper
+        from specsift.learning.wrappers.run import learn_wrapper
 
         return learn_wrapper(
             self._session, source, other, keys=keys, related=related, selective=selective
@@ -351,7 +351,7 @@ class Client:
         on_round: Callable[[], None] | None = None,
     ) -> Lesson:
         """Learn to find values in sentences, and write a domain pack to the new `folder`."""
-        from specsift.learning.rules import learn_rules
+        from specsift.learning.rules.run import learn_rules
 
         return learn_rules(
             self._session, examples, folder, kind=kind, parser=parser, on_round=on_round

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from specsift.crawler.engine import Crawl
     from specsift.finder.options import FindOptions
     from specsift.knowledge.domain import Folders
-    from specsift.learning.rules import Lesson
+    from specsift.learning.rules.run import Lesson
     from specsift.learning.terms import Draft
     from specsift.normalize.dates import Order as DateOrder
     from specsift.publish.layout import Rows, System, Vocabulary

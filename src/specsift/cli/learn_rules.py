@@ -31,7 +31,7 @@ def rules(
 
     Exit status: 0 if every example was read, 1 if some failed, 2 for wrong usage.
     """
-    from specsift.readers.prose.learning.learner import FOLDS
+    from specsift.learning.rules.training import FOLDS
 
     with exit_status():
         bar = ProgressBar(Task("Learning", lambda: FOLDS + 1), sys.stderr.isatty())

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from specsift import Product, Spec
 from specsift.document import Page
+from specsift.learning.wrappers.fields import FieldExample, learn_fields
 from specsift.readers.wrappers import read_wrapped, wrapper_from_text, wrapper_to_text
-from specsift.readers.wrappers.examples import FieldExample, learn_fields
 
 
 def example(html, parts=None, **specs):

@@ -15,7 +15,6 @@ from specsift.knowledge.patterns import (
     Repeat,
     Series,
     Slot,
-    Words,
     within,
 )
 from specsift.knowledge.rules import Rule, RuleSet
@@ -42,14 +41,14 @@ Reached = dict[int, tuple[SlotValue, ...]]
 Matcher = Callable[[Marks, int], Reached]
 
 
-def label_of(leaf: Words | Mark) -> str:
+def label_of(leaf: patterns.Words | Mark) -> str:
     """The label of a leaf's spans in `Marks`."""
     return leaf.label if isinstance(leaf, Mark) else "=" + "|".join(leaf.phrases)
 
 
 def matcher_of(pattern: Pattern) -> Matcher:
     """The function that matches a pattern."""
-    if isinstance(pattern, Words | Mark):
+    if isinstance(pattern, patterns.Words | Mark):
         label = label_of(pattern)
         return lambda marks, start: dict.fromkeys(marks[label].get(start, ()), ())
     if isinstance(pattern, Series):
@@ -68,7 +67,7 @@ def matcher_of(pattern: Pattern) -> Matcher:
 
 def openings(pattern: Pattern) -> tuple[frozenset[str], bool]:
     """The labels that a match can begin with, and whether it can also be empty."""
-    if isinstance(pattern, Words | Mark):
+    if isinstance(pattern, patterns.Words | Mark):
         return frozenset([label_of(pattern)]), False
     if isinstance(pattern, Absent):
         return frozenset(), True
@@ -88,7 +87,7 @@ def openings(pattern: Pattern) -> tuple[frozenset[str], bool]:
 
 def requirements(pattern: Pattern) -> list[frozenset[str]]:
     """Sets of labels. A sentence that lacks all of one set cannot match."""
-    if isinstance(pattern, Words | Mark):
+    if isinstance(pattern, patterns.Words | Mark):
         return [frozenset([label_of(pattern)])]
     if isinstance(pattern, Series):
         return [labels for part in pattern.parts for labels in requirements(part)]

@@ -11,7 +11,6 @@ from specsift.readers.templates.apply import (
     read_templated,
 )
 from specsift.readers.templates.format import Template, TemplateNode, parse_template, template_text
-from specsift.readers.templates.learning import write_template
 
 __all__ = [
     "OUTDATED",
@@ -26,5 +25,4 @@ __all__ = [
     "read_records",
     "read_templated",
     "template_text",
-    "write_template",
 ]

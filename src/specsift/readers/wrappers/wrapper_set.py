@@ -12,7 +12,7 @@ from specsift.knowledge.words import Words
 from specsift.readers.offer import Subject
 from specsift.readers.product import read_product
 from specsift.readers.specs import Sheet, read_sheet
-from specsift.readers.wrappers.apply import WrapperResult, read_best_fields, read_blocks
+from specsift.readers.wrappers.apply import WrapperResult, quote_keys, read_best_fields, read_blocks
 from specsift.readers.wrappers.fit import BlockFit, best_fit, pair_of
 from specsift.readers.wrappers.format import Wrapper, WrapperBlock, capped_keys
 from specsift.readers.wrappers.induction import with_known_blocks

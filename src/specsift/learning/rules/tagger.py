@@ -12,8 +12,8 @@ from itertools import accumulate, chain, repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from specsift.learning.rules.examples import TextExample
 from specsift.readers.prose.findings import folded
-from specsift.readers.prose.learning.examples import TextExample
 from specsift.readers.prose.tagger import (
     MAX_SPAN,
     Floats,

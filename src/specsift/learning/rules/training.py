@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from specsift.knowledge.ranking import Ranking, Scores
-from specsift.readers.prose.learning.categories import CategoryLearner, LearntRule
-from specsift.readers.prose.learning.examples import TextExample
-from specsift.readers.prose.learning.tagger import Tagger, TaggerCorpus
+from specsift.learning.rules.categories import CategoryLearner, LearntRule
+from specsift.learning.rules.examples import TextExample
+from specsift.learning.rules.tagger import Tagger, TaggerCorpus
 from specsift.readers.prose.ranker import candidates_of, words_in
 
 # Where the weights start, and what few examples leave them near: believe a tagger and good rules.

@@ -123,7 +123,7 @@ def _from_page(page: Page, named: str | None, way: _Way, session: Session) -> Wr
 
 
 def _related(page: Page, named: str | None, session: Session) -> Page:
-    from specsift.learning.related_pages import find_related
+    from specsift.learning.wrappers.related_pages import find_related
 
     if not page.url:
         raise UsageError(
@@ -143,7 +143,7 @@ def _related(page: Page, named: str | None, session: Session) -> Page:
 def _from_examples(
     records: list[Product], folder: str, session: Session
 ) -> tuple[list[Page], Wrapper, list[InputError]]:
-    from specsift.readers.wrappers.examples import FieldExample, learn_fields
+    from specsift.learning.wrappers.fields import FieldExample, learn_fields
 
     if not 0 < len(records) <= MAX_EXAMPLES:
         raise UsageError(

@@ -11,15 +11,15 @@ from msgspec.structs import replace
 from specsift.document import Page
 from specsift.errors import InputError
 from specsift.knowledge.words import words_of
-from specsift.normalize.money import parse_money
-from specsift.normalize.numbers import NUMBER, parse_number
-from specsift.readers.wrappers.candidates import (
+from specsift.learning.wrappers.field_rules import (
     Occurrence,
     RuleCandidate,
     candidates_for,
     partial_occurrences,
     whole_occurrences,
 )
+from specsift.normalize.money import parse_money
+from specsift.normalize.numbers import NUMBER, parse_number
 from specsift.readers.wrappers.fields import (
     FieldMatch,
     PageTexts,

@@ -9,9 +9,8 @@ from msgspec import Struct
 from specsift.knowledge.folding import folded_words
 from specsift.knowledge.patterns import Mark
 from specsift.knowledge.rules import Rule
-from specsift.readers.prose.findings import FoundValue, folded
-from specsift.readers.prose.learning.examples import TextExample
-from specsift.readers.prose.learning.induction import (
+from specsift.learning.rules.examples import TextExample
+from specsift.learning.rules.induction import (
     MIN_SUPPORT,
     FormSpans,
     InducedClause,
@@ -21,6 +20,7 @@ from specsift.readers.prose.learning.induction import (
     members,
     pattern_of,
 )
+from specsift.readers.prose.findings import FoundValue, folded
 from specsift.readers.prose.marks import Lexicon, key_of
 
 

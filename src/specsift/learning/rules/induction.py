@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from specsift.document.sentences import Sentence, shape_of
 from specsift.knowledge.patterns import NEAR, written
+from specsift.learning.rules.examples import Place, TextExample
 from specsift.readers.prose.findings import MIN_PRECISION, folded
-from specsift.readers.prose.learning.examples import Place, TextExample
 from specsift.readers.prose.marks import Ends, Marks
 
 # How far from the value, in tokens, a word may be asked for at a fixed place, and at any place.

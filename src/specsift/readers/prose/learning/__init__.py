@@ -1,1 +1,0 @@
-"""Rules and scores induced from texts and the values wanted from them."""
