@@ -50,12 +50,27 @@ def test_any_bytes_give_only_web_addresses(body, start):
     ],
 )
 def test_forms_that_sites_serve(body, path):
-    assert read_sitemap(body, BASE) == Sitemap((f"https://orla.example{path}",))
+    assert read_sitemap(body, BASE).pages == (f"https://orla.example{path}",)
 
 
 def test_an_index_lists_sitemaps():
     body = b"<sitemapindex><sitemap><loc>/maps?page=1</loc></sitemap></sitemapindex>"
-    assert read_sitemap(body, BASE) == Sitemap((), ("https://orla.example/maps?page=1",))
+    assert read_sitemap(body, BASE) == Sitemap((), ("https://orla.example/maps?page=1",), True)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_whole"),
+    [
+        (b"<urlset><url><loc>/a</loc></url></urlset><!-- cached -->", True),
+        (b'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"/>', True),
+        (b"https://orla.example/a\n", True),
+        (b"<urlset><url><loc>/a</loc></url><url><lo", False),
+        (b"<html><h1>Not found</h1></html>", False),
+        (b"", False),
+    ],
+)
+def test_whether_a_sitemap_is_whole(body, is_whole):
+    assert read_sitemap(body, BASE).is_whole == is_whole
 
 
 def rss(urls):

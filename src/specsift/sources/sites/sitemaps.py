@@ -23,6 +23,10 @@ _FEED_TAG = re.compile(
 _ATTRIBUTE = re.compile(r"""\s(href|rel)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
 _OPENING = re.compile(r"<(?:\w+:)?(?:urlset|sitemapindex)\b|\A\W*https?://", re.IGNORECASE)
 _INDEX = re.compile(r"<(?:\w+:)?sitemapindex\b", re.IGNORECASE)
+_ROOT_END = re.compile(
+    r"</(?:\w+:)?(?:urlset|sitemapindex|rss|feed|rdf)\s*>|<(?:urlset|sitemapindex)[^<>]*+(?<=/)>",
+    re.IGNORECASE,
+)
 _LINE = re.compile(r"^[ \t]*(https?://\S+)[ \t\r]*$", re.MULTILINE)
 # Only whole entities: in a raw address, `&copy=1` is a parameter.
 _ENTITY = re.compile(r"&#?\w+;")
@@ -33,10 +37,15 @@ _HEAD_BYTES = 4096
 
 
 class Sitemap(Struct, frozen=True):
-    """The addresses of pages, and of further sitemaps."""
+    """The addresses of pages, and of further sitemaps.
+
+    `is_whole` is false of a file that breaks off, or is no sitemap at all.
+    """
 
     pages: tuple[str, ...] = ()
     sitemaps: tuple[str, ...] = ()
+    is_index: bool = False
+    is_whole: bool = True
 
 
 def is_sitemap(body: bytes) -> bool:
@@ -58,12 +67,14 @@ def read_sitemap(body: bytes, url: str) -> Sitemap:
         listed = list(_feed_links(text))
     else:
         listed = [raw or _unescaped(escaped) for raw, escaped in _LOCATION.findall(text)]
-    if not listed and not text.lstrip().startswith("<"):
-        listed = _LINE.findall(text)
+    if listed or text.lstrip().startswith("<"):
+        is_whole = bool(_ROOT_END.search(text))
+    else:
+        is_whole = bool(listed := _LINE.findall(text))
     found = dict.fromkeys(filter(None, (resolve(url, entry) for entry in listed if entry.strip())))
     is_index = bool(_INDEX.search(text))
     nested = dict.fromkeys(at for at in found if is_index or at.endswith(_SITEMAP_ENDINGS))
-    return Sitemap(tuple(at for at in found if at not in nested), tuple(nested))
+    return Sitemap(tuple(at for at in found if at not in nested), tuple(nested), is_index, is_whole)
 
 
 def _is_feed(text: str) -> bool:
