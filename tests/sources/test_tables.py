@@ -123,6 +123,17 @@ def test_a_quote_left_open_swallows_no_rows(later, name):
 
 
 @pytest.mark.parametrize(
+    "lines",
+    [
+        ["name,note", '"Kettle,red', "Toaster,blue", 'TV 32",black'],
+        ["name,price,note", '"Kettle,19.90,steel', "Toaster,29.90", 'TV 32",199,black'],
+    ],
+)
+def test_nor_does_it_swallow_narrow_or_short_rows(lines):
+    assert list(rows_of("\n".join(lines))) == [line.lstrip('"').split(",") for line in lines]
+
+
+@pytest.mark.parametrize(
     "note",
     ["Nice\nred, green, blue", "Sizes\n38,40,42", "Steel\nlid, base, cord\nhot, fast, quiet"],
 )

@@ -145,10 +145,16 @@ def test_a_formula_without_a_result_gets_a_note(read_book, stored, price):
         (1.25, 46, {"Extra": "30:00:00"}),
         (1 / 48, "[mm]:ss", {"Extra": "30:00"}),
         (1.25 + 5 / 86400, "[hh]:mm;@", {"Extra": "30:00:05"}),
+        (1.25, '[h]" h"', {"Extra": "30 h"}),
+        (417, "00\\-000", {"Extra": "00-417"}),
+        (1234567, '"A"00-00-0', {"Extra": "A1234-56-7"}),
+        (1.5, "00-000", {"Extra": "1.5"}),
+        (1.5, '# ?/?" in"', {"Extra": "1.5 in"}),
+        (4700, '0.0E+00" Hz"', {"Extra": "4700 Hz"}),
         (17.25, ";;;", {}),
     ],
 )
-def test_durations_and_a_format_that_hides(read_book, days, code, shown):
+def test_durations_codes_and_other_formats(read_book, days, code, shown):
     def fill(book):
         sheet = book.add_worksheet()
         sheet.write_row("A1", ["Name", "Extra"])
@@ -168,6 +174,9 @@ def test_durations_and_a_format_that_hides(read_book, days, code, shown):
         ("float", 12000, "12k", "12000"),
         ("float", 0.00001, "1.00E-05", "0.00001"),
         ("float", 1.5, "1 1/2", "1.5"),
+        ("float", 1.5, "1 1/2 in", "1.5 in"),
+        ("float", 4700, "4,7E+03 Hz", "4700 Hz"),
+        ("float", 417, "00-417", "00-417"),
         ("float", 0.5, ".50", "0.5"),
         ("currency", 19.9, "£19.90", "£19.9"),
     ],
@@ -222,6 +231,14 @@ def test_an_xml_workbook(read):
         assert (pump.brand, pump.name, pump.sku) == ("Orla", "Pümp P1", "00417")
         assert values(pump) == {"Efficiency": "85%", "Run time": "30:00"}
     assert [failure.code for failure in read(content[:600], "list.xls")] == ["corrupt"]
+
+
+def test_a_class_hides_html_cells_and_a_bare_table_may_be_western():
+    content = (
+        "<style>.xl65 {display:none}</style><table><tr><td>Name<td class=xl65>Cost<td>Price"
+        "<tr><td>K1<td class=xl65>£7.10<td>£12.50<tr class=xl65><td>K2<td>£8.10<td>£13.50</table>"
+    )
+    assert cells_of(content.encode("cp1252"), "list.xls") == [["Name", "Price"], ["K1", "£12.50"]]
 
 
 def test_html_under_a_workbooks_name(read):

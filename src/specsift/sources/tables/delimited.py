@@ -22,6 +22,7 @@ _SAMPLE_LINES = 60
 # The lines after an open quote are read twice, so there must not be any number of them.
 _MOST_OPEN_QUOTES = 100
 _NUMBER = re.compile(r"\W{0,2}\d")
+_CLOSED_AFTER_DIGIT = re.compile(r'[^"]*+"[^"]*+(?<=\d)"[^"]*+')
 # How a spreadsheet is told that a cell is text: to keep its zeros, or not to run it.
 _GUARDED = re.compile(r"""="(.*)"|'([=+@\t\r-].*|[0-9]+)""", re.DOTALL)
 
@@ -71,7 +72,9 @@ def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[Row]:
         try:
             if (cells := next(reader, None)) is None:
                 return
-            is_open = len(taken) > 1 and _are_rows(taken, separator, width)
+            is_open = len(taken) > 1 and (
+                _are_rows(taken, separator, width) or _ends_in_inches(taken, separator, width)
+            )
         except csv.Error:
             cells, is_open = _loosely(taken[0], separator), len(taken) > 1
             if not cells or (is_open and not _begin_as_rows(taken, separator, width)):
@@ -122,6 +125,18 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     if {True} in kinds:
         return kinds.count({True}) > kinds.count({True, False}) - (len(rows) > 2)
     return min(width, len(rows)) > 2 and not any(f"{separator} " in line for line in lines)
+
+
+def _ends_in_inches(lines: list[str], separator: str, width: int) -> bool:
+    """As `_are_rows`, for rows with no column of numbers, or that leave off their blank last cells.
+
+    A real cell that is not its row's last seldom has a first and last line of the table's width.
+    """
+    text, counts = "".join(lines), [line.count(separator) + 1 for line in lines]
+    if len(lines) < 3 or f"{separator} " in text or not _CLOSED_AFTER_DIGIT.fullmatch(text):
+        return False
+    is_last_cell = separator not in lines[0].partition('"')[2]
+    return not is_last_cell and counts[0] == counts[-1] == max(counts) == width and min(counts) > 1
 
 
 def _open_quote(place: str) -> InputError:

@@ -1,18 +1,20 @@
 """The tables of an HTML file that stands for a workbook, as many programs export one as .xls."""
 
-import re
+import io
 from collections.abc import Iterator
 
-from specsift.document import Element, text_of
+from specsift.document import Element, Page, text_of
 from specsift.document.rows import Table
+from specsift.document.styles import hidden_by_sheet, is_hidden
 from specsift.records import Html
 from specsift.sources.content import is_mhtml, open_page
+from specsift.sources.encodings import decoded
 from specsift.sources.limits import MAX_BYTES, too_large
 from specsift.sources.streams import Stream
 from specsift.sources.tables.sheets import Survey, check_size, sheet_table
 
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.IGNORECASE)
 _SECTIONS = ("thead", "tbody", "tfoot")
+_PARTS = ", ".join(("table", "colgroup", "col", *_SECTIONS, "tr", "td", "th"))
 # The most that HTML lets a cell span.
 _MOST_SPANNED = {"colspan": 1000, "span": 1000, "rowspan": 65534}
 
@@ -27,20 +29,32 @@ def html_sheets_in(stream: Stream, encoding: str | None) -> Iterator[Table]:
         from specsift.sources.mhtml import documents_in
 
         documents = documents_in(documents[0])
-    tables = [table for html in documents for table in open_page(html).select("table")]
+    elif b"charset" not in stream.head.lower():  # a bare table is plain text, as a CSV file is
+        text = "".join(decoded(stream._replace(body=io.BytesIO(content)), encoding))
+        documents = [Html(text, source=stream.name)]
+    pages = list(map(open_page, documents))
+    tables = [table for page in pages for table in page.select("table")]
+    hidden = set[Element]().union(*map(_hidden_parts, pages))
     for number, table in enumerate(tables, 1):
-        if not _is_hidden(table):
-            yield _table(table, stream.name, f"Table{number}" if len(tables) > 1 else None)
+        if table not in hidden:
+            yield _table(table, hidden, stream.name, f"Table{number}" if len(tables) > 1 else None)
 
 
-def _table(table: Element, source: str, name: str | None) -> Table:
-    survey = Survey(hidden_columns=list(_hidden_columns(table)))
+def _hidden_parts(page: Page) -> set[Element]:
+    """The tables, columns, rows and cells that their attributes or the page's styles hide."""
+    parts = page.select(_PARTS)
+    by_sheet = (hidden_by_sheet(body, parts) for body in page.select("body"))
+    return set(filter(is_hidden, parts)).union(*by_sheet)
+
+
+def _table(table: Element, hidden: set[Element], source: str, name: str | None) -> Table:
+    survey = Survey(hidden_columns=list(_hidden_columns(table, hidden)))
     values: list[list[str]] = []
     last_rows: dict[int, int] = {}  # by column, how far down a cell above reaches
     for section in _children(table, *_SECTIONS):
         for row in _children(section, "tr"):
             index, texts = len(values), list[str]()
-            if _is_hidden(section) or _is_hidden(row):
+            if section in hidden or row in hidden:
                 survey.hidden_rows.append(range(index, index + 1))
             for cell in _children(row, "td", "th"):
                 while last_rows.get(len(texts), -1) >= index:
@@ -49,9 +63,9 @@ def _table(table: Element, source: str, name: str | None) -> Table:
                 survey.note_span(index, column, down, across)
                 if down > 1:
                     last_rows |= dict.fromkeys(range(column, column + across), index + down - 1)
-                if not index and _is_hidden(cell):
+                if not index and cell in hidden:
                     survey.hidden_columns.append(range(column, column + across))
-                is_blank = _is_hidden(cell) or cell.select_one("table") is not None
+                is_blank = cell in hidden or cell.select_one("table") is not None
                 texts += ["" if is_blank else text_of(cell), *[""] * (across - 1)]
                 survey.height, survey.width = index + 1, max(survey.width, len(texts))
                 check_size(source, "a table", survey.height * survey.width)
@@ -59,22 +73,18 @@ def _table(table: Element, source: str, name: str | None) -> Table:
     return sheet_table(source, name, lambda: values, survey)
 
 
-def _hidden_columns(table: Element) -> Iterator[range]:
+def _hidden_columns(table: Element, hidden: set[Element]) -> Iterator[range]:
     start = 0
     for group in _children(table, "colgroup"):
         for column in list(_children(group, "col")) or [group]:
             stop = start + _span(column, "span")
-            if _is_hidden(group) or _is_hidden(column) or column.attr("width") == "0":
+            if group in hidden or column in hidden or column.attr("width") == "0":
                 yield range(start, stop)
             start = stop
 
 
 def _children(parent: Element, *tags: str) -> Iterator[Element]:
     return (child for child in parent if isinstance(child, Element) and child.tag in tags)
-
-
-def _is_hidden(element: Element) -> bool:
-    return element.attr("hidden") is not None or bool(_HIDDEN.search(element.attr("style") or ""))
 
 
 def _span(element: Element, name: str) -> int:

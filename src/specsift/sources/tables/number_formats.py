@@ -18,7 +18,8 @@ BUILT_IN = {9: "0%", 10: "0.00%", 46: "[h]:mm:ss"}
 
 _TOKEN = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].'
-    r"|(?P<digits>General|[0#?][0#?.,]*)|(?P<end>;)|(?P<plain>.)",
+    r"|(?P<digits>General|[0#?][0#?.,]*(?:E[+-]0+|(?:\\? [0#?]+)?/[\d#?]+)?)"
+    r"|(?P<end>;)|(?P<plain>.)",
     re.IGNORECASE,
 )
 _ELAPSED = re.compile(r"\[(h|m|s)\1?\](?:\\?:(m|s)\2?)?(?:\\?:(s))?", re.IGNORECASE)
@@ -28,13 +29,16 @@ _SECONDS = {"h": 3600, "m": 60, "s": 1}
 class Shown(Struct, frozen=True):
     """What a number format adds to a number's meaning. Rounding and grouping add nothing.
 
-    `clock` has the units of a duration, as in "hm". `instead` is shown in place of the value.
+    `width` is the least number of digits. `breaks` part a code such as `00-417`: each is a text
+    and the number of digits after it. `clock` has the units of a duration, as in "hm". `instead`
+    is shown in place of the value.
     """
 
     before: str = ""
     after: str = ""
     percent: bool = False
     width: int = 0
+    breaks: tuple[tuple[str, int], ...] = ()
     clock: str = ""
     instead: str | None = None
 
@@ -51,9 +55,11 @@ def cell_text(value: object, shown: Shown = PLAIN) -> str:
     if isinstance(value, int | float):
         number = Decimal(f"{value:.15g}")  # the digits that a spreadsheet keeps
         digits = f"{number.scaleb(2) if shown.percent else number:f}"
+        if shown.breaks:
+            return _code(digits, shown) if digits.isdecimal() else Exact(digits)
         return Exact(f"{shown.before}{digits.zfill(shown.width)}{shown.after}".strip())
     if isinstance(value, timedelta):
-        return _duration(round(value.total_seconds()), shown.clock or "hms")
+        return _duration(round(value.total_seconds()), shown.clock or "hms") + shown.after
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return str(value)
@@ -61,11 +67,12 @@ def cell_text(value: object, shown: Shown = PLAIN) -> str:
 
 @lru_cache(maxsize=1024)
 def shown_by(code: str) -> Shown:
-    """What the code's first section, for positive numbers, adds if it has one run of digits."""
+    """What the code's first section, for positive numbers, adds to a number or a code."""
     if code.startswith(";;;"):  # how a single cell is hidden
         return Shown(instead="")
     if elapsed := _ELAPSED.search(code):
-        return Shown(clock="".join(filter(None, elapsed.groups())).lower())
+        after = shown_by(f"0{code[elapsed.end() :].lstrip('s')}").after
+        return Shown(after=after, clock="".join(filter(None, elapsed.groups())).lower())
     texts, runs, percent = [""], [], False
     for token in _TOKEN.finditer(code):
         if token["end"]:
@@ -76,10 +83,20 @@ def shown_by(code: str) -> Shown:
         else:
             percent |= token["plain"] == "%"
             texts[-1] += token[token.lastgroup] if token.lastgroup else ""
+    if len(runs) > 1 and not "".join(runs).strip("0") and not percent:
+        breaks = tuple((texts[n], len("".join(runs[n:]))) for n in range(1, len(runs)))
+        return Shown(texts[0].lstrip(), texts[-1].rstrip(), width=len("".join(runs)), breaks=breaks)
     if len(runs) != 1 or runs[0].endswith(","):  # a closing comma scales by a thousand
         return PLAIN
     width = len(runs[0]) if len(runs[0]) > 1 and not runs[0].strip("0") else 0
     return Shown(texts[0].lstrip(), texts[1].rstrip(), percent, width)
+
+
+def _code(digits: str, shown: Shown) -> str:
+    text = digits.zfill(shown.width)
+    for mark, following in shown.breaks:
+        text = text[:-following] + mark + text[-following:]
+    return shown.before + text + shown.after
 
 
 def _duration(seconds: int, clock: str) -> str:

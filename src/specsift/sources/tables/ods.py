@@ -19,6 +19,10 @@ _SIZES = ("style:column-width", "style:row-height")
 _POINTS = {"pt": 1, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835, "px": 0.75}
 # One run of digits between words, which is no exponent, fraction or code in several parts.
 _NUMBER = re.compile(r"(\D*?)(\d(?:[.,'’\s]?\d)*+)(?![eE][+-]?\d|\s*[/:-]\s*\d)(.*)", re.DOTALL)
+# A fraction or a number with an exponent, and the words after it.
+_REWRITTEN = re.compile(r"\s*-?(?:(?:\d+\s+)?\d+/\d+|\d+(?:[.,]\d+)?E[+-]\d+)(\D*)")
+# An item number whose format parts its digits, as in `00-417`.
+_CODE = re.compile(r"\D*\d+(?:[/-]\d+)+\D*")
 _SIGNS = str.maketrans("", "", "-−()")
 # More than a number with its unit or a duration can take.
 _SHOWN_CHARS = 100
@@ -143,7 +147,11 @@ def _format_of(cell: dict[str, str], text: str | None) -> Shown:
     if kind == "percentage":
         return Shown(after="%", percent=True)
     value, before, after, width = float(cell.get("office:value", 0)), "", "", 0
-    if (number := _NUMBER.fullmatch(text or "")) and _agrees(number[2], value):
+    if text and _CODE.fullmatch(text) and int(re.sub(r"\D", "", text)) == value:
+        return Shown(instead=text)
+    if rewritten := _REWRITTEN.fullmatch(text or ""):
+        after = rewritten[1]
+    elif (number := _NUMBER.fullmatch(text or "")) and _agrees(number[2], value):
         before, digits, after = number.groups()
         before = before.rstrip(".,") if abs(value) < 1 else before
         width = len(digits) if digits.isdecimal() and digits[0] == "0" and digits[1:] else 0
