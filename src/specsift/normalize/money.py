@@ -24,12 +24,14 @@ from specsift.normalize.numbers import (
     decimal_mark_of,
     is_ambiguous,
     parse_number,
+    scale_words,
 )
 
 # Python does not count the vowel signs of Indian and South-East Asian scripts as letters.
 _LETTER = r"(?:[^\W\d_]|[\u0900-\u0963\u0980-\u09e5\u0b80-\u0be5\u0d80-\u0e3a\u0e40-\u0e4e])"
 _SIGN = (
     r"\$ ?[A-Z]{1,2}\b(?! ?\d)|[A-Za-z]{0,3} ?\$|[A-Z]{1,2}[£¥₵]|U\$S|(?<![\w/])[SB]/(?=[ .\d])"
+    r"|F\sCFA|Bs\.S"
     rf"|[^\W\d_][.\"״][^\W\d_]|{_LETTER}{{1,16}}|[^\w\s.,:;()+*/-]"
 )
 _SIGN_BEFORE = re.compile(rf"({_SIGN})[.:]?[\s\u200e\u200f]{{0,2}}\Z")
@@ -44,6 +46,12 @@ _RAISED_CENTS = re.compile(r"[.,]?\s?([€$£]?)\s?([⁰¹²³⁴-⁹]{2})(?![�
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _IS_CLOSED = re.compile(_CLOSED)
 _LOWER_END = re.compile(rf"(\D*?)({NUMBER.pattern})\s?([-–—~～〜]|[^\W\d_]{{1,5}})\s?")
+# Marks that `NUMBER` does not know: Arabic ones, full-width ones, and that of "34'95 €".
+_OTHER_MARK = re.compile(r"(?<=\d)(?:[٫٬．](?=\d)|，(?=\d{3}(?!\d))|['’´](?=\d\d(?!\d)))")
+# A word such as "million", or a character that more digits may follow, as in "1万2800円".
+_SCALE = re.compile(
+    rf"\s?(?:([\u4e00-\ud7a3])(?:\s?(\d,?\d{{3}}|\d{{1,3}})(?![\d.,]))?|({_LETTER}+)\.?)"
+)
 _DASHES = frozenset("-–—~～〜")
 # The longest sign before a number, with a full stop and a space.
 _SIGN_REACH = 8
@@ -83,7 +91,7 @@ def find_money(
     text: str, context: Context = "text", *, words: Words = TODO_WORDS
 ) -> Iterator[Money]:
     """Each number in the text that has a currency's sign, code or name beside it."""
-    taken = 0
+    taken, text = 0, _OTHER_MARK.sub(lambda mark: "," if mark[0] in "٬，" else ".", text)
     for number in NUMBER.finditer(text):
         if number.start() >= taken and (money := _money_at(text, number, taken, context, words)):
             taken = money.end
@@ -191,7 +199,9 @@ def _money_at(
     if before and currencies:
         is_whole_sign = currencies_of(before[1], context, words=words)
         start = before.start() if is_whole_sign else before.end(1) - 1
-    if cents := _cents_after(text, found, bool(currencies), context, words):
+    if scaled := _scaled(text, found, words):
+        number, end = scaled
+    elif cents := _cents_after(text, found, bool(currencies), context, words):
         whole = parse_number(number)
         if whole is not None and whole.as_tuple().exponent == 0:
             number, end = f"{whole}.{cents[cents.lastindex or 0].translate(_LOWERED)}", cents.end()
@@ -206,6 +216,16 @@ def _money_at(
     if sign and sign.is_hundredth:
         return Money(amount.scaleb(-2), currencies, start, end)
     return Money(amount, currencies, start, end, number)
+
+
+def _scaled(text: str, number: re.Match[str], words: Words) -> tuple[str, int] | None:
+    """The digits and the end of an amount such as "1.2万" or "1,5 juta"."""
+    scale = _SCALE.match(text, number.end())
+    factor = scale and scale_words(words).get(scale[1] or scale[3].lower())
+    if not scale or not factor or (amount := parse_number(number[0])) is None:
+        return None
+    rest = parse_number(scale[2] or "0") or 0
+    return f"{(amount * factor + rest).normalize():f}", scale.end()
 
 
 def _cents_after(

@@ -2,7 +2,10 @@
 
 import re
 from decimal import Decimal
+from functools import cache
 from typing import Literal
+
+from specsift.knowledge.words import Words
 
 DecimalMark = Literal[".", ","]
 
@@ -66,6 +69,12 @@ def decimal_mark_of(number: str) -> DecimalMark | None:
         return None
     groups = number[last] in number[:last]
     return "." if (number[last] == ".") != groups else ","
+
+
+@cache
+def scale_words(words: Words) -> dict[str, int]:
+    """What each word such as "million" multiplies a number by."""
+    return {word: int(n) for n, names in words.table("values", "scales").items() for word in names}
 
 
 def _ungroup(digits: str, mark: str) -> str | None:

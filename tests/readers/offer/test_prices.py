@@ -46,6 +46,7 @@ def offer(price, currency="USD", **more):
         ("fr-CA", "42$90", "42.90", "CAD"),
         ("fr-CA", "42,90 $ CA", "42.90", "CAD"),
         ("nl", "54\n <sup>90</sup>", "54.90", None),
+        ("", "1.995:- inkl. moms", "1995", None),
         ("nl", "1.299,-", "1299", None),
         ("de", "1.299,<sup>90</sup> €", "1299.90", "EUR"),
         ("en", "$19⁹⁹", "19.99", "USD"),

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from specsift.knowledge.units import Meaning, Units, plain_marks
 from specsift.knowledge.words import Words
-from specsift.normalize.numbers import NUMBER
+from specsift.normalize.numbers import NUMBER, scale_words
 
 # A number or a fraction, but not the power in "m2" or "min-1".
 _NUMBERS = re.compile(
@@ -131,7 +131,7 @@ def read_gap(text: str, units: Units, words: Words, last: bool = True) -> Gap:
             link == "/" or not _unit(tokens, 0, units, words)[1] or has_role(tokens[0], link, words)
         ):
             return Gap(link=link, sign=sign, remark=text.lstrip(), idle=False)
-    scale = _scales(words).get(tokens[0].lower(), 1)
+    scale = scale_words(words).get(tokens[0].lower(), 1)
     taken, unit, spelling = _unit(tokens, int(scale > 1), units, words)
     rest = tokens[taken:]
     link, sign = (None, "") if last else ("", "") if rest in ([], ["."]) else _link(rest, words)
@@ -262,8 +262,3 @@ def _first_words(words: Words) -> frozenset[str]:
     """How the phrases begin, such as the "up" of "up to" and the "jusqu" of "jusqu'à"."""
     entries = (entry for entries in words.table("values", "around").values() for entry in entries)
     return frozenset(_TOKEN.findall(entry)[0] for entry in entries if not entry.isalpha())
-
-
-@cache
-def _scales(words: Words) -> dict[str, int]:
-    return {word: int(n) for n, names in words.table("values", "scales").items() for word in names}

@@ -66,6 +66,7 @@ SCHEMA = pa.schema(
         *_SOLD,
         ("variants", pa.list_(pa.struct([*_SOLD, *_strings("availability"), _BACKORDER]))),
         _BACKORDER,
+        *_strings("page_kind"),
     ],
     metadata={"specsift.schema_version": str(VERSION)},
 )
@@ -120,7 +121,7 @@ def _row(record: Product | Failure) -> _Row:
     if isinstance(record, Failure):
         return *outcome, *[None] * (len(SCHEMA) - len(outcome))
     variants = [(*_sold(each), each.availability, each.backorder) for each in record.variants]
-    return *outcome, *_about(record), *_sold(record), variants, record.backorder
+    return *outcome, *_about(record), *_sold(record), variants, record.backorder, record.page_kind
 
 
 def _extra(record: Product | Failure) -> str | None:

@@ -14,7 +14,7 @@ from specsift.readers.offer.vicinity import Vicinity
 
 _RATE = re.compile(r"\s*\*?\s*(?:/|per |pro |par |por |al |в )\s*(\w+)")
 _TIMES = re.compile(r"(?:\d\s?[x×]\s?(?:de\s)?|[-−+]\s?)\Z")
-_DASH = re.compile(r"[.,:]\s?[-–—]{1,2}\Z")
+_DASH = re.compile(r"[.,:]\s?[-–—]{1,2}")
 _COUNTED = re.compile(r"(?<![\d.,])(?:[2-9]|\d\d)[\s-]?([^\W\d]+)\W*\Z")
 _ARROWS = frozenset(("→", "⇒", "➔", "➜", "->", "=>"))
 _CENT = Decimal("0.01")
@@ -87,15 +87,24 @@ def _unsigned(vicinity: Vicinity) -> Tag | None:
     for cell in range(vicinity.anchor, min(vicinity.anchor + _NEAR, vicinity.end)):
         text = outline.texts[cell].strip()
         if vicinity.anchored and text[:1].isdecimal():
-            owner, number = outline.owners[cell], _DASH.sub("", text)
+            owner, number = outline.owners[cell], _without_remark(text)
             names = name_parts(outline.elements[owner].attr("class") or "")
             # An "amount" without a currency is as likely a quantity.
             is_price = not terms("offer", "styles", "price").isdisjoint({*names} - {"amount"})
             is_alone = outline.ends[owner] - outline.starts[owner] == 1
             if is_price and is_alone and (amount := parse_number(number)):
-                found.append(Tag(amount, (), cell, cell + 1, number=number))
+                # A dash stands for the decimals, so a mark before it groups thousands.
+                printed = "" if _DASH.search(text) else number
+                found.append(Tag(amount, (), cell, cell + 1, number=printed))
     plausible = [tag for tag in found if appearance(vicinity, tag) > 0]
     return plausible[0] if len({tag.amount for tag in plausible}) == 1 else None
+
+
+def _without_remark(text: str) -> str:
+    """The number of a text such as "1.995:- inkl. moms" or "49.9 *"."""
+    number, *rest = _DASH.split(text.rstrip("* "), maxsplit=1)
+    is_remark = not any(rest) or rest[0] in phrases("offer", "price", "taxed")
+    return number if is_remark else text
 
 
 def _shown_price(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Tag | None:
