@@ -9,8 +9,8 @@ from ddgs.engines import ENGINES
 
 import specsift
 from specsift import FindOptions, Query, UsageError
-from specsift.finder.makers import Makers
-from specsift.sources.engines.panel import Panel, borda
+from specsift.finder.makers import MakerSites
+from specsift.sources.engines.metasearch import Metasearch, borda
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.locale import Locale
 
@@ -219,9 +219,9 @@ def test_back_ends_of_one_index_vote_once_and_stand_in_for_each_other(engine, qu
     engine.add("/ddgs/search?", status=429)
     engine.add("/twin?", FORMATS["ddgs"](["https://b.example/"]))
     with Fetcher(quick()) as fetcher:
-        panel = Panel(settings, fetcher, Locale("en"))
-        assert panel.search("Orla") == [["https://a.example/"]]
-        assert panel.search("Orla") == [["https://b.example/"]]
+        metasearch = Metasearch(settings, fetcher, Locale("en"))
+        assert metasearch.search("Orla") == [["https://a.example/"]]
+        assert metasearch.search("Orla") == [["https://b.example/"]]
 
 
 def test_ddgs_does_not_go_round_a_socks_proxy(engine, seek, monkeypatch):
@@ -235,8 +235,8 @@ def test_a_suspended_engine_of_searxng_does_not_turn_no_hits_into_a_failure(engi
     silent = {"results": [], "unresponsive_engines": [["bing", "Suspended: CAPTCHA"]]}
     engine.add("/searxng/search?", json.dumps(silent))
     with Fetcher(quick()) as fetcher:
-        panel = Panel([choices["searxng"]], fetcher, Locale("en"))
-        assert [panel.search(f"K{n}") for n in range(5)] == [[[]]] * 5
+        metasearch = Metasearch([choices["searxng"]], fetcher, Locale("en"))
+        assert [metasearch.search(f"K{n}") for n in range(5)] == [[[]]] * 5
     assert len(engine.seen) == 5
 
 
@@ -258,16 +258,18 @@ class Listed:
         return self.pages[page - 1]
 
 
-def starts(panel, producer, locale="en"):
+def starts(metasearch, producer, locale="en"):
     store = SimpleNamespace(fetcher=SimpleNamespace(options=specsift.FetchOptions()))
-    return [site.start for site in Makers(panel, store, Locale.parse(locale)).sites(producer)]
+    return [
+        site.start for site in MakerSites(metasearch, store, Locale.parse(locale)).sites(producer)
+    ]
 
 
 def test_shops_and_encyclopedias_are_passed_over_unless_they_are_the_maker():
     others = [["https://en.wikipedia.org/wiki/Orla", "https://www.amazon.co.uk/orla"]]
-    panel = Listed(others, [["https://www.orla.com.tw/about"]])
-    assert starts(panel, "Orla") == ["https://www.orla.com.tw/"]
-    assert starts(panel, "Amazon") == ["https://www.amazon.co.uk/"]
+    metasearch = Listed(others, [["https://www.orla.com.tw/about"]])
+    assert starts(metasearch, "Orla") == ["https://www.orla.com.tw/"]
+    assert starts(metasearch, "Amazon") == ["https://www.amazon.co.uk/"]
 
 
 def test_the_site_of_the_users_country_and_language_comes_first():
@@ -277,7 +279,7 @@ def test_the_site_of_the_users_country_and_language_comes_first():
         "https://orla.com/fr/a",
         "https://orla.de/",
     ]
-    panel = Listed([urls])
-    assert starts(panel, "Orla GmbH") == ["https://orla.com/", urls[3], urls[0]]
-    assert starts(panel, "Orla GmbH", "de")[0] == "https://orla.de/"
-    assert starts(panel, "Orla GmbH", "fr")[0] == "https://orla.com/fr/"
+    metasearch = Listed([urls])
+    assert starts(metasearch, "Orla GmbH") == ["https://orla.com/", urls[3], urls[0]]
+    assert starts(metasearch, "Orla GmbH", "de")[0] == "https://orla.de/"
+    assert starts(metasearch, "Orla GmbH", "fr")[0] == "https://orla.com/fr/"

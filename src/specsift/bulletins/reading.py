@@ -95,7 +95,7 @@ class Bulletins:
                 misses, has_given = 0 if has_prices else misses + 1, has_given or bool(records)
                 yield iter(records)
                 if page := self._page:
-                    is_index = pages == 1 or frontier.promise_of(source) >= NEXT
+                    is_index = pages == 1 or frontier.priority_of(source) >= NEXT
                     frontier.close(page.url or source)
                     for link in bulletin_links(page, has_prices) if has_prices or is_index else ():
                         frontier.add(*link)

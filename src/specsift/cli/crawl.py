@@ -98,7 +98,7 @@ def _starts_empty(path: str | None) -> bool:
 
 
 def _report(records: Crawl, has_catalog: bool) -> None:
-    if abroad := records.progress.abroad:
+    if abroad := records.progress.other_locale_url:
         say(f"the site's other languages and hosts were left out, such as {abroad}")
     closing = _counts(records)
     if records.vanished:

@@ -4,23 +4,76 @@ from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from specsift.batch.failures import error_of, failure_of
 from specsift.batch.reading import Reading
-from specsift.crawler import Errand, Pages, Role, Scout, TemplateScout, Visit
-from specsift.crawler.read_ahead import Preview, Trip
+from specsift.crawler.page_handler import PageHandler
+from specsift.crawler.request import CrawlRequest, PageRange, PageResult, PageRole
+from specsift.crawler.template_handler import TemplateHandler
+from specsift.document import Page
 from specsift.errors import InputError
+from specsift.normalize.products import typed
+from specsift.readers.product import read_products
 from specsift.readers.templates import Template
-from specsift.records import Failure
+from specsift.records import Failure, Html, Product
+from specsift.sources.content import open_usual_page, unpacked
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.http.messages import Response
 from specsift.sources.limits import MAX_BYTES, MAX_SITEMAP_BYTES
-from specsift.sources.sites.scope import Bounds
+from specsift.sources.sites.scope import SiteScope
+
+Download = tuple[CrawlRequest, Future[Response]]
+
+# A parsed page takes six times its size.
+_BYTES_TOGETHER = 6_000_000
+
+
+class ReadAhead:
+    """Gives the same pages and records as reading each in its turn would."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._pages: dict[Future[Response], Page] = {}
+        self._products: dict[Page, Product] = {}
+
+    def page(self, download: Download, following: Iterable[Download]) -> Page | None:
+        """A trip's page, if it has been read along with those before or after it."""
+        # What a catalogue learns from one page bears on the next, and packs add further steps.
+        if not (download[1] in self._pages or self._reading.experience or self._reading.packs):
+            self._pages, self._products = {}, {}
+            with suppress(Exception):  # reading them one by one shows whose fault it is
+                self._read_together([download, *following])
+        return self._pages.pop(download[1], None)
+
+    def read(self, html: Html | Product, page: Page | None) -> Product | Failure:
+        """As `Reading.read`."""
+        if page and (product := self._products.pop(page, None)):
+            return replace(product, fetched_at=html.fetched_at)
+        return self._reading.read(html, page)
+
+    def _read_together(self, downloader: list[Download]) -> None:
+        held = 0
+        for request, download in downloader:
+            if request.role not in (PageRole.LISTED, PageRole.IN_SITEMAP) or not download.done():
+                break
+            response = download.result()
+            html = unpacked(response.as_html(response.url))
+            if not (page := open_usual_page(html)):
+                break
+            self._pages[download] = page
+            if (held := held + len(html.content)) > _BYTES_TOGETHER:
+                break
+        pages = list(self._pages.values())
+        for page, product in zip(pages, read_products(pages), strict=True):
+            self._products[page] = typed(product, self._reading.domain)
+
 
 _GONE = ("HTTP 404", "HTTP 410")
-_OURS = ("internal_error", "too_deep", "too_large")
+_OWN_FAULTS = ("internal_error", "too_deep", "too_large")
 
 
-class Trips:
+class Downloader:
     """The requests of one crawl from `start`, the only address that may be private."""
 
     def __init__(
@@ -28,51 +81,55 @@ class Trips:
         start: str,
         fetcher: Fetcher,
         reading: Reading,
-        pages: Pages | None,
+        pages: PageRange | None,
         template: Template | None,
     ) -> None:
         self._start = start
         self._fetcher = fetcher
-        self._bounds = Bounds(start, fetcher.options)
+        self._site = SiteScope(start, fetcher.options)
         self._is_counted = bool(template and template.counter)
-        self._preview = Preview(reading)
-        self._scout = (
-            TemplateScout(template, pages or Pages(), self._bounds, reading.read)
+        self._read_ahead = ReadAhead(reading)
+        self._handler = (
+            TemplateHandler(template, pages or PageRange(), self._site, reading.read)
             if template
-            else Scout(pages, self._bounds, self._preview.read, self._sitemaps)
+            else PageHandler(pages, self._site, self._read_ahead.read, self._sitemaps)
         )
 
-    def settle(self, home: str) -> None:
+    def set_home(self, home: str) -> None:
         """Learn where the first page was found."""
-        self._bounds.admit(home)
-        self._scout.settle(home)
+        self._site.add_domain(home)
+        self._handler.set_home(home)
 
-    def set_out(self, errand: Errand) -> Future[Response]:
+    def submit(self, request: CrawlRequest) -> Future[Response]:
         """Start fetching an errand's page."""
-        limit = MAX_SITEMAP_BYTES if errand.role in (Role.START, Role.SITEMAP) else MAX_BYTES
-        return self._fetcher.submit(errand.url, named=self._start, max_bytes=limit)
+        limit = (
+            MAX_SITEMAP_BYTES if request.role in (PageRole.START, PageRole.SITEMAP) else MAX_BYTES
+        )
+        return self._fetcher.submit(request.url, named=self._start, max_bytes=limit)
 
-    def visit(self, errand: Errand, trip: Future[Response], following: Iterable[Trip]) -> Visit:
+    def handle(
+        self, request: CrawlRequest, download: Future[Response], following: Iterable[Download]
+    ) -> PageResult:
         """What came of an errand. The pages of the `following` ones may be read with its own."""
         try:
-            response = trip.result()
-            if errand.role is Role.START:
-                self.settle(response.url)
-            elif not self._bounds.holds(response.url):
+            response = download.result()
+            if request.role is PageRole.START:
+                self.set_home(response.url)
+            elif not self._site.contains(response.url):
                 cause = f"it leads off the site, to {response.url}; add --allow-host to read that"
-                raise InputError(errand.url, "address_refused", cause)
+                raise InputError(request.url, "address_refused", cause)
             html = response.as_html(response.url)
-            if isinstance(self._scout, Scout):
-                page = self._preview.page((errand, trip), following)
-                visit = self._scout.visit(errand, html, page)
+            if isinstance(self._handler, PageHandler):
+                page = self._read_ahead.page((request, download), following)
+                result = self._handler.handle(request, html, page)
             else:
-                visit = self._scout.visit(errand, html)
-            visit.url = response.url
+                result = self._handler.handle(request, html)
+            result.url = response.url
         except Exception as error:  # one page's fault, even if it is ours, must not end the crawl
-            visit = self._scout.fail(errand, failure_of(errand.url, error))
-        is_empty = not visit.finds and visit.contents is None
-        is_no_news = visit.failure and is_empty and self._is_expected(errand, visit.failure)
-        return Visit(errands=visit.errands) if is_no_news else visit
+            result = self._handler.fail(request, failure_of(request.url, error))
+        is_empty = not result.items and result.listing_fingerprint is None
+        is_unremarkable = result.failure and is_empty and self._is_expected(request, result.failure)
+        return PageResult(requests=result.requests) if is_unremarkable else result
 
     def is_site_down(self) -> bool:
         """Whether even the first page cannot be had just now."""
@@ -84,16 +141,16 @@ class Trips:
             return error.is_transient
         return False
 
-    def _is_expected(self, errand: Errand, failure: Failure) -> bool:
+    def _is_expected(self, request: CrawlRequest, failure: Failure) -> bool:
         """Dead and forbidden links are on every site, and a counter runs past the last page."""
-        if errand.role is Role.SITEMAP and errand.scope == "map":
+        if request.role is PageRole.SITEMAP and request.scope == "map":
             return False  # the index that was asked for names it
-        if errand.scope == "category" and failure.code == "bot_wall":
+        if request.scope == "category" and failure.code == "bot_wall":
             return False  # a subcategory may lie behind it
-        if errand.role.is_guess:
-            return not (error_of(failure).is_transient or failure.code in _OURS)
+        if request.role.is_speculative:
+            return not (error_of(failure).is_transient or failure.code in _OWN_FAULTS)
         is_gone = failure.code == "http_error" and any(map(failure.error.__contains__, _GONE))
-        return errand.role is Role.NEXT and self._is_counted and is_gone
+        return request.role is PageRole.NEXT_PAGE and self._is_counted and is_gone
 
     def _sitemaps(self, url: str) -> list[str]:
         with suppress(InputError):

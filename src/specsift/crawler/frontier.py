@@ -5,184 +5,211 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.catalog.crawls import Ledger, Waiting
-from specsift.crawler import Errand, Find, Role, Visit
-from specsift.crawler.addresses import names_sheet, shape_of, tree_of
 from specsift.crawler.merging import as_listed, merged
+from specsift.crawler.request import CrawlRequest, PageResult, PageRole, ScrapedProduct
+from specsift.crawler.url_rules import names_specs, site_version, url_pattern
 from specsift.records import Product
 from specsift.sources.sites.urls import page_key
 
 # Products lie no more links than this from the start, or from a page that led to others.
 MAX_DISTANCE = 5
 # Pages of one shape that give nothing, before the rest are taken for a calendar's or a filter's.
-PATIENCE = 40
+MAX_FRUITLESS_PER_PATTERN = 40
 # Links followed in a row without a product, before a site is taken to have no more.
-MAX_IN_VAIN = 1000
+MAX_FRUITLESS_LINKS = 1000
 # A listing that shows only known products is most often a filter, and its links are further ones.
 _STALE_STEP = 3
 # A product has no more pages beneath its own: reviews, gallery, questions, specifications.
 _SUBPAGES = 20
 # With fewer products beside the home page, the rest may be in one of the site's languages.
-_AT_HOME = 3
+_PRODUCTS_TO_FIX_VERSION = 3
 
-_decode = msgspec.json.Decoder(Errand).decode
+# The keys under which catalogues hold these fields of `CrawlProgress`.
+_STORED_NAMES = {
+    "delivered": "given",
+    "version": "tree",
+    "products_before_version": "at_home",
+    "other_locale_url": "abroad",
+    "fruitless_links": "in_vain",
+}
+
+_decode = msgspec.json.Decoder(CrawlRequest).decode
 
 
-class Progress(Struct, kw_only=True):
+class CrawlProgress(Struct, kw_only=True, rename=_STORED_NAMES):
     """How far a crawl has come, over all its runs."""
 
     pages: int = 0
     products: int = 0
     failures: int = 0
     #: Records that have reached the caller.
-    given: int = 0
+    delivered: int = 0
     #: Where the first page was found.
     home: str | None = None
     #: The host and language to which the crawl keeps, and the products met until it chose them.
-    tree: tuple[str, str | None] | None = None
-    at_home: int = 0
+    version: tuple[str, str | None] | None = None
+    products_before_version: int = 0
     #: An address that was left out for being in another language or on another host.
-    abroad: str | None = None
-    in_vain: int = 0
+    other_locale_url: str | None = None
+    fruitless_links: int = 0
     #: Whether products may have been passed over, so that none can be said to have vanished.
     is_partial: bool = False
     #: Whether a failure has kept a listing, or a page that may well be there, from being read.
     has_gaps: bool = False
 
 
-class Agenda:
+class CrawlFrontier:
     """Decides on the ledger's pages. Use it only within the ledger's transaction."""
 
-    def __init__(self, ledger: Ledger, progress: Progress) -> None:
+    def __init__(self, ledger: Ledger, progress: CrawlProgress) -> None:
         self._ledger = ledger
         self._progress = progress
 
-    def begin(self, start: Errand) -> None:
+    def begin(self, start: CrawlRequest) -> None:
         """Queue the first page, unless an earlier run did."""
         self._ledger.add(start.key, start.role, None, 0, msgspec.json.encode(start))
 
-    def first(self, count: int, busy: set[str]) -> list[Errand]:
+    def first(self, count: int, busy: set[str]) -> list[CrawlRequest]:
         """Up to `count` errands whose turn it is, besides those under the keys in `busy`."""
         while True:
             pages = self._ledger.first(count + len(busy), MAX_DISTANCE)
-            errands = [_decode(page.errand) for page in pages if page.key not in busy][:count]
-            hopeless = [errand for errand in errands if self._is_hopeless(errand)]
-            if not hopeless:
-                return errands
-            for errand in hopeless:
-                self._ledger.close(errand.key)
+            requests = [_decode(page.errand) for page in pages if page.key not in busy][:count]
+            skipped = [request for request in requests if self._should_skip(request)]
+            if not skipped:
+                return requests
+            for request in skipped:
+                self._ledger.close(request.key)
 
-    def latest(self, errand: Errand) -> Errand | None:
+    def latest(self, request: CrawlRequest) -> CrawlRequest | None:
         """An errand with what has been learnt since it was given out; None if it is done."""
-        page = self._ledger.page(errand.key)
+        page = self._ledger.page(request.key)
         return _decode(page.errand) if page else None
 
-    def enter(self, errand: Errand, visit: Visit, room: int | None) -> list[Product]:
-        """Close an errand and queue what follows from it. Gives up to `room` new products."""
-        page = self._ledger.page(errand.key)
+    def commit(
+        self, request: CrawlRequest, result: PageResult, remaining: int | None
+    ) -> list[Product]:
+        """Close an errand and queue what follows from it. Gives up to `remaining` new products."""
+        page = self._ledger.page(request.key)
         if page is None:  # a redirect has led to it meanwhile
             return []
-        self._ledger.close(errand.key)
-        if self._is_abroad(errand):  # it was asked for before the crawl chose its language
+        self._ledger.close(request.key)
+        if self._is_other_locale(request):  # it was asked for before the crawl chose its language
             return []
-        if visit.url and not errand.name and not visit.failure:
-            self._ledger.close(page_key(visit.url))
-        finds = [find for find in visit.finds if not self._leave_to_sheet(find, page)]
-        products = [find.record for find in finds if self._is_new(find.marks)][:room]
-        is_listing = visit.contents is not None
-        promised = [onward for onward in visit.errands if not onward.role.is_guess]
-        fresh = sum(self._queue(onward, page.id, 1) for onward in promised)
-        is_fruitful = bool(products or fresh) or len(finds) < len(visit.finds)
-        distance = 1 if is_fruitful else page.distance + (_STALE_STEP if is_listing else 1)
-        for onward in visit.errands:
-            if onward.role.is_guess:
-                is_mapped = errand.role is Role.SITEMAP
-                self._queue(onward, page.id, 1 if is_mapped else distance)
-        self._turn(errand, visit, page, is_fruitful)
-        self._learn(errand, page, products, is_fruitful)
+        if result.url and not request.name and not result.failure:
+            self._ledger.close(page_key(result.url))
+        items = [item for item in result.items if not self._defer_to_spec_page(item, page)]
+        products = [item.record for item in items if self._is_new(item.fingerprints)][:remaining]
+        is_listing = result.listing_fingerprint is not None
+        certain = [follow_up for follow_up in result.requests if not follow_up.role.is_speculative]
+        fresh = sum(self._queue(follow_up, page.id, 1) for follow_up in certain)
+        is_productive = bool(products or fresh) or len(items) < len(result.items)
+        distance = 1 if is_productive else page.distance + (_STALE_STEP if is_listing else 1)
+        for follow_up in result.requests:
+            if follow_up.role.is_speculative:
+                is_mapped = request.role is PageRole.SITEMAP
+                self._queue(follow_up, page.id, 1 if is_mapped else distance)
+        self._queue_next_page(request, result, page, is_productive)
+        self._update_statistics(request, page, products, is_productive)
         return products
 
-    def _leave_to_sheet(self, find: Find, page: Waiting) -> bool:
+    def _defer_to_spec_page(self, item: ScrapedProduct, page: Waiting) -> bool:
         """Whether the record of a page beneath an overview stands for it, or now will."""
-        if not find.lacks_sheet:
+        if not item.lacks_sheet:
             return False
-        folder = page_key(find.record.source).removesuffix("?")
+        folder = page_key(item.record.source).removesuffix("?")
         beneath = self._ledger.keys_in(folder, _SUBPAGES)
-        keys = [k for k in beneath if k.rpartition("/")[0] == folder and names_sheet(f"//{k}")]
+        keys = [k for k in beneath if k.rpartition("/")[0] == folder and names_specs(f"//{k}")]
         if len(keys) != 1:
             return False
         if not (waiting := self._ledger.page(keys[0])):
             return bool(self._ledger.tally(keys[0]))
-        sheet = _decode(waiting.errand)
-        known = as_listed(merged(find.record, sheet.listed))
-        return self._queue(replace(sheet, role=Role.SHEET, listed=known), page.id, 1)
+        spec_page = _decode(waiting.errand)
+        known = as_listed(merged(item.record, spec_page.listed))
+        return self._queue(replace(spec_page, role=PageRole.SPEC_PAGE, listed=known), page.id, 1)
 
-    def _turn(self, errand: Errand, visit: Visit, page: Waiting, is_fruitful: bool) -> None:
+    def _queue_next_page(
+        self, request: CrawlRequest, result: PageResult, page: Waiting, is_productive: bool
+    ) -> None:
         """Queue the next page, unless the listing repeats itself or only rearranges another."""
-        if not visit.turn or not visit.contents or not self._is_new((visit.contents,)):
+        if (
+            not result.next_page
+            or not result.listing_fingerprint
+            or not self._is_new((result.listing_fingerprint,))
+        ):
             return
-        mark = f"stale {visit.turn.listing}"
-        stale = 0 if is_fruitful or visit.is_partial else self._ledger.tally(mark) + 1
-        self._ledger.set_tally(mark, stale)
-        if stale < PATIENCE:
-            self._queue(visit.turn, page.id, min(page.distance, MAX_DISTANCE))
-        elif errand.scope == "category":
+        key = f"stale {result.next_page.listing}"
+        stale = 0 if is_productive or result.is_partial else self._ledger.tally(key) + 1
+        self._ledger.set_tally(key, stale)
+        if stale < MAX_FRUITLESS_PER_PATTERN:
+            self._queue(result.next_page, page.id, min(page.distance, MAX_DISTANCE))
+        elif request.scope == "category":
             self._progress.is_partial = True
 
-    def _learn(
-        self, errand: Errand, page: Waiting, products: list[Product], is_fruitful: bool
+    def _update_statistics(
+        self, request: CrawlRequest, page: Waiting, products: list[Product], is_productive: bool
     ) -> None:
         progress = self._progress
-        if not progress.tree and any(p.specs or p.variants or p.price for p in products):
-            tree = tree_of(errand.url)
-            progress.at_home += len(products)
-            if tree != tree_of(progress.home or "") or progress.at_home >= _AT_HOME:
-                progress.tree = tree
-        if is_fruitful:
-            progress.in_vain = 0
-        if not errand.role.is_guess or errand.role is Role.SITEMAP:
+        if not progress.version and any(p.specs or p.variants or p.price for p in products):
+            version = site_version(request.url)
+            progress.products_before_version += len(products)
+            if (
+                version != site_version(progress.home or "")
+                or progress.products_before_version >= _PRODUCTS_TO_FIX_VERSION
+            ):
+                progress.version = version
+        if is_productive:
+            progress.fruitless_links = 0
+        if not request.role.is_speculative or request.role is PageRole.SITEMAP:
             return
-        shape = shape_of(errand.url)
-        self._ledger.set_tally(shape, 0 if is_fruitful else self._ledger.tally(shape) + 1)
-        progress.in_vain += not is_fruitful and errand.via is not None
-        if is_fruitful and page.parent and errand.via:
+        pattern = url_pattern(request.url)
+        self._ledger.set_tally(pattern, 0 if is_productive else self._ledger.tally(pattern) + 1)
+        progress.fruitless_links += not is_productive and request.via is not None
+        if is_productive and page.parent and request.via:
             self._ledger.bring_near(page.parent)
-            self._ledger.set_tally(errand.via, 0)
+            self._ledger.set_tally(request.via, 0)
 
-    def _queue(self, errand: Errand, parent: int, distance: int) -> bool:
+    def _queue(self, request: CrawlRequest, parent: int, distance: int) -> bool:
         """Add a page, or what is now known of a waiting one. False if that was nothing."""
-        packed = msgspec.json.encode(errand)
-        if self._ledger.add(errand.key, errand.role, parent, distance, packed):
+        packed = msgspec.json.encode(request)
+        if self._ledger.add(request.key, request.role, parent, distance, packed):
             return True
-        known = self._ledger.page(errand.key)
+        known = self._ledger.page(request.key)
         if known is None:
             return False
-        is_better = errand.role < known.rank and not errand.role.is_guess
+        is_better = request.role < known.rank and not request.role.is_speculative
         if is_better:
-            known = replace(known, rank=errand.role, errand=packed)
+            known = replace(known, rank=request.role, errand=packed)
         if is_better or distance < known.distance:
             self._ledger.revise(replace(known, distance=min(distance, known.distance)))
         return is_better
 
-    def _is_new(self, marks: tuple[str, ...]) -> bool:
-        is_new = not any(map(self._ledger.tally, marks))
-        for mark in marks:
-            self._ledger.set_tally(mark, 1)
+    def _is_new(self, fingerprints: tuple[str, ...]) -> bool:
+        is_new = not any(map(self._ledger.tally, fingerprints))
+        for key in fingerprints:
+            self._ledger.set_tally(key, 1)
         return is_new
 
-    def _is_abroad(self, errand: Errand) -> bool:
+    def _is_other_locale(self, request: CrawlRequest) -> bool:
         progress = self._progress
-        if errand.role is not Role.ABROAD or progress.tree in (None, tree_of(errand.url)):
+        if request.role is not PageRole.OTHER_LOCALE or progress.version in (
+            None,
+            site_version(request.url),
+        ):
             return False
-        progress.abroad = progress.abroad or errand.url
+        progress.other_locale_url = progress.other_locale_url or request.url
         return True
 
-    def _is_hopeless(self, errand: Errand) -> bool:
+    def _should_skip(self, request: CrawlRequest) -> bool:
         progress = self._progress
-        if self._is_abroad(errand):
+        if self._is_other_locale(request):
             return True
-        if errand.role is Role.MAPPED or errand.role is Role.SITEMAP or not errand.role.is_guess:
+        if (
+            request.role is PageRole.IN_SITEMAP
+            or request.role is PageRole.SITEMAP
+            or not request.role.is_speculative
+        ):
             return False
-        if progress.in_vain >= MAX_IN_VAIN and errand.via:
+        if progress.fruitless_links >= MAX_FRUITLESS_LINKS and request.via:
             progress.is_partial = True
             return True
-        return self._ledger.tally(shape_of(errand.url)) >= PATIENCE
+        return self._ledger.tally(url_pattern(request.url)) >= MAX_FRUITLESS_PER_PATTERN

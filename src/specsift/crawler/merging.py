@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from specsift.crawler.addresses import is_beneath, is_home, names_category
+from specsift.crawler.url_rules import is_beneath, is_home, names_category
 from specsift.document import Page
 from specsift.records import Failure, Listed, Product
 from specsift.sources.sites.urls import page_key, resolve
@@ -44,12 +44,12 @@ def as_listed(record: Product) -> Listed:
     return Listed(**asdict(record))
 
 
-def note_on(failure: Failure) -> str:
+def partial_note(failure: Failure) -> str:
     """What a record says of a page of its product that failed."""
     return f"Only a part is known, as a page of this product could not be read: {failure.error}"
 
 
-def marks_of(page: Page, record: Product) -> tuple[str, ...]:
+def fingerprints_of(page: Page, record: Product) -> tuple[str, ...]:
     """How a page's product is known again: by all it says, its number, or its canonical address."""
     offer = record.name, record.sku, record.gtin, record.price
     sheets = [record.specs, *(variant.specs for variant in record.variants)]
@@ -57,13 +57,16 @@ def marks_of(page: Page, record: Product) -> tuple[str, ...]:
     picture = (record.image or "").partition("?")[0].rpartition("/")[2]
     # Some makers call all models of a series alike, and only the text tells them apart.
     text = None if pairs or record.price else page.outline.texts
-    marks = [mark_of(offer, pairs, picture, text), mark_of(offer, _own_address(page))]
+    fingerprints = [
+        fingerprint(offer, pairs, picture, text),
+        fingerprint(offer, _own_address(page)),
+    ]
     if any(map(str.isdecimal, record.sku or "")) and record.price:
-        marks.append(mark_of(offer))
-    return (*marks, page_key(page.url or ""))
+        fingerprints.append(fingerprint(offer))
+    return (*fingerprints, page_key(page.url or ""))
 
 
-def mark_of(*parts: object) -> str:
+def fingerprint(*parts: object) -> str:
     """A short text that is equal for equal parts."""
     return blake2b(ascii(parts).encode(), digest_size=12).hexdigest()
 

@@ -2,49 +2,56 @@
 
 from collections.abc import Sequence
 
-from specsift.crawler.merging import mark_of
-from specsift.crawler.requests import Errand, Pages, Role, Visit
+from specsift.crawler.merging import fingerprint
+from specsift.crawler.request import CrawlRequest, PageRange, PageResult, PageRole
 from specsift.errors import ErrorCode, InputError
 from specsift.records import Failure
-from specsift.sources.sites.scope import Bounds
+from specsift.sources.sites.scope import SiteScope
 from specsift.sources.sites.urls import resolve
 
 
-class Turner:
+class Paginator:
     """Settles, for each page of a listing, whether its products count and what follows it."""
 
-    def __init__(self, pages: Pages, bounds: Bounds) -> None:
+    def __init__(self, pages: PageRange, site: SiteScope) -> None:
         self._pages = pages
-        self._bounds = bounds
+        self._site = site
 
-    def wants(self, errand: Errand) -> bool:
+    def wants(self, request: CrawlRequest) -> bool:
         """Whether the products on this page are in the range."""
-        return errand.number >= self._pages.first
+        return request.number >= self._pages.first
 
-    def visit(
-        self, errand: Errand, shown: Sequence[str], following: str | None, region: str | None = None
-    ) -> Visit:
+    def result_for(
+        self,
+        request: CrawlRequest,
+        shown: Sequence[str],
+        following: str | None,
+        region: str | None = None,
+    ) -> PageResult:
         """The visit to a page that has `shown` these products, without its errands for them."""
-        listing = errand.listing or errand.key
-        visit = Visit(contents=mark_of(listing, sorted(shown)), is_partial=not self.wants(errand))
+        listing = request.listing or request.key
+        result = PageResult(
+            listing_fingerprint=fingerprint(listing, sorted(shown)),
+            is_partial=not self.wants(request),
+        )
         if not (url := resolve("", following or "")):
-            return visit
-        if errand.number == self._pages.last:
-            visit.is_partial = True
-            return visit
-        if not self._bounds.holds(url):
+            return result
+        if request.number == self._pages.last:
+            result.is_partial = True
+            return result
+        if not self._site.contains(url):
             cause = "the listing goes on here, off the site; add --allow-host to read the rest"
-            visit.failure, visit.is_partial = failure_at(url, "address_refused", cause), True
-            return visit
-        visit.turn = Errand(
+            result.failure, result.is_partial = failure_at(url, "address_refused", cause), True
+            return result
+        result.next_page = CrawlRequest(
             url=url,
-            role=Role.NEXT,
-            scope=errand.scope,
-            number=errand.number + 1,
+            role=PageRole.NEXT_PAGE,
+            scope=request.scope,
+            number=request.number + 1,
             listing=listing,
             region=region,
         )
-        return visit
+        return result
 
 
 def failure_at(url: str, code: ErrorCode, cause: str) -> Failure:

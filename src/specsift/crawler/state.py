@@ -8,24 +8,24 @@ from specsift.batch.failures import error_of
 from specsift.catalog import Catalog
 from specsift.catalog.crawls import Ledger
 from specsift.catalog.writer import Clerk
-from specsift.crawler import Errand, Role, Visit
-from specsift.crawler.frontier import Agenda, Progress
+from specsift.crawler.frontier import CrawlFrontier, CrawlProgress
+from specsift.crawler.request import CrawlRequest, PageResult, PageRole
 from specsift.publish.json import to_json
 from specsift.records import Failure, Listed, Product
 from specsift.sources.sites.urls import page_key
 
-Record = Product | Failure
+CrawlRecord = Product | Failure
 
 
-class Books:
+class CrawlState:
     """One run's accounts. `name` is the crawl's in the catalogue, if there is one."""
 
     def __init__(
         self, ledger: Ledger, catalog: Catalog | None, name: str, limit: int | None
     ) -> None:
-        self.progress = msgspec.json.decode(ledger.progress or b"{}", type=Progress)
+        self.progress = msgspec.json.decode(ledger.progress or b"{}", type=CrawlProgress)
         self._ledger = ledger
-        self._agenda = Agenda(ledger, self.progress)
+        self._frontier = CrawlFrontier(ledger, self.progress)
         self._catalog = catalog
         self._clerk = catalog and Clerk(catalog, name)
         self._name = name
@@ -33,37 +33,39 @@ class Books:
         self._saved = msgspec.json.encode(self.progress)
 
     @property
-    def room(self) -> int | None:
+    def remaining(self) -> int | None:
         """How many more products are wanted; None if all."""
         return None if self._limit is None else self._limit - self.progress.products
 
-    def begin(self, start: Errand) -> None:
+    def begin(self, start: CrawlRequest) -> None:
         """Queue the first page, unless an earlier run did."""
         with self._ledger.transaction():
-            self._agenda.begin(start)
+            self._frontier.begin(start)
 
-    def first(self, count: int, busy: set[str]) -> list[Errand]:
+    def first(self, count: int, busy: set[str]) -> list[CrawlRequest]:
         """Up to `count` errands whose turn it is, besides those under the keys in `busy`."""
         with self._ledger.transaction():
-            errands = self._agenda.first(count, busy)
+            requests = self._frontier.first(count, busy)
             self._save()
-        return errands
+        return requests
 
-    def latest(self, errand: Errand) -> Errand | None:
+    def latest(self, request: CrawlRequest) -> CrawlRequest | None:
         """An errand with what has been learnt since it was given out; None if it is done."""
-        return self._agenda.latest(errand)
+        return self._frontier.latest(request)
 
-    def enter(self, visits: Sequence[tuple[Errand, Visit]]) -> list[Record]:
+    def commit(self, results: Sequence[tuple[CrawlRequest, PageResult]]) -> list[CrawlRecord]:
         """Close errands, and give their records once all that is on disk."""
         before = self._count
         with self._ledger.transaction():
-            records = [r for errand, visit in visits for r in self._entered(errand, visit)]
+            records = [
+                r for request, result in results for r in self._record_result(request, result)
+            ]
             for number, record in enumerate(records if self._catalog else (), before):
                 self._ledger.keep(number, to_json(record).encode())
             self._save()
         return records
 
-    def kept(self, start: int) -> Iterator[Record]:
+    def stored_records(self, start: int) -> Iterator[CrawlRecord]:
         """The records that earlier runs entered, from one on."""
         for number in range(start, self._count):
             fields = msgspec.json.decode(self._ledger.record(number))
@@ -72,11 +74,11 @@ class Books:
             else:
                 yield msgspec.convert(fields, Listed if "where" in fields else Product)
 
-    def note_given(self, count: int) -> None:
+    def save_delivered(self, count: int) -> None:
         """Keep how many records have reached the caller, and leave the rest as it was saved."""
-        saved = msgspec.json.decode(self._saved, type=Progress)
-        if self._catalog and count > saved.given:
-            saved.given = self.progress.given = count
+        saved = msgspec.json.decode(self._saved, type=CrawlProgress)
+        if self._catalog and count > saved.delivered:
+            saved.delivered = self.progress.delivered = count
             with self._ledger.transaction():
                 self._saved = msgspec.json.encode(saved)
                 self._ledger.save(self._saved)
@@ -85,7 +87,12 @@ class Books:
         """Close the crawl. Gives how many sources have vanished, or None if that cannot be told."""
         progress, vanished = self.progress, None
         with self._ledger.transaction():
-            if self._catalog and progress.products and not progress.is_partial and self.room != 0:
+            if (
+                self._catalog
+                and progress.products
+                and not progress.is_partial
+                and self.remaining != 0
+            ):
                 vanished = self._catalog.mark_unseen(self._name, self._ledger.started)
             self._ledger.end()
         return vanished
@@ -99,30 +106,33 @@ class Books:
             self._ledger.save(progress)
             self._saved = progress
 
-    def _entered(self, errand: Errand, visit: Visit) -> list[Record]:
-        if self.room == 0:
+    def _record_result(self, request: CrawlRequest, result: PageResult) -> list[CrawlRecord]:
+        if self.remaining == 0:
             return []
         progress = self.progress
-        products = self._agenda.enter(errand, visit, self.room)
-        failures = [visit.failure] if visit.failure else []
-        progress.pages += visit.url is not None
+        products = self._frontier.commit(request, result, self.remaining)
+        failures = [result.failure] if result.failure else []
+        progress.pages += result.url is not None
         progress.products += len(products)
         progress.failures += len(failures)
-        progress.is_partial |= visit.is_partial
-        progress.has_gaps |= _leaves_gap(errand, visit)
+        progress.is_partial |= result.is_partial
+        progress.has_gaps |= _leaves_gap(request, result)
         if not (self._catalog and self._clerk):
             return [*products, *failures]
-        if len(products) < len(visit.finds):  # an earlier crawl may have kept this copy
-            self._catalog.mark_seen(page_key(errand.url), self._name)
+        if len(products) < len(result.items):  # an earlier crawl may have kept this copy
+            self._catalog.mark_seen(page_key(request.url), self._name)
         # A product that is still listed has not vanished, whatever became of its page.
-        if failures and visit.finds:
+        if failures and result.items:
             return [*self._clerk.store(products), *failures]
         return self._clerk.store([*products, *failures]) if products or failures else []
 
 
-def _leaves_gap(errand: Errand, visit: Visit) -> bool:
+def _leaves_gap(request: CrawlRequest, result: PageResult) -> bool:
     """Whether part of a listing was missed, or a page that may well be there."""
-    if not visit.failure:
+    if not result.failure:
         return False
-    is_listing = errand.role in (Role.START, Role.NEXT, Role.SITEMAP) or visit.contents is not None
-    return is_listing or error_of(visit.failure).is_transient or visit.failure.code == "bot_wall"
+    is_listing = (
+        request.role in (PageRole.START, PageRole.NEXT_PAGE, PageRole.SITEMAP)
+        or result.listing_fingerprint is not None
+    )
+    return is_listing or error_of(result.failure).is_transient or result.failure.code == "bot_wall"

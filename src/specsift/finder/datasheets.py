@@ -5,10 +5,10 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from specsift.errors import InputError
-from specsift.finder.model_match import Claim, claim_of, is_rival, linked_claim
+from specsift.finder.model_match import ModelMatch, match_by_link, match_page, names_other_model
 from specsift.finder.named_models import is_model_label
 from specsift.finder.page_score import has_sheet
-from specsift.finder.page_summary import Survey
+from specsift.finder.page_summary import PageSummary
 from specsift.finder.site import Site
 from specsift.knowledge import words
 from specsift.normalize.names import Fit, ModelName
@@ -16,15 +16,15 @@ from specsift.normalize.terms import fold_name
 from specsift.readers.kinds import KIND_NOTES
 from specsift.records import Product
 from specsift.sources.sites.link_words import says_specs
-from specsift.sources.sites.links import Link
-from specsift.sources.sites.urls import subjects_of
+from specsift.sources.sites.links import PageLink
+from specsift.sources.sites.urls import url_phrases
 
 # A page may offer its sheet in several languages; if the likeliest few fail, so will the rest.
 MAX_DATASHEETS = 3
 
 
 def with_datasheet(
-    product: Product, page: Survey, name: ModelName, site: Site, downloads: Collection[str]
+    product: Product, page: PageSummary, name: ModelName, site: Site, downloads: Collection[str]
 ) -> Product:
     """The page's product with its data sheet's specifications, or with a note on why not.
 
@@ -33,7 +33,7 @@ def with_datasheet(
     links = [*page.pdfs, *(link for link in page.links if link.url in downloads)]
     notes = []
     for link in _likeliest(links, name)[:MAX_DATASHEETS]:
-        if not site.holds(link.url):
+        if not site.contains(link.url):
             notes.append(f"The data sheet {link.url} is on another site; give it to extract.")
             continue
         try:
@@ -41,37 +41,37 @@ def with_datasheet(
         except InputError as error:
             notes.append(f"A data sheet was not read: {error}")
             continue
-        if (claim := _claim(sheet, link, name)) and has_sheet(claim.product):
-            return _completed(product, claim.product, link.url)
+        if (match := _match(sheet, link, name)) and has_sheet(match.product):
+            return _completed(product, match.product, link.url)
         if has_sheet(sheet):
             notes.append(f"The data sheet {link.url} does not seem to be this model's.")
     return replace(product, notes=(*product.notes, *notes[:1]))
 
 
-def _likeliest(links: list[Link], name: ModelName) -> list[Link]:
+def _likeliest(links: list[PageLink], name: ModelName) -> list[PageLink]:
     """The links that promise a data sheet or name the model, less siblings' and other papers."""
-    ranks: dict[Link, tuple[bool, bool]] = {}
+    ranks: dict[PageLink, tuple[bool, bool]] = {}
     others = words.phrases("datasheets", "links", "other")
     for link in links:
-        file = "".join(subjects_of(link.url)[-1:]).removesuffix(".pdf")
+        file = "".join(url_phrases(link.url)[-1:]).removesuffix(".pdf")
         texts = [*link.text.split(" | "), link.card, file]
         is_sheet = any(map(says_specs, texts))
         is_named = any(name.fit(text) > Fit.OTHER for text in texts)
         is_other = others.within(link.text) or (others.within(file) and not says_specs(link.text))
-        is_siblings = any(is_rival(text, name) for text in texts) and not is_named
+        is_siblings = any(names_other_model(text, name) for text in texts) and not is_named
         if (is_sheet or is_named) and not is_other and not is_siblings:
             ranks[link] = is_sheet, is_named
     ranked = sorted(ranks, key=ranks.__getitem__, reverse=True)
     return list({link.url: link for link in ranked}.values())
 
 
-def _claim(sheet: Product, link: Link, name: ModelName) -> Claim | None:
+def _match(sheet: Product, link: PageLink, name: ModelName) -> ModelMatch | None:
     """A sheet is judged as a page is, but that nothing outvotes a sibling's name on it."""
     labelled = [spec.value for spec in sheet.specs if is_model_label(spec.key)]
     headings = tuple(filter(None, [sheet.name]))
     codes = tuple(filter(None, [sheet.sku, sheet.mpn, *labelled]))
     texts = [*headings, *(model.name for model in sheet.variants), *(s.value for s in sheet.specs)]
-    page = Survey(
+    page = PageSummary(
         url=link.url,
         headings=headings,
         codes=codes,
@@ -79,11 +79,11 @@ def _claim(sheet: Product, link: Link, name: ModelName) -> Claim | None:
         product=sheet,
         text=fold_name("\n".join(texts)),
     )
-    claim = claim_of(page, name) or linked_claim(page, name, [link.text or link.card])
-    if claim is None or (sheet.variants and not claim.product.variants):
-        return claim
+    match = match_page(page, name) or match_by_link(page, name, [link.text or link.card])
+    if match is None or (sheet.variants and not match.product.variants):
+        return match
     names = [*headings, *codes, *(model.name for model in sheet.variants)]
-    return None if any(is_rival(text, name) for text in names) else claim
+    return None if any(names_other_model(text, name) for text in names) else match
 
 
 def _completed(product: Product, sheet: Product, url: str) -> Product:

@@ -3,14 +3,14 @@
 from itertools import pairwise
 from urllib.parse import quote
 
-from specsift.finder.page_summary import Survey
+from specsift.finder.page_summary import PageSummary
 from specsift.knowledge import words
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import fold_name, terms_of
 from specsift.sources.locale import Locale
-from specsift.sources.sites.link_words import signs_of_address, signs_of_text
-from specsift.sources.sites.links import Link
-from specsift.sources.sites.urls import locale_of, segments_of, subjects_of
+from specsift.sources.sites.link_words import text_topics, url_topics
+from specsift.sources.sites.links import PageLink
+from specsift.sources.sites.urls import locale_of, segments_of, url_phrases
 
 # The scale of promise. From `NAMED` on a link names the model, and from `SURE` on its sheet.
 NAMED, SURE = 65, 110
@@ -24,7 +24,7 @@ _BY_LIKENESS, _LEAST_LIKENESS = 26, 0.5
 # For a link that has all of the name's words, or its initials, as `chain-saw` has of `CS5800`.
 _BY_WORDS, _BY_INITIALS = 20, 14
 # What the signs of a link add. Naming the model still outweighs all of them.
-_SPECS, _PRODUCTS, _MAPS, _REGIONS, _STORIES, _SERVICE, _COMPANY = 18, 7, 40, 6, -35, -20, -30
+_SPECS, _PRODUCTS, _SITE_MAPS, _REGIONS, _ARTICLES, _SERVICE, _COMPANY = 18, 7, 40, 6, -35, -20, -30
 # A few words and no number are a menu's entry, behind which many products may lie.
 _MENU, _MENU_CHARS = 8, 30
 # The same page in a further language teaches nothing new, but for the home page.
@@ -37,7 +37,7 @@ _PER_PARAMETER = -4
 _OWN_LOCALE, _OTHER_LOCALE, _OUTSIDE = 3, -8, -10
 
 
-class Guide:
+class LinkScorer:
     """Judges links for one model, on a site that was entered at `start`."""
 
     def __init__(self, name: ModelName, locale: Locale, start: str) -> None:
@@ -49,17 +49,17 @@ class Guide:
         self._initials = _initials(name)
         self._letters = _opening_letters(name)
         self._by_text: dict[str, float] = {}
-        self._by_link: dict[Link, float] = {}
+        self._by_link: dict[PageLink, float] = {}
 
-    def promise(self, link: Link) -> float:
+    def score(self, link: PageLink) -> float:
         """Above `NAMED` for a link that names the model, and below zero for a poor one."""
         if link not in self._by_link:
-            self._by_link[link] = self._judge(link)
+            self._by_link[link] = self._score(link)
         return self._by_link[link]
 
     def address_fit(self, url: str) -> Fit:
         """How well an address names the model."""
-        return self._name.fit(" | ".join(subjects_of(url)))
+        return self._name.fit(" | ".join(url_phrases(url)))
 
     def locale_points(self, url: str, language: str = "") -> int:
         """How well a page suits the user, by the language that it or its address declares."""
@@ -68,20 +68,20 @@ class Guide:
             return _OWN_LOCALE * suits
         return 0 if marker in (None, self._start_locale) else _OTHER_LOCALE
 
-    def _judge(self, link: Link) -> float:
-        address, text = signs_of_address(link.url), signs_of_text(link.text)
-        subjects = subjects_of(link.url)
+    def _score(self, link: PageLink) -> float:
+        address, text = url_topics(link.url), text_topics(link.text)
+        subjects = url_phrases(link.url)
         subject = "".join(subjects[-2 if address.specs else -1 :][:1])
         naming = max(
-            self._naming(link.text),
-            self._naming(link.card) + _BELOW / 2,
-            self._naming(subject),
-            self._naming(" | ".join(subjects[-2:])) + (0 if address.specs else _BELOW),
+            self._cached_name_score(link.text),
+            self._cached_name_score(link.card) + _BELOW / 2,
+            self._cached_name_score(subject),
+            self._cached_name_score(" | ".join(subjects[-2:])) + (0 if address.specs else _BELOW),
         )
         points = self.locale_points(link.url) + _PER_PARAMETER * link.url.count("&")
         points += _OUTSIDE * (segments_of(link.url)[: len(self._start)] != self._start)
         points += min(
-            _STORIES * (address.stories or (text.stories and naming < NAMED)),
+            _ARTICLES * (address.articles or (text.articles and naming < NAMED)),
             _SERVICE * (address.service or text.service),
             _COMPANY * (address.company or (text.company and naming < NAMED)),
         )
@@ -91,18 +91,18 @@ class Guide:
             return points + naming + _SPECS * (address.specs or text.specs)
         is_plain = not link.card and not any(map(str.isdecimal, link.text + subject))
         is_menu = is_plain and 0 < len(link.text) <= _MENU_CHARS
-        points += _PRODUCTS * (
-            address.products + (text.products or signs_of_text(subject).products)
-        )
+        points += _PRODUCTS * (address.products + (text.products or text_topics(subject).products))
         points += _REGIONS * (address.regions or text.regions) + _MENU * is_menu
-        return min(points + max(naming, _MAPS * (address.maps or text.maps)), NAMED - 1)
+        return min(
+            points + max(naming, _SITE_MAPS * (address.site_maps or text.site_maps)), NAMED - 1
+        )
 
-    def _naming(self, text: str) -> float:
+    def _cached_name_score(self, text: str) -> float:
         if text not in self._by_text:
-            self._by_text[text] = self._read(text) if text else 0
+            self._by_text[text] = self._name_score(text) if text else 0
         return self._by_text[text]
 
-    def _read(self, text: str) -> float:
+    def _name_score(self, text: str) -> float:
         folded = fold_name(text)
         fit = self._name.fit(text) if self._name.is_within(folded) or "/" in text else Fit.NONE
         if fit > Fit.OTHER:
@@ -119,7 +119,7 @@ class Guide:
         )
 
 
-def guessed_address(page: Survey, producer: str, product: str) -> str | None:
+def guessed_address(page: PageSummary, producer: str, product: str) -> str | None:
     """Where the model's page would be, if `page` is at an address that spells its own name."""
     named = {fold_name(heading) for heading in page.headings}
     for segment in segments_of(page.url):

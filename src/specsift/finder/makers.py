@@ -6,11 +6,10 @@ from contextlib import suppress
 from urllib.parse import urljoin
 
 from specsift.errors import InputError
-from specsift.finder.page_cache import Store
-from specsift.finder.site import Site
+from specsift.finder.site import PageCache, Site
 from specsift.knowledge import words
 from specsift.normalize.terms import fold_name
-from specsift.sources.engines.panel import Panel, borda
+from specsift.sources.engines.metasearch import Metasearch, borda
 from specsift.sources.locale import Locale
 from specsift.sources.sites.urls import (
     domain_of,
@@ -29,34 +28,34 @@ _RESULT_PAGES = 2
 _MIN_PART = 4
 
 
-class Makers:
+class MakerSites:
     """Looks each maker up once, whichever thread asks."""
 
-    def __init__(self, panel: Panel, store: Store, locale: Locale) -> None:
-        self._panel = panel
-        self._store = store
+    def __init__(self, engines: Metasearch, cache: PageCache, locale: Locale) -> None:
+        self._engines = engines
+        self._cache = cache
         self._locale = locale
         self._starts: dict[str, list[str]] = {}
-        self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._key_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()
 
     def sites(self, producer: str) -> list[Site]:
         """The maker's likeliest sites, best first. Raises `InputError` if there is none."""
         key = "".join(_name_words(producer))
         with self._lock:
-            turn = self._turns[key]
-        with turn:
+            key_lock = self._key_locks[key]
+        with key_lock:
             if key not in self._starts:
                 self._starts[key] = self._look_up(producer)
         if not self._starts[key]:
-            outages = f" ({silent})" if (silent := self._panel.outages()) else ""
+            outages = f" ({silent})" if (silent := self._engines.outages()) else ""
             cause = f"the search engines gave no site of this maker{outages}; name it with --site"
             raise InputError(producer, "site_not_found", cause)
-        return [Site(start, self._store, named=False) for start in self._starts[key]]
+        return [Site(start, self._cache, named=False) for start in self._starts[key]]
 
-    def is_makers(self, site: Site, producer: str) -> bool:
+    def belongs_to(self, site: Site, producer: str) -> bool:
         """Whether a site goes by the maker's name, in its domain or atop its home page."""
-        if _bears_name(domain_of(server_of(site.start)), producer):
+        if _domain_has_name(domain_of(server_of(site.start)), producer):
             return True
         with suppress(InputError):
             home = site.page(site.start)
@@ -71,32 +70,32 @@ class Makers:
         return borda([[url for url in urls if not is_file(url)] for urls in own])
 
     def _search(self, query: str, page: int) -> list[list[str]]:
-        lists = self._panel.search(query, page)
+        lists = self._engines.search(query, page)
         return [[url for entry in urls if (url := resolve("", entry))] for urls in lists]
 
     def _look_up(self, producer: str) -> list[str]:
         for page in range(1, _RESULT_PAGES + 1):
             lists = self._search(producer, page)
-            kept = [[url for url in urls if not _is_other(url, producer)] for urls in lists]
+            kept = [[url for url in urls if not _is_third_party(url, producer)] for urls in lists]
             if any(kept) or not any(lists):
                 break
         votes = borda([[domain_of(server_of(url)) for url in urls] for urls in kept])
 
-        def standing(domain: str) -> tuple[bool, bool, int]:
-            own = _bears_name(domain, producer)
-            return own, own and self._is_at_home(domain), votes[domain]
+        def rank(domain: str) -> tuple[bool, bool, int]:
+            own = _domain_has_name(domain, producer)
+            return own, own and self._is_local_domain(domain), votes[domain]
 
         found = list(borda(kept))
-        domains = sorted(votes, key=standing, reverse=True)[:MAX_SITES]
-        return [self._entrance(domain, found) for domain in domains]
+        domains = sorted(votes, key=rank, reverse=True)[:MAX_SITES]
+        return [self._home_page(domain, found) for domain in domains]
 
-    def _is_at_home(self, domain: str) -> bool:
+    def _is_local_domain(self, domain: str) -> bool:
         ending = domain.rpartition(".")[2]
         if self._locale.language == "en" and self._locale.home == "us":
             return ending == "com"
         return ending == {"gb": "uk"}.get(self._locale.home, self._locale.home)
 
-    def _entrance(self, domain: str, found: list[str]) -> str:
+    def _home_page(self, domain: str, found: list[str]) -> str:
         """The home page of a domain, in the user's language if a result shows where that is."""
 
         def suitability(url: str) -> tuple[int, bool]:
@@ -116,7 +115,7 @@ def _name_words(producer: str) -> list[str]:
     return [fold_name(word) for word in found if word not in forms] or [fold_name(producer)]
 
 
-def _bears_name(domain: str, producer: str) -> bool:
+def _domain_has_name(domain: str, producer: str) -> bool:
     label, name = domain.partition(".")[0], _name_words(producer)
     parts = [fold_name(label), *map(fold_name, label.split("-"))]
     return (
@@ -126,7 +125,7 @@ def _bears_name(domain: str, producer: str) -> bool:
     )
 
 
-def _is_other(url: str, producer: str) -> bool:
+def _is_third_party(url: str, producer: str) -> bool:
     label = domain_of(server_of(url)).partition(".")[0]
     listed = any(label in names for names in words.table("sites", "others").values())
     return listed and fold_name(label) != _name_words(producer)[0]

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from specsift.finder.page_summary import Survey
+from specsift.finder.page_summary import PageSummary
 from specsift.knowledge.words import words_of
 from specsift.normalize.codes import has_code
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import fold_name
 from specsift.records import Product, Variant
-from specsift.sources.sites.links import Link
-from specsift.sources.sites.urls import subjects_of
+from specsift.sources.sites.links import PageLink
+from specsift.sources.sites.urls import url_phrases
 
 # The strength of a claim. The page's own name outranks a column, and that a section.
 OWN, _COLUMN, _DESCRIBED, DOUBTFUL = 20, 14, 12, 6
@@ -34,7 +34,7 @@ _STANDARD = re.compile(r"\b(?:CO2|IP\d\d|RS-?(?:232|422|485)|[DP]N\d+|SU?S3\d\dL
 _TITLE_BREAK = re.compile(r" [-–—] |[|_]")
 
 
-class Claim(NamedTuple):
+class ModelMatch(NamedTuple):
     """The model's product as one page gives it, its name there, and how sure that is."""
 
     product: Product
@@ -42,18 +42,18 @@ class Claim(NamedTuple):
     strength: int
 
 
-def claim_of(page: Survey, name: ModelName, site_title: str = "") -> Claim | None:
+def match_page(page: PageSummary, name: ModelName, site_title: str = "") -> ModelMatch | None:
     """The page's claim to specify the model. `site_title` is a title that names no product."""
-    claim = _claim(page, name, _own_title(page.title, site_title))
-    if claim is None:
+    match = _match(page, name, _own_title(page.title, site_title))
+    if match is None:
         return None
     # A menu's "K200 Marine" is no sign of a K100 Marine.
     text = _text_without(page, (link for link in page.links if has_code(link.text)))
-    names = fold_name(" ".join([page.title, page.url, claim.matched]))
-    return claim if name.is_borne_out(text + names) else None
+    names = fold_name(" ".join([page.title, page.url, match.matched]))
+    return match if name.is_borne_out(text + names) else None
 
 
-def _text_without(page: Survey, links: Iterable[Link]) -> str:
+def _text_without(page: PageSummary, links: Iterable[PageLink]) -> str:
     text = page.text
     for link in links:
         if shown := fold_name(link.text.partition(" | ")[0]):
@@ -61,50 +61,50 @@ def _text_without(page: Survey, links: Iterable[Link]) -> str:
     return text
 
 
-def _claim(page: Survey, name: ModelName, title: str) -> Claim | None:
-    whole = _as_a_whole(page, name, title)
+def _match(page: PageSummary, name: ModelName, title: str) -> ModelMatch | None:
+    whole = _match_whole_page(page, name, title)
     column = _best_model(page, name)
     if column and not (whole and name.fit(column.name) < Fit.EXACT and whole.strength >= OWN):
         is_own = whole is not None and whole.strength >= OWN and _is_titled(page, name, title)
         is_extra = any(_table(spec.where) in page.accessory_tables for spec in column.specs)
         shares = is_own or not (is_extra or _names_another(page, column))
-        product = _narrowed(page, column, name, shares=shares)
-        return Claim(product, column.name, OWN if is_own else _COLUMN)
+        product = _product_of_model(page, column, name, shares=shares)
+        return ModelMatch(product, column.name, OWN if is_own else _COLUMN)
     if whole is None:
-        return _as_a_section(page, name) or _by_mention(page, name)
+        return _match_section(page, name) or _match_mention(page, name)
     if not name.is_among_others(whole.matched):
         return whole
-    if (section := _as_a_section(page, name)) and section.product.specs != page.product.specs:
+    if (section := _match_section(page, name)) and section.product.specs != page.product.specs:
         return section._replace(strength=whole.strength)
     note = f"The page covers several models ({whole.matched}); some values may be another's."
     return whole._replace(product=replace(whole.product, notes=(*whole.product.notes, note)))
 
 
-def inherited_claim(page: Survey, name: ModelName, matched: str) -> Claim | None:
+def inherited_match(page: PageSummary, name: ModelName, matched: str) -> ModelMatch | None:
     """The claim of a page that the model's own links to as its specifications."""
     names = [page.title, *page.headings, *page.codes]
-    if page.models or any(is_rival(text, name) for text in names):
+    if page.models or any(names_other_model(text, name) for text in names):
         return None
-    return Claim(page.product, matched, _DESCRIBED)
+    return ModelMatch(page.product, matched, _DESCRIBED)
 
 
-def linked_claim(page: Survey, name: ModelName, labels: Collection[str]) -> Claim | None:
+def match_by_link(page: PageSummary, name: ModelName, labels: Collection[str]) -> ModelMatch | None:
     """The claim of a page that names no product itself, by the `labels` of the links to it."""
     names = [page.title, *page.headings, *page.codes, *page.captions, *labels]
-    if page.models or any(is_rival(text, name) for text in names):
+    if page.models or any(names_other_model(text, name) for text in names):
         return None
     label = next((text for text in labels if _is_label(text, name, page, labels)), None)
     is_captioned = any(name.fit(text) > Fit.OTHER for text in page.captions)
-    if not label or _is_anothers(page, name):
+    if not label or _is_other_models_page(page, name):
         return None
     if is_captioned:
-        return Claim(page.product, label, _DESCRIBED)
+        return ModelMatch(page.product, label, _DESCRIBED)
     note = f"Only a link to the page ({label}) names the model; check that it is yours."
     product = replace(page.product, notes=(*page.product.notes, note))
-    return Claim(product, label, DOUBTFUL) if len(product.specs) >= SHEET_PAIRS else None
+    return ModelMatch(product, label, DOUBTFUL) if len(product.specs) >= SHEET_PAIRS else None
 
 
-def _is_label(text: str, name: ModelName, page: Survey, labels: Collection[str]) -> bool:
+def _is_label(text: str, name: ModelName, page: PageSummary, labels: Collection[str]) -> bool:
     if has_code(text):
         return name.fit(text) > Fit.OTHER and name.is_borne_out(page.text + fold_name(text))
     # A name of mere words may be that of a feature, or of an accessory that the page shows.
@@ -120,7 +120,7 @@ def _own_title(title: str, site_title: str) -> str:
     return title if shared.isdisjoint(parts) else " | ".join(p for p in parts if p not in shared)
 
 
-def names_on(page: Survey) -> set[str]:
+def names_on(page: PageSummary) -> set[str]:
     """The names under which a page offers products."""
     own = [*page.headings[-1:], *page.codes] if page.product.specs or page.has_table else []
     own += [text for text in page.headings if has_code(text) and " " not in text]
@@ -128,8 +128,8 @@ def names_on(page: Survey) -> set[str]:
     return {name for name in names if any(map(str.isalpha, name))}
 
 
-def _as_a_whole(page: Survey, name: ModelName, title: str) -> Claim | None:
-    around = fold_name(" ".join([title, *page.headings, *subjects_of(page.url)[-1:]]))
+def _match_whole_page(page: PageSummary, name: ModelName, title: str) -> ModelMatch | None:
+    around = fold_name(" ".join([title, *page.headings, *url_phrases(page.url)[-1:]]))
     if (kind := name.description) and kind in page.text:
         links = (link for link in page.links if kind in fold_name(link.text))
         around += kind * (kind in _text_without(page, links))
@@ -142,19 +142,21 @@ def _as_a_whole(page: Survey, name: ModelName, title: str) -> Claim | None:
     product = replace(page.product, variants=page.product.variants or _if_alike(page.models))
     strength = (OWN if max(fits) == Fit.EXACT else _DESCRIBED) + _AGREEMENT * (len(fits) - 1)
     if by_heading > Fit.OTHER:
-        return Claim(product, heading, strength)
+        return ModelMatch(product, heading, strength)
     # Titles and tables get copied from one model's page to the next. The heading is what is seen,
     # and only an address that agrees with them can outvote it.
-    if any(is_rival(text, name) for text in page.headings):
-        in_address = name.fit(" | ".join(subjects_of(page.url)[-2:])) == Fit.EXACT
+    if any(names_other_model(text, name) for text in page.headings):
+        in_address = name.fit(" | ".join(url_phrases(page.url)[-2:])) == Fit.EXACT
         if in_address and Fit.EXACT in fits:
-            return Claim(_doubted(product, page), title if by_title > by_code else code, DOUBTFUL)
+            return ModelMatch(
+                _with_conflict_note(product, page), title if by_title > by_code else code, DOUBTFUL
+            )
         return None
     if by_code > Fit.OTHER:
-        return Claim(product, code, strength)
-    if any(is_rival(text, name) for text in page.codes):
-        return Claim(_doubted(product, page), title, DOUBTFUL)
-    return Claim(product, title, strength)
+        return ModelMatch(product, code, strength)
+    if any(names_other_model(text, name) for text in page.codes):
+        return ModelMatch(_with_conflict_note(product, page), title, DOUBTFUL)
+    return ModelMatch(product, title, strength)
 
 
 def _if_alike(models: tuple[Variant, ...]) -> tuple[Variant, ...]:
@@ -163,18 +165,18 @@ def _if_alike(models: tuple[Variant, ...]) -> tuple[Variant, ...]:
     return models if all(2 * len(own & keys[0]) > len(own | keys[0]) for own in keys) else ()
 
 
-def _is_list(page: Survey, name: ModelName) -> bool:
-    siblings = [code for code in page.codes if not name.fit(code) and is_rival(code, name)]
+def _is_list(page: PageSummary, name: ModelName) -> bool:
+    siblings = [code for code in page.codes if not name.fit(code) and names_other_model(code, name)]
     return len(page.codes) > _MAX_CODES or len(siblings) > 1
 
 
-def _doubted(product: Product, page: Survey) -> Product:
+def _with_conflict_note(product: Product, page: PageSummary) -> Product:
     names = ", ".join(dict.fromkeys([*page.headings[:1], page.title, *page.codes[:1]]))
     note = f"The page names its product in ways that disagree ({names}); check that it is yours."
     return replace(product, notes=(*product.notes, note))
 
 
-def _as_a_section(page: Survey, name: ModelName) -> Claim | None:
+def _match_section(page: PageSummary, name: ModelName) -> ModelMatch | None:
     """Pages without a heading of their own, and those that give a section to each product."""
     fit, section = max(
         ((name.fit(section.name), section) for section in page.sections),
@@ -185,45 +187,47 @@ def _as_a_section(page: Survey, name: ModelName) -> Claim | None:
         return None
     keys, inside = {spec.key for spec in section.specs}, set(section.specs)
     apart = [other for other in page.sections if inside.isdisjoint(other.specs)]
-    has_others = any(is_rival(other.name, name) for other in apart) or any(
+    has_others = any(names_other_model(other.name, name) for other in apart) or any(
         spec.key in keys and spec not in inside for spec in page.product.specs
     )
-    if not has_others and any(is_rival(text, name) for text in (*page.headings, *page.codes)):
+    if not has_others and any(
+        names_other_model(text, name) for text in (*page.headings, *page.codes)
+    ):
         return None
-    product = _narrowed(page, section, name, shares=False) if has_others else page.product
-    return Claim(product, section.name, _DESCRIBED if fit == Fit.EXACT else DOUBTFUL)
+    product = _product_of_model(page, section, name, shares=False) if has_others else page.product
+    return ModelMatch(product, section.name, _DESCRIBED if fit == Fit.EXACT else DOUBTFUL)
 
 
-def _by_mention(page: Survey, name: ModelName) -> Claim | None:
+def _match_mention(page: PageSummary, name: ModelName) -> ModelMatch | None:
     """Pages headed only by the kind of product, whose address or description gives the model."""
     is_sheet = page.has_table or page.product.specs
     if (
         not is_sheet
-        or _is_anothers(page, name)
-        or any(is_rival(model.name, name) for model in page.models)
+        or _is_other_models_page(page, name)
+        or any(names_other_model(model.name, name) for model in page.models)
     ):
         return None
-    subject = "".join(subjects_of(page.url)[-1:])
+    subject = "".join(url_phrases(page.url)[-1:])
     by_address = name.fit(subject)
-    if by_address == Fit.OTHER or any(is_rival(text, name) for text in page.headings):
+    if by_address == Fit.OTHER or any(names_other_model(text, name) for text in page.headings):
         return None
     caption = next((text for text in page.captions if name.fit(text) > Fit.OTHER), None)
-    if caption and not any(is_rival(text, name) for text in page.captions):
+    if caption and not any(names_other_model(text, name) for text in page.captions):
         note = f"Only a caption ({caption}) names the model; check that it is yours."
         notes = page.product.notes if by_address else (*page.product.notes, note)
-        return Claim(replace(page.product, notes=notes), caption, _DESCRIBED)
+        return ModelMatch(replace(page.product, notes=notes), caption, _DESCRIBED)
     sentence = next((s for s in page.lead if _repeats_heading(name.subject_of(s), page)), None)
     if sentence and by_address:
-        return Claim(page.product, subject, _DESCRIBED)
+        return ModelMatch(page.product, subject, _DESCRIBED)
     if not sentence and not (by_address and has_code(subject)):
         return None
     place = "text" if sentence else "address"
     note = f"Only the page's {place} names the model; check that it is yours."
     product = replace(page.product, notes=(*page.product.notes, note))
-    return Claim(product, sentence or subject, DOUBTFUL)
+    return ModelMatch(product, sentence or subject, DOUBTFUL)
 
 
-def _is_anothers(page: Survey, name: ModelName) -> bool:
+def _is_other_models_page(page: PageSummary, name: ModelName) -> bool:
     return any(
         name.fit(text) == Fit.OTHER
         or (has_code(_STANDARD.sub("", text)) and not name.has_part(text))
@@ -231,14 +235,14 @@ def _is_anothers(page: Survey, name: ModelName) -> bool:
     )
 
 
-def _repeats_heading(folded: str, page: Survey) -> bool:
+def _repeats_heading(folded: str, page: PageSummary) -> bool:
     """Descriptions get copied from page to page. They fit the heading where they began."""
     headings = filter(None, map(words_of, page.headings))
     shares = (mean(fold_name(word) in folded for word in heading) for heading in headings)
     return bool(folded) and max(shares, default=1) >= _HEADING_SHARE
 
 
-def _best(texts: Iterable[str], name: ModelName, around: str, page: Survey) -> tuple[str, Fit]:
+def _best(texts: Iterable[str], name: ModelName, around: str, page: PageSummary) -> tuple[str, Fit]:
     def fit(text: str) -> Fit:
         found = name.fit(text, around)
         extended = found == Fit.DESCRIBED and name.is_always_extended(text, page.text)
@@ -247,7 +251,7 @@ def _best(texts: Iterable[str], name: ModelName, around: str, page: Survey) -> t
     return max(((text, fit(text)) for text in texts), key=lambda e: e[1], default=("", Fit.NONE))
 
 
-def _best_model(page: Survey, name: ModelName) -> Variant | None:
+def _best_model(page: PageSummary, name: ModelName) -> Variant | None:
     """The one model of the page that has the name. Several that have it are its versions."""
     around = fold_name(" ".join([page.title, *page.headings]))
     found: dict[Fit, dict[str, Variant]] = {Fit.EXACT: {}, Fit.DESCRIBED: {}}
@@ -267,7 +271,7 @@ def _best_model(page: Survey, name: ModelName) -> Variant | None:
     return best[0] if len(best) == 1 else None
 
 
-def _completes(column: str, page: Survey, name: ModelName) -> bool:
+def _completes(column: str, page: PageSummary, name: ModelName) -> bool:
     """Whether the page names the series and the column the rest, as `SP` and `400` do."""
     rest = fold_name(column)
     series = name.folded.removesuffix(rest)
@@ -276,11 +280,11 @@ def _completes(column: str, page: Survey, name: ModelName) -> bool:
     return any(ModelName(series).fit(text) > Fit.OTHER for text in (page.title, *page.headings))
 
 
-def _is_titled(page: Survey, name: ModelName, title: str) -> bool:
+def _is_titled(page: PageSummary, name: ModelName, title: str) -> bool:
     return any(name.fit(text) == Fit.EXACT for text in (title, *page.headings))
 
 
-def is_rival(text: str, name: ModelName) -> bool:
+def names_other_model(text: str, name: ModelName) -> bool:
     """Whether a text names another model, and not this one or its series."""
     if fit := name.fit(text):
         return fit == Fit.OTHER
@@ -288,7 +292,7 @@ def is_rival(text: str, name: ModelName) -> bool:
     return is_coded and name.likeness(text) >= _SIBLING and not name.has_part(text)
 
 
-def _names_another(page: Survey, column: Variant) -> bool:
+def _names_another(page: PageSummary, column: Variant) -> bool:
     """Whether the page's own specifications are those of another of its models."""
     others = {model.name for model in page.models if model.name != column.name}
     return any(
@@ -298,7 +302,9 @@ def _names_another(page: Survey, column: Variant) -> bool:
     )
 
 
-def _narrowed(page: Survey, model: Variant, name: ModelName, *, shares: bool) -> Product:
+def _product_of_model(
+    page: PageSummary, model: Variant, name: ModelName, *, shares: bool
+) -> Product:
     """The page's product as one of its models, with what the page says of them all."""
     product = page.product
     keys = {spec.key.casefold() for spec in model.specs}

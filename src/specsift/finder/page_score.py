@@ -2,38 +2,38 @@
 
 from typing import NamedTuple
 
-from specsift.finder.link_score import Guide
-from specsift.finder.model_match import OWN, SHEET_PAIRS, Claim
-from specsift.finder.page_summary import Survey
+from specsift.finder.link_score import LinkScorer
+from specsift.finder.model_match import OWN, SHEET_PAIRS, ModelMatch
+from specsift.finder.page_summary import PageSummary
 from specsift.knowledge import fold_key, known_keys
 from specsift.normalize.names import Fit
 from specsift.records import Candidate, Product, Spec
-from specsift.sources.sites.link_words import says_specs, signs_of_address
+from specsift.sources.sites.link_words import says_specs, url_topics
 
 # The most that the engines' votes and a specification link give. Content and title give twice that.
 MAX_BORDA, _SPEC_LINK = 10, 10
 _PAIRS_FOR_FULL_MARKS, _MAX_PAIR_POINTS, _MAX_KEY_POINTS, _SHEET_POINTS = 24, 8, 6, 6
 _URI_BY_FIT = {Fit.EXACT: 4, Fit.DESCRIBED: 3, Fit.OTHER: 0, Fit.NONE: 0}
-_URI_SPECS, _URI_PRODUCTS, _URI_STORIES, _URI_SERVICE = 4, 2, -14, -6
+_URI_SPECS, _URI_PRODUCTS, _URI_ARTICLES, _URI_SERVICE = 4, 2, -14, -6
 
 
-class Scored(NamedTuple):
+class ScoredPage(NamedTuple):
     """A page with its score. One without a claim is listed, and never chosen."""
 
     candidate: Candidate
-    claim: Claim | None
-    is_aside: bool
+    match: ModelMatch | None
+    is_off_topic: bool
     has_table: bool
 
     @property
     def has_sheet(self) -> bool:
         """Whether the page gives the model's specifications, as the product's own page."""
-        return self.claim is not None and has_sheet(self.claim.product) and not self.is_aside
+        return self.match is not None and has_sheet(self.match.product) and not self.is_off_topic
 
     @property
-    def is_settled(self) -> bool:
+    def is_final(self) -> bool:
         """Whether no page is likely to be better."""
-        return self.claim is not None and self.has_sheet and self.claim.strength >= OWN
+        return self.match is not None and self.has_sheet and self.match.strength >= OWN
 
 
 def has_sheet(product: Product) -> bool:
@@ -41,18 +41,20 @@ def has_sheet(product: Product) -> bool:
     return len(_specs(product)) >= SHEET_PAIRS
 
 
-def score(page: Survey, claim: Claim | None, guide: Guide, borda: int, linked: bool) -> Scored:
+def score(
+    page: PageSummary, match: ModelMatch | None, scorer: LinkScorer, borda: int, linked: bool
+) -> ScoredPage:
     """Score a page. `linked` says that the model's page links to it as its specifications."""
-    signs, product = signs_of_address(page.url), claim.product if claim else page.product
-    uri = _URI_BY_FIT[guide.address_fit(page.url)] + guide.locale_points(page.url, page.language)
-    uri += _URI_SPECS * signs.specs + _URI_PRODUCTS * signs.products
-    uri += min(_URI_STORIES * (signs.stories or signs.company), _URI_SERVICE * signs.service)
-    is_specs = linked or (claim is not None and (signs.specs or says_specs(claim.matched)))
+    topics, product = url_topics(page.url), match.product if match else page.product
+    uri = _URI_BY_FIT[scorer.address_fit(page.url)] + scorer.locale_points(page.url, page.language)
+    uri += _URI_SPECS * topics.specs + _URI_PRODUCTS * topics.products
+    uri += min(_URI_ARTICLES * (topics.articles or topics.company), _URI_SERVICE * topics.service)
+    is_specs = linked or (match is not None and (topics.specs or says_specs(match.matched)))
     spec = _SPEC_LINK * (is_specs and has_sheet(product))
-    title, content = claim.strength if claim else 0, _content(product)
-    verdict = "outscored" if claim else "not about this model"
-    if claim and signs.is_aside and not has_sheet(product):
-        claim, verdict = None, "only mentions this model"
+    title, content = match.strength if match else 0, _content(product)
+    verdict = "outscored" if match else "not about this model"
+    if match and topics.is_off_topic and not has_sheet(product):
+        match, verdict = None, "only mentions this model"
     candidate = Candidate(
         url=page.url,
         borda=borda,
@@ -63,7 +65,7 @@ def score(page: Survey, claim: Claim | None, guide: Guide, borda: int, linked: b
         total=borda + spec + uri + title + content,
         verdict=verdict,
     )
-    return Scored(candidate, claim, signs.is_aside and not signs.specs, page.has_table)
+    return ScoredPage(candidate, match, topics.is_off_topic and not topics.specs, page.has_table)
 
 
 def _content(product: Product) -> int:

@@ -13,8 +13,8 @@ from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
 from specsift.records import Html, Product, Variant
 from specsift.sources.content import open_page, read_page
-from specsift.sources.sites.link_words import signs_of_address, signs_of_text
-from specsift.sources.sites.links import Link, links_of, search_address
+from specsift.sources.sites.link_words import text_topics, url_topics
+from specsift.sources.sites.links import PageLink, links_of, search_address
 from specsift.sources.sites.urls import ending_of, is_file, page_key, segments_of
 
 # Some templates make every heading an h1. The product's is among the first.
@@ -27,7 +27,7 @@ _TABLE_CELLS = 6
 _SHEET_TOP = 3
 
 
-class Survey(Struct, frozen=True, kw_only=True):
+class PageSummary(Struct, frozen=True, kw_only=True):
     """A page, read once. `lead` is how its first paragraphs begin, `text` all of it, folded."""
 
     url: str
@@ -43,20 +43,20 @@ class Survey(Struct, frozen=True, kw_only=True):
     lead: tuple[str, ...] = ()
     has_table: bool = False
     text: str
-    links: tuple[Link, ...] = ()
-    pdfs: tuple[Link, ...] = ()
+    links: tuple[PageLink, ...] = ()
+    pdfs: tuple[PageLink, ...] = ()
     search: str | None = None
-    is_shell: bool = False
+    is_scripted: bool = False
 
 
-def survey(html: Html, read: Callable[[Page], Product] = read_product) -> Survey:
+def summarize(html: Html, read: Callable[[Page], Product] = read_product) -> PageSummary:
     """Read a fetched page. Raises `InputError` if it is no HTML."""
-    summarize = partial(_summarize, replace(html, content=b""), read)
+    read_summary = partial(_summarize, replace(html, content=b""), read)
     # Any other reader uses a catalogue, which stays in this process.
-    return read_page(html, summarize) if read is read_product else summarize(open_page(html))
+    return read_page(html, read_summary) if read is read_product else read_summary(open_page(html))
 
 
-def _summarize(html: Html, read: Callable[[Page], Product], page: Page) -> Survey:
+def _summarize(html: Html, read: Callable[[Page], Product], page: Page) -> PageSummary:
     product, outline = replace(read(page), fetched_at=html.fetched_at), page.outline
     root, title = page.select_one("html"), page.select_one("title")
     tabled = [*product.variants, *models.tabled_models(outline)]
@@ -66,7 +66,7 @@ def _summarize(html: Html, read: Callable[[Page], Product], page: Page) -> Surve
     headings = _headings(page, product)
     codes = models.labelled_codes(outline, product, headings)
     first = [spec.value for spec in product.specs[:_SHEET_TOP] if spec.value in codes]
-    return Survey(
+    return PageSummary(
         url=html.name,
         language=(root.attr("lang") if root is not None else None) or product.language or "",
         title=" ".join(title.text.split()) if title is not None else "",
@@ -83,11 +83,11 @@ def _summarize(html: Html, read: Callable[[Page], Product], page: Page) -> Surve
         links=links,
         pdfs=tuple(link for link in exits if ending_of(link.url) == "pdf"),
         search=search_address(page),
-        is_shell=product.page_kind == "scripted",
+        is_scripted=product.page_kind == "scripted",
     )
 
 
-def _tiles(links: tuple[Link, ...], url: str) -> list[str]:
+def _tiles(links: tuple[PageLink, ...], url: str) -> list[str]:
     """The texts around links to the page's neighbours, which describe those and not it."""
     folder = segments_of(url)[:-1]
     return [
@@ -95,7 +95,7 @@ def _tiles(links: tuple[Link, ...], url: str) -> list[str]:
         for link in links
         if link.card and segments_of(link.url)[:-1] == folder
         if page_key(link.url) != page_key(url)
-        if not (signs_of_address(link.url).is_aside or signs_of_text(link.text).is_aside)
+        if not (url_topics(link.url).is_off_topic or text_topics(link.text).is_off_topic)
     ]
 
 

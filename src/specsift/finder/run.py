@@ -11,13 +11,13 @@ from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
+from specsift.batch.journal import Journal
 from specsift.batch.session import Session
 from specsift.document import Page
 from specsift.errors import UsageError, unexpected
-from specsift.finder.journal import Journal
 from specsift.finder.options import FindOptions
-from specsift.finder.page_cache import Store
 from specsift.finder.search import Finder, missing, shown
+from specsift.finder.site import PageCache
 from specsift.normalize.products import typed
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
@@ -61,8 +61,8 @@ def find_all(
         if isinstance(queries, str | os.PathLike)
         else list(queries)
     )
-    if strays := [row for row in rows if not isinstance(row, Query)]:
-        raise UsageError(f"{strays[0]!r:.40} is no query; write specsift.Query(producer, product)")
+    if wrong := [row for row in rows if not isinstance(row, Query)]:
+        raise UsageError(f"{wrong[0]!r:.40} is no query; write specsift.Query(producer, product)")
     options, fetch = options or FindOptions(), session.fetch
     locale = Locale.parse(options.locale)
     if not any(name.lower() == "accept-language" for name in fetch.headers):
@@ -93,7 +93,7 @@ def _find_all(
             from specsift.batch.auto_wrappers import AutoWrappers
 
             read = stack.enter_context(AutoWrappers(db)).read
-        finder = Finder(options, stack.enter_context(Store(fetcher, read)))
+        finder = Finder(options, stack.enter_context(PageCache(fetcher, read)))
         journal = stack.enter_context(Journal(state, restart=restart)) if state else None
         yield None
 
@@ -101,7 +101,7 @@ def _find_all(
             settings = options.locale, fetch.render, options.explain
             return ascii((row.producer, row.product, shown(row).site, *settings))
 
-        def seek(row: Query) -> Found | Missing:
+        def search_row(row: Query) -> Found | Missing:
             try:
                 record = finder.find(row)
             except Exception as error:  # one row's fault, even if it is ours, must not end the list
@@ -111,11 +111,11 @@ def _find_all(
             return record
 
         last_use = {key_of(row): number for number, row in enumerate(rows)}
-        sought = {key: row for row in rows if (key := key_of(row)) not in (journal or ())}
-        searches = stack.enter_context(closing(_Searches(sought, seek, fetch.per_host)))
+        pending = {key: row for row in rows if (key := key_of(row)) not in (journal or ())}
+        searches = stack.enter_context(closing(_SearchPool(pending, search_row, fetch.per_host)))
         for number, row in enumerate(rows):
             key = key_of(row)
-            if journal and key not in sought:
+            if journal and key not in pending:
                 record: Found | Missing = journal.get(key)
             else:
                 record = searches.result(key, last_use[key] == number)
@@ -124,23 +124,23 @@ def _find_all(
             yield replace(record, query=shown(row))
 
 
-class _Searches:
+class _SearchPool:
     """Runs searches in threads, a few for each maker, so that no one host holds them all up."""
 
     def __init__(
-        self, rows: dict[str, Query], seek: Callable[[Query], Found | Missing], per_maker: int
+        self, rows: dict[str, Query], search_row: Callable[[Query], Found | Missing], per_maker: int
     ) -> None:
         self._rows = rows
-        self._seek = seek
+        self._search = search_row
         self._results = {key: Future[Found | Missing]() for key in rows}
         self._is_open = True
         makers: defaultdict[str, deque[str]] = defaultdict(deque)
         for key, row in rows.items():
             makers[row.site or fold_name(row.producer)].append(key)
-        self._lanes = deque(
+        self._queues = deque(
             keys for keys in makers.values() for _ in range(min(per_maker, len(keys)))
         )
-        for _ in range(min(MAX_SEARCHES, len(self._lanes))):
+        for _ in range(min(MAX_SEARCHES, len(self._queues))):
             # Daemons, since one that waits for an engine must not keep Ctrl-C from ending the run.
             threading.Thread(target=self._work, name="finder", daemon=True).start()
 
@@ -154,11 +154,11 @@ class _Searches:
         self._is_open = False
 
     def _work(self) -> None:
-        for keys in self._drain(self._lanes):
+        for keys in self._drain(self._queues):
             for key in self._drain(keys):
                 future = self._results[key]
                 try:
-                    future.set_result(self._seek(self._rows[key]))
+                    future.set_result(self._search(self._rows[key]))
                 except BaseException as error:
                     future.set_exception(error)
 

@@ -20,9 +20,9 @@ from specsift.readers.wrappers.fit import BlockFit
 from specsift.readers.wrappers.induction import learn_automatically
 from specsift.readers.wrappers.selectors import layout_hashes
 from specsift.records import Product
-from specsift.sources.sites.link_words import signs_of_text
+from specsift.sources.sites.link_words import text_topics
 from specsift.sources.sites.links import links_of
-from specsift.sources.sites.urls import locale_of, page_key, segments_of, server_of, subjects_of
+from specsift.sources.sites.urls import locale_of, page_key, segments_of, server_of, url_phrases
 
 # Enough for a wrong guess or two in each of several categories, and still polite.
 MAX_REQUESTS = 30
@@ -122,8 +122,8 @@ def _leads(own: str, source: Page, depth: int) -> Iterator[_Lead]:
         # The same path with other parameters is the product's other colour, unless it has its own.
         if theirs == ours and not urlsplit(own).query:
             continue
-        other_words = (part for part in subjects_of(link.url) if part not in subjects_of(own))
-        aside = _ASIDE * signs_of_text(" | ".join(other_words)).is_aside
+        other_words = (part for part in url_phrases(link.url) if part not in url_phrases(own))
+        aside = _ASIDE * text_topics(" | ".join(other_words)).is_off_topic
         yield _Lead(url_distance(own, link.url) + aside, depth, link.url)
         # Products link to each other's overviews, and only those to their specifications.
         if len(ours) - 1 == len(theirs) > 0 and theirs != ours[:-1] and ours[-1].isalpha():

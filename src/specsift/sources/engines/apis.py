@@ -65,7 +65,7 @@ class Searxng:
         self._url = url.with_path(url.path.rstrip("/").removesuffix("/search") + "/search")
 
     def search(self, query: str, locale: Locale, page: int) -> list[str]:
-        """See `Engine`."""
+        """See `SearchEngine`."""
         url = self._url.with_query(q=query, format="json", language=locale.tag, pageno=page)
         advice = {403: "add json to search.formats in its settings.yml"}
         reply = _ask(self.name, self._fetcher, url, {}, _Results, advice)
@@ -86,7 +86,7 @@ class Brave:
         self._headers = {"X-Subscription-Token": key}
 
     def search(self, query: str, locale: Locale, page: int) -> list[str]:
-        """See `Engine`."""
+        """See `SearchEngine`."""
         url = self._url.with_query(
             q=" ".join(query.split()[:_BRAVE_WORDS])[:_BRAVE_CHARS],
             count=_BRAVE_COUNT,

@@ -71,7 +71,7 @@ class Ddgs:
         self._backends = [_Backend(name, options) for name in backends]
 
     def search(self, query: str, locale: Locale, page: int) -> list[str]:
-        """See `Engine`."""
+        """See `SearchEngine`."""
         causes = []
         for backend in self._backends:
             try:
@@ -98,11 +98,11 @@ class _Backend:
         except InputError as error:
             raise UsageError(f"engine ddgs: {error.cause}") from error
         self._pause = _PAUSES * options.delay
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._last_start = -math.inf
 
     def search(self, query: str, region: str, page: int) -> list[str]:
-        with self._turn:
+        with self._lock:
             time.sleep(max(0, self._last_start + self._pause - time.monotonic()))
             self._last_start = time.monotonic()
             try:

@@ -13,17 +13,17 @@ _FOLDER_WEIGHT = 25
 # The most that one language's whole tree loses when link after link in it is dead.
 _DEAD_WEIGHT = 25
 # Dead links in a row at which half of that is lost.
-_DOUBT = 2
+_DEAD_FOR_HALF = 2
 
 
 @dataclass
 class _Folder:
     """What waits in one folder of a site, and what fetching there gave."""
 
-    tree: str
+    section: str
     waiting: list[tuple[float, int, str, str]] = field(default_factory=list)
     fetched: int = 0
-    worth: float = 0
+    reward: float = 0
 
 
 class Frontier:
@@ -32,26 +32,26 @@ class Frontier:
     def __init__(self) -> None:
         self._folders: dict[str, _Folder] = {}
         self._dead_in_a_row: Counter[str] = Counter()
-        self._promises: defaultdict[str, float] = defaultdict(lambda: float("-inf"))
+        self._priorities: defaultdict[str, float] = defaultdict(lambda: float("-inf"))
         self._done: set[str] = set()
-        self._apart: set[str] = set()
+        self._isolated: set[str] = set()
         self._order = count()
 
-    def set_apart(self, url: str) -> None:
+    def isolate(self, url: str) -> None:
         """Before it is added, put a page with those that stand or fall together, in any folder."""
-        if page_key(url) not in self._promises:
-            self._apart.add(page_key(url))
+        if page_key(url) not in self._priorities:
+            self._isolated.add(page_key(url))
 
-    def is_apart(self, url: str) -> bool:
+    def is_isolated(self, url: str) -> bool:
         """Whether a page was set apart."""
-        return page_key(url) in self._apart
+        return page_key(url) in self._isolated
 
-    def add(self, url: str, promise: float) -> None:
+    def add(self, url: str, priority: float) -> None:
         """Queue a page, or raise its promise."""
         key = page_key(url)
-        if key not in self._done and promise > self._promises[key]:
-            self._promises[key] = promise
-            heapq.heappush(self._folder(url).waiting, (-promise, next(self._order), key, url))
+        if key not in self._done and priority > self._priorities[key]:
+            self._priorities[key] = priority
+            heapq.heappush(self._folder(url).waiting, (-priority, next(self._order), key, url))
 
     def best(self, at_least: float = float("-inf")) -> str | None:
         """The page to fetch next, of those whose own promise is `at_least` this."""
@@ -60,13 +60,13 @@ class Frontier:
             while folder.waiting and folder.waiting[0][2] in self._done:
                 heapq.heappop(folder.waiting)
             if folder.waiting and -folder.waiting[0][0] >= at_least:
-                against, order, _, url = folder.waiting[0]
-                tops.append((against - self._record(folder), order, url))
+                cost, order, _, url = folder.waiting[0]
+                tops.append((cost - self._bonus(folder), order, url))
         return min(tops)[2] if tops else None
 
-    def promise_of(self, url: str) -> float:
+    def priority_of(self, url: str) -> float:
         """The best promise with which a page was added."""
-        return self._promises[page_key(url)]
+        return self._priorities[page_key(url)]
 
     def close(self, url: str) -> bool:
         """Never give this page again. False if it was closed before."""
@@ -74,21 +74,21 @@ class Frontier:
         self._done.add(page_key(url))
         return is_new
 
-    def report(self, url: str, worth: float, *, dead: bool = False) -> None:
+    def report(self, url: str, reward: float, *, dead: bool = False) -> None:
         """Learn what a page was worth, from -1 to 1."""
         folder = self._folder(url)
         folder.fetched += 1
-        folder.worth += worth
-        self._dead_in_a_row[folder.tree] = self._dead_in_a_row[folder.tree] + 1 if dead else 0
+        folder.reward += reward
+        self._dead_in_a_row[folder.section] = self._dead_in_a_row[folder.section] + 1 if dead else 0
 
-    def _record(self, folder: _Folder) -> float:
-        dead = self._dead_in_a_row[folder.tree]
-        mean = folder.worth / (folder.fetched + 1)
-        return _FOLDER_WEIGHT * mean - _DEAD_WEIGHT * dead / (dead + _DOUBT)
+    def _bonus(self, folder: _Folder) -> float:
+        dead = self._dead_in_a_row[folder.section]
+        mean = folder.reward / (folder.fetched + 1)
+        return _FOLDER_WEIGHT * mean - _DEAD_WEIGHT * dead / (dead + _DEAD_FOR_HALF)
 
     def _folder(self, url: str) -> _Folder:
-        tree = f"{server_of(url)} {locale_of(url)} {self.is_apart(url)}"
-        path = "/".join([tree, *segments_of(url)[:-1]])
+        section = f"{server_of(url)} {locale_of(url)} {self.is_isolated(url)}"
+        path = "/".join([section, *segments_of(url)[:-1]])
         if path not in self._folders:
-            self._folders[path] = _Folder(tree)
+            self._folders[path] = _Folder(section)
         return self._folders[path]

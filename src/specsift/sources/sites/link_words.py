@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specsift.knowledge import fold_key, spec_headings, words
-from specsift.sources.sites.urls import subjects_of
+from specsift.sources.sites.urls import url_phrases
 
 # "Tech Specs" and "View all specifications" are such links; a sentence that has the word is not.
 _SPEC_LINK_CHARS = 50
@@ -15,35 +15,35 @@ _LABEL_WORDS = 2
 _DATED = re.compile(r"/(?:19|20)\d\d/\d\d?/")
 
 
-class Signs(NamedTuple):
+class LinkTopics(NamedTuple):
     """Which of the lists in `sites.toml` an address or a link's text draws on."""
 
     specs: bool
     products: bool
-    maps: bool
-    stories: bool
+    site_maps: bool
+    articles: bool
     service: bool
     company: bool
     regions: bool
 
     @property
-    def is_aside(self) -> bool:
+    def is_off_topic(self) -> bool:
         """Whether the page is something other than a product's own."""
-        return self.stories or self.service or self.company
+        return self.articles or self.service or self.company
 
 
 @lru_cache(maxsize=2**14)
-def signs_of_address(url: str) -> Signs:
+def url_topics(url: str) -> LinkTopics:
     """The signs in an address. Only its last part can say "specifications"."""
-    subjects = subjects_of(url)
-    signs = _signs(subjects, says_specs("".join(subjects[-1:])))
-    return signs._replace(stories=True) if _DATED.search(url) else signs
+    subjects = url_phrases(url)
+    topics = _topics(subjects, says_specs("".join(subjects[-1:])))
+    return topics._replace(articles=True) if _DATED.search(url) else topics
 
 
 @lru_cache(maxsize=2**14)
-def signs_of_text(text: str) -> Signs:
+def text_topics(text: str) -> LinkTopics:
     """The signs in a link's text."""
-    return _signs(text.split(" | "), says_specs(text.partition(" | ")[0]))
+    return _topics(text.split(" | "), says_specs(text.partition(" | ")[0]))
 
 
 def says_specs(text: str) -> bool:
@@ -53,7 +53,7 @@ def says_specs(text: str) -> bool:
     )
 
 
-def _signs(parts: list[str], specs: bool) -> Signs:
+def _topics(parts: list[str], specs: bool) -> LinkTopics:
     labels = [found for part in parts if 0 < len(found := words.words_of(part)) <= _LABEL_WORDS]
 
     def has(name: str) -> bool:
@@ -64,4 +64,4 @@ def _signs(parts: list[str], specs: bool) -> Signs:
 
     regions = any(map(words.phrases("sites", "links", "regions").within, parts))
     kinds = map(has, ("products", "maps", "stories", "service", "company"))
-    return Signs._make([specs, *kinds, regions])
+    return LinkTopics._make([specs, *kinds, regions])

@@ -17,7 +17,7 @@ _CARD_DEPTH = 4
 _TEXT_CHARS = 160
 
 _REFRESH = re.compile(r"url\s*=\s*['\"]?([^'\"\s]+)", re.IGNORECASE)
-_MOVE = re.compile(
+_SCRIPTED_JUMP = re.compile(
     r"""(?:location(?:\.href)?\s*=|(?:replace|assign|open)\()\s*['"]([^'"\s]+)['"]"""
 )
 _QUOTED_PAGE = re.compile(r"""["']([\w./%:-]{2,200}\.(?:html?|php|aspx?))["']""")
@@ -26,7 +26,7 @@ _resolved = lru_cache(maxsize=2**13)(resolve)
 _SEARCH_FIELDS = frozenset({"q", "s", "query", "search", "keyword", "keywords", "searchterm"})
 
 
-class Link(Struct, frozen=True, array_like=True):
+class PageLink(Struct, frozen=True, array_like=True):
     """`text` is the link's own; `card` is that of the tile around it.
 
     `language` is set where the page declares the link to be itself in another language.
@@ -39,22 +39,22 @@ class Link(Struct, frozen=True, array_like=True):
     is_frame: bool = False
 
 
-def links_of(page: Page, *, with_files: bool = False) -> tuple[Link, ...]:
+def links_of(page: Page, *, with_files: bool = False) -> tuple[PageLink, ...]:
     """Every way out of a page to another page: anchors, frames, alternates and scripted jumps."""
     base = _base(page)
-    links = dict.fromkeys([*_anchors(page, base), *_others(page, base)])
+    links = dict.fromkeys([*_anchors(page, base), *_other_links(page, base)])
     return tuple(link for link in links if with_files or not is_file(link.url))
 
 
-def exits_of(page: Page) -> dict[str, list[Element]]:
+def anchors_by_url(page: Page) -> dict[str, list[Element]]:
     """The addresses of `links_of`, each with its anchors. It is quicker, as it reads no words."""
     base = _base(page)
-    exits: dict[str, list[Element]] = {}
+    anchors: dict[str, list[Element]] = {}
     for anchor, url in _targets(page, base):
-        exits.setdefault(url, []).append(anchor)
-    for link in _others(page, base):
-        exits.setdefault(link.url, [])
-    return exits
+        anchors.setdefault(url, []).append(anchor)
+    for link in _other_links(page, base):
+        anchors.setdefault(link.url, [])
+    return anchors
 
 
 def search_address(page: Page) -> str | None:
@@ -87,7 +87,7 @@ def _targets(page: Page, base: str) -> Iterator[tuple[Element, str]]:
     root = resolve(base, "/") or base
     for anchor in page.select("a[href], area[href]"):
         href = anchor.attr("href") or "#"
-        if jump := href.startswith("javascript:") and _MOVE.search(href):
+        if jump := href.startswith("javascript:") and _SCRIPTED_JUMP.search(href):
             href = jump[1]
         # A menu's links mean the same on every page of a site, and are resolved once.
         is_rooted = _ROOTED.match(href)
@@ -95,7 +95,7 @@ def _targets(page: Page, base: str) -> Iterator[tuple[Element, str]]:
             yield anchor, url
 
 
-def _anchors(page: Page, base: str) -> Iterator[Link]:
+def _anchors(page: Page, base: str) -> Iterator[PageLink]:
     anchors: list[tuple[Element, str, list[Element]]] = []
     targets: defaultdict[Element, set[str]] = defaultdict(set)
     for anchor, url in _targets(page, base):
@@ -103,10 +103,10 @@ def _anchors(page: Page, base: str) -> Iterator[Link]:
         for holder in holders:
             targets[holder].add(url)
     for anchor, url, holders in anchors:
-        text = _words(anchor)
+        text = _label(anchor)
         alone = [holder for holder in holders if len(targets[holder]) == 1]
-        card = _words(alone[-1]) if alone else ""
-        yield Link(url, text, "" if card == text else card)
+        card = _label(alone[-1]) if alone else ""
+        yield PageLink(url, text, "" if card == text else card)
 
 
 def _ancestors(element: Element) -> Iterator[Element]:
@@ -116,7 +116,7 @@ def _ancestors(element: Element) -> Iterator[Element]:
         yield (element := parent)
 
 
-def _words(element: Element) -> str:
+def _label(element: Element) -> str:
     picture = element.select_one("img[alt]")
     has_source = element.select_one("style, script") is not None  # only `text_of` leaves it out
     names = [
@@ -127,25 +127,29 @@ def _words(element: Element) -> str:
     return " | ".join(dict.fromkeys(" ".join(name.split()) for name in names if name))
 
 
-def _others(page: Page, base: str) -> Iterator[Link]:
+def _other_links(page: Page, base: str) -> Iterator[PageLink]:
     found: list[tuple[str | None, str, str | None]] = []
     for element in page.select("link[rel~=alternate][hreflang], link[rel~=next]"):
         found.append((element.attr("href"), "", element.attr("hreflang")))
     for element in page.select("frame[src], iframe[src]"):
         if url := resolve(base, element.attr("src") or ""):
-            yield Link(url, _words(element), is_frame=True)
+            yield PageLink(url, _label(element), is_frame=True)
     for element in page.select("[data-href], option[value*='/']"):
         href = element.attr("data-href") or element.attr("value")
-        found.append((href, _words(element), None))
+        found.append((href, _label(element), None))
     for element in page.select("meta[http-equiv=refresh i]"):
         found += [(href, "", None) for href in _REFRESH.findall(element.attr("content") or "")]
     for element in page.select("[onclick*='location'], [onclick*='open(']"):
-        jumps = _MOVE.findall(element.attr("onclick") or "")
-        found += [(href, _words(element), None) for href in jumps]
+        jumps = _SCRIPTED_JUMP.findall(element.attr("onclick") or "")
+        found += [(href, _label(element), None) for href in jumps]
     for script in page.select("script:not([src])"):
         code = script.text.replace("\\/", "/")
-        jumps = _MOVE.findall(code) if "location" in code and len(code) < _TEXT_CHARS * 10 else []
+        jumps = (
+            _SCRIPTED_JUMP.findall(code)
+            if "location" in code and len(code) < _TEXT_CHARS * 10
+            else []
+        )
         found += [(href, "", None) for href in (*jumps, *_QUOTED_PAGE.findall(code))]
     for href, text, language in found:
         if href and (url := resolve(base, href)):
-            yield Link(url, text, language=language)
+            yield PageLink(url, text, language=language)

@@ -6,7 +6,7 @@ from specsift.sources.http.options import FetchOptions
 from specsift.sources.sites.urls import domain_of, server_of
 
 
-class Bounds:
+class SiteScope:
     """The registrable domain of `start`, and the hosts that the user allowed."""
 
     def __init__(self, start: str, options: FetchOptions) -> None:
@@ -14,13 +14,13 @@ class Bounds:
         self._own = [server_of(start)]
         self._servers = {server_of(start): True}
 
-    def admit(self, url: str) -> None:
+    def add_domain(self, url: str) -> None:
         """Count another domain as the site's, as when its home page has moved there."""
         if server_of(url) not in self._own:
             self._own.append(server_of(url))
             self._servers = dict.fromkeys(self._own, True)
 
-    def holds(self, url: str) -> bool:
+    def contains(self, url: str) -> bool:
         """Whether an address is within bounds."""
         server = server_of(url)
         if server not in self._servers:

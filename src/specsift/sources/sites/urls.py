@@ -91,7 +91,7 @@ def segments_of(url: str) -> list[str]:
     return [segment for segment in path.split("/") if segment]
 
 
-def subjects_of(url: str) -> list[str]:
+def url_phrases(url: str) -> list[str]:
     """The segments and the query's values, with spaces between their words."""
     values = [unquote_plus(pair.partition("=")[2]) for pair in urlsplit(url).query.split("&")]
     return [re.sub("[-_]+", " ", part) for part in (*segments_of(url), *values) if part]

@@ -3,20 +3,20 @@
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from specsift.crawler.addresses import (
-    is_aside,
+from specsift.crawler.request import CrawlRequest, PageRole
+from specsift.crawler.url_rules import (
     is_beneath,
     is_home,
+    is_off_topic,
     names_category,
     names_product,
 )
-from specsift.crawler.requests import Errand, Role
 from specsift.normalize.codes import has_code
 from specsift.readers.listings import Listing
 from specsift.readers.listings.counters import has_counter
 from specsift.records import Product
-from specsift.sources.sites.link_words import signs_of_address, signs_of_text
-from specsift.sources.sites.urls import ending_of, segments_of, subjects_of
+from specsift.sources.sites.link_words import text_topics, url_topics
+from specsift.sources.sites.urls import ending_of, segments_of, url_phrases
 
 # Any page may have a pair or two. This many are a sheet, and twice as many a whole one.
 _SHEET = 3
@@ -28,53 +28,55 @@ def has_whole_sheet(product: Product) -> bool:
     return len(product.specs) >= 2 * _SHEET or any(model.specs for model in product.variants)
 
 
-def is_surely_product(url: str, product: Product, errand: Errand) -> bool:
+def is_surely_product(url: str, product: Product, request: CrawlRequest) -> bool:
     """Whether the page shows a product of its own, whatever else it lists."""
-    if errand.listed and errand.listed.price and errand.role is Role.LISTED:
+    if request.listed and request.listed.price and request.role is PageRole.LISTED:
         return has_whole_sheet(product) or bool(product.price and (product.specs or product.sku))
     if names_category(url) and not (product.price and product.sku):
         return False
-    return has_whole_sheet(product) and not is_home(url) and _may_be_product(url, product, errand)
+    return has_whole_sheet(product) and not is_home(url) and _may_be_product(url, product, request)
 
 
-def is_section(url: str, product: Product, listing: Listing, errand: Errand) -> bool:
+def is_listing_page(url: str, product: Product, listing: Listing, request: CrawlRequest) -> bool:
     """Whether a page is there for the products that it lists, and these are not merely related."""
     links = [record.url for record in listing.records if record.url]
     if not listing.records:
         return False
-    if errand.role in (Role.START, Role.NEXT) or _most(is_beneath(link, url) for link in links):
+    if request.role in (PageRole.START, PageRole.NEXT_PAGE) or _most(
+        is_beneath(link, url) for link in links
+    ):
         return True
     if has_counter(listing.next_page or "") or (names_category(url) and not product.price):
         return True
     prices = {record.price for record in listing.records if record.price}
-    if errand.listed and errand.listed.price:  # a category's tile may say "from 99.00"
+    if request.listed and request.listed.price:  # a category's tile may say "from 99.00"
         names = {record.name for record in listing.records}
-        is_other = errand.listed.name not in names and not names_product(url)
-        return errand.listed.price in prices and is_other and not _has_facts(product)
+        is_other = request.listed.name not in names and not names_product(url)
+        return request.listed.price in prices and is_other and not _has_facts(product)
     if prices or names_category(url):
         return not _has_facts(product) or product.price in prices
     has_peers = _most(_are_peers(link, url) for link in links)
     return not (_has_facts(product) or has_peers or has_code(product.name or ""))
 
 
-def is_product(url: str, product: Product, errand: Errand, links: Iterable[str]) -> bool:
+def is_product(url: str, product: Product, request: CrawlRequest, links: Iterable[str]) -> bool:
     """Whether a page that is neither surely a product's nor a listing is to give a record."""
-    if errand.role is Role.SHEET or (errand.listed and errand.listed.price):
+    if request.role is PageRole.SPEC_PAGE or (request.listed and request.listed.price):
         return True
-    if is_home(url) or not _may_be_product(url, product, errand):
+    if is_home(url) or not _may_be_product(url, product, request):
         return False
     if names_category(url) and not product.price:
         return False
     if _has_facts(product):
         return True
     # A maker's page with only prose and pictures is told by its place on the site.
-    is_placed = names_product(url) or errand.listed is not None
-    is_turned = has_counter("/".join(segments_of(url)[-2:])) and "page" in url.lower()
-    below = (is_beneath(link, url) and not signs_of_address(link).specs for link in links)
-    return is_placed and not is_turned and not any(below)
+    is_placed = names_product(url) or request.listed is not None
+    is_numbered = has_counter("/".join(segments_of(url)[-2:])) and "page" in url.lower()
+    below = (is_beneath(link, url) and not url_topics(link).specs for link in links)
+    return is_placed and not is_numbered and not any(below)
 
 
-def is_sheet_of(link: str, url: str) -> bool:
+def is_spec_page_of(link: str, url: str) -> bool:
     """Whether a link that says "specifications" is to those of the product at `url`."""
     ours, theirs = segments_of(url), segments_of(link)
     if not ours or ours == theirs or len(theirs) > len(ours) + 1:
@@ -82,16 +84,16 @@ def is_sheet_of(link: str, url: str) -> bool:
     return is_beneath(link, url) or (not names_category(url) and ours[-1] in unquote(link))
 
 
-def _may_be_product(url: str, product: Product, errand: Errand) -> bool:
-    if not (product.name or errand.listed) or product.page_kind in _NO_PRODUCT:
+def _may_be_product(url: str, product: Product, request: CrawlRequest) -> bool:
+    if not (product.name or request.listed) or product.page_kind in _NO_PRODUCT:
         return False
     if product.page_kind == "article" and not names_product(url):
         return False
-    if not is_aside(url) or errand.role is Role.START or signs_of_address(url).specs:
+    if not is_off_topic(url) or request.role is PageRole.START or url_topics(url).specs:
         return True
     # "Cases", "video" and "tips" are also things to buy.
     is_offered = product.price and (product.sku or product.availability)
-    return bool(is_offered) and not signs_of_text("".join(subjects_of(url)[-1:])).is_aside
+    return bool(is_offered) and not text_topics("".join(url_phrases(url)[-1:])).is_off_topic
 
 
 def _has_facts(product: Product) -> bool:

@@ -5,26 +5,38 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol
 
 from specsift.errors import InputError, UsageError, require
 from specsift.sources.engines.apis import BRAVE_URL, Brave, Searxng
-from specsift.sources.engines.engine import Engine
 from specsift.sources.http.addresses import parse_url, shown_address
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.locale import Locale
+
+
+class SearchEngine(Protocol):
+    """One voter in a search. Any thread may call it."""
+
+    name: str
+    outage: str
+    """Which of its own sources gave no answer to the latest search, if any."""
+
+    def search(self, query: str, locale: Locale, page: int) -> list[str]:
+        """The addresses on one page of results, counted from 1. Raises `InputError` on failure."""
+
 
 # An engine that fails this often in a row is rested, so that its time-outs do not slow every row.
 _FAILURES_BEFORE_REST, _REST_SECONDS = 3, 60
 
 
-class Panel:
+class Metasearch:
     """The engines that `--engine` names. Raises `UsageError` for one that cannot be set up."""
 
     def __init__(self, choices: Iterable[str], fetcher: Fetcher, locale: Locale) -> None:
         self._engines = _engines(choices, fetcher)
         self._locale = locale
-        self._failures: Counter[Engine] = Counter()
-        self._resting: dict[Engine, tuple[float, InputError]] = {}
+        self._failures: Counter[SearchEngine] = Counter()
+        self._resting: dict[SearchEngine, tuple[float, InputError]] = {}
 
     def search(self, query: str, page: int = 1) -> list[list[str]]:
         """The list of each engine that answered. Raises `InputError` if none did."""
@@ -32,15 +44,15 @@ class Panel:
             answers = list(pool.map(lambda engine: self._ask(engine, query, page), self._engines))
         if lists := [answer for answer in answers if isinstance(answer, list)]:
             return lists
-        faults = "; ".join(map(str, answers))
-        cause = f"every search engine failed ({faults}); name the maker's site with --site"
+        errors = "; ".join(map(str, answers))
+        cause = f"every search engine failed ({errors}); name the maker's site with --site"
         raise InputError(query, "search_failed", cause)
 
     def outages(self) -> str:
         """The engines' own sources that gave no answer to their latest search, for a message."""
         return ", ".join(f"{e.name} lacked {e.outage:.120}" for e in self._engines if e.outage)
 
-    def _ask(self, engine: Engine, query: str, page: int) -> list[str] | InputError:
+    def _ask(self, engine: SearchEngine, query: str, page: int) -> list[str] | InputError:
         if (rest := self._resting.get(engine)) and time.monotonic() < rest[0]:
             return rest[1]
         try:
@@ -64,8 +76,8 @@ def borda(rankings: Sequence[Sequence[str]]) -> dict[str, int]:
     return dict(points.most_common())
 
 
-def _engines(choices: Iterable[str], fetcher: Fetcher) -> list[Engine]:
-    engines: list[Engine] = []
+def _engines(choices: Iterable[str], fetcher: Fetcher) -> list[SearchEngine]:
+    engines: list[SearchEngine] = []
     backends = []
     for choice in dict.fromkeys(choices):
         name, _, setting = choice.partition("=")
@@ -81,7 +93,7 @@ def _engines(choices: Iterable[str], fetcher: Fetcher) -> list[Engine]:
     return engines
 
 
-def _api(choice: str, fetcher: Fetcher) -> Engine:
+def _api(choice: str, fetcher: Fetcher) -> SearchEngine:
     name, _, setting = choice.partition("=")
     try:
         if name == "searxng" and setting:

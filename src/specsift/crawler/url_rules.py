@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from specsift.knowledge.words import phrases, terms, words_of
 from specsift.readers.listings.counters import has_counter
-from specsift.sources.sites.link_words import signs_of_address, signs_of_text
-from specsift.sources.sites.urls import is_file, locale_of, segments_of, server_of, subjects_of
+from specsift.sources.sites.link_words import text_topics, url_topics
+from specsift.sources.sites.urls import is_file, locale_of, segments_of, server_of, url_phrases
 
 # Relative links that are resolved wrongly make addresses longer and deeper than real ones.
 _MAX_CHARS, _MAX_SEGMENTS, _MAX_REPEATS = 2000, 12, 2
@@ -20,24 +20,24 @@ def parameters_of(url: str) -> dict[str, str]:
     return dict(parse_qsl(urlsplit(url).query, keep_blank_values=True))
 
 
-def is_deed(url: str, *, is_listed: bool = False) -> bool:
+def has_side_effect(url: str, *, is_listed: bool = False) -> bool:
     """Whether fetching it may do something, such as fill a cart or end a session.
 
     For a listing's own link the folders are no proof: a shop may sell carts and baskets.
     """
-    deeds, parameters = phrases("crawling", "deeds", "addresses"), parameters_of(url)
+    actions_list, parameters = phrases("crawling", "deeds", "addresses"), parameters_of(url)
     actions = phrases("crawling", "deeds", "actions")
     named = [part for n, value in parameters.items() if n in actions for part in value.split("/")]
     segments = segments_of(url)
     if is_listed:
-        return any(name in deeds for name in (*parameters, *named)) or (
-            sum(segment in deeds for segment in segments) > (not parameters)
+        return any(name in actions_list for name in (*parameters, *named)) or (
+            sum(segment in actions_list for segment in segments) > (not parameters)
         )
-    return any(name in deeds for name in (*parameters, *named, *segments))
+    return any(name in actions_list for name in (*parameters, *named, *segments))
 
 
 @lru_cache(maxsize=2**13)
-def is_worth_trying(url: str) -> bool:
+def is_crawlable(url: str) -> bool:
     """Whether an ordinary link may be to a page of its own, and harmless to fetch."""
     segments = segments_of(url)
     return not (
@@ -45,7 +45,7 @@ def is_worth_trying(url: str) -> bool:
         or len(segments) > _MAX_SEGMENTS
         or max(Counter(segments).values(), default=0) > _MAX_REPEATS
         or is_file(url)
-        or is_deed(url)
+        or has_side_effect(url)
         or any(map(_is_view, parameters_of(url)))
     )
 
@@ -62,10 +62,10 @@ def narrows(url: str, listing: str) -> bool:
     if "?" not in url or segments_of(url) != segments_of(listing):
         return False
     own, theirs = parameters_of(listing), parameters_of(url)
-    kept = (
+    stored_records = (
         theirs.get(name) == value for name, value in own.items() if not has_counter(f"{name}=1")
     )
-    return bool(theirs.keys() - own.keys()) and all(kept)
+    return bool(theirs.keys() - own.keys()) and all(stored_records)
 
 
 def is_home(url: str) -> bool:
@@ -81,9 +81,9 @@ def is_beneath(url: str, folder: str) -> bool:
     return len(theirs) > len(ours) > 0 and theirs[: len(ours)] == ours
 
 
-def is_aside(url: str) -> bool:
+def is_off_topic(url: str) -> bool:
     """Whether an address speaks of news, support or the company, and not of products."""
-    return signs_of_address(url).is_aside and not names_product(url)
+    return url_topics(url).is_off_topic and not names_product(url)
 
 
 def names_product(url: str) -> bool:
@@ -96,9 +96,9 @@ def names_category(url: str) -> bool:
     return _kind(url) == "categories"
 
 
-def names_sheet(url: str) -> bool:
+def names_specs(url: str) -> bool:
     """Whether its last part says "specifications" in so many words."""
-    return phrases("sites", "links", "specs").within("".join(subjects_of(url)[-1:]))
+    return phrases("sites", "links", "specs").within("".join(url_phrases(url)[-1:]))
 
 
 def _kind(url: str) -> str | None:
@@ -111,21 +111,21 @@ def _kind(url: str) -> str | None:
     return None
 
 
-def tree_of(url: str) -> tuple[str, str | None]:
+def site_version(url: str) -> tuple[str, str | None]:
     """The host and the language to which a page belongs."""
     return server_of(url).removeprefix("www."), locale_of(url)
 
 
-def shape_of(url: str) -> str:
+def url_pattern(url: str) -> str:
     """What the pages of one calendar, one filter or one news section share."""
     segments = segments_of(url)
-    if is_aside(url):
-        asides = (n for n, part in enumerate(segments, 1) if _is_aside_folder(part))
-        if depth := next(asides, None):
+    if is_off_topic(url):
+        off_topic = (n for n, part in enumerate(segments, 1) if _is_off_topic_folder(part))
+        if depth := next(off_topic, None):
             return f"{server_of(url)}/{'/'.join(segments[:depth])}/*"
     rest = f"{'/'.join(segments)}?{'&'.join(sorted(parameters_of(url)))}"
     return f"{server_of(url)}/{_DIGITS.sub('0', rest)}"
 
 
-def _is_aside_folder(segment: str) -> bool:
-    return signs_of_text(" ".join(words_of(segment))).is_aside
+def _is_off_topic_folder(segment: str) -> bool:
+    return text_topics(" ".join(words_of(segment))).is_off_topic
