@@ -10,10 +10,9 @@ import os
 import click
 
 from specsift.cli.ask import ask
+from specsift.cli.catalogue import changes, export, forget, join, part
 from specsift.cli.compare import compare
-from specsift.cli.corrections import forget, join, part
 from specsift.cli.crawl import crawl
-from specsift.cli.export import changes, export
 from specsift.cli.extract import extract
 from specsift.cli.find import find
 from specsift.cli.learn import learn

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 import specsift
-from specsift.cli.catalog import required_db_option
-from specsift.cli.options import domain_option
+from specsift.cli.options import domain_option, required_db_option
 from specsift.cli.output import Output, say, table_options
 from specsift.cli.status import exit_status
 from specsift.publish.replacing import Outcome

@@ -8,10 +8,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import specsift
-from specsift.cli.catalog import db_option, selection_options
-from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import column_options
-from specsift.cli.options import domain_option, encoding_option
+from specsift.cli.options import (
+    db_option,
+    domain_option,
+    encoding_option,
+    fetch_options,
+    fetch_settings,
+    selection_options,
+)
 from specsift.cli.output import Output, table_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status

@@ -11,10 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import specsift
-from specsift.cli.catalog import db_option
-from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import layout_of, layout_options
-from specsift.cli.options import domain_option
+from specsift.cli.options import db_option, domain_option, fetch_options, fetch_settings
 from specsift.cli.output import Output, implied_format, output_options, say
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status

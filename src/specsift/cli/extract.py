@@ -1,23 +1,28 @@
-"""`specsift extract`."""
+"""`specsift extract`, on this machine or on a cluster."""
 
 import gc
 import itertools
+import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import Any, TypeVar
 
 import click
 
 import specsift
-from specsift.cli.catalog import db_option
-from specsift.cli.cluster import run_on_cluster, say_passed_over
-from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import layout_of, layout_options
-from specsift.cli.options import domain_option, encoding_option
+from specsift.cli.options import (
+    db_option,
+    domain_option,
+    encoding_option,
+    fetch_options,
+    fetch_settings,
+)
 from specsift.cli.output import Output, output_options, say
-from specsift.cli.progress import Task
+from specsift.cli.progress import ProgressBar, Task
 from specsift.cli.status import exit_status
+from specsift.errors import UsageError
 
 R = TypeVar("R", bound="specsift.Product | specsift.Failure")
 
@@ -76,7 +81,7 @@ def extract(
     if cluster is not None:
         options = {"wrapper": wrapper, "domain": domain, "explain": explain, "all_pages": all_pages}
         unfit = {"db": db, "workers": workers, **shape}
-        run_on_cluster(
+        _run_on_cluster(
             sources, path, cluster, progress, unfit, format=form, encoding=encoding, **options
         )
         return
@@ -104,7 +109,7 @@ def extract(
             task = Task("Reading products", lambda: count_pages(sources))
             counted = (record for record, _ in zip(records, given, strict=False))
             failures = output.write(_with_misfits_told(counted), task, layout)
-    say_passed_over(passed_over.total())
+    _say_passed_over(passed_over.total())
     if not passed_over and next(given) == 0:  # as from the WET and WAT files of a crawl
         say("the sources hold no pages or records")
     if failures:
@@ -121,3 +126,46 @@ def _with_misfits_told(records: Iterable[R]) -> Iterator[R]:
         yield record
     if count:
         say(first + (f" See the notes of {count - 1} more pages too." if count > 1 else ""))
+
+
+def _run_on_cluster(
+    sources: Sequence[str],
+    folder: str | None,
+    cluster: str,
+    progress: bool,
+    unfit: Mapping[str, object],
+    **options: Any,
+) -> None:
+    """Run, report and exit as `extract` does. `unfit` are the options that a cluster refuses."""
+    shards = [0]
+    bar = ProgressBar(Task("Reading shards", lambda: shards[0]), progress and sys.stderr.isatty())
+
+    def tell(report: "specsift.ShardReport", count: int) -> None:
+        shards[0] = count
+        for error in report.errors:
+            bar.hide()
+            say(error)
+        if more := report.failures - len(report.errors):
+            say(f"{report.part} holds {more:,} more failures")
+        bar.advance()
+
+    with exit_status(), closing(bar):
+        if folder in (None, "-"):
+            raise UsageError("a cluster writes parts into a folder; add -o FOLDER")
+        for name in (name for name, value in unfit.items() if value is not None):
+            raise UsageError(f"a cluster has no use for --{name}; drop it")
+        reports = specsift.extract_on_cluster(sources, folder, cluster, progress=tell, **options)
+    products, failures = sum(r.products for r in reports), sum(r.failures for r in reports)
+    earlier = sum(report.from_earlier_run for report in reports)
+    _say_passed_over(sum(report.passed_over for report in reports))
+    skipped = f", {earlier:,} of them from an earlier run" * bool(earlier)
+    say(f"products: {products:,}; failures: {failures:,}; parts: {len(reports):,}{skipped}")
+    if failures:
+        raise SystemExit(1)
+
+
+def _say_passed_over(pages: int) -> None:
+    """Tell how many of the archives' pages gave no record, if any."""
+    if pages:
+        which = "1 page that shows" if pages == 1 else f"{pages:,} pages that show"
+        say(f"passed over {which} no product; --all-pages gives a record for each")

@@ -7,10 +7,14 @@ from typing import Any
 import click
 
 import specsift
-from specsift.cli.catalog import db_option
-from specsift.cli.fetching import fetch_options, fetch_settings
 from specsift.cli.layout import layout_of, layout_options
-from specsift.cli.options import domain_option, encoding_option
+from specsift.cli.options import (
+    db_option,
+    domain_option,
+    encoding_option,
+    fetch_options,
+    fetch_settings,
+)
 from specsift.cli.output import Output, output_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status

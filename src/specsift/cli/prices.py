@@ -14,9 +14,13 @@ import click
 
 import specsift
 from specsift.bulletins import MAX_PAGES
-from specsift.cli.catalog import db_option
-from specsift.cli.fetching import fetch_options, fetch_settings
-from specsift.cli.options import domain_option, encoding_option
+from specsift.cli.options import (
+    db_option,
+    domain_option,
+    encoding_option,
+    fetch_options,
+    fetch_settings,
+)
 from specsift.cli.output import Output, say, table_options
 from specsift.cli.progress import ProgressBar, Task
 from specsift.cli.status import exit_status, writing_to

@@ -4,8 +4,7 @@ from typing import Any
 
 import click
 
-from specsift.cli.fetching import fetch_options, fetch_settings
-from specsift.cli.options import domain_option
+from specsift.cli.options import domain_option, fetch_options, fetch_settings
 from specsift.cli.output import say
 from specsift.cli.status import exit_status
 from specsift.finder.options import FindOptions

@@ -7,9 +7,8 @@ from typing import Any
 import click
 
 import specsift
-from specsift.cli.catalog import required_db_option
 from specsift.cli.layout import graph_options
-from specsift.cli.options import domain_option
+from specsift.cli.options import domain_option, required_db_option
 from specsift.cli.output import Output, implied_format, say
 from specsift.cli.status import exit_status
 from specsift.errors import UsageError

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 import specsift
-from specsift.cli.catalog import required_db_option
-from specsift.cli.learn_wrapper import summary, write_wrapper
+from specsift.cli.learn import summary, write_wrapper
+from specsift.cli.options import required_db_option
 from specsift.cli.output import refuse_input, say
 from specsift.cli.status import exit_status
 from specsift.errors import UsageError

@@ -1,22 +1,25 @@
-"""`specsift export` and `specsift changes`."""
+"""The commands that read or correct a catalogue: export, changes, join, part and forget."""
 
 from __future__ import annotations
 
 from contextlib import closing
 from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import specsift
-from specsift.cli.catalog import required_db_option, selection_options, since_option
 from specsift.cli.layout import layout_of, layout_options
-from specsift.cli.options import domain_option
+from specsift.cli.options import domain_option, required_db_option, selection_options, since_option
 from specsift.cli.output import Output, output_options, say, table_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
 from specsift.publish.replacing import Outcome
+from specsift.publish.terminal import printable
+
+if TYPE_CHECKING:
+    from specsift.records import Merged
 
 _HINTS = 5
 
@@ -101,3 +104,47 @@ def changes(
             if not (first := list(islice(events, 1))):
                 say("nothing has changed")
             output.write_with(partial(write_changes, chain(first, events)), Outcome())
+
+
+@click.command()
+@click.argument("products", metavar="PRODUCT PRODUCT...", nargs=-1, required=True)
+@required_db_option
+def join(products: tuple[str, ...], db: str) -> None:
+    """Make several products of a catalogue one, whatever later readings say.
+
+    A PRODUCT is an id, a name, a part number or a GTIN. Each id still leads to the product.
+    """
+    with exit_status():
+        _show(specsift.join(*products, db=db))
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@required_db_option
+def part(sources: tuple[str, ...], db: str) -> None:
+    """Take sources out of a catalogue's product, whatever later readings say.
+
+    A SOURCE is the id, file or URL of one of the product's sources. Several leave together.
+    """
+    with exit_status():
+        for product in specsift.part(*sources, db=db):
+            _show(product)
+
+
+@click.command()
+@click.argument("products", metavar="PRODUCT...", nargs=-1, required=True)
+@required_db_option
+def forget(products: tuple[str, ...], db: str) -> None:
+    """Delete products from a catalogue, with their sources and history.
+
+    A PRODUCT is an id, a name, a part number or a GTIN.
+    """
+    with exit_status():
+        for product in specsift.forget(*products, db=db):
+            _show(product, "deleted ")
+
+
+def _show(product: Merged, verb: str = "") -> None:
+    click.echo(printable(f"{verb}{product.id}  {product.name or ''}"))
+    for source in product.sources:
+        click.echo(printable(f"  from {source.id}  {source.source}"))
