@@ -19,10 +19,8 @@ _CELL_CHARS = 40
 
 def paragraphs(outline: Outline, words: Words = TODO_WORDS) -> Iterator[tuple[str, int]]:
     """Each line of running text, with the element that it begins in."""
-    apart, linked = (
-        _apart(outline, words),
-        _inherited(outline, [tag == "a" for tag in outline.tags]),
-    )
+    apart = _apart(outline, words)
+    linked = _inherited(outline, [tag == "a" for tag in outline.tags])
     in_cell = _inherited(outline, [tag == "td" for tag in outline.tags])
     line = 0
     numbers = [line := line + (gap >= LINE) for gap in outline.gaps]
@@ -33,9 +31,8 @@ def paragraphs(outline: Outline, words: Words = TODO_WORDS) -> Iterator[tuple[st
         heading = next((e for e in outline.ancestry(owner) if outline.tags[e] in _HEADINGS), 0)
         if heading and (cells[0] >= skipped_until or outline.tags[heading] <= skipped_rank):
             skipped_rank = outline.tags[heading]
-            skipped_until = (
-                _section_end(outline, heading) if _is_apart(skipped_rank, text, words) else 0
-            )
+            is_skipped = _is_apart(skipped_rank, text, words)
+            skipped_until = _section_end(outline, heading) if is_skipped else 0
         in_links = sum(len(outline.texts[c]) for c in cells if linked[outline.owners[c]])
         is_link = in_links > _MAX_LINKED * sum(len(outline.texts[c]) for c in cells)
         is_cell = in_cell[owner] and len(text) < _CELL_CHARS

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from specsift.document.trees import Word
+from specsift.document.sentences import TreeWord
 from specsift.errors import InputError
 from specsift.records import Product
 
@@ -19,7 +19,7 @@ class Tree(Struct, frozen=True):
     """A parsed sentence, and the line of the file on which it begins."""
 
     text: str
-    words: tuple[Word, ...]
+    words: tuple[TreeWord, ...]
     line: int
 
 
@@ -64,7 +64,7 @@ def _documents(lines: Iterable[str]) -> Iterator[tuple[str | None, list[list[_Li
 
 
 def _tree(block: list[_Line], source: str) -> Tree:
-    text, words = "", list[Word]()
+    text, words = "", list[TreeWord]()
     span, shared_until = (0, 0), 0
     for number, line in block:
         columns = line.split("\t") if "\t" in line else line.split()
@@ -86,7 +86,9 @@ def _tree(block: list[_Line], source: str) -> Tree:
             above = -1 if head == "_" else int(head) - 1
             lemma = form if lemma == "_" else lemma
             words.append(
-                Word(*span, lemma.lower(), pos.lower(), relation.lower(), above, features.lower())
+                TreeWord(
+                    *span, lemma.lower(), pos.lower(), relation.lower(), above, features.lower()
+                )
             )
     if len(words) > _MAX_WORDS:
         raise _mistake(source, block[0][0], f"the sentence has more than {_MAX_WORDS} words")
@@ -99,7 +101,7 @@ def _is_index(text: str) -> bool:
     return text.isdecimal() and len(text) < 9
 
 
-def _is_tree(words: list[Word]) -> bool:
+def _is_tree(words: list[TreeWord]) -> bool:
     rooted = {-1}
     for index in range(len(words)):
         path = set()

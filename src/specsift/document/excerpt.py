@@ -1,4 +1,4 @@
-"""An outline of a few sibling nodes, with nothing left out as furniture."""
+"""An outline of a few sibling nodes, with no boilerplate left out."""
 
 from collections.abc import Iterable, Sequence
 

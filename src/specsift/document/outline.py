@@ -8,9 +8,9 @@ from itertools import accumulate, compress
 
 from turbohtml import Element, Text
 
+from specsift.document.boilerplate import SITE_MENU_DEPTH, is_boilerplate, is_site_menu, suspects
 from specsift.document.hidden import hidden_cells
 from specsift.document.icons import icon_word
-from specsift.document.noise import FRAME_DEPTH, is_frame, is_noise, suspects
 
 # The parser flattens a tree at about 512 levels, after which cells come back empty.
 MAX_DEPTH = 500
@@ -115,9 +115,9 @@ class Outline:
                     if role == _BREAK:
                         gap = PARAGRAPH if gap >= LINE or tag == "hr" else LINE
                     continue
-                if child in self._suspects and is_noise(child, texts[-1] if texts else ""):
+                if child in self._suspects and is_boilerplate(child, texts[-1] if texts else ""):
                     continue
-                if depth <= FRAME_DEPTH and role == _BLOCK and is_frame(child):
+                if depth <= SITE_MENU_DEPTH and role == _BLOCK and is_site_menu(child):
                     continue
                 last, count = len(tags), len(texts)
                 self.elements.append(child)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from specsift.document.sentences import Sentence
-from specsift.document.trees import Word
+from specsift.document.sentences import Sentence, TreeWord
 from specsift.errors import UsageError
 
 
@@ -33,7 +32,7 @@ def parse(sentences: Sequence[Sentence], name: str) -> None:
     bare = [sentence for sentence in sentences if not sentence.tree]
     for sentence, parsed in zip(bare, pipeline(name).pipe(s.text for s in bare), strict=True):
         sentence.tree = [
-            Word(
+            TreeWord(
                 word.idx,
                 word.idx + len(word),
                 (word.lemma_ or word.text).lower(),

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from specsift.document.trees import Word
+from msgspec import Struct
+
 from specsift.knowledge.words import TODO_WORDS, Words
 
 # Matching takes time that grows with the square of a sentence, so a longer run of text is cut.
 MAX_SENTENCE = 1000
-
 # Thai, Lao, Chinese and Japanese set no words off, so each of their characters is a token.
 _UNSPACED = "\u0e00-\u0eff\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _LETTER = rf"[^\W\d_{_UNSPACED}]"
@@ -33,6 +33,18 @@ _LAST_WORD = re.compile(r"\w*\Z")
 _CLAUSE = re.compile(r".*[;；,，]|.*\s", re.S)
 
 
+class TreeWord(Struct, frozen=True, gc=False):
+    """A node of a dependency tree, at `text[start:end]`. A root's `head` is -1."""
+
+    start: int
+    end: int
+    lemma: str
+    pos: str
+    relation: str
+    head: int
+    features: str = ""
+
+
 class Sentence:
     """Token `t` is `tokens[t]`, or `lower[t]` in plain small letters, at `starts[t]:ends[t]`.
 
@@ -46,7 +58,7 @@ class Sentence:
         *,
         is_name: bool = False,
         where: str | None = None,
-        tree: Sequence[Word] = (),
+        tree: Sequence[TreeWord] = (),
     ) -> None:
         self.text = text = text.rstrip()
         self.is_name = is_name

@@ -6,8 +6,8 @@ from unicodedata import category
 
 from turbohtml import Element, Text, XPath, XPathString
 
+from specsift.document.boilerplate import is_boilerplate, suspects
 from specsift.document.icons import icon_word
-from specsift.document.noise import is_noise, suspects
 
 VALUE_CELLS = ("td", "dd")
 _SOURCE_CODE = ("script", "style")
@@ -84,7 +84,9 @@ class Texts:
                     self._add(TextNode(text, holder))
             elif type(node) is Element:
                 self._places[node] = len(self.words)
-                if node in doubtful and is_noise(node, self.words[-1].text if self.words else ""):
+                if node in doubtful and is_boilerplate(
+                    node, self.words[-1].text if self.words else ""
+                ):
                     asides.update(node.descendants)
                 elif node.tag in VALUE_CELLS and _is_blank(node) and (word := icon_word(node)):
                     self._add(TextNode(word, node))

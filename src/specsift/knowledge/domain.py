@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from specsift.errors import FormatError, UsageError
 from specsift.knowledge.attributes import Attribute, read_attributes
 from specsift.knowledge.categories import ANY, Category, read_categories
-from specsift.knowledge.languages import check_language, language_files
+from specsift.knowledge.languages import Vocabulary, check_language, language_files
 from specsift.knowledge.packfile import (
     PACKS,
     SHIPPED,
@@ -24,7 +24,6 @@ from specsift.knowledge.packfile import (
     read_text,
 )
 from specsift.knowledge.units import Units, shipped_units
-from specsift.knowledge.vocabulary import Vocabulary
 from specsift.knowledge.words import Words, shipped_words
 
 if TYPE_CHECKING:

@@ -62,12 +62,9 @@ def core_span(typed: list[Terms], words: Words) -> tuple[int, int]:
 
 
 def _is_short(word: str, words: Words) -> bool:
-    common = (
-        word in listed("linking", words)
-        or word in listed("technical", words)
-        or is_filler(word, words)
-    )
-    return len(word) <= SUFFIX_LETTERS and word.isascii() and not common
+    if len(word) > SUFFIX_LETTERS or not word.isascii() or is_filler(word, words):
+        return False
+    return word not in listed("linking", words) and word not in listed("technical", words)
 
 
 def is_code_like(word: Terms, words: Words) -> bool:

@@ -108,9 +108,8 @@ class ModelName:
             return whole
         core = max(self._fits(terms, self.core), default=Fit.NONE)
         around = spelt(terms) + context
-        if core > Fit.OTHER and not any(
-            is_code_like(w, self._words) for w in words_in(self._terms)
-        ):
+        codes = (is_code_like(word, self._words) for word in words_in(self._terms))
+        if core > Fit.OTHER and not any(codes):
             return core if self._is_of_kind(terms, core, around) else Fit.OTHER
         if core <= Fit.OTHER or not self._rest:
             return core
@@ -215,9 +214,8 @@ class ModelName:
         distinct: list[str] = []
         for _, folded in near:
             name = by_fold[folded]
-            if len(distinct) < count and all(
-                ModelName(d, words=self._words).fit(name) <= Fit.OTHER for d in distinct
-            ):
+            fits = (ModelName(other, words=self._words).fit(name) for other in distinct)
+            if len(distinct) < count and all(fit <= Fit.OTHER for fit in fits):
                 distinct.append(name)
         return distinct
 

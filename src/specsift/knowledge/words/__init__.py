@@ -79,7 +79,7 @@ class Words:
         self._keys = frozenset(map(fold_key, keys)) - {""}
         self._added: dict[tuple[str, str], dict[str, list[str]]] = {}
         for folder in folders:
-            from specsift.knowledge.word_checks import added_lists
+            from specsift.knowledge.added_words import added_lists
 
             for file, section, name, items in added_lists(folder):
                 self._added.setdefault((file, section), {}).setdefault(name, []).extend(items)

@@ -9,15 +9,20 @@ from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import fold, folded_packed
-from specsift.normalize.attributes.guessing import Guesser
-from specsift.normalize.attributes.meanings import meant, with_stand_ins
-from specsift.normalize.attributes.phrasing import Phrasing
-from specsift.normalize.attributes.reading import Reader, Reading
-from specsift.normalize.attributes.telling import Subject, called, shown, told
-from specsift.normalize.attributes.wording import MAX_KEY
+from specsift.normalize.attributes.category import (
+    NamedCategory,
+    category_by_attributes,
+    category_named,
+    name_nouns,
+    specific_attribute,
+    with_stand_ins,
+)
+from specsift.normalize.attributes.grammar import Grammar
+from specsift.normalize.attributes.keys import MAX_KEY, KeyMatch, KeyReader
+from specsift.normalize.attributes.language import LanguageGuesser
 
 # Several shops' worth of keys, in a few megabytes.
-_REMEMBERED = 16_384
+_CACHE_SIZE = 16_384
 # In its own language, a sheet of more keys than this has a fifth of them listed as they stand.
 _LONG_SHEET, _UNLISTED_SHARE = 5, 0.8
 # So much of a noun survives inflection.
@@ -66,48 +71,50 @@ def attributes_of(
     """
     matcher = _matcher(domain)
     texts = [key.text[:MAX_KEY] for key in keys]
-    codes, readings = matcher.read_all(texts, language)
-    subject = Subject(category) if category else matcher.subject(about, codes)
-    if namings := matcher.namings(subject, about, codes):
-        readings = matcher.unnamed(texts, readings, codes, namings)
+    codes, matches = matcher.read_all(texts, language)
+    named = NamedCategory(category) if category else matcher.category(about, codes)
+    if product_nouns := matcher.product_nouns(named, about, codes):
+        matches = matcher.without_product_nouns(texts, matches, codes, product_nouns)
     said = [
-        matcher.placed(r.attribute, k.group, codes) for k, r in zip(keys, readings, strict=True)
+        matcher.in_section(r.attribute, k.group, codes) for k, r in zip(keys, matches, strict=True)
     ]
-    category = subject.category if subject else shown(said, domain.categories.values())
-    names = [meant(n, k.measures, category, domain) for k, n in zip(keys, said, strict=True)]
-    return with_stand_ins(_told_apart(names, readings), category, domain)
+    category = named.category if named else category_by_attributes(said, domain.categories.values())
+    names = [
+        specific_attribute(n, k.measures, category, domain) for k, n in zip(keys, said, strict=True)
+    ]
+    return with_stand_ins(_with_remarks(names, matches), category, domain)
 
 
 def category_of(texts: Sequence[str | None], domain: Domain, language: str | None) -> str | None:
-    """The category that the first telling one of a product's texts names."""
+    """The category named by the first of a product's texts that names one."""
     matcher = _matcher(domain)
-    subject = matcher.subject(texts, matcher.codes(language))
-    return subject.category if subject else None
+    named = matcher.category(texts, matcher.codes(language))
+    return named.category if named else None
 
 
-def _told_apart(names: list[str], readings: Sequence[Reading]) -> list[str]:
-    """Give remarks back to keys that differ only in them, but for the plainest or first key."""
+def _with_remarks(names: list[str], matches: Sequence[KeyMatch]) -> list[str]:
+    """Append its remark to a name that several keys share, except for the plainest or first key."""
     plainest: dict[str, str] = {}
-    for name, reading in zip(names, readings, strict=True):
-        if not reading.remark or name not in plainest:
-            plainest[name] = reading.remark
+    for name, match in zip(names, matches, strict=True):
+        if not match.remark or name not in plainest:
+            plainest[name] = match.remark
     return [
-        name if reading.remark == plainest[name] else f"{name}_{reading.remark}"
-        for name, reading in zip(names, readings, strict=True)
+        name if match.remark == plainest[name] else f"{name}_{match.remark}"
+        for name, match in zip(names, matches, strict=True)
     ]
 
 
 class _Matcher:
-    """Finds the language of a product's keys, and remembers what they said."""
+    """Finds the language of a product's keys, and caches each key's attribute."""
 
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._reader = cache(self._new_reader)
-        self._read = lru_cache(_REMEMBERED)(self._read_anew)
-        self._guesser = Guesser(domain, self._fit)
-        self.placed = lru_cache(_REMEMBERED)(self._placed)
-        self._listed = lru_cache(_REMEMBERED)(self._listed_anew)
-        self._section = lru_cache(_REMEMBERED)(self._section_anew)
+        self._read = lru_cache(_CACHE_SIZE)(self._read_uncached)
+        self._guesser = LanguageGuesser(domain, self._fit)
+        self.in_section = lru_cache(_CACHE_SIZE)(self._in_section)
+        self._listed = lru_cache(_CACHE_SIZE)(self._listed_uncached)
+        self._section = lru_cache(_CACHE_SIZE)(self._section_uncached)
 
     def codes(self, language: str | None) -> _Codes:
         """The languages to read a page in: its own, those of the user's packs, and English."""
@@ -115,8 +122,8 @@ class _Matcher:
         code = code if code in self._domain.languages else "en"
         return tuple(dict.fromkeys((code, *self._domain.added_languages, "en")))
 
-    def read_all(self, keys: Sequence[str], language: str | None) -> tuple[_Codes, list[Reading]]:
-        """The languages that a product's keys prove to be in, and what they say in those."""
+    def read_all(self, keys: Sequence[str], language: str | None) -> tuple[_Codes, list[KeyMatch]]:
+        """The languages that a product's keys prove to be in, and each key's match in those."""
         codes = self.codes(language)
         unlisted = tuple(key for key in keys if not self._listed(key, codes))
         # Trying hard in the wrong language is slow, so a long foreign sheet is spotted first.
@@ -124,81 +131,85 @@ class _Matcher:
         if is_foreign and (other := self._guesser.language(unlisted, codes)):
             codes = self.codes(other)
             return codes, [self._read(key, codes) for key in keys]
-        readings = [self._read(key, codes) for key in keys]
-        strange = tuple(k for k, read in zip(keys, readings, strict=True) if not read.understood)
+        matches = [self._read(key, codes) for key in keys]
+        unknown = tuple(k for k, read in zip(keys, matches, strict=True) if not read.understood)
         # Pages misstate their language, but reading all languages for every page is slow.
-        if 2 * len(strange) >= len(keys) > 0 and (other := self._guesser.language(strange, codes)):
+        if 2 * len(unknown) >= len(keys) > 0 and (other := self._guesser.language(unknown, codes)):
             codes = self.codes(other)
             again = [self._read(key, codes) for key in keys]
-            readings = [b if b.understood else a for a, b in zip(readings, again, strict=True)]
-        return codes, readings
+            matches = [b if b.understood else a for a, b in zip(matches, again, strict=True)]
+        return codes, matches
 
-    def subject(self, texts: Sequence[str | None], codes: _Codes) -> Subject | None:
-        """What kind of product it is, by the first of its texts that tells."""
+    def category(self, texts: Sequence[str | None], codes: _Codes) -> NamedCategory | None:
+        """What kind of product it is, by the first of its texts that names a category."""
         languages = [self._domain.vocabulary(code) for code in codes]
-        return next(filter(None, (told(text, languages) for text in texts if text)), None)
+        return next(filter(None, (category_named(text, languages) for text in texts if text)), None)
 
-    def namings(
-        self, subject: Subject | None, about: Sequence[str | None], codes: _Codes
+    def product_nouns(
+        self, named: NamedCategory | None, about: Sequence[str | None], codes: _Codes
     ) -> list[list[str]]:
         """The words by which keys may name the product itself."""
-        found = [[noun] for noun in (*subject.nouns, subject.category)] if subject else []
-        words = called(about[-1] or "") if about and codes[0] == "en" else []
+        found = [[noun] for noun in (*named.nouns, named.category)] if named else []
+        words = name_nouns(about[-1] or "") if about and codes[0] == "en" else []
         last = words[-1] if words else ""
         # A name may end in a part or a feature, as in "chair steel frame" or "lamp USB".
-        if last.isalpha() and not (self._phrasing.qualifies([last]) or self._listed(last, codes)):
+        if last.isalpha() and not (self._grammar.qualifies([last]) or self._listed(last, codes)):
             found.append(words)
         return found
 
-    def unnamed(
-        self, keys: Sequence[str], readings: list[Reading], codes: _Codes, namings: list[list[str]]
-    ) -> list[Reading]:
-        """The readings, with unknown keys read again without their words for the product."""
-        readings = readings.copy()
+    def without_product_nouns(
+        self,
+        keys: Sequence[str],
+        matches: list[KeyMatch],
+        codes: _Codes,
+        product_nouns: list[list[str]],
+    ) -> list[KeyMatch]:
+        """The matches, with unknown keys read again without their words for the product."""
+        matches = matches.copy()
         for at, key in enumerate(keys):
-            if readings[at].attribute in self._domain.attributes:
+            if matches[at].attribute in self._domain.attributes:
                 continue
             folded = fold(key)
-            for nouns in namings:
+            for nouns in product_nouns:
                 is_named = nouns[-1][:_NOUN_START] in folded
                 if is_named and (name := self._reader(codes).without(key, nouns)):
-                    readings[at] = Reading(name, remark=nouns[-1])
+                    matches[at] = KeyMatch(name, remark=nouns[-1])
                     break
-        return readings
+        return matches
 
-    def _placed(self, name: str, group: str | None, codes: _Codes) -> str:
-        """The attribute that a section makes of a key's."""
+    def _in_section(self, name: str, group: str | None, codes: _Codes) -> str:
+        """The attribute of a key under a section's title: "Type" under "Battery"."""
         section = self._section(group[:MAX_KEY], codes) if group else None
-        return (self._phrasing.within(section, name) if section else None) or name
+        return (self._grammar.within(section, name) if section else None) or name
 
     @cached_property
-    def _phrasing(self) -> Phrasing:
-        return Phrasing(self._domain)
+    def _grammar(self) -> Grammar:
+        return Grammar(self._domain)
 
     def _fit(self, keys: Sequence[str], code: str) -> int:
-        readings = [self._read(key, self.codes(code)) for key in keys]
-        return sum(r.understood + (r.attribute in self._domain.attributes) for r in readings)
+        matches = [self._read(key, self.codes(code)) for key in keys]
+        return sum(r.understood + (r.attribute in self._domain.attributes) for r in matches)
 
-    def _new_reader(self, codes: _Codes) -> Reader:
+    def _new_reader(self, codes: _Codes) -> KeyReader:
         languages = [self._domain.vocabulary(code) for code in codes]
-        return Reader(self._domain, languages, self._phrasing)
+        return KeyReader(self._domain, languages, self._grammar)
 
-    def _listed_anew(self, key: str, codes: _Codes) -> str | None:
+    def _listed_uncached(self, key: str, codes: _Codes) -> str | None:
         packed = folded_packed(key)
         for code in codes:
             if found := self._domain.vocabulary(code).attributes.get(packed):
                 return found
         return None
 
-    def _read_anew(self, key: str, codes: _Codes) -> Reading:
+    def _read_uncached(self, key: str, codes: _Codes) -> KeyMatch:
         if found := self._listed(key, codes):
-            return Reading(found)
-        reading = self._reader(codes).read(key)
+            return KeyMatch(found)
+        match = self._reader(codes).read(key)
         is_foreign = codes == ("en",) and _ACCENTED.search(key)
-        return replace(reading, understood=False) if is_foreign else reading
+        return replace(match, understood=False) if is_foreign else match
 
-    def _section_anew(self, group: str, codes: _Codes) -> list[str]:
-        return self._phrasing.section(self._reader(codes).section_terms(group))
+    def _section_uncached(self, group: str, codes: _Codes) -> list[str]:
+        return self._grammar.section(self._reader(codes).section_terms(group))
 
 
 @lru_cache(maxsize=8)

@@ -35,9 +35,8 @@ def topics(key: str, words: Words) -> frozenset[str]:
     phrased = {COUNT if "# of" in key else IDENTIFIER} if "#" in key or "№" in key else set()
     if len(parts) > 1:
         phrases = (*map(" ".join, pairwise(parts)), " ".join(parts))
-        phrased.update(
-            *(_entry_topics(entry, words) for entry in _entries(words).intersection(phrases))
-        )
+        for entry in _entries(words).intersection(phrases):
+            phrased |= _entry_topics(entry, words)
     found = _NOTHING.union(phrased, *each)
     if COUNT in found:
         return found - {IDENTIFIER, CODED}
@@ -77,9 +76,8 @@ def unit_in_key(key: str, units: Units, words: Words) -> str | None:
         return units.symbol(weighted[0])  # "dB(A)" holds no amperes
     for bracketed, after_comma in reversed(_ASIDES.findall(text)):
         for aside in map(str.strip, reversed((bracketed or after_comma).split(","))):
-            if unit := _named(aside, key, units, words, set_off=True) or _at_end(
-                aside, key, units, words
-            ):
+            unit = _named(aside, key, units, words, set_off=True)
+            if unit := unit or _at_end(aside, key, units, words):
                 return unit
     text = _ASIDES.sub(" ", text)
     return _at_end(text, key, units, words) or _within(text, key, units, words)
@@ -88,10 +86,8 @@ def unit_in_key(key: str, units: Units, words: Words) -> str | None:
 def _within(text: str, key: str, units: Units, words: Words) -> str | None:
     """A symbol amid the words, as in "Peso kg netto", unless it is part of a rate or condition."""
     parts = text.replace("/", " / ").split()
-    per, plain = (
-        words.terms("values", "around", "per"),
-        words.terms("values", "numbers", "plain_words"),
-    )
+    per = words.terms("values", "around", "per")
+    plain = words.terms("values", "numbers", "plain_words")
     for at, word in enumerate(parts[:-1]):
         dimension = units.dimension(word)
         if not dimension or len(word) == 1 or word in plain:
@@ -147,9 +143,8 @@ def _named(spelling: str, key: str, units: Units, words: Words, *, set_off: bool
         sure = len(spelling) > 1 or spelling in (unit, "°")
         return unit if set_off or (sure and spelling.lower() != "in") else None
     if len(spelling) == 1 and spelling.isalpha():
-        a_side = "length" in spoken and spelling.lower() in words.terms(
-            "values", "around", "sides_short"
-        )
+        sides = words.terms("values", "around", "sides_short")
+        a_side = "length" in spoken and spelling.lower() in sides
         plural = spelling == "s"  # "Port(s)"
         return unit if set_off and not (a_side or plural or IDENTIFIER in spoken) else None
     plain = spelling.lower() in words.terms("values", "numbers", "plain_words")

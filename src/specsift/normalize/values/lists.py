@@ -54,7 +54,7 @@ def split_alternatives(value: str, words: Words) -> list[str]:
 def _lines(value: str, words: Words) -> list[str]:
     lines = [line for line in map(str.strip, value.splitlines()) if line]
     items = [line[1:] if line.startswith(_BULLETS) else line for line in lines]
-    if items == lines and any(_goes_on(line, words) for line in lines[1:]):
+    if items == lines and any(_continues_sentence(line, words) for line in lines[1:]):
         return []
     items = [item for item in (item.strip().rstrip(",;") for item in items) if item]
     return items if len(items) > 1 else []
@@ -97,7 +97,7 @@ def _last_items(item: str, count: int, words: Words) -> list[str]:
 
 def _are_items(items: list[str], words: Words) -> bool:
     two = len(items) == 2
-    if not items[-1] or any(_goes_on(item, words) for item in items[1:]):
+    if not items[-1] or any(_continues_sentence(item, words) for item in items[1:]):
         return False
     if two and items[1].isdecimal() and len(items[1]) == 4 and not items[0].isdecimal():
         return False  # "January 3, 2020"
@@ -118,13 +118,11 @@ def _are_items(items: list[str], words: Words) -> bool:
     return not (two and items[1][0].islower() and items[1].count(" ") > 1 and items[0][0].isupper())
 
 
-def _goes_on(item: str, words: Words) -> bool:
+def _continues_sentence(item: str, words: Words) -> bool:
     word, space, _ = item.partition(" ")
     if space and not word.islower():
         return False
     word = word.lower().rstrip(".")
-    if not space:
-        return len(word) > 2 and word in words.terms("values", "lists", "goes_on")
-    return word in words.terms("values", "lists", "goes_on") or word in words.terms(
-        "values", "lists", "and"
-    )
+    if word in words.terms("values", "lists", "goes_on"):
+        return bool(space) or len(word) > 2
+    return bool(space) and word in words.terms("values", "lists", "and")

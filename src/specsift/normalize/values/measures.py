@@ -3,17 +3,40 @@
 import math
 import re
 
+from specsift.knowledge.units import Units
+from specsift.knowledge.words import Words
 from specsift.normalize.values.dimensions import names_sides, read_dimensions, unit_after_side
-from specsift.normalize.values.gaps import Gap, Lead, read_gap, read_lead, split_numbers
+from specsift.normalize.values.gaps import (
+    Gap,
+    Lead,
+    first_word,
+    has_role,
+    read_gap,
+    read_lead,
+    split_numbers,
+)
+from specsift.normalize.values.keys import COUNT, IDENTIFIER, topics
 from specsift.normalize.values.notation import Notation, Number, storable, tidy
-from specsift.normalize.values.reading import YEARS, Reading
-from specsift.normalize.values.remarks import is_aside, names_what_is_counted
+from specsift.normalize.values.scanned import YEARS, ScannedValue
 from specsift.records import Dimensions, Quantity, Range
 
+# Longer remarks are descriptions that happen to begin with a number.
+_MAX_REMARK_WORDS = 4
+_MAX_REMARK_LETTERS = 40
+_MOST_NOUNS = 2
+# The start that a noun shares with its key, whatever its ending: "Patas" and "4 patas".
+_STEM = 4
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+# A number of its own, unlike the 4 of "DDR4".
+_FREE_NUMBER = re.compile(r"(?<![A-Za-z\d.])\d|(?<![A-Za-z])[xX]\d|(?<![A-Z\d])\.\d")
+# These three are rarely needed, and compiled only then.
+_TEST_PERIOD = r"(?:1[ .,]?000 ?\w{1,7}|100 ?\w{4,7}|24 ?\w)\.?"
+_MAINS = r"(?i)[,;/~ ]*[56]0(?: ?(?:hz)?[-/~ ]+[56]0)? ?(?:hz|гц)"
+_CONDITION = r"(?:@|at |bei |при ) ?[\d.,]+ ?[^\s\d]+"
 Measure = Quantity | Range | Dimensions
 _NO_LEAD = Lead()
 # No single measure is longer, even with its restatement in other units.
-_LONGEST = 160
+_MAX_CHARS = 160
 _PLAIN = re.compile(r"(\d{1,5}(?:[.,]\d\d?)?)( ?[^\W\d_]{2,12})")
 _COMPOUNDS = (("lb", "oz"), ("ft", "in"), ("h", "min"), ("min", "s"), ("kg", "g"), ("m", "cm"))
 # Makers round what they restate in other units: 60.5 cm is sold as 24 inches.
@@ -28,7 +51,7 @@ def read_measure(
     `shared_unit` is the unit of numbers that have none, as the 8 in "8 or 16 GB". A `bare`
     measure has no words around it.
     """
-    if len(value) > _LONGEST:
+    if len(value) > _MAX_CHARS:
         return None
     if (plain := _PLAIN.fullmatch(value)) and (found := _plain_quantity(plain, notation)):
         return found
@@ -37,11 +60,11 @@ def read_measure(
         return None
     if not (lead := read_lead(parts[0], notation.words) if parts[0] else _NO_LEAD):
         return None
-    reading = Reading(parts, lead, key, notation, shared_unit)
-    first = reading.gap(0)
-    if first.link is not None and (joined := _joined(reading, first, bare)):
+    scan = ScannedValue(parts, lead, key, notation, shared_unit)
+    first = scan.gap(0)
+    if first.link is not None and (joined := _joined(scan, first, bare)):
         return joined
-    return None if first.link == "by" else _quantity(reading, first, bare)
+    return None if first.link == "by" else _quantity(scan, first, bare)
 
 
 def _plain_quantity(plain: re.Match[str], notation: Notation) -> Quantity | None:
@@ -54,76 +77,74 @@ def _plain_quantity(plain: re.Match[str], notation: Notation) -> Quantity | None
     return None if number is None or unit in (None, "year") else Quantity(number, unit)
 
 
-def _joined(reading: Reading, first: Gap, bare: bool) -> Measure | None:
+def _joined(scan: ScannedValue, first: Gap, bare: bool) -> Measure | None:
     """The measure made of the first number and those linked to it."""
     found: Measure | None
-    if first.link == "by" or (first.link == "/" and names_sides(reading)):
-        found = read_dimensions(reading)
+    if first.link == "by" or (first.link == "/" and names_sides(scan)):
+        found = read_dimensions(scan)
         last = len(found.values) - 1 if found else 0
-        ended = last + 1 == reading.count and unit_after_side(reading, last) is not None
-        return found if found and (ended or _ends_well(reading, found, last, bare)) else None
-    second = reading.gap(1)
+        ended = last + 1 == scan.count and unit_after_side(scan, last) is not None
+        return found if found and (ended or _ends_well(scan, found, last, bare)) else None
+    second = scan.gap(1)
     if first.link == "tolerance":
-        found = _nominal(reading, first, second)
+        found = _nominal(scan, first, second)
     elif first.link == "":
-        found = _compound(reading, first, second)
-    elif first.link == "to" or "-" in (first.sign, reading.lead.sign):
-        found = _range(reading, first, second)
+        found = _compound(scan, first, second)
+    elif first.link == "to" or "-" in (first.sign, scan.lead.sign):
+        found = _range(scan, first, second)
     else:
         return None
-    return found if found and _ends_well(reading, found, 1, bare) else None
+    return found if found and _ends_well(scan, found, 1, bare) else None
 
 
-def _quantity(reading: Reading, gap: Gap, bare: bool) -> Quantity | None:
-    unit = reading.unit(0, gap)
+def _quantity(scan: ScannedValue, gap: Gap, bare: bool) -> Quantity | None:
+    unit = scan.unit(0, gap)
     if not unit:
-        if reading.count > 1 and "(" not in gap.remark:
+        if scan.count > 1 and "(" not in gap.remark:
             return None  # other numbers may follow a bare one only in brackets
-        noun = reading.after(0) if gap.unit else reading.rest(0)
-        if noun and names_what_is_counted(noun, reading.key, reading.words):
-            return None if bare else _count(reading, gap)
+        noun = scan.after(0) if gap.unit else scan.rest(0)
+        if noun and _names_what_is_counted(noun, scan.key, scan.words):
+            return None if bare else _count(scan, gap)
         if gap.unit:
             return None
-        unit = reading.implied_unit()
-        if not unit and gap.scale == 1 and reading.is_code(0):
+        unit = scan.implied_unit()
+        if not unit and gap.scale == 1 and scan.is_code(0):
             return None
-    number = reading.number(0, unit, reading.lead.sign, gap.scale)
+    number = scan.number(0, unit, scan.lead.sign, gap.scale)
     if number is None or (unit in ("year", "s") and number in YEARS):
         return None
-    if reading.lead is not _NO_LEAD and not _lead_fits(reading, unit):
+    if scan.lead is not _NO_LEAD and not _lead_fits(scan, unit):
         return None
     found = Quantity(number, unit)
-    return (
-        found if (gap.idle and reading.count == 1) or _ends_well(reading, found, 0, bare) else None
-    )
+    return found if (gap.idle and scan.count == 1) or _ends_well(scan, found, 0, bare) else None
 
 
-def _count(reading: Reading, gap: Gap) -> Quantity | None:
-    number = reading.number(0, None, scale=gap.scale, counts=True)
-    if number is None or number % 1 or reading.lead.sign or not _lead_fits(reading, None):
+def _count(scan: ScannedValue, gap: Gap) -> Quantity | None:
+    number = scan.number(0, None, scale=gap.scale, counts=True)
+    if number is None or number % 1 or scan.lead.sign or not _lead_fits(scan, None):
         return None
     return Quantity(number)
 
 
-def _nominal(reading: Reading, first: Gap, second: Gap) -> Quantity | None:
+def _nominal(scan: ScannedValue, first: Gap, second: Gap) -> Quantity | None:
     """The 24 mm of "24 ± 2 mm". In "400 ± 10 %" the per cent is the tolerance's."""
-    unit = reading.unit(0, first) if first.unit else reading.unit(1, second)
-    if not first.unit and (not unit or (unit == "%" and "percent" not in reading.topics)):
-        unit = reading.implied_unit()
-    number = reading.number(0, unit, reading.lead.sign)
-    if number is None or (first.unit and not unit) or not _lead_fits(reading, unit):
+    unit = scan.unit(0, first) if first.unit else scan.unit(1, second)
+    if not first.unit and (not unit or (unit == "%" and "percent" not in scan.topics)):
+        unit = scan.implied_unit()
+    number = scan.number(0, unit, scan.lead.sign)
+    if number is None or (first.unit and not unit) or not _lead_fits(scan, unit):
         return None
     return Quantity(number, unit)
 
 
-def _compound(reading: Reading, first: Gap, second: Gap) -> Quantity | None:
+def _compound(scan: ScannedValue, first: Gap, second: Gap) -> Quantity | None:
     """The sum of "2 lbs 3 oz" in its smaller unit, where it is exact."""
-    if not first.unit or not second.unit or reading.lead.sign or reading.lead.lettered:
+    if not first.unit or not second.unit or scan.lead.sign or scan.lead.lettered:
         return None
     for large, small in _COMPOUNDS:
         if large in first.unit.possible and small in second.unit.possible:
-            many, few = reading.number(0, large), reading.number(1, small)
-            ratio = reading.units.convert(1, large, small)
+            many, few = scan.number(0, large), scan.number(1, small)
+            ratio = scan.units.convert(1, large, small)
             if not isinstance(many, int) or few is None or few >= ratio:
                 return None
             total = storable(tidy(many * ratio + few))
@@ -131,21 +152,21 @@ def _compound(reading: Reading, first: Gap, second: Gap) -> Quantity | None:
     return None
 
 
-def _range(reading: Reading, first: Gap, second: Gap) -> Range | None:
-    unit = reading.unit(1, second)
-    if (second.unit and not unit) or reading.lead.lettered or first.scale != second.scale:
+def _range(scan: ScannedValue, first: Gap, second: Gap) -> Range | None:
+    unit = scan.unit(1, second)
+    if (second.unit and not unit) or scan.lead.lettered or first.scale != second.scale:
         return None
     # In "32° to 95° F" the first sign is short for the second.
     shared = not first.unit or unit in first.unit.possible
     shared = shared or (unit == "degF" and first.unit is not None and first.unit.usual == "deg")
     if not (first.unit or unit):
-        unit = reading.implied_unit()
-        if not unit and (reading.is_code(0) or reading.is_code(1)):
+        unit = scan.implied_unit()
+        if not unit and (scan.is_code(0) or scan.is_code(1)):
             return None
-    low_unit = unit if shared else reading.unit(0, first) or ""
-    low = reading.number(0, low_unit, reading.lead.sign, first.scale)
-    high = reading.number(1, unit, first.sign, second.scale)
-    ends, unit = reading.in_one_unit((low, high), (low_unit, unit))
+    low_unit = unit if shared else scan.unit(0, first) or ""
+    low = scan.number(0, low_unit, scan.lead.sign, first.scale)
+    high = scan.number(1, unit, first.sign, second.scale)
+    ends, unit = scan.in_one_unit((low, high), (low_unit, unit))
     if not ends or (unit == "year" and low in YEARS):
         return None
     # '61 cm - 24"' says one thing twice, and "20-5" is no range, though "+20/-5" is.
@@ -154,37 +175,37 @@ def _range(reading: Reading, first: Gap, second: Gap) -> Range | None:
     return Range(min(ends), max(ends), unit)
 
 
-def _lead_fits(reading: Reading, unit: str | None) -> bool:
+def _lead_fits(scan: ScannedValue, unit: str | None) -> bool:
     """Whether what precedes a lone number leaves it the value."""
-    lead = reading.lead
-    dimension = reading.units.dimension(unit) if unit else None
+    lead = scan.lead
+    dimension = scan.units.dimension(unit) if unit else None
     if lead.loose and dimension != "temperature":
         return False
     if lead.side:
         return dimension == "length" and not lead.lettered
     # Without a unit, "AC1200" is a name.
-    return bool(unit) or not reading.parts[0][-1:].isalpha()
+    return bool(unit) or not scan.parts[0][-1:].isalpha()
 
 
-def _ends_well(reading: Reading, found: Measure, at: int, bare: bool) -> bool:
+def _ends_well(scan: ScannedValue, found: Measure, at: int, bare: bool) -> bool:
     """Whether the text after a measure's last number leaves the measure the value."""
-    gap, more = reading.gap(at), at + 1 < reading.count
+    gap, more = scan.gap(at), at + 1 < scan.count
     if gap.idle and not more:
         return True
     if bare:
         return False
-    rest = reading.rest(at)
+    rest = scan.rest(at)
     printed = found.unit if gap.unit or isinstance(found, Dimensions) else None
-    dimension = reading.units.dimension(printed) if printed else None
-    if is_aside(rest, found, dimension, reading.key, reading.units, reading.words):
+    dimension = scan.units.dimension(printed) if printed else None
+    if _is_remark(rest, found, dimension, scan.key, scan.units, scan.words):
         return True
-    return more and bool(gap.unit) and _restates(reading, rest, found)
+    return more and bool(gap.unit) and _restates(scan, rest, found)
 
 
-def _restates(reading: Reading, rest: str, found: Measure) -> bool:
+def _restates(scan: ScannedValue, rest: str, found: Measure) -> bool:
     """Whether the rest says the same in another unit, or adds a box's weight."""
-    units, rest = reading.units, rest.lstrip("/|,;= ").removeprefix("- ").removeprefix("– ")
-    other = read_measure(rest, reading.key, reading.notation)
+    units, rest = scan.units, rest.lstrip("/|,;= ").removeprefix("- ").removeprefix("– ")
+    other = read_measure(rest, scan.key, scan.notation)
     if not other or not other.unit or not found.unit or other.unit == found.unit:
         return False
     dimension = units.dimension(other.unit)
@@ -209,3 +230,63 @@ def _numbers(measure: Measure) -> tuple[Number, ...]:
 
 def _close(one: Number, other: Number, slack: Number = 0) -> bool:
     return math.isclose(one, other, rel_tol=_ROUNDING, abs_tol=slack)
+
+
+def _is_remark(
+    rest: str,
+    found: Quantity | Range | Dimensions,
+    dimension: str | None,
+    key: str,
+    units: Units,
+    words: Words,
+) -> bool:
+    """Whether the rest of a value only remarks on the measure before it."""
+    if "(" in rest or "[" in rest:
+        rest = _BRACKETED.sub(" ", rest)
+    rest = rest.strip(" .*;,")
+    if not rest:
+        return True
+    if dimension is None:
+        is_bare_range = isinstance(found, Range) and not found.unit
+        return is_bare_range and _names_what_is_counted(rest, key, words)
+    if dimension == "voltage" and re.fullmatch(_MAINS, rest):
+        return True
+    word = first_word(rest)
+    if has_role(word, "per", words):
+        period = rest[len(word) :].strip().lower()
+        tested = dimension == "energy" and bool(re.fullmatch(_TEST_PERIOD, period))
+        return tested or period in words.terms("values", "around", "periods")
+    if _FREE_NUMBER.search(rest):
+        return bool(re.fullmatch(_CONDITION, rest)) and dimension in topics(key, words)
+    if len(rest) > _MAX_REMARK_LETTERS or len(rest.split()) > _MAX_REMARK_WORDS or word in "+:":
+        return False
+    gap = read_gap(rest, units, words)
+    if gap.idle and (not gap.unit or isinstance(found, Dimensions)):
+        return True
+    if gap.unit and gap.unit.usual and not gap.remark:
+        return False  # "5 kg cm" is a unit that we do not know
+    if not isinstance(found, Quantity):
+        return True
+    spoken = topics(key, words)
+    return dimension in spoken or (dimension in topics(rest, words) and IDENTIFIER not in spoken)
+
+
+def _names_what_is_counted(rest: str, key: str, words: Words) -> bool:
+    """Whether the words after a number are the things that it counts: "6 pcs", "3 channels"."""
+    noun = (_BRACKETED.sub("", rest) if "(" in rest else rest).strip(" .-;,")
+    shouted, noun = noun.isupper(), noun.lower()
+    if noun in words.terms("values", "around", "counted"):
+        return True
+    parts = noun.split()
+    if not parts or len(parts) > _MOST_NOUNS or not "".join(parts).replace("-", "").isalpha():
+        return False
+    if IDENTIFIER in topics(key, words):
+        return False
+    if COUNT in topics(key, words) or parts[-1] in words.terms("values", "around", "counted"):
+        return noun == "x" or len(parts[0]) > 2
+    if len(parts) > 1 or len(noun) < _STEM or rest[0] == "." or "-" in noun:
+        return False
+    if noun[:_STEM] in words.terms("values", "around", "prefixes"):
+        return False
+    # Where the key speaks of a dimension, an unknown word is more likely an unknown unit.
+    return noun[:_STEM] in key.lower() or (bool(key) and not (shouted or topics(key, words)))

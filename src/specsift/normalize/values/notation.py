@@ -19,6 +19,7 @@ _FRACTION = r"(?:(\d+)[ -])?(\d+)([/⁄])(\d+)"
 # A unit ends within this many characters of its number.
 _UNIT_REACH = 30
 _ONE = Decimal(1)
+_CODES = frozenset((IDENTIFIER, CODED))
 
 
 class Notation:
@@ -79,9 +80,8 @@ class Notation:
             return None if custom not in (mark, None) and (mark == "," or round_) else True
         if self._marks_in_use:
             return None
-        if custom == "." or (
-            custom is None and unit in self.words.terms("values", "numbers", "imperial_units")
-        ):
+        imperial = self.words.terms("values", "numbers", "imperial_units")
+        if custom == "." or (custom is None and unit in imperial):
             return mark == "."
         # Pages in these languages often keep the point of a translated source: "0.42 Pfund".
         if custom == "," and (mark == "," or text.endswith("000")):
@@ -103,13 +103,9 @@ class Notation:
         parts = split_numbers(value)
         for at in range(1, len(parts), 2):
             if mark := decimal_mark_of(parts[at]):
-                gap = read_gap(
-                    parts[at + 1][:_UNIT_REACH], self.units, self.words, at + 2 == len(parts)
-                )
-                alone = parts[at] == value.strip() and not topics(key, self.words) & {
-                    IDENTIFIER,
-                    CODED,
-                }
+                after, is_last = parts[at + 1][:_UNIT_REACH], at + 2 == len(parts)
+                gap = read_gap(after, self.units, self.words, is_last)
+                alone = parts[at] == value.strip() and not topics(key, self.words) & _CODES
                 if alone or (gap.unit and gap.unit.usual) or gap.link == "by":
                     yield mark
 
@@ -134,15 +130,14 @@ def _mark(text: str) -> DecimalMark:
 
 
 def _fraction(text: str, unit: str | None, words: Words) -> Number | None:
-    """ "1/2" is a half only in units that are halved; elsewhere it is "one or two"."""
+    """The value of "1/2" in units such as inches. Elsewhere it means "one or two": None."""
     found = re.fullmatch(_FRACTION, text)
     if not found:
         return None
     whole, above, below = int(found[1] or 0), int(found[2]), int(found[4])
     if found[3] == "/":
-        halved = unit in words.terms("values", "numbers", "fraction_units") or (
-            whole and " " in text
-        )
+        fractional = words.terms("values", "numbers", "fraction_units")
+        halved = unit in fractional or (whole and " " in text)
         if not halved or above % 2 == 0:
             return None
     return tidy(whole + above / below) if 0 < above < below else None

@@ -79,9 +79,8 @@ def _read(value: str, key: str, notation: Notation) -> Parsed | None:
 
 def _numbers(value: str, first_digit: int, key: str, notation: Notation) -> Parsed | None:
     leads = not first_digit or may_lead(value[:first_digit], notation.words)
-    found = (leads and read_measure(value, key, notation)) or find_resolution(
-        value, key, notation.words
-    )
+    found = read_measure(value, key, notation) if leads else None
+    found = found or find_resolution(value, key, notation.words)
     return found or (_alternatives(value, key, notation) if first_digit <= _SIGN_ROOM else None)
 
 
@@ -130,9 +129,8 @@ def _is_one_number(first: str, last: str, value: str, words: Words) -> bool:
     """Whether two parts are a rate, "5 l/100 km", or a number with a stray space, "1, 5 kg"."""
     if first.isdecimal():
         return value.startswith(f"{first}, ")
-    return "/" in value and last.replace(" ", "").lower() in words.terms(
-        "values", "lists", "per_hundred"
-    )
+    rates = words.terms("values", "lists", "per_hundred")
+    return "/" in value and last.replace(" ", "").lower() in rates
 
 
 def _list(value: str, key: str, notation: Notation) -> Items | None:

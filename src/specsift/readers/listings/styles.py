@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from specsift.document import Element, styles
+from specsift.document import Element, hidden
 from specsift.knowledge.words import name_parts, table
 
 
@@ -16,7 +16,7 @@ def style_of(element: Element) -> frozenset[str]:
 
 def is_hidden(element: Element) -> bool:
     """Whether a browser with scripts shows the element on no screen."""
-    return element.tag == "noscript" or styles.is_hidden(element)
+    return element.tag == "noscript" or hidden.is_hidden(element)
 
 
 @lru_cache(maxsize=8192)

@@ -4,8 +4,8 @@ import io
 from collections.abc import Iterator
 
 from specsift.document import Element, Page, text_of
+from specsift.document.hidden import hidden_by_sheet, is_hidden
 from specsift.document.rows import Table
-from specsift.document.styles import hidden_by_sheet, is_hidden
 from specsift.records import Html
 from specsift.sources.content import is_mhtml, open_page
 from specsift.sources.encodings import decoded

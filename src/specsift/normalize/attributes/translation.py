@@ -7,7 +7,7 @@ from itertools import accumulate
 from msgspec import Struct
 
 from specsift.knowledge.folding import UNSPACED_FROM
-from specsift.knowledge.vocabulary import Vocabulary
+from specsift.knowledge.languages import Vocabulary
 
 # The longest phrase that is looked up as one term, in words.
 _LONGEST_PHRASE = 4
@@ -22,11 +22,11 @@ _LONGEST_COMPOUND = 40
 # In a shorter word, one letter more or less makes another word.
 _SHORTEST_MISTYPED = 5
 # The words of several shops' keys.
-_REMEMBERED = 8192
+_CACHE_SIZE = 8192
 _RECENT = 8
 
 
-class Gloss(Struct, frozen=True, gc=False):
+class Translation(Struct, frozen=True, gc=False):
     """A key's terms. Words with no translation stay as they are, and are `unknown`."""
 
     terms: list[str]
@@ -38,30 +38,30 @@ class Gloss(Struct, frozen=True, gc=False):
         return not self.unknown
 
 
-class Glossary:
+class Translator:
     """Translates from some languages, of which the first that has a phrase decides."""
 
     def __init__(self, languages: Sequence[Vocabulary]) -> None:
         self._languages = languages
-        self._plain_word = lru_cache(_REMEMBERED)(self._term)
-        self._literal_word = lru_cache(_REMEMBERED)(self._literal)
-        self._free_word = lru_cache(_REMEMBERED)(self._guess)
-        # The steps of reading one key ask for its gloss again and again.
-        self._plain = lru_cache(_RECENT)(lambda ws: _gloss(ws, self._terms, self._plain_word))
-        self._free = lru_cache(_RECENT)(self._free_anew)
+        self._plain_word = lru_cache(_CACHE_SIZE)(self._term)
+        self._literal_word = lru_cache(_CACHE_SIZE)(self._literal)
+        self._free_word = lru_cache(_CACHE_SIZE)(self._guess)
+        # The steps of reading one key ask for its translation again and again.
+        self._plain = lru_cache(_RECENT)(lambda ws: _translated(ws, self._terms, self._plain_word))
+        self._free = lru_cache(_RECENT)(self._free_uncached)
 
-    def plain(self, words: Sequence[str]) -> Gloss:
+    def plain(self, words: Sequence[str]) -> Translation:
         """The terms of folded words by the languages' `[words]` alone."""
         return self._plain(tuple(words))
 
-    def literal(self, words: Sequence[str]) -> Gloss:
+    def literal(self, words: Sequence[str]) -> Translation:
         """As `free`, but a synonym stands for its attribute's name only as a last resort.
 
         So "front camera flash" keeps out the resolution that "front camera" alone would mean.
         """
-        return _gloss(words, self._terms, self._literal_word)
+        return _translated(words, self._terms, self._literal_word)
 
-    def free(self, words: Sequence[str]) -> Gloss:
+    def free(self, words: Sequence[str]) -> Translation:
         """As `plain`, but a synonym stands for its attribute's name, compounds are split, and a
         word may be mistyped."""
         return self._free(tuple(words))
@@ -86,12 +86,16 @@ class Glossary:
             phrases |= language.terms
         return phrases
 
-    def _free_anew(self, words: Sequence[str]) -> Gloss:
-        gloss = _gloss(words, self._phrases, self._free_word)
+    def _free_uncached(self, words: Sequence[str]) -> Translation:
+        translation = _translated(words, self._phrases, self._free_word)
         # Among several unknown words, one that is near a known word is so by chance.
-        if len(gloss.unknown) == 1 and (term := self._mistyped(word := gloss.unknown[0])):
-            return _gloss(words, self._phrases, lambda w: term if w == word else self._free_word(w))
-        return gloss
+        if len(translation.unknown) == 1 and (
+            term := self._mistyped(word := translation.unknown[0])
+        ):
+            return _translated(
+                words, self._phrases, lambda w: term if w == word else self._free_word(w)
+            )
+        return translation
 
     def _term(self, word: str) -> str | None:
         if word in self._terms:
@@ -173,9 +177,9 @@ class Glossary:
         return terms.pop() if len(terms) == 1 else None
 
 
-def _gloss(
+def _translated(
     words: Sequence[str], phrases: dict[str, str], single: Callable[[str], str | None]
-) -> Gloss:
+) -> Translation:
     """The terms of words, taking the longest listed phrase at each place."""
     terms: list[str] = []
     unknown: list[str] = []
@@ -192,4 +196,4 @@ def _gloss(
             unknown.append(words[start])
         terms.append(words[start] if found is None else found)
         start = end
-    return Gloss(" ".join(terms).replace("_", " ").split(), unknown)
+    return Translation(" ".join(terms).replace("_", " ").split(), unknown)

@@ -1,4 +1,4 @@
-"""One value's numbers and gaps, read in the light of its key and its page."""
+"""One value's numbers and gaps, with the key and the page's number format at hand."""
 
 from collections.abc import Sequence
 
@@ -23,8 +23,8 @@ _MOST_DIGITS = 7
 _MOST_CODED_DIGITS = 2
 
 
-class Reading:
-    """Numbers are counted from 0, and each has the gap that follows it."""
+class ScannedValue:
+    """A value split into numbers and the gaps after them. `at` counts the numbers from 0."""
 
     __slots__ = ("count", "key", "lead", "notation", "parts", "shared_unit", "units", "words")
 
@@ -49,7 +49,7 @@ class Reading:
         return self.parts[2 * at + 2]
 
     def gap(self, at: int) -> Gap:
-        """What that text says."""
+        """The unit, link or remark in the text after a number."""
         return read_gap(self.parts[2 * at + 2], self.units, self.words, at + 1 == self.count)
 
     def rest(self, at: int) -> str:
@@ -68,7 +68,7 @@ class Reading:
         return -number if number and sign == "-" else number
 
     def unit(self, at: int, gap: Gap) -> str | None:
-        """The unit printed after a number, as far as the key lets it be believed."""
+        """The unit printed after a number, unless the key shows it to be part of a code."""
         meaning = gap.unit
         if not meaning:
             return None

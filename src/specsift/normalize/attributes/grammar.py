@@ -16,7 +16,7 @@ _LONGEST_NAME = 80
 _NAMELESS = "unnamed"
 
 
-class Phrasing:
+class Grammar:
     """The rules by which English terms combine, from the `[grammar]` of English."""
 
     def __init__(self, domain: Domain) -> None:
@@ -86,7 +86,7 @@ class Phrasing:
         return [term for term in terms if term not in self._filler_words]
 
     def within(self, section: Sequence[str], name: str) -> str | None:
-        """The attribute that a section makes of a key's, as "Battery" does of "Type"."""
+        """The attribute of a key within a section: `battery_type` for "Type" under "Battery"."""
         terms = self.section(name.split("_"))
         if not terms or not set(section).isdisjoint(terms):
             return None

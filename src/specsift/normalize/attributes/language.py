@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.languages import script_of, written_in
-from specsift.normalize.attributes.wording import wording
+from specsift.normalize.attributes.keys import key_words
 
 # Among more keys than this, some are listed as they stand in their true language.
 _FEW_KEYS = 3
@@ -18,20 +18,20 @@ _TRIED = 3
 # So many letters at either end of a word survive inflection or compounding.
 _WORD_END = 5
 # Rows of one sheet, and variants of one product, ask about the same keys.
-_REMEMBERED = 256
+_CACHE_SIZE = 256
 
 
-class Guesser:
+class LanguageGuesser:
     """Guesses among a domain's languages. `fit` rates how well some keys read in one."""
 
     def __init__(self, domain: Domain, fit: Callable[[Sequence[str], str], int]) -> None:
         self._domain = domain
         self._fit = fit
-        self.language = lru_cache(_REMEMBERED)(self._language)
+        self.language = lru_cache(_CACHE_SIZE)(self._language)
 
     def _language(self, keys: tuple[str, ...], tried: tuple[str, ...]) -> str | None:
-        """The language that lists most of the keys or, of a very few, makes most of them."""
-        said = {key: wording(key, self._domain.units) for key in keys}
+        """The language that lists most of the keys or, of a very few, understands most."""
+        said = {key: key_words(key, self._domain.units) for key in keys}
         english = self._domain.vocabulary("en")
         foreign = {
             key: [word for word in words if english.term(word) is None]
@@ -44,12 +44,16 @@ class Guesser:
         packed = {"".join(words) for one in said.values() for words in (one.outside, one.unitless)}
         scores = {c: len(self._domain.vocabulary(c).attributes.keys() & packed) for c in others}
         if len(keys) <= _FEW_KEYS and not any(scores.values()):
-            telling = [key for key in keys if any(map(self._may_be_foreign, foreign[key]))]
-            words = [word for key in telling for word in foreign[key]]
+            foreign_looking = [key for key in keys if any(map(self._may_be_foreign, foreign[key]))]
+            words = [word for key in foreign_looking for word in foreign[key]]
             # "Fabric blend" is no German aperture, since "fabric" is no German word.
-            rest = [w for key in telling for w in said[key].outside if w not in foreign[key]]
+            rest = [
+                w for key in foreign_looking for w in said[key].outside if w not in foreign[key]
+            ]
             others = [code for code in others if self._shares(rest, code)]
-            scores = {code: self._fit(telling, code) for code in self._likeliest(words, others)}
+            scores = {
+                code: self._fit(foreign_looking, code) for code in self._likeliest(words, others)
+            }
         best = max(scores, key=scores.__getitem__, default=None)
         return best if best and scores[best] >= _LISTED_SHARE * len(keys) else None
 
@@ -70,5 +74,5 @@ class Guesser:
         return {code: written_in(paths[0]) for code, paths in self._domain.languages.items()}
 
     def _may_be_foreign(self, word: str) -> bool:
-        is_telling = len(word) > _LONGEST_ARTICLE or not word.isascii()
-        return is_telling and word not in self._domain.vocabulary("en").words
+        is_distinctive = len(word) > _LONGEST_ARTICLE or not word.isascii()
+        return is_distinctive and word not in self._domain.vocabulary("en").words

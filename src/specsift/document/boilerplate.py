@@ -10,14 +10,14 @@ _SUSPECTS = "[role], [class*=tip i], div[class*=popover]"
 _TOOLTIP_CLASS = re.compile(r"tool-?tip|popover|(?<![a-z])tips?(?![a-z])")
 _POPUP_CLASS = re.compile("text|content|inner|body")
 _FOOTNOTE = re.compile(r"[\[(]?(\d{1,2}(\s?,\s?\d{1,2})*|[*†‡§◊]+\d?)[\])]?")
-# What an exponent follows: a unit of length or time, or the ten of a power of ten.
 # What raised cents follow: "42", "42," or "42 €".
 _WHOLE_PRICE = re.compile(r"\d[\s.,]*[€$£]?\Z")
+# What an exponent follows: a unit of length or time, or the ten of a power of ten.
 _EXPONENT_BASE = re.compile(r"(?:(?<![^\W\d])(?:[cdkm]?m|[сдкм]?м|ft|in|yd|s)|\b10)\s?$", re.I)
 
 
-# A site's frame lies no deeper than this, and has at most this many texts for each link.
-FRAME_DEPTH, _FRAME_TEXTS_PER_LINK = 5, 2
+# A site's header or footer lies no deeper than this, and has at most this many texts for each link.
+SITE_MENU_DEPTH, _SITE_MENU_TEXTS_PER_LINK = 5, 2
 # More links than a value ever lists.
 _MENU_LINKS = 12
 # A menu may have some headings and counters beside its links.
@@ -31,12 +31,12 @@ _NEARBY_SIBLINGS = 8
 
 
 def suspects(root: Element) -> set[Element]:
-    """The elements under `root` worth putting to `is_noise`."""
+    """The elements under `root` that may be boilerplate, and so need a closer look."""
     return {*root.select(_SUSPECTS), *root.iter_elements(_SUSPECT_TAGS)}
 
 
-def is_noise(element: Element, before: str) -> bool:
-    """Whether a suspect is no part of the content. `before` is the text that precedes it."""
+def is_boilerplate(element: Element, before: str) -> bool:
+    """Whether one of the `suspects` is boilerplate. `before` is the text that precedes it."""
     tag, role = element.tag, element.attr("role")
     if tag in ("nav", "footer") or role in ("navigation", "contentinfo"):
         # An unclosed one swallows the rest of the page.
@@ -53,7 +53,7 @@ def is_noise(element: Element, before: str) -> bool:
     return ("tip" in classes or "popover" in classes) and _is_tooltip(element, classes)
 
 
-def is_frame(element: Element) -> bool:
+def is_site_menu(element: Element) -> bool:
     """Whether an element is named as a site's header, menu or footer, and is mostly links."""
     names = f"{element.attr('class')} {element.attr('id')} {element.tag}".lower()
     if not ("nav" in names or "menu" in names or "header" in names or "footer" in names):
@@ -61,7 +61,7 @@ def is_frame(element: Element) -> bool:
     links = len(element.select("a"))
     return (
         links >= _LINKED_PICTURES
-        and not _has_more_texts(element, links * _FRAME_TEXTS_PER_LINK)
+        and not _has_more_texts(element, links * _SITE_MENU_TEXTS_PER_LINK)
         and element.select_one("h1, th, dt") is None
     )
 
