@@ -46,8 +46,8 @@ _DOCUMENT_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IG
 _COMMON_TAG = re.compile(rb"<(?:div|p|span|table|tr|dl|ul|li|br|h[1-6]|b)[\s/>]", re.IGNORECASE)
 # So many tags make fewer than `MAX_TAGS` elements, however they are arranged.
 _STEP_TAGS = 50_000
-# The parser's time can grow with the square of a page's size. One shop page in 200 is larger.
-_USUAL_TAGS, _USUAL_BYTES = 30_000, 4 * 2**20
+# Up to here the parser took under a second on the worst markup known. Few pages are larger.
+_USUAL_TAGS, _USUAL_BYTES = 30_000, 8 * 2**20
 # A page has about half as many elements as tags, since most tags have an end tag. Any beyond its
 # tags, and these few, are copies of unclosed ones, whose attributes each search reads again.
 _IMPLIED_ELEMENTS = 1_000
