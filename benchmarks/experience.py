@@ -17,6 +17,7 @@ import specsift
 from specsift import Html, Product
 from specsift.batch.auto_wrappers import AutoWrappers
 from specsift.document import Page
+from specsift.knowledge.words import shipped_words
 from specsift.readers import read_product
 from specsift.readers.specs import read_sheet
 from specsift.readers.wrappers import read_wrapped
@@ -55,7 +56,10 @@ def report(name: str, pages: list[tuple[dict, Html]], read: Callable[[Page], Pro
     """Pairs from markup and scripts have no labels."""
     count = Counter()
     for label, html in pages:
-        count += tally(label, (s for s in read(open_page(html)).specs if s.origin == "page"))
+        count += tally(
+            label,
+            (s for s in read(open_page(html, words=shipped_words())).specs if s.origin == "page"),
+        )
     precision, recall = (count["hit"] / (count["hit"] + count[n]) for n in ("wrong", "missed"))
     print(f"{name}: precision {precision:.4f}, recall {recall:.4f}, F1 {f1(count):.4f}")
 
@@ -69,7 +73,9 @@ def quality(corpus: Path, scratch: Path) -> None:
     count = Counter()
     with AutoWrappers(scratch / "fed.db") as experience:
         for html in unlabelled(corpus):
-            automatic = set(map(pair_of, read_product(page := open_page(html)).specs))
+            automatic = set(
+                map(pair_of, read_product(page := open_page(html, words=shipped_words())).specs)
+            )
             product = experience.read(page, explain=True)
             own, way = set(map(pair_of, product.specs)), product.notes[-1]
             count.update(pages=1, pairs=len(automatic), lost=len(automatic - own))
@@ -103,7 +109,7 @@ def speed(corpus: Path, _: Path) -> None:
     """
     times, learnt, updated = [], None, None
     for html in [*(html for _, html in labelled(corpus)), *unlabelled(corpus)]:
-        page = open_page(html)
+        page = open_page(html, words=shipped_words())
         wrapped = updated and read_wrapped(page, updated)
         if wrapped and wrapped.fit == "fits":
             readers = read_sheet, *(partial(read_wrapped, wrapper=w) for w in (learnt, updated))

@@ -26,6 +26,7 @@ from specsift import Failure, Html, Product
 from specsift.catalog.since import moment_of
 from specsift.document import Page
 from specsift.knowledge.domain import load_domain
+from specsift.knowledge.words import shipped_words
 from specsift.normalize.columns import parse_columns
 from specsift.normalize.dates import find_dates, printed_date
 from specsift.normalize.money import parse_money
@@ -178,7 +179,7 @@ def catalogue() -> str:
 def values(corpus: Path) -> Target:
     def run(text: str) -> None:
         key, _, value = text.partition("\t")
-        parse_value(value, key), parse_money(value)
+        parse_value(value, key), parse_money(value, shipped_words())
 
     pairs = labelled(corpus / "pairs" / "labels.jsonl")
     return [f"{p['key']}\t{p['value']}" for p in pairs if p["parsed"] != "text"], run
@@ -186,9 +187,12 @@ def values(corpus: Path) -> Target:
 
 def dates(corpus: Path) -> Target:
     def run(text: str) -> None:
-        for found in find_dates(text), find_dates(text, "mdy"):
+        for found in (
+            find_dates(text, words=shipped_words()),
+            find_dates(text, "mdy", words=shipped_words()),
+        ):
             _ = [date.near() for date in found]
-        printed_date(text), moment_of(text)
+        printed_date(text, words=shipped_words()), moment_of(text, words=shipped_words())
 
     return DATES + MOMENTS, run
 

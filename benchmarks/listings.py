@@ -14,7 +14,7 @@ from statistics import fmean, median
 
 from specsift.document import Page
 from specsift.document.regions import ALIKE
-from specsift.knowledge.words import packed
+from specsift.knowledge.folding import packed
 from specsift.normalize import find_money
 from specsift.readers.listings import Listing, read_listing
 
@@ -46,7 +46,11 @@ def with_hashed_classes(page: Page, label: dict) -> dict:
 def without_prices(page: Page, label: dict) -> dict:
     for element in reversed(page.select("body *:not(script, style)")):
         text = " ".join(element.text.split())
-        if len(text) < 30 and not element.select_one("a, img") and any(find_money(text)):
+        if (
+            len(text) < 30
+            and not element.select_one("a, img")
+            and any(find_money(text, words=page.words))
+        ):
             element.set_text("")
     return label | {"records": [record | {"price": None} for record in label["records"]]}
 

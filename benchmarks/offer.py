@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import specsift
-from specsift.knowledge.words import packed
+from specsift.knowledge.folding import packed
 
 # How each field is read for comparison. A page that says nothing of its stock counts as in stock.
 FIELDS = {

@@ -14,6 +14,7 @@ from specsift.batch.prose import with_prose
 from specsift.document.parsers import pipeline
 from specsift.document.sentences import sentences_in
 from specsift.knowledge.domain import load_domain
+from specsift.knowledge.words import shipped_words
 from specsift.readers.prose.findings import folded
 from specsift.records import Product, Spec
 
@@ -83,7 +84,10 @@ def race_parser(offers: list[Product]) -> None:
     parser = pipeline("en_core_web_sm")
     offers = [bare(offer) for offer in offers[:SAMPLE]]
     texts = {
-        offer.source: [offer.name, *(s.text for s in sentences_in(offer.description or ""))]
+        offer.source: [
+            offer.name,
+            *(s.text for s in sentences_in(offer.description or "", words=shipped_words())),
+        ]
         for offer in offers
     }
     alone = ruled = 0.0

@@ -72,6 +72,7 @@ def pages_in(path: Path) -> list[bytes]:
 def score_the_quick_look(products: list[bytes], sites: list[bytes]) -> list[bytes]:
     """Print what it lets through, and give the pages in which a full reading finds no product."""
     import specsift
+    from specsift.knowledge.words import shipped_words
     from specsift.readers.sieve import may_be_product
 
     groups = {"product pages": products, "sites' sheets": [], "sites' other pages": []}
@@ -85,7 +86,7 @@ def score_the_quick_look(products: list[bytes], sites: list[bytes]) -> list[byte
     )
     for label, pages in groups.items():
         start = time.process_time()
-        through = sum(map(may_be_product, pages))
+        through = sum(may_be_product(content, words=shipped_words()) for content in pages)
         middle = time.process_time()
         list(specsift.extract(map(specsift.Html, pages)))
         look, read = (1000 * t / len(pages) for t in (middle - start, time.process_time() - middle))

@@ -14,7 +14,8 @@ from locate import SavedSite, served
 
 from specsift import FetchOptions, InputError, Product, Spec
 from specsift.document import Page
-from specsift.knowledge.words import packed
+from specsift.knowledge.folding import packed
+from specsift.knowledge.words import shipped_words
 from specsift.learning.wrappers.fields import FieldExample, learn_fields
 from specsift.learning.wrappers.related_pages import find_related
 from specsift.readers.specs import read_sheet
@@ -39,7 +40,7 @@ def by_site(file: Path, only: list[str]) -> dict[str, list[dict]]:
 
 
 def opened(folder: Path, label: dict) -> Page:
-    return open_page(read_file(str(folder / label["file"])))
+    return open_page(read_file(str(folder / label["file"])), words=shipped_words())
 
 
 def f1(count: Counter) -> float:
@@ -151,7 +152,9 @@ def related(folder: Path, only: list[str]) -> None:
 
 
 def fetched(fetcher: Fetcher, site: SavedSite, url: str) -> Page:
-    return open_page(fetcher.submit(url, named=site.url).result().as_html(url))
+    return open_page(
+        fetcher.submit(url, named=site.url).result().as_html(url), words=shipped_words()
+    )
 
 
 def main() -> None:

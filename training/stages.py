@@ -14,6 +14,7 @@ from corpus import FOLDS, NO_FOLD
 from fitting import fit_filter, fit_network, fit_trees
 
 from specsift.document import Page
+from specsift.knowledge.words import shipped_words
 from specsift.readers.specs import lexicon, tokens
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.blocks import filter_features, find_keys
@@ -41,7 +42,7 @@ class Study:
         self.example = example
         self.fold = example.fold
         self.weight = 1.0
-        self.phrases = ph.Phrases(Page(example.html, example.name).outline)
+        self.phrases = ph.Phrases(Page(example.html, example.name).outline, shipped_words())
         self.names = Naming(self.phrases.outline)
         self.keys = find_keys(self.phrases)
         self.proposals = None
@@ -128,7 +129,7 @@ def gather_vocabulary(studies):
         site, phrases, keys = one.example.site.partition(".")[0], one.phrases, one.proposals.keys
         for start, end in zip(keys.start, keys.end, strict=True):
             for word in tokens.split(phrases.text(start, end + 1)[:100]):
-                shapes[word.lower()] = shape = tokens.shape_of(word)
+                shapes[word.lower()] = shape = tokens.shape_of(word, shipped_words())
                 sites[shape].add(site)
                 if not word.isdigit():
                     sites[word.lower()].add(site)

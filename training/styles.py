@@ -3,7 +3,9 @@
 from functools import cache
 from html import escape
 
-from specsift import knowledge
+from specsift.knowledge.words import shipped_words
+
+_WORDS = shipped_words()
 
 _CONTAINER_CLASSES = (
     "specs product-attributes details tech-data description tab-pane features list".split()
@@ -92,11 +94,11 @@ class Style:
         if rng.random() < 0.2:
             rows.insert(rng.randrange(len(rows) + 1), self._foreign_pair())
         if rng.random() < 0.15 and self.layout not in ("flat", "headed"):
-            rows.insert(rng.randrange(len(rows) + 1), (self._word(knowledge.known_keys()), ""))
-        title = self._tag("h2", self._word(knowledge.spec_headings())) if rng.random() < 0.4 else ""
+            rows.insert(rng.randrange(len(rows) + 1), (self._word(_WORDS.known_keys), ""))
+        title = self._tag("h2", self._word(_WORDS.spec_headings)) if rng.random() < 0.4 else ""
         size = rng.choice([2, 3, 4]) if rng.random() < 0.25 or self.layout == "grouped" else 99
         parts = [
-            self._block(rows[n : n + size], self._word(knowledge.known_keys()) if size < 99 else "")
+            self._block(rows[n : n + size], self._word(_WORDS.known_keys) if size < 99 else "")
             for n in range(0, len(rows), size)
         ]
         body = "".join(parts)
@@ -123,7 +125,7 @@ class Style:
             )
         if kind == 2:
             rows = rng.choice([self._downloads, self._ratings])()
-            block = self._block(rows, self._word(knowledge.foreign_headings()))
+            block = self._block(rows, self._word(_WORDS.non_spec_headings))
             return self._tag("div", f"<table>{block}</table>" if block.startswith("<tr") else block)
         return ""
 
@@ -222,7 +224,7 @@ class Style:
 
     def _foreign_pair(self):
         value = self.rng.choice(_MONEY + _SERVICE).format(self.rng.randint(3, 99))
-        return self._word(knowledge.foreign_keys()), value
+        return self._word(_WORDS.non_spec_labels), value
 
     def _disguised(self, key):
         """The key as in a language that the pool lacks, if this style is in one."""
@@ -234,7 +236,7 @@ class Style:
         rng = self.rng
         # Some values are keys elsewhere, as in "Connectivity: Bluetooth".
         if rng.random() < 0.06:
-            value = self._word(knowledge.known_keys())
+            value = self._word(_WORDS.known_keys)
         if rng.random() < self.listing:
             lines = [value, *rng.choices(self.values, k=rng.choice([1, 1, 2, 3, 5, 8]))]
             return "\n".join(rng.sample(lines, len(lines)))

@@ -12,7 +12,7 @@ from specsift.answer.prices import ledger
 from specsift.batch.session import Session
 from specsift.catalog import Catalog
 from specsift.errors import UsageError
-from specsift.knowledge import words
+from specsift.knowledge.words import shipped_words
 from specsift.records import PriceRow
 
 TODAY = "2027-01-06"  # a Wednesday
@@ -347,7 +347,10 @@ def test_wrong_usage(db, question, today):
         specsift.ask(question, db=db, today=today)
 
 
-LISTS = [*words.table("questions", "shared").values(), *words.table("questions", "prices").values()]
+LISTS = [
+    *shipped_words().table("questions", "shared").values(),
+    *shipped_words().table("questions", "prices").values(),
+]
 NAMES = (
     "tomato 牛肉 蔬菜 葡萄 北京 上海 Agra onion , 3 0 两 2.5 12月 1日 昨天 9999年前 2026 上旬 1/5 -"
 )

@@ -7,6 +7,7 @@ import pytest
 import specsift
 from specsift import Html, Product, Spec
 from specsift.batch.auto_wrappers import AutoWrappers
+from specsift.knowledge.words import shipped_words
 from specsift.readers.wrappers import wrapper_set as repertoire
 from specsift.sources.content import open_page
 
@@ -145,7 +146,7 @@ def test_a_preview_shows_the_effect_and_teaches_nothing(read, db):
     read(*pages)
     wrapper, before = specsift.learn_wrapper(pages[0], keys="Rail tuck"), states(db)
     with AutoWrappers(db) as experience:
-        preview = experience.preview(wrapper, open_page(pages[1]))
+        preview = experience.preview(wrapper, open_page(pages[1], words=shipped_words()))
     assert ([(s.key, s.value) for s in preview.gained], preview.lost) == (STRANGE, ())
     assert states(db) == before
 

@@ -4,6 +4,9 @@ import pytest
 
 from specsift import UsageError
 from specsift.catalog.since import moment_of
+from specsift.knowledge.words import shipped_words
+
+WORDS = shipped_words()
 
 NOW = datetime(2027, 1, 20, 15, 30)  # a Wednesday
 
@@ -42,19 +45,19 @@ NOW = datetime(2027, 1, 20, 15, 30)  # a Wednesday
     ],
 )
 def test_dates_as_people_type_them(typed, expected):
-    assert moment_of(typed, NOW) == datetime.fromisoformat(expected).astimezone()
+    assert moment_of(typed, NOW, words=WORDS) == datetime.fromisoformat(expected).astimezone()
 
 
 def test_a_zone_is_kept():
-    assert moment_of("2027-01-15T08:00+02:00") == datetime(2027, 1, 15, 6, tzinfo=UTC)
+    assert moment_of("2027-01-15T08:00+02:00", words=WORDS) == datetime(2027, 1, 15, 6, tzinfo=UTC)
 
 
 def test_an_ambiguous_date_is_refused_with_both_readings():
     with pytest.raises(UsageError, match="2027-01-04 or 2027-04-01"):
-        moment_of("4/1/2027")
+        moment_of("4/1/2027", words=WORDS)
 
 
 @pytest.mark.parametrize("typed", ["", "soon", "2027-02-30", "4/1", "5m", "7", "jui 3", "0001"])
 def test_other_text_is_refused(typed):
     with pytest.raises(UsageError, match="is no date"):
-        moment_of(typed)
+        moment_of(typed, words=WORDS)

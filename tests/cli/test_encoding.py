@@ -4,6 +4,7 @@ import zipfile
 import pytest
 
 import specsift
+from specsift.knowledge.words import shipped_words
 from specsift.sources.lists import read_queries
 
 # No detector takes this for what it is: an old Macintosh's Central European.
@@ -26,7 +27,7 @@ def test_it_holds_within_archives_and_for_lists(tmp_path):
         archive.writestr("list.csv", TABLE)
     assert specsift.extract_one(tmp_path / "lists.zip", encoding=ENCODING).name == "Židle"
     listed = specsift.Html("producer,product\nOrla,Židle\n".encode(ENCODING), source="list.csv")
-    assert read_queries(listed, encoding=ENCODING)[0].product == "Židle"
+    assert read_queries(listed, encoding=ENCODING, words=shipped_words())[0].product == "Židle"
 
 
 @pytest.mark.parametrize("name", ["klingon", "", "zlib", "idna"])

@@ -5,6 +5,9 @@ from hypothesis import strategies as st
 from specsift.document import Page
 from specsift.document.body import paragraphs
 from specsift.document.sentences import MAX_SENTENCE, Sentence, sentences_in
+from specsift.knowledge.words import shipped_words
+
+WORDS = shipped_words()
 
 
 @pytest.mark.parametrize(
@@ -29,7 +32,7 @@ def test_tokens(text, tokens):
     ],
 )
 def test_sentences(expected):
-    assert [sentence.text for sentence in sentences_in(" ".join(expected))] == expected
+    assert [sentence.text for sentence in sentences_in(" ".join(expected), words=WORDS)] == expected
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
@@ -37,7 +40,7 @@ def test_sentences(expected):
     st.text(st.sampled_from("aB1., \n猪é\xa0!") | st.characters(), max_size=60), st.integers(1, 40)
 )
 def test_tokens_hold_all_of_a_text(text, times):
-    sentences = sentences_in(text.replace("•", "") * times)
+    sentences = sentences_in(text.replace("•", "") * times, words=WORDS)
     written = [s.between(t, t + 1) for s in sentences for t in range(len(s.tokens))]
     assert "".join(written) == "".join(text.replace("•", "").split()) * times
     assert all(0 < len(sentence.text) <= MAX_SENTENCE for sentence in sentences)
@@ -49,5 +52,5 @@ def test_body_text_leaves_out_what_is_about_other_things():
         <p><a href="/x">The big kettle</a></p><h2>You may also like</h2><h3>Toaster</h3>
         <p>It toasts.</p><h2>Care</h2><p>Descale it.</p>
         <table><tr><td>Bluetooth<td>No</table></div>"""
-    found = [text for text, _ in paragraphs(Page(html, "page").outline)]
+    found = [text for text, _ in paragraphs(Page(html, "page").outline, WORDS)]
     assert found == ["It is light.", "It boils.", "Descale it."]

@@ -10,6 +10,7 @@ from ddgs.engines import ENGINES
 import specsift
 from specsift import FindOptions, Query, UsageError
 from specsift.finder.makers import MakerSites
+from specsift.knowledge.words import shipped_words
 from specsift.sources.engines.metasearch import Metasearch, borda
 from specsift.sources.http.fetcher import Fetcher
 from specsift.sources.locale import Locale
@@ -261,7 +262,10 @@ class Listed:
 def starts(metasearch, producer, locale="en"):
     store = SimpleNamespace(fetcher=SimpleNamespace(options=specsift.FetchOptions()))
     return [
-        site.start for site in MakerSites(metasearch, store, Locale.parse(locale)).sites(producer)
+        site.start
+        for site in MakerSites(metasearch, store, Locale.parse(locale), shipped_words()).sites(
+            producer
+        )
     ]
 
 

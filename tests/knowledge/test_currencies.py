@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 
 from specsift.knowledge.currencies import TABLE, currencies_of, customary_mark, local_currency
+from specsift.knowledge.words import shipped_words
 from specsift.normalize import find_money
+
+WORDS = shipped_words()
 
 
 def test_the_table_is_what_its_generator_writes():
@@ -32,11 +35,11 @@ def test_knows_a_languages_decimal_mark(language, mark):
     ],
 )
 def test_settles_a_shared_sign(sign, host, language, code):
-    assert local_currency(currencies_of(sign), host, language) == code
+    assert local_currency(currencies_of(sign, words=WORDS), host, language, WORDS) == code
 
 
 @pytest.mark.parametrize(
     "text", ["AMD 5600", "12 AWG", "25 KGS", "TOP 10", "5 pounds", "R 32", "10 KM", "3块", "1080p"]
 )
 def test_units_and_names_are_no_money(text):
-    assert list(find_money(text)) == []
+    assert list(find_money(text, words=WORDS)) == []

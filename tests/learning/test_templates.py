@@ -2,6 +2,7 @@ import pytest
 
 import specsift
 from specsift.document import Page
+from specsift.knowledge.words import shipped_words
 from specsift.readers.templates import (
     next_page_of,
     parse_template,
@@ -36,7 +37,7 @@ def test_a_learnt_template_reads_other_pages_of_the_shop(shop, site, quick, prod
     other = Page(listing(["Fir", "Box"]), shop, shop)
     _, found = read_records(template, other)
     detail = read_linked(found.links[0], Page(product_html().replace("900", "750"), "p"))
-    box = product_of(template, [found, detail])
+    box = product_of(template, [found, detail], shipped_words())
     assert (box.name, box.price, box.url) == ("Box Kettle", "21.50", f"{site.url}/p/Box")
     assert (box.image, box.specs[0].value, len(box.specs)) == (f"{site.url}/i/Box.jpg", "750 W", 4)
     assert (template.page_uri, next_page_of(template, other)) == (shop, f"{shop}?page=2")

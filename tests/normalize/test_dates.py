@@ -4,7 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from specsift.knowledge.words import shipped_words
 from specsift.normalize.dates import find_dates, is_ambiguous, order_of, printed_date
+
+WORDS = shipped_words()
 
 DAY = date(2021, 3, 5)
 
@@ -20,26 +23,26 @@ DAY = date(2021, 3, 5)
     "Mar 5|5 มี.ค. 64|2077-11-21|21 Falgun 2077|फागुन २१, २०७७".split("|"),
 )
 def test_a_date_in_any_form(text):
-    assert printed_date(text).near(date(2021, 1, 1)) == DAY
+    assert printed_date(text, words=WORDS).near(date(2021, 1, 1)) == DAY
 
 
 @pytest.mark.parametrize(
     "text", ["", "tomato", "2021", "31/02/2021", "2099-05-01", "1.407,952", "10 kg", "92号汽油"]
 )
 def test_what_is_no_date(text):
-    assert printed_date(text) is None
+    assert printed_date(text, words=WORDS) is None
 
 
 def test_dates_in_running_text_come_with_their_spans():
     text = "Prices from 01-Jan-2020To31-Dec-2020, 牛肉3月5日12.5元, v1.2.3"
-    spans = [text[found.start : found.end] for found in find_dates(text)]
+    spans = [text[found.start : found.end] for found in find_dates(text, words=WORDS)]
     assert spans == ["01-Jan-2020", "31-Dec-2020", "3月5日"]
 
 
 def test_order_settles_only_what_is_ambiguous():
-    assert printed_date("03/05/2021", "mdy").near() == DAY
-    assert printed_date("21-03-05", "ymd").near() == DAY
-    assert printed_date("25/03/2021", "mdy").near() == date(2021, 3, 25)
+    assert printed_date("03/05/2021", "mdy", words=WORDS).near() == DAY
+    assert printed_date("21-03-05", "ymd", words=WORDS).near() == DAY
+    assert printed_date("25/03/2021", "mdy", words=WORDS).near() == date(2021, 3, 25)
     assert order_of(["03/05/2021", "03/25/2021"]) == "mdy"
     assert order_of(["03/05/2021", "2021-03-25"]) is None
     assert is_ambiguous("03/05/2021")
@@ -47,8 +50,8 @@ def test_order_settles_only_what_is_ambiguous():
 
 
 def test_a_missing_year_is_the_nearest():
-    assert printed_date("12月31日").near(date(2022, 1, 2)) == date(2021, 12, 31)
-    assert printed_date("12月31日").near() is None
+    assert printed_date("12月31日", words=WORDS).near(date(2022, 1, 2)) == date(2021, 12, 31)
+    assert printed_date("12月31日", words=WORDS).near() is None
 
 
 @settings(derandomize=True, max_examples=100)
@@ -57,15 +60,19 @@ def test_a_missing_year_is_the_nearest():
     st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%d %b %Y", "%B %d, %Y", "%Y年%m月%d日"]),
 )
 def test_a_written_date_reads_back(day, form):
-    assert [found.near() for found in find_dates(f"as of {day:{form}} (final)")] == [day]
+    assert [found.near() for found in find_dates(f"as of {day:{form}} (final)", words=WORDS)] == [
+        day
+    ]
 
 
 @settings(derandomize=True, max_examples=200)
 @given(st.text("0129十〇年月日-/. marT:", max_size=16))
 def test_no_text_raises(text):
-    found = printed_date(text)
+    found = printed_date(text, words=WORDS)
     assert found is None or 1 <= found.month <= 12
 
 
 def test_a_long_run_of_signs_beside_a_date_ends():
-    assert [(d.month, d.day) for d in find_dates("4 March 2027 " + "{" * 50_000)] == [(3, 4)]
+    assert [(d.month, d.day) for d in find_dates("4 March 2027 " + "{" * 50_000, words=WORDS)] == [
+        (3, 4)
+    ]

@@ -2,8 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from specsift.knowledge.words import shipped_words
 from specsift.normalize import find_money, format_amount, parse_money
 from specsift.normalize.money import find_prices
+
+WORDS = shipped_words()
 
 
 @pytest.mark.parametrize(
@@ -32,19 +35,22 @@ from specsift.normalize.money import find_prices
     ],
 )
 def test_reads_the_amount_beside_the_sign(text, amount, currency):
-    money = parse_money(text)
+    money = parse_money(text, WORDS)
     assert (format_amount(money.amount), money.currency) == (amount, currency)
 
 
 @pytest.mark.parametrize("text", ["DIN 912", "25 kN", "6 ft", "12 m/s/2", "3 for 2"])
 def test_quantities_are_not_money(text):
-    assert list(find_money(text)) == []
+    assert list(find_money(text, words=WORDS)) == []
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.text("0123456789.,- €$RzłEU元¢⁹", max_size=24))
 def test_amounts_lie_in_order_within_the_text(text):
-    for amounts in find_money(text), find_prices(text, "price"):
+    for amounts in (
+        find_money(text, words=WORDS),
+        find_prices(text, "price", words=WORDS),
+    ):
         edges = [edge for money in amounts for edge in (money.start, money.end)]
         assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
 
@@ -53,5 +59,5 @@ def test_amounts_lie_in_order_within_the_text(text):
     ("text", "sign"), [("Was $30", "$30"), ("Save$9", "$9"), ("US $5", "US $5")]
 )
 def test_a_word_before_a_dollar_sign_is_not_taken_into_it(text, sign):
-    (money,) = find_money(text)
+    (money,) = find_money(text, words=WORDS)
     assert text[money.start : money.end] == sign

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from specsift.knowledge.words import table
+from specsift.knowledge.words import shipped_words
 from specsift.normalize.stock import (
     BACKORDER,
     IN_STOCK,
@@ -13,6 +13,8 @@ from specsift.normalize.stock import (
     parse_stock,
     parse_stock_cell,
 )
+
+WORDS = shipped_words()
 
 STATES = {
     "[in]": IN_STOCK,
@@ -34,7 +36,7 @@ def notices():
 
 @pytest.mark.parametrize(("text", "state"), list(notices()))
 def test_a_notice(text, state):
-    assert parse_stock(text) == state
+    assert parse_stock(text, words=WORDS) == state
 
 
 @pytest.mark.parametrize(
@@ -49,17 +51,21 @@ def test_a_notice(text, state):
     ],
 )
 def test_a_cell(state, cells):
-    assert {cell: parse_stock_cell(cell) for cell in cells} == dict.fromkeys(cells, state)
+    assert {cell: parse_stock_cell(cell, WORDS) for cell in cells} == dict.fromkeys(cells, state)
 
 
 def test_in_every_language_each_phrase_can_be_negated_or_counted():
-    assert set(table("labels", "keys")) <= set(table("stock", "in_stock"))
-    for language, phrases in table("stock", "in_stock").items():
-        negation = table("stock", "negation")[language][0]
+    assert set(WORDS.table("labels", "keys")) <= set(WORDS.table("stock", "in_stock"))
+    for language, phrases in WORDS.table("stock", "in_stock").items():
+        negation = WORDS.table("stock", "negation")[language][0]
         for phrase in phrases:
-            assert parse_stock(phrase) == parse_stock(f"{phrase}: 10") == IN_STOCK, phrase
+            assert (
+                parse_stock(phrase, words=WORDS)
+                == parse_stock(f"{phrase}: 10", words=WORDS)
+                == IN_STOCK
+            ), phrase
             for text in f"{negation} {phrase}", f"0 {phrase}", f"{phrase}: 0":
-                assert parse_stock(text) == OUT_OF_STOCK, text
+                assert parse_stock(text, words=WORDS) == OUT_OF_STOCK, text
 
 
 def test_any_mix_of_words_gives_a_state_whatever_its_case():
@@ -67,5 +73,7 @@ def test_any_mix_of_words_gives_a_state_whatever_its_case():
     words = [word for text, _ in notices() for word in text.split() if word.isascii()]
     for _ in range(1000):
         text = " ".join(chance.choices([*words, "|", "(", "?", "0"], k=chance.randint(0, 8)))
-        assert parse_stock(text.lower()) == parse_stock(text.upper()), text
-        assert parse_stock_cell(text) in STATES.values()
+        assert parse_stock(text.lower(), words=WORDS) == parse_stock(text.upper(), words=WORDS), (
+            text
+        )
+        assert parse_stock_cell(text, WORDS) in STATES.values()

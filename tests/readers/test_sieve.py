@@ -1,6 +1,9 @@
 import pytest
 
+from specsift.knowledge.words import shipped_words
 from specsift.readers.sieve import may_be_product
+
+WORDS = shipped_words()
 
 MENU = "<html><nav><a href=/>Home</a><a href=/products>Products</a><a href=/d>Design</a></nav>"
 RUSSIAN = "<ul><li>Цвет: серый</li><li>Материал: сталь</li><li>Страна: Китай</li></ul>"
@@ -24,7 +27,7 @@ RUSSIAN = "<ul><li>Цвет: серый</li><li>Материал: сталь</li
     ],
 )
 def test_any_one_kind_of_sign_is_enough(body):
-    assert may_be_product((MENU + body).encode())
+    assert may_be_product((MENU + body).encode(), words=WORDS)
 
 
 @pytest.mark.parametrize(
@@ -38,14 +41,14 @@ def test_any_one_kind_of_sign_is_enough(body):
     ],
 )
 def test_other_pages_are_held_back(body):
-    assert not may_be_product((MENU + body).encode())
+    assert not may_be_product((MENU + body).encode(), words=WORDS)
 
 
 def test_other_encodings_are_read_as_declared_and_let_through_if_not():
     story = "<p>Наша история</p>"
-    assert may_be_product(RUSSIAN.encode("cp1251"), "windows-1251")
-    assert not may_be_product(story.encode("cp1251"), "windows-1251")
-    assert not may_be_product(f"<meta charset=koi8-r>{story}".encode("koi8-r"))
-    assert may_be_product(story.encode("cp1251"))
-    assert may_be_product(story.encode("cp1251"), "no-such-charset")
-    assert may_be_product(story.encode("utf-16"))
+    assert may_be_product(RUSSIAN.encode("cp1251"), "windows-1251", words=WORDS)
+    assert not may_be_product(story.encode("cp1251"), "windows-1251", words=WORDS)
+    assert not may_be_product(f"<meta charset=koi8-r>{story}".encode("koi8-r"), words=WORDS)
+    assert may_be_product(story.encode("cp1251"), words=WORDS)
+    assert may_be_product(story.encode("cp1251"), "no-such-charset", words=WORDS)
+    assert may_be_product(story.encode("utf-16"), words=WORDS)

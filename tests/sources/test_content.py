@@ -5,8 +5,11 @@ import pytest
 
 from specsift import Html, InputError
 from specsift.document import text_of
+from specsift.knowledge.words import shipped_words
 from specsift.sources.content import gunzip, open_page
 from specsift.sources.limits import MAX_BYTES, MAX_TAGS
+
+WORDS = shipped_words()
 
 PAGE = b"<p>900 W</p>"
 PACKED = gzip.compress(PAGE * 50)
@@ -14,7 +17,7 @@ PACKED = gzip.compress(PAGE * 50)
 
 def refusal(content, source="input"):
     with pytest.raises(InputError) as caught:
-        open_page(Html(content, source=source))
+        open_page(Html(content, source=source), words=WORDS)
     return caught.value
 
 
@@ -34,7 +37,7 @@ def refusal(content, source="input"):
     ids=range(9),
 )
 def test_html_is_recognised_by_content(content):
-    assert text_of(open_page(Html(content)).select_one("p")) == "900 W"
+    assert text_of(open_page(Html(content), words=WORDS).select_one("p")) == "900 W"
 
 
 @pytest.mark.parametrize(
@@ -94,4 +97,4 @@ def test_every_member_of_a_gzip_file_is_read(second):
 def test_unclosed_formatting_tags_do_not_multiply_without_end():
     unclosed = "<p>" + "".join(f"<b id={number}>" for number in range(16))
     with pytest.raises(InputError, match="elements; look for tags left unclosed"):
-        open_page(Html(unclosed + "<p>x" * 900_000))
+        open_page(Html(unclosed + "<p>x" * 900_000), words=WORDS)

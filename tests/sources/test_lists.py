@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
 from specsift import Query, UsageError
+from specsift.knowledge.words import shipped_words
 from specsift.sources.lists import read_queries
 
 KETTLE = Query(
@@ -19,7 +20,7 @@ KETTLE = Query(
 def read(tmp_path):
     def read(content):
         (tmp_path / "list").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_queries(tmp_path / "list")
+        return read_queries(tmp_path / "list", words=shipped_words())
 
     return read
 
@@ -91,4 +92,6 @@ def test_every_cell_comes_back_as_written(tmp_path_factory, rows, delimiter):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("w", encoding="utf-8", newline="") as stream:
         csv.writer(stream, delimiter=delimiter).writerows([("brand", "model", "note"), *rows])
-    assert [tuple(row.columns.values()) for row in read_queries(path)] == rows
+    assert [
+        tuple(row.columns.values()) for row in read_queries(path, words=shipped_words())
+    ] == rows

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 
 import specsift
 from specsift import Html
+from specsift.knowledge.words import shipped_words
 from specsift.sources.streams import open_stream
 from specsift.sources.tables import tables_in
 
 
 def rows_of(content):
     with open_stream(Html(content, source="list.csv")) as stream:
-        (table,) = tables_in(stream, {"name", "note"}.__contains__)
+        (table,) = tables_in(stream, {"name", "note"}.__contains__, words=shipped_words())
         yield from (row.cells for row in table.rows)
 
 

@@ -18,6 +18,7 @@ from specsift.catalog import Catalog
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.markets import load_markets
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import printed_date
 from specsift.records import Answer, AnswerRow, Understood
 
@@ -27,7 +28,7 @@ MAX_CHARS = 500
 
 def ask(session: Session, question: str, *, today: date | str | None = None) -> Answer:
     """Carry out `specsift.ask`, which describes the arguments."""
-    asked, day = _question(question), _day(today)
+    asked, day = _question(question, session.domain.words), _day(today, session.domain.words)
     with _opened(session) as shelf:
         return replace(
             shelf.answer(asked, day), question=question.encode(errors="replace").decode()
@@ -38,20 +39,24 @@ def price_history(
     session: Session, question: str, *, today: date | str | None = None
 ) -> tuple[AnswerRow, ...]:
     """All prices of the products and places that a question names, by date, as for a chart."""
-    asked, day = _question(question), _day(today)
+    asked, day = _question(question, session.domain.words), _day(today, session.domain.words)
     with _opened(session) as shelf:
         return PriceAsking(asked, shelf.catalog.prices, shelf.directory, day).history()
 
 
 def example_questions(session: Session, *, today: date | str | None = None) -> list[str]:
     """Some questions of different kinds that a catalogue answers."""
-    day = _day(today)
+    day = _day(today, session.domain.words)
     with _opened(session) as shelf:
         drafts = [
             *price_questions(shelf.catalog.prices, shelf.directory),
             *product_questions(shelf.catalog),
         ]
-        return [draft for draft in drafts if shelf.answer(Question(draft), day).answered]
+        return [
+            draft
+            for draft in drafts
+            if shelf.answer(Question(draft, session.domain.words), day).answered
+        ]
 
 
 class _Shelf(NamedTuple):
@@ -86,17 +91,17 @@ def _opened(session: Session) -> Iterator[_Shelf]:
         )
 
 
-def _question(text: str) -> Question:
+def _question(text: str, words: Words) -> Question:
     if len(text) > MAX_CHARS:
         raise UsageError(f"the question is over {MAX_CHARS} characters long; shorten it")
     if not any(map(str.isalnum, text)):
         raise UsageError("the question is empty; ask as in 'cheapest tomato in Beijing'")
-    return Question(text.encode(errors="replace").decode())
+    return Question(text.encode(errors="replace").decode(), words)
 
 
-def _day(today: date | str | None) -> date:
+def _day(today: date | str | None, words: Words) -> date:
     if isinstance(today, str):
-        printed = printed_date(today)
+        printed = printed_date(today, words=words)
         if not printed or not printed.day or not (day := printed.near()):
             raise UsageError(f"'{today:.40}' is no date; write today as in 2027-01-31")
         return day

@@ -142,7 +142,7 @@ def _row(
     known = domain.attributes.get(attribute)
     measures = [measure for spec in specs for measure in measures_in(spec.parsed)]
     unit = (asked and asked.unit) or unit_for(attribute, measures, domain, system)
-    cells = tuple(cell_of(own, unit, domain.units) if own else None for own in stated)
+    cells = tuple(cell_of(own, unit, domain.units, domain.words) if own else None for own in stated)
     if asked:
         label, section = asked.name, ""
     elif attribute in _OFFER:

@@ -21,7 +21,7 @@ from specsift.catalog.file import CatalogError
 from specsift.document import Page
 from specsift.document.sentences import Sentence
 from specsift.errors import UsageError
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.readers.offer import Subject, find_subject
 from specsift.readers.product import explained

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from specsift.batch.downloads import Loaded
 from specsift.batch.spans import LEAST_SPAN_BYTES, Piece, Reader, Span, pieces_of, read_batch
+from specsift.knowledge.words import Words
 from specsift.records import Failure
 from specsift.sources.archives.members import Archived
 
@@ -32,9 +33,11 @@ def read_on_cores(
     workers: int | None,
     stack: ExitStack,
     encoding: str | None = None,
+    *,
+    words: Words,
 ) -> Iterator[R | Failure]:
     """What `read` makes of each part, in order, with so many workers or as many as will gain."""
-    pieces = stack.enter_context(closing(pieces_of(inputs, encoding)))
+    pieces = stack.enter_context(closing(pieces_of(inputs, encoding, words=words)))
     if workers:
         return _workers(read, workers, stack).map(pieces)
     return _read_gradually(read, pieces, _usable_cores(), stack)

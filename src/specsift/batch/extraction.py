@@ -103,7 +103,9 @@ def _extract(
             sifting = replace(sifting, reading=sifting.reading.experienced(session.db, stack))
         inputs = stack.enter_context(closing(download_ahead(inputs_of(sources), session)))
         if workers == 1:
-            parts = stack.enter_context(closing(parts_of(inputs, encoding=sifting.encoding)))
+            parts = stack.enter_context(
+                closing(parts_of(inputs, encoding=sifting.encoding, words=session.domain.words))
+            )
             ahead = _are_on_disk(sources)
             results: Iterable[Sifted] = (
                 sifting.read_all(parts) if ahead else map(sifting.read, parts)
@@ -111,7 +113,14 @@ def _extract(
         else:
             from specsift.batch.cores import read_on_cores
 
-            results = read_on_cores(sifting.read_all, inputs, workers, stack, sifting.encoding)
+            results = read_on_cores(
+                sifting.read_all,
+                inputs,
+                workers,
+                stack,
+                sifting.encoding,
+                words=session.domain.words,
+            )
         yield from counting(results, passed_over)
 
 

@@ -19,7 +19,7 @@ def mentions(session: Session, text: str) -> list[Mention]:
     if len(text) > MAX_TEXT:
         raise UsageError(f"the text has over {MAX_TEXT:,} characters; give it in parts")
     with session.catalog() as catalog:
-        return catalog.linker.mentions(sentences_in(text))
+        return catalog.linker.mentions(sentences_in(text, words=session.domain.words))
 
 
 def linked(product: Product, sentences: list[Sentence], experience: "AutoWrappers") -> Product:

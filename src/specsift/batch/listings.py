@@ -65,7 +65,7 @@ class _Lister(Struct, frozen=True):
     def records(self, sources: Iterable[Source]) -> Generator[Listed | Failure, None, None]:
         with closing(download_ahead(inputs_of(sources), self.session)) as inputs:
             for item in inputs:
-                with closing(parts_of([item])) as parts:
+                with closing(parts_of([item], words=self.reading.domain.words)) as parts:
                     for part in parts:
                         for record in self._read(part):
                             yield cast(Listed | Failure, self.reading.read(record))
@@ -86,7 +86,7 @@ class _Lister(Struct, frozen=True):
 
     def _listing(self, html: Html) -> Listing:
         placed = replace(html, source=html.name, url=html.url or self.base_url)
-        found = read_page(placed, partial(_listing_of, self.template))
+        found = read_page(placed, partial(_listing_of, self.template), self.reading.domain.words)
         if found.reason is Reason.SCRIPTED and html.fetched_at and not self.session.fetch.render:
             cause = "This page is built by scripts; try --render."
             raise InputError(html.name, "no_listing", cause)

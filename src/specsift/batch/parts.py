@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from specsift.batch.downloads import Loaded
 from specsift.batch.failures import failure_of
 from specsift.errors import InputError
+from specsift.knowledge.words import Words
 from specsift.records import Failure, Html, Product
 from specsift.sources.content import HEAD_BYTES
 from specsift.sources.files import named_as_page
@@ -27,7 +28,11 @@ Part = str | Html | Product | Failure
 
 
 def parts_of(
-    inputs: Iterable[Loaded], opener: Opener | None = None, encoding: str | None = None
+    inputs: Iterable[Loaded],
+    opener: Opener | None = None,
+    encoding: str | None = None,
+    *,
+    words: Words,
 ) -> Generator[Part, None, None]:
     """The parts in order. An input that breaks off ends with a `Failure`, and the rest go on.
 
@@ -35,14 +40,14 @@ def parts_of(
     """
     for item in inputs:
         try:
-            for part in _split(item, opener, encoding):
+            for part in _split(item, opener, encoding, words):
                 yield failure_of(part, part) if isinstance(part, InputError) else part
         except Exception as error:  # one input's fault, even if it is ours, must not end the batch
             yield failure_of(item, error)
 
 
 def _split(
-    item: Loaded, opener: Opener | None, encoding: str | None
+    item: Loaded, opener: Opener | None, encoding: str | None, words: Words
 ) -> Iterator[Part | InputError]:
     if isinstance(item, InputError) or (not opener and _is_page(item)):
         yield item
@@ -52,10 +57,10 @@ def _split(
         if form in ARCHIVES:
             from specsift.sources.archives.unpacking import unpack
 
-            yield from unpack(stream, form, partial(_records_in, encoding=encoding))
+            yield from unpack(stream, form, partial(_records_in, encoding=encoding, words=words))
         elif form is not Format.DOCUMENT:
             fetched_at = None if isinstance(item, str) else item.fetched_at
-            yield from _records_in(stream, form, encoding, fetched_at)
+            yield from _records_in(stream, form, encoding, fetched_at, words=words)
         elif not opener and can_reopen(item):
             yield item
         else:
@@ -63,12 +68,17 @@ def _split(
 
 
 def _records_in(
-    stream: Stream, form: Format, encoding: str | None, fetched_at: datetime | None = None
+    stream: Stream,
+    form: Format,
+    encoding: str | None,
+    fetched_at: datetime | None = None,
+    *,
+    words: Words,
 ) -> Iterator[Part | InputError]:
     if form is Format.RECORDS:
         from specsift.sources.jsonlines import records_in
 
-        return records_in(stream)
+        return records_in(stream, words)
     if form is Format.JSON_LD:
         from specsift.sources.jsonld import pages_in
 
@@ -77,7 +87,7 @@ def _records_in(
         from specsift.sources.trees import texts_in
 
         return texts_in(stream)
-    return _products_in(stream, form, encoding, fetched_at)
+    return _products_in(stream, form, encoding, fetched_at, words)
 
 
 def _is_page(item: str | Html) -> bool:
@@ -92,15 +102,15 @@ def _is_page(item: str | Html) -> bool:
 
 
 def _products_in(
-    stream: Stream, form: Format, encoding: str | None, fetched_at: datetime | None
+    stream: Stream, form: Format, encoding: str | None, fetched_at: datetime | None, words: Words
 ) -> Iterator[Product | InputError]:
     from specsift.readers.spreadsheets import is_heading, read_table
     from specsift.sources.tables import tables_in
 
     found, notes = False, list[str]()
-    for table in tables_in(stream, is_heading, encoding):
+    for table in tables_in(stream, is_heading, encoding, words=words):
         notes += table.notes
-        for product in read_table(table):
+        for product in read_table(table, words):
             found = True
             if fetched_at and isinstance(product, Product):
                 product = replace(product, fetched_at=fetched_at)

@@ -11,7 +11,7 @@ from specsift.document.parsers import parse
 from specsift.document.sentences import Sentence, sentences_in
 from specsift.errors import InputError
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.words import TODO_WORDS, Words
+from specsift.knowledge.words import Words
 from specsift.normalize.products import typed
 from specsift.normalize.values import parse_value
 from specsift.readers.prose import ProseReader
@@ -39,7 +39,7 @@ def with_prose(product: Product, page: Page | None, domain: Domain) -> Product:
 
 
 def sentences_of(
-    product: Product, page: Page | None, words: Words = TODO_WORDS, *, is_product: bool
+    product: Product, page: Page | None, words: Words, *, is_product: bool
 ) -> list[Sentence]:
     """The sentences that rules read, each once. Raises `InputError` past `MAX_TEXT`.
 

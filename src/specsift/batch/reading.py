@@ -15,6 +15,7 @@ from specsift.batch.parts import Part
 from specsift.document import Page
 from specsift.isolation import can_limit, limited
 from specsift.knowledge.domain import Domain, load_domain
+from specsift.knowledge.words import Words
 from specsift.normalize.marks import typed_as_settled
 from specsift.normalize.products import typed
 from specsift.readers.product import explained, read_product, read_products
@@ -90,7 +91,7 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         pages: list[Page] = []
         held = 0
         for path in paths:
-            page = _opened(path)
+            page = _opened(path, self.domain.words)
             if not isinstance(page, Page):
                 return [*self._read_together(pages), page or self.read(path)]
             pages.append(page)
@@ -110,12 +111,12 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         if isinstance(html.content, bytes) and is_pdf(html.content):
             from specsift.readers.datasheets import read_datasheet
 
-            product = read_datasheet(html.content, html.name, html.url)
+            product = read_datasheet(html.content, html.name, html.url, words=self.domain.words)
         elif page or self.packs or self.experience:  # these need the page in this process
-            page = page or open_page(html)
+            page = page or open_page(html, words=self.domain.words)
             product = limited(page.source, page.size, self._page, page)
         else:
-            product = read_page(html, self._page)
+            product = read_page(html, self._page, self.domain.words)
         return replace(self._with_prose(product, page), fetched_at=html.fetched_at)
 
     def _page(self, page: Page) -> Product:
@@ -161,11 +162,11 @@ def _collector_paused() -> Iterator[None]:
         gc.enable()
 
 
-def _opened(path: str) -> Page | Failure | None:
+def _opened(path: str, words: Words) -> Page | Failure | None:
     """A file's page, or None for a PDF or an unusual page, which is read alone."""
     try:
         html = unpacked(read_file(path))
         is_page = isinstance(html.content, str) or not is_pdf(html.content)
-        return open_usual_page(html) if is_page else None
+        return open_usual_page(html, words) if is_page else None
     except Exception as error:
         return failure_of(path, error)

@@ -67,7 +67,9 @@ class Sifting(Struct, frozen=True):
             return not page.url  # of a crawl's PDFs few are data sheets, and each is slow to read
         # A wrapper or a pack may seek what no shop sells.
         is_taught = bool(self.reading.wrapper or self.reading.packs)
-        return is_taught or may_be_product(page.content, page.charset)
+        return is_taught or may_be_product(
+            page.content, page.charset, words=self.reading.domain.words
+        )
 
 
 def counting(results: Iterable[Sifted], passed: Counter[str]) -> Iterator[Product | Failure]:

@@ -13,6 +13,7 @@ from specsift.batch.downloads import Loaded
 from specsift.batch.failures import failure_of
 from specsift.batch.parts import Part, parts_of
 from specsift.errors import InputError
+from specsift.knowledge.words import Words
 from specsift.records import Failure
 from specsift.sources.archives.members import Allowance
 from specsift.sources.content import GZIP
@@ -86,14 +87,18 @@ def whole_span(name: str, location: str) -> Span | None:
 
 
 def pieces_of(
-    inputs: Iterable[Loaded], encoding: str | None = None
+    inputs: Iterable[Loaded], encoding: str | None = None, *, words: Words
 ) -> Generator[Piece, None, None]:
     """As `parts_of`, but a WARC file comes as spans."""
     for item in inputs:
         span = None
         if isinstance(item, str) and not named_as_page(item) and can_reopen(item):
             span = whole_span(item, os.path.abspath(item))
-        yield from span.pieces(_SPANS_PER_FILE) if span else parts_of([item], encoding=encoding)
+        yield from (
+            span.pieces(_SPANS_PER_FILE)
+            if span
+            else parts_of([item], encoding=encoding, words=words)
+        )
 
 
 def read_batch(read: Reader[R], batch: Span | Sequence[Part]) -> Outcome[R]:

@@ -32,7 +32,7 @@ def bulletin_links(page: Page, has_prices: bool) -> Iterator[tuple[str, float]]:
         url = resolve(base, target_of(link) or "")
         if not url or server_of(url) != server or is_file(url):
             continue
-        text = heading_of(link.text[:_LONGEST_TEXT])
+        text = heading_of(link.text[:_LONGEST_TEXT], page.words)
         is_worded = "price" in text.tags or bool(text.date)
         folder, own = _folder(url), _folder(here)
         if has_prices and _pattern(url) == _pattern(here):

@@ -134,7 +134,7 @@ class Bulletins:
 
     def _tables(self, stream: Stream) -> Records:
         record = None
-        for table in tables_in(stream, is_heading, self._encoding):
+        for table in tables_in(stream, is_heading, self._encoding, words=self._setting.words):
             reader = read_price_table(table, self._setting)
             for record in reader:
                 yield record if isinstance(record, PriceRow) else failure_of(record, record)
@@ -161,7 +161,7 @@ class Bulletins:
         return iter(told or tabled)
 
     def _bulletin(self, html: Html) -> Records:
-        page = self._page = open_page(html, _read_with_shipped_names)
+        page = self._page = open_page(html, _read_with_shipped_names, words=self._setting.words)
         found = read_bulletin(page, self._setting, self._paths.known(page))
         rows = [r for r in found.records if isinstance(r, PriceRow) and not found.is_aside]
         if found.has_more and (told := page_report(page, self._reports, self._setting, rows)):

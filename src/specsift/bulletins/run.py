@@ -17,6 +17,7 @@ from specsift.bulletins.reading import Bulletins
 from specsift.errors import UsageError
 from specsift.knowledge.domain import load_domain
 from specsift.knowledge.markets import load_markets
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import Order, is_ambiguous, named_day, printed_date
 from specsift.readers.prices import Context, Dictionaries, Setting
 from specsift.readers.prices.quoting import unit_cell
@@ -115,13 +116,13 @@ def prices(
         raise UsageError(f"'{dates}' is no order of dates; give dmy, mdy or ymd")
     if max_pages < 1:
         raise UsageError(f"{max_pages} pages are too few to follow; give 1 or more")
-    quoting = unit_cell(unit or "")
+    quoting = unit_cell(unit or "", session.domain.words)
     given = Context(
         market=market and market.strip(),
         product=product and product.strip(),
         unit=quoting.unit,
         currency=(currency and currency.strip()) or quoting.sign,
-        day=_day(date, dates),
+        day=_day(date, dates, session.domain.words),
     )
     if session.packs:
         load_domain(session.packs)  # refuses a folder that is no pack
@@ -137,12 +138,18 @@ def prices(
     return Prices(order)
 
 
-def _day(typed: str | datetime.date | None, order: Order | None) -> datetime.date | None:
+def _day(
+    typed: str | datetime.date | None, order: Order | None, words: Words
+) -> datetime.date | None:
     if not isinstance(typed, str):
         return typed.date() if isinstance(typed, datetime.datetime) else typed
     today = datetime.date.today()
-    printed = None if is_ambiguous(typed) and not order else printed_date(typed, order or "dmy")
-    day = named_day(typed.lower(), today) or (printed.near() if printed else None)
+    printed = (
+        None
+        if is_ambiguous(typed) and not order
+        else printed_date(typed, order or "dmy", words=words)
+    )
+    day = named_day(typed.lower(), today, words) or (printed.near() if printed else None)
     if not day:
         raise UsageError(f"'{typed:.40}' is no clear date; write it as in 2027-01-31, or today")
     return day

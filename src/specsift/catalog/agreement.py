@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from specsift.knowledge import words
+from specsift.knowledge.conventions import convention
 from specsift.knowledge.units import Units
 from specsift.normalize import conversion
 from specsift.normalize.numbers import NUMBER
@@ -53,7 +53,7 @@ def _same_text(one: str, other: str, in_one_language: bool) -> bool:
     if not in_one_language:
         return NUMBER.findall(one.replace(",", ".")) == NUMBER.findall(other.replace(",", "."))
     few, many = sorted((set(one.casefold().split()), set(other.casefold().split())), key=len)
-    return few <= many and (many - few).isdisjoint(words.terms("catalog", "names", "negations"))
+    return few <= many and (many - few).isdisjoint(convention("product_names", "negations"))
 
 
 def _as_spec(value: Value) -> Spec:

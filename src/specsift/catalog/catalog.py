@@ -48,7 +48,7 @@ class Catalog:
         self.keys = KnownKeys(self._file)
         self.crawls = Crawls(self._file)
         self.prices = Prices(self._file)
-        self.linker = Linker(self._file)
+        self.linker = Linker(self._file, self._domain.words)
         self.reviews = Reviews(self._file, self._domain)
         self.copies = Copies(self._file)
         self.settings = Settings(self._file)
@@ -173,7 +173,7 @@ class Catalog:
         if selection.text is not None:
             parts.append(Mentions(selection.text))
         if selection.since is not None:
-            parts.append(ChangedSince(stamp(moment_of(selection.since))))
+            parts.append(ChangedSince(stamp(moment_of(selection.since, words=self._domain.words))))
         if selection.category is not None:
             parts.append(in_category(selection.category))
         return AllOf(tuple(parts))
@@ -187,7 +187,7 @@ class Catalog:
         self, since: str | date | None = None, product: str | None = None
     ) -> Generator[Change, None, None]:
         """What happened from a time on, oldest first, to one product or to all."""
-        start = "" if since is None else stamp(moment_of(since))
+        start = "" if since is None else stamp(moment_of(since, words=self._domain.words))
         with self._file.reading() as db:
             return self._changes(start, None if product is None else lookup.only(db, product))
 

@@ -21,7 +21,7 @@ from specsift.catalog.facts import (
 )
 from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Not, Operator
 from specsift.catalog.where import Clause, MistakeError
-from specsift.knowledge import words
+from specsift.knowledge.conventions import conventions
 from specsift.knowledge.domain import Domain
 from specsift.normalize.attributes import attribute_of
 from specsift.normalize.conversion import unit_text
@@ -122,7 +122,11 @@ class Clauses:
         return "use a key or an attribute as export shows it"
 
     def _parsed(self, text: str, key: str) -> Parsed | None:
-        return parse_value(text, key.replace("_", " "), "en", self._domain.units) if text else None
+        return (
+            parse_value(text, key.replace("_", " "), "en", self._domain.units, self._domain.words)
+            if text
+            else None
+        )
 
     def _equal(self, name: str, text: str) -> Condition:
         if len(ends := (_PRICE_TO if name == ":price" else _TO).split(text)) == 2 and all(ends):
@@ -207,7 +211,7 @@ class Clauses:
 
     def _prices(self, text: str) -> list[tuple[str, float]]:
         """The amount in the one currency that it can mean here. Currencies are never mixed."""
-        money, held = parse_money(text), search.units_of(self._db, ":price")
+        money, held = parse_money(text, self._domain.words), search.units_of(self._db, ":price")
         is_whole = money and not (text[: money.start] + text[money.end :]).strip()
         if not money or not is_whole or (not money.currencies and re.search(r"[^\d\s.,']", text)):
             raise MistakeError(f"'{text}' is no price; write it as in: 99.90 EUR")
@@ -238,5 +242,5 @@ def _containing(attribute: str, text: str) -> Condition:
 
 @cache
 def _fields() -> dict[str, str]:
-    table = words.table("catalog", "fields")
+    table = conventions("fields")
     return {fold_name(word): f":{field}" for field in table for word in table[field]}

@@ -6,7 +6,8 @@ from enum import IntEnum
 from functools import cached_property, lru_cache
 
 from specsift.catalog.entries import Entry
-from specsift.knowledge import words
+from specsift.knowledge.conventions import convention, conventions
+from specsift.knowledge.folding import packed
 from specsift.normalize.codes import is_filler, is_mixed, listed
 from specsift.normalize.identifiers import parse_gtin
 from specsift.normalize.money import amount_of
@@ -51,10 +52,8 @@ def gtin_key(text: str | None) -> str | None:
 @lru_cache(maxsize=4096)
 def brand_key(brand: str | None) -> str:
     """What the spellings of a brand share, with or without `GmbH`; empty for `Unbranded`."""
-    forms = words.terms("sites", "makers", "forms")
-    key = fold_name(
-        " ".join(word for word in (brand or "").split() if words.packed(word) not in forms)
-    )
+    forms = convention("product_names", "forms")
+    key = fold_name(" ".join(word for word in (brand or "").split() if packed(word) not in forms))
     return "" if key in _listed("nameless") else key
 
 
@@ -278,10 +277,10 @@ def _rating(word: str) -> tuple[str, str] | None:
 
 @lru_cache
 def _colours() -> dict[str, str]:
-    groups = [group.split() for group in words.table("catalog", "names")["colours"]]
+    groups = [group.split() for group in conventions("product_names")["colours"]]
     return {fold_name(name): names[0] for names in groups for name in names}
 
 
 @lru_cache
 def _listed(name: str) -> frozenset[str]:
-    return frozenset(map(fold_name, words.terms("catalog", "names", name)))
+    return frozenset(map(fold_name, convention("product_names", name)))

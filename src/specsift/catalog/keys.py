@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from specsift.catalog.file import File
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 
 
 class KnownKey(Struct, frozen=True):

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from specsift.catalog.entries import Entry
 from specsift.catalog.identity import Identity, brand_key, gtin_key
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 from specsift.normalize.terms import fold_name
 from specsift.records import Product
 

@@ -15,8 +15,9 @@ from specsift.catalog.file import File
 from specsift.catalog.identity import brand_key, gtin_key
 from specsift.catalog.prices import Prices
 from specsift.document.sentences import Sentence
-from specsift.knowledge import words
+from specsift.knowledge.conventions import convention
 from specsift.knowledge.markets import load_markets, simplified
+from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code, is_filler, listed
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import fold_name, spelt, terms_of, words_in
@@ -72,7 +73,7 @@ class _Words:
         if not self.follows(word) or not self.written[word - 1].istitle():
             return ""
         before = self.folded[word - 1]
-        is_everyday = before in words.terms("mentions", "before", "everyday") | listed("linking")
+        is_everyday = before in convention("product_names", "everyday") | listed("linking")
         return "" if is_everyday or is_filler(before) else before
 
     def _may_name(self, word: int) -> bool:
@@ -83,7 +84,8 @@ class _Words:
 class Linker:
     """Finds one catalogue's names. Those of price rows are read once, when it is first used."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: File, words: Words) -> None:
+        self._words = words
         self._file = file
         self._quoted: dict[str, set[_Thing]] = {}
         self._keys: list[str] | None = None
@@ -92,7 +94,7 @@ class Linker:
         """The names from left to right, the longest first. One of two meanings is left out."""
         with self._file.reading() as db:
             if self._keys is None:
-                self._quoted = _quoted(Prices(self._file))
+                self._quoted = _quoted(Prices(self._file), self._words)
                 self._keys = sorted(self._quoted)
             return [
                 Mention(text=text, sentence=each.text, where=each.where, **thing._asdict())
@@ -213,14 +215,14 @@ def _first_code(title: str) -> str:
     return next(filter(_is_code, map(spelt, found)), "")
 
 
-def _quoted(prices: Prices) -> dict[str, set[_Thing]]:
+def _quoted(prices: Prices, words: Words) -> dict[str, set[_Thing]]:
     """The markets and commodities of price rows by their folded names. A full name counts first."""
     names = prices.names()
     short: dict[str, set[_Thing]] = {}
     full: dict[str, set[_Thing]] = {}
     for market in names.markets:
         full.setdefault(_key(market), set()).add(_Thing("market", market))
-        for name in _short_names(market):
+        for name in _short_names(market, words):
             short.setdefault(_key(name), set()).add(_Thing("market", market))
     for good in names.products:
         full.setdefault(_key(good), set()).add(_Thing("commodity", good))
@@ -240,7 +242,7 @@ def _key(name: str) -> str:
     return fold_name(simplified(name))
 
 
-def _short_names(market: str) -> list[str]:
+def _short_names(market: str, words: Words) -> list[str]:
     """What people call a market: 北京新发地 and 新发地, but not the town or the goods alone."""
     pack = load_markets()
     generic = sorted(words.table("markets", "names")["generic"], key=len, reverse=True)

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from specsift.catalog.agreement import agree
 from specsift.catalog.entries import FIELDS, Entry, public_id
 from specsift.catalog.identity import brand_key, is_makers
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 from specsift.knowledge.units import Units
 from specsift.normalize.money import amount_of
 from specsift.records import Disagreement, Merged, Source, SourcedSpec, Spec

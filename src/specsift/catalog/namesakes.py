@@ -9,7 +9,7 @@ from sqlite3 import Connection
 from specsift.catalog import entries, verdicts
 from specsift.catalog.entries import Entry
 from specsift.catalog.likeness import Likeness, compare_rows
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 from specsift.normalize.money import amount_of
 from specsift.records import Product, Spec
 

@@ -12,8 +12,8 @@ from specsift.catalog.entries import Entry, public_id
 from specsift.catalog.file import File
 from specsift.catalog.verdicts import DOUBT, P, Pair, Verdict, pair_id
 from specsift.errors import UsageError
-from specsift.knowledge import fold_key
 from specsift.knowledge.domain import Domain
+from specsift.knowledge.folding import fold_key
 from specsift.normalize.products import typed
 from specsift.records import Spec
 

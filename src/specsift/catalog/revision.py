@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 from specsift.catalog.entries import FIELDS, Entry, Observation
 from specsift.catalog.identity import Identity, gtin_key
 from specsift.catalog.likeness import compare_rows, differ, is_other_page
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 from specsift.normalize.money import amount_of
 from specsift.normalize.terms import fold_name
 from specsift.records import Product, Spec

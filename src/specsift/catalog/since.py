@@ -4,6 +4,7 @@ import re
 from datetime import date, datetime, time, timedelta
 
 from specsift.errors import UsageError
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import is_ambiguous, named_day, printed_date
 
 _HOURS = {"min": 1 / 60, "h": 1, "d": 24, "w": 7 * 24, "mo": 30 * 24, "y": 365 * 24}
@@ -15,7 +16,7 @@ _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:\.(\d\d?))?")
 _EXAMPLES = "write it as in 2027-01-31, '31 Jan', yesterday or '3 days ago'"
 
 
-def moment_of(since: str | date, now: datetime | None = None) -> datetime:
+def moment_of(since: str | date, now: datetime | None = None, *, words: Words) -> datetime:
     """The start of a date, in local time unless it names a zone. Raises `UsageError` if unclear."""
     now = now or datetime.now()
     try:
@@ -24,7 +25,7 @@ def moment_of(since: str | date, now: datetime | None = None) -> datetime:
         elif isinstance(since, date):
             moment = datetime.combine(since, time())
         else:
-            moment = _read(" ".join(since.split()), now)
+            moment = _read(" ".join(since.split()), now, words)
         if moment:
             return moment.astimezone()
     except UsageError:
@@ -34,7 +35,7 @@ def moment_of(since: str | date, now: datetime | None = None) -> datetime:
     raise UsageError(f"'{since!s:.40}' is no date; {_EXAMPLES}")
 
 
-def _read(typed: str, now: datetime) -> datetime | None:
+def _read(typed: str, now: datetime, words: Words) -> datetime | None:
     text = typed.lower()
     if re.match(r"\d{4}-\d\d-\d\d[t ]\d\d:.*[\dz]$|(?:19|20)\d{6}$", text):
         return datetime.fromisoformat(typed.upper())
@@ -48,16 +49,16 @@ def _read(typed: str, now: datetime) -> datetime | None:
             time(hour, int(found[2]), int(found[3] or 0)),
             text[: found.start()] or "today",
         )
-    day = named_day(text, now.date()) or _printed_day(text, now.date())
+    day = named_day(text, now.date(), words) or _printed_day(text, now.date(), words)
     return datetime.combine(day, clock) if day else None
 
 
-def _printed_day(text: str, today: date) -> date | None:
+def _printed_day(text: str, today: date, words: Words) -> date | None:
     """Without a year, it is the latest such date that has come."""
     if found := _YEAR_OR_MONTH.fullmatch(text):
         return date(int(found[1]), int(found[2] or 1), 1)
     text = text.removeprefix("the ")
-    printed, other = printed_date(text), printed_date(text, "mdy")
+    printed, other = printed_date(text, words=words), printed_date(text, "mdy", words=words)
     if not printed or not other or printed.end - printed.start < len(text):
         return None
     if is_ambiguous(text):

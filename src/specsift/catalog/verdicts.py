@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 from specsift.records import Product, Spec
 
 P = TypeVar("P", bound=Product)

@@ -90,7 +90,7 @@ def find(
         output = Output([file for file in (listed, db) if file], form, path, progress)
         layout = layout_of(domain, shape)
         options = FindOptions(engines=engines, locale=locale, max_pages=max_pages, explain=explain)
-        fetch, queries = fetch_settings(**fetching), _queries(names, listed, site, encoding)
+        fetch, queries = fetch_settings(**fetching), _queries(names, listed, site, encoding, domain)
         state = state or (_usual_state(listed) if listed else None)
         if state and path and os.path.realpath(state) == os.path.realpath(path):
             raise UsageError(f"{path} is also the state file; give -o another file")
@@ -115,17 +115,24 @@ def find(
 
 
 def _queries(
-    names: tuple[str, ...], listed: str | None, site: str | None, encoding: str | None
+    names: tuple[str, ...],
+    listed: str | None,
+    site: str | None,
+    encoding: str | None,
+    packs: tuple[str, ...],
 ) -> "list[specsift.Query]":
     from msgspec.structs import replace
 
+    from specsift.knowledge.domain import load_domain
     from specsift.sources.lists import read_queries
 
     if listed and names:
         raise UsageError("both a product and --from are given; give one of them")
     if listed:
         notes: list[str] = []
-        rows = read_queries(listed, site is not None, encoding, notes)
+        rows = read_queries(
+            listed, site is not None, encoding, notes, words=load_domain(packs).words
+        )
         for note in notes:
             click.echo(f"specsift: {note}", err=True)
         return [replace(row, site=row.site or site) for row in rows]

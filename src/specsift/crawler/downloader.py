@@ -13,6 +13,7 @@ from specsift.crawler.request import CrawlRequest, PageRange, PageResult, PageRo
 from specsift.crawler.template_handler import TemplateHandler
 from specsift.document import Page
 from specsift.errors import InputError
+from specsift.knowledge.words import Words
 from specsift.normalize.products import typed
 from specsift.readers.product import read_products
 from specsift.readers.templates import Template
@@ -32,7 +33,8 @@ _BYTES_TOGETHER = 6_000_000
 class ReadAhead:
     """Gives the same pages and records as reading each in its turn would."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, words: Words) -> None:
+        self._words = words
         self._reading = reading
         self._pages: dict[Future[Response], Page] = {}
         self._products: dict[Page, Product] = {}
@@ -59,7 +61,7 @@ class ReadAhead:
                 break
             response = download.result()
             html = unpacked(response.as_html(response.url))
-            if not (page := open_usual_page(html)):
+            if not (page := open_usual_page(html, self._words)):
                 break
             self._pages[download] = page
             if (held := held + len(html.content)) > _BYTES_TOGETHER:
@@ -83,16 +85,17 @@ class Downloader:
         reading: Reading,
         pages: PageRange | None,
         template: Template | None,
+        words: Words,
     ) -> None:
         self._start = start
         self._fetcher = fetcher
         self._site = SiteScope(start, fetcher.options)
         self._is_counted = bool(template and template.counter)
-        self._read_ahead = ReadAhead(reading)
+        self._read_ahead = ReadAhead(reading, words)
         self._handler = (
-            TemplateHandler(template, pages or PageRange(), self._site, reading.read)
+            TemplateHandler(template, pages or PageRange(), self._site, reading.read, words)
             if template
-            else PageHandler(pages, self._site, self._read_ahead.read, self._sitemaps)
+            else PageHandler(pages, self._site, self._read_ahead.read, self._sitemaps, words)
         )
 
     def set_home(self, home: str) -> None:

@@ -22,6 +22,7 @@ from specsift.crawler.pagination import failure_at
 from specsift.crawler.request import CrawlRequest, PageRange, PageResult, PageRole, parse_page_range
 from specsift.crawler.state import CrawlRecord, CrawlState
 from specsift.errors import InputError, UsageError
+from specsift.knowledge.words import Words
 from specsift.readers.templates import Template, template_text
 from specsift.records import Failure
 from specsift.sources.http.addresses import parse_url, shown_address, without_credentials
@@ -150,7 +151,7 @@ def crawl(
         reading=Reading(packs=session.packs).checked(),
         session=session,
     )
-    return Crawl(settings)
+    return Crawl(settings, session.domain.words)
 
 
 def _checked(url: str | None, template: Template | None) -> str:
@@ -177,7 +178,8 @@ class Crawl:
     that are gone since the last crawl, or None where that cannot be told.
     """
 
-    def __init__(self, settings: _CrawlSettings) -> None:
+    def __init__(self, settings: _CrawlSettings, words: Words) -> None:
+        self._words = words
         self._settings = settings
         self._start = resolve("", without_credentials(settings.url)) or ""
         self._delivered = 0
@@ -221,7 +223,7 @@ class Crawl:
             if settings.session.db is not None:
                 reading = reading.experienced(settings.session.db, stack)
             downloader = Downloader(
-                settings.url, fetcher, reading, settings.pages, settings.template
+                settings.url, fetcher, reading, settings.pages, settings.template, self._words
             )
             if state.progress.home:
                 downloader.set_home(state.progress.home)
@@ -236,7 +238,9 @@ class Crawl:
     def _open_state(self, stack: ExitStack) -> CrawlState:
         settings = self._settings
         if settings.session.db is None:
-            return CrawlState(stack.enter_context(scratch_ledger()), None, "", settings.limit)
+            return CrawlState(
+                stack.enter_context(scratch_ledger()), None, "", settings.limit, self._words
+            )
         catalog = stack.enter_context(settings.session.catalog("create"))
         name = ascii(page_key(self._start))[1:-1]
         if settings.template:
@@ -244,7 +248,7 @@ class Crawl:
         ledger = catalog.crawls.take_up(
             name, f"{settings.pages} {settings.limit}", settings.restart
         )
-        return CrawlState(ledger, catalog, name, settings.limit)
+        return CrawlState(ledger, catalog, name, settings.limit, self._words)
 
     def _crawl_pages(self, downloader: Downloader) -> Generator[CrawlRecord, None, bool]:
         """Read until no page is left. False if the site stopped answering first."""

@@ -8,6 +8,7 @@ from specsift.catalog.crawls import Ledger, Waiting
 from specsift.crawler.merging import as_listed, merged
 from specsift.crawler.request import CrawlRequest, PageResult, PageRole, ScrapedProduct
 from specsift.crawler.url_rules import names_specs, site_version, url_pattern
+from specsift.knowledge.words import Words
 from specsift.records import Product
 from specsift.sources.sites.urls import page_key
 
@@ -61,7 +62,8 @@ class CrawlProgress(Struct, kw_only=True, rename=_STORED_NAMES):
 class CrawlFrontier:
     """Decides on the ledger's pages. Use it only within the ledger's transaction."""
 
-    def __init__(self, ledger: Ledger, progress: CrawlProgress) -> None:
+    def __init__(self, ledger: Ledger, progress: CrawlProgress, words: Words) -> None:
+        self._words = words
         self._ledger = ledger
         self._progress = progress
 
@@ -118,7 +120,11 @@ class CrawlFrontier:
             return False
         folder = page_key(item.record.source).removesuffix("?")
         beneath = self._ledger.keys_in(folder, _SUBPAGES)
-        keys = [k for k in beneath if k.rpartition("/")[0] == folder and names_specs(f"//{k}")]
+        keys = [
+            k
+            for k in beneath
+            if k.rpartition("/")[0] == folder and names_specs(f"//{k}", self._words)
+        ]
         if len(keys) != 1:
             return False
         if not (waiting := self._ledger.page(keys[0])):
@@ -161,7 +167,7 @@ class CrawlFrontier:
             progress.fruitless_links = 0
         if not request.role.is_speculative or request.role is PageRole.SITEMAP:
             return
-        pattern = url_pattern(request.url)
+        pattern = url_pattern(request.url, self._words)
         self._ledger.set_tally(pattern, 0 if is_productive else self._ledger.tally(pattern) + 1)
         progress.fruitless_links += not is_productive and request.via is not None
         if is_productive and page.parent and request.via:
@@ -212,4 +218,6 @@ class CrawlFrontier:
         if progress.fruitless_links >= MAX_FRUITLESS_LINKS and request.via:
             progress.is_partial = True
             return True
-        return self._ledger.tally(url_pattern(request.url)) >= MAX_FRUITLESS_PER_PATTERN
+        return (
+            self._ledger.tally(url_pattern(request.url, self._words)) >= MAX_FRUITLESS_PER_PATTERN
+        )

@@ -10,7 +10,7 @@ from specsift.crawler.page_classifier import is_spec_page_of
 from specsift.crawler.request import CrawlRequest, CrawlScope, PageRole
 from specsift.document import Element, Page
 from specsift.document.regions import Tree
-from specsift.knowledge.words import phrases
+from specsift.knowledge.words import Words
 from specsift.readers.listings.counters import has_counter
 from specsift.readers.listings.zones import Zones
 from specsift.sources.sites.link_words import says_specs, url_topics
@@ -41,8 +41,8 @@ class PageLinks:
 
     def is_safe(self, url: str) -> bool:
         """Whether a link is to a page of the site, and does nothing but show it."""
-        actions_list = phrases("crawling", "deeds", "texts")
-        is_usable = self._site.contains(url) and url_rules.is_crawlable(url)
+        actions_list = self._page.words.phrases("crawling", "deeds", "texts")
+        is_usable = self._site.contains(url) and url_rules.is_crawlable(url, self._page.words)
         return is_usable and not any(label in actions_list for label in self._labels(url))
 
     def spec_page(self) -> str | None:
@@ -52,11 +52,12 @@ class PageLinks:
         found = {
             page_key(url): url
             for url in near
-            if is_spec_page_of(url, self.url) and self.is_safe(url)
-            if url_topics(url).specs or any(map(says_specs, self._labels(url)))
+            if is_spec_page_of(url, self.url, self._page.words) and self.is_safe(url)
+            if url_topics(url, self._page.words).specs
+            or any(says_specs(text, self._page.words) for text in self._labels(url))
         }
         # "Features" and "Details" may head a sheet too, unless another page has the very word.
-        plainest = [url for url in found.values() if url_rules.names_specs(url)]
+        plainest = [url for url in found.values() if url_rules.names_specs(url, self._page.words)]
         sheets = plainest or [*found.values()] or self._scripted_spec_pages(own)
         # Beside `specs` may stand `specs-print`. Beside `a-specs`, `b-specs` is another model's.
         first = min(sheets, key=lambda url: len(page_key(url)), default="")
@@ -69,7 +70,12 @@ class PageLinks:
 
     def numbered_pages(self) -> list[str]:
         """The links that add a page's number to the page's own address."""
-        return [url for url in self if has_counter(url) and url_rules.narrows(url, self.url)]
+        return [
+            url
+            for url in self
+            if has_counter(url, self._page.words)
+            and url_rules.narrows(url, self.url, self._page.words)
+        ]
 
     def in_content(self) -> list[str]:
         """The links outside menus and side boxes that lead neither up nor to news or service."""
@@ -78,8 +84,8 @@ class PageLinks:
             url
             for url, anchors in self._anchors.items()
             if any(not zones.of(anchor) for anchor in anchors)
-            if not (url_rules.is_home(url) or url_rules.is_beneath(self.url, url))
-            if not url_rules.is_off_topic(url)
+            if not (url_rules.is_home(url, self._page.words) or url_rules.is_beneath(self.url, url))
+            if not url_rules.is_off_topic(url, self._page.words)
         ]
 
     def _scripted_spec_pages(self, own: str) -> list[str]:
@@ -90,7 +96,11 @@ class PageLinks:
         scripts = self._page.select("script:not([src])")
         parts = {part for script in scripts for part in beneath.findall(script.text)}
         folder = urljoin(self.url, "/" + "/".join(map(quote, segments_of(self.url))))
-        return [url for part in parts if url_rules.names_specs(url := f"{folder}/{part}")]
+        return [
+            url
+            for part in parts
+            if url_rules.names_specs(url := f"{folder}/{part}", self._page.words)
+        ]
 
     def _labels(self, url: str) -> Iterator[str]:
         labels = (anchor.text.strip() for anchor in self._anchors.get(url, ()))
@@ -100,7 +110,8 @@ class PageLinks:
 class LinkFilter:
     """Makes errands of links, for a crawl that began at `home`."""
 
-    def __init__(self, home: str) -> None:
+    def __init__(self, home: str, words: Words) -> None:
+        self._words = words
         self._host, self._locale = url_rules.site_version(home)
         self._recent: set[str] = set()
 
@@ -108,7 +119,7 @@ class LinkFilter:
         self, page_links: PageLinks, links: Iterable[str], scope: CrawlScope
     ) -> list[CrawlRequest]:
         """The errands for some of a page's links, less those that were made lately."""
-        via = url_rules.url_pattern(page_links.url)
+        via = url_rules.url_pattern(page_links.url, self._words)
         return [
             self.request(url, scope, PageRole.LINK, via)
             for url in links
@@ -124,11 +135,11 @@ class LinkFilter:
         role = usual
         if scope == "site" and (host != self._host or locale not in (None, self._locale)):
             role = PageRole.OTHER_LOCALE
-        elif url_rules.is_off_topic(url):
+        elif url_rules.is_off_topic(url, self._words):
             role = PageRole.OFF_TOPIC
-        elif url_topics(url).specs:
+        elif url_topics(url, self._words).specs:
             role = PageRole.LONE_SPEC_PAGE
-        elif usual is PageRole.LINK and url_topics(url).products:
+        elif usual is PageRole.LINK and url_topics(url, self._words).products:
             role = PageRole.PRODUCT_LINK
         return CrawlRequest(url=url, role=role, scope=scope, via=via)
 

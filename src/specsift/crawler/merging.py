@@ -75,6 +75,11 @@ def _own_address(page: Page) -> str:
     """The canonical address, unless it is plainly another page's, as faulty templates make it."""
     url, link = page.url or "", page.select_one("link[rel=canonical][href]")
     stated = resolve(url, link.attr("href") or "") if link is not None else None
-    if not stated or is_home(stated) or is_beneath(url, stated) or names_category(stated):
+    if (
+        not stated
+        or is_home(stated, page.words)
+        or is_beneath(url, stated)
+        or names_category(stated, page.words)
+    ):
         return page_key(url)
     return page_key(stated)

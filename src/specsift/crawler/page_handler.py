@@ -19,6 +19,7 @@ from specsift.crawler.request import (
     ScrapedProduct,
 )
 from specsift.document import Page
+from specsift.knowledge.words import Words
 from specsift.readers import read_product
 from specsift.readers.kinds import KIND_NOTES
 from specsift.readers.listings import Listing, read_listing
@@ -46,17 +47,19 @@ class PageHandler:
         site: SiteScope,
         read: Read,
         sitemaps: Callable[[str], list[str]],
+        words: Words,
     ) -> None:
+        self._words = words
         self._is_ranged = pages is not None
         self._paginator = Paginator(pages or PageRange(), site)
         self._site = site
         self._read = read
         self._sitemaps = sitemaps
-        self._link_filter = LinkFilter("")
+        self._link_filter = LinkFilter("", words)
 
     def set_home(self, home: str) -> None:
         """Learn where the first page was found."""
-        self._link_filter = LinkFilter(home)
+        self._link_filter = LinkFilter(home, self._words)
 
     def handle(self, request: CrawlRequest, html: Html, page: Page | None = None) -> PageResult:
         """What a fetched page gives, open already or not. Raises `InputError` if unreadable."""
@@ -66,14 +69,18 @@ class PageHandler:
         if request.role is PageRole.START and is_sitemap(content):
             return self._sitemap(content, url, "map")
         html = unpacked(html)  # a page's limit, which is lower than a sitemap's
-        if request.role is PageRole.START and url_rules.is_home(without_tracking(request.url)):
+        if request.role is PageRole.START and url_rules.is_home(
+            without_tracking(request.url), self._words
+        ):
             request = request if self._is_ranged else replace(request, scope="site")
-        elif request.role is PageRole.START and url_rules.is_home(without_tracking(url)):
+        elif request.role is PageRole.START and url_rules.is_home(
+            without_tracking(url), self._words
+        ):
             cause = f"it leads to the home page; check the address, or crawl all of {url}"
             return self.fail(request, failure_at(request.url, "not_found", cause))
         if is_pdf(_bytes_of(html)):
             return self._datasheet(request, html)
-        page = page or open_page(html, read_product, read_listing)
+        page = page or open_page(html, read_product, read_listing, words=self._words)
         page_links = PageLinks(page, self._site)
         result = self._page(request, html, page, page_links)
         if request.scope == "site":
@@ -86,7 +93,9 @@ class PageHandler:
         """What is left where a page could not be had: the listing's record, if there is one."""
         listed = request.listed
         # A tile without a price may as well stand for a category or a story.
-        is_product = request.role is PageRole.SPEC_PAGE or url_rules.names_product(request.url)
+        is_product = request.role is PageRole.SPEC_PAGE or url_rules.names_product(
+            request.url, self._words
+        )
         if listed is None or not (listed.price or is_product):
             return PageResult(failure=failure, is_partial=True)
         record = replace(listed, notes=(partial_note(failure),))
@@ -103,25 +112,25 @@ class PageHandler:
         product = self._read(html, page)
         if isinstance(product, Failure):
             return self.fail(request, product)
-        if request.listed and _is_redirected_away(request.url, url, product):
+        if request.listed and _is_redirected_away(request.url, url, product, page.words):
             cause = f"it leads to {url}, which shows no such product; check it in a browser"
             return self.fail(request, failure_at(request.url, "not_found", cause))
         if request.role is not PageRole.START and page_classifier.is_surely_product(
-            url, product, request
+            url, product, request, page.words
         ):
             return self._product(request, product, page, page_links)
         listing = read_listing(page)
         is_alone = request.role is PageRole.START and not (listing.records and listing.next_page)
-        if is_alone and page_classifier.is_surely_product(url, product, request):
+        if is_alone and page_classifier.is_surely_product(url, product, request, page.words):
             return self._product(request, product, page, page_links)
-        if page_classifier.is_listing_page(url, product, listing, request):
+        if page_classifier.is_listing_page(url, product, listing, request, page.words):
             return self._listing(request, html, listing, page_links)
         if (kind := product.page_kind) and kind in _UNREADABLE.values():
             if kind != "blocked" and request.role.is_speculative:
                 return PageResult()
             if request.listed or request.scope != "site" or kind == "blocked":
                 return self.fail(request, _unreadable(url, kind))
-        if page_classifier.is_product(url, product, request, page_links):
+        if page_classifier.is_product(url, product, request, page_links, page.words):
             return self._product(request, product, page, page_links)
         return self._category_hub(request, page_links)
 
@@ -207,18 +216,22 @@ class PageHandler:
         return result
 
     def _may_open(self, link: str, record: Listed) -> bool:
-        if not self._site.contains(link) or url_rules.has_side_effect(link, is_listed=True):
+        if not self._site.contains(link) or url_rules.has_side_effect(
+            link, self._words, is_listed=True
+        ):
             return False
         if is_file(link) and not link.lower().endswith(".pdf"):
             return False
-        return bool(record.price) or not url_rules.is_off_topic(link)
+        return bool(record.price) or not url_rules.is_off_topic(link, self._words)
 
     def _category_hub(self, request: CrawlRequest, page_links: PageLinks) -> PageResult:
         """In a category, a page that lists no products leads to subcategories."""
         if request.scope != "category":
             return PageResult()
         links = page_links.beneath()
-        is_named = request.role is PageRole.START or url_rules.names_category(page_links.url)
+        is_named = request.role is PageRole.START or url_rules.names_category(
+            page_links.url, self._words
+        )
         if not links and is_named:
             links = page_links.in_content()
         return PageResult(
@@ -234,7 +247,9 @@ class PageHandler:
         self, request: CrawlRequest, page_links: PageLinks, is_listing: bool
     ) -> list[CrawlRequest]:
         links = (
-            url for url in page_links if not (is_listing and url_rules.narrows(url, page_links.url))
+            url
+            for url in page_links
+            if not (is_listing and url_rules.narrows(url, page_links.url, self._words))
         )
         requests = self._link_filter.requests_for(page_links, links, "site")
         if request.role is PageRole.START:
@@ -252,7 +267,7 @@ class PageHandler:
         requests = [
             self._link_filter.request(at, scope, PageRole.IN_SITEMAP)
             for at in pages
-            if not url_rules.has_side_effect(at)
+            if not url_rules.has_side_effect(at, self._words)
         ]
         return PageResult(requests=[*requests, *self._sitemap_requests(sitemap.sitemaps, scope)])
 
@@ -265,13 +280,13 @@ def _bytes_of(html: Html) -> bytes:
     return html.content if isinstance(html.content, bytes) else html.content.encode()
 
 
-def _is_redirected_away(asked: str, found: str, product: Product) -> bool:
+def _is_redirected_away(asked: str, found: str, product: Product, words: Words) -> bool:
     """Whether a product's address has led to its category or the home page, as a dead one may."""
     if page_key(asked) == page_key(found):
         return False
-    is_above = url_rules.is_home(found) or url_rules.is_beneath(asked, found)
+    is_above = url_rules.is_home(found, words) or url_rules.is_beneath(asked, found)
     return not page_classifier.has_whole_sheet(product) and (
-        is_above or (product.page_kind == "listing" and url_rules.names_product(asked))
+        is_above or (product.page_kind == "listing" and url_rules.names_product(asked, words))
     )
 
 

@@ -10,6 +10,7 @@ from specsift.catalog.crawls import Ledger
 from specsift.catalog.writer import Clerk
 from specsift.crawler.frontier import CrawlFrontier, CrawlProgress
 from specsift.crawler.request import CrawlRequest, PageResult, PageRole
+from specsift.knowledge.words import Words
 from specsift.publish.json import to_json
 from specsift.records import Failure, Listed, Product
 from specsift.sources.sites.urls import page_key
@@ -21,11 +22,11 @@ class CrawlState:
     """One run's accounts. `name` is the crawl's in the catalogue, if there is one."""
 
     def __init__(
-        self, ledger: Ledger, catalog: Catalog | None, name: str, limit: int | None
+        self, ledger: Ledger, catalog: Catalog | None, name: str, limit: int | None, words: Words
     ) -> None:
         self.progress = msgspec.json.decode(ledger.progress or b"{}", type=CrawlProgress)
         self._ledger = ledger
-        self._frontier = CrawlFrontier(ledger, self.progress)
+        self._frontier = CrawlFrontier(ledger, self.progress, words)
         self._catalog = catalog
         self._clerk = catalog and Clerk(catalog, name)
         self._name = name

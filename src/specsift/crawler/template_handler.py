@@ -13,6 +13,7 @@ from specsift.crawler.request import (
     ScrapedProduct,
 )
 from specsift.document import Page
+from specsift.knowledge.words import Words
 from specsift.readers.listings import read_listing
 from specsift.readers.listings.verdict import Reason
 from specsift.readers.templates import (
@@ -33,7 +34,10 @@ from specsift.sources.sites.urls import page_key, resolve
 class TemplateHandler:
     """Each product is a chain of errands, one for each page that its nodes link to."""
 
-    def __init__(self, template: Template, pages: PageRange, site: SiteScope, read: Read) -> None:
+    def __init__(
+        self, template: Template, pages: PageRange, site: SiteScope, read: Read, words: Words
+    ) -> None:
+        self._words = words
         self._template = template
         self._paginator = Paginator(pages, site)
         self._site = site
@@ -45,9 +49,9 @@ class TemplateHandler:
     def handle(self, request: CrawlRequest, html: Html) -> PageResult:
         """What a fetched page gives. Raises `InputError` if it cannot be read."""
         if not request.links:
-            return self._listing(request, html, open_page(html, read_listing))
+            return self._listing(request, html, open_page(html, read_listing, words=self._words))
         link, *rest = request.links
-        page = open_page(html) if link.nodes else None
+        page = open_page(html, words=self._words) if link.nodes else None
         findings = read_linked(link, page) if page else None
         if findings is not None and (findings or not self._template.falls_back):
             notes = () if findings else (f"The template matched nothing on {link.url}.",)
@@ -124,7 +128,7 @@ class TemplateHandler:
         )
 
     def _record(self, request: CrawlRequest) -> Product:
-        record = merged(product_of(self._template, request.found), request.listed)
+        record = merged(product_of(self._template, request.found, self._words), request.listed)
         if request.listed:
             record = replace(record, source=request.listed.source)
         notes = (*record.notes, *request.notes, *(request.listed.notes if request.listed else ()))

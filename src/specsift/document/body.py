@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from specsift.document.outline import LINE, Outline
-from specsift.knowledge.words import TODO_WORDS, Words, name_parts
+from specsift.knowledge.folding import name_parts
+from specsift.knowledge.words import Words
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # Tables' headings and lists of terms are read as specifications, and controls say nothing.
@@ -17,7 +18,7 @@ _HEADING_CHARS = 40
 _CELL_CHARS = 40
 
 
-def paragraphs(outline: Outline, words: Words = TODO_WORDS) -> Iterator[tuple[str, int]]:
+def paragraphs(outline: Outline, words: Words) -> Iterator[tuple[str, int]]:
     """Each line of running text, with the element that it begins in."""
     apart = _apart(outline, words)
     linked = _inherited(outline, [tag == "a" for tag in outline.tags])

@@ -12,7 +12,7 @@ from turbohtml import Element, Text
 from specsift.document.outline import MAX_DEPTH, Outline, TooDeep, tidy
 from specsift.errors import InputError
 from specsift.isolation import limited
-from specsift.knowledge.words import TODO_WORDS, Words
+from specsift.knowledge.words import Words, shipped_words
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -25,7 +25,7 @@ _FRAGMENT = re.compile(rf"[^<]*+(?:<[^<]*+){{1,{_FRAGMENT_TAGS}}}+")
 class Page:
     """One HTML page. `source` names it in errors; `charset` is what HTTP declared, if anything.
 
-    `words` holds the word lists with which the page is read.
+    `words` holds the word lists with which the page is read: the shipped ones, unless given.
     """
 
     def __init__(
@@ -35,9 +35,9 @@ class Page:
         url: str | None = None,
         charset: str | None = None,
         *,
-        words: Words = TODO_WORDS,
+        words: Words | None = None,
     ) -> None:
-        self.words = words
+        self.words = words or shipped_words()
         self.source = source
         self.url = url
         self.size = len(html)

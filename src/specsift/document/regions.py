@@ -64,6 +64,7 @@ class Tree:
     """The elements of a page that hold links, with the place and the shape of each."""
 
     def __init__(self, page: Page) -> None:
+        self.words = page.words
         self.root = page.select_one("body") or Element("body")
         elements = [self.root, *self.root.select("*")]
         self._starts = dict(zip(elements, range(len(elements)), strict=True))

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from msgspec import Struct
 
-from specsift.knowledge.words import TODO_WORDS, Words
+from specsift.knowledge.words import Words
 
 # Matching takes time that grows with the square of a sentence, so a longer run of text is cut.
 MAX_SENTENCE = 1000
@@ -114,7 +114,7 @@ class Sentence:
 
 
 def sentences_in(
-    text: str, where: str | None = None, *, is_name: bool = False, words: Words = TODO_WORDS
+    text: str, where: str | None = None, *, is_name: bool = False, words: Words
 ) -> list[Sentence]:
     """The sentences of a text. A name is one, whatever stops it holds."""
     parts = [" ".join(text.split())] if is_name else _parts(text, words)

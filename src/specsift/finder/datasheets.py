@@ -10,7 +10,7 @@ from specsift.finder.named_models import is_model_label
 from specsift.finder.page_score import has_sheet
 from specsift.finder.page_summary import PageSummary
 from specsift.finder.site import Site
-from specsift.knowledge import words
+from specsift.knowledge.words import Words
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import fold_name
 from specsift.readers.kinds import KIND_NOTES
@@ -24,7 +24,12 @@ MAX_DATASHEETS = 3
 
 
 def with_datasheet(
-    product: Product, page: PageSummary, name: ModelName, site: Site, downloads: Collection[str]
+    product: Product,
+    page: PageSummary,
+    name: ModelName,
+    site: Site,
+    downloads: Collection[str],
+    words: Words,
 ) -> Product:
     """The page's product with its data sheet's specifications, or with a note on why not.
 
@@ -32,7 +37,7 @@ def with_datasheet(
     """
     links = [*page.pdfs, *(link for link in page.links if link.url in downloads)]
     notes = []
-    for link in _likeliest(links, name)[:MAX_DATASHEETS]:
+    for link in _likeliest(links, name, words)[:MAX_DATASHEETS]:
         if not site.contains(link.url):
             notes.append(f"The data sheet {link.url} is on another site; give it to extract.")
             continue
@@ -41,23 +46,25 @@ def with_datasheet(
         except InputError as error:
             notes.append(f"A data sheet was not read: {error}")
             continue
-        if (match := _match(sheet, link, name)) and has_sheet(match.product):
+        if (match := _match(sheet, link, name, words)) and has_sheet(match.product):
             return _completed(product, match.product, link.url)
         if has_sheet(sheet):
             notes.append(f"The data sheet {link.url} does not seem to be this model's.")
     return replace(product, notes=(*product.notes, *notes[:1]))
 
 
-def _likeliest(links: list[PageLink], name: ModelName) -> list[PageLink]:
+def _likeliest(links: list[PageLink], name: ModelName, words: Words) -> list[PageLink]:
     """The links that promise a data sheet or name the model, less siblings' and other papers."""
     ranks: dict[PageLink, tuple[bool, bool]] = {}
     others = words.phrases("datasheets", "links", "other")
     for link in links:
         file = "".join(url_phrases(link.url)[-1:]).removesuffix(".pdf")
         texts = [*link.text.split(" | "), link.card, file]
-        is_sheet = any(map(says_specs, texts))
+        is_sheet = any(says_specs(each, words) for each in texts)
         is_named = any(name.fit(text) > Fit.OTHER for text in texts)
-        is_other = others.within(link.text) or (others.within(file) and not says_specs(link.text))
+        is_other = others.within(link.text) or (
+            others.within(file) and not says_specs(link.text, words)
+        )
         is_siblings = any(names_other_model(text, name) for text in texts) and not is_named
         if (is_sheet or is_named) and not is_other and not is_siblings:
             ranks[link] = is_sheet, is_named
@@ -65,9 +72,9 @@ def _likeliest(links: list[PageLink], name: ModelName) -> list[PageLink]:
     return list({link.url: link for link in ranked}.values())
 
 
-def _match(sheet: Product, link: PageLink, name: ModelName) -> ModelMatch | None:
+def _match(sheet: Product, link: PageLink, name: ModelName, words: Words) -> ModelMatch | None:
     """A sheet is judged as a page is, but that nothing outvotes a sibling's name on it."""
-    labelled = [spec.value for spec in sheet.specs if is_model_label(spec.key)]
+    labelled = [spec.value for spec in sheet.specs if is_model_label(spec.key, words)]
     headings = tuple(filter(None, [sheet.name]))
     codes = tuple(filter(None, [sheet.sku, sheet.mpn, *labelled]))
     texts = [*headings, *(model.name for model in sheet.variants), *(s.value for s in sheet.specs)]

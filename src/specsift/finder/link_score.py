@@ -4,7 +4,8 @@ from itertools import pairwise
 from urllib.parse import quote
 
 from specsift.finder.page_summary import PageSummary
-from specsift.knowledge import words
+from specsift.knowledge.folding import words_of
+from specsift.knowledge.words import Words
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import fold_name, terms_of
 from specsift.sources.locale import Locale
@@ -40,12 +41,13 @@ _OWN_LOCALE, _OTHER_LOCALE, _OUTSIDE = 3, -8, -10
 class LinkScorer:
     """Judges links for one model, on a site that was entered at `start`."""
 
-    def __init__(self, name: ModelName, locale: Locale, start: str) -> None:
+    def __init__(self, name: ModelName, locale: Locale, start: str, words: Words) -> None:
+        self._words = words
         self._name = name
         self._locale = locale
         self._start = segments_of(start)
         self._start_locale = locale_of(start)
-        self._words = [word for word in name.parts if len(word) > 2 or not word.isascii()]
+        self._name_words = [word for word in name.parts if len(word) > 2 or not word.isascii()]
         self._initials = _initials(name)
         self._letters = _opening_letters(name)
         self._by_text: dict[str, float] = {}
@@ -69,7 +71,7 @@ class LinkScorer:
         return 0 if marker in (None, self._start_locale) else _OTHER_LOCALE
 
     def _score(self, link: PageLink) -> float:
-        address, text = url_topics(link.url), text_topics(link.text)
+        address, text = url_topics(link.url, self._words), text_topics(link.text, self._words)
         subjects = url_phrases(link.url)
         subject = "".join(subjects[-2 if address.specs else -1 :][:1])
         naming = max(
@@ -91,7 +93,9 @@ class LinkScorer:
             return points + naming + _SPECS * (address.specs or text.specs)
         is_plain = not link.card and not any(map(str.isdecimal, link.text + subject))
         is_menu = is_plain and 0 < len(link.text) <= _MENU_CHARS
-        points += _PRODUCTS * (address.products + (text.products or text_topics(subject).products))
+        points += _PRODUCTS * (
+            address.products + (text.products or text_topics(subject, self._words).products)
+        )
         points += _REGIONS * (address.regions or text.regions) + _MENU * is_menu
         return min(
             points + max(naming, _SITE_MAPS * (address.site_maps or text.site_maps)), NAMED - 1
@@ -108,8 +112,8 @@ class LinkScorer:
         if fit > Fit.OTHER:
             return _BY_FIT[fit]
         likeness = self._name.likeness(text)
-        shared = sum(word in folded for word in self._words) / max(len(self._words), 1)
-        initials = "".join(word[0] for word in words.words_of(text))
+        shared = sum(word in folded for word in self._name_words) / max(len(self._name_words), 1)
+        initials = "".join(word[0] for word in words_of(text))
         return max(
             _BY_FIT[fit],
             _BY_PART * self._name.has_part(text),
@@ -124,8 +128,8 @@ def guessed_address(page: PageSummary, producer: str, product: str) -> str | Non
     named = {fold_name(heading) for heading in page.headings}
     for segment in segments_of(page.url):
         if fold_name(segment) in named and segment in page.url:
-            slug = words.words_of(product.replace("+", " plus"))
-            maker = words.words_of(producer)[:1]
+            slug = words_of(product.replace("+", " plus"))
+            maker = words_of(producer)[:1]
             if segment.split("-")[:1] == maker != slug[:1]:
                 slug = maker + slug
             before, _, after = page.url.rpartition(segment)

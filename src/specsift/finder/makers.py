@@ -7,7 +7,9 @@ from urllib.parse import urljoin
 
 from specsift.errors import InputError
 from specsift.finder.site import PageCache, Site
-from specsift.knowledge import words
+from specsift.knowledge.conventions import convention
+from specsift.knowledge.folding import words_of
+from specsift.knowledge.words import Words
 from specsift.normalize.terms import fold_name
 from specsift.sources.engines.metasearch import Metasearch, borda
 from specsift.sources.locale import Locale
@@ -31,7 +33,8 @@ _MIN_PART = 4
 class MakerSites:
     """Looks each maker up once, whichever thread asks."""
 
-    def __init__(self, engines: Metasearch, cache: PageCache, locale: Locale) -> None:
+    def __init__(self, engines: Metasearch, cache: PageCache, locale: Locale, words: Words) -> None:
+        self._words = words
         self._engines = engines
         self._cache = cache
         self._locale = locale
@@ -51,7 +54,7 @@ class MakerSites:
             outages = f" ({silent})" if (silent := self._engines.outages()) else ""
             cause = f"the search engines gave no site of this maker{outages}; name it with --site"
             raise InputError(producer, "site_not_found", cause)
-        return [Site(start, self._cache, named=False) for start in self._starts[key]]
+        return [Site(start, self._cache, self._words, named=False) for start in self._starts[key]]
 
     def belongs_to(self, site: Site, producer: str) -> bool:
         """Whether a site goes by the maker's name, in its domain or atop its home page."""
@@ -76,7 +79,10 @@ class MakerSites:
     def _look_up(self, producer: str) -> list[str]:
         for page in range(1, _RESULT_PAGES + 1):
             lists = self._search(producer, page)
-            kept = [[url for url in urls if not _is_third_party(url, producer)] for urls in lists]
+            kept = [
+                [url for url in urls if not _is_third_party(url, producer, self._words)]
+                for urls in lists
+            ]
             if any(kept) or not any(lists):
                 break
         votes = borda([[domain_of(server_of(url)) for url in urls] for urls in kept])
@@ -111,7 +117,7 @@ class MakerSites:
 
 
 def _name_words(producer: str) -> list[str]:
-    found, forms = words.words_of(producer), words.terms("sites", "makers", "forms")
+    found, forms = words_of(producer), convention("product_names", "forms")
     return [fold_name(word) for word in found if word not in forms] or [fold_name(producer)]
 
 
@@ -125,7 +131,7 @@ def _domain_has_name(domain: str, producer: str) -> bool:
     )
 
 
-def _is_third_party(url: str, producer: str) -> bool:
+def _is_third_party(url: str, producer: str, words: Words) -> bool:
     label = domain_of(server_of(url)).partition(".")[0]
     listed = any(label in names for names in words.table("sites", "others").values())
     return listed and fold_name(label) != _name_words(producer)[0]

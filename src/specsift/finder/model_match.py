@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from specsift.finder.page_summary import PageSummary
-from specsift.knowledge.words import words_of
+from specsift.knowledge.folding import words_of
 from specsift.normalize.codes import has_code
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import fold_name

@@ -7,7 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from specsift.document import LINE, Outline, any_tile, grid_of
-from specsift.knowledge import fold_key, words
+from specsift.knowledge.folding import fold_key, packed, words_of
+from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code
 from specsift.records import Product, Spec, Variant
 from specsift.sources.sites.link_words import says_specs
@@ -28,54 +29,56 @@ _COLON = re.compile("[:\uff1a]")
 
 
 @lru_cache(maxsize=4096)
-def is_model_label(text: str) -> bool:
+def is_model_label(text: str, words: Words) -> bool:
     """Whether a key such as `Model no.` names the product itself, and not, say, its engine."""
     lists = words.phrases("sheets", "columns", "model"), words.phrases("models", "labels", "model")
     if len(text) > _NAME_CHARS:
         return False
     # Bilingual sites write "型号 Model" or "Model/Modell".
     halves = [fold_key(text), *re.findall(r"[^\x00-\x7f]+|[ -.0-~]+", fold_key(text))]
-    known = [any(half in labels for labels in lists) for half in halves if words.packed(half)]
+    known = [any(half in labels for labels in lists) for half in halves if packed(half)]
     return bool(known) and (known[0] or all(known[1:]))
 
 
-def labelled_codes(outline: Outline, product: Product, headings: Sequence[str]) -> tuple[str, ...]:
+def labelled_codes(
+    outline: Outline, product: Product, headings: Sequence[str], words: Words
+) -> tuple[str, ...]:
     """The product's identifiers, and whatever stands after a label such as `Model`."""
     codes = [product.sku, product.mpn, product.gtin]
-    codes += [spec.value for spec in product.specs if is_model_label(spec.key)]
+    codes += [spec.value for spec in product.specs if is_model_label(spec.key, words)]
     # On a mixer's page "Mixer model" is its own, and "Motor model" a part's.
-    kinds = {word for heading in headings for word in words.words_of(heading)[-1:]}
+    kinds = {word for heading in headings for word in words_of(heading)[-1:]}
     for spec in product.specs:
         kind, _, label = spec.key.partition(" ")
-        if kind.casefold() in kinds and has_code(spec.value) and is_model_label(label):
+        if kind.casefold() in kinds and has_code(spec.value) and is_model_label(label, words):
             codes.append(spec.value)
-    codes += _column_heads(outline)
+    codes += _column_heads(outline, words)
     end = 0
     for line, following in pairwise([*outline.plain.split("\n"), ""]):
         start, end = end, end + len(line) + 1
         label, *value = _COLON.split(line, 1)
         name = "".join(value).strip() or following.strip()
-        if len(name) <= _NAME_CHARS and has_code(name) and is_model_label(label):
+        if len(name) <= _NAME_CHARS and has_code(name) and is_model_label(label, words):
             owner = outline.owners[outline.cell_at(start)]
             if not any_tile(outline, outline.ancestry(owner)):
                 codes.append(name)
     return tuple(dict.fromkeys(code for code in codes if code and len(code) <= 4 * _NAME_CHARS))
 
 
-def _column_heads(outline: Outline) -> Iterator[str]:
+def _column_heads(outline: Outline, words: Words) -> Iterator[str]:
     """The code above a table's only column of values, as in `Model | Unit | KX-200`."""
     units = words.phrases("sheets", "columns", "unit")
     for table, tag in enumerate(outline.tags):
         if tag == "table":
             for row in [row for row in grid_of(outline, table) if len(set(row)) > 1][:1]:
                 corner, *between, code = (_text(outline, cell) for cell in dict.fromkeys(row))
-                is_head = is_model_label(corner) or says_specs(corner)
+                is_head = is_model_label(corner, words) or says_specs(corner, words)
                 is_only = all(text in units for text in between)
                 if is_head and is_only and len(code) <= _NAME_CHARS and has_code(code):
                     yield code
 
 
-def accessory_tables(outline: Outline) -> tuple[str, ...]:
+def accessory_tables(outline: Outline, words: Words) -> tuple[str, ...]:
     """The paths of tables under a title such as `Accessories`."""
     titles = words.phrases("models", "labels", "accessories")
     return tuple(
@@ -136,7 +139,7 @@ def _title_cells(outline: Outline) -> Iterator[int]:
                 yield cell
 
 
-def tabled_models(outline: Outline) -> Iterator[Variant]:
+def tabled_models(outline: Outline, words: Words) -> Iterator[Variant]:
     """The columns or rows of tables that are headed by models.
 
     The reader takes a table for several models only if it knows its keys. One who seeks a model
@@ -145,14 +148,14 @@ def tabled_models(outline: Outline) -> Iterator[Variant]:
     for table, tag in enumerate(outline.tags):
         if tag == "table" and outline.elements[table].select_one("table") is None:
             rows = [row for row in grid_of(outline, table) if len(set(row)) > 1]
-            across = list(_models(outline, list(zip(*rows, strict=True))))
-            yield from across or _models(outline, rows)
+            across = list(_models(outline, list(zip(*rows, strict=True)), words))
+            yield from across or _models(outline, rows, words)
 
 
-def repeated_models(specs: Sequence[Spec]) -> Iterator[Variant]:
+def repeated_models(specs: Sequence[Spec], words: Words) -> Iterator[Variant]:
     """Where the key `Model` recurs, each run of specifications that it opens."""
     labels = Counter(
-        spec.key for spec in specs if is_model_label(spec.key) and has_code(spec.value)
+        spec.key for spec in specs if is_model_label(spec.key, words) and has_code(spec.value)
     )
     for label, count in labels.most_common(1):
         starts = [n for n, spec in enumerate(specs) if spec.key == label and count > 1]
@@ -181,7 +184,7 @@ def sections(outline: Outline, specs: Sequence[Spec]) -> Iterator[Variant]:
             yield Variant(name=name, specs=under)
 
 
-def _models(outline: Outline, lines: Sequence[Sequence[int]]) -> Iterator[Variant]:
+def _models(outline: Outline, lines: Sequence[Sequence[int]], words: Words) -> Iterator[Variant]:
     """Each line after the first as a model, if the first holds keys and one place their names."""
     if len(lines) < 3:
         return
@@ -190,7 +193,7 @@ def _models(outline: Outline, lines: Sequence[Sequence[int]]) -> Iterator[Varian
         body = [line for line in lines if line[place] != corner and _text(outline, line[place])]
         names = [_text(outline, line[place]) for line in body]
         coded = len({name for name in names if has_code(name) and len(name) <= _NAME_CHARS})
-        labelled = is_model_label(_text(outline, corner))
+        labelled = is_model_label(_text(outline, corner), words)
         keys_are_codes = sum(has_code(_text(outline, key)) for key in lines[0]) * 2 > len(lines[0])
         if coded > 1 and not keys_are_codes and (labelled or (not place and coded == len(names))):
             if 2 * sum(map(has_code, names)) > len(names):

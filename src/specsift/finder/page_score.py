@@ -5,7 +5,8 @@ from typing import NamedTuple
 from specsift.finder.link_score import LinkScorer
 from specsift.finder.model_match import OWN, SHEET_PAIRS, ModelMatch
 from specsift.finder.page_summary import PageSummary
-from specsift.knowledge import fold_key, known_keys
+from specsift.knowledge.folding import fold_key
+from specsift.knowledge.words import Words
 from specsift.normalize.names import Fit
 from specsift.records import Candidate, Product, Spec
 from specsift.sources.sites.link_words import says_specs, url_topics
@@ -42,16 +43,21 @@ def has_sheet(product: Product) -> bool:
 
 
 def score(
-    page: PageSummary, match: ModelMatch | None, scorer: LinkScorer, borda: int, linked: bool
+    page: PageSummary,
+    match: ModelMatch | None,
+    scorer: LinkScorer,
+    borda: int,
+    linked: bool,
+    words: Words,
 ) -> ScoredPage:
     """Score a page. `linked` says that the model's page links to it as its specifications."""
-    topics, product = url_topics(page.url), match.product if match else page.product
+    topics, product = url_topics(page.url, words), match.product if match else page.product
     uri = _URI_BY_FIT[scorer.address_fit(page.url)] + scorer.locale_points(page.url, page.language)
     uri += _URI_SPECS * topics.specs + _URI_PRODUCTS * topics.products
     uri += min(_URI_ARTICLES * (topics.articles or topics.company), _URI_SERVICE * topics.service)
-    is_specs = linked or (match is not None and (topics.specs or says_specs(match.matched)))
+    is_specs = linked or (match is not None and (topics.specs or says_specs(match.matched, words)))
     spec = _SPEC_LINK * (is_specs and has_sheet(product))
-    title, content = match.strength if match else 0, _content(product)
+    title, content = match.strength if match else 0, _content(product, words)
     verdict = "outscored" if match else "not about this model"
     if match and topics.is_off_topic and not has_sheet(product):
         match, verdict = None, "only mentions this model"
@@ -68,10 +74,10 @@ def score(
     return ScoredPage(candidate, match, topics.is_off_topic and not topics.specs, page.has_table)
 
 
-def _content(product: Product) -> int:
+def _content(product: Product, words: Words) -> int:
     """The paper counts known keys in the text. Here they are counted among the pairs extracted."""
     specs = _specs(product)
-    known = len({fold_key(spec.key) for spec in specs} & known_keys())
+    known = len({fold_key(spec.key) for spec in specs} & words.known_keys)
     pairs = _MAX_PAIR_POINTS * min(len(specs), _PAIRS_FOR_FULL_MARKS) // _PAIRS_FOR_FULL_MARKS
     return pairs + min(known, _MAX_KEY_POINTS) + _SHEET_POINTS * has_sheet(product)
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from specsift.document import Element, Page, text_of
 from specsift.finder import named_models as models
+from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
@@ -49,22 +50,28 @@ class PageSummary(Struct, frozen=True, kw_only=True):
     is_scripted: bool = False
 
 
-def summarize(html: Html, read: Callable[[Page], Product] = read_product) -> PageSummary:
+def summarize(
+    html: Html, read: Callable[[Page], Product] = read_product, *, words: Words
+) -> PageSummary:
     """Read a fetched page. Raises `InputError` if it is no HTML."""
     read_summary = partial(_summarize, replace(html, content=b""), read)
     # Any other reader uses a catalogue, which stays in this process.
-    return read_page(html, read_summary) if read is read_product else read_summary(open_page(html))
+    return (
+        read_page(html, read_summary, words)
+        if read is read_product
+        else read_summary(open_page(html, words=words))
+    )
 
 
 def _summarize(html: Html, read: Callable[[Page], Product], page: Page) -> PageSummary:
     product, outline = replace(read(page), fetched_at=html.fetched_at), page.outline
     root, title = page.select_one("html"), page.select_one("title")
-    tabled = [*product.variants, *models.tabled_models(outline)]
+    tabled = [*product.variants, *models.tabled_models(outline, page.words)]
     exits = links_of(page, with_files=True)
     links = tuple(link for link in exits if not is_file(link.url))
-    tiles = _tiles(links, html.name)
+    tiles = _tiles(links, html.name, page.words)
     headings = _headings(page, product)
-    codes = models.labelled_codes(outline, product, headings)
+    codes = models.labelled_codes(outline, product, headings, page.words)
     first = [spec.value for spec in product.specs[:_SHEET_TOP] if spec.value in codes]
     return PageSummary(
         url=html.name,
@@ -72,8 +79,8 @@ def _summarize(html: Html, read: Callable[[Page], Product], page: Page) -> PageS
         title=" ".join(title.text.split()) if title is not None else "",
         headings=headings,
         codes=tuple(dict.fromkeys([*first, *_own(codes, tiles)])),
-        models=(*tabled, *models.repeated_models(product.specs)),
-        accessory_tables=models.accessory_tables(outline),
+        models=(*tabled, *models.repeated_models(product.specs, page.words)),
+        accessory_tables=models.accessory_tables(outline, page.words),
         sections=tuple(models.sections(outline, product.specs)),
         product=product,
         captions=_own(models.captions(outline, product.specs), tiles),
@@ -87,7 +94,7 @@ def _summarize(html: Html, read: Callable[[Page], Product], page: Page) -> PageS
     )
 
 
-def _tiles(links: tuple[PageLink, ...], url: str) -> list[str]:
+def _tiles(links: tuple[PageLink, ...], url: str, words: Words) -> list[str]:
     """The texts around links to the page's neighbours, which describe those and not it."""
     folder = segments_of(url)[:-1]
     return [
@@ -95,7 +102,9 @@ def _tiles(links: tuple[PageLink, ...], url: str) -> list[str]:
         for link in links
         if link.card and segments_of(link.url)[:-1] == folder
         if page_key(link.url) != page_key(url)
-        if not (url_topics(link.url).is_off_topic or text_topics(link.text).is_off_topic)
+        if not (
+            url_topics(link.url, words).is_off_topic or text_topics(link.text, words).is_off_topic
+        )
     ]
 
 

@@ -57,7 +57,7 @@ def find_all(
 ) -> Generator[Found | Missing, None, None]:
     """Carry out `specsift.find_all`, which describes the arguments."""
     rows = (
-        read_queries(queries, encoding=encoding)
+        read_queries(queries, encoding=encoding, words=session.domain.words)
         if isinstance(queries, str | os.PathLike)
         else list(queries)
     )
@@ -93,7 +93,11 @@ def _find_all(
             from specsift.batch.auto_wrappers import AutoWrappers
 
             read = stack.enter_context(AutoWrappers(db)).read
-        finder = Finder(options, stack.enter_context(PageCache(fetcher, read)))
+        finder = Finder(
+            options,
+            stack.enter_context(PageCache(fetcher, read, words=session.domain.words)),
+            session.domain.words,
+        )
         journal = stack.enter_context(Journal(state, restart=restart)) if state else None
         yield None
 

@@ -10,6 +10,7 @@ from specsift.finder.makers import MakerSites
 from specsift.finder.options import FindOptions
 from specsift.finder.site import PageCache, Site
 from specsift.finder.site_search import SearchResult, SiteSearch
+from specsift.knowledge.words import Words
 from specsift.normalize.names import ModelName
 from specsift.normalize.terms import fold_name
 from specsift.records import Candidate, Found, Missing, Query
@@ -32,7 +33,8 @@ _PAGES_AFTER_HITS = 40
 class Finder:
     """Finds products for any number of threads, which share what it has fetched."""
 
-    def __init__(self, options: FindOptions, cache: PageCache) -> None:
+    def __init__(self, options: FindOptions, cache: PageCache, words: Words) -> None:
+        self._words = words
         self._options = options
         self._cache = cache
         self._locale = Locale.parse(options.locale)
@@ -59,7 +61,7 @@ class Finder:
             if not self._makers:
                 choices = self._options.engines or ["ddgs"]
                 engines = Metasearch(choices, self._cache.fetcher, self._locale)
-                self._makers = MakerSites(engines, self._cache, self._locale)
+                self._makers = MakerSites(engines, self._cache, self._locale, self._words)
             return self._makers
 
     def _sites(self, query: Query) -> Iterator[Site]:
@@ -68,7 +70,7 @@ class Finder:
         if query.site:
             url = parse_url(with_scheme(query.site.strip()))
             root = url.with_path("/") if url.path_qs == "/" else url
-            yield Site(str(root), self._cache, named=True)
+            yield Site(str(root), self._cache, self._words, named=True)
         elif not fold_name(query.producer):
             raise InputError(query.name, "bad_row", "it names no maker; fill in the maker or site")
         else:
@@ -87,7 +89,7 @@ class Finder:
         budget = self._options.max_pages
         if hits and not query.site:
             budget = min(budget, _PAGES_AFTER_HITS)
-        return SiteSearch(site, query, self._locale).run(hits, budget)
+        return SiteSearch(site, query, self._locale, self._words).run(hits, budget)
 
 
 def missing(query: Query, error: InputError) -> Missing:

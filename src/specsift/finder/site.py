@@ -15,6 +15,7 @@ from specsift.document import Page
 from specsift.errors import InputError, unexpected
 from specsift.finder.link_score import LinkScorer
 from specsift.finder.page_summary import PageSummary, summarize
+from specsift.knowledge.words import Words
 from specsift.readers import read_product
 from specsift.records import Product
 from specsift.sources.http.addresses import without_credentials
@@ -46,7 +47,10 @@ class PageCache:
     Any thread may ask. Of two that want one page, the second waits for the first.
     """
 
-    def __init__(self, fetcher: Fetcher, read: Callable[[Page], Product] = read_product) -> None:
+    def __init__(
+        self, fetcher: Fetcher, read: Callable[[Page], Product] = read_product, *, words: Words
+    ) -> None:
+        self._words = words
         self.fetcher = fetcher
         self._read = read
         # SQLite keeps a nameless database in a file that vanishes even if the process is killed.
@@ -59,14 +63,19 @@ class PageCache:
     def page(self, url: str, named: str | None) -> PageSummary:
         """The page at `url`. Raises `InputError` if there is none. See `Fetcher.submit`."""
         return self._get(
-            url, named, PageSummary, lambda got: summarize(got.as_html(got.url), self._read)
+            url,
+            named,
+            PageSummary,
+            lambda got: summarize(got.as_html(got.url), self._read, words=self._words),
         )
 
     def datasheet(self, url: str, named: str | None) -> Product:
         """The product of the PDF at `url`. Raises `InputError` if there is none."""
         from specsift.readers.datasheets import read_datasheet
 
-        return self._get(url, named, Product, lambda got: read_datasheet(got.body, got.url))
+        return self._get(
+            url, named, Product, lambda got: read_datasheet(got.body, got.url, words=self._words)
+        )
 
     def sitemap(self, url: str, named: str | None) -> Sitemap:
         """The sitemap at `url`. Raises `InputError` if there is none."""
@@ -130,7 +139,8 @@ _SUBJECT_POINTS = 20
 class Site:
     """The pages under one registrable domain. `named` says that the user gave `start`."""
 
-    def __init__(self, start: str, cache: PageCache, *, named: bool) -> None:
+    def __init__(self, start: str, cache: PageCache, words: Words, *, named: bool) -> None:
+        self._words = words
         self.start = without_credentials(start)
         self._named = start if named else None
         self._cache = cache
@@ -168,7 +178,9 @@ class Site:
     def _pages_in(self, waiting: list[str], scorer: LinkScorer) -> Iterator[str]:
         read = set[str]()
         while waiting and len(read) < MAX_SITEMAPS:
-            url, *waiting = sorted(waiting, key=lambda url: -_sitemap_priority(url, scorer))
+            url, *waiting = sorted(
+                waiting, key=lambda url: -_sitemap_priority(url, scorer, self._words)
+            )
             read.add(url)
             with suppress(InputError):
                 sitemap = self._cache.sitemap(url, self._named)
@@ -177,8 +189,10 @@ class Site:
                 yield from (at for at in sitemap.pages if self.contains(at) and not is_file(at))
 
 
-def _sitemap_priority(sitemap: str, scorer: LinkScorer) -> float:
-    topics = text_topics(" | ".join(" ".join(url_phrases(sitemap)).replace(".", " ").split()))
+def _sitemap_priority(sitemap: str, scorer: LinkScorer, words: Words) -> float:
+    topics = text_topics(
+        " | ".join(" ".join(url_phrases(sitemap)).replace(".", " ").split()), words
+    )
     return scorer.score(PageLink(sitemap)) + _SUBJECT_POINTS * (
         topics.products - topics.is_off_topic
     )

@@ -19,6 +19,7 @@ from specsift.finder.model_match import (
 from specsift.finder.page_score import MAX_BORDA, ScoredPage, has_sheet, score
 from specsift.finder.page_summary import PageSummary
 from specsift.finder.site import Site
+from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import fold_name
@@ -78,12 +79,13 @@ class SearchResult:
 class SiteSearch:
     """One search of one site."""
 
-    def __init__(self, site: Site, query: Query, locale: Locale) -> None:
+    def __init__(self, site: Site, query: Query, locale: Locale, words: Words) -> None:
+        self._words = words
         self._site = site
         self._query = query
         self._locale = locale
         self._name = ModelName(query.product, query.producer)
-        self._scorer = LinkScorer(self._name, locale, site.start)
+        self._scorer = LinkScorer(self._name, locale, site.start, words)
         self._frontier = Frontier()
         self._result = SearchResult()
         self._home: PageSummary | None = None
@@ -200,7 +202,9 @@ class SiteSearch:
             return match  # a front page only advertises the model, but may link to its sheet
         if match or priority > NAMED:
             votes = self._borda.get(page_key(url), 0)
-            scored = score(page, match, self._scorer, votes, bool(linked_from and match))
+            scored = score(
+                page, match, self._scorer, votes, bool(linked_from and match), self._words
+            )
             self._result.scored.append(scored)
             if scored is self._result.best:
                 self._since_best = 0
@@ -212,7 +216,9 @@ class SiteSearch:
         page, self._page_without_specs, best = self._page_without_specs, None, self._result.best
         if page and best and best.match:
             own = best.match.product
-            product = with_datasheet(own, page, self._name, self._site, self._downloads)
+            product = with_datasheet(
+                own, page, self._name, self._site, self._downloads, self._words
+            )
             scored = self._result.scored
             scored[scored.index(best)] = best._replace(match=best.match._replace(product=product))
 
@@ -249,7 +255,7 @@ class SiteSearch:
             self._frontier.report(url, _NOTHING_NEW)
         else:
             self._frontier.report(url, _reward(page, url, likeness, len(fresh)))
-        if match and not url_topics(page.url).articles:
+        if match and not url_topics(page.url, self._words).articles:
             self._follow_up(page, links, match)
 
     def _lists_unrelated_models(self, links: list[PageLink], fresh: set[str]) -> bool:
@@ -283,7 +289,7 @@ class SiteSearch:
         """Queue the specifications of the model's page, or its version in the user's language."""
         key = page_key(page.url)
         others = [link for link in links if page_key(link.url) != key]
-        sheets = [] if url_topics(page.url).specs else self._sheet_links(page, others)
+        sheets = [] if url_topics(page.url, self._words).specs else self._sheet_links(page, others)
         if not sheets and not has_sheet(match.product) and page is not self._home:
             sheets = [link for link in others if link.is_frame]
         for link in sheets:
@@ -302,7 +308,10 @@ class SiteSearch:
         found = [
             link
             for link in links
-            if not link.language and (text_topics(link.text).specs or url_topics(link.url).specs)
+            if not link.language
+            and (
+                text_topics(link.text, self._words).specs or url_topics(link.url, self._words).specs
+            )
         ]
         if len({page_key(link.url) for link in found}) == 1:
             return found

@@ -41,7 +41,6 @@ def added_lists(folder: str) -> Iterator[tuple[str, str, str, list[str]]]:
     Raises FormatError for a mistake on a line, and UsageError for a file of an unknown name.
     """
     known = [os.path.basename(path) for path in pack_files(SHIPPED, "words")]
-    known += [n.replace(".toml", ".txt") for n in os.listdir(f"{SHIPPED}/../../words") if ".t" in n]
     for path in pack_files(folder, "words"):
         if (name := os.path.basename(path).lower()) not in known:
             raise UsageError(f"{path}: would not be read; call it one of {', '.join(known)}")

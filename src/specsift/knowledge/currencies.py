@@ -1,6 +1,6 @@
 """The one table of currencies: their signs, names, decimals and countries, and decimal marks.
 
-`currencies.txt` is generated from the Unicode CLDR. `words/money.toml` adds what shops and markets
+`currencies.txt` is generated from the Unicode CLDR. `words/money.txt` adds what shops and markets
 write besides, and its entries come first.
 """
 
@@ -8,7 +8,7 @@ import os
 from functools import cache, lru_cache
 from typing import Literal
 
-from specsift.knowledge.words import TODO_WORDS, Words
+from specsift.knowledge.words import Words
 
 TABLE = os.path.join(os.path.dirname(__file__), "currencies.txt")
 
@@ -25,9 +25,7 @@ def spelling_key(spelling: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def currencies_of(
-    spelling: str, context: Context = "text", *, words: Words = TODO_WORDS
-) -> tuple[str, ...]:
+def currencies_of(spelling: str, context: Context = "text", *, words: Words) -> tuple[str, ...]:
     """The ISO 4217 codes that a sign, code or name may mean; none if it is not a currency."""
     key = spelling_key(spelling)
     tables = [_added("signs", words)]
@@ -42,24 +40,24 @@ def currencies_of(
     return tuple(next(filter(None, found), "").split())
 
 
-def is_name(spelling: str, words: Words = TODO_WORDS) -> bool:
+def is_name(spelling: str, words: Words) -> bool:
     """Whether a spelling is a word such as "dinars", which follows its number and never leads."""
     key = spelling_key(spelling).lower()
     return key in _section("names") and key not in _added("signs", words)
 
 
-def is_informal(spelling: str, words: Words = TODO_WORDS) -> bool:
+def is_informal(spelling: str, words: Words) -> bool:
     """Whether a spelling is one that traders use, and that means other things elsewhere."""
     return spelling in _added("informal", words)
 
 
-def trade_spellings(words: Words = TODO_WORDS) -> set[str]:
+def trade_spellings(words: Words) -> set[str]:
     """Every sign, code and word that a market's bulletin may quote prices in."""
     every = {*_added("signs", words), *_added("informal", words), *_section("signs")}
     return {spelling for spelling in every if currencies_of(spelling, "trade", words=words)}
 
 
-def hundredth_of(spelling: str, words: Words = TODO_WORDS) -> tuple[str, ...]:
+def hundredth_of(spelling: str, words: Words) -> tuple[str, ...]:
     """The currencies of which a sign such as "¢" is the hundredth part."""
     return tuple(_added("hundredths", words).get(spelling.lower(), "").split())
 
@@ -69,13 +67,13 @@ def decimals_of(code: str) -> int:
     return int(_section("decimals").get(code, 2))
 
 
-def runs_to_thousands(code: str, words: Words = TODO_WORDS) -> bool:
+def runs_to_thousands(code: str, words: Words) -> bool:
     """Whether everyday prices in a currency are so high that "12.500" has no decimals."""
     return decimals_of(code) == 0 or code in words.terms("money", "currencies", "large")
 
 
 def local_currency(
-    currencies: tuple[str, ...], host: str, language: str, words: Words = TODO_WORDS
+    currencies: tuple[str, ...], host: str, language: str, words: Words
 ) -> str | None:
     """Which of the currencies that share a sign is meant on this host, in this language."""
     if len(currencies) < 2:

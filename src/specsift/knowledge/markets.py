@@ -41,7 +41,7 @@ class Markets:
     """Terms by the `name_key` of each of their names. Get it as `domain.markets`."""
 
     def __init__(self, folders: Sequence[str], words: Words) -> None:
-        self._words = words
+        self.words = words
         goods, places = _entries(folders, _GOODS), _entries(folders, _PLACES)
         headings = {as_name(entry.section) for entry in goods}
         kinds = [e for e in goods if e.name in headings or as_name(e.section) == "categories"]
@@ -94,7 +94,7 @@ class Markets:
     def place(self, name: str) -> tuple[Term, ...]:
         """The places that a name may mean: one for "河北省" or "Hebei Sheng", two for "Suzhou"."""
         key = name_key(name)
-        endings = map(name_key, self._words.table("markets", "names")["place_endings"])
+        endings = map(name_key, self.words.table("markets", "names")["place_endings"])
         stems = (key.removesuffix(ending) for ending in endings)
         stem = next((stem for stem in stems if len(stem) > 1 and stem in self.places), "")
         return self.places.get(key) or self.places.get(stem, ())
@@ -113,7 +113,7 @@ class Markets:
 
     def is_market(self, name: str) -> bool:
         """Whether a name has a word for a market in it, or a known market's name."""
-        return self._words.phrases("markets", "names", "market").within(simplified(name)) or any(
+        return self.words.phrases("markets", "names", "market").within(simplified(name)) or any(
             key in self.markets for _, key in _stretches(name)
         )
 
@@ -138,7 +138,7 @@ def simplified(text: str) -> str:
 
 @cache
 def _simplifying() -> dict[int, int]:
-    pairs = "".join(shipped_words().table("markets", "names")["traditional"][0].split())
+    pairs = "".join(shipped_words().table("markets", "names")["traditional"])
     return str.maketrans(pairs[::2], pairs[1::2])
 
 

@@ -103,6 +103,14 @@ def read_entries(path: str, *, names_as_written: bool = False) -> Iterator[Entry
         yield Entry(path, number, section, name.strip(), rest.strip())
 
 
+def read_lists(path: str) -> dict[str, dict[str, list[str]]]:
+    """The lists of a word file, by section and name. A repeated name adds to its list."""
+    sections: dict[str, dict[str, list[str]]] = {}
+    for entry in read_entries(path, names_as_written=True):
+        sections.setdefault(entry.section, {}).setdefault(entry.name, []).extend(entry.items)
+    return sections
+
+
 def pack_files(folder: str, subfolder: str) -> list[str]:
     """The paths of the data files in a folder that a pack need not have, in alphabetical order."""
     folder = os.path.join(folder, subfolder)

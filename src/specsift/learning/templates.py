@@ -15,7 +15,8 @@ from specsift.document import Element, Page
 from specsift.document.excerpt import Excerpt
 from specsift.document.xpath import elements_at
 from specsift.errors import InputError
-from specsift.knowledge.words import packed
+from specsift.knowledge.folding import packed
+from specsift.knowledge.words import Words
 from specsift.normalize.attributes import category_of
 from specsift.readers import read_product
 from specsift.readers.addresses import base_of, resolved
@@ -40,10 +41,12 @@ def learn_template(session: Session, source: str | os.PathLike[str]) -> str:
     if "://" in name:
         with session.fetcher() as fetcher:
             response = fetcher.submit(name, named=name).result()
-            page, listing = _listing(response.as_html(without_credentials(name)))
-            details = list(_details(listing, fetcher, name))
+            page, listing = _listing(
+                response.as_html(without_credentials(name)), session.domain.words
+            )
+            details = list(_details(listing, fetcher, name, session.domain.words))
     else:
-        (page, listing), details = _listing(read_file(name)), []
+        (page, listing), details = _listing(read_file(name), session.domain.words), []
     first = listing.records[0]
     texts = [*(product.category for _, product in details), first.name]
     category = category_of(texts, session.domain, first.language)
@@ -53,18 +56,20 @@ def learn_template(session: Session, source: str | os.PathLike[str]) -> str:
     )
 
 
-def _listing(html: Html) -> tuple[Page, Listing]:
-    listing = read_listing(page := open_page(html, read_listing))
+def _listing(html: Html, words: Words) -> tuple[Page, Listing]:
+    listing = read_listing(page := open_page(html, read_listing, words=words))
     if listing.reason:
         raise InputError(html.name, "no_listing", listing.reason.value)
     return page, listing
 
 
-def _details(listing: Listing, fetcher: Fetcher, named: str) -> Iterator[tuple[Page, Product]]:
+def _details(
+    listing: Listing, fetcher: Fetcher, named: str, words: Words
+) -> Iterator[tuple[Page, Product]]:
     addresses = [record.url for record in listing.records[:_SAMPLES] if record.url]
     for address, pending in [(a, fetcher.submit(a, named=named)) for a in addresses]:
         with suppress(InputError):  # the other pages, or the automatic reader, stand in for it
-            page = open_page(pending.result().as_html(address))
+            page = open_page(pending.result().as_html(address), words=words)
             yield page, read_product(page)
 
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
+from specsift.knowledge.folding import words_of
 from specsift.knowledge.units import Units
-from specsift.knowledge.words import TODO_WORDS, Words, words_of
+from specsift.knowledge.words import Words
 from specsift.normalize.axes import axes_of
 from specsift.normalize.conversion import (
     Measure,
@@ -135,9 +136,7 @@ def unit_for(
     return common_unit(measures, domain.units, system, known.unit if known else None)
 
 
-def cell_of(
-    specs: Sequence[Spec], unit: str | None, units: Units, words: Words = TODO_WORDS
-) -> Cell:
+def cell_of(specs: Sequence[Spec], unit: str | None, units: Units, words: Words) -> Cell:
     """The specifications of one attribute in `unit`. Those that disagree each get a line."""
     distinct = _distinct(specs, unit, units)
     cells = [_shown(spec, unit, units, words) for spec in distinct]

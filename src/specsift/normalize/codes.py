@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from specsift.knowledge.words import TODO_WORDS, Words
+from specsift.knowledge.conventions import convention
 from specsift.normalize.terms import Terms, fold_name, spelt, terms_of, words_in
 
 # Letters with digits, this many in all, name one product whatever words stand around them.
@@ -15,10 +15,10 @@ SUFFIX_LETTERS = 3
 _GENERATIONS = {"ii": "2", "iii": "3", "iv": "4"}
 
 
-def has_code(text: str, words: Words = TODO_WORDS) -> bool:
+def has_code(text: str) -> bool:
     """Whether a text holds something like a model's code: letters with digits, or `NP-VF`."""
     return any(
-        is_code_like(word, words) and len(word) > 1 and word[0].text.isalpha()
+        is_code_like(word) and len(word) > 1 and word[0].text.isalpha()
         for word in words_in(terms_of(text))
     )
 
@@ -34,45 +34,41 @@ def spellings(folded: Sequence[str]) -> set[str]:
     return found
 
 
-def core_span(typed: list[Terms], words: Words) -> tuple[int, int]:
+def core_span(typed: list[Terms]) -> tuple[int, int]:
     """The span of words from the first code to the last suffix, else all but kinds of product."""
     folded = list(map(spelt, typed))
-    codes = [n for n, word in enumerate(typed) if is_code_like(word, words)]
+    codes = [n for n, word in enumerate(typed) if is_code_like(word)]
     if not codes:
         end = len(typed)
-        while end > 1 and folded[end - 1] in listed("kinds", words):
+        while end > 1 and folded[end - 1] in listed("kinds"):
             end -= 1
         return 0, end
     first = folded[codes[0]]
     start = codes[0] - (codes[0] > 0 and (first[0].isdecimal() or len(first) < SUFFIX_LETTERS))
-    if (
-        start < codes[0]
-        and folded[start] in listed("neutral", words)
-        and len(first) >= SUFFIX_LETTERS
-    ):
+    if start < codes[0] and folded[start] in listed("neutral") and len(first) >= SUFFIX_LETTERS:
         start += 1  # "Model 300" is the 300
-    while start > 0 and _is_short(folded[start - 1], words):
+    while start > 0 and _is_short(folded[start - 1]):
         start -= 1
-    marks = listed("editions", words) | listed("sizes", words) | listed("offshoots", words)
+    marks = listed("editions") | listed("sizes") | listed("offshoots")
     suffixes = [n for n, word in enumerate(folded) if word in marks]
     end = max(codes + suffixes) + 1
-    while end < len(typed) and _is_short(folded[end], words):
+    while end < len(typed) and _is_short(folded[end]):
         end += 1
     return start, end
 
 
-def _is_short(word: str, words: Words) -> bool:
-    if len(word) > SUFFIX_LETTERS or not word.isascii() or is_filler(word, words):
+def _is_short(word: str) -> bool:
+    if len(word) > SUFFIX_LETTERS or not word.isascii() or is_filler(word):
         return False
-    return word not in listed("linking", words) and word not in listed("technical", words)
+    return word not in listed("linking") and word not in listed("technical")
 
 
-def is_code_like(word: Terms, words: Words) -> bool:
+def is_code_like(word: Terms) -> bool:
     """Whether a word has a digit, or is a few capitals or hyphenated letters."""
     has_digit = any(term.text[0].isdecimal() for term in word)
     return has_digit or (
         all(len(term.text) <= SUFFIX_LETTERS and term.text.isascii() for term in word)
-        and (len(word) > 1 or (word[0].capitals and _is_short(word[0].text, words)))
+        and (len(word) > 1 or (word[0].capitals and _is_short(word[0].text)))
     )
 
 
@@ -86,12 +82,12 @@ def is_distinct(word: str) -> bool:
     return is_mixed(word) and len(word) >= _DISTINCT_CODE
 
 
-def is_filler(word: str, words: Words = TODO_WORDS) -> bool:
+def is_filler(word: str) -> bool:
     """Whether a word says nothing of which model is meant."""
-    return word in listed("neutral", words) or word in listed("kinds", words)
+    return word in listed("neutral") or word in listed("kinds")
 
 
 @cache
-def listed(name: str, words: Words = TODO_WORDS) -> frozenset[str]:
-    """One of the lists in `models.toml`, folded."""
-    return frozenset(map(fold_name, words.terms("models", "beside", name)))
+def listed(name: str) -> frozenset[str]:
+    """One of the lists of words that stand beside a model's name, folded."""
+    return frozenset(map(fold_name, convention("model_names", name)))

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from specsift.errors import UsageError
-from specsift.knowledge import fold_key
 from specsift.knowledge.domain import Domain
+from specsift.knowledge.folding import fold_key
 from specsift.normalize.attributes import attribute_of
 from specsift.normalize.cells import Facts, field_spec
 from specsift.records import Product, Spec

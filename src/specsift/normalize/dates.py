@@ -11,8 +11,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from specsift.knowledge.folding import folded_packed
-from specsift.knowledge.words import TODO_WORDS, Words, packed
+from specsift.knowledge.folding import folded_packed, packed
+from specsift.knowledge.words import Words
 
 #: How to read 01/02/03. A year of three or four digits shows its own place.
 Order = Literal["dmy", "mdy", "ymd"]
@@ -81,7 +81,7 @@ class PrintedDate(Struct, frozen=True):
         return min(days, key=lambda day: abs(day - (known or day)), default=None)
 
 
-def find_dates(text: str, order: Order = "dmy", *, words: Words = TODO_WORDS) -> list[PrintedDate]:
+def find_dates(text: str, order: Order = "dmy", *, words: Words) -> list[PrintedDate]:
     """The dates in a text, from left to right. `order` settles only what could be read two ways."""
     found: list[PrintedDate] = []
     if not _DIGIT.search(text):
@@ -96,9 +96,7 @@ def find_dates(text: str, order: Order = "dmy", *, words: Words = TODO_WORDS) ->
     return sorted(found, key=lambda each: each.start)
 
 
-def printed_date(
-    text: str, order: Order = "dmy", *, words: Words = TODO_WORDS
-) -> PrintedDate | None:
+def printed_date(text: str, order: Order = "dmy", *, words: Words) -> PrintedDate | None:
     """The date that a text is, but for a weekday or a time. Also reads "03/01" and "2027-01"."""
     text = " ".join(text.split()).strip("[]【】")
     if found := find_dates(text, order, words=words):
@@ -129,12 +127,12 @@ def is_ambiguous(text: str) -> bool:
     return int(found[1]) != int(found[3]) and max(int(found[1]), int(found[3])) <= 12
 
 
-def month_of(word: str, words: Words = TODO_WORDS) -> int | None:
+def month_of(word: str, words: Words) -> int | None:
     """The number of a month's name, or of its first letters, in any of some twenty languages."""
     return _months(words).get(_folded(word))
 
 
-def named_day(text: str, today: date, words: Words = TODO_WORDS) -> date | None:
+def named_day(text: str, today: date, words: Words) -> date | None:
     """The day that "today", "昨天", "monday" or "last friday" means."""
     names = words.table("dates", "days")
     for back, kind in enumerate(("today", "yesterday")):

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.folding import UNSPACED_FROM, fold
-from specsift.knowledge.words import TODO_WORDS, Words
+from specsift.knowledge.words import Words
 from specsift.records import Dimensions, Quantity, Range, Spec
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -14,7 +14,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FIGURE = re.compile(r"[^\w]*(?:[A-Z]{3} ?)?\d[\d\s.,'’]*[^\w]*(?:[^\W\d]{1,6}\.?)?")
 
 
-def is_internal(spec: Spec, words: Words = TODO_WORDS) -> bool:
+def is_internal(spec: Spec, words: Words) -> bool:
     """Whether a specification tells of a cost, a margin, a supplier or a count of stock."""
     if spec.group and _is_only(spec.group, "always", "trade", words=words):
         return True
@@ -36,7 +36,7 @@ def is_internal(spec: Spec, words: Words = TODO_WORDS) -> bool:
     return is_figure and _is_only(spec.key, "count", words=words)
 
 
-def is_internal_heading(key: str, group: str | None = None, *, words: Words = TODO_WORDS) -> bool:
+def is_internal_heading(key: str, group: str | None = None, *, words: Words) -> bool:
     """Whether a heading names a cost, a margin or a supplier, whatever stands under it."""
     is_grouped = group is not None and _is_only(group, "always", "trade", words=words)
     return is_grouped or "always" in _kinds(key, words) or _is_only(key, "trade", words=words)
@@ -56,7 +56,7 @@ def _is_only(heading: str, *kinds: str, words: Words) -> bool:
     if _kinds(heading, words).isdisjoint(kinds):
         return False
     rest = _without(_spaced(heading), *kinds, "qualifiers", words=words).split()
-    return all(word.isdecimal() or currencies_of(word.upper()) for word in rest)
+    return all(word.isdecimal() or currencies_of(word.upper(), words=words) for word in rest)
 
 
 def _without(text: str, *kinds: str, words: Words) -> str:

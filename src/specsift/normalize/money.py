@@ -17,7 +17,7 @@ from specsift.knowledge.currencies import (
     is_name,
     runs_to_thousands,
 )
-from specsift.knowledge.words import TODO_WORDS, Words
+from specsift.knowledge.words import Words
 from specsift.normalize.numbers import (
     NUMBER,
     DecimalMark,
@@ -87,9 +87,7 @@ class Sign(Struct, frozen=True):
     is_hundredth: bool = False
 
 
-def find_money(
-    text: str, context: Context = "text", *, words: Words = TODO_WORDS
-) -> Iterator[Money]:
+def find_money(text: str, context: Context = "text", *, words: Words) -> Iterator[Money]:
     """Each number in the text that has a currency's sign, code or name beside it."""
     taken, text = 0, _OTHER_MARK.sub(lambda mark: "," if mark[0] in "٬，" else ".", text)
     for number in NUMBER.finditer(text):
@@ -98,7 +96,7 @@ def find_money(
             yield money
 
 
-def find_prices(text: str, context: Context = "text", *, words: Words = TODO_WORDS) -> list[Money]:
+def find_prices(text: str, context: Context = "text", *, words: Words) -> list[Money]:
     """As `find_money`, but a range such as "18 to 45 €" is one amount: its lower end."""
     prices: list[Money] = []
     for money in find_money(text, context, words=words):
@@ -110,7 +108,7 @@ def find_prices(text: str, context: Context = "text", *, words: Words = TODO_WOR
     return prices
 
 
-def parse_money(text: str, words: Words = TODO_WORDS) -> Money | None:
+def parse_money(text: str, words: Words) -> Money | None:
     """The first amount with a currency in a text that gives a price, or else its only number."""
     if money := next(find_money(text, words=words), None) or whole_price(text, words):
         return money
@@ -119,7 +117,7 @@ def parse_money(text: str, words: Words = TODO_WORDS) -> Money | None:
     return None if amount is None else Money(amount, (), 0, len(text), numbers[0])
 
 
-def whole_price(text: str, words: Words = TODO_WORDS) -> Money | None:
+def whole_price(text: str, words: Words) -> Money | None:
     """The amount that a text known to be a price consists of, with a sign such as "R" or "KM"."""
     for money in find_prices(text, "price", words=words)[:1]:
         label, rest = text[: money.start].strip(), text[money.end :]
@@ -128,7 +126,7 @@ def whole_price(text: str, words: Words = TODO_WORDS) -> Money | None:
     return None
 
 
-def sign_after(text: str, words: Words = TODO_WORDS) -> Sign | None:
+def sign_after(text: str, words: Words) -> Sign | None:
     """The currency sign that a text begins with, when its number stands in the text before."""
     sign = _sign_after(text, 0, "text", words)
     is_own = sign and not sign.is_hundredth and not text[sign.end :][:2].strip().isdecimal()
@@ -140,7 +138,7 @@ def settled_amount(
     currencies: tuple[str, ...],
     others: Iterable[str],
     custom: DecimalMark | None,
-    words: Words = TODO_WORDS,
+    words: Words,
 ) -> Decimal | None:
     """The value of a price such as "1,240"; None if it could as well be 1240 as 1.24.
 

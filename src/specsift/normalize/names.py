@@ -8,7 +8,6 @@ from itertools import islice
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
-from specsift.knowledge.words import TODO_WORDS, Words
 from specsift.normalize.codes import (
     SUFFIX_LETTERS,
     core_span,
@@ -62,30 +61,23 @@ class Fit(IntEnum):
 class ModelName:
     """A model as someone typed it: a name, part number or GTIN, with or without its maker."""
 
-    def __init__(self, text: str, producer: str = "", *, words: Words = TODO_WORDS) -> None:
-        self._words = words
+    def __init__(self, text: str, producer: str = "") -> None:
         self._maker = {spelt(word) for word in words_in(terms_of(producer))} | {fold_name(producer)}
         self._maker |= {term.text for term in terms_of(producer) if len(term.text) > 2}
         typed = words_in(terms_of(text))
         own = _without_maker(typed, fold_name(producer), self._maker)
-        start, end = core_span(own, words)
+        start, end = core_span(own)
         self._terms = tuple(term for word in own for term in word)
         self.parts = tuple(map(spelt, own))
         self.folded = "".join(self.parts)
         self._core, self._beside = self.parts[start:end], len(own) - (end - start)
         self.core = "".join(self._core)
         """The words that tell this model from the maker's others, folded."""
-        self._rest = [w for w in self.parts[:start] + self.parts[end:] if not is_filler(w, words)]
+        self._rest = [w for w in self.parts[:start] + self.parts[end:] if not is_filler(w)]
         self._spellings = spellings(self.parts)
         self._added = self.parts[end:]
-        if (
-            start
-            and self.parts[start - 1] in listed("kinds", words)
-            and any(map(is_mixed, self._core))
-        ):
-            self._rest = [
-                w for w in self._added if not is_filler(w, words)
-            ]  # "cordless drill K100"
+        if start and self.parts[start - 1] in listed("kinds") and any(map(is_mixed, self._core)):
+            self._rest = [w for w in self._added if not is_filler(w)]  # "cordless drill K100"
         self._has_slash = "/" in text
         self._has_break = any(word[0].gap == BROKEN for word in own[1:])
         self._is_distinct = any(is_distinct(word) for word in self.parts[start:end])
@@ -108,7 +100,7 @@ class ModelName:
             return whole
         core = max(self._fits(terms, self.core), default=Fit.NONE)
         around = spelt(terms) + context
-        codes = (is_code_like(word, self._words) for word in words_in(self._terms))
+        codes = (is_code_like(word) for word in words_in(self._terms))
         if core > Fit.OTHER and not any(codes):
             return core if self._is_of_kind(terms, core, around) else Fit.OTHER
         if core <= Fit.OTHER or not self._rest:
@@ -131,7 +123,7 @@ class ModelName:
             is_first = len(before) <= _OPENING_WORDS and not any(map(is_mixed, before))
             fit = min(self._before(terms, start), self._after(terms, end))
             if is_code and is_first and fit > Fit.OTHER:
-                is_part = not self._listed("carrying").isdisjoint(before)
+                is_part = not listed("carrying").isdisjoint(before)
                 return "".join(map(spelt, _phrase_after(terms, end) if is_part else [terms]))
         return ""
 
@@ -140,10 +132,8 @@ class ModelName:
 
         Several words describe the product, perhaps in another language. One may be an edition.
         """
-        added = [
-            word for word in self._added if word.isascii() and word not in self._listed("linking")
-        ]
-        return len(added) != 1 or is_filler(added[0], self._words) or added[0] in folded
+        added = [word for word in self._added if word.isascii() and word not in listed("linking")]
+        return len(added) != 1 or is_filler(added[0]) or added[0] in folded
 
     def is_within(self, folded: str) -> bool:
         """Whether folded text holds the name at all, be it inside a longer one."""
@@ -153,14 +143,14 @@ class ModelName:
     @property
     def description(self) -> str:
         """The words typed after the code, folded, if they end in a kind of product."""
-        is_kind = len(self._added) > 1 and self._added[-1] in self._listed("kinds")
+        is_kind = len(self._added) > 1 and self._added[-1] in listed("kinds")
         return "".join(self._added) if is_kind else ""
 
     def has_part(self, text: str) -> bool:
         """Whether a text is a part of the name, as `Redmi Note` is, or its code is."""
         found = [word for word in words_in(terms_of(text)) if spelt(word) not in self._maker]
-        told = "".join(word for word in map(spelt, found) if word not in self._listed("neutral"))
-        codes = [spelt(word) for word in found if is_code_like(word, self._words)]
+        told = "".join(word for word in map(spelt, found) if word not in listed("neutral"))
+        codes = [spelt(word) for word in found if is_code_like(word)]
         parts = [told, "".join(codes)]
         return any(
             len(part) >= SUFFIX_LETTERS and any(_occurrences(self._terms, part, True))
@@ -214,7 +204,7 @@ class ModelName:
         distinct: list[str] = []
         for _, folded in near:
             name = by_fold[folded]
-            fits = (ModelName(other, words=self._words).fit(name) for other in distinct)
+            fits = (ModelName(other).fit(name) for other in distinct)
             if len(distinct) < count and all(fit <= Fit.OTHER for fit in fits):
                 distinct.append(name)
         return distinct
@@ -232,17 +222,14 @@ class ModelName:
         rest = tuple(term for word in kept for term in word)
         return rest != terms and max(self._fits(rest, self.folded), default=Fit.NONE) > Fit.OTHER
 
-    def _listed(self, name: str) -> frozenset[str]:
-        return listed(name, self._words)
-
     def _is_idle(self, word: str) -> bool:
-        return is_filler(word, self._words) and word not in self.parts
+        return is_filler(word) and word not in self.parts
 
     def _is_of_kind(self, terms: Terms, fit: Fit, around: str) -> bool:
         """Whether a text that has a name of mere words, less its kind, is of that kind."""
         if all(kind in around for kind in self._added):
             return True
-        return fit == Fit.EXACT and self._listed("kinds").isdisjoint(map(spelt, words_in(terms)))
+        return fit == Fit.EXACT and listed("kinds").isdisjoint(map(spelt, words_in(terms)))
 
     def _is_same_gtin(self, terms: Terms) -> bool:
         digits = self.folded.lstrip("0")
@@ -263,21 +250,20 @@ class ModelName:
         opening = max(n for n in range(start) if terms[n].gap == BROKEN)
         before = list(map(spelt, words_in(terms[opening:start])))
         touches = terms[start].gap == GLUED or (
-            terms[start].gap == JOINED
-            and is_code_like(words_in(terms[opening:start])[-1], self._words)
+            terms[start].gap == JOINED and is_code_like(words_in(terms[opening:start])[-1])
         )
         if touches and before[-1] not in self._maker:
             return Fit.OTHER
         telling = [word for word in before if self._tells(word)]
-        fits = [n for n, word in enumerate(before) if word in self._listed("fitting")]
-        if fits and any(word not in self._listed("neutral") for word in before[: fits[0]]):
-            use = [word for word in before[fits[-1] + 1 :] if word not in self._listed("neutral")]
+        fits = [n for n, word in enumerate(before) if word in listed("fitting")]
+        if fits and any(word not in listed("neutral") for word in before[: fits[0]]):
+            use = [word for word in before[fits[-1] + 1 :] if word not in listed("neutral")]
             is_own_use = bool(use) and self._tells(use[-1]) and self._is_code
             return Fit.DESCRIBED if is_own_use else Fit.OTHER
-        if before[-1] in self._listed("carrying") and any(map(is_mixed, before)):
+        if before[-1] in listed("carrying") and any(map(is_mixed, before)):
             return Fit.OTHER
         is_small_number = self.parts[0].isdecimal() and len(self.parts[0]) < SUFFIX_LETTERS
-        is_suffix = self.core in self._listed("editions") or self.core in self._listed("sizes")
+        is_suffix = self.core in listed("editions") or self.core in listed("sizes")
         if (is_small_number or is_suffix) and self._tells(before[-1]):
             return Fit.OTHER
         return Fit.DESCRIBED if telling else Fit.EXACT
@@ -287,11 +273,11 @@ class ModelName:
             return Fit.EXACT
         if terms[end].gap == BROKEN:
             aside = [spelt(word) for word in words_in(terms[end:])[:2]]
-            alone = aside[0] in self._listed("editions") and all(map(_NUMERAL.fullmatch, aside[1:]))
+            alone = aside[0] in listed("editions") and all(map(_NUMERAL.fullmatch, aside[1:]))
             return Fit.OTHER if alone or aside[-1] in ("gen", "generation") else Fit.EXACT
         after = _phrase_after(terms, end)
         tail, lead = list(map(spelt, after)), terms[end]
-        is_compound = "".join(tail[:2]).removesuffix("s") in self._listed("compounds")
+        is_compound = "".join(tail[:2]).removesuffix("s") in listed("compounds")
         is_short = len(lead.text) <= SUFFIX_LETTERS or lead.text.isdecimal()
         if lead.gap == GLUED or (lead.gap == JOINED and is_short and not is_compound):
             return Fit.OTHER
@@ -301,14 +287,10 @@ class ModelName:
 
     def _is_offshoot(self, tail: list[str]) -> bool:
         """Whether later words make it an accessory, or an edition as in `K100 kettle Mk2`."""
-        told = [
-            word for word in tail if not is_filler(word, self._words) and word not in self.parts
-        ]
-        ends_edition = told == tail[-1:] and told[0] in self._listed("editions")
+        told = [word for word in tail if not is_filler(word) and word not in self.parts]
+        ends_edition = told == tail[-1:] and told[0] in listed("editions")
         is_marked = bool(told) and bool(_VERSION.fullmatch(told[0]))
-        is_accessory = tail[-1] not in self._listed("machines") and self._listed("offshoots") & set(
-            told
-        )
+        is_accessory = tail[-1] not in listed("machines") and listed("offshoots") & set(told)
         return ends_edition or is_marked or bool(is_accessory)
 
     def _is_suffix(self, after: list[Terms]) -> bool:
@@ -317,26 +299,22 @@ class ModelName:
         lead = after[0][0]
         if first in self._rest or first in self._maker:
             return False
-        if lead.text in self._listed("editions"):
+        if lead.text in listed("editions"):
             return True
-        if first in self._listed("sizes"):
-            described = [word for word in others if word not in self._listed("neutral")]
+        if first in listed("sizes"):
+            described = [word for word in others if word not in listed("neutral")]
             return len(described) < (1 if self._is_code else 2)
-        if any(
-            first in self._listed(name) for name in ("linking", "technical", "neutral", "kinds")
-        ):
+        if any(first in listed(name) for name in ("linking", "technical", "neutral", "kinds")):
             return False
         if lead.text[0].isdecimal():
             unit = after[0][1].text if len(after[0]) > 1 else "".join(others[:1])
-            if first.endswith(".0") and unit not in self._listed("units"):
+            if first.endswith(".0") and unit not in listed("units"):
                 return True
             # "14TH/s" and "2in1" are ratings of some kind, where "2" and "2S" are successors.
             is_rating = len(after[0]) > 1 and len(first) > SUFFIX_LETTERS and len(others) > 1
-            return unit not in self._listed("units") and not (
-                is_rating or (self._is_code and others)
-            )
+            return unit not in listed("units") and not (is_rating or (self._is_code and others))
         if is_mixed(first):
-            if others and lead.text in self._listed("technical"):  # "IP67", "USB3"
+            if others and lead.text in listed("technical"):  # "IP67", "USB3"
                 return False
             return not (self._is_code and (others or is_distinct(first)))
         if first >= "\u0590":  # no script from Hebrew on writes suffixes
@@ -347,7 +325,7 @@ class ModelName:
 
     def _tells(self, word: str) -> bool:
         """Whether a word beside the name might set one model apart from another."""
-        return not (word in self._maker or word in self.parts or is_filler(word, self._words))
+        return not (word in self._maker or word in self.parts or is_filler(word))
 
 
 def _occurrences(terms: Terms, name: str, over_breaks: bool) -> Iterator[tuple[int, int]]:

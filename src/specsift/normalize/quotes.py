@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from specsift.knowledge.markets import simplified
 from specsift.knowledge.units import plain_marks, shipped_units
-from specsift.knowledge.words import TODO_WORDS, Words
+from specsift.knowledge.words import Words
 from specsift.normalize.numbers import NUMBER, parse_number
 
 # No unit takes so many characters, and seeking one in a long number takes quadratic time.
@@ -28,7 +28,7 @@ class PriceUnit(Struct, frozen=True):
 
 
 @lru_cache(maxsize=4096)
-def price_unit(text: str, words: Words = TODO_WORDS) -> PriceUnit | None:
+def price_unit(text: str, words: Words) -> PriceUnit | None:
     """The size of a unit such as "斤", "100 kg", "元/公斤" or "saca de 60 kg"; None if unknown."""
     if len(text) > _LONGEST:
         return None
@@ -41,7 +41,7 @@ def price_unit(text: str, words: Words = TODO_WORDS) -> PriceUnit | None:
     return _named(text, words)
 
 
-def convert_price(price: float, per: str, to: str, words: Words = TODO_WORDS) -> float | None:
+def convert_price(price: float, per: str, to: str, words: Words) -> float | None:
     """A price per one unit as a price per another; None if the two cannot be compared."""
     source, target = price_unit(per, words), price_unit(to, words)
     if source and target and source.base == target.base:

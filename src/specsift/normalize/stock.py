@@ -1,6 +1,6 @@
 """What a short text says of stock, on a page, in a listing or in a spreadsheet's cell.
 
-A text is cut into clauses, and each clause into the phrases of `stock.toml`. A phrase such as
+A text is cut into clauses, and each clause into the phrases of `stock.txt`. A phrase such as
 "in stock" is then read with what stands around it: a negation, a count, a date or a condition.
 """
 
@@ -12,8 +12,8 @@ from functools import cache, lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
-from specsift.knowledge.folding import fold
-from specsift.knowledge.words import TODO_WORDS, Words, words_of
+from specsift.knowledge.folding import fold, words_of
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import month_of
 from specsift.normalize.numbers import parse_number
 from specsift.normalize.values import parse_value
@@ -88,9 +88,7 @@ def stock_term(product: Product | Source) -> str | None:
     return "BackOrder" if is_awaited else product.availability
 
 
-def mentions_stock(
-    text: str, keywords: frozenset[str] = frozenset(), *, words: Words = TODO_WORDS
-) -> bool:
+def mentions_stock(text: str, keywords: frozenset[str] = frozenset(), *, words: Words) -> bool:
     """Whether `parse_stock` may find something in a text, or it has one of some more keywords."""
     found = _words(text)
     return not (_vocabulary(words).keywords.isdisjoint(found) and keywords.isdisjoint(found))
@@ -101,13 +99,13 @@ def keywords_of(phrases: Iterable[str]) -> frozenset[str]:
     return frozenset(max(_words(phrase), key=len) for phrase in phrases)
 
 
-def has_only_stock_words(text: str, words: Words = TODO_WORDS) -> bool:
+def has_only_stock_words(text: str, words: Words) -> bool:
     """Whether a text could be a notice or part of one, such as "no longer", and nothing else."""
     return all(token.roles for token in _tokens(text, words))
 
 
 @lru_cache(maxsize=4096)
-def parse_stock(text: str, labelled: bool = False, *, words: Words = TODO_WORDS) -> Stock:
+def parse_stock(text: str, labelled: bool = False, *, words: Words) -> Stock:
     """What a notice says. `labelled` means that its place shows it to be about stock."""
     if len(text) > _MAX_CELL or not mentions_stock(text, words=words):
         return UNKNOWN
@@ -123,7 +121,7 @@ def parse_stock(text: str, labelled: bool = False, *, words: Words = TODO_WORDS)
 
 
 @lru_cache(maxsize=1024)
-def parse_stock_cell(text: str, words: Words = TODO_WORDS) -> Stock:
+def parse_stock_cell(text: str, words: Words) -> Stock:
     """What a value under a heading for stock says: a notice, a count, or yes or no."""
     if text.startswith(("http://schema.org/", "https://schema.org/")):
         text = re.sub("(?<=[a-z])(?=[A-Z])", " ", text.rpartition("/")[2])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.words import packed
+from specsift.knowledge.folding import packed
 from specsift.normalize.cells import models_of
 from specsift.normalize.conversion import converted, measures_in, wording
 from specsift.records import Boolean, Product, Spec

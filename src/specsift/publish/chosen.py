@@ -90,7 +90,7 @@ class ChosenColumns:
             or any(units.dimension(m.unit or "") == wanted for m in measures_in(spec.parsed))
         ]
         if usable:
-            return cell_value(cell_of(usable, unit, units), unit), None
+            return cell_value(cell_of(usable, unit, units, self._domain.words), unit), None
         self._lacking[column] += 1
         if len(self._examples[column]) < _NAMED:
             self._examples[column].append(entry.record.name or entry.record.source)

@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
+from specsift.knowledge.words import Words
 from specsift.normalize.internal import is_internal
 from specsift.publish.layout import Layout
 from specsift.publish.rdf.terms import safe_name
@@ -51,14 +52,14 @@ class PublicRecords:
         return [f"{what}: {named}; to publish one, name it in {option}"]
 
     def _public(self, owner: _Owner) -> _Owner:
-        if not any(map(is_internal, owner.specs)):
+        if not any(is_internal(spec, self._layout.domain.words) for spec in owner.specs):
             return owner
         return replace(owner, specs=tuple(filter(None, map(self._published, owner.specs))))
 
     def _published(self, spec: Spec) -> Spec | None:
-        if not is_internal(spec) or self._is_column(spec):
+        if not is_internal(spec, self._layout.domain.words) or self._is_column(spec):
             return spec
-        spec = under_own_name(spec)
+        spec = under_own_name(spec, self._layout.domain.words)
         if self._layout.mapping.rules.get(key_of(spec)):
             return spec
         self.withheld.setdefault(key_of(spec), spec)
@@ -68,23 +69,23 @@ class PublicRecords:
         """A column such as `price` asks for no cost, though it may be that cost's attribute."""
         return any(
             (column.attribute == spec.attribute or fold_key(column.name) == fold_key(spec.key))
-            and _is_internal_as(column.name, spec)
+            and _is_internal_as(column.name, spec, self._layout.domain.words)
             for column in self._layout.columns
         )
 
 
-def under_own_name(spec: Spec) -> Spec:
+def under_own_name(spec: Spec, words: Words) -> Spec:
     """The specification, under an attribute that no public one has if it is internal.
 
     "Vendor" has the attribute `brand`, and a mapping that lists the brand must not publish it.
     """
-    if not is_internal(spec):
+    if not is_internal(spec, words):
         return spec
     names = key_of(spec), safe_name(spec.key.lower())
-    telling = (name for name in names if _is_internal_as(name, spec))
+    telling = (name for name in names if _is_internal_as(name, spec, words))
     name = next(telling, None) or safe_name(f"{spec.group or 'internal'} {spec.key}".lower())
     return replace(spec, attribute=name)
 
 
-def _is_internal_as(key: str, spec: Spec) -> bool:
-    return is_internal(replace(spec, key=key, group=None))
+def _is_internal_as(key: str, spec: Spec, words: Words) -> bool:
+    return is_internal(replace(spec, key=key, group=None), words)

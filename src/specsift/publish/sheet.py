@@ -39,7 +39,10 @@ def product_grid(records: Iterable[Product | Failure], layout: Layout) -> Grid:
     fields = [*FIELDS, *filter(entries.rare_fields.__contains__, RARE_FIELDS)]
 
     def row(entry: Entry) -> list[Value]:
-        cells = {n: cell_of(specs, units.get(n), domain.units) for n, specs in entry.facts.items()}
+        cells = {
+            n: cell_of(specs, units.get(n), domain.units, layout.domain.words)
+            for n, specs in entry.facts.items()
+        }
         rest = (f"{name}: {cell.text}" for name, cell in cells.items() if name not in common)
         return [
             *map(entry.given.get, entries.given),

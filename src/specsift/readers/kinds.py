@@ -3,8 +3,8 @@
 from collections import Counter
 
 from specsift.document import Page
-from specsift.knowledge import fold_key, known_keys
-from specsift.knowledge.words import phrases
+from specsift.knowledge.folding import fold_key
+from specsift.knowledge.words import Words
 from specsift.normalize import find_money
 from specsift.readers.offer import Offer, Subject
 from specsift.readers.offer.stock import find_stock
@@ -53,51 +53,55 @@ def unless_stray(sheet: Sheet, subject: Subject, offer: Offer) -> Sheet:
     """The sheet, less its pairs if all are doubtful and nothing else speaks of a product."""
     if offer.price or subject.marked_up or any(spec.confidence >= _SURE for spec in sheet.specs):
         return sheet
-    return sheet if len(_known(sheet.specs)) >= _SHEET_KEYS else Sheet(variants=sheet.variants)
+    return (
+        sheet
+        if len(_known(sheet.specs, subject.words)) >= _SHEET_KEYS
+        else Sheet(variants=sheet.variants)
+    )
 
 
 def classify(page: Page, subject: Subject, offer: Offer, sheet: Sheet) -> PageKind:
     """The page's kind. Any firm sign of one product outweighs the signs of other kinds."""
     specs = sheet.specs or (sheet.variants[0].specs if sheet.variants else ())
-    if _is_sheet(specs) or (subject.marked_up and (offer.price or specs)):
+    if _is_sheet(specs, page.words) or (subject.marked_up and (offer.price or specs)):
         return "product"
     cells = len(page.outline.texts)
     titles = [text for text in (subject.headline.title, subject.headline.name) if text]
-    bare_errors = phrases("pages", "titles", "bare_error")
-    failed = _titled(titles, "error") or any(title in bare_errors for title in titles)
+    bare_errors = page.words.phrases("pages", "titles", "bare_error")
+    failed = _titled(titles, "error", page.words) or any(title in bare_errors for title in titles)
     if failed and (cells < _SHORT_PAGE or not offer.price):
         return "error"
-    if cells < _SHORT_PAGE and _titled(titles, "blocked"):
+    if cells < _SHORT_PAGE and _titled(titles, "blocked", page.words):
         return "blocked"
     if subject.marked_up:
         return "product"
     if not specs and not offer.price and _awaits_scripts(page, subject):
         return "scripted"
-    if _titled(titles, "search") or _is_listing(subject, offer):
+    if _titled(titles, "search", page.words) or _is_listing(subject, offer):
         return "listing"
     if not specs and not offer.price and _has_priced_list(page):
         return "listing"
     if subject.markup.declares("article") or "article:published_time" in subject.markup.meta:
         # Publishing systems call every page an article, so a sheet or a sale overrules them.
         sells = offer.price and find_stock(subject.vicinity).button is not None
-        return "product" if sells or _known(specs) else "article"
+        return "product" if sells or _known(specs, page.words) else "article"
     return "product"
 
 
-def _titled(titles: list[str], kind: str) -> bool:
-    return any(map(phrases("pages", "titles", kind).within, titles))
+def _titled(titles: list[str], kind: str, words: Words) -> bool:
+    return any(map(words.phrases("pages", "titles", kind).within, titles))
 
 
-def _known(specs: tuple[Spec, ...]) -> list[str]:
-    keys = known_keys()
+def _known(specs: tuple[Spec, ...], words: Words) -> list[str]:
+    keys = words.known_keys
     return [key for spec in specs if (key := fold_key(spec.key)) in keys]
 
 
-def _is_sheet(specs: tuple[Spec, ...]) -> bool:
+def _is_sheet(specs: tuple[Spec, ...], words: Words) -> bool:
     keys = {spec.key for spec in specs}
     if len(specs) >= _LISTED_REPEATS * len(keys) and len(keys) < 2 * _SHEET_KEYS:
         return False
-    return len(keys) >= 2 * _SHEET_KEYS or len(set(_known(specs))) >= _SHEET_KEYS
+    return len(keys) >= 2 * _SHEET_KEYS or len(set(_known(specs, words))) >= _SHEET_KEYS
 
 
 def _awaits_scripts(page: Page, subject: Subject) -> bool:
@@ -113,7 +117,7 @@ def _has_priced_list(page: Page) -> bool:
     return any(
         item.select_one("a img") is not None
         and item.closest("nav, header, footer, aside") is None
-        and any(find_money(" ".join(item.text.split())[:_MAX_TILE_TEXT]))
+        and any(find_money(" ".join(item.text.split())[:_MAX_TILE_TEXT], words=page.words))
         for item in items
     )
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from specsift.document import Page, within_limits
 from specsift.isolation import limited
-from specsift.knowledge import fold_key, foreign_keys
+from specsift.knowledge.folding import fold_key
+from specsift.knowledge.words import Words
 from specsift.readers.kinds import KIND_NOTES, classify, unless_stray
 from specsift.readers.offer import Offer, Subject, find_subject, read_offer
 from specsift.readers.offer.identity import read_identity
@@ -114,19 +115,19 @@ def _without_product(page: Page, subject: Subject, kind: PageKind) -> Product:
 
 def _with_unshown_specs(page: Page, subject: Subject, shown: tuple[Spec, ...]) -> tuple[Spec, ...]:
     """The visible sheet, then what markup and scripts say under other keys."""
-    specs = _extended(shown, subject.claim.specs, subject.claim.is_verbatim)
+    specs = _extended(shown, subject.claim.specs, subject.claim.is_verbatim, words=page.words)
     if len(shown) >= _FULL_SHEET:
         return specs
     unshown = read_script_specs(page, subject.name) or subject.claim.measures
-    return _extended(specs, unshown)
+    return _extended(specs, unshown, words=page.words)
 
 
 def _extended(
-    specs: tuple[Spec, ...], more: tuple[Spec, ...], is_sure: bool = False
+    specs: tuple[Spec, ...], more: tuple[Spec, ...], is_sure: bool = False, *, words: Words
 ) -> tuple[Spec, ...]:
     if not more:
         return specs
-    taken, foreign = {fold_key(spec.key) for spec in specs}, foreign_keys()
+    taken, foreign = {fold_key(spec.key) for spec in specs}, words.non_spec_labels
     new = {
         (spec.key, spec.value): spec
         for spec in more

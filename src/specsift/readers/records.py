@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from specsift.errors import InputError
+from specsift.knowledge.words import Words
 from specsift.normalize import format_amount, parse_money
 from specsift.normalize.marks import hint
 from specsift.records import (
@@ -34,7 +35,7 @@ _PARSED = msgspec.json.Decoder(Parsed)
 _Fields = dict[str, Any]
 
 
-def read_record(data: object, place: str) -> Product | Failure:
+def read_record(data: object, place: str, words: Words) -> Product | Failure:
     """The record for decoded JSON whose fractions are `Decimal`s. Unknown fields are dropped.
 
     `place` names it in errors, and is its `source` if it has none. Raises `InputError`.
@@ -52,7 +53,7 @@ def read_record(data: object, place: str) -> Product | Failure:
         fields.setdefault("code", "bad_row")
         fields.setdefault("error", f"{fields['source']}: {fields['code']}")
     else:
-        _complete_product(fields, kind)
+        _complete_product(fields, kind, words)
     try:
         return msgspec.convert(fields, kind, strict=False)
     except msgspec.ValidationError as error:
@@ -69,8 +70,8 @@ def _kind_of(data: _Fields) -> type[Product] | type[Failure]:
     return Listed if "next_page" in data or "where" in data else Product
 
 
-def _complete_product(fields: _Fields, kind: type[Product]) -> None:
-    _complete_offer(fields)
+def _complete_product(fields: _Fields, kind: type[Product], words: Words) -> None:
+    _complete_offer(fields, words)
     if kind is Found:
         fields.setdefault("matched", "")
     if isinstance(notes := fields.get("notes"), str):
@@ -78,22 +79,22 @@ def _complete_product(fields: _Fields, kind: type[Product]) -> None:
     if isinstance(stock := fields.get("availability"), str):
         fields["availability"] = stock.rpartition("schema.org/")[2] or None
     if isinstance(variants := fields.get("variants"), list):
-        fields["variants"] = list(map(_variant, variants))
+        fields["variants"] = [_variant(data, words) for data in variants]
 
 
-def _variant(data: object) -> object:
+def _variant(data: object, words: Words) -> object:
     if not isinstance(data, dict):
         return data
     fields = {"name": "", **_fields(data, Variant)}
-    _complete_offer(fields)
+    _complete_offer(fields, words)
     return fields
 
 
-def _complete_offer(fields: _Fields) -> None:
+def _complete_offer(fields: _Fields, words: Words) -> None:
     """What products and variants share: a price as a decimal string, and specs."""
     price, unpriced = fields.get("price"), []
     if isinstance(price, str) and not _DECIMAL.fullmatch(price):
-        money = parse_money(price)
+        money = parse_money(price, words)
         fields["price"] = format_amount(money.amount) if money else None
         if money is None and price.strip():  # "on request", which only a spec can hold
             unpriced = [{"key": "price", "value": price}]

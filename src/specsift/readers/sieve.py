@@ -9,8 +9,8 @@ from functools import cache
 from html import unescape
 from itertools import islice
 
-from specsift.knowledge import fold_key, known_keys, spec_headings
-from specsift.knowledge.words import table
+from specsift.knowledge.folding import fold_key
+from specsift.knowledge.words import Words
 
 # One or two are found in any menu.
 _LEAST_SIGNS = 3
@@ -34,7 +34,7 @@ _DECLARED = re.compile(rb"""charset\s*=\s*["']?([\w-]+)""")
 _PRICE = re.compile(r"[$€£¥₽₹] ?\d|\d ?[€₽]")
 
 
-def may_be_product(content: bytes, charset: str | None = None) -> bool:
+def may_be_product(content: bytes, charset: str | None = None, *, words: Words) -> bool:
     """Whether it has a product's markup or buy button, or several keys, measures and rows.
 
     `charset` is what HTTP declared, if anything.
@@ -45,11 +45,12 @@ def may_be_product(content: bytes, charset: str | None = None) -> bool:
     if rows == _LEAST_SIGNS or (text := _short_texts(content, charset)) is None:
         return True
     labels = set(map(fold_key, text.replace("：", "\0").split("\0")))
-    if not labels.isdisjoint(_buy_buttons()):
+    if not labels.isdisjoint(_buy_buttons(words)):
         return True
-    words = len(labels & known_keys()) + bool(labels & spec_headings())
+    known = len(labels & words.known_keys) + bool(labels & words.spec_headings)
     return (
-        rows + words + len(_measure().findall(text)) + 2 * bool(_PRICE.search(text)) >= _LEAST_SIGNS
+        rows + known + len(_measure(words).findall(text)) + 2 * bool(_PRICE.search(text))
+        >= _LEAST_SIGNS
     )
 
 
@@ -67,11 +68,11 @@ def _short_texts(content: bytes, charset: str | None) -> str | None:
 
 
 @cache
-def _buy_buttons() -> frozenset[str]:
-    return frozenset(map(fold_key, table("stock", "stock")["buy"]))
+def _buy_buttons(words: Words) -> frozenset[str]:
+    return frozenset(map(fold_key, words.table("stock", "stock")["buy"]))
 
 
 @cache
-def _measure() -> re.Pattern[str]:
-    units = "|".join(map(re.escape, table("sieve", "signs")["units"]))
+def _measure(words: Words) -> re.Pattern[str]:
+    units = "|".join(map(re.escape, words.table("sieve", "signs")["units"]))
     return re.compile(rf"\d\s?(?:{units})(?![^\W\d])")

@@ -16,6 +16,7 @@ from specsift.document import Page
 from specsift.document.page import count_elements
 from specsift.errors import InputError
 from specsift.isolation import can_limit, is_child, isolated, limited
+from specsift.knowledge.words import Words
 from specsift.records import Html
 from specsift.sources.limits import MAX_BYTES, MAX_TAGS, too_large
 
@@ -77,33 +78,33 @@ def is_pdf(content: bytes) -> bool:
     return content[:HEAD_BYTES].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"%PDF-")
 
 
-def open_page(html: Html, *readers: Callable[[Page], object]) -> Page:
+def open_page(html: Html, *readers: Callable[[Page], object], words: Words) -> Page:
     """Parse HTML, gzipped or not. Raises `InputError` for anything else.
 
     A page that this thread could not stop reading is first tried in a child process, with the
     `readers` that the caller is going to use, or else with `read_product`.
     """
     html = unpacked(html)
-    if page := open_usual_page(html):
+    if page := open_usual_page(html, words):
         return page
     if is_child():
-        return limited(html.name, len(html.content), _open_any_page, html)
-    read_page(html, partial(_try_readers, readers))
-    return _outlined(_parsed(html))
+        return limited(html.name, len(html.content), _open_any_page, html, words)
+    read_page(html, partial(_try_readers, readers), words)
+    return _outlined(_parsed(html, words))
 
 
-def read_page(html: Html, read: Callable[[Page], R]) -> R:
+def read_page(html: Html, read: Callable[[Page], R], words: Words) -> R:
     """What `read` makes of the page, within the limits of time and memory. Raises `InputError`.
 
     It may be called in a child process, so it and its result must be fit to pickle.
     """
     html = unpacked(html)
-    if page := open_usual_page(html):
+    if page := open_usual_page(html, words):
         return limited(page.source, page.size, read, page)
-    return isolated(html.name, len(html.content), partial(_open_and_read, html, read))
+    return isolated(html.name, len(html.content), partial(_open_and_read, html, read, words))
 
 
-def open_usual_page(html: Html) -> Page | None:
+def open_usual_page(html: Html, words: Words) -> Page | None:
     """An unpacked document's page, if it is small and this thread's readers can be interrupted.
 
     The parser and its searches cannot be, so any other page needs a child process.
@@ -111,27 +112,27 @@ def open_usual_page(html: Html) -> Page | None:
     markup, tags = _checked_markup(html)
     if tags > _USUAL_TAGS or len(markup) > _USUAL_BYTES or not can_limit():
         return None
-    return limited(html.name, len(markup), _open_unless_multiplied, html, tags)
+    return limited(html.name, len(markup), _open_unless_multiplied, html, tags, words)
 
 
-def _open_unless_multiplied(html: Html, tags: int) -> Page | None:
-    page = _parsed(html)
+def _open_unless_multiplied(html: Html, tags: int, words: Words) -> Page | None:
+    page = _parsed(html, words)
     return _outlined(page) if page.count_elements() <= tags + _IMPLIED_ELEMENTS else None
 
 
-def _open_any_page(html: Html) -> Page:
+def _open_any_page(html: Html, words: Words) -> Page:
     markup, tags = _checked_markup(html)
     if tags > _STEP_TAGS:
         _check_elements(markup, html.name)
-    return _outlined(_parsed(html))
+    return _outlined(_parsed(html, words))
 
 
-def _open_and_read(html: Html, read: Callable[[Page], R]) -> R:
-    return read(_open_any_page(html))
+def _open_and_read(html: Html, read: Callable[[Page], R], words: Words) -> R:
+    return read(_open_any_page(html, words))
 
 
-def _parsed(html: Html) -> Page:
-    return Page(html.content, html.name, html.url, html.charset)
+def _parsed(html: Html, words: Words) -> Page:
+    return Page(html.content, html.name, html.url, html.charset, words=words)
 
 
 def _outlined(page: Page) -> Page:

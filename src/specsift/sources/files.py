@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from specsift.errors import InputError
-from specsift.knowledge import words
+from specsift.knowledge.conventions import convention
 from specsift.records import Html
 from specsift.sources.content import HEAD_BYTES, is_pdf, opens_as_html
 from specsift.sources.limits import MAX_BYTES
@@ -85,7 +85,7 @@ def holds_resources(folder: str, exists: Callable[[str], bool] = os.path.exists)
 
     `exists` tells whether there is a file at a path, since `NAME.html` must stand beside it.
     """
-    suffixes = words.table("files", "folders")["resources"]
+    suffixes = convention("folders", "resources")
     stems = (folder.removesuffix(suffix) for suffix in suffixes if folder.endswith(suffix))
     return any(exists(stem + ending) for stem in stems for ending in _PAGE_ENDINGS)
 

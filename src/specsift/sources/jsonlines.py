@@ -10,6 +10,7 @@ from typing import TextIO
 import msgspec
 
 from specsift.errors import InputError
+from specsift.knowledge.words import Words
 from specsift.readers.records import read_record
 from specsift.records import Failure, Product
 from specsift.sources.limits import MAX_RECORD_CHARS
@@ -29,15 +30,15 @@ _ESCAPE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))", re.IGNOREC
 Read = Product | Failure | InputError
 
 
-def records_in(stream: Stream) -> Iterator[Read]:
+def records_in(stream: Stream, words: Words) -> Iterator[Read]:
     """One record or error for each JSON value. Blank lines give nothing."""
     errors = "surrogateescape" if stream.encoding.startswith("utf-8") else "replace"
     with io.TextIOWrapper(stream.body, stream.encoding, errors) as text:
         spread = _SPREAD.match(stream.opening.replace("\r\n", "\n"))
-        yield from (_spread_records if spread else _line_records)(text, stream.name)
+        yield from (_spread_records if spread else _line_records)(text, stream.name, words)
 
 
-def _line_records(text: TextIO, name: str) -> Iterator[Read]:
+def _line_records(text: TextIO, name: str, words: Words) -> Iterator[Read]:
     for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_CHARS), ""), 1):
         place = f"{name}:{number}"
         if len(line) == MAX_RECORD_CHARS and not line.endswith("\n"):
@@ -45,10 +46,10 @@ def _line_records(text: TextIO, name: str) -> Iterator[Read]:
             while line and not line.endswith("\n"):
                 line = text.readline(MAX_RECORD_CHARS)
         elif line := line.lstrip("\ufeff").strip():  # files joined by `cat` keep their marks
-            yield _line_record(line, place)
+            yield _line_record(line, place, words)
 
 
-def _line_record(line: str, place: str) -> Read:
+def _line_record(line: str, place: str, words: Words) -> Read:
     try:
         try:
             data = _LINE.decode(line)
@@ -58,10 +59,10 @@ def _line_record(line: str, place: str) -> Read:
             data = _LENIENT.decode(_mended(line))
     except (ValueError, ArithmeticError, RecursionError) as error:
         return InputError(place, "bad_row", f"{_fault(error)}; write one JSON object a line")
-    return _record(data, place)
+    return _record(data, place, words)
 
 
-def _spread_records(text: TextIO, name: str) -> Iterator[Read]:
+def _spread_records(text: TextIO, name: str, words: Words) -> Iterator[Read]:
     """After a mistake nothing says where the next record begins, so reading ends there."""
     buffer, start, line, places = "", 0, 1, _Places(name)
     more = True
@@ -87,7 +88,9 @@ def _spread_records(text: TextIO, name: str) -> Iterator[Read]:
                 data = _LENIENT.decode(mended)
             place = places.next(line)
             yield (
-                _not_utf8(place) if _SURROGATE.search(buffer, start, end) else _record(data, place)
+                _not_utf8(place)
+                if _SURROGATE.search(buffer, start, end)
+                else _record(data, place, words)
             )
             line, start = line + buffer.count("\n", start, end), end
 
@@ -108,9 +111,9 @@ def _mended(text: str) -> str:
     return _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
 
 
-def _record(data: object, place: str) -> Read:
+def _record(data: object, place: str, words: Words) -> Read:
     try:
-        return read_record(data, place)
+        return read_record(data, place, words)
     except InputError as error:
         return error
 

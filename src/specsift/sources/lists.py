@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from specsift.document.rows import MAX_TITLE_ROWS
 from specsift.errors import InputError, UsageError
-from specsift.knowledge import fold_key, words
+from specsift.knowledge.folding import fold_key, packed
+from specsift.knowledge.words import Words
 from specsift.records import Html, Query
 from specsift.sources.encodings import check_encoding
 from specsift.sources.streams import open_stream
@@ -19,6 +20,8 @@ def read_queries(
     site_is_known: bool = False,
     encoding: str | None = None,
     notes: list[str] | None = None,
+    *,
+    words: Words,
 ) -> list[Query]:
     """A query for each row that is not blank. Raises `UsageError` for a list it cannot read.
 
@@ -29,13 +32,13 @@ def read_queries(
     name = path.name if isinstance(path, Html) else os.fsdecode(path)
     try:
         with open_stream(path if isinstance(path, Html) else name) as stream:
-            for table in tables_in(stream, _is_heading, encoding):
+            for table in tables_in(stream, _is_heading, encoding, words=words):
                 rows = [list(map(str, row.cells)) for row in table.rows]
-                number, roles = _heading_row(rows)
+                number, roles = _heading_row(rows, words)
                 if "product" in roles and (site_is_known or len(roles) > 1):
                     if notes is not None:
                         notes += (f"{table.place()}: {note}" for note in table.notes)
-                    return list(_queries(rows[number:], _places(rows[number])))
+                    return list(_queries(rows[number:], _places(rows[number], words)))
     except InputError as error:
         cause = f"{name} cannot be read (no such file); check the path"
         raise UsageError(cause if error.code == "not_found" else str(error)) from error
@@ -45,26 +48,24 @@ def read_queries(
     )
 
 
-def _is_heading(cell: str) -> bool:
+def _is_heading(cell: str, words: Words) -> bool:
     return fold_key(cell) in words.phrases("lists", "columns", "producer", "product", "site")
 
 
-def _heading_row(rows: Rows) -> tuple[int, list[str]]:
+def _heading_row(rows: Rows, words: Words) -> tuple[int, list[str]]:
     """The number of the row that heads the most roles, and those roles."""
     found = [
-        (number, [role for role, columns in _places(row).items() if columns])
+        (number, [role for role, columns in _places(row, words).items() if columns])
         for number, row in enumerate(rows[:MAX_TITLE_ROWS])
     ]
     return max(found, key=lambda entry: len(entry[1]), default=(0, []))
 
 
-def _places(headings: Sequence[str]) -> dict[str, list[int]]:
+def _places(headings: Sequence[str], words: Words) -> dict[str, list[int]]:
     """For each role, the columns that could fill it, likeliest first."""
-    folded = [words.packed(fold_key(heading)) for heading in headings]
+    folded = [packed(fold_key(heading)) for heading in headings]
     return {
-        role: [
-            n for name in map(words.packed, names) for n, has in enumerate(folded) if has == name
-        ]
+        role: [n for name in map(packed, names) for n, has in enumerate(folded) if has == name]
         for role, names in words.table("lists", "columns").items()
     }
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from specsift.knowledge.words import shipped_words
 from specsift.readers.datasheets import read_datasheet
 
 PAIRS = [("Power", "900 W"), ("Capacity", "1.7 l"), ("Colour", "Grey"), ("Weight", "1.4 kg")]
@@ -17,7 +18,7 @@ PROSE = [
 
 
 def read(pdf):
-    return read_datasheet(pdf.save(), "sheet.pdf")
+    return read_datasheet(pdf.save(), "sheet.pdf", words=shipped_words())
 
 
 def pairs(record):
@@ -288,7 +289,7 @@ def test_raised_characters(pdf, printed, value):
 
 def test_the_example():
     path = Path(__file__).parents[3] / "examples/datasheet.pdf"
-    record = read_datasheet(path.read_bytes(), path.name)
+    record = read_datasheet(path.read_bytes(), path.name, words=shipped_words())
     assert (record.name, record.brand) == ("Harlock HD20 Cordless Hammer Drill", "Harlock")
     assert len(record.specs) == 10
     assert pairs(record)[1] == ("No-load speed", "0–450 rpm\n0–1,800 rpm")

@@ -2,13 +2,17 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from specsift import InputError
+from specsift.knowledge.words import shipped_words
 from specsift.readers.datasheets import read_datasheet
+
+WORDS = shipped_words()
 
 ROWS = [("Power", "900 W"), ("Capacity", "1.7 l"), ("Weight", "1.4 kg")]
 PICTURE = "q 800 0 0 800 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q"
@@ -23,7 +27,7 @@ quick = settings(
 
 def refusal(content):
     with pytest.raises(InputError) as raised:
-        read_datasheet(content, "sheet.pdf")
+        read_datasheet(content, "sheet.pdf", words=WORDS)
     assert str(raised.value).startswith("sheet.pdf: ")
     return raised.value
 
@@ -37,7 +41,7 @@ def test_a_scan_is_refused_by_name(pdf, stamp):
 
 def test_a_scan_that_has_been_through_ocr_is_read(pdf):
     pdf.draw(PICTURE).draw("3 Tr").rows([50, 200], 100, [*ROWS, ("Cable length", "0.8 m")])
-    assert len(read_datasheet(pdf.save(), "sheet.pdf").specs) == 4
+    assert len(read_datasheet(pdf.save(), "sheet.pdf", words=WORDS).specs) == 4
 
 
 def test_a_pdf_with_a_password(pdf):
@@ -64,7 +68,7 @@ def test_too_many_words_on_a_page(pdf):
 def test_threads_may_read_at_once(pdf):
     content = pdf.rows([50, 200], 100, ROWS).save()
     with ThreadPoolExecutor(8) as pool:
-        records = set(pool.map(read_datasheet, [content] * 64, ["sheet.pdf"] * 64))
+        records = set(pool.map(partial(read_datasheet, content, words=WORDS), ["sheet.pdf"] * 64))
     assert [len(record.specs) for record in records] == [3]
 
 
@@ -88,7 +92,7 @@ def test_any_arrangement_gives_only_pairs_of_printed_words(pdf, marks):
         if boxed:
             pdf.box(x - 3, y - 10, x + 42, y + 4)
     printed = set("".join(text for _, _, text, _ in marks).lower() + "title \n")
-    for spec in read_datasheet(pdf.save(), "sheet.pdf").specs:
+    for spec in read_datasheet(pdf.save(), "sheet.pdf", words=WORDS).specs:
         assert spec.key
         assert spec.value
         assert set((spec.key + spec.value).lower()) <= printed
@@ -101,9 +105,9 @@ def test_damage_gives_a_record_or_an_input_error(pdf, changes):
     for place, byte in changes:
         content[place % len(content)] = byte
     with suppress(InputError):
-        assert read_datasheet(bytes(content), "sheet.pdf").source == "sheet.pdf"
+        assert read_datasheet(bytes(content), "sheet.pdf", words=WORDS).source == "sheet.pdf"
 
 
 def test_scanned_pages_behind_a_cover_are_noted(pdf):
     pdf.text(50, 50, "Orla K100").page().draw(PICTURE)
-    assert "OCR" in read_datasheet(pdf.save(), "sheet.pdf").notes[-1]
+    assert "OCR" in read_datasheet(pdf.save(), "sheet.pdf", words=WORDS).notes[-1]

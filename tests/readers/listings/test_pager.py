@@ -4,7 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from specsift.knowledge.words import shipped_words
 from specsift.readers.listings.counters import count_of, shown_number
+
+WORDS = shipped_words()
 
 ONE, THREE, NINE = (f'<a href="/l?page={n}">{n}</a> ' for n in (1, 3, 9))
 TO = '<a href="/l?page=3"'
@@ -115,5 +118,8 @@ def test_what_the_addresses_say(own, pager, wanted, tiles, read):
 )
 def test_counters_are_read_in_any_address(form, number, junk):
     own, other = (f"https://shop.example{form.format(n)}" for n in (number, number + 1))
-    assert (count_of(own).number, shown_number(own, other)) == (number, number)
-    assert shown_number(own, junk) in (None, number)
+    assert (count_of(own, WORDS).number, shown_number(own, other, WORDS)) == (
+        number,
+        number,
+    )
+    assert shown_number(own, junk, WORDS) in (None, number)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from specsift.document import Page
 from specsift.errors import InputError
+from specsift.knowledge.words import shipped_words
 from specsift.readers.specs import phrases, read_sheet
 
 TAGS = "table tr td th dl dt dd ul li p div span b a sup h1 h3 pre nav svg button".split()
@@ -44,6 +45,6 @@ def test_a_page_of_endless_labels_is_refused():
 
 def test_a_long_text_is_counted_alike_in_parts(monkeypatch):
     outline = Page("<p>Weight: 2 kg, or $3<p><a><img>重量</a> 5 kg<input>" * 9, "long").outline
-    whole = phrases.Phrases(outline).totals
+    whole = phrases.Phrases(outline, shipped_words()).totals
     monkeypatch.setattr(phrases, "_CHARACTERS_AT_ONCE", 7)
-    assert phrases.Phrases(outline).totals.tolist() == whole.tolist()
+    assert phrases.Phrases(outline, shipped_words()).totals.tolist() == whole.tolist()

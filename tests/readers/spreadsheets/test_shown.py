@@ -11,6 +11,7 @@ from xlsxwriter import Workbook
 
 import specsift
 from specsift import Html
+from specsift.knowledge.words import shipped_words
 from specsift.sources.lists import read_queries
 from specsift.sources.streams import open_stream
 from specsift.sources.tables import tables_in
@@ -27,7 +28,11 @@ def values(product):
 
 def cells_of(content, name):
     with open_stream(Html(content, source=name)) as stream:
-        return [row.cells for table in tables_in(stream, bool) for row in table.rows]
+        return [
+            row.cells
+            for table in tables_in(stream, bool, words=shipped_words())
+            for row in table.rows
+        ]
 
 
 def open_document(table, styles=""):
@@ -119,7 +124,9 @@ def test_prices_and_lists_tell_of_hidden_rows(tmp_path):
         sheet.set_row(1, 0)
     run, notes = specsift.prices(path), []
     assert [row.product for row in run] == ["Kale"]
-    assert [query.product for query in read_queries(path, True, notes=notes)] == ["Kale"]
+    assert [
+        query.product for query in read_queries(path, True, notes=notes, words=shipped_words())
+    ] == ["Kale"]
     assert "row 2." in notes[0] and notes[0] in run.notes
 
 

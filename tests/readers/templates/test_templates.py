@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from specsift import FormatError
 from specsift.document import Page
+from specsift.knowledge.words import shipped_words
 from specsift.readers.templates import (
     Template,
     TemplateNode,
@@ -66,7 +67,10 @@ def test_settings():
 
 
 def test_a_record_that_lacks_a_field_never_takes_its_neighbours():
-    ash, elm = (product_of(parsed(), [found]) for found in read_records(parsed(), page(LISTING)))
+    ash, elm = (
+        product_of(parsed(), [found], shipped_words())
+        for found in read_records(parsed(), page(LISTING))
+    )
     assert (ash.name, ash.brand, ash.image, ash.category) == ("Ash", "Orla", None, "Kettle")
     assert (ash.url, ash.price, ash.currency) == ("http://shop.example/p/ash", "24.90", "GBP")
     assert [(spec.key, spec.value) for spec in ash.specs] == [("Features", "Quiet\nLight")]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from specsift.answer.questions.counting import FEW, currencies_in
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, role_at
+from specsift.knowledge.words import Words
 
 _BEFORE = {"under": "<", "at_most": "<=", "over": ">", "at_least": ">="}
 _AFTER = {"or_less": "<=", "or_more": ">="}
@@ -20,14 +21,16 @@ class Limit(NamedTuple):
 class Amounts:
     """Reads each number once, and turns its token and those that go with it into fillers."""
 
-    def __init__(self, tokens: list[Token], text: str, ranks: bool, sides: int) -> None:
+    def __init__(
+        self, tokens: list[Token], text: str, ranks: bool, sides: int, words: Words
+    ) -> None:
         self._tokens = tokens
         self.limits: list[Limit] = []
         self.per: str | None = None
         self.quantity: str | None = None
         self.top = FEW if any(token.role == "several" for token in tokens) else 1
         self.skip = 0
-        self.currencies = currencies_in(text, tokens)
+        self.currencies = currencies_in(text, tokens, words)
         for index, token in enumerate(tokens):
             if token.role == "number":
                 self._number(index, ranks, sides)

@@ -98,7 +98,10 @@ class PriceAsking:
     def _cut(self) -> list[Token]:
         """The tokens by exact names, then with pinyin, and last with slips mended."""
         question, directory = self._question, self._directory
-        spans = [*date_spans(question.text, self._today), *number_spans(question.text)]
+        spans = [
+            *date_spans(question.text, self._today, self._directory.words),
+            *number_spans(question.text, self._directory.words),
+        ]
         lexicons: list[Lexicon] = [directory.grammar, directory.names]
         tokens = question.tokens(lexicons, spans)
         if any(t.role == "unknown" and t.text.isascii() for t in tokens):
@@ -115,11 +118,11 @@ class PriceAsking:
         settle_dates(tokens, today)
         self._ignored = subjects.pass_over_background(tokens)
         self._ignored += subjects.pass_over_plans(tokens, today)
-        self._ignored += subjects.pass_over_examples(tokens)
+        self._ignored += subjects.pass_over_examples(tokens, self._directory.words)
         checks.check_words(tokens, directory)
         subjects.read_market_names(tokens, directory)
-        excluded = subjects.leave_out(tokens)
-        checks.check_negation(tokens, excluded)
+        excluded = subjects.leave_out(tokens, self._directory.words)
+        checks.check_negation(tokens, excluded, self._directory.words)
         subjects.join_places(tokens, excluded)
         self._excluded = [token for token in excluded if token.role in NAMES]
         named = [token for token in tokens if token.role in NAMES and token not in excluded]
@@ -127,8 +130,10 @@ class PriceAsking:
         subjects.widen_excluded(self._excluded, named, self._prices)
         subjects.join_goods(named, tokens)
         checks.check_names([token for token in named if token.role in NAMES], tokens, directory)
-        self._asked = read_question(tokens, self._excluded, self._question.typed, today)
-        checks.check_choice(tokens, self._asked.kind == "lookup")
+        self._asked = read_question(
+            tokens, self._excluded, self._question.typed, today, self._directory.words
+        )
+        checks.check_choice(tokens, self._asked.kind == "lookup", self._directory.words)
         return Ledger(self._prices, directory, self._asked, self._say)
 
     def _understood(self) -> Understood:

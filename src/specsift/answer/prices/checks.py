@@ -5,7 +5,7 @@ from specsift.answer.prices.subjects import GOODS
 from specsift.answer.questions.leftovers import matters
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, role_at
-from specsift.knowledge import words
+from specsift.knowledge.words import Words
 
 # With no product in it, a question is about prices only if it has one of these.
 _ABOUT_PRICES = {"price", "cheapest", "dearest", "average", "rise", "fall", "trend", "everything"}
@@ -33,21 +33,21 @@ def check_words(tokens: list[Token], directory: Directory) -> None:
         is_of_people = role_at(tokens, index + 1) in ("sell", "buy")
         if token.text.lower() == "how many" and is_of_people:
             raise RefusalError("unusable", words=f"{token.text} {tokens[index + 1].text}")
-        if token.text.lower() in words.terms("fillers", "fillers", "past") and is_undated:
+        if token.text.lower() in directory.words.terms("fillers", "fillers", "past") and is_undated:
             raise RefusalError("no_date", words=token.text)
     for index, token in enumerate(tokens):
         if token.role == "elsewhere":
             raise RefusalError("no_place", words=token.text, nearest=directory.some_markets())
         if token.role == "unknown" and matters(tokens, index):
             raise RefusalError("unknown", words=token.text, nearest=directory.nearest(token.text))
-        if _makes_compound(tokens, index):
+        if _makes_compound(tokens, index, directory.words):
             pair = tokens[index : index + 2]
             name = next(part.text for part in pair if part.role in GOODS)
             typed = (" " * token.text.isascii()).join(part.text for part in pair)
             raise RefusalError("unknown", words=typed, nearest=directory.nearest(name))
 
 
-def check_choice(tokens: list[Token], is_listing: bool) -> None:
+def check_choice(tokens: list[Token], is_listing: bool, words: Words) -> None:
     """Refuse where an unknown word says which is wanted: "which mandi leads", 最给力."""
     choosing = {
         token.clause
@@ -61,7 +61,7 @@ def check_choice(tokens: list[Token], is_listing: bool) -> None:
             raise RefusalError("unusable", words=token.text)
 
 
-def check_negation(tokens: list[Token], excluded: list[Token]) -> None:
+def check_negation(tokens: list[Token], excluded: list[Token], words: Words) -> None:
     """Refuse an "except" that leaves nothing out. A mere "no" or 不用 may be small talk."""
     for token in () if excluded else tokens:
         if token.text.lower() in words.terms("questions", "negation", "firm"):
@@ -86,7 +86,7 @@ def check_names(named: list[Token], tokens: list[Token], directory: Directory) -
         raise RefusalError("no_subject")
 
 
-def _makes_compound(tokens: list[Token], index: int) -> bool:
+def _makes_compound(tokens: list[Token], index: int, words: Words) -> bool:
     """Whether a token and the next name another product, as 牛肉面 and "small onion" do."""
     lists = words.table("fillers", "fillers")
     if role_at(tokens, index + 1) == "product":

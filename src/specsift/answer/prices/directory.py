@@ -10,7 +10,6 @@ from specsift.answer.prices.names import ABSENT, Ids, grouped
 from specsift.answer.prices.places import levels_of, lineage_of, pinyin_senses, place_senses
 from specsift.answer.questions.tokens import Sense, grammar, key_of
 from specsift.catalog.prices import Prices
-from specsift.knowledge import words
 from specsift.knowledge.markets import Markets
 
 # Of 100. Below it, a name is no help to someone who asked for another.
@@ -27,7 +26,7 @@ class Directory:
     """Get one from `directory_of`. `names` also has the pack's names that lack prices."""
 
     def __init__(self, prices: Prices, markets: Markets) -> None:
-        self._markets = markets
+        self._markets, self.words = markets, markets.words
         self.goods, self.places = prices.goods(), prices.places()
         self.names: dict[str, list[Sense]] = {}
         goods = dict(Goods(self.goods, markets, prices.places_of).senses())
@@ -35,10 +34,10 @@ class Directory:
         for senses in self._by_kind:
             for key, sense in senses.items():
                 self.names.setdefault(key, []).append(sense)
-        table = words.table("markets", "names")
+        table = markets.words.table("markets", "names")
         self.grammar = {key_of(word): [Sense("market", cost=_GENERIC)] for word in table["generic"]}
         self.grammar |= {key_of(word): [Sense("area")] for word in table["place_endings"]}
-        self.grammar |= grammar("prices")
+        self.grammar |= grammar("prices", markets.words)
 
     @cached_property
     def held(self) -> dict[str, list[Sense]]:

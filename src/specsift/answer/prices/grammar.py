@@ -13,6 +13,7 @@ from specsift.answer.prices.subjects import GOODS
 from specsift.answer.questions.periods import Period
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import NAMES, Token, role_at
+from specsift.knowledge.words import Words
 from specsift.records import QuestionKind
 
 Grouping = Literal["market", "city", "region", "product", "day", "month"]
@@ -70,7 +71,7 @@ class PriceQuestion(Struct, frozen=True, kw_only=True):
 
 
 def read_question(
-    tokens: list[Token], excluded: list[Token], text: str, today: date
+    tokens: list[Token], excluded: list[Token], text: str, today: date, words: Words
 ) -> PriceQuestion:
     """What the tokens ask. Raises `RefusalError` if their parts do not fit together."""
     for first, word in pairwise(tokens):
@@ -88,7 +89,7 @@ def read_question(
     if places[1:] and not {"than", "compare", "under", "over"} & {t.role for t in tokens}:
         places = [place for place in places if place.ids is not None]
     sides = max(len(products), len(places))
-    amounts = Amounts(tokens, text, any(t.role in _SUPERLATIVE for t in tokens), sides)
+    amounts = Amounts(tokens, text, any(t.role in _SUPERLATIVE for t in tokens), sides, words)
     roles = _roles(tokens)
     if "than" in roles and "average" in roles and len(places) == sides == 1:
         places.append(Name(""))

@@ -14,6 +14,7 @@ from specsift.answer.questions.periods import Period
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.catalog.price_search import PriceQuery, Quote
 from specsift.catalog.prices import Prices
+from specsift.knowledge.words import Words
 from specsift.normalize.quotes import convert_price, price_unit
 from specsift.records import AnswerRow
 
@@ -78,10 +79,19 @@ class Ledger:
             units[goods[number].unit] += count
         usual = max(
             units,
-            key=lambda u: (sum(n for v, n in units.items() if _base(v) == _base(u)), units[u]),
+            key=lambda u: (
+                sum(
+                    n
+                    for v, n in units.items()
+                    if _base(v, self._directory.words) == _base(u, self._directory.words)
+                ),
+                units[u],
+            ),
         )
         self.unit, self.currency = self.asked.per or usual, currencies[0]
-        factors = {unit: convert_price(1, unit, self.unit) for unit in units if unit}
+        factors = {
+            unit: convert_price(1, unit, self.unit, self._directory.words) for unit in units if unit
+        }
         factors[self.unit] = 1
         self._factors = {n: factor for n in counts if (factor := factors.get(goods[n].unit))}
         kept = [
@@ -235,6 +245,6 @@ def _freshest(rows: list[Quote], twins: Mapping[int, tuple[str, str]]) -> list[Q
     return [r for r in rows if r.good not in twins or r.date == last[twins[r.good], r.place]]
 
 
-def _base(unit: str) -> str:
-    known = price_unit(unit) if unit else None
+def _base(unit: str, words: Words) -> str:
+    known = price_unit(unit, words) if unit else None
     return known.base if known else unit

@@ -8,8 +8,8 @@ from specsift.answer.prices.names import ABSENT, PARTIAL, Named, grouped
 from specsift.answer.questions.leftovers import sound_of
 from specsift.answer.questions.tokens import Sense, is_han
 from specsift.catalog.price_search import Place
-from specsift.knowledge import words
 from specsift.knowledge.markets import Markets, Term, name_key, simplified
+from specsift.knowledge.words import Words
 
 _LEVELS = re.compile(r"\s*[,/>›|]\s*|(?<=[^\x00-\x7f])\s+")
 # A short name such as 八里桥 has at most this many characters.
@@ -36,7 +36,9 @@ def lineage_of(place: Place, markets: Markets) -> list[Term]:
 
 def place_senses(places: Mapping[int, Place], markets: Markets) -> Iterator[tuple[str, Sense]]:
     """Each key with a sense. Of two for one key, the later is the better."""
-    fragments = grouped((key, n) for n, place in places.items() for key in _fragments(place.market))
+    fragments = grouped(
+        (key, n) for n, place in places.items() for key in _fragments(place.market, markets.words)
+    )
     for key, ids in fragments.items():
         if not _is_address(key, markets):
             yield key, Sense("place", Named(key, ids), _FRAGMENT)
@@ -61,7 +63,7 @@ def place_senses(places: Mapping[int, Place], markets: Markets) -> Iterator[tupl
                     key[:-1],
                     Sense("place", Named(terms[0].name, ids), PARTIAL if ids else ABSENT),
                 )
-    for spellings in words.table("questions", "regions").values():
+    for spellings in markets.words.table("questions", "regions").values():
         keys = list(map(name_key, spellings))
         ids = frozenset().union(*(regions.get(key) or fragments.get(key, ()) for key in keys))
         regions |= {key: ids for key in keys if key not in regions}
@@ -84,7 +86,7 @@ def pinyin_senses(senses: Mapping[str, Sense]) -> Iterator[tuple[str, Sense]]:
 
 def _is_address(key: str, markets: Markets) -> bool:
     """江苏省 and 湖北武汉 mean all markets there, and not the one whose name begins so."""
-    endings = words.terms("markets", "names", "place_endings")
+    endings = markets.words.terms("markets", "names", "place_endings")
     for cut in range(2, len(key)) if is_han(key) else ():
         if outer := markets.places.get(key[:cut]):
             inner = markets.places.get(key[cut:]) or markets.places.get(key[cut:-1], ())
@@ -93,9 +95,9 @@ def _is_address(key: str, markets: Markets) -> bool:
     return False
 
 
-def _fragments(market: str) -> Iterator[str]:
+def _fragments(market: str, words: Words) -> Iterator[str]:
     """The parts of a market's name that people may say for it."""
-    for piece in _generic().split(simplified(market).lower()):
+    for piece in _generic(words).split(simplified(market).lower()):
         parts = re.findall(r"[^\W\d_]" if not piece.isascii() else r"\w+", piece)
         for start in range(len(parts)):
             for end in range(start + 1, min(start + _SHORT, len(parts)) + 1):
@@ -105,7 +107,7 @@ def _fragments(market: str) -> Iterator[str]:
 
 
 @cache
-def _generic() -> re.Pattern[str]:
+def _generic(words: Words) -> re.Pattern[str]:
     generic = sorted(words.table("markets", "names")["generic"], key=len, reverse=True)
     parts = (rf"\b{word}\b" if word.isascii() else word for word in generic)
     return re.compile("|".join((*parts, r"[()（）,/\d]")))

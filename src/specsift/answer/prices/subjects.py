@@ -9,7 +9,7 @@ from specsift.answer.prices.names import Named
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import NAMES, Sense, Token, role_at
 from specsift.catalog.prices import Prices
-from specsift.knowledge import words
+from specsift.knowledge.words import Words
 
 GOODS = ("product", "category")
 
@@ -79,7 +79,7 @@ def pass_over_plans(tokens: list[Token], today: date) -> list[str]:
     return [token.text for token in plans]
 
 
-def pass_over_examples(tokens: list[Token]) -> list[str]:
+def pass_over_examples(tokens: list[Token], words: Words) -> list[str]:
     """Drop the products of "vegetables like onion" and "鸡蛋这些禽蛋类": the class is meant."""
     examples: list[Token] = []
     for index, token in enumerate(tokens):
@@ -125,14 +125,14 @@ def join_places(tokens: list[Token], excluded: list[Token]) -> None:
                 _absorb(first, second, ids)
 
 
-def leave_out(tokens: list[Token]) -> list[Token]:
+def leave_out(tokens: list[Token], words: Words) -> list[Token]:
     """Mark the names that "except", "除了…以外" or "…就算了" apply to, and give them."""
     excluded: list[Token] = []
     for index, token in enumerate(tokens):
-        token.role = _role_of_verb(tokens, index) or token.role
+        token.role = _role_of_verb(tokens, index, words) or token.role
         if token.role in _NEGATIONS:
             excluded += [name for name in _negated(tokens, index) if name not in excluded]
-    return excluded + _declined([token for token in tokens if token not in excluded])
+    return excluded + _declined([token for token in tokens if token not in excluded], words)
 
 
 def widen(named: list[Token], tokens: list[Token], excluded: list[Token]) -> None:
@@ -176,7 +176,7 @@ def join_goods(named: list[Token], tokens: list[Token]) -> None:
                 _absorb(first, second, ids)
 
 
-def _declined(tokens: list[Token]) -> list[Token]:
+def _declined(tokens: list[Token], words: Words) -> list[Token]:
     """The products of a remark on a class, as in "vegetables, I hate onions" or "土豆我吃够了".
 
     Such a remark never narrows the class. If it does not decline them either, it is refused.
@@ -203,7 +203,7 @@ def _declined(tokens: list[Token]) -> list[Token]:
     return declined
 
 
-def _role_of_verb(tokens: list[Token], index: int) -> str | None:
+def _role_of_verb(tokens: list[Token], index: int, words: Words) -> str | None:
     """The role of "drop" in "drop the onions", and of "out" in "leave the onions out"."""
     token = tokens[index]
     if token.text.lower() == "drop" and role_at(tokens, index - 1) in ("stop", "except", "and"):

@@ -52,7 +52,7 @@ class ProductAsking:
         held = frozenset(name.lstrip(":") for name in self._measures.attributes())
         tokens = self._cut(held)
         amounts = [token.value[0].text for token in tokens if token.role == "amount"]
-        self._currencies = currencies_in(", ".join(amounts), tokens)
+        self._currencies = currencies_in(", ".join(amounts), tokens, self._domain.words)
         corrected = {token.text: token.meant for token in tokens if token.meant}
         asked = ProductQuestion(tokens, self._measures, self._domain, held)
         orders = [
@@ -74,10 +74,10 @@ class ProductAsking:
         question, lexicon = self._question, lexicon_of(self._domain, held)
         spans = [
             *amount_spans(question, self._domain),
-            *number_spans(question.text),
+            *number_spans(question.text, self._domain.words),
             *code_spans(question),
         ]
-        for span in date_spans(question.text, self._today):
+        for span in date_spans(question.text, self._today, self._domain.words):
             if isinstance(period := span.sense.value, Period):  # products have only today's values
                 spans.append(
                     span._replace(sense=Sense("filler")) if period.start == self._today else span
@@ -94,7 +94,7 @@ class ProductAsking:
             [lexicon], [*spans, *mendings(question, slips, {}, lexicon)], joins=False
         )
         for token in tokens:
-            if token.role == "unknown" and is_currency_code(token.text):
+            if token.role == "unknown" and is_currency_code(token.text, self._domain.words):
                 token.role = "currency"
         join_names(question, tokens, self._measures)
         return tokens
@@ -153,7 +153,7 @@ class ProductAsking:
         """Refuse an attribute that none of these products states."""
         stated = {spec.attribute for row in rows for spec in row.specs}
         for name in attributes:
-            if stated.isdisjoint((name, *stand_ins(name))):
+            if stated.isdisjoint((name, *stand_ins(name, self._domain.words))):
                 subject = [row.product for row in rows]
                 raise RefusalError("not_stated", attribute=self._label(name), subject=subject)
 

@@ -83,7 +83,11 @@ class ProductQuestion:
     def _limit(self, index: int, clause: Clause) -> None:
         self._check_held(clause.attribute)
         conditions = [self._meaning(clause)]
-        for name in stand_ins(clause.attribute) if clause.attribute != "dimensions" else ():
+        for name in (
+            stand_ins(clause.attribute, self._domain.words)
+            if clause.attribute != "dimensions"
+            else ()
+        ):
             with suppress(MistakeError):
                 conditions.append(self._measures.condition(clause._replace(attribute=name)))
         self._tests.append(_Test(index, _worded(clause), AnyOf(tuple(conditions)), "limit"))

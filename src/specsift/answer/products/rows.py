@@ -37,7 +37,11 @@ def rows_of(
     for model in meant or models:
         facts = facts_of(model, domain)
         facts |= {field: [spec] for field in FIELDS if (spec := field_spec(model, field))}
-        names = (n for name in attributes for n in ([name] if name in facts else stand_ins(name)))
+        names = (
+            n
+            for name in attributes
+            for n in ([name] if name in facts else stand_ins(name, domain.words))
+        )
         specs = [replace(s, attribute=n) for n in dict.fromkeys(names) for s in facts.get(n, ())]
         row = AnswerRow(
             source=spec_source(product, specs[0]) if specs else model.source,

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from specsift.answer.questions.tokens import Sense, Span, Token
-from specsift.knowledge import words
 from specsift.knowledge.currencies import currencies_of
+from specsift.knowledge.words import Words
 from specsift.normalize.money import find_money
 from specsift.normalize.numbers import parse_number
 
@@ -27,7 +27,7 @@ _POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
 
 
 @cache
-def pattern() -> str:
+def pattern(words: Words) -> str:
     """A regular expression for one number."""
     spelt = "|".join(words.table("questions", "numbers")["cardinal"])
     digits = r"\d{1,12}(?:,\d\d\d(?!\d)|,\d\d(?=,))*(?:\.\d+)?"
@@ -35,7 +35,7 @@ def pattern() -> str:
     return rf"(?:{digits}[千万]?(?!克)|{han}(?!克)|{digits}|\b(?:{spelt})\b)"
 
 
-def number_of(text: str) -> float:
+def number_of(text: str, words: Words) -> float:
     """The value of what `pattern` matched."""
     spelt = words.table("questions", "numbers")["cardinal"]
     if text in spelt:
@@ -56,27 +56,27 @@ def number_of(text: str) -> float:
     return total + digit * max(power // 10, 1)  # 两千五 is 2,500
 
 
-def currencies_in(text: str, tokens: Iterable[Token]) -> frozenset[str]:
+def currencies_in(text: str, tokens: Iterable[Token], words: Words) -> frozenset[str]:
     """The currencies that a question's signs and words may mean."""
     typed = {token.text.lower() for token in tokens if token.role == "currency"}
-    named = (code for word in typed for code in currencies_of(word, "trade"))
-    coded = (word.upper() for word in typed if is_currency_code(word.upper()))
-    signed = (code for money in find_money(text) for code in money.currencies)
+    named = (code for word in typed for code in currencies_of(word, "trade", words=words))
+    coded = (word.upper() for word in typed if is_currency_code(word.upper(), words))
+    signed = (code for money in find_money(text, words=words) for code in money.currencies)
     return frozenset((*named, *coded, *signed))
 
 
-def is_currency_code(word: str) -> bool:
+def is_currency_code(word: str, words: Words) -> bool:
     """Whether a word is a code such as BRL, in capitals."""
-    return word in currencies_of(word)
+    return word in currencies_of(word, words=words)
 
 
-def number_spans(text: str) -> Iterator[Span]:
+def number_spans(text: str, words: Words) -> Iterator[Span]:
     """Each number, and each place in an order, such as "second" or "第二"."""
-    for found in re.finditer(pattern(), text):
-        yield Span(*found.span(), Sense("number", number_of(found[0]), 1.05))
+    for found in re.finditer(pattern(words), text):
+        yield Span(*found.span(), Sense("number", number_of(found[0], words), 1.05))
     for found in re.finditer(r"半|half(?: an?)?", text):
         yield Span(*found.span(), Sense("number", 0.5))
     ordinals = words.table("questions", "numbers")["ordinal"]
-    for found in re.finditer(rf"第({pattern()})|\b(?:{'|'.join(ordinals)})\b", text):
-        place = number_of(found[1]) if found[1] else ordinals.index(found[0]) + 1
+    for found in re.finditer(rf"第({pattern(words)})|\b(?:{'|'.join(ordinals)})\b", text):
+        place = number_of(found[1], words) if found[1] else ordinals.index(found[0]) + 1
         yield Span(*found.span(), Sense("ordinal", place))

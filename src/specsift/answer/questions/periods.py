@@ -10,7 +10,7 @@ from typing import NamedTuple
 from specsift.answer.questions import counting
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Sense, Span, Token, role_at
-from specsift.knowledge import words
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import PrintedDate, find_dates, month_of, printed_date
 
 _MONTHS = (
@@ -64,9 +64,13 @@ class _Parts(NamedTuple):
     until: int | None = None
 
 
-def date_spans(text: str, today: date) -> Iterator[Span]:
+def date_spans(text: str, today: date, words: Words) -> Iterator[Span]:
     """Whatever may be a date. `settle_dates` completes those that are taken."""
-    for (start, end), value in (*_relative(text, today), *_printed(text, today), *_partial(text)):
+    for (start, end), value in (
+        *_relative(text, today, words),
+        *_printed(text, today, words),
+        *_partial(text, words),
+    ):
         yield Span(start, end, Sense("date", value, 0.95))
 
 
@@ -130,39 +134,39 @@ def _completed(parts: _Parts, neighbours: list[_Parts], today: date) -> Period:
     return Period(date(year, month, first), date(year, month, last))
 
 
-def _printed(text: str, today: date) -> Iterator[tuple[_At, _Parts]]:
-    for found in find_dates(text):
+def _printed(text: str, today: date, words: Words) -> Iterator[tuple[_At, _Parts]]:
+    for found in find_dates(text, words=words):
         typed = text[found.start : found.end]
         if not re.search("[a-z]", typed) or re.search(rf"(?<![a-z])(?:{_MONTHS})(?![a-z])", typed):
             start = found.start + len(typed) - len(typed.lstrip())
             end = found.start + len(typed.rstrip(". "))
             if re.fullmatch(r"\d\d?/\d\d?/\d+", typed):
-                found = _likelier(typed, today) or found
+                found = _likelier(typed, today, words) or found
             yield (start, end), _Parts(found.year, found.month, found.day)
     for pair in _PAIR.finditer(text):
         is_days = _MONTH_AFTER.match(text, pair.end()) or _MONTH_BEFORE.search(text[: pair.start()])
-        day = None if is_days or _is_money(text, pair) else _likelier(pair[1], today)
+        day = None if is_days or _is_money(text, pair) else _likelier(pair[1], today, words)
         if day:
             yield pair.span(), _Parts(day.year, day.month, day.day)
 
 
-def _partial(text: str) -> Iterator[tuple[_At, _Parts]]:
+def _partial(text: str, words: Words) -> Iterator[tuple[_At, _Parts]]:
     """A day, a month, a year or a part of a month on its own, and holidays."""
-    for lone in re.finditer(rf"({counting.pattern()})(?:[日号]|st\b|nd\b|rd\b|th\b)", text):
-        yield lone.span(), _Parts(day=int(counting.number_of(lone[1])))
+    for lone in re.finditer(rf"({counting.pattern(words)})(?:[日号]|st\b|nd\b|rd\b|th\b)", text):
+        yield lone.span(), _Parts(day=int(counting.number_of(lone[1], words)))
     for name in re.finditer(rf"\b(?!may\b|mar\b)(?:{_MONTHS})\b|(?<=in )may\b", text):
-        yield name.span(), _Parts(month=month_of(name[0]))
+        yield name.span(), _Parts(month=month_of(name[0], words))
     for year in re.finditer(r"(?<![\d.])(19\d\d|20[0-6]\d)(?!\d)年?|(?:民国)?(1[01]\d)年", text):
         if not _is_money(text, year):
             yield year.span(), _Parts(int(year[1] or int(year[2]) + _TAIWAN))
     for head in re.finditer(
-        rf"(?:first |头|(?<=[月份])的?前)({counting.pattern()})(?: days|天)", text
+        rf"(?:first |头|(?<=[月份])的?前)({counting.pattern(words)})(?: days|天)", text
     ):
-        yield head.span(), _Parts(day=1, until=int(counting.number_of(head[1])))
-    for at, key in _listed(text, "holidays"):
+        yield head.span(), _Parts(day=1, until=int(counting.number_of(head[1], words)))
+    for at, key in _listed(text, "holidays", words):
         month, day = map(int, key.split("-"))
         yield at, _Parts(month=month, day=day)
-    for at, key in _listed(text, "parts"):
+    for at, key in _listed(text, "parts", words):
         first, last = map(int, key.split("-"))
         is_apart = text[at[0]] in "上中下第" or (
             text[at[0]] == "月" and not text[at[0] - 1 : at[0]].isnumeric()
@@ -171,7 +175,7 @@ def _partial(text: str) -> Iterator[tuple[_At, _Parts]]:
             yield at, _Parts(day=first, until=last)
 
 
-def _listed(text: str, table: str) -> Iterator[tuple[_At, str]]:
+def _listed(text: str, table: str, words: Words) -> Iterator[tuple[_At, str]]:
     """Where the phrases of a table stand, each with its list's name."""
     for key, names in words.table("questions", table).items():
         for name in filter(text.__contains__, names):
@@ -182,29 +186,29 @@ def _is_money(text: str, number: re.Match[str]) -> bool:
     return bool(_LIMIT.search(text[: number.start()]) or _CURRENCY.match(text, number.end()))
 
 
-def _likelier(typed: str, today: date) -> PrintedDate | None:
+def _likelier(typed: str, today: date, words: Words) -> PrintedDate | None:
     """Of 01/08 as August and as January, the reading that lies closer before today."""
 
     def distance(printed: PrintedDate) -> int:
         return ((today - (printed.near(today) or date.min)).days + 1) % 100_000
 
-    readings = printed_date(typed, "dmy"), printed_date(typed, "mdy")
+    readings = printed_date(typed, "dmy", words=words), printed_date(typed, "mdy", words=words)
     return min(filter(None, readings), key=distance, default=None)
 
 
-def _relative(text: str, today: date) -> Iterator[tuple[_At, Period]]:
-    for at, offset in _listed(text, "days"):
+def _relative(text: str, today: date, words: Words) -> Iterator[tuple[_At, Period]]:
+    for at, offset in _listed(text, "days", words):
         day = today + timedelta(int(offset))
         yield at, Period(day, day)
-    count = rf"({counting.pattern()}|\ban?\b|半)"
+    count = rf"({counting.pattern(words)}|\ban?\b|半)"
     for found in re.finditer(rf"{count}\s?个?({_SPANS})s?\s?(?:ago|back|earlier|[之以]?前)", text):
-        day = _back(today, _count(found[1]), _unit(found[2]))
+        day = _back(today, _count(found[1], words), _unit(found[2]))
         yield found.span(), Period(day, day)
     recent = rf"(?:(last|past|previous)|最近|过去|近|这|前)的?\s?{count}?\s?个?({_SPANS})s?"
     for found in re.finditer(recent, text):
         is_counted = found[2] or found[1] == "past" or text[: found.start()].endswith("the ")
         if is_counted and not found[0].endswith(("前一天", "前一日", "previous day")):
-            first = _back(today, _count(found[2] or "a"), _unit(found[3]))
+            first = _back(today, _count(found[2] or "a", words), _unit(found[3]))
             yield found.span(), Period(first + timedelta(1), today)
     step = "this|last|previous|next|上上|[本这今上去前下明]"
     for found in re.finditer(rf"({step})\s?个?(week|month|year|{_WEEK}|月|年)(?:['’]?s\b)?", text):
@@ -213,10 +217,10 @@ def _relative(text: str, today: date) -> Iterator[tuple[_At, Period]]:
         yield found.span(), Period(_back(today, 1, found[1]) + timedelta(1), today)
     for found in re.finditer("同比|year.on.year|(?:same time|this time) last year|去年同期", text):
         yield found.span(), Period(*[_back(today, 1, "year")] * 2)
-    yield from _weekdays(text, today)
+    yield from _weekdays(text, today, words)
 
 
-def _weekdays(text: str, today: date) -> Iterator[tuple[_At, Period]]:
+def _weekdays(text: str, today: date, words: Words) -> Iterator[tuple[_At, Period]]:
     names = words.table("dates", "days")["weekdays"]
     english = rf"(?:(last|this|next) )?({'|'.join(names)})"
     for found in re.finditer(
@@ -230,8 +234,8 @@ def _weekdays(text: str, today: date) -> Iterator[tuple[_At, Period]]:
         yield found.span(), Period(day, day)
 
 
-def _count(text: str) -> float:
-    return {"a": 1, "an": 1, "半": 0.5}.get(text) or counting.number_of(text)
+def _count(text: str, words: Words) -> float:
+    return {"a": 1, "an": 1, "半": 0.5}.get(text) or counting.number_of(text, words)
 
 
 def _unit(word: str) -> str:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
-from specsift.knowledge import words
+from specsift.knowledge.folding import packed
 from specsift.knowledge.markets import name_key, simplified
+from specsift.knowledge.words import Words
 
 NAMES = frozenset(("product", "category", "place"))
 
@@ -69,7 +70,8 @@ Lexicon = Mapping[str, Sequence[Sense]]
 class Question:
     """A question's text, cut into words and Chinese characters."""
 
-    def __init__(self, typed: str) -> None:
+    def __init__(self, typed: str, words: Words) -> None:
+        self._words = words
         self.typed = unicodedata.normalize("NFKC", typed)
         self.text = "".join(letter.lower()[0] for letter in simplified(self.typed))
         self.atoms = [found.span() for found in _ATOM.finditer(self.text)]
@@ -83,12 +85,16 @@ class Question:
         english = [
             key
             for key, (start, _) in zip(self.keys, self.atoms, strict=True)
-            if key.isascii() and key in _phrases() and key[1:]
+            if key.isascii() and key in _phrases(self._words) and key[1:]
             if not (start and self.typed[start : start + 1].isupper())  # as in 华为Mate
         ]
         han = "".join(filter(is_han, self.keys))
         pairs = map(str.__add__, han, han[1:])
-        return "en" if len(english) > 2 * sum(pair in _phrases() for pair in pairs) else "zh"
+        return (
+            "en"
+            if len(english) > 2 * sum(pair in _phrases(self._words) for pair in pairs)
+            else "zh"
+        )
 
     def tokens(
         self, lexicons: Sequence[Lexicon], spans: Iterable[Span], joins: bool = True
@@ -130,7 +136,7 @@ class Question:
             if span.start in starts and span.end in ends:
                 reaching[ends[span.end]][starts[span.start]].append(span.sense)
         for number, (start, end) in enumerate(self.atoms):
-            reaching[number + 1][number].append(_bare(self.text[start:end]))
+            reaching[number + 1][number].append(_bare(self.text[start:end], self._words))
             for senses in reaching[number + 1].values():
                 senses.sort(key=lambda sense: sense.cost)
         return reaching
@@ -150,7 +156,9 @@ class Question:
         if sense.role not in NAMES:
             return not stops
         keys = self.keys[start:end]
-        is_wording = end - start > 1 and all(key.isascii() and key in _phrases() for key in keys)
+        is_wording = end - start > 1 and all(
+            key.isascii() and key in _phrases(self._words) for key in keys
+        )
         return not is_wording and stops.issubset(getattr(sense.value, "label", ""))
 
     def _token(self, first: int, last: int, senses: list[Sense]) -> Token:
@@ -190,21 +198,21 @@ def key_of(text: str) -> str:
 
 
 @cache
-def grammar(topic: str) -> dict[str, list[Sense]]:
+def grammar(topic: str, words: Words) -> dict[str, list[Sense]]:
     """The words of questions about "prices" or "products"."""
     fillers = words.table("fillers", "fillers")
-    characters = "".join(fillers["characters"][0].split())
+    characters = "".join(fillers["characters"])
     lists = [
         ("filler", (*fillers["english"], *fillers["chinese"], *characters)),
         ("own", fillers["own"]),
         *words.table("questions", "shared").items(),
         *words.table("questions", topic).items(),
     ]
-    return {words.packed(entry): [Sense(role)] for role, entries in lists for entry in entries}
+    return {packed(entry): [Sense(role)] for role, entries in lists for entry in entries}
 
 
-def _phrases() -> Lexicon:
-    return grammar("prices")
+def _phrases(words: Words) -> Lexicon:
+    return grammar("prices", words)
 
 
 def _singular(lexicon: Lexicon, key: str) -> Sequence[Sense]:
@@ -216,14 +224,14 @@ def _singular(lexicon: Lexicon, key: str) -> Sequence[Sense]:
     return [sense for sense in senses if sense.role != "place" and sense.value is not None]
 
 
-def _bare(atom: str) -> Sense:
+def _bare(atom: str, words: Words) -> Sense:
     """The sense of an atom that no lexicon holds."""
     if not atom[0].isalnum():
         return Sense("stop" if atom in _STOPS else _SIGNS.get(atom, "sign"), cost=0.5)
     if atom.isascii():
         parts = re.fullmatch(r"(\w{2,}?(\w))(\2?)(?:s|es|ed|ing|ly)", atom)
         for stem in (parts[1] + parts[3], f"{parts[1]}e", parts[1]) if parts else ():
-            for sense in _phrases().get(stem, ()):
+            for sense in _phrases(words).get(stem, ()):
                 if sense.role in _INFLECTED:
                     return sense._replace(cost=1.5)
     return Sense("unknown", cost=_UNKNOWN_COST)

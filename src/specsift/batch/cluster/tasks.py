@@ -20,6 +20,7 @@ from specsift.batch.sifting import Sifted, Sifting, counting
 from specsift.batch.spans import Outcome, Piece, Span, whole_span
 from specsift.batch.workers import Workers
 from specsift.errors import UsageError
+from specsift.knowledge.words import Words
 from specsift.publish.formats import write_records
 from specsift.records import Failure, Product
 from specsift.sources.files import named_as_warc
@@ -85,7 +86,11 @@ def write_part(job: Job, shard: Shard, exact: Span | None = None) -> Receipt:
     pieces = (
         span.pieces()
         if span
-        else (p for file in shard.files for p in _pieces(file, job.sifting.encoding))
+        else (
+            p
+            for file in shard.files
+            for p in _pieces(file, job.sifting.encoding, job.sifting.reading.domain.words)
+        )
     )
     if not folder.is_begun():
         raise UsageError("a worker does not see the folder of -o; give one that all machines share")
@@ -107,10 +112,10 @@ def release() -> None:
         reader.close()
 
 
-def _pieces(file: File, encoding: str | None) -> Iterable[Piece]:
+def _pieces(file: File, encoding: str | None, words: Words) -> Iterable[Piece]:
     if named_as_warc(file.name) and (span := whole_span(file.name, file.location)):
         return span.pieces()
-    return parts_of([file.name], partial(open_location, file.location), encoding)
+    return parts_of([file.name], partial(open_location, file.location), encoding, words=words)
 
 
 @contextmanager

@@ -191,7 +191,7 @@ def _checked(kind: str | None) -> str | None:
 
 def _parts(source: Path, session: Session) -> list[Part]:
     with closing(download_ahead(inputs_of([source]), session)) as inputs:
-        return list(parts_of(inputs))
+        return list(parts_of(inputs, words=session.domain.words))
 
 
 def _records(
@@ -238,7 +238,9 @@ def _text(
         if isinstance(part, Product):
             product = part
         else:
-            page = open_page(unpacked(read_file(part) if isinstance(part, str) else part))
+            page = open_page(
+                unpacked(read_file(part) if isinstance(part, str) else part), words=words
+            )
             product = read_product(page)
     if not (sentences := sentences_of(product, page, words, is_product=kind is None)):
         cause = 'the example has no text; give it a "description", or an existing "source" page'

@@ -146,7 +146,7 @@ def _judged(
         counts, findings = category.counts(seen), category.findings(category.clauses(seen), unseen)
         for number in sorted(unseen):
             example, spans = category.examples[number], corpus.samples[first + number].spans
-            chances = tagger.chances(first + number)
+            chances = tagger.span_probabilities(first + number)
             proposed = candidates_of(example.sentences, spans, chances, findings[number], counts)
             for key in filter(example.teaches, proposed):
                 for value, _, features in proposed[key]:

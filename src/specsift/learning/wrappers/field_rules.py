@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from specsift.document import Element, text_of
 from specsift.document.xpath import VALUE_CELLS, TextNode, literal, name_test, nodes_at
-from specsift.knowledge import fold_key
-from specsift.knowledge.words import Words, packed
+from specsift.knowledge.folding import fold_key, packed
+from specsift.knowledge.words import Words
 from specsift.readers.wrappers.blocks import COLON
 from specsift.readers.wrappers.fields import PageTexts, comparable, cut_value, label_in, node_text
 from specsift.readers.wrappers.format import FieldRule

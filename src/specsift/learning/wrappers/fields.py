@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from specsift.document import Page
 from specsift.errors import InputError
-from specsift.knowledge.words import words_of
+from specsift.knowledge.folding import words_of
 from specsift.learning.wrappers.field_rules import (
     Occurrence,
     RuleCandidate,

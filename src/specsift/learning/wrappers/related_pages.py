@@ -13,8 +13,7 @@ from rapidfuzz.distance import Levenshtein
 
 from specsift.document import Page
 from specsift.errors import InputError
-from specsift.knowledge import fold_key
-from specsift.knowledge.words import packed
+from specsift.knowledge.folding import fold_key, packed
 from specsift.readers import read_product
 from specsift.readers.wrappers.fit import BlockFit
 from specsift.readers.wrappers.induction import learn_automatically
@@ -123,7 +122,7 @@ def _leads(own: str, source: Page, depth: int) -> Iterator[_Lead]:
         if theirs == ours and not urlsplit(own).query:
             continue
         other_words = (part for part in url_phrases(link.url) if part not in url_phrases(own))
-        aside = _ASIDE * text_topics(" | ".join(other_words)).is_off_topic
+        aside = _ASIDE * text_topics(" | ".join(other_words), source.words).is_off_topic
         yield _Lead(url_distance(own, link.url) + aside, depth, link.url)
         # Products link to each other's overviews, and only those to their specifications.
         if len(ours) - 1 == len(theirs) > 0 and theirs != ours[:-1] and ours[-1].isalpha():

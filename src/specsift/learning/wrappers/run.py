@@ -13,6 +13,7 @@ from specsift.batch.parts import parts_of
 from specsift.batch.session import Session
 from specsift.document import Page
 from specsift.errors import InputError, UsageError
+from specsift.knowledge.words import Words
 from specsift.readers.wrappers import Wrapper, induction
 from specsift.records import Failure, Html, Product
 from specsift.sources.content import open_page
@@ -90,13 +91,13 @@ def learn_wrapper(
 
 def _page_or_examples(source: Source, session: Session) -> Page | list[Product]:
     with closing(download_ahead(inputs_of([source]), session)) as inputs:
-        parts = list(islice(parts_of(inputs), MAX_EXAMPLES + 1))
+        parts = list(islice(parts_of(inputs, words=session.domain.words), MAX_EXAMPLES + 1))
     name = source.name if isinstance(source, Html) else os.fsdecode(source)
     for part in parts:
         if isinstance(part, Failure):
             raise error_of(part)
     if len(parts) == 1 and isinstance(parts[0], str | Html):
-        return _opened(parts[0])
+        return _opened(parts[0], session.domain.words)
     if not parts or not all(isinstance(part, Product) for part in parts):
         shown = without_credentials(name)
         raise UsageError(f"{shown} is neither one page nor a file of examples; name one of these")
@@ -132,7 +133,9 @@ def _related(page: Page, named: str | None, session: Session) -> Page:
     with session.fetcher() as fetcher:
 
         def load(url: str) -> Page:
-            return open_page(fetcher.submit(url, named=named).result().as_html(url))
+            return open_page(
+                fetcher.submit(url, named=named).result().as_html(url), words=page.words
+            )
 
         if found := find_related(page, load):
             return found
@@ -189,5 +192,5 @@ def _located(source: str, folder: str) -> str:
     return beside if os.path.isfile(beside) else source
 
 
-def _opened(document: str | Html) -> Page:
-    return open_page(read_file(document) if isinstance(document, str) else document)
+def _opened(document: str | Html, words: Words) -> Page:
+    return open_page(read_file(document) if isinstance(document, str) else document, words=words)

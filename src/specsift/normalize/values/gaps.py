@@ -33,7 +33,7 @@ _MOST_TOKENS = 7
 _FILLERS = frozenset("()[]:.,/")
 _BREAKS = _FILLERS - {"."}
 _SIDES = frozenset(("sides", "sides_short"))
-# The lists of `words/values.toml` whose words may stand by a link, after a number, before one.
+# The lists of `words/values.txt` whose words may stand by a link, after a number, before one.
 _BESIDE_LINK = _SIDES | {"qualifier", "filler"}
 _IDLE = _BESIDE_LINK | {"by"}
 _LEADING = _IDLE | {"from"}

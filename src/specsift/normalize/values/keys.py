@@ -5,11 +5,12 @@ from collections.abc import Collection
 from functools import cache, lru_cache
 from itertools import pairwise
 
+from specsift.knowledge.folding import words_of
 from specsift.knowledge.units import Meaning, Units, plain_marks
-from specsift.knowledge.words import Words, words_of
+from specsift.knowledge.words import Words
 from specsift.normalize.values.gaps import has_role
 
-#: What a key may speak of, besides dimensions. `words/values.toml` explains each.
+#: What a key may speak of, besides dimensions. `words/values.txt` explains each.
 IDENTIFIER, CODED, COUNT, PROPER = "identifier", "coded", "count", "proper"
 _KINDS = frozenset((IDENTIFIER, CODED, COUNT, PROPER))
 _NOTHING: frozenset[str] = frozenset()

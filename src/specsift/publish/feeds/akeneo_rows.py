@@ -79,7 +79,7 @@ class Rows:
             return
         parsed, text = specs[0].parsed, specs[0].value
         if len(specs) > 1:
-            cell = cell_of(specs, None, self._units)
+            cell = cell_of(specs, None, self._units, self._layout.domain.words)
             parsed, text = cell.parsed, text if cell.parsed else cell.text
         if name in _FIXED:
             self._text(_FIXED[name], text)

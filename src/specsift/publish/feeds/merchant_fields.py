@@ -8,6 +8,7 @@ from typing import NamedTuple
 from yarl import URL
 
 from specsift.knowledge.units import Units
+from specsift.knowledge.words import Words
 from specsift.normalize.cells import Facts, cell_of, facts_of
 from specsift.normalize.conversion import converted, number_text
 from specsift.normalize.identifiers import is_restricted_gtin, parse_gtin
@@ -138,13 +139,15 @@ def _measures(facts: Facts, layout: Layout) -> Iterator[tuple[str, str]]:
     wanted = [(axis, names, length, _LENGTHS) for axis, names in _AXES.items()]
     for field, names, unit, (least, most) in *wanted, ("weight", ("weight",), mass, _WEIGHTS):
         specs = next(filter(None, map(facts.get, names)), [])
-        number = _number(specs, unit, layout.domain.units)
+        number = _number(specs, unit, layout.domain.units, layout.domain.words)
         if number and least <= number <= most:
             yield f"product_{field}", f"{number_text(number)} {unit}"
 
 
-def _number(specs: list[Spec], unit: str, units: Units) -> float | None:
-    parsed = specs[0].parsed if len(specs) == 1 else specs and cell_of(specs, unit, units).parsed
+def _number(specs: list[Spec], unit: str, units: Units, words: Words) -> float | None:
+    parsed = (
+        specs[0].parsed if len(specs) == 1 else specs and cell_of(specs, unit, units, words).parsed
+    )
     value = converted(parsed, unit, units) if isinstance(parsed, Quantity) else None
     return value.value if isinstance(value, Quantity) and value.unit == unit else None
 
@@ -180,5 +183,5 @@ def _chosen(product: Product, layout: Layout, report: Report) -> Iterator[Spec]:
     facts = chosen_facts(product, layout, report)
     for column in layout.columns:
         if specs := facts.get(column.attribute):
-            text = cell_of(specs, column.unit, layout.domain.units).text
+            text = cell_of(specs, column.unit, layout.domain.units, layout.domain.words).text
             yield Spec(key=column.name, value=text, group=specs[0].group)

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from specsift.knowledge import fold_key, known_keys
+from specsift.knowledge.folding import fold_key
+from specsift.knowledge.words import Words
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
@@ -39,15 +40,21 @@ def spec_of(canvas: Canvas, key: str, value: str, group: str | None) -> list[Spe
         clean_key(_NUMBERING.sub("", key, 1) if key[:1].isdigit() else key),
         clean_value(value),
     )
-    if not reading.is_pair(key, value) or (group and reading.heads_other_matter(group)):
+    if not reading.is_pair(key, value, canvas.words) or (
+        group and reading.heads_other_matter(group, canvas.words)
+    ):
         return []
-    if group and reading.heads_specs(group) and fold_key(group) not in known_keys():
+    if (
+        group
+        and reading.heads_specs(group, canvas.words)
+        and fold_key(group) not in canvas.words.known_keys
+    ):
         group = None
     where = f"page {canvas.number}"
     return [Spec(key=key, value=value, group=group, where=where, confidence=_CONFIDENCE)]
 
 
-def heading_text(run: Run, key: Run, *, set_apart: bool = False) -> str | None:
+def heading_text(run: Run, key: Run, words: Words, *, set_apart: bool = False) -> str | None:
     """The run's words, if it is set as a heading over keys like `key`."""
     text = run.text
     stands_out = (
@@ -64,7 +71,7 @@ def heading_text(run: Run, key: Run, *, set_apart: bool = False) -> str | None:
         return None  # The product's name.
     numbering = _NUMBERING.match(text)
     text = clean_key(text[numbering.end() if numbering else 0 :])
-    return text if text[:1].isalpha() and not reading.is_aside(text) else None
+    return text if text[:1].isalpha() and not reading.is_aside(text, words) else None
 
 
 def heading_over(canvas: Canvas, key: Run, right: float) -> str | None:
@@ -73,10 +80,12 @@ def heading_over(canvas: Canvas, key: Run, right: float) -> str | None:
         beside = canvas.right_of(run)
         in_band = beside and beside.style == run.style and reading.length(run.text) > 1
         alone = (
-            not beside or beside.left > right or (in_band and not reading.titles(run.text, "key"))
+            not beside
+            or beside.left > right
+            or (in_band and not reading.titles(run.text, "key", words=canvas.words))
         )
         centred = abs(run.centre - (key.left + right) / 2) < 2 * key.size
         placed = centred or run.overlaps(key.left - 2 * key.size, key.left + 3 * key.size)
-        if alone and placed and (text := heading_text(run, key)):
+        if alone and placed and (text := heading_text(run, key, canvas.words)):
             return text
     return None

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 from specsift.document.pdf import PdfPage, Rule, rules_within
+from specsift.knowledge.words import Words
 from specsift.readers.datasheets.runs import Run
 
 # In ems: a key that is centred on two lines of value stands up to this far from either.
@@ -17,8 +18,8 @@ _TALLEST = 30
 class Canvas:
     """A page's runs from top to bottom, and its rules."""
 
-    def __init__(self, page: PdfPage, runs: list[Run]) -> None:
-        self.number = page.number
+    def __init__(self, page: PdfPage, runs: list[Run], words: Words) -> None:
+        self.number, self.words = page.number, words
         self.runs = runs
         self._ys = [run.y for run in runs]
         self._page = page
@@ -26,7 +27,7 @@ class Canvas:
 
     def without(self, runs: set[Run]) -> "Canvas":
         """The page less some runs."""
-        return Canvas(self._page, [run for run in self.runs if run not in runs])
+        return Canvas(self._page, [run for run in self.runs if run not in runs], self.words)
 
     def between(self, top: float, bottom: float) -> list[Run]:
         """The runs whose baselines lie in a range."""

@@ -5,7 +5,8 @@ from collections import Counter
 from functools import cache
 
 from specsift.document.pdf import Pdf
-from specsift.knowledge import words
+from specsift.knowledge.folding import packed
+from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.canvas import Canvas
@@ -24,20 +25,20 @@ _TITLE_PARTS = re.compile(r" [|\u2013\u2014-] ")
 _FILE_NAME = re.compile(r"\.[a-z]{2,4}$|_|^untitled", re.IGNORECASE)
 
 
-def read_name(pdf: Pdf, canvases: list[Canvas]) -> str | None:
+def read_name(pdf: Pdf, canvases: list[Canvas], words: Words) -> str | None:
     """The declared title if the pages print it, else the largest type, with a model's number."""
     if not canvases:
         return None
-    declared = _without_kind(_TITLE_PARTS.split(pdf.title)[0])
-    printed = words.packed(" ".join(run.text for run in canvases[0].runs))
+    declared = _without_kind(_TITLE_PARTS.split(pdf.title)[0], words)
+    printed = packed(" ".join(run.text for run in canvases[0].runs))
     front, *inner = (_titles(canvas)[:_TITLES] for canvas in canvases[:2])
     coded = [text for titles in (front, *inner) for text in titles if has_code(text)]
-    if declared and not _FILE_NAME.search(declared) and words.packed(declared) in printed:
+    if declared and not _FILE_NAME.search(declared) and packed(declared) in printed:
         name = declared
     else:
         # A name recurs on the other pages, as a slogan does not.
-        later = words.packed(" ".join(run.text for c in canvases[1:3] for run in c.runs))
-        recurring = [text for text in front if words.packed(text) in later]
+        later = packed(" ".join(run.text for c in canvases[1:3] for run in c.runs))
+        recurring = [text for text in front if packed(text) in later]
         described = [text for text in coded if text in front and not reading.is_code(text)]
         name = next(iter([*described, *recurring, *front[: not coded or coded[0] in front]]), "")
     if not has_code(name):
@@ -65,32 +66,32 @@ def _titles(canvas: Canvas) -> list[str]:
         while (more := canvas.below(lines[-1], 1.4)) and more.style == run.style:
             lines.append(more)
         seen.update(lines)
-        text = _without_kind(" ".join(line.text for line in lines))
-        worded = len(text) > 2 and text[0].isalpha() and not reading.is_aside(text)
+        text = _without_kind(" ".join(line.text for line in lines), canvas.words)
+        worded = len(text) > 2 and text[0].isalpha() and not reading.is_aside(text, canvas.words)
         worded = worded and ":" not in text and not reading.is_standard(text)
         slogan = text.endswith(("!", "?", ".")) or reading.length(text) > _LONGEST_NAME
-        if worded and not slogan and not reading.titles(text, "key"):
+        if worded and not slogan and not reading.titles(text, "key", words=canvas.words):
             titles.append(text)
     return titles
 
 
-def _without_kind(title: str) -> str:
-    return " ".join(_kinds().sub(" ", title).split()).strip(" :|\u2013\u2014-")
+def _without_kind(title: str, words: Words) -> str:
+    return " ".join(_kinds(words).sub(" ", title).split()).strip(" :|\u2013\u2014-")
 
 
 @cache
-def _kinds() -> re.Pattern[str]:
+def _kinds(words: Words) -> re.Pattern[str]:
     kinds = words.table("datasheets", "sections")["document"]
     return re.compile("|".join(map(re.escape, kinds)), re.IGNORECASE)
 
 
-def read_brand(pdf: Pdf, canvases: list[Canvas], name: str | None) -> str | None:
+def read_brand(pdf: Pdf, canvases: list[Canvas], name: str | None, words: Words) -> str | None:
     """A company that the sheet names, if its web address or the product's name bears it out."""
     texts = [run.text for canvas in (*canvases[:2], *canvases[2:][-1:]) for run in canvas.runs]
     hosts = re.findall(r"(?:www\.|@)([a-z\d-]{2,40})\.", " ".join(texts).lower())
     first_word = (name or "").partition(" ")[0]
     companies = [
-        found[1] for text in (pdf.author, *texts) if (found := _company().search(text[:200]))
+        found[1] for text in (pdf.author, *texts) if (found := _company(words).search(text[:200]))
     ]
     for brand in (company.split()[0] for company in companies):
         if brand.lower() == first_word.lower() or any(h.startswith(brand.lower()) for h in hosts):
@@ -100,14 +101,14 @@ def read_brand(pdf: Pdf, canvases: list[Canvas], name: str | None) -> str | None
 
 
 @cache
-def _company() -> re.Pattern[str]:
+def _company(words: Words) -> re.Pattern[str]:
     forms = "|".join(
         f.replace(" ", r"[ .,/]{0,3}") for f in words.table("datasheets", "makers")["form"]
     )
     return re.compile(rf"\b([A-Z][\w&-]{{1,20}}(?: [A-Z][\w&-]{{0,20}}){{0,3}}),? (?i:{forms})\b")
 
 
-def read_language(pdf: Pdf, canvases: list[Canvas]) -> str | None:
+def read_language(pdf: Pdf, canvases: list[Canvas], words: Words) -> str | None:
     """The language of the text. What the file declares is often only its author's keyboard's."""
     text = " ".join(run.text for canvas in canvases[:4] for run in canvas.runs)
     for language, script in _SCRIPTS.items():

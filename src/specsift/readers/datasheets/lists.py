@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from specsift.document.pdf import Style
+from specsift.knowledge.words import Words
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.blocks import Block, heading_over, heading_text, spec_of
 from specsift.readers.datasheets.canvas import LEADING, Canvas, text_of
@@ -38,29 +39,29 @@ def read_lists(canvas: Canvas, taken: set[Run]) -> list[Block]:
     items = [
         item for run in canvas.runs if run not in taken and (item := _item(canvas, run, taken))
     ]
-    lists = _accepted(_lists(items))
+    lists = _accepted(_lists(items), canvas.words)
     taken = taken | {run for members in lists for item in members for run in item.lines}
     return [_block(canvas, members) for members in (*lists, *_stacked(canvas, taken))]
 
 
-def _split(run: Run) -> tuple[str, str] | None:
+def _split(run: Run, words: Words) -> tuple[str, str] | None:
     """A line's key and value. Without a colon, the key must be known."""
     text = run.text
     if pair := reading.split_at_colon(text):
         return pair
     dash = _DASH.search(text)
     start, end = dash.span() if dash else (run.lead, run.lead)
-    if (dash or run.style.bold) and start and reading.keyness(text[:start]) >= 0.8:
+    if (dash or run.style.bold) and start and reading.keyness(text[:start], words) >= 0.8:
         return text[:start], text[end:].strip()
     figure = _FIGURE.search(text)
-    if figure and text[0].isupper() and reading.keyness(key := text[: figure.start()]) == 1:
+    if figure and text[0].isupper() and reading.keyness(key := text[: figure.start()], words) == 1:
         value = text[figure.end() :]
         return (key, value) if reading.has_measure(value) and reading.length(value) < 7 else None
     return None
 
 
 def _item(canvas: Canvas, run: Run, taken: set[Run]) -> _Item | None:
-    if run.text[0] in "*†" or not (pair := _split(run)):
+    if run.text[0] in "*†" or not (pair := _split(run, canvas.words)):
         return None
     key, value = pair
     lines = [run]
@@ -78,7 +79,7 @@ def _item(canvas: Canvas, run: Run, taken: set[Run]) -> _Item | None:
 def _wraps(canvas: Canvas, lines: list[Run], run: Run, begun: bool) -> bool:
     """Whether `run` is a further line of an item's value."""
     first, last = lines[0], lines[-1]
-    if _split(run) or canvas.ruled_off(last, run) or run.left < first.left - 1:
+    if _split(run, canvas.words) or canvas.ruled_off(last, run) or run.left < first.left - 1:
         return False
     if abs(run.size - first.size) > 0.1 * first.size or run.style.bold:
         return False
@@ -114,14 +115,15 @@ def _lists(items: list[_Item]) -> list[list[_Item]]:
     return lists
 
 
-def _accepted(lists: list[list[_Item]]) -> list[list[_Item]]:
+def _accepted(lists: list[list[_Item]], words: Words) -> list[list[_Item]]:
     """The lists that read as pairs, and with less proof those that are set as one of them is."""
-    sure = [items for items in lists if _score(items) >= _ENOUGH]
+    sure = [items for items in lists if _score(items, words) >= _ENOUGH]
     settings = {_setting(items) for items in sure if len(items) > 2}
     return [
         items
         for items in lists
-        if items in sure or (_setting(items) in settings and _score(items) >= _ENOUGH_IF_ALIKE)
+        if items in sure
+        or (_setting(items) in settings and _score(items, words) >= _ENOUGH_IF_ALIKE)
     ]
 
 
@@ -129,8 +131,10 @@ def _setting(items: list[_Item]) -> tuple[Style, bool]:
     return items[0].lines[0].style, items[0].lines[0].bulleted
 
 
-def _score(items: list[_Item]) -> float:
-    scores = sorted(reading.keyness(item.key) + reading.valueness(item.value) for item in items)
+def _score(items: list[_Item], words: Words) -> float:
+    scores = sorted(
+        reading.keyness(item.key, words) + reading.valueness(item.value, words) for item in items
+    )
     return fmean(max(score, 0) for score in scores[len(scores) // 5 :]) - _CHANCE / len(items)
 
 
@@ -150,18 +154,18 @@ def _stacked(canvas: Canvas, taken: set[Run]) -> list[list[_Item]]:
                 break
             lines.append(more)
         styles[run.style].append(_Item(run.text, text_of(lines), [run, *lines]))
-    kept = (_terse(items) for items in styles.values())
+    kept = (_terse(items, canvas.words) for items in styles.values())
     return [items for items in kept if len(items) >= _FEWEST_STACKED]
 
 
-def _terse(items: list[_Item]) -> list[_Item]:
+def _terse(items: list[_Item], words: Words) -> list[_Item]:
     """The items that are no paragraphs, if as a whole they read as keys and values."""
     terse = [
         item
         for item in items
         if len(item.lines) <= _MOST_LINES and reading.length(item.value) <= _MOST_WORDS
     ]
-    known = sum(reading.is_known(item.key) for item in terse)
+    known = sum(reading.is_known(item.key, words) for item in terse)
     figures = sum(reading.has_digit(item.value) for item in terse)
     sentences = sum(item.value[-1] in ".。!" for item in terse)
     if min(known, 2 * figures) < _KNOWN_SHARE * len(items) or 2 * sentences > len(terse):
@@ -177,16 +181,19 @@ def _block(canvas: Canvas, items: list[_Item]) -> Block:
     for item in items:
         over = canvas.above(item.lines[0], _NEXT_ITEM)
         if over and over not in own:
-            group = heading_text(over, item.lines[0]) or group
-        if reading.keyness(item.key) > -0.4 and reading.length(item.value) <= _MOST_WORDS:
-            for key, value in _pairs(item):
+            group = heading_text(over, item.lines[0], canvas.words) or group
+        if (
+            reading.keyness(item.key, canvas.words) > -0.4
+            and reading.length(item.value) <= _MOST_WORDS
+        ):
+            for key, value in _pairs(item, canvas.words):
                 block.specs += spec_of(canvas, key, value, group)
     return block
 
 
-def _pairs(item: _Item) -> list[tuple[str, str]]:
+def _pairs(item: _Item, words: Words) -> list[tuple[str, str]]:
     """An item's pair, or each of several as in `Length: 20 mm | Width: 30 mm`."""
     first, *rest = _NEXT_PAIR.split(item.value)
     more = [pair for part in rest if (pair := reading.split_at_colon(part))]
-    several = len(more) == len(rest) and all(reading.is_known(key) for key, _ in more)
+    several = len(more) == len(rest) and all(reading.is_known(key, words) for key, _ in more)
     return [(item.key, first), *more] if several and ":" not in first else [(item.key, item.value)]

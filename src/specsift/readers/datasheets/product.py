@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from specsift.document.pdf import SECONDS_PER_PAGE, Pdf, PdfPage, read_pdf
 from specsift.errors import InputError
 from specsift.isolation import allow_seconds, isolated
+from specsift.knowledge.words import Words
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.blocks import Block
 from specsift.readers.datasheets.canvas import Canvas
@@ -36,29 +37,32 @@ _SHEET_PAGES = 6
 _COLUMN = 130
 
 
-def read_datasheet(content: bytes, source: str, url: str | None = None) -> Product:
+def read_datasheet(content: bytes, source: str, url: str | None = None, *, words: Words) -> Product:
     """The product of a data sheet. Raises `InputError` for a PDF that cannot be read.
 
     It is read in a child process: nothing in a PDF's bytes tells what PDFium will make of them.
     """
-    return isolated(source, len(content), _read, content, source, url)
+    return isolated(source, len(content), _read, content, source, url, words)
 
 
-def _read(content: bytes, source: str, url: str | None) -> Product:
+def _read(content: bytes, source: str, url: str | None, words: Words) -> Product:
     pdf = read_pdf(content, source)
     allow_seconds(SECONDS_PER_PAGE * len(pdf.pages))
-    canvases = [_canvas(page, source) for page in pdf.pages]
+    canvases = [_canvas(page, source, words) for page in pdf.pages]
     tables = Tables()
-    running = running_lines([canvas.runs for canvas in canvases])
-    blocks = _of_a_product([_blocks(canvas, tables, running) for canvas in canvases])
-    specs, variants = _distinct(spec for block in blocks for spec in block.specs), _variants(blocks)
-    name, identity = read_name(pdf, canvases), tabled_identity(specs)
+    running = running_lines([canvas.runs for canvas in canvases], words)
+    blocks = _of_a_product([_blocks(canvas, tables, running) for canvas in canvases], words)
+    specs, variants = (
+        _distinct(spec for block in blocks for spec in block.specs),
+        _variants(blocks, words),
+    )
+    name, identity = read_name(pdf, canvases, words), tabled_identity(specs, words)
     return Product(
         source=source,
         url=url,
-        language=read_language(pdf, canvases),
+        language=read_language(pdf, canvases, words),
         name=name,
-        brand=read_brand(pdf, canvases, name),
+        brand=read_brand(pdf, canvases, name, words),
         sku=identity.sku,
         mpn=identity.mpn,
         gtin=identity.gtin,
@@ -68,12 +72,12 @@ def _read(content: bytes, source: str, url: str | None) -> Product:
     )
 
 
-def _canvas(page: PdfPage, source: str) -> Canvas:
+def _canvas(page: PdfPage, source: str, words: Words) -> Canvas:
     if len(page.words) > MAX_WORDS or len(runs := runs_of(page)) > MAX_TEXTS:
         limit = f"{MAX_WORDS:,} words or {MAX_TEXTS:,} separate texts"
         cause = f"page {page.number} has over {limit}; save the PDF without that page"
         raise InputError(source, "too_large", cause)
-    return Canvas(page, runs)
+    return Canvas(page, runs, words)
 
 
 def _blocks(canvas: Canvas, tables: Tables, running: set[Run]) -> list[Block]:
@@ -99,16 +103,16 @@ def _distinct(specs: Iterable[Spec]) -> tuple[Spec, ...]:
     return tuple(kept.values())
 
 
-def _variants(blocks: list[Block]) -> tuple[Variant, ...]:
+def _variants(blocks: list[Block], words: Words) -> tuple[Variant, ...]:
     models: dict[str, list[Spec]] = {}
     for block in blocks:
         for name, specs in block.models.items():
             models.setdefault(name, []).extend(specs)
-    return tuple(_variant(name, _distinct(specs)) for name, specs in models.items() if specs)
+    return tuple(_variant(name, _distinct(specs), words) for name, specs in models.items() if specs)
 
 
-def _variant(name: str, specs: tuple[Spec, ...]) -> Variant:
-    identity = tabled_identity(specs)
+def _variant(name: str, specs: tuple[Spec, ...], words: Words) -> Variant:
+    identity = tabled_identity(specs, words)
     return Variant(name=name, sku=identity.sku, mpn=identity.mpn, gtin=identity.gtin, specs=specs)
 
 
@@ -120,19 +124,19 @@ def _notes(pdf: Pdf, specs: tuple[Spec, ...], variants: tuple[Variant, ...]) -> 
     return (_SEVERAL,) if repeats >= max(_REPEATS, len(specs) / 4) else ()
 
 
-def _of_a_product(pages: list[list[Block]]) -> list[Block]:
+def _of_a_product(pages: list[list[Block]], words: Words) -> list[Block]:
     """The blocks, if they specify a product. Of a manual's, those on and after such pages."""
     if len(pages) > _SHEET_PAGES:
-        sure = [False, *map(_specify, pages)]
+        sure = [False, *(_specify(each, words) for each in pages)]
         pages = [page for n, page in enumerate(pages) if sure[n] or sure[n + 1]]
     blocks = [block for page in pages for block in page]
-    return blocks if _specify(blocks) else []
+    return blocks if _specify(blocks, words) else []
 
 
-def _specify(blocks: list[Block]) -> bool:
+def _specify(blocks: list[Block], words: Words) -> bool:
     lists = (specs for block in blocks for specs in (block.specs, *block.models.values()))
     pairs = {spec.key: spec.value for specs in lists for spec in specs}
-    known = sum(map(reading.is_known, pairs))
+    known = sum(reading.is_known(key, words) for key in pairs)
     measured = sum(
         reading.has_measure(value) or reading.ends_in_unit(key) for key, value in pairs.items()
     )

@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
-from specsift.knowledge import fold_key, spec_headings, words
+from specsift.knowledge.folding import fold_key
 from specsift.knowledge.units import shipped_units
+from specsift.knowledge.words import Words
 from specsift.readers.specs import lexicon
 from specsift.readers.specs.wording import clean_key, clean_value
 
@@ -35,15 +36,15 @@ def length(text: str) -> float:
 
 
 @lru_cache(maxsize=4096)
-def keyness(text: str) -> float:
+def keyness(text: str, words: Words) -> float:
     """From 1 for a known key, through 0.3 for any short phrase, to -1 for what is never one."""
     key = _bare(text)
-    if not key or length(key) > _LONGEST_KEY or is_aside(key):
+    if not key or length(key) > _LONGEST_KEY or is_aside(key, words):
         return -1.0
-    traits = lexicon.describe(key)
+    traits = lexicon.describe(key, words)
     if traits[lexicon.KNOWN]:
         return 1.0
-    if is_code(key) or is_standard(key) or is_unit(key) or _is_boolean(key):
+    if is_code(key) or is_standard(key) or is_unit(key) or _is_boolean(key, words):
         return -0.5
     if not any(map(str.isalpha, key)):
         return -0.5
@@ -51,24 +52,24 @@ def keyness(text: str) -> float:
         return 0.2 if text.endswith(_COLONS) else -0.3
     if not _WORD.search(key):
         return 0.1
-    score = 0.8 if lexicon.reads_as_key(key) else 0.3 + 0.004 * traits[lexicon.STEM_SHARE]
+    score = 0.8 if lexicon.reads_as_key(key, words) else 0.3 + 0.004 * traits[lexicon.STEM_SHARE]
     sentence = key[-1] in ".。!?," and length(key) > 3
     score += 0.2 * text.endswith(_COLONS) - 0.6 * sentence - 0.08 * max(length(key) - 5, 0)
     return min(score - 0.25 * key[0].islower(), 1.0)
 
 
 @lru_cache(maxsize=4096)
-def valueness(text: str) -> float:
+def valueness(text: str, words: Words) -> float:
     """From 1 for figures, units and ticks, through 0.4 for any phrase, to -0.5 for a key."""
     if text.endswith(_COLONS) or _ADDRESS.search(text):
         return -0.5
-    if _is_boolean(text) or is_unit(text) or _MARKS.issuperset(text):
+    if _is_boolean(text, words) or is_unit(text) or _MARKS.issuperset(text):
         return 1.0
     if has_digit(text):
         return 1.0 if length(text) < 8 else 0.5
-    if lexicon.describe(text)[lexicon.KNOWN]:
+    if lexicon.describe(text, words)[lexicon.KNOWN]:
         return -0.5
-    return 0.1 if lexicon.reads_as_key(text) or length(text) > 7 else 0.4
+    return 0.1 if lexicon.reads_as_key(text, words) or length(text) > 7 else 0.4
 
 
 def split_at_colon(text: str) -> tuple[str, str] | None:
@@ -79,9 +80,9 @@ def split_at_colon(text: str) -> tuple[str, str] | None:
     return (key, text[colon.end() :].strip()) if key.count("(") == key.count(")") else None
 
 
-def is_known(text: str) -> bool:
+def is_known(text: str, words: Words) -> bool:
     """Whether the text is a known key, or plainly made of one."""
-    return bool(key := _bare(text)) and lexicon.reads_as_key(key)
+    return bool(key := _bare(text)) and lexicon.reads_as_key(key, words)
 
 
 def has_digit(text: str) -> bool:
@@ -126,9 +127,9 @@ def is_unit(text: str) -> bool:
     return len(text) < 12 and shipped_units().symbol(text.strip("[]()")) is not None
 
 
-def is_aside(key: str) -> bool:
+def is_aside(key: str, words: Words) -> bool:
     """Whether a label is of an address, a note, a price or the document itself."""
-    traits = lexicon.describe(key)
+    traits = lexicon.describe(key, words)
     return bool(
         (traits[lexicon.FOREIGN] and not traits[lexicon.KNOWN])
         or key.rstrip("0123456789. ") in words.phrases("datasheets", "labels", "aside")
@@ -136,19 +137,19 @@ def is_aside(key: str) -> bool:
     )
 
 
-def is_pair(key: str, value: str) -> bool:
+def is_pair(key: str, value: str, words: Words) -> bool:
     """Whether a cleaned key and value may stand as a specification."""
     return bool(
         value
         and any(map(str.isalpha, key))
         and length(key) <= 2 * _LONGEST_KEY
         # "Rating" is a review's or a fuse's, as its value tells.
-        and (not is_aside(key) or (has_measure(value) and length(value) < 4))
+        and (not is_aside(key, words) or (has_measure(value) and length(value) < 4))
         and not _ADDRESS.search(value)
     )
 
 
-def titles(text: str, *kinds: str) -> bool:
+def titles(text: str, *kinds: str, words: Words) -> bool:
     """Whether the text is the title of a column of one of these kinds."""
     own = words.table("datasheets", "columns").keys() & kinds
     return text in words.phrases("sheets", "columns", *kinds) or text in words.phrases(
@@ -156,12 +157,12 @@ def titles(text: str, *kinds: str) -> bool:
     )
 
 
-def heads_specs(text: str) -> bool:
+def heads_specs(text: str, words: Words) -> bool:
     """Whether the text is a title such as `Technical data`."""
-    return fold_key(text) in spec_headings()
+    return fold_key(text) in words.spec_headings
 
 
-def heads_other_matter(heading: str) -> bool:
+def heads_other_matter(heading: str, words: Words) -> bool:
     """Whether a section of this name holds no specifications."""
     return words.phrases("datasheets", "sections", "other").within(heading)
 
@@ -172,5 +173,5 @@ def _bare(text: str) -> str:
     return key if comma and len(unit) < 8 else key + comma + unit
 
 
-def _is_boolean(text: str) -> bool:
+def _is_boolean(text: str, words: Words) -> bool:
     return clean_value(text).lower() in words.terms("sheets", "values", "boolean")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from specsift.knowledge.words import Words
 from specsift.readers.datasheets import reading
 
 # A column is of one sort if this share of its cells is.
@@ -22,22 +23,23 @@ class Roles:
     models: bool
 
 
-def roles_of(titles: Sequence[str], columns: Sequence[Sequence[str]]) -> Roles:
+def roles_of(titles: Sequence[str], columns: Sequence[Sequence[str]], words: Words) -> Roles:
     """The roles of columns, from their titles, which may be empty, and from their cells."""
     places = range(len(columns))
     units = (
         n
         for n in places
-        if reading.titles(titles[n], "unit") or _share(reading.is_like_unit, columns[n]) >= _MOST
+        if reading.titles(titles[n], "unit", words=words)
+        or _share(reading.is_like_unit, columns[n]) >= _MOST
     )
     unit = next(units, None) if len(columns) > 1 else None
-    rest = [n for n in places if n != unit and not _is_remark(titles[n], columns[n])]
+    rest = [n for n in places if n != unit and not _is_remark(titles[n], columns[n], words)]
     rest = rest or [n for n in places if n != unit]
-    if titled := [n for n in rest if reading.titles(titles[n], "value")]:
+    if titled := [n for n in rest if reading.titles(titles[n], "value", words=words)]:
         return Roles(
             [max(titled, key=lambda n: _share(reading.has_digit, columns[n]))], unit, False
         )
-    bounds = [n for n in rest if reading.titles(titles[n], "bound")]
+    bounds = [n for n in rest if reading.titles(titles[n], "bound", words=words)]
     if len(bounds) > 1:
         return Roles(bounds, unit, False)
     alike = [n for n in rest if _alike(columns[rest[0]], columns[n])]
@@ -54,14 +56,16 @@ def are_names(titles: Sequence[str]) -> bool:
     return len(set(titles)) == len(titles) and all(0 < len(t) < _LONGEST_NAME for t in titles)
 
 
-def _is_remark(title: str, cells: Sequence[str]) -> bool:
+def _is_remark(title: str, cells: Sequence[str], words: Words) -> bool:
     """Whether a column gives conditions, the standards of tests, or symbols."""
     if _share(reading.is_standard, cells) >= _MOST:
         return True
     if title:
-        return reading.titles(title, "remark") and not reading.titles(title, "bound")
+        return reading.titles(title, "remark", words=words) and not reading.titles(
+            title, "bound", words=words
+        )
     lettered = _share(lambda text: len(text) < 6 and text.isalpha(), cells)
-    return lettered > _MOST > _share(lambda text: reading.valueness(text) == 1, cells)
+    return lettered > _MOST > _share(lambda text: reading.valueness(text, words) == 1, cells)
 
 
 def _alike(one: Sequence[str], other: Sequence[str]) -> bool:

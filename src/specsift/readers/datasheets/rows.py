@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
+from specsift.knowledge.words import Words
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.canvas import HALF_LINE, LEADING, Canvas
 from specsift.readers.datasheets.frames import Frame
@@ -77,7 +78,11 @@ class _Table:
                 rows.append(Row([run]))
         for side, (top, bottom) in sides.items():
             spanned = [row for row in rows if top < row.top < bottom]
-            for row in spanned if len(spanned) > 1 and reading.keyness(side.text) > 0 else ():
+            for row in (
+                spanned
+                if len(spanned) > 1 and reading.keyness(side.text, self.canvas.words) > 0
+                else ()
+            ):
                 row.side.append(side)
         return rows
 
@@ -133,10 +138,14 @@ class _Table:
         worded = worded or (self.capitalised and run.text.split()[0].islower())
         tight = _WIDER * step < self.pitch
         if self.ruled and self._boxed_with_few(run):
-            return worded or not (own and earlier and _two_pairs(label[0], earlier, run, own))
+            return worded or not (
+                own and earlier and _two_pairs(label[0], earlier, run, own, self.canvas.words)
+            )
         if own and earlier:
-            wrapped = tight and not _two_pairs(label[0], earlier, run, own)
-            lone = reading.length(last.text) < 2 or not reading.is_known(run.text)
+            wrapped = tight and not _two_pairs(label[0], earlier, run, own, self.canvas.words)
+            lone = reading.length(last.text) < 2 or not reading.is_known(
+                run.text, self.canvas.words
+            )
             return wrapped or (worded and (tight or lone or not own.text[0].isdigit()))
         if own:
             return worded or (tight and abs(run.left - last.left) < 1)
@@ -278,12 +287,12 @@ def _row_gap(frame: Frame) -> float:
     return median(gaps or [b.key.y - a.key.y for a, b in pairwise(frame.links)] or [0.0])
 
 
-def _two_pairs(key: Run, value: Run, next_key: Run, next_value: Run) -> bool:
+def _two_pairs(key: Run, value: Run, next_key: Run, next_value: Run, words: Words) -> bool:
     """Whether two lines are each a pair, and not a wrapped key beside a wrapped value."""
     if value.text.endswith(_OPEN_ENDS) or next_value.text[0] == "(":
         return False
     if reading.length(key.text) < 2 and reading.length(next_key.text) < 2 and ":" in value.text:
         return False
     figures = value.text.lstrip("+-±<>≤≥~ ")[:1].isdigit() and reading.has_digit(next_value.text)
-    known = min(reading.keyness(key.text), reading.keyness(next_key.text))
+    known = min(reading.keyness(key.text, words), reading.keyness(next_key.text, words))
     return (figures and known > 0) or known >= 0.8 or next_key.text.endswith(":")

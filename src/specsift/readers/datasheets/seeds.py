@@ -5,6 +5,7 @@ from itertools import pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
+from specsift.knowledge.words import Words
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
@@ -132,7 +133,7 @@ def _without_groups(canvas: Canvas, chains: list[list[Link]]) -> list[list[Link]
         for chain, score in scored
         if score >= _ENOUGH and median(len(link.key.text.encode()) for link in chain) > _SYMBOL
         for link in chain
-        if reading.keyness(link.key.text) > 0
+        if reading.keyness(link.key.text, canvas.words) > 0
     }
     kept = []
     for chain in chains:
@@ -167,7 +168,7 @@ def is_ruled(canvas: Canvas, link: Link) -> bool:
 
 def _is_plain(canvas: Canvas, link: Link) -> bool:
     key, value = link.key.text, link.value.text
-    signs = reading.is_known(key), reading.has_measure(value), is_ruled(canvas, link)
+    signs = reading.is_known(key, canvas.words), reading.has_measure(value), is_ruled(canvas, link)
     return sum(signs) + key.endswith(":") >= 2 and link.key.level_with(link.value)
 
 
@@ -184,43 +185,46 @@ def _score(canvas: Canvas, chain: list[Link]) -> float:
     if _is_contents(chain):
         return 0.0
     scores = sorted(_link_score(canvas, link) for link in chain)
-    titled = _are_titles(chain[0]) or _is_under_spec_heading(canvas, chain[0].key)
+    titled = _are_titles(chain[0], canvas.words) or _is_under_spec_heading(canvas, chain[0].key)
     # The further lines of wrapped keys are no keys, so the worst few say little.
     return fmean(scores[len(scores) // 5 :]) + _TITLED * titled - _CHANCE / len(chain)
 
 
-def _are_titles(link: Link) -> bool:
+def _are_titles(link: Link, words: Words) -> bool:
     key, value = link.key.text, link.value.text
-    return reading.titles(key, "key", "model") and reading.titles(value, "value", "unit")
+    return reading.titles(key, "key", "model", words=words) and reading.titles(
+        value, "value", "unit", words=words
+    )
 
 
 def _is_under_spec_heading(canvas: Canvas, key: Run) -> bool:
     over = canvas.between(key.y - _PAST_HEADING * key.size, key.y - 1)
     return any(
-        abs(run.left - key.left) < 2 * key.size and reading.heads_specs(run.text) for run in over
+        abs(run.left - key.left) < 2 * key.size and reading.heads_specs(run.text, canvas.words)
+        for run in over
     )
 
 
 def _link_score(canvas: Canvas, link: Link) -> float:
     key, value = link
-    if _are_titles(link):
+    if _are_titles(link, canvas.words):
         return 2.0
-    worth = reading.valueness(value.text)
+    worth = reading.valueness(value.text, canvas.words)
     if len(value.text) < 7 and (further := canvas.right_of(value)):  # A symbol may come between.
-        worth = max(worth, reading.valueness(further.text) - 0.2)
+        worth = max(worth, reading.valueness(further.text, canvas.words) - 0.2)
     ruled = is_ruled(canvas, link)
     stressed = (key.style.bold and not value.style.bold) or key.style.color != value.style.color
-    if _is_whole_pair(value) and not ruled and not key.text.endswith(":"):
-        worth = -1.0 if _is_whole_pair(key) else 0.1
+    if _is_whole_pair(value, canvas.words) and not ruled and not key.text.endswith(":"):
+        worth = -1.0 if _is_whole_pair(key, canvas.words) else 0.1
     signs = 0.3 * ruled + 0.15 * stressed - 0.7 * (not ruled and not _in_register(canvas, link))
     faults = float(key.bulleted and value.bulleted) + (key.text == value.text)
     faults += 0.4 * (value.style.bold > key.style.bold and not reading.has_digit(value.text))
-    return reading.keyness(key.text) + worth + signs - faults
+    return reading.keyness(key.text, canvas.words) + worth + signs - faults
 
 
-def _is_whole_pair(run: Run) -> bool:
+def _is_whole_pair(run: Run, words: Words) -> bool:
     pair = reading.split_at_colon(run.text)
-    return pair is not None and bool(pair[1]) and reading.keyness(pair[0]) > 0.2
+    return pair is not None and bool(pair[1]) and reading.keyness(pair[0], words) > 0.2
 
 
 def _in_register(canvas: Canvas, link: Link) -> bool:

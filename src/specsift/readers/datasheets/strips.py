@@ -48,8 +48,8 @@ def _values(canvas: Canvas, keys: list[Run], taken: set[Run]) -> list[Run]:
         (run := canvas.below(value, _ROW)) is not None and run.style == value.style
         for value in values
     )
-    keyness = fmean(reading.keyness(_whole(canvas, key)) for key in keys)
-    valueness = fmean(reading.valueness(value.text) for value in values)
+    keyness = fmean(reading.keyness(_whole(canvas, key), canvas.words) for key in keys)
+    valueness = fmean(reading.valueness(value.text, canvas.words) for value in values)
     return (
         values if 2 * further < len(keys) and keyness > _KEYNESS and valueness > _VALUENESS else []
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 
+from specsift.knowledge.words import Words
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.blocks import Block, heading_over, heading_text, spec_of
 from specsift.readers.datasheets.canvas import Canvas, text_of
@@ -49,13 +50,15 @@ class Tables:
         return block
 
     def _add(self, canvas: Canvas, frame: Frame, lines: list[_Line], block: Block) -> None:
-        headed = _is_header(lines[0], frame)
+        headed = _is_header(lines[0], frame, canvas.words)
         titles = lines.pop(0).texts if headed else titles_over(canvas, frame, lines[0].slots)
         titles = [" ".join(title.split()) for title in titles]
-        lines = [line for line in lines if not _has_titles(line)]
+        lines = [line for line in lines if not _has_titles(line, canvas.words)]
         if not lines:
             return
-        roles = roles_of(titles, list(zip(*(line.texts for line in lines), strict=True)))
+        roles = roles_of(
+            titles, list(zip(*(line.texts for line in lines), strict=True)), canvas.words
+        )
         if roles.models:
             names = self._names(frame, roles, titles, lines)
             _add_models(canvas, block, lines, roles, names)
@@ -91,7 +94,7 @@ def _lines(canvas: Canvas, frame: Frame, rows: list[Row]) -> list[_Line]:
             over_indented = (
                 following is not None and following.label[0].left > row.label[0].left + 2
             )
-            heading = heading_text(row.label[0], key, set_apart=over_indented)
+            heading = heading_text(row.label[0], key, canvas.words, set_apart=over_indented)
             group = heading or group
             continue
         if not lines:
@@ -109,22 +112,28 @@ def _parts(lines: list[_Line]) -> list[list[_Line]]:
     return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
 
 
-def _has_titles(line: _Line) -> bool:
+def _has_titles(line: _Line, words: Words) -> bool:
     """Whether the row is only titles, as in `Parameter | Value`."""
-    titled = [text for text in line.texts if reading.titles(text, "value", "unit")]
-    return bool(titled) and reading.titles(clean_key(line.key), "key", "model", "remark", "value")
+    titled = [text for text in line.texts if reading.titles(text, "value", "unit", words=words)]
+    return bool(titled) and reading.titles(
+        clean_key(line.key), "key", "model", "remark", "value", words=words
+    )
 
 
-def _is_header(line: _Line, frame: Frame) -> bool:
+def _is_header(line: _Line, frame: Frame, words: Words) -> bool:
     corner, filled = clean_key(line.key), [text for text in line.texts if text]
-    if _has_titles(line) or reading.titles(corner, "key"):
+    if _has_titles(line, words) or reading.titles(corner, "key", words=words):
         return True
     if len(frame.columns) == 1:
         return False
-    titled = any(reading.titles(text, "unit", "bound") for text in filled if len(text) > 2)
+    titled = any(
+        reading.titles(text, "unit", "bound", words=words) for text in filled if len(text) > 2
+    )
     restyled = all(slot[0].style != frame.columns[-1].sample.style for slot in line.slots if slot)
-    named = reading.titles(corner, "model") or all(map(reading.is_model, filled))
-    return len(set(filled)) > 1 and (titled or named or (restyled and not reading.is_known(corner)))
+    named = reading.titles(corner, "model", words=words) or all(map(reading.is_model, filled))
+    return len(set(filled)) > 1 and (
+        titled or named or (restyled and not reading.is_known(corner, words))
+    )
 
 
 def titles_over(canvas: Canvas, frame: Frame, first: list[list[Run]]) -> list[str]:
@@ -176,7 +185,9 @@ def _add_models(
                 line.slots[place], line.texts[place] = line.slots[first], line.texts[first]
     for line in lines:
         specs: list[Spec] = []
-        if [line.texts[n] for n in roles.values] == names and not reading.is_known(line.key):
+        if [line.texts[n] for n in roles.values] == names and not reading.is_known(
+            line.key, canvas.words
+        ):
             continue
         for name, place in zip(names, roles.values, strict=True):
             specs = spec_of(canvas, line.key, _value(line, [place], roles.unit), line.group)

@@ -85,7 +85,11 @@ class Search:
         members, tree = region.members, self.tree
         if len(members) == 1:
             expected = (self._known or "").partition(" ")[0] == region.path
-            return expected or members[0].tag in _RECORD_TAGS or "tile" in style_of(members[0])
+            return (
+                expected
+                or members[0].tag in _RECORD_TAGS
+                or "tile" in style_of(members[0], self.tree.words)
+            )
         # These are the records of the region above, one wrapper down.
         if all(type(p := m.parent) is Element and len(tree.branches(p)) == 1 for m in members):
             return False

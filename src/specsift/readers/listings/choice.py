@@ -3,12 +3,14 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from itertools import repeat
 from math import log2, prod, sqrt
 from statistics import fmean
 
 from specsift.document import Element
 from specsift.document.excerpt import Excerpt
 from specsift.document.regions import Tree, target_of
+from specsift.knowledge.words import Words
 from specsift.readers.listings.candidates import SAMPLE, USUAL, Candidate, Search, sample
 from specsift.readers.listings.links import choose_links, leads_to_product
 from specsift.readers.listings.prices import price_tags
@@ -74,11 +76,11 @@ def _weigh(tree: Tree, candidate: Candidate) -> float:
     """Fill in a candidate's figures from a sample of its records, and return its worth."""
     spans = sample(spans_of(tree, candidate.members[: SAMPLE**2]))
     excerpts = [Excerpt(span) for span in spans]
-    tags = [price_tags(excerpt) for excerpt in excerpts]
+    tags = [price_tags(excerpt, tree.words) for excerpt in excerpts]
     pictures = [any(type(n) is Element and tree.has_picture(n) for n in span) for span in spans]
-    links = [link.address if link else None for link in choose_links(excerpts)]
+    links = [link.address if link else None for link in choose_links(excerpts, tree.words)]
     candidate.priced, candidate.pictured = fmean(map(bool, tags)), fmean(pictures)
-    candidate.quality = fmean(map(_quality, excerpts, links, tags, pictures))
+    candidate.quality = fmean(map(_quality, excerpts, links, tags, pictures, repeat(tree.words)))
     # Records lead to different places, and richer ones are more likely what the page is for.
     distinct = len(set(links)) / len(links)
     richness = log2(2 + fmean(min(len(excerpt.texts), _RICH) for excerpt in excerpts))
@@ -86,7 +88,9 @@ def _weigh(tree: Tree, candidate: Candidate) -> float:
     return candidate.worth
 
 
-def _quality(excerpt: Excerpt, link: str | None, tags: list[Tag], pictured: bool) -> float:
+def _quality(
+    excerpt: Excerpt, link: str | None, tags: list[Tag], pictured: bool, words: Words
+) -> float:
     """From 0 to 1: how much of what a product's record has, this one has."""
     if link is None:
         return 0
@@ -96,7 +100,7 @@ def _quality(excerpt: Excerpt, link: str | None, tags: list[Tag], pictured: bool
     # A category's tile tells how many products it has, and a story's has a date.
     counted = any(_COUNT.search(text.strip()) for text in excerpt.texts[:2])
     dated = "time" in excerpt.tags or any(map(_DATE.match, excerpt.texts[:_RICH]))
-    if counted or dated or excerpt.tags[1:2] == ["p"] or not leads_to_product(link):
+    if counted or dated or excerpt.tags[1:2] == ["p"] or not leads_to_product(link, words):
         return 0
     tabled = excerpt.tags[1:2] == ["tr"] and excerpt.tags.count("td") >= _COLUMNS
     return named * _PICTURED * (pictured or tabled)
@@ -142,7 +146,10 @@ def _is_rows_of(tree: Tree, outer: Candidate, inner: Candidate) -> bool:
     if not filled and inner.priced * inner.pictured <= USUAL:
         return False
     # A record's picture and its name are like boxes too, but have one link between them.
-    rows = [choose_links([Excerpt([m]) for m in row[:SAMPLE]]) for row in sample([*held.values()])]
+    rows = [
+        choose_links([Excerpt([m]) for m in row[:SAMPLE]], tree.words)
+        for row in sample([*held.values()])
+    ]
     return fmean(len({link.address for link in row if link}) > 1 for row in rows) >= 1 / 2
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from specsift.document import Element
 from specsift.document.regions import Tree
-from specsift.knowledge.words import phrases
+from specsift.knowledge.words import Words
 from specsift.readers.listings.styles import style_of
 
 _NAMED = "[class*=pagin i], [class*=pager i], [class*=paging i], [class*=sort i], select"
@@ -20,9 +20,9 @@ class Controls:
     def __init__(self, tree: Tree, turners: list[Element]) -> None:
         self._tree = tree
         named = [e for e in tree.root.select(_NAMED) if tree.size(e) <= _MAX_CONTROL]
-        pagers = [e for e in named if "pager" in style_of(e) and _turns_pages(tree, e)]
+        pagers = [e for e in named if "pager" in style_of(e, tree.words) and _turns_pages(tree, e)]
         self._pagers = sorted(map(tree.start, (*pagers, *turners)))
-        self._toolbars = [tree.start(element) for element in named if _sorts(element)]
+        self._toolbars = [tree.start(element) for element in named if _sorts(element, tree.words)]
 
     def frame(self, members: list[Element], *, doubtful: bool) -> bool:
         """Whether a pager follows the members, or a sorting control comes just before them.
@@ -39,17 +39,19 @@ class Controls:
 
 def _turns_pages(tree: Tree, pager: Element) -> bool:
     """Whether a pager has links or numbers. A carousel's has dots."""
-    if not style_of(pager).isdisjoint(("carousel", "tile")) and not tree.branches(pager):
+    if not style_of(pager, tree.words).isdisjoint(("carousel", "tile")) and not tree.branches(
+        pager
+    ):
         return False
     return bool(tree.branches(pager)) or any(map(str.isdecimal, pager.stripped_strings))
 
 
-def _sorts(element: Element) -> bool:
+def _sorts(element: Element, words: Words) -> bool:
     name = (element.attr("name") or "").lower()
-    if "sorting" in style_of(element) or "sort" in name or "order" in name:
+    if "sorting" in style_of(element, words) or "sort" in name or "order" in name:
         return True
     # As in "Lowest price" and "Highest price".
-    says_price = phrases("offer", "price", "current").within
+    says_price = words.phrases("offer", "price", "current").within
     return element.tag == "select" and sum(map(says_price, element.stripped_strings)) == 2
 
 

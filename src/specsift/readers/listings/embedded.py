@@ -6,7 +6,8 @@ from typing import Any
 
 from specsift.document import Page
 from specsift.knowledge.currencies import currencies_of
-from specsift.knowledge.words import name_parts, packed, table, terms
+from specsift.knowledge.folding import name_parts, packed
+from specsift.knowledge.words import Words
 from specsift.normalize import Money, parse_money
 from specsift.normalize.stock import Stock
 from specsift.readers.listings.tiles import Tile
@@ -27,11 +28,11 @@ def marked_up_tiles(page: Page) -> list[Tile]:
     lists = [
         item.items("itemlistelement")
         for item in items
-        if not terms("listings", "data", "lists").isdisjoint(item.types)
+        if not page.words.terms("listings", "data", "lists").isdisjoint(item.types)
     ]
     loose = [item for item in items if "product" in item.types and not item.role]
     for entries in (max(lists, key=len, default=[]), loose):
-        tiles = _distinct(map(_marked_up, entries))
+        tiles = _distinct(_marked_up(entry, page.words) for entry in entries)
         if len(tiles) >= _MIN_RECORDS:
             return tiles
     return []
@@ -42,10 +43,14 @@ def scripted_tiles(page: Page) -> list[Tile]:
     best: list[Tile] = []
     for script in page.select("script:not([src], [type*='ld+json'])"):
         if "rice" in (text := script.text):
-            for nodes in (nodes for value in payloads(text) for nodes in _lists(value, 0)):
-                if len(nodes) > len(best) and any(map(_scripted, nodes[:3])):
+            for nodes in (
+                nodes for value in payloads(text) for nodes in _lists(value, 0, page.words)
+            ):
+                if len(nodes) > len(best) and any(
+                    _scripted(each, words=page.words) for each in nodes[:3]
+                ):
                     where = script.xpath_path()
-                    tiles = _distinct(_scripted(node, where) for node in nodes)
+                    tiles = _distinct(_scripted(node, where, words=page.words) for node in nodes)
                     best = max(best, tiles, key=len)
     return best if len(best) >= _MIN_RECORDS else []
 
@@ -54,9 +59,9 @@ def _distinct(tiles: Iterator[Tile | None]) -> list[Tile]:
     return list({tile.url: tile for tile in tiles if tile}.values())
 
 
-def _marked_up(entry: Item) -> Tile | None:
+def _marked_up(entry: Item, words: Words) -> Tile | None:
     product = next(iter(entry.items("item", "itemoffered")), entry)
-    claim = claim_of_item(product)
+    claim = claim_of_item(product, words=words)
     holders = [product, entry, *product.items("offers")[:1]]
     url = next(filter(None, (holder.text("url") for holder in holders)), None)
     url = url or (entry.text("item") if product is entry else product.text("id"))
@@ -73,12 +78,12 @@ def _marked_up(entry: Item) -> Tile | None:
     )
 
 
-def _lists(node: Any, depth: int) -> Iterator[list[Any]]:
+def _lists(node: Any, depth: int, words: Words) -> Iterator[list[Any]]:
     """Every list of objects under a JSON value, outside the branches for other products."""
     if depth > MAX_DEPTH:
         return
     if type(node) is dict:
-        skipped = terms("pages", "data", "skipped")
+        skipped = words.terms("pages", "data", "skipped")
         values = [
             value
             for field, value in node.items()
@@ -91,16 +96,19 @@ def _lists(node: Any, depth: int) -> Iterator[list[Any]]:
         yield objects
     for value in values:
         if type(value) in (dict, list):
-            yield from _lists(value, depth + 1)
+            yield from _lists(value, depth + 1, words)
 
 
-def _scripted(node: dict[str, Any], where: str | None = None) -> Tile | None:
+def _scripted(node: dict[str, Any], where: str | None = None, *, words: Words) -> Tile | None:
     inner = node.get("node") or node.get("product")
     node = inner if type(inner) is dict else node
-    name, url = plain_text(_field(node, "name", 1)), _field(node, "url", 1)
-    if not name or type(url) is not str or "/" not in url or not (price := _price(node)):
+    name, url = (
+        plain_text(_field(node, "name", 1, words=words)),
+        _field(node, "url", 1, words=words),
+    )
+    if not name or type(url) is not str or "/" not in url or not (price := _price(node, words)):
         return None
-    image = _field(node, "image", _FIELD_DEPTH, skipping=url)
+    image = _field(node, "image", _FIELD_DEPTH, skipping=url, words=words)
     return Tile(
         name=name.replace("\n", " "),
         url=url,
@@ -110,23 +118,24 @@ def _scripted(node: dict[str, Any], where: str | None = None) -> Tile | None:
     )
 
 
-def _price(node: dict[str, Any]) -> Money | None:
-    stated = _field(node, "price", _FIELD_DEPTH)
+def _price(node: dict[str, Any], words: Words) -> Money | None:
+    stated = _field(node, "price", _FIELD_DEPTH, words=words)
     if type(stated) is str and stated.replace(".", "", 1).isdecimal():
         money: Money | None = Money(Decimal(stated))
     elif type(stated) in (int, float, Decimal):
         money = Money(Decimal(str(stated)))
     else:
-        money = parse_money(stated) if type(stated) is str else None
+        money = parse_money(stated, words) if type(stated) is str else None
     if money is None or not money.amount.is_finite() or money.amount <= 0:
         return None
-    code = _field(node, "currency", _FIELD_DEPTH)
+    code = _field(node, "currency", _FIELD_DEPTH, words=words)
     return Money(
-        money.amount, currencies_of(code, "price") if type(code) is str else money.currencies
+        money.amount,
+        currencies_of(code, "price", words=words) if type(code) is str else money.currencies,
     )
 
 
-def _field(node: Any, kind: str, depth: int, skipping: Any = None) -> Any:
+def _field(node: Any, kind: str, depth: int, skipping: Any = None, *, words: Words) -> Any:
     """The first plain value under the fields that the vocabulary has for `kind`."""
     if type(node) is list:
         node = node[0] if node else None
@@ -135,5 +144,8 @@ def _field(node: Any, kind: str, depth: int, skipping: Any = None) -> Any:
     if not depth:
         return None
     fields = {packed(field): value for field, value in node.items()}
-    held = (fields[name] for name in table("listings", "data")[kind] if name in fields)
-    return next(filter(None, (_field(value, kind, depth - 1, skipping) for value in held)), None)
+    held = (fields[name] for name in words.table("listings", "data")[kind] if name in fields)
+    return next(
+        filter(None, (_field(value, kind, depth - 1, skipping, words=words) for value in held)),
+        None,
+    )

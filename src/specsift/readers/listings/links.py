@@ -9,7 +9,9 @@ from msgspec import Struct
 
 from specsift.document import Outline
 from specsift.document.regions import target_of
-from specsift.knowledge.words import terms, words_of
+from specsift.knowledge.conventions import convention
+from specsift.knowledge.folding import words_of
+from specsift.knowledge.words import Words
 from specsift.readers.listings.styles import style_of
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
@@ -40,12 +42,12 @@ class Link(Struct, frozen=True):
         return next(near, next(iter(self.hrefs)))
 
 
-def choose_links(excerpts: Sequence[Outline]) -> list[Link | None]:
+def choose_links(excerpts: Sequence[Outline], words: Words) -> list[Link | None]:
     """Each record's link. One that most records share is to a brand or the terms of delivery."""
-    targets = [_targets(excerpt) for excerpt in excerpts]
+    targets = [_targets(excerpt, words) for excerpt in excerpts]
     counts = Counter(address for found in targets for address in found)
     return [
-        _best(excerpt, found, counts) if found else None
+        _best(excerpt, found, counts, words) if found else None
         for excerpt, found in zip(excerpts, targets, strict=True)
     ]
 
@@ -57,34 +59,42 @@ def form_of(address: str) -> tuple[str, int, str]:
     return host, path.strip("/").count("/"), _NUMBERED.sub("", query.partition("=")[0])
 
 
-def leads_to_product(address: str) -> bool:
+def leads_to_product(address: str, words: Words) -> bool:
     """Whether an address is not a category's, a brand's or a story's, as far as it says."""
     ending = address.partition("?")[0].rpartition(".")[2].lower()
-    if ending in terms("sites", "addresses", "files"):
+    if ending in convention("addresses", "files"):
         return False
     path = address.partition("//")[2].partition("/")[2] if "//" in address else address
     folders = [words_of(part) for part in re.split(r"[/?=&]", path)[:-1]]
-    said = [word for words in folders if len(words) <= 2 for word in words]
-    others = terms("listings", "links", "categories") | terms("listings", "links", "stories")
-    products = terms("listings", "links", "products")
+    said = [word for folder in folders if len(folder) <= 2 for word in folder]
+    others = words.terms("listings", "links", "categories") | words.terms(
+        "listings", "links", "stories"
+    )
+    products = words.terms("listings", "links", "products")
     return next((w in products for w in reversed(said) if w in others or w in products), True)
 
 
-def is_picture(address: str) -> bool:
+def is_picture(address: str, words: Words) -> bool:
     """Whether an address ends as a picture's does."""
     ending = address.partition("?")[0].rpartition(".")[2]
-    return ending.lower() in terms("listings", "links", "pictures")
+    return ending.lower() in words.terms("listings", "links", "pictures")
 
 
-def _targets(excerpt: Outline) -> dict[str, dict[int, str]]:
+def _targets(excerpt: Outline, words: Words) -> dict[str, dict[int, str]]:
     found: dict[str, dict[int, str]] = defaultdict(dict)
     for element, tag in enumerate(excerpt.tags):
-        if tag == "a" and (href := target_of(excerpt.elements[element])) and not is_picture(href):
+        if (
+            tag == "a"
+            and (href := target_of(excerpt.elements[element]))
+            and not is_picture(href, words)
+        ):
             found[href.partition("#")[0] or href][element] = href
     return found
 
 
-def _best(excerpt: Outline, found: dict[str, dict[int, str]], counts: Counter[str]) -> Link:
+def _best(
+    excerpt: Outline, found: dict[str, dict[int, str]], counts: Counter[str], words: Words
+) -> Link:
     if len(found) == 1:
         return Link(*found.values())
     first = next(iter(found))
@@ -94,12 +104,12 @@ def _best(excerpt: Outline, found: dict[str, dict[int, str]], counts: Counter[st
         longest = max(_length(excerpt, anchor) for anchor in anchors)
         return (
             _PICTURED * any(excerpt.elements[anchor].select_one("img") for anchor in anchors)
-            + _TITLED * any(_is_title(excerpt, anchor) for anchor in anchors)
+            + _TITLED * any(_is_title(excerpt, anchor, words) for anchor in anchors)
             + _PICTURED * min(longest / _FULL_TEXT, 1)
             + _REPEATED * (len(anchors) > 1)
             + _FIRST * (address == first)
             + _SHARED * (1 - 1 / counts[address])
-            + _DEED * (not terms("listings", "links", "deeds").isdisjoint(words_of(address)))
+            + _DEED * (not words.terms("listings", "links", "deeds").isdisjoint(words_of(address)))
         )
 
     return Link(found[max(islice(found, _MAX_TARGETS), key=score)])
@@ -110,10 +120,10 @@ def _length(excerpt: Outline, element: int) -> int:
     return sum(len(text.strip()) for text in cells)
 
 
-def _is_title(excerpt: Outline, anchor: int) -> bool:
+def _is_title(excerpt: Outline, anchor: int, words: Words) -> bool:
     near = [e for e in (anchor, excerpt.parents[anchor]) if e]
     if anchor + 1 < len(excerpt.tags) and excerpt.parents[anchor + 1] == anchor:
         near.append(anchor + 1)
-    styles = [style_of(excerpt.elements[element]) for element in near]
+    styles = [style_of(excerpt.elements[element], words) for element in near]
     named = any(excerpt.tags[e] in HEADINGS for e in near) or any("name" in s for s in styles)
     return named and "detail" not in styles[0]

@@ -65,7 +65,7 @@ def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALI
 
 def _first_coherent(tree: Tree, ranked: list[Candidate]) -> tuple[Candidate | None, list[Tile]]:
     for region in ranked[:_TRIES]:
-        tiles = without_strays(read_tiles(spans_of(tree, region.members)))
+        tiles = without_strays(read_tiles(spans_of(tree, region.members), tree.words), tree.words)
         enough = len(tiles) > 1 or (tiles and (region.framed or region.known))
         if enough and (region.known or are_of_one_template(tiles, region.framed)):
             return region, tiles
@@ -85,7 +85,9 @@ def _records(page: Page, tiles: list[Tile], next_page: str | None) -> tuple[List
             language=locale.partition("-")[0] or None,
             name=tile.name,
             price=format_amount(tile.price.amount) if tile.price else None,
-            currency=local_currency(tile.price.currencies, host, locale) if tile.price else None,
+            currency=local_currency(tile.price.currencies, host, locale, page.words)
+            if tile.price
+            else None,
             availability=tile.stock.availability,
             backorder=tile.stock.backorder,
             image=resolved(tile.image, base),

@@ -13,7 +13,8 @@ from msgspec import Struct
 
 from specsift.document import LINE
 from specsift.document.excerpt import Excerpt
-from specsift.knowledge.words import phrases, words_of
+from specsift.knowledge.folding import words_of
+from specsift.knowledge.words import Words
 from specsift.normalize.stock import has_only_stock_words, parse_stock
 from specsift.readers.listings.links import HEADINGS, Link
 from specsift.readers.listings.styles import is_hidden, style_of
@@ -45,11 +46,14 @@ class Name(Struct):
 
 
 def choose_names(
-    excerpts: Sequence[Excerpt], links: Sequence[Link | None], tags: Sequence[list[Tag]]
+    excerpts: Sequence[Excerpt],
+    links: Sequence[Link | None],
+    tags: Sequence[list[Tag]],
+    words: Words,
 ) -> list[Name | None]:
     """Each record's name, if it has a link and any text that could be one."""
     options = [
-        list(_options(excerpt, link, amounts)) if link else []
+        list(_options(excerpt, link, amounts, words)) if link else []
         for excerpt, link, amounts in zip(excerpts, links, tags, strict=True)
     ]
     columns = defaultdict(list)
@@ -70,21 +74,21 @@ def _merit(names: list[Name], records: int) -> float:
     return mean + _REPEATED * repeats**2 + min(len(names) / records, 1)
 
 
-def _options(excerpt: Excerpt, link: Link, amounts: list[Tag]) -> Iterator[Name]:
+def _options(excerpt: Excerpt, link: Link, amounts: list[Tag], words: Words) -> Iterator[Name]:
     captions = _captions(excerpt, link)
     echoes = [set(words_of(caption)) for caption in captions]
     address = set(words_of(unquote(link.address)))
     priced = {tag.cell for tag in amounts if len(tag.before) + len(tag.after) < _FULL_NAME}
     seen: dict[str, int] = defaultdict(int)
     for order, (element, start, end) in enumerate(_runs(excerpt)):
-        text = excerpt.text(*_trimmed(excerpt, element, start, end))
-        if not _may_be_name(text):
+        text = excerpt.text(*_trimmed(excerpt, element, start, end, words))
+        if not _may_be_name(text, words):
             continue
-        words = set(words_of(text))
-        column, score = _setting(excerpt, link, element, start, end)
+        own = set(words_of(text))
+        column, score = _setting(excerpt, link, element, start, end, words)
         score += (
-            _ECHOED * max((len(words & echo) / len(words | echo) for echo in echoes), default=0)
-            + _IN_ADDRESS * len(words & address) / (len(words) + 1)
+            _ECHOED * max((len(own & echo) / len(own | echo) for echo in echoes), default=0)
+            + _IN_ADDRESS * len(own & address) / (len(own) + 1)
             + _LONG * min(len(text) / _FULL_NAME, 1)
             + _PROSE * (len(text) > _LONG_NAME)
             + _PRICED * (not priced.isdisjoint(range(start, end)))
@@ -100,7 +104,7 @@ def _options(excerpt: Excerpt, link: Link, amounts: list[Tag]) -> Iterator[Name]
             score,
         )
     for caption, element in list(captions.items())[:2]:
-        if _may_be_name(caption):
+        if _may_be_name(caption, words):
             score = _UNSHOWN + _LONG * min(len(caption) / _FULL_NAME, 1)
             yield Name(caption, element, len(excerpt.texts), f"@{excerpt.tags[element]}", score)
 
@@ -115,7 +119,7 @@ def _in_full(text: str, excerpt: Excerpt, element: int, captions: Iterable[str])
     return " ".join(next(longer, text).split())
 
 
-def _trimmed(excerpt: Excerpt, element: int, start: int, end: int) -> tuple[int, int]:
+def _trimmed(excerpt: Excerpt, element: int, start: int, end: int, words: Words) -> tuple[int, int]:
     """A run without badges or words for screen readers at either end."""
 
     def is_extra(cell: int) -> bool:
@@ -123,10 +127,10 @@ def _trimmed(excerpt: Excerpt, element: int, start: int, end: int) -> tuple[int,
             return False
         holder = excerpt.elements[owner]
         if excerpt.tags[owner] not in _MARKS and (
-            excerpt.texts[cell] in phrases("listings", "links", "actions")
+            excerpt.texts[cell] in words.phrases("listings", "links", "actions")
         ):
             return True
-        return style_of(holder) & {"extra", "name"} == {"extra"} or is_hidden(holder)
+        return style_of(holder, words) & {"extra", "name"} == {"extra"} or is_hidden(holder)
 
     while end - start > 1 and is_extra(start):
         start += 1
@@ -136,13 +140,13 @@ def _trimmed(excerpt: Excerpt, element: int, start: int, end: int) -> tuple[int,
 
 
 @lru_cache(maxsize=1024)
-def _may_be_name(text: str) -> bool:
+def _may_be_name(text: str, words: Words) -> bool:
     return (
         1 < len(text) <= _MAX_NAME
         and any(map(str.isalnum, text))
-        and text not in phrases("listings", "links", "actions")
-        and text not in phrases("stock", "stock", "buy")
-        and not (parse_stock(text).availability and has_only_stock_words(text))
+        and text not in words.phrases("listings", "links", "actions")
+        and text not in words.phrases("stock", "stock", "buy")
+        and not (parse_stock(text, words=words).availability and has_only_stock_words(text, words))
     )
 
 
@@ -197,14 +201,16 @@ def _has_marks(excerpt: Excerpt, owner: int, cell: int) -> bool:
     )
 
 
-def _setting(excerpt: Excerpt, link: Link, element: int, start: int, end: int) -> tuple[str, float]:
+def _setting(
+    excerpt: Excerpt, link: Link, element: int, start: int, end: int, words: Words
+) -> tuple[str, float]:
     """The column of a run of cells, and what the elements around it say for it."""
     around = list(excerpt.ancestry(element))
     tight = [e for e in around if (excerpt.starts[e], excerpt.ends[e]) == (start, end)]
     # The record's own names, as in "product-title-card", say nothing of its parts.
     close = [e for e in around[: len(tight) + 1] if e in tight or excerpt.depths[e] > 1]
     share = {e: 1.0 if e in tight else 0.5 for e in close}
-    styles = {e: style_of(excerpt.elements[e]) for e in close}
+    styles = {e: style_of(excerpt.elements[e], words) for e in close}
     anchor = next((e for e in around if excerpt.tags[e] == "a"), None)
     linked = (1.0 if anchor in tight else 0.6) if anchor in link.hrefs else 0.0
     score = (

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from specsift.document import Element
 from specsift.document.regions import target_of
+from specsift.knowledge.words import Words
 from specsift.readers.listings.counters import has_counter
 from specsift.readers.listings.styles import style_of
 
@@ -26,34 +27,34 @@ class Row(NamedTuple):
     successor: Element | None
 
 
-def numbered_rows(links: dict[Element, str]) -> Iterator[Row]:
+def numbered_rows(links: dict[Element, str], words: Words) -> Iterator[Row]:
     """The rows among these links, given with their labels, that show which page this is."""
-    yield from _by_page(links)
-    yield from _by_record(links)
+    yield from _by_page(links, words)
+    yield from _by_record(links, words)
 
 
-def _by_page(links: dict[Element, str]) -> Iterator[Row]:
+def _by_page(links: dict[Element, str], words: Words) -> Iterator[Row]:
     rows: dict[Element, dict[int, Element]] = defaultdict(dict)
     for link, label in links.items():
         if label[-1:] and (number := _number(label)) and (row := _row_of(link)) is not None:
             rows[row].setdefault(number, link)
     for row, numbers in rows.items():
-        if "sizes" in style_of(row) or not (current := _current(row, numbers)):
+        if "sizes" in style_of(row, words) or not (current := _current(row, numbers, words)):
             continue
         passed = [link for number, link in numbers.items() if number <= current]
         if (successor := numbers.get(current + 1)) is None:
-            if max(numbers) <= current and _is_paged(row, numbers[max(numbers)]):
+            if max(numbers) <= current and _is_paged(row, numbers[max(numbers)], words):
                 yield Row(passed, None)
             continue
         # Filters are numbered too, but skip numbers or have none that is not a link.
         elided = "…" in (text := row.text) or "..." in text
         in_step = elided or current + 2 in numbers or max(numbers) == current + 1
         is_plain = current not in numbers or _has_in_path(successor, current + 1)
-        if (in_step and is_plain) or _is_paged(row, successor):
+        if (in_step and is_plain) or _is_paged(row, successor, words):
             yield Row(passed, successor)
 
 
-def _by_record(links: dict[Element, str]) -> Iterator[Row]:
+def _by_record(links: dict[Element, str], words: Words) -> Iterator[Row]:
     """The link such as "21-40" goes on from a plain "1-20"."""
     rows: dict[Element, dict[int, Element]] = defaultdict(dict)
     for link, label in links.items():
@@ -62,16 +63,20 @@ def _by_record(links: dict[Element, str]) -> Iterator[Row]:
     for row, starts in rows.items():
         for span in filter(None, map(_RANGE.fullmatch, islice(row.stripped_strings, _MAX_TEXTS))):
             successor = starts.get(int(span[2]) + 1)
-            if int(span[1]) not in starts and successor is not None and _is_paged(row, successor):
+            if (
+                int(span[1]) not in starts
+                and successor is not None
+                and _is_paged(row, successor, words)
+            ):
                 yield Row([], successor)
 
 
-def _is_paged(row: Element, link: Element) -> bool:
-    return "pager" in style_of(row) or _is_counted(link)
+def _is_paged(row: Element, link: Element, words: Words) -> bool:
+    return "pager" in style_of(row, words) or _is_counted(link, words)
 
 
-def _is_counted(link: Element) -> bool:
-    return has_counter(target_of(link) or "")
+def _is_counted(link: Element, words: Words) -> bool:
+    return has_counter(target_of(link) or "", words)
 
 
 def _has_in_path(link: Element, number: int) -> bool:
@@ -98,13 +103,19 @@ def _wrapped(link: Element, row: Element) -> tuple[Element, ...]:
     return (link, parent) if type(parent) is Element and parent != row else (link,)
 
 
-def _is_marked(element: Element) -> bool:
-    return element.attr("aria-current") not in (None, "false") or "current" in style_of(element)
+def _is_marked(element: Element, words: Words) -> bool:
+    return element.attr("aria-current") not in (None, "false") or "current" in style_of(
+        element, words
+    )
 
 
-def _current(row: Element, numbers: dict[int, Element]) -> int | None:
+def _current(row: Element, numbers: dict[int, Element], words: Words) -> int | None:
     """The number that is marked as current, is no link, is missing, or alone looks different."""
-    marked = [n for n, link in numbers.items() if any(map(_is_marked, _wrapped(link, row)))]
+    marked = [
+        n
+        for n, link in numbers.items()
+        if any(_is_marked(element, words) for element in _wrapped(link, row))
+    ]
     if len(marked) == 1:
         return marked[0]
     texts = islice(row.stripped_strings, _MAX_TEXTS)
@@ -112,7 +123,7 @@ def _current(row: Element, numbers: dict[int, Element]) -> int | None:
     plain = [n for n in shown if n not in numbers and {n - 1, n + 1} & numbers.keys()]
     if plain:
         return plain[0]
-    if min(numbers) == 2 and _is_counted(numbers[2]):
+    if min(numbers) == 2 and _is_counted(numbers[2], words):
         return 1
     looks = {n: (*(e.attr("class") for e in _wrapped(link, row)),) for n, link in numbers.items()}
     counts = Counter(looks.values())

@@ -5,6 +5,7 @@ from itertools import islice
 
 from specsift.document import Element, Page
 from specsift.document.regions import Tree, target_of
+from specsift.knowledge.words import Words
 from specsift.readers.listings.buttons import scripted_next
 from specsift.readers.listings.counters import (
     Count,
@@ -35,19 +36,23 @@ def find_turners(tree: Tree, zones: Zones, own: str | None = None) -> dict[Eleme
     """The links that may lead on from the page at `own`, each with how sure that is."""
     labels = ((link, link.text.strip()) for link in tree.links)
     links = {link: label for link, label in labels if len(label) <= 4 * MAX_LABEL}
-    counts = {link: count for link in links if (count := count_of(target_of(link) or ""))}
-    rows = list(numbered_rows(links))
-    signs = dict(_counted(counts, own))
+    counts = {
+        link: count for link in links if (count := count_of(target_of(link) or "", tree.words))
+    }
+    rows = list(numbered_rows(links, tree.words))
+    signs = dict(_counted(counts, own, tree.words))
     signs |= {row.successor: _NUMBERED for row in rows if row.successor is not None}
-    named, astray = set(tree.root.select(_NAMED_NEXT)), set(_astray(counts, rows, own))
+    named, astray = set(tree.root.select(_NAMED_NEXT)), set(_astray(counts, rows, own, tree.words))
     scores = {}
     for link, label in links.items():
-        if link not in astray and (link in named or link in signs or may_lead_on(label)):
-            score = wording_of(link, " ".join(label.split())).value + signs.get(link, 0)
+        if link not in astray and (
+            link in named or link in signs or may_lead_on(label, tree.words)
+        ):
+            score = wording_of(link, " ".join(label.split()), tree.words).value + signs.get(link, 0)
             if score > 0:
-                scores[link] = score + _setting(link, target_of(link) or "", zones)
+                scores[link] = score + _setting(link, target_of(link) or "", zones, tree.words)
     turners = {link: score for link, score in scores.items() if score >= _ENOUGH}
-    for link in list(_leaving(turners, counts, rows, own)):
+    for link in list(_leaving(turners, counts, rows, own, tree.words)):
         del turners[link]
     return turners
 
@@ -58,32 +63,42 @@ def choose_next(page: Page, turners: dict[Element, float], records: set[Element]
     best = max(outside, key=turners.__getitem__, default=None)
     if best is None or turners[best] < _ENOUGH + _IN_PAGER:
         declared = page.select_one("link[rel~=next i][href]")
-        if declared and not (page.url and leads_to_start(page.url, target_of(declared) or "")):
+        if declared and not (
+            page.url and leads_to_start(page.url, target_of(declared) or "", page.words)
+        ):
             best = declared
     if best is None:
         address = scripted_next(page) if records else None
-        return None if address and page.url and leads_to_start(page.url, address) else address
+        return (
+            None
+            if address and page.url and leads_to_start(page.url, address, page.words)
+            else address
+        )
     return target_of(best)
 
 
-def _counted(counts: dict[Element, Count], own: str | None) -> Iterator[tuple[Element, int]]:
+def _counted(
+    counts: dict[Element, Count], own: str | None, words: Words
+) -> Iterator[tuple[Element, int]]:
     """The links whose number is one more than the page's own, be that known or likely."""
     likely = likely_successors(counts.values())
     for link, count in counts.items():
-        shown = shown_number(own, target_of(link) or "")
+        shown = shown_number(own, target_of(link) or "", words)
         if shown is None and count in likely:
             yield link, _FITS
         elif shown is not None and count.number == max(shown, 1) + 1:
             yield link, _FOLLOWS
 
 
-def _astray(counts: dict[Element, Count], rows: list[Row], own: str | None) -> Iterator[Element]:
+def _astray(
+    counts: dict[Element, Count], rows: list[Row], own: str | None, words: Words
+) -> Iterator[Element]:
     """A last page's "Next" leads back, some skip ten pages, and filters keep the number."""
-    here = count_of(own or "")
+    here = count_of(own or "", words)
     passed = {counts.get(link) for row in rows for link in row.passed}
     following = {c.series: c for row in rows if row.successor and (c := counts.get(row.successor))}
     for link, count in counts.items():
-        shown = shown_number(own, target_of(link) or "")
+        shown = shown_number(own, target_of(link) or "", words)
         is_behind = count.number <= shown if shown else count in passed
         is_beside = here and count.number == here.number
         if is_behind or is_beside or following.get(count.series, count).number < count.number:
@@ -91,40 +106,46 @@ def _astray(counts: dict[Element, Count], rows: list[Row], own: str | None) -> I
 
 
 def _leaving(
-    links: Iterable[Element], counts: dict[Element, Count], rows: list[Row], own: str | None
+    links: Iterable[Element],
+    counts: dict[Element, Count],
+    rows: list[Row],
+    own: str | None,
+    words: Words,
 ) -> Iterator[Element]:
     """The links that leave the listing's pages: to all at once, the first, or another filter's."""
-    here = count_of(own or "")
+    here = count_of(own or "", words)
     successors = {row.successor for row in rows}
     is_last = successors == {None} and any(link in counts for row in rows for link in row.passed)
     # A parameter is known for a filter, and not for tracking, once other pages' links keep it.
     keeps_filter = any(
         count.number != (here.number if here else 0)
-        and shown_number(own, target_of(link) or "") is not None
+        and shown_number(own, target_of(link) or "", words) is not None
         for link, count in counts.items()
     )
     for link in links:
         address = target_of(link) or ""
         if link in successors:
             continue
-        is_unnumbered = not (has_counter(address) or has_cursor(address))
+        is_unnumbered = not (has_counter(address, words) or has_cursor(address, words))
         if (
-            (shows_all(link.text) and not (link in counts and counts[link].number > 1))
+            (shows_all(link.text, words) and not (link in counts and counts[link].number > 1))
             or (is_last and is_unnumbered)
-            or (own and leads_to_start(own, address))
-            or (own and keeps_filter and drops_filter(own, address))
+            or (own and leads_to_start(own, address, words))
+            or (own and keeps_filter and drops_filter(own, address, words))
         ):
             yield link
 
 
-def _setting(link: Element, address: str, zones: Zones) -> float:
+def _setting(link: Element, address: str, zones: Zones, words: Words) -> float:
     around = [link, *(e for e in islice(link.ancestors, PAGER_REACH) if type(e) is Element)]
-    styles = [style_of(element) for element in around]
+    styles = [style_of(element, words) for element in around]
     is_idle = link.attr("aria-disabled") == "true" or address.endswith("#")
     if is_idle or any("disabled" in style for style in styles[:2]):
         return _DISABLED
-    count = count_of(address)  # a filter leads back to page 1
-    counts = count.number > 1 if count else has_counter(address) or has_cursor(address)
+    count = count_of(address, words)  # a filter leads back to page 1
+    counts = (
+        count.number > 1 if count else has_counter(address, words) or has_cursor(address, words)
+    )
     aside = not zones.of(link).isdisjoint(("carousel", "aside", "advert"))
     return (
         _IN_PAGER * any("pager" in style for style in styles)

@@ -8,7 +8,8 @@ from string import ascii_uppercase
 from msgspec import Struct
 
 from specsift.document.excerpt import Excerpt
-from specsift.knowledge.words import phrases, words_of
+from specsift.knowledge.folding import words_of
+from specsift.knowledge.words import Words
 from specsift.normalize import Money, parse_money, parse_number
 from specsift.normalize.numbers import is_ambiguous
 from specsift.readers.listings.styles import style_of
@@ -47,9 +48,9 @@ class Price(Struct, frozen=True):
     element: int
 
 
-def price_tags(excerpt: Excerpt) -> list[Tag]:
+def price_tags(excerpt: Excerpt, words: Words) -> list[Tag]:
     """Every amount of money in a record, but for codes such as "DT738"."""
-    tags = find_tags(Vicinity(excerpt, -1), 0, min(len(excerpt.texts), _MAX_CELLS))
+    tags = find_tags(Vicinity(excerpt, -1, words), 0, min(len(excerpt.texts), _MAX_CELLS))
     tags = [tag for tag in tags if not _is_code(excerpt.texts[tag.cell], tag)]
     return tags or list(_dashed(excerpt))
 
@@ -70,7 +71,7 @@ def choose_prices(vicinities: Sequence[Vicinity], tags: Sequence[list[Tag]]) -> 
         if fit:
             tag = _current(vicinity, fit)
             holder = vicinity.holder(tag.cell, tag.end - 1)
-            amount = Setting().amount_of(tag, others)
+            amount = Setting(vicinities[0].words).amount_of(tag, others)
             prices.append(Price(Money(amount, tag.currencies), holder) if amount else None)
         else:
             prices.append(None if own else _unsigned(vicinity))
@@ -108,13 +109,15 @@ def _has_terms(vicinity: Vicinity, tag: Tag) -> bool:
         for element in vicinity.wrappers(tag.cell)
         if outline.ends[element] - outline.starts[element] <= tag.end - tag.cell + 1
     ]
-    if any("conditional" in style_of(outline.elements[element]) for element in box):
+    if any("conditional" in style_of(outline.elements[element], vicinity.words) for element in box):
         return True
     beside = [tag.before, tag.after]
     for cell in range(outline.starts[box[-1]], outline.ends[box[-1]]) if box else ():
         if not tag.cell <= cell < tag.end and not any(map(str.isdecimal, outline.texts[cell])):
             beside.append(outline.texts[cell])
-    return any(map(phrases("listings", "prices", "conditions").within, filter(None, beside)))
+    return any(
+        map(vicinity.words.phrases("listings", "prices", "conditions").within, filter(None, beside))
+    )
 
 
 def _current(vicinity: Vicinity, scored: list[tuple[float, Tag]]) -> Tag:
@@ -138,13 +141,16 @@ def _is_plain(vicinity: Vicinity, tag: Tag, other: Tag) -> bool:
     label = tag.before
     if not label and tag.cell > other.end:
         label = vicinity.outline.texts[tag.cell - 1].strip()[-_MAX_LABEL:]
-    words = [word for word in words_of(label) if word.isalpha() and len(word) > 1]
+    beside = [word for word in words_of(label) if word.isalpha() and len(word) > 1]
     if tag.cell == other.cell:
         return not tag.after.lstrip().startswith("/") and "(" not in label
     if "=" in label or "(" in label or words_of(tag.after):
         return False
-    known = phrases("offer", "price", "current"), phrases("listings", "prices", "reduced")
-    return not words or any(labels.among(words) for labels in known)
+    known = (
+        vicinity.words.phrases("offer", "price", "current"),
+        vicinity.words.phrases("listings", "prices", "reduced"),
+    )
+    return not beside or any(labels.among(beside) for labels in known)
 
 
 def _unsigned(vicinity: Vicinity) -> Price | None:
@@ -154,7 +160,7 @@ def _unsigned(vicinity: Vicinity) -> Price | None:
         if "price" in (style := vicinity.style(number)) and style <= {"price", "current"}:
             text = outline.content(number)
             bare = not any(map(str.isalpha, text)) and "%" not in text
-            money = parse_money(element.attr("content") or (text if bare else ""))
+            money = parse_money(element.attr("content") or (text if bare else ""), vicinity.words)
             if money and money.amount > 0:
                 return Price(Money(money.amount, money.currencies), number)
     return None

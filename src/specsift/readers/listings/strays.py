@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from specsift.knowledge.words import phrases
+from specsift.knowledge.words import Words
 from specsift.readers.listings.candidates import USUAL
 from specsift.readers.listings.links import form_of
 from specsift.readers.listings.styles import is_hidden
@@ -16,9 +16,9 @@ _FEW = 4
 _Trait = tuple[str, object]
 
 
-def without_strays(tiles: list[Tile]) -> list[Tile]:
+def without_strays(tiles: list[Tile], words: Words) -> list[Tile]:
     """The tiles, less advertisements, banners and second copies."""
-    paid = [_is_labelled_advert(tile) for tile in tiles]
+    paid = [_is_labelled_advert(tile, words) for tile in tiles]
     # A label that every record has is the template's, and a style sheet hides it.
     if not all(paid):
         tiles = [tile for tile, advert in zip(tiles, paid, strict=True) if not advert]
@@ -60,8 +60,8 @@ def _traits(tile: Tile) -> set[_Trait]:
     return traits | {(field, None) for field in ("price", "image") if getattr(tile, field)}
 
 
-def _is_labelled_advert(tile: Tile) -> bool:
-    labels = phrases("listings", "headings", "advert")
+def _is_labelled_advert(tile: Tile, words: Words) -> bool:
+    labels = words.phrases("listings", "headings", "advert")
     return any(
         len(text) <= _LABEL_LENGTH and text[0].isalpha() and text != tile.name and text in labels
         for element in tile.elements

@@ -3,15 +3,16 @@
 from functools import cache, lru_cache
 
 from specsift.document import Element, hidden
-from specsift.knowledge.words import name_parts, table
+from specsift.knowledge.folding import name_parts
+from specsift.knowledge.words import Words
 
 
-def style_of(element: Element) -> frozenset[str]:
+def style_of(element: Element, words: Words) -> frozenset[str]:
     """The lists of the `styles` vocabulary that an element's names hit."""
     attr = element.attr
     other = attr("itemprop") or attr("data-testid") or attr("data-test") or attr("id")
-    style = kinds_in(attr("class") or "")
-    return style | kinds_in(other) if other else style
+    style = kinds_in(attr("class") or "", words)
+    return style | kinds_in(other, words) if other else style
 
 
 def is_hidden(element: Element) -> bool:
@@ -20,9 +21,9 @@ def is_hidden(element: Element) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def kinds_in(names: str) -> frozenset[str]:
+def kinds_in(names: str, words: Words) -> frozenset[str]:
     """The lists of the `styles` vocabulary that some programmer's names hit."""
-    kinds, found = _kinds(), set[str]()
+    kinds, found = _kinds(words), set[str]()
     for name in names.split():
         for part in name_parts(name):
             if "states" in (hit := kinds.get(part, ())):
@@ -32,9 +33,9 @@ def kinds_in(names: str) -> frozenset[str]:
 
 
 @cache
-def _kinds() -> dict[str, list[str]]:
+def _kinds(words: Words) -> dict[str, list[str]]:
     kinds: dict[str, list[str]] = {}
-    for kind, words in table("listings", "styles").items():
-        for word in words:
+    for kind, names in words.table("listings", "styles").items():
+        for word in names:
             kinds.setdefault(word, []).append(kind)
     return kinds

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from specsift.document import Element
 from specsift.document.excerpt import Excerpt, Node
+from specsift.knowledge.words import Words
 from specsift.normalize import Money
 from specsift.normalize.stock import UNKNOWN, Stock
 from specsift.readers.listings.links import Link, choose_links
@@ -33,14 +34,14 @@ class Tile(Struct, frozen=True, kw_only=True):
     fields: dict[str, Element] = {}
 
 
-def read_tiles(spans: Sequence[Sequence[Node]]) -> list[Tile]:
+def read_tiles(spans: Sequence[Sequence[Node]], words: Words) -> list[Tile]:
     """A tile for each span of nodes that has a link and a name."""
     excerpts = [Excerpt(span) for span in spans]
-    links = choose_links(excerpts)
-    tags = [price_tags(excerpt) for excerpt in excerpts]
-    names = choose_names(excerpts, links, tags)
+    links = choose_links(excerpts, words)
+    tags = [price_tags(excerpt, words) for excerpt in excerpts]
+    names = choose_names(excerpts, links, tags, words)
     kept = [n for n, name in enumerate(names) if name]
-    vicinities = {n: Vicinity(excerpts[n], name.cell) for n in kept if (name := names[n])}
+    vicinities = {n: Vicinity(excerpts[n], name.cell, words) for n in kept if (name := names[n])}
     prices = choose_prices(list(vicinities.values()), [tags[n] for n in kept])
     return [
         _tile(spans[n], vicinities[n], link, name, price)
@@ -54,7 +55,7 @@ def _tile(
 ) -> Tile:
     excerpt = vicinity.outline
     anchor = link.anchor_around(excerpt, name.element)
-    picture = choose_picture(excerpt, link)
+    picture = choose_picture(excerpt, link, vicinity.words)
     places = {
         "name": name.element,
         "url": anchor,

@@ -5,7 +5,7 @@ from itertools import islice
 
 from specsift.document import Element, Page
 from specsift.document.excerpt import Excerpt
-from specsift.knowledge.words import phrases, terms
+from specsift.knowledge.words import Words
 from specsift.normalize import format_amount
 from specsift.readers.kinds import KIND_NOTES
 from specsift.readers.listings.candidates import Candidate
@@ -70,7 +70,7 @@ def objection(
         return Reason.EMPTY
     if product.page_kind == "article" and not tiles:
         return Reason.ARTICLE
-    if tiles and not any(tile.price for tile in tiles) and _tells_stories(product.url):
+    if tiles and not any(tile.price for tile in tiles) and _tells_stories(product.url, page.words):
         return Reason.ARTICLE
     if not tiles:
         return Reason.SCRIPTED if product.page_kind == "scripted" else Reason.NONE
@@ -86,11 +86,11 @@ def _is_firm(region: Candidate | None, tiles: list[Tile], long: int) -> bool:
     return region.framed or sum(tile.price is not None for tile in tiles) >= long
 
 
-def _tells_stories(url: str | None) -> bool:
+def _tells_stories(url: str | None, words: Words) -> bool:
     """Whether a page lies in a site's news or blog."""
     folders = (url or "").partition("?")[0].split("/")[3:]
     names = (folder.partition(".")[0].lower() for folder in folders)
-    return not terms("listings", "links", "stories").isdisjoint(names)
+    return not words.terms("listings", "links", "stories").isdisjoint(names)
 
 
 def _is_misnamed(region: Candidate, tiles: list[Tile]) -> bool:
@@ -106,7 +106,7 @@ def _is_one_product(
     paths, first = Excerpt(()), tiles[:_FIRST_TILES]
     places = tuple(f"{paths.path_of(e)}/" for tile in first for e in tile.elements)
     specs = sum(not f"{spec.where}/".startswith(places) for spec in product.specs)
-    shown = (tag.amount for tile in first for tag in price_tags(Excerpt(tile.elements)))
+    shown = (tag.amount for tile in first for tag in price_tags(Excerpt(tile.elements), page.words))
     amounts = {*map(format_amount, shown)}
     amounts |= {format_amount(tile.price.amount) for tile in tiles if tile.price}
     # Records of one name are a product's sizes or offers.
@@ -125,13 +125,15 @@ def _is_one_product(
 
 
 def _says_empty(page: Page, zones: Zones) -> bool:
-    notices = phrases("listings", "headings", "empty")
+    notices = page.words.phrases("listings", "headings", "empty")
     for element in islice(page.select(_NOTICES), _MAX_NOTICES):
         text = next(iter(element.stripped_strings), "")
         if len(text) <= _MAX_NOTICE and notices.within(text) and not zones.of(element):
             # As in "No products in the cart".
             box = (e for e in (element, *element.ancestors) if type(e) is Element)
             names = [f"{e.attr('class')} {e.attr('id')}" for e in islice(box, _BOX_REACH)]
-            if not phrases("listings", "headings", "own_lists").within(" ".join([text, *names])):
+            if not page.words.phrases("listings", "headings", "own_lists").within(
+                " ".join([text, *names])
+            ):
                 return True
     return False

@@ -6,7 +6,8 @@ from enum import Enum
 from functools import cache, lru_cache
 
 from specsift.document import Element
-from specsift.knowledge.words import Phrases, name_parts, phrases, table, terms, words_of
+from specsift.knowledge.folding import name_parts, words_of
+from specsift.knowledge.words import Phrases, Words
 from specsift.readers.listings.styles import kinds_in, style_of
 
 #: A pager's link has a few words.
@@ -33,12 +34,16 @@ class Wording(Enum):
 
 
 @lru_cache(maxsize=4096)
-def may_lead_on(label: str) -> bool:
+def may_lead_on(label: str, words: Words) -> bool:
     """Whether a link is worth a look: it has no words, or the right ones. Most have others."""
-    return not words_of(label) or "_" in label or _known("next", "more").within(_bare(label))
+    return (
+        not words_of(label)
+        or "_" in label
+        or _known("next", "more", words=words).within(_bare(label))
+    )
 
 
-def wording_of(link: Element, label: str) -> Wording:
+def wording_of(link: Element, label: str, words: Words) -> Wording:
     """What a link or a button with this text says."""
     if "next" in (link.attr("rel") or "").lower():
         return Wording.DECLARED
@@ -47,59 +52,65 @@ def wording_of(link: Element, label: str) -> Wording:
     inner = [] if label[1:] else link.select("img, i, span, svg, use")[:3]
     named = (e.attr(a) for e in (link, *inner) for a in ("aria-label", "title", "alt"))
     texts = [_bare(text) for text in (label, *named) if text and len(text) <= MAX_LABEL]
-    if any(map(_says_next, texts)):
+    if any(_says_next(each, words) for each in texts):
         return Wording.NEXT
-    if any(map(_known("previous").within, texts)) or label in terms("listings", "pager", "back"):
+    if any(map(_known("previous", words=words).within, texts)) or label in words.terms(
+        "listings", "pager", "back"
+    ):
         return Wording.BACK
-    return _looks(link, label, inner) or _hints(label, texts)
+    return _looks(link, label, inner, words) or _hints(label, texts, words)
 
 
-def shows_all(label: str) -> bool:
+def shows_all(label: str, words: Words) -> bool:
     """Whether a link's text offers the whole listing, as "Show all" does, and no next page."""
     text = _bare(label)
-    return _known("whole").within(text) and not _known("next").within(text)
+    return _known("whole", words=words).within(text) and not _known("next", words=words).within(
+        text
+    )
 
 
-def _looks(link: Element, label: str, inner: list[Element]) -> Wording | None:
+def _looks(link: Element, label: str, inner: list[Element], words: Words) -> Wording | None:
     parent = link.parent
     holders = [link, *inner, *([parent] if type(parent) is Element else [])]
-    styles = frozenset[str]().union(*map(style_of, holders))
-    if "previous" in style_of(link) and "next" not in style_of(link):
+    styles = frozenset[str]().union(*(style_of(element, words) for element in holders))
+    if "previous" in style_of(link, words) and "next" not in style_of(link, words):
         return Wording.BACK
-    is_arrow = label in terms("listings", "pager", "arrows")
-    ways = set() if words_of(label) else {way for e in (link, *inner) for way in _ways(e)}
+    is_arrow = label in words.terms("listings", "pager", "arrows")
+    ways = set() if words_of(label) else {way for e in (link, *inner) for way in _ways(e, words)}
     if "next" in styles or is_arrow or (ways & _ON and "double" not in ways):
         return Wording.HINT
     if ("previous" in styles or "left" in ways) and not words_of(label):
         return Wording.NOTHING
-    return Wording.DOUBLE_ARROW if label in terms("listings", "pager", "double_arrows") else None
+    return (
+        Wording.DOUBLE_ARROW if label in words.terms("listings", "pager", "double_arrows") else None
+    )
 
 
-def _hints(label: str, texts: list[str]) -> Wording:
-    if any(map(_known("others").within, texts)):
+def _hints(label: str, texts: list[str], words: Words) -> Wording:
+    if any(map(_known("others", words=words).within, texts)):
         return Wording.NOTHING
-    if any(map(_known("next", "more").within, texts)):
-        is_vague = label in phrases("listings", "links", "actions")
+    if any(map(_known("next", "more", words=words).within, texts)):
+        is_vague = label in words.phrases("listings", "links", "actions")
         return Wording.SLIGHT if is_vague else Wording.HINT
     return Wording.NOTHING if words_of(label) else Wording.SLIGHT
 
 
-def _says_next(text: str) -> bool:
+def _says_next(text: str, words: Words) -> bool:
     """Whether a text is "Next", alone or as in "Next 20 results"."""
-    words, known = words_of(_DIGITS.sub(r" \g<0> ", text)), _known("next")
-    counted = any(map(str.isdecimal, words[1:3])) and words[0] in known
-    return counted or text in known or (known.among(words[:2]) and "page" in words[:4])
+    said, known = words_of(_DIGITS.sub(r" \g<0> ", text)), _known("next", words=words)
+    counted = any(map(str.isdecimal, said[1:3])) and said[0] in known
+    return counted or text in known or (known.among(said[:2]) and "page" in said[:4])
 
 
-def _ways(icon: Element) -> list[str]:
+def _ways(icon: Element, words: Words) -> list[str]:
     """The words of an arrow's names, which say where it points."""
     names = " ".join(icon.attr(name) or "" for name in ("class", "src", "href", "xlink:href"))
-    return name_parts(names) if "arrow" in kinds_in(names) else []
+    return name_parts(names) if "arrow" in kinds_in(names, words) else []
 
 
 @cache
-def _known(*keys: str) -> Phrases:
-    return Phrases(_bare(entry) for key in keys for entry in table("listings", "pager")[key])
+def _known(*keys: str, words: Words) -> Phrases:
+    return Phrases(_bare(entry) for key in keys for entry in words.table("listings", "pager")[key])
 
 
 def _bare(text: str) -> str:

@@ -5,7 +5,6 @@ from itertools import islice
 
 from specsift.document import Element
 from specsift.document.regions import Tree
-from specsift.knowledge.words import phrases
 from specsift.readers.listings.styles import is_hidden, style_of
 
 _BY_TAG = {"nav": "menu", "header": "menu", "footer": "menu", "aside": "aside", "dialog": "menu"}
@@ -61,7 +60,7 @@ class Zones:
 
     def _named(self, element: Element) -> frozenset[str]:
         """The zones in an element's names. Content may be named for the sidebar beside it."""
-        style = style_of(element)
+        style = style_of(element, self._tree.words)
         named = style & _NAMED
         if (not named and "filter" not in style) or element.attr("id") in ("main", "content"):
             return frozenset()
@@ -83,9 +82,9 @@ class Zones:
                 and self._tree.size(heading) <= _HEADING_SIZE
                 and heading.tag not in ("h1", "script", "style", "select", "a", "li")
                 and len(text := heading.text.strip()) <= _HEADING_LENGTH
-                and phrases("listings", "headings", "aside").within(text)
+                and self._tree.words.phrases("listings", "headings", "aside").within(text)
                 and not heading.select_one("select, button, input, h1, li")
-                and not phrases("listings", "pager", "sorting").within(text)
+                and not self._tree.words.phrases("listings", "pager", "sorting").within(text)
             ):
                 return True
         return False

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from specsift.document import Element
 from specsift.knowledge.unit_codes import ONE, unit_symbols
-from specsift.knowledge.words import terms
+from specsift.knowledge.words import Words
 from specsift.normalize import format_amount, parse_gtin, parse_number
 from specsift.normalize.conversion import unit_text
 from specsift.normalize.stock import OUT_OF_STOCK
@@ -75,93 +75,106 @@ class Claim(Struct, frozen=True, kw_only=True):
         return structs.replace(self, **gaps | {"prices": self.prices + other.prices})
 
 
-def claim_of_item(product: Item, address: str | None = None) -> Claim:
+def claim_of_item(product: Item, address: str | None = None, *, words: Words) -> Claim:
     """The claim of a schema.org or GoodRelations product, or of a group of variants.
 
     If the page's `address` selects a variant or an offer, the numbers, price and stock are its.
     """
     models = product.items("hasvariant")[:MAX_HELD]
-    own = offers_of(product)
-    lent = [] if product.is_verbatim else [offer for model in models for offer in offers_of(model)]
+    own = offers_of(product, words)
+    lent = (
+        []
+        if product.is_verbatim
+        else [offer for model in models for offer in offers_of(model, words)]
+    )
     offers = own + lent[:MAX_HELD]
     # An offer's identifiers are the product's only when there is no other offer.
     holders = [product, *own[1:]] if len(own) == 2 else [product]
     address = None if product.is_verbatim else address
-    if chosen := selected_by(address, models) or selected_offer(address, product):
-        offers = offers_of(chosen)
+    if chosen := selected_by(address, models, words) or selected_offer(address, product, words):
+        offers = offers_of(chosen, words)
         holders = [*offers[:2], *chosen.items("itemoffered")[:1]]
-        holders += [] if _first(holders, "sku") else [product]
-    by_stock = sorted(offers, key=lambda offer: stock_of([offer]) == OUT_OF_STOCK)
-    readings = [price_of(offer) for offer in by_stock]
+        holders += [] if _first(holders, "sku", words=words) else [product]
+    by_stock = sorted(offers, key=lambda offer: stock_of([offer], words) == OUT_OF_STOCK)
+    readings = [price_of(offer, words) for offer in by_stock]
     return Claim(
         name=product.text("name"),
-        brand=_name_in(product, "brand", "manufacturer", "hasbrand", "hasmanufacturer"),
-        sku=_first(holders, "sku", "hasstockkeepingunit"),
-        product_id=_first(holders, "productid", "productgroupid", "asin"),
-        mpn=_first(holders, "mpn", "hasmpn"),
+        brand=_name_in(
+            product, "brand", "manufacturer", "hasbrand", "hasmanufacturer", words=words
+        ),
+        sku=_first(holders, "sku", "hasstockkeepingunit", words=words),
+        product_id=_first(holders, "productid", "productgroupid", "asin", words=words),
+        mpn=_first(holders, "mpn", "hasmpn", words=words),
         gtin=_gtin(holders),
         prices=tuple(dict.fromkeys(price.sure for price in readings if price.sure)),
         possible_prices=tuple(price.possible for price in readings if price.possible),
-        currency=currency_of(offers) or currency_of(own),
-        **stock_of(offers)._asdict(),
-        category=_name_in(product, "category"),
+        currency=currency_of(offers, words) or currency_of(own, words),
+        **stock_of(offers, words)._asdict(),
+        category=_name_in(product, "category", words=words),
         image=_image(product) or next(filter(None, map(_image, models)), None),
         description=product.text("description"),
-        variants=tuple(filter(None, map(_variant, models))),
-        specs=_specs(product, _MAX_SPECS),
-        measures=_measures(product),
+        variants=tuple(filter(None, (_variant(each, words) for each in models))),
+        specs=_specs(product, _MAX_SPECS, words),
+        measures=_measures(product, words),
         is_verbatim=product.is_verbatim,
     )
 
 
-def claim_of_meta(meta: dict[str, str]) -> Claim:
+def claim_of_meta(meta: dict[str, str], words: Words) -> Claim:
     """The claim of OpenGraph and other `meta` elements."""
 
     def first(*names: str) -> str | None:
         keys = (f"{prefix}:{name}" for name in names for prefix in ("product", "og"))
         return next((meta[key] for key in keys if key in meta), None)
 
-    currency = currency_code(first("sale_price:currency", "price:currency"))
-    price = read_amount(first("sale_price:amount", "price:amount"), currency)
+    currency = currency_code(first("sale_price:currency", "price:currency"), words)
+    price = read_amount(first("sale_price:amount", "price:amount"), currency, words=words)
     return Claim(
-        brand=_name(first("brand")),
-        product_id=_identifier(first("retailer_item_id", "sku", "retailer_part_no")),
-        mpn=_identifier(first("mfr_part_no")),
+        brand=_name(first("brand"), words),
+        product_id=_identifier(first("retailer_item_id", "sku", "retailer_part_no"), words),
+        mpn=_identifier(first("mfr_part_no"), words),
         gtin=parse_gtin(first("ean", "upc", "gtin", "isbn") or ""),
         prices=(price.sure,) if price.sure else (),
         possible_prices=(price.possible,) if price.possible else (),
         currency=currency,
-        **stock_named(first("availability"))._asdict(),
-        category=_name(first("category")),
+        **stock_named(first("availability"), words)._asdict(),
+        category=_name(first("category"), words),
         image=first("image", "image:url", "image:secure_url") or meta.get("twitter:image"),
         description=first("description") or meta.get("description"),
     )
 
 
-def _first(holders: list[Item], *names: str) -> str | None:
+def _first(holders: list[Item], *names: str, words: Words) -> str | None:
     texts = ((holder.is_verbatim, holder.text(*names)) for holder in holders)
-    return next(filter(None, (text if exact else _identifier(text) for exact, text in texts)), None)
+    return next(
+        filter(None, (text if exact else _identifier(text, words) for exact, text in texts)), None
+    )
 
 
-def _identifier(text: str | None) -> str | None:
+def _identifier(text: str | None, words: Words) -> str | None:
     """An identifier without the scheme or label that some put before it, as in `sku:1234`."""
     code = (text or "").rpartition(":")[2].strip()
-    return code if code and not _is_blank(code) else None
+    return code if code and not _is_blank(code, words) else None
 
 
-def _name_in(product: Item, *names: str) -> str | None:
-    return product.text(*names) if product.is_verbatim else _name(product.text(*names))
+def _name_in(product: Item, *names: str, words: Words) -> str | None:
+    return product.text(*names) if product.is_verbatim else _name(product.text(*names), words)
 
 
-def _name(text: str | None) -> str | None:
+def _name(text: str | None, words: Words) -> str | None:
     """A text that names something, which an address or a database's number does not."""
-    if not text or text.isdecimal() or text.startswith(("http", "/", "#")) or _is_blank(text):
+    if (
+        not text
+        or text.isdecimal()
+        or text.startswith(("http", "/", "#"))
+        or _is_blank(text, words)
+    ):
         return None
     return text
 
 
-def _is_blank(text: str) -> bool:
-    return text.lower() in terms("markup", "values", "blank") or "{{" in text
+def _is_blank(text: str, words: Words) -> bool:
+    return text.lower() in words.terms("markup", "values", "blank") or "{{" in text
 
 
 def _gtin(holders: list[Item]) -> str | None:
@@ -175,37 +188,37 @@ def _image(product: Item) -> str | None:
     return address if address and "/" in address and not address.startswith("data:") else None
 
 
-def _variant(model: Item) -> Variant | None:
-    sku = _first([model], "sku", "hasstockkeepingunit")
+def _variant(model: Item, words: Words) -> Variant | None:
+    sku = _first([model], "sku", "hasstockkeepingunit", words=words)
     if not (name := model.text("name") or sku):
         return None
-    offers = offers_of(model)
-    price = next(filter(None, (price_of(offer).sure for offer in offers)), None)
+    offers = offers_of(model, words)
+    price = next(filter(None, (price_of(offer, words).sure for offer in offers)), None)
     return Variant(
         name=name,
         sku=sku,
-        mpn=_first([model], "mpn", "hasmpn"),
+        mpn=_first([model], "mpn", "hasmpn", words=words),
         gtin=_gtin([model]),
         price=format_amount(price) if price else None,
-        currency=currency_of(offers) if price else None,
-        **stock_of(offers)._asdict(),
-        specs=_specs(model, MAX_HELD) + _measures(model),
+        currency=currency_of(offers, words) if price else None,
+        **stock_of(offers, words)._asdict(),
+        specs=_specs(model, MAX_HELD, words) + _measures(model, words),
     )
 
 
-def _specs(product: Item, limit: int) -> tuple[Spec, ...]:
+def _specs(product: Item, limit: int, words: Words) -> tuple[Spec, ...]:
     held = product.items(*_PROPERTIES)[:limit]
-    return _as_specs([(p.text("name", "propertyid"), _stated(p), p.element) for p in held])
+    return _as_specs([(p.text("name", "propertyid"), _stated(p, words), p.element) for p in held])
 
 
-def _stated(pair: Item) -> str | None:
+def _stated(pair: Item, words: Words) -> str | None:
     """A value in its printed words, where those are given beside the numbers or in their place."""
     if pair.is_verbatim or "qualitativevalue" in pair.types:
         return next(pair.texts("description", "value"), None)
-    return value if (value := _quantity(pair)) and not _is_blank(value) else None
+    return value if (value := _quantity(pair)) and not _is_blank(value, words) else None
 
 
-def _measures(product: Item) -> tuple[Spec, ...]:
+def _measures(product: Item, words: Words) -> tuple[Spec, ...]:
     if product.is_verbatim:  # they only repeat its specifications
         return ()
     pairs = []
@@ -213,7 +226,11 @@ def _measures(product: Item) -> tuple[Spec, ...]:
         held = product.items(name)
         value = (_quantity(held[0]) if held else None) or product.text(name)
         # A weight or width without its unit says nothing.
-        if value and not _is_blank(value) and (name == "size" or parse_number(value) is None):
+        if (
+            value
+            and not _is_blank(value, words)
+            and (name == "size" or parse_number(value) is None)
+        ):
             pairs.append((name.capitalize(), value, product.element))
     return _as_specs(pairs)
 

@@ -6,7 +6,6 @@ from functools import reduce
 from msgspec import structs
 
 from specsift.document import Page
-from specsift.knowledge.words import terms
 from specsift.readers.markup.claims import Claim, claim_of_item, claim_of_meta
 from specsift.readers.markup.goodrelations import rearrange
 from specsift.readers.markup.items import Item, read_items
@@ -26,6 +25,7 @@ class Markup:
     """
 
     def __init__(self, page: Page) -> None:
+        self._words = page.words
         self._items = read_items(page)
         rearrange(self._items)
         self.meta = _read_meta(page)
@@ -39,12 +39,12 @@ class Markup:
         """What these accounts of one product say together, with the page's `meta` elements."""
         accounts = list(products)
         are_sizes = len({item.text("sku") for item in accounts} - {None}) > 1
-        chosen = selected_by(address, accounts) if are_sizes else None
+        chosen = selected_by(address, accounts, self._words) if are_sizes else None
         accounts = [chosen] if chosen else accounts[:_MAX_ACCOUNTS]
         if len(offers := self._unattached("offer")) == 1:
             accounts += offers
-        claims = [claim_of_item(item, address) for item in accounts]
-        claim = reduce(Claim.filled_from, [*claims, claim_of_meta(self.meta)])
+        claims = [claim_of_item(item, address, words=self._words) for item in accounts]
+        claim = reduce(Claim.filled_from, [*claims, claim_of_meta(self.meta, self._words)])
         written = (
             c for c, item in zip(claims, accounts, strict=True) if item.element.tag == "script"
         )
@@ -65,7 +65,10 @@ class Markup:
         return []
 
     def _unattached(self, kind: str) -> list[Item]:
-        types, roles = terms("markup", "types", kind), terms("markup", "roles", "main")
+        types, roles = (
+            self._words.terms("markup", "types", kind),
+            self._words.terms("markup", "roles", "main"),
+        )
         return [
             item
             for item in self._items

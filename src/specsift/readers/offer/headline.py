@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from specsift.document import Outline, Page
-from specsift.knowledge import fold_key, foreign_headings, spec_headings
-from specsift.knowledge.words import table, words_of
+from specsift.knowledge.folding import fold_key, words_of
+from specsift.knowledge.words import Words
 from specsift.readers.markup import Markup
 
 _TITLE_BREAK = re.compile(r"\s[-–—:·•»/]+\s|[|｜_]|(?<=[^\x00-\u2e7f])-")
@@ -40,10 +40,10 @@ def find_headline(page: Page, markup: Markup) -> Headline:
     declared = markup.products[0].text("name") if len(markup.products) == 1 else None
     site = markup.meta.get("og:site_name", "")
     stated = [_without_site(text, site) for text in (declared, shared, title) if text]
-    name, cell = _shown_name(page.outline, stated, site)
+    name, cell = _shown_name(page.outline, stated, site, page.words)
     if name is None:
-        name = declared or (_main_part(stated[0]) if stated else None)
-    return Headline(title, _without_subpage(name) if name else None, cell)
+        name = declared or (_main_part(stated[0], page.words) if stated else None)
+    return Headline(title, _without_subpage(name, page.words) if name else None, cell)
 
 
 def likeness(one: str, other: str) -> float:
@@ -52,7 +52,9 @@ def likeness(one: str, other: str) -> float:
     return len(first & second) / (min(len(first), len(second)) or 1)
 
 
-def _shown_name(outline: Outline, stated: list[str], site: str) -> tuple[str | None, int | None]:
+def _shown_name(
+    outline: Outline, stated: list[str], site: str, words: Words
+) -> tuple[str | None, int | None]:
     references = [_tokens(text) for text in stated]
     opening = set(words_of(stated[0])[:2]) if stated else set()
 
@@ -63,13 +65,17 @@ def _shown_name(outline: Outline, stated: list[str], site: str) -> tuple[str | N
         bonus = _OPENING_BONUS * (len(opening) > 1 and opening <= own)
         return (max(shares) + sum(shares) / len(shares)) / 2 + bonus if shares else 1.0
 
-    top = [h for h in _headings(outline, "h1") if not _is_furniture(h[0], site)]
+    top = [h for h in _headings(outline, "h1") if not _is_furniture(h[0], site, words)]
     best = max(top, key=support, default=None)
     if best and support(best) >= SAME_NAME:
         return best
     if stated:
-        lesser = [*_headings(outline, "h2"), *_headings(outline, "h3"), *_echoes(outline, stated)]
-        lesser = [heading for heading in lesser if not _is_furniture(heading[0], site)]
+        lesser = [
+            *_headings(outline, "h2"),
+            *_headings(outline, "h3"),
+            *_echoes(outline, stated, words),
+        ]
+        lesser = [heading for heading in lesser if not _is_furniture(heading[0], site, words)]
         rival = max(lesser, key=support, default=None)
         if rival and support(rival) >= SAME_NAME + (_MIN_SUPPORT if best else 0):
             return rival
@@ -78,10 +84,10 @@ def _shown_name(outline: Outline, stated: list[str], site: str) -> tuple[str | N
     return None, None
 
 
-def _is_furniture(heading: str, site: str) -> bool:
+def _is_furniture(heading: str, site: str, words: Words) -> bool:
     """Whether a heading is the site's logo, or the title of a section such as "Reviews"."""
     key = fold_key(heading)
-    return key == fold_key(site) or key in foreign_headings() or key in spec_headings()
+    return key == fold_key(site) or key in words.non_spec_headings or key in words.spec_headings
 
 
 def _headings(outline: Outline, tag: str) -> Iterator[tuple[str, int]]:
@@ -96,10 +102,10 @@ def _headings(outline: Outline, tag: str) -> Iterator[tuple[str, int]]:
             yield text, outline.starts[element]
 
 
-def _echoes(outline: Outline, stated: list[str]) -> Iterator[tuple[str, int]]:
+def _echoes(outline: Outline, stated: list[str], words: Words) -> Iterator[tuple[str, int]]:
     """Cells that repeat most of a stated name, on pages that set it in no heading."""
     joined = "\n".join(stated)
-    shortest = min(len(_main_part(text)) for text in stated) // 2
+    shortest = min(len(_main_part(text, words)) for text in stated) // 2
     for cell, text in enumerate(map(str.strip, outline.texts)):
         if len(text) > shortest and text in joined and outline.tags[outline.owners[cell]] != "a":
             yield text, cell
@@ -126,15 +132,15 @@ def _without_site(title: str, site: str) -> str:
     return trimmed if trimmed and trimmed != rest.strip() else title
 
 
-def _main_part(title: str) -> str:
+def _main_part(title: str, words: Words) -> str:
     """A title's first part, unless a later one is so much longer that the first is the shop."""
     split = filter(None, map(str.strip, _TITLE_BREAK.split(title)))
-    parts = [part for part in split if not _is_furniture(part, "")] or [title]
+    parts = [part for part in split if not _is_furniture(part, "", words)] or [title]
     longest = max(parts, key=len)
     return longest if len(longest) > 2 * len(parts[0]) else parts[0]
 
 
-def _without_subpage(name: str) -> str:
+def _without_subpage(name: str, words: Words) -> str:
     lowered = name.lower()
-    endings = [e for e in table("pages", "titles")["subpage"] if lowered.endswith(e)]
+    endings = [e for e in words.table("pages", "titles")["subpage"] if lowered.endswith(e)]
     return name[: -max(map(len, endings))].rstrip(" -–—|:") or name if endings else name

@@ -8,7 +8,8 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from specsift.document import Page, any_tile
-from specsift.knowledge.words import packed, table, terms
+from specsift.knowledge.folding import packed
+from specsift.knowledge.words import Words
 from specsift.normalize import parse_gtin
 from specsift.readers.markup import Claim
 from specsift.readers.offer.vicinity import Vicinity
@@ -41,9 +42,9 @@ def read_identity(
     """Brand and identifiers from markup, from labelled texts and the sheet, or from the address."""
     shown: dict[str, str] = {}
     address = unquote(url or "")
-    for kind, value in (*_labelled(vicinity), *_tabled(specs)):
+    for kind, value in (*_labelled(vicinity), *_tabled(specs, page.words)):
         # Of several numbers under like labels, the one in the address is the page's own.
-        if (checked := _checked(kind, value)) and (
+        if (checked := _checked(kind, value, page.words)) and (
             kind not in shown or (kind == "sku" and checked in address)
         ):
             shown[kind] = checked
@@ -55,9 +56,9 @@ def read_identity(
     )
 
 
-def tabled_identity(specs: tuple[Spec, ...]) -> Identity:
+def tabled_identity(specs: tuple[Spec, ...], words: Words) -> Identity:
     """The identifiers among some specifications."""
-    shown = {kind: _checked(kind, value) for kind, value in _tabled(specs)}
+    shown = {kind: _checked(kind, value, words) for kind, value in _tabled(specs, words)}
     sku = shown.get("sku") or shown.get("reference")
     return Identity(sku=sku, mpn=shown.get("mpn"), gtin=shown.get("gtin"))
 
@@ -82,7 +83,11 @@ def _sku(
 
 def _labelled(vicinity: Vicinity) -> Iterator[tuple[str, str]]:
     """Each kind of label near the name with the text after it, nearest first."""
-    texts, kinds, heads = vicinity.outline.texts, _label_kinds(), _label_heads()
+    texts, kinds, heads = (
+        vicinity.outline.texts,
+        _label_kinds(vicinity.words),
+        _label_heads(vicinity.words),
+    )
     for cell in vicinity.cells():
         if texts[cell].lstrip(_EDGES)[:_HEAD].lower() not in heads:
             continue
@@ -102,14 +107,14 @@ def _labelled(vicinity: Vicinity) -> Iterator[tuple[str, str]]:
                 yield kind, value
 
 
-def _tabled(specs: tuple[Spec, ...]) -> Iterator[tuple[str, str]]:
-    kinds, heads = _label_kinds(), _label_heads()
+def _tabled(specs: tuple[Spec, ...], words: Words) -> Iterator[tuple[str, str]]:
+    kinds, heads = _label_kinds(words), _label_heads(words)
     for spec in specs:
         if spec.key[:_HEAD].lower() in heads and (kind := kinds.get(packed(spec.key))):
             yield kind, spec.value.partition("\n")[0]
 
 
-def _checked(kind: str, value: str) -> str | None:
+def _checked(kind: str, value: str, words: Words) -> str | None:
     """The value, or the code that it begins with, if it can be of this kind."""
     if kind in ("brand", "maker"):
         value = " ".join(value.split())
@@ -121,7 +126,7 @@ def _checked(kind: str, value: str) -> str | None:
     numbered = any(map(str.isdecimal, code))
     if kind == "reference":
         return code if numbered and len(code) > 3 else None
-    is_label = packed(code) in _label_kinds()
+    is_label = packed(code) in _label_kinds(words)
     return (
         code
         if len(code) > 2 and (numbered or (code == value and code.isupper() and not is_label))
@@ -131,12 +136,15 @@ def _checked(kind: str, value: str) -> str | None:
 
 def _form_field(page: Page, url: str) -> str | None:
     """A form's hidden SKU, or its hidden product number if the page's address has it too."""
-    skus, ids = terms("offer", "fields", "sku"), terms("offer", "fields", "id")
+    skus, ids = (
+        page.words.terms("offer", "fields", "sku"),
+        page.words.terms("offer", "fields", "id"),
+    )
     values: dict[str, bool] = {}
     for field in page.select("input[type=hidden][name][value]"):
         name = (field.attr("name") or "").lower().replace("_", "").replace("-", "")
         if (name in skus or name in ids) and (
-            code := _checked("reference", field.attr("value") or "")
+            code := _checked("reference", field.attr("value") or "", page.words)
         ):
             if code in url:
                 return code
@@ -158,12 +166,12 @@ def _address_number(vicinity: Vicinity, claim: Claim, url: str) -> str | None:
 
 
 @cache
-def _label_kinds() -> dict[str, str]:
-    labels = table("offer", "labels")
+def _label_kinds(words: Words) -> dict[str, str]:
+    labels = words.table("offer", "labels")
     return {packed(label): kind for kind in labels for label in labels[kind]}
 
 
 @cache
-def _label_heads() -> frozenset[str]:
-    labels = (label for group in table("offer", "labels").values() for label in group)
+def _label_heads(words: Words) -> frozenset[str]:
+    labels = (label for group in words.table("offer", "labels").values() for label in group)
     return frozenset((label + end)[:_HEAD] for label in labels for end in ("", *":： .\n"))

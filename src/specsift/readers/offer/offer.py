@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from specsift.document import Page
+from specsift.knowledge.words import Words
 from specsift.normalize import format_amount
 from specsift.normalize.stock import Stock
 from specsift.readers.markup import Claim, Markup
@@ -29,6 +30,11 @@ class Subject(Struct, frozen=True, kw_only=True):
     marked_up: bool
     url: str | None
     locale: str
+
+    @property
+    def words(self) -> Words:
+        """The word lists with which the page is read."""
+        return self.vicinity.words
 
     @property
     def name(self) -> str | None:
@@ -66,7 +72,7 @@ def find_subject(page: Page) -> Subject:
     return Subject(
         markup=markup,
         headline=headline,
-        vicinity=Vicinity(page.outline, headline.cell),
+        vicinity=Vicinity(page.outline, headline.cell, page.words),
         claim=markup.claim(items, address),
         marked_up=bool(items),
         url=url,
@@ -78,7 +84,7 @@ def read_offer(subject: Subject) -> Offer:
     """The subject's price and stock."""
     claim = subject.claim
     stock = read_stock(subject.vicinity, Stock(claim.availability, claim.backorder))
-    setting = Setting(host_of(subject.url), subject.locale, claim.currency)
+    setting = Setting(subject.words, host_of(subject.url), subject.locale, claim.currency)
     if (money := read_price(subject.vicinity, claim, setting)) is None:
         return Offer(**stock._asdict())
     currency = setting.currency_of(money.currencies)

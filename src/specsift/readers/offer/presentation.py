@@ -3,7 +3,7 @@
 from urllib.parse import urljoin, urlsplit
 
 from specsift.document import Element, Page, text_of
-from specsift.knowledge.words import packed, phrases
+from specsift.knowledge.folding import packed
 from specsift.readers.markup import Markup
 from specsift.readers.offer.headline import SAME_NAME, likeness
 
@@ -72,7 +72,9 @@ def read_category(page: Page, markup: Markup, name: str | None, url: str | None)
         steps = [" ".join(link.text.split()) for link in links] if len(links) <= _MAX_STEPS else []
     steps = [step for step in steps if step]
     site = packed(host_of(url) + markup.meta.get("og:site_name", ""))
-    if steps and (steps[0] in phrases("pages", "titles", "home") or packed(steps[0]) in site):
+    if steps and (
+        steps[0] in page.words.phrases("pages", "titles", "home") or packed(steps[0]) in site
+    ):
         del steps[0]
     if steps and name and 2 * len(steps[-1]) > len(name) and likeness(steps[-1], name) >= _OWN_STEP:
         steps.pop()

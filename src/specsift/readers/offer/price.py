@@ -4,7 +4,8 @@ import re
 from decimal import ROUND_HALF_UP, Decimal
 
 from specsift.knowledge.currencies import customary_mark, runs_to_thousands
-from specsift.knowledge.words import name_parts, phrases, terms, words_of
+from specsift.knowledge.folding import name_parts, words_of
+from specsift.knowledge.words import Words
 from specsift.normalize import Money, parse_number
 from specsift.normalize.numbers import decimal_mark_of, is_ambiguous
 from specsift.readers.markup import Claim
@@ -75,7 +76,7 @@ def _amount(vicinity: Vicinity, tag: Tag, claim: Claim, setting: Setting) -> Dec
         shown = {decimal_mark_of(other.number) for other in others}
         currency = setting.currency_of(tag.currencies)
         is_proven = "," in (*shown, customary_mark(setting.locale)) or runs_to_thousands(
-            currency or ""
+            currency or "", vicinity.words
         )
         return whole if is_grouped and is_proven else fractional
     return setting.amount_of(tag, others)
@@ -87,10 +88,12 @@ def _unsigned(vicinity: Vicinity) -> Tag | None:
     for cell in range(vicinity.anchor, min(vicinity.anchor + _NEAR, vicinity.end)):
         text = outline.texts[cell].strip()
         if vicinity.anchored and text[:1].isdecimal():
-            owner, number = outline.owners[cell], _without_remark(text)
+            owner, number = outline.owners[cell], _without_remark(text, vicinity.words)
             names = name_parts(outline.elements[owner].attr("class") or "")
             # An "amount" without a currency is as likely a quantity.
-            is_price = not terms("offer", "styles", "price").isdisjoint({*names} - {"amount"})
+            is_price = not vicinity.words.terms("offer", "styles", "price").isdisjoint(
+                {*names} - {"amount"}
+            )
             is_alone = outline.ends[owner] - outline.starts[owner] == 1
             if is_price and is_alone and (amount := parse_number(number)):
                 # A dash stands for the decimals, so a mark before it groups thousands.
@@ -100,10 +103,10 @@ def _unsigned(vicinity: Vicinity) -> Tag | None:
     return plausible[0] if len({tag.amount for tag in plausible}) == 1 else None
 
 
-def _without_remark(text: str) -> str:
+def _without_remark(text: str, words: Words) -> str:
     """The number of a text such as "1.995:- inkl. moms" or "49.9 *"."""
     number, *rest = _DASH.split(text.rstrip("* "), maxsplit=1)
-    is_remark = not any(rest) or rest[0] in phrases("offer", "price", "taxed")
+    is_remark = not any(rest) or rest[0] in words.phrases("offer", "price", "taxed")
     return number if is_remark else text
 
 
@@ -161,14 +164,18 @@ def _is_undercut(vicinity: Vicinity, tag: Tag, tags: list[Tag]) -> bool:
 
 
 def _replaces(vicinity: Vicinity, tag: Tag, lower: Tag) -> bool:
-    is_bare = not words_of(lower.after) or phrases("offer", "price", "taxed").within(lower.after)
+    is_bare = not words_of(lower.after) or vicinity.words.phrases("offer", "price", "taxed").within(
+        lower.after
+    )
     if lower.cell == tag.cell:  # as in "$90.00 now $45.00"
-        links = phrases("offer", "price", "current", "reduced")
+        links = vicinity.words.phrases("offer", "price", "current", "reduced")
         is_linked = lower.before in links or lower.before.strip() in _ARROWS
         return lower.before == tag.after and is_bare and is_linked
     if not 0 <= lower.cell - tag.end < _PAIR_REACH:
         return False
-    if is_bare and " ".join(_label(vicinity, lower)) in phrases("offer", "price", "reduced"):
+    if is_bare and " ".join(_label(vicinity, lower)) in vicinity.words.phrases(
+        "offer", "price", "reduced"
+    ):
         return True
     is_marked = "current" in _own_style(vicinity, lower) - _own_style(vicinity, tag)
     return is_marked and lower.amount > tag.amount / 2
@@ -180,7 +187,7 @@ def _score(vicinity: Vicinity, tag: Tag) -> float:
 
 def appearance(vicinity: Vicinity, tag: Tag) -> float:
     """How much a tag's words and classes make it look like the price; 0 if they say nothing."""
-    if not phrases("offer", "price", "regular").among(_label(vicinity, tag)):
+    if not vicinity.words.phrases("offer", "price", "regular").among(_label(vicinity, tag)):
         return _own_appearance(vicinity, tag)
     start, end = tag.cell - _REGULAR_REACH, tag.end + _REGULAR_REACH
     is_former = any(
@@ -223,37 +230,46 @@ def _wording(vicinity: Vicinity, tag: Tag) -> float:
     """What the words just before and after a tag say of it."""
     remark = tag.after or _neighbour(vicinity, tag, tag.end)
     rate = _RATE.match(remark)
-    if (rate and rate[1].lower() in terms("offer", "price", "rates")) or _TIMES.search(tag.before):
+    if (
+        rate and rate[1].lower() in vicinity.words.terms("offer", "price", "rates")
+    ) or _TIMES.search(tag.before):
         return _OTHER
     before, after = _label(vicinity, tag), words_of(tag.after)[:3]
-    if phrases("offer", "price", "former").among(before):
+    if vicinity.words.phrases("offer", "price", "former").among(before):
         return _FORMER
-    other, qualifier = phrases("offer", "price", "other"), phrases("offer", "price", "qualifier")
+    other, qualifier = (
+        vicinity.words.phrases("offer", "price", "other"),
+        vicinity.words.phrases("offer", "price", "qualifier"),
+    )
     if other.among(before) and (tag.before or not qualifier.among(before)):
         return _OTHER
     if other.among(after) and not qualifier.among(after) and not _labels_next(vicinity, tag):
         return _OTHER
-    if _is_restricted(before) or (_is_restricted(after) and not _labels_next(vicinity, tag)):
+    if _is_restricted(before, vicinity.words) or (
+        _is_restricted(after, vicinity.words) and not _labels_next(vicinity, tag)
+    ):
         return _RESTRICTED
     counted = _COUNTED.search(tag.before)
-    if counted and counted[1] in phrases("offer", "price", "several"):
+    if counted and counted[1] in vicinity.words.phrases("offer", "price", "several"):
         return _RESTRICTED
-    if phrases("offer", "price", "current").among(before):
+    if vicinity.words.phrases("offer", "price", "current").among(before):
         return _CURRENT
-    if phrases("offer", "price", "taxed").among(words_of(remark)[:3]):
+    if vicinity.words.phrases("offer", "price", "taxed").among(words_of(remark)[:3]):
         return _CURRENT
     return _WORDY * (len(before) + len(after) > 3 if tag.before else len(words_of(tag.after)) > 5)
 
 
-def _is_restricted(label: list[str]) -> bool:
-    restricted, public = (phrases("offer", "price", name) for name in ("restricted", "public"))
+def _is_restricted(label: list[str], words: Words) -> bool:
+    restricted, public = (
+        words.phrases("offer", "price", name) for name in ("restricted", "public")
+    )
     return restricted.among(label) and not public.among(label)
 
 
 def _label(vicinity: Vicinity, tag: Tag) -> list[str]:
     """The last words before a tag."""
     label = tag.before or _neighbour(vicinity, tag, tag.cell - 1)
-    if label.strip().lower() in terms("offer", "price", "from"):
+    if label.strip().lower() in vicinity.words.terms("offer", "price", "from"):
         label = f"{_neighbour(vicinity, tag, tag.cell - 1 - (not tag.before))} {label}"
     return words_of(label)[-4:]
 
@@ -261,7 +277,9 @@ def _label(vicinity: Vicinity, tag: Tag) -> list[str]:
 def _labels_next(vicinity: Vicinity, tag: Tag) -> bool:
     """Whether the words after a tag belong to a further amount, as in "$45 save $10"."""
     is_last = " ".join(vicinity.outline.texts[tag.end - 1].split()).endswith(tag.after)
-    return not is_last and phrases("offer", "price", "saving", "restricted").within(tag.after)
+    return not is_last and vicinity.words.phrases("offer", "price", "saving", "restricted").within(
+        tag.after
+    )
 
 
 def _neighbour(vicinity: Vicinity, tag: Tag, cell: int) -> str:

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from specsift.document import LINE, Outline
-from specsift.knowledge.words import name_parts, phrases, table
+from specsift.knowledge.folding import name_parts
+from specsift.knowledge.words import Words
 from specsift.normalize.stock import (
     BACKORDER,
     IN_STOCK,
@@ -66,9 +67,9 @@ def find_stock(vicinity: Vicinity) -> Shown:
     outline, notice, place = vicinity.outline, UNKNOWN, 0
     for cell in vicinity.cells():
         text = outline.texts[cell].strip()
-        if not 1 < len(text) <= MAX_NOTICE or not _is_telling(text):
+        if not 1 < len(text) <= MAX_NOTICE or not _is_telling(text, vicinity.words):
             continue
-        if _is_button(text):
+        if _is_button(text, vicinity.words):
             element = outline.elements[outline.owners[cell]]
             if not vicinity.is_hidden(cell) and element.closest(_DISABLED) is None:
                 return Shown(notice, cell)
@@ -84,19 +85,23 @@ def _notice(vicinity: Vicinity, cell: int) -> Stock:
     """What a visible cell says of the product's stock, with the cells that complete it."""
     outline = vicinity.outline
     text = outline.texts[cell].strip()
-    if len(text) > MAX_NOTICE or not _is_telling(text) or vicinity.is_hidden(cell):
+    if len(text) > MAX_NOTICE or not _is_telling(text, vicinity.words) or vicinity.is_hidden(cell):
         return UNKNOWN
     element = outline.elements[outline.owners[cell]]
     if element.closest(_CHOICES) is not None:
         return UNKNOWN
     labelled = not _STOCK_CLASSES.isdisjoint(name_parts(element.attr("class") or ""))
-    stock = parse_stock(text, labelled)
+    stock = parse_stock(text, labelled, words=vicinity.words)
     if stock not in (IN_STOCK, UNKNOWN):
         return stock
     if (answer := _answer(vicinity, cell)).availability:
         return answer
-    parts = [c for c in range(*_line(outline, cell)) if _completes(vicinity, c, cell)]
-    whole = parse_stock(" ".join(w for c in parts for w in outline.texts[c].split()), labelled)
+    parts = [
+        c for c in range(*_line(outline, cell, vicinity.words)) if _completes(vicinity, c, cell)
+    ]
+    whole = parse_stock(
+        " ".join(w for c in parts for w in outline.texts[c].split()), labelled, words=vicinity.words
+    )
     # What follows may be another remark, so it can change the notice but not cancel it.
     return stock if whole == UNKNOWN and parts[0] == cell else whole
 
@@ -105,7 +110,7 @@ def _completes(vicinity: Vicinity, other: int, cell: int) -> bool:
     """Whether another cell of its line belongs to a notice, and is no badge beside it."""
     outline = vicinity.outline
     is_sentence = vicinity.holder(cell, other) in (outline.owners[cell], outline.owners[other])
-    belongs = is_sentence or has_only_stock_words(outline.texts[other])
+    belongs = is_sentence or has_only_stock_words(outline.texts[other], vicinity.words)
     return belongs and not vicinity.is_hidden(other)
 
 
@@ -113,7 +118,7 @@ def _answer(vicinity: Vicinity, cell: int) -> Stock:
     """What the next cell says, if this one is only a label: "In stock:", then "No" or "0"."""
     outline = vicinity.outline
     label, after = outline.texts[cell].strip(), cell + 1
-    if after == len(outline.texts) or label not in phrases(
+    if after == len(outline.texts) or label not in vicinity.words.phrases(
         "spreadsheets", "fields", "availability"
     ):
         return UNKNOWN
@@ -124,10 +129,10 @@ def _answer(vicinity: Vicinity, cell: int) -> Stock:
     )
     if not is_label or vicinity.is_hidden(after):
         return UNKNOWN
-    return parse_stock_cell(outline.texts[after].strip())
+    return parse_stock_cell(outline.texts[after].strip(), vicinity.words)
 
 
-def _line(outline: Outline, cell: int) -> tuple[int, int]:
+def _line(outline: Outline, cell: int, words: Words) -> tuple[int, int]:
     """The cells of the largest element around a cell that is one short line without a button."""
     start, end = cell, cell + 1
     for element in outline.ancestry(outline.owners[cell]):
@@ -135,7 +140,7 @@ def _line(outline: Outline, cell: int) -> tuple[int, int]:
         if last - first > _MAX_PARTS or max(outline.gaps[first + 1 : last], default=0) >= LINE:
             break
         texts = [text.strip() for text in outline.texts[first:last]]
-        if sum(map(len, texts)) > MAX_NOTICE or any(map(_is_button, texts)):
+        if sum(map(len, texts)) > MAX_NOTICE or any(_is_button(each, words) for each in texts):
             break
         start, end = first, last
         if element == outline.owners[cell] and last - first > 1:  # the sentence's own element
@@ -144,15 +149,15 @@ def _line(outline: Outline, cell: int) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=4096)
-def _is_telling(text: str) -> bool:
+def _is_telling(text: str, words: Words) -> bool:
     """Whether a text may speak of stock or buying. A site's pages share most of their texts."""
-    return mentions_stock(text, _button_words())
+    return mentions_stock(text, _button_words(words), words=words)
 
 
 @cache
-def _button_words() -> frozenset[str]:
-    return keywords_of(table("stock", "stock")["buy"])
+def _button_words(words: Words) -> frozenset[str]:
+    return keywords_of(words.table("stock", "stock")["buy"])
 
 
-def _is_button(text: str) -> bool:
-    return len(text) <= _MAX_BUTTON and phrases("stock", "stock", "buy").within(text)
+def _is_button(text: str, words: Words) -> bool:
+    return len(text) <= _MAX_BUTTON and words.phrases("stock", "stock", "buy").within(text)

@@ -106,9 +106,9 @@ def _is_linked(vicinity: Vicinity, tile: int) -> bool:
 
 def _written_tags(vicinity: Vicinity, cell: int, text: str) -> list[Tag]:
     """The tags of a cell that has signs or words beside its numbers."""
-    amounts = find_prices(text)
+    amounts = find_prices(text, words=vicinity.words)
     if not amounts and len(text) <= _MAX_LONE_PRICE and is_named_price(vicinity, cell):
-        amounts = [money] if (money := whole_price(text)) else []
+        amounts = [money] if (money := whole_price(text, vicinity.words)) else []
     ends = [0, *(money.end for money in amounts)]
     starts = [*(money.start for money in amounts[1:]), len(text)]
     return [
@@ -136,15 +136,19 @@ def _spread_tag(vicinity: Vicinity, cell: int, digits: str) -> list[Tag]:
     following = texts[tag.end].strip() if tag.end < len(texts) else ""
     lead = previous[-_SIGN_LENGTH:].rpartition(" ")[2]
     named = is_named_price(vicinity, cell)
-    signs = currencies_of(lead) or currencies_of(lead[-1:])
+    signs = currencies_of(lead, words=vicinity.words) or currencies_of(
+        lead[-1:], words=vicinity.words
+    )
     if not signs and named and cell and is_named_price(vicinity, cell - 1):
-        signs = currencies_of(previous, "trade")
+        signs = currencies_of(previous, "trade", words=vicinity.words)
     if signs and not _DIGIT.search(previous):
         tag.currencies = tag.currencies or signs
-    elif not tag.currencies and (sign := sign_after(following)):
+    elif not tag.currencies and (sign := sign_after(following, vicinity.words)):
         tag.currencies, tag.after, tag.end = sign.currencies, following[sign.end :], tag.end + 1
     if tag.currencies and is_ambiguous(tag.number):
-        tag.amount = settled_amount(tag.number, tag.currencies, (), None) or tag.amount
+        tag.amount = (
+            settled_amount(tag.number, tag.currencies, (), None, vicinity.words) or tag.amount
+        )
     return [tag] if tag.currencies or (named and tag.amount.as_tuple().exponent == -2) else []
 
 
@@ -159,13 +163,17 @@ def _add_cents(vicinity: Vicinity, tag: Tag) -> None:
     text = texts[cell].strip()
     if outline.gaps[cell] < LINE and not tag.currencies and _SIGNED_CENTS.fullmatch(text):
         tag.amount, tag.number = tag.amount + Decimal(text[1:]).scaleb(-2), ""
-        tag.currencies, tag.end = currencies_of(text[0]), cell + 1
+        tag.currencies, tag.end = currencies_of(text[0], words=vicinity.words), cell + 1
         return
     cents = _CENTS.fullmatch(text)
-    if not cents or (cents[2].strip("*") and not currencies_of(cents[2].strip("* "))):
+    if not cents or (
+        cents[2].strip("*") and not currencies_of(cents[2].strip("* "), words=vicinity.words)
+    ):
         return
     holder = vicinity.holder(tag.cell, cell)
     if outline.ends[holder] - outline.starts[holder] <= _MAX_PARTS and outline.tags[holder] != "tr":
         tag.amount, tag.number = tag.amount + Decimal(cents[1]).scaleb(-2), ""
-        signs = currencies_of(cents[2].strip("* ")) or currencies_of(texts[cell - 1].strip())
+        signs = currencies_of(cents[2].strip("* "), words=vicinity.words) or currencies_of(
+            texts[cell - 1].strip(), words=vicinity.words
+        )
         tag.currencies, tag.end, tag.after = tag.currencies or signs, cell + 1, ""

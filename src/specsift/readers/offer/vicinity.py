@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import chain
 
 from specsift.document import Outline
-from specsift.knowledge.words import name_parts, table, terms
+from specsift.knowledge.folding import name_parts
+from specsift.knowledge.words import Words
 
 # A price or a buy box sometimes comes before the name, though never by more cells than this ...
 _CELLS_BEFORE = 60
@@ -19,8 +20,8 @@ _STRUCK_TAGS = frozenset(("s", "del", "strike"))
 class Vicinity:
     """The cells `start` up to `end` around `anchor`, the cell that shows the product's name."""
 
-    def __init__(self, outline: Outline, anchor: int | None) -> None:
-        self.outline = outline
+    def __init__(self, outline: Outline, anchor: int | None, words: Words) -> None:
+        self.outline, self.words = outline, words
         self.anchored = anchor is not None
         self.anchor = anchor or 0
         self.start = max(self.anchor - _CELLS_BEFORE, 0)
@@ -48,7 +49,9 @@ class Vicinity:
         """The lists of the `styles` vocabulary that an element's tag and attributes hit."""
         if (style := self._styles.get(element)) is None:
             attr = self.outline.elements[element].attr
-            style = _style_of(f"{attr('class') or ''} {attr('id') or attr('itemprop') or ''}")
+            style = _style_of(
+                f"{attr('class') or ''} {attr('id') or attr('itemprop') or ''}", self.words
+            )
             inline = attr("style") or ""
             if "line-through" in inline or self.outline.tags[element] in _STRUCK_TAGS:
                 style |= {"struck"}
@@ -78,19 +81,19 @@ class Vicinity:
 
 
 @lru_cache(maxsize=4096)
-def _style_of(names: str) -> frozenset[str]:
+def _style_of(names: str, words: Words) -> frozenset[str]:
     # "hidden-xs" and "md:hidden" hide a thing on some screens only; "overflow-hidden" never does.
     whole = names.split()
-    kinds = {kind for part in name_parts(names) for kind in _style_words().get(part, ())}
-    if not terms("offer", "styles", "invisible").isdisjoint(whole):
+    kinds = {kind for part in name_parts(names) for kind in _style_words(words).get(part, ())}
+    if not words.terms("offer", "styles", "invisible").isdisjoint(whole):
         kinds.add("hidden")
     return frozenset(kinds)
 
 
 @lru_cache(maxsize=1)
-def _style_words() -> dict[str, list[str]]:
+def _style_words(words: Words) -> dict[str, list[str]]:
     kinds: dict[str, list[str]] = {}
-    for kind, words in table("offer", "styles").items():
-        for word in words if kind != "invisible" else ():
+    for kind, names in words.table("offer", "styles").items():
+        for word in names if kind != "invisible" else ():
             kinds.setdefault(word, []).append(kind)
     return kinds

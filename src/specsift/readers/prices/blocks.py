@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 
 from specsift.document import Outline, grid_of
 from specsift.document.xpath import name_test
+from specsift.knowledge.words import Words
 from specsift.readers.prices.context import LONGEST_CAPTION
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.header import has_prices, known_headings
@@ -55,7 +56,7 @@ def free_runs(taken: bytearray) -> Iterator[range]:
     return (range(*run.span()) for run in re.finditer(b"\0+", bytes(taken)))
 
 
-def table_blocks(outline: Outline, taken: bytearray) -> list[Block]:
+def table_blocks(outline: Outline, taken: bytearray, words: Words) -> list[Block]:
     """The paper's true tables: those with rows of names and figures, and no such table inside.
 
     Their texts are marked in `taken`.
@@ -64,43 +65,59 @@ def table_blocks(outline: Outline, taken: bytearray) -> list[Block]:
     blocks: list[Block] = []
     headers: list[Block] = []
     for table in reversed(tables):  # inner ones first
-        if not (block := _table_block(outline, table, taken)):
+        if not (block := _table_block(outline, table, taken, words)):
             continue
-        if any(map(is_priced, block.rows)) or _is_of_figures(block.rows):
+        if any(is_priced(cells, words) for cells in block.rows) or _is_of_figures(
+            block.rows, words
+        ):
             block.take(taken)
             blocks.append(block)
-        elif known_headings(block.rows[-1]):
+        elif known_headings(block.rows[-1], words):
             headers.append(block)
     by_end = {(header.end, header.width): header for header in reversed(headers)}
     for block in blocks:  # A list that scrolls has its headings in a table of their own.
         ends = (end for end in range(block.start, block.start - _HEADER_REACH, -1) if end > 0)
         free = takewhile(lambda end: not taken[end - 1], ends)
         header = next(filter(None, (by_end.get((end, block.width)) for end in free)), None)
-        if header and not known_headings(block.rows[0]):
+        if header and not known_headings(block.rows[0], words):
             block.headings, block.start = header.rows, header.start
     return blocks
 
 
-def is_priced(cells: list[str]) -> bool:
+def is_priced(cells: list[str], words: Words) -> bool:
     """Whether a row has a figure, and words or a date that it may belong to."""
-    return has_prices(cells) and any(kind_of(cell) in ("text", "date") for cell in cells)
+    return has_prices(cells, words) and any(
+        kind_of(cell, words) in ("text", "date") for cell in cells
+    )
 
 
-def _is_of_figures(rows: list[list[str]]) -> bool:
+def _is_of_figures(rows: list[list[str]], words: Words) -> bool:
     """Whether a table has only figures under headings of prices. Its caption names the goods."""
-    says_price = any(is_heading(cell) and heading_of(cell).says_price for cell in rows[0])
-    return says_price and has_prices(rows[-1])
+    says_price = any(
+        is_heading(cell, words) and heading_of(cell, words).says_price for cell in rows[0]
+    )
+    return says_price and has_prices(rows[-1], words)
 
 
-def with_labels_lifted(rows: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
+def with_labels_lifted(
+    rows: list[list[str]], words: Words
+) -> tuple[list[list[str]], list[list[str]]]:
     """Headings and rows, where each row repeats its labels: "Min", "20" or "Min: 20"."""
     titles, columns, label = [], [], ""
     for column in zip(*rows, strict=True):
-        if len(set(column)) == 1 and is_heading(column[0]) and not heading_of(column[0]).unit:
+        if (
+            len(set(column)) == 1
+            and is_heading(column[0], words)
+            and not heading_of(column[0], words).unit
+        ):
             label = column[0]
             continue
         parts = [cell.replace("：", ":").partition(":") for cell in column]
-        if len({own for own, _, _ in parts}) == 1 and parts[0][2] and is_heading(parts[0][0]):
+        if (
+            len({own for own, _, _ in parts}) == 1
+            and parts[0][2]
+            and is_heading(parts[0][0], words)
+        ):
             label, column = parts[0][0], tuple(value.strip() for _, _, value in parts)
         titles.append(label)
         columns.append(column)
@@ -110,7 +127,7 @@ def with_labels_lifted(rows: list[list[str]]) -> tuple[list[list[str]], list[lis
     return [titles], [list(row) for row in zip(*columns, strict=True)]
 
 
-def _table_block(outline: Outline, table: int, taken: bytearray) -> Block | None:
+def _table_block(outline: Outline, table: int, taken: bytearray, words: Words) -> Block | None:
     rows: list[list[str]] = []
     elements: list[int] = []
     for grid_row in grid_of(outline, table):
@@ -124,26 +141,28 @@ def _table_block(outline: Outline, table: int, taken: bytearray) -> Block | None
             rows.append(texts)
             elements.append(row)
             continue
-        for cells in _unstacked(texts):
+        for cells in _unstacked(texts, words):
             is_layout = 2 * sum(map(_is_cell, cells)) <= len(cells) and cells[0] != cells[-1]
             if any(cells) and not is_layout:
                 rows.append(cells)
                 elements.append(row)
     if not rows or len(rows[0]) < 2:
         return None
-    _drop_numbering(rows)
+    _drop_numbering(rows, words)
     start, end = outline.starts[elements[0]], outline.ends[elements[-1]]
     path = key_path(outline, elements[-1])
-    if _lies_on_its_side(rows):
+    if _lies_on_its_side(rows, words):
         rows = [list(cells) for cells in zip(*rows, strict=True)]
         elements = [table] * len(rows)
     return Block(rows, elements, start, end, path, is_table=True)
 
 
-def _drop_numbering(rows: list[list[str]]) -> None:
+def _drop_numbering(rows: list[list[str]], words: Words) -> None:
     """Take the numbers off names that count upwards: "1. Lahore", "2. Multan"."""
     found = [(row, numbered) for row in rows if (numbered := _NUMBERED.match(row[0]))]
-    found = [each for each in found if kind_of(each[0][0]) == "text" and each[0][0] != each[0][1]]
+    found = [
+        each for each in found if kind_of(each[0][0], words) == "text" and each[0][0] != each[0][1]
+    ]
     if found[2:] and all(int(b[1]) == int(a[1]) + 1 for (_, a), (_, b) in pairwise(found)):
         for row, numbered in found:
             row[0] = row[0][numbered.end() :]
@@ -153,23 +172,25 @@ def _is_cell(text: str) -> bool:
     return len(text) <= 2 * LONGEST_CAPTION and text.count("\n") < _MOST_LINES
 
 
-def _unstacked(texts: list[str]) -> Iterator[list[str]]:
+def _unstacked(texts: list[str], words: Words) -> Iterator[list[str]]:
     """A row's cells, or several rows if each cell is a list of as many lines."""
     stacks = [text.split("\n") for text in texts]
     is_even = len(stacks) > 1 and len(set(map(len, stacks))) == 1 and len(stacks[0]) > 2
-    if is_even and any(all(kind_of(line) != "text" for line in lines[1:]) for lines in stacks):
+    if is_even and any(
+        all(kind_of(line, words) != "text" for line in lines[1:]) for lines in stacks
+    ):
         yield from map(list, zip(*stacks, strict=True))
     else:
         yield texts
 
 
-def _lies_on_its_side(rows: list[list[str]]) -> bool:
+def _lies_on_its_side(rows: list[list[str]], words: Words) -> bool:
     """Whether the headings run down the first column."""
-    down = [heading_of(row[0]) for row in rows if row[0] != row[-1]]
+    down = [heading_of(row[0], words) for row in rows if row[0] != row[-1]]
     known = [heading for heading in down if heading.is_known]
     has_price = any(heading.tags & {"price", "low", "high", "average"} for heading in known)
     return (
         has_price
         and 4 * len(known) >= 3 * len(down)
-        and len(known) > known_headings(rows[0][1:]) + 1
+        and len(known) > known_headings(rows[0][1:], words) + 1
     )

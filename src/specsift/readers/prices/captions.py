@@ -8,7 +8,8 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from specsift.document import Element, Outline, Page
-from specsift.knowledge import words
+from specsift.knowledge.folding import name_parts
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import Order, find_dates, month_of, order_of
 from specsift.readers.offer.presentation import host_of
 from specsift.readers.prices.context import (
@@ -54,7 +55,7 @@ class Captions:
 
     def __init__(self, page: Page, lines: list[Line], setting: Setting) -> None:
         self._page, self._all = page, lines
-        self._lines = _joined(_without_links(page.outline, lines))
+        self._lines = _joined(_without_links(page.outline, lines, page.words))
         self._starts = [line.start for line in self._lines]
         titles = [*page.select("h1")[:_NEAR], *page.select(_TITLES), *page.select("title")[:1]]
         self._titles = [text for text in map(_text_of, titles) if text]
@@ -66,7 +67,7 @@ class Captions:
         end = bisect_left(self._starts, start)
         first = max(end - _TITLE_REACH, bisect_left(self._starts, after))
         lines = [line.text[: LONGEST_CAPTION + 1] for line in self._lines[first:end]][::-1]
-        titles = (n for n, line in enumerate(lines, 1) if _is_title(line))
+        titles = (n for n, line in enumerate(lines, 1) if _is_title(line, self._page.words))
         return lines[: max(_NEAR, next(titles, 0))]
 
     def of_page(self, start: int, end: int, after: int = 0) -> Context:
@@ -95,14 +96,16 @@ class Captions:
 
     def speaks_of_prices(self, start: int) -> bool:
         """Whether a title of the page, or a line just before the text `start`, names prices."""
-        return any(map(_is_title, (*self.near(start), *self._titles)))
+        return any(_is_title(line, self._page.words) for line in (*self.near(start), *self._titles))
 
     def _weighed(self, clues: list[Clue], around: Context) -> Context:
-        order = self.setting.order or self.setting.locale.order(around.currency)
+        order = self.setting.order or self.setting.locale.order(around.currency, self.setting.words)
         return weighed(clues, self.setting.names, order, around.around)
 
     def _is_headline(self, text: str) -> bool:
-        return _is_title(text) and any(title.startswith(text) for title in self._titles)
+        return _is_title(text, self._page.words) and any(
+            title.startswith(text) for title in self._titles
+        )
 
     @cached_property
     def _clues(self) -> list[Clue]:
@@ -112,11 +115,16 @@ class Captions:
             text for footer in page.select(_FOOTERS)[-2:] for text in footer.stripped_strings
         )
         last = [*(line.text for line in self._all[-_AFTER:]), *footers]
-        owner = words.phrases("prices", "cells", "owner")
+        owner = self._page.words.phrases("prices", "cells", "owner")
         site = [*map(_text_of, page.select(_SITE_NAMES)[:_NEAR])]
         site += [text for text in last if "©" in text or owner.within(text)]
         dates = [*map(_text_of, page.select(_PUBLISHED)), page.url or ""]
-        days = (found.near() for text in dates for found in find_dates(text) if found.day)
+        days = (
+            found.near()
+            for text in dates
+            for found in find_dates(text, words=self._page.words)
+            if found.day
+        )
         return [
             *(Clue(text, TITLE) for text in (*_chosen(page, self.setting.names), *self._titles)),
             *(Clue(re.sub(r"[\d/]+", "|", text), _SITE) for text in site),
@@ -127,30 +135,39 @@ class Captions:
     def _any_day(self) -> date | None:
         texts = [line.text[:LONGEST_CAPTION] for line in self._all[:_SEARCHED]]
         texts += _YEAR_FIRST.findall(self._page.outline.plain)[:1]  # in a table
-        return next(filter(None, (d.near() for text in texts for d in find_dates(text))), None)
+        return next(
+            filter(
+                None, (d.near() for text in texts for d in find_dates(text, words=self._page.words))
+            ),
+            None,
+        )
 
 
-def _is_title(line: str) -> bool:
-    return len(line) <= LONGEST_CAPTION and "price" in heading_of(line).tags and not is_stamp(line)
+def _is_title(line: str, words: Words) -> bool:
+    return (
+        len(line) <= LONGEST_CAPTION
+        and "price" in heading_of(line, words).tags
+        and not is_stamp(line, words)
+    )
 
 
 def _text_of(element: Element) -> str:
     return " ".join((element.attr("content") or element.attr("alt") or element.text).split())
 
 
-def _without_links(outline: Outline, lines: list[Line]) -> list[Line]:
+def _without_links(outline: Outline, lines: list[Line], words: Words) -> list[Line]:
     """A link speaks of another page, as does the date beside each link of a list."""
-    are_links = [_is_link(outline, line) for line in lines]
+    are_links = [_is_link(outline, line, words) for line in lines]
     dated = {
         number
         for number, line in enumerate(lines)
-        if any(are_links[max(number - 1, 0) : number + 2]) and kind_of(line.text) == "date"
+        if any(are_links[max(number - 1, 0) : number + 2]) and kind_of(line.text, words) == "date"
     }
     listed = {number for number in dated if {number - 2, number + 2} & dated}
     return [line for n, line in enumerate(lines) if not are_links[n] and n not in listed]
 
 
-def _is_link(outline: Outline, line: Line) -> bool:
+def _is_link(outline: Outline, line: Line, words: Words) -> bool:
     """A headline is none, nor is a trail of links or a link after its label."""
     ends = {outline.owners[line.start], outline.owners[line.end - 1]}
     tags = {outline.tags[element] for end in ends for element in outline.ancestry(end)}
@@ -179,16 +196,16 @@ def _chosen(page: Page, names: Dictionaries) -> list[str]:
     for control in page.select(_CONTROLS)[:_FAR]:
         option = control.select_one("option[selected]")
         value = " ".join((option.text if option else control.attr("value") or "").split())
-        name = words.name_parts(f"{control.attr('name')} {control.attr('id')}")
-        field = heading_of(" ".join(name)).field
+        name = name_parts(f"{control.attr('name')} {control.attr('id')}")
+        field = heading_of(" ".join(name), page.words).field
         field = field if field in _CHOICES else names.sort_of(value)
         parts |= dict.fromkeys({"year", "month", "day"}.intersection(name), value.strip("年月日"))
-        if any(found.day for found in find_dates(value)):
+        if any(found.day for found in find_dates(value, words=page.words)):
             chosen.insert(0, f"date: {value}")  # of a period, its end
         elif option and field in _CHOICES and value[:1].isalnum():
             chosen.append(f"{field}: {value}")
     year, month, day = (parts.get(part, "") for part in ("year", "month", "day"))
-    if year and (number := month_of(month) or month):
+    if year and (number := month_of(month, page.words) or month):
         chosen.append(f"date: {year}年{number}月{day and day + '日'}")
     return chosen
 

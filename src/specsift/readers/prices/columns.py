@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 
-from specsift.knowledge import fold_key, known_keys, words
+from specsift.knowledge.folding import fold_key
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import printed_date
 from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
@@ -46,6 +47,7 @@ class Column:
     index: int
     titles: tuple[str, ...]
     cells: list[str]
+    words: Words
     role: Role = "other"
     #: Its table is headed by codes, among which TO is Tocantins and no "to".
     among_codes: bool = False
@@ -55,7 +57,9 @@ class Column:
         """Each heading taken apart."""
         codes = (_CODE.match(title) if self.among_codes else None for title in self.titles)
         return [
-            Heading(label=code[0], date=heading_of(title).date) if code else heading_of(title)
+            Heading(label=code[0], date=heading_of(title, self.words).date)
+            if code
+            else heading_of(title, self.words)
             for title, code in zip(self.titles, codes, strict=True)
         ]
 
@@ -78,12 +82,12 @@ class Column:
     @cached_property
     def filled(self) -> list[str]:
         """The cells that say something."""
-        return [cell for cell in self.cells if kind_of(cell) != "blank"]
+        return [cell for cell in self.cells if kind_of(cell, self.words) != "blank"]
 
     @cached_property
     def kind(self) -> Kind:
         """What most of its cells are."""
-        kinds = Counter(map(kind_of, self.filled))
+        kinds = Counter(kind_of(text, self.words) for text in self.filled)
         if kinds["change"] > max(_SIGNED * len(self.filled), self.says_price):
             return "change"
         if (self.says_price or self.measure) and kinds["figure"] and "sort" not in self.tags:
@@ -93,12 +97,14 @@ class Column:
     @cached_property
     def figures(self) -> list[Figure | None]:
         """Each cell as a price."""
-        return [figure_in(cell) for cell in self.cells]
+        return [figure_in(cell, words=self.words) for cell in self.cells]
 
     @cached_property
     def sign(self) -> str | None:
         """The currency in its headings or its cells."""
-        signed = (figure_in(cell) for cell in self.cells if cell.strip("0123456789.,"))
+        signed = (
+            figure_in(cell, words=self.words) for cell in self.cells if cell.strip("0123456789.,")
+        )
         signs = chain((level.sign for level in self.levels), (f.sign for f in signed if f))
         return next(filter(None, signs), None)
 
@@ -137,7 +143,13 @@ def columns_of(
     codes = {code[0] for row in headings for title in row if (code := _CODE.match(title))}
     among_codes = len(codes) > _COUNTING
     columns = [
-        Column(index, tuple(row[index] for row in headings), list(cells), among_codes=among_codes)
+        Column(
+            index,
+            tuple(row[index] for row in headings),
+            list(cells),
+            names.words,
+            among_codes=among_codes,
+        )
         for index, cells in enumerate(zip(*rows, strict=True))
     ]
     for column in columns:
@@ -147,7 +159,9 @@ def columns_of(
             middle.role = "price"  # "prev." is also the prevailing price
     _name_the_unknown(columns, names, around)
     for column in columns if around.is_stated or names.has_product(around.product or "") else ():
-        is_variety = "".join(column.titles[-1:]) in words.phrases("prices", "cells", "cultivar")
+        is_variety = "".join(column.titles[-1:]) in names.words.phrases(
+            "prices", "cells", "cultivar"
+        )
         if is_variety and names.share(column.filled, "product") < MATCHING:
             column.role = "variety"
     return columns
@@ -174,7 +188,7 @@ def _role(column: Column, names: Dictionaries) -> Role:
 
 def _holds_dates(column: Column, is_field: bool) -> bool:
     """Under a heading such as "date", "10-12" is one, and a bare number is a year or a day."""
-    dates = sum(printed_date(cell) is not None for cell in column.filled)
+    dates = sum(printed_date(cell, words=column.words) is not None for cell in column.filled)
     is_part = is_field and all(cell.isdecimal() for cell in column.filled)
     return is_part or (2 * dates > len(column.filled) and not column.says_price)
 
@@ -198,7 +212,9 @@ def _may_be_price(column: Column, names: Dictionaries) -> bool:
 def _is_specification(column: Column, names: Dictionaries) -> bool:
     """A price list may have columns such as "Max. torque" beside its prices."""
     labels = (level.label for level in column.levels if level.label)
-    return any(fold_key(label) in known_keys() and not names.sort_of(label) for label in labels)
+    return any(
+        fold_key(label) in column.words.known_keys and not names.sort_of(label) for label in labels
+    )
 
 
 def _counts_rows(column: Column) -> bool:
@@ -209,9 +225,9 @@ def _counts_rows(column: Column) -> bool:
 
 
 def _text_role(column: Column, names: Dictionaries) -> Role:
-    units = sum(map(_is_quoting, column.filled))
+    units = sum(_is_quoting(text, column.words) for text in column.filled)
     if 2 * units > len(column.filled) and column.field not in ("variety", "product"):
-        has_unit = any(unit_cell(cell).unit for cell in column.filled)
+        has_unit = any(unit_cell(cell, column.words).unit for cell in column.filled)
         return "unit" if has_unit else "currency"
     role = _BY_HEADING.get(column.field or "", "other")
     if role == "unit" and names.share(column.filled, "market") >= MATCHING:
@@ -221,9 +237,9 @@ def _text_role(column: Column, names: Dictionaries) -> Role:
     return "other" if role == "date" or column.tags & {"change", "amount"} else role
 
 
-def _is_quoting(text: str) -> bool:
-    quoting = quoting_in(text)
-    return is_unit(text) or (bool(quoting.sign or quoting.unit) and not quoting.rest)
+def _is_quoting(text: str, words: Words) -> bool:
+    quoting = quoting_in(text, words)
+    return is_unit(text, words) or (bool(quoting.sign or quoting.unit) and not quoting.rest)
 
 
 def _name_the_unknown(columns: list[Column], names: Dictionaries, around: Context) -> None:
@@ -279,7 +295,7 @@ def _market_among(
 
 def _is_open(column: Column) -> bool:
     """Whether a column's heading leaves its role open, and its cells could be names."""
-    is_remark = all(heading_of(cell).is_known for cell in column.filled[:_COUNTING])
+    is_remark = all(heading_of(cell, column.words).is_known for cell in column.filled[:_COUNTING])
     is_free = column.field in (None, "name") and not column.tags & NO_PRICES
     return is_free and (column.field == "name" or not is_remark)
 
@@ -296,7 +312,9 @@ def _product_among(
     ]
     shares = {c: names.share(c.filled, "product") for c in (*likely, *unknown, *spare)}
     best = max(
-        shares, key=lambda c: shares[c] - heading_of(c.filled[0]).says_price / 2, default=None
+        shares,
+        key=lambda c: shares[c] - heading_of(c.filled[0], names.words).says_price / 2,
+        default=None,
     )
     if best and shares[best] >= MATCHING:
         return next((column for column in likely if 2 * shares[column] >= shares[best]), best)

@@ -9,9 +9,10 @@ from typing import NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from specsift.knowledge import words
 from specsift.knowledge.currencies import local_currency
+from specsift.knowledge.folding import words_of
 from specsift.knowledge.markets import simplified
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import Order, PrintedDate, find_dates, order_of
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
@@ -84,26 +85,26 @@ class Locale(Struct, frozen=True, kw_only=True):
     #: The order of a date somewhere on the page that can be read only one way.
     shown: Order | None = None
 
-    def order(self, sign: str | None) -> Order:
+    def order(self, sign: str | None, words: Words) -> Order:
         """How dates that show no order are likeliest meant. Many sites claim to be `en-US`."""
         if self.language.startswith(("zh", "ja", "ko")) or re.search("[年月价價]", self.wording):
             return "ymd"
         sign = sign or "$" * bool(re.search(r"(?i)\$|\b(?:cwt|usda|bushel)\b", self.wording))
-        is_american = bool(sign) and self.currency(sign) in ("USD", "PHP")
+        is_american = bool(sign) and self.currency(sign, words) in ("USD", "PHP")
         return self.shown or ("mdy" if is_american and self.language[:2] in ("en", "") else "dmy")
 
-    def currency(self, sign: str, hint: str = "") -> str:
+    def currency(self, sign: str, words: Words, hint: str = "") -> str:
         """A sign's ISO 4217 code, or the sign itself if it stays in doubt."""
-        codes, wording = codes_of(sign), f"{hint} {self.wording}"
+        codes, wording = codes_of(sign, words), f"{hint} {self.wording}"
         if "TWD" in codes and "CNY" in codes:
             return "TWD" if re.search("[價場產臺]", wording) or self.host[-3:] == ".tw" else "CNY"
         if "CNY" in codes and re.search("[价场产斤]", wording):
             return "CNY"
         hints = dict(map(str.split, words.table("prices", "currencies")["hints"]))
-        hinted = (hints[word] for word in words.words_of(wording) if hints.get(word) in codes)
+        hinted = (hints[word] for word in words_of(wording) if hints.get(word) in codes)
         language = self.language or "en" * ("price" in wording.lower())
-        by_host = local_currency(codes, self.host, "")
-        return by_host or next(hinted, None) or local_currency(codes, "", language) or sign
+        by_host = local_currency(codes, self.host, "", words)
+        return by_host or next(hinted, None) or local_currency(codes, "", language, words) or sign
 
 
 class Clue(NamedTuple):
@@ -175,7 +176,7 @@ def weighed(
     return replace(found, market=market if score > _LEAST_VENUE else None, day=day)
 
 
-def is_stamp(line: str) -> bool:
+def is_stamp(line: str, words: Words) -> bool:
     """Whether a line says when a page was published, which need not be the day of its prices."""
     return words.phrases("prices", "cells", "stamp").within(line)
 
@@ -188,12 +189,12 @@ def is_labelled(text: str) -> bool:
 @lru_cache(maxsize=256)
 def _said(line: str, names: Dictionaries, order: Order) -> _Said:
     line = _FIRST_DAY.sub("", line)
-    dates, rest = find_dates(line, order), line
+    dates, rest = find_dates(line, order, words=names.words), line
     for found in reversed(dates):
         rest = f"{rest[: found.start]}|{rest[found.end :]}"
-    heading, labelled = heading_of(rest), _labelled(line)
-    is_title = "price" in heading.tags and not is_stamp(line)
-    quoting = quoting_in(rest)
+    heading, labelled = heading_of(rest, names.words), _labelled(line, names.words)
+    is_title = "price" in heading.tags and not is_stamp(line, names.words)
+    quoting = quoting_in(rest, names.words)
     quoted = Context(
         unit=quoting.unit if heading.says_price else None,
         currency=quoting.sign if quoting.unit or "price" in heading.tags else None,
@@ -203,57 +204,59 @@ def _said(line: str, names: Dictionaries, order: Order) -> _Said:
     venue = Venue(named, weight) if named else venue_in(rest, is_title, names)
     if venue and line.endswith((".", "。")):  # a sentence mentions more than it is about
         venue = venue._replace(weight=venue.weight - _SENTENCE)
-    days = [(found, _weight_of(found, line, is_title)) for found in reversed(dates)]
+    days = [(found, _weight_of(found, line, is_title, names.words)) for found in reversed(dates)]
     days = [(found, weight) for found, weight in days if found.day or found.year]
     is_headline = is_title and labelled == _SILENT and not line.endswith((".", "。"))
     bare_name = bare_name_in(rest, names) if is_headline else None
     return _Said(labelled, quoted, venue, bare_name, days, PARTS.split(rest), heading.says_price)
 
 
-def _weight_of(found: PrintedDate, line: str, is_title: bool) -> float:
+def _weight_of(found: PrintedDate, line: str, is_title: bool, words: Words) -> float:
     """How plainly a date is that of the prices. The words before it say most."""
     before = line[: found.start].rstrip(" :：")
     label = " ".join(PARTS.split(before)[-1].split()[-3:])
     if not is_title and words.phrases("prices", "cells", "clock").within(line):
         return _CLOCK
-    is_labelled = "date" in heading_of(label).tags and not is_stamp(label)
-    is_plain = is_labelled and not is_stamp(line) and not _SECONDS.search(line)
+    is_labelled = "date" in heading_of(label, words).tags and not is_stamp(label, words)
+    is_plain = is_labelled and not is_stamp(line, words) and not _SECONDS.search(line)
     weight = _TITLED + _STEP * is_plain if is_title else _DATED * is_plain
     return weight if found.day else weight + _MONTH_ONLY
 
 
-def _labelled(line: str) -> Context:
+def _labelled(line: str, words: Words) -> Context:
     labels = list(_LABEL.finditer(line))
     found = _SILENT
     for label, following in zip(labels, [*labels[1:], None], strict=False):
-        end = following.end(1) - len(_known_end(following[1])) if following else len(line)
+        end = following.end(1) - len(_known_end(following[1], words)) if following else len(line)
         value = line[label.end() : end].strip(" |,，;；。()（）[]【】").partition(" [")[0]
-        heading = heading_of(_known_end(label[1]))
+        heading = heading_of(_known_end(label[1], words), words)
         field = _LABELLED.get(heading.field or "") if heading.is_known else None
-        if field == "unit" and ((quoting := quoting_in(value)).sign or len(value.split()) == 1):
-            unit = quoting.unit or unit_cell(value).unit
+        if field == "unit" and (
+            (quoting := quoting_in(value, words)).sign or len(value.split()) == 1
+        ):
+            unit = quoting.unit or unit_cell(value, words).unit
             found = found.over(Context(unit=unit, currency=quoting.sign))
-        elif field and field != "unit" and _is_choice(value):
+        elif field and field != "unit" and _is_choice(value, words):
             value += ")" * (value.count("(") > value.count(")"))
             found = found.over(Context(is_stated=field == "product", **{field: value}))  # type: ignore[arg-type]
     return found
 
 
-def _is_choice(value: str) -> bool:
+def _is_choice(value: str, words: Words) -> bool:
     """Whether a label's value names something, and is not "all" or "please choose"."""
     is_open = words.phrases("prices", "cells", "any").within(simplified(value))
-    return len(value) <= _LONGEST_NAME and bool(heading_of(value).label) and not is_open
+    return len(value) <= _LONGEST_NAME and bool(heading_of(value, words).label) and not is_open
 
 
-def _known_end(label: str) -> str:
+def _known_end(label: str, words: Words) -> str:
     """A label without the last word of the value before it."""
-    return label if heading_of(label).is_known else label.rpartition(" ")[2]
+    return label if heading_of(label, words).is_known else label.rpartition(" ")[2]
 
 
 def _product_in(lines: list[_Said], market: str | None, names: Dictionaries) -> str | None:
     """What a title says that its prices are of: a known product, or else its remaining words."""
     parts = [
-        (heading_of(part.replace(market or "\0", " ")).label, line.says_price)
+        (heading_of(part.replace(market or "\0", " "), names.words).label, line.says_price)
         for line in lines
         for part in line.parts
     ]

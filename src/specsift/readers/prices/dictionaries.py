@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Literal
 
-from specsift.knowledge import words
 from specsift.knowledge.markets import Markets, name_key
+from specsift.knowledge.words import Words
 
 Sort = Literal["product", "market", "region", "category"]
 
@@ -27,7 +27,7 @@ class Dictionaries:
         products: Mapping[str, int] | None = None,
         markets: Mapping[str, int] | None = None,
     ) -> None:
-        self.pack = pack
+        self.pack, self.words = pack, pack.words
         self.products = tuple(products or ())
         self._products = {name_key(name): rows for name, rows in (products or {}).items()}
         self._markets = {name_key(name): rows for name, rows in (markets or {}).items()}
@@ -41,7 +41,7 @@ class Dictionaries:
 
     def is_place(self, name: str) -> bool:
         """Whether a name is that of a known town or province, and no more."""
-        return name_key(name) in _places() or bool(self.pack.place(name))
+        return name_key(name) in _places(self.words) or bool(self.pack.place(name))
 
     def has_market(self, text: str) -> bool:
         """Whether a text begins with a known market's name, or with a place's and then that."""
@@ -53,7 +53,7 @@ class Dictionaries:
 
     def _has_product(self, text: str) -> bool:
         """Whether a product is named anywhere in a text."""
-        others = words.phrases("prices", "goods", "names")
+        others = self.words.phrases("prices", "goods", "names")
         return others.within(text) or self.pack.product_within(text) is not None
 
     def _sort_of(self, name: str) -> Sort | None:
@@ -69,21 +69,25 @@ class Dictionaries:
         if (
             as_market
             or pack.is_market(name)
-            or words.phrases("prices", "venues", "firms").within(name)
+            or self.words.phrases("prices", "venues", "firms").within(name)
         ):
             return "market"
         if pack.category(name):
             return "category"
-        is_place = name.endswith(words.table("markets", "names")["place_endings"])
+        is_place = name.endswith(self.words.table("markets", "names")["place_endings"])
         if is_place and not name.isascii():
             return "region"
         if self.has_product(name):
             return "product"
-        has_area = _STATE.search(name) or words.phrases("prices", "venues", "areas").within(name)
-        has_area = has_area or any(name_key(part) in _places() for part in name.split(","))
+        has_area = _STATE.search(name) or self.words.phrases("prices", "venues", "areas").within(
+            name
+        )
+        has_area = has_area or any(
+            name_key(part) in _places(self.words) for part in name.split(",")
+        )
         return "region" if has_area or pack.region_of(name) else None
 
 
 @cache
-def _places() -> frozenset[str]:
+def _places(words: Words) -> frozenset[str]:
     return frozenset(map(name_key, words.table("prices", "venues")["places"]))

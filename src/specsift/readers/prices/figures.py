@@ -10,8 +10,8 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from specsift.document.rows import Exact
-from specsift.knowledge import words
 from specsift.knowledge.markets import simplified
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import printed_date
 from specsift.normalize.money import format_amount
 from specsift.normalize.numbers import (
@@ -56,41 +56,43 @@ class Figure(NamedTuple):
 NO_FIGURE = Figure()
 
 
-def figure_in(text: str, mark: DecimalMark | None = None) -> Figure | None:
+def figure_in(text: str, mark: DecimalMark | None = None, *, words: Words) -> Figure | None:
     """The price in a cell, `NO_FIGURE` for a dash or the like, and None for anything else."""
     if _PLAIN.fullmatch(text):
         return Figure(str(text))
     if mark != "." and _PLAIN_COMMA.fullmatch(text):
         return Figure(text.replace(",", "."))
-    if is_blank(text):
+    if is_blank(text, words):
         return NO_FIGURE
     if _SCIENTIFIC.fullmatch(text.strip()):
         text = Exact(f"{Decimal(text.replace(',', '.')).normalize():f}")
     mark = "." if type(text) is Exact else mark
     text = unicodedata.normalize("NFKC", text).translate(_ARABIC_MARKS).strip()
     first, _, second = text.partition("\n")
-    return _figure(" ".join(text.split()), mark) or (_figure(first, mark) if second else None)
+    return _figure(" ".join(text.split()), mark, words) or (
+        _figure(first, mark, words) if second else None
+    )
 
 
-def is_blank(text: str) -> bool:
+def is_blank(text: str, words: Words) -> bool:
     """Whether a cell is empty, or has a mark or a word for "no price"."""
     blanks = words.phrases("prices", "cells", "blank")
     return not any(map(str.isalnum, text)) or simplified(text) in blanks
 
 
 @lru_cache(maxsize=2**14)
-def kind_of(text: str) -> Kind:
+def kind_of(text: str, words: Words) -> Kind:
     """What a cell looks like by itself."""
     if len(text) < len("20270104") and _PLAIN.fullmatch(text):
         return "figure"
-    if is_blank(text):
+    if is_blank(text, words):
         return "blank"
     if not any(map(str.isdecimal, text)):
         return "text"
-    is_figure = figure_in(text) is not None
+    is_figure = figure_in(text, words=words) is not None
     # A price does not run to eight digits, nor does a range begin with a zero.
     may_be_date = not is_figure or re.fullmatch(r"\d{8}|0\d[-/]\d\d|\d\d/\d\d", text)
-    if may_be_date and printed_date(text):
+    if may_be_date and printed_date(text, words=words):
         return "date"
     return "figure" if is_figure else "change" if _CHANGE.fullmatch(text) else "text"
 
@@ -127,26 +129,30 @@ def doubts_on(texts: Iterable[str], mark: DecimalMark | None) -> list[str]:
     ]
 
 
-def _figure(text: str, mark: DecimalMark | None) -> Figure | None:
+def _figure(text: str, mark: DecimalMark | None, words: Words) -> Figure | None:
     if len(text) > _LONGEST or not (found := _AMOUNTS.fullmatch(_REMARK.sub("", text))):
         return None
     before, first, between, again, second, after = found.groups("")
-    if before and quoting_in(before).rest.strip(".") and not is_letter_sign(before.strip()):
+    if (
+        before
+        and quoting_in(before, words).rest.strip(".")
+        and not is_letter_sign(before.strip(), words)
+    ):
         return None  # a size, as in "(50 kg)" and "Rs/100 kg"
     if before[-1:].isalpha() and first[0] == ".":  # as in "Rs.40"
         first = first[1:]
-    if second and is_unit(f"{second}{after}") and "/" in text:  # as in "Rs 50/10 kg"
+    if second and is_unit(f"{second}{after}", words) and "/" in text:  # as in "Rs 50/10 kg"
         second, after, between, again = "", text[found.end(2) :], "", ""
-    quoting = quoting_in(f"{before} {after}".strip()) if before or after else None
+    quoting = quoting_in(f"{before} {after}".strip(), words) if before or after else None
     sign, unit, rest = (quoting.sign, quoting.unit, quoting.rest) if quoting else (None, None, "")
-    if is_letter_sign(before.strip()):
+    if is_letter_sign(before.strip(), words):
         sign, rest = before.strip(), rest[1:]
-    if sign and not unit and is_unit(bare := rest.removeprefix("一")):
+    if sign and not unit and is_unit(bare := rest.removeprefix("一"), words):
         unit, rest = bare, ""
     if sign and rest:  # as in "￥45元"
-        rest = quoting_in(rest).rest
+        rest = quoting_in(rest, words).rest
     if _ASIDE.sub("", rest).strip(" .") or any(
-        quoting_in(part).rest for part in (between, again) if part
+        quoting_in(part, words).rest for part in (between, again) if part
     ):
         return None
     low, high = parse_number(first, mark), parse_number(second, mark) if second else None

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from specsift.document.rows import MAX_TITLE_ROWS, Row, Table
+from specsift.knowledge.words import Words
 from specsift.readers.prices.context import LONGEST_CAPTION, Context, context_of
 from specsift.readers.prices.header import has_prices
 from specsift.readers.prices.headings import is_heading
@@ -25,20 +26,26 @@ def read_price_table(table: Table, setting: Setting) -> TableReader:
         lambda number: table.place(row=number),
         lambda column: (table.column_reference(column).replace("%", "%%") + "%d").__mod__,
     )
-    return TableReader(_with_lines_split(table.rows), places, setting, around)
+    return TableReader(_with_lines_split(table.rows, setting.words), places, setting, around)
 
 
-def _with_lines_split(rows: Iterator[Row]) -> Iterator[Row]:
+def _with_lines_split(rows: Iterator[Row], words: Words) -> Iterator[Row]:
     """The rows as they are, unless they are lines of text that no separator parts."""
     first: list[Row] = []
     for row in islice(rows, MAX_TITLE_ROWS):
         first.append(row)
         if row.cells[1:]:
             return chain(first, rows)
-    return (Row(row.number, _split(",".join(row.cells))) for row in chain(first, rows))
+    return (Row(row.number, _split(",".join(row.cells), words)) for row in chain(first, rows))
 
 
-def _split(line: str) -> list[str]:
-    cells = cells_of(line) if len(line) <= LONGEST_CAPTION else []
-    words = line.split()
-    return cells if has_prices(cells) else words if all(map(is_heading, words)) else [line]
+def _split(line: str, words: Words) -> list[str]:
+    cells = cells_of(line, words) if len(line) <= LONGEST_CAPTION else []
+    tokens = line.split()
+    return (
+        cells
+        if has_prices(cells, words)
+        else tokens
+        if all(is_heading(text, words) for text in tokens)
+        else [line]
+    )

@@ -6,13 +6,13 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from specsift.knowledge import words
 from specsift.knowledge.folding import UNSPACED_FROM
 from specsift.knowledge.markets import name_key
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import find_dates, printed_date
 from specsift.readers.prices.quoting import is_unit, quoting_in
 
-#: The lists of prices.toml that name a column of text. Of two in one heading, the first counts.
+#: The lists of prices.txt that name a column of text. Of two in one heading, the first counts.
 FIELDS = (
     *("date", "aside", "currency", "category", "variety", "sort", "market", "origin", "region"),
     *("unit", "product", "name"),
@@ -63,13 +63,13 @@ class Heading(Struct, frozen=True):
 
 
 @lru_cache(maxsize=4096)
-def heading_of(text: str) -> Heading:
+def heading_of(text: str, words: Words) -> Heading:
     """A heading, or a line of a title, taken apart."""
-    text, date = _without_dates(" ".join(text.split()))
+    text, date = _without_dates(" ".join(text.split()), words)
     text = _YEAR.sub(" ", text)
-    quoting = quoting_in(text)
+    quoting = quoting_in(text, words)
     rest, unit = quoting.rest, quoting.unit
-    phrases = list(_phrases(rest))
+    phrases = list(_phrases(rest, words))
     tags = {tag for tag, _, _ in phrases if tag}
     if "%" in rest or "±" in rest or "+/-" in rest:
         tags.add("change" if all(tag for tag, _, _ in phrases) or "(%)" in rest else "filler")
@@ -77,30 +77,32 @@ def heading_of(text: str) -> Heading:
         tags.add("price")
     trade = " ".join(rest[start:end] for tag, start, end in phrases if tag == "trade")
     label = _label(rest, phrases).strip()
-    if not unit and is_unit(label):
+    if not unit and is_unit(label, words):
         unit, label = label, ""
     return Heading(frozenset(tags), label, trade, date, quoting.sign, unit)
 
 
-def is_heading(text: str) -> bool:
+def is_heading(text: str, words: Words) -> bool:
     """Whether a cell is made of the words of headings alone."""
-    return heading_of(text).is_known
+    return heading_of(text, words).is_known
 
 
-def _without_dates(text: str) -> tuple[str, str]:
+def _without_dates(text: str, words: Words) -> tuple[str, str]:
     """The text without its dates, and the last of them."""
-    spans = [(found.start, found.end) for found in find_dates(text)]
+    spans = [(found.start, found.end) for found in find_dates(text, words=words)]
     if not spans and (short := re.search(r"(?<![\d.])\d\d?[-/]\d\d?(?![\d.])", text)):
-        spans = [short.span()] if printed_date(short[0]) else []
+        spans = [short.span()] if printed_date(short[0], words=words) else []
     if not spans:
-        return ("", text) if printed_date(text) and "." not in text[:-1] else (text, "")
+        return (
+            ("", text) if printed_date(text, words=words) and "." not in text[:-1] else (text, "")
+        )
     return f"{text[: spans[0][0]]} {text[spans[-1][1] :]}", text[slice(*spans[-1])]
 
 
-def _phrases(text: str) -> Iterator[tuple[str | None, int, int]]:
+def _phrases(text: str, words: Words) -> Iterator[tuple[str | None, int, int]]:
     """Each listed phrase with its list, and each other word with None."""
     tokens = list(_TOKEN.finditer(text))
-    keys, listed, at = [name_key(token[0]) for token in tokens], _listed(), 0
+    keys, listed, at = [name_key(token[0]) for token in tokens], _listed(words), 0
     while at < len(tokens):
         ends = range(min(len(tokens), at + _LONGEST_PHRASE), at, -1)
         end = next((end for end in ends if "".join(keys[at:end]) in listed), at + 1)
@@ -124,7 +126,7 @@ def _label(text: str, phrases: list[tuple[str | None, int, int]]) -> str:
 
 
 @cache
-def _listed() -> dict[str, str]:
+def _listed(words: Words) -> dict[str, str]:
     lists = words.table("prices", "headings")
     listed = {name_key(phrase): tag for tag, phrases in lists.items() for phrase in phrases}
     plurals = {f"{key}s": tag for key, tag in listed.items() if key.isascii() and len(key) > 4}

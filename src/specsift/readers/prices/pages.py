@@ -15,6 +15,7 @@ from specsift.document import Element, Page, within_limits
 from specsift.document.rows import Row
 from specsift.document.xpath import PathError, elements_at
 from specsift.errors import InputError
+from specsift.knowledge.words import Words
 from specsift.normalize.numbers import NUMBER
 from specsift.readers.prices.blocks import Block, is_priced, table_blocks
 from specsift.readers.prices.captions import Captions
@@ -68,10 +69,13 @@ class _Reading(Struct, dict=True):
 def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -> Bulletin:
     """The page's prices. Rows on the `known` paths need no proof, and keep their columns' roles."""
     outline, taken = page.outline, bytearray(len(page.outline.texts))
-    blocks = [*table_blocks(outline, taken), *Repeats(outline, taken).blocks()]
+    blocks = [
+        *table_blocks(outline, taken, page.words),
+        *Repeats(outline, taken, page.words).blocks(),
+    ]
     lines = lines_of(outline, taken)
     marked = bytes(taken)
-    blocks = _merged([*blocks, *text_blocks(outline, lines)])
+    blocks = _merged([*blocks, *text_blocks(outline, lines, page.words)], page.words)
     for block in blocks:
         block.take(taken)
     captions = Captions(page, [line for line in lines if not taken[line.start]], setting)
@@ -89,27 +93,27 @@ def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -
     )
 
 
-def _merged(blocks: list[Block]) -> list[Block]:
+def _merged(blocks: list[Block], words: Words) -> list[Block]:
     """In order, with tables that follow each other directly as one: some sites make one a row."""
     merged: list[Block] = []
     for block in sorted(blocks, key=lambda block: block.start):
         last = merged[-1] if merged else None
         is_like = last and (last.path, last.width) == (block.path, block.width)
-        if last and is_like and not block.headings and is_priced(block.rows[0]):
+        if last and is_like and not block.headings and is_priced(block.rows[0], words):
             if last.end == block.start:
                 last.rows += block.rows
                 last.elements += block.elements
                 last.end = block.end
                 continue
-            if _worded(last.rows[-1]) <= _worded(block.rows[0]):
-                own = [] if is_priced(last.rows[0]) else last.rows[:1]
+            if _worded(last.rows[-1], words) <= _worded(block.rows[0], words):
+                own = [] if is_priced(last.rows[0], words) else last.rows[:1]
                 block.headings = [cells for cells in last.headings or own if len(set(cells)) > 1]
         merged.append(block)
     return merged
 
 
-def _worded(cells: list[str]) -> set[int]:
-    return {number for number, cell in enumerate(cells) if kind_of(cell) == "text"}
+def _worded(cells: list[str], words: Words) -> set[int]:
+    return {number for number, cell in enumerate(cells) if kind_of(cell, words) == "text"}
 
 
 def _rows_on(page: Page, paths: Sequence[KeyPath]) -> list[tuple[KeyPath, set[Element]]]:
@@ -129,7 +133,9 @@ def _readings(
     after, in_shop = 0, cache(lambda: is_shop(page))
     for block in blocks:
         if general := earlier.get(block.path):
-            near = [line for line in captions.near(block.start, after) if not is_stamp(line)]
+            near = [
+                line for line in captions.near(block.start, after) if not is_stamp(line, page.words)
+            ]
             context = captions.context(near, general).narrowing(general, setting.names)
         else:
             context = captions.of_page(block.start, block.end, after)

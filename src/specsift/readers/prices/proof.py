@@ -7,7 +7,6 @@ from statistics import median
 from typing import NamedTuple
 
 from specsift.document import Page
-from specsift.knowledge import words
 from specsift.readers.prices.columns import FIGURES, MATCHING, Column
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
@@ -122,7 +121,7 @@ def is_shop(page: Page) -> bool:
     if any('"Product"' in script.text for script in page.select("script[type*='ld+json']")):
         return True
     buttons = (button.attr("value") or button.text for button in page.select(_BUTTONS))
-    return any(map(words.phrases("stock", "stock", "buy").within, buttons))
+    return any(map(page.words.phrases("stock", "stock", "buy").within, buttons))
 
 
 def _signs_of_market(found: Candidate, names: Dictionaries) -> int:
@@ -160,5 +159,5 @@ def _is_brief(label: str) -> bool:
 def _holds_labels(column: Column) -> bool:
     """As do "List price:" and "You save:" beside one article's figures."""
     cells = column.filled
-    labels = sum(cell.endswith(":") or heading_of(cell).is_known for cell in cells)
+    labels = sum(cell.endswith(":") or heading_of(cell, column.words).is_known for cell in cells)
     return not any(column.titles) and 2 * labels >= len(cells)

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from specsift.knowledge import words
 from specsift.knowledge.currencies import currencies_of, is_informal, trade_spellings
 from specsift.knowledge.folding import UNSPACED_FROM
+from specsift.knowledge.words import Words
 from specsift.normalize.quotes import price_unit
 
 _PER = re.compile(
@@ -30,20 +30,20 @@ class Quoting(Struct, frozen=True):
 
 
 @lru_cache(maxsize=4096)
-def quoting_in(text: str) -> Quoting:
+def quoting_in(text: str, words: Words) -> Quoting:
     """What a text says that prices are quoted in and for."""
-    sign = _signs().search(text)
+    sign = _signs(words).search(text)
     spans = [sign.span()] if sign else []
     unit = None
     for per in _PER.finditer(text):
         follows_sign = (
             sign and per[0][0] in "/／" and text[: per.start()].rstrip().endswith(sign[0])
         )
-        if unit := _unit_opening(per[1]) or (per[1].split() or [""])[0] * bool(follows_sign):
+        if unit := _unit_opening(per[1], words) or (per[1].split() or [""])[0] * bool(follows_sign):
             spans.append((per.start(), per.end() + len(unit)))
             break
     else:
-        brackets = (found for found in _BRACKETED.finditer(text) if is_unit(found[1]))
+        brackets = (found for found in _BRACKETED.finditer(text) if is_unit(found[1], words))
         if bracket := next(brackets, None):
             unit = bracket[1]
             spans.append(bracket.span())
@@ -52,44 +52,44 @@ def quoting_in(text: str) -> Quoting:
     return Quoting(sign[0].rstrip(".") if sign else None, unit or None, " ".join(text.split()))
 
 
-def unit_cell(text: str) -> Quoting:
+def unit_cell(text: str, words: Words) -> Quoting:
     """As `quoting_in`, for a text that is known to be a unit, be it an unknown one."""
-    found = quoting_in(text)
+    found = quoting_in(text, words)
     if found.unit and not any(map(str.isalnum, found.rest)):
         return found
     return Quoting(found.sign, (found.rest if found.sign else text).strip(" /") or None, "")
 
 
-def is_unit(text: str) -> bool:
+def is_unit(text: str, words: Words) -> bool:
     """Whether a text is a unit of prices and nothing more: "kg", "10 g", "saca de 60 kg"."""
     first = text.split()[:1]
-    is_plain = bool(first) and (first[0][0].isdecimal() or price_unit(first[0]) is not None)
-    return "/" not in text and is_plain and _unit_opening(text) == text
+    is_plain = bool(first) and (first[0][0].isdecimal() or price_unit(first[0], words) is not None)
+    return "/" not in text and is_plain and _unit_opening(text, words) == text
 
 
-def codes_of(sign: str) -> tuple[str, ...]:
+def codes_of(sign: str, words: Words) -> tuple[str, ...]:
     """The ISO 4217 codes that a sign or a currency's name may mean."""
-    return currencies_of(sign, "trade")
+    return currencies_of(sign, "trade", words=words)
 
 
-def is_letter_sign(text: str) -> bool:
+def is_letter_sign(text: str, words: Words) -> bool:
     """Whether a letter before a figure is a currency, as in "R54.49"."""
-    return len(text) == 1 and text.isascii() and is_informal(text)
+    return len(text) == 1 and text.isascii() and is_informal(text, words)
 
 
-def _unit_opening(text: str) -> str | None:
+def _unit_opening(text: str, words: Words) -> str | None:
     """The words at the start of a text that are a unit, short of any that add nothing to it."""
     unit, size = None, None
     for word in list(_WORD_END.finditer(text))[:_LONGEST_UNIT]:
-        if (longer := price_unit(text[: word.end()])) and longer != size:
+        if (longer := price_unit(text[: word.end()], words)) and longer != size:
             unit, size = text[: word.end()], longer
     return unit
 
 
 @cache
-def _signs() -> re.Pattern[str]:
+def _signs(words: Words) -> re.Pattern[str]:
     """A sign of letters stands apart from other letters, so that "外三元" has no 元 in it."""
-    signs = {sign for sign in trade_spellings() if not is_letter_sign(sign)}
+    signs = {sign for sign in trade_spellings(words) if not is_letter_sign(sign, words)}
     signs |= words.terms("money", "currencies", "multiples")
     lettered: list[str] = []
     others: list[str] = []

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from specsift.document import LINE, Outline
+from specsift.knowledge.words import Words
 from specsift.readers.prices.blocks import Block, free_runs, is_priced, key_path, with_labels_lifted
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.header import has_prices, known_headings
@@ -28,9 +29,10 @@ class _Piece(NamedTuple):
 class Repeats:
     """Finds the elements that each hold one name with its figures."""
 
-    def __init__(self, outline: Outline, taken: bytearray) -> None:
+    def __init__(self, outline: Outline, taken: bytearray, words: Words) -> None:
+        self._words = words
         self._outline, self._taken = outline, taken
-        self._pieces = list(_pieces(outline, taken))
+        self._pieces = list(_pieces(outline, taken, words))
         self._starts = [piece.start for piece in self._pieces]
 
     @cached_property
@@ -71,10 +73,10 @@ class Repeats:
     def _rows(self) -> list[int]:
         """From each figure up to the first element with a name, then on while it stays alone."""
         outline = self._outline
-        names = [0, *accumulate(_is_name(piece.text) for piece in self._pieces)]
+        names = [0, *accumulate(_is_name(piece.text, self._words) for piece in self._pieces)]
         smallest = set()
         for piece in self._pieces:
-            if len(piece.text) <= _LONGEST and kind_of(piece.text) == "figure":
+            if len(piece.text) <= _LONGEST and kind_of(piece.text, self._words) == "figure":
                 spans = ((e, self._span(e)) for e in outline.ancestry(piece.owner))
                 smallest.add(next((e for e, (a, b) in spans if names[b] > names[a]), 0))
         around = {e for row in smallest for e in outline.ancestry(outline.parents[row])}
@@ -105,7 +107,8 @@ class Repeats:
         siblings, width = self._children[outline.parents[row]], len(self._unwrapped(row))
         between = siblings[bisect_left(siblings, last) + 1 : bisect_left(siblings, row)]
         return all(
-            len(self._unwrapped(other)) == width and not known_headings(self._cells(other))
+            len(self._unwrapped(other)) == width
+            and not known_headings(self._cells(other), self._words)
             for other in between
         )
 
@@ -113,10 +116,14 @@ class Repeats:
         outline = self._outline
         rows = [self._cells(row) for row in run]
         is_card = self._is_card(run[0]) and not self._is_headed(run[0])
-        if len(set(map(len, rows))) > 1 or not all(map(is_priced, rows)) or is_card:
+        if (
+            len(set(map(len, rows))) > 1
+            or not all(is_priced(cells, self._words) for cells in rows)
+            or is_card
+        ):
             rows = self._aligned(run)
         start, end = outline.starts[run[0]], outline.ends[run[-1]]
-        headings, rows = with_labels_lifted(rows) if rows[1:] else ([], rows)
+        headings, rows = with_labels_lifted(rows, self._words) if rows[1:] else ([], rows)
         if not headings and (header := self._header(run[0], len(rows[0]))):
             headings, start = [self._cells(header)], outline.starts[header]
         return Block(rows, run, start, end, key_path(outline, run[0]), headings=headings)
@@ -134,7 +141,7 @@ class Repeats:
         """Whether a row's children fail to make one cell each of all its texts."""
         counts = {child: len(self._within(child)) for child in self._unwrapped(row)}
         return sum(counts.values()) < len(self._within(row)) or any(
-            count > 1 and kind_of(self._outline.content(child)) == "text"
+            count > 1 and kind_of(self._outline.content(child), self._words) == "text"
             for child, count in counts.items()
         )
 
@@ -169,14 +176,14 @@ class Repeats:
         for element in outline.ancestry(outline.owners[start - 1]):
             if outline.ends[element] != start or len(self._within(element)) > _MOST_PIECES:
                 break
-            if len(cells := self._cells(element)) == width and not has_prices(cells):
+            if len(cells := self._cells(element)) == width and not has_prices(cells, self._words):
                 return element
         return None
 
     def _is_headed(self, row: int) -> bool:
         """Whether a row stands under known headings, one for each of its children."""
         header = self._header(row, len(self._unwrapped(row)))
-        return header is not None and known_headings(self._cells(header)) > 1
+        return header is not None and known_headings(self._cells(header), self._words) > 1
 
     def _is_flat_grid(self, element: int) -> bool:
         return bool(self._flat_grid(element)) and not self._is_headed(element)
@@ -187,12 +194,15 @@ class Repeats:
         if len(children) < 2 * 3:
             return []
         cells = self._cells(element)
-        are_words = [kind_of(cell) == "text" for cell in cells]
+        are_words = [kind_of(cell, self._words) == "text" for cell in cells]
         for width in range(2, min(len(cells) // 3, _MOST_PIECES) + 1):
             body = are_words[width:]
             if len(cells) % width == 0 and body[width:] == body[:-width]:
                 rows = [cells[at : at + width] for at in range(0, len(cells), width)]
-                if all(map(is_priced, rows[1:])) and not heading_of(rows[1][0]).is_known:
+                if (
+                    all(is_priced(each, self._words) for each in rows[1:])
+                    and not heading_of(rows[1][0], self._words).is_known
+                ):
                     start, end = outline.starts[element], outline.ends[element]
                     return [
                         Block(rows, children[::width], start, end, key_path(outline, children[0]))
@@ -200,22 +210,22 @@ class Repeats:
         return []
 
 
-def _pieces(outline: Outline, taken: bytearray) -> Iterator[_Piece]:
+def _pieces(outline: Outline, taken: bytearray, words: Words) -> Iterator[_Piece]:
     owners, gaps = outline.owners, outline.gaps
     for run in free_runs(taken):
         starts = [c for c in run if c == run[0] or gaps[c] >= LINE or owners[c] != owners[c - 1]]
         for start, end in pairwise([*starts, run.stop]):
             text = outline.text(start, end).lstrip(":： ")
             label, _, value = text.replace("：", ":").partition(":")
-            is_pair = value and len(text) <= _LONGEST and is_heading(label)
+            is_pair = value and len(text) <= _LONGEST and is_heading(label, words)
             for part in (label, value.strip()) if is_pair else (text,):
                 yield _Piece(start, owners[start], part)
         start = end
 
 
-def _is_name(text: str) -> bool:
+def _is_name(text: str, words: Words) -> bool:
     """Whether a text may say what a figure is the price of: no label, unit or currency."""
-    if len(text) > _LONGEST or kind_of(text) not in ("text", "date"):
+    if len(text) > _LONGEST or kind_of(text, words) not in ("text", "date"):
         return False
-    heading = heading_of(text)
+    heading = heading_of(text, words)
     return bool(heading.label or heading.date)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from datetime import date, timedelta
+from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
-from specsift.knowledge import words
 from specsift.normalize.dates import Order, order_of, printed_date
 from specsift.normalize.numbers import DecimalMark
 from specsift.readers.prices.columns import FIGURES
@@ -76,7 +76,7 @@ class RowMaker:
         )
         self._goods, self._places = _Memo(self._good), _Memo(self._place)
         self._dates, self._figures = _Memo(self._date), _Memo(self._figure)
-        self._currencies = _Memo(notation.locale.currency)
+        self._currencies = _Memo(partial(notation.locale.currency, words=names.words))
 
     def make(self, cells: list[str], where: str) -> PriceRow | None:
         """The row, or None if it has no price or is a total. Raises `Unreadable`."""
@@ -111,7 +111,9 @@ class RowMaker:
         )
 
     def _figure(self, text: str) -> Figure:
-        figure = figure_in(text, self._notation.mark) if text else NO_FIGURE
+        figure = (
+            figure_in(text, self._notation.mark, words=self._names.words) if text else NO_FIGURE
+        )
         if figure is None:
             raise Unreadable(f"{_quoted(text)} is no price")
         return figure
@@ -125,16 +127,20 @@ class RowMaker:
     def _good(self, key: Any) -> tuple[str | None, ...]:
         product, variety, category, unit, currency = self._fields(_OF_GOOD, key)
         context = self._context
-        if product and product in words.phrases("prices", "cells", "total"):
+        if product and product in self._names.words.phrases("prices", "cells", "total"):
             return (None,) * (len(_OF_GOOD) + 1)
         product = product if "product" in self._columns else context.product
         if not product:
             raise Unreadable("it names no product")
-        quoting = unit_cell(unit) if unit else quoting_in(product)
+        quoting = (
+            unit_cell(unit, self._names.words) if unit else quoting_in(product, self._names.words)
+        )
         unit = quoting.unit or context.unit
         sign = currency or (quoting.unit and quoting.sign) or context.currency
         variety = ", ".join(filter(None, (variety, context.variety))) or None
-        currency = self._notation.locale.currency(sign, unit or "") if sign else None
+        currency = (
+            self._notation.locale.currency(sign, self._names.words, unit or "") if sign else None
+        )
         return product, variety, category or context.category, unit, currency, self._town(product)
 
     def _town(self, product: str) -> str | None:
@@ -146,7 +152,9 @@ class RowMaker:
     def _place(self, key: Any) -> tuple[str | None, ...]:
         """The market, the region, and the currency there if it is in China or Taiwan."""
         market, region = self._fields(_OF_PLACE, key)
-        if (heading := heading_of(market or region or "")).is_known and "price" in heading.tags:
+        if (
+            heading := heading_of(market or region or "", self._names.words)
+        ).is_known and "price" in heading.tags:
             return _SUMMARY, None, None
         if not market and region and not self._context.market:
             market = region.rpartition(", ")[2]
@@ -158,13 +166,16 @@ class RowMaker:
         return market, region, local if is_chinese else None
 
     def _date(self, key: Any) -> str | None:
-        texts = [text.strip() for text in key if not is_blank(text)]
+        texts = [text.strip() for text in key if not is_blank(text, self._names.words)]
         if not texts:
             return self._context.day.isoformat() if self._context.day else None
         order, context = self._notation.order, self._context
         if order != "ymd" and order_of(texts[:1]) not in (None, order):
             raise Unreadable(f"{_quoted(texts[0])} has day and month the other way round")
-        printed = [printed_date(form, order) for form in _date_forms(texts, context.day)]
+        printed = [
+            printed_date(form, order, words=self._names.words)
+            for form in _date_forms(texts, context.day)
+        ]
         if not any(printed):
             raise Unreadable(f"{_quoted(texts[0])} is no date")
         days = (found.near(context.day or context.around) for found in printed if found)

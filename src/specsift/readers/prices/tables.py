@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from specsift.document.rows import Row
 from specsift.errors import InputError
 from specsift.knowledge.currencies import customary_mark, runs_to_thousands
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import Order, is_ambiguous, order_of, printed_date
 from specsift.readers.prices.columns import FIGURES, MATCHING, Column, columns_of
 from specsift.readers.prices.context import Context, Locale, context_of
@@ -55,6 +56,11 @@ class Setting(Struct, frozen=True, kw_only=True):
     given: Context = Context()
     order: Order | None = None
     locale: Locale = Locale()
+
+    @property
+    def words(self) -> Words:
+        """The word lists of the packs that the names come from."""
+        return self.names.words
 
 
 class Places(Struct, frozen=True):
@@ -123,7 +129,7 @@ class TableReader:
         top: deque[Row] = deque(maxlen=_TOP)
         for row in self._rows:
             top.append(row)
-            if has_prices(texts_of(row)):
+            if has_prices(texts_of(row), self._setting.words):
                 return list(top)
         return []
 
@@ -132,9 +138,9 @@ class TableReader:
         seen, sample, previous = [first], [texts_of(first)], texts_of(first)
         for row in islice(self._rows, _SAMPLE):
             seen.append(row)
-            if has_prices(cells := texts_of(row)):
+            if has_prices(cells := texts_of(row), self._setting.words):
                 sample.append(cells)
-            elif _opens_section(cells, previous):
+            elif _opens_section(cells, previous, self._setting.words):
                 break
             previous = cells
         self._rows.put_back(seen)
@@ -143,19 +149,23 @@ class TableReader:
     def _section(
         self, above: list[Row], sample: list[list[str]]
     ) -> Iterator[PriceRow | InputError]:
-        top = split_top(above, sample)
+        top = split_top(above, sample, self._setting.words)
         self._rows.put_back(top.rows)
         usual = Counter(map(len, sample)).most_common(1)[0][0]
         width = max([usual, *map(len, top.headings)])
         headings = [_fitted(cells, width) for cells in top.headings]
         self._read_captions(top.captions[::-1])
         names, context = self._setting.names, self._setting.given.over(self._around)
-        dividers = [caption_of(texts_of(row)) or "" for row in reversed(top.rows)]
+        dividers = [
+            caption_of(texts_of(row), self._setting.words) or "" for row in reversed(top.rows)
+        ]
         if headings and _is_goods(corner := headings[0][0], names):
-            self._around = replace(self._around, product=heading_of(corner).label)
+            self._around = replace(
+                self._around, product=heading_of(corner, self._setting.words).label
+            )
             context = self._setting.given.over(self._around)
         titled = context_of(dividers, names).narrowing(context, names)
-        titles = [with_dates(cells, context.day) for cells in headings]
+        titles = [with_dates(cells, context.day, self._setting.words) for cells in headings]
         columns = columns_of(titles, [_fitted(cells, width) for cells in sample], names, titled)
         self._read_corner(columns)
         if is_settled := len(self._roles) == width:
@@ -190,7 +200,7 @@ class TableReader:
                 cells = [*_fitted(texts_of(row), width), ""]
                 if any(map(str.strip, row.cells[width:])):
                     fault = "it has more cells than the table has columns"
-                if dittos and has_prices(cells):
+                if dittos and has_prices(cells, self._setting.words):
                     for index, text in dittos.items():
                         cells[index] = dittos[index] = cells[index] or text
             for make, where in () if fault else makers:
@@ -206,13 +216,17 @@ class TableReader:
             cells = texts_of(row)
             if _fitted(cells, width) in headings:
                 continue
-            if count >= sure and not has_prices(cells) and _opens_section(cells, previous):
+            if (
+                count >= sure
+                and not has_prices(cells, self._setting.words)
+                and _opens_section(cells, previous, self._setting.words)
+            ):
                 self._rows.put_back([row])
                 return
-            if caption := caption_of(cells):
+            if caption := caption_of(cells, self._setting.words):
                 self._read_divider(caption, cells, columns)
                 makers = self._makers(series, notation)
-            elif series and not is_total(cells):
+            elif series and not is_total(cells, self._setting.words):
                 yield from self._unread(row, fault)
             previous = cells
 
@@ -230,7 +244,7 @@ class TableReader:
         given = self._setting.given
         for each in series:
             context = each.stated.over(given).over(self._around)
-            if printed := printed_date(each.date, notation.order):
+            if printed := printed_date(each.date, notation.order, words=self._setting.words):
                 context = replace(context, day=printed.near(context.day or context.around))
             if "region" in each.columns and not (each.stated.market or given.market):
                 context = replace(context, market=None)
@@ -257,7 +271,7 @@ class TableReader:
 
     def _read_captions(self, captions: Sequence[str]) -> Context:
         setting, around = self._setting, self._around
-        order = setting.order or setting.locale.order(around.currency)
+        order = setting.order or setting.locale.order(around.currency, setting.words)
         found = context_of(captions, setting.names, order, around.around)
         self._around = found.narrowing(around, setting.names)
         return found
@@ -266,7 +280,7 @@ class TableReader:
         """A row across the table names what follows: a day, a market, a category or a product."""
         before, names = self._around, self._setting.names
         is_across = len(cells) > 1 and cells[0] == cells[1]
-        label = heading_of(caption).label
+        label = heading_of(caption, self._setting.words).label
         sort = names.sort_of(label)
         found = self._read_captions([caption])
         roles = {column.role for column in columns}
@@ -280,7 +294,10 @@ class TableReader:
             and not before.is_stated
             and (is_across or found.product)
         ):
-            is_stray = not names.has_product(label) and "price" in heading_of(caption).tags
+            is_stray = (
+                not names.has_product(label)
+                and "price" in heading_of(caption, self._setting.words).tags
+            )
             self._around = self._around if is_stray else replace(self._around, product=label)
         elif sort == "category" or (is_across and not found.day):
             self._around = replace(
@@ -300,13 +317,17 @@ class TableReader:
         has_comma |= not locale.language and bool(_GREEK_OR_CYRILLIC.search(titles))
         prices = [cell for column in figures for cell in column.filled]
         others = (cell for c in columns if c.kind in ("figure", "change") for cell in c.filled)
-        is_large = bool(sign) and runs_to_thousands(locale.currency(sign or ""))
+        is_large = bool(sign) and runs_to_thousands(
+            locale.currency(sign or "", self._setting.words), self._setting.words
+        )
         mark = shown_mark(prices) or shown_mark(others)
         if not mark:
             mark = likely_mark(prices, is_large, "," if has_comma else ".")
             self.notes += [] if is_large else doubts_on(prices, mark)
         return Notation(
-            mark, self._setting.order or self._order(columns, locale.order(sign)), locale
+            mark,
+            self._setting.order or self._order(columns, locale.order(sign, self._setting.words)),
+            locale,
         )
 
     def _order(self, columns: list[Column], usual: Order) -> Order:
@@ -331,7 +352,10 @@ class TableReader:
 
 def _is_goods(corner: str, names: Dictionaries) -> bool:
     """Whether a table's first heading is the product that all its rows are of."""
-    return not heading_of(corner).field and names.sort_of(heading_of(corner).label) == "product"
+    return (
+        not heading_of(corner, names.words).field
+        and names.sort_of(heading_of(corner, names.words).label) == "product"
+    )
 
 
 def _names_product(series: Series) -> bool:
@@ -342,15 +366,17 @@ def _fitted(cells: list[str], width: int) -> list[str]:
     return cells[:width] + [""] * (width - len(cells))
 
 
-def _opens_section(cells: list[str], previous: list[str]) -> bool:
+def _opens_section(cells: list[str], previous: list[str], words: Words) -> bool:
     """Whether a row without prices is a row of headings, and not a product without a price."""
-    if caption_of(cells) or sum(kind_of(cell) != "blank" for cell in cells) < 2:
+    if caption_of(cells, words) or sum(kind_of(cell, words) != "blank" for cell in cells) < 2:
         return False
-    follows_caption = bool(previous) and caption_of(previous) is not None
-    is_worded = all(kind_of(cell) != "blank" for cell in cells[1:])
-    are_dates = sum(kind_of(cell) == "date" for cell in cells) > 2
+    follows_caption = bool(previous) and caption_of(previous, words) is not None
+    is_worded = all(kind_of(cell, words) != "blank" for cell in cells[1:])
+    are_dates = sum(kind_of(cell, words) == "date" for cell in cells) > 2
     return (
-        known_headings(cells) > 1 or are_dates or (is_worded and (follows_caption or not cells[0]))
+        known_headings(cells, words) > 1
+        or are_dates
+        or (is_worded and (follows_caption or not cells[0]))
     )
 
 

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from specsift.knowledge import words
 from specsift.knowledge.markets import name_key, simplified
+from specsift.knowledge.words import Words
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
 
@@ -62,7 +62,7 @@ def venue_in(line: str, says_price: bool, names: Dictionaries) -> Venue | None:
         and _own_words(place.split(), names) == place.split()
     ):
         return Venue(place.strip(), _PLACED)  # as in "Soja - Paranaguá"
-    is_name = line.istitle() and parts == [heading_of(line).label]
+    is_name = line.istitle() and parts == [heading_of(line, names.words).label]
     if is_name and len(line.split()) <= _LONGEST_NAME and names.sort_of(line) == "region":
         return Venue(line, _PLACED)
     for part in parts:
@@ -80,7 +80,7 @@ def bare_name_in(title: str, names: Dictionaries) -> Venue | None:
     """
     for section in _SECTIONS.split(title) if _HAN.search(title) else ():
         parts = [part for part in map(str.strip, PARTS.split(section)) if part]
-        priced = [part for part in parts if "price" in heading_of(part).tags]
+        priced = [part for part in parts if "price" in heading_of(part, names.words).tags]
         for part in (*priced, *parts) if priced else ():
             if name := _chinese_name(part, names):
                 return Venue(name, 0 if part in priced else _APART)
@@ -89,47 +89,51 @@ def bare_name_in(title: str, names: Dictionaries) -> Venue | None:
 
 def _is_unnamed_market(part: str, names: Dictionaries) -> bool:
     """Whether some words say what kind of market it is, and nothing of its prices or news."""
-    rest, count = _market_word().subn("", part)
+    rest, count = _market_word(names.words).subn("", part)
     return count > 0 and all(_is_of_kind(word, names) for word in rest.split())
 
 
 def _is_name(text: str, names: Dictionaries) -> bool:
     """Sites are named "AgriWatch" or "agri.com", and towns are not."""
     tokens = text.split()
-    is_plain = not _HAN.search(text) and all(map(_is_word, tokens))
+    is_plain = not _HAN.search(text) and all(_is_word(token, names.words) for token in tokens)
     return is_plain and _own_words(tokens, names) == tokens
 
 
-def _is_word(token: str) -> bool:
+def _is_word(token: str, words: Words) -> bool:
     is_site = re.search(r"[\d.]", token) or token[1:] not in (token[1:].lower(), token[1:].upper())
-    is_common = name_key(token) in _listed("common") or _COMMON_ENDING.search(token)
+    is_common = name_key(token) in _listed("common", words) or _COMMON_ENDING.search(token)
     return len(token) > 1 and not is_site and not is_common
 
 
 def _chinese_name(part: str, names: Dictionaries) -> str | None:
     """What comes before the goods, if nothing else is left over: "宁海" of "宁海蔬菜价格"."""
-    stretches = _any_of("breaks", "kinds", "vague", "common").split(simplified(part))
-    labels = [label for stretch in stretches if (label := heading_of(stretch).label)]
+    stretches = _any_of("breaks", "kinds", "vague", "common", words=names.words).split(
+        simplified(part)
+    )
+    labels = [label for stretch in stretches if (label := heading_of(stretch, names.words).label)]
     if not labels or not simplified(part).startswith(labels[0]):
         return None
     label, *others = labels
     end = next((n for n in range(len(label)) if _is_goods(label[n:], names)), len(label))
     is_alone = all(_is_goods(other, names) for other in others)
     name = part[: end + part[end:].startswith("年")]  # in "永年" it is no year
-    is_place = names.pack.region_of(name) or _any_of("place_signs").search(label[:end])
+    is_place = names.pack.region_of(name) or _any_of("place_signs", words=names.words).search(
+        label[:end]
+    )
     is_name = _CHINESE_NAME.fullmatch(name) and not names.has_product(name)
     return name if is_alone and is_place and is_name else None
 
 
 def _is_goods(text: str, names: Dictionaries) -> bool:
-    is_listed = text in words.phrases("prices", "goods", "names")
+    is_listed = text in names.words.phrases("prices", "goods", "names")
     return is_listed or bool(names.pack.product(text) or names.pack.category(text))
 
 
 def _market_in(part: str, names: Dictionaries) -> str | None:
     if _HAN.search(part):
         return _chinese_market(part, names)
-    if not (found := _market_word().search(part)):
+    if not (found := _market_word(names.words).search(part)):
         return None
     before, after = part[: found.start()].split(), part[found.end() :].split()
     if before and part[found.start() - 1] != " ":  # as in "가락시장"
@@ -138,8 +142,8 @@ def _market_in(part: str, names: Dictionaries) -> str | None:
         is_own = after[0].isupper() if after[0][0] == "-" else _own_words(after[:1], names)
         return found[0] + after[0] if is_own else None
     left, right = _name_before(before, found[0], names), _name_after(found[0], after, names)
-    is_closing = found[0].lower() in words.terms("prices", "venues", "closing")
-    alone = found[0] if name_key(found[0]) in _listed("acronyms") else None
+    is_closing = found[0].lower() in names.words.terms("prices", "venues", "closing")
+    alone = found[0] if name_key(found[0]) in _listed("acronyms", names.words) else None
     return (left or right if is_closing else right or left) or alone
 
 
@@ -160,21 +164,31 @@ def _name_after(word: str, tokens: list[str], names: Dictionaries) -> str | None
     rest = tokens[len(kind) + len(own) :]
     if rest and rest[0] in ("de", "do", "da", "di") and (town := _own_words(rest[1:], names)):
         own += [rest[0], *town]
-    is_office = kind and name_key(kind[-1]) in _listed("vague")  # "Market Committee Okara"
+    is_office = kind and name_key(kind[-1]) in _listed(
+        "vague", names.words
+    )  # "Market Committee Okara"
     return " ".join(own if is_office else [word, *kind, *own]) if own else None
 
 
 def _chinese_market(part: str, names: Dictionaries) -> str | None:
-    for stretch in _any_of("breaks").split(part):
+    for stretch in _any_of("breaks", words=names.words).split(part):
         for found in _CHINESE_MARKET.finditer(stretch):
-            own = _any_of("kinds", "vague").sub("", simplified(found[0])).strip("()（）市城")
-            label = heading_of(own).label
+            own = (
+                _any_of("kinds", "vague", words=names.words)
+                .sub("", simplified(found[0]))
+                .strip("()（）市城")
+            )
+            label = heading_of(own, names.words).label
             is_goods = names.sort_of(label) in ("product", "category") and not names.pack.region_of(
                 own
             )
-            if len(label) > 1 and not is_goods and not _any_of("vague").search(found[0]):
+            if (
+                len(label) > 1
+                and not is_goods
+                and not _any_of("vague", words=names.words).search(found[0])
+            ):
                 return found[0]
-    label = heading_of(part).label  # "北京新发地" has no word for a market
+    label = heading_of(part, names.words).label  # "北京新发地" has no word for a market
     if names.has_market(label):
         starts = (label[:end] for end in range(2, len(label) + 1))
         return next(filter(names.has_market, starts))
@@ -185,21 +199,21 @@ def _places_in(part: str, says_price: bool, names: Dictionaries) -> Iterator[str
     if _HAN.search(part):
         county = _COUNTY.match(part)
         is_new = county and not (names.pack.place(county[1]) or names.has_product(county[1]))
-        if county and is_new and not _any_of("vague").search(county[1]):
+        if county and is_new and not _any_of("vague", words=names.words).search(county[1]):
             yield county[1]
         if region := names.pack.region_of(part):
             yield from (name for name in region.names if name in part)
         return
     tokens = [token for each in part.split() if (token := each.strip("()."))]
-    yield from (place for place in _thai_places() if place in part)
+    yield from (place for place in _thai_places(names.words) if place in part)
     for start in range(len(tokens)):
         if not tokens[start][:1].islower():
             runs = (" ".join(tokens[start : start + n]) for n in range(_LONGEST_NAME, 0, -1))
             yield from filter(names.is_place, runs)
     for before, word, after in zip(["-", *tokens], tokens, [*tokens[1:], "-"], strict=False):
-        if name_key(word) in _listed("after_place") and _own_words([before], names):
+        if name_key(word) in _listed("after_place", names.words) and _own_words([before], names):
             yield f"{before} {word}"
-        elif name_key(word) in _listed("before_place") and _own_words([after], names):
+        elif name_key(word) in _listed("before_place", names.words) and _own_words([after], names):
             yield f"{word} {after}"
     for found in _PLACE_AFTER.finditer(part) if says_price else ():
         if own := _own_words(part[found.end() :].split(), names):
@@ -211,7 +225,9 @@ def _own_words(tokens: list[str], names: Dictionaries) -> list[str]:
 
     def is_own(word: str) -> bool:
         is_plain = word[0].isalpha() and not word[0].islower() and not word.endswith(")")
-        is_listed = not heading_of(word).label or name_key(word) in _listed("vague")
+        is_listed = not heading_of(word, names.words).label or name_key(word) in _listed(
+            "vague", names.words
+        )
         return is_plain and not is_listed and not _is_of_kind(word, names)
 
     return list(takewhile(is_own, (token.strip('«"') or "-" for token in tokens[:_LONGEST_NAME])))
@@ -219,23 +235,23 @@ def _own_words(tokens: list[str], names: Dictionaries) -> list[str]:
 
 def _is_of_kind(word: str, names: Dictionaries) -> bool:
     """Whether a word says what kind of market it is: "wholesale", "fish", "and"."""
-    is_listed = word in "&-" or name_key(word) in _listed("kinds")
-    return is_listed or bool(heading_of(word).trade) or names.has_product(word)
+    is_listed = word in "&-" or name_key(word) in _listed("kinds", names.words)
+    return is_listed or bool(heading_of(word, names.words).trade) or names.has_product(word)
 
 
 @cache
-def _listed(key: str) -> frozenset[str]:
+def _listed(key: str, words: Words) -> frozenset[str]:
     return frozenset(map(name_key, words.table("prices", "venues")[key]))
 
 
 @cache
-def _thai_places() -> list[str]:
+def _thai_places(words: Words) -> list[str]:
     """Thai sets no spaces around a name."""
     return [name for name in words.table("prices", "venues")["places"] if "ก" <= name < "๛"]
 
 
 @cache
-def _any_of(*keys: str) -> re.Pattern[str]:
+def _any_of(*keys: str, words: Words) -> re.Pattern[str]:
     """The Chinese entries of some lists, longest first."""
     entries = [entry for key in keys for entry in words.table("prices", "venues")[key]]
     entries += words.table("markets", "names")["generic"] * ("kinds" in keys)
@@ -243,10 +259,10 @@ def _any_of(*keys: str) -> re.Pattern[str]:
 
 
 @cache
-def _market_word() -> re.Pattern[str]:
+def _market_word(words: Words) -> re.Pattern[str]:
     entries = {
         *words.table("markets", "names")["market"],
-        *_listed("acronyms"),
+        *_listed("acronyms", words),
         *words.terms("prices", "venues", "closing"),
     } - set(words.terms("prices", "venues", "plurals"))
     spaced = "|".join(sorted(entries, key=lambda entry: (-len(entry), entry)))

@@ -9,7 +9,7 @@ from typing import Any
 from specsift.document.sentences import Sentence, shape_of
 from specsift.knowledge.patterns import TREE_TESTS, tests_of
 from specsift.knowledge.units import Units
-from specsift.knowledge.words import TODO_WORDS, Words
+from specsift.knowledge.words import Words
 
 
 class Lexicon:
@@ -196,7 +196,7 @@ def _dimensions(chain: list[_LabelledSpan]) -> Iterator[_LabelledSpan]:
         yield "<dimensions>", chain[0][1], chain[-1][2]
 
 
-def with_digits(value: str, words: Words = TODO_WORDS) -> str:
+def with_digits(value: str, words: Words) -> str:
     """A value with its opening number in digits: "two-year" is "2-year"."""
     if value[:1].isdecimal():
         return value

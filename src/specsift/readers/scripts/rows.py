@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from specsift.knowledge import fold_key, foreign_keys, known_keys
-from specsift.knowledge.words import name_parts, terms
+from specsift.knowledge.folding import fold_key, name_parts
+from specsift.knowledge.words import Words
 from specsift.readers.markup.loose_json import plain_text
 
 _Path = tuple[str, ...]
@@ -16,35 +16,39 @@ _MAX_KEY, _MAX_VALUE = 60, 1000
 _KNOWN_SHARE = 0.5
 
 
-def read_rows(records: list[dict[str, Any]], announced: bool) -> list[tuple[str, str]]:
+def read_rows(
+    records: list[dict[str, Any]], announced: bool, words: Words
+) -> list[tuple[str, str]]:
     """The records' pairs, if they are a sheet's rows. `announced` lists are named as one.
 
     The field with the most known keys holds the keys, as in the pattern search on a page.
     """
-    rows = [_leaves(record) for record in records]
-    if (key_path := _key_path(rows, announced)) is None:
+    rows = [_leaves(record, words=words) for record in records]
+    if (key_path := _key_path(rows, announced, words)) is None:
         return []
     rows = [row for row in rows if key_path in row]
-    if (value_path := _value_path(rows, key_path)) is None:
+    if (value_path := _value_path(rows, key_path, words)) is None:
         return []
-    unit_path = next((p for row in rows for p in row if _is_called(p, "unit")), ())
+    unit_path = next((p for row in rows for p in row if _is_called(p, "unit", words)), ())
     pairs = [
         (row[key_path], f"{row[value_path]} {row.get(unit_path, '')}".strip())
         for row in rows
         if value_path in row
     ]
-    return sheet_pairs(pairs, announced)
+    return sheet_pairs(pairs, announced, words)
 
 
-def sheet_pairs(pairs: list[tuple[str, str]], announced: bool) -> list[tuple[str, str]]:
+def sheet_pairs(
+    pairs: list[tuple[str, str]], announced: bool, words: Words
+) -> list[tuple[str, str]]:
     """The pairs that a page could show, if together they look like a sheet."""
     worded = [
         (key.rstrip(":： "), value)
         for key, value in pairs
-        if is_worded(key) and _is_value(value) and fold_key(key) not in foreign_keys()
+        if is_worded(key) and _is_value(value, words) and fold_key(key) not in words.non_spec_labels
     ]
     keys = {fold_key(key) for key, _ in worded}
-    known = len(keys & known_keys())
+    known = len(keys & words.known_keys)
     if 2 * len(worded) < len(pairs) or 2 * len(keys) <= len(worded):
         return []
     if announced:
@@ -75,46 +79,48 @@ def _named(value: Any) -> Any:
     return value
 
 
-def _is_value(value: str) -> bool:
-    if value.lower() in terms("markup", "values", "blank"):
+def _is_value(value: str, words: Words) -> bool:
+    if value.lower() in words.terms("markup", "values", "blank"):
         return False
     return 0 < len(value) <= _MAX_VALUE and not value.startswith(("http", "/", "{", "[", "#"))
 
 
-def _leaves(record: dict[str, Any], path: _Path = ()) -> dict[_Path, str]:
+def _leaves(record: dict[str, Any], path: _Path = (), *, words: Words) -> dict[_Path, str]:
     leaves: dict[_Path, str] = {}
     for field, value in record.items():
         if type(value) is dict:
             if len(path) < _MAX_WRAPPING:
-                leaves |= _leaves(value, (*path, field))
-        elif type(value) is bool and not _is_called((field,), "value"):
+                leaves |= _leaves(value, (*path, field), words=words)
+        elif type(value) is bool and not _is_called((field,), "value", words):
             continue
         elif value is not None and (text := text_value(value)):
             leaves[*path, field] = text
     return leaves
 
 
-def _key_path(rows: list[dict[_Path, str]], announced: bool) -> _Path | None:
-    known = known_keys()
+def _key_path(rows: list[dict[_Path, str]], announced: bool, words: Words) -> _Path | None:
+    known = words.known_keys
     support = Counter(
         path
         for row in rows
         for path, text in row.items()
         if is_worded(text) and fold_key(text) in known and (announced or len(rows) > 1)
     )
-    return max(support, key=lambda path: (support[path], _is_called(path, "key")), default=None)
+    return max(
+        support, key=lambda path: (support[path], _is_called(path, "key", words)), default=None
+    )
 
 
-def _value_path(rows: list[dict[_Path, str]], key_path: _Path) -> _Path | None:
+def _value_path(rows: list[dict[_Path, str]], key_path: _Path, words: Words) -> _Path | None:
     """Of the fields that are called a value, the best named, then the one that most rows fill."""
     filled = Counter(path for row in rows for path in row if row[path] != row[key_path])
     ranks = {
         path: ("value" in path[-1].lower(), count, "display" in path[-1].lower(), -len(path))
         for path, count in filled.items()
-        if _is_called(path, "value") and 2 * count >= len(rows)
+        if _is_called(path, "value", words) and 2 * count >= len(rows)
     }
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _is_called(path: _Path, role: str) -> bool:
-    return not terms("pages", "data", role).isdisjoint(name_parts(path[-1])[-1:])
+def _is_called(path: _Path, role: str, words: Words) -> bool:
+    return not words.terms("pages", "data", role).isdisjoint(name_parts(path[-1])[-1:])

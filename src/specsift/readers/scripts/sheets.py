@@ -4,8 +4,8 @@ from functools import cache, lru_cache
 from typing import Any
 
 from specsift.document import Page
-from specsift.knowledge import fold_key, known_keys
-from specsift.knowledge.words import name_parts, terms
+from specsift.knowledge.folding import fold_key, name_parts
+from specsift.knowledge.words import Words
 from specsift.readers.markup.loose_json import MAX_DEPTH, plain_text
 from specsift.readers.offer.headline import likeness
 from specsift.readers.scripts.payloads import payloads
@@ -28,11 +28,11 @@ _MAX_SECTIONS = 30
 
 def read_script_specs(page: Page, name: str | None) -> tuple[Spec, ...]:
     """The pairs in embedded JSON that describe the product called `name`."""
-    search = _Search(name)
+    search = _Search(name, page.words)
     specs: list[Spec] = []
     for script in page.select("script:not([src], [type*='ld+json'])"):
         text = script.text
-        if len(text) < _MIN_SCRIPT or not _may_hold_sheet(text):
+        if len(text) < _MIN_SCRIPT or not _may_hold_sheet(text, page.words):
             continue
         for payload in payloads(text):
             search.visit(payload)
@@ -44,19 +44,20 @@ def read_script_specs(page: Page, name: str | None) -> tuple[Spec, ...]:
     return tuple(specs) if len(specs) >= _MIN_PAIRS else ()
 
 
-def _may_hold_sheet(text: str) -> bool:
+def _may_hold_sheet(text: str, words: Words) -> bool:
     """Substring tests, which cost a hundredth of decoding."""
-    return '":' in text and any(map(text.__contains__, terms("pages", "data", "hints")))
+    return '":' in text and any(map(text.__contains__, words.terms("pages", "data", "hints")))
 
 
 class _Search:
     """A walk over JSON values that gathers (group, key, value) in `pairs`."""
 
-    def __init__(self, name: str | None) -> None:
+    def __init__(self, name: str | None, words: Words) -> None:
+        self._words = words
         self.pairs: list[tuple[str | None, str, str]] = []
         self._name = name
         self._values: dict[str, str] = {}
-        self._known = known_keys()
+        self._known = words.known_keys
 
     def visit(self, node: Any, announced: bool = False, group: Any = None, depth: int = 0) -> int:
         """Gather the sheets under a node, and count its known keys that are in no list yet."""
@@ -73,12 +74,21 @@ class _Search:
             if kind is str:
                 if len(value) <= _MAX_KEY:
                     hits += value.lower() in known and not value.islower()
-                elif value.startswith(('{"', '[{"')) and _role(field) != "skipped":
+                elif value.startswith(('{"', '[{"')) and _role(field, self._words) != "skipped":
                     for inner in payloads(value):
-                        self.visit(inner, _role(field) == "sheet", None, depth + MAX_DEPTH // 4)
-            elif (kind is dict or kind is list) and value and (role := _role(field)) != "skipped":
+                        self.visit(
+                            inner,
+                            _role(field, self._words) == "sheet",
+                            None,
+                            depth + MAX_DEPTH // 4,
+                        )
+            elif (
+                (kind is dict or kind is list)
+                and value
+                and (role := _role(field, self._words)) != "skipped"
+            ):
                 if role == "sheet" and kind is dict:
-                    self._add(_mapped_pairs(value), None)
+                    self._add(_mapped_pairs(value, self._words), None)
                 inherited = announced and (role != "" or len(node) <= _MIN_PAIRS + 1)
                 hits += self.visit(value, role == "sheet" or inherited, node, depth + 1)
         return hits
@@ -100,11 +110,11 @@ class _Search:
         if len(self.pairs) == found and hits >= (1 if announced else 2):
             records = [node for node in nodes[:_MAX_ROWS] if type(node) is dict]
             records = [record for record in records if not self._is_other(record)]
-            self._add(read_rows(records, announced), holder)
+            self._add(read_rows(records, announced, self._words), holder)
 
     def _is_other(self, node: dict[str, Any]) -> bool:
         """Whether an object is a product, and not the page's."""
-        if not self._name or _product_fields().isdisjoint(node):
+        if not self._name or _product_fields(self._words).isdisjoint(node):
             return False
         name = node.get("name") or node.get("title")
         return type(name) is str and likeness(name[: _MAX_KEY * 10], self._name) < _SAME_PRODUCT
@@ -122,35 +132,37 @@ class _Search:
                 self.pairs.append((group, key, value))
 
     def _group(self, holder: dict[str, Any]) -> str | None:
-        if _product_fields().isdisjoint(holder):
+        if _product_fields(self._words).isdisjoint(holder):
             for field, value in holder.items():
-                titled = not terms("pages", "data", "key").isdisjoint(name_parts(field)[-1:])
+                titled = not self._words.terms("pages", "data", "key").isdisjoint(
+                    name_parts(field)[-1:]
+                )
                 if titled and field[0] != "_" and is_worded(text := plain_text(value)):
                     return None if text == self._name else text
         return None
 
 
-def _mapped_pairs(node: dict[str, Any]) -> list[tuple[str, str]]:
+def _mapped_pairs(node: dict[str, Any], words: Words) -> list[tuple[str, str]]:
     """The pairs of an object whose field names are the keys, or whose values are rows."""
     if len(node) > _MAX_ROWS or len(node) < _MIN_PAIRS:
         return []
     if all(type(value) is dict for value in node.values()):
-        return read_rows(list(node.values()), announced=False)
+        return read_rows(list(node.values()), announced=False, words=words)
     if not any(map(is_worded, node)):
         return []
     pairs = [(plain_text(key), text_value(value)) for key, value in node.items()]
-    known = sum(fold_key(key) in known_keys() for key, _ in pairs)
-    return sheet_pairs(pairs, announced=known >= _MIN_PAIRS)
+    known = sum(fold_key(key) in words.known_keys for key, _ in pairs)
+    return sheet_pairs(pairs, announced=known >= _MIN_PAIRS, words=words)
 
 
 @lru_cache(maxsize=8192)
-def _role(field: str) -> str:
+def _role(field: str, words: Words) -> str:
     """What a field's name says that it holds: "skipped", "sheet" or "" for anything else."""
     parts = name_parts(field)
     roles = ("skipped", "sheet")
-    return next((r for r in roles if not terms("pages", "data", r).isdisjoint(parts)), "")
+    return next((r for r in roles if not words.terms("pages", "data", r).isdisjoint(parts)), "")
 
 
 @cache
-def _product_fields() -> frozenset[str]:
-    return terms("pages", "data", "product")
+def _product_fields(words: Words) -> frozenset[str]:
+    return words.terms("pages", "data", "product")

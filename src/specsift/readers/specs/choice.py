@@ -4,7 +4,6 @@ import numpy as np
 from msgspec import Struct
 
 from specsift.document import Outline, ligature_word
-from specsift.knowledge import words
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.phrases import Phrases
 from specsift.readers.specs.proposals import Proposals
@@ -54,7 +53,7 @@ def choose(phrases: Phrases, proposals: Proposals, chances: Floats) -> list[Pair
         if last < limit and (further := _CONTINUATIONS.get(next_tag)):
             last = further(phrases, parting, last, limit)
         name, value = clean_key(proposals.texts[text]), value_text(phrases, parting, last)
-        if name and value and not is_column_heading(name, value):
+        if name and value and not is_column_heading(name, value, phrases.words):
             pairs.append(Pair(name, value, first, parting, last, odds[n - 1], uses))
         n = fitting[n - 1]
     return pairs[::-1]
@@ -64,7 +63,9 @@ def value_text(phrases: Phrases, start: int, end: int) -> str:
     """The value in phrases `start` up to `end`, less a closing link such as "Learn more"."""
     last = end - 1
     clickable = last > start and any(phrases.inside[: ph.IN_BUTTON + 1, last].tolist())
-    if clickable and words.phrases("sheets", "values", "action").within(phrases.text(last, end)):
+    if clickable and phrases.words.phrases("sheets", "values", "action").within(
+        phrases.text(last, end)
+    ):
         end = last
     text = phrases.text(start, end)
     holder = phrases.outline.elements[phrases.owner.item(start)]

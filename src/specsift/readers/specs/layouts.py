@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from specsift.document import Outline, grid_of
-from specsift.knowledge import words
+from specsift.knowledge.words import Words
 from specsift.readers.specs import lexicon
 from specsift.readers.specs.wording import is_column_heading
 
@@ -57,7 +57,7 @@ class Layout(Struct, frozen=True):
                 return True
         return False
 
-    def is_size_chart(self) -> bool:
+    def is_size_chart(self, words: Words) -> bool:
         """Whether the edges name clothing sizes and parts of the body."""
         body = words.phrases("sheets", "columns", "body")
         edges = {cell.text for cell in (*self.keys, *(line[0] for line in self.values))}
@@ -65,17 +65,17 @@ class Layout(Struct, frozen=True):
         return found >= _SIZE_WORDS
 
 
-def layout_of(outline: Outline, container: int) -> Layout | None:
+def layout_of(outline: Outline, container: int, words: Words) -> Layout | None:
     """The grid's layout, or None if it is plain pairs or no table of properties at all."""
     rows = _trimmed(outline, grid_of(outline, container))
     if len(rows) < 2 or len(rows[0]) < 3:
         return None
     columns = _turned(rows)
     return (
-        _titled_columns(columns)
-        or _many_pairs_across(rows, columns)
-        or _model_columns(outline, _with_joined_keys(columns))
-        or _keys_above(_with_joined_keys(rows))
+        _titled_columns(columns, words)
+        or _many_pairs_across(rows, columns, words)
+        or _model_columns(outline, _with_joined_keys(columns), words)
+        or _keys_above(_with_joined_keys(rows), words)
         or _matrix(rows, columns)
     )
 
@@ -118,27 +118,33 @@ def _trimmed(outline: Outline, grid: list[list[int]]) -> list[Line]:
     return list(zip(*(column for column in columns if any(c.text for c in column)), strict=True))
 
 
-def _titled_columns(columns: list[Line]) -> Layout | None:
+def _titled_columns(columns: list[Line], words: Words) -> Layout | None:
     """One product's table whose titles tell the values from their units and from remarks."""
-    values = [n for n, column in enumerate(columns) if n and _titled(column[0], "value")]
-    units = [column for column in columns if _titled(column[0], "unit")]
-    rest = [column for column in columns if not _titled(column[0], "unit", "remark", "number")]
+    values = [
+        n for n, column in enumerate(columns) if n and _titled(column[0], "value", words=words)
+    ]
+    units = [column for column in columns if _titled(column[0], "unit", words=words)]
+    rest = [
+        column
+        for column in columns
+        if not _titled(column[0], "unit", "remark", "number", words=words)
+    ]
     if not values or len(rest) != 2 or rest[1] is not columns[values[-1]]:
         return None
     return Layout(rest[0][1:], [rest[1][1:]], units=units[0][1:] if units else None)
 
 
-def _many_pairs_across(rows: list[Line], columns: list[Line]) -> Layout | None:
+def _many_pairs_across(rows: list[Line], columns: list[Line], words: Words) -> Layout | None:
     """Three or more pairs a row. The judges read up to two, and would miss those in the middle."""
     if len(columns) < 2 * 3 or not _has_keys_between(columns[1:]):
         return None
-    rows = [row for row in rows if not is_column_heading(row[0].text, row[1].text)]
+    rows = [row for row in rows if not is_column_heading(row[0].text, row[1].text, words)]
     keys, values = ([cell for row in rows for cell in row[side::2]] for side in (0, 1))
-    return Layout(keys, [values]) if _key_share(keys) > _key_share(values) else None
+    return Layout(keys, [values]) if _key_share(keys, words) > _key_share(values, words) else None
 
 
-def _model_columns(outline: Outline, columns: list[Line]) -> Layout | None:
-    units = [column for column in columns[1:] if _titled(column[0], "unit")]
+def _model_columns(outline: Outline, columns: list[Line], words: Words) -> Layout | None:
+    units = [column for column in columns[1:] if _titled(column[0], "unit", words=words)]
     keys, *models = (column for column in columns if column not in units)
     corner, heads = keys[0], [model[0] for model in models]
     if len({head for head in heads if head.text}) < 2:
@@ -146,20 +152,23 @@ def _model_columns(outline: Outline, columns: list[Line]) -> Layout | None:
     # One key-like text may be chance, so two are the least.
     enough = max(_KEY_SHARE, 1.5 / len(keys[1:_SAMPLE]))
     coded = _share(_CODE, heads) == 1 and _share(_WORDS, keys[1:]) >= _MOST
-    if not coded and _key_share(keys[1:]) < enough and not link_elsewhere(outline, heads):
+    if not coded and _key_share(keys[1:], words) < enough and not link_elsewhere(outline, heads):
         return None
-    others = [head for head in heads if not _titled(head, "bound")]
+    others = [head for head in heads if not _titled(head, "bound", words=words)]
     headed = (
         coded
         or not corner.text
-        or _titled(corner, "key", "model")
+        or _titled(corner, "key", "model", words=words)
         or all(head.element >= 0 and outline.tags[head.element] == "th" for head in heads)
     )
     if (
         not headed
         or len(others) < len(heads) - 1  # One "Max" or "Standard" among names is a name too.
-        or any(_titled(head, "key", "value", "remark") or _known(head) for head in others)
-        or any(_key_share(model[1:]) >= _KEY_SHARE for model in models[:-1])
+        or any(
+            _titled(head, "key", "value", "remark", words=words) or _known(head, words)
+            for head in others
+        )
+        or any(_key_share(model[1:], words) >= _KEY_SHARE for model in models[:-1])
         or _has_keys_between(models)
     ):
         return None
@@ -175,24 +184,26 @@ def _has_keys_between(columns: list[Line]) -> bool:
     )
 
 
-def _keys_above(rows: list[Line]) -> Layout | None:
+def _keys_above(rows: list[Line], words: Words) -> Layout | None:
     keys, *lines = rows
     names = [line[0] for line in lines]
     # A title may run down the side of all rows.
     sides = set(keys) & set(lines[0])
     heads = [head for head in dict.fromkeys(keys) if head not in sides]
-    if len(heads) < 3 or any(_titled(h, "value") and not _titled(h, "model") for h in heads[1:]):
+    if len(heads) < 3 or any(
+        _titled(h, "value", words=words) and not _titled(h, "model", words=words) for h in heads[1:]
+    ):
         return None
-    named = next((n for n, key in enumerate(keys) if _names_models(key)), None)
-    share = _key_share(heads) + (named == 0) / len(heads)
+    named = next((n for n, key in enumerate(keys) if _names_models(key, words)), None)
+    share = _key_share(heads, words) + (named == 0) / len(heads)
     values = [cell.text for line in lines[:_SAMPLE] for cell in line if cell.text]
     if len(lines) > 1 and _share(_CODE, names) >= _MOST and _share(_WORDS, heads) >= _MOST:
         return Layout(keys, lines, named=0)
     if (
         share < _KEY_SHARE
-        or not _key_share(heads[1::2])  # Keys and values in turn.
-        or _key_share([cell for cell in names if cell not in sides]) >= _KEY_SHARE
-        or _key_share([cell for cell in lines[0] if cell not in sides]) > share / 2
+        or not _key_share(heads[1::2], words)  # Keys and values in turn.
+        or _key_share([cell for cell in names if cell not in sides], words) >= _KEY_SHARE
+        or _key_share([cell for cell in lines[0] if cell not in sides], words) > share / 2
         or 3 * sum(any(map(str.isdigit, text)) for text in values) < len(values)
     ):
         return None
@@ -217,20 +228,22 @@ def _share(pattern: re.Pattern[str], line: Line) -> float:
     return sum(pattern.match(text) is not None for text in texts) / max(len(texts), 1)
 
 
-def _key_share(line: Line) -> float:
+def _key_share(line: Line, words: Words) -> float:
     texts = {cell.text for cell in line[:_SAMPLE] if cell.text}
-    return sum(map(lexicon.reads_as_key, texts)) / max(len(texts), 1)
+    return sum(lexicon.reads_as_key(text, words) for text in texts) / max(len(texts), 1)
 
 
-def _titled(cell: Cell, *lists: str) -> bool:
+def _titled(cell: Cell, *lists: str, words: Words) -> bool:
     return cell.text in words.phrases("sheets", "columns", *lists)
 
 
-def _known(cell: Cell) -> bool:
-    return bool(lexicon.describe(cell.text)[lexicon.KNOWN])
+def _known(cell: Cell, words: Words) -> bool:
+    return bool(lexicon.describe(cell.text, words)[lexicon.KNOWN])
 
 
-def _names_models(cell: Cell) -> bool:
+def _names_models(cell: Cell, words: Words) -> bool:
     """Whether a title is a word such as "Model", or begins with one and is no other key."""
     first_word = Cell(-1, cell.text.partition(" ")[0])
-    return _titled(cell, "model") or (_titled(first_word, "model") and not _known(cell))
+    return _titled(cell, "model", words=words) or (
+        _titled(first_word, "model", words=words) and not _known(cell, words)
+    )

@@ -1,12 +1,12 @@
-"""How much a text reads like a key, by the multilingual pool of known keys."""
+"""How much a text reads like a key, by the known keys of all languages."""
 
 import re
 from functools import cache, lru_cache
 
 import numpy as np
 
-from specsift import knowledge
-from specsift.knowledge.words import terms
+from specsift.knowledge.folding import fold_key
+from specsift.knowledge.words import Words
 from specsift.scoring.arrays import Floats, integers
 
 # The entries of what `describe` returns.
@@ -41,42 +41,44 @@ _KIND_COLUMNS = np.eye(len(_VALUE_KINDS) + 2, dtype=np.float32)[1:]
 
 
 @cache
-def key_words() -> frozenset[str]:
+def key_words(words: Words) -> frozenset[str]:
     """The words that known keys are made of."""
-    return frozenset(" ".join(knowledge.known_keys()).split())
+    return frozenset(" ".join(words.known_keys).split())
 
 
 @cache
-def foreign_words() -> frozenset[str]:
+def non_spec_words(words: Words) -> frozenset[str]:
     """The words that occur in labels of price, delivery and the like, and in no known key."""
-    return frozenset(" ".join(knowledge.foreign_keys()).split()) - key_words()
+    return frozenset(" ".join(words.non_spec_labels).split()) - key_words(words)
 
 
 @cache
-def _lists() -> tuple[frozenset[str], ...]:
-    words = key_words()
-    keys = knowledge.known_keys()
+def _lists(words: Words) -> tuple[frozenset[str], ...]:
+    parts = key_words(words)
+    keys = words.known_keys
     wide = {key[-_WIDE_AFFIX:] for key in keys if key >= _FIRST_WIDE}
     return (
         keys,
-        knowledge.foreign_keys(),
-        knowledge.spec_headings(),
-        knowledge.foreign_headings(),
-        words,
-        foreign_words(),
-        frozenset([word[:_AFFIX] for word in words]),
-        frozenset([word[-_AFFIX:] for word in words & keys]) | wide,
+        words.non_spec_labels,
+        words.spec_headings,
+        words.non_spec_headings,
+        parts,
+        non_spec_words(words),
+        frozenset([word[:_AFFIX] for word in parts]),
+        frozenset([word[-_AFFIX:] for word in parts & keys]) | wide,
     )
 
 
 @lru_cache(maxsize=8192)
-def describe(text: str) -> bytes:
-    """Whether each list of the pool has `text`, then how far its words are those of keys."""
-    keys, foreign, headings, other_headings, key_parts, foreign_parts, stems, endings = _lists()
-    folded = knowledge.fold_key(text)
-    words = folded.replace("-", " ").replace("/", " ").split() or [""]
-    last, count, whole, begun = words[-1], len(words), 0, 0
-    for word in words:
+def describe(text: str, words: Words) -> bytes:
+    """Whether each list of labels has `text`, then how far its words are those of keys."""
+    keys, foreign, headings, other_headings, key_parts, foreign_parts, stems, endings = _lists(
+        words
+    )
+    folded = fold_key(text)
+    parts = folded.replace("-", " ").replace("/", " ").split() or [""]
+    last, count, whole, begun = parts[-1], len(parts), 0, 0
+    for word in parts:
         if word[:_AFFIX] in stems:
             begun += 1
             whole += word in key_parts
@@ -86,27 +88,27 @@ def describe(text: str) -> bytes:
             folded in foreign,
             folded in headings,
             folded in other_headings,
-            words[0] in keys,
+            parts[0] in keys,
             last in keys,
             last[-_WIDE_AFFIX if last >= _FIRST_WIDE else -_AFFIX :] in endings,
             100 * whole // count,
             100 * begun // count,
-            not foreign_parts.isdisjoint(words),
+            not foreign_parts.isdisjoint(parts),
             count if count < 255 else 255,
         )
     )
 
 
-def reads_as_key(text: str) -> bool:
+def reads_as_key(text: str, words: Words) -> bool:
     """Whether `text` is a known key or is plainly made of one."""
-    traits = describe(text)
+    traits = describe(text, words)
     related = any(traits[FIRST_KNOWN : ENDING_KNOWN + 1]) and traits[WORDS] < 6
     return bool(traits[KNOWN] or (related and not text[0].isdigit() and not traits[FOREIGN]))
 
 
-def describe_values(texts: list[str]) -> Floats:
+def describe_values(texts: list[str], words: Words) -> Floats:
     """A row for each kind of value, with 1 for the texts that begin one."""
-    answers = terms("sheets", "values", "boolean")
+    answers = words.terms("sheets", "values", "boolean")
     kinds = [
         BOOLEAN if text.lower() in answers else (match and match.lastindex) or 0
         for text, match in zip(texts, map(_VALUE_KIND.match, texts), strict=True)

@@ -6,11 +6,11 @@ from functools import lru_cache
 from msgspec import Struct
 
 from specsift.document import Outline
-from specsift.knowledge import words
+from specsift.knowledge.conventions import conventions
 
-PURPOSES = words.table("sheets", "purposes")
+PURPOSES = conventions("class_purposes")
 _PURPOSE_BIT = {"." + stem: 1 << n for n, stems in enumerate(PURPOSES.values()) for stem in stems}
-_LOOKALIKES = words.table("sheets", "names")["lookalikes"]
+_LOOKALIKES = tuple(conventions("class_names")["lookalikes"])
 _WORD = re.compile("[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 # Words are cut to this length, so that "specs", "specification" and "specifiche" come close.
 _STEM = 5

@@ -10,6 +10,7 @@ from itertools import repeat
 import numpy as np
 
 from specsift.document import LINE, PARAGRAPH, Outline, tidy
+from specsift.knowledge.words import Words
 from specsift.readers.specs import separators
 from specsift.scoring.arrays import Floats, Ints, integers
 
@@ -101,8 +102,8 @@ class Phrases:
     - `totals`: running totals of each column; `inside`: the tags around the phrase that follows.
     """
 
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
+    def __init__(self, outline: Outline, words: Words) -> None:
+        self.outline, self.words = outline, words
         self.starts, self.ends, self.parents, self.depths = map(
             integers, (outline.starts, outline.ends, outline.parents, outline.depths)
         )

@@ -81,10 +81,10 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
     column = np.where(in_turn, twin * (place & 1), place * (twin | (place < 2)))
     shape = grouped(style * _SHORT_ROW + column)
     wording = numbered(texts)
-    words = columns(list(map(describe, texts)))
+    lexical = columns([describe(text, phrases.words) for text in texts])
     glimpse_end = np.minimum(offset[ends[SIBLING]], offset[keys.end] + _GLIMPSE)
     spans = zip(offset[keys.end].tolist(), glimpse_end.tolist(), strict=True)
-    value_words = describe_values([plain[start:end].strip() for start, end in spans])
+    value_words = describe_values([plain[start:end].strip() for start, end in spans], phrases.words)
     alike = grouped(wording * len(shape) + shape)
     uses = np.bincount(alike)[alike]
     run = grouped(keys.block * len(shape) + shape)
@@ -93,7 +93,7 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
         keys,
         texts,
         wording,
-        words,
+        lexical,
         value_words,
         shape,
         uses,

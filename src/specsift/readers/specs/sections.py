@@ -46,7 +46,7 @@ def _heading(phrases: Phrases, done: int, pair: Pair) -> tuple[str, int] | None:
     """The heading among the phrases from `done` up to the pair, and its place."""
     for at in range(pair.start - 1, max(done, pair.start - _LOOK_BACK) - 1, -1):
         text, inside = clean_key(phrases.text(at, at + 1)), phrases.inside[:, at].tolist()
-        traits = lexicon.describe(text[:_LONGEST_HEADING])
+        traits = lexicon.describe(text[:_LONGEST_HEADING], phrases.words)
         if inside[ph.IN_TITLE] or traits[lexicon.FOREIGN_HEADING]:
             return None
         if not 1 < len(text) <= _LONGEST_HEADING or traits[lexicon.FOREIGN]:
@@ -54,7 +54,7 @@ def _heading(phrases: Phrases, done: int, pair: Pair) -> tuple[str, int] | None:
         if inside[ph.IN_HEADING] or inside[ph.IN_SUBHEADING]:
             if not _repeats_title(phrases, text):
                 return text, at
-        elif at > done and is_column_heading(phrases.text(at - 1, at), text):
+        elif at > done and is_column_heading(phrases.text(at - 1, at), text, phrases.words):
             continue
         elif traits[lexicon.SPEC_HEADING] or (
             at == pair.start - 1 and _stands_over(phrases, at, text, pair)
@@ -64,7 +64,7 @@ def _heading(phrases: Phrases, done: int, pair: Pair) -> tuple[str, int] | None:
 
 
 def _repeats_title(phrases: Phrases, text: str) -> bool:
-    return not lexicon.reads_as_key(text) and text in phrases.title
+    return not lexicon.reads_as_key(text, phrases.words) and text in phrases.title
 
 
 def _stands_over(phrases: Phrases, at: int, text: str, pair: Pair) -> bool:
@@ -90,4 +90,4 @@ def _stands_over(phrases: Phrases, at: int, text: str, pair: Pair) -> bool:
     if like_key:
         return bool(inside[ph.IN_BOLD] and not colon)
     brief = len(text.split()) <= _PLAIN_WORDS and not inside[ph.IN_LINK]
-    return brief or lexicon.reads_as_key(text)
+    return brief or lexicon.reads_as_key(text, phrases.words)

@@ -60,7 +60,7 @@ def _phrases(page: Page) -> Phrases:
     if len(outline.plain) > room and sum(map(outline.plain.count, ":\uff1a\n")) > room:
         cause = f"it has over {MAX_PHRASES:,} texts, lines and labels; split it into smaller pages"
         raise InputError(page.source, "too_large", cause)
-    return Phrases(outline)
+    return Phrases(outline, page.words)
 
 
 def _placed(phrases: Phrases, pairs: list[Pair]) -> Iterable[tuple[int, Spec]]:

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from specsift.document import Outline
-from specsift.knowledge import words
+from specsift.knowledge.folding import words_of
 from specsift.readers.specs import lexicon
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.choice import Pair
@@ -44,12 +44,12 @@ def read_tables(phrases: Phrases, names: Naming) -> Tables:
     """Read every grid of three or more columns that has its keys along one edge."""
     found, outline = Tables(), phrases.outline
     for container in _grids(phrases):
-        if (layout := layout_of(outline, container)) is None:
+        if (layout := layout_of(outline, container, phrases.words)) is None:
             continue
         start, end = phrases.extent(container)
         found.claimed.append((start, end))
         purposes = names.around(container).near
-        if layout.is_size_chart() or layout.is_muddled():
+        if layout.is_size_chart(phrases.words) or layout.is_muddled():
             continue
         if layout.named is None:
             found.specs += [(start, spec) for spec in _specs(outline, layout, layout.values)]
@@ -91,20 +91,20 @@ def _grids(phrases: Phrases) -> list[int]:
 
 def _compares(phrases: Phrases, heads: Line, start: int, purposes: int) -> bool:
     """Whether the heads are other products or a forum's, and not models of this page's."""
-    forum = words.phrases("sheets", "columns", "forum")
+    forum = phrases.words.phrases("sheets", "columns", "forum")
     if link_elsewhere(phrases.outline, heads) or any(head.text in forum for head in heads):
         return True
-    first_words = {(words.words_of(head.text) or [""])[0] for head in heads}
+    first_words = {(words_of(head.text) or [""])[0] for head in heads}
     if len(first_words) == 1:
         return False
-    title = words.words_of(phrases.title[:_LONGEST_NAME])
+    title = words_of(phrases.title[:_LONGEST_NAME])
     # The page's own product stands beside others that its title does not mention.
     rivals = bool(title) and title[0].isalpha() and title[0] in first_words - {""}
     above = (phrases.text(n, n + 1) for n in range(max(start - 2, 0), start + 1))
     return (
         (rivals and not first_words <= set(title))
         or bool(purposes & _UNRELATED)
-        or any(lexicon.describe(text)[lexicon.FOREIGN_HEADING] for text in above)
+        or any(lexicon.describe(text, phrases.words)[lexicon.FOREIGN_HEADING] for text in above)
     )
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from specsift.knowledge.words import Words
 from specsift.readers.specs import lexicon, naming
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.naming import Naming
@@ -32,7 +33,7 @@ def split(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-def shape_of(word: str) -> str:
+def shape_of(word: str, words: Words) -> str:
     """What stands for a word that has no embedding of its own."""
     if word.isdigit():
         return "0" * min(len(word), 5)
@@ -40,9 +41,9 @@ def shape_of(word: str) -> str:
         return "<mark>"
     case = "XX" if word.isupper() else "Xx" if word.istitle() else "xx"
     lower = word.lower()
-    if lower in lexicon.key_words():
+    if lower in lexicon.key_words(words):
         return f"<key {case}>"
-    if lower in lexicon.foreign_words():
+    if lower in lexicon.non_spec_words(words):
         return "<foreign>"
     return f"<{case} {min(len(word) // 3, 3)}>"
 
@@ -55,13 +56,13 @@ class Vocabulary:
         self._numbers = {token: number for number, token in enumerate(tokens)}
         self._tags = np.array([self._numbers.get(token, 0) for token in TAG_TOKENS])
         self._word = lru_cache(maxsize=16384)(self._look_up)
-        self._words = lru_cache(maxsize=4096)(self._first_words)
+        self._first = lru_cache(maxsize=4096)(self._first_words)
 
-    def _look_up(self, word: str) -> int:
-        return self._numbers.get(word.lower()) or self._numbers.get(shape_of(word), 0)
+    def _look_up(self, word: str, words: Words) -> int:
+        return self._numbers.get(word.lower()) or self._numbers.get(shape_of(word, words), 0)
 
-    def _first_words(self, text: str, count: int) -> list[int]:
-        numbers = list(map(self._word, split(text)[:count]))
+    def _first_words(self, text: str, count: int, words: Words) -> list[int]:
+        numbers = [self._word(word, words) for word in split(text)[:count]]
         return numbers + [0] * (count - len(numbers))
 
     def _names(self, stems: tuple[str, ...]) -> list[int]:
@@ -83,17 +84,17 @@ class Vocabulary:
             context = contexts.get((container, heading))
             if context is None:
                 title = plain[offset[heading] : offset[heading + 1]][:_GLIMPSE] if heading else ""
-                context = self._names(names.around(container).stems) + self._words(
-                    title, HEADING_WORDS
+                context = self._names(names.around(container).stems) + self._first(
+                    title, HEADING_WORDS, phrases.words
                 )
                 contexts[container, heading] = context
             rows += context
-            rows += self._words(proposals.texts[one], KEY_WORDS)
-            rows += self._words(plain[first:last], VALUE_WORDS)
-        words = integers(rows).reshape(len(key), -1)
+            rows += self._first(proposals.texts[one], KEY_WORDS, phrases.words)
+            rows += self._first(plain[first:last], VALUE_WORDS, phrases.words)
+        numbers = integers(rows).reshape(len(key), -1)
         of_key = phrases.parent[middle], phrases.left[middle], phrases.owner[start]
         elements = np.array([*of_key, phrases.right[middle], phrases.owner[middle]])
         tags = self._tags[phrases.kinds[elements.T]]
         after_key = KEY_AT + KEY_WORDS
-        parts = words[:, :KEY_AT], tags[:, :_TAGS], words[:, KEY_AT:after_key], tags[:, _TAGS:]
-        return np.concatenate([*parts, words[:, after_key:]], axis=1)
+        parts = numbers[:, :KEY_AT], tags[:, :_TAGS], numbers[:, KEY_AT:after_key], tags[:, _TAGS:]
+        return np.concatenate([*parts, numbers[:, after_key:]], axis=1)

@@ -3,7 +3,7 @@
 import re
 
 from specsift.document import tidy
-from specsift.knowledge import words
+from specsift.knowledge.words import Words
 
 _BULLET = r"[\u2013\u2014•·▪■●◆◇►▶➤→✓✔✅*※|]"
 _KEY_START = re.compile(
@@ -44,7 +44,7 @@ def clean_value(text: str) -> str:
     return _SYMBOLS.get(text, text)
 
 
-def is_column_heading(key: str, value: str) -> bool:
+def is_column_heading(key: str, value: str, words: Words) -> bool:
     """Whether a pair is only the titles of a table's columns, as in `Feature | Value`."""
     if len(value) > _LONGEST_TITLE or value[:1].isdigit():
         return False

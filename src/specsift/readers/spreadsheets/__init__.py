@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from specsift.document.rows import Row, Table
 from specsift.errors import InputError
+from specsift.knowledge.words import Words
 from specsift.readers.spreadsheets.columns import entries_by_column
 from specsift.readers.spreadsheets.entries import Entry, decimal_marks, product_of
 from specsift.readers.spreadsheets.exports import only_repeats, without_outcome
@@ -33,7 +34,7 @@ _READERS = {
 }
 
 
-def read_table(table: Table) -> Iterator[Product | InputError]:
+def read_table(table: Table, words: Words) -> Iterator[Product | InputError]:
     """The table's products in order, with an error in place of each that cannot be read.
 
     A sheet that is no table, such as a cover, gives nothing.
@@ -42,8 +43,8 @@ def read_table(table: Table) -> Iterator[Product | InputError]:
     sample, broken = _sample(rows)
     if only_repeats(table, sample):
         return
-    if layout := find_layout(sample):
-        yield from _products(_entries(table, layout, chain(sample, rows)))
+    if layout := find_layout(sample, words):
+        yield from _products(_entries(table, layout, chain(sample, rows), words), words)
     elif table.sheet and sum(len(row.filled()) >= _TABLE_SIDE for row in sample) >= _TABLE_SIDE:
         cause = "no headings were recognised; head the column of products 'name', or hide the sheet"
         yield InputError(table.place(), "no_products", ". ".join((cause, *table.notes)))
@@ -60,10 +61,12 @@ def _sample(rows: Iterator[Row]) -> tuple[list[Row], InputError | None]:
     return sample, None
 
 
-def _entries(table: Table, layout: Layout, rows: Iterator[Row]) -> Iterator[Entry | InputError]:
+def _entries(
+    table: Table, layout: Layout, rows: Iterator[Row], words: Words
+) -> Iterator[Entry | InputError]:
     """What was read before a file breaks off is kept."""
     try:
-        for entry in _READERS[layout.form](table, layout, rows):
+        for entry in _READERS[layout.form](table, layout, rows, words):
             entry = without_outcome(entry) if isinstance(entry, Entry) else entry
             if table.notes and isinstance(entry, Entry):
                 entry = replace(entry, notes=(*entry.notes, *table.notes))
@@ -72,8 +75,10 @@ def _entries(table: Table, layout: Layout, rows: Iterator[Row]) -> Iterator[Entr
         yield error
 
 
-def _products(entries: Iterator[Entry | InputError]) -> Iterator[Product | InputError]:
+def _products(
+    entries: Iterator[Entry | InputError], words: Words
+) -> Iterator[Product | InputError]:
     first = list(islice(entries, _FORMAT_PRODUCTS))
     marks = decimal_marks(entry for entry in first if isinstance(entry, Entry))
     for entry in chain(first, entries):
-        yield product_of(entry, marks) if isinstance(entry, Entry) else entry
+        yield product_of(entry, marks, words) if isinstance(entry, Entry) else entry

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from specsift.document.rows import Exact, Table
 from specsift.errors import InputError
-from specsift.knowledge import words
+from specsift.knowledge.words import Words
 from specsift.normalize.marks import hint, shown_mark
 from specsift.normalize.numbers import DecimalMark
 from specsift.readers.spreadsheets.fields import read_field, remark_on
@@ -62,18 +62,22 @@ def decimal_marks(entries: Iterable[Entry]) -> Marks:
     return Marks(by_key, _winner(sum(votes.values(), Counter())))
 
 
-def product_of(entry: Entry, marks: Marks) -> Product:
+def product_of(entry: Entry, marks: Marks, words: Words) -> Product:
     """The product. A cell that does not fit its field, or comes second for it, is a spec."""
     blanks = words.terms("spreadsheets", "other", "blanks")
     cells = [cell for cell in entry.cells if cell.text.lower() not in blanks]
     fields: dict[str, Any] = {}
     taken, notes = set(), list(entry.notes)
-    named = (read_field(c.heading, c.text, None) for c in cells if c.heading.field == "currency")
+    named = (
+        read_field(c.heading, c.text, None, words=words)
+        for c in cells
+        if c.heading.field == "currency"
+    )
     currency = next(filter(None, named), {}).get("currency")
     for cell in sorted(filter(_names_field, cells), key=lambda cell: cell.heading.rank):
         if cell.heading.field not in fields:
             mark = marks.of(cell)
-            if found := read_field(cell.heading, cell.text, mark, currency):
+            if found := read_field(cell.heading, cell.text, mark, currency, words=words):
                 fields = found | fields
                 taken.add(id(cell))
             notes += remark_on(cell.heading, cell.text, mark, bool(found))

@@ -6,9 +6,10 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from specsift.knowledge import fold_key, known_keys, words
 from specsift.knowledge.currencies import currencies_of
+from specsift.knowledge.folding import fold_key, packed, words_of
 from specsift.knowledge.units import shipped_units
+from specsift.knowledge.words import Words
 from specsift.normalize.internal import is_internal_heading
 
 #: The fields that tell one product from another.
@@ -18,7 +19,7 @@ PARTS = frozenset({"key", "value", "unit", "group"})
 
 # Longer texts are values or remarks.
 _MAX_HEADING = 80
-# Lists of offer.toml, and the field that each names.
+# Lists of offer.txt, and the field that each names.
 _LABELS = {
     "sku": "sku",
     "mpn": "mpn",
@@ -42,73 +43,86 @@ class Heading(Struct, frozen=True):
 
 
 @lru_cache(maxsize=4096)
-def heading_of(key: str, group: str | None = None, unit: str = "") -> Heading:
+def heading_of(key: str, group: str | None = None, unit: str = "", *, words: Words) -> Heading:
     """The heading for a key, to which a unit from a row or column of its own is added."""
     key = " ".join(key.split()).removesuffix(":").rstrip()
-    field, rank = _field_of(key)
-    if field in ("price", "url") and is_internal_heading(key, group):  # such as "Price (purchase)"
+    field, rank = _field_of(key, words)
+    if field in ("price", "url") and is_internal_heading(
+        key, group, words=words
+    ):  # such as "Price (purchase)"
         field, rank = None, 0
     if unit := unit.strip("()[] "):
         key = key if key.endswith((f"({unit})", f"[{unit}]")) else f"{key} ({unit})"
-    currency = _currency_in(key) if field == "price" else None
+    currency = _currency_in(key, words) if field == "price" else None
     return Heading(key, group, field, rank, currency)
 
 
-def with_suppliers(headings: list[Heading]) -> list[Heading]:
+def with_suppliers(headings: list[Heading], words: Words) -> list[Heading]:
     """A table's headings. Beside costs `Vendor` is a supplier, unless a shop system wrote it."""
-    vendors = [h for h in headings if h.field == "brand" and is_internal_heading(h.key)]
+    vendors = [
+        h for h in headings if h.field == "brand" and is_internal_heading(h.key, words=words)
+    ]
     exported = words.phrases("internal", "exports", "vendor_is_brand")
     if not vendors or any(heading.key in exported for heading in headings):
         return headings
-    if not any(is_internal_heading(h.key) for h in headings if not h.field):
+    if not any(is_internal_heading(h.key, words=words) for h in headings if not h.field):
         return headings
     return [Heading(h.key, h.group) if h in vendors else h for h in headings]
 
 
-def field_of(text: str) -> str | None:
+def field_of(text: str, words: Words) -> str | None:
     """The field or part that a text names, if it is such a heading."""
-    return _field_of(text)[0]
+    return _field_of(text, words)[0]
 
 
-def is_heading(text: str) -> bool:
+def is_heading(text: str, words: Words) -> bool:
     """Whether a text names a field or a known property, with or without a unit after it."""
     if len(text) > _MAX_HEADING:
         return False
     key = fold_key(text.replace("_", " "))
-    if key in known_keys() or field_of(text):
+    if key in words.known_keys or field_of(text, words):
         return True
     last = _LAST_WORD.search(key)
-    return bool(last and key[: last.start()] in known_keys() and is_unit(key.split()[-1]))
+    return bool(
+        last and key[: last.start()] in words.known_keys and is_unit(key.split()[-1], words)
+    )
 
 
-def is_unit(text: str) -> bool:
+def is_unit(text: str, words: Words) -> bool:
     """Whether a text is a unit or a currency, perhaps in brackets."""
     text = text.strip("()[] ").removeprefix("in ")
-    return bool(text and (shipped_units().meaning(text) or currencies_of(text)))
+    return bool(text and (shipped_units().meaning(text) or currencies_of(text, words=words)))
 
 
-def _field_of(text: str) -> tuple[str | None, int]:
+def _field_of(text: str, words: Words) -> tuple[str | None, int]:
     if len(text) > _MAX_HEADING:
         return None, 0
-    fields, text = _fields(), unicodedata.normalize("NFKC", text)
-    if found := fields.get(words.packed(text)) or fields.get(words.packed(fold_key(text))):
+    fields, text = _fields(words), unicodedata.normalize("NFKC", text)
+    if found := fields.get(packed(text)) or fields.get(packed(fold_key(text))):
         return found
     qualifiers = words.terms("spreadsheets", "other", "qualifiers")
-    rest = (w for w in words.words_of(text) if w not in qualifiers and not currencies_of(w.upper()))
+    rest = (
+        w
+        for w in words_of(text)
+        if w not in qualifiers and not currencies_of(w.upper(), words=words)
+    )
     found = fields.get("".join(rest))
     return found if found and found[0] == "price" else (None, 0)
 
 
-def _currency_in(key: str) -> str | None:
+def _currency_in(key: str, words: Words) -> str | None:
     qualifiers = words.terms("spreadsheets", "other", "qualifiers")
     for token in _TOKEN.findall(key):
-        if token.lower() not in qualifiers and len(found := currencies_of(token.upper())) == 1:
+        if (
+            token.lower() not in qualifiers
+            and len(found := currencies_of(token.upper(), words=words)) == 1
+        ):
             return found[0]
     return None
 
 
 @cache
-def _fields() -> dict[str, tuple[str, int]]:
+def _fields(words: Words) -> dict[str, tuple[str, int]]:
     own, labels = words.table("spreadsheets", "fields"), words.table("offer", "labels")
     lists = [
         ("name", own["name"]),
@@ -119,5 +133,5 @@ def _fields() -> dict[str, tuple[str, int]]:
     fields: dict[str, tuple[str, int]] = {}
     for field, headings in lists:
         for heading in headings:
-            fields.setdefault(words.packed(heading), (field, len(fields)))
+            fields.setdefault(packed(heading), (field, len(fields)))
     return fields

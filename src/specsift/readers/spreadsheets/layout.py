@@ -6,6 +6,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from specsift.document.rows import MAX_TITLE_ROWS, Row
+from specsift.knowledge.words import Words
 from specsift.readers.spreadsheets.headings import IDENTITY, PARTS, field_of, is_heading
 
 # Keys stand in the first column, or after one of groups and one of running numbers. A sheet
@@ -52,25 +53,27 @@ class _Line(Struct, frozen=True):
         return self.headings + len(self.fields)
 
 
-def find_layout(sample: Sequence[Row]) -> Layout | None:
+def find_layout(sample: Sequence[Row], words: Words) -> Layout | None:
     """The layout that a table's first rows show. None if no headings are recognised."""
     filled = [(row.number, row.filled()) for row in sample]
     if not filled:
         return None
     wide = [(number, cells) for number, cells in filled if len(cells) > 1]
-    rows = (_line(number, cells.values()) for number, cells in (wide or filled)[:MAX_TITLE_ROWS])
+    rows = (
+        _line(number, cells.values(), words) for number, cells in (wide or filled)[:MAX_TITLE_ROWS]
+    )
     across = max(rows, key=lambda line: line.weight)
     named = bool(across.fields & IDENTITY)
     if not wide:
         return Layout(Form.ROWS, across.position) if named else None
     columns = sorted({column for _, cells in wide for column in cells})
     columns = columns[:_KEY_COLUMNS] + columns[_KEY_COLUMNS:][-1:]
-    lines = (_line(n, (cells[n] for _, cells in wide if n in cells)) for n in columns)
+    lines = (_line(n, (cells[n] for _, cells in wide if n in cells), words) for n in columns)
     down = max(lines, key=lambda line: line.weight)
     if named and across.fields >= {"key", "value"}:
         return Layout(Form.PAIRS, across.position)
     if "key" in across.fields and across.fields <= PARTS:
-        return Layout(Form.COLUMNS, _column_of_keys(dict(wide)[across.position]))
+        return Layout(Form.COLUMNS, _column_of_keys(dict(wide)[across.position], words))
     if down.headings > max(across.headings, 1) and not _outweighs(across, down):
         return Layout(Form.COLUMNS, down.position)
     if not named and across.headings < 2:
@@ -84,13 +87,16 @@ def _outweighs(across: _Line, down: _Line) -> bool:
     return across.headings > 1 and (across.share >= down.share or len(across.fields - PARTS) > 1)
 
 
-def _column_of_keys(cells: dict[int, str]) -> int:
-    return next(column for column, text in cells.items() if field_of(text) == "key")
+def _column_of_keys(cells: dict[int, str], words: Words) -> int:
+    return next(column for column, text in cells.items() if field_of(text, words) == "key")
 
 
-def _line(position: int, texts: Iterable[str]) -> _Line:
+def _line(position: int, texts: Iterable[str], words: Words) -> _Line:
     distinct = set(texts)
-    headings = list(filter(is_heading, distinct))
+    headings = [text for text in distinct if is_heading(text, words)]
     return _Line(
-        position, len(distinct), len(headings), frozenset(filter(None, map(field_of, headings)))
+        position,
+        len(distinct),
+        len(headings),
+        frozenset(filter(None, (field_of(each, words) for each in headings))),
     )

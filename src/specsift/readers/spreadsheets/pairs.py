@@ -5,6 +5,7 @@ from itertools import chain, dropwhile, groupby, islice
 
 from specsift.document.rows import Row, Table
 from specsift.errors import InputError
+from specsift.knowledge.words import Words
 from specsift.readers.spreadsheets.entries import Cell, Entry, with_unit, within_limit
 from specsift.readers.spreadsheets.exports import OUTCOME
 from specsift.readers.spreadsheets.headings import IDENTITY, PARTS, Heading, heading_of
@@ -18,11 +19,11 @@ _Owned = tuple[tuple[str, ...], Row]
 
 
 def entries_by_pairs(
-    table: Table, layout: Layout, rows: Iterator[Row]
+    table: Table, layout: Layout, rows: Iterator[Row], words: Words
 ) -> Iterator[Entry | InputError]:
     """An entry for each product, in the order of first mention."""
     rows = dropwhile(lambda row: row.number < layout.line, rows)
-    columns = _Columns(table, next(rows))
+    columns = _Columns(table, next(rows), words)
     owned = columns.owned(rows)
     first = list(islice(owned, _SORTED_ROWS))
     owners = [owner for owner, _ in groupby(owner for owner, _ in first)]
@@ -43,9 +44,10 @@ def _gathered(table: Table, owned: Iterator[_Owned]) -> Iterable[list[Row]]:
 class _Columns:
     """The columns under a row of headings."""
 
-    def __init__(self, table: Table, row: Row) -> None:
+    def __init__(self, table: Table, row: Row, words: Words) -> None:
+        self._words = words
         self._table, self._own, self._width = table, row.filled(), len(row.cells)
-        headings = {column: heading_of(text) for column, text in self._own.items()}
+        headings = {column: heading_of(text, words=words) for column, text in self._own.items()}
         by_rank = sorted(headings.items(), key=lambda entry: -entry[1].rank)
         self._parts = {h.field: column for column, h in by_rank if h.field in PARTS}
         self._fields = {n: h for n, h in headings.items() if h.field and h.field not in PARTS}
@@ -64,7 +66,7 @@ class _Columns:
         for row in rows:
             cells = row.filled()
             is_remark = len(cells) == 1 and self._parts["value"] not in cells
-            is_sum = self._parts["key"] not in cells and is_total(cells)
+            is_sum = self._parts["key"] not in cells and is_total(cells, self._words)
             if not (cells == self._own or is_remark or is_sum):
                 named = tuple(" ".join(cells.get(column, "").split()) for column in self._identity)
                 if any(text and text != known for text, known in zip(named, owner, strict=True)):
@@ -87,7 +89,7 @@ class _Columns:
                 row.cell(self._parts.get(part, -1)) for part in ("key", "value", "unit", "group")
             )
             if (key := own or key) and value:
-                heading = heading_of(key, group or None)
+                heading = heading_of(key, group or None, words=self._words)
                 cells.append(self._cell(heading, with_unit(value, unit), self._parts["value"], row))
         return Entry(self._table.place(row=rows[0].number), cells, self._notes)
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from specsift.document.rows import Row, Table, column_letters
 from specsift.errors import InputError
-from specsift.knowledge import words
+from specsift.knowledge.folding import packed
+from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code
 from specsift.readers.spreadsheets.entries import Cell, Entry, with_unit
 from specsift.readers.spreadsheets.headings import (
@@ -26,7 +27,7 @@ _REMARK_MARKS = "*#©(¹²³†"
 
 
 def entries_by_row(
-    table: Table, layout: Layout, rows: Iterator[Row]
+    table: Table, layout: Layout, rows: Iterator[Row], words: Words
 ) -> Iterator[Entry | InputError]:
     """An entry for each row but headings, totals and remarks."""
     header: Header | None = None
@@ -35,7 +36,7 @@ def entries_by_row(
         if row.number < layout.line:
             above = row
         elif header is None or header.is_superseded_by(row):
-            header = Header(table, row, above if header is None else None, layout.is_bare)
+            header = Header(table, row, above if header is None else None, layout.is_bare, words)
         elif not header.takes(row) and (entry := header.entry(row)):
             yield entry
 
@@ -43,7 +44,10 @@ def entries_by_row(
 class Header:
     """A row of headings, with the groups above them and the units below."""
 
-    def __init__(self, table: Table, row: Row, above: Row | None, is_bare: bool) -> None:
+    def __init__(
+        self, table: Table, row: Row, above: Row | None, is_bare: bool, words: Words
+    ) -> None:
+        self._words = words
         self._table = table
         self._is_bare = is_bare
         self._keys = row.filled()
@@ -55,16 +59,16 @@ class Header:
         self._last_product = 0
         self._has_titles = False
         self._notes: tuple[str, ...] = ()
-        if above and above.number == row.number - 1 and _are_groups(above, row):
+        if above and above.number == row.number - 1 and _are_groups(above, row, words):
             self._stack(above, row)
         self._settle()
 
     def is_superseded_by(self, row: Row) -> bool:
         """Whether the row heads another table on the same sheet."""
-        if not any(field_of(row.cell(column)) for column in self._identity[:1]):
+        if not any(field_of(row.cell(column), self._words) for column in self._identity[:1]):
             return False
         cells = row.filled()
-        headings = sum(map(is_heading, cells.values()))
+        headings = sum(is_heading(text, self._words) for text in cells.values())
         return cells not in self._own_rows and headings > 1 and not self._continues(row)
 
     def takes(self, row: Row) -> bool:
@@ -72,12 +76,15 @@ class Header:
         if not self._continues(row):
             return False
         added = {n: text for n, text in row.filled().items() if text != self._keys.get(n)}
-        added = {n: text for n, text in added.items() if field_of(text) != "unit"}
-        if _mostly(list(map(is_unit, added.values()))):
+        added = {n: text for n, text in added.items() if field_of(text, self._words) != "unit"}
+        if _mostly([is_unit(each, self._words) for each in added.values()]):
             self._units = {
-                n: text for n, text in added.items() if words.packed(text) or is_unit(text)
+                n: text for n, text in added.items() if packed(text) or is_unit(text, self._words)
             }
-        elif _mostly(list(map(is_heading, added.values()))) or self._last.joined & added.keys():
+        elif (
+            _mostly([is_heading(each, self._words) for each in added.values()])
+            or self._last.joined & added.keys()
+        ):
             self._stack(self._last, row)
         else:
             return False
@@ -89,7 +96,7 @@ class Header:
     def entry(self, row: Row) -> Entry | InputError | None:
         """The row's product; None if it is a repeated heading, a total or a remark."""
         cells = row.filled()
-        if cells in self._own_rows or is_total(cells) or self._is_remark(row, cells):
+        if cells in self._own_rows or is_total(cells, self._words) or self._is_remark(row, cells):
             return None
         self._last_product, notes, self._notes = row.number, self._notes, ()
         return slip_in(self._table, row, self._width) or Entry(
@@ -106,14 +113,16 @@ class Header:
         for column, text in texts.items():
             heading, reference = self._columns[column]
             key = keys.get(column)
-            yield Cell(heading_of(key) if key else heading, text, reference + number)
+            yield Cell(
+                heading_of(key, words=self._words) if key else heading, text, reference + number
+            )
 
     def _continues(self, row: Row) -> bool:
         """A second row of headings comes before any product, and names no product."""
         return not self._last_product and all(
             row.cell(n) in ("", self._keys.get(n))
-            or field_of(row.cell(n)) == "unit"
-            or not words.packed(row.cell(n))
+            or field_of(row.cell(n), self._words) == "unit"
+            or not packed(row.cell(n))
             or self._is_group(n, row)
             for n in self._identity
         )
@@ -124,8 +133,8 @@ class Header:
         return (
             following not in self._keys
             and bool(below.cell(following))
-            and (is_heading(below.cell(column)) or following in self._last.joined)
-            and (is_heading(below.cell(following)) or self._is_merged_down(below))
+            and (is_heading(below.cell(column), self._words) or following in self._last.joined)
+            and (is_heading(below.cell(following), self._words) or self._is_merged_down(below))
         )
 
     def _is_merged_down(self, below: Row) -> bool:
@@ -151,12 +160,16 @@ class Header:
                 self._keys.get(n) or f"column {column_letters(self._table.sheet_column(n))}",
                 self._groups.get(n),
                 self._units.get(n, ""),
+                words=self._words,
             )
             for n in range(self._width)
         ]
-        headings = with_suppliers(headings)
+        headings = with_suppliers(headings, self._words)
         self._identity = [n for n, heading in enumerate(headings) if heading.field in IDENTITY]
-        self._unit_columns, self._key_columns = unit_columns(headings), key_columns(headings)
+        self._unit_columns, self._key_columns = (
+            unit_columns(headings, self._words),
+            key_columns(headings, self._words),
+        )
         self._numbered = bool(self._identity) and self._keys.get(0, "#") == "#"
         if not self._identity and 0 not in self._keys:  # the corner above the names is left blank
             headings[0], self._identity = Heading("name", field="name"), [0]
@@ -190,7 +203,7 @@ class Header:
         return True
 
 
-def _are_groups(above: Row, headings: Row) -> bool:
+def _are_groups(above: Row, headings: Row, words: Words) -> bool:
     """Groups are words that each span some columns. A title starts at the edge and stands alone."""
     cells = above.filled()
     groups = [n for n, text in cells.items() if headings.cell(n) not in ("", text)]
@@ -202,12 +215,12 @@ def _are_groups(above: Row, headings: Row) -> bool:
     return (
         bool(above.joined)
         or not side_by_side
-        or _mostly([is_heading(cells[n]) for n in groups[1:]])
+        or _mostly([is_heading(cells[n], words) for n in groups[1:]])
     )
 
 
 def _may_be_name(text: str) -> bool:
-    return bool(words.packed(text)) and not text.endswith((".", ":"))
+    return bool(packed(text)) and not text.endswith((".", ":"))
 
 
 def _mostly(answers: list[bool]) -> bool:

@@ -2,7 +2,7 @@
 
 from specsift.document.rows import Row, Table
 from specsift.errors import InputError
-from specsift.knowledge import words
+from specsift.knowledge.words import Words
 from specsift.normalize.money import parse_money
 
 
@@ -11,13 +11,14 @@ def is_rule(row: Row) -> bool:
     return not "".join(row.cells).strip(" \t-–—=_*")
 
 
-def is_total(cells: dict[int, str]) -> bool:
+def is_total(cells: dict[int, str], words: Words) -> bool:
     """`Total` is also a brand, but a brand's row has other words in it."""
     first, *others = cells.values()
     if first not in words.phrases("spreadsheets", "other", "totals"):
         return False
     return all(
-        not any(map(str.isalpha, text)) or ((money := parse_money(text)) and money.currencies)
+        not any(map(str.isalpha, text))
+        or ((money := parse_money(text, words)) and money.currencies)
         for text in others
     )
 

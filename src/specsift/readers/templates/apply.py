@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from specsift.document import Element, Page, tidy
 from specsift.document.excerpt import Excerpt
 from specsift.knowledge.currencies import local_currency
-from specsift.knowledge.words import TODO_WORDS, Words
+from specsift.knowledge.words import Words
 from specsift.normalize import Money, format_amount, parse_money
 from specsift.readers.addresses import base_of, resolved
 from specsift.readers.listings import Listing, read_listing
@@ -49,9 +49,7 @@ class TemplateRecord(Struct, kw_only=True):
         return bool(self.fields or self.price or self.specs or self.links)
 
 
-def product_of(
-    template: Template, found: Sequence[TemplateRecord], words: Words = TODO_WORDS
-) -> Listed:
+def product_of(template: Template, found: Sequence[TemplateRecord], words: Words) -> Listed:
     """One record from the findings on a listing and then on its linked pages. The first counts."""
     listed = found[0]
     fields = {name: text for page in reversed(found) for name, text in page.fields.items()}
@@ -300,7 +298,7 @@ def _price(node: TemplateNode, element: Element, words: Words) -> Money | None:
     """The current price in an element, which may also show a former one or raised cents."""
     if node.method == AS_TEXT:
         excerpt = Excerpt([element])
-        if tags := price_tags(excerpt):
-            (price,) = choose_prices([Vicinity(excerpt, -1)], [tags])
+        if tags := price_tags(excerpt, words):
+            (price,) = choose_prices([Vicinity(excerpt, -1, words)], [tags])
             return price.money if price else None
     return parse_money(_taken(node, element), words)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from specsift.document import Page
 from specsift.document.xpath import PathError
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.normalize.identifiers import parse_gtin
 from specsift.normalize.money import format_amount, parse_money
@@ -87,7 +87,8 @@ def read_blocks(fitting: BlockFit) -> WrapperResult:
     )
     if not faults:
         return wrapped
-    note = f"The wrapper fits this page in part: {' and '.join(faults)}. The rest was read automatically."
+    note = f"The wrapper fits this page in part: {' and '.join(faults)}."
+    note += " The rest was read automatically."
     return replace(wrapped, fit="partial", notes=(note,))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from specsift.document import LINE, Element, Page, ligature_word
 from specsift.document.xpath import elements_at
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.readers.specs.separators import LONGEST_KEY
 from specsift.readers.specs.wording import clean_key, clean_value, is_column_heading
@@ -151,7 +151,7 @@ def spec_rows(rows: Iterable[BlockRow], block: WrapperBlock, words: Words) -> li
         for row in rows
         if row.folded not in skipped
         and (row.folded not in unwanted or row.folded in block.keys)
-        and not is_column_heading(row.key, row.value)
+        and not is_column_heading(row.key, row.value, words)
     ]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from specsift.document import Element, Page, text_of
 from specsift.document.xpath import TextNode, Texts, nodes_at
-from specsift.knowledge.words import packed
+from specsift.knowledge.folding import packed
 from specsift.readers.specs.separators import LONGEST_KEY
 from specsift.readers.specs.wording import clean_value
 from specsift.readers.wrappers.format import Field, FieldRule

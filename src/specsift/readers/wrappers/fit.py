@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from specsift.document import Outline, Page
 from specsift.document.xpath import PathError
-from specsift.knowledge import fold_key
-from specsift.knowledge.words import Words, packed
+from specsift.knowledge.folding import fold_key, packed
+from specsift.knowledge.words import Words
 from specsift.readers.specs import Sheet
 from specsift.readers.specs.naming import Naming, purpose_mask
 from specsift.readers.wrappers.blocks import BlockReader, BlockRow, spec_rows

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from specsift.document import Outline, Page, any_tile, within_limits
 from specsift.errors import InputError
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.normalize.money import find_money
 from specsift.readers.specs import Sheet, read_sheet
@@ -217,7 +217,7 @@ def _intricacy(cluster: Cluster) -> tuple[bool, ...]:
 _FOR, _AGAINST, _UNKNOWN = 1.0, -1.0, -0.15
 # Products of two kinds share few keys, and most languages compound theirs.
 _HINT = 0.4
-# Of the clusters with the user's key, the one that automatic extraction confirms beats a larger one.
+# Of the clusters with the user's key, one that automatic extraction confirms beats a larger one.
 _SHEET_FIRST = 10
 # A longer key is a sentence.
 _KEY_WORDS = 6
@@ -387,7 +387,7 @@ def _is_plain(outline: Outline, row: BlockRow, words: Words) -> bool:
 def _hints(outline: Outline, rows: Sequence[BlockRow], words: Words) -> float:
     """Votes for keys that are made of known words. They help only to find a page's first block."""
     return _HINT * len(
-        {row.key for row in rows if reads_as_key(row.key) and _is_plain(outline, row, words)}
+        {row.key for row in rows if reads_as_key(row.key, words) and _is_plain(outline, row, words)}
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from specsift.document import Page
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.readers.offer import Subject
 from specsift.readers.product import read_product

@@ -1,12 +1,10 @@
 """What an address says of its page: the site, the language and the subject."""
 
 import re
-import tomllib
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from urllib.parse import unquote, unquote_plus, urldefrag, urljoin, urlsplit
 
-from specsift.knowledge import words
+from specsift.knowledge.conventions import convention
 from specsift.sources.http.domains import public_suffixes
 
 _INDEX = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
@@ -39,7 +37,7 @@ def ending_of(url: str) -> str:
 
 def is_file(url: str) -> bool:
     """Whether the address ends as that of a picture, a download or the like."""
-    return ending_of(url) in words.terms("sites", "addresses", "files")
+    return ending_of(url) in convention("addresses", "files")
 
 
 @lru_cache(maxsize=2**14)
@@ -67,9 +65,9 @@ def _tracks(pair: str, path: str) -> bool:
     name, _, value = pair.lower().partition("=")
     if name == "ref" and _SCRIPT.search(path) and any(map(str.isdecimal, value)):
         return False  # as in `product.php?ref=4711`, an article's number
-    if name in _conventions()["sessions"]:
+    if name in convention("addresses", "sessions"):
         return len(value) >= _SESSION_CHARS and value.isalnum() and not value.isalpha()
-    return name.startswith("utm_") or name in _conventions()["tracking"]
+    return name.startswith("utm_") or name in convention("addresses", "tracking")
 
 
 @lru_cache(maxsize=2**14)
@@ -110,10 +108,4 @@ def locale_of(url: str) -> str | None:
 
 def _is_locale(mark: str) -> bool:
     match = _LOCALE.fullmatch(mark)
-    return match is not None and match[1] in _conventions()["locales"]
-
-
-@cache
-def _conventions() -> dict[str, frozenset[str]]:
-    lists = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    return {name: frozenset(entries) for name, entries in lists.items()}
+    return match is not None and match[1] in convention("addresses", "locales")

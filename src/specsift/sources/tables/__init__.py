@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from specsift.document.rows import Table
+from specsift.knowledge.words import Words
 from specsift.sources.content import OFFICE_FILES
 from specsift.sources.formats import is_html_workbook, opens_as_xml_workbook
 from specsift.sources.streams import Stream
@@ -13,7 +14,11 @@ from specsift.sources.tables.workbooks import sheets_in
 
 
 def tables_in(
-    stream: Stream, is_heading: Callable[[str], bool], encoding: str | None = None
+    stream: Stream,
+    is_heading: Callable[[str, Words], bool],
+    encoding: str | None = None,
+    *,
+    words: Words,
 ) -> Iterator[Table]:
     """The one table of a text file, or each visible sheet. Raises `InputError`.
 
@@ -25,6 +30,6 @@ def tables_in(
     elif opens_as_xml_workbook(stream.opening):
         yield from xml_sheets_in(stream)
     elif is_html_workbook(stream):
-        yield from html_sheets_in(stream, encoding)
+        yield from html_sheets_in(stream, encoding, words)
     else:
-        yield delimited_table(stream, is_heading, encoding)
+        yield delimited_table(stream, lambda cell: is_heading(cell, words), encoding)

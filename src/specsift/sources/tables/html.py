@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from specsift.document import Element, Page, text_of
 from specsift.document.hidden import hidden_by_sheet, is_hidden
 from specsift.document.rows import Table
+from specsift.knowledge.words import Words
 from specsift.records import Html
 from specsift.sources.content import is_mhtml, open_page
 from specsift.sources.encodings import decoded
@@ -19,7 +20,7 @@ _PARTS = ", ".join(("table", "colgroup", "col", *_SECTIONS, "tr", "td", "th"))
 _MOST_SPANNED = {"colspan": 1000, "span": 1000, "rowspan": 65534}
 
 
-def html_sheets_in(stream: Stream, encoding: str | None) -> Iterator[Table]:
+def html_sheets_in(stream: Stream, encoding: str | None, words: Words) -> Iterator[Table]:
     """Each table that is shown, named by its number if there are several. Raises `InputError`."""
     content = stream.body.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
@@ -32,7 +33,7 @@ def html_sheets_in(stream: Stream, encoding: str | None) -> Iterator[Table]:
     elif b"charset" not in stream.head.lower():  # a bare table is plain text, as a CSV file is
         text = "".join(decoded(stream._replace(body=io.BytesIO(content)), encoding))
         documents = [Html(text, source=stream.name)]
-    pages = list(map(open_page, documents))
+    pages = [open_page(html, words=words) for html in documents]
     tables = [table for page in pages for table in page.select("table")]
     hidden = set[Element]().union(*map(_hidden_parts, pages))
     for number, table in enumerate(tables, 1):

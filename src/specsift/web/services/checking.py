@@ -15,7 +15,8 @@ from specsift.catalog.reviews import Review
 from specsift.catalog.verdicts import pair_id
 from specsift.document import Page
 from specsift.errors import InputError, UsageError
-from specsift.knowledge import fold_key
+from specsift.knowledge.folding import fold_key
+from specsift.knowledge.words import Words
 from specsift.normalize.products import typed
 from specsift.readers.wrappers import Wrapper
 from specsift.readers.wrappers.induction import learn_by_keys
@@ -46,15 +47,15 @@ class Lesson(Struct, frozen=True):
     effects: list[Effect]
 
 
-def page_of(catalog: Catalog, entry: Entry) -> Page | None:
+def page_of(catalog: Catalog, entry: Entry, words: Words) -> Page | None:
     """A source's page: its kept copy, or the file that a command read. Nothing is fetched."""
     source = entry.record.source
     is_file = entry.kind == "page" and not site_of(source) and not source.startswith(UPLOAD)
     with suppress(InputError):
         if copy := catalog.copies.of(entry):
-            return open_page(copy)
+            return open_page(copy, words=words)
         if is_file and os.path.isabs(entry.origin) and os.path.isfile(entry.origin):
-            return open_page(read_file(entry.origin))
+            return open_page(read_file(entry.origin), words=words)
     return None
 
 
@@ -74,13 +75,13 @@ def teach(
     """
     with desk.open("write") as catalog, AutoWrappers(desk.db) as experience:
         review = catalog.reviews.of(source)
-        if not (page := page_of(catalog, review.entry)):
+        if not (page := page_of(catalog, review.entry, desk.domain.words)):
             raise UsageError("no copy of this page is kept; read the page again first")
         wrapper = _wrapper(page, key, review)
         site = None
         with suppress(UsageError):
             site = site_of_page(page)
-        pages = islice(_neighbours(catalog, review.entry), others if site else 0)
+        pages = islice(_neighbours(catalog, review.entry, desk.domain.words), others if site else 0)
         effects = [_effect(experience, wrapper, review, page, desk)]
         effects += (_effect(experience, wrapper, *other, desk) for other in pages)
         if save:
@@ -114,10 +115,10 @@ def _reads(wrapper: Wrapper, key: str) -> bool:
     return any(fold_key(key) in block.keys for block in wrapper.blocks)
 
 
-def _neighbours(catalog: Catalog, entry: Entry) -> Iterator[tuple[Review, Page]]:
+def _neighbours(catalog: Catalog, entry: Entry, words: Words) -> Iterator[tuple[Review, Page]]:
     for source in catalog.sources_near(entry, APPLIED):
         review = catalog.reviews.of(source)
-        if page := page_of(catalog, review.entry):
+        if page := page_of(catalog, review.entry, words):
             yield review, page
 
 

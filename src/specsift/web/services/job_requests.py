@@ -14,6 +14,7 @@ from specsift.batch.session import Session
 from specsift.bulletins.run import prices
 from specsift.catalog.addresses import UPLOAD
 from specsift.errors import UsageError
+from specsift.knowledge.words import Words
 from specsift.records import Html, PriceRow, Product, Query
 from specsift.sources.content import HEAD_BYTES, is_pdf, opens_as_html
 from specsift.sources.http.addresses import has_bare_login, shown_address, without_credentials
@@ -83,29 +84,29 @@ def web_address(text: str) -> str:
     raise UsageError(f"{cause}; give an address that begins with https://, or upload the file")
 
 
-def orders_of(text: str, files: Sequence[Html], kind: Kind) -> list[Order]:
+def orders_of(text: str, files: Sequence[Html], kind: Kind, words: Words) -> list[Order]:
     """What to do. Addresses typed beside a list name its makers' site. Raises `UsageError`."""
-    words = text.split()
-    if not words and not files:
+    typed = text.split()
+    if not typed and not files:
         raise UsageError("there is nothing to add; give an address or a model, or choose files")
     # A path is taken for an address here, so that it is refused as one.
-    is_place = (_is_address(w) or _PATH.match(w) or _FILE.fullmatch(w) for w in words)
-    urls = [web_address(word) for word in words] if all(is_place) else []
+    is_place = (_is_address(w) or _PATH.match(w) or _FILE.fullmatch(w) for w in typed)
+    urls = [web_address(word) for word in typed] if all(is_place) else []
     if kind == "crawl":
-        if words and not urls:
+        if typed and not urls:
             raise UsageError("a crawl starts at an address; give that of a category or a shop")
         walks = (Walk(without_credentials(url), url) for url in dict.fromkeys(urls))
-        return [*walks, *(orders_of("", files, "auto") if files else ())]
-    orders = [_of_file(file, kind, urls[0] if urls else None) for file in files]
+        return [*walks, *(orders_of("", files, "auto", words) if files else ())]
+    orders = [_of_file(file, kind, urls[0] if urls else None, words) for file in files]
     if urls and not any(isinstance(order, Seek) for order in orders):
         if kind == "list":
             raise UsageError("a list is a CSV file or a workbook; choose one, or drop it here")
         title = without_credentials(urls[0]) if not urls[1:] else f"{len(urls)} addresses"
         orders.append((ReadPrices if kind == "prices" else Read)(title, urls))
-    elif words and not urls:
+    elif typed and not urls:
         if kind == "prices":
             raise UsageError("prices are read from an address or a file; give one of those")
-        query = _query(words)
+        query = _query(typed)
         orders.append(Seek(query.name, [query]))
     return _together(orders)
 
@@ -133,23 +134,23 @@ def _query(words: list[str]) -> Query:
     return Query(maker.strip(), " ".join(model).strip(), site)
 
 
-def _of_file(file: Html, kind: Kind, site: str | None) -> Order:
+def _of_file(file: Html, kind: Kind, site: str | None, words: Words) -> Order:
     title = file.name.removeprefix(UPLOAD)
     head = file.content[:HEAD_BYTES]
     if kind == "list":
-        return _seek(title, file, site)
+        return _seek(title, file, site, words)
     if kind != "auto" or isinstance(head, str) or opens_as_html(head) or is_pdf(head):
         return (ReadPrices if kind == "prices" else Read)(title, [file])
-    if _has_prices(file, rows := _first_products(file)):
+    if _has_prices(file, rows := _first_products(file, words)):
         return ReadPrices(title, [file])
     if all(len(row.specs) <= _LIST_SPECS and not row.price for row in rows):
         with suppress(UsageError):
-            return _seek(title, file, site)
+            return _seek(title, file, site, words)
     return Read(title, [file])
 
 
-def _seek(title: str, file: Html, site: str | None) -> Seek:
-    rows = read_queries(file, site_is_known=bool(site))
+def _seek(title: str, file: Html, site: str | None, words: Words) -> Seek:
+    rows = read_queries(file, site_is_known=bool(site), words=words)
     return Seek(title, [replace(row, site=row.site or site) for row in rows])
 
 
@@ -162,8 +163,8 @@ def _has_prices(file: Html, products: list[Product]) -> bool:
     return 2 * sum(bool(row.market or row.region or row.date) for row in rows) > len(rows)
 
 
-def _first_products(file: Html) -> list[Product]:
-    with closing(parts_of([file])) as parts:
+def _first_products(file: Html, words: Words) -> list[Product]:
+    with closing(parts_of([file], words=words)) as parts:
         return [part for part in islice(parts, _ROWS) if isinstance(part, Product)]
 
 

@@ -77,7 +77,7 @@ def _read(
         reading = desk.reading.experienced(desk.db, stack)
         inputs = (Address(source) if isinstance(source, str) else source for source in sources)
         loaded = stack.enter_context(closing(download_ahead(inputs, session)))
-        for part in stack.enter_context(closing(parts_of(loaded))):
+        for part in stack.enter_context(closing(parts_of(loaded, words=desk.domain.words))):
             if isinstance(part, Html) and not part.fetched_at:
                 spool.add(part)
             record = reading.read(part)

@@ -55,8 +55,15 @@ def proposals(products: Iterable[Product], choices: Choices, domain: Domain) -> 
     for product in products:
         sheets = [product.specs, *(variant.specs for variant in product.variants)]
         if not product.kind:
-            sheets = [tuple(map(under_own_name, sheet)) for sheet in sheets]
-            internal |= {key_of(spec) for sheet in sheets for spec in sheet if is_internal(spec)}
+            sheets = [
+                tuple(under_own_name(each, domain.words) for each in sheet) for sheet in sheets
+            ]
+            internal |= {
+                key_of(spec)
+                for sheet in sheets
+                for spec in sheet
+                if is_internal(spec, domain.words)
+            }
         specs = [pair for sheet in sheets for pair in mapped_specs(sheet, layout, axes=True)]
         schema.see(specs, schema.is_plain(product))
         counts.update(dict(specs).keys())

@@ -30,7 +30,7 @@ def add(
 ) -> Response:
     sent = [uploaded(file.filename, file.file.read()) for file in files or () if file.filename]
     try:
-        request.app.state.jobs.start(orders_of(text, sent, kind))
+        request.app.state.jobs.start(orders_of(text, sent, kind, desk.domain.words))
     except UsageError as error:
         return _page(request, desk, text, kind, str(error))
     return see("/")

@@ -61,7 +61,7 @@ def sheet(
 def copy(request: Request, desk: TheDesk, source: str, teach: str | None = None) -> Response:
     with desk.open() as catalog:
         review = _review(catalog, source)
-        page = checking.page_of(catalog, review.entry)
+        page = checking.page_of(catalog, review.entry, desk.domain.words)
     if not page:
         raise HTTPException(HTTPStatus.NOT_FOUND, "no copy of this page is kept; read it again")
     spots = list(_spots(review))
@@ -129,7 +129,7 @@ def _page(request: Request, desk: TheDesk, source: str, **more: Any) -> Response
     with desk.open() as catalog, catalog.snapshot():
         review = _review(catalog, source)
         product = catalog.product(public_id(review.entry.id))
-        has_copy = checking.page_of(catalog, review.entry) is not None
+        has_copy = checking.page_of(catalog, review.entry, desk.domain.words) is not None
         doubts = catalog.reviews.doubtful(1, source) or catalog.reviews.doubtful(1)
     values: dict[str, Any] = {"key": None, "lesson": None, "error": None, "taught": None} | more
     return view(

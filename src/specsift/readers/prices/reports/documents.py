@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from specsift.document import Page, within_limits
 from specsift.document.body import paragraphs
 from specsift.errors import InputError
+from specsift.knowledge.words import Words
 from specsift.readers.prices.captions import Captions
 from specsift.readers.prices.context import LONGEST_CAPTION, Context, Locale, context_of, is_stamp
 from specsift.readers.prices.lines import lines_of
@@ -33,9 +34,11 @@ def page_report(
 ) -> list[PriceRow]:
     """The prices in a page's paragraphs with the `tabled` ones, or none unless they are more."""
     outline = page.outline
-    found = [(text, e) for whole, e in paragraphs(outline) for text, _ in _unwrapped(whole)]
+    found = [
+        (text, e) for whole, e in paragraphs(outline, page.words) for text, _ in _unwrapped(whole)
+    ]
     texts = [text for text, _ in found]
-    if not (chosen := _chosen(texts, len(tabled), page.source)):
+    if not (chosen := _chosen(texts, len(tabled), page.source, page.words)):
         return []
     captions = Captions(page, lines_of(outline, bytearray(len(outline.texts))), setting)
     first = next((n for n in chosen if texts[n].endswith(_STOPS)), chosen[0])
@@ -51,7 +54,7 @@ def text_report(
     """As `page_report`, for plain text."""
     passages = [Passage(part, f"line {line}") for part, line in _unwrapped(text)]
     texts = [passage.text for passage in passages]
-    if not (chosen := _chosen(texts, len(tabled), source)):
+    if not (chosen := _chosen(texts, len(tabled), source, setting.words)):
         return []
     setting = replace(setting, locale=Locale(wording=text[: _TITLE_LINES * LONGEST_CAPTION]))
     titles = list(takewhile(lambda line: not line.endswith(_STOPS), texts[:_TITLE_LINES]))
@@ -60,17 +63,21 @@ def text_report(
 
 
 def _titled(titles: list[str], setting: Setting) -> Context:
-    return context_of(titles, setting.names, setting.order or setting.locale.order(None))
+    return context_of(
+        titles, setting.names, setting.order or setting.locale.order(None, setting.words)
+    )
 
 
-def _chosen(texts: list[str], tabled: int, source: str) -> list[int]:
+def _chosen(texts: list[str], tabled: int, source: str, words: Words) -> list[int]:
     """The paragraphs to read. Beside tables only sentences are, and only if they may say more."""
     is_prose = [bool(_SENTENCE.search(text)) for text in texts]
     chosen, numbers = [], 0
     for index, text in enumerate(texts):
         count = len(_NUMBER.findall(text))
         is_heading = not count and any(is_prose[index + 1 : index + 2])
-        if (is_prose[index] or is_heading or (count and not tabled)) and not _is_byline(text):
+        if (is_prose[index] or is_heading or (count and not tabled)) and not _is_byline(
+            text, words
+        ):
             chosen.append(index)
             numbers += count
     is_long = sum(len(texts[index]) for index in chosen) > MAX_TEXT
@@ -80,8 +87,13 @@ def _chosen(texts: list[str], tabled: int, source: str) -> list[int]:
     return [] if is_long or numbers < max(tabled, 1) else chosen
 
 
-def _is_byline(text: str) -> bool:
-    return len(text) <= LONGEST_CAPTION and "。" not in text and text[-1] != "." and is_stamp(text)
+def _is_byline(text: str, words: Words) -> bool:
+    return (
+        len(text) <= LONGEST_CAPTION
+        and "。" not in text
+        and text[-1] != "."
+        and is_stamp(text, words)
+    )
 
 
 def _joined(told: list[PriceRow], tabled: list[PriceRow], reader: ReportReader) -> list[PriceRow]:

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from specsift.document.sentences import Sentence
-from specsift.knowledge import words
 from specsift.knowledge.markets import Markets
+from specsift.knowledge.words import Words
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prose.marks import Marks
 
@@ -56,21 +56,21 @@ def classes_of(pack: Markets, products: Iterable[str]) -> dict[str, Iterable[str
     }
 
 
-def mark_names(marks: Marks) -> None:
+def mark_names(marks: Marks, words: Words) -> None:
     """Add the spans `@known` and `@unknown`, and leave in `@town` only whole names of places."""
-    pieces = list(_pieces(marks))
+    pieces = list(_pieces(marks, words))
     marks.pop("@town", None)
     marks.add("@town", (piece[1:] for piece in pieces if piece.sort == "town"))
     for is_listed, group in groupby(pieces, lambda piece: piece.sort == "listed"):
         if not is_listed:
-            for label, start, end in _named(list(group), marks):
+            for label, start, end in _named(list(group), marks, words):
                 marks.add(label, [(start, end)])
 
 
-def is_phrase(marks: Marks) -> bool:
+def is_phrase(marks: Marks, words: Words) -> bool:
     """Whether words that were taken for a name have a word of the pack's in them."""
     tokens = marks.sentence.tokens
-    return any(p.sort == "listed" and tokens[p.start].isalpha() for p in _pieces(marks))
+    return any(p.sort == "listed" and tokens[p.start].isalpha() for p in _pieces(marks, words))
 
 
 def spelt_out(names: list[str], dictionaries: Dictionaries) -> list[str]:
@@ -88,7 +88,7 @@ def _forms(name: str) -> list[str]:
     return [name, f"{name}s", f"{name}es", f"{name.removesuffix('y')}ies"]
 
 
-def _pieces(marks: Marks) -> Iterator[_Piece]:
+def _pieces(marks: Marks, words: Words) -> Iterator[_Piece]:
     """The sentence as its longest words, from left to right."""
     sentence = marks.sentence
     longest: dict[int, _Piece] = {}
@@ -106,7 +106,7 @@ def _pieces(marks: Marks) -> Iterator[_Piece]:
         sort: _Sort = "other" if _SPELLING.fullmatch(sentence.tokens[start]) else "listed"
         piece = longest.get(start) or _Piece(sort, start, start + 1)
         if piece.sort == "town":
-            piece = piece._replace(end=piece.end + _ending_at(marks, piece.end))
+            piece = piece._replace(end=piece.end + _ending_at(marks, piece.end, words))
         yield piece
         start = piece.end
 
@@ -117,7 +117,7 @@ def _is_counting(sentence: Sentence, start: int, end: int) -> bool:
     return end - start > 1 or sentence.tokens[start].isascii() or bool(_COUNT.match(before))
 
 
-def _ending_at(marks: Marks, token: int) -> int:
+def _ending_at(marks: Marks, token: int, words: Words) -> int:
     """The length of a word such as 省 after a place's name. The 市 of 市场 is none."""
     after = "".join(marks.sentence.tokens[token : token + 2])
     endings = words.table("markets", "names")["place_endings"]
@@ -125,7 +125,7 @@ def _ending_at(marks: Marks, token: int) -> int:
     return 0 if token in marks["@venue"] or found.isascii() else len(found)
 
 
-def _named(run: list[_Piece], marks: Marks) -> Iterator[tuple[str, int, int]]:
+def _named(run: list[_Piece], marks: Marks, words: Words) -> Iterator[tuple[str, int, int]]:
     """The name in a run of unlisted words. A place before it is left to the rules."""
     sentence = marks.sentence
     while run and run[0].sort == "town":

@@ -12,11 +12,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.document.sentences import Sentence, sentences_in
-from specsift.knowledge import words
 from specsift.knowledge.domain import Domain, load_domain
 from specsift.knowledge.markets import Markets, simplified
 from specsift.knowledge.patterns import Slot, within
 from specsift.knowledge.rules import Rule
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import find_dates
 from specsift.normalize.money import format_amount
 from specsift.normalize.numbers import parse_number
@@ -64,7 +64,7 @@ class ReportReader:
 
     def is_phrase(self, name: str) -> bool:
         """Whether a text, such as 上周为, is a piece of a sentence and no product's name."""
-        return is_phrase(self._rulebook.marks(Sentence(simplified(name))))
+        return is_phrase(self._rulebook.marks(Sentence(simplified(name))), self._names.words)
 
     def read(
         self, passages: Iterable[Passage], source: str, setting: Setting, around: Context
@@ -74,7 +74,10 @@ class ReportReader:
         rows: dict[PriceRow, PriceRow] = {}
         seen: set[PriceRow] = set()
         for passage in passages:
-            sentences = [lists_in(each.text, self._rulebook) for each in sentences_in(passage.text)]
+            sentences = [
+                lists_in(each.text, self._rulebook, setting.words)
+                for each in sentences_in(passage.text, words=setting.words)
+            ]
             for row in _current(story.quotes(sentences, passage)):
                 # A headline or a lead gives a price that the body repeats, with its kind of trade.
                 plain = replace(row, where=None, variety=None)
@@ -92,7 +95,9 @@ def _rulebook(domain: Domain, pack: Markets, products: tuple[str, ...]) -> Ruleb
     assert own and domain.rules
     added = domain.rules.rules[len(own.rules) :]
     rules = tuple(filter(_is_about_prices, (*added, *own.rules)))
-    return Rulebook(replace(domain.rules, rules=rules), domain.units, classes_of(pack, products))
+    return Rulebook(
+        replace(domain.rules, rules=rules), domain.units, classes_of(pack, products), domain.words
+    )
 
 
 def _is_about_prices(rule: Rule) -> bool:
@@ -165,13 +170,19 @@ class _Story:
         elif texts[1:] or not self._is_known_market(last):
             self._lists.append(("market", texts))
             self._now = replace(now, market=last.text)
-            is_bare = not last.text.endswith(words.table("markets", "names")["place_endings"])
+            is_bare = not last.text.endswith(
+                self._setting.words.table("markets", "names")["place_endings"]
+            )
             self._glued = last if is_bare and _is_glued(last, following) else None
 
     def _day(self, item: Item) -> date | None:
         """Of a period, its end."""
         setting, day = self._setting, self._now.day or self._now.around
-        for printed in find_dates(item.text, setting.order or setting.locale.order(None)):
+        for printed in find_dates(
+            item.text,
+            setting.order or setting.locale.order(None, setting.words),
+            words=self._setting.words,
+        ):
             last = int(item.parts.get("last_day", printed.day or 0))
             day = replace(printed, day=last).near(day) if last else None
         return day
@@ -232,7 +243,9 @@ class _Story:
         unit, sign = context.unit, context.currency
         if not (sign and self._is_plausible(product, price, unit)):
             return None
-        amount, upper = (_amount(price.parts.get(p, "")) for p in ("amount", "upper"))
+        amount, upper = (
+            _amount(price.parts.get(p, ""), self._setting.words) for p in ("amount", "upper")
+        )
         if not amount or (upper is not None and upper < amount):
             return None
         low, high = format_amount(amount), format_amount(upper) if upper else None
@@ -245,7 +258,9 @@ class _Story:
             market=given.market or context.market,
             date=day.isoformat() if day else None,
             unit=unit,
-            currency=self._setting.locale.currency(simplified(sign), unit or ""),
+            currency=self._setting.locale.currency(
+                simplified(sign), self._setting.words, unit or ""
+            ),
             where=where,
             **({bound: low} if bound else {"low": low, "high": high}),
         )
@@ -261,11 +276,11 @@ def _quoting(parts: dict[str, str]) -> Context:
     return Context(unit=parts.get("unit"), currency=parts.get("currency"))
 
 
-def _amount(text: str) -> Decimal | None:
+def _amount(text: str, words: Words) -> Decimal | None:
     """A number in digits, or as it is spoken: 3块5, 两块, 八毛."""
     if text.isascii() or not (spoken := _SPOKEN.fullmatch(simplified(text))):
         return parse_number(text, ".")
-    yuan, tenths, hundredths = (int(with_digits(part or "0")) for part in spoken.groups())
+    yuan, tenths, hundredths = (int(with_digits(part or "0", words)) for part in spoken.groups())
     return yuan + Decimal(10 * tenths + hundredths) / 100
 
 

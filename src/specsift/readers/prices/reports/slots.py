@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from specsift.document.sentences import Sentence
 from specsift.knowledge.markets import simplified
+from specsift.knowledge.words import Words
 from specsift.normalize.dates import find_dates
 from specsift.readers.prices.reports.names import mark_names
 from specsift.readers.prose import Rulebook, RuleMatch, SlotValue
@@ -36,12 +37,15 @@ class Item(NamedTuple):
     sorts: frozenset[str] = frozenset()
 
 
-def lists_in(text: str, rulebook: Rulebook) -> list[list[Item]]:
+def lists_in(text: str, rulebook: Rulebook, words: Words) -> list[list[Item]]:
     """A sentence's items. Those of one slot that "and" or a comma joins are one list."""
     sentence = Sentence(_COMMA_IN_FIGURES.sub("、", simplified(text)))
     marks = rulebook.marks(sentence)
-    marks.add("@date", (sentence.covering(d.start, d.end) for d in find_dates(sentence.plain)))
-    mark_names(marks)
+    marks.add(
+        "@date",
+        (sentence.covering(d.start, d.end) for d in find_dates(sentence.plain, words=words)),
+    )
+    mark_names(marks, words)
     lists: list[list[Item]] = []
     for item in _items(list(rulebook.matches(marks)), sentence, text):
         if lists and _is_joined(lists[-1][-1], item, marks):

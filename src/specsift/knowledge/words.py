@@ -5,27 +5,12 @@ the name before the colon. A line that repeats a name adds to that list, as does
 """
 
 import os
-import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 
-from specsift.knowledge.folding import fold_key, fold_keys, name_parts, packed, words_of
+from specsift.knowledge.folding import fold_key, fold_keys, packed, words_of
 from specsift.knowledge.languages import starred_synonyms
-from specsift.knowledge.packfile import SHIPPED, read_entries
-
-__all__ = [
-    "TODO_WORDS",
-    "Phrases",
-    "Words",
-    "name_parts",
-    "packed",
-    "phrases",
-    "shipped_lists",
-    "shipped_words",
-    "table",
-    "terms",
-    "words_of",
-]
+from specsift.knowledge.packfile import SHIPPED, read_lists
 
 # Thai, Chinese, Japanese and Korean phrases are not set off by spaces.
 _UNSPACED_FROM, _THAI = "\u2e80", ("\u0e00", "\u0e7f")
@@ -146,25 +131,10 @@ def shipped_words() -> Words:
 @cache
 def shipped_lists(file: str) -> dict[str, dict[str, list[str]]]:
     """The lists of one shipped word file, by section and name."""
-    if file != "labels":
-        with open(os.path.join(os.path.dirname(__file__), f"{file}.toml"), "rb") as stream:
-            return {
-                section: {
-                    n: list(filter(None, map(str.strip, t.split(",")))) for n, t in lists.items()
-                }
-                for section, lists in tomllib.load(stream).items()
-            }
-    sections: dict[str, dict[str, list[str]]] = {}
-    for entry in read_entries(os.path.join(SHIPPED, "words", f"{file}.txt"), names_as_written=True):
-        sections.setdefault(entry.section, {}).setdefault(entry.name, []).extend(entry.items)
-    return sections
+    return read_lists(os.path.join(SHIPPED, "words", f"{file}.txt"))
 
 
 def _words_of_packs(folders: Sequence[str]) -> Words:
     from specsift.knowledge.domain import load_domain
 
     return load_domain(folders).words
-
-
-TODO_WORDS = shipped_words()
-table, phrases, terms = TODO_WORDS.table, TODO_WORDS.phrases, TODO_WORDS.terms
