@@ -1,7 +1,11 @@
+"""The manual's examples run, and it covers every command, code, field and package."""
+
+import contextlib
 import dataclasses
 import doctest
 import json
 import os
+import pty
 import re
 import runpy
 import subprocess
@@ -11,29 +15,54 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from markdown.extensions.toc import slugify
 
 import specsift
 from specsift.errors import ErrorCode
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
-PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(DOCS.glob("*.md")))}
-NOT_RUN = re.compile(r" https://|^specsift (serve|find(?!.*--site))|--cluster")
+MANUAL = sorted(path.relative_to(ROOT).as_posix() for path in DOCS.rglob("*.md"))
+PAGES = ["README.md", *MANUAL]
+GENERATOR = runpy.run_path(str(DOCS / "generate.py"))
+NOT_RUN = re.compile(r"^specsift (serve|find(?!.*--site)|\w+ https:)|--cluster")
+COMMAND = r"(?:[^'\n\\]|\\.|'[^']*')*"  # up to a line's end that is neither quoted nor escaped
 
 
-def text(name):
-    return PAGES[name].read_text("utf-8")
+def text(page):
+    return (ROOT / page).read_text("utf-8")
 
 
-def quoted(name):
-    return set(re.findall(r"`(\w+)`", text(name)))
+def quoted(page):
+    return set(re.findall(r"`(\w+)`", text(page)))
 
 
-def shell_examples(name):
-    """The page's commands, but for those that need the internet or do not end."""
-    blocks = "".join(re.findall(r"^```sh\n(.*?)^```", text(name), re.M | re.S))
-    lines = re.findall(r"^specsift (?:[^'\n\\]|\\.|'[^']*')*", blocks, re.M | re.S)
-    return [line for line in lines if not NOT_RUN.search(line)]
+def shell_examples(page):
+    """Each command with the output shown for it, but not those that need the internet or stay."""
+    examples = []
+    for language, block in re.findall(r"^```(sh|console)\n(.*?)^```", text(page), re.M | re.S):
+        if language == "console":
+            examples += re.findall(rf"^\$ ({COMMAND})\n(.*?)(?=^\$ |\Z)", block, re.M | re.S)
+        else:
+            lines = re.findall(f"^specsift {COMMAND}", block, re.M | re.S)
+            examples += [(line, None) for line in lines if not NOT_RUN.search(line)]
+    return examples
+
+
+def run_in_terminal(line):
+    """The exit status, and what a terminal of 100 columns shows, without styles."""
+    screen, terminal = pty.openpty()
+    settings = os.environ | {"COLUMNS": "100", "TERM": "xterm"}
+    streams = {"stdin": subprocess.DEVNULL, "stdout": terminal, "stderr": subprocess.PIPE}
+    with subprocess.Popen(line, shell=True, env=settings, **streams) as process:
+        os.close(terminal)
+        shown = b""
+        with contextlib.suppress(OSError):  # Linux ends a terminal's output with an error
+            while chunk := os.read(screen, 65536):
+                shown += chunk
+        os.close(screen)
+        shown += process.stderr.read()
+    return process.returncode, re.sub(r"\x1b\[[\d;]*m|[\r\ufeff]", "", shown.decode())
 
 
 def serve(folder, site):
@@ -61,50 +90,89 @@ def beside_examples(tmp_path, monkeypatch):
 
 
 def test_generated_files_are_current():
-    for name, expected in runpy.run_path(str(DOCS / "generate.py"))["generated"]().items():
+    for name, expected in GENERATOR["generated"]().items():
         assert (DOCS / name).read_text("utf-8") == expected, "run python docs/generate.py"
 
 
-@pytest.mark.parametrize("name", [name for name in PAGES if ">>>" in text(name)])
+@pytest.mark.parametrize("page", [page for page in PAGES if "\n>>> " in text(page)])
 @pytest.mark.usefixtures("beside_examples")
-def test_python_examples(name, example_site, example_shop):
+def test_python_examples(page, example_site, example_shop):
     known = {"site": example_site, "shop": example_shop}
-    outcome = doctest.testfile(str(PAGES[name]), False, globs=known, encoding="utf-8")
+    outcome = doctest.testfile(str(ROOT / page), False, globs=known, encoding="utf-8")
     assert outcome.failed == 0
 
 
-@pytest.mark.parametrize("name", [name for name in PAGES if shell_examples(name)])
+@pytest.mark.parametrize("page", [page for page in PAGES if shell_examples(page)])
 @pytest.mark.usefixtures("beside_examples")
-def test_shell_examples(name, example_site, example_shop):
-    for line in shell_examples(name):
-        line = line.replace("http://127.0.0.1:8000", example_site)
-        line = line.replace("http://127.0.0.1:8001", example_shop)
-        done = subprocess.run(line, shell=True, capture_output=True, text=True)
-        assert done.returncode == 0, f"{line}\n{done.stderr}"
+def test_shell_examples(page, example_site, example_shop):
+    def with_our_ports(example):
+        example = example.replace("http://127.0.0.1:8000", example_site)
+        return example.replace("http://127.0.0.1:8001", example_shop)
+
+    for line, expected in shell_examples(page):
+        status, shown = run_in_terminal(with_our_ports(line))
+        assert status == 0, f"{line}\n{shown}"
         if written := re.search(r" -o (\S+)", line):
             assert Path(written[1]).stat().st_size, line
         else:
-            assert done.stdout or done.stderr, line
+            assert shown, line
+        if expected is not None:
+            flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+            same = doctest.OutputChecker().check_output(with_our_ports(expected), shown, flags)
+            assert same, f"{line}\n{shown}"
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_links_lead_to_files(name):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", text(name))
-    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+@pytest.mark.parametrize("page", ["README.md", "CHANGELOG.md", "examples/README.md"])
+def test_links_from_outside_the_manual_lead_somewhere(page):
+    """`mkdocs build --strict` checks those inside it."""
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]+)#?([^)]*)", text(page)):
+        target = (ROOT / page).parent / path
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [slugify(heading, "-") for heading in headings]
+
+
+def test_the_files_that_the_manual_names_exist():
+    pattern = r"`((?:src|examples|tests|training)/[\w./-]+)`"
+    named = {path for page in PAGES for path in re.findall(pattern, text(page))}
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
+def test_the_pages_that_the_code_names_exist():
+    folders = [ROOT / name for name in ("src", "benchmarks", "training")]
+    files = [path for folder in folders for path in folder.rglob("*.*") if path.suffix != ".pyc"]
+    named = {page for path in files for page in re.findall(rb"docs/[\w/-]+\.md", path.read_bytes())}
+    assert {page.decode() for page in named} <= set(MANUAL)
 
 
 def test_the_readme_lists_every_page():
-    assert set(re.findall(r"\(docs/([\w-]+\.md)", text("README.md"))) == set(PAGES) - {"README.md"}
+    assert set(re.findall(r"\((docs/[\w/-]+\.md)", text("README.md"))) == set(MANUAL)
 
 
-def test_every_code_field_and_public_name_is_documented():
-    assert set(typing.get_args(ErrorCode)) <= quoted("errors.md")
-    for name in "Spec", "Variant", "Found", "Missing", "Query", "Candidate":
-        assert set(getattr(specsift, name).__struct_fields__) <= quoted("records.md")
-    assert {f.name for f in dataclasses.fields(specsift.FetchOptions)} <= quoted("fetching.md")
-    assert {f.name for f in dataclasses.fields(specsift.FindOptions)} <= quoted("find.md")
-    for name in set(specsift.__all__) - {"__version__"}:
-        assert getattr(specsift, name).__name__ in text("library.md") + text("records.md")
+@pytest.mark.parametrize("command", [context.command_path for context in GENERATOR["commands"]()])
+def test_every_command_has_an_example_in_a_guide(command):
+    guides = "".join(text(page) for page in MANUAL if page.startswith("docs/guides/"))
+    assert f"\n{command} " in guides
+
+
+def test_every_code_field_and_option_is_in_the_reference():
+    assert set(typing.get_args(ErrorCode)) <= quoted("docs/reference/errors.md")
+    records = ("Product", "Spec", "Variant", "Found", "Missing", "Query", "Candidate", "Listed")
+    for name in (*records, "Merged", "Change", "Comparison", "PriceRow", "Answer", "Mention"):
+        assert set(getattr(specsift, name).__struct_fields__) <= quoted("docs/reference/records.md")
+    fetch_options = {field.name for field in dataclasses.fields(specsift.FetchOptions)}
+    assert fetch_options <= quoted("docs/reference/fetching.md")
+
+
+def test_every_public_name_has_a_docstring_for_the_python_reference():
+    public = set(specsift.__all__) - {"__version__"}
+    assert [name for name in public if not getattr(specsift, name).__doc__] == []
+
+
+def test_the_architecture_page_names_every_package():
+    packages = {path.parent.name for path in ROOT.glob("src/specsift/*/__init__.py")}
+    assert packages <= quoted("docs/architecture.md")
 
 
 def test_real_records_fit_the_published_schema():
