@@ -1,4 +1,4 @@
-"""Try the bounds of docs/limits.md, at and just beyond each, under a cap on memory and time.
+"""Try the bounds of docs/reference/limits.md, at and just beyond each, with memory and time capped.
 
 Each trial is a process of its own. Its time and memory include making the input. The exit status
 is 1 if some input at a bound is refused, or one beyond it does not give what the page says.

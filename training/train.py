@@ -2,7 +2,7 @@
 
     python training/train.py CORPUS [--set-aside] [--errors] [--output FILE]
 
-The corpus has `specs/` and `listings/`, each with a `labels.jsonl`; docs/method.md gives the form.
+The corpus has `specs/` and `listings/`, each with a `labels.jsonl`; see docs/development.md.
 """
 
 import argparse

@@ -103,6 +103,7 @@ class Product(Struct, frozen=True, kw_only=True):
 
     `backorder` marks a `PreOrder` product that is released, and waits for new stock. `page_kind`
     says what the page turned out to be; it is null for a record that is from no page.
+    `wrapper_missed` says that a wrapper did not fit the page, or only in part.
     """
 
     source: str
@@ -125,6 +126,7 @@ class Product(Struct, frozen=True, kw_only=True):
     image: str | None = None
     description: str | None = None
     variants: tuple[Variant, ...] = ()
+    wrapper_missed: bool = False
     notes: tuple[str, ...] = ()
     specs: tuple[Spec, ...] = ()
 

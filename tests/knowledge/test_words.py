@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import specsift
+from specsift import Html
 from specsift.errors import FormatError, UsageError
 from specsift.knowledge.domain import load_domain
 from specsift.knowledge.folding import fold_key, fold_keys
@@ -118,3 +120,21 @@ def test_a_mistake_names_its_file_and_line(pack, file, text, cause):
 def test_a_word_file_of_an_unknown_name_is_refused(pack):
     with pytest.raises(UsageError, match=r"value\.txt: would not be read; .*values\.txt"):
         load_domain([pack({"words/value.txt": "[answers]\nyes: jes"})])
+
+
+def test_a_table_may_be_headed_with_a_packs_own_terms(pack):
+    folder = pack({"attributes.txt": "[Optics]\nfocal_ratio: Focal ratio\ngoto: GoTo | boolean"})
+    table = Html(b"Focal ratio,GoTo\nf/5,yes\n", source="scopes.csv")
+    assert next(specsift.extract(table)).code == "no_products"
+    product = specsift.extract_one(table, domain=folder)
+    assert [spec.attribute for spec in product.specs] == ["focal_ratio", "goto"]
+
+
+def test_a_packs_words_reach_the_readers_of_pages_in_any_process(pack, tmp_path):
+    folder = pack({"words/stock.txt": "[out_of_stock]\neo: elĉerpita"})
+    page = "<meta charset=utf-8><h1>Orla K2</h1><p class=price>24,50 €</p><p>Elĉerpita</p>"
+    assert specsift.extract_one(Html(page, source="k2")).availability is None
+    for workers in 1, 2:
+        pages = [Html(page, source=f"k{n}") for n in range(40)]
+        products = specsift.extract(pages, domain=folder, workers=workers)
+        assert {product.availability for product in products} == {"OutOfStock"}

@@ -13,7 +13,7 @@ SHIRT = Product(
     currency="EUR",
     availability="InStock",
     variants=(
-        Variant(name="S", sku="S", price="20"),
+        Variant(name="S", sku="S", price="20", availability="InStock"),
         Variant(name="M", sku="M", price="21", availability="OutOfStock"),
         Variant(name="L", sku="L", price="22", availability="PreOrder", backorder=True),
     ),
@@ -25,6 +25,13 @@ def test_each_variant_has_its_own_stock_in_feeds(saved):
     assert stated == ["in_stock", "out_of_stock", "backorder"]
     stated = re.findall(r"InStock|OutOfStock|\w+Order", saved([SHIRT], "akeneo"))
     assert stated == ["InStock", "OutOfStock", "BackOrder"]
+
+
+def test_a_groups_stock_holds_only_if_no_variant_has_its_own(saved):
+    small, medium = Variant(name="S", sku="S", price="20"), SHIRT.variants[1]
+    for variants, expected in ((small,), ["in_stock"]), ((small, medium), ["out_of_stock"]):
+        feed = saved([replace(SHIRT, variants=variants)], "merchant-xml")
+        assert re.findall("<g:availability>(.*?)<", feed) == expected
 
 
 def test_a_group_has_no_offer_and_its_variants_have(saved):

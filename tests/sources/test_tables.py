@@ -17,7 +17,9 @@ from specsift.sources.tables import tables_in
 
 def rows_of(content):
     with open_stream(Html(content, source="list.csv")) as stream:
-        (table,) = tables_in(stream, {"name", "note"}.__contains__, words=shipped_words())
+        (table,) = tables_in(
+            stream, lambda cell, _: cell in ("name", "note"), words=shipped_words()
+        )
         yield from (row.cells for row in table.rows)
 
 

@@ -12,7 +12,6 @@ from pathlib import PurePath
 from typing import Self
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from specsift.batch.wrapper_store import WrapperStore, site_named
 from specsift.catalog import Catalog
@@ -24,7 +23,7 @@ from specsift.errors import UsageError
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.readers.offer import Subject, find_subject
-from specsift.readers.product import explained
+from specsift.readers.product import explained, with_misfit
 from specsift.readers.specs import Sheet
 from specsift.readers.wrappers import Wrapper
 from specsift.readers.wrappers.fit import pair_of
@@ -106,7 +105,7 @@ class AutoWrappers:
         if misfit and (misfit.uses or not os.path.isabs(site or "")):
             note = f"The wrapper {misfit.id} does not fit this page's layout."
             note += f" What it misses was read automatically{news}."
-            product = replace(product, notes=(*product.notes, note))
+            product = with_misfit(product, note)
         return explained(product, outcome.way + news) if explain else product
 
     def mentions(self, sentences: Iterable[Sentence]) -> list[Mention]:

@@ -120,9 +120,8 @@ def _with_misfits_told(records: Iterable[R]) -> Iterator[R]:
     """The same records. Notes are easily missed in a file, so one line at the end sums them up."""
     first, count = "", 0
     for record in records:
-        notes = record.notes if isinstance(record, specsift.Product) else ()
-        if note := next((note for note in notes if note.startswith("The wrapper ")), None):
-            first, count = first or f"{record.source}: {note}", count + 1
+        if isinstance(record, specsift.Product) and record.wrapper_missed:
+            first, count = first or f"{record.source}: {' '.join(record.notes)}", count + 1
         yield record
     if count:
         say(first + (f" See the notes of {count - 1} more pages too." if count > 1 else ""))

@@ -1,4 +1,4 @@
-"""The language of rules: a pattern's text to its parts. docs/rules.md describes it."""
+"""The language of rules: a pattern's text to its parts. See docs/reference/rules.md."""
 
 import re
 from collections.abc import Collection, Mapping

@@ -13,6 +13,7 @@ from specsift.knowledge.words import Words
 from specsift.readers.kinds import KIND_NOTES, classify, unless_stray
 from specsift.readers.offer import Offer, Subject, find_subject, read_offer
 from specsift.readers.offer.identity import read_identity
+from specsift.readers.offer.offer import currency_shown
 from specsift.readers.offer.presentation import read_category, read_description, read_image
 from specsift.readers.offer.variants import with_own_offers
 from specsift.readers.scripts import read_script_specs
@@ -42,7 +43,9 @@ def read_product(
     product = _product(page, subject, read_offer(subject), sheet, wrapped)
     if wrapped is None or product.page_kind in ("error", "blocked"):
         return product
-    return replace(product, notes=product.notes + wrapped.notes, **wrapped.parts)
+    if price := wrapped.parts.get("price"):
+        product = replace(product, currency=currency_shown(subject, price) or product.currency)
+    return with_misfit(replace(product, **wrapped.parts), *wrapped.notes)
 
 
 def read_products(pages: Sequence[Page]) -> list[Product]:
@@ -54,6 +57,13 @@ def _products(pages: Sequence[Page]) -> list[Product]:
     subjects = [find_subject(page) for page in pages]
     offers = [read_offer(subject) for subject in subjects]
     return [*map(_product, pages, subjects, offers, read_sheets(pages))]
+
+
+def with_misfit(product: Product, *notes: str) -> Product:
+    """The product, marked as one that its wrapper did not fit, if there are notes on why."""
+    if not notes:
+        return product
+    return replace(product, wrapper_missed=True, notes=(*product.notes, *notes))
 
 
 def explained(product: Product, way: str) -> Product:

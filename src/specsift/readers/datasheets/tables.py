@@ -204,7 +204,7 @@ def read_model_rows(canvas: Canvas, frame: Frame, taken: set[Run]) -> Block:
     if not lines or len(frame.columns) < 2:
         return block
     keys = titles_over(canvas, frame, lines[0].slots)
-    if fmean(map(reading.keyness, keys)) < 0.5:
+    if fmean(reading.keyness(key, canvas.words) for key in keys) < 0.5:
         return block
     taken.update(run for row in rows for run in (*row.label, *row.cells))
     for line in lines:

@@ -1,5 +1,7 @@
 """A page's subject, and the offer that the page makes for it."""
 
+from decimal import Decimal
+
 from msgspec import Struct
 
 from specsift.document import Page
@@ -13,6 +15,7 @@ from specsift.readers.offer.presentation import host_of, read_locale, read_url
 from specsift.readers.offer.price import read_price
 from specsift.readers.offer.setting import Setting
 from specsift.readers.offer.stock import read_stock
+from specsift.readers.offer.tags import find_tags
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Availability
 
@@ -89,3 +92,12 @@ def read_offer(subject: Subject) -> Offer:
         return Offer(**stock._asdict())
     currency = setting.currency_of(money.currencies)
     return Offer(price=format_amount(money.amount), currency=currency, **stock._asdict())
+
+
+def currency_shown(subject: Subject, price: str) -> str | None:
+    """The currency that the page prints with this amount, if it prints just one."""
+    vicinity = subject.vicinity
+    setting = Setting(subject.words, host_of(subject.url), subject.locale, subject.claim.currency)
+    tags = find_tags(vicinity, vicinity.start, vicinity.end)
+    shown = {setting.currency_of(t.currencies) for t in tags if t.amount == Decimal(price)} - {None}
+    return shown.pop() if len(shown) == 1 else None

@@ -1,7 +1,7 @@
 """A page's sheet by a wrapper's blocks, and whether they fit the page.
 
-Most pages are judged from the rows alone. Only where something is in doubt does automatic extraction
-run, and it then decides whether the wrapper missed or misread anything.
+Most pages are judged from the rows alone. Only where something is in doubt does automatic
+extraction run, and it then decides whether the wrapper missed or misread anything.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence

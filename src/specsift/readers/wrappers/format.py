@@ -1,4 +1,4 @@
-"""The wrapper, and the JSON text in which it is kept. docs/wrappers.md describes each field."""
+"""The wrapper, and the JSON text in which it is kept. See docs/reference/wrappers.md."""
 
 import json
 from collections.abc import Iterable, Iterator

@@ -10,7 +10,7 @@ from specsift.document import Page
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.readers.offer import Subject
-from specsift.readers.product import read_product
+from specsift.readers.product import read_product, with_misfit
 from specsift.readers.specs import Sheet, read_sheet
 from specsift.readers.wrappers.apply import WrapperResult, quote_keys, read_best_fields, read_blocks
 from specsift.readers.wrappers.fit import BlockFit, best_fit, pair_of
@@ -67,8 +67,8 @@ class TrackedWrapper:
 class PageExtraction(NamedTuple):
     """A page's product, and the `way` in which its sheet was read.
 
-    `automatic` is the sheet that automatic extraction read, if it ran. `is_new` says that no wrapper
-    gave all of that. `misfit` is a learnt wrapper that should have.
+    `automatic` is the sheet that automatic extraction read, if it ran. `is_new` says that no
+    wrapper gave all of that. `misfit` is a learnt wrapper that should have.
     """
 
     product: Product
@@ -109,7 +109,7 @@ class WrapperSet:
             kept.misses += 1
         if unfit:
             note = f"The wrapper {unfit[0].id} that you taught does not fit this page."
-            product = replace(product, notes=(*product.notes, note))
+            product = with_misfit(product, note)
         misfit = None if taught else self._count_misses(read)
         return PageExtraction(
             product, (fielded or read).way, read.automatic, bool(read.missed), misfit

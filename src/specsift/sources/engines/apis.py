@@ -114,7 +114,7 @@ def _ask(
     try:
         response = fetcher.call(str(url), {"Accept": "application/json"} | headers).result()
     except InputError as error:
-        raise InputError(name, "search_failed", error.cause.partition(";")[0]) from error
+        raise InputError(name, "search_failed", error.cause, error.status) from error
     if response.status != HTTPStatus.OK:
         hint = f" ({advice[response.status]})" if response.status in advice else ""
         raise InputError(name, "search_failed", f"HTTP {response.status}{hint}")
