@@ -9,6 +9,11 @@ Origin = Literal["page", "markup", "script", "prose", "user"]
 PageKind = Literal["product", "listing", "article", "error", "blocked", "scripted"]
 Availability = Literal["InStock", "OutOfStock", "PreOrder"]
 
+#: Any page may have a pair or two: a teaser's highlights, or a variant's colour and size.
+MIN_SHEET_PAIRS = 3
+#: So many are a product's own sheet even where something else on the page competes with them.
+SURE_SHEET_PAIRS = 4
+
 
 class Html(Struct, frozen=True):
     """A page already in memory. `url` resolves its relative links; `source` names its record.

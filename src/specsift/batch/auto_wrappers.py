@@ -29,7 +29,7 @@ from specsift.readers.wrappers import Wrapper
 from specsift.readers.wrappers.fit import pair_of
 from specsift.readers.wrappers.induction import learn_automatically
 from specsift.readers.wrappers.wrapper_set import PageExtraction, TrackedWrapper, WrapperSet
-from specsift.records import Mention, Product, Spec
+from specsift.records import MIN_SHEET_PAIRS, Mention, Product, Spec
 
 # Each commit waits for the disk, and a kill loses no more than these pages' counts and keys.
 _SAVE_PAGES = 100
@@ -37,9 +37,7 @@ _SAVE_PAGES = 100
 _MOST_SITES = 1000
 # Learning takes as long as reading a page. A run may try so often on a site's very first page.
 _EAGER_LESSONS = 4
-# Fewer pairs are a teaser, and show too little of a template.
-_LEAST_PAIRS = 3
-# More are a table of data, whose keys a wrapper has no room to remember.
+# More pairs are a table of data, whose keys a wrapper has no room to remember.
 _MOST_PAIRS = 1000
 # Automatic extraction is seldom wrong about a pair of this confidence.
 _CONFIDENT = 0.9
@@ -170,7 +168,7 @@ class AutoWrappers:
     def _learn(self, shelf: WrapperStore, page: Page, outcome: PageExtraction) -> int | None:
         """Take in what automatic extraction read. Gives the id of a wrapper learnt from it."""
         sheet = outcome.automatic
-        if not sheet or not _LEAST_PAIRS <= len(sheet.specs) <= _MOST_PAIRS:
+        if not sheet or not MIN_SHEET_PAIRS <= len(sheet.specs) <= _MOST_PAIRS:
             return None
         if keys := _new_keys(sheet, page.words):
             self._shown[shelf.site] |= keys

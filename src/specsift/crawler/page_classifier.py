@@ -15,18 +15,18 @@ from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code
 from specsift.readers.listings import Listing
 from specsift.readers.listings.counters import has_counter
-from specsift.records import Product
+from specsift.records import MIN_SHEET_PAIRS, Product
 from specsift.sources.sites.link_words import text_topics, url_topics
 from specsift.sources.sites.urls import ending_of, segments_of, url_phrases
 
-# Any page may have a pair or two. This many are a sheet, and twice as many a whole one.
-_SHEET = 3
 _NO_PRODUCT = ("listing", "error", "blocked", "scripted")
 
 
 def has_whole_sheet(product: Product) -> bool:
     """Whether there is no need to look for the specifications on another page."""
-    return len(product.specs) >= 2 * _SHEET or any(model.specs for model in product.variants)
+    return len(product.specs) >= 2 * MIN_SHEET_PAIRS or any(
+        model.specs for model in product.variants
+    )
 
 
 def is_surely_product(url: str, product: Product, request: CrawlRequest, words: Words) -> bool:
@@ -112,7 +112,7 @@ def _may_be_product(url: str, product: Product, request: CrawlRequest, words: Wo
 
 
 def _has_facts(product: Product) -> bool:
-    return bool(product.price or product.variants or len(product.specs) >= _SHEET)
+    return bool(product.price or product.variants or len(product.specs) >= MIN_SHEET_PAIRS)
 
 
 def _are_peers(link: str, url: str) -> bool:

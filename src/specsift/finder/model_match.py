@@ -12,7 +12,7 @@ from specsift.knowledge.folding import words_of
 from specsift.normalize.codes import has_code
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import fold_name
-from specsift.records import Product, Variant
+from specsift.records import MIN_SHEET_PAIRS, Product, Variant
 from specsift.sources.sites.links import PageLink
 from specsift.sources.sites.urls import url_phrases
 
@@ -26,8 +26,6 @@ _MAX_CODES = 6
 _SIBLING = 0.5
 # Of a heading's words, its own description has all but a synonym: 2 of 3 is a sibling's.
 _HEADING_SHARE = 0.7
-# Fewer pairs than this are a teaser's highlights, or a stray table.
-SHEET_PAIRS = 3
 
 # These look like models' codes, and only describe: "CO2 laser", "DN50 valve".
 _STANDARD = re.compile(r"\b(?:CO2|IP\d\d|RS-?(?:232|422|485)|[DP]N\d+|SU?S3\d\dL?)\b")
@@ -101,7 +99,7 @@ def match_by_link(page: PageSummary, name: ModelName, labels: Collection[str]) -
         return ModelMatch(page.product, label, _DESCRIBED)
     note = f"Only a link to the page ({label}) names the model; check that it is yours."
     product = replace(page.product, notes=(*page.product.notes, note))
-    return ModelMatch(product, label, DOUBTFUL) if len(product.specs) >= SHEET_PAIRS else None
+    return ModelMatch(product, label, DOUBTFUL) if len(product.specs) >= MIN_SHEET_PAIRS else None
 
 
 def _is_label(text: str, name: ModelName, page: PageSummary, labels: Collection[str]) -> bool:

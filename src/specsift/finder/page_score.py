@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from specsift.finder.link_score import LinkScorer
-from specsift.finder.model_match import OWN, SHEET_PAIRS, ModelMatch
+from specsift.finder.model_match import OWN, ModelMatch
 from specsift.finder.page_summary import PageSummary
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.normalize.names import Fit
-from specsift.records import Candidate, Product, Spec
+from specsift.records import MIN_SHEET_PAIRS, Candidate, Product, Spec
 from specsift.sources.sites.link_words import says_specs, url_topics
 
 # The most that the engines' votes and a specification link give. Content and title give twice that.
@@ -39,7 +39,7 @@ class ScoredPage(NamedTuple):
 
 def has_sheet(product: Product) -> bool:
     """Whether a product has enough specifications to be called a sheet."""
-    return len(_specs(product)) >= SHEET_PAIRS
+    return len(_specs(product)) >= MIN_SHEET_PAIRS
 
 
 def score(

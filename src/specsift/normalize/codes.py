@@ -1,4 +1,4 @@
-"""What each word of a model's name is: a code, a suffix or a filler."""
+"""Model codes, and what each word of a model's name is: a code, a suffix or a filler."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,10 @@ _DISTINCT_CODE = 5
 # Up to this length a word is taken for a suffix (`XT`, `ROX`), and beyond it for a description.
 SUFFIX_LETTERS = 3
 
+# Capitals, digits and joiners, perhaps in several words, of which the first may end in lower case.
+_PART_NUMBER = re.compile(r"(?=.*\d)[A-Z\d][A-Z\d./()+_-]*[a-z]?(?: [A-Z\d./()+-]+)*")
+_LONGEST_CODE = 40
+
 _GENERATIONS = {"ii": "2", "iii": "3", "iv": "4"}
 
 
@@ -21,6 +25,16 @@ def has_code(text: str) -> bool:
         is_code_like(word) and len(word) > 1 and word[0].text.isalpha()
         for word in words_in(terms_of(text))
     )
+
+
+def is_part_number(text: str) -> bool:
+    """Whether the whole text is a code of capitals and digits, such as `SP-250` or `1N4148`."""
+    return len(text) < _LONGEST_CODE and is_mixed(text) and bool(_PART_NUMBER.fullmatch(text))
+
+
+def is_model_code(text: str) -> bool:
+    """Whether the whole text is a code that cannot be a rating: `EOS 90D`, but not `250W`."""
+    return is_part_number(text) and text[0].isalpha()
 
 
 def spellings(folded: Sequence[str]) -> set[str]:

@@ -11,10 +11,8 @@ from specsift.readers.offer.stock import find_stock
 from specsift.readers.offer.tags import Tag, find_tags, tiles_of
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.readers.specs import Sheet
-from specsift.records import PageKind, Spec
+from specsift.records import MIN_SHEET_PAIRS, PageKind, Spec
 
-# This many known keys, or twice as many of any kind, describe a product whatever else is there.
-_SHEET_KEYS = 3
 # In a listing, each tile repeats the same few keys.
 _LISTED_REPEATS = 3
 # Fewer priced tiles than this may be a product's accessories.
@@ -55,7 +53,7 @@ def unless_stray(sheet: Sheet, subject: Subject, offer: Offer) -> Sheet:
         return sheet
     return (
         sheet
-        if len(_known(sheet.specs, subject.words)) >= _SHEET_KEYS
+        if len(_known(sheet.specs, subject.words)) >= MIN_SHEET_PAIRS
         else Sheet(variants=sheet.variants)
     )
 
@@ -99,9 +97,9 @@ def _known(specs: tuple[Spec, ...], words: Words) -> list[str]:
 
 def _is_sheet(specs: tuple[Spec, ...], words: Words) -> bool:
     keys = {spec.key for spec in specs}
-    if len(specs) >= _LISTED_REPEATS * len(keys) and len(keys) < 2 * _SHEET_KEYS:
+    if len(specs) >= _LISTED_REPEATS * len(keys) and len(keys) < 2 * MIN_SHEET_PAIRS:
         return False
-    return len(keys) >= 2 * _SHEET_KEYS or len(set(_known(specs, words))) >= _SHEET_KEYS
+    return len(keys) >= 2 * MIN_SHEET_PAIRS or len(set(_known(specs, words))) >= MIN_SHEET_PAIRS
 
 
 def _awaits_scripts(page: Page, subject: Subject) -> bool:

@@ -18,13 +18,11 @@ from specsift.readers.offer.presentation import read_category, read_description,
 from specsift.readers.offer.variants import with_own_offers
 from specsift.readers.scripts import read_script_specs
 from specsift.readers.specs import Sheet, read_sheet, read_sheets
-from specsift.records import PageKind, Product, Spec
+from specsift.records import SURE_SHEET_PAIRS, PageKind, Product, Spec
 
 if TYPE_CHECKING:
     from specsift.readers.wrappers import WrapperResult
 
-# A page that shows this many pairs has rendered its sheet, and its scripts only repeat it.
-_FULL_SHEET = 4
 # A name for programs, such as `variationId`.
 _FIELD_NAME = re.compile(r"[a-z]{2,}(?:[A-Z][a-z]+)+")
 
@@ -126,7 +124,7 @@ def _without_product(page: Page, subject: Subject, kind: PageKind) -> Product:
 def _with_unshown_specs(page: Page, subject: Subject, shown: tuple[Spec, ...]) -> tuple[Spec, ...]:
     """The visible sheet, then what markup and scripts say under other keys."""
     specs = _extended(shown, subject.claim.specs, subject.claim.is_verbatim, words=page.words)
-    if len(shown) >= _FULL_SHEET:
+    if len(shown) >= SURE_SHEET_PAIRS:
         return specs
     unshown = read_script_specs(page, subject.name) or subject.claim.measures
     return _extended(specs, unshown, words=page.words)

@@ -35,7 +35,7 @@ class Amounts:
             if token.role == "number":
                 self._number(index, ranks, sides)
             elif token.role == "ordinal" and ranks:
-                self.skip = int(token.value) - 1
+                self.skip = int(token.number) - 1
             elif token.role == "unit":
                 self.per = self.per or token.text.lower()
 
@@ -44,9 +44,9 @@ class Amounts:
         before, after = self._skipping(index, -1), self._skipping(index, 1)
         follows = role_at(tokens, index + 1)
         if follows == "unit":
-            size = f"{token.value:g} {tokens[index + 1].text.lower()}"
-            if role_at(tokens, index - 1) in ("per", "slash") or token.value == 1:
-                self.per = size if token.value != 1 else None
+            size = f"{token.number:g} {tokens[index + 1].text.lower()}"
+            if role_at(tokens, index - 1) in ("per", "slash") or token.number == 1:
+                self.per = size if token.number != 1 else None
             else:
                 self.quantity, tokens[index + 1].role = size, "filler"
         elif follows == "percent":
@@ -60,20 +60,20 @@ class Amounts:
             upper = tokens[self._skipping(after, 1)]
             self._limit("<=", upper, upper)
         elif (
-            token.value == sides
+            token.number == sides
             and index
             and tokens[index - 1].text in ("这", "那", "these", "the")
         ):
             return
-        elif ranks and follows != "currency" and token.value >= 1:
-            self.top = int(token.value)
+        elif ranks and follows != "currency" and token.number >= 1:
+            self.top = int(token.number)
         elif not self._is_small_talk(index):
             raise RefusalError("unusable", words=token.text)
 
     def _is_small_talk(self, index: int) -> bool:
         """Whether a number only counts something of the asker's, as in "两车" or "2 trucks"."""
         token, follows = self._tokens[index], role_at(self._tokens, index + 1)
-        if follows == "stop" or token.value % 1:
+        if follows == "stop" or token.number % 1:
             return False
         word = self._tokens[index + 1].text
         if word[0] in "天日月号" or word == "days":  # "1号到3号三天" says the range again
@@ -81,7 +81,7 @@ class Amounts:
         return follows in ("counter", "filler", "unknown", "market", "area", "everything")
 
     def _limit(self, sign: str, number: Token, word: Token) -> None:
-        self.limits.append(Limit(sign, number.value))
+        self.limits.append(Limit(sign, number.number))
         number.role = word.role = "filler"
 
     def _is_number(self, index: int) -> bool:

@@ -11,7 +11,8 @@ from specsift.answer.prices.ledger import Ledger
 from specsift.answer.prices.trends import trend
 from specsift.answer.questions.counting import number_spans
 from specsift.answer.questions.leftovers import mendings
-from specsift.answer.questions.periods import Period, date_spans, settle_dates
+from specsift.answer.questions.meanings import Named, Period
+from specsift.answer.questions.periods import date_spans, settle_dates
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.answer.questions.tokens import NAMES, Lexicon, Question, Token
 from specsift.catalog.prices import Prices
@@ -56,7 +57,9 @@ class PriceAsking:
         self._say = Wording(question.language)
         self._tokens = self._cut()
         self._corrected = {
-            t.text: getattr(t.value, "label", t.meant) for t in self._tokens if t.meant
+            t.text: t.value.label if isinstance(t.value, Named) else t.meant
+            for t in self._tokens
+            if t.meant
         }
         self.names_something = any(token.role in NAMES for token in self._tokens)
         self._ignored: list[str] = []

@@ -71,11 +71,11 @@ def check_negation(tokens: list[Token], excluded: list[Token], words: Words) -> 
 def check_names(named: list[Token], tokens: list[Token], directory: Directory) -> None:
     """Refuse a name without prices, and a question that asks for none."""
     for token in named:
-        if token.role == "place" and not token.value.ids:
+        if token.role == "place" and not token.named.ids:
             nearest = directory.nearest(token.text, "place") or directory.some_markets()
             raise RefusalError("no_place", words=token.text, nearest=nearest)
-        if not token.value.ids:
-            nearest = directory.product_names(token.value.wider) or directory.nearest(token.text)
+        if not token.named.ids:
+            nearest = directory.product_names(token.named.wider) or directory.nearest(token.text)
             raise RefusalError("no_product", words=token.text, nearest=nearest)
     roles = {token.role for token in tokens}
     if named:
@@ -91,8 +91,8 @@ def _makes_compound(tokens: list[Token], index: int, words: Words) -> bool:
     lists = words.table("fillers", "fillers")
     if role_at(tokens, index + 1) == "product":
         first, second = tokens[index : index + 2]
-        is_sort = first.role == "product" and first.value.ids & (
-            second.value.ids | second.value.wider
+        is_sort = first.role == "product" and first.named.ids & (
+            second.named.ids | second.named.wider
         )
         return first.text.lower() in lists["beginnings"] and not is_sort
     is_ending = index + 1 < len(tokens) and tokens[index + 1].text in lists["endings"]

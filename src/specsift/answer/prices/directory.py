@@ -6,8 +6,9 @@ from itertools import islice
 from rapidfuzz import fuzz, process
 
 from specsift.answer.prices.goods import Goods
-from specsift.answer.prices.names import ABSENT, Ids, grouped
+from specsift.answer.prices.names import ABSENT, grouped
 from specsift.answer.prices.places import levels_of, lineage_of, pinyin_senses, place_senses
+from specsift.answer.questions.meanings import Ids
 from specsift.answer.questions.tokens import Sense, grammar, key_of
 from specsift.catalog.prices import Prices
 from specsift.knowledge.markets import Markets
@@ -42,7 +43,7 @@ class Directory:
     @cached_property
     def held(self) -> dict[str, list[Sense]]:
         """The names that have prices."""
-        held = {key: [s for s in senses if s.value.ids] for key, senses in self.names.items()}
+        held = {key: [s for s in senses if s.named.ids] for key, senses in self.names.items()}
         return {key: senses for key, senses in held.items() if senses}
 
     @cached_property
@@ -90,7 +91,7 @@ class Directory:
         for found in *within, *(kin if key.isascii() else ()), *(k for k, _, _ in alike), *kin:
             for sense in self.held.get(found, ())[:1]:
                 named = self.market_names if sense.role == "place" else self.product_names
-                names += named(sense.value.ids)
+                names += named(sense.named.ids)
         return list(dict.fromkeys(names))[:_SUGGESTIONS]
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 
-from specsift.answer.prices.names import ABSENT, PARTIAL, Ids, Named, grouped
+from specsift.answer.prices.names import ABSENT, PARTIAL, grouped
+from specsift.answer.questions.meanings import Ids, Named, Role
 from specsift.answer.questions.tokens import Sense
 from specsift.catalog.price_search import Good
 from specsift.knowledge.markets import Markets, Term, name_key
@@ -132,5 +133,5 @@ class Goods:
         return added | {wider for term in stated for wider in term.lineage}
 
 
-def _sense(role: str, named: Named) -> Sense:
+def _sense(role: Role, named: Named) -> Sense:
     return Sense(role, named, 1 if named.ids else ABSENT)

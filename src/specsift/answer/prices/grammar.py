@@ -8,9 +8,8 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from specsift.answer.prices.amounts import Amounts, Limit
-from specsift.answer.prices.names import Ids
 from specsift.answer.prices.subjects import GOODS
-from specsift.answer.questions.periods import Period
+from specsift.answer.questions.meanings import Ids, Period
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import NAMES, Token, role_at
 from specsift.knowledge.words import Words
@@ -107,8 +106,8 @@ def read_question(
         kind=kind,
         products=tuple(products),
         places=tuple(places),
-        without_goods=frozenset().union(*(t.value.ids for t in excluded if t.role in GOODS)),
-        without_places=frozenset().union(*(t.value.ids for t in excluded if t.role == "place")),
+        without_goods=frozenset().union(*(t.named.ids for t in excluded if t.role in GOODS)),
+        without_places=frozenset().union(*(t.named.ids for t in excluded if t.role == "place")),
         periods=tuple(periods),
         is_range=is_range,
         today=today,
@@ -130,8 +129,8 @@ def _names(tokens: list[Token], excluded: list[Token], roles: tuple[str, ...]) -
     names: dict[Ids | None, Name] = {}
     for token in tokens:
         if token.role in roles and token not in excluded:
-            ids = token.value and token.value.ids
-            text = token.value.label if token.meant and token.value else token.text
+            ids = token.named.ids if token.value else None
+            text = token.named.label if token.meant and token.value else token.text
             names.setdefault(ids, Name(text, ids, token.role == "category", token.start))
     return list(names.values())
 
@@ -239,7 +238,7 @@ def _benchmark(
 def _periods(tokens: list[Token], roles: set[str], today: date) -> tuple[list[Period | None], bool]:
     """The periods named, in order of time, and whether they are the ends of a range."""
     at = [index for index, token in enumerate(tokens) if token.role == "date"]
-    dated = sorted({tokens[index].value for index in at})
+    dated = sorted({tokens[index].period for index in at})
     if not dated:
         is_ever = "ever" in roles or (roles & {"which_day", "which_month"} and roles & _SUPERLATIVE)
         return [Period(date.min, today)] if is_ever else [], False
@@ -266,9 +265,8 @@ def _periods(tokens: list[Token], roles: set[str], today: date) -> tuple[list[Pe
         or "now" in roles
         or (bool(roles & {"than", "compare"}) and not _has_sides(tokens))
     )
-    return [dated[0], None] if end < today and (
-        is_since or is_base
-    ) else dated, is_since and end < today
+    reaches_today = end < today and (is_since or is_base)
+    return [dated[0], None] if reaches_today else [*dated], is_since and end < today
 
 
 def _has_sides(tokens: list[Token]) -> bool:

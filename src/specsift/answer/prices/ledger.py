@@ -9,8 +9,7 @@ from typing import Literal
 
 from specsift.answer.prices.directory import Directory
 from specsift.answer.prices.grammar import Grouping, Name, PriceQuestion
-from specsift.answer.prices.names import Ids
-from specsift.answer.questions.periods import Period
+from specsift.answer.questions.meanings import Ids, Period
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.catalog.price_search import PriceQuery, Quote
 from specsift.catalog.prices import Prices

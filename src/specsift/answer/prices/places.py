@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from specsift.answer.prices.names import ABSENT, PARTIAL, Named, grouped
+from specsift.answer.prices.names import ABSENT, PARTIAL, grouped
 from specsift.answer.questions.leftovers import sound_of
+from specsift.answer.questions.meanings import Named
 from specsift.answer.questions.tokens import Sense, is_han
 from specsift.catalog.price_search import Place
 from specsift.knowledge.markets import Markets, Term, name_key, simplified
@@ -80,7 +81,7 @@ def place_senses(places: Mapping[int, Place], markets: Markets) -> Iterator[tupl
 def pinyin_senses(senses: Mapping[str, Sense]) -> Iterator[tuple[str, Sense]]:
     """The sounds of short Chinese names, for English questions."""
     for key, sense in senses.items():
-        if is_han(key) and 1 < len(key) <= _SHORT and sense.value.ids:
+        if is_han(key) and 1 < len(key) <= _SHORT and sense.named.ids:
             yield sound_of(key), sense._replace(cost=sense.cost + 0.1)
 
 

@@ -5,7 +5,7 @@ from datetime import date
 from itertools import groupby, pairwise
 
 from specsift.answer.prices.directory import Directory
-from specsift.answer.prices.names import Named
+from specsift.answer.questions.meanings import Named, Role
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import NAMES, Sense, Token, role_at
 from specsift.catalog.prices import Prices
@@ -28,7 +28,7 @@ def choose_senses(tokens: list[Token]) -> None:
     """Settle words that could be a product, a place or part of the grammar."""
     is_shouted = not any(map(str.islower, "".join(token.text for token in tokens)))
     for index, token in enumerate(tokens):
-        exact = {s.role: s for s in token.others if s.role in NAMES and s.value.ids and s.cost == 1}
+        exact = {s.role: s for s in token.others if s.role in NAMES and s.named.ids and s.cost == 1}
         others = {other.role for other in tokens if other is not token}
         lacks_place, lacks_goods = "place" not in others, others.isdisjoint(GOODS)
         is_placed = role_at(tokens, index - 1) == "in" or role_at(tokens, index + 1) == "market"
@@ -71,7 +71,7 @@ def pass_over_plans(tokens: list[Token], today: date) -> list[str]:
     plans = [
         token
         for token in tokens
-        if token.role == "date" and token.value.start > today
+        if token.role == "date" and token.period.start > today
         if token.clause in talking and token.clause < min(asking, default=0)
     ]
     for token in plans:
@@ -99,14 +99,14 @@ def read_market_names(tokens: list[Token], directory: Directory) -> None:
     for index, token in enumerate(tokens):
         if token.role in GOODS and role_at(tokens, index + 1) == "market":
             has_other = any(other.role in GOODS and other is not token for other in tokens)
-            around = tokens[index - 1].value.ids if role_at(tokens, index - 1) == "place" else ()
+            around = tokens[index - 1].named.ids if role_at(tokens, index - 1) == "place" else ()
             ids = frozenset(n for n in around if token.text in directory.places[n].market)
             if ids and (has_other or len(around) <= _TOWN):
                 token.take(Sense("place", Named(token.text, ids)))
             elif has_other and token.role == "category":
                 token.role = "market"
-        if token.role == "place" and role_at(tokens, index + 1) == "area" and token.value.wider:
-            token.value = token.value._replace(ids=token.value.wider)
+        if token.role == "place" and role_at(tokens, index + 1) == "area" and token.named.wider:
+            token.value = token.named._replace(ids=token.named.wider)
 
 
 def join_places(tokens: list[Token], excluded: list[Token]) -> None:
@@ -119,7 +119,7 @@ def join_places(tokens: list[Token], excluded: list[Token]) -> None:
             "date",
             "dash",
         } - {"since"}:
-            one, other = first.value, second.value
+            one, other = first.named, second.named
             cuts = one.ids & other.ids, one.wider & other.ids, one.ids & other.wider
             if ids := next(filter(None, cuts), None):
                 _absorb(first, second, ids)
@@ -139,14 +139,14 @@ def widen(named: list[Token], tokens: list[Token], excluded: list[Token]) -> Non
     """Let "葡萄" mean all grapes, and "Pune" its district, where the question ranges over them."""
     roles = {token.role for token in tokens}
     for token in named:
-        own, index = token.value, tokens.index(token)
+        own, index = token.named, tokens.index(token)
         if token.role == "place":
             if own.wider and "where" in roles and sum(t.role == "place" for t in named) == 1:
                 token.value = own._replace(ids=own.wider)
         elif own.wider and (
             "kinds" in roles
             or role_at(tokens, index + (-1 if token.text.isascii() else 1)) == "among"
-            or any(other.role in GOODS and other.value.ids & own.wider for other in excluded)
+            or any(other.role in GOODS and other.named.ids & own.wider for other in excluded)
             or (not own.ids and roles & {"which", *_RANKING})
         ):
             token.take(Sense("category", own._replace(ids=own.ids | own.wider), meant=token.meant))
@@ -154,12 +154,12 @@ def widen(named: list[Token], tokens: list[Token], excluded: list[Token]) -> Non
 
 def widen_excluded(excluded: list[Token], named: list[Token], prices: Prices) -> None:
     """Let "except apples" leave out Fuji apples where no product is called just "apple"."""
-    places = frozenset().union(*(token.value.ids for token in named if token.role == "place"))
+    places = frozenset().union(*(token.named.ids for token in named if token.role == "place"))
     for token in excluded:
-        if token.role in GOODS and token.value.wider:
-            sold_at = prices.places_of(token.value.ids)
+        if token.role in GOODS and token.named.wider:
+            sold_at = prices.places_of(token.named.ids)
             if not (sold_at & places if places else sold_at):
-                token.value = token.value._replace(ids=token.value.ids | token.value.wider)
+                token.value = token.named._replace(ids=token.named.ids | token.named.wider)
 
 
 def join_goods(named: list[Token], tokens: list[Token]) -> None:
@@ -168,7 +168,7 @@ def join_goods(named: list[Token], tokens: list[Token]) -> None:
     for first, between, second in _neighbours(tokens, GOODS):
         is_apart = _APART.intersection(between) or (compares and between)
         if first in named and second in named and not is_apart:
-            one, other = first.value, second.value
+            one, other = first.named, second.named
             cuts = [one.ids & other.ids]
             if not (between and one.ids and other.ids):
                 cuts += one.ids & other.wider, one.wider & other.ids
@@ -189,7 +189,7 @@ def _declined(tokens: list[Token], words: Words) -> list[Token]:
             token
             for token in clause
             if token.role == "product"
-            if any(token.value.ids & whole.value.ids for whole in classes)
+            if any(token.named.ids & whole.named.ids for whole in classes)
         ]
         roles, texts = {t.role for t in clause}, {t.text.lower().replace("'", "") for t in clause}
         declines = texts & words.terms("questions", "negation", "declining") or "unwanted" in roles
@@ -203,7 +203,7 @@ def _declined(tokens: list[Token], words: Words) -> list[Token]:
     return declined
 
 
-def _role_of_verb(tokens: list[Token], index: int, words: Words) -> str | None:
+def _role_of_verb(tokens: list[Token], index: int, words: Words) -> Role | None:
     """The role of "drop" in "drop the onions", and of "out" in "leave the onions out"."""
     token = tokens[index]
     if token.text.lower() == "drop" and role_at(tokens, index - 1) in ("stop", "except", "and"):
@@ -233,9 +233,9 @@ def _negated(tokens: list[Token], index: int) -> list[Token]:
 
 def _absorb(first: Token, second: Token, ids: frozenset[int]) -> None:
     """Leave one token where two name the same thing."""
-    narrow = min(first, second, key=lambda token: len(token.value.ids) or float("inf"))
+    narrow = min(first, second, key=lambda token: len(token.named.ids) or float("inf"))
     text = narrow.text
-    second.take(Sense(narrow.role, Named(narrow.value.label, ids), meant=second.meant))
+    second.take(Sense(narrow.role, Named(narrow.named.label, ids), meant=second.meant))
     second.text, first.role = text, "filler"
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from specsift.answer.prices.figures import SAME, Finding, relative, share
 from specsift.answer.prices.ledger import Ledger
-from specsift.answer.questions.periods import Period
+from specsift.answer.questions.meanings import Period
 from specsift.answer.questions.sentences import RefusalError, figure
 from specsift.catalog.price_search import Quote
 

@@ -10,7 +10,8 @@ from specsift.answer.products.rows import fitting_models, label_of, rows_of, sol
 from specsift.answer.products.wording import PRICE, amount_spans, lexicon_of, stand_ins
 from specsift.answer.questions.counting import currencies_in, is_currency_code, number_spans
 from specsift.answer.questions.leftovers import mendings
-from specsift.answer.questions.periods import Period, date_spans
+from specsift.answer.questions.meanings import Period
+from specsift.answer.questions.periods import date_spans
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.answer.questions.tokens import Question, Sense, Token
 from specsift.catalog import Catalog, Selection
@@ -51,7 +52,7 @@ class ProductAsking:
     def _read(self) -> ProductQuestion:
         held = frozenset(name.lstrip(":") for name in self._measures.attributes())
         tokens = self._cut(held)
-        amounts = [token.value[0].text for token in tokens if token.role == "amount"]
+        amounts = [token.amounts[0].text for token in tokens if token.role == "amount"]
         self._currencies = currencies_in(", ".join(amounts), tokens, self._domain.words)
         corrected = {token.text: token.meant for token in tokens if token.meant}
         asked = ProductQuestion(tokens, self._measures, self._domain, held)

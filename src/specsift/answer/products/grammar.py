@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from specsift.answer.products.limits import NEGATIONS, Limits, beside
 from specsift.answer.products.naming import is_model
-from specsift.answer.products.wording import FIELDS, PRICE, Kind, dimension_of, stand_ins
+from specsift.answer.products.wording import FIELDS, PRICE, dimension_of, stand_ins
 from specsift.answer.questions.counting import FEW
+from specsift.answer.questions.meanings import Colour, ProductKind
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Sense, Token, role_at
 from specsift.catalog.clauses import in_category
@@ -104,14 +105,14 @@ class ProductQuestion:
         tokens, token = self._tokens, self._tokens[index]
         if token.role not in (*_EXTREMES, "less", "more", "cheaper", "dearer"):
             return
-        name = token.value
+        name = token.term if token.value else ""
         near = [
             at
             for at in (beside(tokens, index, 1), beside(tokens, index, -1))
             if role_at(tokens, at) == "attribute"
         ]
         if near and not name:
-            name, tokens[near[0]].role = tokens[near[0]].value, "filler"
+            name, tokens[near[0]].role = tokens[near[0]].term, "filler"
         if not name and token.role in _EXTREMES:
             raise RefusalError("which_attribute", words=token.text)
         self._check_held(name or PRICE)
@@ -164,15 +165,15 @@ class ProductQuestion:
             yield from [Mentions(token.text)] * bool(self._tests or self.named)
             return
         if token.role == "brand":
-            names = token.value, token.text
+            names = token.term, token.text
             yield AnyOf(tuple(self._stating("brand", name, in_name=True) for name in names))
             return
-        if token.role == "colour":
-            yield AnyOf(tuple(self._stating("color", name, in_name=True) for name in token.value))
+        if isinstance(colour := token.value, Colour):
+            yield AnyOf(tuple(self._stating("color", name, in_name=True) for name in colour.names))
             return
         for at in beside(tokens, index, -1), beside(tokens, index, 1):
             if role_at(tokens, at) == "attribute" and tokens[at].value in self._held:
-                name = tokens[at].value
+                name = tokens[at].term
                 if self._measures.matching(self._stating(name, token.text), 1):  # "made in China"
                     self.tested.append(name)
                     tokens[at].role = "filler"
@@ -205,29 +206,29 @@ class ProductQuestion:
         ]
         is_required = earlier[-1:] == ["with"] or role_at(tokens, index + 1) == "category"
         if self._negation(index) or (is_required and not self.named and token.value != PRICE):
-            self._check_held(token.value)
+            self._check_held(token.term)
             token.take(Sense("feature", token.value))
-            has = self._stating(token.value)
-            if not self._negation(index) and self._is_fitting(token.value):
-                has = self._failing(token.value, has, Mentions(token.text))  # "HDMI" among ports
+            has = self._stating(token.term)
+            if not self._negation(index) and self._is_fitting(token.term):
+                has = self._failing(token.term, has, Mentions(token.text))  # "HDMI" among ports
             self._test(index, has)
-            self.tested.append(token.value)
+            self.tested.append(token.term)
             return
         others = [t for t in tokens if t.role in ("attribute", "less", "more") and t is not token]
         if not (others and token.text.lower() in ("how much", "多少")):
             if not self.named:
-                self._check_held(token.value)
-            self.attributes.append(token.value)
+                self._check_held(token.term)
+            self.attributes.append(token.term)
 
     def _rest(self, index: int) -> None:
         """Read how many are wanted, and refuse what is left over."""
         token = self._tokens[index]
         if self.rank and token.role == "several":
             self.top = FEW
-        elif self.rank and token.role == "number" and token.value >= 1:
-            self.top = int(token.value)
+        elif self.rank and token.role == "number" and token.number >= 1:
+            self.top = int(token.number)
         elif self.rank and token.role == "ordinal":
-            self.skip = int(token.value) - 1
+            self.skip = int(token.number) - 1
         elif token.role in (*_UNUSABLE, *NEGATIONS):
             raise RefusalError("unusable", words=token.text)
 
@@ -309,7 +310,8 @@ def _as_attribute(token: Token) -> Sense | None:
 
 def _of_kind(token: Token) -> Condition:
     """Products that are of a kind by their category or name. A laptop bag is no laptop."""
-    kind: Kind = token.value
+    kind = token.value
+    assert isinstance(kind, ProductKind)
     parts: list[Condition] = [in_category(kind.category)] if kind.category else []
     unsorted = [Not(Fact(":kind", "stated"))] * bool(kind.category)  # a "camera phone" is a phone
     for name in kind.names or (token.text.removesuffix("s"),):

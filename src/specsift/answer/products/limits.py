@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from specsift.answer.products.wording import PRICE, Amount, attributes_for, fitting
+from specsift.answer.products.wording import PRICE, attributes_for, fitting
+from specsift.answer.questions.meanings import Amount
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, role_at
 from specsift.catalog.where import Clause
@@ -52,8 +53,8 @@ class Limits:
         if role_at(tokens, link) not in links or role_at(tokens, upper) not in _NUMBERS:
             return None
         ends = tokens[lower], tokens[upper]
-        amounts = _amounts(ends[ends[1].role == "amount"])
-        texts = [_amounts(end)[0].text for end in ends]
+        amounts = ends[ends[1].role == "amount"].amounts
+        texts = [end.amounts[0].text for end in ends]
         name, _ = self._attribute(amounts, before if is_opened else lower, upper)
         return Clause(name, "between", *texts)
 
@@ -72,7 +73,7 @@ class Limits:
             return None
         if role_at(tokens, negation := beside(tokens, first, -1)) in NEGATIONS:
             first, sign = negation, _OPPOSITE[sign]
-        name, amount = self._attribute(_amounts(token), first, last)
+        name, amount = self._attribute(token.amounts, first, last)
         after = beside(tokens, after, 1)
         if sign == "=" and role_at(tokens, after) in _AFTER:
             sign, tokens[after].role = _AFTER[tokens[after].role], "limit"  # "16 GB of RAM or more"
@@ -87,15 +88,11 @@ class Limits:
             token.role = "limit"
         for at in near:
             if role_at(tokens, at) in ("attribute", "less", "more") and (
-                amount := fitting(tokens[at].value, amounts, self._domain)
+                amount := fitting(tokens[at].term, amounts, self._domain)
             ):
                 tokens[at].role = "limit"
-                return tokens[at].value, amount
+                return tokens[at].term, amount
         names = attributes_for(amounts[0], self._domain, self._held) if amounts[0].unit else [PRICE]
         if len(names) != 1:
             raise RefusalError("which_attribute", words=typed, nearest=names)
         return names[0], amounts[0]
-
-
-def _amounts(token: Token) -> Sequence[Amount]:
-    return token.value if token.role == "amount" else [Amount(f"{token.value:.12g}", "")]

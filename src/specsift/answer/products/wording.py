@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from specsift.answer.questions import counting
+from specsift.answer.questions.meanings import Amount, Colour, ProductKind, Role
 from specsift.answer.questions.tokens import Lexicon, Question, Sense, Span, grammar, key_of
 from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.domain import Domain
@@ -18,24 +18,18 @@ FIELDS = (PRICE, "brand", "sku", "mpn", "gtin", "category", "availability")
 
 # A unit is no more words or characters than this: "sq ft", "毫安时".
 _LONGEST_UNIT = 3
-_OF_PRICE = {"price": "attribute", "cheapest": "least", "dearest": "most"}
+# The tables of words that imply an attribute, such as "heavy" and "lighter", and their roles.
+_ADJECTIVES: dict[str, Role] = {
+    "asking": "attribute",
+    "less": "less",
+    "more": "more",
+    "least": "least",
+    "most": "most",
+}
+_OF_PRICE: dict[Role, Role] = {"price": "attribute", "cheapest": "least", "dearest": "most"}
 # "16G" is a size of memory, unless it stands beside a weight.
 _SHORT_FOR = {"g": "GB", "t": "TB"}
 _NO_UNIT = re.compile(r"in (?:stock|the)\b")
-
-
-class Amount(NamedTuple):
-    """A number with its unit, as a filter would write it. A price's unit is `PRICE`."""
-
-    text: str
-    unit: str
-
-
-class Kind(NamedTuple):
-    """A sort of product: the words that its name or category may have, or the pack's category."""
-
-    names: tuple[str, ...]
-    category: str | None = None
 
 
 @lru_cache(maxsize=4)
@@ -50,15 +44,14 @@ def lexicon_of(domain: Domain, held: frozenset[str]) -> Lexicon:
     brands = domain.words.table("questions", "brands").items()
     senses = attributes | {name: Sense("brand", brand) for brand, names in brands for name in names}
     for colour in domain.words.table("questions", "colours").values():
-        senses |= dict.fromkeys(map(key_of, colour), Sense("colour", colour))
+        senses |= dict.fromkeys(map(key_of, colour), Sense("colour", Colour(colour)))
     stated = {key: sense for key, sense in attributes.items() if sense.value in held}
     for key, (sense,) in grammar("products", domain.words).items():
         senses[key] = Sense(_OF_PRICE[sense.role], PRICE) if sense.role in _OF_PRICE else sense
         if sense.role != "filler" or not key[1:]:
             stated.pop(key, None)
     senses |= stated
-    for table in "asking", "less", "more", "least", "most":
-        role = "attribute" if table == "asking" else table
+    for table, role in _ADJECTIVES.items():
         for name, entries in domain.words.table("questions", table).items():
             senses |= dict.fromkeys(
                 map(key_of, entries), Sense(role, _held(name, held, domain.words))
@@ -145,12 +138,12 @@ def _held(name: str, held: Collection[str], words: Words) -> str:
     return next((each for each in akin if each in held), name)
 
 
-def _kinds(domain: Domain) -> Iterator[tuple[str, Kind]]:
+def _kinds(domain: Domain) -> Iterator[tuple[str, ProductKind]]:
     uniform = domain.words.terms("questions", "kinds", "uniform")
     for code in "zh", "en":
         for key, category in domain.vocabulary(code).categories.items():
             is_whole = category in uniform or key.removesuffix("s") == category
-            yield key, Kind((), category if is_whole else None)
+            yield key, ProductKind((), category if is_whole else None)
     for names in domain.words.table("questions", "sorts").values():
         for key in map(key_of, names):
-            yield from ((form, Kind(names)) for form in (key, f"{key}s"))
+            yield from ((form, ProductKind(names)) for form in (key, f"{key}s"))

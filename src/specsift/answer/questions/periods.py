@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import pairwise
-from typing import NamedTuple
 
 from specsift.answer.questions import counting
+from specsift.answer.questions.meanings import PartialDate, Period
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Sense, Span, Token, role_at
 from specsift.knowledge.words import Words
@@ -45,32 +45,11 @@ _CURRENCY = re.compile(r"\s?(?:rs|rupee|yuan|kg|公?斤|[元块吨%]|以[上下�
 _At = tuple[int, int]
 
 
-class Period(NamedTuple):
-    """The days from `start` to `end`."""
-
-    start: date
-    end: date
-
-    def __str__(self) -> str:
-        return str(self.end) if self.start == self.end else f"{self.start}..{self.end}"
-
-
-class _Parts(NamedTuple):
-    """A date as far as it is typed. The rest comes from its neighbour, or from today."""
-
-    year: int | None = None
-    month: int | None = None
-    day: int | None = None
-    until: int | None = None
-
-
 def date_spans(text: str, today: date, words: Words) -> Iterator[Span]:
     """Whatever may be a date. `settle_dates` completes those that are taken."""
-    for (start, end), value in (
-        *_relative(text, today, words),
-        *_printed(text, today, words),
-        *_partial(text, words),
-    ):
+    found: list[tuple[_At, Period | PartialDate]] = [*_relative(text, today, words)]
+    found += *_printed(text, today, words), *_partial(text, words)
+    for (start, end), value in found:
         yield Span(start, end, Sense("date", value, 0.95))
 
 
@@ -81,8 +60,8 @@ def settle_dates(tokens: list[Token], today: date) -> None:
             if token.role == "number" and role_at(tokens, index + step) in _LINKS:
                 far = index + step * (2 + (role_at(tokens, index + 2 * step) == "of"))
                 other = tokens[far].value if role_at(tokens, far) == "date" else None
-                if isinstance(other, _Parts) and other.day and token.value in range(1, 32):
-                    token.take(Sense("date", _Parts(day=int(token.value))))
+                if isinstance(other, PartialDate) and other.day and token.value in range(1, 32):
+                    token.take(Sense("date", PartialDate(day=int(token.number))))
     dated = [token for token in tokens if token.role == "date"]
     for token in dated[2:]:
         if token.text[0] in "这那":  # "1号到10号这十天" only says the range again
@@ -91,11 +70,11 @@ def settle_dates(tokens: list[Token], today: date) -> None:
         between = tokens[tokens.index(first) + 1 : tokens.index(second)]
         if all(token.role in ("of", "dash") or token.text == "份" for token in between):
             _combine(first, second)
-    typed = [token for token in dated if token.role == "date" and isinstance(token.value, _Parts)]
-    parts = [token.value for token in typed]
-    for index, token in enumerate(typed):
+    typed = [(t, t.value) for t in dated if t.role == "date" and isinstance(t.value, PartialDate)]
+    parts = [part for _, part in typed]
+    for index, (token, part) in enumerate(typed):
         try:
-            token.value = _completed(token.value, [*parts[index::-1], *parts[index:]], today)
+            token.value = _completed(part, [*parts[index::-1], *parts[index:]], today)
         except ValueError:
             raise RefusalError("no_date", words=token.text) from None
 
@@ -106,8 +85,8 @@ def _combine(first: Token, second: Token) -> None:
         outer, inner = wide.value, narrow.value
         if isinstance(outer, Period) and outer.start.day == 1:
             is_month = outer.start.month == outer.end.month
-            outer = _Parts(outer.start.year, outer.start.month if is_month else None)
-        if not isinstance(outer, _Parts) or not isinstance(inner, _Parts) or outer.day:
+            outer = PartialDate(outer.start.year, outer.start.month if is_month else None)
+        if not isinstance(outer, PartialDate) or not isinstance(inner, PartialDate) or outer.day:
             continue
         if not inner.year and bool(outer.month) != bool(inner.month):
             narrow.value = inner._replace(year=outer.year, month=inner.month or outer.month)
@@ -115,7 +94,7 @@ def _combine(first: Token, second: Token) -> None:
             return
 
 
-def _completed(parts: _Parts, neighbours: list[_Parts], today: date) -> Period:
+def _completed(parts: PartialDate, neighbours: list[PartialDate], today: date) -> Period:
     year, month, day, until = parts
     if year and not month:
         return Period(date(year, 1, 1), date(year, 12, 31))
@@ -134,7 +113,7 @@ def _completed(parts: _Parts, neighbours: list[_Parts], today: date) -> Period:
     return Period(date(year, month, first), date(year, month, last))
 
 
-def _printed(text: str, today: date, words: Words) -> Iterator[tuple[_At, _Parts]]:
+def _printed(text: str, today: date, words: Words) -> Iterator[tuple[_At, PartialDate]]:
     for found in find_dates(text, words=words):
         typed = text[found.start : found.end]
         if not re.search("[a-z]", typed) or re.search(rf"(?<![a-z])(?:{_MONTHS})(?![a-z])", typed):
@@ -142,37 +121,37 @@ def _printed(text: str, today: date, words: Words) -> Iterator[tuple[_At, _Parts
             end = found.start + len(typed.rstrip(". "))
             if re.fullmatch(r"\d\d?/\d\d?/\d+", typed):
                 found = _likelier(typed, today, words) or found
-            yield (start, end), _Parts(found.year, found.month, found.day)
+            yield (start, end), PartialDate(found.year, found.month, found.day)
     for pair in _PAIR.finditer(text):
         is_days = _MONTH_AFTER.match(text, pair.end()) or _MONTH_BEFORE.search(text[: pair.start()])
         day = None if is_days or _is_money(text, pair) else _likelier(pair[1], today, words)
         if day:
-            yield pair.span(), _Parts(day.year, day.month, day.day)
+            yield pair.span(), PartialDate(day.year, day.month, day.day)
 
 
-def _partial(text: str, words: Words) -> Iterator[tuple[_At, _Parts]]:
+def _partial(text: str, words: Words) -> Iterator[tuple[_At, PartialDate]]:
     """A day, a month, a year or a part of a month on its own, and holidays."""
     for lone in re.finditer(rf"({counting.pattern(words)})(?:[日号]|st\b|nd\b|rd\b|th\b)", text):
-        yield lone.span(), _Parts(day=int(counting.number_of(lone[1], words)))
+        yield lone.span(), PartialDate(day=int(counting.number_of(lone[1], words)))
     for name in re.finditer(rf"\b(?!may\b|mar\b)(?:{_MONTHS})\b|(?<=in )may\b", text):
-        yield name.span(), _Parts(month=month_of(name[0], words))
+        yield name.span(), PartialDate(month=month_of(name[0], words))
     for year in re.finditer(r"(?<![\d.])(19\d\d|20[0-6]\d)(?!\d)年?|(?:民国)?(1[01]\d)年", text):
         if not _is_money(text, year):
-            yield year.span(), _Parts(int(year[1] or int(year[2]) + _TAIWAN))
+            yield year.span(), PartialDate(int(year[1] or int(year[2]) + _TAIWAN))
     for head in re.finditer(
         rf"(?:first |头|(?<=[月份])的?前)({counting.pattern(words)})(?: days|天)", text
     ):
-        yield head.span(), _Parts(day=1, until=int(counting.number_of(head[1], words)))
+        yield head.span(), PartialDate(day=1, until=int(counting.number_of(head[1], words)))
     for at, key in _listed(text, "holidays", words):
         month, day = map(int, key.split("-"))
-        yield at, _Parts(month=month, day=day)
+        yield at, PartialDate(month=month, day=day)
     for at, key in _listed(text, "parts", words):
         first, last = map(int, key.split("-"))
         is_apart = text[at[0]] in "上中下第" or (
             text[at[0]] == "月" and not text[at[0] - 1 : at[0]].isnumeric()
         )
         if is_apart or _MONTH_AFTER.match(text, at[1]) or text[at[0] - 1] == "月":
-            yield at, _Parts(day=first, until=last)
+            yield at, PartialDate(day=first, until=last)
 
 
 def _listed(text: str, table: str, words: Words) -> Iterator[tuple[_At, str]]:

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar, cast
 
+from specsift.answer.questions.meanings import Amount, Meaning, Named, Period, Role
 from specsift.knowledge.folding import packed
 from specsift.knowledge.markets import name_key, simplified
 from specsift.knowledge.words import Words
@@ -20,7 +21,15 @@ _ATOM = re.compile(
     rf"|(?:[^\W\d_{_HAN}]|[\u0900-\u0963])+(?:['’][a-rt-z][a-z]?(?![a-z]))?|\S"
 )
 _STOPS = frozenset(",.;:?!。…—")
-_SIGNS = {"、": "and", "&": "and", "+": "and", "/": "slash", "-": "dash", "–": "dash", "~": "dash"}
+_SIGNS: dict[str, Role] = {
+    "、": "and",
+    "&": "and",
+    "+": "and",
+    "/": "slash",
+    "-": "dash",
+    "–": "dash",
+    "~": "dash",
+}
 _SIGNS |= {"<": "under", ">": "over", "≤": "at_most", "≥": "at_least", "%": "percent"}
 _INFLECTED = ("filler", "price", "compare", "change", "rise", "fall", "buy", "sell")
 # No name has more words or Chinese characters.
@@ -28,14 +37,21 @@ _LONGEST = 32
 # An unknown word costs more than two known ones, and a lone character a little more than a word.
 _UNKNOWN_COST, _LONE_COST = 3, 0.3
 
+_M = TypeVar("_M")
+
 
 class Sense(NamedTuple):
     """One meaning of some words. Of two cuts, the one whose senses cost less is taken."""
 
-    role: str
-    value: Any = None
+    role: Role
+    value: Meaning = None
     cost: float = 1
     meant: str = ""
+
+    @property
+    def named(self) -> Named:
+        """The goods or places of a name."""
+        return _typed(self.value, Named)
 
 
 class Span(NamedTuple):
@@ -50,8 +66,8 @@ class Span(NamedTuple):
 class Token:
     """Some words with their sense, and the other senses that they could have."""
 
-    role: str
-    value: Any
+    role: Role
+    value: Meaning
     text: str
     start: int
     end: int
@@ -59,9 +75,40 @@ class Token:
     meant: str = ""
     others: tuple[Sense, ...] = ()
 
+    @property
+    def named(self) -> Named:
+        """The goods or places of a name."""
+        return _typed(self.value, Named)
+
+    @property
+    def period(self) -> Period:
+        """The days of a date, once `settle_dates` has run."""
+        return _typed(self.value, Period)
+
+    @property
+    def number(self) -> float:
+        """The value of a number or an ordinal."""
+        assert isinstance(self.value, int | float)
+        return self.value
+
+    @property
+    def term(self) -> str:
+        """The name of an attribute or a brand."""
+        return _typed(self.value, str)
+
+    @property
+    def amounts(self) -> list[Amount]:
+        """Each reading of an amount. A bare number has one, without a unit."""
+        return self.value if isinstance(self.value, list) else [Amount(f"{self.number:.12g}", "")]
+
     def take(self, sense: Sense) -> None:
         """Settle on a sense."""
         self.role, self.value, self.meant = sense.role, sense.value, sense.meant
+
+
+def _typed(value: Meaning, kind: type[_M]) -> _M:
+    assert isinstance(value, kind)
+    return value
 
 
 Lexicon = Mapping[str, Sequence[Sense]]
@@ -159,7 +206,7 @@ class Question:
         is_wording = end - start > 1 and all(
             key.isascii() and key in _phrases(self._words) for key in keys
         )
-        return not is_wording and stops.issubset(getattr(sense.value, "label", ""))
+        return not is_wording and stops.issubset(_label(sense))
 
     def _token(self, first: int, last: int, senses: list[Sense]) -> Token:
         start, end = self.atoms[first][0], self.atoms[last - 1][1]
@@ -181,7 +228,7 @@ class Question:
         return tidy
 
 
-def role_at(tokens: Sequence[Token], index: int) -> str:
+def role_at(tokens: Sequence[Token], index: int) -> Role:
     """The role of a token. Before the first and after the last it is "stop"."""
     return tokens[index].role if 0 <= index < len(tokens) else "stop"
 
@@ -208,11 +255,17 @@ def grammar(topic: str, words: Words) -> dict[str, list[Sense]]:
         *words.table("questions", "shared").items(),
         *words.table("questions", topic).items(),
     ]
-    return {packed(entry): [Sense(role)] for role, entries in lists for entry in entries}
+    return {
+        packed(entry): [Sense(cast(Role, role))] for role, entries in lists for entry in entries
+    }
 
 
 def _phrases(words: Words) -> Lexicon:
     return grammar("prices", words)
+
+
+def _label(sense: Sense) -> str:
+    return sense.value.label if isinstance(sense.value, Named) else ""
 
 
 def _singular(lexicon: Lexicon, key: str) -> Sequence[Sense]:

@@ -18,7 +18,7 @@ from specsift.readers import read_product
 from specsift.readers.wrappers.fit import BlockFit
 from specsift.readers.wrappers.induction import learn_automatically
 from specsift.readers.wrappers.selectors import layout_hashes
-from specsift.records import Product
+from specsift.records import SURE_SHEET_PAIRS, Product
 from specsift.sources.sites.link_words import text_topics
 from specsift.sources.sites.links import links_of
 from specsift.sources.sites.urls import locale_of, page_key, segments_of, server_of, url_phrases
@@ -41,8 +41,6 @@ _ASIDE = 3.0
 _SAME_MARKUP = 0.5
 # Pages that were built by hand differ in markup, but their sheets have this share of keys alike.
 _SAME_KEYS = 0.2
-# Fewer pairs than this are a teaser's, not a sheet.
-_SHEET = 4
 # Two views or colours of one product agree on nearly all of their pairs.
 _SAME_PRODUCT = 0.9
 
@@ -164,7 +162,7 @@ class _Model:
         if not ours:
             return same_markup and other.page_kind != "listing"
         keys, their_keys = ({key for key, _ in pairs} for pairs in (ours, theirs))
-        has_sheet = len(their_keys) >= min(len(keys), _SHEET)
+        has_sheet = len(their_keys) >= min(len(keys), SURE_SHEET_PAIRS)
         if not has_sheet or (
             keys & page.words.known_keys and not their_keys & page.words.known_keys
         ):
@@ -175,7 +173,7 @@ class _Model:
 
     def _has_same_blocks(self, page: Page) -> bool:
         found = BlockFit(page, self._wrapper).found if self._wrapper else []
-        return sum(map(len, found)) >= _SHEET
+        return sum(map(len, found)) >= SURE_SHEET_PAIRS
 
 
 def _overlap(one: Set[object], other: Set[object]) -> float:

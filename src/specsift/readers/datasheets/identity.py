@@ -7,7 +7,7 @@ from functools import cache
 from specsift.document.pdf import Pdf
 from specsift.knowledge.folding import packed
 from specsift.knowledge.words import Words
-from specsift.normalize.codes import has_code
+from specsift.normalize.codes import has_code, is_part_number
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
@@ -39,10 +39,10 @@ def read_name(pdf: Pdf, canvases: list[Canvas], words: Words) -> str | None:
         # A name recurs on the other pages, as a slogan does not.
         later = packed(" ".join(run.text for c in canvases[1:3] for run in c.runs))
         recurring = [text for text in front if packed(text) in later]
-        described = [text for text in coded if text in front and not reading.is_code(text)]
+        described = [text for text in coded if text in front and not is_part_number(text)]
         name = next(iter([*described, *recurring, *front[: not coded or coded[0] in front]]), "")
     if not has_code(name):
-        name = f"{name} {next(filter(reading.is_code, coded), '')}".strip()
+        name = f"{name} {next(filter(is_part_number, coded), '')}".strip()
     return name or next(iter(coded), None)
 
 

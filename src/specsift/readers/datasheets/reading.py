@@ -6,6 +6,7 @@ from functools import lru_cache
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.units import shipped_units
 from specsift.knowledge.words import Words
+from specsift.normalize.codes import is_part_number
 from specsift.readers.specs import lexicon
 from specsift.readers.specs.wording import clean_key, clean_value
 
@@ -15,7 +16,6 @@ _LONGEST_KEY = 12
 _IDEOGRAPHS = 2.5
 _WIDE = re.compile("[\u3040-\u9fff]")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7a3]{2}")
-_CODE = re.compile(r"(?=\S*\d)[A-Z\d][A-Z\d./+_-]{2,}[a-z]?(?: [A-Z\d./+-]+)*")
 _ADDRESS = re.compile(
     r"www\.|https?:|\w@\w+\.\w|©|^\+\d[\d ()./-]{9,}$|^(?:1[ .-])?\(?8\d\d\)?[ .-]\d{3}[ .-]\d{4}$"
 )
@@ -44,7 +44,7 @@ def keyness(text: str, words: Words) -> float:
     traits = lexicon.describe(key, words)
     if traits[lexicon.KNOWN]:
         return 1.0
-    if is_code(key) or is_standard(key) or is_unit(key) or _is_boolean(key, words):
+    if is_part_number(key) or is_standard(key) or is_unit(key) or _is_boolean(key, words):
         return -0.5
     if not any(map(str.isalpha, key)):
         return -0.5
@@ -99,17 +99,6 @@ def ends_in_unit(key: str) -> bool:
     """Whether a key gives the unit of its values, as `Weight (kg)` does."""
     *name, last = key.split()
     return bool(name) and last != "in" and is_like_unit(last)
-
-
-def is_code(text: str) -> bool:
-    """Whether the text is like a model's number, such as `SP-250`."""
-    return len(text) < 40 and bool(_CODE.fullmatch(text)) and any(map(str.isalpha, text))
-
-
-def is_model(text: str) -> bool:
-    """Whether the text may be a model's name, such as `SP-250` or `CM 3-2`."""
-    coded = is_code(text) or (length(text) < 4 and has_digit(text) and text[:2].isupper())
-    return coded and text[0].isalpha()
 
 
 def is_like_unit(text: str) -> bool:

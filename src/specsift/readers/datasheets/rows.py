@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from specsift.knowledge.words import Words
+from specsift.normalize.codes import is_model_code
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.canvas import HALF_LINE, LEADING, Canvas
 from specsift.readers.datasheets.frames import Frame
@@ -185,7 +186,7 @@ class _Table:
     def _without_titles(self, row: Row) -> list[Run]:
         """The row's cells, less the names of models that stand over them with no key."""
         over = [cell for cell in row.cells if cell.y < row.top - HALF_LINE * self.size]
-        named = 1 < len(over) < len(row.cells) and all(reading.is_model(c.text) for c in over)
+        named = 1 < len(over) < len(row.cells) and all(is_model_code(c.text) for c in over)
         centred = any(cell.y > row.bottom + HALF_LINE * self.size for cell in row.cells)
         return (
             [cell for cell in row.cells if cell not in over] if named and not centred else row.cells

@@ -6,6 +6,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from specsift.knowledge.words import Words
+from specsift.normalize.codes import is_model_code
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
@@ -119,7 +120,7 @@ def model_chains(chains: list[list[Link]]) -> list[list[Link]]:
     """The chains that begin their rows with the numbers of models, such as `SP-250`."""
     values = {link.value for chain in chains if len(chain) > 1 for link in chain}
     coded = (
-        [link for link in chain if link.key not in values and reading.is_model(link.key.text)]
+        [link for link in chain if link.key not in values and is_model_code(link.key.text)]
         for chain in chains
     )
     return [chain for chain in coded if len(chain) > 1]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from specsift.knowledge.words import Words
+from specsift.normalize.codes import is_model_code
 from specsift.readers.datasheets import reading
 from specsift.readers.datasheets.blocks import Block, heading_over, heading_text, spec_of
 from specsift.readers.datasheets.canvas import Canvas, text_of
@@ -130,7 +131,7 @@ def _is_header(line: _Line, frame: Frame, words: Words) -> bool:
         reading.titles(text, "unit", "bound", words=words) for text in filled if len(text) > 2
     )
     restyled = all(slot[0].style != frame.columns[-1].sample.style for slot in line.slots if slot)
-    named = reading.titles(corner, "model", words=words) or all(map(reading.is_model, filled))
+    named = reading.titles(corner, "model", words=words) or all(map(is_model_code, filled))
     return len(set(filled)) > 1 and (
         titled or named or (restyled and not reading.is_known(corner, words))
     )

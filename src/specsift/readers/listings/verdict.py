@@ -14,14 +14,12 @@ from specsift.readers.listings.tiles import Tile
 from specsift.readers.listings.zones import Zones
 from specsift.readers.offer import find_subject
 from specsift.readers.product import read_product
-from specsift.records import Product
+from specsift.records import SURE_SHEET_PAIRS, Product
 
 # So many priced records beside a pager or a sorting control are a listing, whatever else is there.
 _PLAIN_LISTING = 8
 # Few carousels or side boxes have so many, whereas grids are often hidden until scripts have run.
 _LONG_GRID = 24
-# So many pairs outside the records are a product's sheet. Beside a price, half as many are.
-_SHEET = 4
 # A notice that nothing was found is short, and comes before the suggestions.
 _MAX_NOTICE, _MAX_NOTICES = 160, 400
 # A notice's box, such as the cart's, is named within this many elements of it.
@@ -114,11 +112,11 @@ def _is_one_product(
         return True
     # On a listing, the first record is at times taken for the page's product.
     if region and len(tiles) > 1 and tiles[0].name == product.name and product.price in amounts:
-        return specs >= 2 * _SHEET
+        return specs >= 2 * SURE_SHEET_PAIRS
     subject = find_subject(page)
     marked_up = subject.marked_up or subject.markup.meta.get("og:type") in _PRODUCT_TYPES
     priced = product.price is not None and (product.price not in amounts or marked_up)
-    signs = marked_up + priced + min(2 * specs / _SHEET, 3)
+    signs = marked_up + priced + min(2 * specs / SURE_SHEET_PAIRS, 3)
     if _is_firm(region, tiles, 2 * _PLAIN_LISTING):
         return signs >= 3
     return signs >= (1 if len(tiles) < _FEW else 2)

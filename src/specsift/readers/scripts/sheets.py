@@ -10,14 +10,12 @@ from specsift.readers.markup.loose_json import MAX_DEPTH, plain_text
 from specsift.readers.offer.headline import likeness
 from specsift.readers.scripts.payloads import payloads
 from specsift.readers.scripts.rows import is_worded, read_rows, sheet_pairs, text_value
-from specsift.records import Spec
+from specsift.records import MIN_SHEET_PAIRS, Spec
 
 # A shorter script cannot hold a sheet.
 _MIN_SCRIPT = 80
 # Data for scripts may never be shown, and its pairs are told by shape alone.
 _CONFIDENCE = 0.8
-# Fewer pairs than this are a variant's colour and size, or a coincidence.
-_MIN_PAIRS = 3
 # A product in the data whose name shares less than this with the page's is another one.
 _SAME_PRODUCT = 0.7
 # No key is longer, and no sheet has more rows in one list.
@@ -41,7 +39,7 @@ def read_script_specs(page: Page, name: str | None) -> tuple[Spec, ...]:
             Spec(key=k, value=v, group=g, origin="script", where=where, confidence=_CONFIDENCE)
             for g, k, v in search.pairs[len(specs) :]
         ]
-    return tuple(specs) if len(specs) >= _MIN_PAIRS else ()
+    return tuple(specs) if len(specs) >= MIN_SHEET_PAIRS else ()
 
 
 def _may_hold_sheet(text: str, words: Words) -> bool:
@@ -89,7 +87,7 @@ class _Search:
             ):
                 if role == "sheet" and kind is dict:
                     self._add(_mapped_pairs(value, self._words), None)
-                inherited = announced and (role != "" or len(node) <= _MIN_PAIRS + 1)
+                inherited = announced and (role != "" or len(node) <= MIN_SHEET_PAIRS + 1)
                 hits += self.visit(value, role == "sheet" or inherited, node, depth + 1)
         return hits
 
@@ -144,7 +142,7 @@ class _Search:
 
 def _mapped_pairs(node: dict[str, Any], words: Words) -> list[tuple[str, str]]:
     """The pairs of an object whose field names are the keys, or whose values are rows."""
-    if len(node) > _MAX_ROWS or len(node) < _MIN_PAIRS:
+    if len(node) > _MAX_ROWS or len(node) < MIN_SHEET_PAIRS:
         return []
     if all(type(value) is dict for value in node.values()):
         return read_rows(list(node.values()), announced=False, words=words)
@@ -152,7 +150,7 @@ def _mapped_pairs(node: dict[str, Any], words: Words) -> list[tuple[str, str]]:
         return []
     pairs = [(plain_text(key), text_value(value)) for key, value in node.items()]
     known = sum(fold_key(key) in words.known_keys for key, _ in pairs)
-    return sheet_pairs(pairs, announced=known >= _MIN_PAIRS, words=words)
+    return sheet_pairs(pairs, announced=known >= MIN_SHEET_PAIRS, words=words)
 
 
 @lru_cache(maxsize=8192)

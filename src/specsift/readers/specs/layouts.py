@@ -1,13 +1,14 @@
 """Which way a grid reads: where its keys stand, and what its other lines are."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
 
 from specsift.document import Outline, grid_of
 from specsift.knowledge.words import Words
+from specsift.normalize.codes import is_model_code
 from specsift.readers.specs import lexicon
 from specsift.readers.specs.wording import is_column_heading
 
@@ -21,8 +22,7 @@ _SIZE_WORDS = 3
 _MOST = 0.7
 # From this many rows and columns of figures, a table is no list of pairs.
 _MATRIX = 4
-# A model's code such as "SP-250", a text that begins with a word, and one that begins a number.
-_CODE = re.compile(r"[A-Z][A-Z-]{0,10} ?\d[A-Z\d./()-]{0,20}$")
+# A text that begins with a word, and one that begins a number.
 _WORDS = re.compile(r"[^\W\d]{2}[^\d]*$|[^\W\dA-Z]{2}|.[a-z]{2}")
 _FIGURE = re.compile(r"[\W±]{0,2}\d")
 
@@ -151,7 +151,7 @@ def _model_columns(outline: Outline, columns: list[Line], words: Words) -> Layou
         return None
     # One key-like text may be chance, so two are the least.
     enough = max(_KEY_SHARE, 1.5 / len(keys[1:_SAMPLE]))
-    coded = _share(_CODE, heads) == 1 and _share(_WORDS, keys[1:]) >= _MOST
+    coded = _share(is_model_code, heads) == 1 and _share(_WORDS.match, keys[1:]) >= _MOST
     if not coded and _key_share(keys[1:], words) < enough and not link_elsewhere(outline, heads):
         return None
     others = [head for head in heads if not _titled(head, "bound", words=words)]
@@ -179,8 +179,8 @@ def _has_keys_between(columns: list[Line]) -> bool:
     """Whether columns of words alone stand between columns with figures, as further keys do."""
     return (
         len(columns) % 2 == 1
-        and all(_share(_WORDS, column) == 1 for column in columns[1::2])
-        and all(_share(_FIGURE, column) > 0 for column in columns[::2])
+        and all(_share(_WORDS.match, column) == 1 for column in columns[1::2])
+        and all(_share(_FIGURE.match, column) > 0 for column in columns[::2])
     )
 
 
@@ -197,7 +197,11 @@ def _keys_above(rows: list[Line], words: Words) -> Layout | None:
     named = next((n for n, key in enumerate(keys) if _names_models(key, words)), None)
     share = _key_share(heads, words) + (named == 0) / len(heads)
     values = [cell.text for line in lines[:_SAMPLE] for cell in line if cell.text]
-    if len(lines) > 1 and _share(_CODE, names) >= _MOST and _share(_WORDS, heads) >= _MOST:
+    if (
+        len(lines) > 1
+        and _share(is_model_code, names) >= _MOST
+        and _share(_WORDS.match, heads) >= _MOST
+    ):
         return Layout(keys, lines, named=0)
     if (
         share < _KEY_SHARE
@@ -215,7 +219,7 @@ def _matrix(rows: list[Line], columns: list[Line]) -> Layout | None:
     """Figures under titles that say too little. No pair can be trusted, so none is given."""
     if len(rows) < _MATRIX or len(columns) < _MATRIX:
         return None
-    figures = [_share(_FIGURE, column[1:]) >= _MOST for column in columns[1:]]
+    figures = [_share(_FIGURE.match, column[1:]) >= _MOST for column in columns[1:]]
     distinct = all(len(set(row)) > len(row) / 2 for row in rows[-2:])
     # Figures in every other column are values, each beside its key.
     together = any(one and other for one, other in pairwise(figures))
@@ -223,9 +227,9 @@ def _matrix(rows: list[Line], columns: list[Line]) -> Layout | None:
     return Layout([], []) if distinct and numeric else None
 
 
-def _share(pattern: re.Pattern[str], line: Line) -> float:
+def _share(fits: Callable[[str], object], line: Line) -> float:
     texts = [cell.text for cell in line[:_SAMPLE] if cell.text]
-    return sum(pattern.match(text) is not None for text in texts) / max(len(texts), 1)
+    return sum(bool(fits(text)) for text in texts) / max(len(texts), 1)
 
 
 def _key_share(line: Line, words: Words) -> float:

@@ -16,7 +16,7 @@ from specsift.readers.wrappers.apply import WrapperResult, quote_keys, read_best
 from specsift.readers.wrappers.fit import BlockFit, best_fit, pair_of
 from specsift.readers.wrappers.format import Wrapper, WrapperBlock, capped_keys
 from specsift.readers.wrappers.induction import with_known_blocks
-from specsift.records import Product, Spec
+from specsift.records import MIN_SHEET_PAIRS, Product, Spec
 
 # One page that a wrapper misses may be an odd one. This many in a row are a redesign.
 _STALE_MISSES = 3
@@ -30,8 +30,6 @@ _MOST_UNCHECKED = 20
 _PENALTY = 6
 # A sheet with this many of a wrapper's keys is of the kind that it was learnt for.
 _ITS_KEYS = 2
-# Rows with this many known keys are a sheet, whatever automatic extraction says.
-_SHEET_KEYS = 3
 
 
 @dataclass
@@ -215,7 +213,7 @@ def _with_known_rows(
     theirs, known = set(map(pair_of, automatic)), words.known_keys
     more = [spec for spec in both if pair_of(spec) not in theirs and fold_key(spec.key) in known]
     if not automatic:  # A sheet that only the wrapper sees is taken whole, or not at all.
-        return both if len(more) >= _SHEET_KEYS else ()
+        return both if len(more) >= MIN_SHEET_PAIRS else ()
     if not more:
         return automatic
     order = {pair_of(spec): place for place, spec in enumerate(both)}
