@@ -1,8 +1,8 @@
 """Check the shipped language files, and measure how keys are matched to attributes.
 
-python benchmarks/attributes.py check [CODE ...]
-python benchmarks/attributes.py try CODE KEY ...
-python benchmarks/attributes.py score LABELS [NAME]
+python -m benchmarks attributes check [CODE ...]
+python -m benchmarks attributes try CODE KEY ...
+python -m benchmarks attributes score LABELS [NAME]
 
 LABELS is JSON Lines with `site`, `key`, `concept` and either `value`, `name` and `lang`, or
 `values`, in which case NAME is taken for every product's name.

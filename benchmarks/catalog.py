@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 import specsift
 from specsift.catalog import Catalog, Selection
-from specsift.catalog.writer import Clerk
+from specsift.catalog.writer import CatalogWriter
 from specsift.records import Product, Quantity, Spec
 
 PAGE = 50
@@ -58,7 +58,7 @@ def storing(corpus: Path, folder: Path) -> None:
 
 def store(path: Path, records: Iterator[Product], alone: bool = False) -> None:
     with Catalog(path, "create") as catalog:
-        clerk = Clerk(catalog)
+        clerk = CatalogWriter(catalog)
         for _ in (clerk.store([r]) for r in records) if alone else clerk.passing(records):
             pass
 

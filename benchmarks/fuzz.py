@@ -23,7 +23,7 @@ from random import Random
 
 import specsift
 from specsift import Failure, Html, Product
-from specsift.catalog.since import moment_of
+from specsift.catalog.change_log import moment_of
 from specsift.document import Page
 from specsift.knowledge.domain import load_domain
 from specsift.knowledge.words import shipped_words

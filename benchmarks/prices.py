@@ -1,6 +1,6 @@
 """How fast prices are read and loaded.
 
-    python benchmarks/prices.py [CORPUS] [--rows N]
+    python -m benchmarks prices [CORPUS] [--rows N]
 
 Loading is compared with bare `executemany` of the same rows, ready made, into the same table.
 With a folder of saved bulletins, reading those with tables is compared with `pandas.read_html`.
@@ -24,7 +24,7 @@ from itertools import count, islice
 from pathlib import Path
 
 import specsift
-from specsift.catalog.file import File
+from specsift.catalog.file import CatalogFile
 from specsift.knowledge.markets import load_markets
 
 PRODUCTS, MARKETS = 200, 50
@@ -55,7 +55,7 @@ def write_file(path: Path, rows: int) -> None:
 
 def bare_seconds(db: Path, rows: int) -> float:
     """The time of `executemany` alone: making the rows is not counted."""
-    file, seconds = File(db, "create"), 0.0
+    file, seconds = CatalogFile(db, "create"), 0.0
     values = (
         (product, market, day, 0, 1, *figures, f"D{number}")
         for number, (product, market, day, *figures) in enumerate(numbered_rows(rows))

@@ -73,7 +73,7 @@ def score_the_quick_look(products: list[bytes], sites: list[bytes]) -> list[byte
     """Print what it lets through, and give the pages in which a full reading finds no product."""
     import specsift
     from specsift.knowledge.words import shipped_words
-    from specsift.readers.sieve import may_be_product
+    from specsift.readers.screening import may_be_product
 
     groups = {"product pages": products, "sites' sheets": [], "sites' other pages": []}
     for page, record in zip(sites, specsift.extract(map(specsift.Html, sites)), strict=True):

@@ -18,9 +18,9 @@ def main() -> None:
     import_module("specsift.cli")
     import_module("specsift.readers.product")
     begun = time.process_time()
-    products = import_module("specsift.normalize.products")
+    products = import_module("specsift.normalize.marks")
     import_module("specsift.knowledge.domain").load_domain()
-    spent, typed = time.process_time() - begun, products.typed
+    spent, typed = time.process_time() - begun, products.typed_as_settled
 
     def timed(*arguments: object) -> object:
         nonlocal spent
@@ -30,7 +30,7 @@ def main() -> None:
         return product
 
     reading = import_module("specsift.batch.reading")
-    reading.typed = timed
+    reading.typed_as_settled = timed
     gc.freeze()
     count = sum(1 for _ in import_module("specsift").extract(pages, workers=1))
     rest = time.process_time() - spent

@@ -42,7 +42,7 @@ class Study:
         self.example = example
         self.fold = example.fold
         self.weight = 1.0
-        self.phrases = ph.Phrases(Page(example.html, example.name).outline, shipped_words())
+        self.phrases = ph.PagePhrases(Page(example.html, example.name).outline, shipped_words())
         self.names = Naming(self.phrases.outline)
         self.keys = find_keys(self.phrases)
         self.proposals = None
@@ -58,7 +58,7 @@ class Study:
             # Rows whose value is an icon are neutral only because the labels cannot say it, and
             # a rating or a sales rank is no specification wherever it stands.
             neutral = 0 if value in ("yes", "no") else NEUTRAL_WEIGHT
-            neutral = max(neutral, proposals.words[lexicon.FOREIGN, key])
+            neutral = max(neutral, proposals.words[lexicon.NON_SPEC, key])
             weights.append(neutral if verdict is None else 1)
         return np.array(labels, dtype=bool), np.array(weights) * self.weight
 
@@ -144,7 +144,7 @@ def gather_vocabulary(studies):
             return numbers.get(shapes[token], 0)
         return 0 if token[1:].isalpha() else numbers[token]  # An unknown class name is left out.
 
-    return tokens.Vocabulary(known), list(map(stand_in, known))
+    return tokens.TokenIndex(known), list(map(stand_in, known))
 
 
 def train_network(studies, vocabulary, stand_ins):

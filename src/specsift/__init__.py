@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from specsift.crawler.engine import Crawl
     from specsift.finder.options import FindOptions
     from specsift.learning.rules.run import LearntRule, Lesson
-    from specsift.learning.terms import Draft
+    from specsift.learning.terms import LearntTerms
     from specsift.learning.wrappers.run import ExamplesMissed
     from specsift.publish.json import to_dict, to_json
     from specsift.publish.rdf.results import Results
@@ -92,7 +92,6 @@ __all__ = [
     "Comparison",
     "Crawl",
     "Dimensions",
-    "Draft",
     "ExamplesMissed",
     "Failure",
     "FetchOptions",
@@ -103,6 +102,7 @@ __all__ = [
     "InputError",
     "Items",
     "LearntRule",
+    "LearntTerms",
     "Lesson",
     "Linked",
     "Listed",
@@ -169,7 +169,7 @@ _HOMES = {
     "crawler.engine": ("Crawl",),
     "finder.options": ("FindOptions",),
     "learning.rules.run": ("LearntRule", "Lesson"),
-    "learning.terms": ("Draft",),
+    "learning.terms": ("LearntTerms",),
     "learning.wrappers.run": ("ExamplesMissed",),
     "publish.json": ("to_dict", "to_json"),
     "publish.rdf.results": ("Results",),

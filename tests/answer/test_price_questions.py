@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import specsift
 from specsift.answer.asking import example_questions, price_history
-from specsift.answer.prices import ledger
+from specsift.answer.prices import quotes as ledger
 from specsift.batch.session import Session
 from specsift.catalog import Catalog
 from specsift.errors import UsageError

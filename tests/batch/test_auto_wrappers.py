@@ -145,8 +145,8 @@ def test_a_preview_shows_the_effect_and_teaches_nothing(read, db):
     pages = [page(n, more=block(STRANGE, "plain")) for n in (1, 2)]
     read(*pages)
     wrapper, before = specsift.learn_wrapper(pages[0], keys="Rail tuck"), states(db)
-    with AutoWrappers(db) as experience:
-        preview = experience.preview(wrapper, open_page(pages[1], words=shipped_words()))
+    with AutoWrappers(db) as auto_wrappers:
+        preview = auto_wrappers.preview(wrapper, open_page(pages[1], words=shipped_words()))
     assert ([(s.key, s.value) for s in preview.gained], preview.lost) == (STRANGE, ())
     assert states(db) == before
 
@@ -154,14 +154,14 @@ def test_a_preview_shows_the_effect_and_teaches_nothing(read, db):
 def test_confirmed_keys_bring_in_a_block_on_another_site(read, db):
     board = page(1, more=block([*STRANGE, ("Deck dome", "flat")], "plain"), site="b.example")
     assert pairs(specsift.extract_one(board)) == sheet(1)
-    with AutoWrappers(db) as experience:
-        experience.confirm([key for key, _ in STRANGE], "a.example")
+    with AutoWrappers(db) as auto_wrappers:
+        auto_wrappers.confirm([key for key, _ in STRANGE], "a.example")
     assert pairs(read(board)[0]) == [*sheet(1), *STRANGE, ("Deck dome", "flat")]
 
 
 def test_a_menu_of_pooled_keys_is_no_sheet(read, db):
-    with AutoWrappers(db) as experience:
-        experience.confirm([key for key, _ in STRANGE], "a.example")
+    with AutoWrappers(db) as auto_wrappers:
+        auto_wrappers.confirm([key for key, _ in STRANGE], "a.example")
     menu = "".join(f"<li><a href=/f>{key}</a><span>(12)</span></li>" for key, _ in STRANGE)
     assert pairs(read(page(1, more=f"<ul>{menu}</ul>"))[0]) == sheet(1)
 
@@ -169,15 +169,15 @@ def test_a_menu_of_pooled_keys_is_no_sheet(read, db):
 def test_a_key_joins_the_pool_once_two_sites_show_it(read, db):
     for site, pool in ("a.example", set()), ("b.example", {"skeg cant"}):
         read(*(page(n, site=site, pairs=[("Skeg cant", "7°"), *sheet(n)]) for n in (1, 2)))
-        with AutoWrappers(db) as experience:
-            assert experience.pool == pool
+        with AutoWrappers(db) as auto_wrappers:
+            assert auto_wrappers.trusted_keys == pool
 
 
 def test_find_reads_by_the_pool(site, quick, db):
     site.page("/k1", "Orla K1", "<p>Ride it.</p><h2>Story</h2>" + block(STRANGE, "plain"))
     site.page("/", "Orla", links=[("/k1", "Orla K1")])
-    with AutoWrappers(db) as experience:
-        experience.confirm([key for key, _ in STRANGE], "a.example")
+    with AutoWrappers(db) as auto_wrappers:
+        auto_wrappers.confirm([key for key, _ in STRANGE], "a.example")
     found = [specsift.find("Orla", "K1", site.url, db=f, fetch=quick()) for f in (None, db)]
     assert list(map(pairs, found)) == [[], STRANGE]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from specsift.catalog import Catalog
-from specsift.catalog.writer import Clerk
+from specsift.catalog.writer import CatalogWriter
 from specsift.knowledge.domain import load_domain
 from specsift.normalize.products import typed
 from specsift.records import Product, Spec
@@ -35,4 +35,4 @@ def record():
 @pytest.fixture
 def put(catalog, record):
     """Stores a record in a run of its own, and gives its product's id."""
-    return lambda *args, **fields: Clerk(catalog).store([record(*args, **fields)])[0].id
+    return lambda *args, **fields: CatalogWriter(catalog).store([record(*args, **fields)])[0].id

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from specsift.catalog.writer import NOT_STORED, Clerk
+from specsift.catalog.writer import NOT_STORED, CatalogWriter
 from specsift.records import Failure, Found, Listed, Query, Variant
 
 PAGE = "shop.example/k100"
@@ -82,7 +82,7 @@ def test_rows_stay_distinct_and_keep_their_ids_when_sorted(catalog, record):
             record(f"feed.csv#row={n}", name, {"Weight": weight}, sku=sku)
             for n, (name, sku, weight) in enumerate(rows, 2)
         ]
-        return [stored.id for stored in Clerk(catalog).store(made * 2)][: len(rows)]
+        return [stored.id for stored in CatalogWriter(catalog).store(made * 2)][: len(rows)]
 
     a, b, c = ("Bolt", "B1", "1 g"), ("Bolt", "B2", "2 g"), ("Nut", None, "3 g")
     assert load(a, b, c, c) == ["p1", "p2", "p3", "p4"]
@@ -118,7 +118,7 @@ def test_a_failed_or_empty_reading_erases_nothing(catalog, put, record):
         Failure(source=f"https://{PAGE}", error=f"x: {cause}", code=code)
         for code, cause in (("timeout", "slow"), ("http_error", "the server answered HTTP 503"))
     ]
-    *_, empty = Clerk(catalog).store([*failures, record(PAGE, "Back soon", {})])
+    *_, empty = CatalogWriter(catalog).store([*failures, record(PAGE, "Back soon", {})])
     assert (empty.id, empty.notes) == (None, (NOT_STORED,))
     assert list(catalog.products()) == [before]
 
@@ -169,14 +169,14 @@ def test_models_found_on_one_page_stay_distinct(catalog, put):
 
 def test_a_crawl_marks_what_it_no_longer_meets(catalog, record):
     pages = [record(f"shop.example/{n}", f"Orla K{n}00") for n in range(1, 5)]
-    Clerk(catalog, "kettles").store(pages)
-    Clerk(catalog, "lamps").store([record("shop.example/lamp", "Orla Lamp")])
+    CatalogWriter(catalog, "kettles").store(pages)
+    CatalogWriter(catalog, "lamps").store([record("shop.example/lamp", "Orla Lamp")])
     started = datetime.now(UTC)
     slow = Failure(source=pages[1].source, error="slow", code="timeout")
-    Clerk(catalog, "kettles").store([pages[0], slow, record("shop.example/3", "Busy", {})])
+    CatalogWriter(catalog, "kettles").store([pages[0], slow, record("shop.example/3", "Busy", {})])
     assert [catalog.mark_unseen("kettles", started) for _ in range(2)] == [1, 0]
     assert [p.id for p in catalog.products() if p.vanished_at] == ["p4"]
-    Clerk(catalog).store([pages[3]])
+    CatalogWriter(catalog).store([pages[3]])
     assert [c.kind for c in catalog.changes(started)] == ["vanished", "returned"]
     assert list(catalog.changes(datetime.now(UTC) + timedelta(1))) == []
 

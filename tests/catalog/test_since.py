@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from specsift import UsageError
-from specsift.catalog.since import moment_of
+from specsift.catalog.change_log import moment_of
 from specsift.knowledge.words import shipped_words
 
 WORDS = shipped_words()

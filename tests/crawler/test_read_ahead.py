@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from specsift.batch.reading import Reading
+from specsift.batch.reading import PartReader
 from specsift.crawler.downloader import ReadAhead
 from specsift.crawler.request import CrawlRequest, PageRole
 from specsift.knowledge.words import shipped_words
@@ -23,7 +23,7 @@ def test_pages_read_together_give_what_each_gives_alone(product_html, is_spoilt)
     if is_spoilt:
         bodies.insert(2, b"\x89PNG\r\n\x1a\n\0\0")
     downloader = [arrived(number, body) for number, body in enumerate(bodies)]
-    read_ahead, opened = ReadAhead(reading := Reading(), shipped_words()), 0
+    read_ahead, opened = ReadAhead(reading := PartReader(), shipped_words()), 0
     for number, (request, download) in enumerate(downloader):
         page = read_ahead.page((request, download), downloader[number + 1 :])
         html = download.result().as_html(request.url)

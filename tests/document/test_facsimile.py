@@ -4,12 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specsift.document import Page
-from specsift.document.facsimile import Facsimile, Spot
+from specsift.document.snapshot import Highlight, PageSnapshot
 
 
 def marked(html, where, *pairs):
-    spots = [Spot(key, "open", f"/html/body/{where}", key, value) for key, value in pairs]
-    copy = Facsimile(Page(html, "page"), spots).html()
+    spots = [Highlight(key, "open", f"/html/body/{where}", key, value) for key, value in pairs]
+    copy = PageSnapshot(Page(html, "page"), spots).html()
     return re.findall(r'<mark data-pair="([^"]*)" class="open (\w+)">([^<]*)', copy)
 
 
@@ -45,6 +45,6 @@ pieces = st.sampled_from(
 @given(st.lists(pieces, max_size=25))
 def test_a_copy_has_only_bare_tags_of_text(parts):
     page = Page("".join(parts), "page")
-    copy = Facsimile(page, [Spot("n", "open", "/html/body", "A", "b")]).html()
+    copy = PageSnapshot(page, [Highlight("n", "open", "/html/body", "A", "b")]).html()
     bare = r'</?(?:a|b|div|span|table|tbody|tr|td|mark)>|<mark data-pair="n" class="open \w+">'
     assert "<" not in re.sub(bare, "", copy)

@@ -1,12 +1,12 @@
 from specsift.document import Page
 from specsift.document.excerpt import Excerpt
-from specsift.document.regions import Tree
+from specsift.document.regions import LinkTree
 
 TILE = '<li><a href="/{0}"><img></a><b>{0}</b></li>'
 
 
 def regions(html, is_open=lambda element: True):
-    found = Tree(Page(html, "page.html")).regions(is_open)
+    found = LinkTree(Page(html, "page.html")).regions(is_open)
     return [(r.path, "".join(m.text for m in r.members)) for r in found if len(r.members) > 1]
 
 

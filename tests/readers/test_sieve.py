@@ -1,7 +1,7 @@
 import pytest
 
 from specsift.knowledge.words import shipped_words
-from specsift.readers.sieve import may_be_product
+from specsift.readers.screening import may_be_product
 
 WORDS = shipped_words()
 

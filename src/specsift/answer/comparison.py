@@ -7,13 +7,17 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from specsift.batch.records import Record, records_of
+from specsift.batch.session import Session
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
 from specsift.normalize.axes import axes_of
 from specsift.normalize.cells import Facts, cell_of, facts_of, field_spec, models_of, unit_for
 from specsift.normalize.columns import Column
 from specsift.normalize.conversion import agree, measures_in
+from specsift.publish.layout import Layout, System
 from specsift.records import Cell, Comparison, Failure, Merged, Product, Row, Spec
+from specsift.sources.inputs import Source
 
 # Nobody reads more columns. A longer list is a job for one product a row.
 MAX_PRODUCTS = 1000
@@ -183,3 +187,20 @@ def _titles(products: Sequence[Product]) -> tuple[str, ...]:
         f"{name} ({product.source})" if counts[name] > 1 and name != product.source else name
         for name, product in zip(names, products, strict=True)
     )
+
+
+def compare(
+    session: Session,
+    sources: Source | Iterable[Source | Record],
+    *,
+    columns: str | Iterable[str] | None = None,
+    units: System | None = None,
+    diff: bool = False,
+    encoding: str | None = None,
+) -> Comparison:
+    """Carry out `specsift.compare`, which describes the arguments."""
+    layout = Layout(session.domain, columns=columns, units=units)
+    records = records_of(session, sources, encoding)
+    comparison = line_up(records, layout.domain, layout.system, layout.columns)
+    rows = tuple(row for row in comparison.rows if not diff or row.agreement != "same")
+    return replace(comparison, rows=rows)

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Generator, Iterable, Sequence
     from datetime import date as Date
 
-    from specsift.batch.gathering import Path
+    from specsift.batch.records import Path
     from specsift.batch.wrapper_store import SiteWrapper
     from specsift.bulletins.run import Prices
     from specsift.crawler.engine import Crawl
     from specsift.finder.options import FindOptions
     from specsift.learning.rules.run import Lesson
-    from specsift.learning.terms import Draft
+    from specsift.learning.terms import LearntTerms
     from specsift.normalize.dates import Order as DateOrder
     from specsift.publish.layout import Rows, System, Vocabulary
     from specsift.publish.rdf.results import Results
@@ -174,7 +174,7 @@ class Client:
         encoding: str | None = None,
     ) -> Comparison:
         """Products side by side, from anything that `extract` reads or from records."""
-        from specsift.answer.comparing import compare
+        from specsift.answer.comparison import compare
 
         return compare(
             self._session, sources, columns=columns, units=units, diff=diff, encoding=encoding
@@ -294,7 +294,7 @@ class Client:
 
     def mentions(self, text: str) -> list[Mention]:
         """The catalogue's products, brands, markets and commodities that a text names, in order."""
-        from specsift.batch.linking import mentions
+        from specsift.batch.mentions import mentions
 
         return mentions(self._session, text)
 
@@ -335,7 +335,7 @@ class Client:
         *,
         category: str | None = None,
         encoding: str | None = None,
-    ) -> Draft:
+    ) -> LearntTerms:
         """Draft a domain pack in `folder`, which must be new or empty, from sources or records."""
         from specsift.learning.terms import learn_terms
 

@@ -12,14 +12,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Generator, Iterable, Sequence
     from datetime import date as Date
 
-    from specsift.batch.gathering import Path
+    from specsift.batch.records import Path
     from specsift.batch.wrapper_store import SiteWrapper
     from specsift.bulletins.run import Prices
     from specsift.crawler.engine import Crawl
     from specsift.finder.options import FindOptions
     from specsift.knowledge.domain import Folders
     from specsift.learning.rules.run import Lesson
-    from specsift.learning.terms import Draft
+    from specsift.learning.terms import LearntTerms
     from specsift.normalize.dates import Order as DateOrder
     from specsift.publish.layout import Rows, System, Vocabulary
     from specsift.publish.rdf.results import Results
@@ -398,7 +398,7 @@ def learn_terms(
     encoding: str | None = None,
     domain: Folders = (),
     fetch: FetchOptions | None = None,
-) -> Draft:
+) -> LearntTerms:
     """Draft a domain pack in `folder`, which must be new or empty, from sources or records.
 
     `category` names the kind of all the products; else each one's own is used. The draft adds to

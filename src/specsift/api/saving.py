@@ -8,7 +8,7 @@ from specsift.errors import UsageError
 from specsift.publish.formats import FORMATS, format_of, write_comparison, write_records
 from specsift.publish.layout import Layout, Rows, System, Vocabulary
 from specsift.publish.outcomes import tracked
-from specsift.publish.replacing import Outcome, replacing
+from specsift.publish.replacing import RunOutcome, replacing
 from specsift.records import Comparison, Failure, Product
 
 
@@ -45,9 +45,9 @@ def save(
     if isinstance(result, Comparison) and layout.given:
         raise UsageError("a comparison is laid out already; give columns and units to compare()")
     if isinstance(result, Comparison):
-        outcome = Outcome(has_content=bool(result.products))
+        outcome = RunOutcome(has_content=bool(result.products))
     else:
-        outcome = Outcome(has_content=False)
+        outcome = RunOutcome(has_content=False)
     gaps: list[str] = []
     told: list[str] = []
     try:

@@ -36,13 +36,13 @@ _SAVE_PAGES = 100
 # A batch over the whole web must not keep every site's wrappers in memory.
 _MOST_SITES = 1000
 # Learning takes as long as reading a page. A run may try so often on a site's very first page.
-_EAGER_LESSONS = 4
+_EAGER_ATTEMPTS = 4
 # More pairs are a table of data, whose keys a wrapper has no room to remember.
 _MOST_PAIRS = 1000
 # Automatic extraction is seldom wrong about a pair of this confidence.
 _CONFIDENT = 0.9
 # What two sites call a property is no quirk or misreading of one template.
-_POOL_SITES = 2
+_TRUSTING_SITES = 2
 # A longer key is a sentence.
 _KEY_WORDS = 5
 
@@ -63,11 +63,11 @@ class AutoWrappers:
         self._catalog = Catalog(db, "create")
         self._path = os.path.abspath(db)
         self._lock = threading.RLock()
-        self._shelves: dict[str, WrapperStore] = {}
+        self._stores: dict[str, WrapperStore] = {}
         self._shown: defaultdict[str, set[str]] = defaultdict(set)
-        self._pages = self._lessons = 0
+        self._pages = self._attempts = 0
         self._taught = self._catalog.wrappers.taught_sites()
-        self._pool = self._catalog.keys.trusted(_POOL_SITES)
+        self._trusted_keys = self._catalog.keys.trusted(_TRUSTING_SITES)
 
     def __enter__(self) -> Self:
         return self
@@ -79,9 +79,9 @@ class AutoWrappers:
         return _in_worker, (self._path,)
 
     @property
-    def pool(self) -> frozenset[str]:
+    def trusted_keys(self) -> frozenset[str]:
         """The folded keys that are confirmed, or that several sites have shown."""
-        return self._pool
+        return self._trusted_keys
 
     def read(self, page: Page, *, explain: bool = False) -> Product:
         """The page's product, by its site's wrappers where they fit. They learn from the page.
@@ -91,11 +91,13 @@ class AutoWrappers:
         subject = find_subject(page)
         site, learnt = _site(page, subject), None
         with self._lock:
-            shelf = self._shelf(site) if site else None
-            outcome = (shelf.repertoire if shelf else WrapperSet()).read(page, subject, self._pool)
+            store = self._store(site) if site else None
+            outcome = (store.wrappers if store else WrapperSet()).read(
+                page, subject, self._trusted_keys
+            )
             # Trouble with the file is no fault of this page. Storing or closing reports it.
             with suppress(CatalogError):
-                learnt = shelf and self._learn(shelf, page, outcome)
+                learnt = store and self._learn(store, page, outcome)
                 self._count_page()
         product, misfit = outcome.product, outcome.misfit
         news = f", and wrapper {learnt} was learnt from it" if learnt else ""
@@ -116,22 +118,24 @@ class AutoWrappers:
         with self._lock, self._catalog.transaction():
             self.confirm(keys, site)
             self._taught |= {name := site_of_page(site)}
-            return self._shelf(name).teach(wrapper)
+            return self._store(name).teach(wrapper)
 
     def confirm(self, keys: Iterable[str], site: Page | str) -> None:
-        """Put keys that the user vouches for into the pool. A site is a page, host or URL."""
+        """Trust keys that the user vouches for. A site is a page, host or URL."""
         with self._lock:
             self._catalog.keys.add(keys, site_of_page(site), confirmed=True)
-            self._pool = self._catalog.keys.trusted(_POOL_SITES)
+            self._trusted_keys = self._catalog.keys.trusted(_TRUSTING_SITES)
 
     def preview(self, wrapper: Wrapper, page: Page) -> WrapperPreview:
         """What teaching the wrapper would change on a page. Nothing is learnt from the page."""
         subject = find_subject(page)
         with self._lock:
             site = _site(page, subject)
-            kept = self._shelf(site).repertoire.kept if site else []
+            tracked = self._store(site).wrappers.tracked if site else []
             before, after = (
-                WrapperSet([*new, *map(copy, kept)]).read(page, subject, self._pool).product
+                WrapperSet([*new, *map(copy, tracked)])
+                .read(page, subject, self._trusted_keys)
+                .product
                 for new in ([], [TrackedWrapper(0, wrapper, is_taught=True)])
             )
         return WrapperPreview(before, after, _only_in(after, before), _only_in(before, after))
@@ -139,55 +143,55 @@ class AutoWrappers:
     def save(self) -> None:
         """Write the counts and keys gathered, and take up what other processes have learnt."""
         with self._lock:
-            if self._shown or any(shelf.has_news for shelf in self._shelves.values()):
+            if self._shown or any(store.has_changes for store in self._stores.values()):
                 with self._catalog.transaction():
                     for site, keys in self._shown.items():
                         self._catalog.keys.add(keys, site)
-                    for shelf in self._shelves.values():
-                        shelf.save()
+                    for store in self._stores.values():
+                        store.save()
             self._shown.clear()
-            self._shelves = dict(list(self._shelves.items())[-_MOST_SITES:])
-            for shelf in self._shelves.values():
-                shelf.is_current = False
+            self._stores = dict(list(self._stores.items())[-_MOST_SITES:])
+            for store in self._stores.values():
+                store.is_current = False
 
     def close(self) -> None:
         """Save, and release the file."""
         with self._lock, self._catalog:
             self.save()
 
-    def _shelf(self, site: str) -> WrapperStore:
+    def _store(self, site: str) -> WrapperStore:
         if self._taught and os.path.isabs(site):  # What is taught for a folder holds below it.
             folders = (site, *map(str, PurePath(site).parents))
             site = next(filter(self._taught.__contains__, folders), site)
-        shelf = self._shelves.pop(site, None) or WrapperStore(site, self._catalog)
-        self._shelves[site] = shelf
-        if not shelf.is_current:
-            shelf.refresh()
-        return shelf
+        store = self._stores.pop(site, None) or WrapperStore(site, self._catalog)
+        self._stores[site] = store
+        if not store.is_current:
+            store.refresh()
+        return store
 
-    def _learn(self, shelf: WrapperStore, page: Page, outcome: PageExtraction) -> int | None:
+    def _learn(self, store: WrapperStore, page: Page, outcome: PageExtraction) -> int | None:
         """Take in what automatic extraction read. Gives the id of a wrapper learnt from it."""
         sheet = outcome.automatic
         if not sheet or not MIN_SHEET_PAIRS <= len(sheet.specs) <= _MOST_PAIRS:
             return None
         if keys := _new_keys(sheet, page.words):
-            self._shown[shelf.site] |= keys
+            self._shown[store.site] |= keys
         if not outcome.is_new or sheet.variants:
             return None
-        is_urgent = self._lessons < _EAGER_LESSONS or (outcome.misfit and outcome.misfit.uses)
-        if not (shelf.wants_lesson() or is_urgent):
+        is_urgent = self._attempts < _EAGER_ATTEMPTS or (outcome.misfit and outcome.misfit.uses)
+        if not (store.is_due_to_learn() or is_urgent):
             return None
-        self._lessons += 1
+        self._attempts += 1
         wrapper = learn_automatically(page, sheet)
-        return shelf.add_learnt(wrapper) if wrapper else None
+        return store.add_learnt(wrapper) if wrapper else None
 
     def _count_page(self) -> None:
         self._pages += 1
         saves, rest = divmod(self._pages, _SAVE_PAGES)
         if not rest:
             self.save()
-            if saves.bit_count() == 1:  # Ever more seldom, as the pool takes ever longer to load.
-                self._pool = self._catalog.keys.trusted(_POOL_SITES)
+            if saves.bit_count() == 1:  # Ever more seldom, as the keys take ever longer to load.
+                self._trusted_keys = self._catalog.keys.trusted(_TRUSTING_SITES)
 
 
 def site_of_page(page: Page | str) -> str:
@@ -207,7 +211,7 @@ def _site(page: Page, subject: Subject) -> str | None:
 
 
 def _new_keys(sheet: Sheet, words: Words) -> set[str]:
-    """The keys that are sure, and that the shipped pool lacks. Its own finds are never sure."""
+    """The keys that are sure, and that no pack knows. Its own finds are never sure."""
     keys = {fold_key(spec.key) for spec in sheet.specs if spec.confidence >= _CONFIDENT}
     return {
         key
@@ -224,11 +228,11 @@ def _only_in(product: Product, other: Product) -> tuple[Spec, ...]:
 @cache
 def _in_worker(db: str) -> AutoWrappers:
     """A worker's own, which shares what it learns through the file."""
-    experience = AutoWrappers(db)
+    auto_wrappers = AutoWrappers(db)
 
     def close() -> None:
         with suppress(CatalogError):  # the parent meets the same trouble, and reports it
-            experience.close()
+            auto_wrappers.close()
 
     atexit.register(close)
-    return experience
+    return auto_wrappers

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from specsift.batch.downloads import download_ahead
 from specsift.batch.failures import error_of
 from specsift.batch.parts import parts_of
-from specsift.batch.reading import Reading
+from specsift.batch.reading import PartReader
+from specsift.batch.screening import Screened, ScreeningReader, counting
 from specsift.batch.session import Session
-from specsift.batch.sifting import Sifted, Sifting, counting
 from specsift.errors import InputError, UsageError
 from specsift.knowledge.domain import Folders, folder_names
 from specsift.records import Failure, Html, Product
@@ -45,16 +45,16 @@ def extract(
         sources = [sources]
     if workers is None and (db is not None or not isinstance(sources, Collection)):
         workers = 1
-    reading = reading_of(wrapper, session.packs, explain)
-    sifting = Sifting(reading, all_pages, session.fetch.render, encoding)
+    reader = reader_of(wrapper, session.packs, explain)
+    screening = ScreeningReader(reader, all_pages, session.fetch.render, encoding)
     records = _extract(
-        session, sources, sifting, workers, Counter() if passed_over is None else passed_over
+        session, sources, screening, workers, Counter() if passed_over is None else passed_over
     )
     if db is None:
         return records
     from specsift.catalog.writer import catalogued
 
-    return catalogued(records, db, reading.domain)
+    return catalogued(records, db, reader.domain)
 
 
 def extract_one(
@@ -80,45 +80,47 @@ def extract_one(
     return record
 
 
-def reading_of(
+def reader_of(
     wrapper: "Wrapper | str | os.PathLike[str] | None", domain: Folders, explain: bool
-) -> Reading:
+) -> PartReader:
     """The way of reading that these options of `extract` ask for. Raises `UsageError`."""
     if isinstance(wrapper, str | os.PathLike):
         from specsift.batch.wrapper_files import load_wrapper
 
         wrapper = load_wrapper(wrapper)
-    return Reading(packs=folder_names(domain), wrapper=wrapper, explain=explain).checked()
+    return PartReader(packs=folder_names(domain), wrapper=wrapper, explain=explain).checked()
 
 
 def _extract(
     session: Session,
     sources: Iterable[Source],
-    sifting: Sifting,
+    screening: ScreeningReader,
     workers: int | None,
     passed_over: Counter[str],
 ) -> Generator[Product | Failure, None, None]:
     with ExitStack() as stack:
         if session.db is not None:
-            sifting = replace(sifting, reading=sifting.reading.experienced(session.db, stack))
+            screening = replace(
+                screening, reader=screening.reader.with_auto_wrappers(session.db, stack)
+            )
         inputs = stack.enter_context(closing(download_ahead(inputs_of(sources), session)))
         if workers == 1:
             parts = stack.enter_context(
-                closing(parts_of(inputs, encoding=sifting.encoding, words=session.domain.words))
+                closing(parts_of(inputs, encoding=screening.encoding, words=session.domain.words))
             )
             ahead = _are_on_disk(sources)
-            results: Iterable[Sifted] = (
-                sifting.read_all(parts) if ahead else map(sifting.read, parts)
+            results: Iterable[Screened] = (
+                screening.read_all(parts) if ahead else map(screening.read, parts)
             )
         else:
-            from specsift.batch.cores import read_on_cores
+            from specsift.batch.multicore import read_on_cores
 
             results = read_on_cores(
-                sifting.read_all,
+                screening.read_all,
                 inputs,
                 workers,
                 stack,
-                sifting.encoding,
+                screening.encoding,
                 words=session.domain.words,
             )
         yield from counting(results, passed_over)

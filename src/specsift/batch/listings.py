@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from specsift.batch.downloads import download_ahead
 from specsift.batch.failures import failure_of
 from specsift.batch.parts import Part, parts_of
-from specsift.batch.reading import Reading
+from specsift.batch.reading import PartReader
 from specsift.batch.session import Session
 from specsift.document import Page
 from specsift.errors import InputError, UsageError
@@ -47,28 +47,28 @@ def listing(
         from specsift.batch.wrapper_files import load_template
 
         rules = load_template(template)
-    reading = Reading(packs=session.packs).checked()
-    records = _Lister(base_url, rules, reading, session).records(sources)
+    reader = PartReader(packs=session.packs).checked()
+    records = _Lister(base_url, rules, reader, session).records(sources)
     if session.db is None:
         return records
     from specsift.catalog.writer import catalogued
 
-    return catalogued(records, session.db, reading.domain)
+    return catalogued(records, session.db, reader.domain)
 
 
 class _Lister(Struct, frozen=True):
     base_url: str | None
     template: Template | None
-    reading: Reading
+    reader: PartReader
     session: Session
 
     def records(self, sources: Iterable[Source]) -> Generator[Listed | Failure, None, None]:
         with closing(download_ahead(inputs_of(sources), self.session)) as inputs:
             for item in inputs:
-                with closing(parts_of([item], words=self.reading.domain.words)) as parts:
+                with closing(parts_of([item], words=self.reader.domain.words)) as parts:
                     for part in parts:
                         for record in self._read(part):
-                            yield cast(Listed | Failure, self.reading.read(record))
+                            yield cast(Listed | Failure, self.reader.read(record))
                         if isinstance(part, Product):
                             break  # a table is refused once, not for each of its rows
 
@@ -86,7 +86,7 @@ class _Lister(Struct, frozen=True):
 
     def _listing(self, html: Html) -> Listing:
         placed = replace(html, source=html.name, url=html.url or self.base_url)
-        found = read_page(placed, partial(_listing_of, self.template), self.reading.domain.words)
+        found = read_page(placed, partial(_listing_of, self.template), self.reader.domain.words)
         if found.reason is Reason.SCRIPTED and html.fetched_at and not self.session.fetch.render:
             cause = "This page is built by scripts; try --render."
             raise InputError(html.name, "no_listing", cause)

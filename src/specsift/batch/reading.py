@@ -33,15 +33,16 @@ if TYPE_CHECKING:
 _PAGES_TOGETHER, _BYTES_TOGETHER = 8, 4_000_000
 
 
-class Reading(Struct, frozen=True, kw_only=True, dict=True):
+class PartReader(Struct, frozen=True, kw_only=True, dict=True):
     """How a batch is read. It goes to every worker, so it names files rather than holding them.
 
-    Pages are read by `wrapper`, or else with `experience`. `explain` notes which way one was read.
+    Pages are read by `wrapper`, or else with `auto_wrappers`. `explain` notes which way one was
+    read.
     """
 
     packs: tuple[str, ...] = ()
     wrapper: "Wrapper | None" = None
-    experience: "AutoWrappers | None" = None
+    auto_wrappers: "AutoWrappers | None" = None
     explain: bool = False
 
     @cached_property
@@ -49,7 +50,7 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         """The shipped terminology with the user's packs."""
         return load_domain(self.packs)
 
-    def checked(self) -> "Reading":
+    def checked(self) -> "PartReader":
         """These settings, once their files have been loaded. Raises `UsageError` for a mistake."""
         if self.domain.parser:
             from specsift.document.parsers import pipeline
@@ -57,11 +58,11 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
             pipeline(self.domain.parser)
         return self
 
-    def experienced(self, db: str | os.PathLike[str], stack: ExitStack) -> "Reading":
+    def with_auto_wrappers(self, db: str | os.PathLike[str], stack: ExitStack) -> "PartReader":
         """These settings with a catalogue's wrappers and keys, for as long as `stack` lasts."""
         from specsift.batch.auto_wrappers import AutoWrappers
 
-        return replace(self, experience=stack.enter_context(AutoWrappers(db)))
+        return replace(self, auto_wrappers=stack.enter_context(AutoWrappers(db)))
 
     def read(self, part: Part, page: Page | None = None) -> Product | Failure:
         """The part's record, with its specs typed. `page` is the part, if it is open already."""
@@ -76,7 +77,7 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
 
     def read_files(self, paths: Iterable[str]) -> Iterator[Product | Failure]:
         """As `read` for each file, but quicker for reading a few of them ahead."""
-        if self.packs or self.wrapper or self.experience or self.explain or not can_limit():
+        if self.packs or self.wrapper or self.auto_wrappers or self.explain or not can_limit():
             yield from map(self.read, paths)
             return
         unread = iter(paths)
@@ -112,7 +113,7 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
             from specsift.readers.datasheets import read_datasheet
 
             product = read_datasheet(html.content, html.name, html.url, words=self.domain.words)
-        elif page or self.packs or self.experience:  # these need the page in this process
+        elif page or self.packs or self.auto_wrappers:  # these need the page in this process
             page = page or open_page(html, words=self.domain.words)
             product = limited(page.source, page.size, self._page, page)
         else:
@@ -120,8 +121,8 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         return replace(self._with_prose(product, page), fetched_at=html.fetched_at)
 
     def _page(self, page: Page) -> Product:
-        if self.experience and not self.wrapper:
-            return self.experience.read(page, explain=self.explain)
+        if self.auto_wrappers and not self.wrapper:
+            return self.auto_wrappers.read(page, explain=self.explain)
         if self.wrapper:
             from specsift.readers.wrappers import read_wrapped
 
@@ -139,14 +140,14 @@ class Reading(Struct, frozen=True, kw_only=True, dict=True):
         from specsift.batch.prose import sentences_of, with_prose
 
         read = with_prose(product, page, self.domain)
-        if not (self.experience and self.domain.rules):
+        if not (self.auto_wrappers and self.domain.rules):
             return read
-        from specsift.batch.linking import linked
+        from specsift.batch.mentions import linked
 
         sentences = sentences_of(
             product, page, self.domain.words, is_product=self.domain.kind is None
         )
-        return linked(read, sentences, self.experience)
+        return linked(read, sentences, self.auto_wrappers)
 
 
 @contextmanager

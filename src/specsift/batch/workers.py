@@ -11,14 +11,14 @@ from typing import Generic, Self, TypeVar
 from specsift.batch.failures import failure_of, name_of
 from specsift.batch.ordering import Pending, in_order
 from specsift.batch.parts import Part
-from specsift.batch.spans import Outcome, Piece, Reader, Span, read_batch
+from specsift.batch.warc_ranges import BatchResult, Piece, Reader, WarcRange, read_batch
 from specsift.isolation.limits import error_of_status, is_limit_status
 from specsift.isolation.processes import Died, Process
 from specsift.records import Failure, Product
 from specsift.sources.archives.members import Archived
 
 R = TypeVar("R")
-Batch = Span | list[Part]
+Batch = WarcRange | list[Part]
 
 # Enough queued that the other workers stay busy while one reads a slow page.
 _BATCHES_PER_WORKER = 8
@@ -36,28 +36,28 @@ class Workers(Generic[R]):
 
     def __init__(self, read: Reader[R], count: int) -> None:
         self._processes = [Process(partial(read_batch, read)) for _ in range(count)]
-        self._idle: LifoQueue[Process[Batch, Outcome[R]]] = LifoQueue()
+        self._idle: LifoQueue[Process[Batch, BatchResult[R]]] = LifoQueue()
         for process in self._processes:
             self._idle.put(process)
         # Ctrl-C inside `ThreadPoolExecutor.submit` can leave a lock held that its threads need.
-        self._tasks: SimpleQueue[tuple[Future[Outcome[R]], Callable[[], Outcome[R]]] | None]
+        self._tasks: SimpleQueue[tuple[Future[BatchResult[R]], Callable[[], BatchResult[R]]] | None]
         self._tasks = SimpleQueue()
         self._threads = [
             Thread(target=self._serve, name="specsift-worker", daemon=True) for _ in range(count)
         ]
         for thread in self._threads:
             thread.start()
-        self._warming: list[Future[Outcome[R]]] = []
+        self._warming: list[Future[BatchResult[R]]] = []
 
     def map(self, pieces: Iterable[Piece]) -> Iterator[R | Failure]:
         """The results in input order. A page that kills its process gives a `Failure`."""
         return chain.from_iterable(outcome.results for outcome in self.outcomes(pieces))
 
-    def outcomes(self, pieces: Iterable[Piece]) -> Iterator[Outcome[R]]:
+    def outcomes(self, pieces: Iterable[Piece]) -> Iterator[BatchResult[R]]:
         """The same results, batch by batch."""
         window, ended = len(self._processes) * _BATCHES_PER_WORKER, None
         for batch, outcome in in_order(map(self._start, _batches(pieces)), window):
-            if isinstance(batch, Span) and (exact := batch.after(ended, outcome.began)):
+            if isinstance(batch, WarcRange) and (exact := batch.after(ended, outcome.began)):
                 outcome = self._read(exact)
             ended = outcome.ended
             yield outcome
@@ -88,8 +88,8 @@ class Workers(Generic[R]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _submit(self, task: Callable[[], Outcome[R]]) -> Future[Outcome[R]]:
-        future: Future[Outcome[R]] = Future()
+    def _submit(self, task: Callable[[], BatchResult[R]]) -> Future[BatchResult[R]]:
+        future: Future[BatchResult[R]] = Future()
         self._tasks.put((future, task))
         return future
 
@@ -100,16 +100,16 @@ class Workers(Generic[R]):
             except BaseException as error:
                 future.set_exception(error)
 
-    def _start(self, batch: Batch) -> Pending[tuple[Batch, Outcome[R]]]:
+    def _start(self, batch: Batch) -> Pending[tuple[Batch, BatchResult[R]]]:
         future = self._submit(partial(self._read, batch))
         return Pending(future.done, lambda: (batch, future.result()))
 
-    def _read(self, batch: Batch) -> Outcome[R]:
+    def _read(self, batch: Batch) -> BatchResult[R]:
         try:
             return self._call(batch)
         except Died as death:
             if isinstance(batch, list) and len(batch) == 1 and is_limit_status(death.args[0]):
-                return Outcome([_failure(batch[0], death.args[0])])
+                return BatchResult([_failure(batch[0], death.args[0])])
             return read_batch(partial(map, self._read_alone), batch)
 
     def _read_alone(self, part: Part) -> R | Failure:
@@ -122,7 +122,7 @@ class Workers(Generic[R]):
                     break
         return _failure(part, status)
 
-    def _call(self, batch: Batch) -> Outcome[R]:
+    def _call(self, batch: Batch) -> BatchResult[R]:
         process = self._idle.get()
         try:
             return process.call(batch)
@@ -140,4 +140,4 @@ def _batches(pieces: Iterable[Piece]) -> Iterator[Batch]:
         most = _BATCH_SIZES.get(kind, 1)
         while batch := list(islice(run, min(most, 1 + sent // _PARTS_PER_GROWTH))):
             sent += len(batch)
-            yield batch[0] if isinstance(batch[0], Span) else batch  # type: ignore[misc]
+            yield batch[0] if isinstance(batch[0], WarcRange) else batch  # type: ignore[misc]

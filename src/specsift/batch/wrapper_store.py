@@ -16,8 +16,8 @@ from specsift.readers.wrappers import Wrapper, wrapper_from_text, wrapper_to_tex
 from specsift.readers.wrappers.wrapper_set import TrackedWrapper, WrapperSet
 
 # A site with this many sheets that no wrapper reads is likely to have more.
-_FIRST_LESSON = 8
-# Where lessons do not help, as on pages built by hand, they thin out to one in so many sheets.
+_FIRST_ATTEMPT = 8
+# Where attempts do not help, as on pages built by hand, they thin out to one in so many sheets.
 _LONGEST_WAIT = 50
 
 
@@ -39,21 +39,21 @@ class WrapperStore:
 
     def __init__(self, site: str, catalog: Catalog) -> None:
         self.site = site
-        self.repertoire = WrapperSet()
+        self.wrappers = WrapperSet()
         self.is_current = False
         self._catalog = catalog
         self._saved: dict[int, TrackedWrapper] = {}
-        self._unread, self._due = 0, _FIRST_LESSON
+        self._unread, self._due = 0, _FIRST_ATTEMPT
 
     @property
-    def has_news(self) -> bool:
+    def has_changes(self) -> bool:
         """Whether there is anything to save."""
-        return any(kept != self._saved[kept.id] for kept in self.repertoire.kept)
+        return any(tracked != self._saved[tracked.id] for tracked in self.wrappers.tracked)
 
     def refresh(self) -> None:
         """Take up the wrappers that others have added, and give up those that they dropped."""
-        held = {kept.id: kept for kept in self.repertoire.kept}
-        self.repertoire.kept, self.is_current = [], True
+        held = {tracked.id: tracked for tracked in self.wrappers.tracked}
+        self.wrappers.tracked, self.is_current = [], True
         for row in self._catalog.wrappers.of(self.site):
             if row.id not in held:
                 if not (wrapper := _parsed(row)).blocks and not wrapper.fields:
@@ -62,9 +62,9 @@ class WrapperStore:
                     row.id, wrapper, row.state == "taught", row.uses, row.misses
                 )
                 self._saved[row.id] = copy(held[row.id])
-            self.repertoire.kept.append(held[row.id])
+            self.wrappers.tracked.append(held[row.id])
 
-    def wants_lesson(self) -> bool:
+    def is_due_to_learn(self) -> bool:
         """Count a sheet that no wrapper read, and say whether it is time to learn from one."""
         self._unread += 1
         if is_due := self._unread >= self._due:
@@ -75,11 +75,11 @@ class WrapperStore:
         """Keep a learnt wrapper, unless another process was first. Gives its id."""
         with self._catalog.transaction():
             self.refresh()
-            kept = self.repertoire.grown_into(wrapper)
-            number = kept.id if kept else self._add(wrapper, "active")
-            for old in self.repertoire.surplus():
+            tracked = self.wrappers.grown_into(wrapper)
+            number = tracked.id if tracked else self._add(wrapper, "active")
+            for old in self.wrappers.surplus():
                 self._catalog.wrappers.drop(old.id)
-                self.repertoire.kept.remove(old)
+                self.wrappers.tracked.remove(old)
         return number
 
     def teach(self, wrapper: Wrapper) -> int:
@@ -88,15 +88,17 @@ class WrapperStore:
 
     def save(self) -> None:
         """Write what has changed."""
-        for kept in self.repertoire.kept:
-            if kept != (saved := self._saved[kept.id]):
+        for tracked in self.wrappers.tracked:
+            if tracked != (saved := self._saved[tracked.id]):
                 state: State = (
-                    "taught" if kept.is_taught else "stale" if kept.is_stale else "active"
+                    "taught" if tracked.is_taught else "stale" if tracked.is_stale else "active"
                 )
-                self._catalog.wrappers.count(kept.id, state, kept.uses - saved.uses, kept.misses)
-                if kept.wrapper != saved.wrapper:
-                    self._catalog.wrappers.rewrite(kept.id, wrapper_to_text(kept.wrapper))
-                self._saved[kept.id] = copy(kept)
+                self._catalog.wrappers.count(
+                    tracked.id, state, tracked.uses - saved.uses, tracked.misses
+                )
+                if tracked.wrapper != saved.wrapper:
+                    self._catalog.wrappers.rewrite(tracked.id, wrapper_to_text(tracked.wrapper))
+                self._saved[tracked.id] = copy(tracked)
 
     def _add(self, wrapper: Wrapper, state: State) -> int:
         number = self._catalog.wrappers.add(self.site, wrapper_to_text(wrapper), state)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from urllib.parse import parse_qsl, urlsplit
 
 from specsift.document import Page
-from specsift.document.regions import Tree, target_of
+from specsift.document.regions import LinkTree, target_of
 from specsift.readers.addresses import base_of
-from specsift.readers.listings.pager import choose_next, find_turners
+from specsift.readers.listings.pager import choose_next, pager_links
 from specsift.readers.listings.zones import Zones
 from specsift.readers.prices.headings import heading_of
 from specsift.sources.sites.urls import is_file, resolve, server_of
@@ -19,13 +19,13 @@ _LONGEST_TEXT = 120
 
 
 def bulletin_links(page: Page, has_prices: bool) -> Iterator[tuple[str, float]]:
-    """The addresses on the page's server that may hold more prices, each with its promise.
+    """The addresses on the page's server that may hold more prices, each with its score.
 
     Siblings lie at one level of a site. A page without prices is taken for their index.
     """
-    here, tree = page.url or "", Tree(page)
+    here, tree = page.url or "", LinkTree(page)
     base, server = base_of(page) or "", server_of(here)
-    following = choose_next(page, find_turners(tree, Zones(tree), page.url), set())
+    following = choose_next(page, pager_links(tree, Zones(tree), page.url), set())
     if following and (url := resolve(base, following)) and server_of(url) == server:
         yield url, NEXT
     for link in tree.links:

@@ -18,7 +18,7 @@ from specsift.errors import InputError
 from specsift.knowledge.markets import load_markets
 from specsift.readers.prices import (
     Dictionaries,
-    Setting,
+    PriceOptions,
     is_heading,
     read_bulletin,
     read_price_table,
@@ -46,7 +46,7 @@ class Bulletins:
 
     def __init__(
         self,
-        setting: Setting,
+        setting: PriceOptions,
         paths: KeyPaths,
         packs: tuple[str, ...],
         notes: list[str],
@@ -178,7 +178,7 @@ class Bulletins:
 
 def _read_with_shipped_names(page: Page) -> None:
     """What a child process tries on an unusual page. The catalogue's names stay in this one."""
-    read_bulletin(page, Setting(names=Dictionaries(load_markets(()))))
+    read_bulletin(page, PriceOptions(names=Dictionaries(load_markets(()))))
 
 
 def _with_tables(source: Source) -> list[Source]:

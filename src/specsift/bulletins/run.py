@@ -19,7 +19,7 @@ from specsift.knowledge.domain import load_domain
 from specsift.knowledge.markets import load_markets
 from specsift.knowledge.words import Words
 from specsift.normalize.dates import Order, is_ambiguous, named_day, printed_date
-from specsift.readers.prices import Context, Dictionaries, Setting
+from specsift.readers.prices import Context, Dictionaries, PriceOptions
 from specsift.readers.prices.quoting import unit_cell
 from specsift.readers.wrappers import Wrapper
 from specsift.records import Failure, Html, PriceRow
@@ -155,11 +155,11 @@ def _day(
     return day
 
 
-def _setting(order: _Order, catalog: "Catalog | None") -> Setting:
+def _setting(order: _Order, catalog: "Catalog | None") -> PriceOptions:
     pack = load_markets(order.session.packs)
     grown = catalog.prices.names() if catalog else None
     names = Dictionaries(pack, grown.products, grown.markets) if grown else Dictionaries(pack)
-    return Setting(names=names, given=order.given, order=order.dates)
+    return PriceOptions(names=names, given=order.given, order=order.dates)
 
 
 def _batched(inputs: Iterable[Iterator[PriceRow | Failure]]) -> Iterator[Batch]:

@@ -8,23 +8,23 @@ from itertools import islice
 from sqlite3 import Connection
 from typing import Self
 
-from specsift.catalog import entries, facets, history, links, lookup, search, storing
+from specsift.catalog import change_log, facets, links, lookup, search, source_rows, storing
+from specsift.catalog.change_log import moment_of
 from specsift.catalog.clauses import Clauses, in_category
-from specsift.catalog.copies import Copies, Settings
+from specsift.catalog.copies import PageCopies, StoredSettings
 from specsift.catalog.crawls import Crawls
-from specsift.catalog.entries import Observation, public_id
 from specsift.catalog.facts import TEXT, text_key
-from specsift.catalog.file import Access, File, stamp
+from specsift.catalog.file import Access, CatalogFile, stamp
 from specsift.catalog.keys import KnownKeys
 from specsift.catalog.measures import Measures
 from specsift.catalog.mentions import Linker
 from specsift.catalog.merging import merge
-from specsift.catalog.prices import Prices
+from specsift.catalog.prices import PriceStore
 from specsift.catalog.query import AllOf, Among, ChangedSince, Condition, Fact, Mentions, Selection
 from specsift.catalog.reviews import Reviews
 from specsift.catalog.revision import is_empty
-from specsift.catalog.rows import RowMatcher
-from specsift.catalog.since import moment_of
+from specsift.catalog.row_matching import RowMatcher
+from specsift.catalog.source_rows import Observation, public_id
 from specsift.catalog.where import parse_where
 from specsift.catalog.wrappers import Wrappers
 from specsift.errors import UsageError
@@ -43,15 +43,15 @@ class Catalog:
         self, path: str | os.PathLike[str], access: Access = "read", domain: Domain | None = None
     ) -> None:
         self._domain = domain or load_domain()
-        self._file = File(path, access)
+        self._file = CatalogFile(path, access)
         self.wrappers = Wrappers(self._file)
         self.keys = KnownKeys(self._file)
         self.crawls = Crawls(self._file)
-        self.prices = Prices(self._file)
+        self.prices = PriceStore(self._file)
         self.linker = Linker(self._file, self._domain.words)
         self.reviews = Reviews(self._file, self._domain)
-        self.copies = Copies(self._file)
-        self.settings = Settings(self._file)
+        self.copies = PageCopies(self._file)
+        self.settings = StoredSettings(self._file)
         self.measures = Measures(self._file, self._domain)
 
     def __enter__(self) -> Self:
@@ -98,13 +98,13 @@ class Catalog:
     def mark_seen(self, address: str, crawl: str | None) -> None:
         """Note that a crawl met an address, though it could not read the page."""
         with self._file.writing() as db:
-            storing.sight(db, entries.at_address(db, address), crawl)
+            storing.sight(db, source_rows.at_address(db, address), crawl)
 
     def mark_gone(self, address: str) -> None:
         """Mark what was last read at an address as vanished, as when its server answers 404."""
         with self._file.writing() as db:
-            for number in entries.at_address(db, address):
-                (entry,) = entries.load(db, "id", number, specs=False)
+            for number in source_rows.at_address(db, address):
+                (entry,) = source_rows.load(db, "id", number, specs=False)
                 if address in (entry.place, entry.origin) and not entry.vanished_at:
                     storing.vanish(db, entry, stamp(), self._domain)
 
@@ -117,7 +117,7 @@ class Catalog:
             unseen, now = storing.unseen(db, crawl, stamp(started)), stamp()
             for number in unseen:
                 storing.vanish(
-                    db, entries.load(db, "id", number, specs=False)[0], now, self._domain
+                    db, source_rows.load(db, "id", number, specs=False)[0], now, self._domain
                 )
             return len(unseen)
 
@@ -136,13 +136,13 @@ class Catalog:
     def newest(self, condition: Condition, limit: int, before: str | None = None) -> list[Merged]:
         """The newest products that meet a condition, or the next after the one with this id."""
         with self._file.reading() as db:
-            found = facets.newest(db, condition, entries.number_of(before or ""), limit)
+            found = facets.newest(db, condition, source_rows.number_of(before or ""), limit)
             return [self._merged(db, number) for number in found]
 
-    def survey(self, condition: Condition, only: str | None = None) -> facets.Survey:
+    def counts(self, condition: Condition, only: str | None = None) -> facets.FacetCounts:
         """How many products meet a condition, and their facets, or `only` one attribute's."""
         with self._file.reading() as db:
-            return facets.survey(db, condition, self._domain, only)
+            return facets.count_facets(db, condition, self._domain, only)
 
     def product(self, name: str) -> Merged:
         """The product with this id, name, part number or GTIN.
@@ -221,12 +221,12 @@ class Catalog:
     def sources_at(self, address: str) -> list[str]:
         """The ids of the sources that were met under an address."""
         with self._file.reading() as db:
-            return list(map(public_id, entries.at_address(db, address)))
+            return list(map(public_id, source_rows.at_address(db, address)))
 
-    def sources_near(self, entry: entries.Entry, limit: int) -> list[str]:
+    def sources_near(self, entry: source_rows.StoredSource, limit: int) -> list[str]:
         """The ids of the newest other pages of a source's site, or else of its folder."""
         with self._file.reading() as db:
-            return list(map(public_id, entries.near(db, entry, limit)))
+            return list(map(public_id, source_rows.near(db, entry, limit)))
 
     def _products(self, condition: Condition, limit: int | None) -> Generator[Merged, None, None]:
         with self._file.reading() as db:
@@ -235,7 +235,7 @@ class Catalog:
 
     def _changes(self, since: str, product: int | None) -> Generator[Change, None, None]:
         with self._file.reading() as db:
-            yield from history.changes(db, since, product)
+            yield from change_log.changes(db, since, product)
 
     def _merged(self, db: Connection, product: int) -> Merged:
-        return merge(entries.load(db, "product", product), self._domain.units)
+        return merge(source_rows.load(db, "product", product), self._domain.units)

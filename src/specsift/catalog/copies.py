@@ -2,18 +2,18 @@
 
 from datetime import datetime
 
-from specsift.catalog.entries import Entry, number_of
-from specsift.catalog.file import File, stamp
+from specsift.catalog.file import CatalogFile, stamp
+from specsift.catalog.source_rows import StoredSource, number_of
 from specsift.records import Html
 
 #: At some 80 kB each, 400 MB. Older ones can be fetched again, which an upload cannot.
 MAX_FETCHED = 5000
 
 
-class Copies:
+class PageCopies:
     """The latest page of each source, gzipped."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: CatalogFile) -> None:
         self._file = file
 
     def keep(self, product: str, page: Html, read_at: datetime | None = None) -> None:
@@ -32,7 +32,7 @@ class Copies:
             oldest = (kept.lastrowid or 0) - MAX_FETCHED if kept.rowcount else 0
             db.execute("DELETE FROM copies WHERE url IS NOT NULL AND id <= ?", (oldest,))
 
-    def of(self, entry: Entry) -> Html | None:
+    def of(self, entry: StoredSource) -> Html | None:
         """A source's page, if one is kept."""
         sql = "SELECT content, url, charset FROM copies WHERE source = ?"
         with self._file.reading() as db:
@@ -40,10 +40,10 @@ class Copies:
         return Html(row[0], row[1], entry.record.source, row[2]) if row else None
 
 
-class Settings:
+class StoredSettings:
     """Texts by name."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: CatalogFile) -> None:
         self._file = file
 
     def get(self, name: str) -> str | None:

@@ -7,13 +7,14 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from specsift.catalog.file import CatalogError, File, check_sqlite, stamp
+from specsift.catalog.file import CatalogError, CatalogFile, check_sqlite, stamp
 
 _TABLES = ("crawl_pages", "crawl_tallies", "crawl_records")
+# Format 1 keeps a page's request in the column `errand`, which is null once the page is done.
 _WAITING = "id, key, rank, parent, distance, errand"
 
 
-class Waiting(Struct, frozen=True):
+class QueuedPage(Struct, frozen=True):
     """A page that has not been read. The table `crawl_pages` explains the fields."""
 
     id: int
@@ -21,16 +22,16 @@ class Waiting(Struct, frozen=True):
     rank: int
     parent: int | None
     distance: int
-    errand: bytes
+    request: bytes
 
 
 class Crawls:
     """One catalogue's unfinished crawls."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: CatalogFile) -> None:
         self._file = file
 
-    def take_up(self, name: str, settings: str, restart: bool = False) -> "Ledger":
+    def take_up(self, name: str, settings: str, restart: bool = False) -> "CrawlStore":
         """The crawl as it was left, or a new one. A run that is still at it must then stop."""
         with self._file.writing() as db:
             if restart:
@@ -43,12 +44,12 @@ class Crawls:
             sql = (
                 "SELECT id, runs, started_at, progress FROM crawls WHERE name = ? AND settings = ?"
             )
-            return Ledger(self._file, *db.execute(sql, (name, settings)).fetchone())
+            return CrawlStore(self._file, *db.execute(sql, (name, settings)).fetchone())
 
 
 @contextmanager
-def scratch_ledger() -> Iterator["Ledger"]:
-    """A ledger for a crawl without a catalogue. It leaves no trace, even after a kill."""
+def scratch_store() -> Iterator["CrawlStore"]:
+    """A store for a crawl without a catalogue. It leaves no trace, even after a kill."""
     file = _NamelessFile()
     try:
         yield Crawls(file).take_up("", "")
@@ -56,7 +57,7 @@ def scratch_ledger() -> Iterator["Ledger"]:
         file.close()
 
 
-class _NamelessFile(File):
+class _NamelessFile(CatalogFile):
     def __init__(self) -> None:
         self.name = "the crawl's temporary file"
         check_sqlite(self.name)
@@ -64,11 +65,11 @@ class _NamelessFile(File):
         self._migrate()
 
 
-class Ledger:
+class CrawlStore:
     """One crawl's pages, tallies and records. Write to it only within `transaction`."""
 
     def __init__(
-        self, file: File, crawl: int, run: int, started: str, progress: bytes | None
+        self, file: CatalogFile, crawl: int, run: int, started: str, progress: bytes | None
     ) -> None:
         self._file = file
         self._db = file.db
@@ -92,16 +93,16 @@ class Ledger:
         """Keep what the next run must know."""
         self._db.execute("UPDATE crawls SET progress = ? WHERE id = ?", (progress, self._crawl))
 
-    def add(self, key: str, rank: int, parent: int | None, distance: int, errand: bytes) -> bool:
+    def add(self, key: str, rank: int, parent: int | None, distance: int, request: bytes) -> bool:
         """Queue a page. False if the crawl knows it already."""
         sql = "INSERT OR IGNORE INTO crawl_pages VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-        values = self._crawl, key, rank, parent, distance, errand
+        values = self._crawl, key, rank, parent, distance, request
         return self._db.execute(sql, values).rowcount > 0
 
-    def revise(self, page: Waiting) -> None:
+    def revise(self, page: QueuedPage) -> None:
         """Replace what is known of a waiting page."""
         sql = "UPDATE crawl_pages SET rank = ?, distance = ?, errand = ? WHERE id = ?"
-        self._db.execute(sql, (page.rank, page.distance, page.errand, page.id))
+        self._db.execute(sql, (page.rank, page.distance, page.request, page.id))
 
     def close(self, key: str) -> None:
         """Never give this page again, whether or not it was known."""
@@ -116,7 +117,7 @@ class Ledger:
         sql = "UPDATE crawl_pages SET distance = 1 WHERE parent = ? AND errand IS NOT NULL"
         self._db.execute(f"{sql} AND distance > 1", (parent,))
 
-    def page(self, key: str) -> Waiting | None:
+    def page(self, key: str) -> QueuedPage | None:
         """The page under a key, if it is waiting."""
         return next(iter(self._waiting("key = ?", key)), None)
 
@@ -126,7 +127,7 @@ class Ledger:
         rows = self._db.execute(sql, (self._crawl, f"{folder}/", f"{folder}0", count))
         return [key for (key,) in rows]
 
-    def first(self, count: int, within: int) -> list[Waiting]:
+    def first(self, count: int, within: int) -> list[QueuedPage]:
         """The waiting pages whose turn it is, of those `within` a distance."""
         return self._waiting("distance <= ? ORDER BY rank, id LIMIT ?", within, count)
 
@@ -155,10 +156,10 @@ class Ledger:
         """Forget the crawl, so that the next one starts afresh."""
         _delete(self._db, "id = ?", self._crawl)
 
-    def _waiting(self, condition: str, *values: object) -> list[Waiting]:
+    def _waiting(self, condition: str, *values: object) -> list[QueuedPage]:
         sql = f"SELECT {_WAITING} FROM crawl_pages WHERE crawl = ? AND errand IS NOT NULL"
         rows = self._db.execute(f"{sql} AND {condition}", (self._crawl, *values))
-        return [Waiting(*row) for row in rows]
+        return [QueuedPage(*row) for row in rows]
 
 
 def _delete(db: sqlite3.Connection, condition: str, *values: object) -> None:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from specsift.catalog import entries, merging, search
+from specsift.catalog import merging, search, source_rows
 from specsift.catalog.agreement import values_of
 from specsift.catalog.facts import BOOLEAN, COUNT, NO_CURRENCY, SIDES, TEXT, measured, text_key
 from specsift.catalog.query import AllOf, Among, AnyOf, Condition, Fact
@@ -43,7 +43,7 @@ class Option(Struct, frozen=True):
     count: int
 
 
-class Span(Struct, frozen=True):
+class Interval(Struct, frozen=True):
     """Numbers from `low` to `high`. `unit` is a symbol or a currency, or empty for a count."""
 
     unit: str
@@ -60,11 +60,11 @@ class Facet(Struct, frozen=True):
     attribute: str
     label: str
     options: tuple[Option, ...] = ()
-    span: Span | None = None
+    span: Interval | None = None
     is_exact: bool = True
 
 
-class Survey(Struct, frozen=True):
+class FacetCounts(Struct, frozen=True):
     """The products that a query matches. Unless `is_exact`, `total` is an estimate."""
 
     total: int
@@ -88,7 +88,7 @@ def having(attribute: str, labels: Collection[str]) -> Condition:
     return AnyOf((*texts, *flags))
 
 
-def within(attribute: str, span: Span, domain: Domain) -> Condition:
+def within(attribute: str, span: Interval, domain: Domain) -> Condition:
     """The condition that an attribute has a number in a span, its ends included."""
     ends = [
         (span.unit or NO_CURRENCY, end)
@@ -115,7 +115,9 @@ def newest(db: Connection, condition: Condition, below: int | None, limit: int) 
     return list(islice(search.matching(db, condition, below or _last(db) + 1), limit))
 
 
-def survey(db: Connection, condition: Condition, domain: Domain, only: str | None = None) -> Survey:
+def count_facets(
+    db: Connection, condition: Condition, domain: Domain, only: str | None = None
+) -> FacetCounts:
     """The matches with the facets that divide most of them, or with `only` that one."""
     sample, total = _sample(db, condition)
     held: defaultdict[str, list[_Value]] = defaultdict(list)
@@ -131,7 +133,7 @@ def survey(db: Connection, condition: Condition, domain: Domain, only: str | Non
     is_exact = total == len(sample) or condition == AllOf(())
     scale = total / max(len(sample), 1)
     facets = (_facet(db, name, held[name], scale, domain) for name in names)
-    return Survey(total, is_exact, tuple(islice(filter(None, facets), _FACETS)))
+    return FacetCounts(total, is_exact, tuple(islice(filter(None, facets), _FACETS)))
 
 
 def _last(db: Connection) -> int:
@@ -197,7 +199,7 @@ def _is_choice(name: str, value: _Value) -> bool:
     return name in FIELD_LABELS or 0 < len(str(value.value)) <= _OPTION_CHARS
 
 
-def _span(name: str, values: list[_Value], domain: Domain) -> Span:
+def _span(name: str, values: list[_Value], domain: Domain) -> Interval:
     """The numbers in the commonest unit, shown in the attribute's usual one."""
     units = Counter[str]()
     for value in values:
@@ -207,7 +209,7 @@ def _span(name: str, values: list[_Value], domain: Domain) -> Span:
     ends, known = [min(numbers), max(numbers)], domain.attributes.get(name)
     if known and known.unit and domain.units.base(known.unit) == unit:
         ends, unit = [domain.units.convert(end, unit, known.unit) for end in ends], known.unit
-    return Span("" if unit in (COUNT, NO_CURRENCY) else unit, *ends)
+    return Interval("" if unit in (COUNT, NO_CURRENCY) else unit, *ends)
 
 
 def _wording(db: Connection, name: str, value: _Value) -> str:
@@ -219,7 +221,7 @@ def _wording(db: Connection, name: str, value: _Value) -> str:
 
 
 def _spellings(db: Connection, name: str, product: int) -> Iterator[str]:
-    for entry in entries.load(db, "product", product, specs=name not in FIELD_LABELS):
+    for entry in source_rows.load(db, "product", product, specs=name not in FIELD_LABELS):
         record = entry.record
         yield from filter(None, (record.brand, entry.site))
         specs: list[Spec] = [*record.specs, *(s for v in record.variants for s in v.specs)]

@@ -7,8 +7,8 @@ from sqlite3 import Connection
 
 from specsift.catalog import merging
 from specsift.catalog.agreement import Value, values_of
-from specsift.catalog.entries import Entry
 from specsift.catalog.identity import brand_key, gtin_key
+from specsift.catalog.source_rows import StoredSource
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
 from specsift.normalize.attributes import category_of
@@ -64,7 +64,7 @@ def sides_key(sides: Dimensions, units: Units) -> str:
     return "x".join(f"{measured(side, sides.unit, units)[1]:.5g}" for side in sorted(sides.values))
 
 
-def index(db: Connection, product: int, members: Sequence[Entry], domain: Domain) -> None:
+def index(db: Connection, product: int, members: Sequence[StoredSource], domain: Domain) -> None:
     """Enter a product that is not in the tables."""
     members = merging.ranked(members)
     specs = [spec for _, spec in merging.chosen_specs(members)]
@@ -88,7 +88,7 @@ def remove(db: Connection, product: int) -> None:
         db.execute("DELETE FROM search WHERE rowid = ?", (product,))
 
 
-def reprice(db: Connection, product: int, members: Sequence[Entry]) -> None:
+def reprice(db: Connection, product: int, members: Sequence[StoredSource]) -> None:
     """Renew a product's prices and stock alone, which is all that most readings change."""
     db.execute("DELETE FROM facts WHERE product = ? AND attribute IN (?, ?, ?)", (product, *_OFFER))
     _insert(db, product, list(_offers(members)))
@@ -103,18 +103,18 @@ def _insert(db: Connection, product: int, facts: list[_Fact]) -> None:
     )
 
 
-def _names(members: Sequence[Entry], variants: Sequence[Variant]) -> str:
+def _names(members: Sequence[StoredSource], variants: Sequence[Variant]) -> str:
     names = [getattr(entry.record, field) for entry in members for field in _NAMING]
     names += [text for variant in variants for text in (variant.name, variant.mpn, variant.sku)]
     return spaced(" ".join(dict.fromkeys(filter(None, names))))
 
 
-def _about(members: Sequence[Entry]) -> str:
+def _about(members: Sequence[StoredSource]) -> str:
     description = (merging.first(members, "description") or "")[:_DESCRIPTION_CHARS]
     return spaced(" ".join([*(entry.record.category or "" for entry in members), description]))
 
 
-def _fields(members: Sequence[Entry], domain: Domain) -> Iterator[_Fact]:
+def _fields(members: Sequence[StoredSource], domain: Domain) -> Iterator[_Fact]:
     records = (entry.record for entry in members)
     kinds = (category_of((r.category, r.name), domain, r.language) for r in records)
     texts = {(":kind", next(filter(None, kinds), None)), *((":site", e.site) for e in members)}
@@ -126,7 +126,7 @@ def _fields(members: Sequence[Entry], domain: Domain) -> Iterator[_Fact]:
     yield ":vanished", BOOLEAN, bool(merging.vanished_at(members)), None, None
 
 
-def _offers(members: Sequence[Entry]) -> Iterator[_Fact]:
+def _offers(members: Sequence[StoredSource]) -> Iterator[_Fact]:
     records = [entry.record for entry in members if not entry.vanished_at]
     for record in records:
         others = [(variant.price, variant.currency) for variant in record.variants]

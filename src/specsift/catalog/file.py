@@ -44,7 +44,7 @@ class CatalogError(SpecsiftError):
     """The catalogue could not be read or written. What it held before is still there."""
 
 
-class File:
+class CatalogFile:
     """An open catalogue file, for one thread at a time."""
 
     def __init__(self, path: str | os.PathLike[str], access: Access) -> None:

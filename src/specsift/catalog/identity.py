@@ -5,7 +5,7 @@ from collections.abc import Container
 from enum import IntEnum
 from functools import cached_property, lru_cache
 
-from specsift.catalog.entries import Entry
+from specsift.catalog.source_rows import StoredSource
 from specsift.knowledge.conventions import convention, conventions
 from specsift.knowledge.folding import packed
 from specsift.normalize.codes import is_filler, is_mixed, listed
@@ -31,7 +31,7 @@ _CODES = 4
 _VARYING = frozenset(("colour", "gb", "tb"))
 
 
-class Link(IntEnum):
+class LinkEvidence(IntEnum):
     """The evidence that two sources are one product's, weakest first."""
 
     NONE = 0
@@ -64,15 +64,15 @@ def site_name(site: str | None) -> str:
     return fold_name(found[1]) if found else ""
 
 
-def is_makers(entry: Entry, brands: Container[str]) -> bool:
+def is_makers(entry: StoredSource, brands: Container[str]) -> bool:
     """Whether a source is the maker's own: `find` led to it, or its host bears the brand."""
     return entry.is_maker or (bool(name := site_name(entry.site)) and name in brands)
 
 
-class Identity:
+class SourceIdentity:
     """The brand, numbers and name of one source, folded for comparison."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: StoredSource) -> None:
         record = entry.record
         self.entry = entry
         self.gtin = gtin_key(record.gtin)
@@ -111,35 +111,41 @@ class Identity:
             found.add(f"{self.entry.site}#{self.sku}")
         return found
 
-    def link(self, other: "Identity") -> Link:
+    def link(self, other: "SourceIdentity") -> LinkEvidence:
         """The best evidence that the other source is of this product."""
         if self.gtin and self.gtin == other.gtin and not _IN_STORE.match(self.gtin):
-            return Link.NONE if self.excludes(other, Link.GTIN) else Link.GTIN
+            return (
+                LinkEvidence.NONE if self.excludes(other, LinkEvidence.GTIN) else LinkEvidence.GTIN
+            )
         if self._shares_number(other):
-            return Link.NONE if self.excludes(other, Link.NUMBER) else Link.NUMBER
-        is_named = self._shares_name(other) and not self.excludes(other, Link.NAME)
-        return Link.NAME if is_named else Link.NONE
+            return (
+                LinkEvidence.NONE
+                if self.excludes(other, LinkEvidence.NUMBER)
+                else LinkEvidence.NUMBER
+            )
+        is_named = self._shares_name(other) and not self.excludes(other, LinkEvidence.NAME)
+        return LinkEvidence.NAME if is_named else LinkEvidence.NONE
 
-    def excludes(self, other: "Identity", evidence: Link) -> bool:
+    def excludes(self, other: "SourceIdentity", evidence: LinkEvidence) -> bool:
         """Whether the two are surely different products, whatever third source links them."""
-        if evidence == Link.HAND:
+        if evidence == LinkEvidence.HAND:
             return False
         if (self.gtin and other.gtin and self.gtin != other.gtin) or self._is_sold_beside(other):
             return True
-        if evidence == Link.GTIN:
+        if evidence == LinkEvidence.GTIN:
             is_foreign = self.brand and other.brand and self.brand != other.brand
             return bool(is_foreign) and set(self.words).isdisjoint(other.words)
         if self.mpn and other.mpn and self.mpn != other.mpn:
             return True
         if self._is_priced_apart(other) or self._is_accessory != other._is_accessory:
             return True
-        if evidence == Link.NUMBER and self._shares_number(other):
+        if evidence == LinkEvidence.NUMBER and self._shares_number(other):
             # A number that both names are built on may be a whole series'. Any other is exact.
             is_series = all((self.mpn or other.mpn) in "".join(s.words) for s in (self, other))
             return is_series and (self._is_other_variant(other) or self._is_other_edition(other))
         return self.names_sibling(other)
 
-    def names_sibling(self, other: "Identity") -> bool:
+    def names_sibling(self, other: "SourceIdentity") -> bool:
         """Whether the names are those of two models, as `K100` is to `K200` and to `K100 Pro`."""
         has_other_code = self._has_code_unknown_to(other) and other._has_code_unknown_to(self)
         return has_other_code or self._is_other_variant(other) or self._is_other_edition(other)
@@ -177,7 +183,7 @@ class Identity:
         own = {brand, *map(spelt, words_in(terms_of(self.entry.record.brand or "")))}
         return [word for word in self.words if word not in own and not is_filler(word)]
 
-    def _is_sold_beside(self, other: "Identity") -> bool:
+    def _is_sold_beside(self, other: "SourceIdentity") -> bool:
         """A site has a page for each product, so two that differ are two products."""
         one, two = self.entry, other.entry
         if not one.site or one.site != two.site:
@@ -189,27 +195,27 @@ class Identity:
         is_translated = all(languages) and languages[0] != languages[1]
         return not (is_translated and (is_one_sku or (self.gtin and self.gtin == other.gtin)))
 
-    def _common_brand(self, other: "Identity") -> str:
+    def _common_brand(self, other: "SourceIdentity") -> str:
         """The brand of both. Two first words alone prove nothing: they may be `Cordless`."""
         sites = site_name(self.entry.site), site_name(other.entry.site)
         borne = self._brands & other._brands & {self.brand, other.brand, *sites}
         return min(borne, default="")
 
-    def _shares_number(self, other: "Identity") -> bool:
+    def _shares_number(self, other: "SourceIdentity") -> bool:
         if self.entry.site and self.entry.site == other.entry.site and self.sku == other.sku != "":
             return not self.entry.kind == other.entry.kind == "row"
         if not self._common_brand(other):
             return False
         return (self.mpn == other.mpn != "") or self._bears(other) or other._bears(self)
 
-    def _bears(self, other: "Identity") -> bool:
+    def _bears(self, other: "SourceIdentity") -> bool:
         """Whether this source, with no part number of its own, is named by the other's."""
         if self.mpn or not is_mixed(other.mpn) or other.mpn not in "".join(self.words):
             return False
         number = ModelName(other.entry.record.mpn or "", other.entry.record.brand or "")
         return number.fit(self.title) > Fit.OTHER and not self.is_other_kind(other)
 
-    def _shares_name(self, other: "Identity") -> bool:
+    def _shares_name(self, other: "SourceIdentity") -> bool:
         """Whether one name is the other, perhaps with words that only describe."""
         if not (brand := self._common_brand(other)):
             return False
@@ -232,13 +238,13 @@ class Identity:
             return False
         return ModelName(short.title, short.entry.record.brand or brand).fit(long.title) > Fit.OTHER
 
-    def is_other_kind(self, other: "Identity") -> bool:
+    def is_other_kind(self, other: "SourceIdentity") -> bool:
         """Whether one is a `K100 filter` and the other a `K100 kettle`, in one language."""
         languages = {self.entry.record.language, other.entry.record.language} - {None}
         mine, theirs = (listed("kinds").intersection(side.words) for side in (self, other))
         return bool(len(languages) < 2 and mine and theirs and mine.isdisjoint(theirs))
 
-    def _is_other_edition(self, other: "Identity") -> bool:
+    def _is_other_edition(self, other: "SourceIdentity") -> bool:
         """Whether a model's code has a suffix in one name that it lacks in the other."""
         return any(
             ModelName(code).fit(two.title) == Fit.OTHER
@@ -247,16 +253,16 @@ class Identity:
             for code in one.codes[:1]
         )
 
-    def _is_other_variant(self, other: "Identity") -> bool:
+    def _is_other_variant(self, other: "SourceIdentity") -> bool:
         """Whether both names give a colour, or a rating in one unit, and these differ."""
         mine, theirs = self._traits, other._traits
         return any(mine[trait].isdisjoint(theirs[trait]) for trait in mine.keys() & theirs.keys())
 
-    def _has_code_unknown_to(self, other: "Identity") -> bool:
+    def _has_code_unknown_to(self, other: "SourceIdentity") -> bool:
         name = "".join(other.words)
         return any(not word.isalpha() and word not in name for word in self.words)
 
-    def _is_priced_apart(self, other: "Identity") -> bool:
+    def _is_priced_apart(self, other: "SourceIdentity") -> bool:
         one, two = self.entry.record, other.entry.record
         low, high = sorted((amount_of(one.price) or 0, amount_of(two.price) or 0))
         return one.currency == two.currency and 0 < float(low) * _PRICE_RATIO < high

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from specsift.catalog.file import File
+from specsift.catalog.file import CatalogFile
 from specsift.knowledge.folding import fold_key
 
 
@@ -19,7 +19,7 @@ class KnownKey(Struct, frozen=True):
 class KnownKeys:
     """One catalogue's pool of keys."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: CatalogFile) -> None:
         self._file = file
 
     def add(self, keys: Iterable[str], site: str, *, confirmed: bool = False) -> None:

@@ -4,17 +4,17 @@ from collections.abc import Collection, Iterable
 from itertools import product as pairs_of
 from sqlite3 import Connection
 
-from specsift.catalog import entries
-from specsift.catalog.entries import Entry
-from specsift.catalog.identity import Identity, Link
+from specsift.catalog import source_rows
+from specsift.catalog.identity import LinkEvidence, SourceIdentity
+from specsift.catalog.source_rows import StoredSource
 
 # A label on more sources than this is a word such as "USB3". It bounds the work for each page.
 _MAX_BEARERS = 40
 
-Group = list[Identity]
+Group = list[SourceIdentity]
 
 
-def label(db: Connection, identity: Identity) -> None:
+def label(db: Connection, identity: SourceIdentity) -> None:
     """Make a source known under its present labels."""
     number = identity.entry.id
     db.execute("DELETE FROM labels WHERE source = ?", (number,))
@@ -23,19 +23,19 @@ def label(db: Connection, identity: Identity) -> None:
     )
 
 
-def attach(db: Connection, identity: Identity) -> set[int]:
+def attach(db: Connection, identity: SourceIdentity) -> set[int]:
     """Join a source's product with the others that it belongs to. Gives the products affected."""
     home = product_of(db, identity.entry.id)
     bearers = _bearers(db, identity)
     by_hand = {product_of(db, other) for other in _corrected(db, identity.entry.id, True)}
-    links = dict.fromkeys(by_hand, Link.HAND)
+    links = dict.fromkeys(by_hand, LinkEvidence.HAND)
     for entry in bearers:
         links[entry.product] = max(
-            links.get(entry.product, Link.NONE), identity.link(Identity(entry))
+            links.get(entry.product, LinkEvidence.NONE), identity.link(SourceIdentity(entry))
         )
     links.pop(home, None)
     affected = {home}
-    for evidence in sorted(set(links.values()) - {Link.NONE}, reverse=True):
+    for evidence in sorted(set(links.values()) - {LinkEvidence.NONE}, reverse=True):
         own = _group(db, home)
         groups = {key: _group(db, key) for key, link in links.items() if link == evidence}
         fitting = {key: g for key, g in groups.items() if not _clash(db, own, g, evidence)}
@@ -49,14 +49,14 @@ def attach(db: Connection, identity: Identity) -> set[int]:
 
 def regroup(db: Connection, product: int) -> set[int]:
     """Take a product apart and link its sources afresh. Gives the products affected."""
-    members = entries.load(db, "product", product, specs=False)
+    members = source_rows.load(db, "product", product, specs=False)
     db.execute("UPDATE sources SET product = id WHERE product = ?", (product,))
     affected = {entry.id for entry in members}
     for entry in members:  # what the user joined comes first, lest a weaker link stand in its way
         if same := _corrected(db, entry.id, True):
             _unite(db, {product_of(db, number) for number in (entry.id, *same)})
     for entry in members:
-        affected |= attach(db, Identity(entry))
+        affected |= attach(db, SourceIdentity(entry))
     return affected
 
 
@@ -93,7 +93,7 @@ def members_of(db: Connection, product: int) -> list[int]:
     ]
 
 
-def _bearers(db: Connection, identity: Identity) -> list[Entry]:
+def _bearers(db: Connection, identity: SourceIdentity) -> list[StoredSource]:
     """The other sites' sources that share a label, and this site's that share an identifier."""
     numbers: set[int] = set()
     entry = identity.entry
@@ -106,14 +106,14 @@ def _bearers(db: Connection, identity: Identity) -> list[Entry]:
         if len(rows) <= _MAX_BEARERS or text == identity.gtin:
             numbers.update(n for n, site in rows if is_identifier or not site or site != entry.site)
     numbers.discard(entry.id)
-    return [entries.load(db, "id", number, specs=False)[0] for number in sorted(numbers)]
+    return [source_rows.load(db, "id", number, specs=False)[0] for number in sorted(numbers)]
 
 
 def _group(db: Connection, product: int) -> Group:
-    return list(map(Identity, entries.load(db, "product", product, specs=False)))
+    return list(map(SourceIdentity, source_rows.load(db, "product", product, specs=False)))
 
 
-def _clash(db: Connection, one: Group, other: Group, evidence: Link) -> bool:
+def _clash(db: Connection, one: Group, other: Group, evidence: LinkEvidence) -> bool:
     """Whether any source of one product rules out any of the other's."""
     one, other = sorted((one, other), key=len)
     numbers = {identity.entry.id for identity in other}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from sqlite3 import Connection
 
-from specsift.catalog import entries, links, search
+from specsift.catalog import links, search, source_rows
 from specsift.catalog.identity import gtin_key
 from specsift.catalog.query import Mentions
 from specsift.errors import UsageError
@@ -21,7 +21,7 @@ _NEIGHBOURS = 25
 
 def named(db: Connection, name: str) -> list[int]:
     """The products that bear an id, a name, a part number or a GTIN, without their siblings."""
-    if product := links.product_of(db, entries.number_of(name) or 0):
+    if product := links.product_of(db, source_rows.number_of(name) or 0):
         return [product]
     return _labelled(db, gtin_key(name) or fold_name(name)) or _fitting(db, name)
 
@@ -46,7 +46,7 @@ def nearest_names(db: Connection, name: str) -> list[str]:
 
 def leaving(db: Connection, ids: Sequence[str]) -> set[int]:
     """The sources with these ids, which must be some but not all of one product's."""
-    numbers = {text: entries.number_of(text) or 0 for text in ids}
+    numbers = {text: source_rows.number_of(text) or 0 for text in ids}
     for text, number in numbers.items():
         if not links.product_of(db, number):
             advice = "give its id, file or URL, as export shows them under 'sources'"
@@ -70,7 +70,7 @@ def _fitting(db: Connection, name: str) -> list[int]:
     telling = " ".join(word for word in name.split() if not is_filler(fold_name(word))) or name
     best: dict[Fit, list[int]] = {}
     for product in _mentioning(db, telling):
-        members = entries.load(db, "product", product, specs=False)
+        members = source_rows.load(db, "product", product, specs=False)
         brand = next((entry.record.brand for entry in members if entry.record.brand), "")
         titles = [entry.record.name or "" for entry in members]
         titles += [variant.name for entry in members for variant in entry.record.variants]
@@ -99,4 +99,4 @@ def _name(db: Connection, product: int) -> str:
 
 
 def _titles(db: Connection, products: list[int]) -> list[str]:
-    return [f"{entries.public_id(n)} ({_name(db, n):.60})" for n in products[:_SHOWN]]
+    return [f"{source_rows.public_id(n)} ({_name(db, n):.60})" for n in products[:_SHOWN]]

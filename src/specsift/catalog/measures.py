@@ -6,7 +6,7 @@ from typing import NamedTuple
 from specsift.catalog import lookup, search
 from specsift.catalog.clauses import Clauses
 from specsift.catalog.facts import BOOLEAN, SIDES, TEXT
-from specsift.catalog.file import File
+from specsift.catalog.file import CatalogFile
 from specsift.catalog.query import Condition, Mentions
 from specsift.catalog.where import Clause
 from specsift.knowledge.domain import Domain
@@ -24,7 +24,7 @@ class Measure(NamedTuple):
 class Measures:
     """Products by their numbers, which `Among` selects."""
 
-    def __init__(self, file: File, domain: Domain) -> None:
+    def __init__(self, file: CatalogFile, domain: Domain) -> None:
         self._file = file
         self._domain = domain
 

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from specsift.catalog import entries, lookup
+from specsift.catalog import lookup, source_rows
 from specsift.catalog.facts import TEXT
-from specsift.catalog.file import File
+from specsift.catalog.file import CatalogFile
 from specsift.catalog.identity import brand_key, gtin_key
-from specsift.catalog.prices import Prices
+from specsift.catalog.prices import PriceStore
 from specsift.document.sentences import Sentence
 from specsift.knowledge.conventions import convention
 from specsift.knowledge.markets import load_markets, simplified
@@ -84,7 +84,7 @@ class _Words:
 class Linker:
     """Finds one catalogue's names. Those of price rows are read once, when it is first used."""
 
-    def __init__(self, file: File, words: Words) -> None:
+    def __init__(self, file: CatalogFile, words: Words) -> None:
         self._words = words
         self._file = file
         self._quoted: dict[str, set[_Thing]] = {}
@@ -94,7 +94,7 @@ class Linker:
         """The names from left to right, the longest first. One of two meanings is left out."""
         with self._file.reading() as db:
             if self._keys is None:
-                self._quoted = _quoted(Prices(self._file), self._words)
+                self._quoted = _quoted(PriceStore(self._file), self._words)
                 self._keys = sorted(self._quoted)
             return [
                 Mention(text=text, sentence=each.text, where=each.where, **thing._asdict())
@@ -197,7 +197,7 @@ def _is_telling(name: str, has_brand: bool) -> bool:
 
 def _product(db: Connection, number: int, name: str, around: str, maker: str) -> _Thing | None:
     """The product, unless the words `around` its name, or a `maker` before it, mean another."""
-    records = [entry.record for entry in entries.load(db, "product", number, specs=False)]
+    records = [entry.record for entry in source_rows.load(db, "product", number, specs=False)]
     title, brand = db.execute("SELECT name, brand FROM products WHERE id = ?", (number,)).fetchone()
     if any(record.kind for record in records) or maker not in fold_name(f"{brand} {title}"):
         return None
@@ -207,7 +207,7 @@ def _product(db: Connection, number: int, name: str, around: str, maker: str) ->
     numbers = (text for r in records for text in (r.sku, r.mpn) if text)
     codes = [_first_code(record.name or "") for record in records]
     is_own = gtin_key(name) or any(c in fold_name(name) for c in (*codes, *map(fold_name, numbers)))
-    return _Thing("product", title or name, entries.public_id(number)) if is_own else None
+    return _Thing("product", title or name, source_rows.public_id(number)) if is_own else None
 
 
 def _first_code(title: str) -> str:
@@ -215,7 +215,7 @@ def _first_code(title: str) -> str:
     return next(filter(_is_code, map(spelt, found)), "")
 
 
-def _quoted(prices: Prices, words: Words) -> dict[str, set[_Thing]]:
+def _quoted(prices: PriceStore, words: Words) -> dict[str, set[_Thing]]:
     """The markets and commodities of price rows by their folded names. A full name counts first."""
     names = prices.names()
     short: dict[str, set[_Thing]] = {}

@@ -7,20 +7,20 @@ from typing import Any
 from msgspec.structs import asdict
 
 from specsift.catalog.agreement import agree
-from specsift.catalog.entries import FIELDS, Entry, public_id
 from specsift.catalog.identity import brand_key, is_makers
+from specsift.catalog.source_rows import FIELDS, StoredSource, public_id
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.units import Units
 from specsift.normalize.money import amount_of
 from specsift.records import Disagreement, Merged, Source, SourcedSpec, Spec
 
-_Statement = tuple[Entry, list[Spec]]
+_Statement = tuple[StoredSource, list[Spec]]
 
 # A note points to a disagreement. The whole values stand in `disagreements`.
 _NOTE_CHARS = 60
 
 
-def merge(members: Sequence[Entry], units: Units) -> Merged:
+def merge(members: Sequence[StoredSource], units: Units) -> Merged:
     """The product of these sources."""
     members = ranked(members)
     lead, seller = members[0], _best_seller(members)
@@ -51,7 +51,7 @@ def merge(members: Sequence[Entry], units: Units) -> Merged:
     )
 
 
-def ranked(members: Sequence[Entry]) -> list[Entry]:
+def ranked(members: Sequence[StoredSource]) -> list[StoredSource]:
     """The most trusted source first: the maker's, then those still there, then the fullest."""
     brands = _brands(members)
     return sorted(
@@ -67,25 +67,25 @@ def ranked(members: Sequence[Entry]) -> list[Entry]:
     )
 
 
-def first(members: Sequence[Entry], field: str) -> str | None:
+def first(members: Sequence[StoredSource], field: str) -> str | None:
     """A field, from the first source that has it."""
     return next((value for entry in members if (value := getattr(entry.record, field))), None)
 
 
-def name_of(members: Sequence[Entry]) -> str | None:
+def name_of(members: Sequence[StoredSource]) -> str | None:
     """The maker's name for it, else the first that begins with its brand, else the first."""
     if members[1:] and not is_makers(members[0], brands := _brands(members)):
         members = sorted(members, key=lambda entry: _first_word(entry) not in brands)
     return first(members, "name")
 
 
-def vanished_at(members: Sequence[Entry]) -> str | None:
+def vanished_at(members: Sequence[StoredSource]) -> str | None:
     """When the last source vanished, if all have."""
     times = [entry.vanished_at or "" for entry in members]
     return max(times) if all(times) else None
 
 
-def chosen_specs(members: Sequence[Entry]) -> Iterator[tuple[Entry, Spec]]:
+def chosen_specs(members: Sequence[StoredSource]) -> Iterator[tuple[StoredSource, Spec]]:
     """Each attribute as the first source to state it does, unless it was corrected in another."""
     taken: set[str] = set()
     settled = _settled(members) if len(members) > 1 else {}
@@ -103,23 +103,23 @@ def attribute(spec: Spec) -> str:
     return spec.attribute or fold_key(spec.key).replace(" ", "_")
 
 
-def _settled(members: Sequence[Entry]) -> dict[str, int]:
+def _settled(members: Sequence[StoredSource]) -> dict[str, int]:
     """The attributes that the user has corrected, each with the first source where that was."""
     specs = ((entry, spec) for entry in reversed(members) for spec in entry.record.specs)
     return {attribute(spec): entry.id for entry, spec in specs if spec.origin == "user"}
 
 
-def _brands(members: Sequence[Entry]) -> set[str]:
+def _brands(members: Sequence[StoredSource]) -> set[str]:
     """The brands stated, or else the names' first words."""
     stated = {brand_key(entry.record.brand) for entry in members} - {""}
     return stated or set(map(_first_word, members))
 
 
-def _first_word(entry: Entry) -> str:
+def _first_word(entry: StoredSource) -> str:
     return brand_key((entry.record.name or "").partition(" ")[0])
 
 
-def _best_seller(members: Sequence[Entry]) -> Entry | None:
+def _best_seller(members: Sequence[StoredSource]) -> StoredSource | None:
     """The cheapest that has it in stock, among those with the most trusted one's currency."""
     live = [entry for entry in members if not entry.vanished_at]
     priced = [entry for entry in live if entry.record.price]
@@ -131,7 +131,9 @@ def _best_seller(members: Sequence[Entry]) -> Entry | None:
     )
 
 
-def _disputes(members: Sequence[Entry], units: Units) -> Iterator[tuple[str, list[_Statement]]]:
+def _disputes(
+    members: Sequence[StoredSource], units: Units
+) -> Iterator[tuple[str, list[_Statement]]]:
     stated: dict[str, dict[int, _Statement]] = {}
     for entry in members:
         for spec in entry.record.specs:
@@ -149,7 +151,7 @@ def _disputes(members: Sequence[Entry], units: Units) -> Iterator[tuple[str, lis
             yield name, [(lead, taken), *dissent]
 
 
-def _share_language(one: Entry, other: Entry) -> bool:
+def _share_language(one: StoredSource, other: StoredSource) -> bool:
     return len({one.record.language, other.record.language} - {None}) < 2
 
 
@@ -163,11 +165,11 @@ def _brief(specs: list[Spec]) -> str:
     return text if len(text) <= _NOTE_CHARS else f"{text[:_NOTE_CHARS]}…"
 
 
-def _sourced(entry: Entry, spec: Spec) -> SourcedSpec:
+def _sourced(entry: StoredSource, spec: Spec) -> SourcedSpec:
     return SourcedSpec(**asdict(spec), source_id=public_id(entry.id))
 
 
-def _source(entry: Entry, is_maker: bool) -> Source:
+def _source(entry: StoredSource, is_maker: bool) -> Source:
     record = entry.record
     return Source(
         id=public_id(entry.id),

@@ -7,7 +7,7 @@ from operator import attrgetter, itemgetter
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from specsift.catalog.file import File, stamp
+from specsift.catalog.file import CatalogFile, stamp
 from specsift.records import PriceRow
 
 # A commit rewrites a page for every series that it touches, so small batches are slow.
@@ -71,7 +71,7 @@ class _Numbers(dict[_Key, int]):
 class Load:
     """One load of any number of sources. Its rows replace earlier loads', never each other."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: CatalogFile) -> None:
         self._file = file
         self._db = file.db
         self._goods = _Numbers(file.db, _ADD_GOOD)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from specsift.catalog import price_search
-from specsift.catalog.file import File
+from specsift.catalog.file import CatalogFile
 from specsift.catalog.price_loading import Load
 from specsift.catalog.price_search import Good, Place, PriceQuery, Quote
 from specsift.records import PriceRow
@@ -18,10 +18,10 @@ class PriceNames(Struct, frozen=True):
     markets: dict[str, int]
 
 
-class Prices:
+class PriceStore:
     """One catalogue's price rows."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: CatalogFile) -> None:
         self._file = file
 
     def add(self, rows: Iterable[PriceRow]) -> int:

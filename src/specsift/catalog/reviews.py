@@ -7,10 +7,10 @@ from sqlite3 import Connection
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.catalog import entries, storing, verdicts
-from specsift.catalog.entries import Entry, public_id
-from specsift.catalog.file import File
-from specsift.catalog.verdicts import DOUBT, P, Pair, Verdict, pair_id
+from specsift.catalog import source_rows, storing, verdicts
+from specsift.catalog.file import CatalogFile
+from specsift.catalog.source_rows import StoredSource, public_id
+from specsift.catalog.verdicts import DOUBT, P, ReviewedPair, Verdict, pair_id
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import fold_key
@@ -24,8 +24,8 @@ MAX_CHARS = 5000
 class Review(Struct, frozen=True):
     """One source, and its pairs with what has been said of each."""
 
-    entry: Entry
-    pairs: list[Pair]
+    entry: StoredSource
+    pairs: list[ReviewedPair]
 
 
 class Doubts(Struct, frozen=True):
@@ -40,7 +40,7 @@ class Doubts(Struct, frozen=True):
 class Reviews:
     """One catalogue's verdicts. A source goes by its id. Mistakes raise `UsageError`."""
 
-    def __init__(self, file: File, domain: Domain) -> None:
+    def __init__(self, file: CatalogFile, domain: Domain) -> None:
         self._file = file
         self._domain = domain
 
@@ -58,10 +58,10 @@ class Reviews:
                 GROUP BY source ORDER BY source DESC LIMIT ?
             ) JOIN sources USING (id) ORDER BY id DESC"""
         with self._file.reading() as db:
-            rows = db.execute(sql, (entries.number_of(before) or math.inf, limit))
+            rows = db.execute(sql, (source_rows.number_of(before) or math.inf, limit))
             return [Doubts(public_id(number), *rest) for number, *rest in rows]
 
-    def confirm(self, source: str, *pairs: str) -> list[Pair]:
+    def confirm(self, source: str, *pairs: str) -> list[ReviewedPair]:
         """Vouch for those of these pairs of which nothing was said yet, and give them."""
         with self._file.writing() as db:
             review, wanted = _review(db, source), set(pairs)
@@ -124,10 +124,12 @@ class Reviews:
             SELECT DISTINCT id FROM addresses a JOIN verdicts USING (source)
             JOIN sources ON id = a.source WHERE address = ? AND product = ?"""
         with self._file.reading() as db:
-            row = db.execute(sql, (place, entries.number_of(product))).fetchone()
+            row = db.execute(sql, (place, source_rows.number_of(product))).fetchone()
             return verdicts.judged(record, verdicts.load(db, row[0])) if row else record
 
-    def _decide(self, db: Connection, entry: Entry, pair: Pair, made: Spec | None) -> None:
+    def _decide(
+        self, db: Connection, entry: StoredSource, pair: ReviewedPair, made: Spec | None
+    ) -> None:
         sheet = dict(verdicts.sheets_of(entry.record)).get(pair.variant, ())
         earlier = verdicts.load(db, entry.id).get(pair.id)
         others = [spec for spec in sheet if spec != pair.spec]
@@ -144,13 +146,13 @@ class Reviews:
 
 
 def _review(db: Connection, source: str) -> Review:
-    found = entries.load(db, "id", entries.number_of(source))
+    found = source_rows.load(db, "id", source_rows.number_of(source))
     if not found:
         raise UsageError(f"the catalogue has no source '{source:.40}'; it may have been forgotten")
     return Review(found[0], verdicts.pairs_of(found[0].record, verdicts.load(db, found[0].id)))
 
 
-def _pair(db: Connection, source: str, name: str) -> tuple[Entry, Pair]:
+def _pair(db: Connection, source: str, name: str) -> tuple[StoredSource, ReviewedPair]:
     review = _review(db, source)
     if pair := next((pair for pair in review.pairs if pair.id == name), None):
         return review.entry, pair

@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 from rapidfuzz import fuzz
 
-from specsift.catalog.entries import FIELDS, Entry, Observation
-from specsift.catalog.identity import Identity, gtin_key
-from specsift.catalog.likeness import compare_rows, differ, is_other_page
+from specsift.catalog.identity import SourceIdentity, gtin_key
+from specsift.catalog.similarity import compare_rows, differ, is_other_page
+from specsift.catalog.source_rows import FIELDS, Observation, StoredSource
 from specsift.knowledge.folding import fold_key
 from specsift.normalize.money import amount_of
 from specsift.normalize.terms import fold_name
@@ -43,7 +43,7 @@ def is_empty(reading: Observation) -> bool:
     return not (record.name if reading.kind != "page" else record.name and record.sku)
 
 
-def first_entry(reading: Observation, at: str) -> Entry:
+def first_entry(reading: Observation, at: str) -> StoredSource:
     """What is known after one reading."""
     record = reading.record
     told: dict[str, Any] = {name: getattr(record, name) or None for name in FIELDS}
@@ -52,10 +52,12 @@ def first_entry(reading: Observation, at: str) -> Entry:
         source=record.source, url=record.url, variants=record.variants, specs=record.specs, **told
     )
     fields: dict[str, Any] = {**asdict(reading), "record": plain, "digest": _digest(reading)}
-    return Entry(**fields, priced_at=at if record.price else None, first_read_at=at, read_at=at)
+    return StoredSource(
+        **fields, priced_at=at if record.price else None, first_read_at=at, read_at=at
+    )
 
 
-def sameness(old: Entry, new: Entry) -> int:
+def sameness(old: StoredSource, new: StoredSource) -> int:
     """How surely two readings at one address are of one product; 0 if they are not."""
     was, now = old.record, new.record
     if old.kind == new.kind == "row":
@@ -81,7 +83,7 @@ def sameness(old: Entry, new: Entry) -> int:
     return int(is_reread and _is_renamed(old, new))
 
 
-def revised(old: Entry, new: Entry) -> Entry:
+def revised(old: StoredSource, new: StoredSource) -> StoredSource:
     """The old entry brought up to date. What the new one leaves unsaid stays as it was."""
     is_stale = new.read_at < old.read_at
     is_lesser = is_stale or (new.kind == "listed" and old.kind != "listed")
@@ -119,7 +121,7 @@ def revised(old: Entry, new: Entry) -> Entry:
     )
 
 
-def events(old: Entry, new: Entry) -> Iterator[Event]:
+def events(old: StoredSource, new: StoredSource) -> Iterator[Event]:
     """What changed. To learn the sheet of a product that was only listed is no change."""
     was, now = old.record, new.record
     if old.vanished_at and not new.vanished_at:
@@ -138,7 +140,7 @@ def events(old: Entry, new: Entry) -> Iterator[Event]:
         yield from _variant_prices(was, now)
 
 
-def has_news(old: Entry, new: Entry) -> bool:
+def has_news(old: StoredSource, new: StoredSource) -> bool:
     """Whether anything that products are found by differs, prices and stock aside."""
     was, now = old.record, new.record
     return (
@@ -149,7 +151,7 @@ def has_news(old: Entry, new: Entry) -> bool:
     )
 
 
-def _is_renamed(old: Entry, new: Entry) -> bool:
+def _is_renamed(old: StoredSource, new: StoredSource) -> bool:
     """Whether a new title is about the same product. A nameless reading is taken to be."""
     was, now = old.record, new.record
     if not was.name or not now.name:
@@ -157,10 +159,10 @@ def _is_renamed(old: Entry, new: Entry) -> bool:
     if was.sku and was.sku == now.sku and any(map(str.isdecimal, was.sku)):
         return True
     is_alike = fuzz.token_set_ratio(was.name, now.name, processor=str.casefold) >= _RENAMED
-    return is_alike and not Identity(old).names_sibling(Identity(new))
+    return is_alike and not SourceIdentity(old).names_sibling(SourceIdentity(new))
 
 
-def _revised_specs(old: Entry, new: Entry, is_lesser: bool) -> tuple[Spec, ...]:
+def _revised_specs(old: StoredSource, new: StoredSource, is_lesser: bool) -> tuple[Spec, ...]:
     known, read = old.record.specs, new.record.specs
     if is_lesser:
         keys = {fold_key(spec.key) for spec in known}

@@ -5,12 +5,12 @@ from sqlite3 import Connection
 
 from msgspec.structs import astuple, replace
 
-from specsift.catalog import entries, facts, links, revision, verdicts
-from specsift.catalog.entries import Entry, Observation
+from specsift.catalog import facts, links, revision, source_rows, verdicts
 from specsift.catalog.file import stamp
-from specsift.catalog.identity import Identity
-from specsift.catalog.likeness import pairs_of
+from specsift.catalog.identity import SourceIdentity
 from specsift.catalog.revision import Event
+from specsift.catalog.similarity import pairs_of
+from specsift.catalog.source_rows import Observation, StoredSource
 from specsift.knowledge.domain import Domain
 from specsift.records import Product
 
@@ -35,15 +35,15 @@ def store(db: Connection, reading: Observation, domain: Domain) -> int:
     return number
 
 
-def restate(db: Connection, old: Entry, record: Product, domain: Domain) -> None:
+def restate(db: Connection, old: StoredSource, record: Product, domain: Domain) -> None:
     """Give a source other pairs, though it was not read again."""
     new = replace(old, record=record)
-    entries.update(db, old, new)
+    source_rows.update(db, old, new)
     _log(db, old.id, stamp(), revision.events(old, new))
     reindex(db, [old.product], domain)
 
 
-def vanish(db: Connection, entry: Entry, at: str, domain: Domain) -> None:
+def vanish(db: Connection, entry: StoredSource, at: str, domain: Domain) -> None:
     """Mark a source as gone. All that it said is kept."""
     db.execute("UPDATE sources SET vanished_at = ? WHERE id = ?", (at, entry.id))
     record = entry.record
@@ -87,22 +87,24 @@ def reindex(db: Connection, products: Iterable[int], domain: Domain) -> None:
     """Derive anew what these products are found by. One may have ceased to be."""
     for product in products:
         facts.remove(db, product)
-        if members := entries.load(db, "product", product):
+        if members := source_rows.load(db, "product", product):
             facts.index(db, product, members, domain)
 
 
-def _predecessor(db: Connection, new: Entry) -> tuple[Entry | None, list[Entry]]:
+def _predecessor(
+    db: Connection, new: StoredSource
+) -> tuple[StoredSource | None, list[StoredSource]]:
     """The entry that a reading continues, and those whose page now shows another product."""
-    numbers = dict.fromkeys(entries.at_address(db, new.place, _MAX_AT_ADDRESS), True)
+    numbers = dict.fromkeys(source_rows.at_address(db, new.place, _MAX_AT_ADDRESS), True)
     if new.origin != new.place:
         numbers = (
-            dict.fromkeys(entries.at_address(db, new.origin, _MAX_AT_ADDRESS), False) | numbers
+            dict.fromkeys(source_rows.at_address(db, new.origin, _MAX_AT_ADDRESS), False) | numbers
         )
     by_content = new.kind == "row" or not new.has_address
     known = [
         old
         for number, is_in_place in numbers.items()
-        for old in entries.load(db, "id", number, specs=by_content)
+        for old in source_rows.load(db, "id", number, specs=by_content)
         # One file's name may serve in turn for many pages.
         if is_in_place or old.place in (old.origin, new.place)
     ]
@@ -112,7 +114,7 @@ def _predecessor(db: Connection, new: Entry) -> tuple[Entry | None, list[Entry]]
     if fitting and by_content:
         return fitting[0], []
     if not fitting and new.digest:
-        fitting = entries.load(db, "digest", new.digest, specs=False)
+        fitting = source_rows.load(db, "digest", new.digest, specs=False)
     best = next(iter(fitting), None)
     superseded = [
         old
@@ -124,20 +126,20 @@ def _predecessor(db: Connection, new: Entry) -> tuple[Entry | None, list[Entry]]
         and not old.vanished_at
         and not (best and best.id == old.id)
     ]
-    return best and entries.load(db, "id", best.id)[0], superseded
+    return best and source_rows.load(db, "id", best.id)[0], superseded
 
 
-def _closeness(old: Entry, new: Entry) -> tuple[int, bool, int]:
+def _closeness(old: StoredSource, new: StoredSource) -> tuple[int, bool, int]:
     shared = pairs_of(old.record) & pairs_of(new.record)
     return revision.sameness(old, new), old.origin == new.origin, len(shared)
 
 
-def _add(db: Connection, entry: Entry, domain: Domain) -> int:
-    number = entries.insert(db, entry)
+def _add(db: Connection, entry: StoredSource, domain: Domain) -> int:
+    number = source_rows.insert(db, entry)
     entry = replace(entry, id=number, product=number)
     record = entry.record
     _log(db, number, entry.read_at, [Event("new", new=record.price, currency=record.currency)])
-    identity = Identity(entry)
+    identity = SourceIdentity(entry)
     links.label(db, identity)
     affected = links.attach(db, identity)
     if affected == {number}:
@@ -147,30 +149,30 @@ def _add(db: Connection, entry: Entry, domain: Domain) -> int:
     return number
 
 
-def _update(db: Connection, old: Entry, reading: Entry, domain: Domain) -> int:
+def _update(db: Connection, old: StoredSource, reading: StoredSource, domain: Domain) -> int:
     record = verdicts.judged(reading.record, verdicts.load(db, old.id))
     new = revision.revised(old, replace(reading, record=record))
-    entries.update(db, old, new)
+    source_rows.update(db, old, new)
     if reading.kind != "listed" and old.record.specs != new.record.specs:
         db.execute("DELETE FROM copies WHERE source = ?", (old.id,))  # it shows the old pairs
     events = list(revision.events(old, new))
     _log(db, old.id, new.read_at, events)
     if _identity_of(old) != _identity_of(new):
-        links.label(db, Identity(new))
+        links.label(db, SourceIdentity(new))
         reindex(db, links.regroup(db, old.product), domain)
     elif revision.has_news(old, new):
         reindex(db, [old.product], domain)
     elif _offer_of(old) != _offer_of(new):
-        facts.reprice(db, old.product, entries.load(db, "product", old.product, specs=False))
+        facts.reprice(db, old.product, source_rows.load(db, "product", old.product, specs=False))
     return old.id
 
 
-def _identity_of(entry: Entry) -> list[object]:
+def _identity_of(entry: StoredSource) -> list[object]:
     told = [getattr(entry.record, name) for name in _IDENTIFYING]
     return [*told, entry.site, entry.is_maker, entry.model]
 
 
-def _offer_of(entry: Entry) -> list[str | None]:
+def _offer_of(entry: StoredSource) -> list[str | None]:
     return [getattr(entry.record, name) for name in revision.OFFER]
 
 

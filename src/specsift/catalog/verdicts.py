@@ -34,7 +34,7 @@ class Verdict(Struct, frozen=True):
     is_sole: bool = False
 
 
-class Pair(Struct, frozen=True):
+class ReviewedPair(Struct, frozen=True):
     """A pair under review. A correction has `lapsed` if its source no longer says what it read."""
 
     id: str
@@ -93,10 +93,10 @@ def judged(record: P, verdicts: Mapping[str, Verdict]) -> P:
     return with_sheets(record, lambda variant, specs: tuple(outcomes(variant, specs)))
 
 
-def pairs_of(record: Product, verdicts: Mapping[str, Verdict]) -> list[Pair]:
+def pairs_of(record: Product, verdicts: Mapping[str, Verdict]) -> list[ReviewedPair]:
     """A stored record's pairs in order, then the deleted ones and the lapsed corrections."""
     outcomes = {pair_id(v.variant, v.made): name for name, v in verdicts.items() if v.made}
-    pairs: dict[str, Pair] = {}
+    pairs: dict[str, ReviewedPair] = {}
     for variant, specs in sheets_of(record):
         for spec in specs:
             own = pair_id(variant, spec)
@@ -104,14 +104,14 @@ def pairs_of(record: Product, verdicts: Mapping[str, Verdict]) -> list[Pair]:
             verdict = verdicts.get(name)
             if verdict and verdict.made and verdict.made.origin == spec.origin:
                 state: State = "corrected" if spec.origin == "user" else "confirmed"
-                pairs[name] = Pair(name, variant, spec, verdict.read, state)
+                pairs[name] = ReviewedPair(name, variant, spec, verdict.read, state)
             else:
-                pairs.setdefault(name, Pair(name, variant, spec, spec, "open"))
+                pairs.setdefault(name, ReviewedPair(name, variant, spec, spec, "open"))
     for name, verdict in verdicts.items():
         read, made = verdict.read, verdict.made
         if name not in pairs and (not made or made.origin == "user"):
             state = "lapsed" if made else "deleted"
-            pairs[name] = Pair(name, verdict.variant, made or read, read, state)
+            pairs[name] = ReviewedPair(name, verdict.variant, made or read, read, state)
     return list(pairs.values())
 
 

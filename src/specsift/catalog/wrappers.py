@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from specsift.catalog.file import File, stamp
+from specsift.catalog.file import CatalogFile, stamp
 
 State = Literal["taught", "active", "stale"]
 
@@ -30,7 +30,7 @@ class StoredWrapper(Struct, frozen=True):
 class Wrappers:
     """One catalogue's wrappers. A site has one for each of its templates."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: CatalogFile) -> None:
         self._file = file
 
     def of(self, site: str | None = None) -> list[StoredWrapper]:

@@ -20,7 +20,7 @@ from specsift.catalog.addresses import (
     row_observations,
     row_source,
 )
-from specsift.catalog.rows import RowMatcher
+from specsift.catalog.row_matching import RowMatcher
 from specsift.knowledge.domain import Domain
 from specsift.publish.json import to_json
 from specsift.records import Failure, Listed, Missing, Product
@@ -46,7 +46,7 @@ def catalogued(
     def run() -> Generator[R | None, None, None]:
         with closing(records), Catalog(db, "create", domain) as catalog:
             yield None
-            yield from Clerk(catalog).passing(records)
+            yield from CatalogWriter(catalog).passing(records)
 
     started = run()
     next(started)  # a wrong file is refused here and now, before the caller opens its output
@@ -69,7 +69,7 @@ class _Group(NamedTuple):
     records: list[Product | Failure]
 
 
-class Clerk:
+class CatalogWriter:
     """Enters one run's records in a catalogue. `crawl` names the run for `Catalog.mark_unseen`."""
 
     def __init__(self, catalog: Catalog, crawl: str | None = None) -> None:

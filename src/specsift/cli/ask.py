@@ -10,7 +10,7 @@ import specsift
 from specsift.cli.options import domain_option, required_db_option
 from specsift.cli.output import Output, say, table_options
 from specsift.cli.status import exit_status
-from specsift.publish.replacing import Outcome
+from specsift.publish.replacing import RunOutcome
 
 if TYPE_CHECKING:
     from specsift.records import Answer
@@ -20,7 +20,7 @@ class _Reply(Output):
     def write_answer(self, answer: Answer) -> None:
         from specsift.publish.answers import write_answer
 
-        with self._open(Outcome(has_content=answer.answered, is_usable_in_part=True)) as stream:
+        with self._open(RunOutcome(has_content=answer.answered, is_usable_in_part=True)) as stream:
             write_answer(answer, stream, self._form)
         if self._path or self._form in ("csv", "xlsx", "html"):
             say(answer.text)

@@ -15,7 +15,7 @@ from specsift.cli.options import domain_option, required_db_option, selection_op
 from specsift.cli.output import Output, output_options, say, table_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
-from specsift.publish.replacing import Outcome
+from specsift.publish.replacing import RunOutcome
 from specsift.publish.terminal import printable
 
 if TYPE_CHECKING:
@@ -61,7 +61,9 @@ def export(
             )
             # That no product meets a filter is a result, which replaces an older one.
             is_filtered = any(value is not None for value in selecting.values())
-            outcome = Outcome(has_content=bool(first) or is_filtered, is_usable_in_part=not first)
+            outcome = RunOutcome(
+                has_content=bool(first) or is_filtered, is_usable_in_part=not first
+            )
             output.write(chain(first, products), task, layout, outcome)
 
 
@@ -103,7 +105,7 @@ def changes(
         with closing(specsift.changes(product, db=db, since=since)) as events:
             if not (first := list(islice(events, 1))):
                 say("nothing has changed")
-            output.write_with(partial(write_changes, chain(first, events)), Outcome())
+            output.write_with(partial(write_changes, chain(first, events)), RunOutcome())
 
 
 @click.command()

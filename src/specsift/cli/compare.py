@@ -62,7 +62,7 @@ def compare(
 
     Exit status: 0 if every source was read, 1 if some failed, 2 for wrong usage.
     """
-    from specsift.batch.gathering import records_of
+    from specsift.batch.records import records_of
     from specsift.batch.session import Session
     from specsift.sources.inputs import count_pages
 

@@ -26,7 +26,7 @@ from specsift.publish.formats import (
     write_comparison,
     write_records,
 )
-from specsift.publish.replacing import Outcome, replacing
+from specsift.publish.replacing import RunOutcome, replacing
 from specsift.publish.terminal import printable
 
 if TYPE_CHECKING:
@@ -93,12 +93,12 @@ class Output:
         records: Iterable[Product | Failure],
         task: Task,
         layout: Layout | None = None,
-        outcome: Outcome | None = None,
+        outcome: RunOutcome | None = None,
     ) -> int:
         """Write the records, report each failure on standard error, and return how many failed."""
         from specsift.publish.outcomes import tracked
 
-        outcome = outcome or Outcome(has_content=False, is_usable_in_part=self._form in TABLES)
+        outcome = outcome or RunOutcome(has_content=False, is_usable_in_part=self._form in TABLES)
         with (
             self._open(outcome) as stream,
             self.watching(tracked(records, outcome), task) as watched,
@@ -120,7 +120,7 @@ class Output:
             say("there is no product to compare")
 
     def write_with(
-        self, writer: Callable[[BinaryIO, str], object], outcome: Outcome | None = None
+        self, writer: Callable[[BinaryIO, str], object], outcome: RunOutcome | None = None
     ) -> None:
         """Call `writer(stream, format)`. Its file replaces the old one only if it is whole."""
         with self._open(outcome) as stream:
@@ -135,7 +135,7 @@ class Output:
             yield self._watch(records, bar, self._path is None and sys.stdout.isatty())
 
     @contextmanager
-    def _open(self, outcome: Outcome | None = None) -> Iterator[BinaryIO]:
+    def _open(self, outcome: RunOutcome | None = None) -> Iterator[BinaryIO]:
         if self._path is None:
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()

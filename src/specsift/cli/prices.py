@@ -24,7 +24,7 @@ from specsift.cli.options import (
 from specsift.cli.output import Output, say, table_options
 from specsift.cli.progress import ProgressBar, Task
 from specsift.cli.status import exit_status, writing_to
-from specsift.publish.replacing import Outcome
+from specsift.publish.replacing import RunOutcome
 
 if TYPE_CHECKING:
     from specsift.bulletins.run import Batch, Prices
@@ -99,7 +99,7 @@ def prices(
         is_quiet = on_screen and db is not None and not form
         shows_bar = progress and sys.stderr.isatty() and (is_quiet or not on_screen)
         bar = ProgressBar(Task("Reading prices", lambda: None), shows_bar)
-        outcome = Outcome(has_content=False, is_usable_in_part=True)
+        outcome = RunOutcome(has_content=False, is_usable_in_part=True)
         with closing(run), closing(bar):
             if is_quiet:
                 deque(_watched(run, bar, outcome), maxlen=0)
@@ -115,7 +115,7 @@ def prices(
         raise SystemExit(1)
 
 
-def _watched(run: Prices, bar: ProgressBar, outcome: Outcome) -> Iterator[Batch]:
+def _watched(run: Prices, bar: ProgressBar, outcome: RunOutcome) -> Iterator[Batch]:
     """The batches, with failures shown as they pass, and `outcome` kept up to date."""
     failures = bad_rows = 0
     for batch in run.batches:

@@ -1,4 +1,4 @@
-"""Fetching an errand's page and having it read, whatever goes wrong."""
+"""Fetching a request's page and having it read, whatever goes wrong."""
 
 from collections.abc import Iterable
 from concurrent.futures import Future
@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from specsift.batch.failures import error_of, failure_of
-from specsift.batch.reading import Reading
+from specsift.batch.reading import PartReader
 from specsift.crawler.page_handler import PageHandler
 from specsift.crawler.request import CrawlRequest, PageRange, PageResult, PageRole
 from specsift.crawler.template_handler import TemplateHandler
@@ -33,16 +33,16 @@ _BYTES_TOGETHER = 6_000_000
 class ReadAhead:
     """Gives the same pages and records as reading each in its turn would."""
 
-    def __init__(self, reading: Reading, words: Words) -> None:
+    def __init__(self, reader: PartReader, words: Words) -> None:
         self._words = words
-        self._reading = reading
+        self._reader = reader
         self._pages: dict[Future[Response], Page] = {}
         self._products: dict[Page, Product] = {}
 
     def page(self, download: Download, following: Iterable[Download]) -> Page | None:
         """A trip's page, if it has been read along with those before or after it."""
         # What a catalogue learns from one page bears on the next, and packs add further steps.
-        if not (download[1] in self._pages or self._reading.experience or self._reading.packs):
+        if not (download[1] in self._pages or self._reader.auto_wrappers or self._reader.packs):
             self._pages, self._products = {}, {}
             with suppress(Exception):  # reading them one by one shows whose fault it is
                 self._read_together([download, *following])
@@ -52,7 +52,7 @@ class ReadAhead:
         """As `Reading.read`."""
         if page and (product := self._products.pop(page, None)):
             return replace(product, fetched_at=html.fetched_at)
-        return self._reading.read(html, page)
+        return self._reader.read(html, page)
 
     def _read_together(self, downloader: list[Download]) -> None:
         held = 0
@@ -68,7 +68,7 @@ class ReadAhead:
                 break
         pages = list(self._pages.values())
         for page, product in zip(pages, read_products(pages), strict=True):
-            self._products[page] = typed(product, self._reading.domain)
+            self._products[page] = typed(product, self._reader.domain)
 
 
 _GONE = ("HTTP 404", "HTTP 410")
@@ -82,7 +82,7 @@ class Downloader:
         self,
         start: str,
         fetcher: Fetcher,
-        reading: Reading,
+        reader: PartReader,
         pages: PageRange | None,
         template: Template | None,
         words: Words,
@@ -91,9 +91,9 @@ class Downloader:
         self._fetcher = fetcher
         self._site = SiteScope(start, fetcher.options)
         self._is_counted = bool(template and template.counter)
-        self._read_ahead = ReadAhead(reading, words)
+        self._read_ahead = ReadAhead(reader, words)
         self._handler = (
-            TemplateHandler(template, pages or PageRange(), self._site, reading.read, words)
+            TemplateHandler(template, pages or PageRange(), self._site, reader.read, words)
             if template
             else PageHandler(pages, self._site, self._read_ahead.read, self._sitemaps, words)
         )
@@ -104,7 +104,7 @@ class Downloader:
         self._handler.set_home(home)
 
     def submit(self, request: CrawlRequest) -> Future[Response]:
-        """Start fetching an errand's page."""
+        """Start fetching a request's page."""
         limit = (
             MAX_SITEMAP_BYTES if request.role in (PageRole.START, PageRole.SITEMAP) else MAX_BYTES
         )
@@ -113,7 +113,7 @@ class Downloader:
     def handle(
         self, request: CrawlRequest, download: Future[Response], following: Iterable[Download]
     ) -> PageResult:
-        """What came of an errand. The pages of the `following` ones may be read with its own."""
+        """What came of a request. The pages of the `following` ones may be read with its own."""
         try:
             response = download.result()
             if request.role is PageRole.START:

@@ -11,11 +11,11 @@ from typing import Self
 from msgspec import Struct
 
 from specsift.batch.failures import error_of
-from specsift.batch.reading import Reading
+from specsift.batch.reading import PartReader
 from specsift.batch.session import Session
 from specsift.batch.wrapper_files import load_template
 from specsift.catalog import CatalogError
-from specsift.catalog.crawls import scratch_ledger
+from specsift.catalog.crawls import scratch_store
 from specsift.crawler.downloader import Downloader
 from specsift.crawler.merging import fingerprint
 from specsift.crawler.pagination import failure_at
@@ -120,7 +120,7 @@ class _CrawlSettings(Struct, frozen=True, kw_only=True):
     limit: int | None
     restart: bool
     replay: bool
-    reading: Reading
+    reader: PartReader
     session: Session
 
 
@@ -148,7 +148,7 @@ def crawl(
         limit=limit,
         restart=restart,
         replay=replay,
-        reading=Reading(packs=session.packs).checked(),
+        reader=PartReader(packs=session.packs).checked(),
         session=session,
     )
     return Crawl(settings, session.domain.words)
@@ -219,11 +219,11 @@ class Crawl:
             self._state = state = self._open_state(stack)
             yield None
             fetcher = stack.enter_context(settings.session.fetcher(revalidate=True))
-            reading = settings.reading
+            reader = settings.reader
             if settings.session.db is not None:
-                reading = reading.experienced(settings.session.db, stack)
+                reader = reader.with_auto_wrappers(settings.session.db, stack)
             downloader = Downloader(
-                settings.url, fetcher, reading, settings.pages, settings.template, self._words
+                settings.url, fetcher, reader, settings.pages, settings.template, self._words
             )
             if state.progress.home:
                 downloader.set_home(state.progress.home)
@@ -239,16 +239,14 @@ class Crawl:
         settings = self._settings
         if settings.session.db is None:
             return CrawlState(
-                stack.enter_context(scratch_ledger()), None, "", settings.limit, self._words
+                stack.enter_context(scratch_store()), None, "", settings.limit, self._words
             )
         catalog = stack.enter_context(settings.session.catalog("create"))
         name = ascii(page_key(self._start))[1:-1]
         if settings.template:
             name += f" {fingerprint(template_text(settings.template))}"
-        ledger = catalog.crawls.take_up(
-            name, f"{settings.pages} {settings.limit}", settings.restart
-        )
-        return CrawlState(ledger, catalog, name, settings.limit, self._words)
+        store = catalog.crawls.take_up(name, f"{settings.pages} {settings.limit}", settings.restart)
+        return CrawlState(store, catalog, name, settings.limit, self._words)
 
     def _crawl_pages(self, downloader: Downloader) -> Generator[CrawlRecord, None, bool]:
         """Read until no page is left. False if the site stopped answering first."""

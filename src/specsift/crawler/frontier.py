@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.catalog.crawls import Ledger, Waiting
+from specsift.catalog.crawls import CrawlStore, QueuedPage
 from specsift.crawler.merging import as_listed, merged
 from specsift.crawler.request import CrawlRequest, PageResult, PageRole, ScrapedProduct
 from specsift.crawler.url_rules import names_specs, site_version, url_pattern
@@ -60,45 +60,45 @@ class CrawlProgress(Struct, kw_only=True, rename=_STORED_NAMES):
 
 
 class CrawlFrontier:
-    """Decides on the ledger's pages. Use it only within the ledger's transaction."""
+    """Decides on the store's pages. Use it only within the store's transaction."""
 
-    def __init__(self, ledger: Ledger, progress: CrawlProgress, words: Words) -> None:
+    def __init__(self, store: CrawlStore, progress: CrawlProgress, words: Words) -> None:
         self._words = words
-        self._ledger = ledger
+        self._store = store
         self._progress = progress
 
     def begin(self, start: CrawlRequest) -> None:
         """Queue the first page, unless an earlier run did."""
-        self._ledger.add(start.key, start.role, None, 0, msgspec.json.encode(start))
+        self._store.add(start.key, start.role, None, 0, msgspec.json.encode(start))
 
     def first(self, count: int, busy: set[str]) -> list[CrawlRequest]:
-        """Up to `count` errands whose turn it is, besides those under the keys in `busy`."""
+        """Up to `count` requests whose turn it is, besides those under the keys in `busy`."""
         while True:
-            pages = self._ledger.first(count + len(busy), MAX_DISTANCE)
-            requests = [_decode(page.errand) for page in pages if page.key not in busy][:count]
+            pages = self._store.first(count + len(busy), MAX_DISTANCE)
+            requests = [_decode(page.request) for page in pages if page.key not in busy][:count]
             skipped = [request for request in requests if self._should_skip(request)]
             if not skipped:
                 return requests
             for request in skipped:
-                self._ledger.close(request.key)
+                self._store.close(request.key)
 
     def latest(self, request: CrawlRequest) -> CrawlRequest | None:
-        """An errand with what has been learnt since it was given out; None if it is done."""
-        page = self._ledger.page(request.key)
-        return _decode(page.errand) if page else None
+        """A request with what has been learnt since it was given out; None if it is done."""
+        page = self._store.page(request.key)
+        return _decode(page.request) if page else None
 
     def commit(
         self, request: CrawlRequest, result: PageResult, remaining: int | None
     ) -> list[Product]:
-        """Close an errand and queue what follows from it. Gives up to `remaining` new products."""
-        page = self._ledger.page(request.key)
+        """Close a request and queue what follows from it. Gives up to `remaining` new products."""
+        page = self._store.page(request.key)
         if page is None:  # a redirect has led to it meanwhile
             return []
-        self._ledger.close(request.key)
+        self._store.close(request.key)
         if self._is_other_locale(request):  # it was asked for before the crawl chose its language
             return []
         if result.url and not request.name and not result.failure:
-            self._ledger.close(page_key(result.url))
+            self._store.close(page_key(result.url))
         items = [item for item in result.items if not self._defer_to_spec_page(item, page)]
         products = [item.record for item in items if self._is_new(item.fingerprints)][:remaining]
         is_listing = result.listing_fingerprint is not None
@@ -114,12 +114,12 @@ class CrawlFrontier:
         self._update_statistics(request, page, products, is_productive)
         return products
 
-    def _defer_to_spec_page(self, item: ScrapedProduct, page: Waiting) -> bool:
+    def _defer_to_spec_page(self, item: ScrapedProduct, page: QueuedPage) -> bool:
         """Whether the record of a page beneath an overview stands for it, or now will."""
         if not item.lacks_sheet:
             return False
         folder = page_key(item.record.source).removesuffix("?")
-        beneath = self._ledger.keys_in(folder, _SUBPAGES)
+        beneath = self._store.keys_in(folder, _SUBPAGES)
         keys = [
             k
             for k in beneath
@@ -127,14 +127,14 @@ class CrawlFrontier:
         ]
         if len(keys) != 1:
             return False
-        if not (waiting := self._ledger.page(keys[0])):
-            return bool(self._ledger.tally(keys[0]))
-        spec_page = _decode(waiting.errand)
+        if not (waiting := self._store.page(keys[0])):
+            return bool(self._store.tally(keys[0]))
+        spec_page = _decode(waiting.request)
         known = as_listed(merged(item.record, spec_page.listed))
         return self._queue(replace(spec_page, role=PageRole.SPEC_PAGE, listed=known), page.id, 1)
 
     def _queue_next_page(
-        self, request: CrawlRequest, result: PageResult, page: Waiting, is_productive: bool
+        self, request: CrawlRequest, result: PageResult, page: QueuedPage, is_productive: bool
     ) -> None:
         """Queue the next page, unless the listing repeats itself or only rearranges another."""
         if (
@@ -144,15 +144,15 @@ class CrawlFrontier:
         ):
             return
         key = f"stale {result.next_page.listing}"
-        stale = 0 if is_productive or result.is_partial else self._ledger.tally(key) + 1
-        self._ledger.set_tally(key, stale)
+        stale = 0 if is_productive or result.is_partial else self._store.tally(key) + 1
+        self._store.set_tally(key, stale)
         if stale < MAX_FRUITLESS_PER_PATTERN:
             self._queue(result.next_page, page.id, min(page.distance, MAX_DISTANCE))
         elif request.scope == "category":
             self._progress.is_partial = True
 
     def _update_statistics(
-        self, request: CrawlRequest, page: Waiting, products: list[Product], is_productive: bool
+        self, request: CrawlRequest, page: QueuedPage, products: list[Product], is_productive: bool
     ) -> None:
         progress = self._progress
         if not progress.version and any(p.specs or p.variants or p.price for p in products):
@@ -168,31 +168,31 @@ class CrawlFrontier:
         if not request.role.is_speculative or request.role is PageRole.SITEMAP:
             return
         pattern = url_pattern(request.url, self._words)
-        self._ledger.set_tally(pattern, 0 if is_productive else self._ledger.tally(pattern) + 1)
+        self._store.set_tally(pattern, 0 if is_productive else self._store.tally(pattern) + 1)
         progress.fruitless_links += not is_productive and request.via is not None
         if is_productive and page.parent and request.via:
-            self._ledger.bring_near(page.parent)
-            self._ledger.set_tally(request.via, 0)
+            self._store.bring_near(page.parent)
+            self._store.set_tally(request.via, 0)
 
     def _queue(self, request: CrawlRequest, parent: int, distance: int) -> bool:
         """Add a page, or what is now known of a waiting one. False if that was nothing."""
         packed = msgspec.json.encode(request)
-        if self._ledger.add(request.key, request.role, parent, distance, packed):
+        if self._store.add(request.key, request.role, parent, distance, packed):
             return True
-        known = self._ledger.page(request.key)
+        known = self._store.page(request.key)
         if known is None:
             return False
         is_better = request.role < known.rank and not request.role.is_speculative
         if is_better:
-            known = replace(known, rank=request.role, errand=packed)
+            known = replace(known, rank=request.role, request=packed)
         if is_better or distance < known.distance:
-            self._ledger.revise(replace(known, distance=min(distance, known.distance)))
+            self._store.revise(replace(known, distance=min(distance, known.distance)))
         return is_better
 
     def _is_new(self, fingerprints: tuple[str, ...]) -> bool:
-        is_new = not any(map(self._ledger.tally, fingerprints))
+        is_new = not any(map(self._store.tally, fingerprints))
         for key in fingerprints:
-            self._ledger.set_tally(key, 1)
+            self._store.set_tally(key, 1)
         return is_new
 
     def _is_other_locale(self, request: CrawlRequest) -> bool:
@@ -218,6 +218,4 @@ class CrawlFrontier:
         if progress.fruitless_links >= MAX_FRUITLESS_LINKS and request.via:
             progress.is_partial = True
             return True
-        return (
-            self._ledger.tally(url_pattern(request.url, self._words)) >= MAX_FRUITLESS_PER_PATTERN
-        )
+        return self._store.tally(url_pattern(request.url, self._words)) >= MAX_FRUITLESS_PER_PATTERN

@@ -9,7 +9,7 @@ from specsift.crawler import url_rules
 from specsift.crawler.page_classifier import is_spec_page_of
 from specsift.crawler.request import CrawlRequest, CrawlScope, PageRole
 from specsift.document import Element, Page
-from specsift.document.regions import Tree
+from specsift.document.regions import LinkTree
 from specsift.knowledge.words import Words
 from specsift.readers.listings.counters import has_counter
 from specsift.readers.listings.zones import Zones
@@ -79,7 +79,7 @@ class PageLinks:
 
     def in_content(self) -> list[str]:
         """The links outside menus and side boxes that lead neither up nor to news or service."""
-        zones = Zones(Tree(self._page))
+        zones = Zones(LinkTree(self._page))
         return [
             url
             for url, anchors in self._anchors.items()
@@ -108,7 +108,7 @@ class PageLinks:
 
 
 class LinkFilter:
-    """Makes errands of links, for a crawl that began at `home`."""
+    """Makes requests of links, for a crawl that began at `home`."""
 
     def __init__(self, home: str, words: Words) -> None:
         self._words = words
@@ -118,7 +118,7 @@ class LinkFilter:
     def requests_for(
         self, page_links: PageLinks, links: Iterable[str], scope: CrawlScope
     ) -> list[CrawlRequest]:
-        """The errands for some of a page's links, less those that were made lately."""
+        """The requests for some of a page's links, less those that were made lately."""
         via = url_rules.url_pattern(page_links.url, self._words)
         return [
             self.request(url, scope, PageRole.LINK, via)
@@ -129,7 +129,7 @@ class LinkFilter:
     def request(
         self, url: str, scope: CrawlScope, usual: PageRole, via: str | None = None
     ) -> CrawlRequest:
-        """The errand for an address, its role told by its words."""
+        """The request for an address, its role told by its words."""
         url = without_tracking(url)
         host, locale = url_rules.site_version(url)
         role = usual

@@ -28,7 +28,7 @@ class Paginator:
         following: str | None,
         region: str | None = None,
     ) -> PageResult:
-        """The visit to a page that has `shown` these products, without its errands for them."""
+        """The visit to a page that has `shown` these products, without its requests for them."""
         listing = request.listing or request.key
         result = PageResult(
             listing_fingerprint=fingerprint(listing, sorted(shown)),

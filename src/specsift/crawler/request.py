@@ -95,7 +95,7 @@ class ScrapedProduct(Struct, frozen=True):
 
 
 class PageResult(Struct, kw_only=True):
-    """What one errand gave."""
+    """What one request gave."""
 
     #: Where the page was found, after redirects. None if it could not be had.
     url: str | None = None

@@ -32,7 +32,7 @@ from specsift.sources.sites.urls import page_key, resolve
 
 
 class TemplateHandler:
-    """Each product is a chain of errands, one for each page that its nodes link to."""
+    """Each product is a chain of requests, one for each page that its nodes link to."""
 
     def __init__(
         self, template: Template, pages: PageRange, site: SiteScope, read: Read, words: Words
@@ -106,7 +106,7 @@ class TemplateHandler:
         return self.fail(request, failure_at(url, "no_listing", Reason.NO_MATCH.value))
 
     def _continue(self, request: CrawlRequest, html: Html | None) -> PageResult:
-        """The errand for a product's next link, or its record if none is left."""
+        """The request for a product's next link, or its record if none is left."""
         for number, link in enumerate(request.links):
             url = resolve("", link.url)
             if url and self._site.contains(url):

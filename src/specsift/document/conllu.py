@@ -15,7 +15,7 @@ _MAX_WORDS = 1000
 _Line = tuple[int, str]
 
 
-class Tree(Struct, frozen=True):
+class ParsedSentence(Struct, frozen=True):
     """A parsed sentence, and the line of the file on which it begins."""
 
     text: str
@@ -26,7 +26,7 @@ class Tree(Struct, frozen=True):
 class ParsedText(Product, frozen=True, kw_only=True):
     """A document that came with its trees. Its text is the `description`."""
 
-    trees: tuple[Tree, ...] = ()
+    trees: tuple[ParsedSentence, ...] = ()
 
 
 def parsed_texts(lines: Iterable[str], source: str) -> Iterator[ParsedText | InputError]:
@@ -63,7 +63,7 @@ def _documents(lines: Iterable[str]) -> Iterator[tuple[str | None, list[list[_Li
         yield name, blocks
 
 
-def _tree(block: list[_Line], source: str) -> Tree:
+def _tree(block: list[_Line], source: str) -> ParsedSentence:
     text, words = "", list[TreeWord]()
     span, shared_until = (0, 0), 0
     for number, line in block:
@@ -94,7 +94,7 @@ def _tree(block: list[_Line], source: str) -> Tree:
         raise _mistake(source, block[0][0], f"the sentence has more than {_MAX_WORDS} words")
     if not _is_tree(words):
         raise _mistake(source, block[0][0], "the heads of this sentence form no tree")
-    return Tree(text.rstrip(), tuple(words), block[0][0])
+    return ParsedSentence(text.rstrip(), tuple(words), block[0][0])
 
 
 def _is_index(text: str) -> bool:

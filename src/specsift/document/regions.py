@@ -17,7 +17,7 @@ from turbohtml import Element
 
 from specsift.document.page import Page
 
-#: Subtrees this alike are of one kind. `benchmarks/listings.py --fit` shows why.
+#: Subtrees this alike are of one kind. `python -m benchmarks listings --fit` shows why.
 ALIKE = 0.5
 # Subtrees with no class in common must be this much more alike.
 _OTHERWISE_NAMED = 0.35
@@ -60,7 +60,7 @@ def classes_of(element: Element) -> frozenset[str]:
     return _unnumbered(element.attr("class") or "")
 
 
-class Tree:
+class LinkTree:
     """The elements of a page that hold links, with the place and the shape of each."""
 
     def __init__(self, page: Page) -> None:

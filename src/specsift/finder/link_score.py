@@ -13,7 +13,7 @@ from specsift.sources.sites.link_words import text_topics, url_topics
 from specsift.sources.sites.links import PageLink
 from specsift.sources.sites.urls import locale_of, segments_of, url_phrases
 
-# The scale of promise. From `NAMED` on a link names the model, and from `SURE` on its sheet.
+# The scale of link scores. From `NAMED` on a link names the model, and from `SURE` on its sheet.
 NAMED, SURE = 65, 110
 _BY_FIT = {Fit.EXACT: 100, Fit.DESCRIBED: 88, Fit.OTHER: 30, Fit.NONE: 0}
 # For a link that is a part of the name, as its series or its category is.

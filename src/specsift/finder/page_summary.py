@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.document import Element, Page, text_of
-from specsift.finder import named_models as models
+from specsift.finder import named_models
 from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code
 from specsift.normalize.terms import fold_name
@@ -66,12 +66,12 @@ def summarize(
 def _summarize(html: Html, read: Callable[[Page], Product], page: Page) -> PageSummary:
     product, outline = replace(read(page), fetched_at=html.fetched_at), page.outline
     root, title = page.select_one("html"), page.select_one("title")
-    tabled = [*product.variants, *models.tabled_models(outline, page.words)]
+    tabled = [*product.variants, *named_models.tabled_models(outline, page.words)]
     exits = links_of(page, with_files=True)
     links = tuple(link for link in exits if not is_file(link.url))
     tiles = _tiles(links, html.name, page.words)
     headings = _headings(page, product)
-    codes = models.labelled_codes(outline, product, headings, page.words)
+    codes = named_models.labelled_codes(outline, product, headings, page.words)
     first = [spec.value for spec in product.specs[:_SHEET_TOP] if spec.value in codes]
     return PageSummary(
         url=html.name,
@@ -79,11 +79,11 @@ def _summarize(html: Html, read: Callable[[Page], Product], page: Page) -> PageS
         title=" ".join(title.text.split()) if title is not None else "",
         headings=headings,
         codes=tuple(dict.fromkeys([*first, *_own(codes, tiles)])),
-        models=(*tabled, *models.repeated_models(product.specs, page.words)),
-        accessory_tables=models.accessory_tables(outline, page.words),
-        sections=tuple(models.sections(outline, product.specs)),
+        models=(*tabled, *named_models.repeated_models(product.specs, page.words)),
+        accessory_tables=named_models.accessory_tables(outline, page.words),
+        sections=tuple(named_models.sections(outline, product.specs)),
         product=product,
-        captions=_own(models.captions(outline, product.specs), tiles),
+        captions=_own(named_models.captions(outline, product.specs), tiles),
         lead=_lead(outline.plain) if product.page_kind != "listing" else (),
         has_table=len(page.select("td")) >= _TABLE_CELLS,
         text=fold_name(outline.plain),

@@ -11,13 +11,13 @@ from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
-from specsift.batch.journal import Journal
 from specsift.batch.session import Session
 from specsift.document import Page
 from specsift.errors import UsageError, unexpected
 from specsift.finder.options import FindOptions
 from specsift.finder.search import Finder, missing, shown
 from specsift.finder.site import PageCache
+from specsift.finder.state import FindState
 from specsift.normalize.products import typed
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
@@ -98,7 +98,7 @@ def _find_all(
             stack.enter_context(PageCache(fetcher, read, words=session.domain.words)),
             session.domain.words,
         )
-        journal = stack.enter_context(Journal(state, restart=restart)) if state else None
+        found_earlier = stack.enter_context(FindState(state, restart=restart)) if state else None
         yield None
 
         def key_of(row: Query) -> str:
@@ -110,17 +110,17 @@ def _find_all(
                 record = finder.find(row)
             except Exception as error:  # one row's fault, even if it is ours, must not end the list
                 return missing(row, unexpected(row.name, error))
-            if journal and isinstance(record, Found):
-                journal.add(key_of(row), record)
+            if found_earlier and isinstance(record, Found):
+                found_earlier.add(key_of(row), record)
             return record
 
         last_use = {key_of(row): number for number, row in enumerate(rows)}
-        pending = {key: row for row in rows if (key := key_of(row)) not in (journal or ())}
+        pending = {key: row for row in rows if (key := key_of(row)) not in (found_earlier or ())}
         searches = stack.enter_context(closing(_SearchPool(pending, search_row, fetch.per_host)))
         for number, row in enumerate(rows):
             key = key_of(row)
-            if journal and key not in pending:
-                record: Found | Missing = journal.get(key)
+            if found_earlier and key not in pending:
+                record: Found | Missing = found_earlier.get(key)
             else:
                 record = searches.result(key, last_use[key] == number)
             if isinstance(record, Found):

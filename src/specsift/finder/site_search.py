@@ -42,7 +42,7 @@ _FROM_MENTION, _FROM_SIBLING, _FROM_LINK, _PER_STEP = 20, 24, 0.4, -1
 _DEAD, _NOTHING_NEW, _LIST, _LIST_LINKS, _CHANCE_LIKENESS = -0.6, -0.6, 0.2, 5, 0.6
 # Links may be dead by the hundred, so they use up the budget at this rate.
 _DEAD_PER_PAGE = 3
-# Above every other promise: the model's specifications, and those in the user's language.
+# Above every other score: the model's specifications, and those in the user's language.
 _FOLLOW_UP = SURE + 20
 # The site's own search comes after links that name the model, and before all guesses.
 _SEARCH_PRIORITY = NAMED - 5

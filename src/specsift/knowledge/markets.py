@@ -23,16 +23,16 @@ _CODE = re.compile(r"^[A-Z]{0,2}\d\w{0,5}\s+")
 _LONGEST_NAME = 9
 
 
-class Term(Struct, frozen=True):
+class MarketTerm(Struct, frozen=True):
     """A product, category, place or market. `name` is English; `names` holds all, as written."""
 
     name: str
     chinese: str | None
     names: tuple[str, ...]
-    parent: "Term | None" = None
+    parent: "MarketTerm | None" = None
 
     @property
-    def lineage(self) -> tuple["Term", ...]:
+    def lineage(self) -> tuple["MarketTerm", ...]:
         """This term, then each that it lies in."""
         return (self, *self.parent.lineage) if self.parent else (self,)
 
@@ -52,15 +52,15 @@ class Markets:
         markets = _terms(
             [e for e, market in zip(places, is_market, strict=True) if market], {}, titled=True
         )
-        self.categories: Mapping[str, Term] = dict(_keyed(categories))
-        self.products: Mapping[str, Term] = dict(_keyed(products))
-        self.markets: Mapping[str, Term] = dict(_keyed(markets))
-        self.places: dict[str, tuple[Term, ...]] = {}
+        self.categories: Mapping[str, MarketTerm] = dict(_keyed(categories))
+        self.products: Mapping[str, MarketTerm] = dict(_keyed(products))
+        self.markets: Mapping[str, MarketTerm] = dict(_keyed(markets))
+        self.places: dict[str, tuple[MarketTerm, ...]] = {}
         regions = [e for e, market in zip(places, is_market, strict=True) if not market]
         for key, place in _keyed(_terms(regions, {}, titled=True)):
             self.places[key] = tuple(dict.fromkeys((*self.places.get(key, ()), place)))
 
-    def product(self, name: str) -> Term | None:
+    def product(self, name: str) -> MarketTerm | None:
         """The product that a name means: "Potatoes", "Bhindi(Ladies Finger)", "LA1 甘藍".
 
         A longer name that only contains a product's, such as "potato starch", is not it.
@@ -71,7 +71,7 @@ class Markets:
         found = (_singular(self.products, text) for text in (name, *turned, outside, *inside))
         return next(filter(None, found), None)
 
-    def product_within(self, name: str) -> Term | None:
+    def product_within(self, name: str) -> MarketTerm | None:
         """The product that a name means, or else the longest that it contains."""
         if product := self.product(name):
             return product
@@ -82,16 +82,16 @@ class Markets:
         ]
         return max(found, key=lambda each: each[:2])[2] if found else None
 
-    def category(self, name: str) -> Term | None:
+    def category(self, name: str) -> MarketTerm | None:
         """The category that a name means, such as "蔬菜" or "veggies"."""
         return self.categories.get(name_key(name))
 
-    def category_of(self, product: str) -> Term | None:
+    def category_of(self, product: str) -> MarketTerm | None:
         """The narrowest category of a product as published. Its `lineage` has the wider ones."""
         found = self.product_within(product)
         return found.parent if found else None
 
-    def place(self, name: str) -> tuple[Term, ...]:
+    def place(self, name: str) -> tuple[MarketTerm, ...]:
         """The places that a name may mean: one for "河北省" or "Hebei Sheng", two for "Suzhou"."""
         key = name_key(name)
         endings = map(name_key, self.words.table("markets", "names")["place_endings"])
@@ -99,9 +99,9 @@ class Markets:
         stem = next((stem for stem in stems if len(stem) > 1 and stem in self.places), "")
         return self.places.get(key) or self.places.get(stem, ())
 
-    def region_of(self, market: str) -> Term | None:
+    def region_of(self, market: str) -> MarketTerm | None:
         """The narrowest place in a market's name. Its `lineage` has the province."""
-        region: Term | None = None
+        region: MarketTerm | None = None
         taken = 0
         for start, key in _stretches(market):
             if start < taken or len(key) < 2 or not (places := self.places.get(key)):
@@ -147,7 +147,9 @@ def _entries(folders: Sequence[str], name: str) -> list[Entry]:
     return [entry for path in paths if os.path.exists(path) for entry in read_entries(path)]
 
 
-def _terms(entries: list[Entry], parents: Mapping[str, Term], titled: bool = False) -> list[Term]:
+def _terms(
+    entries: list[Entry], parents: Mapping[str, MarketTerm], titled: bool = False
+) -> list[MarketTerm]:
     """One term for each name under each heading. A repeated line adds its names to the first."""
     merged: dict[tuple[str, str], list[Entry]] = {}
     for entry in entries:
@@ -161,16 +163,16 @@ def _terms(entries: list[Entry], parents: Mapping[str, Term], titled: bool = Fal
         name = " ".join(map(str.capitalize, name.split())) if titled else name
         names = tuple(dict.fromkeys((name, *(item for line in lines for item in line.items))))
         chinese = next((each for each in names if "\u3400" <= max(each) <= "\u9fff"), None)
-        terms.append(Term(name, chinese, names, known.get(heading)))
+        terms.append(MarketTerm(name, chinese, names, known.get(heading)))
         known.setdefault(key, terms[-1])
     return terms
 
 
-def _keyed(terms: list[Term]) -> Iterator[tuple[str, Term]]:
+def _keyed(terms: list[MarketTerm]) -> Iterator[tuple[str, MarketTerm]]:
     return ((name_key(name), term) for term in terms for name in term.names)
 
 
-def _singular(terms: Mapping[str, Term], name: str) -> Term | None:
+def _singular(terms: Mapping[str, MarketTerm], name: str) -> MarketTerm | None:
     key = name_key(name)
     if key in terms or not key.endswith("s"):
         return terms.get(key)

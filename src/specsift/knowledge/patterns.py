@@ -29,7 +29,7 @@ _PIECE = re.compile(
 _COUNTS: dict[str, tuple[int, int | None]] = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 
-class Words(Struct, frozen=True):
+class AnyPhrase(Struct, frozen=True):
     """Any one of some phrases."""
 
     phrases: tuple[str, ...]
@@ -41,7 +41,7 @@ class Mark(Struct, frozen=True):
     label: str
 
 
-class Series(Struct, frozen=True):
+class InOrder(Struct, frozen=True):
     """Patterns in a row."""
 
     parts: tuple["Pattern", ...]
@@ -77,7 +77,7 @@ class Absent(Struct, frozen=True):
     behind: bool
 
 
-class Link(Struct, frozen=True):
+class Edge(Struct, frozen=True):
     """An edge of the tree, by one of `relations` if any are named."""
 
     arrow: str
@@ -90,17 +90,17 @@ class Node(Struct, frozen=True):
     """A pattern whose head word has all of these edges."""
 
     body: "Pattern"
-    links: tuple[Link, ...]
+    links: tuple[Edge, ...]
 
 
-Pattern = Words | Mark | Series | Choice | Repeat | Slot | Absent | Node
+Pattern = AnyPhrase | Mark | InOrder | Choice | Repeat | Slot | Absent | Node
 
 
 def parts_of(pattern: Pattern) -> tuple[Pattern, ...]:
     """The patterns directly inside one."""
-    if isinstance(pattern, Words | Mark):
+    if isinstance(pattern, AnyPhrase | Mark):
         return ()
-    if isinstance(pattern, Series):
+    if isinstance(pattern, InOrder):
         return pattern.parts
     if isinstance(pattern, Choice):
         return pattern.options
@@ -159,7 +159,7 @@ class _Parser:
         dimensions: Collection[str],
         values: tuple[Pattern, ...],
     ) -> None:
-        self._no_value = Series((*(Absent(value, behind=False) for value in values), Mark("_")))
+        self._no_value = InOrder((*(Absent(value, behind=False) for value in values), Mark("_")))
         self._entry, self._named, self._dimensions = entry, named, dimensions
         found = _PIECE.finditer(entry.text)
         self._pieces = [("end", ""), *reversed([(str(p.lastgroup), p[0].strip()) for p in found])]
@@ -182,16 +182,16 @@ class _Parser:
         options = [self._series()]
         while self._take("|"):
             options.append(self._series())
-        words = [option for option in options if isinstance(option, Words)]
+        words = [option for option in options if isinstance(option, AnyPhrase)]
         if len(words) == len(options):
-            return Words(tuple(phrase for option in words for phrase in option.phrases))
+            return AnyPhrase(tuple(phrase for option in words for phrase in option.phrases))
         return Choice(tuple(options)) if options[1:] else options[0]
 
     def _series(self) -> Pattern:
         parts = [self._node()]
         while self._pieces[-1] not in (("end", ""), ("sign", "|"), ("sign", ")")):
             parts.append(self._node())
-        return Series(tuple(parts)) if parts[1:] else parts[0]
+        return InOrder(tuple(parts)) if parts[1:] else parts[0]
 
     def _node(self) -> Pattern:
         body, links = self._element(), []
@@ -200,7 +200,7 @@ class _Parser:
             relations = text.lstrip("!<->")
             arrow = text.removesuffix(relations).lstrip("!")
             names = tuple(filter(None, relations.split("|")))
-            links.append(Link(arrow, names, self._element(), text[0] == "!"))
+            links.append(Edge(arrow, names, self._element(), text[0] == "!"))
         return Node(body, tuple(links)) if links else body
 
     def _element(self) -> Pattern:
@@ -231,7 +231,7 @@ class _Parser:
 
     def _atom(self, kind: str, text: str) -> Pattern:
         if kind in ("word", "quoted") and _unquoted(text).strip():
-            return Words((_unquoted(text),))
+            return AnyPhrase((_unquoted(text),))
         if kind == "reference":
             if (name := as_name(text[1:])) not in self._named:
                 advice = "list its words in classes.txt, or define it above under [patterns]"

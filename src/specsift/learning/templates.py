@@ -220,11 +220,11 @@ def write_template(
     if template is None or fit < _GOOD_FIT:
         cause = "its records have no tag or attribute that a template could tell them by; "
         raise InputError(page.source, "no_listing", cause + "crawl it without a template")
-    turner = _next_node(page, listing)
+    next_page = _next_node(page, listing)
     return replace(
         template,
-        next_page=turner,
-        finds_next=turner is None,
+        next_page=next_page,
+        finds_next=next_page is None,
         falls_back=True,
         base_uri=(resolved("/", page.url) or "").rstrip("/") or None,
         page_uri=page.url and page.url.replace("}", "%7D"),

@@ -7,15 +7,15 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.batch.gathering import Record, records_of
+from specsift.batch.records import Record, records_of
 from specsift.batch.session import Session
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import folded_words
 from specsift.learning.pack_folders import new_folder, write_pack
 from specsift.normalize.attributes import category_of
-from specsift.normalize.synonyms import Term, group_synonyms
-from specsift.normalize.usage import Survey
+from specsift.normalize.synonyms import SynonymGroup, group_synonyms
+from specsift.normalize.usage import UsageCounts
 from specsift.publish.pack import pack_files
 from specsift.records import Failure, Product
 from specsift.sources.inputs import Source
@@ -27,7 +27,7 @@ _FREQUENT = 0.3
 _STEPS = re.compile(r"[>›»]| / ")
 
 
-class Draft(Struct, frozen=True, kw_only=True):
+class LearntTerms(Struct, frozen=True, kw_only=True):
     """What was written: new attributes, keys taken for others, and each category's attributes."""
 
     products: int
@@ -44,27 +44,27 @@ def learn_terms(
     *,
     category: str | None = None,
     encoding: str | None = None,
-) -> Draft:
+) -> LearntTerms:
     """Carry out `specsift.learn_terms`, which describes the arguments."""
     target, known = new_folder(folder), session.domain
-    survey, failures = Survey(known), list[Failure]()
+    usage, failures = UsageCounts(known), list[Failure]()
     for record in records_of(replace(session, db=None), sources, encoding):
         if isinstance(record, Failure):
             failures.append(record)
         else:
-            survey.add(record, _name(category) if category else _category(record, known))
-    if survey.count < _MIN_PRODUCTS:
+            usage.add(record, _name(category) if category else _category(record, known))
+    if usage.count < _MIN_PRODUCTS:
         raise UsageError(f"terms need {_MIN_PRODUCTS} products with specifications; give more")
-    terms = [t for t in group_synonyms(survey.usages.values(), known.attributes) if _is_worthy(t)]
+    terms = [t for t in group_synonyms(usage.usages.values(), known.attributes) if _is_worthy(t)]
     categories = {
         name: frequent
-        for name, members in sorted(survey.categories.items())
+        for name, members in sorted(usage.categories.items())
         if len(members) >= _MIN_PRODUCTS and (frequent := _frequent(terms, members))
     }
     write_pack(target, pack_files(target.resolve().name, terms, categories, known))
     names = [term.usages[0].name for term in terms]
-    return Draft(
-        products=survey.count,
+    return LearntTerms(
+        products=usage.count,
         attributes=tuple(name for name in names if name not in known.attributes),
         synonyms={
             name: tuple(usage.key for usage in term.usages)
@@ -86,14 +86,14 @@ def _name(text: str) -> str:
     return "_".join(folded_words(text))
 
 
-def _is_worthy(term: Term) -> bool:
+def _is_worthy(term: SynonymGroup) -> bool:
     """A name such as `width_as_mass` marks a value that does not fit its key, and is no term."""
     name = term.usages[0].name
     is_misfit = name.endswith(f"_as_{term.usages[0].kind}")
     return len(term.products) >= _MIN_PRODUCTS and name.isidentifier() and not is_misfit
 
 
-def _frequent(terms: list[Term], members: set[int]) -> list[tuple[str, float]]:
+def _frequent(terms: list[SynonymGroup], members: set[int]) -> list[tuple[str, float]]:
     counts = [(term.usages[0].name, len(term.products & members)) for term in terms]
     least = max(_MIN_PRODUCTS, _FREQUENT * len(members))
     counts.sort(key=lambda entry: -entry[1])

@@ -19,7 +19,7 @@ _MIN_TYPO_LENGTH = 6
 
 
 @dataclass
-class Term:
+class SynonymGroup:
     """Attributes taken for one, the first giving its name, each later one with the reason."""
 
     usages: list[Usage]
@@ -31,11 +31,11 @@ class Term:
         return set().union(*(usage.products for usage in self.usages))
 
 
-def group_synonyms(usages: Iterable[Usage], known: Container[str]) -> list[Term]:
+def group_synonyms(usages: Iterable[Usage], known: Container[str]) -> list[SynonymGroup]:
     """One term for each group. Keys that one product uses side by side are never one, nor are
     two `known` attributes."""
     ranked = sorted(usages, key=lambda usage: (usage.name not in known, -len(usage.products)))
-    terms = [Term([usage]) for usage in ranked]
+    terms = [SynonymGroup([usage]) for usage in ranked]
     leaders = list(range(len(ranked)))
     for first, second, reason in _likenesses(ranked):
         kept, joined = sorted((leaders[first], leaders[second]))

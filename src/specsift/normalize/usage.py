@@ -38,7 +38,7 @@ class Usage:
         return self.keys.most_common(1)[0][0][1]
 
 
-class Survey:
+class UsageCounts:
     """The usage of every attribute, and the numbers of the products of each category."""
 
     def __init__(self, domain: Domain) -> None:

@@ -7,11 +7,10 @@ from difflib import get_close_matches
 from specsift.normalize.cells import Facts, cell_of, facts_of, unit_for
 from specsift.normalize.columns import Column
 from specsift.normalize.conversion import measures_in
-from specsift.publish.entries import Entries, Entry, source_of
-from specsift.publish.grids import Grid, Value
+from specsift.publish.grid_rows import GridRow, GridRows, source_of
+from specsift.publish.grids import Grid, Value, cell_value
 from specsift.publish.layout import Layout
 from specsift.publish.sheet import heading_of, headings_of
-from specsift.publish.values import cell_value
 from specsift.records import Failure, Product
 
 # The report names so many products for a column. The table's last column has them all.
@@ -28,7 +27,7 @@ class ChosenColumns:
         self._products = 0
         self._lacking: Counter[Column] = Counter()
         self._examples: defaultdict[Column, list[str]] = defaultdict(list)
-        entries = self._entries = Entries(records, self._facts)
+        entries = self._entries = GridRows(records, self._facts)
         self._units = {
             c: c.unit
             or unit_for(c.attribute, entries.measures[c.name], self._domain, layout.system)
@@ -60,7 +59,7 @@ class ChosenColumns:
         self._seen.update(facts.keys() & self._domain.attributes.keys())
         return {c.name: specs for c in self._columns if (specs := c.specs(product, facts))}
 
-    def _row(self, entry: Entry) -> list[Value]:
+    def _row(self, entry: GridRow) -> list[Value]:
         record = entry.record
         filled = [self._value(column, entry) for column in self._columns]
         gaps = ", ".join(gap for _, gap in filled if gap)
@@ -73,7 +72,7 @@ class ChosenColumns:
             source_of(record),
         ]
 
-    def _value(self, column: Column, entry: Entry) -> tuple[Value, str | None]:
+    def _value(self, column: Column, entry: GridRow) -> tuple[Value, str | None]:
         """The cell, or else what to say of its absence. Words cannot stand in a column of kg."""
         if isinstance(entry.record, Failure):
             return None, None

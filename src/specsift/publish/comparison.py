@@ -7,8 +7,7 @@ from typing import BinaryIO
 from specsift.normalize.cells import spec_source
 from specsift.normalize.conversion import unit_text
 from specsift.publish import grids
-from specsift.publish.grids import Grid, Value, markdown_row, markdown_text
-from specsift.publish.values import cell_value
+from specsift.publish.grids import Grid, Value, cell_value, markdown_row, markdown_text
 from specsift.records import Comparison, Row
 
 MARKS = {"same": "", "differs": "≠", "partial": "?"}

@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from specsift.normalize.conversion import number_text
 from specsift.publish.terminal import printable, without_controls
+from specsift.records import Cell, Quantity
 
 Value = str | int | float | None
 
@@ -65,3 +66,11 @@ def _defused(value: Value) -> str:
         return text_of(value)
     text = f"'{value}" if _FORMULA.match(value) else value
     return text if text.isprintable() else _LONE_RETURN.sub("\n", without_controls(text))
+
+
+def cell_value(cell: Cell | None, unit: str | None) -> Value:
+    """A bare number if the cell is one quantity in `unit`; else its text, which names its unit."""
+    if cell is None:
+        return None
+    parsed = cell.parsed
+    return parsed.value if isinstance(parsed, Quantity) and parsed.unit == unit else cell.text

@@ -1,15 +1,15 @@
-"""What a run's records say of whether they may replace an older file."""
+"""Whether a run's records are worth replacing an output file for."""
 
 from collections.abc import Iterable, Iterator
 from typing import TypeGuard, TypeVar
 
-from specsift.publish.replacing import Outcome
+from specsift.publish.replacing import RunOutcome
 from specsift.records import Failure, Product
 
 R = TypeVar("R", bound=Product | Failure)
 
 
-def tracked(records: Iterable[R], outcome: Outcome) -> Iterator[R]:
+def tracked(records: Iterable[R], outcome: RunOutcome) -> Iterator[R]:
     """The same records, noted in `outcome` as they pass, as is a crawl that ends cut short."""
     for record in records:
         if not (outcome.has_content or isinstance(record, Failure) or is_blank(record)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from specsift.knowledge.domain import FORMAT, Domain
 from specsift.knowledge.folding import folded_words
-from specsift.normalize.synonyms import Term
+from specsift.normalize.synonyms import SynonymGroup
 
 # What would end a phrase or a line in a pack's file, and a key's trailing unit or remark.
 _UNFIT = re.compile(r"[|｜,;，；、:：\s]+|(?<=\S)\s*[(\[][^()\[\]]*[)\]][\s:]*$")
@@ -15,7 +15,7 @@ _CODE = re.compile("[a-z]{2,3}")
 
 def pack_files(
     name: str,
-    terms: Sequence[Term],
+    terms: Sequence[SynonymGroup],
     categories: Mapping[str, Sequence[tuple[str, float]]],
     domain: Domain,
 ) -> dict[str, str]:
@@ -35,7 +35,7 @@ def pack_files(
     }
 
 
-def _attributes(terms: Sequence[Term], domain: Domain) -> Iterator[str]:
+def _attributes(terms: Sequence[SynonymGroup], domain: Domain) -> Iterator[str]:
     yield "# name: Label | kind or dimension | usual unit\n\n[Learnt]"
     for term in terms:
         first = term.usages[0]
@@ -53,7 +53,7 @@ def _categories(categories: Mapping[str, Sequence[tuple[str, float]]]) -> Iterat
         yield "attributes: " + " | ".join(name for name, _ in shares)
 
 
-def _phrases(terms: Sequence[Term], domain: Domain) -> defaultdict[str, list[str]]:
+def _phrases(terms: Sequence[SynonymGroup], domain: Domain) -> defaultdict[str, list[str]]:
     """The lines of each language. A phrase stands once, under the attribute that used it first."""
     lines: defaultdict[str, list[str]] = defaultdict(list)
     listed: set[tuple[str, str]] = set()

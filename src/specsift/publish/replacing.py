@@ -24,7 +24,7 @@ _LOCKING_SECONDS = 10
 
 
 @dataclass(kw_only=True)
-class Outcome:
+class RunOutcome:
     """How a run went. Its owner keeps this up to date, and `replacing` reads it at the end."""
 
     #: Whether anything but failures was read.
@@ -38,7 +38,7 @@ class Outcome:
 @contextmanager
 def replacing(
     path: str | os.PathLike[str],
-    outcome: Outcome | None = None,
+    outcome: RunOutcome | None = None,
     tell: Callable[[str], object] = lambda line: None,
 ) -> Iterator[BinaryIO]:
     """A stream whose content takes the file's place if the block ends with a whole result.
@@ -68,7 +68,7 @@ def replacing(
         os.fsync(stream.fileno())  # some file systems report a full disk only now
         stream.close()
         if not interruption or (outcome and outcome.has_content and os.path.getsize(draft)):
-            line = _put_in_place(draft, target, name, outcome or Outcome(), bool(interruption))
+            line = _put_in_place(draft, target, name, outcome or RunOutcome(), bool(interruption))
         else:
             line = f"{name} is left as it was" if os.path.exists(target) else None
     if line:
@@ -78,7 +78,7 @@ def replacing(
 
 
 def _put_in_place(
-    draft: str, target: str, name: str, outcome: Outcome, is_interrupted: bool
+    draft: str, target: str, name: str, outcome: RunOutcome, is_interrupted: bool
 ) -> str | None:
     """Give a finished draft its name, if it deserves one. Returns what the user should know."""
     has_old = os.path.isfile(target) and os.path.getsize(target) > 0

@@ -6,10 +6,9 @@ from itertools import chain, islice
 from specsift.normalize.cells import Facts, cell_of, facts_of, field_of, price_number, unit_for
 from specsift.normalize.columns import FIELDS, RARE_FIELDS
 from specsift.normalize.conversion import unit_text
-from specsift.publish.entries import Entries, Entry, given_columns, source_of, status_of
-from specsift.publish.grids import Grid, Value
+from specsift.publish.grid_rows import GridRow, GridRows, given_columns, source_of, status_of
+from specsift.publish.grids import Grid, Value, cell_value
 from specsift.publish.layout import Layout
-from specsift.publish.values import cell_value
 from specsift.records import Failure, Product, Quantity, Range, Spec, Variant
 
 # Attributes that get a column, the commonest first. Many makers' keys together run to thousands.
@@ -29,7 +28,7 @@ _SPEC_HEADINGS = (
 def product_grid(records: Iterable[Product | Failure], layout: Layout) -> Grid:
     """One row a product or model, and a column an attribute, each in one unit."""
     domain = layout.domain
-    entries = Entries(records, lambda product: _beyond_fields(product, facts_of(product, domain)))
+    entries = GridRows(records, lambda product: _beyond_fields(product, facts_of(product, domain)))
     common = {name for name, _ in entries.counts.most_common(MAX_ATTRIBUTE_COLUMNS)}
     names = [
         name for name in dict.fromkeys([*domain.attributes, *entries.counts]) if name in common
@@ -38,7 +37,7 @@ def product_grid(records: Iterable[Product | Failure], layout: Layout) -> Grid:
     has_rest = len(common) < len(entries.counts)
     fields = [*FIELDS, *filter(entries.rare_fields.__contains__, RARE_FIELDS)]
 
-    def row(entry: Entry) -> list[Value]:
+    def row(entry: GridRow) -> list[Value]:
         cells = {
             n: cell_of(specs, units.get(n), domain.units, layout.domain.words)
             for n, specs in entry.facts.items()
@@ -81,7 +80,7 @@ def headings_of(first: Iterable[str], more: Sequence[str], remark: str) -> list[
     return [*first, *(f"{name} ({remark})" if name.casefold() in taken else name for name in more)]
 
 
-def _column_unit(name: str, entries: Entries, layout: Layout) -> str | None:
+def _column_unit(name: str, entries: GridRows, layout: Layout) -> str | None:
     """The unit of the attribute, or else of nearly all its values: a stray one heads nothing."""
     domain = layout.domain
     unit = unit_for(name, entries.measures[name], domain, layout.system)

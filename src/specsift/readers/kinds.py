@@ -110,7 +110,7 @@ def _awaits_scripts(page: Page, subject: Subject) -> bool:
 
 
 def _has_priced_list(page: Page) -> bool:
-    """Whether a list has pictures and prices. The outline drops such lists as furniture."""
+    """Whether a list has pictures and prices. The outline drops such lists as boilerplate."""
     items = page.select(f"li:nth-child({_LISTED_TILES})")[:_MAX_LISTS]
     return any(
         item.select_one("a img") is not None

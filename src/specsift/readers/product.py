@@ -135,11 +135,11 @@ def _extended(
 ) -> tuple[Spec, ...]:
     if not more:
         return specs
-    taken, foreign = {fold_key(spec.key) for spec in specs}, words.non_spec_labels
+    taken, non_spec = {fold_key(spec.key) for spec in specs}, words.non_spec_labels
     new = {
         (spec.key, spec.value): spec
         for spec in more
         if (key := fold_key(spec.key)) not in taken
-        and (is_sure or (key not in foreign and not _FIELD_NAME.fullmatch(spec.key)))
+        and (is_sure or (key not in non_spec and not _FIELD_NAME.fullmatch(spec.key)))
     }
     return (*specs, *new.values())

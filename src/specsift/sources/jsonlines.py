@@ -56,7 +56,7 @@ def _line_record(line: str, place: str, words: Words) -> Read:
         except (ValueError, msgspec.DecodeError):
             if _SURROGATE.search(line):
                 return _not_utf8(place)
-            data = _LENIENT.decode(_mended(line))
+            data = _LENIENT.decode(_repaired(line))
     except (ValueError, ArithmeticError, RecursionError) as error:
         return InputError(place, "bad_row", f"{_fault(error)}; write one JSON object a line")
     return _record(data, place, words)
@@ -84,8 +84,8 @@ def _spread_records(text: TextIO, name: str, words: Words) -> Iterator[Read]:
                 cause = f"{_fault(error)}, and the rest was not read; correct this record"
                 yield InputError(places.next(line), "bad_row", cause)
                 return
-            if (mended := _mended(buffer[start:end])) != buffer[start:end]:
-                data = _LENIENT.decode(mended)
+            if (repaired := _repaired(buffer[start:end])) != buffer[start:end]:
+                data = _LENIENT.decode(repaired)
             place = places.next(line)
             yield (
                 _not_utf8(place)
@@ -107,7 +107,7 @@ class _Places:
         return f"{self._name}:{line}" + (f"#{self._count}" if self._count > 1 else "")
 
 
-def _mended(text: str) -> str:
+def _repaired(text: str) -> str:
     return _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from specsift.document.rows import MAX_TITLE_ROWS
+from specsift.document.table import MAX_TITLE_ROWS
 from specsift.errors import InputError, UsageError
 from specsift.knowledge.folding import fold_key, packed
 from specsift.knowledge.words import Words

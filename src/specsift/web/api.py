@@ -17,13 +17,13 @@ from specsift.answer import asking
 from specsift.batch import extraction
 from specsift.catalog import Selection
 from specsift.errors import UsageError
-from specsift.finder import run as finding
+from specsift.finder import run as find_run
 from specsift.publish.json import to_json
 from specsift.records import Answer, Failure, Found, Html, Merged, Missing, Product
-from specsift.web.rendering import TheDesk
+from specsift.web.rendering import Context
 from specsift.web.searches import checked_text
-from specsift.web.services.job_requests import Read, Seek, uploaded, web_address
-from specsift.web.services.job_runner import carry_out
+from specsift.web.services.job_requests import FindRequest, ReadRequest, uploaded, web_address
+from specsift.web.services.job_runner import run_job
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ _MAX_PAGE = 500
 _CURLS = "application/x-www-form-urlencoded"
 
 
-class ExtractRequest(Struct, forbid_unknown_fields=True):
+class ExtractBody(Struct, forbid_unknown_fields=True):
     """A page to read: by its address, or its markup."""
 
     url: Annotated[str, Meta(description="What to fetch or, with html, where that is from.")] = ""
@@ -44,7 +44,7 @@ class ExtractRequest(Struct, forbid_unknown_fields=True):
     store: Annotated[bool, Meta(description="Keep the products in the catalogue.")] = False
 
 
-class FindRequest(Struct, forbid_unknown_fields=True):
+class FindBody(Struct, forbid_unknown_fields=True):
     """A product to find."""
 
     producer: Annotated[str, Meta(description="The maker.")]
@@ -68,7 +68,7 @@ class Problem(Struct):
 
 
 #: What the OpenAPI document refers to.
-SCHEMAS = ExtractRequest, FindRequest, Products, Problem, Answer, Product, Failure, Found, Missing
+SCHEMAS = ExtractBody, FindBody, Products, Problem, Answer, Product, Failure, Found, Missing
 
 
 def _reference(*kinds: type) -> dict[str, Any]:
@@ -107,14 +107,14 @@ Body = Annotated[bytes, Depends(_body)]
         _json({"type": "array", "items": _reference(Product, Failure)}),
     ),
     openapi_extra=_takes(
-        ExtractRequest,
+        ExtractBody,
         {"url": "https://shop.example/kettle"},
         *("text/html", "application/pdf", "text/csv", "application/octet-stream"),
     ),
 )
 def extract(
     request: Request,
-    desk: TheDesk,
+    context: Context,
     body: Body,
     url: Annotated[str, Query(description="With a file as the body: where it is from.")] = "",
     name: Annotated[str, Query(description="With a file as the body: its name.")] = "",
@@ -128,7 +128,7 @@ def extract(
     source: str | Html
     kind = media.get_content_type()
     if not name and (kind == "application/json" or (kind == _CURLS and body.startswith(b"{"))):
-        asked = _decoded(body, ExtractRequest)
+        asked = _decoded(body, ExtractBody)
         url, content, store = asked.url, asked.html, asked.store or store
     if content is not None:
         source = uploaded(name, content, web_address(url) if url else None)
@@ -138,8 +138,8 @@ def extract(
     else:
         raise UsageError("there is nothing to read; send a url, html or a file")
     if store:
-        return _listed(carry_out(Read("", [source]), desk))
-    return _listed(extraction.extract(desk.unstored, [source]))
+        return _listed(run_job(ReadRequest("", [source]), context))
+    return _listed(extraction.extract(context.unstored, [source]))
 
 
 @router.post(
@@ -147,16 +147,16 @@ def extract(
     operation_id="find",
     summary="Find a product by its maker and model",
     responses=gives("The product, or why it was not found.", _json(_reference(Found, Missing))),
-    openapi_extra=_takes(FindRequest, {"producer": "Canon", "product": "EOS 90D"}),
+    openapi_extra=_takes(FindBody, {"producer": "Canon", "product": "EOS 90D"}),
 )
-def find(desk: TheDesk, body: Body) -> Response:
+def find(context: Context, body: Body) -> Response:
     """Locates the maker's own specification page and reads it. That may take minutes."""
-    asked = _decoded(body, FindRequest)
+    asked = _decoded(body, FindBody)
     queries = [records.Query(asked.producer, asked.product, asked.site and web_address(asked.site))]
     found = (
-        carry_out(Seek("", queries), desk)
+        run_job(FindRequest("", queries), context)
         if asked.store
-        else finding.find_all(desk.unstored, queries, options=desk.find)
+        else find_run.find_all(context.unstored, queries, options=context.find)
     )
     with closing(found):
         return _answer(next(found))
@@ -169,7 +169,7 @@ def find(desk: TheDesk, body: Body) -> Response:
     responses=gives("One page of products.", _json(_reference(Products))),
 )
 def products(
-    desk: TheDesk,
+    context: Context,
     text: Annotated[str, Query(description="Words that a product must mention.")] = "",
     where: Annotated[str, Query(description="A filter.", examples=["weight < 2 kg"])] = "",
     brand: Annotated[str, Query(description="Only this brand.")] = "",
@@ -188,7 +188,7 @@ def products(
         category=category or None,
         since=since or None,
     )
-    with desk.open() as catalog:
+    with context.open() as catalog:
         found = catalog.newest(catalog.condition(selection), limit + 1, before)
     return _answer(Products(found[:limit], found[limit - 1].id if found[limit:] else None))
 
@@ -200,11 +200,11 @@ def products(
     responses=gives("The product.", _json(_reference(Merged))),
 )
 def product(
-    desk: TheDesk,
+    context: Context,
     id: Annotated[str, Path(description="An id, name, part number or GTIN.", examples=["p1"])],
 ) -> Response:
     """With its sources, and where they disagree."""
-    with desk.open() as catalog:
+    with context.open() as catalog:
         try:
             return _answer(catalog.product(checked_text(id) or ""))
         except UsageError as error:
@@ -218,12 +218,12 @@ def product(
     responses=gives("The answer and its rows.", _json(_reference(Answer))),
 )
 def ask(
-    desk: TheDesk,
+    context: Context,
     q: Annotated[str, Query(description="The question.", examples=["cheapest drill"])],
     today: Annotated[str, Query(description="The day from which dates are counted.")] = "",
 ) -> Response:
     """About prices or products, in English or Chinese. If not `answered`, `text` says why."""
-    return _answer(asking.ask(desk.session, q, today=today or None))
+    return _answer(asking.ask(context.session, q, today=today or None))
 
 
 def _decoded(body: bytes, kind: type[T]) -> T:

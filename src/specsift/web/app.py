@@ -11,14 +11,14 @@ from specsift.web.guard import Guard
 from specsift.web.jobs import Jobs
 from specsift.web.options import ServeOptions
 from specsift.web.problems import problem
-from specsift.web.services.context import Desk
+from specsift.web.services.context import AppContext
 from specsift.web.views import adding, asking, browsing, checking, login, publishing
 
 
-def application(desk: Desk, jobs: Jobs, options: ServeOptions) -> FastAPI:
+def application(context: AppContext, jobs: Jobs, options: ServeOptions) -> FastAPI:
     """The workbench on one catalogue."""
     app = FastAPI(openapi_url=None)  # its own pages of documentation load from a CDN
-    app.state.desk, app.state.jobs, app.state.options = desk, jobs, options
+    app.state.context, app.state.jobs, app.state.options = context, jobs, options
     app.state.queries = endpoint.limiter()
     for module in api, endpoint:
         app.include_router(module.router)

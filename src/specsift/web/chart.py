@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from specsift.web.rendering import figure
-from specsift.web.services.charting import Series, Trend
+from specsift.web.services.charting import DailyPrices, Trend
 
 # As many labels as fit side by side on a telephone.
 _TICKS = 4
@@ -23,10 +23,10 @@ class Point(NamedTuple):
     price: float
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     """A series as it is drawn. `summary` says in words what the line shows."""
 
-    series: Series
+    series: DailyPrices
     points: list[Point]
     has_dots: bool
     summary: str
@@ -36,7 +36,7 @@ class Chart(NamedTuple):
     """`prices` and `dates` are the axes' labels with their places. `days` head the table's rows."""
 
     trend: Trend
-    lines: list[Line]
+    lines: list[ChartLine]
     prices: list[tuple[float, str]]
     dates: list[tuple[float, str]]
     days: list[date]
@@ -55,7 +55,7 @@ def chart_of(trend: Trend) -> Chart:
         return round(100 * (levels[-1] - price) / (levels[-1] - levels[0]), 2)
 
     lines = [
-        Line(
+        ChartLine(
             series,
             [Point(x(day), y(price), day, price) for day, price in series.points.items()],
             len(series.points) <= _MAX_DOTS,
@@ -85,7 +85,7 @@ def _levels(low: float, high: float) -> list[float]:
     return [n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
-def _summary(series: Series) -> str:
+def _summary(series: DailyPrices) -> str:
     days, prices = list(series.points), list(series.points.values())
     first, last = (f"{figure(prices[n])} on {days[n]}" for n in (0, -1))
     if len(days) == 1:

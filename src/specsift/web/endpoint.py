@@ -12,7 +12,7 @@ from specsift.answer.graph import sparql
 from specsift.errors import UsageError
 from specsift.publish.formats import GRAPH_RESULTS, TABLE_RESULTS
 from specsift.web.api import gives
-from specsift.web.rendering import TheDesk
+from specsift.web.rendering import Context
 
 router = APIRouter()
 
@@ -36,11 +36,11 @@ def limiter() -> CapacityLimiter:
 @router.get("/sparql", operation_id="sparql", summary="Run a SPARQL query", responses=_RESULTS)
 async def by_get(
     request: Request,
-    desk: TheDesk,
+    context: Context,
     query: Annotated[str, Query(description="A SPARQL 1.1 query.", examples=[_EXAMPLE])] = "",
 ) -> Response:
     """Read-only, over the catalogue's products and prices. A query that runs long is stopped."""
-    return await _answered(request, desk, request.query_params.multi_items())
+    return await _answered(request, context, request.query_params.multi_items())
 
 
 @router.post(
@@ -52,7 +52,7 @@ async def by_get(
         "requestBody": {"required": True, "content": {_DIRECT: {"example": _EXAMPLE}, _FORM: {}}}
     },
 )
-async def by_post(request: Request, desk: TheDesk) -> Response:
+async def by_post(request: Request, context: Context) -> Response:
     """The query is the body, or the field `query` of a form."""
     media = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     if media not in (_FORM, _DIRECT):
@@ -63,10 +63,10 @@ async def by_post(request: Request, desk: TheDesk) -> Response:
         fields = parse_qsl(text, errors="strict") if media == _FORM else [("query", text)]
     except UnicodeDecodeError:
         raise UsageError("the query is not UTF-8; convert it") from None
-    return await _answered(request, desk, [*request.query_params.multi_items(), *fields])
+    return await _answered(request, context, [*request.query_params.multi_items(), *fields])
 
 
-async def _answered(request: Request, desk: TheDesk, fields: list[tuple[str, str]]) -> Response:
+async def _answered(request: Request, context: Context, fields: list[tuple[str, str]]) -> Response:
     given = {name for name, value in fields if value}
     queries = [value for name, value in fields if name == "query"]
     if "update" in given:
@@ -78,7 +78,7 @@ async def _answered(request: Request, desk: TheDesk, fields: list[tuple[str, str
     timeout = request.app.state.options.query_timeout
 
     def run() -> Response:
-        results = sparql(desk.session, queries[0], timeout=timeout)
+        results = sparql(context.session, queries[0], timeout=timeout)
         offered, stream = GRAPH_RESULTS if results.is_graph else TABLE_RESULTS, BytesIO()
         form = _preferred(request.headers.get("accept") or "*/*", offered)
         results.write(stream, form)

@@ -1,4 +1,4 @@
-"""Orders that run in the background, with their progress."""
+"""Job requests that run in the background, with their progress."""
 
 import threading
 from collections import deque
@@ -9,9 +9,9 @@ from typing import Literal
 
 from specsift.errors import SpecsiftError, UsageError, unexpected
 from specsift.records import Failure, PriceRow, Product
-from specsift.web.services.context import Desk
-from specsift.web.services.job_requests import Order, Seek, Walk
-from specsift.web.services.job_runner import Record, carry_out
+from specsift.web.services.context import AppContext
+from specsift.web.services.job_requests import CrawlRequest, FindRequest, JobRequest
+from specsift.web.services.job_runner import Record, run_job
 
 # Reading pages takes the processor, so more at once would only slow the views.
 _RUNNING = 4
@@ -29,7 +29,7 @@ class _Stopped(BaseException):
 
 @dataclass
 class Job:
-    """One order's progress. `latest` has the ids and names of the last products stored."""
+    """One request's progress. `latest` has the ids and names of the last products stored."""
 
     id: int
     title: str
@@ -68,7 +68,7 @@ class Job:
         self.go_on()
 
     def go_on(self) -> None:
-        """End the order here, if the user has asked for that."""
+        """End the request here, if the user has asked for that."""
         if self.is_stopping:
             raise _Stopped
 
@@ -82,8 +82,8 @@ def _problem(record: Product | Failure) -> str:
 class Jobs:
     """One server's jobs. Any thread may use them."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, context: AppContext) -> None:
+        self._context = context
         self._jobs: deque[Job] = deque()
         self._numbers = count(1)
         self._turn = threading.Condition()
@@ -93,22 +93,24 @@ class Jobs:
         with self._turn:
             return list(self._jobs)
 
-    def start(self, orders: list[Order]) -> None:
+    def start(self, requests: list[JobRequest]) -> None:
         """Begin all of these, or raise `UsageError` and begin none."""
         with self._turn:
             active = [job for job in self._jobs if job.is_active]
-            if len(active) + len(orders) > _MAX_ACTIVE:
+            if len(active) + len(requests) > _MAX_ACTIVE:
                 raise UsageError(f"over {_MAX_ACTIVE} jobs would be under way; add fewer, or wait")
-            crawls = {job.title for job in active if job.kind == Walk.__name__}
-            if twice := [o.title for o in orders if isinstance(o, Walk) and o.title in crawls]:
+            crawls = {job.title for job in active if job.kind == CrawlRequest.__name__}
+            if twice := [
+                o.title for o in requests if isinstance(o, CrawlRequest) and o.title in crawls
+            ]:
                 raise UsageError(f"{twice[0]} is being crawled already; wait for that, or stop it")
             for job in [job for job in self._jobs if not job.is_active][_REMEMBERED:]:
                 self._jobs.remove(job)
-            for order in orders:
-                total = len(order.queries) if isinstance(order, Seek) else None
-                job = Job(next(self._numbers), order.title, type(order).__name__, total)
+            for request in requests:
+                total = len(request.queries) if isinstance(request, FindRequest) else None
+                job = Job(next(self._numbers), request.title, type(request).__name__, total)
                 self._jobs.appendleft(job)
-                threading.Thread(target=self._run, args=(job, order), daemon=True).start()
+                threading.Thread(target=self._run, args=(job, request), daemon=True).start()
 
     def stop(self, number: int | None = None) -> None:
         """Have a job, or all, end at the next page or record. What was stored stays."""
@@ -126,13 +128,13 @@ class Jobs:
     def _has_room(self) -> bool:
         return sum(job.state == "running" for job in self._jobs) < _RUNNING
 
-    def _run(self, job: Job, order: Order) -> None:
+    def _run(self, job: Job, request: JobRequest) -> None:
         with self._turn:
             self._turn.wait_for(lambda: job.is_stopping or self._has_room())
             job.state = "running"
         try:
             job.go_on()
-            with closing(carry_out(order, self._desk, job.note_page)) as records:
+            with closing(run_job(request, self._context, job.note_page)) as records:
                 for record in records:
                     job.note(record)
             job.state = "done" if job.products or job.prices or not job.failures else "failed"

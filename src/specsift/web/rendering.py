@@ -13,10 +13,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from specsift.catalog.addresses import UPLOAD
-from specsift.catalog.verdicts import Pair
+from specsift.catalog.verdicts import ReviewedPair
 from specsift.normalize.conversion import number_text, unit_text, wording
 from specsift.records import Product, Spec
-from specsift.web.services.context import Desk
+from specsift.web.services.context import AppContext
 
 # What fits on one line under a product's name.
 _HIGHLIGHTS, _HIGHLIGHT_CHARS = 4, 32
@@ -24,12 +24,12 @@ _RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")
 _STOCK = {"InStock": "In stock", "OutOfStock": "Out of stock", "PreOrder": "Pre-order"}
 
 
-async def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+async def _context(request: Request) -> AppContext:
+    context: AppContext = request.app.state.context
+    return context
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+Context = Annotated[AppContext, Depends(_context)]
 
 
 def view(request: Request, name: str, status: int = HTTPStatus.OK, **values: Any) -> HTMLResponse:
@@ -37,7 +37,7 @@ def view(request: Request, name: str, status: int = HTTPStatus.OK, **values: Any
     template = _templates().get_template(f"{name}.html")
     # A request that is refused learns nothing of this machine.
     is_admitted = "router" in request.scope and name != "login"
-    catalogue = os.path.basename(request.app.state.desk.db) if is_admitted else None
+    catalogue = os.path.basename(request.app.state.context.db) if is_admitted else None
     return HTMLResponse(template.render(catalogue=catalogue, **values), status)
 
 
@@ -90,7 +90,7 @@ def _highlights(product: Product) -> list[Spec]:
     return sorted(short, key=lambda spec: not getattr(spec.parsed, "unit", None))[:_HIGHLIGHTS]
 
 
-def _grouped(pairs: Iterable[Pair]) -> list[tuple[str | None, list[Pair]]]:
+def _grouped(pairs: Iterable[ReviewedPair]) -> list[tuple[str | None, list[ReviewedPair]]]:
     runs = groupby(pairs, key=lambda pair: pair.variant or pair.spec.group)
     return [(heading, list(members)) for heading, members in runs]
 

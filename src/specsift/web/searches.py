@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from fastapi import Depends, Request
 
 from specsift.catalog import Selection
-from specsift.catalog.facets import Span
+from specsift.catalog.facets import Interval
 from specsift.errors import UsageError
 from specsift.normalize.numbers import parse_number
 from specsift.web.services.browsing import Search
@@ -43,7 +43,9 @@ def search_of(stated: Parameters) -> Search:
         if name.startswith("is."):
             choices.setdefault(name[3:], []).append(value)
     bounded = (name[4:] for name in single if name.startswith(("min.", "max.")))
-    spans = {name: Span(single.get(f"unit.{name}", ""), *_bounds(single, name)) for name in bounded}
+    spans = {
+        name: Interval(single.get(f"unit.{name}", ""), *_bounds(single, name)) for name in bounded
+    }
     ids = tuple(value for name, value in stated if name == "id")
     selection = Selection(names=ids, text=checked_text(single.get("q")), where=single.get("where"))
     return Search(selection=selection, choices=choices, spans=spans)

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
-from specsift.batch.reading import Reading
+from specsift.batch.reading import PartReader
 from specsift.batch.session import Session
 from specsift.catalog import Catalog
 from specsift.errors import UsageError, require
@@ -17,7 +17,7 @@ from specsift.knowledge.domain import Folders, folder_names
 from specsift.sources.http.options import FetchOptions
 from specsift.sources.locale import Locale
 from specsift.web.options import CATALOGUE, ServeOptions
-from specsift.web.services.context import Desk
+from specsift.web.services.context import AppContext
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -95,14 +95,16 @@ def serve(
     Locale.parse(find.locale)
     fetch = replace(fetch or FetchOptions(), trust_named=options.allow_private)
     session = Session(db=os.path.abspath(db), packs=folder_names(domain), fetch=fetch)
-    desk = Desk(session=session, reading=Reading(packs=session.packs).checked(), find=find)
+    context = AppContext(
+        session=session, reader=PartReader(packs=session.packs).checked(), find=find
+    )
     with ExitStack() as stack:
         listener = stack.enter_context(_listener(options))
         # While one connection stays open, no request has to make the file's log or fold it in.
         stack.enter_context(Catalog(db, "create")).edition()
-        jobs = Jobs(desk)
+        jobs = Jobs(context)
         stack.callback(jobs.close)
-        return Server(application(desk, jobs, options), listener, stack.pop_all())
+        return Server(application(context, jobs, options), listener, stack.pop_all())
 
 
 def _listener(options: ServeOptions) -> socket.socket:

@@ -6,7 +6,7 @@ import pytest
 import specsift
 from specsift import Product, Quantity, Spec, Variant
 from specsift.catalog import Catalog
-from specsift.catalog.writer import Clerk
+from specsift.catalog.writer import CatalogWriter
 from specsift.publish.rdf.ontology import QueryGraph
 from specsift.records import PriceRow
 from specsift.sources.files import cache_folder
@@ -54,7 +54,7 @@ def described(monkeypatch):
 
 def store(db, products):
     with Catalog(db, "create") as catalog:
-        Clerk(catalog).store(products)
+        CatalogWriter(catalog).store(products)
 
 
 def triples(db):

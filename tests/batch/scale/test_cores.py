@@ -6,7 +6,7 @@ import pytest
 
 import specsift
 from specsift import Html, UsageError
-from specsift.batch import cores
+from specsift.batch import multicore as cores
 
 UNGUARDED = """
 import sys, specsift

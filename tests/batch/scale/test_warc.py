@@ -16,8 +16,8 @@ from warcio.warcwriter import WARCWriter
 
 import specsift
 from specsift import Failure, Html
-from specsift.batch.sifting import CUT_SHORT
-from specsift.batch.spans import read_batch, whole_span
+from specsift.batch.screening import CUT_SHORT
+from specsift.batch.warc_ranges import read_batch, whole_range
 
 zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 URL = "https://orla.example/kettle"
@@ -167,7 +167,7 @@ def test_any_spans_of_any_damaged_file_give_what_one_pass_does(
     at = data.draw(st.integers(400, len(content)))
     gap, junk = data.draw(st.integers(0, 900)), data.draw(st.binary(max_size=20))
     (path := tmp_path / "c.warc").write_bytes(content[:at] + junk + content[at + gap :])
-    whole = whole_span("c.warc", str(path))
+    whole = whole_range("c.warc", str(path))
     expected, found, ended = read_batch(iter, whole).results, [], None
     for span in whole.cut(size):
         outcome = read_batch(iter, span)

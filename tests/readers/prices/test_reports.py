@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 import specsift
 from specsift import Failure, Html
 from specsift.knowledge.markets import load_markets
-from specsift.readers.prices import Dictionaries, Setting
+from specsift.readers.prices import Dictionaries, PriceOptions
 from specsift.readers.prices.reports import MAX_TEXT, ReportReader, text_report
 
 LINES = Path(__file__).with_name("reports.txt").read_text("utf-8").splitlines()[1:]
-SETTING = Setting(names=Dictionaries(load_markets()))
+SETTING = PriceOptions(names=Dictionaries(load_markets()))
 READER = ReportReader(SETTING.names)
 TABLE = "<table><tr><th>品名<th>价格(元/斤)<tr><td>菠菜<td>2.5<tr><td>芹菜<td>1.8</table>"
 STORY = "南京菜价周报 2027年1月4日\n\n本周蔬菜上市量增加，"

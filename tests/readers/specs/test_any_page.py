@@ -45,6 +45,6 @@ def test_a_page_of_endless_labels_is_refused():
 
 def test_a_long_text_is_counted_alike_in_parts(monkeypatch):
     outline = Page("<p>Weight: 2 kg, or $3<p><a><img>重量</a> 5 kg<input>" * 9, "long").outline
-    whole = phrases.Phrases(outline, shipped_words()).totals
+    whole = phrases.PagePhrases(outline, shipped_words()).totals
     monkeypatch.setattr(phrases, "_CHARACTERS_AT_ONCE", 7)
-    assert phrases.Phrases(outline, shipped_words()).totals.tolist() == whole.tolist()
+    assert phrases.PagePhrases(outline, shipped_words()).totals.tolist() == whole.tolist()

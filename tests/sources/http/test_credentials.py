@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from specsift import InputError
 from specsift.knowledge.words import shipped_words
 from specsift.sources.http.addresses import parse_url, shown_address, without_credentials
-from specsift.web.services.job_requests import orders_of
+from specsift.web.services.job_requests import job_requests
 
 
 @settings(derandomize=True, max_examples=300, database=None, deadline=None)
@@ -78,7 +78,7 @@ def test_no_command_shows_or_keeps_a_password(site, run, tmp_path, line):
 
 @pytest.mark.parametrize("typed", ["https://{at}", "{at}", "Orla K1 {at}"])
 def test_the_workbench_names_a_job_without_the_password(typed):
-    (order,) = orders_of(
+    (order,) = job_requests(
         typed.format(at="bob:a#SECRET@shop.example/p"), [], "auto", shipped_words()
     )
     assert order.title in ("https://shop.example/p", "Orla K1")

@@ -2,7 +2,7 @@ import pytest
 
 import specsift
 from specsift.catalog import Catalog, Selection
-from specsift.catalog.facets import Option, Span
+from specsift.catalog.facets import Interval, Option
 from specsift.knowledge.domain import load_domain
 from specsift.web.services.browsing import PAGE, Search, browse
 
@@ -23,36 +23,36 @@ def look(tmp_path_factory):
         yield lambda before=None, **asked: browse(catalog, Search(**asked), load_domain(), before)
 
 
-def facets(finds):
-    return {facet.label: facet.span or facet.options for facet in finds.survey.facets}
+def facets(found):
+    return {facet.label: facet.span or facet.options for facet in found.counts.facets}
 
 
 def test_few_matches_are_counted_exactly_in_their_own_words(look):
-    finds = look(spans={"weight": Span("kg", high=0.24)})
-    assert (finds.survey.total, finds.survey.is_exact) == (240, True)
-    assert facets(finds)["Brand"] == (Option("Kelmar", 160), Option("Örla", 80))
-    assert set(facets(finds)["Color"]) == {Option("Dark Red", 120), Option("Blue", 120)}
-    assert facets(finds)["Weight"] == Span("kg", 0.001, 0.24)
+    found = look(spans={"weight": Interval("kg", high=0.24)})
+    assert (found.counts.total, found.counts.is_exact) == (240, True)
+    assert facets(found)["Brand"] == (Option("Kelmar", 160), Option("Örla", 80))
+    assert set(facets(found)["Color"]) == {Option("Dark Red", 120), Option("Blue", 120)}
+    assert facets(found)["Weight"] == Interval("kg", 0.001, 0.24)
 
 
 def test_many_matches_are_estimated_and_say_so(look):
-    survey = look(choices={":brand": ["Kelmar"]}).survey
-    assert not survey.is_exact and survey.total == pytest.approx(1000, rel=0.05)
+    counts = look(choices={":brand": ["Kelmar"]}).counts
+    assert not counts.is_exact and counts.total == pytest.approx(1000, rel=0.05)
     whole = look()
-    assert (whole.survey.total, whole.survey.is_exact) == (COUNT, True)
+    assert (whole.counts.total, whole.counts.is_exact) == (COUNT, True)
     assert facets(whole)["Brand"][1].count == pytest.approx(500, rel=0.15)
-    assert not whole.survey.facets[0].is_exact
+    assert not whole.counts.facets[0].is_exact
 
 
 def test_a_chosen_facet_still_offers_its_other_values(look):
     light = Selection(where="weight <= 12 g")
-    finds = look(selection=light, choices={":brand": ["orla"], "color": ["Blue"]})
-    assert [product.name for product in finds.products] == ["Lamp L12", "Lamp L6"]
-    assert facets(finds)["Brand"][:2] == (Option("Kelmar", 4), Option("Örla", 2))
+    found = look(selection=light, choices={":brand": ["orla"], "color": ["Blue"]})
+    assert [product.name for product in found.products] == ["Lamp L12", "Lamp L6"]
+    assert facets(found)["Brand"][:2] == (Option("Kelmar", 4), Option("Örla", 2))
 
 
 def test_pages_follow_one_another(look):
-    spans = {"weight": Span("g", PAGE + 5, 1)}
+    spans = {"weight": Interval("g", PAGE + 5, 1)}
     first = look(spans=spans)
     second = look(first.products[-1].id, spans=spans)
     assert (first.has_more, second.has_more) == (True, False)

@@ -7,7 +7,13 @@ from hypothesis import strategies as st
 
 from specsift import Query, UsageError
 from specsift.knowledge.words import shipped_words
-from specsift.web.services.job_requests import Read, ReadPrices, Seek, orders_of, uploaded
+from specsift.web.services.job_requests import (
+    FindRequest,
+    PricesRequest,
+    ReadRequest,
+    job_requests,
+    uploaded,
+)
 
 WORDS = shipped_words()
 
@@ -28,14 +34,14 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
     ],
 )
 def test_a_maker_is_told_from_its_model(text, query):
-    assert orders_of(text, [], "auto", WORDS) == [Seek(query.name, [query])]
+    assert job_requests(text, [], "auto", WORDS) == [FindRequest(query.name, [query])]
 
 
 def test_addresses_may_lack_their_scheme_and_show_no_password():
-    (order,) = orders_of(" shop.example/k?a=1\n", [], "auto", WORDS)
+    (order,) = job_requests(" shop.example/k?a=1\n", [], "auto", WORDS)
     assert order.sources == ["https://shop.example/k?a=1"]
     assert (
-        orders_of("https://me:pw@shop.example/", [], "crawl", WORDS)[0].title
+        job_requests("https://me:pw@shop.example/", [], "crawl", WORDS)[0].title
         == "https://shop.example/"
     )
 
@@ -43,23 +49,25 @@ def test_addresses_may_lack_their_scheme_and_show_no_password():
 @pytest.mark.parametrize(
     ("name", "kind"),
     [
-        ("pages/drill.html", Read),
-        ("datasheet.pdf", Read),
-        ("supplier.csv", Read),
-        ("products.csv", Seek),
-        ("prices.csv", ReadPrices),
+        ("pages/drill.html", ReadRequest),
+        ("datasheet.pdf", ReadRequest),
+        ("supplier.csv", ReadRequest),
+        ("products.csv", FindRequest),
+        ("prices.csv", PricesRequest),
     ],
 )
 def test_a_file_is_known_by_its_content(name, kind):
     file = uploaded(f"C:\\mine\\{name}", (EXAMPLES / name).read_bytes())
-    (order,) = orders_of("", [file], "auto", WORDS)
+    (order,) = job_requests("", [file], "auto", WORDS)
     assert (type(order), order.title) == (kind, Path(name).name)
-    assert orders_of("", [file], "products", WORDS) == [Read(order.title, [file])]
+    assert job_requests("", [file], "products", WORDS) == [ReadRequest(order.title, [file])]
 
 
 @settings(derandomize=True, database=None, deadline=None)
 @given(st.text(st.sampled_from([*"ab1./\\:~-,& ", "\n", "，"]), max_size=12) | st.text(max_size=9))
 def test_whatever_is_typed_is_an_address_a_model_or_a_mistake(text):
     with suppress(UsageError):
-        (order,) = orders_of(text, [], "auto", WORDS)
-        assert isinstance(order, Seek) or all(s.startswith("https://") for s in order.sources)
+        (order,) = job_requests(text, [], "auto", WORDS)
+        assert isinstance(order, FindRequest) or all(
+            s.startswith("https://") for s in order.sources
+        )

@@ -1,6 +1,6 @@
 """The process that answers one query. It is run as a script, and imports nothing of specsift's.
 
-It reads a `Job` as JSON, and writes a line for the kind of answer and then the answer.
+It reads a `QueryJob` as JSON, and writes a line for the kind of answer and then the answer.
 """
 
 import errno
@@ -36,7 +36,7 @@ _HINTS = {
 _SHOWN = 30
 
 
-class Job(TypedDict):
+class QueryJob(TypedDict):
     """A query and its setting. Without a `graph`, which is a folder, the query is only checked."""
 
     query: str
@@ -50,7 +50,7 @@ def main() -> None:
     """Answer the job on standard input."""
     import pyoxigraph as ox
 
-    job: Job = json.load(sys.stdin.buffer)
+    job: QueryJob = json.load(sys.stdin.buffer)
     _limit(job["timeout"])
     setting: dict[str, Any] = {"base_iri": job["base"], "prefixes": job["prefixes"]}
     query = job["query"]

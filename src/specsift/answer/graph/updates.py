@@ -17,7 +17,7 @@ from msgspec import msgpack
 from pyoxigraph import NamedNode, RdfFormat, Store, parse
 
 from specsift.catalog import Catalog
-from specsift.catalog.entries import number_of, public_id
+from specsift.catalog.source_rows import number_of, public_id
 from specsift.publish.layout import Layout
 from specsift.publish.rdf.offers import price_nodes
 from specsift.publish.rdf.ontology import QueryGraph
@@ -42,7 +42,7 @@ _ERASING_COST = 10
 _TRIPLES_A_LOAD = 250_000
 
 
-class Draft:
+class GraphUpdate:
     """The graph of a catalogue, whose snapshot the caller holds."""
 
     def __init__(self, catalog: Catalog, layout: Layout) -> None:

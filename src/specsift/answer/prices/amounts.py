@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from specsift.answer.questions.counting import FEW, currencies_in
+from specsift.answer.questions.numbers import FEW, currencies_in
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, role_at
 from specsift.knowledge.words import Words

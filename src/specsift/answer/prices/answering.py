@@ -5,23 +5,23 @@ from contextlib import suppress
 from datetime import date
 
 from specsift.answer.prices import checks, figures, subjects
-from specsift.answer.prices.directory import Directory
-from specsift.answer.prices.grammar import Name, PriceQuestion, read_question
-from specsift.answer.prices.ledger import Ledger
+from specsift.answer.prices.grammar import AskedName, PriceQuestion, read_question
+from specsift.answer.prices.name_index import NameIndex
+from specsift.answer.prices.quotes import QuoteReader
 from specsift.answer.prices.trends import trend
-from specsift.answer.questions.counting import number_spans
-from specsift.answer.questions.leftovers import mendings
 from specsift.answer.questions.meanings import Named, Period
+from specsift.answer.questions.numbers import number_spans
 from specsift.answer.questions.periods import date_spans, settle_dates
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.answer.questions.tokens import NAMES, Lexicon, Question, Token
-from specsift.catalog.prices import Prices
+from specsift.answer.questions.unknown_words import corrections
+from specsift.catalog.prices import PriceStore
 from specsift.records import Answer, AnswerRow, Understood
 
 
-def _look_up(ledger: Ledger) -> figures.Finding:
+def _look_up(quotes: QuoteReader) -> figures.Finding:
     """The prices, and how they differ if two names or one market's days are asked for."""
-    found, asked = figures.look_up(ledger), ledger.asked
+    found, asked = figures.look_up(quotes), quotes.asked
     names = *asked.products, *asked.places
     if asked.limits or not asked.products or any(name.is_class for name in names):
         return found
@@ -29,12 +29,12 @@ def _look_up(ledger: Ledger) -> figures.Finding:
     is_series = len({row.place for row in found.rows}) == 1 < len({row.date for row in found.rows})
     with suppress(RefusalError):
         if (sides == 2 and not asked.periods[1:]) or (sides == 1 and asked.periods and is_series):
-            more = figures.comparison(ledger) if sides == 2 else trend(ledger)
-            return more._replace(text=found.text + ledger.say("gap") + more.text, rows=found.rows)
+            more = figures.comparison(quotes) if sides == 2 else trend(quotes)
+            return more._replace(text=found.text + quotes.say("gap") + more.text, rows=found.rows)
     return found
 
 
-_ANSWERS: dict[str, Callable[[Ledger], figures.Finding]] = {
+_ANSWERS: dict[str, Callable[[QuoteReader], figures.Finding]] = {
     "lookup": _look_up,
     "extreme": figures.extreme,
     "comparison": figures.comparison,
@@ -46,11 +46,11 @@ _ANSWERS: dict[str, Callable[[Ledger], figures.Finding]] = {
 }
 
 
-class PriceAsking:
+class PriceAnswerer:
     """One question put to one catalogue's prices. Call `answer` or `history`, once."""
 
     def __init__(
-        self, question: Question, prices: Prices, directory: Directory, today: date
+        self, question: Question, prices: PriceStore, directory: NameIndex, today: date
     ) -> None:
         self._question, self._prices, self._directory = question, prices, directory
         self._today = today
@@ -69,37 +69,37 @@ class PriceAsking:
     def answer(self) -> Answer:
         """The answer, or the reason why there is none."""
         try:
-            ledger = self._ledger()
-            found = _ANSWERS[ledger.asked.kind](ledger)
+            quotes = self._quotes()
+            found = _ANSWERS[quotes.asked.kind](quotes)
         except RefusalError as refusal:
             return refusal.answer(self._question.typed, self._understood())
         understood = self._understood()
         for note, names in ("excluded", understood.excluded), ("ignored", understood.ignored):
-            ledger.notes += [self._say(note, names=list(names))] * bool(names)
+            quotes.notes += [self._say(note, names=list(names))] * bool(names)
         is_price = found.value is not None and not found.unit
         return Answer(
             question=self._question.typed,
             answered=True,
-            text=self._say("gap").join([found.text, *ledger.notes]),
+            text=self._say("gap").join([found.text, *quotes.notes]),
             value=None if found.value is None else round(found.value, 4),
-            unit=found.unit or (ledger.unit or None if is_price else None),
-            currency=ledger.currency or None if is_price else None,
+            unit=found.unit or (quotes.unit or None if is_price else None),
+            currency=quotes.currency or None if is_price else None,
             direction=found.direction,
-            rows=ledger.published(found.rows),
+            rows=quotes.published(found.rows),
             understood=understood,
         )
 
     def history(self) -> tuple[AnswerRow, ...]:
         """All rows of the question's products and places up to today, by date; none if refused."""
         try:
-            ledger = self._ledger()
-            rows = ledger.fetch(Period(date.min, self._today))
+            quotes = self._quotes()
+            rows = quotes.fetch(Period(date.min, self._today))
         except RefusalError:
             return ()
-        return ledger.published(sorted(rows, key=lambda row: row.date))
+        return quotes.published(sorted(rows, key=lambda row: row.date))
 
     def _cut(self) -> list[Token]:
-        """The tokens by exact names, then with pinyin, and last with slips mended."""
+        """The tokens by exact names, then with pinyin, and last with typos corrected."""
         question, directory = self._question, self._directory
         spans = [
             *date_spans(question.text, self._today, self._directory.words),
@@ -111,11 +111,11 @@ class PriceAsking:
             lexicons.append(directory.pinyin)
             tokens = question.tokens(lexicons, spans)
         if any(token.role == "unknown" for token in tokens):
-            spans += mendings(question, tokens, directory.held, directory.grammar)
+            spans += corrections(question, tokens, directory.held, directory.grammar)
             tokens = question.tokens(lexicons, spans)
         return tokens
 
-    def _ledger(self) -> Ledger:
+    def _quotes(self) -> QuoteReader:
         tokens, directory, today = self._tokens, self._directory, self._today
         subjects.choose_senses(tokens)
         settle_dates(tokens, today)
@@ -137,7 +137,7 @@ class PriceAsking:
             tokens, self._excluded, self._question.typed, today, self._directory.words
         )
         checks.check_choice(tokens, self._asked.kind == "lookup", self._directory.words)
-        return Ledger(self._prices, directory, self._asked, self._say)
+        return QuoteReader(self._prices, directory, self._asked, self._say)
 
     def _understood(self) -> Understood:
         tokens, asked, directory = self._tokens, self._asked, self._directory
@@ -167,7 +167,7 @@ class PriceAsking:
 
 
 def _shown(
-    names: tuple[Name, ...], published: Callable[[frozenset[int]], list[str]]
+    names: tuple[AskedName, ...], published: Callable[[frozenset[int]], list[str]]
 ) -> tuple[str, ...]:
     """A name as published if it means one thing, and else as typed."""
     meant = ((name, published(name.ids or frozenset())) for name in names)

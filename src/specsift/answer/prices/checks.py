@@ -1,10 +1,10 @@
 """The reasons to refuse a question for its words, rather than answer an easier one."""
 
-from specsift.answer.prices.directory import Directory
+from specsift.answer.prices.name_index import NameIndex
 from specsift.answer.prices.subjects import GOODS
-from specsift.answer.questions.leftovers import matters
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, role_at
+from specsift.answer.questions.unknown_words import matters
 from specsift.knowledge.words import Words
 
 # With no product in it, a question is about prices only if it has one of these.
@@ -18,7 +18,7 @@ _MOVING = ("rise", "fall", "change", "trend", "than", "cheaper", "dearer")
 _EMPTY = {"price", "filler", "own", "of", "which", "stop"}
 
 
-def check_words(tokens: list[Token], directory: Directory) -> None:
+def check_words(tokens: list[Token], directory: NameIndex) -> None:
     """Refuse words that no catalogue can answer, and unknown ones that may be names."""
     is_undated = all(token.role not in ("date", *_MOVING) for token in tokens)
     for index, token in enumerate(tokens):
@@ -68,7 +68,7 @@ def check_negation(tokens: list[Token], excluded: list[Token], words: Words) -> 
             raise RefusalError("unusable", words=token.text)
 
 
-def check_names(named: list[Token], tokens: list[Token], directory: Directory) -> None:
+def check_names(named: list[Token], tokens: list[Token], directory: NameIndex) -> None:
     """Refuse a name without prices, and a question that asks for none."""
     for token in named:
         if token.role == "place" and not token.named.ids:

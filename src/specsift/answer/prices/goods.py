@@ -7,7 +7,7 @@ from specsift.answer.prices.names import ABSENT, PARTIAL, grouped
 from specsift.answer.questions.meanings import Ids, Named, Role
 from specsift.answer.questions.tokens import Sense
 from specsift.catalog.price_search import Good
-from specsift.knowledge.markets import Markets, Term, name_key
+from specsift.knowledge.markets import Markets, MarketTerm, name_key
 
 _PIECES = re.compile(r"[()（）\[\]、/\\,，]|(?<=[^\x00-\x7f])\s|\s(?=[^\x00-\x7f])")
 _LEVELS = re.compile(r"\s*[,/>›|]\s*")
@@ -92,7 +92,7 @@ class Goods:
             wider = named[known].wider if known else frozenset()
             yield name_key(name), Sense("product", Named(name, self._with_synonyms(name), wider))
 
-    def _named(self, term: Term) -> Named:
+    def _named(self, term: MarketTerm) -> Named:
         """A term means its foremost published name or, failing any, those with a remark."""
         order = {name_key(name): rank for rank, name in enumerate(term.names)}
         if names := sorted(self._synonyms.get(term, ())):
@@ -117,14 +117,14 @@ class Goods:
         term = self._terms[name]
         return bool(term) and all(self._markets.product(piece) == term for piece in pieces)
 
-    def _heads(self, name: str) -> set[Term | None]:
+    def _heads(self, name: str) -> set[MarketTerm | None]:
         """The products that a name is a sort of, as 富士苹果 is of 苹果."""
         head = _PIECES.split(name)[0].strip()
         parts = head.split() if head.isascii() else list(head)
         ends = (" ".join(parts[start:]) for start in range(len(parts)))
         return set(map(self._markets.product, ends)) - {None}
 
-    def _lineage(self, good: Good) -> set[Term]:
+    def _lineage(self, good: Good) -> set[MarketTerm]:
         """The categories that the publisher states, and those of the pack that add to them."""
         stated = [t for t in map(self._markets.category, _LEVELS.split(good.category)) if t]
         known = self._markets.category_of(good.product)

@@ -32,7 +32,7 @@ _DAY = timedelta(1)
 _RANGE_LINKS = {"to", "dash", "at_most", "onward"}
 
 
-class Name(NamedTuple):
+class AskedName(NamedTuple):
     """Some goods or places in the asker's words. Without `ids` it is all of them."""
 
     text: str
@@ -49,8 +49,8 @@ class PriceQuestion(Struct, frozen=True, kw_only=True):
     """
 
     kind: QuestionKind
-    products: tuple[Name, ...]
-    places: tuple[Name, ...]
+    products: tuple[AskedName, ...]
+    places: tuple[AskedName, ...]
     without_goods: Ids
     without_places: Ids
     periods: tuple[Period | None, ...]
@@ -63,7 +63,7 @@ class PriceQuestion(Struct, frozen=True, kw_only=True):
     skip: int
     moves: int
     limits: tuple[Limit, ...]
-    benchmark: tuple[Name | None, Name | None] | None
+    benchmark: tuple[AskedName | None, AskedName | None] | None
     per: str | None
     currencies: frozenset[str]
     roles: frozenset[str]
@@ -91,7 +91,7 @@ def read_question(
     amounts = Amounts(tokens, text, any(t.role in _SUPERLATIVE for t in tokens), sides, words)
     roles = _roles(tokens)
     if "than" in roles and "average" in roles and len(places) == sides == 1:
-        places.append(Name(""))
+        places.append(AskedName(""))
     benchmark = _benchmark(tokens, roles, products, places)
     periods, is_range = _periods(tokens, roles, today)
     kind = (
@@ -125,13 +125,13 @@ def read_question(
     )
 
 
-def _names(tokens: list[Token], excluded: list[Token], roles: tuple[str, ...]) -> list[Name]:
-    names: dict[Ids | None, Name] = {}
+def _names(tokens: list[Token], excluded: list[Token], roles: tuple[str, ...]) -> list[AskedName]:
+    names: dict[Ids | None, AskedName] = {}
     for token in tokens:
         if token.role in roles and token not in excluded:
             ids = token.named.ids if token.value else None
             text = token.named.label if token.meant and token.value else token.text
-            names.setdefault(ids, Name(text, ids, token.role == "category", token.start))
+            names.setdefault(ids, AskedName(text, ids, token.role == "category", token.start))
     return list(names.values())
 
 
@@ -212,8 +212,8 @@ def _is_high(roles: set[str]) -> bool:
 
 
 def _benchmark(
-    tokens: list[Token], roles: set[str], products: list[Name], places: list[Name]
-) -> tuple[Name | None, Name | None] | None:
+    tokens: list[Token], roles: set[str], products: list[AskedName], places: list[AskedName]
+) -> tuple[AskedName | None, AskedName | None] | None:
     """Take out the product of "which meat is cheaper than beef", or such a place."""
     if "than" not in roles or not roles & _COMPARATIVE or sum(t.role == "date" for t in tokens) > 1:
         return None

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from specsift.answer.prices.names import ABSENT, PARTIAL, grouped
-from specsift.answer.questions.leftovers import sound_of
 from specsift.answer.questions.meanings import Named
 from specsift.answer.questions.tokens import Sense, is_han
+from specsift.answer.questions.unknown_words import sound_of
 from specsift.catalog.price_search import Place
-from specsift.knowledge.markets import Markets, Term, name_key, simplified
+from specsift.knowledge.markets import Markets, MarketTerm, name_key, simplified
 from specsift.knowledge.words import Words
 
 _LEVELS = re.compile(r"\s*[,/>›|]\s*|(?<=[^\x00-\x7f])\s+")
@@ -24,10 +24,10 @@ def levels_of(place: Place) -> list[str]:
     return [level for level in _LEVELS.split(place.region) if level]
 
 
-def lineage_of(place: Place, markets: Markets) -> list[Term]:
+def lineage_of(place: Place, markets: Markets) -> list[MarketTerm]:
     """The known places that a market lies in, the widest first. Its region overrules its name."""
     stated = [markets.place(level) or (markets.region_of(level),) for level in levels_of(place)]
-    found: list[Term] = []
+    found: list[MarketTerm] = []
     for terms in *stated, (markets.region_of(place.market),):
         fitting = [t for t in terms if t and (not found or t.lineage[-1] == found[0])]
         if len(fitting) == 1:

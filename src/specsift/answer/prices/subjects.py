@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import groupby, pairwise
 
-from specsift.answer.prices.directory import Directory
+from specsift.answer.prices.name_index import NameIndex
 from specsift.answer.questions.meanings import Named, Role
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import NAMES, Sense, Token, role_at
-from specsift.catalog.prices import Prices
+from specsift.catalog.prices import PriceStore
 from specsift.knowledge.words import Words
 
 GOODS = ("product", "category")
@@ -94,7 +94,7 @@ def pass_over_examples(tokens: list[Token], words: Words) -> list[str]:
     return [token.text for token in examples]
 
 
-def read_market_names(tokens: list[Token], directory: Directory) -> None:
+def read_market_names(tokens: list[Token], directory: NameIndex) -> None:
     """Take "威海 水产 市场" for one market's name, and "Pune district" for a region's."""
     for index, token in enumerate(tokens):
         if token.role in GOODS and role_at(tokens, index + 1) == "market":
@@ -152,7 +152,7 @@ def widen(named: list[Token], tokens: list[Token], excluded: list[Token]) -> Non
             token.take(Sense("category", own._replace(ids=own.ids | own.wider), meant=token.meant))
 
 
-def widen_excluded(excluded: list[Token], named: list[Token], prices: Prices) -> None:
+def widen_excluded(excluded: list[Token], named: list[Token], prices: PriceStore) -> None:
     """Let "except apples" leave out Fuji apples where no product is called just "apple"."""
     places = frozenset().union(*(token.named.ids for token in named if token.role == "place"))
     for token in excluded:

@@ -4,16 +4,16 @@ from collections import Counter
 from datetime import date
 from statistics import fmean
 
-from specsift.answer.products.grammar import Order, ProductQuestion
+from specsift.answer.products.grammar import ProductQuestion, SortOrder
 from specsift.answer.products.naming import code_spans, join_names
-from specsift.answer.products.rows import fitting_models, label_of, rows_of, sole_quantity, told
+from specsift.answer.products.results import fitting_models, label_of, rows_of, sole_quantity, told
 from specsift.answer.products.wording import PRICE, amount_spans, lexicon_of, stand_ins
-from specsift.answer.questions.counting import currencies_in, is_currency_code, number_spans
-from specsift.answer.questions.leftovers import mendings
 from specsift.answer.questions.meanings import Period
+from specsift.answer.questions.numbers import currencies_in, is_currency_code, number_spans
 from specsift.answer.questions.periods import date_spans
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.answer.questions.tokens import Question, Sense, Token
+from specsift.answer.questions.unknown_words import corrections
 from specsift.catalog import Catalog, Selection
 from specsift.catalog.facts import BOOLEAN
 from specsift.catalog.measures import Measure
@@ -31,7 +31,7 @@ _MAX_RANKED = 2000
 _ON_OFFER = Not(Fact(":vanished", "=", BOOLEAN, True))
 
 
-class ProductAsking:
+class ProductAnswerer:
     """One question put to one catalogue's products."""
 
     def __init__(self, question: Question, catalog: Catalog, domain: Domain, today: date) -> None:
@@ -92,7 +92,7 @@ class ProductAsking:
             and not self._measures.is_mentioned(token.text)
         ]
         tokens = question.tokens(
-            [lexicon], [*spans, *mendings(question, slips, {}, lexicon)], joins=False
+            [lexicon], [*spans, *corrections(question, slips, {}, lexicon)], joins=False
         )
         for token in tokens:
             if token.role == "unknown" and is_currency_code(token.text, self._domain.words):
@@ -169,7 +169,7 @@ class ProductAsking:
     def _select(self, scope: Condition, limit: int | None = None) -> list[int]:
         return self._measures.matching(AllOf((scope, *self._asked.conditions.values())), limit)
 
-    def _contenders(self, some: list[int], order: Order) -> list[int]:
+    def _contenders(self, some: list[int], order: SortOrder) -> list[int]:
         """All that can be ranked first, among `some` that show which unit is the commonest."""
         asked = self._asked
         selected = AllOf((_ON_OFFER, *asked.conditions.values()))
@@ -177,7 +177,7 @@ class ProductAsking:
         leading = self._measures.leading(selected, _column(order.attribute), order.high, count)
         return sorted(leading.union(some))
 
-    def _beyond(self, numbers: list[int], order: Order) -> list[int]:
+    def _beyond(self, numbers: list[int], order: SortOrder) -> list[int]:
         """The products that are lighter, dearer and so on than the one that is named."""
         named = [number for numbers in self._asked.named.values() for number in numbers]
         if not named or not (self._asked.conditions or "everything" in self._asked.roles):
@@ -189,7 +189,7 @@ class ProductAsking:
             m.product for m in others if m.unit == base.unit and (m.least - base.least) * sign > 0
         ]
 
-    def _extreme(self, numbers: list[int], order: Order, is_all: bool = True) -> Answer:
+    def _extreme(self, numbers: list[int], order: SortOrder, is_all: bool = True) -> Answer:
         asked, (name, high) = self._asked, order
         measures, note = self._measured(numbers, name)
         note *= is_all  # it counts those that state no number

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from specsift.answer.products.limits import NEGATIONS, Limits, beside
 from specsift.answer.products.naming import is_model
 from specsift.answer.products.wording import FIELDS, PRICE, dimension_of, stand_ins
-from specsift.answer.questions.counting import FEW
 from specsift.answer.questions.meanings import Colour, ProductKind
+from specsift.answer.questions.numbers import FEW
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Sense, Token, role_at
 from specsift.catalog.clauses import in_category
@@ -38,7 +38,7 @@ _SUPERLATIVE = re.compile(r"[a-z]{3,}est")
 _ACCESSORY = Fact(":kind", "=", TEXT, "accessory")
 
 
-class Order(NamedTuple):
+class SortOrder(NamedTuple):
     """An attribute, and whether more of it comes first."""
 
     attribute: str
@@ -68,8 +68,8 @@ class ProductQuestion:
         self.named: dict[str, list[int]] = {}
         self.attributes: list[str] = []
         self.tested: list[str] = []
-        self.rank: Order | None = None
-        self.lean: Order | None = None
+        self.rank: SortOrder | None = None
+        self.lean: SortOrder | None = None
         self.unit: str | None = None
         self.top, self.skip = 1, 0
         _choose_senses(tokens)
@@ -120,9 +120,9 @@ class ProductQuestion:
         if token.role == "fastest" and known and known.dimension == "time":
             token.role = "least"
         if token.role not in _EXTREMES:
-            self.lean = Order(name or PRICE, token.role in ("more", "dearer"))
+            self.lean = SortOrder(name or PRICE, token.role in ("more", "dearer"))
             self.attributes.append(self.lean.attribute)
-        elif self.rank in (None, order := Order(name, _EXTREMES[token.role])):
+        elif self.rank in (None, order := SortOrder(name, _EXTREMES[token.role])):
             self.rank = order
         else:
             raise RefusalError("too_much")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
-from specsift.answer.questions import counting
+from specsift.answer.questions import numbers as counting
 from specsift.answer.questions.meanings import Amount, Colour, ProductKind, Role
 from specsift.answer.questions.tokens import Lexicon, Question, Sense, Span, grammar, key_of
 from specsift.knowledge.currencies import currencies_of

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import pairwise
 
-from specsift.answer.questions import counting
+from specsift.answer.questions import numbers as counting
 from specsift.answer.questions.meanings import PartialDate, Period
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Sense, Span, Token, role_at

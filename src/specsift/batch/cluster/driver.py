@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, cast
 import msgspec
 from msgspec.structs import replace
 
-from specsift.batch.cluster.folder import Folder, Receipt, Settings, ShardReport
-from specsift.batch.cluster.shards import File, Shard, digest, files_of, shard_size, shards_of
-from specsift.batch.cluster.tasks import Job, release, write_part
-from specsift.batch.extraction import reading_of
+from specsift.batch.cluster.folder import Folder, Receipt, RunSettings, ShardReport
+from specsift.batch.cluster.shards import InputFile, Shard, digest, files_of, shard_size, shards_of
+from specsift.batch.cluster.tasks import ClusterRun, release, write_part
+from specsift.batch.extraction import reader_of
 from specsift.batch.ordering import Pending, in_order, ready
-from specsift.batch.sifting import Sifting
+from specsift.batch.screening import ScreeningReader
 from specsift.errors import UsageError, require
 from specsift.knowledge.domain import Folders, folder_names
 from specsift.sources.encodings import check_encoding
@@ -59,13 +59,15 @@ def extract_on_cluster(
         raise UsageError(f"a cluster writes no {form}; give jsonl or parquet, and convert that")
     check_encoding(encoding)
     require("cluster", "a cluster", "distributed", "fsspec", "pyarrow")
-    reading = reading_of(wrapper, map(os.path.abspath, folder_names(domain)), explain)
+    reader = reader_of(wrapper, map(os.path.abspath, folder_names(domain)), explain)
     parts = Folder(location if is_remote(location) else os.path.abspath(location), form)
-    job = Job(os.urandom(8).hex(), Sifting(reading, all_pages, encoding=encoding), parts)
+    job = ClusterRun(
+        os.urandom(8).hex(), ScreeningReader(reader, all_pages, encoding=encoding), parts
+    )
     files = files_of(folder_names(sources))
     with ExitStack() as stack:
         client = _connected(cluster, stack)
-        wanted = Settings(reading=_digest(job), shard_size=shard_size(files, _threads(client)))
+        wanted = RunSettings(reader=_digest(job), shard_size=shard_size(files, _threads(client)))
         stack.callback(_release, client)
         shards, finished = _prepared(parts, files, wanted)
         reports, is_complete = [], True
@@ -80,7 +82,7 @@ def extract_on_cluster(
 
 
 def _prepared(
-    parts: Folder, files: Sequence[File], wanted: Settings
+    parts: Folder, files: Sequence[InputFile], wanted: RunSettings
 ) -> tuple[list[Shard], dict[str, Receipt]]:
     """The shards, cut as an earlier run cut them, and the receipts of that run."""
     try:
@@ -92,7 +94,7 @@ def _prepared(
 
 
 def _receipts(
-    client: Any, job: Job, shards: Sequence[Shard], finished: dict[str, Receipt]
+    client: Any, job: ClusterRun, shards: Sequence[Shard], finished: dict[str, Receipt]
 ) -> Iterator[Receipt]:
     def start(shard: Shard) -> Pending[Receipt]:
         earlier = finished.get(shard.key)
@@ -160,11 +162,11 @@ def _release(client: Any) -> None:
         client.run(release, on_error="ignore")
 
 
-def _digest(job: Job) -> str:
+def _digest(job: ClusterRun) -> str:
     """Of all that decides what a part holds, but for its shard."""
-    reading = job.sifting.reading
-    packs = [sorted(filter(Path.is_file, Path(pack).rglob("*.txt"))) for pack in reading.packs]
+    reader = job.screening.reader
+    packs = [sorted(filter(Path.is_file, Path(pack).rglob("*.txt"))) for pack in reader.packs]
     texts = [file.read_bytes() for files in packs for file in files]
-    options = [reading.wrapper, reading.explain, job.sifting.all_pages, job.folder.form]
-    options += filter(None, [job.sifting.encoding])
+    options = [reader.wrapper, reader.explain, job.screening.all_pages, job.folder.form]
+    options += filter(None, [job.screening.encoding])
     return digest((__version__, texts, msgspec.json.encode(options, order="deterministic")))

@@ -36,7 +36,7 @@ class ShardReport(Struct, frozen=True, kw_only=True):
 class Receipt(Struct, frozen=True):
     """A written shard: the `stamp` of its files, its part's `size`, and where its span lay.
 
-    It `is_final` unless something failed that a rerun may find mended.
+    It `is_final` unless something failed that a rerun may find fixed.
     """
 
     report: ShardReport
@@ -47,11 +47,11 @@ class Receipt(Struct, frozen=True):
     is_final: bool
 
 
-class Settings(Struct, frozen=True, kw_only=True):
-    """What all parts of a folder share. `reading` is a digest of the options."""
+class RunSettings(Struct, frozen=True, kw_only=True):
+    """What all parts of a folder share. `reader` is a digest of the options."""
 
     version: int = _VERSION
-    reading: str
+    reader: str
     shard_size: int
 
 
@@ -65,7 +65,7 @@ class Folder(Struct, frozen=True):
         """The name of a shard's part."""
         return f"part-{key}.{self.form}"
 
-    def settled(self, wanted: Settings) -> Settings:
+    def settled(self, wanted: RunSettings) -> RunSettings:
         """The settings of an earlier run if they are alike, or else these, now stored."""
         store, path = self._at(_OWN, "settings")
         if not store.exists(path):
@@ -77,8 +77,8 @@ class Folder(Struct, frozen=True):
                 file.write(msgspec.json.encode(wanted))
             return wanted
         with suppress(msgspec.DecodeError):
-            found = msgspec.json.decode(store.cat_file(path), type=Settings)
-            if (found.version, found.reading) == (wanted.version, wanted.reading):
+            found = msgspec.json.decode(store.cat_file(path), type=RunSettings)
+            if (found.version, found.reader) == (wanted.version, wanted.reader):
                 return found
         raise self.refusal("holds parts that were made with other options or another version")
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from specsift.batch.spans import Span, whole_span
+from specsift.batch.warc_ranges import WarcRange, whole_range
 from specsift.errors import InputError, UsageError
 from specsift.sources.files import STDIN, named_as_page, named_as_warc, pages_in
 from specsift.sources.http.addresses import without_credentials
@@ -27,7 +27,7 @@ _LOOKS_AT_ONCE = 16
 _VERSIONS = ("ETag", "etag", "mtime", "LastModified", "last_modified", "updated")
 
 
-class File(Struct, frozen=True):
+class InputFile(Struct, frozen=True):
     """One input: `name` is for records, `location` for any worker to open."""
 
     name: str
@@ -39,8 +39,8 @@ class File(Struct, frozen=True):
 class Shard(Struct, frozen=True):
     """One `span` of a file, or else whole files."""
 
-    files: tuple[File, ...]
-    span: Span | None = None
+    files: tuple[InputFile, ...]
+    span: WarcRange | None = None
 
     @property
     def key(self) -> str:
@@ -58,20 +58,20 @@ def digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
-def files_of(sources: Iterable[str]) -> list[File]:
+def files_of(sources: Iterable[str]) -> list[InputFile]:
     """Each file of the sources, once. One that cannot be seen is left for a worker to report."""
     with ThreadPoolExecutor(_LOOKS_AT_ONCE) as threads:
         files = chain.from_iterable(threads.map(_files, sources))
         return list({file.location: file for file in files}.values())
 
 
-def shard_size(files: Sequence[File], threads: int) -> int:
+def shard_size(files: Sequence[InputFile], threads: int) -> int:
     """The bytes of a shard that suit so many threads."""
     share = sum(file.size for file in files) // (threads * _SHARDS_PER_THREAD)
     return min(max(share, _LEAST_BYTES), _MOST_BYTES)
 
 
-def shards_of(files: Sequence[File], size: int) -> list[Shard]:
+def shards_of(files: Sequence[InputFile], size: int) -> list[Shard]:
     """Pages go together and WARC files are cut, to about `size` bytes. Any other file is one."""
     shards: list[Shard] = []
     with ThreadPoolExecutor(_LOOKS_AT_ONCE) as threads:
@@ -82,12 +82,12 @@ def shards_of(files: Sequence[File], size: int) -> list[Shard]:
     return shards
 
 
-def _cut(size: int, file: File) -> Iterable[Shard]:
-    whole = whole_span(file.name, file.location) if file.size > size else None
+def _cut(size: int, file: InputFile) -> Iterable[Shard]:
+    whole = whole_range(file.name, file.location) if file.size > size else None
     return [Shard((file,), span) for span in (whole.cut(size) if whole else [None])]
 
 
-def _gathered(pages: Iterable[File], size: int) -> Iterator[Shard]:
+def _gathered(pages: Iterable[InputFile], size: int) -> Iterator[Shard]:
     group, held = [], 0
     for page in pages:
         group.append(page)
@@ -104,7 +104,7 @@ def _named_as_document(name: str) -> bool:
     return named_as_page(name) or ending in (".pdf", "")
 
 
-def _files(source: str) -> list[File]:
+def _files(source: str) -> list[InputFile]:
     name, is_web = without_credentials(source), source.lower().startswith(("http:", "https:"))
     if source == STDIN or (is_web and not named_as_warc(source.partition("?")[0])):
         raise UsageError(
@@ -123,7 +123,7 @@ def _files(source: str) -> list[File]:
     return found
 
 
-def _local(source: str, store: Any) -> list[File]:
+def _local(source: str, store: Any) -> list[InputFile]:
     if os.path.isdir(source):
         found = [p for p in pages_in(source) if isinstance(p, str) or p.code != "empty"]
         paths = [p.source if isinstance(p, InputError) else p for p in found]
@@ -133,7 +133,7 @@ def _local(source: str, store: Any) -> list[File]:
     return [_file(p, store.info(os.path.realpath(p)) if os.path.exists(p) else {}) for p in paths]
 
 
-def _listed(source: str, store: Any, path: str) -> list[File]:
+def _listed(source: str, store: Any, path: str) -> list[InputFile]:
     if glob.has_magic(path):
         found = store.glob(path, detail=True)
     elif (about := store.info(path))["type"] == "file":
@@ -145,8 +145,8 @@ def _listed(source: str, store: Any, path: str) -> list[File]:
     return [_file(start + p, found[p]) for p in sorted(found) if found[p]["type"] == "file"]
 
 
-def _file(source: str, about: dict[str, Any]) -> File:
+def _file(source: str, about: dict[str, Any]) -> InputFile:
     version = next((str(about[key]) for key in _VERSIONS if key in about), "")
     name = without_credentials(source) if is_remote(source) else source
     location = source if is_remote(source) else os.path.abspath(source)
-    return File(name, location, about.get("size") or 0, version)
+    return InputFile(name, location, about.get("size") or 0, version)

@@ -14,10 +14,10 @@ from itertools import chain
 from msgspec import Struct
 
 from specsift.batch.cluster.folder import Folder, Receipt, ShardReport
-from specsift.batch.cluster.shards import File, Shard
+from specsift.batch.cluster.shards import InputFile, Shard
 from specsift.batch.parts import parts_of
-from specsift.batch.sifting import Sifted, Sifting, counting
-from specsift.batch.spans import Outcome, Piece, Span, whole_span
+from specsift.batch.screening import Screened, ScreeningReader, counting
+from specsift.batch.warc_ranges import BatchResult, Piece, WarcRange, whole_range
 from specsift.batch.workers import Workers
 from specsift.errors import UsageError
 from specsift.knowledge.words import Words
@@ -32,15 +32,15 @@ _ERRORS_TOLD = 10
 _PASSING_FAULTS = ("not_found", "unreadable")
 
 # Each run's child processes, while they wait for the next shard.
-_idle: defaultdict[str, list[Workers[Sifted]]] = defaultdict(list)
+_idle: defaultdict[str, list[Workers[Screened]]] = defaultdict(list)
 _lock = threading.Lock()
 
 
-class Job(Struct, frozen=True):
+class ClusterRun(Struct, frozen=True):
     """What all tasks of the run named `run` share."""
 
     run: str
-    sifting: Sifting
+    screening: ScreeningReader
     folder: Folder
 
 
@@ -55,7 +55,7 @@ class _Tally:
         self._products = self._failures = 0
         self._errors: list[str] = []
 
-    def records(self, outcomes: Iterable[Outcome[Sifted]]) -> Iterator[Product | Failure]:
+    def records(self, outcomes: Iterable[BatchResult[Screened]]) -> Iterator[Product | Failure]:
         for outcome in outcomes:
             self._began = outcome.began if self._began is None else self._began
             self._ended = outcome.ended
@@ -80,7 +80,7 @@ class _Tally:
         return Receipt(report, stamp, size, self._began, self._ended, self._is_final)
 
 
-def write_part(job: Job, shard: Shard, exact: Span | None = None) -> Receipt:
+def write_part(job: ClusterRun, shard: Shard, exact: WarcRange | None = None) -> Receipt:
     """Read a shard, or `exact` in place of its span."""
     span, tally, folder = exact or shard.span, _Tally(), job.folder
     pieces = (
@@ -89,7 +89,7 @@ def write_part(job: Job, shard: Shard, exact: Span | None = None) -> Receipt:
         else (
             p
             for file in shard.files
-            for p in _pieces(file, job.sifting.encoding, job.sifting.reading.domain.words)
+            for p in _pieces(file, job.screening.encoding, job.screening.reader.domain.words)
         )
     )
     if not folder.is_begun():
@@ -112,23 +112,23 @@ def release() -> None:
         reader.close()
 
 
-def _pieces(file: File, encoding: str | None, words: Words) -> Iterable[Piece]:
-    if named_as_warc(file.name) and (span := whole_span(file.name, file.location)):
+def _pieces(file: InputFile, encoding: str | None, words: Words) -> Iterable[Piece]:
+    if named_as_warc(file.name) and (span := whole_range(file.name, file.location)):
         return span.pieces()
     return parts_of([file.name], partial(open_location, file.location), encoding, words=words)
 
 
 @contextmanager
-def _reader(job: Job) -> Iterator[Workers[Sifted]]:
+def _reader(job: ClusterRun) -> Iterator[Workers[Screened]]:
     with _lock:
-        reader = _idle[job.run].pop() if _idle[job.run] else None
-    if not reader:
-        job.sifting.reading.checked()
-        reader = Workers(job.sifting.read_all, 1)
+        pool = _idle[job.run].pop() if _idle[job.run] else None
+    if not pool:
+        job.screening.reader.checked()
+        pool = Workers(job.screening.read_all, 1)
     try:
-        yield reader
+        yield pool
     except BaseException:
-        reader.close()
+        pool.close()
         raise
     with _lock:
-        _idle[job.run].append(reader)
+        _idle[job.run].append(pool)

@@ -8,7 +8,7 @@ from typing import Any
 
 from pypdfium2 import PdfMatrix, raw
 
-from specsift.document.pdf.marks import Rule, upright
+from specsift.document.pdf.marks import Ruling, upright
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -48,15 +48,15 @@ class Drawing:
             self._add(path, matrix)
         self._lines += self._box_edges()
 
-    def rules(self, turns: int) -> tuple[list[Rule], list[Rule]]:
+    def rules(self, turns: int) -> tuple[list[Ruling], list[Ruling]]:
         """The rules along text that is turned by so many right angles, and those across it."""
         level, standing = [], []
         for start, end in self._lines:
             (x0, y0), (x1, y1) = upright(*start, turns), upright(*end, turns)
             if abs(y0 - y1) < _LEVEL:
-                level.append(Rule(y0, min(x0, x1), max(x0, x1)))
+                level.append(Ruling(y0, min(x0, x1), max(x0, x1)))
             if abs(x0 - x1) < _LEVEL:
-                standing.append(Rule(x0, min(y0, y1), max(y0, y1)))
+                standing.append(Ruling(x0, min(y0, y1), max(y0, y1)))
         return _joined(level), _joined(standing)
 
     def _paths(
@@ -162,14 +162,14 @@ def _outlines(path: Any, matrix: Any) -> Iterator[list[Point]]:
         yield points
 
 
-def _joined(pieces: list[Rule]) -> list[Rule]:
+def _joined(pieces: list[Ruling]) -> list[Ruling]:
     """Pieces in line with each other, as whole rules."""
     pieces.sort()
     places, place = [], float("-inf")
     for piece in pieces:
         place = piece.at if piece.at - place > 2 * _LEVEL else place
         places.append(place)
-    rules: list[Rule] = []
+    rules: list[Ruling] = []
     for at, line in groupby(zip(places, pieces, strict=True), key=lambda entry: entry[0]):
         spans: list[list[float]] = []
         for start, end in sorted((piece.start, piece.end) for _, piece in line):
@@ -177,5 +177,5 @@ def _joined(pieces: list[Rule]) -> list[Rule]:
                 spans[-1][1] = max(spans[-1][1], end)
             else:
                 spans.append([start, end])
-        rules += [Rule(at, start, end) for start, end in spans if end - start >= _SHORTEST]
+        rules += [Ruling(at, start, end) for start, end in spans if end - start >= _SHORTEST]
     return rules

@@ -25,7 +25,7 @@ class Word(Struct, gc=False):
     spaced: bool
 
 
-class Rule(Struct, frozen=True, gc=False, order=True):
+class Ruling(Struct, frozen=True, gc=False, order=True):
     """A drawn line or the edge of a shaded box: its place on one axis, its extent on the other."""
 
     at: float
@@ -38,8 +38,8 @@ class PdfPage(Struct, frozen=True):
 
     number: int
     words: list[Word]
-    across: list[Rule]
-    down: list[Rule]
+    across: list[Ruling]
+    down: list[Ruling]
 
 
 class Pdf(Struct, frozen=True):
@@ -53,7 +53,7 @@ class Pdf(Struct, frozen=True):
     language: str
 
 
-def rules_within(rules: list[Rule], low: float, high: float) -> list[Rule]:
+def rulings_within(rules: list[Ruling], low: float, high: float) -> list[Ruling]:
     """Those of a page's rules whose place lies in a range."""
     first = bisect_left(rules, low, key=lambda rule: rule.at)
     return rules[first : bisect_right(rules, high, first, key=lambda rule: rule.at)]

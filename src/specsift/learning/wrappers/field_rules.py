@@ -54,16 +54,16 @@ class RuleCandidate(NamedTuple):
     risk: float
 
 
-def whole_occurrences(scene: PageTexts, value: str) -> list[Occurrence]:
+def whole_occurrences(page_texts: PageTexts, value: str) -> list[Occurrence]:
     """The texts, elements and attributes that are the value and no more."""
-    return list(islice(map(Occurrence, _whole(scene, comparable(value))), _MOST_SPOTS))
+    return list(islice(map(Occurrence, _whole(page_texts, comparable(value))), _MOST_SPOTS))
 
 
-def partial_occurrences(scene: PageTexts, value: str) -> list[Occurrence]:
+def partial_occurrences(page_texts: PageTexts, value: str) -> list[Occurrence]:
     """The texts of which the value is a part, the shortest first. It may not cut a word in two."""
     pattern = re.compile(r"\s*".join(map(re.escape, "".join(value.split()))), re.IGNORECASE)
     spots = []
-    for node in (*scene.texts.words, *_attributes(scene)):
+    for node in (*page_texts.texts.words, *_attributes(page_texts)):
         text = node_text(node)
         for match in islice(pattern.finditer(text), _MOST_SPOTS):
             prefix, suffix = text[: match.start()], text[match.end() :]
@@ -74,21 +74,21 @@ def partial_occurrences(scene: PageTexts, value: str) -> list[Occurrence]:
     return sorted(spots, key=lambda spot: len(spot.prefix + spot.suffix))[:_MOST_SPOTS]
 
 
-def candidates_for(scene: PageTexts, spot: Occurrence) -> Iterator[RuleCandidate]:
+def candidates_for(page_texts: PageTexts, spot: Occurrence) -> Iterator[RuleCandidate]:
     """Every rule worth trying that leads to the spot."""
     node = spot.node
     paths = list(_paths(node))
     for after, before in product(_afters(spot.prefix), _befores(spot.suffix)):
         for path, anchor, risk in paths:
             yield RuleCandidate(FieldRule(path=path, after=after, before=before), anchor, risk)
-        for label, step, anchor in _labels(scene, spot):
+        for label, step, anchor in _labels(page_texts, spot):
             for near, risk in _near_paths(node):
                 rule = FieldRule(label=label, step=step, path=near, after=after, before=before)
                 yield RuleCandidate(rule, anchor, risk + (2 if step < 0 else max(step - 1, 0) * 2))
 
 
-def _whole(scene: PageTexts, wanted: str) -> Iterator[Element | TextNode]:
-    for node in scene.texts.words:
+def _whole(page_texts: PageTexts, wanted: str) -> Iterator[Element | TextNode]:
+    for node in page_texts.texts.words:
         own = comparable(cut_value(node_text(node), None, None))
         if own == wanted:
             # On another page, the cell may have several lines or some markup.
@@ -100,15 +100,17 @@ def _whole(scene: PageTexts, wanted: str) -> Iterator[Element | TextNode]:
                 if holder.tag in ("html", "body") or len(holder) > len(wanted):
                     break
                 whole = comparable(cut_value(text_of(holder), None, None))
-                if whole == wanted and scene.texts.place(holder) == scene.texts.place(node):
+                if whole == wanted and page_texts.texts.place(holder) == page_texts.texts.place(
+                    node
+                ):
                     yield holder
                 if len(whole) >= len(wanted):
                     break
-    yield from (node for node in _attributes(scene) if comparable(node.text) == wanted)
+    yield from (node for node in _attributes(page_texts) if comparable(node.text) == wanted)
 
 
-def _attributes(scene: PageTexts) -> Iterator[TextNode]:
-    found = nodes_at("//*[@itemprop or @property or @name]/@content", scene.texts.root)
+def _attributes(page_texts: PageTexts) -> Iterator[TextNode]:
+    found = nodes_at("//*[@itemprop or @property or @name]/@content", page_texts.texts.root)
     return (node for node in found if isinstance(node, TextNode))
 
 
@@ -132,9 +134,9 @@ def _befores(suffix: str) -> list[str | None]:
     return list(dict.fromkeys([token[0], suffix[0]])) if token else [None]
 
 
-def _labels(scene: PageTexts, spot: Occurrence) -> Iterator[tuple[str, int, Anchor]]:
+def _labels(page_texts: PageTexts, spot: Occurrence) -> Iterator[tuple[str, int, Anchor]]:
     """The texts near the spot that could be labels, each with the steps from it to the spot."""
-    nodes, place = scene.texts.words, scene.texts.place(spot.node)
+    nodes, place = page_texts.texts.words, page_texts.texts.place(spot.node)
     if place is None:
         return
     own = (0,) if COLON.search(node_text(spot.node)) else ()
@@ -142,7 +144,7 @@ def _labels(scene: PageTexts, spot: Occurrence) -> Iterator[tuple[str, int, Anch
         label = label_in(nodes[place - step].text) if 0 <= place - step < len(nodes) else None
         if label and packed(label):
             beside = step == 0 or (
-                step == 1 and _is_key(nodes[place - 1], nodes[place], scene.words)
+                step == 1 and _is_key(nodes[place - 1], nodes[place], page_texts.words)
             )
             yield label, step, "key" if beside else "neighbour"
 

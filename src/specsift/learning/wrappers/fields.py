@@ -52,7 +52,7 @@ class FieldExample(Struct, frozen=True):
 
 
 class _Case(NamedTuple):
-    scene: PageTexts
+    page_texts: PageTexts
     value: str | None
 
 
@@ -73,8 +73,8 @@ def learn_fields(examples: Sequence[FieldExample]) -> tuple[Wrapper, list[InputE
     for key, part in dict.fromkeys(name for values in wanted for name in values):
         given = [values.get((key, part)) for values in wanted]
         cases = [
-            _Case(scene, value and _as_on_page(scene, value, part))
-            for scene, value in zip(scenes, given, strict=True)
+            _Case(page_texts, value and _as_on_page(page_texts, value, part))
+            for page_texts, value in zip(scenes, given, strict=True)
         ]
         # A page whose example is mistaken says nothing for or against a rule.
         usable = [case for case, value in zip(cases, given, strict=True) if case.value or not value]
@@ -106,17 +106,18 @@ def _values(wanted: Product) -> dict[tuple[str | None, Part | None], str]:
     return {name: value for name, value in values.items() if cut_value(value, None, None)}
 
 
-def _as_on_page(scene: PageTexts, value: str, part: Part | None) -> str | None:
+def _as_on_page(page_texts: PageTexts, value: str, part: Part | None) -> str | None:
     """The value in the page's spelling. A record's price is a plain decimal, unlike the page's."""
     spellings = [cut_value(value, None, None), cut_value(html.unescape(value), None, None)]
-    if part == "price" and (money := parse_money(value, scene.words)):
-        numbers = (n for node in scene.texts.words for n in NUMBER.findall(node.text))
+    if part == "price" and (money := parse_money(value, page_texts.words)):
+        numbers = (n for node in page_texts.texts.words for n in NUMBER.findall(node.text))
         spellings.insert(0, next((n for n in numbers if parse_number(n) == money.amount), ""))
     return next(
         (
             text
             for text in spellings
-            if text and (whole_occurrences(scene, text) or partial_occurrences(scene, text))
+            if text
+            and (whole_occurrences(page_texts, text) or partial_occurrences(page_texts, text))
         ),
         None,
     )
@@ -142,10 +143,10 @@ def _try_rules(
     """The rules proposed by each page that the rules so far leave unexplained."""
     tried: dict[FieldRule, _Tried] = {}
     explained: set[int] = set()
-    for number, (scene, value) in enumerate(cases):
+    for number, (page_texts, value) in enumerate(cases):
         if value and (number < _EXAMPLES_KEPT or number not in explained):
-            for spot in spots_of(scene, value):
-                for candidate in candidates_for(scene, spot):
+            for spot in spots_of(page_texts, value):
+                for candidate in candidates_for(page_texts, spot):
                     if candidate.rule not in tried:
                         result = tried[candidate.rule] = _try(field, candidate, cases)
                         explained.update(() if result.wrong else _pages_of([result]))
@@ -155,8 +156,8 @@ def _try_rules(
 def _try(field: Field, candidate: RuleCandidate, cases: list[_Case]) -> _Tried:
     right: list[FieldMatch | None] = []
     wrong = unasked = rivals = 0
-    for scene, value in cases:
-        hits = scene.hits(candidate.rule)
+    for page_texts, value in cases:
+        hits = page_texts.hits(candidate.rule)
         hit = next(hits, None)
         agrees = bool(hit and value and comparable(hit.value) == comparable(value))
         right.append(hit if agrees else None)
@@ -249,5 +250,5 @@ def _pages_of(rules: Iterable[_Tried]) -> set[int]:
 
 
 def _gives(field: Field, case: _Case) -> bool:
-    found = read_field(case.scene, field)
+    found = read_field(case.page_texts, field)
     return bool(found and case.value and comparable(found[0].value) == comparable(case.value))

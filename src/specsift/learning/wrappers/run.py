@@ -73,17 +73,19 @@ def learn_wrapper(
         raise UsageError(
             "examples say all that is wanted; give them without a key or a second page"
         )
-    with nullcontext() if db is None else AutoWrappers(db) as experience:
+    with nullcontext() if db is None else AutoWrappers(db) as auto_wrappers:
         problems: list[InputError] = []
         if isinstance(found, Page):
-            way = _Way(keys, other, related, selective, experience.pool if experience else ())
+            way = _Way(
+                keys, other, related, selective, auto_wrappers.trusted_keys if auto_wrappers else ()
+            )
             pages, wrapper = [found], _from_page(found, _address(source, found), way, session)
         else:
             pages, wrapper, problems = _from_examples(found, folder, session)
         is_learnt = bool(wrapper.blocks or wrapper.fields)
-        if experience and is_learnt:
+        if auto_wrappers and is_learnt:
             for site in dict.fromkeys(map(site_of_page, pages)):
-                experience.teach(wrapper, site, keys)
+                auto_wrappers.teach(wrapper, site, keys)
     if problems:
         raise ExamplesMissed(problems, wrapper if is_learnt else None)
     return wrapper

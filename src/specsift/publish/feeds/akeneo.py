@@ -11,8 +11,7 @@ from typing import BinaryIO
 from specsift.publish.feeds.akeneo_attributes import Definition, families
 from specsift.publish.feeds.akeneo_rows import MAX_TEXTAREA, REST, Row, Rows, fixed_order
 from specsift.publish.feeds.items import items_of
-from specsift.publish.feeds.report import Report
-from specsift.publish.feeds.text import clean, inert, one_line
+from specsift.publish.feeds.report import Report, clean, inert, one_line
 from specsift.publish.layout import Layout
 from specsift.publish.sheet import MAX_ATTRIBUTE_COLUMNS
 from specsift.records import Failure, Product

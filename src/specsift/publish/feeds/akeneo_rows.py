@@ -6,9 +6,8 @@ from specsift.normalize.cells import Facts, cell_of, facts_of
 from specsift.normalize.conversion import common_unit, converted, number_text
 from specsift.normalize.stock import stock_term
 from specsift.publish.feeds.akeneo_attributes import Definition, code_of, defined, families
-from specsift.publish.feeds.items import Item, chosen_facts, money_of
-from specsift.publish.feeds.report import Report
-from specsift.publish.feeds.text import clean, inert, one_line
+from specsift.publish.feeds.items import FeedItem, chosen_facts, money_of
+from specsift.publish.feeds.report import Report, clean, inert, one_line
 from specsift.publish.layout import Layout
 from specsift.records import Boolean, Parsed, Product, Quantity, Range, Spec
 
@@ -48,7 +47,7 @@ class Rows:
         self._asked = {column.attribute: column.unit for column in layout.columns}
         self._row: Row = {}
 
-    def row(self, item: Item) -> Row:
+    def row(self, item: FeedItem) -> Row:
         """The item's cells, by heading."""
         product, layout = item.product, self._layout
         self._row = {IDENTIFIER.code: item.id}

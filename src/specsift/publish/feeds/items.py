@@ -22,7 +22,7 @@ _AMOUNT = re.compile(r"[0-9]{1,15}(\.[0-9]+)?")
 _CURRENCY = re.compile(r"[A-Z]{3}")
 
 
-class Item(NamedTuple):
+class FeedItem(NamedTuple):
     """One line of a feed. The variants of a page share their `group`."""
 
     id: str
@@ -32,7 +32,7 @@ class Item(NamedTuple):
 
 def items_of(
     records: Iterable[Product | Failure], layout: Layout, report: Report
-) -> Iterator[Item]:
+) -> Iterator[FeedItem]:
     """The items of the records that are products. The report follows them as they are given."""
     taken: Counter[str] = Counter()
     groups: Counter[str] = Counter()
@@ -80,14 +80,14 @@ def digest(*parts: str | None) -> str:
 
 def _item(
     wanted: str, group: str | None, product: Product, taken: Counter[str], report: Report
-) -> Item:
+) -> FeedItem:
     given = _unique(wanted, product, taken)
     report.begin(f"{given} {product.name or product.source}")
     if given != wanted:
         report.say("the id was taken by an earlier product and got a suffix")
     elif product.sku and given != product.sku:
         report.say("another id stands for a SKU that is too long or has unfit characters")
-    return Item(given, group, product)
+    return FeedItem(given, group, product)
 
 
 def _stated_id(*codes: str | None) -> str | None:

@@ -7,8 +7,7 @@ from typing import BinaryIO
 
 from specsift.publish.feeds.items import items_of
 from specsift.publish.feeds.merchant_fields import COLUMNS, Detail, fields_of
-from specsift.publish.feeds.report import Report
-from specsift.publish.feeds.text import inert
+from specsift.publish.feeds.report import Report, inert
 from specsift.publish.layout import Layout
 from specsift.records import Failure, Product
 

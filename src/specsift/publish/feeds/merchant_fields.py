@@ -13,9 +13,8 @@ from specsift.normalize.cells import Facts, cell_of, facts_of
 from specsift.normalize.conversion import converted, number_text
 from specsift.normalize.identifiers import is_restricted_gtin, parse_gtin
 from specsift.normalize.stock import stock_term
-from specsift.publish.feeds.items import Item, chosen_facts, money_of
-from specsift.publish.feeds.report import Report
-from specsift.publish.feeds.text import clean, one_line
+from specsift.publish.feeds.items import FeedItem, chosen_facts, money_of
+from specsift.publish.feeds.report import Report, clean, one_line
 from specsift.publish.layout import Layout
 from specsift.records import Listed, Product, Quantity, Spec
 
@@ -54,7 +53,9 @@ class Detail(NamedTuple):
     attribute_value: str
 
 
-def fields_of(item: Item, layout: Layout, report: Report) -> tuple[dict[str, str], list[Detail]]:
+def fields_of(
+    item: FeedItem, layout: Layout, report: Report
+) -> tuple[dict[str, str], list[Detail]]:
     """The attributes that the item has, and its details. What it lacks or loses is reported."""
     product = item.product
     facts = facts_of(product, layout.domain)

@@ -10,7 +10,7 @@ from msgspec import to_builtins
 
 from specsift.errors import UsageError
 from specsift.normalize.cells import price_number
-from specsift.publish.entries import status_of
+from specsift.publish.grid_rows import status_of
 from specsift.publish.layout import Layout
 from specsift.records import (
     Boolean,
@@ -67,6 +67,7 @@ SCHEMA = pa.schema(
         ("variants", pa.list_(pa.struct([*_SOLD, *_strings("availability"), _BACKORDER]))),
         _BACKORDER,
         *_strings("page_kind"),
+        ("wrapper_missed", pa.bool_()),
     ],
     metadata={"specsift.schema_version": str(VERSION)},
 )
@@ -121,7 +122,8 @@ def _row(record: Product | Failure) -> _Row:
     if isinstance(record, Failure):
         return *outcome, *[None] * (len(SCHEMA) - len(outcome))
     variants = [(*_sold(each), each.availability, each.backorder) for each in record.variants]
-    return *outcome, *_about(record), *_sold(record), variants, record.backorder, record.page_kind
+    added = record.backorder, record.page_kind, record.wrapper_missed
+    return *outcome, *_about(record), *_sold(record), variants, *added
 
 
 def _extra(record: Product | Failure) -> str | None:

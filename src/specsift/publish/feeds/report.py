@@ -1,5 +1,6 @@
 """What a feed lacks, and what was changed to fit it, in a few lines however long the feed is."""
 
+import re
 from collections import Counter, defaultdict
 
 # A line names so many products, each in so many characters.
@@ -56,3 +57,35 @@ class Report:
 
 def _ending(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
+
+
+# What XML 1.0 forbids or discourages, and what UTF-8 cannot encode.
+_UNFIT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# An importer would keep the apostrophe that makes a cell text, so "-20 to 60 °C" must do without.
+# It goes only before what could call a function, as in SUM(, or a program, as in cmd|'…'!A0.
+_FORMULA = re.compile(r"\s*(?:=|[-+@](?:.*?\w\(|[^|]*\|.*!))", re.DOTALL)
+
+
+def clean(text: str | None, report: Report) -> str:
+    """The text with a space for each control character but tab and line feed."""
+    if not text or text.isprintable():
+        return (text or "").strip()
+    text, count = _UNFIT.subn(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
+    if count:
+        report.say("control characters became spaces")
+    return text.strip()
+
+
+def one_line(text: str, separator: str = "; ") -> str:
+    """Clean text with its lines joined, and with spaces for tabs."""
+    if text.isprintable():
+        return text
+    return separator.join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+
+
+def inert(cell: str, report: Report) -> str:
+    """The cell, such that a spreadsheet that opens the feed runs nothing."""
+    if _FORMULA.match(cell):
+        report.say("an apostrophe was put before a spreadsheet formula")
+        return f"'{cell}"
+    return cell

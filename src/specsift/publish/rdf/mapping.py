@@ -43,7 +43,7 @@ format: {_FORMAT}
 """
 
 
-class Rule(NamedTuple):
+class MappingRule(NamedTuple):
     """What an attribute becomes. A kind that is None is chosen from the values."""
 
     term: str
@@ -55,7 +55,7 @@ class Choices(Struct, frozen=True):
     """A mapping file's content. An attribute whose rule is None is left out."""
 
     classes: dict[str, str] = {}
-    rules: dict[str, Rule | None] = {}
+    rules: dict[str, MappingRule | None] = {}
 
 
 def read_mapping(path: str, domain: Domain) -> Choices:
@@ -87,7 +87,7 @@ def read_mapping(path: str, domain: Domain) -> Choices:
 
 
 def mapping_lines(
-    classes: Mapping[str, str], rules: Iterable[tuple[str, Rule | None, str]]
+    classes: Mapping[str, str], rules: Iterable[tuple[str, MappingRule | None, str]]
 ) -> Iterator[str]:
     """A mapping file, from each attribute's name, its rule, and a remark to stand above it."""
     yield f"{_PREAMBLE}\n[classes]\n"
@@ -102,7 +102,7 @@ def _class(text: str) -> str:
     return text if safe_name(text) == text else class_name(text)
 
 
-def _rule(entry: Entry, domain: Domain) -> Rule | None:
+def _rule(entry: Entry, domain: Domain) -> MappingRule | None:
     if as_name(entry.text) == as_name(_LEFT_OUT):
         return None
     name, kind, spelling, *more = map(str.strip, f"{entry.text}||".split("|"))
@@ -116,9 +116,9 @@ def _rule(entry: Entry, domain: Domain) -> Rule | None:
         if kind not in ("", OWN_KINDS[name]):
             cause = f"{name} is {OWN_KINDS[name]}; keep that kind, or give a name of your own"
             raise entry.mistake(cause)
-        return Rule(name, OWN_KINDS[name], _unit(entry, spelling, domain))
+        return MappingRule(name, OWN_KINDS[name], _unit(entry, spelling, domain))
     term = f":{safe_name(name.lstrip(':') or entry.name)}"
-    return Rule(term, kind or None, _unit(entry, spelling, domain))
+    return MappingRule(term, kind or None, _unit(entry, spelling, domain))
 
 
 def _unit(entry: Entry, spelling: str, domain: Domain) -> str | None:

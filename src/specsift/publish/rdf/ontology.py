@@ -10,11 +10,20 @@ from msgspec.structs import replace
 from specsift.normalize.cells import spec_source
 from specsift.publish.internal import PublicRecords
 from specsift.publish.layout import Layout
-from specsift.publish.rdf.declarations import header
 from specsift.publish.rdf.mapping import mapping_lines
 from specsift.publish.rdf.offers import offerings
 from specsift.publish.rdf.schema import Property, Schema
-from specsift.publish.rdf.terms import IRI, TERM, TEXT, TYPE, Node, Statement, digest, web_address
+from specsift.publish.rdf.terms import (
+    IRI,
+    PREFIXES,
+    TERM,
+    TEXT,
+    TYPE,
+    Node,
+    Statement,
+    digest,
+    web_address,
+)
 from specsift.publish.rdf.things import (
     FIELD_TERMS,
     REMOVABLE,
@@ -29,6 +38,39 @@ from specsift.publish.rdf.things import (
 from specsift.publish.rdf.values import INDIVIDUAL, Values
 from specsift.publish.terminal import printable
 from specsift.records import Failure, Merged, Product, Spec
+
+_COMMON = {
+    "owl:AnnotationProperty": "foaf:page sift:source sift:unit sift:unitText sift:position",
+    "owl:ObjectProperty": "foaf:depiction sift:variantOf",
+    "owl:DatatypeProperty": """
+        sift:name sift:description sift:category sift:brand sift:sku sift:mpn sift:gtin sift:price
+        sift:currency sift:availability sift:vanished""",
+}
+_GOODRELATIONS = {
+    "owl:Class": """
+        Individual ProductOrServiceModel QuantitativeValue QuantitativeValueFloat QualitativeValue
+        Brand Offering UnitPriceSpecification BusinessEntity""",
+    "owl:ObjectProperty": """
+        quantitativeProductOrServiceProperty qualitativeProductOrServiceProperty weight width height
+        depth hasBrand isVariantOf includes offers hasBusinessFunction hasPriceSpecification
+        hasInventoryLevel""",
+    "owl:DatatypeProperty": """
+        datatypeProductOrServiceProperty name description category color condition
+        hasMPN hasStockKeepingUnit hasEAN_UCC-13 hasGTIN-8 hasGTIN-14 hasValueFloat hasMinValueFloat
+        hasMaxValueFloat hasUnitOfMeasurement hasCurrency hasCurrencyValue""",
+    "owl:NamedIndividual": "Sell",
+}
+
+
+def header(layout: Layout) -> Iterator[Node]:
+    """The ontology's own node, whose IRI is the base, then the borrowed terms."""
+    is_plain = layout.vocabulary == "plain"
+    imports = [] if is_plain else [("owl:imports", PREFIXES["gr"].rstrip("#"), IRI)]
+    yield ":", [(TYPE, "owl:Ontology", TERM), *imports]
+    for prefix, kinds in ("", _COMMON), ("gr:", {} if is_plain else _GOODRELATIONS):
+        for kind, names in kinds.items():
+            yield from ((prefix + name, [(TYPE, kind, TERM)]) for name in names.split())
+
 
 # Products beyond this many bytes wait on disk.
 _IN_MEMORY = 8 * 2**20

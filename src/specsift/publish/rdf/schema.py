@@ -11,7 +11,7 @@ from specsift.publish.rdf.mapping import (
     OWN_TERMS,
     QUALITATIVE,
     QUANTITATIVE,
-    Rule,
+    MappingRule,
 )
 from specsift.publish.rdf.terms import TERM, TEXT, TYPE, Node, class_name, last_step
 from specsift.records import Boolean, Items, Product, Quantity, Spec
@@ -121,20 +121,20 @@ class Schema:
                 nodes[plain] = [(TYPE, "owl:DatatypeProperty", TERM), label, *measured]
         yield from sorted(nodes.items())
 
-    def rules(self) -> Iterator[tuple[str, Rule | None, str]]:
+    def rules(self) -> Iterator[tuple[str, MappingRule | None, str]]:
         """What a mapping file lists: each attribute seen, with an example, and all chosen."""
         chosen, properties = self._layout.mapping.rules, self.properties()
         for key in sorted(properties.keys() | chosen):
             if found := properties.get(key):
                 first = self._tallies[key].first
                 example = " ".join(f"{first.key}: {first.value}".split())[:_EXAMPLE_CHARS]
-                yield key, Rule(found.term, found.kind, self._rule(key).unit), example
+                yield key, MappingRule(found.term, found.kind, self._rule(key).unit), example
             else:
                 yield key, chosen[key], ""
 
-    def _rule(self, key: str) -> Rule:
+    def _rule(self, key: str) -> MappingRule:
         term = OWN_TERMS.get(key, f":{key}")
-        return self._layout.mapping.rules.get(key) or Rule(term, OWN_KINDS.get(term))
+        return self._layout.mapping.rules.get(key) or MappingRule(term, OWN_KINDS.get(term))
 
     def _kind(self, key: str) -> str:
         """The terminology's word comes first, so that other products do not change the kind."""

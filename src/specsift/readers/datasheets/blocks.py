@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
-from specsift.readers.datasheets import reading
+from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
 from specsift.readers.specs.wording import clean_key, clean_value

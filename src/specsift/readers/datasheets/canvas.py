@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
-from specsift.document.pdf import PdfPage, Rule, rules_within
+from specsift.document.pdf import PdfPage, Ruling, rulings_within
 from specsift.knowledge.words import Words
 from specsift.readers.datasheets.runs import Run
 
@@ -49,7 +49,7 @@ class Canvas:
         over = reversed(self.between(run.y - reach * run.size, run.y - run.size / 2))
         return next((other for other in over if other.overlaps(run.left, run.right)), None)
 
-    def rules_under(self, run: Run, bottom: float) -> list[Rule]:
+    def rules_under(self, run: Run, bottom: float) -> list[Ruling]:
         """The rules that pass under the run, down to `bottom`. An underline is none."""
         return self._passing(run, run.middle, bottom)
 
@@ -57,7 +57,7 @@ class Canvas:
         """Whether a rule passes between two runs."""
         return any(_passes(rule, lower) for rule in self.rules_under(upper, lower.middle))
 
-    def band(self, run: Run) -> tuple[Rule, Rule] | None:
+    def band(self, run: Run) -> tuple[Ruling, Ruling] | None:
         """The rules over and under the run."""
         reach = _TALLEST * run.size
         over = self._passing(run, run.middle - reach, run.middle)
@@ -66,11 +66,13 @@ class Canvas:
 
     def walls(self, run: Run, left: float, right: float) -> list[float]:
         """The places of the upright rules that cross the run's line within a range."""
-        rules = rules_within(self._page.down, left, right)
+        rules = rulings_within(self._page.down, left, right)
         return [rule.at for rule in rules if rule.start < run.middle < rule.end]
 
-    def _passing(self, run: Run, top: float, bottom: float) -> list[Rule]:
-        return [rule for rule in rules_within(self._page.across, top, bottom) if _passes(rule, run)]
+    def _passing(self, run: Run, top: float, bottom: float) -> list[Ruling]:
+        return [
+            rule for rule in rulings_within(self._page.across, top, bottom) if _passes(rule, run)
+        ]
 
     def _nearest_right(self, run: Run) -> Run | None:
         reach = HALF_LINE * run.size
@@ -86,7 +88,7 @@ class Canvas:
         return min(column, key=lambda other: round(abs(other.y - run.y)))
 
 
-def _passes(rule: Rule, run: Run) -> bool:
+def _passes(rule: Ruling, run: Run) -> bool:
     longer = rule.end - rule.start > run.right - run.left + 0.6 * run.size
     return longer and rule.start < run.centre < rule.end
 

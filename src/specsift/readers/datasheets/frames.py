@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import median
 
 from specsift.readers.datasheets.canvas import Canvas
+from specsift.readers.datasheets.key_columns import RunPair, is_ruled
 from specsift.readers.datasheets.runs import Run
-from specsift.readers.datasheets.seeds import Link, is_ruled
 
 # A further column has a cell in this share of the rows, and this share of its cells line up.
 _FILLED, _ALIGNED = 0.1, 0.6
@@ -19,7 +19,7 @@ _MOST_COLUMNS = 24
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class ColumnExtent:
     """A column's extent, and a cell that shows how its text is aligned."""
 
     left: float
@@ -31,15 +31,15 @@ class Column:
 class Frame:
     """A table's links and columns, and the runs on either side of its gutter, top to bottom."""
 
-    links: list[Link]
-    columns: list[Column]
+    links: list[RunPair]
+    columns: list[ColumnExtent]
     labels: list[Run]
     cells: list[Run]
     # Those of the labels that are keys, values or groups of other tables.
     foreign: frozenset[Run] = frozenset()
 
 
-def frames_of(canvas: Canvas, chains: list[list[Link]]) -> list[Frame]:
+def frames_of(canvas: Canvas, chains: list[list[RunPair]]) -> list[Frame]:
     """One frame for each table. Chains that share their values' column are one table."""
     tables = _merged(chains)
     linked = {run for table in tables for link in table for run in link}
@@ -50,7 +50,7 @@ def frames_of(canvas: Canvas, chains: list[list[Link]]) -> list[Frame]:
 class _Fence:
     """Where the tables to the right of a table begin."""
 
-    def __init__(self, table: list[Link], tables: list[list[Link]]) -> None:
+    def __init__(self, table: list[RunPair], tables: list[list[RunPair]]) -> None:
         start = median(link.value.left for link in table)
         self._posts = [
             (left - size, other[0].key.y - _BESIDE * size, other[-1].key.y + _BESIDE * size)
@@ -63,8 +63,8 @@ class _Fence:
         return any(run.left > left and top < run.y < bottom for left, top, bottom in self._posts)
 
 
-def _merged(chains: list[list[Link]]) -> list[list[Link]]:
-    tables: list[list[Link]] = []
+def _merged(chains: list[list[RunPair]]) -> list[list[RunPair]]:
+    tables: list[list[RunPair]] = []
     for chain in sorted(chains, key=lambda chain: chain[0].key.y):
         table = next((table for table in tables if _interleaved(table, chain)), None)
         if table is None:
@@ -74,7 +74,7 @@ def _merged(chains: list[list[Link]]) -> list[list[Link]]:
     return tables
 
 
-def _interleaved(table: list[Link], chain: list[Link]) -> bool:
+def _interleaved(table: list[RunPair], chain: list[RunPair]) -> bool:
     first = chain[0]
     if first.key.y > table[-1].key.y + 3 * first.key.size:
         return False
@@ -85,7 +85,7 @@ def _interleaved(table: list[Link], chain: list[Link]) -> bool:
     )
 
 
-def _frame(canvas: Canvas, links: list[Link], fence: _Fence, linked: set[Run]) -> Frame:
+def _frame(canvas: Canvas, links: list[RunPair], fence: _Fence, linked: set[Run]) -> Frame:
     linked = linked.difference(*links)
     links = [link for link in links if not fence.bars(link.value)]
     if not links:
@@ -115,7 +115,7 @@ def _frame(canvas: Canvas, links: list[Link], fence: _Fence, linked: set[Run]) -
     return Frame(links, columns, labels, cells, frozenset(foreign))
 
 
-def _columns(canvas: Canvas, links: list[Link], fence: _Fence) -> list[Column]:
+def _columns(canvas: Canvas, links: list[RunPair], fence: _Fence) -> list[ColumnExtent]:
     """The columns that the fullest rows show, as far as they line up."""
     rows = [_rightwards(canvas, link.value, fence) for link in links]
     counts = Counter(map(len, rows))
@@ -130,7 +130,7 @@ def _columns(canvas: Canvas, links: list[Link], fence: _Fence) -> list[Column]:
     values = [link.value for link in links]
     sample = _column(_aligned(values))
     near = [value for value in values if value.overlaps(sample.left, sample.right)]
-    return [Column(min(v.left for v in near), max(v.right for v in near), sample.sample)]
+    return [ColumnExtent(min(v.left for v in near), max(v.right for v in near), sample.sample)]
 
 
 def _rightwards(canvas: Canvas, first: Run, fence: _Fence) -> list[Run]:
@@ -164,5 +164,7 @@ def _aligned(cells: list[Run]) -> list[Run]:
     ]
 
 
-def _column(cells: list[Run]) -> Column:
-    return Column(min(cell.left for cell in cells), max(cell.right for cell in cells), cells[0])
+def _column(cells: list[Run]) -> ColumnExtent:
+    return ColumnExtent(
+        min(cell.left for cell in cells), max(cell.right for cell in cells), cells[0]
+    )

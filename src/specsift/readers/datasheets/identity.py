@@ -8,7 +8,7 @@ from specsift.document.pdf import Pdf
 from specsift.knowledge.folding import packed
 from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code, is_part_number
-from specsift.readers.datasheets import reading
+from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
 

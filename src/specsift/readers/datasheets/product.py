@@ -1,24 +1,52 @@
 """One PDF to one product record."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 
 from specsift.document.pdf import SECONDS_PER_PAGE, Pdf, PdfPage, read_pdf
 from specsift.errors import InputError
 from specsift.isolation import allow_seconds, isolated
 from specsift.knowledge.words import Words
-from specsift.readers.datasheets import reading
+from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.blocks import Block
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.frames import frames_of
 from specsift.readers.datasheets.identity import read_brand, read_language, read_name
+from specsift.readers.datasheets.key_columns import chains_of, choose, model_chains
 from specsift.readers.datasheets.lists import read_lists
-from specsift.readers.datasheets.margins import running_lines
 from specsift.readers.datasheets.runs import Run, runs_of
-from specsift.readers.datasheets.seeds import chains_of, choose, model_chains
 from specsift.readers.datasheets.strips import read_strips
-from specsift.readers.datasheets.tables import Tables, read_model_rows
+from specsift.readers.datasheets.tables import PdfTableReader, read_model_rows
 from specsift.readers.offer.identity import tabled_identity
 from specsift.records import Product, Spec, Variant
+
+_DIGITS = re.compile(r"\d+")
+
+
+def running_lines(pages: list[list[Run]], words: Words) -> set[Run]:
+    """The first and last lines that recur on other pages, but for their figures."""
+    lines = [line for runs in pages if runs for line in _outer_lines(runs, words)]
+    counts = Counter(map(_pattern, lines))
+    return {run for line in lines if counts[_pattern(line)] > 1 for run in line}
+
+
+def _outer_lines(runs: list[Run], words: Words) -> list[list[Run]]:
+    """A table's titles and keys may recur too, and stay."""
+    lines = ([run for run in runs if run.level_with(end)] for end in {runs[0], runs[-1]})
+    firsts = ((line, min(line, key=lambda run: run.left).text) for line in lines)
+    return [
+        line
+        for line, first in firsts
+        if reading.keyness(first, words) < 0.8
+        and not reading.titles(first, "key", "model", words=words)
+        if not any(reading.has_measure(run.text) for run in line)
+    ]
+
+
+def _pattern(line: list[Run]) -> tuple[int, str]:
+    return round(line[0].y), _DIGITS.sub("0", " ".join(run.text for run in line))
+
 
 _NO_SPECS = "No specifications were found in this PDF."
 _PICTURES = "Some of its pages are only pictures; run OCR on it to have them read."
@@ -49,7 +77,7 @@ def _read(content: bytes, source: str, url: str | None, words: Words) -> Product
     pdf = read_pdf(content, source)
     allow_seconds(SECONDS_PER_PAGE * len(pdf.pages))
     canvases = [_canvas(page, source, words) for page in pdf.pages]
-    tables = Tables()
+    tables = PdfTableReader()
     running = running_lines([canvas.runs for canvas in canvases], words)
     blocks = _of_a_product([_blocks(canvas, tables, running) for canvas in canvases], words)
     specs, variants = (
@@ -80,7 +108,7 @@ def _canvas(page: PdfPage, source: str, words: Words) -> Canvas:
     return Canvas(page, runs, words)
 
 
-def _blocks(canvas: Canvas, tables: Tables, running: set[Run]) -> list[Block]:
+def _blocks(canvas: Canvas, tables: PdfTableReader, running: set[Run]) -> list[Block]:
     """A page's tables and lists, column by column."""
     canvas = canvas.without(running)
     chains = chains_of(canvas)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from specsift.knowledge.words import Words
-from specsift.readers.datasheets import reading
+from specsift.readers.datasheets import text_scores as reading
 
 # A column is of one sort if this share of its cells is.
 _MOST = 0.6

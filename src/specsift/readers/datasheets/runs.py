@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from specsift.document.pdf import PdfPage, Rule, Style, Word, rules_within
+from specsift.document.pdf import PdfPage, Ruling, Style, Word, rulings_within
 
 # Gaps, in ems. Below the first there is no space, and above the second more than a space. Up to
 # the third, a gap may still be a typist's extra spaces, or follow a bullet.
@@ -184,15 +184,15 @@ def _cells(line: list[Word], edges: _Edges, page: PdfPage) -> list[list[Word]]:
     return cells
 
 
-def _walls(page: PdfPage, word: Word, left: float, right: float) -> list[Rule]:
+def _walls(page: PdfPage, word: Word, left: float, right: float) -> list[Ruling]:
     top = word.baseline - 0.6 * word.style.size
-    near = rules_within(page.down, left, right)
+    near = rulings_within(page.down, left, right)
     return [rule for rule in near if rule.start < top and word.baseline < rule.end]
 
 
 def _in_grid(page: PdfPage, word: Word) -> bool:
     """Whether the word is in a row of ruled cells, where only a rule parts columns."""
-    under = rules_within(page.across, word.baseline, word.baseline + 3 * word.style.size)
+    under = rulings_within(page.across, word.baseline, word.baseline + 3 * word.style.size)
     floor = next((rule for rule in under if rule.start < word.left < rule.end), None)
     if floor is None:
         return False

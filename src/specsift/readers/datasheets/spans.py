@@ -1,11 +1,11 @@
 """Which of a table's columns each cell of a row belongs to."""
 
 from specsift.readers.datasheets.canvas import Canvas, text_of
-from specsift.readers.datasheets.frames import Column
+from specsift.readers.datasheets.frames import ColumnExtent
 from specsift.readers.datasheets.runs import Run
 
 
-def slots_of(canvas: Canvas, columns: list[Column], runs: list[Run]) -> list[list[Run]]:
+def slots_of(canvas: Canvas, columns: list[ColumnExtent], runs: list[Run]) -> list[list[Run]]:
     """The runs in each column. A cell that spans several is the same list in all of them."""
     cells = _cells(columns, runs)
     slots: list[list[Run]] = [[] for _ in columns]
@@ -23,7 +23,7 @@ def texts_of(slots: list[list[Run]]) -> list[str]:
     return [text_of(slot) for slot in slots]
 
 
-def _cells(columns: list[Column], runs: list[Run]) -> list[tuple[int, int, list[Run]]]:
+def _cells(columns: list[ColumnExtent], runs: list[Run]) -> list[tuple[int, int, list[Run]]]:
     """The runs that touch the same columns, with the first and the last of those."""
     cells: list[tuple[int, int, list[Run]]] = []
     for first, last, run in sorted(((*_touched(columns, r), r) for r in runs), key=lambda c: c[:2]):
@@ -34,14 +34,14 @@ def _cells(columns: list[Column], runs: list[Run]) -> list[tuple[int, int, list[
     return cells
 
 
-def _touched(columns: list[Column], run: Run) -> tuple[int, int]:
+def _touched(columns: list[ColumnExtent], run: Run) -> tuple[int, int]:
     touched = [n for n, column in enumerate(columns) if run.overlaps(column.left, column.right)]
     nearest = min(range(len(columns)), key=lambda n: abs(columns[n].sample.centre - run.centre))
     return (touched[0], touched[-1]) if touched else (nearest, nearest)
 
 
 def _span(
-    canvas: Canvas, columns: list[Column], cell: list[Run], room: range, first: int, last: int
+    canvas: Canvas, columns: list[ColumnExtent], cell: list[Run], room: range, first: int, last: int
 ) -> tuple[int, int]:
     """The columns within `room` that a cell covers, by the rules around it or by its centre."""
     run, centres = cell[0], [(column.left + column.right) / 2 for column in columns]

@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from specsift.readers.datasheets import reading
+from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.blocks import Block, spec_of
 from specsift.readers.datasheets.canvas import Canvas, text_of
 from specsift.readers.datasheets.runs import Run

@@ -6,12 +6,12 @@ from statistics import fmean
 
 from specsift.knowledge.words import Words
 from specsift.normalize.codes import is_model_code
-from specsift.readers.datasheets import reading
+from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.blocks import Block, heading_over, heading_text, spec_of
 from specsift.readers.datasheets.canvas import Canvas, text_of
-from specsift.readers.datasheets.frames import Column, Frame
+from specsift.readers.datasheets.frames import ColumnExtent, Frame
+from specsift.readers.datasheets.key_rows import KeyRow, rows_of
 from specsift.readers.datasheets.roles import Roles, are_names, roles_of
-from specsift.readers.datasheets.rows import Row, rows_of
 from specsift.readers.datasheets.runs import Run
 from specsift.readers.datasheets.spans import slots_of, texts_of
 from specsift.readers.specs.wording import clean_key, clean_value
@@ -35,11 +35,11 @@ class _Line:
     group: str | None
 
 
-class Tables:
+class PdfTableReader:
     """Reads a document's tables in order: one that goes on from another keeps its models."""
 
     def __init__(self) -> None:
-        self._models: tuple[list[Column], list[str]] = [], []
+        self._models: tuple[list[ColumnExtent], list[str]] = [], []
 
     def read(self, canvas: Canvas, frame: Frame, taken: set[Run]) -> Block:
         """What a table gives. Its runs are added to `taken`."""
@@ -84,7 +84,7 @@ class Tables:
         return names
 
 
-def _lines(canvas: Canvas, frame: Frame, rows: list[Row]) -> list[_Line]:
+def _lines(canvas: Canvas, frame: Frame, rows: list[KeyRow]) -> list[_Line]:
     key = frame.links[len(frame.links) // 2].key
     lines: list[_Line] = []
     group = None

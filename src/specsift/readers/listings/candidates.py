@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from specsift.document import Element
-from specsift.document.regions import Region, Tree, classes_of
+from specsift.document.regions import LinkTree, Region, classes_of
 from specsift.readers.listings.controls import Controls
 from specsift.readers.listings.styles import style_of
 from specsift.readers.listings.zones import Zones
@@ -25,7 +25,7 @@ _DIGIT = re.compile(r"\d")
 _T = TypeVar("_T")
 
 
-class Candidate(Struct):
+class ListingRegion(Struct):
     """A region within one zone. Weighing fills in the figures."""
 
     members: list[Element]
@@ -48,10 +48,10 @@ class Candidate(Struct):
         return " ".join([self.path, *(name for name in names if not _DIGIT.search(name))])
 
 
-class Search:
+class RegionSearch:
     """A page's candidates, the shallowest first. `known` is a `place` on an earlier page."""
 
-    def __init__(self, tree: Tree, zones: Zones, controls: Controls, known: str | None) -> None:
+    def __init__(self, tree: LinkTree, zones: Zones, controls: Controls, known: str | None) -> None:
         self.tree = tree
         self._zones = zones
         self._controls = controls
@@ -59,11 +59,11 @@ class Search:
         self._headings = tree.root.select("h1")
         self._closed: set[Element] = set()
 
-    def close(self, candidate: Candidate) -> None:
+    def close(self, candidate: ListingRegion) -> None:
         """Look no further inside these members."""
         self._closed.update(candidate.members)
 
-    def candidates(self, alike: float) -> Iterator[Candidate]:
+    def candidates(self, alike: float) -> Iterator[ListingRegion]:
         """Each region's members by zone."""
         seen: set[tuple[Element, int]] = set()
         for region in filter(self._may_be_records, self.tree.regions(self._is_open, alike)):
@@ -98,7 +98,7 @@ class Search:
             map(_DIGIT.search, following)
         )
 
-    def _by_zone(self, members: list[Element], path: str) -> Iterator[Candidate]:
+    def _by_zone(self, members: list[Element], path: str) -> Iterator[ListingRegion]:
         tree, split = self.tree, defaultdict(list)
         # A member with the page's heading is the page, but some sites give every record one.
         heading = self._headings[0] if len(self._headings) == 1 else None
@@ -107,7 +107,9 @@ class Search:
                 split[self._zones.around(member)].append(member)
         for zones, own in split.items():
             doubtful = not zones <= {"hidden", "menu"}
-            candidate = Candidate(own, path, zones, self._controls.frame(own, doubtful=doubtful))
+            candidate = ListingRegion(
+                own, path, zones, self._controls.frame(own, doubtful=doubtful)
+            )
             candidate.known = candidate.place == self._known and not (zones and len(split) > 1)
             # Only its frame or the page before tells a listing of one from any other box.
             framed = candidate.framed and not zones and tree.has_picture(own[0])
@@ -120,7 +122,7 @@ def sample(items: list[_T]) -> list[_T]:
     return items[:: max(len(items) // SAMPLE, 1)][:SAMPLE]
 
 
-def _with_odd_siblings(tree: Tree, members: list[Element]) -> list[Element]:
+def _with_odd_siblings(tree: LinkTree, members: list[Element]) -> list[Element]:
     """The members, and siblings of their tag and class, such as one with a long row of swatches."""
     if len(members) == 1:
         return members

@@ -9,9 +9,9 @@ from statistics import fmean
 
 from specsift.document import Element
 from specsift.document.excerpt import Excerpt
-from specsift.document.regions import Tree, target_of
+from specsift.document.regions import LinkTree, target_of
 from specsift.knowledge.words import Words
-from specsift.readers.listings.candidates import SAMPLE, USUAL, Candidate, Search, sample
+from specsift.readers.listings.candidates import SAMPLE, USUAL, ListingRegion, RegionSearch, sample
 from specsift.readers.listings.links import choose_links, leads_to_product
 from specsift.readers.listings.prices import price_tags
 from specsift.readers.listings.spans import spans_of
@@ -39,7 +39,7 @@ _DATE = re.compile(
 )
 
 
-def rank_regions(search: Search, alike: float) -> list[Candidate]:
+def rank_regions(search: RegionSearch, alike: float) -> list[ListingRegion]:
     """The regions that could list products, the likeliest first. None is a part of another's."""
     tree, weighed, later = search.tree, [], []
     for candidate in search.candidates(alike):
@@ -58,13 +58,13 @@ def rank_regions(search: Search, alike: float) -> list[Candidate]:
     return [c for c in records if not any(_is_part_of(tree, c, other) for other in records)]
 
 
-def _may_beat(tree: Tree, candidate: Candidate, top: Candidate) -> bool:
+def _may_beat(tree: LinkTree, candidate: ListingRegion, top: ListingRegion) -> bool:
     """Whether a candidate could be worth more than the best, or turn out to have it as a part."""
     hope = _prospect(candidate) * log2(2 + _RICH)
     return hope > _HOPELESS * top.worth or _is_part_of(tree, top, candidate)
 
 
-def _prospect(candidate: Candidate) -> float:
+def _prospect(candidate: ListingRegion) -> float:
     """What a candidate's size and setting are worth, before any record is read."""
     left = prod(map(_ZONES.__getitem__, candidate.zones))
     # A frame is a sign of its own, and casts doubt on what class names say of the zone.
@@ -72,7 +72,7 @@ def _prospect(candidate: Candidate) -> float:
     return len(candidate.members) * setting * (_KNOWN if candidate.known else 1)
 
 
-def _weigh(tree: Tree, candidate: Candidate) -> float:
+def _weigh(tree: LinkTree, candidate: ListingRegion) -> float:
     """Fill in a candidate's figures from a sample of its records, and return its worth."""
     spans = sample(spans_of(tree, candidate.members[: SAMPLE**2]))
     excerpts = [Excerpt(span) for span in spans]
@@ -113,7 +113,7 @@ def _naming(excerpt: Excerpt, prices: set[int]) -> float:
     return 0.5 * any(element.attr("alt") for element in excerpt.elements)
 
 
-def _is_final(tree: Tree, candidate: Candidate) -> bool:
+def _is_final(tree: LinkTree, candidate: ListingRegion) -> bool:
     """Whether the members are surely records: each has a price, and pictures of one product."""
     if len(candidate.members) < SAMPLE or candidate.quality < USUAL:
         return False
@@ -124,7 +124,9 @@ def _is_final(tree: Tree, candidate: Candidate) -> bool:
     return all(len(targets - {None}) == 1 for targets in pictured)
 
 
-def _inside(tree: Tree, inner: Candidate, outer: Candidate) -> dict[Element, list[Element]]:
+def _inside(
+    tree: LinkTree, inner: ListingRegion, outer: ListingRegion
+) -> dict[Element, list[Element]]:
     """The members of `outer` that hold members of `inner`, with those."""
     held = defaultdict(list)
     if inner.path.startswith(f"{outer.path}/"):
@@ -136,7 +138,7 @@ def _inside(tree: Tree, inner: Candidate, outer: Candidate) -> dict[Element, lis
     return held
 
 
-def _is_rows_of(tree: Tree, outer: Candidate, inner: Candidate) -> bool:
+def _is_rows_of(tree: LinkTree, outer: ListingRegion, inner: ListingRegion) -> bool:
     """Whether the members of `outer` are only boxes around several records of `inner` each."""
     held = _inside(tree, inner, outer)
     members = [member for group in held.values() for member in group]
@@ -153,7 +155,7 @@ def _is_rows_of(tree: Tree, outer: Candidate, inner: Candidate) -> bool:
     return fmean(len({link.address for link in row if link}) > 1 for row in rows) >= 1 / 2
 
 
-def _is_part_of(tree: Tree, inner: Candidate, outer: Candidate) -> bool:
+def _is_part_of(tree: LinkTree, inner: ListingRegion, outer: ListingRegion) -> bool:
     """Whether nearly all members of `inner` are parts of the records of `outer`."""
     held = _inside(tree, inner, outer)
     return len(held) > 1 and 10 * sum(map(len, held.values())) >= 9 * len(inner.members)

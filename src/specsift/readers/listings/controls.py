@@ -3,7 +3,7 @@
 from bisect import bisect_left
 
 from specsift.document import Element
-from specsift.document.regions import Tree
+from specsift.document.regions import LinkTree
 from specsift.knowledge.words import Words
 from specsift.readers.listings.styles import style_of
 
@@ -15,13 +15,13 @@ _MAX_CONTROL = 150
 
 
 class Controls:
-    """Where a page's pagers and sorting controls stand. `turners` are its links to a next page."""
+    """Where a page's pagers and sorting controls stand, and its links to a next page."""
 
-    def __init__(self, tree: Tree, turners: list[Element]) -> None:
+    def __init__(self, tree: LinkTree, next_links: list[Element]) -> None:
         self._tree = tree
         named = [e for e in tree.root.select(_NAMED) if tree.size(e) <= _MAX_CONTROL]
         pagers = [e for e in named if "pager" in style_of(e, tree.words) and _turns_pages(tree, e)]
-        self._pagers = sorted(map(tree.start, (*pagers, *turners)))
+        self._pagers = sorted(map(tree.start, (*pagers, *next_links)))
         self._toolbars = [tree.start(element) for element in named if _sorts(element, tree.words)]
 
     def frame(self, members: list[Element], *, doubtful: bool) -> bool:
@@ -37,7 +37,7 @@ class Controls:
         return after or (before and not doubtful)
 
 
-def _turns_pages(tree: Tree, pager: Element) -> bool:
+def _turns_pages(tree: LinkTree, pager: Element) -> bool:
     """Whether a pager has links or numbers. A carousel's has dots."""
     if not style_of(pager, tree.words).isdisjoint(("carousel", "tile")) and not tree.branches(
         pager

@@ -25,7 +25,7 @@ _MAX_TARGETS = 12
 _NUMBERED = re.compile(r"\d+")
 
 
-class Link(Struct, frozen=True):
+class ProductLink(Struct, frozen=True):
     """A record's links to its product: the address of each, by its element's number."""
 
     hrefs: dict[int, str]
@@ -42,7 +42,7 @@ class Link(Struct, frozen=True):
         return next(near, next(iter(self.hrefs)))
 
 
-def choose_links(excerpts: Sequence[Outline], words: Words) -> list[Link | None]:
+def choose_links(excerpts: Sequence[Outline], words: Words) -> list[ProductLink | None]:
     """Each record's link. One that most records share is to a brand or the terms of delivery."""
     targets = [_targets(excerpt, words) for excerpt in excerpts]
     counts = Counter(address for found in targets for address in found)
@@ -94,9 +94,9 @@ def _targets(excerpt: Outline, words: Words) -> dict[str, dict[int, str]]:
 
 def _best(
     excerpt: Outline, found: dict[str, dict[int, str]], counts: Counter[str], words: Words
-) -> Link:
+) -> ProductLink:
     if len(found) == 1:
-        return Link(*found.values())
+        return ProductLink(*found.values())
     first = next(iter(found))
 
     def score(address: str) -> float:
@@ -112,7 +112,7 @@ def _best(
             + _DEED * (not words.terms("listings", "links", "deeds").isdisjoint(words_of(address)))
         )
 
-    return Link(found[max(islice(found, _MAX_TARGETS), key=score)])
+    return ProductLink(found[max(islice(found, _MAX_TARGETS), key=score)])
 
 
 def _length(excerpt: Outline, element: int) -> int:

@@ -4,17 +4,17 @@ from msgspec import Struct
 
 from specsift.document import Page, within_limits
 from specsift.document.excerpt import Excerpt
-from specsift.document.regions import ALIKE, Tree
+from specsift.document.regions import ALIKE, LinkTree
 from specsift.knowledge.currencies import local_currency
 from specsift.normalize import format_amount
 from specsift.readers.addresses import base_of, resolved
-from specsift.readers.listings.candidates import Candidate, Search
+from specsift.readers.listings.candidates import ListingRegion, RegionSearch
 from specsift.readers.listings.choice import rank_regions
 from specsift.readers.listings.controls import Controls
 from specsift.readers.listings.embedded import marked_up_tiles, scripted_tiles
-from specsift.readers.listings.pager import choose_next, find_turners
+from specsift.readers.listings.outliers import are_of_one_template, without_outliers
+from specsift.readers.listings.pager import choose_next, pager_links
 from specsift.readers.listings.spans import spans_of
-from specsift.readers.listings.strays import are_of_one_template, without_strays
 from specsift.readers.listings.tiles import Tile, read_tiles
 from specsift.readers.listings.verdict import Reason, is_plain_listing, objection
 from specsift.readers.listings.zones import Zones
@@ -22,7 +22,7 @@ from specsift.readers.markup import Markup
 from specsift.readers.offer.presentation import host_of, read_locale, read_url
 from specsift.records import Listed
 
-# If neither of the likeliest regions holds together, the rest are furniture.
+# If neither of the likeliest regions holds together, the rest are boilerplate.
 _TRIES = 2
 
 
@@ -44,12 +44,14 @@ def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALI
     `after` is the listing of the page before this one. Records in the same place are then taken
     without further proof, which a last page with a single product may lack.
     """
-    tree = Tree(page)
+    tree = LinkTree(page)
     zones = Zones(tree)
-    turners = find_turners(tree, zones, page.url)
-    search = Search(tree, zones, Controls(tree, list(turners)), after.region if after else None)
+    next_links = pager_links(tree, zones, page.url)
+    search = RegionSearch(
+        tree, zones, Controls(tree, list(next_links)), after.region if after else None
+    )
     region, tiles = _first_coherent(tree, rank_regions(search, alike))
-    next_page = choose_next(page, turners, {e for tile in tiles for e in tile.elements})
+    next_page = choose_next(page, next_links, {e for tile in tiles for e in tile.elements})
     if not (region and is_plain_listing(region, tiles, next_page is not None)):
         doubtful = not region or len(tiles) == 1 or (region.zones and not region.framed)
         if doubtful and (unshown := marked_up_tiles(page) or scripted_tiles(page)):
@@ -63,9 +65,11 @@ def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALI
     return Listing(records=records, next_page=records[0].next_page, tiles=(*tiles,), region=place)
 
 
-def _first_coherent(tree: Tree, ranked: list[Candidate]) -> tuple[Candidate | None, list[Tile]]:
+def _first_coherent(
+    tree: LinkTree, ranked: list[ListingRegion]
+) -> tuple[ListingRegion | None, list[Tile]]:
     for region in ranked[:_TRIES]:
-        tiles = without_strays(read_tiles(spans_of(tree, region.members), tree.words), tree.words)
+        tiles = without_outliers(read_tiles(spans_of(tree, region.members), tree.words), tree.words)
         enough = len(tiles) > 1 or (tiles and (region.framed or region.known))
         if enough and (region.known or are_of_one_template(tiles, region.framed)):
             return region, tiles

@@ -16,7 +16,7 @@ from specsift.document.excerpt import Excerpt
 from specsift.knowledge.folding import words_of
 from specsift.knowledge.words import Words
 from specsift.normalize.stock import has_only_stock_words, parse_stock
-from specsift.readers.listings.links import HEADINGS, Link
+from specsift.readers.listings.links import HEADINGS, ProductLink
 from specsift.readers.listings.styles import is_hidden, style_of
 from specsift.readers.offer.tags import Tag
 
@@ -34,7 +34,7 @@ _MAX_TEXTS = 30
 _MARKS = frozenset(("b", "strong", "em", "i", "mark", "font", "u", "sup", "sub"))
 
 
-class Name(Struct):
+class NameCandidate(Struct):
     """A text that may be a name, its element, and the place that it shares with others."""
 
     text: str
@@ -47,10 +47,10 @@ class Name(Struct):
 
 def choose_names(
     excerpts: Sequence[Excerpt],
-    links: Sequence[Link | None],
+    links: Sequence[ProductLink | None],
     tags: Sequence[list[Tag]],
     words: Words,
-) -> list[Name | None]:
+) -> list[NameCandidate | None]:
     """Each record's name, if it has a link and any text that could be one."""
     options = [
         list(_options(excerpt, link, amounts, words)) if link else []
@@ -67,14 +67,16 @@ def choose_names(
     ]
 
 
-def _merit(names: list[Name], records: int) -> float:
+def _merit(names: list[NameCandidate], records: int) -> float:
     """A column's mean score, less for texts that repeat and for records that lack it."""
     repeats = 1 - len({name.text for name in names}) / len(names)
     mean = sum(name.score for name in names) / len(names)
     return mean + _REPEATED * repeats**2 + min(len(names) / records, 1)
 
 
-def _options(excerpt: Excerpt, link: Link, amounts: list[Tag], words: Words) -> Iterator[Name]:
+def _options(
+    excerpt: Excerpt, link: ProductLink, amounts: list[Tag], words: Words
+) -> Iterator[NameCandidate]:
     captions = _captions(excerpt, link)
     echoes = [set(words_of(caption)) for caption in captions]
     address = set(words_of(unquote(link.address)))
@@ -96,7 +98,7 @@ def _options(excerpt: Excerpt, link: Link, amounts: list[Tag], words: Words) -> 
             + _LATE * min(order / _MAX_CELLS, 1)
         )
         seen[column] += 1
-        yield Name(
+        yield NameCandidate(
             _in_full(text.replace("\n", " "), excerpt, element, captions),
             element,
             start,
@@ -106,7 +108,9 @@ def _options(excerpt: Excerpt, link: Link, amounts: list[Tag], words: Words) -> 
     for caption, element in list(captions.items())[:2]:
         if _may_be_name(caption, words):
             score = _UNSHOWN + _LONG * min(len(caption) / _FULL_NAME, 1)
-            yield Name(caption, element, len(excerpt.texts), f"@{excerpt.tags[element]}", score)
+            yield NameCandidate(
+                caption, element, len(excerpt.texts), f"@{excerpt.tags[element]}", score
+            )
 
 
 def _in_full(text: str, excerpt: Excerpt, element: int, captions: Iterable[str]) -> str:
@@ -150,7 +154,7 @@ def _may_be_name(text: str, words: Words) -> bool:
     )
 
 
-def _captions(excerpt: Excerpt, link: Link) -> dict[str, int]:
+def _captions(excerpt: Excerpt, link: ProductLink) -> dict[str, int]:
     """What the record's links and pictures are said to show, with the element that says so."""
     pictures = [element for element, tag in enumerate(excerpt.tags) if tag == "img"][:3]
     stated = [(e, name) for e in link.hrefs for name in ("title", "aria-label")]
@@ -202,7 +206,7 @@ def _has_marks(excerpt: Excerpt, owner: int, cell: int) -> bool:
 
 
 def _setting(
-    excerpt: Excerpt, link: Link, element: int, start: int, end: int, words: Words
+    excerpt: Excerpt, link: ProductLink, element: int, start: int, end: int, words: Words
 ) -> tuple[str, float]:
     """The column of a run of cells, and what the elements around it say for it."""
     around = list(excerpt.ancestry(element))

@@ -20,20 +20,20 @@ _NUMBER = re.compile(r"\W{0,3}(?:[^\W\d]{1,8}\s*)?(\d{1,5})\W{0,3}(?:\(?current\
 _RANGE = re.compile(r"(\d{1,6}) ?[-–] ?(\d{1,6})")
 
 
-class Row(NamedTuple):
+class NumberedPager(NamedTuple):
     """A pager's links up to the page that is shown, and the one after it if there is any."""
 
     passed: list[Element]
     successor: Element | None
 
 
-def numbered_rows(links: dict[Element, str], words: Words) -> Iterator[Row]:
+def numbered_pagers(links: dict[Element, str], words: Words) -> Iterator[NumberedPager]:
     """The rows among these links, given with their labels, that show which page this is."""
     yield from _by_page(links, words)
     yield from _by_record(links, words)
 
 
-def _by_page(links: dict[Element, str], words: Words) -> Iterator[Row]:
+def _by_page(links: dict[Element, str], words: Words) -> Iterator[NumberedPager]:
     rows: dict[Element, dict[int, Element]] = defaultdict(dict)
     for link, label in links.items():
         if label[-1:] and (number := _number(label)) and (row := _row_of(link)) is not None:
@@ -44,17 +44,17 @@ def _by_page(links: dict[Element, str], words: Words) -> Iterator[Row]:
         passed = [link for number, link in numbers.items() if number <= current]
         if (successor := numbers.get(current + 1)) is None:
             if max(numbers) <= current and _is_paged(row, numbers[max(numbers)], words):
-                yield Row(passed, None)
+                yield NumberedPager(passed, None)
             continue
         # Filters are numbered too, but skip numbers or have none that is not a link.
         elided = "…" in (text := row.text) or "..." in text
         in_step = elided or current + 2 in numbers or max(numbers) == current + 1
         is_plain = current not in numbers or _has_in_path(successor, current + 1)
         if (in_step and is_plain) or _is_paged(row, successor, words):
-            yield Row(passed, successor)
+            yield NumberedPager(passed, successor)
 
 
-def _by_record(links: dict[Element, str], words: Words) -> Iterator[Row]:
+def _by_record(links: dict[Element, str], words: Words) -> Iterator[NumberedPager]:
     """The link such as "21-40" goes on from a plain "1-20"."""
     rows: dict[Element, dict[int, Element]] = defaultdict(dict)
     for link, label in links.items():
@@ -68,7 +68,7 @@ def _by_record(links: dict[Element, str], words: Words) -> Iterator[Row]:
                 and successor is not None
                 and _is_paged(row, successor, words)
             ):
-                yield Row([], successor)
+                yield NumberedPager([], successor)
 
 
 def _is_paged(row: Element, link: Element, words: Words) -> bool:

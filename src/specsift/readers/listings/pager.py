@@ -1,26 +1,86 @@
 """The link to a listing's next page."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from urllib.parse import parse_qsl, urlencode
 
 from specsift.document import Element, Page
-from specsift.document.regions import Tree, target_of
+from specsift.document.regions import LinkTree, target_of
 from specsift.knowledge.words import Words
-from specsift.readers.listings.buttons import scripted_next
 from specsift.readers.listings.counters import (
     Count,
     count_of,
     drops_filter,
     has_counter,
     has_cursor,
+    is_counter,
     leads_to_start,
     likely_successors,
     shown_number,
 )
-from specsift.readers.listings.numbering import PAGER_REACH, Row, numbered_rows
+from specsift.readers.listings.numbering import PAGER_REACH, NumberedPager, numbered_pagers
 from specsift.readers.listings.styles import style_of
-from specsift.readers.listings.wording import MAX_LABEL, may_lead_on, shows_all, wording_of
+from specsift.readers.listings.wording import MAX_LABEL, may_lead_on, next_score, shows_all
 from specsift.readers.listings.zones import Zones
+
+_CONTROLS = "button, input[type=button], input[type=radio], a[href^='#'], a[href^=javascript]"
+_HOLDERS = ("data-next", "data-next-url", "data-next-page", "data-next-page-url", "data-next-link")
+_ADDRESS = re.compile(r"""(?:\A|['"])((?:https?://|[/?])[^\s'"]+)""")
+
+
+def scripted_next(page: Page) -> str | None:
+    """The address in a "Load more" button, a list of pages or an endless grid."""
+    found = (*_of_grids(page), *_of_lists(page), *_of_buttons(page))
+    return next((address for address in found if count_of(address, page.words)), None)
+
+
+def _of_grids(page: Page) -> Iterator[str]:
+    for grid in page.select(", ".join(f"[{name}]" for name in _HOLDERS)):
+        for name in _HOLDERS:
+            yield from _ADDRESS.findall(grid.attr(name) or "")
+
+
+def _of_lists(page: Page) -> Iterator[str]:
+    for option in page.select("option[selected] + option[value]"):
+        address = option.attr("value") or ""
+        if (count := count_of(address, page.words)) and option.text.strip() == str(count.number):
+            yield address
+
+
+def _of_buttons(page: Page) -> Iterator[str]:
+    for control in page.select(_CONTROLS):
+        addresses = [*_addresses(control, page.url or "", page.words)]
+        label = control.text.strip() or (control.attr("value") or "").strip("0123456789")
+        is_live = addresses and control.attr("disabled") is None
+        if (
+            is_live
+            and next_score(control, label, page.words).is_onward
+            and "carousel" not in style_of(control, page.words)
+        ):
+            yield from addresses
+
+
+def _addresses(control: Element, own: str, words: Words) -> Iterator[str]:
+    for name in control.attrs:
+        if name.startswith("data-") or name == "onclick":
+            yield from _ADDRESS.findall(control.attr(name) or "")
+    name, value = control.attr("name") or "", control.attr("value") or ""
+    if value.isdecimal() and is_counter(name, words):
+        yield from _submitted(control, (name, value), own)
+
+
+def _submitted(control: Element, counter: tuple[str, str], own: str) -> Iterator[str]:
+    """The address that a form asks for, or that a script makes of the page's own."""
+    form = control.closest("form")
+    action, fields = "", parse_qsl(own.partition("?")[2])
+    if form is not None:
+        action = (form.attr("action") or "").partition("?")[0]
+        hidden = form.select("input[type=hidden][name]")
+        fields = [(field.attr("name") or "", field.attr("value") or "") for field in hidden]
+    if form is None or (form.attr("method") or "get").lower() == "get":
+        yield f"{action}?{urlencode([*(f for f in fields if f[0] != counter[0]), counter])}"
+
 
 # What each sign adds to the score of a link's wording, and what the next page's link must reach.
 _NUMBERED, _FOLLOWS, _FITS = 3, 2, 1
@@ -32,14 +92,14 @@ _NAMED_NEXT = (
 )
 
 
-def find_turners(tree: Tree, zones: Zones, own: str | None = None) -> dict[Element, float]:
+def pager_links(tree: LinkTree, zones: Zones, own: str | None = None) -> dict[Element, float]:
     """The links that may lead on from the page at `own`, each with how sure that is."""
     labels = ((link, link.text.strip()) for link in tree.links)
     links = {link: label for link, label in labels if len(label) <= 4 * MAX_LABEL}
     counts = {
         link: count for link in links if (count := count_of(target_of(link) or "", tree.words))
     }
-    rows = list(numbered_rows(links, tree.words))
+    rows = list(numbered_pagers(links, tree.words))
     signs = dict(_counted(counts, own, tree.words))
     signs |= {row.successor: _NUMBERED for row in rows if row.successor is not None}
     named, astray = set(tree.root.select(_NAMED_NEXT)), set(_astray(counts, rows, own, tree.words))
@@ -48,20 +108,20 @@ def find_turners(tree: Tree, zones: Zones, own: str | None = None) -> dict[Eleme
         if link not in astray and (
             link in named or link in signs or may_lead_on(label, tree.words)
         ):
-            score = wording_of(link, " ".join(label.split()), tree.words).value + signs.get(link, 0)
+            score = next_score(link, " ".join(label.split()), tree.words).value + signs.get(link, 0)
             if score > 0:
                 scores[link] = score + _setting(link, target_of(link) or "", zones, tree.words)
-    turners = {link: score for link, score in scores.items() if score >= _ENOUGH}
-    for link in list(_leaving(turners, counts, rows, own, tree.words)):
-        del turners[link]
-    return turners
+    next_links = {link: score for link, score in scores.items() if score >= _ENOUGH}
+    for link in list(_leaving(next_links, counts, rows, own, tree.words)):
+        del next_links[link]
+    return next_links
 
 
-def choose_next(page: Page, turners: dict[Element, float], records: set[Element]) -> str | None:
+def choose_next(page: Page, next_links: dict[Element, float], records: set[Element]) -> str | None:
     """The next page's address as written, or None on the last page or where scripts hide it."""
-    outside = [link for link in turners if records.isdisjoint((link, *link.ancestors))]
-    best = max(outside, key=turners.__getitem__, default=None)
-    if best is None or turners[best] < _ENOUGH + _IN_PAGER:
+    outside = [link for link in next_links if records.isdisjoint((link, *link.ancestors))]
+    best = max(outside, key=next_links.__getitem__, default=None)
+    if best is None or next_links[best] < _ENOUGH + _IN_PAGER:
         declared = page.select_one("link[rel~=next i][href]")
         if declared and not (
             page.url and leads_to_start(page.url, target_of(declared) or "", page.words)
@@ -91,7 +151,7 @@ def _counted(
 
 
 def _astray(
-    counts: dict[Element, Count], rows: list[Row], own: str | None, words: Words
+    counts: dict[Element, Count], rows: list[NumberedPager], own: str | None, words: Words
 ) -> Iterator[Element]:
     """A last page's "Next" leads back, some skip ten pages, and filters keep the number."""
     here = count_of(own or "", words)
@@ -108,7 +168,7 @@ def _astray(
 def _leaving(
     links: Iterable[Element],
     counts: dict[Element, Count],
-    rows: list[Row],
+    rows: list[NumberedPager],
     own: str | None,
     words: Words,
 ) -> Iterator[Element]:

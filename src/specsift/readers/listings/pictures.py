@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from specsift.document import Element, Outline
 from specsift.knowledge.words import Words
-from specsift.readers.listings.links import Link, is_picture
+from specsift.readers.listings.links import ProductLink, is_picture
 from specsift.readers.listings.styles import kinds_in, style_of
 
 _BACKGROUND = re.compile(r"url\(\s*['\"]?([^'\")]+)")
@@ -26,7 +26,7 @@ class Picture(Struct, frozen=True):
     element: int
 
 
-def choose_picture(excerpt: Outline, link: Link, words: Words) -> Picture | None:
+def choose_picture(excerpt: Outline, link: ProductLink, words: Words) -> Picture | None:
     """The first picture that is no icon, and one inside the product's link before any other."""
     images = [element for element, tag in enumerate(excerpt.tags) if tag == "img"]
     found = [

@@ -13,8 +13,8 @@ from specsift.knowledge.words import Words
 from specsift.normalize import Money, parse_money, parse_number
 from specsift.normalize.numbers import is_ambiguous
 from specsift.readers.listings.styles import style_of
+from specsift.readers.offer.money_context import MoneyContext
 from specsift.readers.offer.price import appearance
-from specsift.readers.offer.setting import Setting
 from specsift.readers.offer.tags import Tag, find_tags
 from specsift.readers.offer.vicinity import Vicinity
 
@@ -71,7 +71,7 @@ def choose_prices(vicinities: Sequence[Vicinity], tags: Sequence[list[Tag]]) -> 
         if fit:
             tag = _current(vicinity, fit)
             holder = vicinity.holder(tag.cell, tag.end - 1)
-            amount = Setting(vicinities[0].words).amount_of(tag, others)
+            amount = MoneyContext(vicinities[0].words).amount_of(tag, others)
             prices.append(Price(Money(amount, tag.currencies), holder) if amount else None)
         else:
             prices.append(None if own else _unsigned(vicinity))

@@ -6,13 +6,13 @@ from itertools import islice, pairwise, takewhile
 
 from specsift.document import Element
 from specsift.document.excerpt import Node, Text
-from specsift.document.regions import Tree, target_of
+from specsift.document.regions import LinkTree, target_of
 
 # No record has more siblings than this, white space included.
 _MAX_NODES = 24
 
 
-def spans_of(tree: Tree, members: list[Element]) -> list[list[Node]]:
+def spans_of(tree: LinkTree, members: list[Element]) -> list[list[Node]]:
     """The nodes of each record: a member, and the siblings that regularly stand around it."""
     members = _without_echoes(tree, members)
     among = set(members)
@@ -37,7 +37,7 @@ def spans_of(tree: Tree, members: list[Element]) -> list[list[Node]]:
     return spans
 
 
-def _without_echoes(tree: Tree, members: list[Element]) -> list[Element]:
+def _without_echoes(tree: LinkTree, members: list[Element]) -> list[Element]:
     """The members, less each that only repeats the link of the sibling before it."""
     targets = [_first_target(tree, member) for member in members]
     repeats = sum(map(str.__eq__, targets, targets[1:]))
@@ -46,7 +46,7 @@ def _without_echoes(tree: Tree, members: list[Element]) -> list[Element]:
     return [m for n, m in enumerate(members) if not n or targets[n] != targets[n - 1]]
 
 
-def _first_target(tree: Tree, element: Element) -> str:
+def _first_target(tree: LinkTree, element: Element) -> str:
     while element.tag != "a" and (branches := tree.branches(element)):
         element = branches[0]
     return target_of(element) or ""
@@ -69,7 +69,7 @@ def _shows(node: Node) -> bool:
 
 
 def _lead(
-    tree: Tree, members: list[Element], among: set[Element], after: list[list[Node]], usual: int
+    tree: LinkTree, members: list[Element], among: set[Element], after: list[list[Node]], usual: int
 ) -> int:
     """How many of the siblings between two members belong to the second."""
     first = _filled(_until(members[0].previous_siblings, among))

@@ -9,8 +9,8 @@ from specsift.document.excerpt import Excerpt, Node
 from specsift.knowledge.words import Words
 from specsift.normalize import Money
 from specsift.normalize.stock import UNKNOWN, Stock
-from specsift.readers.listings.links import Link, choose_links
-from specsift.readers.listings.names import Name, choose_names
+from specsift.readers.listings.links import ProductLink, choose_links
+from specsift.readers.listings.names import NameCandidate, choose_names
 from specsift.readers.listings.pictures import choose_picture
 from specsift.readers.listings.prices import Price, choose_prices, price_tags
 from specsift.readers.offer.stock import find_stock
@@ -51,7 +51,11 @@ def read_tiles(spans: Sequence[Sequence[Node]], words: Words) -> list[Tile]:
 
 
 def _tile(
-    span: Sequence[Node], vicinity: Vicinity, link: Link, name: Name, price: Price | None
+    span: Sequence[Node],
+    vicinity: Vicinity,
+    link: ProductLink,
+    name: NameCandidate,
+    price: Price | None,
 ) -> Tile:
     excerpt = vicinity.outline
     anchor = link.anchor_around(excerpt, name.element)

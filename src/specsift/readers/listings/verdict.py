@@ -8,7 +8,7 @@ from specsift.document.excerpt import Excerpt
 from specsift.knowledge.words import Words
 from specsift.normalize import format_amount
 from specsift.readers.kinds import KIND_NOTES
-from specsift.readers.listings.candidates import Candidate
+from specsift.readers.listings.candidates import ListingRegion
 from specsift.readers.listings.prices import price_tags
 from specsift.readers.listings.tiles import Tile
 from specsift.readers.listings.zones import Zones
@@ -48,7 +48,7 @@ class Reason(Enum):
     )
 
 
-def is_plain_listing(region: Candidate, tiles: list[Tile], has_next: bool) -> bool:
+def is_plain_listing(region: ListingRegion, tiles: list[Tile], has_next: bool) -> bool:
     """Whether the region is so clearly the page's purpose that nothing else need be read."""
     priced = sum(tile.price is not None for tile in tiles)
     paged = region.framed and has_next and region.pictured > 0.5
@@ -56,7 +56,7 @@ def is_plain_listing(region: Candidate, tiles: list[Tile], has_next: bool) -> bo
 
 
 def objection(
-    page: Page, zones: Zones, region: Candidate | None, tiles: list[Tile]
+    page: Page, zones: Zones, region: ListingRegion | None, tiles: list[Tile]
 ) -> Reason | None:
     """Why the tiles are not what the page lists, or None if they are."""
     product = read_product(page)
@@ -77,7 +77,7 @@ def objection(
     return None
 
 
-def _is_firm(region: Candidate | None, tiles: list[Tile], long: int) -> bool:
+def _is_firm(region: ListingRegion | None, tiles: list[Tile], long: int) -> bool:
     """Whether a region stands in the open, and has a frame or is `long` with priced records."""
     if region is None or region.zones or len(tiles) == 1:
         return False
@@ -91,14 +91,14 @@ def _tells_stories(url: str | None, words: Words) -> bool:
     return not words.terms("listings", "links", "stories").isdisjoint(names)
 
 
-def _is_misnamed(region: Candidate, tiles: list[Tile]) -> bool:
+def _is_misnamed(region: ListingRegion, tiles: list[Tile]) -> bool:
     """Whether the region is too long for the one zone that its box is named for."""
     priced = sum(tile.price is not None for tile in tiles)
     return len(region.zones) == 1 and priced >= _LONG_GRID
 
 
 def _is_one_product(
-    page: Page, product: Product, region: Candidate | None, tiles: list[Tile]
+    page: Page, product: Product, region: ListingRegion | None, tiles: list[Tile]
 ) -> bool:
     """Whether the page has a product of its own, apart from those in the tiles."""
     paths, first = Excerpt(()), tiles[:_FIRST_TILES]

@@ -16,7 +16,7 @@ _DIGITS = re.compile(r"\d+")
 _ON = frozenset(("right", "next", "forward"))
 
 
-class Wording(Enum):
+class NextScore(Enum):
     """How surely a link says that it leads to the next page. The values are scores."""
 
     BACK = -4.0
@@ -30,7 +30,7 @@ class Wording(Enum):
     @property
     def is_onward(self) -> bool:
         """Whether it speaks of going on at all."""
-        return self.value > Wording.SLIGHT.value
+        return self.value > NextScore.SLIGHT.value
 
 
 @lru_cache(maxsize=4096)
@@ -43,21 +43,21 @@ def may_lead_on(label: str, words: Words) -> bool:
     )
 
 
-def wording_of(link: Element, label: str, words: Words) -> Wording:
+def next_score(link: Element, label: str, words: Words) -> NextScore:
     """What a link or a button with this text says."""
     if "next" in (link.attr("rel") or "").lower():
-        return Wording.DECLARED
+        return NextScore.DECLARED
     if len(label) > MAX_LABEL or label.isdecimal():
-        return Wording.NOTHING
+        return NextScore.NOTHING
     inner = [] if label[1:] else link.select("img, i, span, svg, use")[:3]
     named = (e.attr(a) for e in (link, *inner) for a in ("aria-label", "title", "alt"))
     texts = [_bare(text) for text in (label, *named) if text and len(text) <= MAX_LABEL]
     if any(_says_next(each, words) for each in texts):
-        return Wording.NEXT
+        return NextScore.NEXT
     if any(map(_known("previous", words=words).within, texts)) or label in words.terms(
         "listings", "pager", "back"
     ):
-        return Wording.BACK
+        return NextScore.BACK
     return _looks(link, label, inner, words) or _hints(label, texts, words)
 
 
@@ -69,30 +69,32 @@ def shows_all(label: str, words: Words) -> bool:
     )
 
 
-def _looks(link: Element, label: str, inner: list[Element], words: Words) -> Wording | None:
+def _looks(link: Element, label: str, inner: list[Element], words: Words) -> NextScore | None:
     parent = link.parent
     holders = [link, *inner, *([parent] if type(parent) is Element else [])]
     styles = frozenset[str]().union(*(style_of(element, words) for element in holders))
     if "previous" in style_of(link, words) and "next" not in style_of(link, words):
-        return Wording.BACK
+        return NextScore.BACK
     is_arrow = label in words.terms("listings", "pager", "arrows")
     ways = set() if words_of(label) else {way for e in (link, *inner) for way in _ways(e, words)}
     if "next" in styles or is_arrow or (ways & _ON and "double" not in ways):
-        return Wording.HINT
+        return NextScore.HINT
     if ("previous" in styles or "left" in ways) and not words_of(label):
-        return Wording.NOTHING
+        return NextScore.NOTHING
     return (
-        Wording.DOUBLE_ARROW if label in words.terms("listings", "pager", "double_arrows") else None
+        NextScore.DOUBLE_ARROW
+        if label in words.terms("listings", "pager", "double_arrows")
+        else None
     )
 
 
-def _hints(label: str, texts: list[str], words: Words) -> Wording:
+def _hints(label: str, texts: list[str], words: Words) -> NextScore:
     if any(map(_known("others", words=words).within, texts)):
-        return Wording.NOTHING
+        return NextScore.NOTHING
     if any(map(_known("next", "more", words=words).within, texts)):
         is_vague = label in words.phrases("listings", "links", "actions")
-        return Wording.SLIGHT if is_vague else Wording.HINT
-    return Wording.NOTHING if words_of(label) else Wording.SLIGHT
+        return NextScore.SLIGHT if is_vague else NextScore.HINT
+    return NextScore.NOTHING if words_of(label) else NextScore.SLIGHT
 
 
 def _says_next(text: str, words: Words) -> bool:

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from specsift.document import Element
-from specsift.document.regions import Tree
+from specsift.document.regions import LinkTree
 from specsift.readers.listings.styles import is_hidden, style_of
 
 _BY_TAG = {"nav": "menu", "header": "menu", "footer": "menu", "aside": "aside", "dialog": "menu"}
@@ -24,7 +24,7 @@ _HEADING_SIZE, _HEADING_LENGTH, _HEADING_REACH = 8, 70, 4
 class Zones:
     """Tells in which of "menu", "carousel", "aside", "advert" and "hidden" an element lies."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: LinkTree) -> None:
         self._tree = tree
         self._known: dict[Element, frozenset[str]] = {tree.root: frozenset()}
         # What holds the page's heading is the page, even if it is named for its sidebar.

@@ -51,7 +51,7 @@ def decode_at(text: str, start: int) -> tuple[Any, int]:
 def decode_loosely(text: str) -> list[Any]:
     """Every top-level object or array that can be saved from a text, however broken.
 
-    Mends raw line breaks, comments, stray or missing commas, single or unescaped quotes, bare
+    Repairs raw line breaks, comments, stray or missing commas, single or unescaped quotes, bare
     keys, bad escapes, HTML escaping and a missing end.
     """
     if (value := decode_strictly(text)) is not None:

@@ -28,7 +28,7 @@ _STATES = {
 }
 
 
-class Reading(NamedTuple):
+class StatedPrice(NamedTuple):
     """A stated price. `possible` is another that the text may mean, if the page shows that one."""
 
     sure: Decimal | None = None
@@ -69,7 +69,7 @@ def selected_by(address: str | None, items: list[Item], words: Words) -> Item | 
     return items[fits.index(best)] if best and fits.count(best) == 1 else None
 
 
-def price_of(offer: Item, words: Words) -> Reading:
+def price_of(offer: Item, words: Words) -> StatedPrice:
     """What an offer asks of any customer for one item."""
     holder: Item | None = offer
     if not offer.text(*_PRICES):
@@ -84,32 +84,32 @@ def price_of(offer: Item, words: Words) -> Reading:
         )
         holder = next(iter(ranked), None)
     if holder is None or not (text := holder.text(*_PRICES)):
-        return Reading()
+        return StatedPrice()
     if holder.is_verbatim:
-        return Reading(_positive(parse_number(text, ".")))
+        return StatedPrice(_positive(parse_number(text, ".")))
     return read_amount(text, currency_of([holder, offer], words), _is_printed(holder), words=words)
 
 
 def read_amount(
     text: str | None, currency: str | None, is_printed: bool = False, *, words: Words
-) -> Reading:
+) -> StatedPrice:
     """A price in markup, where the point is the decimal mark and nothing groups thousands.
 
     A text that `is_printed` for people may be in any notation.
     """
     if not text:
-        return Reading()
+        return StatedPrice()
     amount, number = parse_number(text), text
     if amount is None and (money := parse_money(text, words)):
         amount, number, is_printed = money.amount, money.number, True
     if not is_ambiguous(number):
-        return Reading(_positive(amount))
+        return StatedPrice(_positive(amount))
     whole, fractional = parse_number(number), Decimal(number.replace(",", "."))
     if currency and runs_to_thousands(currency, words):
-        return Reading(whole) if is_printed or "," in number else Reading(None, whole)
+        return StatedPrice(whole) if is_printed or "," in number else StatedPrice(None, whole)
     if ("." in number and not is_printed) or (currency and decimals_of(currency) == 3):
-        return Reading(fractional, whole)
-    return Reading(None, whole)
+        return StatedPrice(fractional, whole)
+    return StatedPrice(None, whole)
 
 
 def currency_of(offers: list[Item], words: Words) -> str | None:

@@ -7,10 +7,29 @@ from msgspec import structs
 
 from specsift.document import Page
 from specsift.readers.markup.claims import Claim, claim_of_item, claim_of_meta
-from specsift.readers.markup.goodrelations import rearrange
 from specsift.readers.markup.items import Item, read_items
 from specsift.readers.markup.loose_json import plain_text
 from specsift.readers.markup.offers import selected_by
+
+_MODEL = "productorservicemodel"
+
+
+def rearrange(items: list[Item]) -> None:
+    """Give each product the offering that includes it, and each model the variants after it."""
+    family = None
+    for item in items:
+        if "offering" in item.types:
+            for product in item.items("includes"):
+                product.properties.setdefault("offers", []).append(item)
+                if "isvariantof" in product.properties:  # it is not the page's own offer
+                    item.role = "offers"
+        elif _MODEL in item.types:
+            if "isvariantof" not in item.properties:
+                family = item if item.role != "isvariantof" else family
+            elif family:
+                family.properties.setdefault("hasvariant", []).append(item)
+                item.role = "hasvariant"
+
 
 _META_PREFIXES = "og:", "product:", "twitter:image", "description", "content-language", "article:"
 # Enough for each syntax, a reviews widget and a run of sizes.

@@ -65,7 +65,7 @@ def _shown_name(
         bonus = _OPENING_BONUS * (len(opening) > 1 and opening <= own)
         return (max(shares) + sum(shares) / len(shares)) / 2 + bonus if shares else 1.0
 
-    top = [h for h in _headings(outline, "h1") if not _is_furniture(h[0], site, words)]
+    top = [h for h in _headings(outline, "h1") if not _is_boilerplate(h[0], site, words)]
     best = max(top, key=support, default=None)
     if best and support(best) >= SAME_NAME:
         return best
@@ -75,7 +75,7 @@ def _shown_name(
             *_headings(outline, "h3"),
             *_echoes(outline, stated, words),
         ]
-        lesser = [heading for heading in lesser if not _is_furniture(heading[0], site, words)]
+        lesser = [heading for heading in lesser if not _is_boilerplate(heading[0], site, words)]
         rival = max(lesser, key=support, default=None)
         if rival and support(rival) >= SAME_NAME + (_MIN_SUPPORT if best else 0):
             return rival
@@ -84,7 +84,7 @@ def _shown_name(
     return None, None
 
 
-def _is_furniture(heading: str, site: str, words: Words) -> bool:
+def _is_boilerplate(heading: str, site: str, words: Words) -> bool:
     """Whether a heading is the site's logo, or the title of a section such as "Reviews"."""
     key = fold_key(heading)
     return key == fold_key(site) or key in words.non_spec_headings or key in words.spec_headings
@@ -135,7 +135,7 @@ def _without_site(title: str, site: str) -> str:
 def _main_part(title: str, words: Words) -> str:
     """A title's first part, unless a later one is so much longer that the first is the shop."""
     split = filter(None, map(str.strip, _TITLE_BREAK.split(title)))
-    parts = [part for part in split if not _is_furniture(part, "", words)] or [title]
+    parts = [part for part in split if not _is_boilerplate(part, "", words)] or [title]
     longest = max(parts, key=len)
     return longest if len(longest) > 2 * len(parts[0]) else parts[0]
 

@@ -9,15 +9,49 @@ from specsift.knowledge.words import Words
 from specsift.normalize import format_amount
 from specsift.normalize.stock import Stock
 from specsift.readers.markup import Claim, Markup
-from specsift.readers.offer.agreement import main_items
-from specsift.readers.offer.headline import Headline, find_headline
+from specsift.readers.markup.items import Item
+from specsift.readers.offer.headline import SAME_NAME, Headline, find_headline, likeness
+from specsift.readers.offer.money_context import MoneyContext
 from specsift.readers.offer.presentation import host_of, read_locale, read_url
 from specsift.readers.offer.price import read_price
-from specsift.readers.offer.setting import Setting
 from specsift.readers.offer.stock import read_stock
 from specsift.readers.offer.tags import find_tags
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Availability
+
+# The main product is marked up before the hundreds that a long page may list after it.
+_MAX_PRODUCTS = 100
+# More products than this with different names, none of them exactly the page's, are a list.
+_MAX_NAMES = 2
+
+
+def main_items(markup: Markup, headline: Headline) -> list[Item]:
+    """The items that describe the page's own product, the best witness first."""
+    products = markup.products[:_MAX_PRODUCTS]
+    names = [product.text("name") or "" for product in products]
+    shown = headline.name or ""
+    fit = [_fit(p, name, headline) for p, name in zip(products, names, strict=True)]
+    best = max(fit, default=0.0)
+    if best < SAME_NAME or (len(set(names)) > _MAX_NAMES and best < 1 + SAME_NAME):
+        # A lone product is the page's own unless its name says otherwise.
+        return products if len(products) == 1 and not (names[0] and shown) else []
+    chosen = names[fit.index(best)]
+    rows = zip(products, names, fit, strict=True)
+    return [product for product, name, own in rows if own == best or (name and name == chosen)]
+
+
+def _fit(product: Item, name: str, headline: Headline) -> float:
+    """From 0 to 2: 1 for a name within the heading, and more the nearer their lengths are."""
+    if product.element.tag != "script" and product.element.select_one("h1"):
+        return 2.0
+    shown = headline.name or ""
+    if not name:
+        return 0.0
+    shared = likeness(name, shown)
+    if shared < 1:
+        return max(shared * 1.6 if shared >= SAME_NAME else 0, likeness(name, headline.title) * 0.9)
+    return 1 + min(len(name), len(shown)) / max(len(name), len(shown))
+
 
 # A declared name of this length is no abbreviation, however much the heading adds to it.
 _FULL_NAME = 30
@@ -87,7 +121,7 @@ def read_offer(subject: Subject) -> Offer:
     """The subject's price and stock."""
     claim = subject.claim
     stock = read_stock(subject.vicinity, Stock(claim.availability, claim.backorder))
-    setting = Setting(subject.words, host_of(subject.url), subject.locale, claim.currency)
+    setting = MoneyContext(subject.words, host_of(subject.url), subject.locale, claim.currency)
     if (money := read_price(subject.vicinity, claim, setting)) is None:
         return Offer(**stock._asdict())
     currency = setting.currency_of(money.currencies)
@@ -97,7 +131,9 @@ def read_offer(subject: Subject) -> Offer:
 def currency_shown(subject: Subject, price: str) -> str | None:
     """The currency that the page prints with this amount, if it prints just one."""
     vicinity = subject.vicinity
-    setting = Setting(subject.words, host_of(subject.url), subject.locale, subject.claim.currency)
+    setting = MoneyContext(
+        subject.words, host_of(subject.url), subject.locale, subject.claim.currency
+    )
     tags = find_tags(vicinity, vicinity.start, vicinity.end)
     shown = {setting.currency_of(t.currencies) for t in tags if t.amount == Decimal(price)} - {None}
     return shown.pop() if len(shown) == 1 else None

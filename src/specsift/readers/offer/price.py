@@ -9,7 +9,7 @@ from specsift.knowledge.words import Words
 from specsift.normalize import Money, parse_number
 from specsift.normalize.numbers import decimal_mark_of, is_ambiguous
 from specsift.readers.markup import Claim
-from specsift.readers.offer.setting import Setting
+from specsift.readers.offer.money_context import MoneyContext
 from specsift.readers.offer.tags import Tag, find_tags, tiles_of
 from specsift.readers.offer.vicinity import Vicinity
 
@@ -48,7 +48,7 @@ _REGULAR_REACH = 8
 _DEEPEST_CUT = Decimal("0.1")
 
 
-def read_price(vicinity: Vicinity, claim: Claim, setting: Setting) -> Money | None:
+def read_price(vicinity: Vicinity, claim: Claim, setting: MoneyContext) -> Money | None:
     """The best price tag near the name, or what markup declares unless the page disagrees."""
     declared = claim.prices[:_MAX_DECLARED]
     # Markup may keep more decimals than the page prints.
@@ -60,7 +60,7 @@ def read_price(vicinity: Vicinity, claim: Claim, setting: Setting) -> Money | No
     return Money(declared[0], tag.currencies if tag else ()) if declared else None
 
 
-def _amount(vicinity: Vicinity, tag: Tag, claim: Claim, setting: Setting) -> Decimal | None:
+def _amount(vicinity: Vicinity, tag: Tag, claim: Claim, setting: MoneyContext) -> Decimal | None:
     """The tag's amount. Markup, the currency and the other prices settle one such as "1,240"."""
     if not is_ambiguous(tag.number):
         return tag.amount

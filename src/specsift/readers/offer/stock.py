@@ -36,7 +36,7 @@ _MAX_PARTS = 4
 _ORDER_REACH = 5
 
 
-class Shown(Struct, frozen=True):
+class ShownStock(Struct, frozen=True):
     """What a page shows of its stock: the nearest `notice`, and the cell of a live buy button."""
 
     notice: Stock = UNKNOWN
@@ -53,7 +53,7 @@ def read_stock(vicinity: Vicinity, declared: Stock) -> Stock:
     if shown.notice == BACKORDER and (declared != OUT_OF_STOCK or shown.button is not None):
         return BACKORDER
     if for_sale:
-        is_sold_out = shown == Shown(OUT_OF_STOCK) and not declared.backorder
+        is_sold_out = shown == ShownStock(OUT_OF_STOCK) and not declared.backorder
         return OUT_OF_STOCK if is_sold_out else declared
     if shown.button is None:
         return declared if declared.availability else shown.notice
@@ -62,7 +62,7 @@ def read_stock(vicinity: Vicinity, declared: Stock) -> Stock:
     return shown.notice if shown.notice.availability == "PreOrder" else IN_STOCK
 
 
-def find_stock(vicinity: Vicinity) -> Shown:
+def find_stock(vicinity: Vicinity) -> ShownStock:
     """The nearest buy button that is neither hidden nor disabled, and any notice before it."""
     outline, notice, place = vicinity.outline, UNKNOWN, 0
     for cell in vicinity.cells():
@@ -72,13 +72,13 @@ def find_stock(vicinity: Vicinity) -> Shown:
         if _is_button(text, vicinity.words):
             element = outline.elements[outline.owners[cell]]
             if not vicinity.is_hidden(cell) and element.closest(_DISABLED) is None:
-                return Shown(notice, cell)
+                return ShownStock(notice, cell)
         elif not notice.availability:
             notice, place = _notice(vicinity, cell), cell
         elif notice == OUT_OF_STOCK and 0 < cell - place <= _ORDER_REACH:
             later = _notice(vicinity, cell)
             notice = later if later.availability == "PreOrder" else notice
-    return Shown(notice)
+    return ShownStock(notice)
 
 
 def _notice(vicinity: Vicinity, cell: int) -> Stock:

@@ -1,17 +1,17 @@
 """Price bulletins and price files to price rows."""
 
-from specsift.readers.prices.context import Context, Locale, context_of
+from specsift.readers.prices.context import Context, PriceLocale, context_of
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.files import read_price_table
 from specsift.readers.prices.headings import is_heading
 from specsift.readers.prices.pages import read_bulletin
-from specsift.readers.prices.tables import Setting
+from specsift.readers.prices.tables import PriceOptions
 
 __all__ = [
     "Context",
     "Dictionaries",
-    "Locale",
-    "Setting",
+    "PriceLocale",
+    "PriceOptions",
     "context_of",
     "is_heading",
     "read_bulletin",

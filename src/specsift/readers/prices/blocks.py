@@ -21,7 +21,7 @@ _NUMBERED = re.compile(r"(\d{1,3})(?:[.、)]\s?|\s)(?=[^\W\d_]{3}|[\u4e00-\u9fff
 
 
 @dataclass
-class Block:
+class PriceBlock:
     """Rows of cells, each row with its element, over the outline's texts `start` up to `end`.
 
     `path` is the paper's key path: an XPath to these rows and to all that lie likewise.
@@ -56,14 +56,14 @@ def free_runs(taken: bytearray) -> Iterator[range]:
     return (range(*run.span()) for run in re.finditer(b"\0+", bytes(taken)))
 
 
-def table_blocks(outline: Outline, taken: bytearray, words: Words) -> list[Block]:
+def table_blocks(outline: Outline, taken: bytearray, words: Words) -> list[PriceBlock]:
     """The paper's true tables: those with rows of names and figures, and no such table inside.
 
     Their texts are marked in `taken`.
     """
     tables = [element for element, tag in enumerate(outline.tags) if tag == "table"]
-    blocks: list[Block] = []
-    headers: list[Block] = []
+    blocks: list[PriceBlock] = []
+    headers: list[PriceBlock] = []
     for table in reversed(tables):  # inner ones first
         if not (block := _table_block(outline, table, taken, words)):
             continue
@@ -127,7 +127,7 @@ def with_labels_lifted(
     return [titles], [list(row) for row in zip(*columns, strict=True)]
 
 
-def _table_block(outline: Outline, table: int, taken: bytearray, words: Words) -> Block | None:
+def _table_block(outline: Outline, table: int, taken: bytearray, words: Words) -> PriceBlock | None:
     rows: list[list[str]] = []
     elements: list[int] = []
     for grid_row in grid_of(outline, table):
@@ -154,7 +154,7 @@ def _table_block(outline: Outline, table: int, taken: bytearray, words: Words) -
     if _lies_on_its_side(rows, words):
         rows = [list(cells) for cells in zip(*rows, strict=True)]
         elements = [table] * len(rows)
-    return Block(rows, elements, start, end, path, is_table=True)
+    return PriceBlock(rows, elements, start, end, path, is_table=True)
 
 
 def _drop_numbering(rows: list[list[str]], words: Words) -> None:

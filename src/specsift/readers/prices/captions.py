@@ -15,9 +15,9 @@ from specsift.readers.offer.presentation import host_of
 from specsift.readers.prices.context import (
     LONGEST_CAPTION,
     TITLE,
-    Clue,
     Context,
-    Locale,
+    ContextLine,
+    PriceLocale,
     is_stamp,
     nearest_first,
     weighed,
@@ -26,7 +26,7 @@ from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.lines import HEADLINES, Line
-from specsift.readers.prices.tables import Setting
+from specsift.readers.prices.tables import PriceOptions
 
 # So many lines are a table's own caption, so many before it the page's, and so many its notes.
 _NEAR, _FAR, _AFTER = 3, 25, 4
@@ -53,7 +53,7 @@ _TRAIL = re.compile("[>»›]")
 class Captions:
     """Finds the context of any stretch of a page. `lines` are those that hold no prices."""
 
-    def __init__(self, page: Page, lines: list[Line], setting: Setting) -> None:
+    def __init__(self, page: Page, lines: list[Line], setting: PriceOptions) -> None:
         self._page, self._all = page, lines
         self._lines = _joined(_without_links(page.outline, lines, page.words))
         self._starts = [line.start for line in self._lines]
@@ -79,10 +79,14 @@ class Captions:
         near = self.near(start, after)[:headline]
         clues = [
             *nearest_first(near),
-            *(Clue(text[:LONGEST_CAPTION], _NOTE) for text in near if len(text) > LONGEST_CAPTION),
-            *(Clue(text, _ABOVE) for text in above[len(near) : headline]),
-            *(Clue(text, _FRAME) for text in above[headline:]),
-            *(Clue(line.text, _NOTE) for line in self._lines[below : below + _AFTER]),
+            *(
+                ContextLine(text[:LONGEST_CAPTION], _NOTE)
+                for text in near
+                if len(text) > LONGEST_CAPTION
+            ),
+            *(ContextLine(text, _ABOVE) for text in above[len(near) : headline]),
+            *(ContextLine(text, _FRAME) for text in above[headline:]),
+            *(ContextLine(line.text, _NOTE) for line in self._lines[below : below + _AFTER]),
             *self._clues,
         ]
         found = self._weighed(clues, Context())
@@ -98,7 +102,7 @@ class Captions:
         """Whether a title of the page, or a line just before the text `start`, names prices."""
         return any(_is_title(line, self._page.words) for line in (*self.near(start), *self._titles))
 
-    def _weighed(self, clues: list[Clue], around: Context) -> Context:
+    def _weighed(self, clues: list[ContextLine], around: Context) -> Context:
         order = self.setting.order or self.setting.locale.order(around.currency, self.setting.words)
         return weighed(clues, self.setting.names, order, around.around)
 
@@ -108,7 +112,7 @@ class Captions:
         )
 
     @cached_property
-    def _clues(self) -> list[Clue]:
+    def _clues(self) -> list[ContextLine]:
         """What speaks of all of the page: its form, its titles, and its site's name."""
         page = self._page
         footers = (
@@ -126,9 +130,12 @@ class Captions:
             if found.day
         )
         return [
-            *(Clue(text, TITLE) for text in (*_chosen(page, self.setting.names), *self._titles)),
-            *(Clue(re.sub(r"[\d/]+", "|", text), _SITE) for text in site),
-            *(Clue(str(day), _HIDDEN) for day in days if day),
+            *(
+                ContextLine(text, TITLE)
+                for text in (*_chosen(page, self.setting.names), *self._titles)
+            ),
+            *(ContextLine(re.sub(r"[\d/]+", "|", text), _SITE) for text in site),
+            *(ContextLine(str(day), _HIDDEN) for day in days if day),
         ]
 
     @cached_property
@@ -219,13 +226,13 @@ def _order_shown(text: str) -> Order | None:
     return order_of(dates) or (("dmy" if few is seconds else "mdy") if is_month else None)
 
 
-def _locale(page: Page, wording: str) -> Locale:
+def _locale(page: Page, wording: str) -> PriceLocale:
     canonical = page.select_one("link[rel=canonical], meta[property='og:url']")
     declared = canonical and (canonical.attr("href") or canonical.attr("content"))
     language = (page.root.attr("lang") or "").strip().lower().replace("_", "-")
     text = page.outline.plain
     wording += " $" * bool("$" in text and re.search(r"(?<![A-Z])\$", text))
-    return Locale(
+    return PriceLocale(
         shown=_order_shown(text),
         host=host_of(page.url) or host_of(declared or None),
         language=language,

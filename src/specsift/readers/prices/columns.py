@@ -13,7 +13,7 @@ from specsift.normalize.dates import printed_date
 from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import Figure, Kind, figure_in, kind_of
-from specsift.readers.prices.headings import FIELDS, MEASURES, NO_PRICES, Heading, heading_of
+from specsift.readers.prices.headings import FIELDS, MEASURES, NO_PRICES, PriceHeading, heading_of
 from specsift.readers.prices.quoting import is_unit, quoting_in, unit_cell
 from specsift.readers.wrappers.format import Role
 
@@ -41,7 +41,7 @@ _BY_HEADING: dict[str, Role] = {
 
 
 @dataclass(eq=False)
-class Column:
+class PriceTableColumn:
     """A column's headings from the top down, and its cells in some rows."""
 
     index: int
@@ -53,11 +53,11 @@ class Column:
     among_codes: bool = False
 
     @cached_property
-    def levels(self) -> list[Heading]:
+    def levels(self) -> list[PriceHeading]:
         """Each heading taken apart."""
         codes = (_CODE.match(title) if self.among_codes else None for title in self.titles)
         return [
-            Heading(label=code[0], date=heading_of(title, self.words).date)
+            PriceHeading(label=code[0], date=heading_of(title, self.words).date)
             if code
             else heading_of(title, self.words)
             for title, code in zip(self.titles, codes, strict=True)
@@ -135,7 +135,7 @@ def columns_of(
     rows: Sequence[Sequence[str]],
     names: Dictionaries,
     around: Context,
-) -> list[Column]:
+) -> list[PriceTableColumn]:
     """The columns of rows that are all as long, with their roles. Any figure may be a "price".
 
     `around` has the product that a caption names, if any.
@@ -143,7 +143,7 @@ def columns_of(
     codes = {code[0] for row in headings for title in row if (code := _CODE.match(title))}
     among_codes = len(codes) > _COUNTING
     columns = [
-        Column(
+        PriceTableColumn(
             index,
             tuple(row[index] for row in headings),
             list(cells),
@@ -167,7 +167,7 @@ def columns_of(
     return columns
 
 
-def _role(column: Column, names: Dictionaries) -> Role:
+def _role(column: PriceTableColumn, names: Dictionaries) -> Role:
     is_bare = not any(level.label or level.date for level in column.levels)
     is_field = column.field and is_bare and not (column.says_price or column.measure)
     if column.kind == "date" and column.field == "variety":
@@ -186,14 +186,14 @@ def _role(column: Column, names: Dictionaries) -> Role:
     return "price" if _may_be_price(column, names) else "other"
 
 
-def _holds_dates(column: Column, is_field: bool) -> bool:
+def _holds_dates(column: PriceTableColumn, is_field: bool) -> bool:
     """Under a heading such as "date", "10-12" is one, and a bare number is a year or a day."""
     dates = sum(printed_date(cell, words=column.words) is not None for cell in column.filled)
     is_part = is_field and all(cell.isdecimal() for cell in column.filled)
     return is_part or (2 * dates > len(column.filled) and not column.says_price)
 
 
-def _may_be_price(column: Column, names: Dictionaries) -> bool:
+def _may_be_price(column: PriceTableColumn, names: Dictionaries) -> bool:
     against = column.tags & NO_PRICES - ({"earlier"} if column.date else set())
     if "price" in column.tags:  # as in "price incl. tax", but not "price change"
         against -= {"aside"}
@@ -209,7 +209,7 @@ def _may_be_price(column: Column, names: Dictionaries) -> bool:
     return bool(column.measure or column.sign) or not _counts_rows(column)
 
 
-def _is_specification(column: Column, names: Dictionaries) -> bool:
+def _is_specification(column: PriceTableColumn, names: Dictionaries) -> bool:
     """A price list may have columns such as "Max. torque" beside its prices."""
     labels = (level.label for level in column.levels if level.label)
     return any(
@@ -217,14 +217,14 @@ def _is_specification(column: Column, names: Dictionaries) -> bool:
     )
 
 
-def _counts_rows(column: Column) -> bool:
+def _counts_rows(column: PriceTableColumn) -> bool:
     if len(column.filled) < _COUNTING or not all(map(str.isdecimal, column.filled)):
         return False
     steps = [int(b) - int(a) for a, b in pairwise(column.filled)]
     return 2 * steps.count(1) > len(steps) + (column.index > 0)
 
 
-def _text_role(column: Column, names: Dictionaries) -> Role:
+def _text_role(column: PriceTableColumn, names: Dictionaries) -> Role:
     units = sum(_is_quoting(text, column.words) for text in column.filled)
     if 2 * units > len(column.filled) and column.field not in ("variety", "product"):
         has_unit = any(unit_cell(cell, column.words).unit for cell in column.filled)
@@ -242,7 +242,9 @@ def _is_quoting(text: str, words: Words) -> bool:
     return is_unit(text, words) or (bool(quoting.sign or quoting.unit) and not quoting.rest)
 
 
-def _name_the_unknown(columns: list[Column], names: Dictionaries, around: Context) -> None:
+def _name_the_unknown(
+    columns: list[PriceTableColumn], names: Dictionaries, around: Context
+) -> None:
     """Give roles to the columns of text whose headings say nothing."""
     texts = [column for column in columns if column.kind == "text"]
     unknown = [c for c in texts if c.role == "other" and _is_open(c)]
@@ -266,7 +268,9 @@ def _name_the_unknown(columns: list[Column], names: Dictionaries, around: Contex
         market.role = "market"
 
 
-def _by_contents(column: Column, headed: set[Role], names: Dictionaries, around: Context) -> Role:
+def _by_contents(
+    column: PriceTableColumn, headed: set[Role], names: Dictionaries, around: Context
+) -> Role:
     for sort in ("market", "region", "category"):
         if sort not in headed and names.share(column.filled, sort) > 0.5:
             return sort
@@ -278,8 +282,11 @@ def _by_contents(column: Column, headed: set[Role], names: Dictionaries, around:
 
 
 def _market_among(
-    columns: list[Column], unknown: list[Column], names: Dictionaries, around: Context
-) -> Column | None:
+    columns: list[PriceTableColumn],
+    unknown: list[PriceTableColumn],
+    names: Dictionaries,
+    around: Context,
+) -> PriceTableColumn | None:
     """The column of markets where none is headed so. Prices at the farm gate have an origin."""
     roles = {column.role for column in columns}
     origins = [column for column in columns if column.field == "origin" and column.kind == "text"]
@@ -293,7 +300,7 @@ def _market_among(
     return next(iter(places), None)
 
 
-def _is_open(column: Column) -> bool:
+def _is_open(column: PriceTableColumn) -> bool:
     """Whether a column's heading leaves its role open, and its cells could be names."""
     is_remark = all(heading_of(cell, column.words).is_known for cell in column.filled[:_COUNTING])
     is_free = column.field in (None, "name") and not column.tags & NO_PRICES
@@ -301,8 +308,11 @@ def _is_open(column: Column) -> bool:
 
 
 def _product_among(
-    columns: list[Column], unknown: list[Column], names: Dictionaries, is_titled: bool
-) -> Column | None:
+    columns: list[PriceTableColumn],
+    unknown: list[PriceTableColumn],
+    names: Dictionaries,
+    is_titled: bool,
+) -> PriceTableColumn | None:
     """The column of products where none is headed so. None if they are named above the prices."""
     texts = [column for column in columns if column.kind == "text"]
     spare = [column for column in texts if column.role in ("variety", "category")]

@@ -16,8 +16,8 @@ from specsift.knowledge.words import Words
 from specsift.normalize.dates import Order, PrintedDate, find_dates, order_of
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
+from specsift.readers.prices.markets import PARTS, Venue, bare_name_in, venue_in
 from specsift.readers.prices.quoting import codes_of, quoting_in, unit_cell
-from specsift.readers.prices.venues import PARTS, Venue, bare_name_in, venue_in
 
 T = TypeVar("T")
 
@@ -76,7 +76,7 @@ class Context(Struct, frozen=True, kw_only=True):
 _SILENT = Context()
 
 
-class Locale(Struct, frozen=True, kw_only=True):
+class PriceLocale(Struct, frozen=True, kw_only=True):
     """What settles 01/02/2027, "1.250" and "$": a site's host, its language, and its words."""
 
     host: str = ""
@@ -107,7 +107,7 @@ class Locale(Struct, frozen=True, kw_only=True):
         return by_host or next(hinted, None) or local_currency(codes, "", language, words) or sign
 
 
-class Clue(NamedTuple):
+class ContextLine(NamedTuple):
     """A line of a page. The nearer it stands to the prices, the higher is its `weight`."""
 
     text: str
@@ -136,13 +136,13 @@ def context_of(
     return weighed(nearest_first(captions), names, order, known)
 
 
-def nearest_first(captions: Sequence[str]) -> list[Clue]:
+def nearest_first(captions: Sequence[str]) -> list[ContextLine]:
     """The clues in a table's own caption."""
-    return [Clue(text, NEAR - _STEP * min(n, 3)) for n, text in enumerate(captions)]
+    return [ContextLine(text, NEAR - _STEP * min(n, 3)) for n, text in enumerate(captions)]
 
 
 def weighed(
-    clues: Sequence[Clue], names: Dictionaries, order: Order, known: date | None
+    clues: Sequence[ContextLine], names: Dictionaries, order: Order, known: date | None
 ) -> Context:
     """The values with the best evidence, which is a line's weight and how plainly it speaks.
 

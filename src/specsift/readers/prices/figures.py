@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from specsift.document.rows import Exact
+from specsift.document.table import Exact
 from specsift.knowledge.markets import simplified
 from specsift.knowledge.words import Words
 from specsift.normalize.dates import printed_date

@@ -5,16 +5,16 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
-from specsift.document.rows import MAX_TITLE_ROWS, Row, Table
+from specsift.document.table import MAX_TITLE_ROWS, SheetRow, Table
 from specsift.knowledge.words import Words
 from specsift.readers.prices.context import LONGEST_CAPTION, Context, context_of
 from specsift.readers.prices.header import has_prices
 from specsift.readers.prices.headings import is_heading
 from specsift.readers.prices.lines import cells_of
-from specsift.readers.prices.tables import Places, Setting, TableReader
+from specsift.readers.prices.tables import Places, PriceOptions, TableReader
 
 
-def read_price_table(table: Table, setting: Setting) -> TableReader:
+def read_price_table(table: Table, setting: PriceOptions) -> TableReader:
     """The table's prices and unreadable rows, lazily. A sheet may be named for a market or day."""
     around = Context()
     if table.sheet:
@@ -29,14 +29,14 @@ def read_price_table(table: Table, setting: Setting) -> TableReader:
     return TableReader(_with_lines_split(table.rows, setting.words), places, setting, around)
 
 
-def _with_lines_split(rows: Iterator[Row], words: Words) -> Iterator[Row]:
+def _with_lines_split(rows: Iterator[SheetRow], words: Words) -> Iterator[SheetRow]:
     """The rows as they are, unless they are lines of text that no separator parts."""
-    first: list[Row] = []
+    first: list[SheetRow] = []
     for row in islice(rows, MAX_TITLE_ROWS):
         first.append(row)
         if row.cells[1:]:
             return chain(first, rows)
-    return (Row(row.number, _split(",".join(row.cells), words)) for row in chain(first, rows))
+    return (SheetRow(row.number, _split(",".join(row.cells), words)) for row in chain(first, rows))
 
 
 def _split(line: str, words: Words) -> list[str]:

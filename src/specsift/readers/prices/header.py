@@ -6,7 +6,7 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from specsift.document.rows import Row
+from specsift.document.table import SheetRow
 from specsift.knowledge.words import Words
 from specsift.readers.prices.context import is_labelled
 from specsift.readers.prices.figures import kind_of
@@ -23,10 +23,10 @@ class Top(NamedTuple):
 
     captions: list[str]
     headings: list[list[str]]
-    rows: list[Row]
+    rows: list[SheetRow]
 
 
-def texts_of(row: Row) -> list[str]:
+def texts_of(row: SheetRow) -> list[str]:
     """A row's cells, with a merged one's text in each of its columns."""
     cells = [row.cell(column) for column in range(len(row.cells))]
     for column in sorted(row.joined):
@@ -92,7 +92,7 @@ def known_headings(cells: Sequence[str], words: Words) -> int:
     return sum(is_heading(text, words) for text in set(cells))
 
 
-def split_top(top: Sequence[Row], first: Sequence[Sequence[str]], words: Words) -> Top:
+def split_top(top: Sequence[SheetRow], first: Sequence[Sequence[str]], words: Words) -> Top:
     """Sort the rows above the `first` rows with prices."""
     top = [row for row in top if not _numbers_columns(texts_of(row))]
     rows = [texts_of(row) for row in top]

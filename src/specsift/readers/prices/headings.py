@@ -33,7 +33,7 @@ _EDGES = " \n-–—_,，:：;；/|*、"
 _LONGEST_PHRASE = 9
 
 
-class Heading(Struct, frozen=True):
+class PriceHeading(Struct, frozen=True):
     """`tags` are the lists that its words are in, and `label` is what it names besides.
 
     "Delhi retail price (Rs/kg) 5 Mar" has the label "Delhi", the `trade` "retail" and a `date`.
@@ -63,7 +63,7 @@ class Heading(Struct, frozen=True):
 
 
 @lru_cache(maxsize=4096)
-def heading_of(text: str, words: Words) -> Heading:
+def heading_of(text: str, words: Words) -> PriceHeading:
     """A heading, or a line of a title, taken apart."""
     text, date = _without_dates(" ".join(text.split()), words)
     text = _YEAR.sub(" ", text)
@@ -79,7 +79,7 @@ def heading_of(text: str, words: Words) -> Heading:
     label = _label(rest, phrases).strip()
     if not unit and is_unit(label, words):
         unit, label = label, ""
-    return Heading(frozenset(tags), label, trade, date, quoting.sign, unit)
+    return PriceHeading(frozenset(tags), label, trade, date, quoting.sign, unit)
 
 
 def is_heading(text: str, words: Words) -> bool:

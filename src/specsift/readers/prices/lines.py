@@ -9,7 +9,13 @@ from typing import NamedTuple
 from specsift.document import LINE, Outline
 from specsift.knowledge.words import Words
 from specsift.normalize.dates import find_dates
-from specsift.readers.prices.blocks import Block, free_runs, is_priced, key_path, with_labels_lifted
+from specsift.readers.prices.blocks import (
+    PriceBlock,
+    free_runs,
+    is_priced,
+    key_path,
+    with_labels_lifted,
+)
 from specsift.readers.prices.context import LONGEST_CAPTION
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.header import known_headings
@@ -58,7 +64,7 @@ def _spans(outline: Outline, taken: bytearray) -> Iterator[tuple[int, int]]:
         yield from pairwise([*starts, run.stop])
 
 
-def text_blocks(outline: Outline, lines: list[Line], words: Words) -> Iterator[Block]:
+def text_blocks(outline: Outline, lines: list[Line], words: Words) -> Iterator[PriceBlock]:
     """Each run of lines that have a name and then figures, most of them in one shape."""
     is_free = (outline.tags[outline.owners[line.start]] not in HEADLINES for line in lines)
     parsed = [
@@ -80,7 +86,9 @@ def text_blocks(outline: Outline, lines: list[Line], words: Words) -> Iterator[B
             [_fitted(row, shape, width, words) for _, row in kept], words
         )
         elements = [outline.owners[line.start] for line, _ in kept]
-        block = Block(cells, elements, kept[0][0].start, kept[-1][0].end, path, headings=headings)
+        block = PriceBlock(
+            cells, elements, kept[0][0].start, kept[-1][0].end, path, headings=headings
+        )
         above = [line.text for line, _ in before[-_LEAST_LINES:] if line.end > block.start]
         if before and not headings and (header := _header(before[-1][0].text, width, words)):
             block.headings, block.start, above = [header], before[-1][0].start, above[:-1]

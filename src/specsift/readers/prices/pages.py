@@ -12,20 +12,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.document import Element, Page, within_limits
-from specsift.document.rows import Row
+from specsift.document.table import SheetRow
 from specsift.document.xpath import PathError, elements_at
 from specsift.errors import InputError
 from specsift.knowledge.words import Words
 from specsift.normalize.numbers import NUMBER
-from specsift.readers.prices.blocks import Block, is_priced, table_blocks
+from specsift.readers.prices.blocks import PriceBlock, is_priced, table_blocks
 from specsift.readers.prices.captions import Captions
-from specsift.readers.prices.columns import Column
+from specsift.readers.prices.columns import PriceTableColumn
 from specsift.readers.prices.context import Context, is_stamp
+from specsift.readers.prices.evidence import PriceCandidate, PriceEvidence, evidence_of, is_shop
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.lines import lines_of, text_blocks
-from specsift.readers.prices.proof import Candidate, Proof, is_shop, proof_of
 from specsift.readers.prices.repeats import Repeats
-from specsift.readers.prices.tables import Places, Setting, TableReader
+from specsift.readers.prices.tables import Places, PriceOptions, TableReader
 from specsift.readers.wrappers.format import KeyPath
 from specsift.records import PriceRow
 
@@ -47,17 +47,17 @@ class Bulletin(Struct, frozen=True, kw_only=True):
 
 
 class _Reading(Struct, dict=True):
-    block: Block
+    block: PriceBlock
     records: list[PriceRow | InputError]
     reader: TableReader
-    proof: Proof = Proof.NONE
+    proof: PriceEvidence = PriceEvidence.NONE
 
     @cached_property
     def rows(self) -> list[PriceRow]:
         return [record for record in self.records if isinstance(record, PriceRow)]
 
     @property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[PriceTableColumn]:
         return [column for section in self.reader.sections for column in section]
 
     @property
@@ -66,7 +66,7 @@ class _Reading(Struct, dict=True):
 
 
 @within_limits
-def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -> Bulletin:
+def read_bulletin(page: Page, setting: PriceOptions, known: Sequence[KeyPath] = ()) -> Bulletin:
     """The page's prices. Rows on the `known` paths need no proof, and keep their columns' roles."""
     outline, taken = page.outline, bytearray(len(page.outline.texts))
     blocks = [
@@ -93,9 +93,9 @@ def read_bulletin(page: Page, setting: Setting, known: Sequence[KeyPath] = ()) -
     )
 
 
-def _merged(blocks: list[Block], words: Words) -> list[Block]:
+def _merged(blocks: list[PriceBlock], words: Words) -> list[PriceBlock]:
     """In order, with tables that follow each other directly as one: some sites make one a row."""
-    merged: list[Block] = []
+    merged: list[PriceBlock] = []
     for block in sorted(blocks, key=lambda block: block.start):
         last = merged[-1] if merged else None
         is_like = last and (last.path, last.width) == (block.path, block.width)
@@ -125,7 +125,10 @@ def _rows_on(page: Page, paths: Sequence[KeyPath]) -> list[tuple[KeyPath, set[El
 
 
 def _readings(
-    page: Page, blocks: list[Block], captions: Captions, known: list[tuple[KeyPath, set[Element]]]
+    page: Page,
+    blocks: list[PriceBlock],
+    captions: Captions,
+    known: list[tuple[KeyPath, set[Element]]],
 ) -> Iterator[_Reading]:
     """Each block, read under its own caption. What that omits holds as for the table before."""
     outline, setting = page.outline, captions.setting
@@ -146,33 +149,37 @@ def _readings(
         reading = _Reading(block, list(reader), reader)
         if 2 * len(reading.rows) > len(reading.records):  # or it lists properties of any kind
             is_titled = captions.speaks_of_prices(block.start)
-            found = Candidate(reading.columns, reading.rows, block.is_table, is_titled)
-            reading.proof = Proof.SURE if path else proof_of(found, in_shop, setting.names)
-        if reading.proof >= Proof.NAMES:
+            found = PriceCandidate(reading.columns, reading.rows, block.is_table, is_titled)
+            reading.proof = (
+                PriceEvidence.SURE if path else evidence_of(found, in_shop, setting.names)
+            )
+        if reading.proof >= PriceEvidence.NAMES:
             earlier[block.path] = replace(context, category=None)
         after = block.end
         yield reading
 
 
 def _reader(
-    page: Page, block: Block, setting: Setting, context: Context, path: KeyPath | None
+    page: Page, block: PriceBlock, setting: PriceOptions, context: Context, path: KeyPath | None
 ) -> TableReader:
     def xpath(number: int) -> str:
         return page.outline.xpath(block.elements[max(number, 0)])
 
     numbered = enumerate([*block.headings, *block.rows], -len(block.headings))
     places = Places(page.source, lambda number: f"{page.source}#{xpath(number)}", lambda _: xpath)
-    rows = (Row(number, cells) for number, cells in numbered)
+    rows = (SheetRow(number, cells) for number, cells in numbered)
     return TableReader(rows, places, setting, context, path.columns if path else ())
 
 
 def _chosen(readings: list[_Reading], page: Page) -> list[_Reading]:
     """The best proven readings and those on their paths, but for side bars and repeats."""
     main = [each for each in readings if not _is_aside(each, page)]
-    enough = min(max((each.proof for each in readings), default=Proof.NONE), Proof.TITLE)
+    enough = min(
+        max((each.proof for each in readings), default=PriceEvidence.NONE), PriceEvidence.TITLE
+    )
     readings = main if any(each.proof >= enough for each in main) else readings
     found = [reading for reading in readings if reading.proof]
-    best = max((reading.proof for reading in found), default=Proof.SURE)
+    best = max((reading.proof for reading in found), default=PriceEvidence.SURE)
     paths = {(each.block.path, each.block.width) for each in found if each.proof == best}
     proven = sum(len(each.rows) for each in found if each.proof == best)
     headed = {each.proof for each in found if each.is_headed}

@@ -9,7 +9,13 @@ from typing import NamedTuple
 
 from specsift.document import LINE, Outline
 from specsift.knowledge.words import Words
-from specsift.readers.prices.blocks import Block, free_runs, is_priced, key_path, with_labels_lifted
+from specsift.readers.prices.blocks import (
+    PriceBlock,
+    free_runs,
+    is_priced,
+    key_path,
+    with_labels_lifted,
+)
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.header import has_prices, known_headings
 from specsift.readers.prices.headings import heading_of, is_heading
@@ -42,7 +48,7 @@ class Repeats:
             children[parent].append(element)
         return children
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[PriceBlock]:
         """Each run of such elements on one key path. Their texts are marked as taken."""
         outline, blocks = self._outline, []
         runs: list[list[int]] = []
@@ -112,7 +118,7 @@ class Repeats:
             for other in between
         )
 
-    def _block(self, run: list[int]) -> Block:
+    def _block(self, run: list[int]) -> PriceBlock:
         outline = self._outline
         rows = [self._cells(row) for row in run]
         is_card = self._is_card(run[0]) and not self._is_headed(run[0])
@@ -126,7 +132,7 @@ class Repeats:
         headings, rows = with_labels_lifted(rows, self._words) if rows[1:] else ([], rows)
         if not headings and (header := self._header(run[0], len(rows[0]))):
             headings, start = [self._cells(header)], outline.starts[header]
-        return Block(rows, run, start, end, key_path(outline, run[0]), headings=headings)
+        return PriceBlock(rows, run, start, end, key_path(outline, run[0]), headings=headings)
 
     def _unwrapped(self, row: int) -> list[int]:
         """A row's children, below any elements that only wrap them."""
@@ -188,7 +194,7 @@ class Repeats:
     def _is_flat_grid(self, element: int) -> bool:
         return bool(self._flat_grid(element)) and not self._is_headed(element)
 
-    def _flat_grid(self, element: int) -> list[Block]:
+    def _flat_grid(self, element: int) -> list[PriceBlock]:
         """A grid whose cells are all siblings. A row is as long as its figures take to recur."""
         outline, children = self._outline, self._unwrapped(element)
         if len(children) < 2 * 3:
@@ -205,7 +211,9 @@ class Repeats:
                 ):
                     start, end = outline.starts[element], outline.ends[element]
                     return [
-                        Block(rows, children[::width], start, end, key_path(outline, children[0]))
+                        PriceBlock(
+                            rows, children[::width], start, end, key_path(outline, children[0])
+                        )
                     ]
         return []
 

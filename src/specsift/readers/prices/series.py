@@ -9,7 +9,7 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.readers.prices.columns import FIGURES, MATCHING, Column
+from specsift.readers.prices.columns import FIGURES, MATCHING, PriceTableColumn
 from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import NO_FIGURE
@@ -23,17 +23,17 @@ _ORDERED_ROWS = 8
 _WIDEST_PANEL = 10
 
 
-class Series(Struct, frozen=True):
+class PriceColumns(Struct, frozen=True):
     """The columns that make one price row, by role, and what their headings state."""
 
-    columns: dict[str, list[Column]]
+    columns: dict[str, list[PriceTableColumn]]
     stated: Context
     date: str
 
 
 def series_of(
-    columns: list[Column], names: Dictionaries, around: Context, is_settled: bool = False
-) -> list[Series]:
+    columns: list[PriceTableColumn], names: Dictionaries, around: Context, is_settled: bool = False
+) -> list[PriceColumns]:
     """A table's series. Figures that belong to none get the role "other".
 
     `is_settled` says that the roles are a wrapper's, and are not to be doubted.
@@ -52,7 +52,7 @@ def series_of(
         stated = _stated(groups, {role for role in fields if fields[role]}, names, around)
         texts = {role: own for role, own in fields.items() if role not in (*FIGURES, "other")}
         found += [
-            Series(texts | {c.role: [c] for c in group}, context, _date(group))
+            PriceColumns(texts | {c.role: [c] for c in group}, context, _date(group))
             for group, context in zip(groups, stated, strict=True)
         ]
     used = {column for series in found for own in series.columns.values() for column in own}
@@ -61,7 +61,7 @@ def series_of(
     return found
 
 
-def _see_products_above(columns: list[Column], names: Dictionaries) -> None:
+def _see_products_above(columns: list[PriceTableColumn], names: Dictionaries) -> None:
     """Where products head the figures, a column of unknown names holds markets."""
     labels = [level.label for c in columns if c.role == "price" for level in c.levels]
     if names.share(filter(None, labels), "product") > 0.5:
@@ -70,7 +70,7 @@ def _see_products_above(columns: list[Column], names: Dictionaries) -> None:
                 column.role = "variety" if column.field == "sort" else "market"
 
 
-def _panels(columns: list[Column]) -> list[list[Column]]:
+def _panels(columns: list[PriceTableColumn]) -> list[list[PriceTableColumn]]:
     """The columns of each of several like tables that stand side by side."""
     shapes = [_shape(column) for column in columns]
     for width in range(2, min(len(columns) // 2, _WIDEST_PANEL) + 1):
@@ -88,14 +88,16 @@ def _panels(columns: list[Column]) -> list[list[Column]]:
     return [columns]
 
 
-def _shape(column: Column) -> str:
+def _shape(column: PriceTableColumn) -> str:
     """What like tables' columns share. One may be headed "Fruit" and the other "Vegetables"."""
     if not any(column.titles):
         return column.kind
     return "product" if column.field == "product" and column.kind == "text" else column.titles[-1]
 
 
-def _prices_among(figures: list[Column], panel: list[Column], names: Dictionaries) -> list[Column]:
+def _prices_among(
+    figures: list[PriceTableColumn], panel: list[PriceTableColumn], names: Dictionaries
+) -> list[PriceTableColumn]:
     """The figures that are prices, with the roles "price", "low" and "high"."""
     for column in figures:
         column.role = "low" if column.measure == "low" else column.role
@@ -127,7 +129,9 @@ def _prices_among(figures: list[Column], panel: list[Column], names: Dictionarie
     return _ordered(figures[:3]) or _ordered(figures[:2]) or figures[:1]
 
 
-def _are_measures(figures: list[Column], panel: list[Column], names: Dictionaries) -> bool:
+def _are_measures(
+    figures: list[PriceTableColumn], panel: list[PriceTableColumn], names: Dictionaries
+) -> bool:
     """Give roles to a low, a high and a price, though some of their headings are unknown."""
     known = [column for column in figures if column.measure not in (None, "price")]
     is_long = bool(panel[0].titles[-1]) and len(figures[0].filled) >= _ORDERED_ROWS
@@ -138,7 +142,7 @@ def _are_measures(figures: list[Column], panel: list[Column], names: Dictionarie
     return (bool(known) or is_long) and _fit(figures, known)
 
 
-def _fit(figures: list[Column], known: list[Column]) -> bool:
+def _fit(figures: list[PriceTableColumn], known: list[PriceTableColumn]) -> bool:
     """Order some figures, unless that goes against the roles of the `known` ones."""
     before = {column: column.role for column in figures}
     for column in figures:
@@ -150,21 +154,21 @@ def _fit(figures: list[Column], known: list[Column]) -> bool:
     return False
 
 
-def _holds_ranges(column: Column) -> bool:
+def _holds_ranges(column: PriceTableColumn) -> bool:
     """Whether a column has only ranges, and no day, place or trade of its own."""
     is_bare = not any(level.label or level.trade or level.date for level in column.levels)
     figures = [figure for figure in column.figures if figure != NO_FIGURE] if is_bare else []
     return bool(figures) and all(figure and figure.upper for figure in figures)
 
 
-def _is_named(column: Column, names: Dictionaries) -> bool:
+def _is_named(column: PriceTableColumn, names: Dictionaries) -> bool:
     """Whether a heading names a day, a trade, a place or a product."""
     return bool(column.date) or any(
         level.trade or (level.label and names.sort_of(level.label)) for level in column.levels
     )
 
 
-def _are_alike(one: Column, other: Column) -> bool:
+def _are_alike(one: PriceTableColumn, other: PriceTableColumn) -> bool:
     """Whether two columns' figures are as close as prices of the same goods are."""
     pairs = zip(one.figures, other.figures, strict=True)
     ratios = [
@@ -173,13 +177,13 @@ def _are_alike(one: Column, other: Column) -> bool:
     return bool(ratios) and sum(0.5 <= ratio <= 2 for ratio in ratios) >= _ORDERED * len(ratios)
 
 
-def _ranged(alike: list[Column]) -> list[Column]:
+def _ranged(alike: list[PriceTableColumn]) -> list[PriceTableColumn]:
     """Columns under one heading are the ends of a range, and may have its dash between them."""
     filled = [column for column in alike if column.filled]
     return (_ordered(filled) or alike) if any(alike[0].titles) else alike
 
 
-def _between(figures: list[Column]) -> Column | None:
+def _between(figures: list[PriceTableColumn]) -> PriceTableColumn | None:
     """Beside only a low and a high, a column that lies between them is the price."""
     ends = {column.measure: column for column in figures if column.measure}
     if set(ends) != {"low", "high"} or sum(bool(column.measure) for column in figures) > len(ends):
@@ -189,7 +193,7 @@ def _between(figures: list[Column]) -> Column | None:
     return next((c for c in others if _rises((ends["low"], c, ends["high"]))), None)
 
 
-def _rises(order: Sequence[Column]) -> bool:
+def _rises(order: Sequence[PriceTableColumn]) -> bool:
     cells = zip(*(column.figures for column in order), strict=True)
     rows = [[Decimal(f.amount) for f in row if f and f.amount] for row in cells]
     rows = [row for row in rows if len(row) == len(order)]
@@ -197,7 +201,7 @@ def _rises(order: Sequence[Column]) -> bool:
     return bool(rows) and rising >= _ORDERED * len(rows)
 
 
-def _ordered(figures: list[Column]) -> list[Column]:
+def _ordered(figures: list[PriceTableColumn]) -> list[PriceTableColumn]:
     """Two or three columns with their roles, if they are a low, a high and what lies between."""
     if len(figures) not in (2, 3):
         return []
@@ -209,14 +213,14 @@ def _ordered(figures: list[Column]) -> list[Column]:
     return []
 
 
-def _grouped(figures: list[Column], is_settled: bool) -> list[list[Column]]:
+def _grouped(figures: list[PriceTableColumn], is_settled: bool) -> list[list[PriceTableColumn]]:
     """Columns that share their date and labels, until a measure recurs."""
     slots = [(column.role, column.measure) for column in figures]
     marks = {(c.date, *(level.trade for level in c.levels)) for c in figures}
     is_one = len(set(slots)) == len(slots) and len(marks) == 1
     has_ends = any(column.role != "price" for column in figures)
-    open_groups: dict[object, list[Column]] = {}
-    groups: list[list[Column]] = []
+    open_groups: dict[object, list[PriceTableColumn]] = {}
+    groups: list[list[PriceTableColumn]] = []
     for column in figures:
         labels = [(level.label, level.trade) for level in column.levels]
         key = None if is_one and has_ends else (column.date, *labels)
@@ -233,7 +237,7 @@ def _grouped(figures: list[Column], is_settled: bool) -> list[list[Column]]:
     return [_best(group) for group in groups]
 
 
-def _best(group: list[Column]) -> list[Column]:
+def _best(group: list[PriceTableColumn]) -> list[PriceTableColumn]:
     """Of several prices, the average counts before the usual one."""
     prices = [column for column in group if column.role == "price"]
     prices.sort(key=lambda column: MEASURES.index(column.measure or "price"))
@@ -244,7 +248,7 @@ def _best(group: list[Column]) -> list[Column]:
 
 
 def _stated(
-    groups: list[list[Column]], roles: set[str], names: Dictionaries, around: Context
+    groups: list[list[PriceTableColumn]], roles: set[str], names: Dictionaries, around: Context
 ) -> list[Context]:
     """What the headings of each group say, each level of them being of one sort."""
     stated = [
@@ -268,7 +272,7 @@ def _stated(
     return stated
 
 
-def _label(column: Column, level: int) -> str:
+def _label(column: PriceTableColumn, level: int) -> str:
     """A heading such as "Mid-Grade" names something, though all its words are listed."""
     heading = column.levels[level]
     is_name = heading.field in ("variety", "sort") and not heading.says_price
@@ -276,7 +280,11 @@ def _label(column: Column, level: int) -> str:
 
 
 def _role_of(
-    labels: list[str], columns: list[Column], roles: set[str], names: Dictionaries, around: Context
+    labels: list[str],
+    columns: list[PriceTableColumn],
+    roles: set[str],
+    names: Dictionaries,
+    around: Context,
 ) -> str | None:
     named = set(filter(None, labels))
     if "product" not in roles and names.share(named, "product"):
@@ -296,5 +304,5 @@ def _role_of(
     return "variety" if are_grades or roles & {"market", "region"} else "market"
 
 
-def _date(group: list[Column]) -> str:
+def _date(group: list[PriceTableColumn]) -> str:
     return next(filter(None, (column.date for column in group)), "")

@@ -8,13 +8,13 @@ from itertools import islice, pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.document.rows import Row
+from specsift.document.table import SheetRow
 from specsift.errors import InputError
 from specsift.knowledge.currencies import customary_mark, runs_to_thousands
 from specsift.knowledge.words import Words
 from specsift.normalize.dates import Order, is_ambiguous, order_of, printed_date
-from specsift.readers.prices.columns import FIGURES, MATCHING, Column, columns_of
-from specsift.readers.prices.context import Context, Locale, context_of
+from specsift.readers.prices.columns import FIGURES, MATCHING, PriceTableColumn, columns_of
+from specsift.readers.prices.context import Context, PriceLocale, context_of
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import doubts_on, kind_of, likely_mark, shown_mark
 from specsift.readers.prices.header import (
@@ -27,8 +27,8 @@ from specsift.readers.prices.header import (
     with_dates,
 )
 from specsift.readers.prices.headings import heading_of
-from specsift.readers.prices.rows import Notation, RowMaker, Unreadable
-from specsift.readers.prices.series import Series, series_of
+from specsift.readers.prices.row_maker import RowMaker, TableNotation, Unreadable
+from specsift.readers.prices.series import PriceColumns, series_of
 from specsift.readers.wrappers.format import Role
 from specsift.records import PriceRow
 
@@ -49,13 +49,13 @@ _GREEK_OR_CYRILLIC = re.compile("[α-ωа-я]{3}", re.IGNORECASE)
 _Maker = tuple[Callable[[list[str], str], PriceRow | None], Callable[[int], str]]
 
 
-class Setting(Struct, frozen=True, kw_only=True):
+class PriceOptions(Struct, frozen=True, kw_only=True):
     """What a reader is told. `given` is the user's word, and counts before any title's."""
 
     names: Dictionaries
     given: Context = Context()
     order: Order | None = None
-    locale: Locale = Locale()
+    locale: PriceLocale = PriceLocale()
 
     @property
     def words(self) -> Words:
@@ -74,12 +74,12 @@ class Places(Struct, frozen=True):
 class _Feed:
     """Rows that can be looked at and put back. An error in reading them waits for its turn."""
 
-    def __init__(self, rows: Iterable[Row]) -> None:
+    def __init__(self, rows: Iterable[SheetRow]) -> None:
         self._rest = iter(rows)
-        self._ahead: deque[Row] = deque()
+        self._ahead: deque[SheetRow] = deque()
         self.error: InputError | None = None
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[SheetRow]:
         while self._ahead:
             yield self._ahead.popleft()
         try:
@@ -88,7 +88,7 @@ class _Feed:
         except InputError as error:
             self.error = error
 
-    def put_back(self, rows: list[Row]) -> None:
+    def put_back(self, rows: list[SheetRow]) -> None:
         self._ahead.extendleft(reversed(rows))
 
 
@@ -101,16 +101,16 @@ class TableReader:
 
     def __init__(
         self,
-        rows: Iterable[Row],
+        rows: Iterable[SheetRow],
         places: Places,
-        setting: Setting,
+        setting: PriceOptions,
         around: Context | None = None,
         roles: Sequence[Role] = (),
     ) -> None:
         self._places, self._setting, self._roles = places, setting, roles
         self._around = around or Context()
         self._rows = _Feed(rows)
-        self.sections: list[list[Column]] = []
+        self.sections: list[list[PriceTableColumn]] = []
         self.notes: list[str] = []
         self._unpriced = self._first_unpriced = 0
 
@@ -124,16 +124,16 @@ class TableReader:
         if self._rows.error:
             yield self._rows.error
 
-    def _top(self) -> list[Row]:
+    def _top(self) -> list[SheetRow]:
         """The rows up to and with the next that has prices; none if there is no such row."""
-        top: deque[Row] = deque(maxlen=_TOP)
+        top: deque[SheetRow] = deque(maxlen=_TOP)
         for row in self._rows:
             top.append(row)
             if has_prices(texts_of(row), self._setting.words):
                 return list(top)
         return []
 
-    def _sample(self, first: Row) -> list[list[str]]:
+    def _sample(self, first: SheetRow) -> list[list[str]]:
         """The cells of the section's first rows with prices. The rows are still to be read."""
         seen, sample, previous = [first], [texts_of(first)], texts_of(first)
         for row in islice(self._rows, _SAMPLE):
@@ -147,7 +147,7 @@ class TableReader:
         return sample
 
     def _section(
-        self, above: list[Row], sample: list[list[str]]
+        self, above: list[SheetRow], sample: list[list[str]]
     ) -> Iterator[PriceRow | InputError]:
         top = split_top(above, sample, self._setting.words)
         self._rows.put_back(top.rows)
@@ -179,7 +179,7 @@ class TableReader:
             series = []
         yield from self._body(series, columns, headings, len(top.rows) + 1)
 
-    def _read_corner(self, columns: list[Column]) -> None:
+    def _read_corner(self, columns: list[PriceTableColumn]) -> None:
         """The heading of the names may say what all prices are in: "Commodity (Rs/kg)"."""
         for column in columns:
             if column.role in ("product", "market", "region", "unit") and column.titles:
@@ -187,7 +187,11 @@ class TableReader:
                 self._around = corner.over(self._around)
 
     def _body(
-        self, series: list[Series], columns: list[Column], headings: list[list[str]], sure: int
+        self,
+        series: list[PriceColumns],
+        columns: list[PriceTableColumn],
+        headings: list[list[str]],
+        sure: int,
     ) -> Iterator[PriceRow | InputError]:
         """The section's prices. Its first `sure` rows are known not to open another."""
         notation, width = self._notation(columns), len(columns)
@@ -230,7 +234,7 @@ class TableReader:
                 yield from self._unread(row, fault)
             previous = cells
 
-    def _unread(self, row: Row, fault: str | None) -> Iterator[InputError]:
+    def _unread(self, row: SheetRow, fault: str | None) -> Iterator[InputError]:
         """A row with a fault is an error. One that merely has no price is counted."""
         if fault:
             place = self._places.of_row(row.number)
@@ -239,7 +243,7 @@ class TableReader:
             self._unpriced += 1
             self._first_unpriced = self._first_unpriced or row.number
 
-    def _makers(self, series: list[Series], notation: Notation) -> list[_Maker]:
+    def _makers(self, series: list[PriceColumns], notation: TableNotation) -> list[_Maker]:
         makers: list[_Maker] = []
         given = self._setting.given
         for each in series:
@@ -254,7 +258,7 @@ class TableReader:
             makers.append((maker.make, self._places.of_cell(maker.column)))
         return makers
 
-    def _with_town(self, series: Series, context: Context) -> Context:
+    def _with_town(self, series: PriceColumns, context: Context) -> Context:
         """A title's bare name is the market of known goods, and may narrow a province to a town."""
         name, market = context.bare_name, context.market
         if not name or "market" in series.columns:
@@ -276,7 +280,9 @@ class TableReader:
         self._around = found.narrowing(around, setting.names)
         return found
 
-    def _read_divider(self, caption: str, cells: list[str], columns: list[Column]) -> None:
+    def _read_divider(
+        self, caption: str, cells: list[str], columns: list[PriceTableColumn]
+    ) -> None:
         """A row across the table names what follows: a day, a market, a category or a product."""
         before, names = self._around, self._setting.names
         is_across = len(cells) > 1 and cells[0] == cells[1]
@@ -306,7 +312,7 @@ class TableReader:
         elif not (found.day or found.unit):
             self._around = before
 
-    def _notation(self, columns: list[Column]) -> Notation:
+    def _notation(self, columns: list[PriceTableColumn]) -> TableNotation:
         titles = " ".join(text for column in columns for text in (*column.titles, column.cells[0]))
         locale = self._setting.locale
         locale = replace(locale, wording=f"{titles} {locale.wording}")
@@ -324,13 +330,13 @@ class TableReader:
         if not mark:
             mark = likely_mark(prices, is_large, "," if has_comma else ".")
             self.notes += [] if is_large else doubts_on(prices, mark)
-        return Notation(
+        return TableNotation(
             mark,
             self._setting.order or self._order(columns, locale.order(sign, self._setting.words)),
             locale,
         )
 
-    def _order(self, columns: list[Column], usual: Order) -> Order:
+    def _order(self, columns: list[PriceTableColumn], usual: Order) -> Order:
         dated = [column for column in columns if column.role == "date"][:1]
         dates = [*(cell for c in dated for cell in c.filled), *(c.date for c in columns)]
         if usual == "ymd" and not any(text[-4:].isdecimal() for text in dates):
@@ -358,7 +364,7 @@ def _is_goods(corner: str, names: Dictionaries) -> bool:
     )
 
 
-def _names_product(series: Series) -> bool:
+def _names_product(series: PriceColumns) -> bool:
     return bool(series.stated.product) or "product" in series.columns
 
 
@@ -380,7 +386,7 @@ def _opens_section(cells: list[str], previous: list[str], words: Words) -> bool:
     )
 
 
-def _has_dittos(column: Column, columns: list[Column]) -> bool:
+def _has_dittos(column: PriceTableColumn, columns: list[PriceTableColumn]) -> bool:
     if column.role not in ("product", "category", "market", "region", "date"):
         return False
     is_often_blank = column.cells.count("") >= _DITTO * len(column.cells)

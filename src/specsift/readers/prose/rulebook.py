@@ -8,12 +8,12 @@ from specsift.knowledge import patterns
 from specsift.knowledge.patterns import (
     Absent,
     Choice,
-    Link,
+    Edge,
+    InOrder,
     Mark,
     Node,
     Pattern,
     Repeat,
-    Series,
     Slot,
     within,
 )
@@ -41,17 +41,17 @@ Reached = dict[int, tuple[SlotValue, ...]]
 Matcher = Callable[[Marks, int], Reached]
 
 
-def label_of(leaf: patterns.Words | Mark) -> str:
+def label_of(leaf: patterns.AnyPhrase | Mark) -> str:
     """The label of a leaf's spans in `Marks`."""
     return leaf.label if isinstance(leaf, Mark) else "=" + "|".join(leaf.phrases)
 
 
 def matcher_of(pattern: Pattern) -> Matcher:
     """The function that matches a pattern."""
-    if isinstance(pattern, patterns.Words | Mark):
+    if isinstance(pattern, patterns.AnyPhrase | Mark):
         label = label_of(pattern)
         return lambda marks, start: dict.fromkeys(marks[label].get(start, ()), ())
-    if isinstance(pattern, Series):
+    if isinstance(pattern, InOrder):
         return _series([matcher_of(part) for part in pattern.parts])
     if isinstance(pattern, Choice):
         return _choice([matcher_of(option) for option in pattern.options])
@@ -67,12 +67,12 @@ def matcher_of(pattern: Pattern) -> Matcher:
 
 def openings(pattern: Pattern) -> tuple[frozenset[str], bool]:
     """The labels that a match can begin with, and whether it can also be empty."""
-    if isinstance(pattern, patterns.Words | Mark):
+    if isinstance(pattern, patterns.AnyPhrase | Mark):
         return frozenset([label_of(pattern)]), False
     if isinstance(pattern, Absent):
         return frozenset(), True
     labels: frozenset[str] = frozenset()
-    if isinstance(pattern, Series):
+    if isinstance(pattern, InOrder):
         for more, can_be_empty in map(openings, pattern.parts):
             labels |= more
             if not can_be_empty:
@@ -87,9 +87,9 @@ def openings(pattern: Pattern) -> tuple[frozenset[str], bool]:
 
 def requirements(pattern: Pattern) -> list[frozenset[str]]:
     """Sets of labels. A sentence that lacks all of one set cannot match."""
-    if isinstance(pattern, patterns.Words | Mark):
+    if isinstance(pattern, patterns.AnyPhrase | Mark):
         return [frozenset([label_of(pattern)])]
-    if isinstance(pattern, Series):
+    if isinstance(pattern, InOrder):
         return [labels for part in pattern.parts for labels in requirements(part)]
     if isinstance(pattern, Choice):
         options = list(map(requirements, pattern.options))
@@ -226,7 +226,7 @@ def _by_head(pattern: Pattern) -> Callable[[Marks], Reached]:
     return by_head
 
 
-def _neighbours(sentence: Sentence, word: int, link: Link) -> list[int]:
+def _neighbours(sentence: Sentence, word: int, link: Edge) -> list[int]:
     tree = sentence.tree
 
     def fits(dependent: int) -> bool:
@@ -282,7 +282,7 @@ class Rulebook:
         for rule in rules.rules:
             self._add(rule)
             for part in within(rule.pattern):
-                if isinstance(part, patterns.Words):
+                if isinstance(part, patterns.AnyPhrase):
                     phrases[label_of(part)] = list(part.phrases)
         self._lexicon = Lexicon({**phrases, SPELT: number_words(self.words)})
 

@@ -8,8 +8,8 @@ from specsift.knowledge.folding import fold_key, name_parts
 from specsift.knowledge.words import Words
 from specsift.readers.markup.loose_json import MAX_DEPTH, plain_text
 from specsift.readers.offer.headline import likeness
+from specsift.readers.scripts.pairs import is_worded, read_rows, sheet_pairs, text_value
 from specsift.readers.scripts.payloads import payloads
-from specsift.readers.scripts.rows import is_worded, read_rows, sheet_pairs, text_value
 from specsift.records import MIN_SHEET_PAIRS, Spec
 
 # A shorter script cannot hold a sheet.

@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 
 from specsift.document import LINE
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.separators import COLON, DASH, LIST, LONGEST_KEY
 from specsift.scoring.arrays import Flags, Floats, Ints, stack
 
@@ -48,7 +48,7 @@ class Keys(Struct, frozen=True):
         return Keys(*[field.take(numbers, -1) for field in astuple(self)])
 
 
-def find_keys(phrases: Phrases) -> Keys:
+def find_keys(phrases: PagePhrases) -> Keys:
     """Every short text that has something after it in the same element."""
     end = np.arange(1, phrases.count)
     start, separator = phrases.sibling_start[1:-1].copy(), phrases.separator[1:-1]
@@ -67,7 +67,7 @@ def find_keys(phrases: Phrases) -> Keys:
     return Keys(start, end, block, sums.take(kept, 1), sibling, phrases.sums(first, last))
 
 
-def _label_start(phrases: Phrases, start: int, level: int) -> int:
+def _label_start(phrases: PagePhrases, start: int, level: int) -> int:
     """The start of the line in its element, if that is near and no other pair comes between."""
     for earlier in range(start, max(start - 3, -1), -1):
         if phrases.gap[earlier] >= LINE or phrases.level[earlier] < level - level % ph.RANKS:
@@ -77,7 +77,7 @@ def _label_start(phrases: Phrases, start: int, level: int) -> int:
     return start
 
 
-def _blocks(phrases: Phrases) -> Ints:
+def _blocks(phrases: PagePhrases) -> Ints:
     """For each element, itself if it is large, else its first ancestor that holds more."""
     sizes, parents = phrases.ends - phrases.starts, phrases.parents
     own = np.arange(len(sizes))
@@ -87,7 +87,7 @@ def _blocks(phrases: Phrases) -> Ints:
     return np.where(sizes >= _BLOCK_CELLS, own, parents[outermost])
 
 
-def filter_features(phrases: Phrases, keys: Keys) -> Floats:
+def filter_features(phrases: PagePhrases, keys: Keys) -> Floats:
     """What the linear filter sees of each key, a feature to a row."""
     block, key, value = keys.block_sums, keys.own_sums, keys.sibling_sums
     separator = phrases.separator[keys.end]

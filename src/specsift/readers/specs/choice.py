@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from specsift.document import Outline, ligature_word
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.proposals import Proposals
 from specsift.readers.specs.wording import clean_key, clean_value, is_column_heading
 from specsift.scoring.arrays import Floats
@@ -29,7 +29,7 @@ class Pair(Struct, frozen=True, gc=False):
     uses: int
 
 
-def choose(phrases: Phrases, proposals: Proposals, chances: Floats) -> list[Pair]:
+def choose(phrases: PagePhrases, proposals: Proposals, chances: Floats) -> list[Pair]:
     """In page order, the candidates that share no text and together clear the threshold by most."""
     likely = (chances > THRESHOLD).nonzero()[0]
     likely = likely[proposals.end[likely].argsort(kind="stable")]
@@ -59,7 +59,7 @@ def choose(phrases: Phrases, proposals: Proposals, chances: Floats) -> list[Pair
     return pairs[::-1]
 
 
-def value_text(phrases: Phrases, start: int, end: int) -> str:
+def value_text(phrases: PagePhrases, start: int, end: int) -> str:
     """The value in phrases `start` up to `end`, less a closing link such as "Learn more"."""
     last = end - 1
     clickable = last > start and any(phrases.inside[: ph.IN_BUTTON + 1, last].tolist())
@@ -72,7 +72,7 @@ def value_text(phrases: Phrases, start: int, end: int) -> str:
     return ligature_word(text, holder) or clean_value(text)
 
 
-def _with_further_lines(phrases: Phrases, middle: int, end: int, limit: int) -> int:
+def _with_further_lines(phrases: PagePhrases, middle: int, end: int, limit: int) -> int:
     """Where a value ends, given like siblings after it: a term's, or all up to the next key."""
     kinds, level = phrases.kinds, phrases.level[middle]
     kind, last = kinds[phrases.right[middle]], end
@@ -84,7 +84,7 @@ def _with_further_lines(phrases: Phrases, middle: int, end: int, limit: int) -> 
     return last if whole and last <= limit else end
 
 
-def _with_further_rows(phrases: Phrases, middle: int, end: int, limit: int) -> int:
+def _with_further_rows(phrases: PagePhrases, middle: int, end: int, limit: int) -> int:
     """Where a table's value ends, given the rows below it that hold a value and no key."""
     outline, row = phrases.outline, phrases.parent[middle]
     if outline.tags[row] != "tr" or phrases.left[middle] < 0:

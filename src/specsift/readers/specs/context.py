@@ -3,7 +3,7 @@
 import numpy as np
 
 from specsift.readers.specs.naming import PURPOSES, Naming
-from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.proposals import Proposals
 from specsift.scoring.arrays import Floats, Ints, Rows, integers, stack
 from specsift.scoring.models import chance
@@ -24,7 +24,7 @@ def doubtful(first: Floats) -> Ints:
 
 
 def context_features(
-    phrases: Phrases,
+    phrases: PagePhrases,
     proposals: Proposals,
     first: Floats,
     asked: Ints,
@@ -91,6 +91,6 @@ def _like_shaped(proposals: Proposals, best: Floats, key: Ints) -> Rows:
     ]
 
 
-def _purposes(phrases: Phrases, middle: Ints, names: Naming) -> Ints:
+def _purposes(phrases: PagePhrases, middle: Ints, names: Naming) -> Ints:
     around = map(names.around, phrases.parent[middle].tolist())
     return integers([one.far << len(PURPOSES) | one.near for one in around]) >> _BITS & 1

@@ -4,7 +4,7 @@ import numpy as np
 
 from specsift.readers.specs import lexicon
 from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.proposals import Proposals
 from specsift.scoring.arrays import Floats, Ints, Rows, group_means, grouped, stack
 
@@ -13,7 +13,7 @@ _NEARBY = 12
 # How far back a heading is said to lie at most.
 _FAR = 1000
 _TELLING_WORDS = np.array(
-    [lexicon.KNOWN, lexicon.FOREIGN, *range(lexicon.WORD_SHARE, lexicon.WORDS + 1)]
+    [lexicon.KNOWN, lexicon.NON_SPEC, *range(lexicon.WORD_SHARE, lexicon.WORDS + 1)]
 )
 _TELLING_VALUES = np.array([lexicon.COUNT, lexicon.QUANTITY, lexicon.BOOLEAN])
 _VALUE_SIGNS = np.array([ph.DIGITS, ph.CURRENCY, ph.LINKED, ph.COLONS, ph.STOPS])
@@ -26,7 +26,7 @@ _VALUE_TAGS = ph.one_hot("div span td th dt dd li ul p b tr text")
 _PARENT_TAGS = ph.one_hot("div span td tr table dl li ul p")
 
 
-def pair_features(phrases: Phrases, proposals: Proposals) -> Floats:
+def pair_features(phrases: PagePhrases, proposals: Proposals) -> Floats:
     """A feature to a row, a candidate to a column."""
     marks = _marks(phrases, proposals)
     shape_at = np.zeros(phrases.count + 1, np.int64) - 1
@@ -42,9 +42,9 @@ def pair_features(phrases: Phrases, proposals: Proposals) -> Floats:
     return stack([of_keys.take(proposals.key, 1), *of_values])
 
 
-def _marks(phrases: Phrases, proposals: Proposals) -> Floats:
-    """By boundary: whether a known key, a foreign one or a heading of either kind begins there."""
-    marks = np.zeros((lexicon.FOREIGN_HEADING + 1, phrases.count + 1), dtype=np.float32)
+def _marks(phrases: PagePhrases, proposals: Proposals) -> Floats:
+    """By boundary: whether a known key, a non-spec label or either kind of heading begins."""
+    marks = np.zeros((lexicon.NON_SPEC_HEADING + 1, phrases.count + 1), dtype=np.float32)
     marks[:, proposals.keys.start] = proposals.words[: len(marks)]
     return marks
 
@@ -54,7 +54,7 @@ def _shares(sums: Floats) -> Floats:
     return shares
 
 
-def _key_features(phrases: Phrases, proposals: Proposals) -> Rows:
+def _key_features(phrases: PagePhrases, proposals: Proposals) -> Rows:
     keys, kinds, level = proposals.keys, phrases.kinds, phrases.level
     key, block = keys.own_sums, keys.block_sums
     return [
@@ -82,10 +82,10 @@ def _key_features(phrases: Phrases, proposals: Proposals) -> Rows:
     ]
 
 
-def _surroundings(phrases: Phrases, proposals: Proposals, marks: Floats) -> Rows:
+def _surroundings(phrases: PagePhrases, proposals: Proposals, marks: Floats) -> Rows:
     keys = proposals.keys
     first, last = np.maximum(keys.start - _NEARBY, 0), np.minimum(keys.end + _NEARBY, phrases.count)
-    labels = marks[: lexicon.FOREIGN + 1]
+    labels = marks[: lexicon.NON_SPEC + 1]
     totals = labels.cumsum(axis=1)
     # How far back the nearest heading of each kind lies, and the page's title.
     landmarks = stack([marks[lexicon.SPEC_HEADING :], phrases.inside[ph.IN_TITLE]])
@@ -98,7 +98,7 @@ def _surroundings(phrases: Phrases, proposals: Proposals, marks: Floats) -> Rows
     ]
 
 
-def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at: Ints) -> Rows:
+def _like_shaped(phrases: PagePhrases, proposals: Proposals, marks: Floats, shape_at: Ints) -> Rows:
     """Means over the keys of the same shape: on the whole page, and in the same block."""
     keys, shape = proposals.keys, proposals.shape
     sibling, row = phrases.sibling_end[keys.end], phrases.row_end[keys.end]
@@ -132,7 +132,9 @@ def _like_shaped(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at
     ]
 
 
-def _value_features(phrases: Phrases, proposals: Proposals, marks: Floats, shape_at: Ints) -> Rows:
+def _value_features(
+    phrases: PagePhrases, proposals: Proposals, marks: Floats, shape_at: Ints
+) -> Rows:
     keys, end, level = proposals.keys, proposals.end, phrases.level
     start, first = keys.end[proposals.key], keys.start[proposals.key]
     value = phrases.sums(start, end)
@@ -146,7 +148,7 @@ def _value_features(phrases: Phrases, proposals: Proposals, marks: Floats, shape
         proposals.extents,
         np.bincount(proposals.key)[proposals.key],
         keys_before[end - 1] - keys_before[start - 1],
-        marks[: lexicon.FOREIGN + 1].take(end, 1),
+        marks[: lexicon.NON_SPEC + 1].take(end, 1),
         shape_at[end] == shape,
         level[start] - level[end],
         level[first] - level[end],

@@ -11,11 +11,12 @@ from specsift.readers.specs.blocks import filter_features, find_keys
 from specsift.readers.specs.context import context_features, doubtful
 from specsift.readers.specs.features import pair_features
 from specsift.readers.specs.naming import Naming
-from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.proposals import Proposals, propose
-from specsift.readers.specs.tokens import Vocabulary
+from specsift.readers.specs.tokens import TokenIndex
 from specsift.scoring.arrays import Floats, stack
 from specsift.scoring.models import Linear, Network, Trees, chance
+from specsift.scoring.weights import Weights, save_weights
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
@@ -29,14 +30,14 @@ class Judge(Struct, frozen=True):
     first: Trees
     network: Network
     second: Trees
-    vocabulary: Vocabulary
+    vocabulary: TokenIndex
 
-    def propose(self, phrases: Phrases) -> Proposals | None:
+    def propose(self, phrases: PagePhrases) -> Proposals | None:
         """The candidates whose keys pass the filter, if there are any."""
         keys = find_keys(phrases)
         return propose(phrases, keys.only(self.filter(filter_features(phrases, keys)) > 0))
 
-    def weigh(self, phrases: Phrases, proposals: Proposals | None, names: Naming) -> Floats:
+    def weigh(self, phrases: PagePhrases, proposals: Proposals | None, names: Naming) -> Floats:
         """The chance that each candidate is a specification."""
         if not proposals:
             return np.zeros(0, np.float32)
@@ -52,22 +53,19 @@ class Judge(Struct, frozen=True):
 
     def save(self, path: Path) -> None:
         """Write the weights as plain arrays."""
-        arrays = {
-            f"{name}.{part}": getattr(getattr(self, name), part)
-            for name, model in _MODELS.items()
-            for part in model.__struct_fields__
-        }
-        arrays["tokens"] = np.frombuffer("\n".join(self.vocabulary.tokens).encode(), np.uint8)
-        np.savez(path, **arrays)
+        tokens = np.frombuffer("\n".join(self.vocabulary.tokens).encode(), np.uint8)
+        save_weights(path, {name: getattr(self, name) for name in _MODELS}, tokens=tokens)
+
+    @classmethod
+    def load(cls, path: Path) -> "Judge":
+        """The judge that `save` wrote."""
+        weights = Weights(path)
+        models = {name: weights.model(name, kind) for name, kind in _MODELS.items()}
+        tokens = weights.arrays["tokens"].tobytes().decode().split("\n")
+        return cls(**models, vocabulary=TokenIndex(tokens))
 
 
 @cache
 def shipped_judge() -> Judge:
     """The judge that comes with the package."""
-    with np.load(WEIGHTS, allow_pickle=False) as arrays:
-        models = {
-            name: model(*(arrays[f"{name}.{part}"] for part in model.__struct_fields__))
-            for name, model in _MODELS.items()
-        }
-        tokens = arrays["tokens"].tobytes().decode().split("\n")
-    return Judge(**models, vocabulary=Vocabulary(tokens))
+    return Judge.load(WEIGHTS)

@@ -27,17 +27,17 @@ _WORDS = re.compile(r"[^\W\d]{2}[^\d]*$|[^\W\dA-Z]{2}|.[a-z]{2}")
 _FIGURE = re.compile(r"[\W±]{0,2}\d")
 
 
-class Cell(Struct, frozen=True, gc=False):
+class GridCell(Struct, frozen=True, gc=False):
     """A grid's cell: its element (-1 for none) and text."""
 
     element: int
     text: str
 
 
-Line = Sequence[Cell]
+Line = Sequence[GridCell]
 
 
-class Layout(Struct, frozen=True):
+class GridLayout(Struct, frozen=True):
     """A line of keys, and parallel lines of values and perhaps of units.
 
     If each line of values is a model, its name is at place `named`; else they are one product's.
@@ -65,7 +65,7 @@ class Layout(Struct, frozen=True):
         return found >= _SIZE_WORDS
 
 
-def layout_of(outline: Outline, container: int, words: Words) -> Layout | None:
+def layout_of(outline: Outline, container: int, words: Words) -> GridLayout | None:
     """The grid's layout, or None if it is plain pairs or no table of properties at all."""
     rows = _trimmed(outline, grid_of(outline, container))
     if len(rows) < 2 or len(rows[0]) < 3:
@@ -91,7 +91,9 @@ def _with_joined_keys(lines: list[Line]) -> list[Line]:
         return lines
     keys = [dict.fromkeys(cell for cell in stack if cell.text) for stack in _turned(lines[:depth])]
     joined = [
-        Cell(min((cell.element for cell in key), default=-1), " ".join(cell.text for cell in key))
+        GridCell(
+            min((cell.element for cell in key), default=-1), " ".join(cell.text for cell in key)
+        )
         if len(key) != 1
         else next(iter(key))
         for key in keys
@@ -108,9 +110,9 @@ def link_elsewhere(outline: Outline, heads: Line) -> bool:
 
 def _trimmed(outline: Outline, grid: list[list[int]]) -> list[Line]:
     """The grid's cells, without its titles above, and without empty rows and columns."""
-    cells = {-1: Cell(-1, "")}
+    cells = {-1: GridCell(-1, "")}
     for element in {element for row in grid for element in row} - {-1}:
-        cells[element] = Cell(element, outline.content(element))
+        cells[element] = GridCell(element, outline.content(element))
     rows = [[cells[element] for element in row] for row in grid]
     rows = [row for row in rows if any(cell.text for cell in row)]
     first = next((n for n, row in enumerate(rows) if len({c for c in row if c.text}) > 1), 0)
@@ -118,7 +120,7 @@ def _trimmed(outline: Outline, grid: list[list[int]]) -> list[Line]:
     return list(zip(*(column for column in columns if any(c.text for c in column)), strict=True))
 
 
-def _titled_columns(columns: list[Line], words: Words) -> Layout | None:
+def _titled_columns(columns: list[Line], words: Words) -> GridLayout | None:
     """One product's table whose titles tell the values from their units and from remarks."""
     values = [
         n for n, column in enumerate(columns) if n and _titled(column[0], "value", words=words)
@@ -131,19 +133,21 @@ def _titled_columns(columns: list[Line], words: Words) -> Layout | None:
     ]
     if not values or len(rest) != 2 or rest[1] is not columns[values[-1]]:
         return None
-    return Layout(rest[0][1:], [rest[1][1:]], units=units[0][1:] if units else None)
+    return GridLayout(rest[0][1:], [rest[1][1:]], units=units[0][1:] if units else None)
 
 
-def _many_pairs_across(rows: list[Line], columns: list[Line], words: Words) -> Layout | None:
+def _many_pairs_across(rows: list[Line], columns: list[Line], words: Words) -> GridLayout | None:
     """Three or more pairs a row. The judges read up to two, and would miss those in the middle."""
     if len(columns) < 2 * 3 or not _has_keys_between(columns[1:]):
         return None
     rows = [row for row in rows if not is_column_heading(row[0].text, row[1].text, words)]
     keys, values = ([cell for row in rows for cell in row[side::2]] for side in (0, 1))
-    return Layout(keys, [values]) if _key_share(keys, words) > _key_share(values, words) else None
+    return (
+        GridLayout(keys, [values]) if _key_share(keys, words) > _key_share(values, words) else None
+    )
 
 
-def _model_columns(outline: Outline, columns: list[Line], words: Words) -> Layout | None:
+def _model_columns(outline: Outline, columns: list[Line], words: Words) -> GridLayout | None:
     units = [column for column in columns[1:] if _titled(column[0], "unit", words=words)]
     keys, *models = (column for column in columns if column not in units)
     corner, heads = keys[0], [model[0] for model in models]
@@ -172,7 +176,7 @@ def _model_columns(outline: Outline, columns: list[Line], words: Words) -> Layou
         or _has_keys_between(models)
     ):
         return None
-    return Layout(keys, models, named=0, units=units[0] if units else None)
+    return GridLayout(keys, models, named=0, units=units[0] if units else None)
 
 
 def _has_keys_between(columns: list[Line]) -> bool:
@@ -184,7 +188,7 @@ def _has_keys_between(columns: list[Line]) -> bool:
     )
 
 
-def _keys_above(rows: list[Line], words: Words) -> Layout | None:
+def _keys_above(rows: list[Line], words: Words) -> GridLayout | None:
     keys, *lines = rows
     names = [line[0] for line in lines]
     # A title may run down the side of all rows.
@@ -202,7 +206,7 @@ def _keys_above(rows: list[Line], words: Words) -> Layout | None:
         and _share(is_model_code, names) >= _MOST
         and _share(_WORDS.match, heads) >= _MOST
     ):
-        return Layout(keys, lines, named=0)
+        return GridLayout(keys, lines, named=0)
     if (
         share < _KEY_SHARE
         or not _key_share(heads[1::2], words)  # Keys and values in turn.
@@ -212,10 +216,10 @@ def _keys_above(rows: list[Line], words: Words) -> Layout | None:
     ):
         return None
     one_product = len(lines) == 1 or keys[0] == lines[-1][0]
-    return Layout(keys, lines, named=None if one_product else named or 0)
+    return GridLayout(keys, lines, named=None if one_product else named or 0)
 
 
-def _matrix(rows: list[Line], columns: list[Line]) -> Layout | None:
+def _matrix(rows: list[Line], columns: list[Line]) -> GridLayout | None:
     """Figures under titles that say too little. No pair can be trusted, so none is given."""
     if len(rows) < _MATRIX or len(columns) < _MATRIX:
         return None
@@ -224,7 +228,7 @@ def _matrix(rows: list[Line], columns: list[Line]) -> Layout | None:
     # Figures in every other column are values, each beside its key.
     together = any(one and other for one, other in pairwise(figures))
     numeric = together and sum(figures) >= max(_MATRIX - 1, len(figures) / 2)
-    return Layout([], []) if distinct and numeric else None
+    return GridLayout([], []) if distinct and numeric else None
 
 
 def _share(fits: Callable[[str], object], line: Line) -> float:
@@ -237,17 +241,17 @@ def _key_share(line: Line, words: Words) -> float:
     return sum(lexicon.reads_as_key(text, words) for text in texts) / max(len(texts), 1)
 
 
-def _titled(cell: Cell, *lists: str, words: Words) -> bool:
+def _titled(cell: GridCell, *lists: str, words: Words) -> bool:
     return cell.text in words.phrases("sheets", "columns", *lists)
 
 
-def _known(cell: Cell, words: Words) -> bool:
+def _known(cell: GridCell, words: Words) -> bool:
     return bool(lexicon.describe(cell.text, words)[lexicon.KNOWN])
 
 
-def _names_models(cell: Cell, words: Words) -> bool:
+def _names_models(cell: GridCell, words: Words) -> bool:
     """Whether a title is a word such as "Model", or begins with one and is no other key."""
-    first_word = Cell(-1, cell.text.partition(" ")[0])
+    first_word = GridCell(-1, cell.text.partition(" ")[0])
     return _titled(cell, "model", words=words) or (
         _titled(first_word, "model", words=words) and not _known(cell, words)
     )

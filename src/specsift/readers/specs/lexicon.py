@@ -10,8 +10,8 @@ from specsift.knowledge.words import Words
 from specsift.scoring.arrays import Floats, integers
 
 # The entries of what `describe` returns.
-KNOWN, FOREIGN, SPEC_HEADING, FOREIGN_HEADING, FIRST_KNOWN, LAST_KNOWN, ENDING_KNOWN = range(7)
-WORD_SHARE, STEM_SHARE, FOREIGN_WORD, WORDS = range(7, 11)
+KNOWN, NON_SPEC, SPEC_HEADING, NON_SPEC_HEADING, FIRST_KNOWN, LAST_KNOWN, ENDING_KNOWN = range(7)
+WORD_SHARE, STEM_SHARE, NON_SPEC_WORD, WORDS = range(7, 11)
 # Some rows of what `describe_values` returns.
 COUNT, QUANTITY, BOOLEAN = 0, 2, -1
 
@@ -72,7 +72,7 @@ def _lists(words: Words) -> tuple[frozenset[str], ...]:
 @lru_cache(maxsize=8192)
 def describe(text: str, words: Words) -> bytes:
     """Whether each list of labels has `text`, then how far its words are those of keys."""
-    keys, foreign, headings, other_headings, key_parts, foreign_parts, stems, endings = _lists(
+    keys, non_spec, headings, other_headings, key_parts, non_spec_parts, stems, endings = _lists(
         words
     )
     folded = fold_key(text)
@@ -85,7 +85,7 @@ def describe(text: str, words: Words) -> bytes:
     return bytes(
         (
             folded in keys,
-            folded in foreign,
+            folded in non_spec,
             folded in headings,
             folded in other_headings,
             parts[0] in keys,
@@ -93,7 +93,7 @@ def describe(text: str, words: Words) -> bytes:
             last[-_WIDE_AFFIX if last >= _FIRST_WIDE else -_AFFIX :] in endings,
             100 * whole // count,
             100 * begun // count,
-            not foreign_parts.isdisjoint(parts),
+            not non_spec_parts.isdisjoint(parts),
             count if count < 255 else 255,
         )
     )
@@ -103,7 +103,7 @@ def reads_as_key(text: str, words: Words) -> bool:
     """Whether `text` is a known key or is plainly made of one."""
     traits = describe(text, words)
     related = any(traits[FIRST_KNOWN : ENDING_KNOWN + 1]) and traits[WORDS] < 6
-    return bool(traits[KNOWN] or (related and not text[0].isdigit() and not traits[FOREIGN]))
+    return bool(traits[KNOWN] or (related and not text[0].isdigit() and not traits[NON_SPEC]))
 
 
 def describe_values(texts: list[str], words: Words) -> Floats:

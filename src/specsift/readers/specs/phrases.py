@@ -89,7 +89,7 @@ def one_hot(tags: str) -> Floats:
     return np.eye(BARE + 1, dtype=np.float32)[[TAG.get(tag, BARE) for tag in tags.split()]]
 
 
-class Phrases:
+class PagePhrases:
     """Phrase `p` lies between boundaries `p` and `p + 1`; all arrays go by boundary.
 
     - `offset`: its place in the outline's plain text; `cell`: the cell that follows it.

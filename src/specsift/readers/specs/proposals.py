@@ -8,7 +8,7 @@ from specsift.document.outline import MAX_DEPTH
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.blocks import Keys
 from specsift.readers.specs.lexicon import describe, describe_values
-from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.separators import COLON
 from specsift.scoring.arrays import Flags, Floats, Ints, columns, grouped, numbered, ordered
 
@@ -55,7 +55,7 @@ class Proposals(Struct, frozen=True):
     extents: Flags
 
 
-def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
+def propose(phrases: PagePhrases, keys: Keys) -> Proposals | None:
     """All candidate pairs for `keys`, if there are any."""
     if not len(keys.end):
         return None
@@ -107,7 +107,7 @@ def propose(phrases: Phrases, keys: Keys) -> Proposals | None:
     )
 
 
-def _places(phrases: Phrases, ends: Ints) -> tuple[Ints, Ints]:
+def _places(phrases: PagePhrases, ends: Ints) -> tuple[Ints, Ints]:
     """For each of some boundaries, how many siblings its row has, and which of them ends there."""
     size = phrases.count + 1
     rows = (phrases.row_end * _LEVELS + phrases.level) * size
@@ -116,7 +116,7 @@ def _places(phrases: Phrases, ends: Ints) -> tuple[Ints, Ints]:
     return last - first + 1, own - first
 
 
-def _styles(phrases: Phrases, keys: Keys) -> tuple[Ints, Flags]:
+def _styles(phrases: PagePhrases, keys: Keys) -> tuple[Ints, Flags]:
     """A number for each way that keys are marked up, and whether a value is marked up the same."""
     elements, kinds, bold = phrases.outline.elements, phrases.kinds, phrases.inside[ph.IN_BOLD]
     left, right = phrases.left[keys.end], phrases.right[keys.end]
@@ -141,7 +141,7 @@ def _styles(phrases: Phrases, keys: Keys) -> tuple[Ints, Flags]:
     return style, twin
 
 
-def _value_ends(phrases: Phrases, keys: Keys, style: Ints) -> Ints:
+def _value_ends(phrases: PagePhrases, keys: Keys, style: Ints) -> Ints:
     """Where each key's value ends under each kind of extent."""
     sibling, row = phrases.sibling_end[keys.end], phrases.row_end[keys.end]
     order = style.argsort(kind="stable")

@@ -4,7 +4,7 @@ from specsift.document import LINE
 from specsift.readers.specs import lexicon
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.choice import Pair
-from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.separators import NONE
 from specsift.readers.specs.wording import clean_key, is_column_heading
 
@@ -16,7 +16,7 @@ _LOOK_BACK = 5
 _PLAIN_WORDS = 4
 
 
-def sections(phrases: Phrases, pairs: list[Pair]) -> list[str | None]:
+def sections(phrases: PagePhrases, pairs: list[Pair]) -> list[str | None]:
     """For each pair, the nearest heading before it whose part of the page it lies in."""
     groups: list[str | None] = []
     headings: list[tuple[str, int]] = []  # Those still open, each with where its part ends.
@@ -33,7 +33,7 @@ def sections(phrases: Phrases, pairs: list[Pair]) -> list[str | None]:
     return groups
 
 
-def _part_end(phrases: Phrases, heading: int, pair: Pair) -> int:
+def _part_end(phrases: PagePhrases, heading: int, pair: Pair) -> int:
     """The end of the element that holds both a heading and its first pair."""
     strongest = min(range(heading + 1, pair.start + 1), key=phrases.level.item)
     outline, parent = phrases.outline, phrases.parent.item(strongest)
@@ -42,14 +42,14 @@ def _part_end(phrases: Phrases, heading: int, pair: Pair) -> int:
     return phrases.extent(parent)[1]
 
 
-def _heading(phrases: Phrases, done: int, pair: Pair) -> tuple[str, int] | None:
+def _heading(phrases: PagePhrases, done: int, pair: Pair) -> tuple[str, int] | None:
     """The heading among the phrases from `done` up to the pair, and its place."""
     for at in range(pair.start - 1, max(done, pair.start - _LOOK_BACK) - 1, -1):
         text, inside = clean_key(phrases.text(at, at + 1)), phrases.inside[:, at].tolist()
         traits = lexicon.describe(text[:_LONGEST_HEADING], phrases.words)
-        if inside[ph.IN_TITLE] or traits[lexicon.FOREIGN_HEADING]:
+        if inside[ph.IN_TITLE] or traits[lexicon.NON_SPEC_HEADING]:
             return None
-        if not 1 < len(text) <= _LONGEST_HEADING or traits[lexicon.FOREIGN]:
+        if not 1 < len(text) <= _LONGEST_HEADING or traits[lexicon.NON_SPEC]:
             continue
         if inside[ph.IN_HEADING] or inside[ph.IN_SUBHEADING]:
             if not _repeats_title(phrases, text):
@@ -63,11 +63,11 @@ def _heading(phrases: Phrases, done: int, pair: Pair) -> tuple[str, int] | None:
     return None
 
 
-def _repeats_title(phrases: Phrases, text: str) -> bool:
+def _repeats_title(phrases: PagePhrases, text: str) -> bool:
     return not lexicon.reads_as_key(text, phrases.words) and text in phrases.title
 
 
-def _stands_over(phrases: Phrases, at: int, text: str, pair: Pair) -> bool:
+def _stands_over(phrases: PagePhrases, at: int, text: str, pair: Pair) -> bool:
     """Whether a plain text is set apart from the pair below it, as a heading is."""
     inside, kinds, depths = phrases.inside[:, at], phrases.kinds, phrases.depths
     whole = phrases.level[at] <= phrases.level[at + 1] and phrases.separator[at] == NONE

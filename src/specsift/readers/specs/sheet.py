@@ -5,18 +5,35 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from specsift.document import Page
+from specsift.document import Page, any_tile
 from specsift.errors import InputError
 from specsift.readers.specs.choice import Pair, choose
 from specsift.readers.specs.judge import Judge, shipped_judge
-from specsift.readers.specs.naming import Naming
-from specsift.readers.specs.others import without_others
-from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.naming import Naming, purpose_mask
+from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.proposals import Proposals
 from specsift.readers.specs.sections import sections
 from specsift.readers.specs.tables import read_tables
 from specsift.records import Spec, Variant
 from specsift.scoring.arrays import Floats
+
+# It takes two products to make a row of them.
+_REPEATS = 2
+# The few pairs that a tile shows seldom convince the judge as a sheet does.
+_SURE = 0.9
+_COMPARISON = purpose_mask("comparison")
+
+
+def without_others(phrases: PagePhrases, pairs: list[Pair], names: Naming) -> list[Pair]:
+    """The pairs, less the recurring or unsure ones in tiles, and those recurring in comparisons."""
+    outline = phrases.outline
+    suspects = (pair for pair in pairs if pair.uses >= _REPEATS or pair.confidence < _SURE)
+    rows = {pair: phrases.parent.item(pair.middle) for pair in suspects}
+    repeated = (pair for pair in rows if pair.uses >= _REPEATS)
+    others = {pair for pair in repeated if names.around(rows[pair]).far & _COMPARISON}
+    others.update(pair for pair, row in rows.items() if any_tile(outline, outline.ancestry(row)))
+    return [pair for pair in pairs if pair not in others] if others else pairs
+
 
 # A sheet of 100,000 rows stays within this. Each phrase may take 3 kB while it is judged.
 MAX_PHRASES = 500_000
@@ -46,7 +63,9 @@ def read_sheets(pages: Sequence[Page], judge: Judge | None = None) -> list[Sheet
     return [*map(_sheet, phrases, proposals, chances, names)]
 
 
-def _sheet(phrases: Phrases, proposals: Proposals | None, chances: Floats, names: Naming) -> Sheet:
+def _sheet(
+    phrases: PagePhrases, proposals: Proposals | None, chances: Floats, names: Naming
+) -> Sheet:
     tables = read_tables(phrases, names)
     pairs = choose(phrases, proposals, chances) if proposals else []
     pairs = without_others(phrases, tables.unclaimed(pairs), names)
@@ -54,16 +73,16 @@ def _sheet(phrases: Phrases, proposals: Proposals | None, chances: Floats, names
     return Sheet(_merged(placed), tuple(dict.fromkeys(tables.variants)))
 
 
-def _phrases(page: Page) -> Phrases:
+def _phrases(page: Page) -> PagePhrases:
     outline = page.outline
     room = MAX_PHRASES - len(outline.texts)
     if len(outline.plain) > room and sum(map(outline.plain.count, ":\uff1a\n")) > room:
         cause = f"it has over {MAX_PHRASES:,} texts, lines and labels; split it into smaller pages"
         raise InputError(page.source, "too_large", cause)
-    return Phrases(outline, page.words)
+    return PagePhrases(outline, page.words)
 
 
-def _placed(phrases: Phrases, pairs: list[Pair]) -> Iterable[tuple[int, Spec]]:
+def _placed(phrases: PagePhrases, pairs: list[Pair]) -> Iterable[tuple[int, Spec]]:
     for pair, group in zip(pairs, sections(phrases, pairs), strict=True):
         where = phrases.outline.xpath(phrases.holder(pair.middle, pair.end))
         confidence = round(pair.confidence, 2)

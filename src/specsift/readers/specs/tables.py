@@ -10,9 +10,9 @@ from specsift.knowledge.folding import words_of
 from specsift.readers.specs import lexicon
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.choice import Pair
-from specsift.readers.specs.layouts import Layout, Line, layout_of, link_elsewhere
+from specsift.readers.specs.layouts import GridLayout, Line, layout_of, link_elsewhere
 from specsift.readers.specs.naming import Naming, purpose_mask
-from specsift.readers.specs.phrases import TAG, Phrases
+from specsift.readers.specs.phrases import TAG, PagePhrases
 from specsift.readers.specs.wording import clean_key, clean_value
 from specsift.records import Spec, Variant
 
@@ -25,7 +25,7 @@ _FEWEST_CELLS = 6
 _UNRELATED = purpose_mask("reviews", "others", "comparison")
 
 
-class Tables(Struct):
+class WideTables(Struct):
     """What such tables give, and the ranges of phrases from which no other pair may be taken."""
 
     specs: list[tuple[int, Spec]] = []
@@ -40,9 +40,9 @@ class Tables(Struct):
         return [pair for pair in pairs if taken.isdisjoint(range(pair.start, pair.end))]
 
 
-def read_tables(phrases: Phrases, names: Naming) -> Tables:
+def read_tables(phrases: PagePhrases, names: Naming) -> WideTables:
     """Read every grid of three or more columns that has its keys along one edge."""
-    found, outline = Tables(), phrases.outline
+    found, outline = WideTables(), phrases.outline
     for container in _grids(phrases):
         if (layout := layout_of(outline, container, phrases.words)) is None:
             continue
@@ -60,7 +60,7 @@ def read_tables(phrases: Phrases, names: Naming) -> Tables:
     return found
 
 
-def _grids(phrases: Phrases) -> list[int]:
+def _grids(phrases: PagePhrases) -> list[int]:
     """Innermost tables with wide rows, and other elements whose children line up as rows do."""
     kinds, parents, elements = phrases.kinds[:-1], phrases.parents, phrases.outline.elements
     widths = np.bincount(parents[1:], minlength=len(parents))
@@ -89,7 +89,7 @@ def _grids(phrases: Phrases) -> list[int]:
     return grids
 
 
-def _compares(phrases: Phrases, heads: Line, start: int, purposes: int) -> bool:
+def _compares(phrases: PagePhrases, heads: Line, start: int, purposes: int) -> bool:
     """Whether the heads are other products or a forum's, and not models of this page's."""
     forum = phrases.words.phrases("sheets", "columns", "forum")
     if link_elsewhere(phrases.outline, heads) or any(head.text in forum for head in heads):
@@ -104,11 +104,11 @@ def _compares(phrases: Phrases, heads: Line, start: int, purposes: int) -> bool:
     return (
         (rivals and not first_words <= set(title))
         or bool(purposes & _UNRELATED)
-        or any(lexicon.describe(text, phrases.words)[lexicon.FOREIGN_HEADING] for text in above)
+        or any(lexicon.describe(text, phrases.words)[lexicon.NON_SPEC_HEADING] for text in above)
     )
 
 
-def _variants(outline: Outline, layout: Layout, named: int) -> Iterator[Variant]:
+def _variants(outline: Outline, layout: GridLayout, named: int) -> Iterator[Variant]:
     for line in layout.values:
         name = " ".join(line[named].text.split())
         if (
@@ -119,7 +119,7 @@ def _variants(outline: Outline, layout: Layout, named: int) -> Iterator[Variant]
             yield Variant(name=name, specs=specs)
 
 
-def _specs(outline: Outline, layout: Layout, lines: list[Line]) -> Iterator[Spec]:
+def _specs(outline: Outline, layout: GridLayout, lines: list[Line]) -> Iterator[Spec]:
     """Each key with its cells in `lines`. A key that spans them is a heading."""
     group = None
     for place, key in enumerate(layout.keys):

@@ -9,7 +9,7 @@ from specsift.knowledge.words import Words
 from specsift.readers.specs import lexicon, naming
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.naming import Naming
-from specsift.readers.specs.phrases import Phrases
+from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.proposals import Proposals
 from specsift.scoring.arrays import Ints, integers
 
@@ -48,7 +48,7 @@ def shape_of(word: str, words: Words) -> str:
     return f"<{case} {min(len(word) // 3, 3)}>"
 
 
-class Vocabulary:
+class TokenIndex:
     """Numbers the tokens that have an embedding; `tokens[0]` is the padding."""
 
     def __init__(self, tokens: list[str]) -> None:
@@ -69,7 +69,9 @@ class Vocabulary:
         numbers = [self._numbers[stem] for stem in reversed(stems) if stem in self._numbers]
         return [0] * (naming.WORDS - len(numbers)) + numbers
 
-    def encode(self, phrases: Phrases, proposals: Proposals, chosen: Ints, names: Naming) -> Ints:
+    def encode(
+        self, phrases: PagePhrases, proposals: Proposals, chosen: Ints, names: Naming
+    ) -> Ints:
         """A row of `WIDTH` token numbers for each chosen candidate."""
         keys, key, plain = proposals.keys, proposals.key[chosen], phrases.outline.plain
         start, middle, offset = keys.start[key], keys.end[key], phrases.offset

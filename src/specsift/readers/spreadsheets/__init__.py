@@ -5,17 +5,17 @@ from itertools import chain, filterfalse, islice
 
 from msgspec.structs import replace
 
-from specsift.document.rows import Row, Table
+from specsift.document.table import SheetRow, Table
 from specsift.errors import InputError
 from specsift.knowledge.words import Words
-from specsift.readers.spreadsheets.columns import entries_by_column
-from specsift.readers.spreadsheets.entries import Entry, decimal_marks, product_of
+from specsift.readers.spreadsheets.by_column import entries_by_column
+from specsift.readers.spreadsheets.by_pairs import entries_by_pairs
+from specsift.readers.spreadsheets.by_row import entries_by_row
 from specsift.readers.spreadsheets.exports import only_repeats, without_outcome
 from specsift.readers.spreadsheets.headings import is_heading
-from specsift.readers.spreadsheets.layout import Form, Layout, find_layout
-from specsift.readers.spreadsheets.pairs import entries_by_pairs
-from specsift.readers.spreadsheets.rows import entries_by_row
-from specsift.readers.spreadsheets.strays import is_rule
+from specsift.readers.spreadsheets.layout import Form, SheetLayout, find_layout
+from specsift.readers.spreadsheets.other_rows import is_rule
+from specsift.readers.spreadsheets.products import ProductCells, decimal_marks, product_of
 from specsift.records import Product
 
 __all__ = ["is_heading", "read_table"]
@@ -52,8 +52,8 @@ def read_table(table: Table, words: Words) -> Iterator[Product | InputError]:
         yield broken
 
 
-def _sample(rows: Iterator[Row]) -> tuple[list[Row], InputError | None]:
-    sample: list[Row] = []
+def _sample(rows: Iterator[SheetRow]) -> tuple[list[SheetRow], InputError | None]:
+    sample: list[SheetRow] = []
     try:
         sample += islice(rows, _LAYOUT_ROWS)
     except InputError as error:
@@ -62,13 +62,13 @@ def _sample(rows: Iterator[Row]) -> tuple[list[Row], InputError | None]:
 
 
 def _entries(
-    table: Table, layout: Layout, rows: Iterator[Row], words: Words
-) -> Iterator[Entry | InputError]:
+    table: Table, layout: SheetLayout, rows: Iterator[SheetRow], words: Words
+) -> Iterator[ProductCells | InputError]:
     """What was read before a file breaks off is kept."""
     try:
         for entry in _READERS[layout.form](table, layout, rows, words):
-            entry = without_outcome(entry) if isinstance(entry, Entry) else entry
-            if table.notes and isinstance(entry, Entry):
+            entry = without_outcome(entry) if isinstance(entry, ProductCells) else entry
+            if table.notes and isinstance(entry, ProductCells):
                 entry = replace(entry, notes=(*entry.notes, *table.notes))
             yield entry
     except InputError as error:
@@ -76,9 +76,9 @@ def _entries(
 
 
 def _products(
-    entries: Iterator[Entry | InputError], words: Words
+    entries: Iterator[ProductCells | InputError], words: Words
 ) -> Iterator[Product | InputError]:
     first = list(islice(entries, _FORMAT_PRODUCTS))
-    marks = decimal_marks(entry for entry in first if isinstance(entry, Entry))
+    marks = decimal_marks(entry for entry in first if isinstance(entry, ProductCells))
     for entry in chain(first, entries):
-        yield product_of(entry, marks, words) if isinstance(entry, Entry) else entry
+        yield product_of(entry, marks, words) if isinstance(entry, ProductCells) else entry

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from specsift.document.rows import MAX_TITLE_ROWS, Row
+from specsift.document.table import MAX_TITLE_ROWS, SheetRow
 from specsift.knowledge.words import Words
 from specsift.readers.spreadsheets.headings import IDENTITY, PARTS, field_of, is_heading
 
@@ -24,7 +24,7 @@ class Form(Enum):
     PAIRS = auto()
 
 
-class Layout(Struct, frozen=True):
+class SheetLayout(Struct, frozen=True):
     """`line` is the number of the row of headings or, for COLUMNS, the column of keys.
 
     `is_bare` says that most rows have one cell, as in a list that is yet to be filled in.
@@ -53,7 +53,7 @@ class _Line(Struct, frozen=True):
         return self.headings + len(self.fields)
 
 
-def find_layout(sample: Sequence[Row], words: Words) -> Layout | None:
+def find_layout(sample: Sequence[SheetRow], words: Words) -> SheetLayout | None:
     """The layout that a table's first rows show. None if no headings are recognised."""
     filled = [(row.number, row.filled()) for row in sample]
     if not filled:
@@ -65,21 +65,21 @@ def find_layout(sample: Sequence[Row], words: Words) -> Layout | None:
     across = max(rows, key=lambda line: line.weight)
     named = bool(across.fields & IDENTITY)
     if not wide:
-        return Layout(Form.ROWS, across.position) if named else None
+        return SheetLayout(Form.ROWS, across.position) if named else None
     columns = sorted({column for _, cells in wide for column in cells})
     columns = columns[:_KEY_COLUMNS] + columns[_KEY_COLUMNS:][-1:]
     lines = (_line(n, (cells[n] for _, cells in wide if n in cells), words) for n in columns)
     down = max(lines, key=lambda line: line.weight)
     if named and across.fields >= {"key", "value"}:
-        return Layout(Form.PAIRS, across.position)
+        return SheetLayout(Form.PAIRS, across.position)
     if "key" in across.fields and across.fields <= PARTS:
-        return Layout(Form.COLUMNS, _column_of_keys(dict(wide)[across.position], words))
+        return SheetLayout(Form.COLUMNS, _column_of_keys(dict(wide)[across.position], words))
     if down.headings > max(across.headings, 1) and not _outweighs(across, down):
-        return Layout(Form.COLUMNS, down.position)
+        return SheetLayout(Form.COLUMNS, down.position)
     if not named and across.headings < 2:
         return None
     lone = [len(cells) == 1 for number, cells in filled if number > across.position]
-    return Layout(Form.ROWS, across.position, is_bare=sum(lone) >= _BARE_SHARE * len(lone))
+    return SheetLayout(Form.ROWS, across.position, is_bare=sum(lone) >= _BARE_SHARE * len(lone))
 
 
 def _outweighs(across: _Line, down: _Line) -> bool:

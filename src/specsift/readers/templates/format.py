@@ -275,9 +275,11 @@ def _either(choices: list[str]) -> str:
 
 def template_text(template: Template) -> str:
     """Text that `parse_template` reads back as the same template."""
-    turner = f"COUNTER=({template.counter}=1)" if template.counter else AUTO * template.finds_next
+    next_page = (
+        f"COUNTER=({template.counter}=1)" if template.counter else AUTO * template.finds_next
+    )
     settings = {
-        "NEXT_PAGE": _fields(template.next_page) if template.next_page else turner,
+        "NEXT_PAGE": _fields(template.next_page) if template.next_page else next_page,
         "PAGE_RANGE": f"{template.first_page}-{template.last_page or ''}",
         "BASE_URI": template.base_uri,
         "PAGE_URI": template.page_uri,

@@ -1,7 +1,7 @@
 """Wrappers: rules for one template's pages, kept in a small file.
 
 Reading is here. Learning is in `induction` (blocks) and `examples` (named fields), and
-choosing among the wrappers of a site is in `repertoire`.
+choosing among the wrappers of a site is in `wrappers`.
 """
 
 from specsift.readers.wrappers.apply import WrapperResult, read_wrapped

@@ -94,10 +94,10 @@ def read_blocks(fitting: BlockFit) -> WrapperResult:
 
 def read_best_fields(page: Page, wrappers: Sequence[Wrapper]) -> WrapperResult | None:
     """Just the named fields, by the wrapper that finds most. None unless it finds half its own."""
-    scene, best, most = PageTexts(page), None, 0
+    page_texts, best, most = PageTexts(page), None, 0
     for wrapper in wrappers:
         with suppress(PathError):
-            specs, parts, missing = _fields(scene, wrapper, page.words)
+            specs, parts, missing = _fields(page_texts, wrapper, page.words)
             if (count := len(specs) + len(parts)) > most and count >= len(missing):
                 wrapped = WrapperResult(sheet=Sheet(tuple(specs)), parts=parts, wrapper=wrapper)
                 best, most = _lacking(wrapped, missing), count
@@ -111,12 +111,12 @@ def quote_keys(keys: Sequence[str]) -> str:
 
 
 def _fields(
-    scene: PageTexts, wrapper: Wrapper, words: Words
+    page_texts: PageTexts, wrapper: Wrapper, words: Words
 ) -> tuple[list[Spec], dict[Part, str], list[Field]]:
     """The specs and parts that are found, and the fields that are missed."""
     specs, parts, missing = list[Spec](), dict[Part, str](), []
     for field in wrapper.fields:
-        hit, share = read_field(scene, field) or (None, 0.0)
+        hit, share = read_field(page_texts, field) or (None, 0.0)
         if hit and field.key:
             where, confidence = hit.element.xpath_path(), round(share, 2)
             specs.append(Spec(key=field.key, value=hit.value, where=where, confidence=confidence))

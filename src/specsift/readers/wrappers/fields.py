@@ -66,12 +66,12 @@ class PageTexts:
                     yield node, place
 
 
-def read_field(scene: PageTexts, field: Field) -> tuple[FieldMatch, float] | None:
+def read_field(page_texts: PageTexts, field: Field) -> tuple[FieldMatch, float] | None:
     """The value with most votes, if they reach the quorum, and its share of the votes cast."""
     votes: dict[str, float] = defaultdict(float)
     hits: dict[str, FieldMatch] = {}
     for rule in field.rules:
-        if hit := next(scene.hits(rule), None):
+        if hit := next(page_texts.hits(rule), None):
             # Beside its label, "n/a" is as good a value as any.
             least = _UNLIKE if rule.label and rule.step in (0, 1) else 0
             form = comparable(hit.value)

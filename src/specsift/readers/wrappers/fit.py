@@ -46,7 +46,7 @@ def unread_labels(
     outline: Outline, rows: Sequence[BlockRow], own: Collection[str], words: Words
 ) -> Iterator[UnreadLabel]:
     """The labels outside the rows, which are in page order. `own` are known to be keys."""
-    known, foreign = words.known_keys, words.non_spec_labels
+    known, non_spec = words.known_keys, words.non_spec_labels
     texts, owners, tags = outline.texts, outline.owners, outline.tags
     ends, starts = [0, *(row.end for row in rows)], [*(row.start for row in rows), len(texts)]
     for done, start in zip(ends, starts, strict=True):
@@ -67,7 +67,7 @@ def unread_labels(
             text = text.strip()
             if len(text) <= _LONGEST_LABEL and text[:1].isalpha():
                 key = fold_key(text)
-                if key in own or key not in foreign:
+                if key in own or key not in non_spec:
                     yield UnreadLabel(key, cell, plain=False)
 
 

@@ -248,17 +248,17 @@ def learn_automatically(page: Page, sheet: Sheet | None = None) -> Wrapper | Non
     return learner.wrapper("from automatic extraction", selective=False)
 
 
-def with_known_blocks(page: Page, sheet: Sheet, pool: Collection[str]) -> Sheet:
-    """The sheet, and the blocks outside it that have mostly keys of `pool` or shipped ones.
+def with_known_blocks(page: Page, sheet: Sheet, trusted_keys: Collection[str]) -> Sheet:
+    """The sheet, and the blocks outside it that have mostly keys of `trusted_keys` or shipped ones.
 
     The feedback loop of "Extraction of Product Specifications from the Web - Going Beyond Tables
     and Lists", section 3.2.
     """
-    if not pool or sheet.variants:
+    if not trusted_keys or sheet.variants:
         return sheet
     outline, known = page.outline, page.words.known_keys
     labels = [text.partition(":")[0].strip(_BULLETS).casefold() for text in outline.texts]
-    if len(pooled := {label for label in labels if label in pool}) < _POOLED_KEYS:
+    if len(pooled := {label for label in labels if label in trusted_keys}) < _POOLED_KEYS:
         return sheet
     read = {fold_key(spec.key) for spec in sheet.specs}
     said = "\n".join(f"{spec.key}\n{spec.value}\n{spec.group}" for spec in sheet.specs).casefold()
@@ -268,8 +268,11 @@ def with_known_blocks(page: Page, sheet: Sheet, pool: Collection[str]) -> Sheet:
 
     def rating(rows: Sequence[BlockRow]) -> float:
         keys = {row.folded for row in rows if _is_plain(outline, row, page.words)} - read
-        hits = sum(key in known or key in pool for key in keys)
-        misread = any(fold_key(row.value) in pool for row in rows) or _reading(rows, page.words) < 0
+        hits = sum(key in known or key in trusted_keys for key in keys)
+        misread = (
+            any(fold_key(row.value) in trusted_keys for row in rows)
+            or _reading(rows, page.words) < 0
+        )
         is_sure = len(keys & pooled) >= _POOLED_KEYS and 2 * hits > len(rows) and not misread
         return hits * _FOR if is_sure else 0
 
@@ -287,9 +290,9 @@ def with_known_blocks(page: Page, sheet: Sheet, pool: Collection[str]) -> Sheet:
 
 @within_limits
 def learn_by_knowledge(
-    page: Page, pool: Collection[str] = (), *, selective: bool = False
+    page: Page, trusted_keys: Collection[str] = (), *, selective: bool = False
 ) -> Wrapper | None:
-    """The clusters with most known keys. `pool` adds folded keys to those that are shipped.
+    """The clusters with most known keys. `trusted_keys` adds folded keys to those that are shipped.
 
     Here and below, the blocks of automatic extraction are taken too, unless `selective`.
     """
@@ -297,7 +300,7 @@ def learn_by_knowledge(
     is_alone = selective or not learner.sheet
 
     def rating(rows: Sequence[BlockRow]) -> float:
-        hits = sum(key in known or key in pool for key in {row.folded for row in rows})
+        hits = sum(key in known or key in trusted_keys for key in {row.folded for row in rows})
         hints = _hints(page.outline, rows, page.words) if hits and is_alone else 0
         return hits * _FOR + (len(rows) - hits) * _UNKNOWN + hints + _reading(rows, page.words)
 

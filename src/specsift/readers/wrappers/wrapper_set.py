@@ -87,24 +87,28 @@ class _Read(NamedTuple):
 class WrapperSet:
     """A site's wrappers, the newest first. Reading a page brings their records up to date."""
 
-    def __init__(self, kept: Iterable[TrackedWrapper] = ()) -> None:
-        self.kept = list(kept)
+    def __init__(self, tracked: Iterable[TrackedWrapper] = ()) -> None:
+        self.tracked = list(tracked)
 
-    def read(self, page: Page, subject: Subject, pool: Collection[str]) -> PageExtraction:
-        """The page by a taught wrapper, or else a learnt one, or else automatically with `pool`."""
-        with_blocks = [kept for kept in self.kept if kept.is_taught and kept.wrapper.blocks]
-        with_fields = [kept for kept in self.kept if kept.is_taught and kept.wrapper.fields]
+    def read(self, page: Page, subject: Subject, trusted_keys: Collection[str]) -> PageExtraction:
+        """Read the page by a taught wrapper, else by a learnt one, else automatically."""
+        with_blocks = [
+            tracked for tracked in self.tracked if tracked.is_taught and tracked.wrapper.blocks
+        ]
+        with_fields = [
+            tracked for tracked in self.tracked if tracked.is_taught and tracked.wrapper.fields
+        ]
         taught = _by_taught(page, with_blocks)
-        read = taught or self._by_learnt(page, pool)
+        read = taught or self._by_learnt(page, trusted_keys)
         fielded = _with_fields(page, with_fields, read)
         product = read_product(page, (fielded or read).wrapped, subject)
         if not (product.specs or product.price):  # No wrapper is meant for such a page.
             return PageExtraction(product, read.way, None, is_new=False, misfit=None)
-        for kept in {r.by.id: r.by for r in (read, fielded) if r and r.by}.values():
-            kept.count_fit()
+        for tracked in {r.by.id: r.by for r in (read, fielded) if r and r.by}.values():
+            tracked.count_fit()
         unfit = ([] if taught else with_blocks) + ([] if fielded else with_fields)
-        for kept in {kept.id: kept for kept in unfit}.values():
-            kept.misses += 1
+        for tracked in {tracked.id: tracked for tracked in unfit}.values():
+            tracked.misses += 1
         if unfit:
             note = f"The wrapper {unfit[0].id} that you taught does not fit this page."
             product = with_misfit(product, note)
@@ -116,56 +120,58 @@ class WrapperSet:
     def grown_into(self, wrapper: Wrapper) -> TrackedWrapper | None:
         """A learnt wrapper that has only blocks of this new one, and has now taken its place."""
         shapes = set(map(_shape, wrapper.blocks))
-        for kept in self.kept:
-            before = {_shape(block): block.keys for block in kept.wrapper.blocks}
-            if not kept.is_taught and before.keys() <= shapes:
+        for tracked in self.tracked:
+            before = {_shape(block): block.keys for block in tracked.wrapper.blocks}
+            if not tracked.is_taught and before.keys() <= shapes:
                 blocks = tuple(
                     replace(block, keys=capped_keys(block.keys, before.get(_shape(block), ())))
                     for block in wrapper.blocks
                 )
-                kept.wrapper, kept.misses = replace(wrapper, blocks=blocks), 0
-                return kept
+                tracked.wrapper, tracked.misses = replace(wrapper, blocks=blocks), 0
+                return tracked
         return None
 
     def surplus(self) -> list[TrackedWrapper]:
         """The learnt wrappers for which there is no room: the stale, then the least used."""
-        older = (kept for kept in self.kept[1:] if not kept.is_taught)
-        return sorted(older, key=lambda kept: (kept.is_stale, -kept.uses))[_MOST_LEARNT - 1 :]
+        older = (tracked for tracked in self.tracked[1:] if not tracked.is_taught)
+        return sorted(older, key=lambda tracked: (tracked.is_stale, -tracked.uses))[
+            _MOST_LEARNT - 1 :
+        ]
 
-    def _by_learnt(self, page: Page, pool: Collection[str]) -> _Read:
-        learnt = [kept for kept in self.kept if not kept.is_taught]
+    def _by_learnt(self, page: Page, trusted_keys: Collection[str]) -> _Read:
+        learnt = [tracked for tracked in self.tracked if not tracked.is_taught]
         for is_stale in False, True:
-            rivals = [kept for kept in learnt if kept.is_stale == is_stale]
-            if fitting := best_fit(page, [kept.wrapper for kept in rivals]):
-                return _checked(fitting, _owner(fitting.wrapper, rivals), pool, page.words)
-        return _automatic(with_known_blocks(page, read_sheet(page), pool))
+            rivals = [tracked for tracked in learnt if tracked.is_stale == is_stale]
+            if fitting := best_fit(page, [tracked.wrapper for tracked in rivals]):
+                return _checked(fitting, _owner(fitting.wrapper, rivals), trusted_keys, page.words)
+        return _automatic(with_known_blocks(page, read_sheet(page), trusted_keys))
 
     def _count_misses(self, read: _Read) -> TrackedWrapper | None:
         """Count a miss for each wrapper of this kind of sheet. Gives one that nothing made good."""
         keys = {fold_key(spec.key) for spec in read.wrapped.sheet.specs}
         missed = {fold_key(spec.key) for spec in read.missed}
-        fit = [kept for kept in self.kept if not (kept.is_taught or kept.is_stale)]
-        for kept in fit:
-            kept.misses += kept is not read.by and kept.gave(keys)
-        return next((kept for kept in fit if kept.gave(missed)), None)
+        fit = [tracked for tracked in self.tracked if not (tracked.is_taught or tracked.is_stale)]
+        for tracked in fit:
+            tracked.misses += tracked is not read.by and tracked.gave(keys)
+        return next((tracked for tracked in fit if tracked.gave(missed)), None)
 
 
 def _by_taught(page: Page, taught: list[TrackedWrapper]) -> _Read | None:
     """The newest that fits, since the user may have taught it to correct an older one."""
-    for kept in taught:
-        fitting = best_fit(page, [kept.wrapper])
+    for tracked in taught:
+        fitting = best_fit(page, [tracked.wrapper])
         if fitting and (wrapped := read_blocks(fitting)).fit != "stale":
-            kept.wrapper = wrapped.wrapper or kept.wrapper
-            return _Read(wrapped, f"by the taught wrapper {kept.id}", kept)
+            tracked.wrapper = wrapped.wrapper or tracked.wrapper
+            return _Read(wrapped, f"by the taught wrapper {tracked.id}", tracked)
     return None
 
 
 def _with_fields(page: Page, taught: list[TrackedWrapper], read: _Read) -> _Read | None:
     """The reading, headed by the fields of the wrapper that finds most of its own."""
-    found = read_best_fields(page, [kept.wrapper for kept in taught]) if taught else None
+    found = read_best_fields(page, [tracked.wrapper for tracked in taught]) if taught else None
     if not found:
         return None
-    kept, sheet = _owner(found.wrapper, taught), read.wrapped.sheet
+    tracked, sheet = _owner(found.wrapper, taught), read.wrapped.sheet
     keys = {fold_key(spec.key) for spec in found.sheet.specs}
     specs = (*found.sheet.specs, *(s for s in sheet.specs if fold_key(s.key) not in keys))
     wrapped = replace(
@@ -175,35 +181,39 @@ def _with_fields(page: Page, taught: list[TrackedWrapper], read: _Read) -> _Read
         fit="fits" if found.fit == "fits" else read.wrapped.fit,
         notes=found.notes + read.wrapped.notes,
     )
-    return _Read(wrapped, f"{read.way}, and its named fields by the taught wrapper {kept.id}", kept)
+    return _Read(
+        wrapped, f"{read.way}, and its named fields by the taught wrapper {tracked.id}", tracked
+    )
 
 
-def _checked(fitting: BlockFit, kept: TrackedWrapper, pool: Collection[str], words: Words) -> _Read:
+def _checked(
+    fitting: BlockFit, tracked: TrackedWrapper, trusted_keys: Collection[str], words: Words
+) -> _Read:
     """A learnt wrapper's sheet. Where automatic extraction runs too, all that it reads stands."""
-    way, known = f"by the learnt wrapper {kept.id}", words.known_keys
+    way, known = f"by the learnt wrapper {tracked.id}", words.known_keys
     keys = {row.folded for own in fitting.found for row in own}
     is_sure = keys - fitting.keys <= known and not fitting.is_doubtful
-    if is_sure and kept.unchecked:
-        kept.unchecked -= 1
-        return _Read(WrapperResult(sheet=Sheet(fitting.specs), fit="learnt"), way, kept)
-    automatic = with_known_blocks(fitting.page, read_sheet(fitting.page), pool)
+    if is_sure and tracked.unchecked:
+        tracked.unchecked -= 1
+        return _Read(WrapperResult(sheet=Sheet(fitting.specs), fit="learnt"), way, tracked)
+    automatic = with_known_blocks(fitting.page, read_sheet(fitting.page), trusted_keys)
     blocks = fitting.beside(automatic)
     specs = _with_known_rows(automatic.specs, blocks.sheet.specs, words)
     if _wording(specs) == _wording(fitting.specs) and not automatic.variants:
-        kept.credit = min(kept.credit + 1, _TRIAL + _MOST_UNCHECKED)
+        tracked.credit = min(tracked.credit + 1, _TRIAL + _MOST_UNCHECKED)
     elif is_sure:  # Left alone, it would have erred without a word.
-        kept.credit = -_PENALTY
-    kept.unchecked = max(kept.credit - _TRIAL, 0)
+        tracked.credit = -_PENALTY
+    tracked.unchecked = max(tracked.credit - _TRIAL, 0)
     if blocks.is_clean:
-        kept.wrapper = fitting.remembering(specs)
+        tracked.wrapper = fitting.remembering(specs)
     if not (blocks.own and specs):
         return _automatic(automatic)
     sheet = WrapperResult(sheet=replace(automatic, specs=specs), fit="learnt")
     if not blocks.added:
-        return _Read(sheet, f"{way}, checked by automatic extraction", kept, automatic)
+        return _Read(sheet, f"{way}, checked by automatic extraction", tracked, automatic)
     way = f"{way}, and automatically for {quote_keys([spec.key for spec in blocks.added])}"
-    has_lost = kept.gave({fold_key(spec.key) for spec in blocks.added})
-    return _Read(sheet, way, None if has_lost else kept, automatic, blocks.added)
+    has_lost = tracked.gave({fold_key(spec.key) for spec in blocks.added})
+    return _Read(sheet, way, None if has_lost else tracked, automatic, blocks.added)
 
 
 def _with_known_rows(
@@ -227,7 +237,7 @@ def _automatic(sheet: Sheet) -> _Read:
 
 
 def _owner(wrapper: Wrapper | None, among: list[TrackedWrapper]) -> TrackedWrapper:
-    return next(kept for kept in among if kept.wrapper is wrapper)
+    return next(tracked for tracked in among if tracked.wrapper is wrapper)
 
 
 def _shape(block: WrapperBlock) -> tuple[str | None, ...]:

@@ -15,7 +15,7 @@ from typing import BinaryIO, NamedTuple, cast
 from zlib_ng import gzip_ng, zlib_ng
 
 from specsift.errors import InputError
-from specsift.sources.archives.members import Allowance, OneWay
+from specsift.sources.archives.members import ForwardOnly, UnpackBudget
 from specsift.sources.files import is_resource
 from specsift.sources.limits import MAX_HELD_ZIP_BYTES
 from specsift.sources.streams import BLOCK_BYTES, Opener, Stream
@@ -69,7 +69,7 @@ def _unzipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> It
         raise _damaged(name) from error
 
 
-def tar_members(stream: Stream, allowance: Allowance) -> Iterator[Member]:
+def tar_members(stream: Stream, allowance: UnpackBudget) -> Iterator[Member]:
     """The regular files that are not hidden. Raises `InputError` where the archive breaks off."""
     unpack = bz2.open if stream.head.startswith(b"BZh") else lzma.open
     is_plain = stream.head[257:262] == b"ustar"
@@ -99,7 +99,7 @@ def tar_members(stream: Stream, allowance: Allowance) -> Iterator[Member]:
 def _untarred(archive: tarfile.TarFile, entry: tarfile.TarInfo, name: str) -> Iterator[BinaryIO]:
     try:
         # In a streamed archive, even asking a member whether it can seek is an error.
-        yield cast(BinaryIO, OneWay(cast(BinaryIO, archive.extractfile(entry))))
+        yield cast(BinaryIO, ForwardOnly(cast(BinaryIO, archive.extractfile(entry))))
     except (tarfile.TarError, EOFError, lzma.LZMAError) as error:
         raise _damaged(name) from error
 

@@ -19,11 +19,11 @@ class Archived(Html, frozen=True, kw_only=True):
     is_cut: bool = False
 
 
-class Overdrawn(InputError):
+class UnpackLimitError(InputError):
     """An archive unpacks to too much. This ends it and all around it, not only one member."""
 
 
-class Allowance:
+class UnpackBudget:
     """How much one input may unpack to, at all its levels. `packed` tells its size so far."""
 
     def __init__(self, name: str, packed: Callable[[], int]) -> None:
@@ -32,21 +32,21 @@ class Allowance:
         self._spent = 0
 
     def spend(self, size: int) -> None:
-        """Count unpacked bytes. Raises `Overdrawn`."""
+        """Count unpacked bytes. Raises `UnpackLimitError`."""
         self._spent += size
         if self._spent > FREE_UNPACKED_BYTES + MAX_PACKING_RATIO * self.packed():
             cause = (
                 f"it unpacks to over {MAX_PACKING_RATIO} times its size, and the rest was not "
                 "read; if you trust it, unpack it yourself"
             )
-            raise Overdrawn(self.name, "too_large", cause)
+            raise UnpackLimitError(self.name, "too_large", cause)
 
     def metered(self, stream: BinaryIO) -> io.RawIOBase:
         """The stream, with what is read from it spent. A read may give less than is asked."""
-        return OneWay(stream, self.spend)
+        return ForwardOnly(stream, self.spend)
 
 
-class OneWay(io.RawIOBase):
+class ForwardOnly(io.RawIOBase):
     """A stream that does not seek. `spend` is told the size of each read."""
 
     def __init__(self, stream: BinaryIO, spend: Callable[[int], None] = lambda _: None) -> None:

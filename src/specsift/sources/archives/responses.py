@@ -28,7 +28,7 @@ _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 Content = tuple[bytes, bool]
 
 
-class Response(Struct, frozen=True):
+class ArchivedResponse(Struct, frozen=True):
     """A response's status, and its headers under their names in lower case."""
 
     status: int
@@ -70,10 +70,10 @@ class Response(Struct, frozen=True):
         return body, is_cut or is_unfinished
 
 
-def response_of(header: bytes) -> Response | None:
+def response_of(header: bytes) -> ArchivedResponse | None:
     """The response that begins so; None if it is not HTTP."""
     status = _STATUS.match(header)
-    return Response(int(status[1]), fields_of(header)) if status else None
+    return ArchivedResponse(int(status[1]), fields_of(header)) if status else None
 
 
 def fields_of(header: bytes) -> dict[str, str]:

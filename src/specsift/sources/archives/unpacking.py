@@ -6,7 +6,7 @@ from typing import Generic, TypeVar, cast
 
 from specsift.errors import InputError, unexpected
 from specsift.sources.archives.bundles import Member, tar_members, zip_members
-from specsift.sources.archives.members import Allowance, Archived, Overdrawn
+from specsift.sources.archives.members import Archived, UnpackBudget, UnpackLimitError
 from specsift.sources.archives.warc import Warc
 from specsift.sources.content import GZIP, is_mhtml, is_pdf, opens_as_html, unpacked
 from specsift.sources.files import named_as_page
@@ -39,7 +39,7 @@ def unpack(
 
 class _Unpacker(Generic[T]):
     def __init__(self, outer: Stream, read_data: Callable[[Stream, Format], Iterator[T]]) -> None:
-        self._allowance = Allowance(outer.name, outer.size)
+        self._allowance = UnpackBudget(outer.name, outer.size)
         self._read_data = read_data
         # A WACZ file lists its pages in JSON Lines.
         self._data_endings = () if outer.name.lower().endswith(".wacz") else _DATA_ENDINGS
@@ -58,7 +58,7 @@ class _Unpacker(Generic[T]):
         for member in zip_members(stream) if is_zip else tar_members(stream, self._allowance):
             try:
                 yield from self._member(member, depth)
-            except Overdrawn:
+            except UnpackLimitError:
                 raise
             except Exception as error:  # one member's fault, even if it is ours, ends no archive
                 yield error if isinstance(error, InputError) else unexpected(member.name, error)

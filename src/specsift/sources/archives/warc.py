@@ -13,9 +13,9 @@ from typing import BinaryIO
 from zlib_ng import zlib_ng
 
 from specsift.errors import InputError
-from specsift.sources.archives.members import Allowance, Archived
-from specsift.sources.archives.responses import Response, fields_of, response_of
-from specsift.sources.archives.tape import Tape, find_record
+from specsift.sources.archives.members import Archived, UnpackBudget
+from specsift.sources.archives.responses import ArchivedResponse, fields_of, response_of
+from specsift.sources.archives.warc_bytes import WarcBytes, find_record
 from specsift.sources.content import HEAD_BYTES, is_pdf, opens_as_html
 from specsift.sources.limits import MAX_BYTES, too_large
 from specsift.sources.streams import opens_as_warc
@@ -32,7 +32,7 @@ class _Garbled(Exception):
 class Warc:
     """The records of one file. `name` is the file's, for errors."""
 
-    def __init__(self, name: str, file: BinaryIO, is_gzip: bool, allowance: Allowance) -> None:
+    def __init__(self, name: str, file: BinaryIO, is_gzip: bool, allowance: UnpackBudget) -> None:
         self._name, self._file, self._is_gzip = name, file, is_gzip
         self._can_seek = file.seekable()
         self._allowance = allowance
@@ -46,18 +46,18 @@ class Warc:
         Damage gives an error, and reading goes on with the next record if the file can seek.
         """
         while self.ended is None:
-            tape = self._tape(start)
+            data = self._data(start)
             try:
-                while tape.to_record():
-                    if end is not None and tape.place is not None and tape.place >= end:
-                        self.ended = tape.place
+                while data.to_record():
+                    if end is not None and data.place is not None and data.place >= end:
+                        self.ended = data.place
                         return
-                    if page := self._record(tape):
+                    if page := self._record(data):
                         yield page
-                self.ended = tape.reach
+                self.ended = data.reach
             except (EOFError, zlib_ng.error, _Garbled) as error:
-                found = self.find(tape.landmark + 1, self._size())
-                yield self._damage(error, tape.landmark, found)
+                found = self.find(data.landmark + 1, self._size())
+                yield self._damage(error, data.landmark, found)
                 if found is None:
                     self.ended = self._size()
                 else:
@@ -70,23 +70,23 @@ class Warc:
     def can_be_split(self) -> bool:
         """Whether reading can begin at any record, as it cannot in a file gzipped as a whole."""
         if self._can_seek and self._is_gzip:
-            tape = self._tape(0)
+            data = self._data(0)
             with suppress(EOFError, zlib_ng.error, _Garbled):
-                tape.to_record()
-                self._record(tape)
-                return not tape.to_record() or tape.place is not None
+                data.to_record()
+                self._record(data)
+                return not data.to_record() or data.place is not None
         return self._can_seek
 
     def _size(self) -> int:
         return self._file.seek(0, os.SEEK_END) if self._can_seek else 0
 
-    def _tape(self, start: int) -> Tape:
+    def _data(self, start: int) -> WarcBytes:
         if self._can_seek:
             self._file.seek(start)
-        return Tape(self._file, start, self._is_gzip, self._allowance.spend)
+        return WarcBytes(self._file, start, self._is_gzip, self._allowance.spend)
 
-    def _record(self, tape: Tape) -> Archived | InputError | None:
-        header = tape.header(_MAX_HEADER_BYTES)
+    def _record(self, data: WarcBytes) -> Archived | InputError | None:
+        header = data.header(_MAX_HEADER_BYTES)
         if not header.endswith((b"\n\r\n", b"\n\n")):
             raise EOFError if len(header) < _MAX_HEADER_BYTES else _Garbled
         fields = fields_of(header)
@@ -95,12 +95,12 @@ class Warc:
             raise _Garbled
         # Version 1.0 printed its example in angle brackets, and Wget follows it.
         url = self._url = fields.get("warc-target-uri", "").strip("<>")
-        response, left = _response(tape, fields, int(length))
+        response, left = _response(data, fields, int(length))
         is_wanted = bool(response and response.is_page and url.startswith(("http:", "https:")))
-        body = tape.read(left) if is_wanted and left <= MAX_BYTES else b""
-        if len(body) + tape.skip(left - len(body)) < left:
+        body = data.read(left) if is_wanted and left <= MAX_BYTES else b""
+        if len(body) + data.skip(left - len(body)) < left:
             raise EOFError
-        if not _RECORD_END.startswith(tape.read(len(_RECORD_END))):
+        if not _RECORD_END.startswith(data.read(len(_RECORD_END))):
             raise _Garbled
         self._url = ""
         if not (response and is_wanted):
@@ -108,7 +108,7 @@ class Warc:
         return too_large(url) if left > MAX_BYTES else self._page(url, fields, response, body)
 
     def _page(
-        self, url: str, fields: dict[str, str], response: Response, body: bytes
+        self, url: str, fields: dict[str, str], response: ArchivedResponse, body: bytes
     ) -> Archived | InputError | None:
         try:
             content, is_cut = response.decoded(body, url)
@@ -139,14 +139,16 @@ class Warc:
         return InputError(self._name, "corrupt", f"{fault}; copy or download it again")
 
 
-def _response(tape: Tape, fields: dict[str, str], length: int) -> tuple[Response | None, int]:
+def _response(
+    data: WarcBytes, fields: dict[str, str], length: int
+) -> tuple[ArchivedResponse | None, int]:
     """What a record says of its content, if it has any, and how many bytes are left of it."""
     kind = fields.get("warc-type", "").lower()
     if kind == "resource":
-        return Response(200, {"content-type": fields.get("content-type", "")}), length
+        return ArchivedResponse(200, {"content-type": fields.get("content-type", "")}), length
     if kind != "response":
         return None, length
-    header = tape.header(min(length, _MAX_HEADER_BYTES))
+    header = data.header(min(length, _MAX_HEADER_BYTES))
     return response_of(header), length - len(header)
 
 

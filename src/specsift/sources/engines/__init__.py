@@ -1,1 +1,1 @@
-"""Web search engines behind one interface, `engine.Engine`, and `panel.Panel` to ask them all."""
+"""Web search engines behind one interface, and `Metasearch` to ask them all."""

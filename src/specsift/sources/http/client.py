@@ -38,7 +38,7 @@ _NETWORK_FAULTS = frozenset({"timeout", "connection_failed"})
 
 
 @dataclass(frozen=True)
-class _Errand:
+class _Purpose:
     """What a chain of requests is for, and so which rules it is under."""
 
     named: URL | None
@@ -88,7 +88,7 @@ class HttpClient:
         """The successful response at the end of `url`'s redirects, or an `InputError` for `url`."""
         start, home = parse_url(url), parse_url(named) if named else None
         try:
-            response = await self._follow(start, _Errand(home, self._options, max_bytes=max_bytes))
+            response = await self._follow(start, _Purpose(home, self._options, max_bytes=max_bytes))
             _check_status(response)
         except InputError as error:
             moved = error.source != str(start.with_user(None))
@@ -100,8 +100,8 @@ class HttpClient:
         self, url: str, named: str | None, headers: dict[str, str], body: bytes | None
     ) -> Response:
         """What a page's scripts ask for, whatever its status. It adds no pause of its own."""
-        errand = _Errand(parse_url(named) if named else None, self._options, True, False, body)
-        return await self._follow(parse_url(url), errand, headers)
+        purpose = _Purpose(parse_url(named) if named else None, self._options, True, False, body)
+        return await self._follow(parse_url(url), purpose, headers)
 
     async def call(self, url: str, headers: dict[str, str]) -> Response:
         """The answer of an API that the user chose, whatever its status.
@@ -109,7 +109,7 @@ class HttpClient:
         It gets `headers` in place of those meant for sites. robots.txt is not about API clients.
         """
         address, options = parse_url(url), replace(self._options, headers=headers, trust_named=True)
-        return await self._follow(address, _Errand(address, options, obeys_robots=False))
+        return await self._follow(address, _Purpose(address, options, obeys_robots=False))
 
     async def sitemaps(self, url: str, named: str | None) -> list[str]:
         """The sitemaps that the robots.txt of `url`'s server lists."""
@@ -118,18 +118,18 @@ class HttpClient:
         return list(rules.sitemaps) if rules else []
 
     async def _follow(
-        self, url: URL, errand: _Errand, headers: dict[str, str] | None = None
+        self, url: URL, purpose: _Purpose, headers: dict[str, str] | None = None
     ) -> Response:
-        first, body = str(url.with_user(None)), errand.body
+        first, body = str(url.with_user(None)), purpose.body
         cookies = Cookies()
         for _ in range(MAX_REDIRECTS + 1):
-            request = request_for(url, errand.named, errand.options)
+            request = request_for(url, purpose.named, purpose.options)
             sent = request.headers | (headers or {})
-            request = structs.replace(request, headers=sent, body=body, max_bytes=errand.max_bytes)
-            if errand.obeys_robots:
-                await self._obey_robots(request, errand.named)
+            request = structs.replace(request, headers=sent, body=body, max_bytes=purpose.max_bytes)
+            if purpose.obeys_robots:
+                await self._obey_robots(request, purpose.named)
             send = self._cached if body is None else self._retried
-            response = await send(request, cookies, counted=errand.counted)
+            response = await send(request, cookies, counted=purpose.counted)
             if response.status not in _REDIRECTS or "location" not in response.headers:
                 return response
             cookies.keep(response)
@@ -167,9 +167,9 @@ class HttpClient:
 
     async def _read_robots(self, request: Request, named: URL | None) -> Robots | None:
         """As RFC 9309 has it: no file allows everything, and a failing server allows nothing."""
-        errand = _Errand(named, self._options, obeys_robots=False, counted=False)
+        purpose = _Purpose(named, self._options, obeys_robots=False, counted=False)
         try:
-            response = await self._follow(request.url.with_path("/robots.txt"), errand)
+            response = await self._follow(request.url.with_path("/robots.txt"), purpose)
         except InputError as error:
             if error.code in _NETWORK_FAULTS or error.code == "rate_limited":
                 raise

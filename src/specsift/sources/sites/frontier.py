@@ -1,4 +1,4 @@
-"""The addresses that are known and not yet fetched, most promising first."""
+"""The addresses that are known and not yet fetched, highest score first."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -27,7 +27,7 @@ class _Folder:
 
 
 class Frontier:
-    """Gives each page once, by its best promise and by how its neighbours turned out."""
+    """Gives each page once, by its best score and by how its neighbours turned out."""
 
     def __init__(self) -> None:
         self._folders: dict[str, _Folder] = {}
@@ -47,14 +47,14 @@ class Frontier:
         return page_key(url) in self._isolated
 
     def add(self, url: str, priority: float) -> None:
-        """Queue a page, or raise its promise."""
+        """Queue a page, or raise its score."""
         key = page_key(url)
         if key not in self._done and priority > self._priorities[key]:
             self._priorities[key] = priority
             heapq.heappush(self._folder(url).waiting, (-priority, next(self._order), key, url))
 
     def best(self, at_least: float = float("-inf")) -> str | None:
-        """The page to fetch next, of those whose own promise is `at_least` this."""
+        """The page to fetch next, of those whose own score is `at_least` this."""
         tops = []
         for folder in self._folders.values():
             while folder.waiting and folder.waiting[0][2] in self._done:
@@ -65,7 +65,7 @@ class Frontier:
         return min(tops)[2] if tops else None
 
     def priority_of(self, url: str) -> float:
-        """The best promise with which a page was added."""
+        """The best score with which a page was added."""
         return self._priorities[page_key(url)]
 
     def close(self, url: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from specsift.document.rows import Table
+from specsift.document.table import Table
 from specsift.knowledge.words import Words
 from specsift.sources.content import OFFICE_FILES
 from specsift.sources.formats import is_html_workbook, opens_as_xml_workbook

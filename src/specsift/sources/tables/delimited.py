@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from specsift.document.rows import Row, Table
+from specsift.document.table import SheetRow, Table
 from specsift.errors import InputError
 from specsift.sources.encodings import decoded
 from specsift.sources.limits import MAX_RECORD_CHARS
@@ -54,7 +54,7 @@ def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterat
     return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
 
 
-def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[Row]:
+def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[SheetRow]:
     """Strict reading shows up a quote left open, which would silently swallow the next rows."""
     taken: list[str] = []
     returned: deque[str] = deque()
@@ -87,7 +87,9 @@ def _rows(lines: Iterator[str], separator: str, name: str) -> Iterator[Row]:
             reader = _split(watched(), separator, strict=True)
         if (text := "".join(cells)) and not text.isspace():
             width = len(cells)
-            yield Row(number, list(map(_unguarded, cells)) if "=" in text or "'" in text else cells)
+            yield SheetRow(
+                number, list(map(_unguarded, cells)) if "=" in text or "'" in text else cells
+            )
 
 
 def _loosely(line: str, separator: str) -> list[str]:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from specsift.document import Element, Page, text_of
 from specsift.document.hidden import hidden_by_sheet, is_hidden
-from specsift.document.rows import Table
+from specsift.document.table import Table
 from specsift.knowledge.words import Words
 from specsift.records import Html
 from specsift.sources.content import is_mhtml, open_page
 from specsift.sources.encodings import decoded
 from specsift.sources.limits import MAX_BYTES, too_large
 from specsift.sources.streams import Stream
-from specsift.sources.tables.sheets import Survey, check_size, sheet_table
+from specsift.sources.tables.sheets import SheetInfo, check_size, sheet_table
 
 _SECTIONS = ("thead", "tbody", "tfoot")
 _PARTS = ", ".join(("table", "colgroup", "col", *_SECTIONS, "tr", "td", "th"))
@@ -49,29 +49,29 @@ def _hidden_parts(page: Page) -> set[Element]:
 
 
 def _table(table: Element, hidden: set[Element], source: str, name: str | None) -> Table:
-    survey = Survey(hidden_columns=list(_hidden_columns(table, hidden)))
+    info = SheetInfo(hidden_columns=list(_hidden_columns(table, hidden)))
     values: list[list[str]] = []
     last_rows: dict[int, int] = {}  # by column, how far down a cell above reaches
     for section in _children(table, *_SECTIONS):
         for row in _children(section, "tr"):
             index, texts = len(values), list[str]()
             if section in hidden or row in hidden:
-                survey.hidden_rows.append(range(index, index + 1))
+                info.hidden_rows.append(range(index, index + 1))
             for cell in _children(row, "td", "th"):
                 while last_rows.get(len(texts), -1) >= index:
                     texts.append("")
                 column, down, across = len(texts), _span(cell, "rowspan"), _span(cell, "colspan")
-                survey.note_span(index, column, down, across)
+                info.note_span(index, column, down, across)
                 if down > 1:
                     last_rows |= dict.fromkeys(range(column, column + across), index + down - 1)
                 if not index and cell in hidden:
-                    survey.hidden_columns.append(range(column, column + across))
+                    info.hidden_columns.append(range(column, column + across))
                 is_blank = cell in hidden or cell.select_one("table") is not None
                 texts += ["" if is_blank else text_of(cell), *[""] * (across - 1)]
-                survey.height, survey.width = index + 1, max(survey.width, len(texts))
-                check_size(source, "a table", survey.height * survey.width)
+                info.height, info.width = index + 1, max(info.width, len(texts))
+                check_size(source, "a table", info.height * info.width)
             values.append(texts)
-    return sheet_table(source, name, lambda: values, survey)
+    return sheet_table(source, name, lambda: values, info)
 
 
 def _hidden_columns(table: Element, hidden: set[Element]) -> Iterator[range]:

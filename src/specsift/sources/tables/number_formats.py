@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from specsift.document.rows import Exact
+from specsift.document.table import Exact
 
 #: The formats that Excel knows by number and that mean the same in every locale.
 BUILT_IN = {9: "0%", 10: "0.00%", 46: "[h]:mm:ss"}
@@ -26,7 +26,7 @@ _ELAPSED = re.compile(r"\[(h|m|s)\1?\](?:\\?:(m|s)\2?)?(?:\\?:(s))?", re.IGNOREC
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 
 
-class Shown(Struct, frozen=True):
+class NumberFormat(Struct, frozen=True):
     """What a number format adds to a number's meaning. Rounding and grouping add nothing.
 
     `width` is the least number of digits. `breaks` part a code such as `00-417`: each is a text
@@ -43,10 +43,10 @@ class Shown(Struct, frozen=True):
     instead: str | None = None
 
 
-PLAIN = Shown()
+PLAIN = NumberFormat()
 
 
-def cell_text(value: object, shown: Shown = PLAIN) -> str:
+def cell_text(value: object, shown: NumberFormat = PLAIN) -> str:
     """A value with all of its digits, and with its format's zeros and words."""
     if shown.instead is not None:
         return shown.instead
@@ -66,13 +66,13 @@ def cell_text(value: object, shown: Shown = PLAIN) -> str:
 
 
 @lru_cache(maxsize=1024)
-def shown_by(code: str) -> Shown:
+def number_format(code: str) -> NumberFormat:
     """What the code's first section, for positive numbers, adds to a number or a code."""
     if code.startswith(";;;"):  # how a single cell is hidden
-        return Shown(instead="")
+        return NumberFormat(instead="")
     if elapsed := _ELAPSED.search(code):
-        after = shown_by(f"0{code[elapsed.end() :].lstrip('s')}").after
-        return Shown(after=after, clock="".join(filter(None, elapsed.groups())).lower())
+        after = number_format(f"0{code[elapsed.end() :].lstrip('s')}").after
+        return NumberFormat(after=after, clock="".join(filter(None, elapsed.groups())).lower())
     texts, runs, percent = [""], [], False
     for token in _TOKEN.finditer(code):
         if token["end"]:
@@ -85,14 +85,16 @@ def shown_by(code: str) -> Shown:
             texts[-1] += token[token.lastgroup] if token.lastgroup else ""
     if len(runs) > 1 and not "".join(runs).strip("0") and not percent:
         breaks = tuple((texts[n], len("".join(runs[n:]))) for n in range(1, len(runs)))
-        return Shown(texts[0].lstrip(), texts[-1].rstrip(), width=len("".join(runs)), breaks=breaks)
+        return NumberFormat(
+            texts[0].lstrip(), texts[-1].rstrip(), width=len("".join(runs)), breaks=breaks
+        )
     if len(runs) != 1 or runs[0].endswith(","):  # a closing comma scales by a thousand
         return PLAIN
     width = len(runs[0]) if len(runs[0]) > 1 and not runs[0].strip("0") else 0
-    return Shown(texts[0].lstrip(), texts[1].rstrip(), percent, width)
+    return NumberFormat(texts[0].lstrip(), texts[1].rstrip(), percent, width)
 
 
-def _code(digits: str, shown: Shown) -> str:
+def _code(digits: str, shown: NumberFormat) -> str:
     text = digits.zfill(shown.width)
     for mark, following in shown.breaks:
         text = text[:-following] + mark + text[-following:]

@@ -7,8 +7,8 @@ import re
 from typing import IO
 from xml.parsers import expat
 
-from specsift.sources.tables.number_formats import PLAIN, Shown
-from specsift.sources.tables.sheets import LEAST_POINTS, Survey, check_size
+from specsift.sources.tables.number_formats import PLAIN, NumberFormat
+from specsift.sources.tables.sheets import LEAST_POINTS, SheetInfo, check_size
 
 CONTENT = "content.xml"
 
@@ -28,8 +28,8 @@ _SIGNS = str.maketrans("", "", "-−()")
 _SHOWN_CHARS = 100
 
 
-def surveys_of(content: IO[bytes], source: str) -> dict[str, Survey]:
-    """Each sheet's survey, by its name.
+def sheet_infos(content: IO[bytes], source: str) -> dict[str, SheetInfo]:
+    """Each sheet's info, by its name.
 
     Raises `InputError` if they are too large together, since calamine loads them all at once.
     """
@@ -37,13 +37,13 @@ def surveys_of(content: IO[bytes], source: str) -> dict[str, Survey]:
     parser.StartElementHandler, parser.EndElementHandler = scan.start, scan.end
     parser.CharacterDataHandler, parser.buffer_text = scan.text, True
     parser.ParseFile(content)
-    return scan.surveys
+    return scan.infos
 
 
 class _Scan:
     def __init__(self, source: str) -> None:
-        self.surveys: dict[str, Survey] = {}
-        self._source, self._sheet = source, Survey()
+        self.infos: dict[str, SheetInfo] = {}
+        self._source, self._sheet = source, SheetInfo()
         self._earlier_cells = self._characters = self._declared_columns = 0
         self._rows = self._columns = range(0)
         self._style, self._thin_styles = "", set[str]()
@@ -79,7 +79,7 @@ class _Scan:
             self._collapsed.append(is_inside or attributes.get("table:display") == "false")
         elif name == "table:table":
             self._earlier_cells += self._sheet.height * self._sheet.width
-            self._sheet = self.surveys[attributes.get("table:name", "")] = Survey()
+            self._sheet = self.infos[attributes.get("table:name", "")] = SheetInfo()
             self._rows, self._declared_columns = range(0), 0
         elif name == "style:style":
             self._style = attributes.get("style:name", "")
@@ -136,19 +136,19 @@ class _Scan:
             formats.update(dict.fromkeys(columns, shown))
 
 
-def _format_of(cell: dict[str, str], text: str | None) -> Shown:
+def _format_of(cell: dict[str, str], text: str | None) -> NumberFormat:
     kind = cell.get("office:value-type")
     if kind == "time" and text:
-        return Shown(instead=text)
+        return NumberFormat(instead=text)
     if kind not in _NUMBERS:
         return PLAIN
     if text == "":
-        return Shown(instead="")
+        return NumberFormat(instead="")
     if kind == "percentage":
-        return Shown(after="%", percent=True)
+        return NumberFormat(after="%", percent=True)
     value, before, after, width = float(cell.get("office:value", 0)), "", "", 0
     if text and _CODE.fullmatch(text) and int(re.sub(r"\D", "", text)) == value:
-        return Shown(instead=text)
+        return NumberFormat(instead=text)
     if rewritten := _REWRITTEN.fullmatch(text or ""):
         after = rewritten[1]
     elif (number := _NUMBER.fullmatch(text or "")) and _agrees(number[2], value):
@@ -159,7 +159,7 @@ def _format_of(cell: dict[str, str], text: str | None) -> Shown:
             before, after = before.translate(_SIGNS), after.removesuffix(")").removesuffix("-")
     if kind == "currency" and not (before + after).strip():
         after = f" {cell.get('office:currency', '')}"
-    return Shown(before.lstrip(), after.rstrip(), width=width)
+    return NumberFormat(before.lstrip(), after.rstrip(), width=width)
 
 
 def _agrees(digits: str, value: float) -> bool:

@@ -6,10 +6,10 @@ from itertools import compress
 
 from msgspec import Struct
 
-from specsift.document.rows import Row, Table, column_letters
+from specsift.document.table import SheetRow, Table, column_letters
 from specsift.errors import InputError
 from specsift.sources.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
-from specsift.sources.tables.number_formats import PLAIN, Shown, cell_text
+from specsift.sources.tables.number_formats import PLAIN, NumberFormat, cell_text
 
 # A row and a column, from 0.
 Position = tuple[int, int]
@@ -24,7 +24,7 @@ DIGIT_POINTS = 5.25
 _NAMED = 5
 
 
-class Survey(Struct):
+class SheetInfo(Struct):
     """All that matters of a sheet but its values.
 
     `height` and `width` reach from A1 to the last filled row and column. `characters` counts a
@@ -36,13 +36,13 @@ class Survey(Struct):
     height: int = 0
     width: int = 0
     characters: int = 0
-    formats: dict[int, dict[int, Shown]] = {}
+    formats: dict[int, dict[int, NumberFormat]] = {}
     merged: list[tuple[Position, Position]] = []
     hidden_rows: list[range] = []
     hidden_columns: list[range] = []
     unsolved: dict[int, list[int]] = {}
 
-    def note_format(self, row: int, column: int, shown: Shown) -> None:
+    def note_format(self, row: int, column: int, shown: NumberFormat) -> None:
         """Keep a cell's format, if it adds anything."""
         if shown != PLAIN:
             self.formats.setdefault(row, {})[column] = shown
@@ -70,13 +70,13 @@ def too_large(source: str, cause: str) -> InputError:
     return InputError(source, "too_large", f"{cause}; save it as CSV, which may be of any length")
 
 
-def sheet_table(source: str, name: str | None, values: Values, survey: Survey) -> Table:
+def sheet_table(source: str, name: str | None, values: Values, info: SheetInfo) -> Table:
     """The sheet without its hidden rows and columns."""
-    rows = _shown_flags(survey.hidden_rows, survey.height)
-    columns = _shown_flags(survey.hidden_columns, survey.width)
-    notes = (*_hidden_note(values, rows, columns), *_formula_note(survey, rows, columns))
-    kept = tuple(compress(range(survey.width), columns)) if 0 in columns else ()
-    return Table(source, name, _rows(values, survey, rows, columns), notes, kept)
+    rows = _shown_flags(info.hidden_rows, info.height)
+    columns = _shown_flags(info.hidden_columns, info.width)
+    notes = (*_hidden_note(values, rows, columns), *_formula_note(info, rows, columns))
+    kept = tuple(compress(range(info.width), columns)) if 0 in columns else ()
+    return Table(source, name, _rows(values, info, rows, columns), notes, kept)
 
 
 def _shown_flags(hidden: list[range], count: int) -> bytearray:
@@ -89,26 +89,28 @@ def _shown_flags(hidden: list[range], count: int) -> bytearray:
     return flags
 
 
-def _rows(values: Values, survey: Survey, rows: bytearray, columns: bytearray) -> Iterator[Row]:
+def _rows(
+    values: Values, info: SheetInfo, rows: bytearray, columns: bytearray
+) -> Iterator[SheetRow]:
     # A merged cell shows its text wherever any of it is in sight.
     starting = defaultdict(list)
-    for (top, left), (bottom, right) in survey.merged:
-        if 0 <= left < survey.width:
+    for (top, left), (bottom, right) in info.merged:
+        if 0 <= left < info.width:
             first = columns.count(1, 0, left)
             if count := columns.count(1, left, right + 1):
                 starting[top].append((bottom, range(first, first + count), left))
     hides_columns = 0 in columns
     spans: list[tuple[int, range, str]] = []
     for index, (is_shown, row) in enumerate(zip(rows, values(), strict=False)):
-        formats = survey.formats.get(index, {})
+        formats = info.formats.get(index, {})
         cells = [
             value
             if isinstance(value, str) and column not in formats
             else cell_text(value, formats.get(column, PLAIN))
             for column, value in enumerate(row)
         ]
-        cells += [""] * (survey.width - len(cells))
-        for column in survey.unsolved.get(index, ()):
+        cells += [""] * (info.width - len(cells))
+        for column in info.unsolved.get(index, ()):
             cells[column] = ""
         spans = [span for span in spans if span[0] >= index]
         begun = [(bottom, run, cells[left]) for bottom, run, left in starting.pop(index, ())]
@@ -118,7 +120,7 @@ def _rows(values: Values, survey: Survey, rows: bytearray, columns: bytearray) -
         if is_shown and ("".join(cells).strip() or any(text.strip() for _, _, text in begun)):
             for _, run, text in spans:
                 cells[run.start] = text
-            yield Row(index + 1, cells, frozenset().union(*(run[1:] for _, run, _ in spans)))
+            yield SheetRow(index + 1, cells, frozenset().union(*(run[1:] for _, run, _ in spans)))
 
 
 def _hidden_note(values: Values, rows: bytearray, columns: bytearray) -> Iterator[str]:
@@ -140,10 +142,10 @@ def _hidden_note(values: Values, rows: bytearray, columns: bytearray) -> Iterato
         yield f"Left out as hidden or filtered: {places}. Unhide what should be read."
 
 
-def _formula_note(survey: Survey, rows: bytearray, columns: bytearray) -> Iterator[str]:
+def _formula_note(info: SheetInfo, rows: bytearray, columns: bytearray) -> Iterator[str]:
     cells = [
         f"{column_letters(column)}{row + 1}"
-        for row, unsolved in survey.unsolved.items()
+        for row, unsolved in info.unsolved.items()
         for column in unsolved
         if rows[row] and columns[column]
     ]

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from datetime import datetime
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
-from specsift.document.rows import Table
+from specsift.document.table import Table
 from specsift.errors import InputError
 from specsift.sources.limits import MAX_WORKBOOK_BYTES
 from specsift.sources.streams import Stream
-from specsift.sources.tables.number_formats import PLAIN, Shown, shown_by
+from specsift.sources.tables.number_formats import PLAIN, NumberFormat, number_format
 from specsift.sources.tables.sheets import (
     LEAST_POINTS,
-    Survey,
+    SheetInfo,
     check_size,
     sheet_table,
     too_large,
@@ -31,7 +31,7 @@ def xml_sheets_in(stream: Stream) -> Iterator[Table]:
     content = stream.body.read(MAX_WORKBOOK_BYTES + 1)
     if len(content) > MAX_WORKBOOK_BYTES:
         raise too_large(stream.name, f"it holds over {MAX_WORKBOOK_BYTES >> 20} MB")
-    styles: dict[str, Shown] = {}
+    styles: dict[str, NumberFormat] = {}
     sheet = _Sheet(stream.name, styles)
     try:
         for _, element in iterparse(io.BytesIO(content.lstrip())):
@@ -55,50 +55,50 @@ def xml_sheets_in(stream: Stream) -> Iterator[Table]:
 class _Sheet:
     """Gathers a worksheet. A row, column or cell without an index is the one after the last."""
 
-    def __init__(self, source: str, styles: dict[str, Shown]) -> None:
-        self._source, self._styles, self._survey = source, styles, Survey()
+    def __init__(self, source: str, styles: dict[str, NumberFormat]) -> None:
+        self._source, self._styles, self._info = source, styles, SheetInfo()
         self._values: dict[int, list[object]] = {}
         self._rows = self._columns = range(0)
         self._column_styles: list[tuple[range, str]] = []
 
     def table(self, name: str) -> Table:
-        rows = [self._values.get(row, ()) for row in range(self._survey.height)]
-        return sheet_table(self._source, name, lambda: rows, self._survey)
+        rows = [self._values.get(row, ()) for row in range(self._info.height)]
+        return sheet_table(self._source, name, lambda: rows, self._info)
 
     def add_column(self, column: Element) -> None:
         self._columns = _run(column, self._columns, "Span")
         if _is_hidden(column, "Width"):
-            self._survey.hidden_columns.append(self._columns)
+            self._info.hidden_columns.append(self._columns)
         if style := _get(column, "StyleID"):
             self._column_styles.append((self._columns, style))
 
     def add_row(self, row: Element) -> None:
         self._rows, columns = _run(row, self._rows, "Span"), range(0)
         if _is_hidden(row, "Height"):
-            self._survey.hidden_rows.append(self._rows)
+            self._info.hidden_rows.append(self._rows)
         for cell in row.iterfind(f"{_SS}Cell"):
             columns = _run(cell, columns, "MergeAcross")
             if (data := cell.find(f"{_SS}Data")) is not None or _get(cell, "Formula"):
                 self._add_cell(cell, data, columns, _get(cell, "StyleID") or _get(row, "StyleID"))
 
     def _add_cell(self, cell: Element, data: Element | None, columns: range, style: str) -> None:
-        survey, row, column = self._survey, self._rows.start, columns.start
-        survey.height, survey.width = max(survey.height, row + 1), max(survey.width, column + 1)
-        check_size(self._source, "a sheet", survey.height * survey.width)
-        survey.note_span(row, column, int(_get(cell, "MergeDown") or 0) + 1, len(columns))
+        info, row, column = self._info, self._rows.start, columns.start
+        info.height, info.width = max(info.height, row + 1), max(info.width, column + 1)
+        check_size(self._source, "a sheet", info.height * info.width)
+        info.note_span(row, column, int(_get(cell, "MergeDown") or 0) + 1, len(columns))
         kind, text = ("", "") if data is None else (_get(data, "Type"), "".join(data.itertext()))
         if kind == "Error" or (_get(cell, "Formula") and not text and kind != "String"):
-            survey.note_unsolved(row, column)
+            info.note_unsolved(row, column)
         shown = PLAIN
         if kind != "String":
             style = style or next((s for run, s in self._column_styles if column in run), "")
-            survey.note_format(row, column, shown := self._styles.get(style, PLAIN))
+            info.note_format(row, column, shown := self._styles.get(style, PLAIN))
         values = self._values.setdefault(row, [])
         values += [""] * (column + 1 - len(values))
         values[column] = _value(kind, text, shown)
 
 
-def _value(kind: str, text: str, shown: Shown) -> object:
+def _value(kind: str, text: str, shown: NumberFormat) -> object:
     """Programs label text as a number or a date by mistake, and it then stays text."""
     try:
         if kind == "DateTime":
@@ -113,11 +113,11 @@ def _value(kind: str, text: str, shown: Shown) -> object:
         return text
 
 
-def _style(style: Element, earlier: dict[str, Shown]) -> Shown:
-    if (number_format := style.find(f"{_SS}NumberFormat")) is None:
+def _style(style: Element, earlier: dict[str, NumberFormat]) -> NumberFormat:
+    if (element := style.find(f"{_SS}NumberFormat")) is None:
         return earlier.get(_get(style, "Parent"), PLAIN)
-    code = _get(number_format, "Format")
-    return shown_by(_NAMED_FORMATS.get(code, "" if code.startswith("General ") else code))
+    code = _get(element, "Format")
+    return number_format(_NAMED_FORMATS.get(code, "" if code.startswith("General ") else code))
 
 
 def _run(element: Element, last: range, further: str) -> range:

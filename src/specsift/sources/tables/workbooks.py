@@ -1,6 +1,6 @@
 """XLSX, XLS and ODS to rows of the text that their cells show.
 
-Calamine gives the values. Formats and what is hidden come from a survey of each kind of file.
+Calamine gives the values. Formats and what is hidden come from a info of each kind of file.
 """
 
 import io
@@ -15,12 +15,12 @@ from zlib import error as ZlibError
 
 from msgspec.structs import replace
 
-from specsift.document.rows import Table
+from specsift.document.table import Table
 from specsift.errors import InputError
 from specsift.sources.limits import MAX_WORKBOOK_BYTES
 from specsift.sources.streams import Stream
 from specsift.sources.tables import ods
-from specsift.sources.tables.sheets import Survey, check_size, sheet_table, too_large
+from specsift.sources.tables.sheets import SheetInfo, check_size, sheet_table, too_large
 from specsift.sources.tables.xlsx import Package
 
 if TYPE_CHECKING:
@@ -41,22 +41,22 @@ def sheets_in(stream: Stream) -> Iterator[Table]:
 
     content = stream.body.read(MAX_WORKBOOK_BYTES + 1)
     try:
-        survey_of, has_merges = _surveyor(content, stream.name)
+        info_of, has_merges = _surveyor(content, stream.name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
-                found = survey_of(about.name)
-                survey = found or Survey()
+                found = info_of(about.name)
+                info = found or SheetInfo()
                 # Calamine allocates blank cells and each copy of a text, and aborts at the limit.
-                cells = survey.height * survey.width
-                check_size(stream.name, f"sheet {about.name}", cells, survey.characters)
+                cells = info.height * info.width
+                check_size(stream.name, f"sheet {about.name}", cells, info.characters)
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=not has_merges)
                 if not has_merges:
-                    survey.merged = sheet.merged_cell_ranges
+                    info.merged = sheet.merged_cell_ranges
                 if sheet.end:
-                    survey.height = max(survey.height, sheet.end[0] + 1)
-                    survey.width = max(survey.width, sheet.end[1] + 1)
-                table = sheet_table(stream.name, about.name, partial(_values, sheet), survey)
+                    info.height = max(info.height, sheet.end[0] + 1)
+                    info.width = max(info.width, sheet.end[1] + 1)
+                table = sheet_table(stream.name, about.name, partial(_values, sheet), info)
                 yield table if found else replace(table, notes=(_NOT_SURVEYED,))
     except (CalamineError, *_DAMAGE) as error:
         cause = (
@@ -65,19 +65,19 @@ def sheets_in(stream: Stream) -> Iterator[Table]:
         raise InputError(stream.name, "corrupt", cause) from error
 
 
-def _surveyor(content: bytes, source: str) -> tuple[Callable[[str], Survey | None], bool]:
-    """What surveys a sheet by its name, and whether that finds the merged cells too."""
+def _surveyor(content: bytes, source: str) -> tuple[Callable[[str], SheetInfo | None], bool]:
+    """What infos a sheet by its name, and whether that finds the merged cells too."""
     package = Package(content) if content.startswith(b"PK") else None
     if max(len(content), package.unpacked_size if package else 0) > MAX_WORKBOOK_BYTES:
         raise too_large(source, f"it unpacks to over {MAX_WORKBOOK_BYTES >> 20} MB")
     if not package:
         from specsift.sources.tables.xls import Book
 
-        return Book(content).survey, False
+        return Book(content).info, False
     if not package.has(ods.CONTENT):
-        return package.survey, False
+        return package.info, False
     with package.open(ods.CONTENT) as member:
-        return ods.surveys_of(member, source).get, True
+        return ods.sheet_infos(member, source).get, True
 
 
 def _values(sheet: "CalamineSheet") -> Iterator[Sequence[object]]:

@@ -8,8 +8,8 @@ from typing import IO
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from specsift.sources.tables.number_formats import BUILT_IN, PLAIN, Shown, shown_by
-from specsift.sources.tables.sheets import DIGIT_POINTS, LEAST_POINTS, Survey
+from specsift.sources.tables.number_formats import BUILT_IN, PLAIN, NumberFormat, number_format
+from specsift.sources.tables.sheets import DIGIT_POINTS, LEAST_POINTS, SheetInfo
 
 _BOOK, _LINKS, _STYLES = "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml"
 _STRINGS = "xl/sharedstrings.xml"
@@ -33,7 +33,7 @@ class Package:
         """One of its files."""
         return self._archive.open(self._names[member.lower()])
 
-    def survey(self, sheet: str) -> Survey | None:
+    def info(self, sheet: str) -> SheetInfo | None:
         """One pass over a sheet; None if the workbook is not XLSX."""
         if sheet not in self._sheets:
             return None
@@ -74,14 +74,14 @@ class Package:
         }
 
     @cached_property
-    def _styles(self) -> dict[str, Shown]:
+    def _styles(self) -> dict[str, NumberFormat]:
         custom = self._elements(_STYLES, "{*}numFmts/{*}numFmt")
         codes = {str(number): code for number, code in BUILT_IN.items()}
         codes |= {each["numFmtId"]: each.get("formatCode", "") for each in custom}
         return {
             str(number): shown
             for number, style in enumerate(self._elements(_STYLES, "{*}cellXfs/{*}xf"))
-            if (shown := shown_by(codes.get(style.get("numFmtId", ""), ""))) != PLAIN
+            if (shown := number_format(codes.get(style.get("numFmtId", ""), ""))) != PLAIN
         }
 
     def _elements(self, member: str, path: str) -> list[dict[str, str]]:
@@ -94,8 +94,10 @@ class Package:
 class _Scan:
     """Follows a sheet's elements. A row or cell without a reference is the one after the last."""
 
-    def __init__(self, styles: dict[str, Shown], lengths: list[int], is_uncalculated: bool) -> None:
-        self._survey = Survey()
+    def __init__(
+        self, styles: dict[str, NumberFormat], lengths: list[int], is_uncalculated: bool
+    ) -> None:
+        self._info = SheetInfo()
         self._styles, self._lengths = styles, lengths
         self._no_results = ("", "0") if is_uncalculated else ("",)
         self._row = self._column = 0
@@ -104,7 +106,7 @@ class _Scan:
 
     def element(self, name: str, attributes: dict[str, str]) -> None:
         name = self._element = name.rpartition(":")[2]
-        survey = self._survey
+        info = self._info
         if name == "c":
             if self._result is not None:
                 self._close_formula()
@@ -114,26 +116,26 @@ class _Scan:
             self._row = int(reference[len(letters) :] or self._row)
             self._style, self._type = attributes.get("s", "0"), attributes.get("t", "n")
         elif name in ("v", "is", "f"):
-            survey.height = max(survey.height, self._row)
-            survey.width = max(survey.width, self._column)
+            info.height = max(info.height, self._row)
+            info.width = max(info.width, self._column)
             if name == "f" or self._type == "e":
                 self._result = self._result or ""
             elif self._result == "" and self._type in ("str", "inlineStr"):
                 self._result = None  # a text is stored, though it may be empty
             if shown := self._styles.get(self._style):
-                survey.formats.setdefault(self._row - 1, {})[self._column - 1] = shown
+                info.formats.setdefault(self._row - 1, {})[self._column - 1] = shown
         elif name == "row":
             self._close_formula()
-            above = survey.formats.get(self._row - 2)
-            if above and above == survey.formats.get(self._row - 1):
-                survey.formats[self._row - 1] = above  # rows alike share one mapping's memory
+            above = info.formats.get(self._row - 2)
+            if above and above == info.formats.get(self._row - 1):
+                info.formats[self._row - 1] = above  # rows alike share one mapping's memory
             self._row, self._column = int(attributes.get("r") or self._row + 1), 0
             if _is_hidden(attributes, "ht", 1):
-                survey.hidden_rows.append(range(self._row - 1, self._row))
+                info.hidden_rows.append(range(self._row - 1, self._row))
         elif name == "col" and "min" in attributes:
             if _is_hidden(attributes, "width", DIGIT_POINTS):
                 first = int(attributes["min"])
-                survey.hidden_columns.append(range(first - 1, int(attributes.get("max", first))))
+                info.hidden_columns.append(range(first - 1, int(attributes.get("max", first))))
         elif name == "extLst":  # its sparklines and rules have formulas that are no cell's
             self._close_formula()
             self._row = self._column = 0
@@ -142,18 +144,18 @@ class _Scan:
         if self._element != "v":
             return
         if self._type == "s" and text.strip().isdecimal():
-            self._survey.characters += self._lengths[int(text)]
+            self._info.characters += self._lengths[int(text)]
         if self._result is not None:
             self._result += text.strip()
 
-    def finished(self) -> Survey:
+    def finished(self) -> SheetInfo:
         self._close_formula()
-        return self._survey
+        return self._info
 
     def _close_formula(self) -> None:
         is_unsolved = self._result in self._no_results or self._type == "e"
         if self._result is not None and is_unsolved and self._row and self._column:
-            self._survey.note_unsolved(self._row - 1, self._column - 1)
+            self._info.note_unsolved(self._row - 1, self._column - 1)
         self._result = None
 
 

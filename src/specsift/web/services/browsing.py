@@ -7,9 +7,9 @@ from specsift.catalog import Catalog, Selection
 from specsift.catalog.facets import (
     FIELD_LABELS,
     Facet,
+    FacetCounts,
+    Interval,
     Option,
-    Span,
-    Survey,
     having,
     label_of,
     within,
@@ -30,7 +30,7 @@ class Search(Struct, frozen=True, kw_only=True):
 
     selection: Selection = Selection()
     choices: dict[str, list[str]] = {}
-    spans: dict[str, Span] = {}
+    spans: dict[str, Interval] = {}
 
     def condition(self, catalog: Catalog, domain: Domain, but: str | None = None) -> Condition:
         """The typed query, if need be without one attribute's choices. Raises `UsageError`."""
@@ -42,34 +42,38 @@ class Search(Struct, frozen=True, kw_only=True):
         return AllOf((selected, *parts)) if parts else selected
 
 
-class Finds(Struct, frozen=True):
-    """One page of products, newest first, with the survey of all that match."""
+class SearchResult(Struct, frozen=True):
+    """One page of products, newest first, with the counts of all that match."""
 
     products: list[Merged]
     has_more: bool
-    survey: Survey
+    counts: FacetCounts
 
 
-def browse(catalog: Catalog, search: Search, domain: Domain, before: str | None = None) -> Finds:
+def browse(
+    catalog: Catalog, search: Search, domain: Domain, before: str | None = None
+) -> SearchResult:
     """The newest matches, or those after the product `before`. Fields lead the facets."""
     with catalog.snapshot():
         condition = search.condition(catalog, domain)
-        products, survey = catalog.newest(condition, PAGE + 1, before), catalog.survey(condition)
-        found = {facet.attribute: facet for facet in survey.facets}
+        products, counts = catalog.newest(condition, PAGE + 1, before), catalog.counts(condition)
+        found = {facet.attribute: facet for facet in counts.facets}
         chosen = [_widened(catalog, search, name, domain) for name in search.choices]
     for name, span in search.spans.items():
         held = found[name].span if name in found else None
-        shown = held if held and held.unit == span.unit else Span(span.unit)
+        shown = held if held and held.unit == span.unit else Interval(span.unit)
         chosen.append(Facet(name, label_of(name, domain), span=shown))
     rest = [f for name, f in found.items() if name not in (*search.choices, *search.spans)]
     places = {name: place for place, name in enumerate(FIELD_LABELS)}
     facets = sorted((*chosen, *rest), key=lambda facet: places.get(facet.attribute, len(places)))
-    return Finds(products[:PAGE], len(products) > PAGE, replace(survey, facets=tuple(facets)))
+    return SearchResult(
+        products[:PAGE], len(products) > PAGE, replace(counts, facets=tuple(facets))
+    )
 
 
 def _widened(catalog: Catalog, search: Search, name: str, domain: Domain) -> Facet:
     """A facet with the values that could be ticked besides those that are."""
-    facets = catalog.survey(search.condition(catalog, domain, but=name), only=name).facets
+    facets = catalog.counts(search.condition(catalog, domain, but=name), only=name).facets
     facet = facets[0] if facets else Facet(name, label_of(name, domain))
     options = facet.options
     rare = [label for label in search.choices[name] if all(o.label != label for o in options)]

@@ -11,13 +11,13 @@ from specsift.answer.asking import price_history
 from specsift.catalog import Catalog
 from specsift.normalize.money import amount_of
 from specsift.records import Answer, PriceRow
-from specsift.web.services.context import Desk
+from specsift.web.services.context import AppContext
 
 #: More lines than this cannot be told apart.
 MAX_SERIES = 6
 
 
-class Series(Struct, frozen=True):
+class DailyPrices(Struct, frozen=True):
     """The mean price of each day, in order."""
 
     name: str
@@ -27,19 +27,19 @@ class Series(Struct, frozen=True):
 class Trend(Struct, frozen=True):
     """Series in one currency and unit. `left_out` counts those in others, or without room."""
 
-    series: list[Series]
+    series: list[DailyPrices]
     currency: str | None
     unit: str | None
     left_out: int
 
 
-def trend_of(answer: Answer, desk: Desk, today: str | None = None) -> Trend | None:
+def trend_of(answer: Answer, context: AppContext, today: str | None = None) -> Trend | None:
     """The history of what an answer's rows are about, if it has more than one day."""
     if products := [row.id for row in answer.rows if row.id][:MAX_SERIES]:
-        with desk.open() as catalog:
+        with context.open() as catalog:
             rows: Sequence[PriceRow] = [row for p in products for row in _offers(catalog, p)]
     else:
-        rows = price_history(desk.session, answer.question, today=today)
+        rows = price_history(context.session, answer.question, today=today)
     days: defaultdict[tuple[str | None, ...], defaultdict[str, list[float]]]
     days = defaultdict(lambda: defaultdict(list))
     for row in rows:
@@ -55,7 +55,7 @@ def trend_of(answer: Answer, desk: Desk, today: str | None = None) -> Trend | No
     if len({day for line in shown for day in days[line]}) < 2:
         return None
     series = [
-        Series(name, {date.fromisoformat(d): fmean(p) for d, p in sorted(days[line].items())})
+        DailyPrices(name, {date.fromisoformat(d): fmean(p) for d, p in sorted(days[line].items())})
         for name, line in zip(_names(shown), shown, strict=True)
     ]
     return Trend(series, currency, unit, len(lines) - len(shown))

@@ -10,8 +10,8 @@ from msgspec import Struct
 from specsift.batch.auto_wrappers import AutoWrappers, site_of_page
 from specsift.catalog import Catalog
 from specsift.catalog.addresses import UPLOAD, site_of
-from specsift.catalog.entries import Entry, public_id
 from specsift.catalog.reviews import Review
+from specsift.catalog.source_rows import StoredSource, public_id
 from specsift.catalog.verdicts import pair_id
 from specsift.document import Page
 from specsift.errors import InputError, UsageError
@@ -23,7 +23,7 @@ from specsift.readers.wrappers.induction import learn_by_keys
 from specsift.records import Spec
 from specsift.sources.content import open_page
 from specsift.sources.files import read_file
-from specsift.web.services.context import Desk
+from specsift.web.services.context import AppContext
 
 #: A lesson is tried on so many other pages before it is saved.
 PREVIEWED = 10
@@ -31,7 +31,7 @@ PREVIEWED = 10
 APPLIED = 200
 
 
-class Effect(Struct, frozen=True):
+class PageEffect(Struct, frozen=True):
     """What a lesson changes in the sheet of one source."""
 
     id: str
@@ -40,14 +40,14 @@ class Effect(Struct, frozen=True):
     lost: tuple[Spec, ...]
 
 
-class Lesson(Struct, frozen=True):
+class TaughtKey(Struct, frozen=True):
     """What a key teaches: on its own page first, then on others. `site` keeps the wrapper."""
 
     site: str | None
-    effects: list[Effect]
+    effects: list[PageEffect]
 
 
-def page_of(catalog: Catalog, entry: Entry, words: Words) -> Page | None:
+def page_of(catalog: Catalog, entry: StoredSource, words: Words) -> Page | None:
     """A source's page: its kept copy, or the file that a command read. Nothing is fetched."""
     source = entry.record.source
     is_file = entry.kind == "page" and not site_of(source) and not source.startswith(UPLOAD)
@@ -67,31 +67,33 @@ def confirm(catalog: Catalog, source: str, pairs: list[str]) -> None:
 
 
 def teach(
-    desk: Desk, source: str, key: str, *, others: int = PREVIEWED, save: bool = False
-) -> Lesson:
+    context: AppContext, source: str, key: str, *, others: int = PREVIEWED, save: bool = False
+) -> TaughtKey:
     """Learn the block that a key is in, and try that on `others` of the site's pages.
 
     Only `save` changes anything. Raises `InputError` if the page has no such key with a value.
     """
-    with desk.open("write") as catalog, AutoWrappers(desk.db) as experience:
+    with context.open("write") as catalog, AutoWrappers(context.db) as auto_wrappers:
         review = catalog.reviews.of(source)
-        if not (page := page_of(catalog, review.entry, desk.domain.words)):
+        if not (page := page_of(catalog, review.entry, context.domain.words)):
             raise UsageError("no copy of this page is kept; read the page again first")
         wrapper = _wrapper(page, key, review)
         site = None
         with suppress(UsageError):
             site = site_of_page(page)
-        pages = islice(_neighbours(catalog, review.entry, desk.domain.words), others if site else 0)
-        effects = [_effect(experience, wrapper, review, page, desk)]
-        effects += (_effect(experience, wrapper, *other, desk) for other in pages)
+        pages = islice(
+            _neighbours(catalog, review.entry, context.domain.words), others if site else 0
+        )
+        effects = [_effect(auto_wrappers, wrapper, review, page, context)]
+        effects += (_effect(auto_wrappers, wrapper, *other, context) for other in pages)
         if save:
             if site:
-                experience.teach(wrapper, page, [key])
+                auto_wrappers.teach(wrapper, page, [key])
             with catalog.transaction():
                 for effect in effects:
                     if effect.gained or effect.lost:
                         catalog.reviews.amend(effect.id, effect.gained, effect.lost)
-    return Lesson(site, effects)
+    return TaughtKey(site, effects)
 
 
 def _wrapper(page: Page, key: str, review: Review) -> Wrapper:
@@ -115,7 +117,9 @@ def _reads(wrapper: Wrapper, key: str) -> bool:
     return any(fold_key(key) in block.keys for block in wrapper.blocks)
 
 
-def _neighbours(catalog: Catalog, entry: Entry, words: Words) -> Iterator[tuple[Review, Page]]:
+def _neighbours(
+    catalog: Catalog, entry: StoredSource, words: Words
+) -> Iterator[tuple[Review, Page]]:
     for source in catalog.sources_near(entry, APPLIED):
         review = catalog.reviews.of(source)
         if page := page_of(catalog, review.entry, words):
@@ -123,21 +127,21 @@ def _neighbours(catalog: Catalog, entry: Entry, words: Words) -> Iterator[tuple[
 
 
 def _effect(
-    experience: AutoWrappers, wrapper: Wrapper, review: Review, page: Page, desk: Desk
-) -> Effect:
-    preview = experience.preview(wrapper, page)
+    auto_wrappers: AutoWrappers, wrapper: Wrapper, review: Review, page: Page, context: AppContext
+) -> PageEffect:
+    preview = auto_wrappers.preview(wrapper, page)
     states = {pair.id: pair.state for pair in review.pairs}
     read, name = list(preview.gained), review.entry.record.name
     if review.entry.kind == "page" and name != (preview.after.name or name):
-        return Effect(public_id(review.entry.id), name, (), ())  # the file has been overwritten
+        return PageEffect(public_id(review.entry.id), name, (), ())  # the file has been overwritten
     # The sheet may be older than a wrapper that the site has now. But one model's section of a
     # page must not gain all that the page says of the others.
     if review.entry.kind == "page":
         keys = {fold_key(pair.read.key) for pair in review.pairs}
         read += [spec for spec in preview.after.specs if fold_key(spec.key) not in keys]
     new = {pair_id(None, spec) for spec in read} - states.keys()
-    specs = typed(preview.after, desk.domain).specs
-    return Effect(
+    specs = typed(preview.after, context.domain).specs
+    return PageEffect(
         public_id(review.entry.id),
         name,
         tuple(spec for spec in specs if pair_id(None, spec) in new),

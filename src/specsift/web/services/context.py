@@ -1,11 +1,11 @@
-"""A catalogue with the settings under which many requests work on it."""
+"""What all requests share: the catalogue, and the settings that the server was started with."""
 
 import os
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.batch.reading import Reading
+from specsift.batch.reading import PartReader
 from specsift.batch.session import Session
 from specsift.catalog import Catalog
 from specsift.catalog.file import Access
@@ -13,11 +13,11 @@ from specsift.finder.options import FindOptions
 from specsift.knowledge.domain import Domain
 
 
-class Desk(Struct, frozen=True, kw_only=True):
+class AppContext(Struct, frozen=True, kw_only=True):
     """Any thread may use it, since each opens the catalogue for itself."""
 
     session: Session
-    reading: Reading
+    reader: PartReader
     find: FindOptions
 
     @property
@@ -33,7 +33,7 @@ class Desk(Struct, frozen=True, kw_only=True):
     @property
     def domain(self) -> Domain:
         """The terminology."""
-        return self.reading.domain
+        return self.reader.domain
 
     def open(self, access: Access = "read") -> Catalog:
         """The catalogue, for a `with` block."""

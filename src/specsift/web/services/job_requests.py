@@ -1,4 +1,4 @@
-"""What someone typed into one box or dropped on it, as things to do. None of it is a local path."""
+"""What someone typed into one box or dropped on it, as job requests. None of it is a local path."""
 
 import re
 from collections.abc import Sequence
@@ -36,35 +36,35 @@ _LIST_SPECS = 1
 _NAME_CHARS = 200
 
 
-class Read(Struct, frozen=True):
+class ReadRequest(Struct, frozen=True):
     """Read pages, data sheets or tables of products."""
 
     title: str
     sources: Sequence[str | Html]
 
 
-class ReadPrices(Struct, frozen=True):
+class PricesRequest(Struct, frozen=True):
     """Read price bulletins or price files."""
 
     title: str
     sources: Sequence[str | Html]
 
 
-class Seek(Struct, frozen=True):
+class FindRequest(Struct, frozen=True):
     """Find products by their makers and models."""
 
     title: str
     queries: Sequence[Query]
 
 
-class Walk(Struct, frozen=True):
+class CrawlRequest(Struct, frozen=True):
     """Crawl from an address."""
 
     title: str
     url: str
 
 
-Order = Read | ReadPrices | Seek | Walk
+JobRequest = ReadRequest | PricesRequest | FindRequest | CrawlRequest
 
 
 def uploaded(name: str, content: bytes | str, url: str | None = None) -> Html:
@@ -84,7 +84,7 @@ def web_address(text: str) -> str:
     raise UsageError(f"{cause}; give an address that begins with https://, or upload the file")
 
 
-def orders_of(text: str, files: Sequence[Html], kind: Kind, words: Words) -> list[Order]:
+def job_requests(text: str, files: Sequence[Html], kind: Kind, words: Words) -> list[JobRequest]:
     """What to do. Addresses typed beside a list name its makers' site. Raises `UsageError`."""
     typed = text.split()
     if not typed and not files:
@@ -95,20 +95,20 @@ def orders_of(text: str, files: Sequence[Html], kind: Kind, words: Words) -> lis
     if kind == "crawl":
         if typed and not urls:
             raise UsageError("a crawl starts at an address; give that of a category or a shop")
-        walks = (Walk(without_credentials(url), url) for url in dict.fromkeys(urls))
-        return [*walks, *(orders_of("", files, "auto", words) if files else ())]
-    orders = [_of_file(file, kind, urls[0] if urls else None, words) for file in files]
-    if urls and not any(isinstance(order, Seek) for order in orders):
+        crawls = (CrawlRequest(without_credentials(url), url) for url in dict.fromkeys(urls))
+        return [*crawls, *(job_requests("", files, "auto", words) if files else ())]
+    requests = [_of_file(file, kind, urls[0] if urls else None, words) for file in files]
+    if urls and not any(isinstance(request, FindRequest) for request in requests):
         if kind == "list":
             raise UsageError("a list is a CSV file or a workbook; choose one, or drop it here")
         title = without_credentials(urls[0]) if not urls[1:] else f"{len(urls)} addresses"
-        orders.append((ReadPrices if kind == "prices" else Read)(title, urls))
+        requests.append((PricesRequest if kind == "prices" else ReadRequest)(title, urls))
     elif typed and not urls:
         if kind == "prices":
             raise UsageError("prices are read from an address or a file; give one of those")
         query = _query(typed)
-        orders.append(Seek(query.name, [query]))
-    return _together(orders)
+        requests.append(FindRequest(query.name, [query]))
+    return _together(requests)
 
 
 def _is_address(word: str) -> bool:
@@ -134,24 +134,24 @@ def _query(words: list[str]) -> Query:
     return Query(maker.strip(), " ".join(model).strip(), site)
 
 
-def _of_file(file: Html, kind: Kind, site: str | None, words: Words) -> Order:
+def _of_file(file: Html, kind: Kind, site: str | None, words: Words) -> JobRequest:
     title = file.name.removeprefix(UPLOAD)
     head = file.content[:HEAD_BYTES]
     if kind == "list":
-        return _seek(title, file, site, words)
+        return _find_request(title, file, site, words)
     if kind != "auto" or isinstance(head, str) or opens_as_html(head) or is_pdf(head):
-        return (ReadPrices if kind == "prices" else Read)(title, [file])
+        return (PricesRequest if kind == "prices" else ReadRequest)(title, [file])
     if _has_prices(file, rows := _first_products(file, words)):
-        return ReadPrices(title, [file])
+        return PricesRequest(title, [file])
     if all(len(row.specs) <= _LIST_SPECS and not row.price for row in rows):
         with suppress(UsageError):
-            return _seek(title, file, site, words)
-    return Read(title, [file])
+            return _find_request(title, file, site, words)
+    return ReadRequest(title, [file])
 
 
-def _seek(title: str, file: Html, site: str | None, words: Words) -> Seek:
+def _find_request(title: str, file: Html, site: str | None, words: Words) -> FindRequest:
     rows = read_queries(file, site_is_known=bool(site), words=words)
-    return Seek(title, [replace(row, site=row.site or site) for row in rows])
+    return FindRequest(title, [replace(row, site=row.site or site) for row in rows])
 
 
 def _has_prices(file: Html, products: list[Product]) -> bool:
@@ -168,11 +168,11 @@ def _first_products(file: Html, words: Words) -> list[Product]:
         return [part for part in islice(parts, _ROWS) if isinstance(part, Product)]
 
 
-def _together(orders: list[Order]) -> list[Order]:
+def _together(requests: list[JobRequest]) -> list[JobRequest]:
     """Many pages that were dropped at once are one thing to watch."""
-    reads = [order for order in orders if isinstance(order, Read)]
+    reads = [request for request in requests if isinstance(request, ReadRequest)]
     if len(reads) < 2:
-        return orders
+        return requests
     sources = [source for read in reads for source in read.sources]
-    joined = Read(f"{reads[0].title} and {len(sources) - 1} more", sources)
-    return [joined, *(order for order in orders if not isinstance(order, Read))]
+    joined = ReadRequest(f"{reads[0].title} and {len(sources) - 1} more", sources)
+    return [joined, *(request for request in requests if not isinstance(request, ReadRequest))]

@@ -1,4 +1,4 @@
-"""Carrying out an order into a catalogue, and keeping a copy of each product's page."""
+"""Running a job: storing its records, and keeping a copy of each product's page."""
 
 import sqlite3
 import threading
@@ -21,8 +21,14 @@ from specsift.records import Failure, Html, PriceRow, Product
 from specsift.sources.content import GZIP, is_pdf
 from specsift.sources.http.addresses import without_credentials
 from specsift.sources.inputs import Address
-from specsift.web.services.context import Desk
-from specsift.web.services.job_requests import Order, Read, ReadPrices, Seek, uploaded
+from specsift.web.services.context import AppContext
+from specsift.web.services.job_requests import (
+    FindRequest,
+    JobRequest,
+    PricesRequest,
+    ReadRequest,
+    uploaded,
+)
 
 Record = Product | PriceRow | Failure
 
@@ -32,31 +38,33 @@ _LEVEL = 1
 _SPOOLED = 2000
 
 
-def carry_out(
-    order: Order, desk: Desk, on_page: Callable[[], object] = lambda: None
+def run_job(
+    request: JobRequest, context: AppContext, on_page: Callable[[], object] = lambda: None
 ) -> Generator[Record, None, None]:
-    """The order's records, each once it is stored. `on_page` is called for each page fetched."""
-    if isinstance(order, ReadPrices):
-        session = _watched(desk.session, lambda _: on_page())
-        with closing(prices(session, order.sources)) as rows:
+    """The request's records, each once it is stored. `on_page` is called for each page fetched."""
+    if isinstance(request, PricesRequest):
+        session = _watched(context.session, lambda _: on_page())
+        with closing(prices(session, request.sources)) as rows:
             yield from rows
         return
     with ExitStack() as stack:
         spool = stack.enter_context(closing(_Spool()))
-        catalog = stack.enter_context(desk.open("write"))
+        catalog = stack.enter_context(context.open("write"))
 
         def fetched(page: Html) -> None:
             on_page()
             spool.add(page)
 
-        session = _watched(desk.session, fetched)
+        session = _watched(context.session, fetched)
         records: Generator[Product | Failure, None, None] | Crawl
-        if isinstance(order, Read):
-            records = catalogued(_read(order.sources, desk, session, spool), desk.db, desk.domain)
-        elif isinstance(order, Seek):
-            records = find_all(session, order.queries, options=desk.find)
+        if isinstance(request, ReadRequest):
+            records = catalogued(
+                _read(request.sources, context, session, spool), context.db, context.domain
+            )
+        elif isinstance(request, FindRequest):
+            records = find_all(session, request.queries, options=context.find)
         else:
-            records = crawl(session, order.url)
+            records = crawl(session, request.url)
         for record in stack.enter_context(closing(records)):
             page = spool.take(record.source)
             if page and isinstance(record, Product) and record.id:
@@ -70,17 +78,17 @@ def _watched(session: Session, on_page: Callable[[Html], object]) -> Session:
 
 
 def _read(
-    sources: Sequence[str | Html], desk: Desk, session: Session, spool: "_Spool"
+    sources: Sequence[str | Html], context: AppContext, session: Session, spool: "_Spool"
 ) -> Generator[Product | Failure, None, None]:
     """As `extract`, but a string is only ever an address, and no record may claim a local file."""
     with ExitStack() as stack:
-        reading = desk.reading.experienced(desk.db, stack)
+        reader = context.reader.with_auto_wrappers(context.db, stack)
         inputs = (Address(source) if isinstance(source, str) else source for source in sources)
         loaded = stack.enter_context(closing(download_ahead(inputs, session)))
-        for part in stack.enter_context(closing(parts_of(loaded, words=desk.domain.words))):
+        for part in stack.enter_context(closing(parts_of(loaded, words=context.domain.words))):
             if isinstance(part, Html) and not part.fetched_at:
                 spool.add(part)
-            record = reading.read(part)
+            record = reader.read(part)
             if not (record.source.startswith(UPLOAD) or site_of(record.source)):
                 record = replace(record, source=uploaded(record.source, "").name)
             yield record

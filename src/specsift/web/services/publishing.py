@@ -17,7 +17,7 @@ from specsift.normalize.internal import is_internal
 from specsift.publish.formats import FORMATS, write_records
 from specsift.publish.internal import under_own_name
 from specsift.publish.layout import Layout
-from specsift.publish.rdf.mapping import OWN_KINDS, OWN_TERMS, Choices, Rule, mapping_lines
+from specsift.publish.rdf.mapping import OWN_KINDS, OWN_TERMS, Choices, MappingRule, mapping_lines
 from specsift.publish.rdf.schema import Schema
 from specsift.publish.rdf.things import key_of, mapped_specs
 from specsift.records import Product, Spec
@@ -36,8 +36,8 @@ class Proposal(Struct, frozen=True):
     example: Spec
     products: int
     units: tuple[str, ...]
-    usual: Rule
-    rule: Rule | None
+    usual: MappingRule
+    rule: MappingRule | None
     is_internal: bool = False
 
 
@@ -71,7 +71,7 @@ def proposals(products: Iterable[Product], choices: Choices, domain: Domain) -> 
             examples.setdefault(name, spec)
     properties, found = schema.properties(), []
     for name, count in counts.most_common():
-        usual, example = Rule(properties[name].term, properties[name].kind), examples[name]
+        usual, example = MappingRule(properties[name].term, properties[name].kind), examples[name]
         rule = choices.rules.get(name, None if name in internal else usual)
         known = domain.attributes.get(name)
         printed = (domain.units.dimension(m.unit or "") for m in measures_in(example.parsed))
@@ -84,7 +84,10 @@ def proposals(products: Iterable[Product], choices: Choices, domain: Domain) -> 
 
 
 def choose(
-    catalog: Catalog, domain: Domain, changed: Mapping[str, Rule | None], usual: Iterable[str]
+    catalog: Catalog,
+    domain: Domain,
+    changed: Mapping[str, MappingRule | None],
+    usual: Iterable[str],
 ) -> None:
     """Keep the `changed` rules, and forget those for `usual`. Raises `UsageError` for a mistake."""
     with catalog.transaction():
@@ -119,12 +122,12 @@ def write_products(
         return write_records(products, stream, form, Layout(domain, **heeded))
 
 
-def _on_one_line(name: str, rule: Rule) -> Rule:
+def _on_one_line(name: str, rule: MappingRule) -> MappingRule:
     """GoodRelations fixes the kind of its own properties, so another kind needs an own name."""
     term, kind, unit = (" ".join((part or "").replace("|", " ").split()) for part in rule)
     if term == OWN_TERMS.get(name) and kind != OWN_KINDS[term]:
         term = name
-    return Rule(term or name, kind or None, unit or None)
+    return MappingRule(term or name, kind or None, unit or None)
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 
 from specsift.catalog.query import AllOf
 from specsift.errors import UsageError
-from specsift.web.rendering import TheDesk, see, view
-from specsift.web.services.job_requests import Kind, orders_of, uploaded
+from specsift.web.rendering import Context, see, view
+from specsift.web.services.job_requests import Kind, job_requests, uploaded
 
 router = APIRouter()
 
@@ -16,23 +16,23 @@ _RECENT = 5
 
 
 @router.get("/")
-def box(request: Request, desk: TheDesk) -> Response:
-    return _page(request, desk)
+def box(request: Request, context: Context) -> Response:
+    return _page(request, context)
 
 
 @router.post("/add")
 def add(
     request: Request,
-    desk: TheDesk,
+    context: Context,
     text: Annotated[str, Form()] = "",
     kind: Annotated[Kind, Form()] = "auto",
     files: Annotated[list[UploadFile] | None, File()] = None,
 ) -> Response:
     sent = [uploaded(file.filename, file.file.read()) for file in files or () if file.filename]
     try:
-        request.app.state.jobs.start(orders_of(text, sent, kind, desk.domain.words))
+        request.app.state.jobs.start(job_requests(text, sent, kind, context.domain.words))
     except UsageError as error:
-        return _page(request, desk, text, kind, str(error))
+        return _page(request, context, text, kind, str(error))
     return see("/")
 
 
@@ -48,9 +48,13 @@ def stop(request: Request, number: int) -> Response:
 
 
 def _page(
-    request: Request, desk: TheDesk, text: str = "", kind: Kind = "auto", error: str | None = None
+    request: Request,
+    context: Context,
+    text: str = "",
+    kind: Kind = "auto",
+    error: str | None = None,
 ) -> Response:
-    with desk.open() as catalog:
+    with context.open() as catalog:
         recent = catalog.newest(AllOf(()), _RECENT)
     return view(
         request,

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from specsift.answer.asking import ask, example_questions
 from specsift.errors import UsageError
 from specsift.web.chart import chart_of
-from specsift.web.rendering import TheDesk, view
+from specsift.web.rendering import Context, view
 from specsift.web.services.charting import trend_of
 
 router = APIRouter()
@@ -16,15 +16,15 @@ _MAX_ROWS = 200
 
 
 @router.get("/ask")
-def question(request: Request, desk: TheDesk, q: str = "", today: str = "") -> Response:
+def question(request: Request, context: Context, q: str = "", today: str = "") -> Response:
     answer = chart = error = None
     examples: list[str] = []
     try:
         if q.strip():
-            answer = ask(desk.session, q, today=today or None)
+            answer = ask(context.session, q, today=today or None)
         if not answer or not answer.answered:
-            examples = example_questions(desk.session, today=today or None)
-        elif trend := trend_of(answer, desk, today or None):
+            examples = example_questions(context.session, today=today or None)
+        elif trend := trend_of(answer, context, today or None):
             chart = chart_of(trend)
     except UsageError as mistake:
         error = str(mistake)

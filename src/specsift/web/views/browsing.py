@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from specsift.answer.comparing import compare
+from specsift.answer.comparison import compare
 from specsift.catalog import Selection
 from specsift.catalog.facets import label_of
 from specsift.errors import UsageError
@@ -17,7 +17,7 @@ from specsift.publish.formats import FORMATS, TABLES, write_comparison
 from specsift.publish.layout import System
 from specsift.records import Comparison
 from specsift.web.downloads import FORMAT_NAMES, download
-from specsift.web.rendering import TheDesk, view
+from specsift.web.rendering import Context, view
 from specsift.web.searches import Parameters, Stated, address, search_of
 from specsift.web.services.browsing import Search, browse
 from specsift.web.services.publishing import write_products
@@ -31,25 +31,25 @@ _MAX_COMPARED = 50
 
 
 @router.get("/browse")
-def products(request: Request, desk: TheDesk, stated: Stated, before: str = "") -> Response:
-    finds, search, error, more = None, Search(), None, None
+def products(request: Request, context: Context, stated: Stated, before: str = "") -> Response:
+    found, search, error, more = None, Search(), None, None
     try:
         search = search_of(stated)
-        with desk.open() as catalog:
-            finds = browse(catalog, search, desk.domain, before)
-        if finds.has_more:
-            more = address("/browse", stated, before=finds.products[-1].id or "")
+        with context.open() as catalog:
+            found = browse(catalog, search, context.domain, before)
+        if found.has_more:
+            more = address("/browse", stated, before=found.products[-1].id or "")
     except UsageError as mistake:
         error = str(mistake)
     return view(
         request,
         "browse",
         HTTPStatus.BAD_REQUEST if error else HTTPStatus.OK,
-        finds=finds,
+        found=found,
         search=search,
         stated=stated,
         typed=dict(stated),
-        chips=chips("/browse", stated, desk.domain),
+        chips=chips("/browse", stated, context.domain),
         error=error,
         more=more,
         first=address("/browse", stated) if before else None,
@@ -59,7 +59,7 @@ def products(request: Request, desk: TheDesk, stated: Stated, before: str = "") 
 
 @router.get("/download")
 def products_file(
-    desk: TheDesk,
+    context: Context,
     stated: Stated,
     format: str = "csv",
     vocabulary: str = "",
@@ -67,25 +67,27 @@ def products_file(
     models: bool = False,
 ) -> Response:
     options = {"vocabulary": vocabulary or None, "base": base.strip() or None, "models": models}
-    with desk.open() as catalog:
-        selection = Selection(where=search_of(stated).condition(catalog, desk.domain))
+    with context.open() as catalog:
+        selection = Selection(where=search_of(stated).condition(catalog, context.domain))
         with closing(catalog.products(selection)) as found:
             return download(
                 "products",
                 format,
-                lambda file: write_products(catalog, found, file, format, desk.domain, **options),
+                lambda file: write_products(
+                    catalog, found, file, format, context.domain, **options
+                ),
             )
 
 
 @router.get("/compare")
 def side_by_side(
     request: Request,
-    desk: TheDesk,
+    context: Context,
     ids: Ids = None,
     units: System | Literal[""] = "",
     diff: bool = False,
 ) -> Response:
-    comparison = _compared(desk, ids or [], units or None, diff)
+    comparison = _compared(context, ids or [], units or None, diff)
     return view(
         request,
         "compare",
@@ -100,13 +102,13 @@ def side_by_side(
 
 @router.get("/compare/download")
 def comparison_file(
-    desk: TheDesk,
+    context: Context,
     ids: Ids = None,
     units: System | Literal[""] = "",
     diff: bool = False,
     format: str = "xlsx",
 ) -> Response:
-    comparison = _compared(desk, ids or [], units or None, diff)
+    comparison = _compared(context, ids or [], units or None, diff)
     return download(
         "comparison", format, lambda file: write_comparison(comparison, file, format, False)
     )
@@ -130,10 +132,10 @@ def chips(path: str, stated: Parameters, domain: Domain) -> list[tuple[str, str]
     return found
 
 
-def _compared(desk: TheDesk, ids: list[str], units: System | None, diff: bool) -> Comparison:
+def _compared(context: Context, ids: list[str], units: System | None, diff: bool) -> Comparison:
     """The products are looked up first, since `compare` would take a name for a path too."""
     if len(ids) > _MAX_COMPARED:
         raise UsageError(f"over {_MAX_COMPARED} products are ticked; download those as a table")
-    with desk.open() as catalog:
+    with context.open() as catalog:
         found = {product.id: product for product in map(catalog.product, ids)}
-    return compare(desk.unstored, list(found.values()), units=units, diff=diff)
+    return compare(context.unstored, list(found.values()), units=units, diff=diff)

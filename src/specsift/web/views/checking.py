@@ -10,16 +10,16 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from specsift.batch.failures import error_of
 from specsift.catalog import Catalog
-from specsift.catalog.entries import public_id
 from specsift.catalog.query import AllOf
 from specsift.catalog.reviews import Review
-from specsift.document.facsimile import Facsimile, Spot
+from specsift.catalog.source_rows import public_id
+from specsift.document.snapshot import Highlight, PageSnapshot
 from specsift.errors import InputError, UsageError
 from specsift.records import Failure
-from specsift.web.rendering import TheDesk, see, view
+from specsift.web.rendering import Context, see, view
 from specsift.web.services import checking
-from specsift.web.services.job_requests import Read, web_address
-from specsift.web.services.job_runner import carry_out
+from specsift.web.services.job_requests import ReadRequest, web_address
+from specsift.web.services.job_runner import run_job
 
 router = APIRouter(prefix="/check")
 
@@ -34,8 +34,8 @@ _COPY_POLICY = (
 
 
 @router.get("")
-def queue(request: Request, desk: TheDesk) -> Response:
-    with desk.open() as catalog:
+def queue(request: Request, context: Context) -> Response:
+    with context.open() as catalog:
         doubts, recent = catalog.reviews.doubtful(_QUEUE), catalog.newest(AllOf(()), _QUEUE // 3)
     return view(request, "queue", doubts=doubts, recent=recent)
 
@@ -43,7 +43,7 @@ def queue(request: Request, desk: TheDesk) -> Response:
 @router.get("/{source}")
 def sheet(
     request: Request,
-    desk: TheDesk,
+    context: Context,
     source: str,
     teach: str | None = None,
     taught: int | None = None,
@@ -51,27 +51,28 @@ def sheet(
     lesson, error = None, None
     if teach is not None:
         try:
-            lesson = checking.teach(desk, source, teach)
+            lesson = checking.teach(context, source, teach)
         except (InputError, UsageError) as mistake:
             error = getattr(mistake, "cause", str(mistake))
-    return _page(request, desk, source, key=teach, lesson=lesson, error=error, taught=taught)
+    return _page(request, context, source, key=teach, lesson=lesson, error=error, taught=taught)
 
 
 @router.get("/{source}/copy")
-def copy(request: Request, desk: TheDesk, source: str, teach: str | None = None) -> Response:
-    with desk.open() as catalog:
+def copy(request: Request, context: Context, source: str, teach: str | None = None) -> Response:
+    with context.open() as catalog:
         review = _review(catalog, source)
-        page = checking.page_of(catalog, review.entry, desk.domain.words)
+        page = checking.page_of(catalog, review.entry, context.domain.words)
     if not page:
         raise HTTPException(HTTPStatus.NOT_FOUND, "no copy of this page is kept; read it again")
     spots = list(_spots(review))
     if teach:
         with suppress(InputError, UsageError):
-            gained = checking.teach(desk, source, teach, others=0).effects[0].gained
+            gained = checking.teach(context, source, teach, others=0).effects[0].gained
             spots += [
-                Spot(f"new-{n}", "new", s.where or "", s.key, s.value) for n, s in enumerate(gained)
+                Highlight(f"new-{n}", "new", s.where or "", s.key, s.value)
+                for n, s in enumerate(gained)
             ]
-    body = Facsimile(page, spots).html()
+    body = PageSnapshot(page, spots).html()
     response = view(request, "copy", body=body, language=review.entry.record.language)
     response.headers["Content-Security-Policy"] = _COPY_POLICY
     return response
@@ -79,14 +80,14 @@ def copy(request: Request, desk: TheDesk, source: str, teach: str | None = None)
 
 @router.post("/{source}/pairs")
 def decide(
-    desk: TheDesk,
+    context: Context,
     source: str,
     action: Annotated[Literal["confirm", "correct", "delete", "undo"], Form()],
     pair: Text,
     key: Text = "",
     value: Text = "",
 ) -> Response:
-    with desk.open("write") as catalog:
+    with context.open("write") as catalog:
         match action:
             case "confirm":
                 checking.confirm(catalog, source, pair.split())
@@ -100,21 +101,21 @@ def decide(
 
 
 @router.post("/{source}/teach")
-def save_lesson(desk: TheDesk, source: str, key: Text) -> Response:
-    lesson = checking.teach(desk, source, key, others=checking.APPLIED, save=True)
+def save_lesson(context: Context, source: str, key: Text) -> Response:
+    lesson = checking.teach(context, source, key, others=checking.APPLIED, save=True)
     changed = sum(bool(effect.gained or effect.lost) for effect in lesson.effects)
     return see(f"/check/{source}?{urlencode({'taught': changed})}")
 
 
 @router.post("/{source}/read")
-def read_again(request: Request, desk: TheDesk, source: str) -> Response:
-    with desk.open() as catalog:
+def read_again(request: Request, context: Context, source: str) -> Response:
+    with context.open() as catalog:
         entry = _review(catalog, source).entry
     url = web_address((entry.kind == "listed" and entry.record.url) or entry.record.source)
-    with closing(carry_out(Read(url, [url]), desk)) as records:
+    with closing(run_job(ReadRequest(url, [url]), context)) as records:
         first = next(records, None)
     if isinstance(first, Failure):
-        return _page(request, desk, source, error=error_of(first).cause)
+        return _page(request, context, source, error=error_of(first).cause)
     return see(f"/check/{source}")
 
 
@@ -125,11 +126,11 @@ def _review(catalog: Catalog, source: str) -> Review:
         raise HTTPException(HTTPStatus.NOT_FOUND, str(error)) from error
 
 
-def _page(request: Request, desk: TheDesk, source: str, **more: Any) -> Response:
-    with desk.open() as catalog, catalog.snapshot():
+def _page(request: Request, context: Context, source: str, **more: Any) -> Response:
+    with context.open() as catalog, catalog.snapshot():
         review = _review(catalog, source)
         product = catalog.product(public_id(review.entry.id))
-        has_copy = checking.page_of(catalog, review.entry, desk.domain.words) is not None
+        has_copy = checking.page_of(catalog, review.entry, context.domain.words) is not None
         doubts = catalog.reviews.doubtful(1, source) or catalog.reviews.doubtful(1)
     values: dict[str, Any] = {"key": None, "lesson": None, "error": None, "taught": None} | more
     return view(
@@ -145,8 +146,8 @@ def _page(request: Request, desk: TheDesk, source: str, **more: Any) -> Response
     )
 
 
-def _spots(review: Review) -> Iterator[Spot]:
+def _spots(review: Review) -> Iterator[Highlight]:
     for pair in review.pairs:
         if pair.spec.where and pair.state != "lapsed":
             look = "doubtful" if pair.is_doubtful else pair.state
-            yield Spot(pair.id, look, pair.spec.where, pair.read.key, pair.read.value)
+            yield Highlight(pair.id, look, pair.spec.where, pair.read.key, pair.read.value)

@@ -8,9 +8,9 @@ from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import FormData
 
 from specsift.errors import UsageError
-from specsift.publish.rdf.mapping import KINDS, Rule
+from specsift.publish.rdf.mapping import KINDS, MappingRule
 from specsift.web.downloads import FORMAT_NAMES
-from specsift.web.rendering import TheDesk, see, view
+from specsift.web.rendering import Context, see, view
 from specsift.web.searches import Stated, address, search_of
 from specsift.web.services import publishing
 from specsift.web.views.browsing import chips
@@ -31,18 +31,18 @@ async def _form(request: Request) -> FormData:
 
 
 @router.get("")
-def review(request: Request, desk: TheDesk, stated: Stated) -> Response:
-    return _page(request, desk, stated)
+def review(request: Request, context: Context, stated: Stated) -> Response:
+    return _page(request, context, stated)
 
 
 @router.post("")
 def save(
-    request: Request, desk: TheDesk, stated: Stated, form: Annotated[FormData, Depends(_form)]
+    request: Request, context: Context, stated: Stated, form: Annotated[FormData, Depends(_form)]
 ) -> Response:
-    with desk.open("write") as catalog:
-        products = catalog.newest(search_of(stated).condition(catalog, desk.domain), _REVIEWED)
-        choices = publishing.saved_choices(catalog, desk.domain)
-        proposed = publishing.proposals(products, choices, desk.domain)
+    with context.open("write") as catalog:
+        products = catalog.newest(search_of(stated).condition(catalog, context.domain), _REVIEWED)
+        choices = publishing.saved_choices(catalog, context.domain)
+        proposed = publishing.proposals(products, choices, context.domain)
         usual = {p.attribute: None if p.is_internal else p.usual for p in proposed}
         kept = form.getlist("keep")
         rules = {
@@ -53,15 +53,15 @@ def save(
         changed = {name: rule for name, rule in rules.items() if rule != usual[name]}
         changed |= {field: None for field in _FIELDS if field not in form.getlist("field")}
         try:
-            publishing.choose(catalog, desk.domain, changed, [*rules, *_FIELDS])
+            publishing.choose(catalog, context.domain, changed, [*rules, *_FIELDS])
         except UsageError as error:
-            return _page(request, desk, stated, str(error), rules)
+            return _page(request, context, stated, str(error), rules)
     return see(address("/publish", stated, **_shown(request), saved="1"))
 
 
-def _rule(form: FormData, name: str) -> Rule:
-    term, kind, unit = (str(form.get(f"{part}.{name}", "")) for part in Rule._fields)
-    return Rule(term if ":" in term else f":{term.strip()}", kind or None, unit or None)
+def _rule(form: FormData, name: str) -> MappingRule:
+    term, kind, unit = (str(form.get(f"{part}.{name}", "")) for part in MappingRule._fields)
+    return MappingRule(term if ":" in term else f":{term.strip()}", kind or None, unit or None)
 
 
 def _shown(request: Request) -> dict[str, str]:
@@ -72,26 +72,31 @@ def _shown(request: Request) -> dict[str, str]:
 
 def _page(
     request: Request,
-    desk: TheDesk,
+    context: Context,
     stated: Stated,
     error: str | None = None,
-    unsaved: dict[str, Rule | None] | None = None,
+    unsaved: dict[str, MappingRule | None] | None = None,
 ) -> Response:
     shown, snippet = _shown(request), BytesIO()
     if shown["syntax"] not in _SNIPPETS:
         raise UsageError(f"that is no syntax of markup; give one of {', '.join(_SNIPPETS)}")
-    with desk.open() as catalog, catalog.snapshot():
-        products, survey, remarks = [], None, []
+    with context.open() as catalog, catalog.snapshot():
+        products, counts, remarks = [], None, []
         try:
-            condition = search_of(stated).condition(catalog, desk.domain)
+            condition = search_of(stated).condition(catalog, context.domain)
             products = catalog.newest(condition, _REVIEWED)
-            survey = catalog.survey(condition, only=":brand")  # for its total alone
+            counts = catalog.counts(condition, only=":brand")  # for its total alone
         except UsageError as mistake:
             error = str(mistake)
-        choices = publishing.saved_choices(catalog, desk.domain)
+        choices = publishing.saved_choices(catalog, context.domain)
         if one := [p for p in products if p.id == shown["product"]] or products[:1]:
             remarks = publishing.write_products(
-                catalog, one, snippet, shown["syntax"], desk.domain, vocabulary=shown["vocabulary"]
+                catalog,
+                one,
+                snippet,
+                shown["syntax"],
+                context.domain,
+                vocabulary=shown["vocabulary"],
             )
     return view(
         request,
@@ -99,10 +104,10 @@ def _page(
         HTTPStatus.BAD_REQUEST if error else HTTPStatus.OK,
         stated=stated,
         typed=dict(stated),
-        chips=chips("/publish", stated, desk.domain),
+        chips=chips("/publish", stated, context.domain),
         products=products,
-        survey=survey,
-        proposals=publishing.proposals(products, choices, desk.domain)[:_MAX_PROPERTIES],
+        counts=counts,
+        proposals=publishing.proposals(products, choices, context.domain)[:_MAX_PROPERTIES],
         unsaved=unsaved or {},
         fields={field: choices.rules.get(field, True) is not None for field in _FIELDS},
         kinds=KINDS,

@@ -11,10 +11,16 @@ from specsift.document.body import paragraphs
 from specsift.errors import InputError
 from specsift.knowledge.words import Words
 from specsift.readers.prices.captions import Captions
-from specsift.readers.prices.context import LONGEST_CAPTION, Context, Locale, context_of, is_stamp
+from specsift.readers.prices.context import (
+    LONGEST_CAPTION,
+    Context,
+    PriceLocale,
+    context_of,
+    is_stamp,
+)
 from specsift.readers.prices.lines import lines_of
 from specsift.readers.prices.reports.reader import Passage, ReportReader
-from specsift.readers.prices.tables import Setting
+from specsift.readers.prices.tables import PriceOptions
 from specsift.records import PriceRow
 
 #: Characters of a page's paragraphs, or bytes of a text file: some fifty long reports.
@@ -30,7 +36,7 @@ _TITLE_LINES = 3
 
 @within_limits
 def page_report(
-    page: Page, reader: ReportReader, setting: Setting, tabled: list[PriceRow]
+    page: Page, reader: ReportReader, setting: PriceOptions, tabled: list[PriceRow]
 ) -> list[PriceRow]:
     """The prices in a page's paragraphs with the `tabled` ones, or none unless they are more."""
     outline = page.outline
@@ -49,20 +55,20 @@ def page_report(
 
 
 def text_report(
-    text: str, source: str, reader: ReportReader, setting: Setting, tabled: list[PriceRow]
+    text: str, source: str, reader: ReportReader, setting: PriceOptions, tabled: list[PriceRow]
 ) -> list[PriceRow]:
     """As `page_report`, for plain text."""
     passages = [Passage(part, f"line {line}") for part, line in _unwrapped(text)]
     texts = [passage.text for passage in passages]
     if not (chosen := _chosen(texts, len(tabled), source, setting.words)):
         return []
-    setting = replace(setting, locale=Locale(wording=text[: _TITLE_LINES * LONGEST_CAPTION]))
+    setting = replace(setting, locale=PriceLocale(wording=text[: _TITLE_LINES * LONGEST_CAPTION]))
     titles = list(takewhile(lambda line: not line.endswith(_STOPS), texts[:_TITLE_LINES]))
     told = reader.read((passages[n] for n in chosen), source, setting, _titled(titles, setting))
     return _joined(told, tabled, reader)
 
 
-def _titled(titles: list[str], setting: Setting) -> Context:
+def _titled(titles: list[str], setting: PriceOptions) -> Context:
     return context_of(
         titles, setting.names, setting.order or setting.locale.order(None, setting.words)
     )

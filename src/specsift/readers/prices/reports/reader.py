@@ -23,8 +23,8 @@ from specsift.normalize.numbers import parse_number
 from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.reports.names import classes_of, is_phrase, spelt_out
-from specsift.readers.prices.reports.slots import DESCRIBING, TAKING, VOID, Item, lists_in
-from specsift.readers.prices.tables import Setting
+from specsift.readers.prices.reports.slots import DESCRIBING, TAKING, VOID, FilledSlot, lists_in
+from specsift.readers.prices.tables import PriceOptions
 from specsift.readers.prose import Rulebook
 from specsift.readers.prose.marks import with_digits
 from specsift.records import PriceRow
@@ -67,7 +67,7 @@ class ReportReader:
         return is_phrase(self._rulebook.marks(Sentence(simplified(name))), self._names.words)
 
     def read(
-        self, passages: Iterable[Passage], source: str, setting: Setting, around: Context
+        self, passages: Iterable[Passage], source: str, setting: PriceOptions, around: Context
     ) -> list[PriceRow]:
         """The current prices, each once. `around` holds where the text says nothing else."""
         story = _Story(source, setting, around)
@@ -108,17 +108,17 @@ def _is_about_prices(rule: Rule) -> bool:
 class _Story:
     """What a reader of the report has in mind at each point."""
 
-    def __init__(self, source: str, setting: Setting, around: Context) -> None:
+    def __init__(self, source: str, setting: PriceOptions, around: Context) -> None:
         self._source, self._setting, self._names = source, setting, setting.names
         self._general = self._now = setting.given.over(around)
         # The lists of products, places and trades that prices may be of, the latest last.
         self._lists: list[tuple[str, list[str]]] = []
         self._naming = 0
         # A place right before a product, as in 丹东草莓, which holds for that one alone.
-        self._glued: Item | None = None
+        self._glued: FilledSlot | None = None
         self._is_priced = self._has_prices = self._has_known = False
 
-    def quotes(self, sentences: list[list[list[Item]]], passage: Passage) -> list[_Quote]:
+    def quotes(self, sentences: list[list[list[FilledSlot]]], passage: Passage) -> list[_Quote]:
         """One paragraph's prices."""
         quotes: list[_Quote] = []
         for lists in sentences:
@@ -142,7 +142,7 @@ class _Story:
             self._lists, self._glued = [], None
         return quotes
 
-    def _is_origin(self, items: list[Item], following: list[Item]) -> bool:
+    def _is_origin(self, items: list[FilledSlot], following: list[FilledSlot]) -> bool:
         """Make a place part of the name after it, if the report is of another: 海南豇豆 in 北京."""
         place, market = items[-1], self._general.market
         is_elsewhere = bool(market) and place.text not in (market or "")
@@ -151,7 +151,7 @@ class _Story:
             following[0] = following[0]._replace(text=place.text + space + following[0].text)
         return is_origin
 
-    def _note(self, items: list[Item], following: list[Item]) -> None:
+    def _note(self, items: list[FilledSlot], following: list[FilledSlot]) -> None:
         slot, last, now = items[0].slot, items[-1], self._now
         texts = [item.text for item in items]
         if slot == "unit_of_all":
@@ -175,7 +175,7 @@ class _Story:
             )
             self._glued = last if is_bare and _is_glued(last, following) else None
 
-    def _day(self, item: Item) -> date | None:
+    def _day(self, item: FilledSlot) -> date | None:
         """Of a period, its end."""
         setting, day = self._setting, self._now.day or self._now.around
         for printed in find_dates(
@@ -187,7 +187,7 @@ class _Story:
             day = replace(printed, day=last).near(day) if last else None
         return day
 
-    def _is_known_market(self, item: Item) -> bool:
+    def _is_known_market(self, item: FilledSlot) -> bool:
         """Whether it is the market in mind, or else a place that cannot displace a market."""
         market = self._now.market or ""
         return item.text in market or (item.slot == "place" and self._names.pack.is_market(market))
@@ -201,7 +201,7 @@ class _Story:
         lists = (texts for own, texts in reversed(self._lists) if own == field)
         return next((texts for texts in lists if count in (None, len(texts))), [])
 
-    def _priced(self, prices: list[Item], where: str) -> Iterator[_Quote]:
+    def _priced(self, prices: list[FilledSlot], where: str) -> Iterator[_Quote]:
         stated = {name: text for price in reversed(prices) for name, text in price.parts.items()}
         self._now, self._is_priced = _quoting(stated).over(self._now), True
         for price, subject in self._paired(prices):
@@ -210,7 +210,7 @@ class _Story:
                 self._has_known |= self._names.has_product(row.product)
                 yield _Quote(row, self._naming, price.sorts)
 
-    def _paired(self, prices: list[Item]) -> list[tuple[Item, Context]]:
+    def _paired(self, prices: list[FilledSlot]) -> list[tuple[FilledSlot, Context]]:
         """One price is that of all the products in a list. Several need a list of their length."""
         titled = self._general.product or ""
         is_meant = self._setting.given.product or self._names.pack.product(titled)
@@ -229,7 +229,7 @@ class _Story:
             products = self._latest("product", len(prices))
         return [(p, Context(product=name)) for p, name in zip(prices, products, strict=False)]
 
-    def _is_plausible(self, product: str, price: Item, unit: str | None) -> bool:
+    def _is_plausible(self, product: str, price: FilledSlot, unit: str | None) -> bool:
         """Shops and news are full of sums. Only Chinese reports leave a price's unit unsaid."""
         is_known = self._names.has_product(product) or product == self._setting.given.product
         if not product.isascii():
@@ -237,7 +237,7 @@ class _Story:
         is_quoted = {"unit", "currency"} <= price.parts.keys()
         return bool(unit) and (is_known or is_quoted or self._has_known)
 
-    def _row(self, price: Item, context: Context, where: str) -> PriceRow | None:
+    def _row(self, price: FilledSlot, context: Context, where: str) -> PriceRow | None:
         """None for a sum that nothing shows to be a price."""
         given, product = self._setting.given, context.product or ""
         unit, sign = context.unit, context.currency
@@ -266,7 +266,7 @@ class _Story:
         )
 
 
-def _is_glued(item: Item, following: list[Item]) -> bool:
+def _is_glued(item: FilledSlot, following: list[FilledSlot]) -> bool:
     """Whether it is a place, other than the whole country, right before a product."""
     is_next = any(each.slot == "product" and each.start == item.end for each in following[:1])
     return is_next and item.slot == "place" and simplified(item.text) != "全国"

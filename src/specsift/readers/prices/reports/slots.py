@@ -26,7 +26,7 @@ _SPACE_IN_CHINESE = re.compile(r"\s+(?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f])\s+")
 _COMMA_IN_FIGURES = re.compile(r"(?<=\d)，(?=\d)")
 
 
-class Item(NamedTuple):
+class FilledSlot(NamedTuple):
     """A filled slot, as written. A price has its `parts`, and the `DESCRIBING` slots around it."""
 
     slot: str
@@ -37,7 +37,7 @@ class Item(NamedTuple):
     sorts: frozenset[str] = frozenset()
 
 
-def lists_in(text: str, rulebook: Rulebook, words: Words) -> list[list[Item]]:
+def lists_in(text: str, rulebook: Rulebook, words: Words) -> list[list[FilledSlot]]:
     """A sentence's items. Those of one slot that "and" or a comma joins are one list."""
     sentence = Sentence(_COMMA_IN_FIGURES.sub("、", simplified(text)))
     marks = rulebook.marks(sentence)
@@ -46,7 +46,7 @@ def lists_in(text: str, rulebook: Rulebook, words: Words) -> list[list[Item]]:
         (sentence.covering(d.start, d.end) for d in find_dates(sentence.plain, words=words)),
     )
     mark_names(marks, words)
-    lists: list[list[Item]] = []
+    lists: list[list[FilledSlot]] = []
     for item in _items(list(rulebook.matches(marks)), sentence, text):
         if lists and _is_joined(lists[-1][-1], item, marks):
             lists[-1].append(item)
@@ -55,7 +55,7 @@ def lists_in(text: str, rulebook: Rulebook, words: Words) -> list[list[Item]]:
     return [part for items in lists for part in _without_false_commas(items, sentence)]
 
 
-def _items(matches: list[RuleMatch], sentence: Sentence, text: str) -> list[Item]:
+def _items(matches: list[RuleMatch], sentence: Sentence, text: str) -> list[FilledSlot]:
     def written(slot: SlotValue) -> str:
         if slot.value != sentence.between(slot.start, slot.end):  # the rule's own value
             return slot.value
@@ -64,7 +64,7 @@ def _items(matches: list[RuleMatch], sentence: Sentence, text: str) -> list[Item
 
     described = [slot for match in matches for slot in match.slots if slot.name in DESCRIBING]
     taken = bytearray(len(sentence.tokens))
-    placed: list[tuple[float, Item]] = []
+    placed: list[tuple[float, FilledSlot]] = []
     for match in matches:
         price = None
         for slot in match.slots:
@@ -74,7 +74,7 @@ def _items(matches: list[RuleMatch], sentence: Sentence, text: str) -> list[Item
                 inner = (s for s in match.slots if s.name == "unit" or _holds(slot, s.start))
                 parts = {part.name: written(part) for part in inner}
                 sorts = frozenset(each.name for each in described if _holds(each, slot.end - 1))
-                item = Item(slot.name, written(slot), slot.start, slot.end, parts, sorts)
+                item = FilledSlot(slot.name, written(slot), slot.start, slot.end, parts, sorts)
                 # A product that a rule finds after its price is read before it.
                 placed.append((slot.start if price is None else price - 0.5, item))
                 price = slot.start if slot.name == "price" and match.values("product") else None
@@ -88,7 +88,7 @@ def _holds(slot: SlotValue, token: int) -> bool:
     return slot.start <= token < slot.end
 
 
-def _is_joined(last: Item, item: Item, marks: Marks) -> bool:
+def _is_joined(last: FilledSlot, item: FilledSlot, marks: Marks) -> bool:
     if last.slot != item.slot:
         return False
     place = last.end
@@ -99,7 +99,9 @@ def _is_joined(last: Item, item: Item, marks: Marks) -> bool:
     return item.start in ends or (has_comma and item.start == place + 1)
 
 
-def _without_false_commas(items: list[Item], sentence: Sentence) -> Iterator[list[Item]]:
+def _without_false_commas(
+    items: list[FilledSlot], sentence: Sentence
+) -> Iterator[list[FilledSlot]]:
     """Between names a comma ends a clause, unless the list is English and closes with "and"."""
     joints = [sentence.between(a.end, b.start) for a, b in pairwise(items)]
     start = 0
