@@ -8,6 +8,7 @@ from msgspec import Struct
 Origin = Literal["page", "markup", "script", "prose", "user"]
 PageKind = Literal["product", "listing", "article", "error", "blocked", "scripted"]
 Availability = Literal["InStock", "OutOfStock", "PreOrder"]
+Bound = Literal["<", "<=", ">", ">="]
 
 #: Any page may have a pair or two: a teaser's highlights, or a variant's colour and size.
 MIN_SHEET_PAIRS = 3
@@ -33,15 +34,21 @@ class Html(Struct, frozen=True):
         return self.source or self.url or "<html>"
 
 
-class _Typed(Struct, frozen=True, gc=False, tag_field="type"):
+class _Typed(Struct, frozen=True, gc=False, tag_field="type", repr_omit_defaults=True):
     """A value as it was printed, not converted."""
 
 
 class Quantity(_Typed, frozen=True, tag="quantity"):
-    """A number with its unit, or a count if it has none."""
+    """A number with its unit, or a count if it has none.
+
+    With a `bound`, the true value only lies on that side of the number, as of "< 0.5 W".
+    `condition` has the value's own words for when it holds, such as "with stand".
+    """
 
     value: int | float
     unit: str | None = None
+    bound: Bound | None = None
+    condition: str | None = None
 
 
 class Range(_Typed, frozen=True, tag="range"):
@@ -50,6 +57,7 @@ class Range(_Typed, frozen=True, tag="range"):
     min: int | float
     max: int | float
     unit: str | None = None
+    condition: str | None = None
 
 
 class Dimensions(_Typed, frozen=True, tag="dimensions"):
@@ -57,6 +65,7 @@ class Dimensions(_Typed, frozen=True, tag="dimensions"):
 
     values: tuple[int | float, ...]
     unit: str | None = None
+    condition: str | None = None
 
 
 class Boolean(_Typed, frozen=True, tag="boolean"):
@@ -75,11 +84,15 @@ Parsed = Quantity | Range | Dimensions | Boolean | Items
 
 
 class Spec(Struct, frozen=True, kw_only=True):
-    """One named property of a product, in the page's own words."""
+    """One named property of a product, in the page's own words.
+
+    `condition` has what its table says of when the value holds, such as "Max, IF = 1 A".
+    """
 
     key: str
     value: str
     group: str | None = None
+    condition: str | None = None
     attribute: str | None = None
     parsed: Parsed | None = None
     origin: Origin = "page"

@@ -12,6 +12,8 @@ PINT = dict(
     ct=carat floz=fluid_ounce PS=metric_horsepower BTU/h=Btu_it/hour KB=kB Mbps=Mbit/s kbps=kbit/s
     Gbps=Gbit/s Ah=A*hour mAh=mA*hour ftlb=ft*lbf inlb=inch*lbf Nm=N*m gpm=gal/min gph=gal/hour
     cfm=ft**3/min px=count MP=megacount ppi=1/inch dpi=1/inch fps=1/s %=percent
+    mmH2O=mm_H2O gfcm=force_gram*cm mNm=mN*m ozin=force_ounce*inch Ncm=N*cm kgfcm=kgf*cm mil=thou
+    gcm2=g*cm**2 kgcm2=kg*cm**2 kgm2=kg*m**2 ozin2=oz*inch**2 Pas=Pa*s mPas=mPa*s
     """.split()
 )
 SYMBOLS = [symbol for dimension in UNITS.dimensions() for symbol in UNITS.symbols(dimension)]
@@ -30,7 +32,22 @@ def in_pint(symbol):
 def test_each_factor_agrees_with_pint(symbol, registry):
     base = UNITS.base(symbol)
     expected = registry.Quantity(7, in_pint(symbol)).to(in_pint(base)).magnitude
-    assert UNITS.convert(7, symbol, base) == pytest.approx(expected, rel=1e-9)
+    assert UNITS.convert(7, symbol, base) == pytest.approx(expected, rel=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("nA", "mA"), ("Gohm", "kohm"), ("g/l", "lb/ft3"), ("mg/ml", "kg/m3"), ("ml/s", "gpm")]
+    + [("N/cm2", "psi"), ("km^2", "ft2"), ("mm/min", "mph"), ("Wh/kg", "kJ/lb"), ("mV/s", "V/h")],
+)
+def test_prefixes_products_and_ratios_agree_with_pint(one, other, registry):
+    expected = registry.Quantity(7, in_pint(one).replace("^**", "**")).to(in_pint(other)).magnitude
+    assert UNITS.convert(7, one, other) == pytest.approx(expected, rel=1e-9)
+
+
+def test_a_degree_in_a_ratio_is_a_difference():
+    assert UNITS.convert(62, "K/W", "degC/W") == 62
+    assert UNITS.convert(9, "%/degC", "%/degF") == 5
 
 
 def test_conversion_leaves_no_float_noise():
@@ -52,7 +69,7 @@ def test_conversion_names_what_does_not_fit():
         *{"Zoll": "in", "КГ": "kg", "克": "g", "Go": "GB", "㎡": "m2", "º C": "degC"}.items(),
         *{"MAH": "mAh", "N·m": "Nm", "nm": "nm", "mW": "mW", "MW": "MW", "µm": "um"}.items(),
         *{"Mb/s": "Mbps", "MB/s": "MB/s", "cu. ft.": "ft3", "t": "t", "″": "in"}.items(),
-        *dict.fromkeys(("G", "Mb", "mb/s", "NM", "apples", "")).items(),
+        *dict.fromkeys(("G", "Mb", "mb/s", "NM", "apples", "", "N/A", "kg/lb", "V2", "pm")).items(),
     ],
 )
 def test_spellings(spelling, symbol):

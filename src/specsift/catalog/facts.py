@@ -1,9 +1,11 @@
 """The tables that products are found by, derived from their sources."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from specsift.catalog import merging
 from specsift.catalog.agreement import Value, values_of
@@ -20,8 +22,17 @@ from specsift.records import Boolean, Dimensions, Quantity, Range, Spec, Variant
 COUNT, BOOLEAN, SIDES, TEXT = ":count", ":boolean", ":sides", ":text"
 NO_CURRENCY = ":money"
 
-# Attribute, unit, value, the end of a range, and words.
-_Fact = tuple[str, str, float | str, float | None, str | None]
+
+class _Fact(NamedTuple):
+    """A row of the table `facts`."""
+
+    attribute: str
+    unit: str
+    value: float | str
+    up_to: float | None = None
+    words: str | None = None
+    bound: str | None = None
+
 
 # Nobody asks for a longer text to be equal, and indexes stay small.
 _KEY_CHARS = 80
@@ -96,7 +107,7 @@ def reprice(db: Connection, product: int, members: Sequence[StoredSource]) -> No
 
 def _insert(db: Connection, product: int, facts: list[_Fact]) -> None:
     db.executemany(
-        "INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        "INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
         " up_to = max(coalesce(up_to, excluded.up_to), coalesce(excluded.up_to, up_to)),"
         " words = coalesce(words || '; ' || excluded.words, words, excluded.words)",
         [(product, *fact) for fact in facts],
@@ -122,8 +133,8 @@ def _fields(members: Sequence[StoredSource], domain: Domain) -> Iterator[_Fact]:
         texts |= {(f":{field}", getattr(entry.record, field)) for entry in members}
     for name, text in texts:
         if text:
-            yield name, TEXT, text_key(name, text), None, spaced(text)
-    yield ":vanished", BOOLEAN, bool(merging.vanished_at(members)), None, None
+            yield _Fact(name, TEXT, text_key(name, text), words=spaced(text))
+    yield _Fact(":vanished", BOOLEAN, bool(merging.vanished_at(members)))
 
 
 def _offers(members: Sequence[StoredSource]) -> Iterator[_Fact]:
@@ -133,10 +144,10 @@ def _offers(members: Sequence[StoredSource]) -> Iterator[_Fact]:
         for price, currency in (record.price, None), *others:
             if (amount := amount_of(price)) is not None:
                 unit = currency or record.currency or NO_CURRENCY
-                yield ":price", unit, float(amount), None, None
+                yield _Fact(":price", unit, float(amount))
     if states := {record.availability for record in records if record.availability}:
-        yield from ((":availability", TEXT, state.lower(), None, None) for state in states)
-        yield ":in_stock", BOOLEAN, "InStock" in states, None, None
+        yield from (_Fact(":availability", TEXT, state.lower()) for state in states)
+        yield _Fact(":in_stock", BOOLEAN, "InStock" in states)
 
 
 def _stated(specs: list[Spec], words: list[str], domain: Domain) -> Iterator[_Fact]:
@@ -146,22 +157,25 @@ def _stated(specs: list[Spec], words: list[str], domain: Domain) -> Iterator[_Fa
     for spec, name, own in zip(specs, names, words, strict=True):
         points = (p for value in values_of(spec) for p in _points(name, value, domain.units))
         for number, point in enumerate(points):
-            yield name, *point, None if number else own
+            yield point if number else point._replace(words=own)
         for axis in axes_of(spec, domain):
             if axis.attribute and axis.attribute not in known and isinstance(axis.parsed, Quantity):
-                yield axis.attribute, *_points(name, axis.parsed, domain.units)[0], None
+                yield from _points(axis.attribute, axis.parsed, domain.units)
 
 
-def _points(name: str, value: Value, units: Units) -> list[tuple[str, float | str, float | None]]:
+def _points(name: str, value: Value, units: Units) -> list[_Fact]:
     match value:
         case str():
-            return [(TEXT, text_key(name, value), None)]
-        case Quantity():
-            return [(*measured(value.value, value.unit, units), None)]
+            return [_Fact(name, TEXT, text_key(name, value))]
+        case Quantity(bound=bound):
+            unit, number = measured(value.value, value.unit, units)
+            if bound in ("<", ">"):  # the number itself is ruled out
+                number = math.nextafter(number, -math.inf if bound == "<" else math.inf)
+            return [_Fact(name, unit, number, bound=bound and bound[0])]
         case Range():
             ends = sorted(measured(end, value.unit, units) for end in (value.min, value.max))
-            return [(*ends[0], ends[1][1]), (*ends[1], None)]
+            return [_Fact(name, *ends[0], ends[1][1]), _Fact(name, *ends[1])]
         case Boolean():
-            return [(BOOLEAN, value.value, None)]
+            return [_Fact(name, BOOLEAN, value.value)]
         case Dimensions():
-            return [(SIDES, sides_key(value, units), None)]
+            return [_Fact(name, SIDES, sides_key(value, units))]

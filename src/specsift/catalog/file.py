@@ -16,7 +16,7 @@ Access = Literal["read", "write", "create"]
 
 APPLICATION_ID = int.from_bytes(b"SpSf")
 #: The script of format N is the Nth. One that has been released is never edited.
-MIGRATIONS = (Path(__file__).with_name("migrations") / "1.sql",)
+MIGRATIONS = tuple(Path(__file__).with_name("migrations") / f"{n}.sql" for n in (1, 2))
 
 # It brought RETURNING, and ON CONFLICT DO UPDATE without a target.
 _OLDEST_SQLITE = (3, 35)
@@ -57,6 +57,8 @@ class CatalogFile:
             is_frozen = access == "read" and self._is_on_read_only_medium()
             self.db = self._connect("immutable=1" if is_frozen else "mode=rwc")
             try:
+                if is_frozen and self._version(self.db) < len(MIGRATIONS):
+                    self._use_copy()
                 self._prepare(access)
             except BaseException:
                 self.db.close()
@@ -145,6 +147,12 @@ class CatalogFile:
             cause = f"has format {version}, and this specsift reads up to {len(MIGRATIONS)}"
             raise UsageError(f"{self.name} {cause}; upgrade specsift")
         return version
+
+    def _use_copy(self) -> None:
+        """Go on with a temporary copy, which unlike the file can be migrated."""
+        with closing(self.db) as original:
+            self.db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+            original.backup(self.db)
 
     def _prepare(self, access: Access) -> None:
         self.db.execute("PRAGMA synchronous = FULL")

@@ -186,11 +186,13 @@ def _fact_tests(fact: Fact) -> list[_Sql]:
         case "overlaps":
             ends = *measured, fact.value, fact.up_to
             return [
-                _Sql(f"{of_unit} value BETWEEN ? AND ?", ends),
+                _Sql(f"{of_unit} value BETWEEN ? AND ? AND bound IS NULL", ends),
                 _Sql(f"{of_unit} up_to >= ? AND value <= ?", ends),
             ]
         case "<" | "<=" | ">" | ">=" | "=":
-            return [_Sql(f"{of_unit} value {fact.operator} ?", (*measured, fact.value))]
+            # "< 0.5 W" is surely below 1 W, but may not be above 0.3 W.
+            test = f"{of_unit} value {fact.operator} ? AND coalesce(bound = ?, 1)"
+            return [_Sql(test, (*measured, fact.value, fact.operator[0]))]
     raise ValueError(f"{fact.operator!r} is no operator")
 
 

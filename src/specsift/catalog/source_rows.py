@@ -31,7 +31,7 @@ _BACK_ORDER = "BackOrder"
 # SQLite's integers end at 19 digits.
 _ID = re.compile(r"[pP]([1-9][0-9]{0,17})")
 
-_provenance = attrgetter("origin", "where", "confidence", "sentence", "rule")
+_provenance = attrgetter("origin", "where", "confidence", "sentence", "rule", "condition")
 _encode = msgspec.json.Encoder().encode
 _decode_parsed = msgspec.json.Decoder(Parsed).decode
 _decode_variants = msgspec.json.Decoder(tuple[Variant, ...]).decode
@@ -157,13 +157,13 @@ def _insert_specs(db: Connection, source: int, specs: tuple[Spec, ...]) -> None:
         for n, s in enumerate(specs)
         for parsed in [s.parsed and _encode(s.parsed).decode()]
     ]
-    db.executemany("INSERT INTO specs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    db.executemany(f"INSERT INTO specs VALUES ({', '.join('?' * 13)})", rows)
 
 
 def _specs(db: Connection, source: int) -> tuple[Spec, ...]:
     rows = db.execute(
         "SELECT key, value, heading, attribute, parsed, origin, location, confidence, sentence,"
-        " rule FROM specs WHERE source = ? ORDER BY position",
+        " rule, condition FROM specs WHERE source = ? ORDER BY position",
         (source,),
     )
     return tuple(
@@ -175,9 +175,10 @@ def _specs(db: Connection, source: int) -> tuple[Spec, ...]:
             parsed=parsed and _decode_parsed(parsed),
             origin=origin,
             where=where,
-            confidence=confidence,
-            sentence=sentence,
+            confidence=sure,
+            sentence=said,
             rule=rule,
+            condition=when,
         )
-        for key, value, group, attribute, parsed, origin, where, confidence, sentence, rule in rows
+        for key, value, group, attribute, parsed, origin, where, sure, said, rule, when in rows
     )

@@ -31,7 +31,9 @@ def axes_of(spec: Spec, domain: Domain) -> list[Spec]:
     if not names or not all(name in domain.attributes for name in names):
         return []
     return [
-        replace(spec, attribute=name, parsed=Quantity(number, measure.unit))
+        replace(
+            spec, attribute=name, parsed=Quantity(number, measure.unit, None, measure.condition)
+        )
         for name, number in zip(names, measure.values, strict=True)
     ]
 

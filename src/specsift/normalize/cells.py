@@ -159,8 +159,9 @@ def _distinct(specs: Sequence[Spec], unit: str | None, units: Units) -> list[Spe
 
 
 def _labels(specs: list[Spec]) -> list[str]:
-    """What tells several values apart: their keys, else their sections, else nothing."""
-    for names in [spec.key for spec in specs], [spec.group for spec in specs]:
+    """What tells several values apart: their keys, else their conditions or sections."""
+    for field in "key", "condition", "group":
+        names = [getattr(spec, field) for spec in specs]
         if len(set(names)) > 1:
             return [f"{name}: " if name else "" for name in names]
     return [""] * len(specs)
@@ -188,5 +189,5 @@ def _as_restated(exact: Quantity, spec: Spec, words: Words) -> Quantity:
             and printed.unit == exact.unit
             and math.isclose(printed.value, exact.value, rel_tol=_ROUNDING)
         ):
-            return printed
+            return replace(exact, value=printed.value)
     return exact

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from specsift.knowledge.units import Units
 from specsift.records import Boolean, Dimensions, Items, Parsed, Quantity, Range, Spec
 
@@ -16,7 +18,10 @@ Number = int | float
 _MIN_DIGITS = 4
 # "1 kg" may be rounded from 3 lb, but nobody would call the two the same.
 _MAX_ROUNDING = 0.02
-_SHOWN = {"degC": "°C", "degF": "°F", "deg": "°", "um": "µm", "ohm": "Ω", "floz": "fl oz"}
+_SHOWN = {"degC": "°C", "degF": "°F", "deg": "°", "um": "µm", "uohm": "µΩ", "floz": "fl oz"}
+_SHOWN |= {"Ncm": "N·cm", "ozin": "oz·in", "kgfcm": "kgf·cm", "gcm2": "g·cm2", "mPas": "mPa·s"}
+_PART = re.compile(r"[^/*^√]+")
+_BOUND_SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _SPACING = re.compile(r"\s+|(?<=[^\W\d])-(?=[^\W\d])")
 _POWERS = str.maketrans("23", "²³")
 
@@ -86,7 +91,24 @@ def wording(parsed: Parsed | str) -> str:
     numbers = numbers_of(parsed)
     dash = " to " if min(numbers) < 0 else "–"
     text = (dash if isinstance(parsed, Range) else " × ").join(map(number_text, numbers))
-    return f"{text} {unit_text(parsed.unit)}".replace(" °", "°", parsed.unit == "deg").rstrip()
+    text = f"{text} {unit_text(parsed.unit)}".replace(" °", "°", parsed.unit == "deg").rstrip()
+    if isinstance(parsed, Quantity) and parsed.bound:
+        text = f"{_BOUND_SIGNS[parsed.bound]} {text}"
+    return f"{text} ({parsed.condition})" if parsed.condition else text
+
+
+def exact_number(parsed: Parsed | None, unit: str | None) -> Number | None:
+    """The number of a quantity in this very unit, unless it is only a bound."""
+    is_exact = isinstance(parsed, Quantity) and parsed.unit == unit and not parsed.bound
+    return parsed.value if is_exact and isinstance(parsed, Quantity) else None
+
+
+def ends_of(measure: Quantity | Range) -> tuple[Number | None, Number | None]:
+    """The least and the greatest that a value may be. A bound leaves one of them open."""
+    if isinstance(measure, Range):
+        return measure.min, measure.max
+    side = (measure.bound or "=")[0]
+    return None if side == "<" else measure.value, None if side == ">" else measure.value
 
 
 def number_text(number: Number) -> str:
@@ -96,7 +118,11 @@ def number_text(number: Number) -> str:
 
 def unit_text(symbol: str | None) -> str:
     """A unit's symbol as it is printed: "°C" for `degC`, "m²" for `m2`."""
-    return _SHOWN.get(symbol or "") or (symbol or "").translate(_POWERS)
+    return _PART.sub(_part_text, symbol or "").replace("*", "·").replace("^", "").translate(_POWERS)
+
+
+def _part_text(part: re.Match[str]) -> str:
+    return _SHOWN.get(part[0]) or re.sub(r"^u(?=[A-Zgls])", "µ", part[0]).replace("ohm", "Ω")
 
 
 def agree(one: Spec, other: Spec, units: Units) -> bool:
@@ -125,6 +151,8 @@ def _rank(item: Parsed | str) -> tuple[str, Number, str]:
 
 def _same_measure(one: Measure, other: Measure, units: Units) -> bool:
     mine, theirs = numbers_of(one), numbers_of(other)
+    if getattr(one, "bound", None) != getattr(other, "bound", None):
+        return False
     if one.unit == other.unit or not one.unit or not other.unit:
         return mine == theirs
     if not _convertible(one.unit, other.unit, units):
@@ -152,10 +180,10 @@ def _measured(measure: Measure, unit: str, units: Units) -> Measure:
         return measure
     numbers = [_rounded(units.convert(n, measure.unit, unit), n) for n in numbers_of(measure)]
     if isinstance(measure, Quantity):
-        return Quantity(numbers[0], unit)
+        return replace(measure, value=numbers[0], unit=unit)
     if isinstance(measure, Range):
-        return Range(numbers[0], numbers[1], unit)
-    return Dimensions(tuple(numbers), unit)
+        return replace(measure, min=numbers[0], max=numbers[1], unit=unit)
+    return replace(measure, values=tuple(numbers), unit=unit)
 
 
 def _rounded(exact: float, printed: Number) -> Number:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO, NamedTuple
 
-from specsift.normalize.conversion import number_text
+from specsift.normalize.conversion import exact_number, number_text
 from specsift.publish.terminal import printable, without_controls
-from specsift.records import Cell, Quantity
+from specsift.records import Cell
 
 Value = str | int | float | None
 
@@ -72,5 +72,5 @@ def cell_value(cell: Cell | None, unit: str | None) -> Value:
     """A bare number if the cell is one quantity in `unit`; else its text, which names its unit."""
     if cell is None:
         return None
-    parsed = cell.parsed
-    return parsed.value if isinstance(parsed, Quantity) and parsed.unit == unit else cell.text
+    number = exact_number(cell.parsed, unit)
+    return cell.text if number is None else number

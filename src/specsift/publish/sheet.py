@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from specsift.normalize.cells import Facts, cell_of, facts_of, field_of, price_number, unit_for
 from specsift.normalize.columns import FIELDS, RARE_FIELDS
-from specsift.normalize.conversion import unit_text
+from specsift.normalize.conversion import ends_of, unit_text
 from specsift.publish.grid_rows import GridRow, GridRows, given_columns, source_of, status_of
 from specsift.publish.grids import Grid, Value, cell_value
 from specsift.publish.layout import Layout
@@ -124,8 +124,8 @@ def _spec_rows(record: Product | Failure) -> list[list[Value]]:
 
 def _spec_cells(spec: Spec) -> list[Value]:
     numbers: list[Value] = [None] * 4
-    if isinstance(parsed := spec.parsed, Quantity):
+    if isinstance(parsed := spec.parsed, Quantity) and not parsed.bound:
         numbers = [parsed.value, None, None, parsed.unit]
-    elif isinstance(parsed, Range):
-        numbers = [None, parsed.min, parsed.max, parsed.unit]
+    elif isinstance(parsed, Quantity | Range):
+        numbers = [None, *ends_of(parsed), parsed.unit]
     return [spec.group, spec.key, spec.value, spec.attribute, *numbers, spec.where]

@@ -14,8 +14,9 @@ from specsift.normalize.numbers import NUMBER, scale_words
 
 # A number or a fraction, but not the power in "m2" or "min-1".
 _NUMBERS = re.compile(
-    r"(?=[\d.,])(?!(?<=[mмM^])[23](?![\d.,]\d|\d)|(?<=in|ft|IN|FT)[23]\b|(?<=min-)1\b|1/min)"
-    r"((?:\d{1,3}[ -])?(?:\d⁄\d\d?|(?<![\d/])\d\d?/(?:[248]|16|32|64)(?![\d/]|[.,]\d))"
+    r"(?=[\d.,])(?!(?:(?<=[mмM^])|(?<=/s))[23](?![\d.,]\d|\d)|(?<=in|ft|IN|FT)[23]\b|(?<=min-)1\b|1/min)"
+    r"((?:\d{1,3}[ -])?(?:\d⁄\d\d?|(?<![\d/])\d\d?/(?:[248]|16|32|64)(?![\d/]|[.,]\d)"
+    r"|(?<![\d/.,])1/(?:[356]|1[02]|20)(?= ?(?:hp|HP|W)\b))"
     rf"|{NUMBER.pattern})"
 )
 # NFKC would run these into the digit before: "1½" and "10³".

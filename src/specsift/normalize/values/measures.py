@@ -26,6 +26,8 @@ _MAX_REMARK_LETTERS = 40
 _MOST_NOUNS = 2
 # The start that a noun shares with its key, whatever its ending: "Patas" and "4 patas".
 _STEM = 4
+# No noun is spelt as "dBuV" and "Mpps" are.
+_HUMPED = re.compile(r"[a-zµμ]{1,2}[A-Z]|[kMG][b-df-hj-np-tv-xz]{3}$")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # A number of its own, unlike the 4 of "DDR4".
 _FREE_NUMBER = re.compile(r"(?<![A-Za-z\d.])\d|(?<![A-Za-z])[xX]\d|(?<![A-Z\d])\.\d")
@@ -88,8 +90,12 @@ def _joined(scan: ScannedValue, first: Gap, bare: bool) -> Measure | None:
     second = scan.gap(1)
     if first.link == "tolerance":
         found = _nominal(scan, first, second)
-    elif first.link == "":
-        found = _compound(scan, first, second)
+    elif first.link == "" or (
+        first.unit and first.unit.possible == ("ft",) and first.remark == "-"
+    ):
+        found = _compound(scan, first, second) or (
+            _range(scan, first, second) if first.link else None
+        )
     elif first.link == "to" or "-" in (first.sign, scan.lead.sign):
         found = _range(scan, first, second)
     else:
@@ -111,6 +117,8 @@ def _quantity(scan: ScannedValue, gap: Gap, bare: bool) -> Quantity | None:
         if not unit and gap.scale == 1 and scan.is_code(0):
             return None
     number = scan.number(0, unit, scan.lead.sign, gap.scale)
+    if scan.lead.sign == "-" and " " in scan.digits(0) and "/" not in scan.digits(0):
+        return None  # "-65 150" are two limits
     if number is None or (unit in ("year", "s") and number in YEARS):
         return None
     if scan.lead is not _NO_LEAD and not _lead_fits(scan, unit):
@@ -274,13 +282,13 @@ def _is_remark(
 def _names_what_is_counted(rest: str, key: str, words: Words) -> bool:
     """Whether the words after a number are the things that it counts: "6 pcs", "3 channels"."""
     noun = (_BRACKETED.sub("", rest) if "(" in rest else rest).strip(" .-;,")
-    shouted, noun = noun.isupper(), noun.lower()
+    shouted, is_symbol, noun = noun.isupper(), bool(_HUMPED.match(noun)), noun.lower()
     if noun in words.terms("values", "around", "counted"):
         return True
     parts = noun.split()
     if not parts or len(parts) > _MOST_NOUNS or not "".join(parts).replace("-", "").isalpha():
         return False
-    if IDENTIFIER in topics(key, words):
+    if IDENTIFIER in topics(key, words) or is_symbol:
         return False
     if COUNT in topics(key, words) or parts[-1] in words.terms("values", "around", "counted"):
         return noun == "x" or len(parts[0]) > 2

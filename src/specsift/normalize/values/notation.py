@@ -18,6 +18,8 @@ _LARGEST = 2**63 - 1
 _FRACTION = r"(?:(\d+)[ -])?(\d+)([/⁄])(\d+)"
 # A unit ends within this many characters of its number.
 _UNIT_REACH = 30
+# No product is rated for more degrees.
+_HOTTEST = 4000
 _ONE = Decimal(1)
 _CODES = frozenset((IDENTIFIER, CODED))
 
@@ -59,6 +61,8 @@ class Notation:
         number = parse_number(text, mark)
         if number is None or (text[0] == "0" and text[1] not in ".,"):
             return None
+        if " " in text and unit in ("degC", "degF") and number > _HOTTEST:
+            return None  # "25 125 °C" are the two ends of a range
         if text.count(",") > 1 and unit not in (None, "px") and text[-1] != "0" and "." not in text:
             return None  # "64,128,256 GB" is a list
         return storable(_plain(number))
@@ -138,6 +142,6 @@ def _fraction(text: str, unit: str | None, words: Words) -> Number | None:
     if found[3] == "/":
         fractional = words.terms("values", "numbers", "fraction_units")
         halved = unit in fractional or (whole and " " in text)
-        if not halved or above % 2 == 0:
+        if not halved or above % 2 == 0 or (unit == "W" and above > 3):
             return None
     return tidy(whole + above / below) if 0 < above < below else None

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from msgspec.structs import replace
+
 from specsift.knowledge.units import Units, shipped_units
 from specsift.knowledge.words import Words, shipped_words
 from specsift.normalize.values.dimensions import find_resolution
@@ -12,6 +14,13 @@ from specsift.normalize.values.keys import IDENTIFIER, PROPER, measures, topics
 from specsift.normalize.values.lists import split_alternatives, split_items
 from specsift.normalize.values.measures import Measure, read_measure
 from specsift.normalize.values.notation import Notation
+from specsift.normalize.values.qualifiers import (
+    bound_in,
+    bracketed_condition,
+    split_condition,
+    split_label,
+)
+from specsift.normalize.values.rkm import read_rkm
 from specsift.records import Boolean, Items, Parsed, Quantity
 
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
@@ -20,6 +29,11 @@ _SIGN_ROOM = 1
 _EXPLAINED_ANSWER = re.compile(r"(\w{2,6})(?: ?[,(:]| - |，|（| – )(.*)")
 # No one lists more sizes than fit in this.
 _LONGEST_ALTERNATIVES = 120
+# No measure with a condition is shorter, and most values are.
+_SHORTEST_QUALIFIED = 9
+# After one of these, what looks like a condition goes on to another value.
+_NEXT_MEASURE = re.compile(r"(?:[,;] | / )(?=[<>≤≥]? ?\d)")
+_LIST_MARK = re.compile(r"[;|\n]|(?:,| /| or) [^=]*\d[^=]*$")
 
 
 def parse_values(
@@ -79,9 +93,30 @@ def _read(value: str, key: str, notation: Notation) -> Parsed | None:
 
 def _numbers(value: str, first_digit: int, key: str, notation: Notation) -> Parsed | None:
     leads = not first_digit or may_lead(value[:first_digit], notation.words)
-    found = read_measure(value, key, notation) if leads else None
+    found = _qualified(value, key, notation) if leads else None
     found = found or find_resolution(value, key, notation.words)
+    found = found or read_rkm(value, key, notation.words)
     return found or (_alternatives(value, key, notation) if first_digit <= _SIGN_ROOM else None)
+
+
+def _qualified(value: str, key: str, notation: Notation) -> Measure | None:
+    """One measure, with its bound and its condition."""
+    found = read_measure(value, key, notation)
+    if found and len(value) < _SHORTEST_QUALIFIED and value[0].isdecimal() and value.isascii():
+        return found
+    bare, condition = split_condition(value, notation.words)
+    if condition and not found and not _LIST_MARK.search(condition):
+        found = read_measure(bare, key, notation)
+        found = found if found and found.unit else None
+    if not found:
+        return None
+    if condition := condition or (
+        bracketed_condition(value, notation) if value[-1] in ")）." else None
+    ):
+        found = replace(found, condition=condition)
+    if isinstance(found, Quantity) and (bound := bound_in(bare, notation.words)):
+        return replace(found, bound=bound)
+    return found
 
 
 def _answer(value: str, key: str, words: Words) -> Boolean | None:
@@ -110,6 +145,8 @@ def _alternatives(value: str, key: str, notation: Notation) -> Items | None:
     if len(others) == 1 and _is_one_number(others[0], last, value, notation.words):
         return None
     final = read_measure(last, key, notation) if others else None
+    if final and final.unit and "/" in final.unit and last[-1].isdecimal():
+        return None  # "230/50" under "V/Hz" are one of each
     if not final or (
         not final.unit and ("/" in value or IDENTIFIER in topics(key, notation.words))
     ):
@@ -135,16 +172,42 @@ def _is_one_number(first: str, last: str, value: str, words: Words) -> bool:
 
 def _list(value: str, key: str, notation: Notation) -> Items | None:
     items = split_items(value, notation.words)
+    if not items and value[:1].isdecimal() and len(value) <= _LONGEST_ALTERNATIVES:
+        # Their conditions make such items look like a sentence's clauses.
+        parts = _NEXT_MEASURE.split(value)
+        return _under_conditions(parts, parts, key, notation) if parts[1:] else None
     if not items or ("," in value and "\n" not in value and PROPER in topics(key, notation.words)):
         return None  # "Smith, John" and "Acme Tools, Ohio" are one name each
-    return Items(tuple(_item(item, key, notation) for item in items))
+    plain = tuple(_item(item, key, notation) for item in items)
+    return _under_conditions(items, plain, key, notation) or Items(plain)
 
 
 def _item(item: str, key: str, notation: Notation) -> str | Measure | Boolean:
     """An item keeps no raw text, so it is typed only if no words stand around its measure."""
     if _DIGIT.search(item, 0, _SIGN_ROOM + 1):
-        return read_measure(item, key, notation, bare=True) or item
+        found = read_measure(item, key, notation, bare=True)
+        bound = bound_in(item, notation.words) if isinstance(found, Quantity) else None
+        return replace(found, bound=bound) if found and bound else found or item
     return (len(item) > 1 and _answers(notation.words).get(item.lower())) or item
+
+
+def _under_conditions(
+    items: list[str], plain: Sequence[str | Measure | Boolean], key: str, notation: Notation
+) -> Items | None:
+    """Measures of one dimension that each hold under a condition, if all items are such."""
+    found: list[Measure] = []
+    for item, typed in zip(items, plain, strict=True):
+        if isinstance(typed, str) and _DIGIT.search(item):
+            text, label = split_label(item)
+            measure = _qualified(text, key, notation)
+            if measure and (label or measure.condition):
+                condition = ", ".join(filter(None, (label, measure.condition)))
+                typed = replace(measure, condition=condition)
+        if isinstance(typed, str | Boolean) or not typed.unit:
+            return None
+        found.append(typed)
+    dimensions = {notation.units.dimension(measure.unit or "") for measure in found}
+    return Items(tuple(found)) if len(dimensions) == 1 else None
 
 
 @cache

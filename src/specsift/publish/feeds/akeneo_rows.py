@@ -105,6 +105,10 @@ class Rows:
         if isinstance(value, Range):
             self._number(definition.beside("min"), value.min, unit)
             self._number(definition.beside("max"), value.max, unit)
+        elif isinstance(value, Quantity) and value.bound:
+            self._number(
+                definition.beside("max" if "<" in value.bound else "min"), value.value, unit
+            )
         elif isinstance(value, Quantity):
             self._number(definition, value.value, unit)
         return True

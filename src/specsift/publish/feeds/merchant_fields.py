@@ -10,7 +10,7 @@ from yarl import URL
 from specsift.knowledge.units import Units
 from specsift.knowledge.words import Words
 from specsift.normalize.cells import Facts, cell_of, facts_of
-from specsift.normalize.conversion import converted, number_text
+from specsift.normalize.conversion import converted, exact_number, number_text
 from specsift.normalize.identifiers import is_restricted_gtin, parse_gtin
 from specsift.normalize.stock import stock_term
 from specsift.publish.feeds.items import FeedItem, chosen_facts, money_of
@@ -150,7 +150,7 @@ def _number(specs: list[Spec], unit: str, units: Units, words: Words) -> float |
         specs[0].parsed if len(specs) == 1 else specs and cell_of(specs, unit, units, words).parsed
     )
     value = converted(parsed, unit, units) if isinstance(parsed, Quantity) else None
-    return value.value if isinstance(value, Quantity) and value.unit == unit else None
+    return exact_number(value, unit)
 
 
 def _details(

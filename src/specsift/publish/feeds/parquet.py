@@ -45,13 +45,23 @@ def _strings(*names: str) -> list[tuple[str, Any]]:
 
 _OFFER = ("name", "sku", "mpn", "gtin", "price", "currency")
 _ABOUT = ("id", "url", "language", "kind", "brand", "availability", "category", "image")
-_SPEC_TEXTS = ("key", "value", "group", "attribute", "origin", "where", "sentence", "rule")
+_SPEC_TEXTS = (
+    "key",
+    "value",
+    "group",
+    "attribute",
+    "origin",
+    "where",
+    "sentence",
+    "rule",
+    "condition",
+)
 _VALUE = [
     *_strings("type", "unit"),
     *((name, pa.float64()) for name in ("value", "min", "max")),
     ("values", pa.list_(pa.float64())),
     ("boolean", pa.bool_()),
-    *_strings("text"),
+    *_strings("text", "bound", "condition"),
 ]
 _PARSED = pa.struct([*_VALUE, ("items", pa.list_(pa.struct(_VALUE)))])
 _SPEC = [*_strings(*_SPEC_TEXTS, "source_id"), ("confidence", pa.float64()), ("parsed", _PARSED)]
@@ -155,23 +165,14 @@ def _spec(spec: Spec) -> _Row:
 def _value(value: Parsed | str) -> _Row:
     """Arrow refuses an integer that a double cannot hold exactly, hence `float`."""
     match value:
-        case Quantity():
-            return "quantity", value.unit, float(value.value), None, None, None, None, None
-        case Boolean():
-            return "boolean", None, None, None, None, None, value.value, None
-        case Range():
-            return "range", value.unit, None, float(value.min), float(value.max), None, None, None
-        case Dimensions():
-            return (
-                "dimensions",
-                value.unit,
-                None,
-                None,
-                None,
-                [*map(float, value.values)],
-                None,
-                None,
-            )
+        case Quantity(number, unit, bound, condition):
+            return "quantity", unit, float(number), *[None] * 5, bound, condition
+        case Boolean(answer):
+            return "boolean", *[None] * 5, answer, None, None, None
+        case Range(low, high, unit, condition):
+            return "range", unit, None, float(low), float(high), *[None] * 4, condition
+        case Dimensions(sides, unit, condition):
+            return "dimensions", unit, *[None] * 3, [*map(float, sides)], *[None] * 3, condition
         case str():
-            return "text", None, None, None, None, None, None, value
-    return "list", None, None, None, None, None, None, None
+            return "text", *[None] * 6, value, None, None
+    return "list", *[None] * 9

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from specsift.normalize.conversion import number_text, unit_text
+from specsift.normalize.conversion import ends_of, number_text, unit_text
 from specsift.normalize.stock import stock_term
 from specsift.publish.layout import Layout
 from specsift.publish.markup.scope import Scope, texts
@@ -71,10 +71,11 @@ def _offer(product: Product) -> list[Statement]:
 def _value(spec: Spec, layout: Layout) -> list[Statement]:
     """Numbers with their unit and the printed words, or else only those words."""
     measure = spec.parsed
-    if isinstance(measure, Quantity):
+    if isinstance(measure, Quantity) and not measure.bound:
         numbers = {"schema:value": measure.value}
-    elif isinstance(measure, Range):
-        numbers = {"schema:minValue": measure.min, "schema:maxValue": measure.max}
+    elif isinstance(measure, Quantity | Range):
+        ends = zip(("schema:minValue", "schema:maxValue"), ends_of(measure), strict=True)
+        numbers = {term: end for term, end in ends if end is not None}
     else:
         return [("schema:value", spec.value, TEXT)]
     words = {

@@ -5,7 +5,13 @@ from zlib import crc32
 
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.unit_codes import ONE, unit_codes
-from specsift.normalize.conversion import Measure, converted, number_text, numbers_of, wording
+from specsift.normalize.conversion import (
+    Measure,
+    converted,
+    ends_of,
+    number_text,
+    wording,
+)
 from specsift.publish.rdf.mapping import BRAND, DATATYPE, OWN_KINDS, QUANTITATIVE
 from specsift.publish.rdf.schema import Property
 from specsift.publish.rdf.terms import TERM, TEXT, TYPE, Node, Statement, value_name
@@ -89,25 +95,32 @@ class Values:
         return said + self._in_reference_unit(measure) if self._comparable else said
 
     def _in_reference_unit(self, measure: Quantity | Range) -> list[Statement]:
-        units, unit, numbers = self._domain.units, measure.unit, numbers_of(measure)
-        if unit and units.dimension(unit):
-            numbers = tuple(units.convert(number, unit, units.base(unit)) for number in numbers)
-            unit = units.base(unit)
-        low, high = number_text(numbers[0]), number_text(numbers[-1])
-        said = [("sift:min", low, _DECIMAL), ("sift:max", high, _DECIMAL)]
-        if type(measure) is Quantity:
-            said.append(("sift:amount", low, _DECIMAL))
-        return [*said, ("sift:unit", unit, TEXT)] if unit else said
+        units, unit = self._domain.units, measure.unit
+        base = units.base(unit) if unit and units.dimension(unit) else unit
+        said = [
+            (
+                term,
+                number_text(units.convert(n, unit, base) if unit and base != unit and base else n),
+                _DECIMAL,
+            )
+            for term, n in _ends(measure, "sift:min", "sift:max")
+        ]
+        if type(measure) is Quantity and not measure.bound:
+            said.append(("sift:amount", said[0][1], _DECIMAL))
+        return [*said, ("sift:unit", base, TEXT)] if base else said
 
 
 def float_statements(measure: Quantity | Range) -> list[Statement]:
-    """A quantity's number or a range's ends, in GoodRelations' terms."""
-    if isinstance(measure, Quantity):
+    """A quantity's number, a range's ends or a bound's one end, in GoodRelations' terms."""
+    if isinstance(measure, Quantity) and not measure.bound:
         return [("gr:hasValueFloat", number_text(measure.value), _FLOAT)]
-    return [
-        ("gr:hasMinValueFloat", number_text(measure.min), _FLOAT),
-        ("gr:hasMaxValueFloat", number_text(measure.max), _FLOAT),
-    ]
+    ends = _ends(measure, "gr:hasMinValueFloat", "gr:hasMaxValueFloat")
+    return [(term, number_text(number), _FLOAT) for term, number in ends]
+
+
+def _ends(measure: Quantity | Range, *terms: str) -> list[tuple[str, float]]:
+    ends = zip(terms, ends_of(measure), strict=True)
+    return [(term, number) for term, number in ends if number is not None]
 
 
 def unit_code(measure: Measure, spec: Spec, domain: Domain) -> str | None:
@@ -138,6 +151,6 @@ def _parts(spec: Spec) -> Iterator[tuple[Quantity | Range | None, str, int]]:
 def _literal(item: Parsed | None, text: str, unit: str | None) -> tuple[str, str]:
     if isinstance(item, Boolean):
         return "true" if item.value else "false", "xsd:boolean"
-    if isinstance(item, Quantity) and item.unit == unit:
+    if isinstance(item, Quantity) and item.unit == unit and not item.bound:
         return number_text(item.value), "xsd:integer" if type(item.value) is int else _DECIMAL
     return text, TEXT

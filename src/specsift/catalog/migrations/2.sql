@@ -1,0 +1,4 @@
+ALTER TABLE specs ADD COLUMN condition TEXT;
+
+-- "<" if the true value lies below this one, as of "< 0.5 W", and ">" if above.
+ALTER TABLE facts ADD COLUMN bound TEXT;
