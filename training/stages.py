@@ -11,7 +11,8 @@ from multiprocessing import get_context
 
 import numpy as np
 from corpus import FOLDS, NO_FOLD
-from fitting import fit_filter, fit_network, fit_trees
+from fitting import fit_filter, fit_trees
+from network import fit_network
 
 from specsift.document import Page
 from specsift.knowledge.words import shipped_words

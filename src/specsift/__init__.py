@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         export,
         extract,
         extract_one,
+        fill,
         find,
         find_all,
         forget,
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from specsift.bulletins.run import Prices
     from specsift.catalog import CatalogError
     from specsift.crawler.engine import Crawl
+    from specsift.filling.filling import Filling
     from specsift.finder.options import FindOptions
     from specsift.learning.rules.run import LearntRule, Lesson
     from specsift.learning.terms import LearntTerms
@@ -49,6 +51,7 @@ if TYPE_CHECKING:
     from specsift.publish.rdf.results import Results
     from specsift.readers.wrappers import Wrapper
     from specsift.records import (
+        Alternative,
         Answer,
         AnswerRow,
         Boolean,
@@ -57,7 +60,9 @@ if TYPE_CHECKING:
         Change,
         Comparison,
         Dimensions,
+        Evidence,
         Failure,
+        Filled,
         Found,
         Html,
         Items,
@@ -81,6 +86,7 @@ if TYPE_CHECKING:
     from specsift.web.serving import Server, serve
 
 __all__ = [
+    "Alternative",
     "Answer",
     "AnswerRow",
     "Boolean",
@@ -92,9 +98,12 @@ __all__ = [
     "Comparison",
     "Crawl",
     "Dimensions",
+    "Evidence",
     "ExamplesMissed",
     "Failure",
     "FetchOptions",
+    "Filled",
+    "Filling",
     "FindOptions",
     "FormatError",
     "Found",
@@ -136,6 +145,7 @@ __all__ = [
     "extract",
     "extract_on_cluster",
     "extract_one",
+    "fill",
     "find",
     "find_all",
     "forget",
@@ -167,6 +177,7 @@ _HOMES = {
     "bulletins.run": ("Prices",),
     "catalog": ("CatalogError",),
     "crawler.engine": ("Crawl",),
+    "filling.filling": ("Filling",),
     "finder.options": ("FindOptions",),
     "learning.rules.run": ("LearntRule", "Lesson"),
     "learning.terms": ("LearntTerms",),

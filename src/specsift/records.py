@@ -383,3 +383,42 @@ class Answer(Struct, frozen=True, kw_only=True):
     rows: tuple[AnswerRow, ...] = ()
     understood: Understood
     nearest: tuple[str, ...] = ()
+
+
+#: What a filled cell holds.
+CellValue = bool | int | float | str
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    """Where a cell's value stands, in the document's own words. `key` is null in running text."""
+
+    key: str | None
+    value: str
+    condition: str | None = None
+    source: str
+    where: str | None = None
+    confidence: float
+
+
+class Alternative(Struct, frozen=True):
+    """A value that a cell could hold, and where it stands."""
+
+    value: CellValue
+    evidence: Evidence
+
+
+class Filled(Struct, frozen=True, kw_only=True):
+    """One row of a user's sheet: under each heading its value, or null.
+
+    `evidence` has the cells that specsift filled, and `doubtful` the values that it left out, as
+    unsure or as another source's. `error` and `code` say why a row gave nothing.
+    """
+
+    row: int
+    source: str | None = None
+    model: str | None = None
+    values: dict[str, CellValue | None]
+    evidence: dict[str, Evidence] = {}
+    doubtful: dict[str, tuple[Alternative, ...]] = {}
+    error: str | None = None
+    code: str | None = None

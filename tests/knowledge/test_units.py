@@ -37,8 +37,18 @@ def test_each_factor_agrees_with_pint(symbol, registry):
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("nA", "mA"), ("Gohm", "kohm"), ("g/l", "lb/ft3"), ("mg/ml", "kg/m3"), ("ml/s", "gpm")]
-    + [("N/cm2", "psi"), ("km^2", "ft2"), ("mm/min", "mph"), ("Wh/kg", "kJ/lb"), ("mV/s", "V/h")],
+    [
+        ("nA", "mA"),
+        ("Gohm", "kohm"),
+        ("g/l", "lb/ft3"),
+        ("mg/ml", "kg/m3"),
+        ("ml/s", "gpm"),
+        ("N/cm2", "psi"),
+        ("km^2", "ft2"),
+        ("mm/min", "mph"),
+        ("Wh/kg", "kJ/lb"),
+        ("mV/s", "V/h"),
+    ],
 )
 def test_prefixes_products_and_ratios_agree_with_pint(one, other, registry):
     expected = registry.Quantity(7, in_pint(one).replace("^**", "**")).to(in_pint(other)).magnitude

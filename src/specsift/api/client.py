@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import weakref
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from specsift.batch.session import Session
 from specsift.bulletins import MAX_PAGES
 from specsift.knowledge.domain import Folders, folder_names
+from specsift.records import Html
 from specsift.sources.http.options import FetchOptions
 
 if TYPE_CHECKING:
     from collections import Counter
-    from collections.abc import Callable, Generator, Iterable, Sequence
+    from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
     from datetime import date as Date
 
     from specsift.batch.records import Path
@@ -66,6 +68,34 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def fill(
+        self,
+        sheet: Any,
+        sources: Source | Iterable[Source] = (),
+        *,
+        pins: Mapping[str, str] | None = None,
+        tab: str | None = None,
+        find: bool = False,
+        options: FindOptions | None = None,
+        state: Path | None = None,
+        restart: bool = False,
+        encoding: str | None = None,
+    ) -> Any:
+        """A sheet with its empty cells filled: a `Filling`, or for a frame a frame."""
+        from specsift.filling.filling import fill
+        from specsift.filling.run import Plan
+
+        given = [sources] if isinstance(sources, str | os.PathLike | Html) else list(sources)
+        plan = Plan(
+            sources=given,
+            find=find,
+            options=options,
+            state=state,
+            restart=restart,
+            encoding=encoding,
+        )
+        return fill(self._session, sheet, plan, pins or {}, tab)
 
     def extract(
         self,

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from specsift.api.client import Client
 from specsift.bulletins import MAX_PAGES
 
 if TYPE_CHECKING:
     from collections import Counter
-    from collections.abc import Callable, Generator, Iterable, Sequence
+    from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
     from datetime import date as Date
 
     from specsift.batch.records import Path
@@ -39,6 +39,47 @@ if TYPE_CHECKING:
     )
     from specsift.sources.http.options import FetchOptions
     from specsift.sources.inputs import Source
+
+
+def fill(
+    sheet: Any,
+    sources: Source | Iterable[Source] = (),
+    *,
+    pins: Mapping[str, str] | None = None,
+    tab: str | None = None,
+    find: bool = False,
+    options: FindOptions | None = None,
+    state: Path | None = None,
+    restart: bool = False,
+    encoding: str | None = None,
+    domain: Folders = (),
+    db: Path | None = None,
+    fetch: FetchOptions | None = None,
+) -> Any:
+    """Fill the empty cells of a sheet, each with one value under its heading or with none.
+
+    `sheet` is a CSV file or workbook, which gives a `Filling`, or a pandas or Polars frame, which
+    gives a filled copy. A list of headings, a JSON Schema, a dataclass or a Pydantic model gives a
+    `Filling` with a row for each product of the `sources`.
+
+    A row without a source of its own is matched to the products of `sources` and of the catalogue
+    `db`. If neither is given, or with `find`, it is sought on its maker's site under `options`.
+    `pins` ties headings to keys, and `tab` names a workbook's sheet. With a `state` file an
+    interrupted run goes on where it stopped, unless `restart` is set. Raises `UsageError` for a
+    mistake in the headings, before anything is read.
+    """
+    with Client(domain=domain, db=db, fetch=fetch) as client:
+        return client.fill(
+            sheet,
+            sources,
+            pins=pins,
+            tab=tab,
+            find=find,
+            options=options,
+            state=state,
+            restart=restart,
+            encoding=encoding,
+        )
 
 
 def extract(

@@ -33,16 +33,17 @@ def _start(
     for item in inputs:
         if isinstance(item, Address):
             fetcher = fetcher or stack.enter_context(session.fetcher())
-            yield _download(item.url, fetcher)
+            yield download(item.url, fetcher, item.url)
         else:
             yield ready(item)
 
 
-def _download(url: str, fetcher: "Fetcher") -> Pending[Loaded]:
+def download(url: str, fetcher: "Fetcher", named: str | None) -> Pending[Loaded]:
+    """Start a download. `named` is the address that the user gave, which led to this one."""
     from specsift.sources.http.addresses import without_credentials
 
     source = without_credentials(url)
-    future = fetcher.submit(url, named=url)
+    future = fetcher.submit(url, named=named)
 
     def page() -> Loaded:
         try:

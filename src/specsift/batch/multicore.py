@@ -47,7 +47,7 @@ def read_on_cores(
     pieces = stack.enter_context(closing(pieces_of(inputs, encoding, words=words)))
     if workers:
         return _workers(read, workers, stack).map(pieces)
-    return _read_gradually(read, pieces, _usable_cores(), stack)
+    return read_gradually(read, pieces, stack)
 
 
 def _usable_cores() -> int:
@@ -62,15 +62,15 @@ def _usable_cores() -> int:
     return min(cores, _MOST_WORKERS)
 
 
-def _read_gradually(
-    read: Reader[R], pieces: Iterable[Piece], cores: int, stack: ExitStack
+def read_gradually(
+    read: Reader[R], pieces: Iterable[Piece], stack: ExitStack
 ) -> Iterator[R | Failure]:
     """The results in order. This process reads until workers are worth starting, and are ready.
 
     Only files count: downloads wait for their servers, and rows are typed as fast as they are sent.
     A WARC that is cut into more than the least spans is known to be large from its start.
     """
-    pieces, spent, ended = iter(pieces), 0.0, None
+    pieces, cores, spent, ended = iter(pieces), _usable_cores(), 0.0, None
     workers: Workers[R] | None = None
     for piece in pieces:
         is_large = isinstance(piece, WarcRange) and piece.end - piece.start > LEAST_SPAN_BYTES

@@ -14,6 +14,7 @@ from specsift.cli.catalogue import changes, export, forget, join, part
 from specsift.cli.compare import compare
 from specsift.cli.crawl import crawl
 from specsift.cli.extract import extract
+from specsift.cli.fill import fill
 from specsift.cli.find import find
 from specsift.cli.learn import learn
 from specsift.cli.listing import listing
@@ -29,7 +30,7 @@ _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXI
 
 @click.group(
     commands=[
-        *(extract, find, listing, crawl, prices, learn),
+        *(fill, extract, find, listing, crawl, prices, learn),
         *(compare, ask, export, changes, sparql, join, part, forget, wrappers, serve),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -14,6 +14,7 @@ from specsift.cli.options import (
     encoding_option,
     fetch_options,
     fetch_settings,
+    find_options,
 )
 from specsift.cli.output import Output, output_options
 from specsift.cli.progress import Task
@@ -26,28 +27,7 @@ from specsift.finder.options import FindOptions
 @click.argument("names", metavar="[PRODUCER PRODUCT]", nargs=-1)
 @click.option("--from", "listed", metavar="FILE", help="A CSV file or workbook of products.")
 @click.option("--site", metavar="URL", help="The maker's site. No engine is then asked unbidden.")
-@click.option(
-    "--engine",
-    "engines",
-    metavar="ENGINE",
-    multiple=True,
-    help="ddgs (the default), searxng=URL, or brave (with BRAVE_API_KEY set). Repeatable.",
-)
-@click.option(
-    "--locale",
-    metavar="LANG[-COUNTRY]",
-    default=FindOptions.locale,
-    show_default=True,
-    help="Prefer the site of this language and country.",
-)
-@click.option(
-    "--max-pages",
-    type=click.IntRange(min=1),
-    metavar="N",
-    default=FindOptions.max_pages,
-    show_default=True,
-    help="Pages to try on one site for one product.",
-)
+@find_options
 @click.option("--explain", is_flag=True, help="Print the candidates and their scores.")
 @click.option(
     "--state", metavar="FILE", help="Where a list's progress is kept. Default: in the cache folder."
@@ -91,7 +71,7 @@ def find(
         layout = layout_of(domain, shape)
         options = FindOptions(engines=engines, locale=locale, max_pages=max_pages, explain=explain)
         fetch, queries = fetch_settings(**fetching), _queries(names, listed, site, encoding, domain)
-        state = state or (_usual_state(listed) if listed else None)
+        state = state or (usual_state(listed, "lists") if listed else None)
         if state and path and os.path.realpath(state) == os.path.realpath(path):
             raise UsageError(f"{path} is also the state file; give -o another file")
         if state and not restart and os.path.exists(state):
@@ -144,7 +124,7 @@ def _queries(
     return [specsift.Query(*names, site, dict(zip(("producer", "product"), names, strict=True)))]
 
 
-def _usual_state(listed: str) -> str | None:
+def usual_state(listed: str, kind: str) -> str | None:
     """One file for each list, wherever the output goes. A list in a pipe has no name to go by."""
     from hashlib import sha256
 
@@ -152,7 +132,7 @@ def _usual_state(listed: str) -> str | None:
 
     if not os.path.isfile(listed):
         return None
-    folder = cache_folder() / "lists"
+    folder = cache_folder() / kind
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from specsift.errors import SpecsiftError, UsageError
+from specsift.finder.options import FindOptions
 from specsift.sources.http.options import FetchOptions
 
 Command = Callable[..., None]
@@ -56,6 +57,7 @@ def _db_option(explanation: str, required: bool) -> Option:
 
 db_option = _db_option("Store the products in this catalogue, made if need be.", required=False)
 wrapper_db_option = _db_option("Keep the wrapper in this catalogue.", required=False)
+reading_db_option = _db_option("Take the products from this catalogue.", required=False)
 required_db_option = _db_option("The catalogue.", required=True)
 
 since_option = option_set(
@@ -72,6 +74,32 @@ selection_options = option_set(
     click.option("--category", metavar="WORDS", help="Only categories with these words."),
     click.option("--text", metavar="WORDS", help="Only products that mention all these words."),
     since_option,
+)
+
+
+find_options = option_set(
+    click.option(
+        "--engine",
+        "engines",
+        metavar="ENGINE",
+        multiple=True,
+        help="ddgs (the default), searxng=URL, or brave (with BRAVE_API_KEY set). Repeatable.",
+    ),
+    click.option(
+        "--locale",
+        metavar="LANG[-COUNTRY]",
+        default=FindOptions.locale,
+        show_default=True,
+        help="Prefer the site of this language and country.",
+    ),
+    click.option(
+        "--max-pages",
+        type=click.IntRange(min=1),
+        metavar="N",
+        default=FindOptions.max_pages,
+        show_default=True,
+        help="Pages to try on one site for one product.",
+    ),
 )
 
 

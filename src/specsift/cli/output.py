@@ -131,8 +131,17 @@ class Output:
         self, records: Iterable[Product | Failure], task: Task
     ) -> Iterator[Iterator[Product | Failure]]:
         """The same records, with progress and failures shown as they pass."""
-        with closing(ProgressBar(task, self._progress)) as bar:
-            yield self._watch(records, bar, self._path is None and sys.stdout.isatty())
+        with closing(self.bar(task)) as bar:
+            yield self._watch(records, bar)
+
+    def bar(self, task: Task) -> ProgressBar:
+        """A bar, which shows only if one is wanted."""
+        return ProgressBar(task, self._progress)
+
+    @property
+    def is_on_screen(self) -> bool:
+        """Whether what is written would run into a bar."""
+        return self._path is None and sys.stdout.isatty()
 
     @contextmanager
     def _open(self, outcome: RunOutcome | None = None) -> Iterator[BinaryIO]:
@@ -144,13 +153,13 @@ class Output:
             yield stream
 
     def _watch(
-        self, records: Iterable[Product | Failure], bar: ProgressBar, on_screen: bool
+        self, records: Iterable[Product | Failure], bar: ProgressBar
     ) -> Iterator[Product | Failure]:
         from specsift.publish.outcomes import is_blank
 
         failure = specsift.Failure
         for record in records:
-            if on_screen or isinstance(record, failure):
+            if self.is_on_screen or isinstance(record, failure):
                 bar.hide()
             if isinstance(record, failure):
                 self._failures += 1

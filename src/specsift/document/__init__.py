@@ -4,6 +4,7 @@ from turbohtml import Element
 
 from specsift.document.grid import grid_of
 from specsift.document.icons import ligature_word
+from specsift.document.lines import TextLine
 from specsift.document.outline import LINE, PARAGRAPH, Outline, tidy
 from specsift.document.page import Page, fragment_text, text_of, within_limits
 from specsift.document.tiles import MAX_TILE, any_tile
@@ -15,6 +16,7 @@ __all__ = [
     "Element",
     "Outline",
     "Page",
+    "TextLine",
     "any_tile",
     "fragment_text",
     "grid_of",

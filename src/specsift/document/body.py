@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from turbohtml import Element
+
 from specsift.document.outline import LINE, Outline
 from specsift.knowledge.folding import name_parts
 from specsift.knowledge.words import Words
@@ -57,11 +59,7 @@ def _apart(outline: Outline, words: Words) -> list[bool]:
     # A class such as "has-sidebar" on what holds the headline speaks of the layout.
     main = set(outline.ancestry(outline.tags.index("h1"))) if "h1" in outline.tags else set()
     own = [
-        index not in main
-        and (
-            element.tag in _NO_PROSE
-            or not names.isdisjoint(name_parts(f"{element.attr('class')} {element.attr('id')}"))
-        )
+        index not in main and (element.tag in _NO_PROSE or _is_named(element, names))
         for index, element in enumerate(outline.elements)
     ]
     own[0] = False
@@ -72,3 +70,22 @@ def _inherited(outline: Outline, own: list[bool]) -> list[bool]:
     for element, parent in enumerate(outline.parents):
         own[element] |= own[parent]
     return own
+
+
+def is_about_something_else(outline: Outline, cell: int, words: Words) -> bool:
+    """Whether one cell lies in a link, a control, or a part such as the reviews."""
+    names = words.terms("prose", "body", "apart")
+    headline = outline.starts[outline.tags.index("h1")] if "h1" in outline.tags else -1
+    for index in outline.ancestry(outline.owners[cell]):
+        if outline.starts[index] <= headline < outline.ends[index]:
+            break
+        element = outline.elements[index]
+        if element.tag in ("a", "aside", "button", "label", "del", "s") or _is_named(
+            element, names
+        ):
+            return True
+    return False
+
+
+def _is_named(element: Element, names: frozenset[str]) -> bool:
+    return not names.isdisjoint(name_parts(f"{element.attr('class')} {element.attr('id')}"))

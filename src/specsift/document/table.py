@@ -18,6 +18,12 @@ class Exact(str):
     __slots__ = ()
 
 
+class Written(str):
+    """A CSV file's cell without its guard against being run or losing zeros. `written` has that."""
+
+    written: str
+
+
 class SheetRow(Struct, frozen=True, gc=False):
     """A row that is not blank, numbered from 1 as a spreadsheet shows it.
 
@@ -47,7 +53,7 @@ class Table(Struct, frozen=True):
     """A CSV file, or one sheet of a workbook. `rows` can be read once, and may raise InputError.
 
     `notes` tell a user what was left out. If columns were, `columns` has the place in the sheet of
-    each that remains.
+    each that remains. `separator` is that of a CSV file.
     """
 
     source: str
@@ -55,6 +61,7 @@ class Table(Struct, frozen=True):
     rows: Iterator[SheetRow]
     notes: tuple[str, ...] = ()
     columns: tuple[int, ...] = ()
+    separator: str | None = None
 
     def sheet_column(self, column: int) -> int:
         """Where a column of the rows stands in the sheet, from 0."""

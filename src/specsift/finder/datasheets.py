@@ -37,7 +37,7 @@ def with_datasheet(
     """
     links = [*page.pdfs, *(link for link in page.links if link.url in downloads)]
     notes = []
-    for link in _likeliest(links, name, words)[:MAX_DATASHEETS]:
+    for link in likeliest_datasheets(links, name, words)[:MAX_DATASHEETS]:
         if not site.contains(link.url):
             notes.append(f"The data sheet {link.url} is on another site; give it to extract.")
             continue
@@ -53,7 +53,7 @@ def with_datasheet(
     return replace(product, notes=(*product.notes, *notes[:1]))
 
 
-def _likeliest(links: list[PageLink], name: ModelName, words: Words) -> list[PageLink]:
+def likeliest_datasheets(links: list[PageLink], name: ModelName, words: Words) -> list[PageLink]:
     """The links that promise a data sheet or name the model, less siblings' and other papers."""
     ranks: dict[PageLink, tuple[bool, bool]] = {}
     others = words.phrases("datasheets", "links", "other")

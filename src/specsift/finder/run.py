@@ -12,12 +12,12 @@ from typing import TypeVar, cast
 from msgspec.structs import replace
 
 from specsift.batch.session import Session
+from specsift.batch.state import ResumeFile
 from specsift.document import Page
 from specsift.errors import UsageError, unexpected
 from specsift.finder.options import FindOptions
 from specsift.finder.search import Finder, missing, shown
 from specsift.finder.site import PageCache
-from specsift.finder.state import FindState
 from specsift.normalize.products import typed
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
@@ -98,7 +98,9 @@ def _find_all(
             stack.enter_context(PageCache(fetcher, read, words=session.domain.words)),
             session.domain.words,
         )
-        found_earlier = stack.enter_context(FindState(state, restart=restart)) if state else None
+        found_earlier = state and stack.enter_context(
+            ResumeFile(state, "find", Found, restart=restart)
+        )
         yield None
 
         def key_of(row: Query) -> str:

@@ -59,6 +59,7 @@ class Domain:
         self.languages: dict[str, list[str]] = {"en": []}
         self.added_languages: list[str] = []
         self._vocabularies: dict[str, Vocabulary] = {}
+        self._thesauri: dict[str, Vocabulary] = {}
         self._defined: dict[str, Iterable[Attribute]] = {}
         self.kind: str | None = None
         self.parser: str | None = None
@@ -95,6 +96,14 @@ class Domain:
                     entries += map(_own_names, self._defined[folder])
             self._vocabularies[code] = Vocabulary(code, entries)
         return self._vocabularies[code]
+
+    def thesaurus(self, code: str) -> Vocabulary:
+        """A language's everyday and technical words, by which headings are matched to keys."""
+        if code not in self._thesauri:
+            words = entries_if_any(os.path.join(SHIPPED, "thesaurus"), f"{code}.txt")
+            endings = Entry("", 0, "grammar", "endings", "|".join(self.vocabulary(code).endings))
+            self._thesauri[code] = Vocabulary(code, [*words, endings])
+        return self._thesauri[code]
 
     def _add(self, folder: str) -> None:
         _check_layout(folder)

@@ -26,7 +26,7 @@ def axes_of(spec: Spec, domain: Domain) -> list[Spec]:
     if not isinstance(measure, Dimensions) or not attribute.endswith(_WHOLE):
         return []
     count = len(measure.values)
-    axes = _order(spec.value, count, domain) or _order(spec.key, count, domain)
+    axes = axes_named(spec.value, count, domain) or axes_named(spec.key, count, domain)
     names = [attribute.removesuffix(_WHOLE) + axis for axis in axes]
     if not names or not all(name in domain.attributes for name in names):
         return []
@@ -38,7 +38,8 @@ def axes_of(spec: Spec, domain: Domain) -> list[Spec]:
     ]
 
 
-def _order(text: str, count: int, domain: Domain) -> tuple[str, ...]:
+def axes_named(text: str, count: int, domain: Domain) -> tuple[str, ...]:
+    """The `count` sides that a text such as "W x H x D" names, in its order; or else none."""
     if len(text) <= _MAX_CHARS:
         for names in _candidates(text.lower(), count):
             if letters := _letters(domain.words).get(frozenset(names)):

@@ -39,8 +39,8 @@ def text_of(value: Value) -> str:
 def write_csv(grid: Grid, stream: BinaryIO) -> None:
     """Write UTF-8 with the mark by which Excel knows it. No cell is a formula or an escape."""
     writer = csv.writer(codecs.getwriter("utf-8-sig")(stream, "replace"))
-    writer.writerow(map(_defused, grid.headings))
-    writer.writerows(map(_defused, row) for row in grid.rows)
+    writer.writerow(map(defused, grid.headings))
+    writer.writerows(map(defused, row) for row in grid.rows)
 
 
 def write_markdown(grid: Grid, stream: BinaryIO) -> None:
@@ -61,7 +61,8 @@ def markdown_row(cells: Iterable[str]) -> bytes:
     return f"| {' | '.join(cells)} |\n".encode()
 
 
-def _defused(value: Value) -> str:
+def defused(value: Value) -> str:
+    """A cell of a CSV file, which a spreadsheet will not run."""
     if not isinstance(value, str):
         return text_of(value)
     text = f"'{value}" if _FORMULA.match(value) else value

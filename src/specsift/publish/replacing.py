@@ -55,6 +55,7 @@ def replacing(
         with _opened(name, "ab", name) as stream:  # a folder or a read-only file is refused here
             yield stream
         return
+    _refuse_open_file(target, name)
     interruption: BaseException | None = None
     with ExitStack() as stack:
         draft, stream = _new_draft(target, name, stack)
@@ -154,6 +155,15 @@ def _delete_stale_drafts(folder: str, prefix: str) -> None:
                     is_stale = _lock(file.fileno())
                 if is_stale:
                     os.unlink(draft)
+
+
+def _refuse_open_file(target: str, name: str) -> None:
+    """Excel would block the file's replacement at the end, and LibreOffice would save over it."""
+    folder, file = os.path.split(target)
+    marks = (os.path.join(folder, mark) for mark in (f"~${file}", f".~lock.{file}#"))
+    if os.path.exists(target) and (mark := next(filter(os.path.exists, marks), None)):
+        advice = f"close it there, or delete {os.path.basename(mark)} if it is closed"
+        raise UsageError(f"{name} is open in a spreadsheet; {advice}")
 
 
 def _lock(descriptor: int) -> bool:

@@ -1,5 +1,11 @@
 """Keys, in any language and spelling, to the attributes of one terminology."""
 
-from specsift.normalize.attributes.matcher import Key, attribute_of, attributes_of, category_of
+from specsift.normalize.attributes.matcher import (
+    Key,
+    attribute_of,
+    attributes_of,
+    category_of,
+    languages_of,
+)
 
-__all__ = ["Key", "attribute_of", "attributes_of", "category_of"]
+__all__ = ["Key", "attribute_of", "attributes_of", "category_of", "languages_of"]

@@ -92,6 +92,11 @@ def category_of(texts: Sequence[str | None], domain: Domain, language: str | Non
     return named.category if named else None
 
 
+def languages_of(keys: Sequence[str], domain: Domain, language: str | None = None) -> _Codes:
+    """The codes of the languages in which to read some keys. `language` is a hint."""
+    return _matcher(domain).read_all([key[:MAX_KEY] for key in keys], language)[0]
+
+
 def _with_remarks(names: list[str], matches: Sequence[KeyMatch]) -> list[str]:
     """Append its remark to a name that several keys share, except for the plainest or first key."""
     plainest: dict[str, str] = {}

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from specsift.document import TextLine
 from specsift.document.pdf import SECONDS_PER_PAGE, Pdf, PdfPage, read_pdf
 from specsift.errors import InputError
 from specsift.isolation import allow_seconds, isolated
@@ -18,6 +19,7 @@ from specsift.readers.datasheets.lists import read_lists
 from specsift.readers.datasheets.runs import Run, runs_of
 from specsift.readers.datasheets.strips import read_strips
 from specsift.readers.datasheets.tables import PdfTableReader, read_model_rows
+from specsift.readers.datasheets.text_lines import text_lines
 from specsift.readers.offer.identity import tabled_identity
 from specsift.records import Product, Spec, Variant
 
@@ -70,10 +72,19 @@ def read_datasheet(content: bytes, source: str, url: str | None = None, *, words
 
     It is read in a child process: nothing in a PDF's bytes tells what PDFium will make of them.
     """
-    return isolated(source, len(content), _read, content, source, url, words)
+    return isolated(source, len(content), _read, content, source, url, words, False)[0]
 
 
-def _read(content: bytes, source: str, url: str | None, words: Words) -> Product:
+def read_datasheet_with_text(
+    content: bytes, source: str, url: str | None = None, *, words: Words
+) -> tuple[Product, list[TextLine]]:
+    """As `read_datasheet`, with the lines of the whole document."""
+    return isolated(source, len(content), _read, content, source, url, words, True)
+
+
+def _read(
+    content: bytes, source: str, url: str | None, words: Words, with_text: bool
+) -> tuple[Product, list[TextLine]]:
     pdf = read_pdf(content, source)
     allow_seconds(SECONDS_PER_PAGE * len(pdf.pages))
     canvases = [_canvas(page, source, words) for page in pdf.pages]
@@ -85,7 +96,7 @@ def _read(content: bytes, source: str, url: str | None, words: Words) -> Product
         _variants(blocks, words),
     )
     name, identity = read_name(pdf, canvases, words), tabled_identity(specs, words)
-    return Product(
+    product = Product(
         source=source,
         url=url,
         language=read_language(pdf, canvases, words),
@@ -98,6 +109,7 @@ def _read(content: bytes, source: str, url: str | None, words: Words) -> Product
         notes=_notes(pdf, specs, variants),
         specs=specs,
     )
+    return product, text_lines(canvases) if with_text else []
 
 
 def _canvas(page: PdfPage, source: str, words: Words) -> Canvas:

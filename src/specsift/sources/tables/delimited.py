@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from specsift.document.table import SheetRow, Table
+from specsift.document.table import SheetRow, Table, Written
 from specsift.errors import InputError
 from specsift.sources.encodings import decoded
 from specsift.sources.limits import MAX_RECORD_CHARS
@@ -37,7 +37,8 @@ def delimited_table(
         separator, sample[0] = declared[1], "\n"
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(sample, each, is_heading))
-    return Table(stream.name, None, _rows(chain(sample, lines), separator, stream.name))
+    rows = _rows(chain(sample, lines), separator, stream.name)
+    return Table(stream.name, None, rows, separator=separator)
 
 
 def _fit(sample: list[str], separator: str, is_heading: Callable[[str], bool]) -> int:
@@ -150,8 +151,11 @@ def _open_quote(place: str) -> InputError:
 
 
 def _unguarded(cell: str) -> str:
-    guarded = _GUARDED.fullmatch(cell)
-    return guarded[1] or guarded[2] or "" if guarded else cell
+    if not (guarded := _GUARDED.fullmatch(cell)):
+        return cell
+    text = Written(guarded[1] or guarded[2] or "")
+    text.written = cell
+    return text
 
 
 def _lines(stream: Stream, encoding: str | None) -> Iterator[str]:

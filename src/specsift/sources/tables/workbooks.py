@@ -1,6 +1,6 @@
 """XLSX, XLS and ODS to rows of the text that their cells show.
 
-Calamine gives the values. Formats and what is hidden come from a info of each kind of file.
+Calamine gives the values. Formats and what is hidden come from a scan of each kind of file.
 """
 
 import io
@@ -66,7 +66,7 @@ def sheets_in(stream: Stream) -> Iterator[Table]:
 
 
 def _surveyor(content: bytes, source: str) -> tuple[Callable[[str], SheetInfo | None], bool]:
-    """What infos a sheet by its name, and whether that finds the merged cells too."""
+    """What scans a sheet by its name, and whether that finds the merged cells too."""
     package = Package(content) if content.startswith(b"PK") else None
     if max(len(content), package.unpacked_size if package else 0) > MAX_WORKBOOK_BYTES:
         raise too_large(source, f"it unpacks to over {MAX_WORKBOOK_BYTES >> 20} MB")

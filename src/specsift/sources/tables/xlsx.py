@@ -35,13 +35,13 @@ class Package:
 
     def info(self, sheet: str) -> SheetInfo | None:
         """One pass over a sheet; None if the workbook is not XLSX."""
-        if sheet not in self._sheets:
+        if sheet not in self.sheet_parts:
             return None
-        scan = _Scan(self._styles, self._lengths, self._is_uncalculated)
+        scan = _Scan(self.formats, self._lengths, self._is_uncalculated)
         parser = expat.ParserCreate()
         parser.StartElementHandler, parser.CharacterDataHandler = scan.element, scan.text
         parser.buffer_text = True
-        with self.open(self._sheets[sheet]) as stream:
+        with self.open(self.sheet_parts[sheet]) as stream:
             parser.ParseFile(stream)
         return scan.finished()
 
@@ -64,7 +64,8 @@ class Package:
         return lengths
 
     @cached_property
-    def _sheets(self) -> dict[str, str]:
+    def sheet_parts(self) -> dict[str, str]:
+        """The file of each sheet, by its name."""
         targets = {link["Id"]: link["Target"] for link in self._elements(_LINKS, "{*}Relationship")}
         return {
             sheet["name"]: posixpath.normpath(posixpath.join("/xl", targets[value])).lstrip("/")
@@ -74,7 +75,8 @@ class Package:
         }
 
     @cached_property
-    def _styles(self) -> dict[str, NumberFormat]:
+    def formats(self) -> dict[str, NumberFormat]:
+        """The number format of each style that has one, by the style's number."""
         custom = self._elements(_STYLES, "{*}numFmts/{*}numFmt")
         codes = {str(number): code for number, code in BUILT_IN.items()}
         codes |= {each["numFmtId"]: each.get("formatCode", "") for each in custom}
@@ -112,7 +114,7 @@ class _Scan:
                 self._close_formula()
             reference = attributes.get("r", "")
             letters = reference.rstrip("0123456789")
-            self._column = _column_number(letters) if letters else self._column + 1
+            self._column = column_number(letters) if letters else self._column + 1
             self._row = int(reference[len(letters) :] or self._row)
             self._style, self._type = attributes.get("s", "0"), attributes.get("t", "n")
         elif name in ("v", "is", "f"):
@@ -166,5 +168,6 @@ def _is_hidden(attributes: dict[str, str], size: str, points: float) -> bool:
 
 
 @cache
-def _column_number(letters: str) -> int:
+def column_number(letters: str) -> int:
+    """A column's number from 1: 27 for `AA`."""
     return sum((ord(letter) - 64) * 26**n for n, letter in enumerate(reversed(letters.upper())))

@@ -1,0 +1,135 @@
+"""One product's document to one cell for each column."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from msgspec import Struct
+
+from specsift.document import Page, TextLine
+from specsift.filling.candidates import Candidate, candidates_in
+from specsift.filling.features import features_of, group_of
+from specsift.filling.fields import field_cell
+from specsift.filling.models import is_mentioned, variant_named
+from specsift.filling.passages import Document
+from specsift.filling.ranking import Ranked, shipped_ranker
+from specsift.knowledge.domain import Domain
+from specsift.knowledge.folding import folded_packed
+from specsift.normalize.cells import spec_source
+from specsift.normalize.conversion import measures_in
+from specsift.normalize.headings import Column, is_pinned
+from specsift.records import Alternative, Evidence, Product
+
+#: The least chance at which a cell is filled. Cross-validation puts 95 in 100 of such cells right.
+BAR = 0.6
+# A less likely value is not worth a person's look, and neither are more than a few.
+_DOUBTFUL, _MOST_DOUBTFUL = 0.15, 3
+# No document has more candidates for one column that are worth weighing.
+_MOST_CANDIDATES = 400
+_LONGEST_QUOTE = 200
+_REMARKS = re.compile(r"\(([^\W\d][^()]*)\)|(?:@|\bat )\s*(.+)")
+
+Text = Page | Sequence[TextLine] | None
+
+
+class FilledCell(Struct, frozen=True):
+    """A column's value, if the document states it surely enough, and those that were left out."""
+
+    chosen: Alternative | None = None
+    doubtful: tuple[Alternative, ...] = ()
+
+
+def fill_cells(columns: Sequence[Column], document: Document) -> list[FilledCell]:
+    """The cell of each column."""
+    fields = [field_cell(column, document) for column in columns]
+    found = [
+        [] if field is not None else candidates_for(column, document)
+        for column, field in zip(columns, fields, strict=True)
+    ]
+    ranked = map(_cell, found, _rank(columns, found))
+    return [FilledCell(*f) if f is not None else c for f, c in zip(fields, ranked, strict=True)]
+
+
+def document_of(product: Product, text: Text, model: str | None, domain: Domain) -> Document | None:
+    """What a typed record and its text say of one model; None if they do not have that model."""
+    if not model or not folded_packed(model):
+        return Document(product, text, None, domain)
+    variant = variant_named(model, product)
+    document = Document(product, text, variant, domain)
+    stated = "\n".join(folded_packed(passage.text) for passage in document.passages)
+    is_there = is_mentioned(model, stated, variant)
+    return (
+        document
+        if is_there or is_mentioned(model, stated + document.lines.packed, variant)
+        else None
+    )
+
+
+def candidates_for(column: Column, document: Document) -> list[Candidate]:
+    """The candidates in the pairs and the title, and in the text too if no key is the heading."""
+    passages = document.passages
+    if column.key:
+        return candidates_in([p for p in passages if is_pinned(column, p.spec.key)], column)
+    telling = document.lists.telling(column.name.all)
+    if column.kind == "count" or (column.kind == "number" and not column.dimension):
+        passages = [p for p in passages if not telling.isdisjoint(p.key.all | p.terms)]
+    found = candidates_in(passages, column)
+    if not any(_is_keyed(candidate, column) for candidate in found):
+        sought = telling.union(*(choice.terms for choice in column.choices))
+        found += candidates_in(document.lines_with(sought), column)
+    return found[:_MOST_CANDIDATES]
+
+
+def _is_keyed(candidate: Candidate, column: Column) -> bool:
+    key, lists = candidate.passage.key, candidate.passage.document.lists
+    is_named = lists.share_found(column.name, key.all | candidate.added) == 1
+    return is_named and lists.share_found(key, column.name.all | column.remark) > 0.5
+
+
+def _rank(columns: Sequence[Column], found: Sequence[list[Candidate]]) -> list[list[Ranked]]:
+    """Each column's values by their chance. The model scores the whole row's in one call."""
+    pairs = zip(columns, found, strict=True)
+    rows = [row for column, own in pairs if own for row in features_of(own, column)]
+    if not rows:
+        return [[] for _ in columns]
+    ranker = shipped_ranker()
+    scores = iter(ranker.score(np.array(rows, np.float32).T).tolist())
+    return [
+        ranker.rank([*islice(scores, len(own))], group_of([c.value for c in own])) if own else []
+        for own in found
+    ]
+
+
+def _cell(candidates: list[Candidate], ranked: list[Ranked]) -> FilledCell:
+    likely = [
+        Alternative(candidates[r.candidate].value, _evidence(candidates[r.candidate], r.chance))
+        for r in ranked[: _MOST_DOUBTFUL + 1]
+        if r.chance >= _DOUBTFUL
+    ]
+    if not ranked or ranked[0].chance < BAR:
+        return FilledCell(None, tuple(likely[:_MOST_DOUBTFUL]))
+    return FilledCell(likely[0], tuple(likely[1:]))
+
+
+def _evidence(candidate: Candidate, confidence: float) -> Evidence:
+    spec = candidate.passage.spec
+    is_long = len(spec.value) > _LONGEST_QUOTE
+    return Evidence(
+        key=spec.key or None,
+        value=(candidate.near or spec.value)[:_LONGEST_QUOTE] if is_long else spec.value,
+        condition=_condition(candidate),
+        source=spec_source(candidate.passage.document.product, spec),
+        where=spec.where,
+        confidence=round(confidence, 2),
+    )
+
+
+def _condition(candidate: Candidate) -> str | None:
+    """The words that qualify a number: its table's, and those beside it."""
+    spec = candidate.passage.spec
+    if candidate.number is None:
+        return spec.condition
+    bounds = [bound for m in measures_in(spec.parsed) if (bound := getattr(m, "bound", None))]
+    remarks = ("".join(remark) for remark in _REMARKS.findall(candidate.near))
+    return ", ".join(filter(None, [*bounds[:1], spec.condition, *remarks])) or None

@@ -1,0 +1,283 @@
+"""What the ranking model knows of a candidate. No feature knows a trade, a key or a language."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from specsift.filling.candidates import Candidate, is_denied
+from specsift.knowledge.folding import folded_words
+from specsift.normalize.headings import Column
+from specsift.normalize.headings.columns import figures_in
+from specsift.normalize.headings.matching import is_pinned
+from specsift.normalize.headings.terms import NO_TERMS, TermLists, Terms
+from specsift.records import CellValue
+
+_KINDS = ("number", "count", "boolean", "choice", "text")
+# Words that begin with so many equal letters are mostly one word in two languages or forms.
+_SAME_START = 5
+# Makers round what they restate in another unit: 60.5 cm is sold as 24 inches.
+_ROUNDING = 0.025
+
+
+class Features(Struct, gc=False):
+    """Shares run from 0 to 1, and are -1 where they do not apply."""
+
+    # How much of the heading is found, in ever wider surroundings.
+    in_key: float
+    in_key_or_near: float
+    in_section_too: float
+    in_passage: float
+    with_unit: float
+    by_word_starts: float
+    strong_missing: float
+    remark_found: float
+    same_attribute: int
+    # What the key and the nearby words say besides.
+    key_asked: float
+    key_besides: float
+    near_besides: float
+    narrowed: int
+    section_narrowed: int
+    opposed: int
+    qualifiers_met: int
+    qualifiers_unmet: int
+    limit_unasked: int
+    figures_found: float
+    is_optional: int
+    is_denied: int
+    # The value and its place.
+    kind: int
+    is_number: int
+    is_boolean: int
+    is_choice: int
+    is_text: int
+    directness: int
+    is_false: int
+    has_key: int
+    is_line: int
+    is_title: int
+    is_models: int
+    among_models: int
+    clauses: int
+    is_alternative: int
+    side_fits: int
+    choice_length: int
+    # The candidate among the others of its column.
+    place_in_passage: int = 0
+    others_in_passage: int = 0
+    is_extreme: int = 0
+    fit: float = 0
+    behind_best: float = 0
+    ahead_of_rivals: float = 0
+    agreeing: int = 0
+    values: int = 0
+    equals_before: int = 0
+
+
+def features_of(candidates: Sequence[Candidate], column: Column) -> list[tuple[float, ...]]:
+    """A row of `Features` for each candidate of one column."""
+    rows = [_own_features(candidate, column) for candidate in candidates]
+    _compare(rows, candidates, column)
+    return [*map(astuple, rows)]
+
+
+def group_of(values: Sequence[CellValue]) -> list[int]:
+    """For each value, the place of the first that says the same."""
+    firsts: dict[CellValue, int] = {}
+    groups = []
+    for at, value in enumerate(values):
+        key = (
+            "".join(folded_words(value)) + "+" * value.count("+")
+            if isinstance(value, str)
+            else value
+        )
+        if key not in firsts:
+            firsts[key] = next((n for other, n in firsts.items() if _agree(key, other)), at)
+        groups.append(firsts[key])
+    return groups
+
+
+def _agree(one: CellValue, other: CellValue) -> bool:
+    if isinstance(one, str) or isinstance(other, str):
+        return False
+    return math.isclose(one, other, rel_tol=_ROUNDING) and (one % 1 != 0 or other % 1 != 0)
+
+
+def _own_features(candidate: Candidate, column: Column) -> Features:
+    passage, name = candidate.passage, column.name
+    spec, document, lists = passage.spec, passage.document, passage.document.lists
+    share_found, weight = lists.share_found, lists.weight
+    key = name if is_pinned(column, spec.key) else passage.key
+    asked = name.all | column.remark
+    near = (document.reader.terms(candidate.near) if candidate.near else NO_TERMS) | candidate.added
+    near |= passage.condition
+    implied = lists.implied.get(column.dimension or "", NO_TERMS)
+    local = key.all | near
+    wide = local | passage.section
+    widest = wide | implied | passage.terms
+    own = _choice_terms(candidate, column)
+    besides = key.literal - asked - implied - own
+    if key.free <= asked | implied:
+        besides &= lists.narrowing
+    said = key.literal | near if column.kind == "number" else key.literal
+    opposed, met, unmet = _qualifiers(asked, lists, candidate.added, near, key.all, passage.section)
+    number = candidate.number
+    return Features(
+        in_key=share_found(name, key.all | candidate.added),
+        in_key_or_near=share_found(name, local),
+        in_section_too=share_found(name, wide),
+        in_passage=share_found(name, widest),
+        with_unit=share_found(name, wide | implied),
+        by_word_starts=_share_by_starts(name.literal, wide | implied, lists),
+        strong_missing=min(len(r - lists.weak - wide - implied) for r in (name.literal, name.free)),
+        remark_found=weight(column.remark & wide) / weight(column.remark) if column.remark else -1,
+        same_attribute=spec.attribute == column.attribute or key is name,
+        key_asked=share_found(key, asked | implied | own) if key.all else -1,
+        key_besides=weight(besides),
+        near_besides=weight(near - asked - implied - own),
+        narrowed=len((said & lists.narrowing) - asked - implied),
+        section_narrowed=len((passage.section & lists.narrowing) - asked - implied),
+        opposed=opposed,
+        qualifiers_met=met,
+        qualifiers_unmet=unmet,
+        limit_unasked=_limit_unasked(asked, wide, lists),
+        figures_found=_figures_found(candidate, column),
+        is_optional=_is_optional(candidate.near, lists) or _is_optional(spec.key, lists),
+        is_denied=is_denied(candidate.near, lists),
+        kind=_KINDS.index(column.kind),
+        is_number=column.kind == "number",
+        is_boolean=column.kind == "boolean",
+        is_choice=column.kind == "choice",
+        is_text=column.kind == "text",
+        directness=candidate.directness,
+        is_false=candidate.value is False,
+        has_key=bool(spec.key),
+        is_line=passage.place == "line",
+        is_title=passage.place == "title",
+        is_models=passage.place == "model",
+        among_models=passage.place != "model" and any(v.specs for v in document.siblings),
+        clauses=len(passage.clauses),
+        is_alternative=number is not None and "or" in (number.before, number.after),
+        side_fits=_side_fits(candidate, asked),
+        choice_length=min(len(candidate.value), 5)
+        if own is not NO_TERMS and isinstance(candidate.value, str)
+        else 5,
+    )
+
+
+def _choice_terms(candidate: Candidate, column: Column) -> Terms:
+    return next((c.terms for c in column.choices if c.text == candidate.value), NO_TERMS)
+
+
+def _share_by_starts(wanted: Terms, within: Terms, lists: TermLists) -> float:
+    starts = {term[:_SAME_START] for term in within}
+    found = frozenset(term for term in wanted if term[:_SAME_START] in starts)
+    return lists.weight(found) / (lists.weight(wanted) or 1)
+
+
+def _qualifiers(asked: Terms, lists: TermLists, *surroundings: Terms) -> tuple[int, int, int]:
+    """How many of the heading's qualifiers are opposed, met and not spoken of.
+
+    The nearest of the surroundings that speaks of one decides.
+    """
+    opposed = met = unmet = 0
+    for group in _groups_in(asked, lists):
+        said = next((found for terms in surroundings if (found := group & terms)), None)
+        if not said:
+            unmet += 1
+        elif said.isdisjoint(asked):
+            opposed += 1
+        else:
+            met += 1
+    return opposed, met, unmet
+
+
+@lru_cache(maxsize=1024)
+def _groups_in(asked: Terms, lists: TermLists) -> list[Terms]:
+    return [group for group in lists.opposites.values() if group & asked]
+
+
+def _limit_unasked(asked: Terms, said: Terms, lists: TermLists) -> int:
+    """1 for a maximum and 2 for a minimum, under a heading that asks for no limit."""
+    if asked & lists.opposites["limit"]:
+        return 0
+    return 2 if "min" in said else int("max" in said)
+
+
+def _figures_found(candidate: Candidate, column: Column) -> float:
+    """The share of the condition's numbers that are stated; below 0 if only others are."""
+    if not column.figures:
+        return 0
+    spec = candidate.passage.spec
+    stated = figures_in(
+        f"{spec.key} {spec.group or ''} {spec.condition or ''} {candidate.near}"
+    ) - {candidate.value}
+    return len(column.figures & stated) / len(column.figures) or (-1 if stated else -0.5)
+
+
+@lru_cache(maxsize=4096)
+def _is_optional(text: str, lists: TermLists) -> bool:
+    return not lists.optional.isdisjoint(folded_words(text))
+
+
+def _side_fits(candidate: Candidate, asked: Terms) -> int:
+    """For an unnamed side of a size: 2 if its rank suits the heading, 1 if its place does."""
+    number, named = candidate.number, candidate.passage.document.lists.opposites["side"]
+    if not number or not number.sides or candidate.added & named:
+        return 0
+    sizes = [side.value for side in number.sides]
+    at = [side is number for side in number.sides].index(True)
+    is_least, is_most = number.value == min(sizes), number.value == max(sizes)
+    if len(sizes) == 3 and "thickness" in asked and is_least:
+        return 2
+    if ("length" in asked and is_most and at == 0) or ("longer" in asked and is_most):
+        return 2
+    is_customary = ("length" in asked and is_most) or ("height" in asked and at == 2)
+    return 1 if is_customary or ("width" in asked and at == 1 and sizes[0] == max(sizes)) else -1
+
+
+def _compare(rows: list[Features], candidates: Sequence[Candidate], column: Column) -> None:
+    """Fill in the features that set a candidate against the others."""
+    groups = group_of([candidate.value for candidate in candidates])
+    in_passage: dict[int, dict[int, None]] = {}
+    best: dict[int, float] = {}
+    for row, candidate, group in zip(rows, candidates, groups, strict=True):
+        row.fit = _fit(row)
+        best[group] = max(best.get(group, -math.inf), row.fit)
+        in_passage.setdefault(id(candidate.passage), {})[group] = None
+    leaders = sorted(best, key=lambda group: -best[group])
+    top = best[leaders[0]]
+    close = [c.value for c, row in zip(candidates, rows, strict=True) if row.fit > top - 0.5]
+    asked = column.name.all | column.remark
+    extreme = None
+    if column.kind in ("number", "count") and not isinstance(close[0], str):
+        extreme = max(close) if "max" in asked else min(close) if "min" in asked else None
+    elif column.kind == "choice" and "max" in asked:
+        extreme = next(c.text for c in reversed(column.choices) if c.text in close)
+    passages = Counter(group for found in in_passage.values() for group in found)
+    seen: dict[float, set[int]] = {}
+    for row, candidate, group in zip(rows, candidates, groups, strict=True):
+        neighbours = [*in_passage[id(candidate.passage)]]
+        rival = next((best[other] for other in leaders if other != group), -1)
+        equals = seen.setdefault(round(row.fit, 1), set())
+        row.place_in_passage, row.others_in_passage = neighbours.index(group), len(neighbours) - 1
+        row.is_extreme = 0 if extreme is None else 1 if candidate.value == extreme else -1
+        row.behind_best, row.ahead_of_rivals = top - row.fit, row.fit - rival
+        row.agreeing, row.values, row.equals_before = (
+            passages[group],
+            len(best),
+            len(equals - {group}),
+        )
+        equals.add(group)
+
+
+def _fit(row: Features) -> float:
+    """A rough score by which candidates are compared. The model learns how far to trust it."""
+    found = row.in_key + row.in_key_or_near + row.with_unit + row.by_word_starts
+    bonus = row.same_attribute + max(row.remark_found, 0) + row.figures_found + row.side_fits
+    besides = min(row.key_besides, 2) + row.narrowed + row.is_line + row.is_optional
+    return found / 2 + (bonus + row.qualifiers_met) * 0.3 - besides * 0.25 - row.opposed

@@ -1,0 +1,60 @@
+"""Which of a product's keys a heading means."""
+
+from collections.abc import Sequence
+
+from specsift.knowledge.domain import Domain
+from specsift.knowledge.folding import packed
+from specsift.normalize.attributes import languages_of
+from specsift.normalize.headings.columns import Column
+from specsift.normalize.headings.terms import term_reader
+from specsift.records import Spec
+
+# A key is meant if it has the heading's strong words, and most of its own are the heading's.
+_MEANT = 0.8
+# So many keys are offered to a user whose column stayed empty.
+_OFFERED = 3
+
+
+def keys_meant(
+    column: Column, specs: Sequence[Spec], domain: Domain, language: str | None = None
+) -> list[Spec]:
+    """Those of one product's typed specs whose keys name the column's property best."""
+    if column.key:
+        return [spec for spec in specs if is_pinned(column, spec.key)]
+    likeness = _likeness(column, specs, domain, language)
+    best = max(likeness, default=0)
+    return [spec for spec, like in zip(specs, likeness, strict=True) if like == best >= _MEANT]
+
+
+def nearest_keys(
+    column: Column, specs: Sequence[Spec], domain: Domain, language: str | None = None
+) -> tuple[str, ...]:
+    """The few keys most like a heading."""
+    likeness = _likeness(column, specs, domain, language)
+    ranked = sorted(range(len(specs)), key=lambda at: -likeness[at])
+    return tuple(dict.fromkeys(specs[at].key for at in ranked if likeness[at] > 0))[:_OFFERED]
+
+
+def is_pinned(column: Column, key: str) -> bool:
+    """Whether the user has pinned the column to this key. Case and spacing do not count."""
+    return column.key is not None and packed(column.key) == packed(key)
+
+
+def _likeness(
+    column: Column, specs: Sequence[Spec], domain: Domain, language: str | None
+) -> list[float]:
+    reader = term_reader(domain, languages_of([spec.key for spec in specs], domain, language))
+    lists, asked = reader.lists, column.name.all | column.remark
+    opposed = frozenset().union(*(g for g in lists.opposites.values() if g & asked)) - asked
+
+    def likeness(spec: Spec) -> float:
+        key = reader.readings(spec.key)
+        if key.all.isdisjoint(asked):
+            return spec.attribute == column.attribute
+        around = reader.terms(f"{spec.group or ''} {spec.condition or ''}")
+        overlap = lists.share_found(column.name, key.all | around)
+        overlap *= (1 + lists.share_found(key, asked)) / 2
+        is_other = key.literal & opposed or key.literal & lists.narrowing - asked
+        return (spec.attribute == column.attribute) + overlap / (2 if is_other else 1)
+
+    return [*map(likeness, specs)]

@@ -1,0 +1,95 @@
+import pytest
+
+import specsift
+
+MONITOR = {
+    "Screen size": '60.5 cm (23.8")',
+    "Panel type": "IPS",
+    "Weight": "6.3 kg (with stand), 4.2 kg (without stand)",
+    "Package weight": "8 kg",
+    "Dimensions (W x H x D)": "60 x 39 x 19 cm",
+    "Operating temperature": "-10 to 40 °C",
+    "Ports": "2 x HDMI, 1 x DisplayPort, 4 x USB",
+    "Standby power": "< 0.5 W",
+    "Speakers": "No",
+}
+GERMAN = {
+    "Farbe": "Mattschwarz",
+    "Gewicht": "1,5 kg",
+    "Leistung": "2.200 W",
+    "Energieeffizienzklasse": "Klasse E",
+    "Höhenverstellbar": "Ja",
+}
+
+
+def cell(path, heading):
+    (row,) = specsift.fill([heading], path)
+    return row.values[heading]
+
+
+@pytest.mark.parametrize(
+    ("heading", "value"),
+    [
+        ("Screen size (in)", 23.8),
+        ("Panel (IPS | VA | TN)", "IPS"),
+        ("Weight with stand (kg)", 6.3),
+        ("Weight without stand (g)", 4200),
+        ("Height (mm)", 390),
+        ("Lowest operating temperature (°F)", 14),
+        ("HDMI ports", 2),
+        ("Standby power (W)", 0.5),
+        ("Speakers (yes/no)", False),
+        ("Curved (yes/no)", True),
+        ("Webcam (yes/no)", None),
+        ("Cable length (m)", None),
+        ("Refresh rate (Hz)", 75),
+    ],
+)
+def test_a_fact_counts_wherever_it_stands(page, heading, value):
+    more = "<ul><li>A refresh rate of 75 Hz keeps motion smooth</li></ul>"
+    assert cell(page("Orla M24 Curved Monitor", MONITOR, more), heading) == value
+
+
+@pytest.mark.parametrize(
+    ("heading", "value"),
+    [
+        ("Colour (black | white)", "black"),
+        ("Weight (lb)", 3.307),
+        ("Puissance [kW]", 2.2),
+        ("Energy class (D | E | F)", "E"),
+        ("Height adjustable (yes/no)", True),
+    ],
+)
+def test_heading_and_page_may_differ_in_language(page, heading, value):
+    assert cell(page("Orla H2", GERMAN, language="de"), heading) == value
+
+
+def test_a_value_comes_with_its_quote_place_and_bound(page):
+    path = page("Orla M24", MONITOR)
+    (row,) = specsift.fill(["Standby power (W)"], path)
+    found = row.evidence["Standby power (W)"]
+    assert (found.key, found.value, found.condition) == ("Standby power", "< 0.5 W", "<")
+    assert found.source == str(path) and found.where.endswith("tr[8]/td[2]")
+
+
+def test_an_empty_column_names_the_nearest_keys_and_can_be_pinned(page):
+    path = page("Orla M24", MONITOR | {"Arm reach": "45 cm"})
+    filling = specsift.fill(["Swing of the arm and its base (cm)", "Zorbing (yes/no)"], path)
+    list(filling)
+    assert filling.unfilled["Zorbing (yes/no)"] == ()
+    (row,) = specsift.fill(["Swing (mm)"], path, pins={"swing": "arm reach"})
+    assert row.values == {"Swing (mm)": 450}
+
+
+@pytest.mark.parametrize(
+    ("headings", "cause"),
+    [
+        (["Weight (kg)", "Weight  (kg)"], "given 2 times"),
+        (["Weight (stones)"], "'stones' is no known unit"),
+        (["(?)"], "has no words"),
+        ([], "no column"),
+    ],
+)
+def test_a_mistake_in_the_headings_is_refused_before_anything_is_read(headings, cause):
+    with pytest.raises(specsift.UsageError, match=cause):
+        specsift.fill(headings, "absent.html")

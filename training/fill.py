@@ -1,0 +1,248 @@
+"""Rebuild the weights of `specsift fill`, and print figures cross-validated by sheet.
+
+    python training/fill.py CORPUS [SHEETS.jsonl ...] [--set-aside] [--errors] [--output FILE]
+
+A line of `CORPUS/sheets/pages.jsonl`, `pdfs.jsonl` and any further SHEETS has a sheet's name, its
+`columns`, and `rows` of a `file` in the corpus, a `model` and the right `values`.
+"""
+
+import argparse
+import hashlib
+import json
+import unicodedata
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from fitting import fit_trees
+from sklearn.linear_model import LogisticRegression
+
+from specsift.batch.reading import PartReader
+from specsift.filling.cells import BAR, candidates_for, document_of
+from specsift.filling.documents import read_document
+from specsift.filling.features import Features, features_of, group_of
+from specsift.filling.ranking import WEIGHTS, Ranker, bounded, standings_of
+from specsift.normalize.headings import read_columns
+from specsift.scoring.models import Linear
+
+FOLDS, SEED = 5, 7
+TREES, DEPTH, RATE = 300, 5, 0.06
+# So many sheets of each file are kept out of training until `--set-aside` measures them.
+SET_ASIDE = {"pages": 1, "pdfs": 3}
+# Data sheets' pairs are read less surely than pages', and should not set the tone.
+PDF_WEIGHT = 0.5
+READING = PartReader()
+
+
+@dataclass
+class Cell:
+    """One labelled cell with its candidates."""
+
+    family: str
+    sheet: str
+    file: str
+    heading: str
+    truth: object
+    quotes: list = field(default_factory=list)
+    values: list = field(default_factory=list)
+    features: np.ndarray = None
+    ranked: list = field(default_factory=list)
+
+    @property
+    def accepted(self):
+        return [
+            t
+            for t in (self.truth if isinstance(self.truth, list) else [self.truth])
+            if t is not None
+        ]
+
+    @property
+    def right(self):
+        return [any(same(self.heading, t, v) for t in self.accepted) for v in self.values]
+
+
+def same(heading, truth, value):
+    """Numbers are right within 1%, and a text give or take a qualifier."""
+    if isinstance(truth, bool) or isinstance(value, bool):
+        return truth is value
+    if isinstance(truth, int | float):
+        return isinstance(value, int | float) and abs(value - truth) <= 0.01 * abs(truth)
+    if "|" in heading:
+        return truth == value
+    short, long = sorted((packed(truth), packed(value)), key=len)
+    return short in long and 3 * len(short) >= len(long) > 0
+
+
+def packed(text):
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", str(text)).casefold()))
+
+
+def read_sheets(path):
+    """A file's sheets, in the order of their names' hashes."""
+    sheets = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    return sorted(sheets, key=lambda sheet: hashlib.sha256(sheet["sheet"].encode()).hexdigest())
+
+
+@lru_cache(maxsize=4)
+def read(path):
+    return read_document(str(path), READING)
+
+
+def cells_of(sheet, family, corpus):
+    columns = read_columns(sheet["columns"], READING.domain)
+    for row in sheet["rows"]:
+        document = document_of(*read(corpus / row["file"]), row["model"], READING.domain)
+        for column, truth in zip(columns, row["values"], strict=True):
+            if truth == "skip":
+                continue
+            cell = Cell(family, sheet["sheet"], row["file"], column.heading, truth)
+            if found := document and candidates_for(column, document):
+                cell.values = [candidate.value for candidate in found]
+                cell.quotes = [f"{c.passage.spec.key}: {c.near or c.passage.text}" for c in found]
+                cell.features = np.array(features_of(found, column), np.float32)
+            yield cell
+
+
+def fit_scorers(cells):
+    """The trees and the linear model. A cell with many candidates weighs little more than one."""
+    cells = [cell for cell in cells if cell.values]
+    features = np.concatenate([cell.features for cell in cells])
+    labels = np.concatenate([labels_of(cell) for cell in cells])
+    weights = np.concatenate([weights_of(cell) for cell in cells])
+    linear = fit_linear(bounded(features), labels, weights)
+    return fit_trees(features, labels, weights, TREES, DEPTH, RATE), linear
+
+
+def labels_of(cell):
+    return np.array(cell.right)
+
+
+def weights_of(cell):
+    """A candidate that has the right value for no good reason is not held up as an example."""
+    right, fit = labels_of(cell), cell.features[:, Features.__struct_fields__.index("fit")]
+    by_chance = right & (fit < fit[right].max(initial=0) - 0.7)
+    share = PDF_WEIGHT if cell.family == "pdfs" else 1
+    return np.where(by_chance, 0.05, 1) * share
+
+
+def fit_linear(features, labels, weights=None):
+    fitted = LogisticRegression(C=0.5, max_iter=2000).fit(features, labels, weights)
+    return Linear(fitted.coef_[0].astype(np.float32), fitted.intercept_.astype(np.float32))
+
+
+def cross_validate(cells):
+    """Rank each sheet's cells by models that have not seen it. Gives the calibration."""
+    names = list(dict.fromkeys(cell.sheet for cell in cells))
+    scored = []
+    for fold in range(FOLDS):
+        held = set(names[fold::FOLDS])
+        ranker = Ranker(*fit_scorers([c for c in cells if c.sheet not in held]), None)
+        tested = (cell for cell in cells if cell.sheet in held and cell.values)
+        scored += [(cell, ranker.score(cell.features.T).tolist()) for cell in tested]
+    standings, right, weights = [], [], []
+    for cell, scores in scored:
+        best, found = standings_of(scores, group_of(cell.values))
+        standings += found[:2]
+        right += [cell.right[at] for at in best[:2]]
+        weights += [PDF_WEIGHT if cell.family == "pdfs" else 1] * len(best[:2])
+    calibration = fit_linear(np.array(standings), right, weights)
+    for cell, scores in scored:
+        cell.ranked = Ranker(None, None, calibration).rank(scores, group_of(cell.values))
+    return calibration
+
+
+def rank(cells, ranker):
+    for cell in cells:
+        if cell.values:
+            cell.ranked = ranker.rank(ranker.score(cell.features.T).tolist(), group_of(cell.values))
+
+
+def outcome(cell, bar):
+    if cell.ranked and cell.ranked[0].chance >= bar:
+        is_right = cell.right[cell.ranked[0].candidate]
+        return Counter(
+            hit=is_right, wrong=not is_right, missed=bool(cell.accepted) and not is_right
+        )
+    may_be_empty = not cell.accepted or (isinstance(cell.truth, list) and None in cell.truth)
+    return Counter(missed=not may_be_empty)
+
+
+def f1(count):
+    return 2 * count["hit"] / max(2 * count["hit"] + count["wrong"] + count["missed"], 1)
+
+
+def print_figures(cells):
+    for family in dict.fromkeys(cell.family for cell in cells):
+        own = [cell for cell in cells if cell.family == family]
+        stated = [cell for cell in own if cell.accepted]
+        print(
+            f"{family}: {np.mean([any(c.right) for c in stated]):.3f} of {len(stated)} stated values are candidates"
+        )
+        for bar in sorted({0.4, 0.5, 0.6, 0.7, 0.8, BAR}):
+            sheets = defaultdict(Counter)
+            for cell in own:
+                sheets[cell.sheet] += outcome(cell, bar)
+            total = sum(sheets.values(), Counter())
+            precision = total["hit"] / max(total["hit"] + total["wrong"], 1)
+            each = " ".join(f"{name[:9]} {f1(count):.2f}" for name, count in sheets.items())
+            mean = np.mean([*map(f1, sheets.values())])
+            print(
+                f"  bar {bar}: sheet F1 {mean:.3f}, precision {precision:.3f}", each * (bar == BAR)
+            )
+
+
+def print_errors(cells):
+    def shown(cell, ranked):
+        at = ranked.candidate
+        return f"{cell.values[at]!r:.30} {ranked.chance:.2f} <{cell.quotes[at]!r:.70}>"
+
+    for cell in cells:
+        count = outcome(cell, BAR)
+        if count["wrong"] or count["missed"]:
+            wanted = [r for r in cell.ranked if cell.right[r.candidate]][:1]
+            seen = cell.ranked[:1] + [r for r in wanted if r is not cell.ranked[0]]
+            kind = "WRONG" if count["wrong"] else "low" if wanted else "none"
+            truth = cell.accepted[0] if cell.accepted else None
+            print(
+                cell.family,
+                kind,
+                cell.file.split("/", 1)[1][:-8],
+                f"{cell.heading:.32} = {truth}:",
+                *(shown(cell, r) for r in seen),
+            )
+
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("sheets", type=Path, nargs="*")
+    parser.add_argument(
+        "--set-aside", action="store_true", help="measure them, then learn them too"
+    )
+    parser.add_argument("--errors", action="store_true", help="print each cross-validated mistake")
+    parser.add_argument("--output", type=Path, default=WEIGHTS)
+    args = parser.parse_args()
+    cells, aside = [], []
+    for path in (*(args.corpus / f"sheets/{name}.jsonl" for name in SET_ASIDE), *args.sheets):
+        for at, sheet in enumerate(read_sheets(path)):
+            if at >= SET_ASIDE.get(path.stem, 0):
+                cells += cells_of(sheet, path.stem, args.corpus)
+            elif args.set_aside:
+                aside += cells_of(sheet, path.stem, args.corpus)
+    calibration = cross_validate(cells)
+    if args.errors:
+        print_errors(cells)
+    print_figures(cells)
+    ranker = Ranker(*fit_scorers(cells), calibration)
+    if aside:
+        print("Set aside:")
+        rank(aside, ranker)
+        print_figures(aside)
+        ranker = Ranker(*fit_scorers(cells + aside), calibration)
+    ranker.save(args.output)
+
+
+if __name__ == "__main__":
+    main()
