@@ -42,6 +42,7 @@ nav:
   - index.md
   - tutorial.md
   - Guides:
+      - guides/fill.md
       - guides/extract.md
       - guides/compare.md
       - guides/find.md

@@ -159,7 +159,16 @@ def test_every_command_has_an_example_in_a_guide(command):
 def test_every_code_field_and_option_is_in_the_reference():
     assert set(typing.get_args(ErrorCode)) <= quoted("docs/reference/errors.md")
     records = ("Product", "Spec", "Variant", "Found", "Missing", "Query", "Candidate", "Listed")
-    for name in (*records, "Merged", "Change", "Comparison", "PriceRow", "Answer", "Mention"):
+    for name in (
+        *records,
+        "Merged",
+        "Change",
+        "Comparison",
+        "PriceRow",
+        "Answer",
+        "Mention",
+        "Filled",
+    ):
         assert set(getattr(specsift, name).__struct_fields__) <= quoted("docs/reference/records.md")
     fetch_options = {field.name for field in dataclasses.fields(specsift.FetchOptions)}
     assert fetch_options <= quoted("docs/reference/fetching.md")

@@ -1,17 +1,18 @@
 """Rebuild the weights of `specsift fill`, and print figures cross-validated by sheet.
 
-    python training/fill.py CORPUS [SHEETS.jsonl ...] [--set-aside] [--errors] [--output FILE]
+    python training/fill.py CORPUS [--set-aside] [--errors] [--output FILE]
 
-A line of `CORPUS/sheets/pages.jsonl`, `pdfs.jsonl` and any further SHEETS has a sheet's name, its
-`columns`, and `rows` of a `file` in the corpus, a `model` and the right `values`.
+A line of `CORPUS/sheets/pages.jsonl`, of `pdfs.jsonl` or of our own `sheets.jsonl` has a sheet's
+name, its `columns`, and `rows` of a `file` in the corpus, a `model` and the right `values`.
 """
 
 import argparse
 import hashlib
 import json
+import random
 import unicodedata
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -31,8 +32,11 @@ FOLDS, SEED = 5, 7
 TREES, DEPTH, RATE = 300, 5, 0.06
 # So many sheets of each file are kept out of training until `--set-aside` measures them.
 SET_ASIDE = {"pages": 1, "pdfs": 3}
-# Data sheets' pairs are read less surely than pages', and should not set the tone.
-PDF_WEIGHT = 0.5
+GENERATED = "generated"
+# A generated cell counts for less than a labelled one.
+GENERATED_WEIGHT = 0.2
+PARTS = "lid handle drawer nozzle strap hose pedal shelf blade wheel armrest pole".split()
+OWN_SHEETS = Path(__file__).with_name("sheets.jsonl")
 READING = PartReader()
 
 
@@ -81,7 +85,8 @@ def packed(text):
 
 def read_sheets(path):
     """A file's sheets, in the order of their names' hashes."""
-    sheets = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    sheets = [*map(json.loads, lines)]
     return sorted(sheets, key=lambda sheet: hashlib.sha256(sheet["sheet"].encode()).hexdigest())
 
 
@@ -91,18 +96,45 @@ def read(path):
 
 
 def cells_of(sheet, family, corpus):
+    """The labelled cells, and the generated ones that teach when to leave a cell empty."""
     columns = read_columns(sheet["columns"], READING.domain)
-    for row in sheet["rows"]:
+    rng = random.Random(sheet["columns"][0])
+    for row in (row for row in sheet["rows"] if (corpus / row["file"]).exists()):
         document = document_of(*read(corpus / row["file"]), row["model"], READING.domain)
         for column, truth in zip(columns, row["values"], strict=True):
             if truth == "skip":
                 continue
             cell = Cell(family, sheet["sheet"], row["file"], column.heading, truth)
-            if found := document and candidates_for(column, document):
-                cell.values = [candidate.value for candidate in found]
-                cell.quotes = [f"{c.passage.spec.key}: {c.near or c.passage.text}" for c in found]
-                cell.features = np.array(features_of(found, column), np.float32)
-            yield cell
+            found = candidates_for(column, document) if document else []
+            yield with_candidates(cell, found, column)
+            if any(cell.right):
+                yield from generated(cell, found, column, document, rng)
+
+
+def generated(cell, found, column, document, rng):
+    """The same cell if its value were not stated, and that of a part which the product lacks."""
+    empty = replace(cell, family=GENERATED, truth=None, values=[], features=None)
+    stating = {
+        id(each.passage) for each, is_right in zip(found, cell.right, strict=True) if is_right
+    }
+    yield with_candidates(
+        replace(empty), [c for c in found if id(c.passage) not in stating], column
+    )
+    part = rng.choice(PARTS)
+    if column.heading.isascii() and part not in document.lines.folded and rng.random() < 0.3:
+        (other,) = read_columns([f"{part} {column.heading}"], READING.domain)
+        yield with_candidates(replace(empty), candidates_for(other, document), other)
+
+
+def with_candidates(cell, found, column):
+    if found:
+        cell.values = [candidate.value for candidate in found]
+        cell.quotes = [
+            f"{c.passage.spec.key} [{c.passage.spec.condition or ''}]: {c.near or c.passage.text}"
+            for c in found
+        ]
+        cell.features = np.array(features_of(found, column), np.float32)
+    return cell
 
 
 def fit_scorers(cells):
@@ -115,6 +147,10 @@ def fit_scorers(cells):
     return fit_trees(features, labels, weights, TREES, DEPTH, RATE), linear
 
 
+def labelled(cells):
+    return [cell for cell in cells if cell.family != GENERATED]
+
+
 def labels_of(cell):
     return np.array(cell.right)
 
@@ -123,7 +159,7 @@ def weights_of(cell):
     """A candidate that has the right value for no good reason is not held up as an example."""
     right, fit = labels_of(cell), cell.features[:, Features.__struct_fields__.index("fit")]
     by_chance = right & (fit < fit[right].max(initial=0) - 0.7)
-    share = PDF_WEIGHT if cell.family == "pdfs" else 1
+    share = GENERATED_WEIGHT if cell.family == GENERATED else 1
     return np.where(by_chance, 0.05, 1) * share
 
 
@@ -139,15 +175,14 @@ def cross_validate(cells):
     for fold in range(FOLDS):
         held = set(names[fold::FOLDS])
         ranker = Ranker(*fit_scorers([c for c in cells if c.sheet not in held]), None)
-        tested = (cell for cell in cells if cell.sheet in held and cell.values)
+        tested = (cell for cell in labelled(cells) if cell.sheet in held and cell.values)
         scored += [(cell, ranker.score(cell.features.T).tolist()) for cell in tested]
-    standings, right, weights = [], [], []
+    standings, right = [], []
     for cell, scores in scored:
         best, found = standings_of(scores, group_of(cell.values))
         standings += found[:2]
         right += [cell.right[at] for at in best[:2]]
-        weights += [PDF_WEIGHT if cell.family == "pdfs" else 1] * len(best[:2])
-    calibration = fit_linear(np.array(standings), right, weights)
+    calibration = fit_linear(np.array(standings), right)
     for cell, scores in scored:
         cell.ranked = Ranker(None, None, calibration).rank(scores, group_of(cell.values))
     return calibration
@@ -177,9 +212,8 @@ def print_figures(cells):
     for family in dict.fromkeys(cell.family for cell in cells):
         own = [cell for cell in cells if cell.family == family]
         stated = [cell for cell in own if cell.accepted]
-        print(
-            f"{family}: {np.mean([any(c.right) for c in stated]):.3f} of {len(stated)} stated values are candidates"
-        )
+        share = np.mean([any(cell.right) for cell in stated])
+        print(f"{family}: {share:.3f} of {len(stated)} stated values are candidates")
         for bar in sorted({0.4, 0.5, 0.6, 0.7, 0.8, BAR}):
             sheets = defaultdict(Counter)
             for cell in own:
@@ -217,7 +251,7 @@ def print_errors(cells):
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("sheets", type=Path, nargs="*")
+
     parser.add_argument(
         "--set-aside", action="store_true", help="measure them, then learn them too"
     )
@@ -225,7 +259,7 @@ def main():
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     cells, aside = [], []
-    for path in (*(args.corpus / f"sheets/{name}.jsonl" for name in SET_ASIDE), *args.sheets):
+    for path in (*(args.corpus / f"sheets/{name}.jsonl" for name in SET_ASIDE), OWN_SHEETS):
         for at, sheet in enumerate(read_sheets(path)):
             if at >= SET_ASIDE.get(path.stem, 0):
                 cells += cells_of(sheet, path.stem, args.corpus)
@@ -233,13 +267,13 @@ def main():
                 aside += cells_of(sheet, path.stem, args.corpus)
     calibration = cross_validate(cells)
     if args.errors:
-        print_errors(cells)
-    print_figures(cells)
+        print_errors(labelled(cells))
+    print_figures(labelled(cells))
     ranker = Ranker(*fit_scorers(cells), calibration)
     if aside:
         print("Set aside:")
         rank(aside, ranker)
-        print_figures(aside)
+        print_figures(labelled(aside))
         ranker = Ranker(*fit_scorers(cells + aside), calibration)
     ranker.save(args.output)
 

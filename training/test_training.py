@@ -7,7 +7,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+
+import specsift
 from specsift.document import Page
+from specsift.filling.cells import candidates_for, document_of
+from specsift.filling.features import features_of
+from specsift.filling.ranking import Ranker
+from specsift.knowledge.domain import load_domain
+from specsift.normalize.headings import read_columns
 from specsift.readers.specs import read_sheet
 from specsift.readers.specs.judge import Judge
 
@@ -54,3 +62,30 @@ def test_the_specification_judge_learns_generated_pages(tmp_path):
     pairs = made_up_pairs(rng)
     sheet = read_sheet(Page(product_page(pairs).encode(), "new.html"), judge)
     assert [(spec.key, spec.value) for spec in sheet.specs] == pairs
+
+
+def test_the_ranker_of_fill_learns_generated_sheets(tmp_path):
+    rng = random.Random(2)
+    (tmp_path / "sheets").mkdir()
+    columns = [f"{key} ({unit})" for key, unit in UNITS.items()]
+    with (tmp_path / "sheets/pages.jsonl").open("w") as sheets:
+        for number in range(30):
+            pairs = dict(made_up_pairs(rng)) | {"Package weight": "950 kg", "Cable width": "1 mm"}
+            (tmp_path / f"{number}.html").write_text(product_page(pairs.items()))
+            values = [int(pairs[key].split()[0]) if key in pairs else None for key in UNITS]
+            row = {"file": f"{number}.html", "model": None, "values": values}
+            print(
+                json.dumps({"sheet": str(number), "columns": columns, "rows": [row]}), file=sheets
+            )
+
+    ranker = Ranker.load(train("fill.py", tmp_path))
+
+    (column,) = read_columns(["Weight (kg)"], load_domain())
+    product = specsift.extract_one(
+        specsift.Html(
+            product_page([("Package weight", "9 kg"), ("Weight", "7 kg"), ("Power", "5 W")])
+        )
+    )
+    found = candidates_for(column, document_of(product, None, None, load_domain()))
+    scores = ranker.score(np.array(features_of(found, column), np.float32).T)
+    assert found[scores.argmax()].value == 7

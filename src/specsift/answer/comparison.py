@@ -13,7 +13,7 @@ from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
 from specsift.normalize.axes import axes_of
 from specsift.normalize.cells import Facts, cell_of, facts_of, field_spec, models_of, unit_for
-from specsift.normalize.columns import Column
+from specsift.normalize.columns import NamedColumn
 from specsift.normalize.conversion import agree, measures_in
 from specsift.publish.layout import Layout, System
 from specsift.records import Cell, Comparison, Failure, Merged, Product, Row, Spec
@@ -39,7 +39,7 @@ def line_up(
     records: Iterable[Product | Failure],
     domain: Domain,
     system: str | None = None,
-    columns: Sequence[Column] = (),
+    columns: Sequence[NamedColumn] = (),
 ) -> Comparison:
     """Compare every attribute that any product states, or just the given `columns`."""
     products, failures = _gathered(records)
@@ -125,13 +125,13 @@ def _is_shown_by_axis(spec: Spec, facts: Facts, domain: Domain) -> bool:
 
 
 def _asked_row(
-    column: Column,
+    column: NamedColumn,
     products: Sequence[Product],
     facts: list[Facts],
     domain: Domain,
     system: str | None,
 ) -> Row:
-    stated = list(map(column.specs, products, facts))
+    stated = [column.specs(p, own, domain) for p, own in zip(products, facts, strict=True)]
     return _row(column.attribute, stated, domain, system, column)
 
 
@@ -140,7 +140,7 @@ def _row(
     stated: list[list[Spec]],
     domain: Domain,
     system: str | None,
-    asked: Column | None = None,
+    asked: NamedColumn | None = None,
 ) -> Row:
     specs = [spec for own in stated for spec in own]
     known = domain.attributes.get(attribute)

@@ -25,6 +25,7 @@ from specsift.knowledge.conventions import conventions
 from specsift.knowledge.domain import Domain
 from specsift.normalize.attributes import attribute_of
 from specsift.normalize.conversion import unit_text
+from specsift.normalize.headings import attributes_meant
 from specsift.normalize.money import parse_money
 from specsift.normalize.terms import fold_name
 from specsift.normalize.values import parse_value
@@ -100,6 +101,8 @@ class Clauses:
         for name in names:
             if name in self._domain.attributes or search.units_of(self._db, name):
                 return name
+        if len(meant := attributes_meant(typed, search.attributes_in(self._db), self._domain)) == 1:
+            return meant[0]
         raise MistakeError(f"'{typed}' is no attribute; {self._advice(clause)}")
 
     def _advice(self, clause: Clause) -> str:

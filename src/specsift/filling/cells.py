@@ -15,14 +15,14 @@ from specsift.filling.models import is_mentioned, variant_named
 from specsift.filling.passages import Document
 from specsift.filling.ranking import Ranked, shipped_ranker
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.folding import folded_packed
+from specsift.knowledge.folding import fold, folded_packed
 from specsift.normalize.cells import spec_source
 from specsift.normalize.conversion import measures_in
 from specsift.normalize.headings import Column, is_pinned
 from specsift.records import Alternative, Evidence, Product
 
 #: The least chance at which a cell is filled. Cross-validation puts 95 in 100 of such cells right.
-BAR = 0.6
+BAR = 0.5
 # A less likely value is not worth a person's look, and neither are more than a few.
 _DOUBTFUL, _MOST_DOUBTFUL = 0.15, 3
 # No document has more candidates for one column that are worth weighing.
@@ -57,13 +57,10 @@ def document_of(product: Product, text: Text, model: str | None, domain: Domain)
         return Document(product, text, None, domain)
     variant = variant_named(model, product)
     document = Document(product, text, variant, domain)
-    stated = "\n".join(folded_packed(passage.text) for passage in document.passages)
-    is_there = is_mentioned(model, stated, variant)
-    return (
-        document
-        if is_there or is_mentioned(model, stated + document.lines.packed, variant)
-        else None
-    )
+    stated = fold("\n".join(passage.text for passage in document.passages))
+    if is_mentioned(model, stated, variant):
+        return document
+    return document if is_mentioned(model, f"{stated}\n{document.lines.folded}", variant) else None
 
 
 def candidates_for(column: Column, document: Document) -> list[Candidate]:

@@ -8,7 +8,8 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from specsift.filling.candidates import Candidate, is_denied
+from specsift.filling.candidates import Candidate
+from specsift.filling.candidates.answers import is_denied, is_optional
 from specsift.knowledge.folding import folded_words
 from specsift.normalize.headings import Column
 from specsift.normalize.headings.columns import figures_in
@@ -35,7 +36,12 @@ class Features(Struct, gc=False):
     by_word_starts: float
     strong_missing: float
     remark_found: float
+    with_akin: float
+    missing_in_subject: int
+    missing_elsewhere: int
+    missing_part: int
     same_attribute: int
+    other_attribute: int
     # What the key and the nearby words say besides.
     key_asked: float
     key_besides: float
@@ -65,6 +71,8 @@ class Features(Struct, gc=False):
     clauses: int
     is_alternative: int
     side_fits: int
+    is_pdf: int
+    is_usual_unit: int
     choice_length: int
     # The candidate among the others of its column.
     place_in_passage: int = 0
@@ -125,7 +133,10 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         besides &= lists.narrowing
     said = key.literal | near if column.kind == "number" else key.literal
     opposed, met, unmet = _qualifiers(asked, lists, candidate.added, near, key.all, passage.section)
-    number = candidate.number
+    number, known = candidate.number, document.domain.attributes
+    missing = min(
+        (each - lists.weak - wide - implied for each in (name.literal, name.free)), key=len
+    )
     return Features(
         in_key=share_found(name, key.all | candidate.added),
         in_key_or_near=share_found(name, local),
@@ -133,7 +144,15 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         in_passage=share_found(name, widest),
         with_unit=share_found(name, wide | implied),
         by_word_starts=_share_by_starts(name.literal, wide | implied, lists),
-        strong_missing=min(len(r - lists.weak - wide - implied) for r in (name.literal, name.free)),
+        strong_missing=len(missing),
+        with_akin=share_found(name, wide | implied | lists.akin_to(wide)),
+        missing_in_subject=len(missing & document.subject),
+        missing_elsewhere=len(missing & document.key_terms),
+        missing_part=len((missing & lists.narrowing) - document.subject),
+        other_attribute=(spec.attribute != column.attribute)
+        * sum(name in known for name in (spec.attribute, column.attribute)),
+        is_pdf=document.is_pdf,
+        is_usual_unit=column.attribute in known and known[column.attribute].unit == column.unit,
         remark_found=weight(column.remark & wide) / weight(column.remark) if column.remark else -1,
         same_attribute=spec.attribute == column.attribute or key is name,
         key_asked=share_found(key, asked | implied | own) if key.all else -1,
@@ -146,7 +165,7 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         qualifiers_unmet=unmet,
         limit_unasked=_limit_unasked(asked, wide, lists),
         figures_found=_figures_found(candidate, column),
-        is_optional=_is_optional(candidate.near, lists) or _is_optional(spec.key, lists),
+        is_optional=is_optional(candidate.near, lists) or is_optional(spec.key, lists),
         is_denied=is_denied(candidate.near, lists),
         kind=_KINDS.index(column.kind),
         is_number=column.kind == "number",
@@ -219,11 +238,6 @@ def _figures_found(candidate: Candidate, column: Column) -> float:
     return len(column.figures & stated) / len(column.figures) or (-1 if stated else -0.5)
 
 
-@lru_cache(maxsize=4096)
-def _is_optional(text: str, lists: TermLists) -> bool:
-    return not lists.optional.isdisjoint(folded_words(text))
-
-
 def _side_fits(candidate: Candidate, asked: Terms) -> int:
     """For an unnamed side of a size: 2 if its rank suits the heading, 1 if its place does."""
     number, named = candidate.number, candidate.passage.document.lists.opposites["side"]
@@ -236,8 +250,14 @@ def _side_fits(candidate: Candidate, asked: Terms) -> int:
         return 2
     if ("length" in asked and is_most and at == 0) or ("longer" in asked and is_most):
         return 2
-    is_customary = ("length" in asked and is_most) or ("height" in asked and at == 2)
-    return 1 if is_customary or ("width" in asked and at == 1 and sizes[0] == max(sizes)) else -1
+    is_falling = sizes == sorted(sizes, reverse=True)
+    is_width = at == 1 and ("shorter" in asked or is_falling) and "width" in asked
+    is_height = "height" in asked and at == 2 and is_falling
+    return (
+        (2 if "shorter" in asked else 1)
+        if is_width or is_height or ("length" in asked and is_most)
+        else -1
+    )
 
 
 def _compare(rows: list[Features], candidates: Sequence[Candidate], column: Column) -> None:
@@ -255,7 +275,9 @@ def _compare(rows: list[Features], candidates: Sequence[Candidate], column: Colu
     asked = column.name.all | column.remark
     extreme = None
     if column.kind in ("number", "count") and not isinstance(close[0], str):
-        extreme = max(close) if "max" in asked else min(close) if "min" in asked else None
+        # The fastest is the shortest time, but the highest speed.
+        is_least = "min" in asked or ("fastest" in asked and column.dimension == "time")
+        extreme = min(close) if is_least else max(close) if asked & {"max", "fastest"} else None
     elif column.kind == "choice" and "max" in asked:
         extreme = next(c.text for c in reversed(column.choices) if c.text in close)
     passages = Counter(group for found in in_passage.values() for group in found)
@@ -277,7 +299,7 @@ def _compare(rows: list[Features], candidates: Sequence[Candidate], column: Colu
 
 def _fit(row: Features) -> float:
     """A rough score by which candidates are compared. The model learns how far to trust it."""
-    found = row.in_key + row.in_key_or_near + row.with_unit + row.by_word_starts
+    found = row.in_key + row.in_key_or_near + row.with_akin + row.by_word_starts
     bonus = row.same_attribute + max(row.remark_found, 0) + row.figures_found + row.side_fits
     besides = min(row.key_besides, 2) + row.narrowed + row.is_line + row.is_optional
     return found / 2 + (bonus + row.qualifiers_met) * 0.3 - besides * 0.25 - row.opposed

@@ -22,9 +22,10 @@ class Lines:
 
     def __init__(self, texts: Sequence[str], line_of: Callable[[int], TextLine | None]) -> None:
         self._texts, self._line_of = texts, line_of
-        #: All the text, folded and without spaces.
-        self.packed = fold("\n".join(texts)).replace(" ", "")
-        self._ends = list(accumulate(len(line) + 1 for line in self.packed.split("\n")))
+        #: All the text, folded.
+        self.folded = fold("\n".join(texts))
+        self._packed = self.folded.replace(" ", "")
+        self._ends = list(accumulate(len(line) + 1 for line in self._packed.split("\n")))
 
     def containing(self, spellings: Iterable[str]) -> list[int]:
         """The numbers of the lines with one of these packed spellings, and of what they label."""
@@ -32,7 +33,7 @@ class Lines:
         for spelling in spellings:
             at = -1
             for _ in range(_MOST_HITS):
-                if (at := self.packed.find(spelling, at + 1)) < 0:
+                if (at := self._packed.find(spelling, at + 1)) < 0:
                     break
                 found.add(number := bisect_right(self._ends, at))
                 if len(self._texts[number]) <= _LONGEST_KEY and number + 1 < len(self._texts):

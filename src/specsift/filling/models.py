@@ -30,24 +30,27 @@ def variant_named(model: str, product: Product) -> Variant | None:
     return longest[0] if len(longest) == 1 else None
 
 
-def is_mentioned(model: str, packed_text: str, variant: Variant | None) -> bool:
+def is_mentioned(model: str, text: str, variant: Variant | None) -> bool:
     """Whether a document's folded text has each word of a model's name.
 
     Beside the name of its `variant`, the other parts of a code may stand apart: REC265PE is in a
-    sheet of the REC...PE series with a column 265.
+    sheet of the REC...PE series with a column 265. But K200 is not in K200X.
     """
     bare = _REMARK.sub(" ", model).strip() or model
     if variant:
-        own = {
-            p
-            for name in (variant.name, variant.sku, variant.mpn, variant.gtin)
-            for p in _pieces(name or "")
-        }
-        return all(piece in own or piece in packed_text for piece in _pieces(bare))
-    words = ["".join(folded_words(word)) for word in bare.split()]
+        names = (variant.name, variant.sku, variant.mpn, variant.gtin)
+        own = {piece for name in names for piece in _pieces(name or "")}
+        return all(piece in own or piece in text for piece in _pieces(bare))
+    words = bare.split()
     if len(words) > 1 and words[-1].isdecimal() and len(words[-2]) <= _SHORTEST_PART:
         words[-2:] = [words[-2] + words[-1]]  # "XG 126" is one code
-    return all(word in packed_text for word in words)
+    return all(_whole(word).search(text) for word in words)
+
+
+def _whole(word: str) -> re.Pattern[str]:
+    """A word however it is spaced, unless it runs on into a longer one."""
+    edge = r"[a-z\d]"
+    return re.compile(rf"(?<!{edge}){' *'.join(map(re.escape, _pieces(word)))}(?!{edge})")
 
 
 def _pieces(name: str) -> list[str]:

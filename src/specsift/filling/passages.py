@@ -21,6 +21,7 @@ from specsift.normalize.headings.terms import (
     Terms,
     term_reader,
 )
+from specsift.normalize.values import unit_in_key
 from specsift.normalize.values.notation import Notation
 from specsift.records import Product, Spec, Variant
 
@@ -34,6 +35,9 @@ _CLAUSE_END = re.compile(
 )
 _LABELLED = re.compile(r"^[-•* ]*([^\W\d][^:\n]{1,40}): ?(\S.*)$", re.MULTILINE)
 _VULGAR_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
+_ALTERNATIVE_WORDS = re.compile(r"[^\W\d]+\.?(?: ?/ ?[^\W\d]+\.?)+")
+_NEXT_VALUE = re.compile(r" ?/ ?(?=[-+<≤]?\d)")
+_DIGIT = re.compile(r"\d")
 _FIELDS = ("brand", "sku", "mpn", "gtin", "category")
 
 
@@ -55,6 +59,12 @@ class Passage(Struct, eq=False, dict=True):
     def numbers(self) -> list[Number]:
         """The numbers of the text."""
         return numbers_in(self.text, self.spec.key, self.document.notation)
+
+    @cached_property
+    def key_unit(self) -> str | None:
+        """The unit that the key names."""
+        domain = self.document.domain
+        return unit_in_key(self.spec.key, domain.units, domain.words) if self.spec.key else None
 
     @cached_property
     def terms(self) -> Terms:
@@ -98,15 +108,28 @@ class Document:
         )
         self.siblings = tuple(other for other in product.variants if other is not variant)
         self._text = text
+        self.is_pdf = bool(text) and not isinstance(text, Page)
         self._line_passages: dict[int, Passage | None] = {}
         self.passages = [
-            *(self._passage(spec, "model") for spec in own),
-            *(self._passage(spec, "pair") for spec in product.specs),
+            *(self._passage(part, "model") for spec in own for part in _in_parallel(spec)),
+            *(self._passage(part, "pair") for spec in product.specs for part in _in_parallel(spec)),
             *(self._passage(spec, "pair") for spec in _labelled_lines(product.specs)),
             *(self._passage(spec, "pair") for spec in _fields(product, variant)),
         ]
         if title := product.name:
             self.passages.append(self._passage(Spec(key="", value=title, where="title"), "title"))
+
+    @cached_property
+    def subject(self) -> Terms:
+        """The words by which the document calls its product."""
+        return self.reader.terms(
+            f"{self.product.name or ''} {self.product.category or ''}"[:MAX_TEXT]
+        )
+
+    @cached_property
+    def key_terms(self) -> Terms:
+        """The terms of all keys."""
+        return NO_TERMS.union(*(passage.key.all for passage in self.passages))
 
     @cached_property
     def lines(self) -> Lines:
@@ -150,6 +173,27 @@ class Document:
         section = self.reader.terms(spec.group) if spec.group else NO_TERMS
         condition = self.reader.terms(spec.condition) if spec.condition else NO_TERMS
         return Passage(spec, place, text, key, section, condition, self)
+
+
+def _in_parallel(spec: Spec) -> list[Spec]:
+    """The pair, or each of those in "Weight with / without stand: 3 kg / 2 kg"."""
+    if "/" not in spec.value or not (group := _ALTERNATIVE_WORDS.search(spec.key)):
+        return [spec]
+    names, values = group[0].split("/"), _NEXT_VALUE.split(spec.value)
+    if len(names) != len(values) or not all(map(_DIGIT.search, values)) or min(map(len, names)) < 2:
+        return [spec]
+    unit = values[-1].rpartition(" ")[2] if not values[-1][-1].isdecimal() else ""
+    before, after = spec.key[: group.start()], spec.key[group.end() :]
+    return [
+        Spec(
+            key=before + name.strip() + after,
+            value=f"{value} {unit}" if value[-1].isdecimal() and unit.isalpha() else value,
+            group=spec.group,
+            condition=spec.condition,
+            where=spec.where,
+        )
+        for name, value in zip(names, values, strict=True)
+    ]
 
 
 def _labelled_lines(specs: Sequence[Spec]) -> Iterator[Spec]:

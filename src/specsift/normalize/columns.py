@@ -6,9 +6,11 @@ from msgspec import Struct
 
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.folding import fold_key
+from specsift.knowledge.folding import fold_key, folded_words
 from specsift.normalize.attributes import attribute_of
 from specsift.normalize.cells import Facts, field_spec
+from specsift.normalize.headings import column_named, keys_meant
+from specsift.normalize.headings.parts import take_apart
 from specsift.records import Product, Spec
 
 FIELDS = (
@@ -20,23 +22,26 @@ RARE_FIELDS = ("id", "kind", "offers", "next_page")
 _ALL_FIELDS = (*FIELDS, *RARE_FIELDS)
 
 
-class Column(Struct, frozen=True):
+class NamedColumn(Struct, frozen=True):
     """`name` is the user's word for `attribute`; `unit` is null unless they gave one."""
 
     name: str
     attribute: str
     unit: str | None = None
 
-    def specs(self, product: Product, facts: Facts) -> list[Spec]:
-        """What the product says under this attribute or, failing that, under this very word."""
+    def specs(self, product: Product, facts: Facts, domain: Domain) -> list[Spec]:
+        """What the product says under this attribute, or else under the keys that the name means."""
         if self.attribute in _ALL_FIELDS and (field := field_spec(product, self.attribute)):
             return [field]
         word = fold_key(self.name)
-        return facts.get(self.attribute) or [s for s in product.specs if fold_key(s.key) == word]
+        found = facts.get(self.attribute) or [s for s in product.specs if fold_key(s.key) == word]
+        if found or self.attribute in _ALL_FIELDS or not folded_words(self.name):
+            return found
+        return keys_meant(column_named(self.name, domain), product.specs, domain, product.language)
 
 
-def parse_columns(names: str | Iterable[str], domain: Domain) -> tuple[Column, ...]:
-    """Columns from `NAME[:UNIT]` entries, or from one string of them with commas between."""
+def parse_columns(names: str | Iterable[str], domain: Domain) -> tuple[NamedColumn, ...]:
+    """Columns from `NAME[:UNIT]` or `NAME (UNIT)` entries, or from one string of them with commas between."""
     entries = names.replace(";", ",").split(",") if isinstance(names, str) else names
     columns = tuple(dict.fromkeys(_column(entry, domain) for entry in entries if entry.strip()))
     if not columns:
@@ -44,8 +49,10 @@ def parse_columns(names: str | Iterable[str], domain: Domain) -> tuple[Column, .
     return columns
 
 
-def _column(entry: str, domain: Domain) -> Column:
+def _column(entry: str, domain: Domain) -> NamedColumn:
     name, _, spelling = (part.strip() for part in entry.partition(":"))
+    if name and not spelling and name[-1] in ")]" and (unit := take_apart(name, domain).unit):
+        name, spelling = name[: max(name.rfind("("), name.rfind("["))].strip(), unit
     if not name:
         raise UsageError(f"the column {entry.strip()!r} has no name; write it as 'weight:kg'")
     meaning = domain.units.meaning(spelling) if spelling else None
@@ -56,7 +63,7 @@ def _column(entry: str, domain: Domain) -> Column:
     usual = domain.units.symbol(spelling) if spelling else None
     attribute = _attribute(name, domain.units.dimension(usual or ""), domain)
     if not meaning:
-        return Column(name, attribute)
+        return NamedColumn(name, attribute)
     known = domain.attributes.get(attribute)
     dimension = known.dimension if known else None
     fitting = [unit for unit in meaning.possible if domain.units.dimension(unit) == dimension]
@@ -67,7 +74,7 @@ def _column(entry: str, domain: Domain) -> Column:
         choices = domain.units.everyday(dimension, "metric") if dimension else meaning.possible
         cause = f"is no unit of {dimension}" if dimension else "is ambiguous"
         raise UsageError(f"column {name}: {spelling!r} {cause}; give one of {', '.join(choices)}")
-    return Column(name, attribute, unit)
+    return NamedColumn(name, attribute, unit)
 
 
 def _attribute(name: str, dimension: str | None, domain: Domain) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 from specsift.normalize.cells import Facts, cell_of, facts_of, unit_for
-from specsift.normalize.columns import Column
+from specsift.normalize.columns import NamedColumn
 from specsift.normalize.conversion import measures_in
 from specsift.publish.grid_rows import GridRow, GridRows, source_of
 from specsift.publish.grids import Grid, Value, cell_value
@@ -25,8 +25,8 @@ class ChosenColumns:
         self._columns = layout.columns
         self._seen: set[str] = set()
         self._products = 0
-        self._lacking: Counter[Column] = Counter()
-        self._examples: defaultdict[Column, list[str]] = defaultdict(list)
+        self._lacking: Counter[NamedColumn] = Counter()
+        self._examples: defaultdict[NamedColumn, list[str]] = defaultdict(list)
         entries = self._entries = GridRows(records, self._facts)
         self._units = {
             c: c.unit
@@ -57,7 +57,9 @@ class ChosenColumns:
     def _facts(self, product: Product) -> Facts:
         facts = facts_of(product, self._domain)
         self._seen.update(facts.keys() & self._domain.attributes.keys())
-        return {c.name: specs for c in self._columns if (specs := c.specs(product, facts))}
+        return {
+            c.name: specs for c in self._columns if (specs := c.specs(product, facts, self._domain))
+        }
 
     def _row(self, entry: GridRow) -> list[Value]:
         record = entry.record
@@ -72,7 +74,7 @@ class ChosenColumns:
             source_of(record),
         ]
 
-    def _value(self, column: Column, entry: GridRow) -> tuple[Value, str | None]:
+    def _value(self, column: NamedColumn, entry: GridRow) -> tuple[Value, str | None]:
         """The cell, or else what to say of its absence. Words cannot stand in a column of kg."""
         if isinstance(entry.record, Failure):
             return None, None

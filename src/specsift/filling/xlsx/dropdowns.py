@@ -53,7 +53,9 @@ def _values(formula: str, tab: str, content: bytes, parts: Parts) -> Iterator[st
     )
     rows, columns = _extent(area.replace("$", ""))
     if rows and name in book.sheet_names:
-        cells = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+        cells = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
         for row in cells[rows.start : rows.stop]:
             yield from (
                 cell_text(value, PLAIN).strip() for value in row[columns.start : columns.stop]

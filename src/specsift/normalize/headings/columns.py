@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -22,7 +23,7 @@ Kind = Literal["number", "count", "boolean", "choice", "text"]
 #: A heading with all its allowed values fits several times over.
 MAX_HEADING = 2000
 _SEVERAL_NUMBERS = frozenset(("resolution", "dimension"))
-_PLURAL = re.compile(r"[a-z]{2}[^su]s(?: per \w+)?$")
+_PLURAL = re.compile(r"[A-Za-z]{2}[^su]s(?: per \w+)?$")
 
 
 class Heading(Struct, frozen=True):
@@ -53,7 +54,7 @@ class Column(Struct, frozen=True, kw_only=True):
     document prints with `printed_unit`, such as "Mpps" or "cycles". With only a `dimension`, it
     keeps the document's unit. `name` has the terms that name the property, `remark` those that
     follow a comma or stand in brackets, and `figures` the numbers of a condition ("at 25 °C").
-    `answers` are the user's words for yes and no.
+    `answers` are the user's words for yes and no. A text `may_count`, as under "Wheels".
     """
 
     heading: str
@@ -67,6 +68,7 @@ class Column(Struct, frozen=True, kw_only=True):
     dimension: str | None = None
     choices: tuple[Choice, ...] = ()
     answers: tuple[str, str] = ("yes", "no")
+    may_count: bool = False
     key: str | None = None
 
 
@@ -80,6 +82,12 @@ def read_columns(headings: Sequence[str | Heading], domain: Domain) -> tuple[Col
     parts = [take_apart(heading.text, domain) for heading in given]
     codes = languages_of([part.name for part in parts], domain)
     return tuple(_column(h, part, codes, domain) for h, part in zip(given, parts, strict=True))
+
+
+@lru_cache(maxsize=256)
+def column_named(name: str, domain: Domain) -> Column:
+    """The column of a lone name, as of a filter or a question."""
+    return read_columns([name], domain)[0]
 
 
 def figures_in(text: str) -> frozenset[float]:
@@ -129,6 +137,7 @@ def _column(
         dimension=dimension,
         choices=tuple(_choice(text, reader) for text in allowed if kind == "choice"),
         answers=yes_and_no(allowed or sorted({*heading.examples}), domain) or ("yes", "no"),
+        may_count=kind == "text" and not heading.examples and bool(_PLURAL.search(name)),
         key=heading.key,
     )
 
@@ -174,7 +183,8 @@ def _implied_kind(
 ) -> tuple[Kind, str | None]:
     """The kind and dimension of a column whose heading states neither a unit nor values."""
     known, opposites = domain.attributes.get(attribute), term_lists(domain).opposites
-    if "count" in terms or COUNT in topics(name, domain.words) or (known and known.kind == "count"):
+    is_counted = COUNT in topics(name, domain.words) and not known
+    if "count" in terms or is_counted or (known and known.kind == "count"):
         return "count", None
     if not terms.isdisjoint(opposites["limit"] | opposites["side"]):
         spoken = {known.dimension} if known and known.dimension else measures(name, domain.words)
@@ -182,7 +192,7 @@ def _implied_kind(
             return "number", next(iter(spoken)) if len(spoken) == 1 else None
     if known and known.kind == "boolean":
         return "boolean", None
-    return "count" if _PLURAL.search(name) and not known else "text", None
+    return "text", None
 
 
 def _choice(text: str, reader: TermReader) -> Choice:

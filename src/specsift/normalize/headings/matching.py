@@ -1,11 +1,11 @@
 """Which of a product's keys a heading means."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import packed
 from specsift.normalize.attributes import languages_of
-from specsift.normalize.headings.columns import Column
+from specsift.normalize.headings.columns import Column, column_named
 from specsift.normalize.headings.terms import term_reader
 from specsift.records import Spec
 
@@ -24,6 +24,14 @@ def keys_meant(
     likeness = _likeness(column, specs, domain, language)
     best = max(likeness, default=0)
     return [spec for spec, like in zip(specs, likeness, strict=True) if like == best >= _MEANT]
+
+
+def attributes_meant(name: str, attributes: Iterable[str], domain: Domain) -> list[str]:
+    """Those of a catalogue's attributes that a user's name means best."""
+    if not packed(name):
+        return []
+    specs = [Spec(key=a.replace("_", " "), value=a, attribute=a) for a in attributes if a[0] != ":"]
+    return [spec.value for spec in keys_meant(column_named(name, domain), specs, domain)]
 
 
 def nearest_keys(

@@ -59,6 +59,13 @@ class TermLists:
             {name: self._terms(words) for name, words in domain.words.table("headings", s).items()}
             for s in ("opposites", "implied")
         )
+        self._akin: dict[str, Terms] = {}
+        for group in map(self._terms, domain.words.table("headings", "akin").values()):
+            self._akin |= {term: self._akin.get(term, NO_TERMS) | group for term in group}
+
+    def akin_to(self, terms: Terms) -> Terms:
+        """The terms that may mean the same as one of these, as "depth" may "thickness"."""
+        return NO_TERMS.union(*(self._akin[term] for term in terms & self._akin.keys()))
 
     def of_english(self, text: str) -> Terms:
         """The terms of English words, such as an attribute's name."""

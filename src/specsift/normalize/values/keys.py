@@ -22,6 +22,8 @@ _UNSPACED_FROM, _THAI_END = "\u0e00", "\u0e80"
 # Longer keys are sentences, whose words say nothing of the value.
 _LONGEST_KEY = 120
 _LETTERED = re.compile(r"\b\w\w\(\w\)")
+# As in "Peso-Kg" and "Rumorosità - dBA".
+_HYPHENED_UNIT = re.compile(r"(?<=\w{3})'? ?- ?(?=(?:[kK]?[gW]|[cm]m|Kg|dBA?|m3/h|mAh|Hz|V)$)")
 _ASIDES = re.compile(r"[(\[]([^()\[\]]+)[)\]]|,([^,()]+)$")
 
 
@@ -72,7 +74,7 @@ def unit_in_key(key: str, units: Units, words: Words) -> str | None:
     """The symbol of the unit that a key names, as in "Weight (kg)", "Вес, г" or "Depth inches"."""
     if len(key) > _LONGEST_KEY:
         return None
-    text = plain_marks(key).replace("_", " ").strip(" :*")
+    text = _HYPHENED_UNIT.sub(", ", plain_marks(key).replace("_", " ").strip(" :*"))
     if (weighted := "(" in text and _LETTERED.search(text)) and units.meaning(weighted[0]):
         return units.symbol(weighted[0])  # "dB(A)" holds no amperes
     for bracketed, after_comma in reversed(_ASIDES.findall(text)):

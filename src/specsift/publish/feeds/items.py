@@ -57,7 +57,7 @@ def chosen_facts(product: Product, layout: Layout, report: Report) -> Facts:
     """The specifications of each of the user's columns, by attribute. Gaps are noted."""
     facts, chosen = facts_of(product, layout.domain), {}
     for column in layout.columns:
-        if specs := column.specs(product, facts):
+        if specs := column.specs(product, facts, layout.domain):
             chosen[column.attribute] = specs
         else:
             report.say(f"{column.name} is missing")

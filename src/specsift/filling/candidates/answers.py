@@ -1,0 +1,88 @@
+"""Whether a product has a feature. Silence is no answer."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from specsift.filling.candidates.candidate import LONGEST_TEXT, SHORT_TEXT, Candidate
+from specsift.filling.passages import Passage
+from specsift.knowledge.folding import folded_packed, folded_words
+from specsift.knowledge.words import Words
+from specsift.normalize.headings import Column
+from specsift.normalize.headings.terms import TermLists, Terms
+from specsift.records import Boolean
+
+BRACKETED = re.compile(r" ?\([^()]*\)")
+_FIRST_PART = re.compile(r"[,;:(|*\n/]| - |\. ")
+
+
+def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
+    """A yes or no under a key, any other value under it, and clauses that name the feature."""
+    lists, terms_of = passage.document.lists, passage.document.reader.terms
+    asked = lists.telling(column.name.all)
+    if not asked.isdisjoint(passage.key.all) and not is_unknown(passage):
+        first = passage.clauses[0] if passage.clauses else ""
+        if (answer := answer_of(passage)) is not None:
+            yield Candidate(answer, passage, "", 3)
+        elif not is_optional(first, lists):
+            yield Candidate(first != "0" and not is_denied(first, lists), passage, first, 2)
+    if asked.isdisjoint(passage.terms):
+        return
+    # "No frost" and "gluten-free" are features that a denial names.
+    is_negative = is_denied(BRACKETED.sub("", column.heading), lists)
+    is_without = "without" in passage.key.all or is_denied(
+        passage.spec.key.partition(" ")[0], lists
+    )
+    for clause in passage.clauses:
+        if not asked.isdisjoint(terms_of(clause)) and not is_optional(clause, lists):
+            is_there = not (is_denied(clause, lists) or is_without)
+            if not is_there and not is_negative and _is_in_name(clause, asked, passage):
+                is_there = True
+            if not (is_negative and is_there):
+                yield Candidate(is_there != is_negative, passage, clause, 1)
+
+
+def _is_in_name(clause: str, asked: Terms, passage: Passage) -> bool:
+    """Whether a denial belongs to the feature's name, as in "non-stick"."""
+    document = passage.document
+    rest = " ".join(word for word in folded_words(clause) if word not in document.lists.denying)
+    return asked.isdisjoint(document.reader.terms(rest))
+
+
+def answer_of(passage: Passage) -> bool | None:
+    """The yes or no that a value is, or begins with."""
+    if isinstance(passage.spec.parsed, Boolean):
+        return passage.spec.parsed.value
+    return opening_answer(passage.text[:SHORT_TEXT], passage.document.domain.words)
+
+
+@lru_cache(maxsize=4096)
+def opening_answer(text: str, words: Words) -> bool | None:
+    """The yes or no that a text begins with."""
+    first = _FIRST_PART.split(text)[0].strip(" .").lower()
+    if len(first) == 1 and first.isascii() and first != text.lower():
+        return None
+    is_yes, is_no = (first in words.terms("values", "answers", answer) for answer in ("yes", "no"))
+    return is_yes if is_yes or is_no else None
+
+
+@lru_cache(maxsize=4096)
+def is_denied(clause: str, lists: TermLists) -> bool:
+    """Whether a clause has a "no", "not" or "without", or ends in "free"."""
+    words = folded_words(BRACKETED.sub("", clause))
+    if len(words) > 1 and words[-1] in lists.denying_after:
+        return True
+    return any(w in lists.denying or (w >= "\u3040" and w[0] in lists.denying) for w in words)
+
+
+@lru_cache(maxsize=4096)
+def is_optional(text: str, lists: TermLists) -> bool:
+    """Whether a text speaks of what is not part of the product as it is sold."""
+    return not lists.optional.isdisjoint(folded_words(text))
+
+
+def is_unknown(passage: Passage) -> bool:
+    """Whether a value says only that it is not known, as "N/A" and "-" do."""
+    if letters := folded_packed(BRACKETED.sub("", passage.text[:LONGEST_TEXT])):
+        return letters in passage.document.lists.unknown
+    return answer_of(passage) is None

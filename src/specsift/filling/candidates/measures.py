@@ -1,0 +1,170 @@
+"""The numbers of a passage that are in a column's unit, or can be converted to it."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from specsift.filling.candidates.candidate import Candidate
+from specsift.filling.numbers import Number
+from specsift.filling.passages import Passage
+from specsift.normalize.axes import axes_named
+from specsift.normalize.conversion import number_text, unit_text
+from specsift.normalize.headings import Column
+from specsift.normalize.headings.terms import Terms
+from specsift.normalize.values.notation import tidy
+from specsift.records import CellValue, Quantity
+
+# Words further than this from a number, in characters, are about something else.
+_REACH = 60
+# A conversion keeps this many digits, unless more were printed.
+_DIGITS = 4
+_SIDE_LETTERS = {"W": "width", "H": "height", "D": "depth", "L": "length", "B": "width"}
+_LETTER_BEFORE = re.compile(r"(?<![^\W\d])([WHDLB])[ .:)]{0,2}$")
+_LETTER_AFTER = re.compile(r"\.? ?\(?([WHDL])(?![^\W\dx])")
+_NEXT_WORD = re.compile(r"\.? \(?([^\W\d]{3,})")
+_TIMES = ("x", "×", "X", "*")
+# What stands between a number and the same again in another unit.
+_RESTATING = ("(", "", "[")
+
+
+def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
+    """Each number of the column's dimension. A lone bare one is taken to be in its unit."""
+    if not column.dimension:
+        yield from plain_numbers(passage, column)
+        return
+    whole, units = passage.spec.parsed, passage.document.domain.units
+    found = [*_of_dimension(passage, column)]
+    if (
+        isinstance(whole, Quantity)
+        and whole.unit
+        and units.dimension(whole.unit) == column.dimension
+    ):
+        is_summed = not any(number.value == whole.value for number, _, _ in found)  # "2 lb 3 oz"
+        if is_summed:
+            yield Candidate(
+                _converted(whole.value, whole.unit, passage, column), passage, passage.text, 2
+            )
+            return
+    peers = [number for number, _, _ in found]
+    for number, unit, directness in found:
+        value, near = _converted(number.value, unit, passage, column), _near(number, peers, passage)
+        yield Candidate(value, passage, near, directness, _role(number, passage), number)
+
+
+def plain_numbers(passage: Passage, column: Column) -> Iterator[Candidate]:
+    """Numbers without a unit, or with the one that the heading prints."""
+    wanted = _squeezed(column.printed_unit or "")
+    is_in_key = len(wanted) > 1 and wanted in _squeezed(passage.spec.key)
+    found: list[tuple[Number, int]] = []
+    for number in passage.numbers:
+        printed = _squeezed(number.printed)
+        is_measure = number.units or number.sides or (passage.key_unit and not is_in_key)
+        if wanted and wanted in (printed, f"{printed}s", printed.removesuffix("rms")):
+            found.append((number, 3))
+        elif not (
+            is_measure or _is_code(number, passage) or (wanted and re.search("[/%°]", printed))
+        ):
+            found.append((number, 2 if is_in_key or not wanted else 0))
+    peers = [number for number, _ in found]
+    for number, directness in found:
+        near, role = _near(number, peers, passage), _role(number, passage)
+        yield Candidate(tidy(number.value), passage, near, directness, role, number)
+
+
+def _of_dimension(passage: Passage, column: Column) -> Iterator[tuple[Number, str, int]]:
+    dimension_of, key_unit = passage.document.domain.units.dimension, passage.key_unit
+    for number in passage.numbers:
+        possible = number.units or (
+            (key_unit,) if key_unit and not _is_code(number, passage) else ()
+        )
+        if unit := next((u for u in possible if dimension_of(u) == column.dimension), None):
+            is_sure = number.is_sure or not number.units
+            yield number, unit, (3 if unit == column.unit else 2) if is_sure else 1
+        elif column.unit and not possible and _is_alone(number, passage, column):
+            yield number, column.unit, 0
+
+
+def _is_alone(number: Number, passage: Passage, column: Column) -> bool:
+    """Whether a bare number is all that stands under a key with a word of the heading."""
+    is_whole = number.start <= 1 and number.end == len(passage.text)
+    is_whole = is_whole and "count" not in passage.key.all
+    return is_whole and not passage.document.lists.telling(column.name.all).isdisjoint(
+        passage.key.all
+    )
+
+
+def _converted(number: float, unit: str, passage: Passage, column: Column) -> CellValue:
+    if not column.unit:
+        return f"{number_text(tidy(number))} {unit_text(unit)}"
+    exact = passage.document.domain.units.convert(number, unit, column.unit)
+    digits = max(_DIGITS, len(number_text(tidy(number)).strip("-0.")), len(str(int(abs(exact)))))
+    return tidy(float(f"{exact:.{digits}g}"))
+
+
+@lru_cache(maxsize=4096)
+def _squeezed(unit: str) -> str:
+    return re.sub(r"[\s.·⋅*-]", "", unit).lower().replace("×", "x").replace("μ", "u")
+
+
+def _is_code(number: Number, passage: Passage) -> bool:
+    """Whether letters run on from a number, as in "5500U", or it is one side of a ratio."""
+    following, before = passage.text[number.end : number.end + 2], passage.text[: number.start][-2:]
+    is_run_on = following[:1].isalpha() and following.isascii() and len(number.printed) < 4
+    is_ratio = re.match(r":\d", following) or re.fullmatch(r"\d:", before)
+    return bool(is_ratio) or (is_run_on and number.printed not in _TIMES)
+
+
+def _near(number: Number, peers: list[Number], passage: Passage) -> str:
+    """A number's clause, or its share of one that has other such numbers."""
+    start, end = passage.clause_at(number.start)
+    text = passage.text
+    first = last = peers.index(number) if len(peers) > 1 else 0
+    while first and peers[first].before and peers[first - 1].start >= start:
+        first -= 1
+    while last + 1 < len(peers) and peers[last].after and peers[last + 1].start < end:
+        last += 1
+    left, right = peers[first].start, max(peers[last].end, number.end)
+    # Words between two numbers go with the second if the clause begins with words.
+    leading = next(peer for peer in peers if peer.start >= start)
+    words_lead = any(map(str.isalpha, text[start : leading.start]))
+
+    def cut(after: int, before: int) -> int | None:
+        gap = text[after:before]
+        if gap.strip(" ./") in _RESTATING:
+            return None
+        return after + gap.rfind(")") + 1 if words_lead or ")" in gap or "(" in gap else before
+
+    if first and (previous := peers[first - 1].end) > start:
+        start = cut(previous, left) or start
+    if last + 1 < len(peers) and (following := peers[last + 1].start) < end:
+        end = cut(right, following) or end
+    return text[max(start, left - _REACH) : min(max(end, right), right + _REACH)].strip()
+
+
+def _role(number: Number, passage: Passage) -> Terms:
+    """What a number is by its place: an end of a range, a tolerance, or a named side."""
+    text, lists = passage.text, passage.document.lists
+    if number.before == "tolerance" or text[: number.start].rstrip().endswith(("±", "+/-")):
+        return lists.of_english("accuracy")
+    roles = {"min"} if number.after == "to" else {"max"} if number.before == "to" else set()
+    if side := _side(number, passage):
+        sizes = [other.value for other in number.sides or ()]
+        is_thin = len(sizes) == 3 and number.value == min(sizes) < sorted(sizes)[1] / 2
+        roles |= {side, "thickness"} if is_thin else {side}
+    return frozenset(roles)
+
+
+def _side(number: Number, passage: Passage) -> str | None:
+    text, document = passage.text, passage.document
+    letter = _LETTER_BEFORE.search(text, max(number.start - 4, 0), number.start)
+    if sides := number.sides:
+        word = _NEXT_WORD.match(text, number.end)
+        named = document.reader.terms(word[1]) & document.lists.opposites["side"] if word else ()
+        if len(named) == 1 and (number is not sides[-1] or _NEXT_WORD.match(text, sides[0].end)):
+            return min(named)
+        start, end = passage.clause_at(number.start)
+        for label in text[start:end], passage.spec.key, text, passage.spec.group or "":
+            if axes := axes_named(label, len(sides), document.domain):
+                return axes[[side is number for side in sides].index(True)]
+    letter = letter or _LETTER_AFTER.match(text, number.end)
+    return _SIDE_LETTERS[letter[1]] if letter else None
