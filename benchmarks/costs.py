@@ -57,12 +57,12 @@ def of_function(
     return [Cost(*json.loads(cost)) for cost in done.stdout.splitlines()]
 
 
-def of_command(line: str, folder: Path, sign: str = "\n") -> Cost:
+def of_command(line: str, folder: Path, sign: str = "\n", *, check: bool = True) -> Cost:
     """The cost of `python -m LINE` in a folder. Each `sign` in what it prints is a result."""
     program = [sys.executable, "-W", "ignore", __file__, "run", *shlex.split(line)]
     env = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
     start = spent()
-    done = subprocess.run(program, cwd=folder, env=env, check=True, capture_output=True)
+    done = subprocess.run(program, cwd=folder, env=env, check=check, capture_output=True)
     taken = spent() - start
     return Cost(taken, float(done.stderr.split()[-1]), done.stdout.count(sign.encode()))
 

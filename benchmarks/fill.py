@@ -39,7 +39,7 @@ def main():
         for count in args.rows:
             write_sheet(pages, count)
             for line in f"extract pages{count} -o e.jsonl", f"fill {count}.csv -o f.xlsx":
-                print(f"{line:32}", of_command(line))
+                print(f"{line:32}", of_command(f"specsift {line}", Path(folder), check=False))
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ def candidates_for(column: Column, document: Document) -> list[Candidate]:
         return candidates_in([p for p in passages if is_pinned(column, p.spec.key)], column)
     telling = document.lists.telling(column.name.all)
     if column.kind == "count" or (column.kind == "number" and not column.dimension):
-        passages = [p for p in passages if not telling.isdisjoint(p.key.all | p.terms)]
+        passages = [p for p in passages if not telling.isdisjoint(p.key.all) or p.mentions(telling)]
     found = candidates_in(passages, column)
     if not any(_is_keyed(candidate, column) for candidate in found):
         sought = telling.union(*(choice.terms for choice in column.choices))

@@ -109,7 +109,7 @@ def _unit_opening(text: str, units: Units, words: Words) -> tuple[str, Meaning |
 
 def _spellings(word: str, following: str, words: Words) -> list[str]:
     """What of a word may be a unit: all of it, or what precedes a "by", a period or Chinese."""
-    if word.strip(".*") in ("", "x", "X"):
+    if word.strip(".*") in ("", "x", "X") or word in words.terms("values", "around", "to"):
         return []
     head, slash, period = word.partition("/")
     found = [word]

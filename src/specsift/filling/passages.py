@@ -12,6 +12,7 @@ from specsift.document import Page, TextLine
 from specsift.filling.lines import Lines, page_lines, text_lines
 from specsift.filling.numbers import Number, numbers_in
 from specsift.knowledge.domain import Domain
+from specsift.knowledge.folding import fold
 from specsift.knowledge.units import plain_marks
 from specsift.normalize.attributes import languages_of
 from specsift.normalize.headings.terms import (
@@ -29,6 +30,8 @@ Place = Literal["pair", "model", "title", "line"]
 
 # A longer value is an essay, of which only the beginning is read.
 MAX_TEXT = 1500
+# A value this short recurs, so its translation is mostly remembered.
+_SHORT_VALUE = 12
 # A clause ends at a line's or sentence's end, a bullet or a comma, but not within brackets.
 _CLAUSE_END = re.compile(
     r"\([^()\n]{0,120}\)|(\n|[;|•·、。] ?|, |,(?!\d)|(?<!\d),| [-–/] (?![\d+-])|(?<=[a-z]{4})\. )"
@@ -58,6 +61,8 @@ class Passage(Struct, eq=False, dict=True):
     @cached_property
     def numbers(self) -> list[Number]:
         """The numbers of the text."""
+        if not _DIGIT.search(self.text):
+            return []
         return numbers_in(self.text, self.spec.key, self.document.notation)
 
     @cached_property
@@ -70,6 +75,18 @@ class Passage(Struct, eq=False, dict=True):
     def terms(self) -> Terms:
         """The terms of the text."""
         return NO_TERMS.union(*map(self.document.reader.terms, self.clauses))
+
+    def mentions(self, terms: Terms) -> bool:
+        """Whether the text has one of the terms. Searching spares most long texts a translation."""
+        if len(self.text) > _SHORT_VALUE and self.place != "title":
+            spellings = self.document.reader.spellings
+            if not any(s in self._packed for term in terms for s in spellings(term)):
+                return False
+        return not terms.isdisjoint(self.terms)
+
+    @cached_property
+    def _packed(self) -> str:
+        return fold(self.text).replace(" ", "")
 
     @cached_property
     def clauses(self) -> list[str]:

@@ -30,7 +30,7 @@ class NamedColumn(Struct, frozen=True):
     unit: str | None = None
 
     def specs(self, product: Product, facts: Facts, domain: Domain) -> list[Spec]:
-        """What the product says under this attribute, or else under the keys that the name means."""
+        """What the product says under this attribute, or else under the keys that are meant."""
         if self.attribute in _ALL_FIELDS and (field := field_spec(product, self.attribute)):
             return [field]
         word = fold_key(self.name)
@@ -41,7 +41,7 @@ class NamedColumn(Struct, frozen=True):
 
 
 def parse_columns(names: str | Iterable[str], domain: Domain) -> tuple[NamedColumn, ...]:
-    """Columns from `NAME[:UNIT]` or `NAME (UNIT)` entries, or from one string of them with commas between."""
+    """Columns from `NAME[:UNIT]` or `NAME (UNIT)` entries, or from one string of them."""
     entries = names.replace(";", ",").split(",") if isinstance(names, str) else names
     columns = tuple(dict.fromkeys(_column(entry, domain) for entry in entries if entry.strip()))
     if not columns:

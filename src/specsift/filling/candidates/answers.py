@@ -26,7 +26,7 @@ def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
             yield Candidate(answer, passage, "", 3)
         elif not is_optional(first, lists):
             yield Candidate(first != "0" and not is_denied(first, lists), passage, first, 2)
-    if asked.isdisjoint(passage.terms):
+    if not passage.mentions(asked):
         return
     # "No frost" and "gluten-free" are features that a denial names.
     is_negative = is_denied(BRACKETED.sub("", column.heading), lists)

@@ -54,8 +54,8 @@ def choices(passage: Passage, column: Column) -> Iterator[Candidate]:
 
 def _may_name(passage: Passage, column: Column) -> bool:
     """A quick test that most passages fail."""
-    text, terms = passage.text.lower(), passage.terms
-    return any(c.text.lower() in text or not c.terms.isdisjoint(terms) for c in column.choices)
+    text = passage.text.lower()
+    return any(c.text.lower() in text or passage.mentions(c.terms) for c in column.choices)
 
 
 def _naming(choice: Choice, clause: str, terms: Terms, is_keyed: bool) -> int:

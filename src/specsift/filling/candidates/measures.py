@@ -32,6 +32,8 @@ def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
     if not column.dimension:
         yield from plain_numbers(passage, column)
         return
+    if not passage.numbers:
+        return
     whole, units = passage.spec.parsed, passage.document.domain.units
     found = [*_of_dimension(passage, column)]
     if (

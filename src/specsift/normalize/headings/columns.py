@@ -22,6 +22,7 @@ Kind = Literal["number", "count", "boolean", "choice", "text"]
 
 #: A heading with all its allowed values fits several times over.
 MAX_HEADING = 2000
+_LONGEST_ABBREVIATION = 4
 _SEVERAL_NUMBERS = frozenset(("resolution", "dimension"))
 _PLURAL = re.compile(r"[A-Za-z]{2}[^su]s(?: per \w+)?$")
 
@@ -197,5 +198,5 @@ def _implied_kind(
 
 def _choice(text: str, reader: TermReader) -> Choice:
     # An abbreviation is itself: LCD is not any screen.
-    is_code = text.isupper() or not reader.terms(text)
+    is_code = (text.isupper() and len(text) <= _LONGEST_ABBREVIATION) or not reader.terms(text)
     return Choice(text, reader.lists.of_english(text) if is_code else reader.terms(text))

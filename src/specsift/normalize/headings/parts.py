@@ -140,7 +140,8 @@ def _is_unlisted_unit(inside: str, name: str, heading: str, domain: Domain) -> b
 
 def _take_last_word_as_unit(outside: str, parts: HeadingParts, domain: Domain) -> None:
     """Read "Weight kg", "Weight in kg" and "Вес, кг"."""
-    if unit := unit_in_key(outside, domain.units, domain.words):
+    is_one_word = outside.isalpha()  # "Timer" is also Danish for hours
+    if not is_one_word and (unit := unit_in_key(outside, domain.units, domain.words)):
         parts.unit = unit
         *words, last = parts.name.split()
         if words and domain.units.meaning(last):
