@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from specsift.readers.specs import lexicon
+from specsift.normalize import lexicon
 from specsift.readers.specs.choice import THRESHOLD, choose
 from specsift.readers.specs.proposals import SIBLING
 from specsift.scoring.models import chance

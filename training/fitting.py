@@ -1,14 +1,16 @@
-"""Fitting linear models and trees, and exporting them to the form that specsift runs."""
+"""Fitting linear models, perceptrons and trees, in the form that specsift runs."""
 
 import json
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
 from catboost import CatBoostClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
-from specsift.scoring.models import Linear, Trees
+from specsift.scoring.models import Linear, Perceptron, Trees
 
 SEED = 7
 # The share of labelled keys that the filter may lose.
@@ -21,6 +23,17 @@ def fit_filter(features, labels, weights):
     fitted = LogisticRegression(max_iter=1000).fit(features, labels, weights * balance)
     slopes = fitted.coef_[0].astype(np.float32)
     return Linear(slopes, -np.quantile(features[labels] @ slopes, FILTER_LOSS).astype(np.float32))
+
+
+def fit_perceptron(features, labels, hidden, epochs=14, penalty=0.02):
+    """A network with one hidden layer, trained for so many passes."""
+    network = MLPClassifier(
+        (hidden,), alpha=penalty, max_iter=epochs, learning_rate_init=0.002, random_state=SEED
+    )
+    with warnings.catch_warnings(action="ignore"):  # that more passes would fit more closely
+        network.fit(features, labels)
+    (inner, outer), (inner_bias, outer_bias) = network.coefs_, network.intercepts_
+    return Perceptron(*(a.astype(np.float32) for a in (inner.T, inner_bias, outer.T, outer_bias)))
 
 
 def fit_trees(features, labels, weights, count, depth, rate):

@@ -13,7 +13,7 @@ from styles import Style
 
 from specsift.readers.specs.choice import value_text
 from specsift.readers.specs.proposals import propose
-from specsift.readers.specs.wording import clean_key
+from specsift.tables.wording import clean_key
 
 SEED = 11
 RESTYLINGS, BARE_BLOCKS = 5, 4

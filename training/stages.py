@@ -16,15 +16,16 @@ from network import fit_network
 
 from specsift.document import Page
 from specsift.knowledge.words import shipped_words
-from specsift.readers.specs import lexicon, tokens
+from specsift.normalize import lexicon
 from specsift.readers.specs import phrases as ph
+from specsift.readers.specs import tokens
 from specsift.readers.specs.blocks import filter_features, find_keys
 from specsift.readers.specs.choice import value_text
 from specsift.readers.specs.context import context_features
 from specsift.readers.specs.features import pair_features
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.proposals import propose
-from specsift.readers.specs.wording import clean_key
+from specsift.tables.wording import clean_key
 
 # A neutral region holds slogans, size charts and the like: no mistake, but better left out.
 NEUTRAL_WEIGHT = 0.1

@@ -86,13 +86,15 @@ Parsed = Quantity | Range | Dimensions | Boolean | Items
 class Spec(Struct, frozen=True, kw_only=True):
     """One named property of a product, in the page's own words.
 
-    `condition` has what its table says of when the value holds, such as "Max, IF = 1 A".
+    `condition` has what its table says of when the value holds, such as "Max, IF = 1 A", and
+    `symbol` is the key's sign in formulas, such as "VF".
     """
 
     key: str
     value: str
     group: str | None = None
     condition: str | None = None
+    symbol: str | None = None
     attribute: str | None = None
     parsed: Parsed | None = None
     origin: Origin = "page"

@@ -31,7 +31,7 @@ _BACK_ORDER = "BackOrder"
 # SQLite's integers end at 19 digits.
 _ID = re.compile(r"[pP]([1-9][0-9]{0,17})")
 
-_provenance = attrgetter("origin", "where", "confidence", "sentence", "rule", "condition")
+_provenance = attrgetter("origin", "where", "confidence", "sentence", "rule", "condition", "symbol")
 _encode = msgspec.json.Encoder().encode
 _decode_parsed = msgspec.json.Decoder(Parsed).decode
 _decode_variants = msgspec.json.Decoder(tuple[Variant, ...]).decode
@@ -157,13 +157,13 @@ def _insert_specs(db: Connection, source: int, specs: tuple[Spec, ...]) -> None:
         for n, s in enumerate(specs)
         for parsed in [s.parsed and _encode(s.parsed).decode()]
     ]
-    db.executemany(f"INSERT INTO specs VALUES ({', '.join('?' * 13)})", rows)
+    db.executemany(f"INSERT INTO specs VALUES ({', '.join('?' * 14)})", rows)
 
 
 def _specs(db: Connection, source: int) -> tuple[Spec, ...]:
     rows = db.execute(
         "SELECT key, value, heading, attribute, parsed, origin, location, confidence, sentence,"
-        " rule, condition FROM specs WHERE source = ? ORDER BY position",
+        " rule, condition, symbol FROM specs WHERE source = ? ORDER BY position",
         (source,),
     )
     return tuple(
@@ -171,7 +171,7 @@ def _specs(db: Connection, source: int) -> tuple[Spec, ...]:
             key=key,
             value=value,
             group=group,
-            attribute=attribute,
+            attribute=name,
             parsed=parsed and _decode_parsed(parsed),
             origin=origin,
             where=where,
@@ -179,6 +179,7 @@ def _specs(db: Connection, source: int) -> tuple[Spec, ...]:
             sentence=said,
             rule=rule,
             condition=when,
+            symbol=sign,
         )
-        for key, value, group, attribute, parsed, origin, where, sure, said, rule, when in rows
+        for key, value, group, name, parsed, origin, where, sure, said, rule, when, sign in rows
     )

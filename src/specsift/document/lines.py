@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class TextLine(Struct, frozen=True, gc=False):
-    """A line and its place. In a table it has the `key` on its left and a column's `title`."""
+    """A line and its place. It may have a `key` on its left, or a `title` over it."""
 
     text: str
     where: str | None = None

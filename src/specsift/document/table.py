@@ -1,7 +1,7 @@
-"""A spreadsheet's rows as they stream by, be they from a workbook or ten million lines of CSV."""
+"""A table's rows as they stream by: a page's, a PDF's, or ten million lines of CSV."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from msgspec import Struct
@@ -50,10 +50,12 @@ class SheetRow(Struct, frozen=True, gc=False):
 
 
 class Table(Struct, frozen=True):
-    """A CSV file, or one sheet of a workbook. `rows` can be read once, and may raise InputError.
+    """A table of any format. `rows` can be read once, and may raise InputError.
 
     `notes` tell a user what was left out. If columns were, `columns` has the place in the sheet of
-    each that remains. `separator` is that of a CSV file.
+    each that remains. `separator` is that of a CSV file. Outside a spreadsheet, `locate` names a
+    cell's place by its row's number and its column. Without `exact_spans`, as in a PDF with no
+    upright rules, a cell may span the blank ones beside it.
     """
 
     source: str
@@ -62,6 +64,15 @@ class Table(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     columns: tuple[int, ...] = ()
     separator: str | None = None
+    title: str | None = None
+    locate: Callable[[int, int], str] | None = None
+    exact_spans: bool = True
+
+    def where(self, number: int, column: int) -> str:
+        """A cell's place: a reference such as `Sheet1!C7`, an XPath or a PDF's page."""
+        if self.locate:
+            return self.locate(number, column)
+        return f"{self.column_reference(column)}{number}"
 
     def sheet_column(self, column: int) -> int:
         """Where a column of the rows stands in the sheet, from 0."""

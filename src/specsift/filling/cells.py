@@ -11,7 +11,7 @@ from specsift.document import Page, TextLine
 from specsift.filling.candidates import Candidate, candidates_in
 from specsift.filling.features import features_of, group_of
 from specsift.filling.fields import field_cell
-from specsift.filling.models import is_mentioned, variant_named
+from specsift.filling.models import is_mentioned, is_order_code
 from specsift.filling.passages import Document
 from specsift.filling.ranking import Ranked, shipped_ranker
 from specsift.knowledge.domain import Domain
@@ -55,12 +55,14 @@ def document_of(product: Product, text: Text, model: str | None, domain: Domain)
     """What a typed record and its text say of one model; None if they do not have that model."""
     if not model or not folded_packed(model):
         return Document(product, text, None, domain)
-    variant = variant_named(model, product)
-    document = Document(product, text, variant, domain)
-    stated = fold("\n".join(passage.text for passage in document.passages))
-    if is_mentioned(model, stated, variant):
+    document = Document(product, text, model, domain)
+    specs = (passage.spec for passage in document.passages)
+    stated = fold("\n".join(f"{spec.key} {spec.condition or ''} {spec.value}" for spec in specs))
+    if is_mentioned(model, stated, document.variant):
         return document
-    return document if is_mentioned(model, f"{stated}\n{document.lines.folded}", variant) else None
+    if is_mentioned(model, f"{stated}\n{document.lines.folded}", document.variant):
+        return document
+    return document if document.is_pdf and is_order_code(model, product.name) else None
 
 
 def candidates_for(column: Column, document: Document) -> list[Candidate]:

@@ -10,11 +10,12 @@ from msgspec.structs import astuple
 
 from specsift.filling.candidates import Candidate
 from specsift.filling.candidates.answers import is_denied, is_optional
+from specsift.filling.conditions import compare_conditions
 from specsift.knowledge.folding import folded_words
 from specsift.normalize.headings import Column
 from specsift.normalize.headings.columns import figures_in
 from specsift.normalize.headings.matching import is_pinned
-from specsift.normalize.headings.terms import NO_TERMS, TermLists, Terms
+from specsift.normalize.headings.terms import NO_TERMS, Readings, TermLists, Terms
 from specsift.records import CellValue
 
 _KINDS = ("number", "count", "boolean", "choice", "text")
@@ -37,6 +38,8 @@ class Features(Struct, gc=False):
     strong_missing: float
     remark_found: float
     with_akin: float
+    distinct_found: float
+    rare_found: float
     missing_in_subject: int
     missing_elsewhere: int
     missing_part: int
@@ -45,6 +48,7 @@ class Features(Struct, gc=False):
     # What the key and the nearby words say besides.
     key_asked: float
     key_besides: float
+    distinct_besides: int
     near_besides: float
     narrowed: int
     section_narrowed: int
@@ -53,6 +57,8 @@ class Features(Struct, gc=False):
     qualifiers_unmet: int
     limit_unasked: int
     figures_found: float
+    conditions_met: int
+    is_unusual: int
     is_optional: int
     is_denied: int
     # The value and its place.
@@ -68,6 +74,10 @@ class Features(Struct, gc=False):
     is_title: int
     is_models: int
     among_models: int
+    model_fit: float
+    confidence: float
+    page: float
+    is_absolute: int
     clauses: int
     is_alternative: int
     side_fits: int
@@ -134,6 +144,7 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
     said = key.literal | near if column.kind == "number" else key.literal
     opposed, met, unmet = _qualifiers(asked, lists, candidate.added, near, key.all, passage.section)
     number, known = candidate.number, document.domain.attributes
+    conditions_met, is_unusual = compare_conditions(candidate, column)
     missing = min(
         (each - lists.weak - wide - implied for each in (name.literal, name.free)), key=len
     )
@@ -146,6 +157,15 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         by_word_starts=_share_by_starts(name.literal, wide | implied, lists),
         strong_missing=len(missing),
         with_akin=share_found(name, wide | implied | lists.akin_to(wide)),
+        distinct_found=_distinct_found(name, wide | lists.akin_to(wide), lists.weak | implied),
+        rare_found=max(
+            document.rare_share(each, wide | implied) for each in (name.literal, name.free)
+        ),
+        distinct_besides=len(
+            key.literal - asked - lists.akin_to(asked) - lists.weak - implied - own
+        ),
+        page=_depth(spec.where) if document.is_pdf else 0,
+        is_absolute=("absolut" in wide) * (1 if "absolut" in asked else -1),
         missing_in_subject=len(missing & document.subject),
         missing_elsewhere=len(missing & document.key_terms),
         missing_part=len((missing & lists.narrowing) - document.subject),
@@ -165,6 +185,8 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         qualifiers_unmet=unmet,
         limit_unasked=_limit_unasked(asked, wide, lists),
         figures_found=_figures_found(candidate, column),
+        conditions_met=conditions_met,
+        is_unusual=is_unusual,
         is_optional=is_optional(candidate.near, lists) or is_optional(spec.key, lists),
         is_denied=is_denied(candidate.near, lists),
         kind=_KINDS.index(column.kind),
@@ -179,6 +201,8 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         is_title=passage.place == "title",
         is_models=passage.place == "model",
         among_models=passage.place != "model" and any(v.specs for v in document.siblings),
+        model_fit=passage.model_fit,
+        confidence=spec.confidence if document.is_pdf else 1,
         clauses=len(passage.clauses),
         is_alternative=number is not None and "or" in (number.before, number.after),
         side_fits=_side_fits(candidate, asked),
@@ -186,6 +210,18 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         if own is not NO_TERMS and isinstance(candidate.value, str)
         else 5,
     )
+
+
+def _distinct_found(name: Readings, within: Terms, plain: Terms) -> float:
+    """The share found of the terms that set a heading apart from others in its unit."""
+    telling = [own for terms in (name.literal, name.free) if (own := terms - plain)]
+    return max((len(own & within) / len(own) for own in telling), default=-1)
+
+
+def _depth(where: str | None) -> float:
+    """How far into a PDF a place is. What matters most is said first."""
+    number = (where or "").rpartition(" ")[2]
+    return math.log(int(number)) if number.isdecimal() else 0
 
 
 def _choice_terms(candidate: Candidate, column: Column) -> Terms:
@@ -246,18 +282,15 @@ def _side_fits(candidate: Candidate, asked: Terms) -> int:
     sizes = [side.value for side in number.sides]
     at = [side is number for side in number.sides].index(True)
     is_least, is_most = number.value == min(sizes), number.value == max(sizes)
-    if len(sizes) == 3 and "thickness" in asked and is_least:
-        return 2
-    if ("length" in asked and is_most and at == 0) or ("longer" in asked and is_most):
-        return 2
+    is_flat = len(sizes) == 3 and 2 * min(sizes) < sorted(sizes)[1]
+    if "shorter" in asked:
+        return 2 if number.value == sorted(sizes)[-2] else -1
+    if "longer" in asked or "length" in asked:
+        return -1 if not is_most else 2 if at == 0 or is_flat or "longer" in asked else 1
+    if is_least and len(sizes) == 3 and ("thickness" in asked or ("height" in asked and is_flat)):
+        return 2 if at == 2 or "thickness" in asked else -1
     is_falling = sizes == sorted(sizes, reverse=True)
-    is_width = at == 1 and ("shorter" in asked or is_falling) and "width" in asked
-    is_height = "height" in asked and at == 2 and is_falling
-    return (
-        (2 if "shorter" in asked else 1)
-        if is_width or is_height or ("length" in asked and is_most)
-        else -1
-    )
+    return 1 if is_falling and asked & {("", "width", "height", "")[min(at, 3)]} else -1
 
 
 def _compare(rows: list[Features], candidates: Sequence[Candidate], column: Column) -> None:
@@ -301,5 +334,8 @@ def _fit(row: Features) -> float:
     """A rough score by which candidates are compared. The model learns how far to trust it."""
     found = row.in_key + row.in_key_or_near + row.with_akin + row.by_word_starts
     bonus = row.same_attribute + max(row.remark_found, 0) + row.figures_found + row.side_fits
+    bonus += (
+        row.model_fit + row.rare_found + row.is_absolute + 2 * row.conditions_met - row.is_unusual
+    )
     besides = min(row.key_besides, 2) + row.narrowed + row.is_line + row.is_optional
     return found / 2 + (bonus + row.qualifiers_met) * 0.3 - besides * 0.25 - row.opposed

@@ -1,15 +1,19 @@
 """A document as passages: pieces of text, each with the key and section that it stands under."""
 
+import math
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from specsift.document import Page, TextLine
 from specsift.filling.lines import Lines, page_lines, text_lines
+from specsift.filling.models import codes_in, fit, variants_named
 from specsift.filling.numbers import Number, numbers_in
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import fold
@@ -40,6 +44,8 @@ _LABELLED = re.compile(r"^[-•* ]*([^\W\d][^:\n]{1,40}): ?(\S.*)$", re.MULTILIN
 _VULGAR_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _ALTERNATIVE_WORDS = re.compile(r"[^\W\d]+\.?(?: ?/ ?[^\W\d]+\.?)+")
 _NEXT_VALUE = re.compile(r" ?/ ?(?=[-+<≤]?\d)")
+# A tolerance that stands between a number and its unit: "13±20% mH", "(18±0.1) mm".
+_TOLERANCE = re.compile(r"(\d) ?± ?[\d.]+ ?% ?(?=[^\W\d])|\(([\d.]+) ?± ?[\d.]+\) ?")
 _DIGIT = re.compile(r"\d")
 _FIELDS = ("brand", "sku", "mpn", "gtin", "category")
 
@@ -47,7 +53,8 @@ _FIELDS = ("brand", "sku", "mpn", "gtin", "category")
 class Passage(Struct, eq=False, dict=True):
     """A value under its key, a title, or a line of running text.
 
-    `spec` has its words as printed. `text` is the value with plain digits and marks.
+    `spec` has its words as printed. `text` is the value with plain digits and marks. `model_fit`
+    is above 0 if it names the row's model, and below if only others of its family.
     """
 
     spec: Spec
@@ -56,6 +63,7 @@ class Passage(Struct, eq=False, dict=True):
     key: Readings
     section: Terms
     condition: Terms
+    model_fit: float
     document: "Document"
 
     @cached_property
@@ -111,11 +119,13 @@ class Document:
         self,
         product: Product,
         text: Page | Sequence[TextLine] | None,
-        variant: Variant | None,
+        model: str | None,
         domain: Domain,
     ) -> None:
-        self.product, self.variant, self.domain = product, variant, domain
-        own = variant.specs if variant else ()
+        variants = variants_named(model, product) if model else []
+        self.product, self.model, self.domain = product, model, domain
+        self.variant = variant = variants[0] if variants else None
+        own = _own_specs(variants)
         specs = [*own, *product.specs]
         codes = languages_of([spec.key for spec in specs], domain, product.language)
         self.reader = term_reader(domain, codes)
@@ -123,7 +133,7 @@ class Document:
         self.notation = Notation(
             [(s.key, s.value) for s in specs], product.language, domain.units, domain.words
         )
-        self.siblings = tuple(other for other in product.variants if other is not variant)
+        self.siblings = tuple(other for other in product.variants if other not in variants)
         self._text = text
         self.is_pdf = bool(text) and not isinstance(text, Page)
         self._line_passages: dict[int, Passage | None] = {}
@@ -133,6 +143,9 @@ class Document:
             *(self._passage(spec, "pair") for spec in _labelled_lines(product.specs)),
             *(self._passage(spec, "pair") for spec in _fields(product, variant)),
         ]
+        self._tells_models = any(passage.model_fit > 0 for passage in self.passages)
+        self._own_keys = {p.spec.key for p in self.passages if p.model_fit > 0 and p.spec.condition}
+        self.passages = [passage for passage in self.passages if not self._is_siblings(passage)]
         if title := product.name:
             self.passages.append(self._passage(Spec(key="", value=title, where="title"), "title"))
 
@@ -147,6 +160,18 @@ class Document:
     def key_terms(self) -> Terms:
         """The terms of all keys."""
         return NO_TERMS.union(*(passage.key.all for passage in self.passages))
+
+    def rare_share(self, wanted: Terms, found: Terms) -> float:
+        """The share found of some terms, each weighed by how few of the keys have it."""
+        weights = {term: 1 / (1 + math.log1p(self._key_counts[term])) for term in wanted}
+        weights |= {term: weights[term] / 3 for term in wanted & self.lists.weak}
+        return sum(weights[term] for term in wanted & found) / (sum(weights.values()) or 1)
+
+    @cached_property
+    def _key_counts(self) -> Counter[str]:
+        return Counter(
+            term for key in {passage.key.all for passage in self.passages} for term in key
+        )
 
     @cached_property
     def lines(self) -> Lines:
@@ -164,15 +189,19 @@ class Document:
         for number in (found := self.lines.containing(spellings)):
             if number not in self._line_passages:
                 spec = self.lines.spec(number, self._pair_texts)
-                is_own = spec and not self._names_sibling(spec)
-                self._line_passages[number] = (
-                    self._passage(spec, "line") if spec and is_own else None
-                )
+                line = self._passage(spec, "line") if spec else None
+                self._line_passages[number] = None if line and self._is_siblings(line) else line
         return [passage for number in found if (passage := self._line_passages[number])]
 
-    def _names_sibling(self, spec: Spec) -> bool:
-        text = f"{spec.key} {spec.value}"
-        return any(len(other.name) > 3 and other.name in text for other in self.siblings)
+    def _is_siblings(self, passage: Passage) -> bool:
+        """Whether a passage names other models and not this one."""
+        if passage.model_fit < 0:
+            return self._tells_models or bool(self.siblings)
+        if not passage.model_fit and passage.spec.condition and passage.spec.key in self._own_keys:
+            return True
+        text = f"{passage.spec.key} {passage.spec.value}"
+        is_named = (len(other.name) > 3 and other.name in text for other in self.siblings)
+        return passage.place == "line" and not passage.model_fit and any(is_named)
 
     @cached_property
     def _pair_texts(self) -> frozenset[str]:
@@ -181,15 +210,40 @@ class Document:
         return frozenset(texts | {spec.key for spec in specs} | {self.product.name or ""})
 
     def _passage(self, spec: Spec, place: Place) -> Passage:
-        key = self.reader.readings(spec.key) if spec.key else NO_READINGS
+        label, when, model_fit = self._without_models(spec, place)
+        key = self.reader.readings(label) if label else NO_READINGS
+        if spec.symbol:
+            key = replace(key, all=key.all | self.reader.terms(spec.symbol))
         if spec.attribute in self.domain.attributes and spec.attribute:
             named = self.lists.of_english(spec.attribute)
             key = key if named == key.free else Readings(key.literal, named, key.all | named)
         text = spec.value[:MAX_TEXT]
         text = plain_marks(text if text.isascii() else _VULGAR_FRACTION.sub(" ", text))
+        text = _TOLERANCE.sub(r"\1\2 ", text) if "±" in text else text
         section = self.reader.terms(spec.group) if spec.group else NO_TERMS
-        condition = self.reader.terms(spec.condition) if spec.condition else NO_TERMS
-        return Passage(spec, place, text, key, section, condition, self)
+        condition = self.reader.terms(when) if when else NO_TERMS
+        return Passage(spec, place, text, key, section, condition, model_fit, self)
+
+    def _without_models(self, spec: Spec, place: Place) -> tuple[str, str, float]:
+        """A spec's key and condition less the codes in them, and how well those fit the model."""
+        key, when = spec.key, spec.condition or ""
+        if not self.model or not self.is_pdf:
+            return key, when, 0
+        codes = codes_in(f"{key} | {when} | {spec.value * (place == 'line')}", self.model)
+        codes |= {part: share for part in when.split(", ") if (share := fit(part, self.model))}
+        for code in codes:
+            key, when = key.replace(code, ""), when.replace(code, "")
+        fits = (codes or codes_in(spec.group or "", self.model)).values()
+        return key, when, (max(fits) or -1) if fits else 0
+
+
+def _own_specs(variants: Sequence[Variant]) -> list[Spec]:
+    """A model's specs, and those of its type or series under other keys."""
+    specs: list[Spec] = []
+    for variant in variants:
+        stated = {spec.key for spec in specs}
+        specs += (spec for spec in variant.specs if spec.key not in stated)
+    return specs
 
 
 def _in_parallel(spec: Spec) -> list[Spec]:

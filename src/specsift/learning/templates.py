@@ -21,7 +21,6 @@ from specsift.normalize.attributes import category_of
 from specsift.readers import read_product
 from specsift.readers.addresses import base_of, resolved
 from specsift.readers.listings import Listing, Tile, read_listing
-from specsift.readers.specs.wording import clean_key
 from specsift.readers.templates import template_text
 from specsift.readers.templates.apply import TemplateLink, price_at, read_linked, read_records
 from specsift.readers.templates.format import AS_TEXT, SELF, Target, Template, TemplateNode
@@ -30,6 +29,7 @@ from specsift.sources.content import open_page
 from specsift.sources.files import read_file
 from specsift.sources.http.addresses import without_credentials
 from specsift.sources.http.fetcher import Fetcher
+from specsift.tables.wording import clean_key
 
 # So many products' pages show what their template has in common.
 _SAMPLES = 3

@@ -16,6 +16,12 @@ SUFFIX_LETTERS = 3
 _PART_NUMBER = re.compile(r"(?=.*\d)[A-Z\d][A-Z\d./()+_-]*[a-z]?(?: [A-Z\d./()+-]+)*")
 _LONGEST_CODE = 40
 
+#: The name of an electronic part's package, which looks like a model's code.
+PACKAGE = re.compile(
+    r"(?:DO|TO|T?SOT|SOD|SO|SC|SOIC|P?DIP|[A-Z]?[QD]FN|[A-Z]?QFP|[A-Z]{0,2}SOP|MLF)[- ]?\d{1,3}"
+    r"(?:[A-Z]{1,2}|-\d)?\b|(?:D2?PAK|SM[ABC]|SOIC|[QD]FN)\b"
+)
+
 _GENERATIONS = {"ii": "2", "iii": "3", "iv": "4"}
 
 

@@ -1,4 +1,4 @@
-"""The three kinds of model that judge candidates, run with NumPy alone. Each gives log odds."""
+"""The kinds of model that judge candidates, run with NumPy alone. Each gives log odds."""
 
 import numpy as np
 from msgspec import Struct
@@ -17,6 +17,20 @@ class Linear(Struct, frozen=True):
 
     def __call__(self, features: Floats) -> Floats:
         scores: Floats = self.weights @ features + self.bias
+        return scores
+
+
+class Perceptron(Struct, frozen=True):
+    """Two layers. It gives a row of scores for each of its classes."""
+
+    hidden: Floats
+    hidden_bias: Floats
+    output: Floats
+    output_bias: Floats
+
+    def __call__(self, features: Floats) -> Floats:
+        hidden = np.maximum(self.hidden @ features + self.hidden_bias[:, None], 0)
+        scores: Floats = self.output @ hidden + self.output_bias[:, None]
         return scores
 
 
@@ -76,3 +90,10 @@ def chance(log_odds: Floats) -> Floats:
     """The probability that has these log odds."""
     probability: Floats = 1 / (1 + np.exp(-log_odds))
     return probability
+
+
+def chances(scores: Floats) -> Floats:
+    """The probability of each class, a row of `scores`, when just one of them holds."""
+    odds = np.exp(scores - scores.max(axis=0))
+    probabilities: Floats = odds / odds.sum(axis=0)
+    return probabilities

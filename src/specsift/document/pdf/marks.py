@@ -4,6 +4,9 @@ from bisect import bisect_left, bisect_right
 
 from msgspec import Struct
 
+#: Stands for a character whose font does not say which it is.
+UNKNOWN_SIGN = "\ufffd"
+
 
 class Style(Struct, frozen=True, gc=False):
     """How a text is set."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from pypdfium2 import raw
 
-from specsift.document.pdf.marks import Style, Word, upright
+from specsift.document.pdf.marks import UNKNOWN_SIGN, Style, Word, upright
 
 # In ems: letters stand closer than the first, even if spaced out, and overlap less than the second.
 _GAP, _OVERLAP = 0.3, 0.7
@@ -20,9 +20,11 @@ _SMALLEST = 2.0
 # PDFium's stand-in for a hyphen that ends a line.
 _LINE_END_HYPHEN = 2
 # Symbol and Wingdings put their signs among the private code points, at F000 plus a byte.
-_SYMBOL = dict(
-    zip(b"\xb0\xb1\xb4\xa3\xb3\xb8\xb7WmDFf\xd2\xd4~-+<>=", "°±×≤≥÷•ΩµΔΦφ®™~-+<>=", strict=True)
+_GREEK = dict(zip(b"WmDFfqQabghltdp", "ΩµΔΦφθΘαβγηλτδπ", strict=True))
+_SYMBOL = _GREEK | dict(
+    zip(b"\xb0\xb1\xb4\xa3\xb3\xb8\xb7\xd2\xd4~-+<>=", "°±×≤≥÷•®™~-+<>=", strict=True)
 )
+_SYMBOL_FONTS = ("Symbol", "SymbolMT")
 _DINGBATS = {0xFC: "✓", 0xFE: "✓", 0xFB: "✗", 0xFD: "✗"}
 _PRIVATE = range(0xE000, 0xF900)
 # Ligatures, and the radicals that some fonts give for the ideographs that look the same.
@@ -39,7 +41,7 @@ def words_by_direction(
     word, spaced, last_turns = None, False, None
     for index in range(raw.FPDFText_CountChars(text)):
         code = raw.FPDFText_GetUnicode(text, index)
-        if code > 0x10FFFF or chr(code).isspace():
+        if code > 0x10FFFF or (chr(code).isspace() and not 0x1C <= code <= 0x1F):
             spaced = spaced or code not in (10, 13)  # PDFium breaks lines around subscripts too.
             word = None
             continue
@@ -55,7 +57,11 @@ def words_by_direction(
             continue
         left, baseline = upright(x.value, y.value, turns)
         right = (rect.right, rect.top, -rect.left, -rect.bottom)[turns]
-        letter = chr(code) if 32 < code < 127 else _unusual(code, style.font)
+        if 32 < code < 127:
+            letter = _GREEK.get(code, chr(code)) if style.font in _SYMBOL_FONTS else chr(code)
+        else:
+            is_hyphen = code == _LINE_END_HYPHEN and raw.FPDFText_IsHyphen(text, index) == 1
+            letter = "-" if is_hyphen else _unusual(code, style.font)
         if (
             word is not None
             and turns == last_turns
@@ -94,13 +100,13 @@ def _setting(text: Any, index: int, holder: Any, rect: Any) -> tuple[Style, int 
 
 
 def _unusual(code: int, font: str) -> str:
-    if code in (_LINE_END_HYPHEN, 0xAD, 0xFFFE):
+    if code in (0xAD, 0xFFFE):
         return "-"
     if "dings" in font.lower() and (code in _PRIVATE or code < 256):
         return _DINGBATS.get(code & 0xFF, "•")
     if code in _PRIVATE:
-        return _SYMBOL.get(code - 0xF000, "")
-    return "" if unicodedata.category(chr(code)) in ("Cc", "Cf") or code == 0xFFFD else chr(code)
+        return _SYMBOL.get(code - 0xF000, UNKNOWN_SIGN)
+    return {"Cc": UNKNOWN_SIGN, "Cf": ""}.get(unicodedata.category(chr(code)), chr(code))
 
 
 def _legible(words: list[Word]) -> list[Word]:

@@ -38,6 +38,10 @@ def choices(passage: Passage, column: Column) -> Iterator[Candidate]:
     for clause in passage.clauses:
         text, terms = _SCALE.sub("", clause), document.reader.terms(clause)
         named = [(c, how) for c in column.choices if (how := _naming(c, text, terms, is_keyed))]
+        if passage.place == "line" and document.is_pdf:  # a long text has every loose likeness
+            named = [
+                (c, how) for c, how in named if _pattern(c.text).search(text) or _is_long_word(c)
+            ]
         by_terms = {choice for choice, _ in named if choice.terms and choice.terms <= terms}
         found = [
             (choice, directness)
@@ -50,6 +54,10 @@ def choices(passage: Passage, column: Column) -> Iterator[Candidate]:
             found, key=lambda pair: text.lower().find(pair[0].text.lower())
         ):
             yield Candidate(choice.text, passage, clause, directness)
+
+
+def _is_long_word(choice: Choice) -> bool:
+    return len(choice.text) >= _SPELT_TWO_WAYS and choice.text.replace(" ", "").isalpha()
 
 
 def _may_name(passage: Passage, column: Column) -> bool:

@@ -48,6 +48,8 @@ def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
             )
             return
     peers = [number for number, _, _ in found]
+    if "accurac" not in column.name.all:
+        found = [each for each in found if each[0].before != "tolerance"]
     for number, unit, directness in found:
         value, near = _converted(number.value, unit, passage, column), _near(number, peers, passage)
         yield Candidate(value, passage, near, directness, _role(number, passage), number)
@@ -148,7 +150,15 @@ def _role(number: Number, passage: Passage) -> Terms:
     text, lists = passage.text, passage.document.lists
     if number.before == "tolerance" or text[: number.start].rstrip().endswith(("±", "+/-")):
         return lists.of_english("accuracy")
-    roles = {"min"} if number.after == "to" else {"max"} if number.before == "to" else set()
+    roles = set()
+    if "to" in (number.before, number.after):
+        at = passage.numbers.index(number) + (1 if number.after == "to" else -1)
+        other = passage.numbers[at : at + 1] or [number]
+        roles.add(
+            "min" if (number.value, number.start) < (other[0].value, other[0].start) else "max"
+        )
+        if number.units == ("V",) and -1 < min(number.value, other[0].value) < 0:
+            roles |= lists.of_english("absolute")  # what a pin survives, a diode's drop below 0
     if side := _side(number, passage):
         sizes = [other.value for other in number.sides or ()]
         is_thin = len(sizes) == 3 and number.value == min(sizes) < sorted(sizes)[1] / 2

@@ -7,12 +7,14 @@ from specsift.filling.candidates.answers import BRACKETED, answer_of, is_unknown
 from specsift.filling.candidates.candidate import LONGEST_TEXT, SHORT_TEXT, Candidate
 from specsift.filling.candidates.counts import counts
 from specsift.filling.passages import Passage
-from specsift.normalize.codes import is_model_code
+from specsift.normalize.codes import PACKAGE, is_model_code
 from specsift.normalize.headings import Column
 from specsift.records import Boolean, Quantity
 
 _PIXELS = re.compile(r"\b\d\.?\d{2,3} ?[x×*] ?\d\.?\d{2,3}\b")
 _VERSION = re.compile(r"[ -]?[vV]?(\d{1,2}\.\d)\b")
+_AMOUNT = re.compile(r"[1-9]\d{2,}00")
+_HOUSING = frozenset(("cas", "packag"))
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # The values of these attributes are whole: another key's will not do, however alike it is.
 _EXACT = frozenset(("brand", "gtin"))
@@ -44,6 +46,10 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
     is_code = not asked.isdisjoint(("version", "model", "number", "cod"))
     if isinstance(spec.parsed, Quantity) and not spec.parsed.unit and not is_code:
         yield Candidate(spec.parsed.value, passage, "", directness)
+    elif _AMOUNT.fullmatch(text) and not is_code and column.attribute not in _EXACT:
+        yield Candidate(int(text), passage, "", directness)
+    elif not asked.isdisjoint(_HOUSING) and PACKAGE.search(text):
+        return
     elif "year" in asked and _YEAR.fullmatch(text):
         yield Candidate(int(text), passage, "", directness)
     elif "model" in asked - passage.key.all and (codes := _codes(text)):
@@ -53,11 +59,14 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
 
 
 def _in_shape(passage: Passage, column: Column) -> Iterator[Candidate]:
-    """Resolutions and versions, which their form gives away wherever they stand."""
+    """Resolutions, packages and versions, which their form gives away wherever they stand."""
     asked = column.name.all
     if "resolution" in asked:
         for clause in passage.clauses:
             yield from (Candidate(found, passage, clause, 3) for found in _PIXELS.findall(clause))
+    elif asked <= _HOUSING | passage.document.lists.weak and not asked.isdisjoint(_HOUSING):
+        text = f"{passage.spec.key} {passage.text}"
+        yield from (Candidate(found, passage, "", 4) for found in PACKAGE.findall(text))
     elif "version" in asked and "version" not in passage.key.all:
         named = passage.document.lists.telling(asked)
         for clause in passage.clauses:

@@ -22,7 +22,7 @@ FIGURE = re.compile(r"(?<![^\W_])(?<![.,])\d+(?:[.,]\d+)?")
 _ONLY_IN_UNITS = frozenset(("mass", "length", "voltage", "current", "power", "temperature"))
 _BRACKETS = re.compile(r"[(\[【]((?:[^()\[\]【】]|\([^()]*\))*)[)\]】]")
 _SPELT_VALUES = re.compile(r"[(\[（【]((?:[^()\[\]（）]|\([^()]*\))*[|｜].*)[)\]）】]")
-_REMARK = re.compile(r", | - | – |: | @ ?| (?:at|bei|à|при) (?=\D{0,12}\d)")
+_REMARK = re.compile(r", | - | – |: | @ ?| (?:at|bei|при) | à (?=\D{0,12}\d)")
 # Symbols have a sign, or few letters that are not all capitals: %/°C, dBm, ppm, but not RMS.
 _SYMBOL = re.compile(
     r"(?=.{1,14}$)[^\s\d]\S*[/%°·⋅Ωμ√]\S*|[%°Ωμ]\S{0,8}|(?![A-Z]{2,}$)[A-Za-z]{1,4}"

@@ -3,16 +3,18 @@
 import re
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
-from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
-from specsift.readers.specs.wording import clean_key, clean_value
 from specsift.records import Spec
+from specsift.tables import texts as reading
+from specsift.tables.wording import clean_key, clean_value, unbroken
 
-# These pairs are found by rule; the figure only ranks them below a web page's surest.
-_CONFIDENCE = 0.9
+# How often a pair outside a wide table is right: under a known key, and under another.
+_SURE, _LESS_SURE = 0.95, 0.8
 # A title has no more words.
 _LONGEST_HEADING = 8
 # A title this many times the size of the keys is that of the page.
@@ -20,38 +22,41 @@ _DISPLAY = 1.5
 # In ems: how far a heading may stand over its first row, past a row of titles.
 _HEADING_REACH = 7
 _NUMBERING = re.compile(r"(?:\d+(?:\.\d+)+\.?|\d+\.|[A-Z]\.|[IVX]+\.) ")
-_BROKEN_WORD = re.compile(r"(?<=[a-zß-ÿа-я]{2})-\n(?=[a-zß-ÿа-я]{2})")
-_BROKEN_IDEOGRAPHS = re.compile(r"(?<=[\u3040-\u9fff])\n(?=[\u3040-\u9fff])")
 
 
 @dataclass(slots=True)
 class Block:
-    """A product's specifications, and each model's by its name. `first` is where they begin."""
+    """A product's specifications, and each model's by its name. `first` is where they begin.
+
+    The `runs` of a wide table mean nothing without their titles, and are no part of the text.
+    """
 
     first: Run
     specs: list[Spec] = field(default_factory=list)
     models: dict[str, list[Spec]] = field(default_factory=dict)
+    runs: list[Run] = field(default_factory=list)
 
 
 def spec_of(canvas: Canvas, key: str, value: str, group: str | None) -> list[Spec]:
     """The specification that a key and a value make, if they make one."""
-    key = _BROKEN_IDEOGRAPHS.sub("", _BROKEN_WORD.sub("", key))
-    key, value = (
-        clean_key(_NUMBERING.sub("", key, 1) if key[:1].isdigit() else key),
-        clean_value(value),
-    )
-    if not reading.is_pair(key, value, canvas.words) or (
-        group and reading.heads_other_matter(group, canvas.words)
-    ):
+    key = clean_key(unbroken(_NUMBERING.sub("", key, 1) if key[:1].isdigit() else key))
+    value, where = clean_value(value), f"page {canvas.number}"
+    confidence = _SURE if reading.is_known(key, canvas.words) else _LESS_SURE
+    spec = Spec(key=key, value=value, group=group, where=where, confidence=confidence)
+    return kept(spec, canvas.words)
+
+
+def kept(spec: Spec, words: Words) -> list[Spec]:
+    """The spec, unless it is about something else. A group that says nothing is dropped."""
+    group = spec.group
+    if not reading.is_pair(spec.key, spec.value, words):
         return []
-    if (
-        group
-        and reading.heads_specs(group, canvas.words)
-        and fold_key(group) not in canvas.words.known_keys
-    ):
-        group = None
-    where = f"page {canvas.number}"
-    return [Spec(key=key, value=value, group=group, where=where, confidence=_CONFIDENCE)]
+    if group and reading.heads_other_matter(group, words):
+        return []
+    is_idle = (
+        group and reading.heads_specs(group, words) and fold_key(group) not in words.known_keys
+    )
+    return [replace(spec, group=None) if is_idle else spec]
 
 
 def heading_text(run: Run, key: Run, words: Words, *, set_apart: bool = False) -> str | None:

@@ -23,6 +23,7 @@ class Canvas:
         self.runs = runs
         self._ys = [run.y for run in runs]
         self._page = page
+        self.across, self.down = page.across, page.down
         self._right: dict[Run, Run | None] = {}
 
     def without(self, runs: set[Run]) -> "Canvas":
@@ -93,13 +94,17 @@ def _passes(rule: Ruling, run: Run) -> bool:
     return longer and rule.start < run.centre < rule.end
 
 
-def text_of(runs: Iterable[Run]) -> str:
-    """The text of a cell's runs, its lines joined by newlines."""
+def lines_of(runs: Iterable[Run]) -> list[list[Run]]:
+    """The runs line by line, each from left to right."""
     lines: list[list[Run]] = []
     for run in sorted(runs, key=lambda run: run.y):
         if lines and run.level_with(lines[-1][0]):
             lines[-1].append(run)
         else:
             lines.append([run])
-    ordered = (sorted(line, key=lambda run: run.left) for line in lines)
-    return "\n".join(" ".join(run.text for run in line) for line in ordered)
+    return [sorted(line, key=lambda run: run.left) for line in lines]
+
+
+def text_of(runs: Iterable[Run]) -> str:
+    """The text of a cell's runs, its lines joined by newlines."""
+    return "\n".join(" ".join(run.text for run in line) for line in lines_of(runs))

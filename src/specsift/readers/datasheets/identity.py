@@ -8,9 +8,10 @@ from specsift.document.pdf import Pdf
 from specsift.knowledge.folding import packed
 from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code, is_part_number
-from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
+from specsift.tables import texts as reading
+from specsift.tables.traits import is_name_code
 
 # A title is set at least this much larger than the body.
 _DISPLAY = 1.25
@@ -42,8 +43,17 @@ def read_name(pdf: Pdf, canvases: list[Canvas], words: Words) -> str | None:
         described = [text for text in coded if text in front and not is_part_number(text)]
         name = next(iter([*described, *recurring, *front[: not coded or coded[0] in front]]), "")
     if not has_code(name):
-        name = f"{name} {next(filter(is_part_number, coded), '')}".strip()
+        code = next(filter(is_part_number, coded), "") or _recurring_code(canvases)
+        name = f"{name} {code}".strip()
     return name or next(iter(coded), None)
+
+
+def _recurring_code(canvases: list[Canvas]) -> str:
+    """The code that the first pages print most often, if the front page has it."""
+    pages = [[w for run in c.runs for w in run.text.split() if len(w) > 4] for c in canvases[:3]]
+    counts = Counter(word for page in pages for word in page)
+    codes = [word for word in dict.fromkeys(pages[0]) if counts[word] > 2 and is_name_code(word)]
+    return max(codes, key=counts.__getitem__, default="")
 
 
 def _titles(canvas: Canvas) -> list[str]:
@@ -56,6 +66,7 @@ def _titles(canvas: Canvas) -> list[str]:
     large = [run for run in canvas.runs if run.size >= max(_DISPLAY * body, largest / 2)]
     titles: list[str] = []
     seen: set[Run] = set()
+    sections = canvas.words.phrases("datasheets", "sections", "usual")
     for run in sorted(large, key=lambda run: -run.size):
         if run in seen:
             continue
@@ -67,10 +78,11 @@ def _titles(canvas: Canvas) -> list[str]:
             lines.append(more)
         seen.update(lines)
         text = _without_kind(" ".join(line.text for line in lines), canvas.words)
-        worded = len(text) > 2 and text[0].isalpha() and not reading.is_aside(text, canvas.words)
+        worded = len(text) > 2 and (text[0].isalpha() or is_name_code(text))
+        worded = worded and not reading.is_aside(text, canvas.words) and text not in sections
         worded = worded and ":" not in text and not reading.is_standard(text)
         slogan = text.endswith(("!", "?", ".")) or reading.length(text) > _LONGEST_NAME
-        if worded and not slogan and not reading.titles(text, "key", words=canvas.words):
+        if worded and not slogan and not reading.titles(text, "key", "model", words=canvas.words):
             titles.append(text)
     return titles
 
@@ -93,11 +105,16 @@ def read_brand(pdf: Pdf, canvases: list[Canvas], name: str | None, words: Words)
     companies = [
         found[1] for text in (pdf.author, *texts) if (found := _company(words).search(text[:200]))
     ]
-    for brand in (company.split()[0] for company in companies):
-        if brand.lower() == first_word.lower() or any(h.startswith(brand.lower()) for h in hosts):
+    for company in companies:
+        brand = company.split()[0]
+        if brand.lower() == first_word.lower():
             return brand
-    own_site = len(first_word) > 2 and any(host.startswith(first_word.lower()) for host in hosts)
-    return first_word if own_site else None
+        if len(brand) > 2 and any(host.startswith(brand.lower()) for host in hosts):
+            return company
+    if len(first_word) > 2 and any(host.startswith(first_word.lower()) for host in hosts):
+        return first_word
+    printed = (word for text in (pdf.author, *texts) for word in text.split() if word[0].isupper())
+    return next((word for word in printed if word.lower() in hosts), None)
 
 
 @cache

@@ -6,10 +6,9 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from specsift.knowledge.words import Words
-from specsift.normalize.codes import is_model_code
-from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
+from specsift.tables import texts as reading
 
 # In ems: rows may be parted by a heading, by a long value, or stand close enough that the values
 # need not line up. Keys may be indented.
@@ -114,16 +113,6 @@ def choose(canvas: Canvas, chains: list[list[RunPair]]) -> list[list[RunPair]]:
             values.update(link.value for link in free)
     kept = ([link for link in chain if link.value not in keys] for chain in chosen)
     return [chain for chain in kept if chain]
-
-
-def model_chains(chains: list[list[RunPair]]) -> list[list[RunPair]]:
-    """The chains that begin their rows with the numbers of models, such as `SP-250`."""
-    values = {link.value for chain in chains if len(chain) > 1 for link in chain}
-    coded = (
-        [link for link in chain if link.key not in values and is_model_code(link.key.text)]
-        for chain in chains
-    )
-    return [chain for chain in coded if len(chain) > 1]
 
 
 def _without_groups(canvas: Canvas, chains: list[list[RunPair]]) -> list[list[RunPair]]:

@@ -7,10 +7,10 @@ from statistics import median
 
 from specsift.knowledge.words import Words
 from specsift.normalize.codes import is_model_code
-from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.canvas import HALF_LINE, LEADING, Canvas
 from specsift.readers.datasheets.frames import Frame
 from specsift.readers.datasheets.runs import Run
+from specsift.tables import texts as reading
 
 # One gap between lines is plainly wider than another from this ratio.
 _WIDER = 1.12

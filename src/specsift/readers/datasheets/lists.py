@@ -7,10 +7,10 @@ from statistics import fmean
 
 from specsift.document.pdf import Style
 from specsift.knowledge.words import Words
-from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.blocks import Block, heading_over, heading_text, spec_of
 from specsift.readers.datasheets.canvas import LEADING, Canvas, text_of
 from specsift.readers.datasheets.runs import Run
+from specsift.tables import texts as reading
 
 _FIGURE = re.compile(r" (?=[-+±<>≤≥~]? ?\d)")
 _NEXT_PAIR = re.compile(r"[|;\uff1b] ?")

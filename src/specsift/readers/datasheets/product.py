@@ -2,26 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 from specsift.document import TextLine
 from specsift.document.pdf import SECONDS_PER_PAGE, Pdf, PdfPage, read_pdf
 from specsift.errors import InputError
 from specsift.isolation import allow_seconds, isolated
+from specsift.knowledge.folding import packed
 from specsift.knowledge.words import Words
-from specsift.readers.datasheets import text_scores as reading
 from specsift.readers.datasheets.blocks import Block
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.frames import frames_of
 from specsift.readers.datasheets.identity import read_brand, read_language, read_name
-from specsift.readers.datasheets.key_columns import chains_of, choose, model_chains
+from specsift.readers.datasheets.key_columns import chains_of, choose
 from specsift.readers.datasheets.lists import read_lists
 from specsift.readers.datasheets.runs import Run, runs_of
-from specsift.readers.datasheets.strips import read_strips
-from specsift.readers.datasheets.tables import PdfTableReader, read_model_rows
+from specsift.readers.datasheets.tables import PdfTableReader
 from specsift.readers.datasheets.text_lines import text_lines
+from specsift.readers.datasheets.variants import sort_by_model
 from specsift.readers.offer.identity import tabled_identity
 from specsift.records import Product, Spec, Variant
+from specsift.tables import texts as reading
 
 _DIGITS = re.compile(r"\d+")
 
@@ -88,14 +88,13 @@ def _read(
     pdf = read_pdf(content, source)
     allow_seconds(SECONDS_PER_PAGE * len(pdf.pages))
     canvases = [_canvas(page, source, words) for page in pdf.pages]
-    tables = PdfTableReader()
+    tables = PdfTableReader(words)
     running = running_lines([canvas.runs for canvas in canvases], words)
-    blocks = _of_a_product([_blocks(canvas, tables, running) for canvas in canvases], words)
-    specs, variants = (
-        _distinct(spec for block in blocks for spec in block.specs),
-        _variants(blocks, words),
-    )
-    name, identity = read_name(pdf, canvases, words), tabled_identity(specs, words)
+    pages = [_blocks(canvas.without(running), tables) for canvas in canvases]
+    blocks = _of_a_product([blocks for blocks, _ in pages], words)
+    name = read_name(pdf, canvases, words)
+    specs, variants = sort_by_model(blocks, _naming(name, canvases, running), words)
+    identity = tabled_identity(specs, words)
     product = Product(
         source=source,
         url=url,
@@ -109,7 +108,19 @@ def _read(
         notes=_notes(pdf, specs, variants),
         specs=specs,
     )
-    return product, text_lines(canvases) if with_text else []
+    rest = (
+        [canvases[0].without({*canvases[0].runs} - running), *(rest for _, rest in pages)]
+        if with_text
+        else []
+    )
+    return product, [line for canvas in rest for line in text_lines(canvas)]
+
+
+def _naming(name: str | None, canvases: list[Canvas], running: set[Run]) -> str | None:
+    """The text that names a long sheet's product. A short sheet has tables of nothing else."""
+    if canvases[-1].number <= _SHEET_PAGES:
+        return None
+    return packed(" ".join((name or "", *(run.text for run in (*canvases[0].runs, *running)))))
 
 
 def _canvas(page: PdfPage, source: str, words: Words) -> Canvas:
@@ -120,40 +131,17 @@ def _canvas(page: PdfPage, source: str, words: Words) -> Canvas:
     return Canvas(page, runs, words)
 
 
-def _blocks(canvas: Canvas, tables: PdfTableReader, running: set[Run]) -> list[Block]:
-    """A page's tables and lists, column by column."""
-    canvas = canvas.without(running)
-    chains = chains_of(canvas)
+def _blocks(canvas: Canvas, tables: PdfTableReader) -> tuple[list[Block], Canvas]:
+    """A page's tables and lists, column by column, and the page less its wide tables."""
     taken: set[Run] = set()
-    frames = frames_of(canvas, model_chains(chains))
-    blocks = [read_model_rows(canvas, frame, taken) for frame in frames]
-    chains = [[link for link in chain if link.key not in taken] for chain in chains]
-    frames = frames_of(canvas, choose(canvas, [chain for chain in chains if chain]))
-    blocks += [tables.read(canvas, frame, taken) for frame in frames]
-    blocks += read_strips(canvas, taken)
+    blocks = tables.grids(canvas, taken)
+    rest = canvas.without(taken)
+    frames = frames_of(rest, choose(rest, chains_of(rest)))
+    blocks += [tables.pairs(rest, frame, taken) for frame in frames]
     blocks += read_lists(canvas, taken)
     margin = min((block.first.left for block in blocks), default=0.0)
-    return sorted(blocks, key=lambda block: ((block.first.left - margin) // _COLUMN, block.first.y))
-
-
-def _distinct(specs: Iterable[Spec]) -> tuple[Spec, ...]:
-    kept: dict[tuple[str, str], Spec] = {}
-    for spec in specs:
-        kept.setdefault((spec.key.casefold(), " ".join(spec.value.split())), spec)
-    return tuple(kept.values())
-
-
-def _variants(blocks: list[Block], words: Words) -> tuple[Variant, ...]:
-    models: dict[str, list[Spec]] = {}
-    for block in blocks:
-        for name, specs in block.models.items():
-            models.setdefault(name, []).extend(specs)
-    return tuple(_variant(name, _distinct(specs), words) for name, specs in models.items() if specs)
-
-
-def _variant(name: str, specs: tuple[Spec, ...], words: Words) -> Variant:
-    identity = tabled_identity(specs, words)
-    return Variant(name=name, sku=identity.sku, mpn=identity.mpn, gtin=identity.gtin, specs=specs)
+    blocks.sort(key=lambda block: ((block.first.left - margin) // _COLUMN, block.first.y))
+    return blocks, canvas.without({run for block in blocks for run in block.runs})
 
 
 def _notes(pdf: Pdf, specs: tuple[Spec, ...], variants: tuple[Variant, ...]) -> tuple[str, ...]:

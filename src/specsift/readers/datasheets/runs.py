@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from specsift.document.pdf import PdfPage, Ruling, Style, Word, rulings_within
+from specsift.document.pdf import UNKNOWN_SIGN, PdfPage, Ruling, Style, Word, rulings_within
 
 # Gaps, in ems. Below the first there is no space, and above the second more than a space. Up to
 # the third, a gap may still be a typist's extra spaces, or follow a bullet.
@@ -18,14 +18,21 @@ _FLUSH = 0.25
 _OVERPRINT = 0.12
 # Subscripts and superscripts are smaller than this share of their line's size.
 _SCRIPT = 0.88
-_BULLETS = "•·▪■□●○◦◆◇►▶▸‣➢➤→✓✔❖-\u2013\u2014>»・"
-_LEADER = re.compile(r"[._…·]{4,}|…{2,}")
+_BULLETS = UNKNOWN_SIGN + "•·▪■□●○◦◆◇►▶▸‣➢➤→✓✔❖-\u2013\u2014>»・"
+_LEADER = re.compile(r"[._…·]{4,}|…{2,}|-{6,}")
+_SHORT_CELL = re.compile(r"(?i:min|typ|max)\.?|[-–−±]?\d+\.\d+")
 _FOOTNOTE = re.compile(r"[(\[]?\d{1,2}[)\]]?(?:,\d?\)?)*|[*†‡]+\d?\)?|[a-z]\)")
 _POWERED = re.compile(r"(?<![^\W\d])(?:[kcdmµμns]?m|min|ft|in|inch|yd|s|[кс]?м|i)$", re.IGNORECASE)
 _TIMES_TEN = re.compile(r"[x×*·] ?10$")
 _PRINTED_MARK = re.compile(r"(?<![⁻⁰¹²³⁴-⁹])[¹²³⁴-⁹]⁾?$")
 # Short Chinese and Japanese keys are spread out to the width of longer ones.
 _SPREAD = re.compile(r"[\u3040-\u9fff](?: [\u3040-\u9fff])+[:\uff1a]?")
+# Beside these letters only one sign needs a font of its own. To drop it would make µA amperes.
+_LOST_SIGN = re.compile(
+    r"(?P<micro>(?<![^\W\d])\ufffd(?=(?:[AVHsmgW]|[AV](?:dc|rms|RMS)|sec)\b))"
+    r"|(?P<degree>\ufffd(?=C\b))|(?P<ohm>(?<=(?<![^\W\d])[mkM])\ufffd)|\ufffd"
+)
+_SIGNS = {"micro": "µ", "degree": "°", "ohm": "Ω"}
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
@@ -175,9 +182,14 @@ class _Edges:
 def _cells(line: list[Word], edges: _Edges, page: PdfPage) -> list[list[Word]]:
     cells = [[line[0]]]
     for n, (before, word) in enumerate(pairwise(line), 1):
-        if _walls(page, word, before.right - 0.5, word.left + 0.5) or (
-            _parted(cells[-1], line, n, edges)
-            and not (before.style == word.style and _in_grid(page, word))
+        is_short = _SHORT_CELL.fullmatch(before.text) and _SHORT_CELL.fullmatch(word.text)
+        if (
+            (is_short and _gap(before, word) > _GUTTER)
+            or _walls(page, word, before.right - 0.5, word.left + 0.5)
+            or (
+                _parted(cells[-1], line, n, edges)
+                and not (before.style == word.style and _in_grid(page, word))
+            )
         ):
             cells.append([])
         cells[-1].append(word)
@@ -209,7 +221,8 @@ def _parted(cell: list[Word], line: list[Word], n: int, edges: _Edges) -> bool:
         return gap > _GUTTER and word.text in _BULLETS
     if gap < (_SPACE if restyled or before.text[-1] in ":\uff1a" or not word.spaced else 0.45):
         return False
-    if word.text in ":\uff1a":
+    is_lowered = word.baseline > before.baseline + 0.3 and word.style.size < before.style.size
+    if word.text in ":\uff1a" or (is_lowered and gap < _GUTTER / 2):
         return False
     piece = _run(_pieces(line[n : n + 30])[0])
     if gap > _GUTTER:
@@ -225,6 +238,7 @@ def _parted(cell: list[Word], line: list[Word], n: int, edges: _Edges) -> bool:
 def _run(words: list[Word]) -> Run:
     bulleted = len(words) > 1 and words[0].text in _BULLETS and words[1].text not in "/+"
     bulleted = bulleted and not (words[0].text in "->\u2013" and words[1].text[0].isdigit())
+    bulleted = bulleted and (words[0].text != UNKNOWN_SIGN or _gap(*words[:2]) > _SPACE)
     words = words[bulleted:]
     main = max(words[:2], key=lambda word: word.style.size)
     text, lead, raised = words[0].text, 0, ""
@@ -239,8 +253,15 @@ def _run(words: list[Word]) -> Run:
         gap = _gap(before, word)
         # Layout programs pad a ligature with a space that takes no room.
         hollow = gap < -0.1 or (gap < _SPACE / 2 and before.text.endswith(("fi", "fl", "ff")))
-        text += " " * (gap > _SPACE or (word.spaced and not hollow and not small)) + word.text
+        is_subscript = small and gap < 2 * _SPACE and word.baseline > main.baseline + 0.3
+        text += (
+            " "
+            * ((gap > _SPACE and not is_subscript) or (word.spaced and not hollow and not small))
+            + word.text
+        )
     text = _without_mark(text + _superscript(text, raised))
+    if UNKNOWN_SIGN in text:
+        text = _LOST_SIGN.sub(lambda found: _SIGNS.get(found.lastgroup or "", ""), text).strip()
     if _SPREAD.fullmatch(text):
         text = text.replace(" ", "")
     if len(text) > 1 and text[0] in "•▪■►▶・" and text[1].isalnum():

@@ -1,6 +1,6 @@
 """Which of a table's columns each cell of a row belongs to."""
 
-from specsift.readers.datasheets.canvas import Canvas, text_of
+from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.frames import ColumnExtent
 from specsift.readers.datasheets.runs import Run
 
@@ -16,11 +16,6 @@ def slots_of(canvas: Canvas, columns: list[ColumnExtent], runs: list[Run]) -> li
         slots[first : last + 1] = [cell] * (last + 1 - first)
         free = last + 1
     return slots
-
-
-def texts_of(slots: list[list[Run]]) -> list[str]:
-    """The text of each slot."""
-    return [text_of(slot) for slot in slots]
 
 
 def _cells(columns: list[ColumnExtent], runs: list[Run]) -> list[tuple[int, int, list[Run]]]:

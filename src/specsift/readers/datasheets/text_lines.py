@@ -1,4 +1,4 @@
-"""A PDF's text as lines, for what its tables and lists have not given as pairs."""
+"""A PDF's text as paragraphs, for what its tables and lists have not given as pairs."""
 
 import re
 from collections.abc import Iterator
@@ -6,57 +6,50 @@ from collections.abc import Iterator
 from specsift.document import TextLine
 from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
+from specsift.tables import texts
 
-_LIMIT = re.compile(r"(?:min|typ|max|nom)(?:imum|ical|inal)?\.?|最[小大]值?|典型值?", re.IGNORECASE)
-_FIGURES = re.compile(r"[-–−+±<>≤≥~ ]*[\d.,]+")
-_WORD = re.compile(r"[^\W\d_]{4}|[\u3040-\u9fff]{2}")
-# A unit in a column of its own is no longer than this.
-_LONGEST_UNIT = 8
-# In ems: a row without a key of its own belongs to one at most this far above.
-_KEY_REACH = 3.0
-
-
-def text_lines(canvases: list[Canvas]) -> list[TextLine]:
-    """Each run of text, under the words on its left and the Min, Typ or Max above it."""
-    return [line for page in canvases for line in _lines(page.runs, f"page {page.number}")]
+# A longer text on the left is a sentence of another column, and no key.
+_KEY_WORDS = 7
+# A line of so many words that does not end a sentence goes on in the next.
+_FULL_LINE = 5
+_SENTENCE_END = re.compile(r"(?<=[^\W\d]{3}[.!?]) (?=[A-ZÀ-ÞА-Я])")
 
 
-def _lines(runs: list[Run], where: str) -> Iterator[TextLine]:
-    limits: list[Run] = []
-    label: Run | None = None
-    for row in _rows(runs):
-        if len(titles := [run for run in row if _LIMIT.fullmatch(run.text)]) > 1:
-            limits, label = titles, None
+def text_lines(canvas: Canvas) -> Iterator[TextLine]:
+    """Each sentence or label of a page, under the words on its left if it is a short one."""
+    where = f"page {canvas.number}"
+    left_of = {right: run for run in canvas.runs if (right := canvas.right_of(run))}
+    seen: set[Run] = set()
+    for first in canvas.runs:
+        if first in seen:
             continue
-        if _WORD.search(row[0].text) and "=" not in row[0].text:
-            label = row[0]
-        is_near = label and row[0].y - label.y < _KEY_REACH * label.size
-        inherited = [label.text] if label and is_near and limits and label is not row[0] else []
-        figures = [run for run in row if _FIGURES.fullmatch(run.text)]
-        for at, run in enumerate(row):
-            left = [other.text for other in row[:at] if other not in figures]
-            if run not in figures:
-                is_value = at and len(left[-1] if left else "") < 60 and len(run.text) < 60
-                yield TextLine(run.text, where, left[-1] if is_value and left else "")
-                continue
-            title = next((t.text for t in limits if t.overlaps(run.left - 4, run.right + 4)), None)
-            # Of several figures without titles, each is some model's or some condition's.
-            if (left or inherited) and (title or len(figures) == 1):
-                text = f"{run.text} {_unit(row[at + 1 :], figures)}".strip()
-                yield TextLine(text, where, " ".join([*inherited, *left]), title)
+        lines = [first]
+        while (
+            (run := canvas.below(lines[-1], 1.6)) and run not in seen and _goes_on(lines[-1], run)
+        ):
+            lines.append(run)
+        seen.update(lines)
+        text = " ".join(run.text for run in lines).replace("- ", "-", len(lines) - 1)
+        key = _key_of(first, left_of) if texts.length(text) <= 2 * _KEY_WORDS else ""
+        yield from (TextLine(sentence, where, key) for sentence in _SENTENCE_END.split(text))
 
 
-def _rows(runs: list[Run]) -> Iterator[list[Run]]:
-    row: list[Run] = []
-    for run in runs:
-        if row and not run.level_with(row[0]):
-            yield sorted(row, key=lambda run: run.left)
-            row = []
-        row.append(run)
-    if row:
-        yield sorted(row, key=lambda run: run.left)
+def _goes_on(line: Run, run: Run) -> bool:
+    if run.bulleted or run.size != line.size or line.text.endswith((".", ":")):
+        return False
+    is_full = texts.length(line.text) >= _FULL_LINE and ":" not in run.text[:30]
+    is_flush = abs(run.left - line.left) < 2 * run.size or run.lines_up(line)
+    return is_flush and (run.text[:2].islower() or (is_full and line.text[-1].islower()))
 
 
-def _unit(right: list[Run], figures: list[Run]) -> str:
-    texts = (run.text for run in right if run not in figures and run.text.strip("-–— "))
-    return text if len(text := next(texts, "")) <= _LONGEST_UNIT else ""
+def _key_of(run: Run, left_of: dict[Run, Run]) -> str:
+    """The short texts without figures that lead up to a run."""
+    keys: list[str] = []
+    while (left := left_of.get(run)) and len(keys) < 2 and texts.length(left.text) <= _KEY_WORDS:
+        if not left.text[0].isalpha():
+            break
+        keys.insert(0, left.text)
+        if len(left.text) > _KEY_WORDS:
+            break
+        run = left
+    return " ".join(keys)

@@ -7,8 +7,8 @@ from specsift.document import Outline, ligature_word
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.proposals import Proposals
-from specsift.readers.specs.wording import clean_key, clean_value, is_column_heading
 from specsift.scoring.arrays import Floats
+from specsift.tables.wording import clean_key, clean_value, is_column_heading
 
 # Cross-validated F1 is about level from 0.2 to 0.4, and precision rises all the way.
 THRESHOLD = 0.35

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from specsift.readers.specs import lexicon
+from specsift.normalize import lexicon
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.proposals import Proposals

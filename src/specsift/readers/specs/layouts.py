@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from specsift.document import Outline, grid_of
 from specsift.knowledge.words import Words
+from specsift.normalize import lexicon
 from specsift.normalize.codes import is_model_code
-from specsift.readers.specs import lexicon
-from specsift.readers.specs.wording import is_column_heading
+from specsift.tables.wording import is_column_heading
 
 # A row or column holds keys if the pool recognises this share of it.
 _KEY_SHARE = 0.4

@@ -5,9 +5,9 @@ from msgspec import Struct
 
 from specsift.document import LINE
 from specsift.document.outline import MAX_DEPTH
+from specsift.normalize.lexicon import describe, describe_values
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.blocks import Keys
-from specsift.readers.specs.lexicon import describe, describe_values
 from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.separators import COLON
 from specsift.scoring.arrays import Flags, Floats, Ints, columns, grouped, numbered, ordered

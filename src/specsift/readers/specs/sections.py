@@ -1,12 +1,12 @@
 """The heading that each pair stands under."""
 
 from specsift.document import LINE
-from specsift.readers.specs import lexicon
+from specsift.normalize import lexicon
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.choice import Pair
 from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.separators import NONE
-from specsift.readers.specs.wording import clean_key, is_column_heading
+from specsift.tables.wording import clean_key, is_column_heading
 
 # Headings are shorter than this, and than the notes that may stand between them and the rows.
 _LONGEST_HEADING = 60

@@ -7,14 +7,14 @@ from msgspec import Struct
 
 from specsift.document import Outline
 from specsift.knowledge.folding import words_of
-from specsift.readers.specs import lexicon
+from specsift.normalize import lexicon
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.choice import Pair
 from specsift.readers.specs.layouts import GridLayout, Line, layout_of, link_elsewhere
 from specsift.readers.specs.naming import Naming, purpose_mask
 from specsift.readers.specs.phrases import TAG, PagePhrases
-from specsift.readers.specs.wording import clean_key, clean_value
 from specsift.records import Spec, Variant
+from specsift.tables.wording import clean_key, clean_value
 
 # These tables are read by rule; the figure only ranks them below the judge's surest pairs.
 _CONFIDENCE = 0.9

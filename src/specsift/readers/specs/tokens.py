@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from specsift.knowledge.words import Words
-from specsift.readers.specs import lexicon, naming
+from specsift.normalize import lexicon
+from specsift.readers.specs import naming
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.phrases import PagePhrases

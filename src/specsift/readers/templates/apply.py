@@ -21,9 +21,9 @@ from specsift.readers.listings.verdict import Reason
 from specsift.readers.markup import Markup
 from specsift.readers.offer.presentation import host_of, read_locale
 from specsift.readers.offer.vicinity import Vicinity
-from specsift.readers.specs.wording import clean_key
 from specsift.readers.templates.format import AS_TEXT, Target, Template, TemplateNode
 from specsift.records import Listed, Spec
+from specsift.tables.wording import clean_key
 
 
 class TemplateLink(Struct, frozen=True):

@@ -11,8 +11,8 @@ from specsift.document.xpath import elements_at
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.readers.specs.separators import LONGEST_KEY
-from specsift.readers.specs.wording import clean_key, clean_value, is_column_heading
 from specsift.readers.wrappers.format import WrapperBlock
+from specsift.tables.wording import clean_key, clean_value, is_column_heading
 
 # A colon parts a key from its value, but not in 16:9 or http://.
 COLON = re.compile(r"(?<!\d):(?!//)|:(?![\d/])|\uff1a")

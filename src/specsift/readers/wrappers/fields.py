@@ -9,8 +9,8 @@ from specsift.document import Element, Page, text_of
 from specsift.document.xpath import TextNode, Texts, nodes_at
 from specsift.knowledge.folding import packed
 from specsift.readers.specs.separators import LONGEST_KEY
-from specsift.readers.specs.wording import clean_value
 from specsift.readers.wrappers.format import Field, FieldRule
+from specsift.tables.wording import clean_value
 
 # What is left of a vote for each trait in which its value differs from all the examples.
 _UNLIKE = 0.3

@@ -14,16 +14,16 @@ from specsift.document import Outline, Page, any_tile, within_limits
 from specsift.errors import InputError
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
+from specsift.normalize.lexicon import reads_as_key
 from specsift.normalize.money import find_money
 from specsift.readers.specs import Sheet, read_sheet
-from specsift.readers.specs.lexicon import reads_as_key
 from specsift.readers.specs.naming import Naming
-from specsift.readers.specs.wording import clean_key
 from specsift.readers.wrappers.blocks import BlockRow, spec_rows
 from specsift.readers.wrappers.clusters import Cluster, Clusters
 from specsift.readers.wrappers.fit import UNRELATED, may_nest, pair_of, unread_labels
 from specsift.readers.wrappers.format import Wrapper, WrapperBlock, capped_keys
 from specsift.records import Spec
+from specsift.tables.wording import clean_key
 
 # A block of which automatic extraction confirms half is still worth taking.
 _UNCONFIRMED = -0.9

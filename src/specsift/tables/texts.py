@@ -6,9 +6,9 @@ from functools import lru_cache
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.units import shipped_units
 from specsift.knowledge.words import Words
+from specsift.normalize import lexicon
 from specsift.normalize.codes import is_part_number
-from specsift.readers.specs import lexicon
-from specsift.readers.specs.wording import clean_key, clean_value
+from specsift.tables.wording import clean_key, clean_value
 
 # More words than this are a sentence, whatever they are.
 _LONGEST_KEY = 12
@@ -63,7 +63,7 @@ def valueness(text: str, words: Words) -> float:
     """From 1 for figures, units and ticks, through 0.4 for any phrase, to -0.5 for a key."""
     if text.endswith(_COLONS) or _ADDRESS.search(text):
         return -0.5
-    if _is_boolean(text, words) or is_unit(text) or _MARKS.issuperset(text):
+    if is_mark(text, words) or is_unit(text):
         return 1.0
     if has_digit(text):
         return 1.0 if length(text) < 8 else 0.5
@@ -106,6 +106,11 @@ def is_like_unit(text: str) -> bool:
     return is_unit(text) or bool(_COMPOUND_UNIT.fullmatch(text.strip("[]()")))
 
 
+def is_mark(text: str, words: Words) -> bool:
+    """Whether the text is a tick, a cross, a yes or a no."""
+    return _MARKS.issuperset(text) or _is_boolean(text, words)
+
+
 def is_standard(text: str) -> bool:
     """Whether the text begins with the number of a standard, such as `ISO 527`."""
     return bool(_STANDARD.match(text))
@@ -113,7 +118,7 @@ def is_standard(text: str) -> bool:
 
 def is_unit(text: str) -> bool:
     """Whether the text is a unit alone, perhaps in brackets."""
-    return len(text) < 12 and shipped_units().symbol(text.strip("[]()")) is not None
+    return len(text) < 12 and shipped_units().meaning(text.strip("[]()")) is not None
 
 
 def is_aside(key: str, words: Words) -> bool:

@@ -1,0 +1,1 @@
+"""What a `Table` says, whatever its format: its headings, orientation and columns' roles."""

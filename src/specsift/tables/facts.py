@@ -1,0 +1,256 @@
+"""A table's facts: each value with its key, unit and condition, and the model that it is of."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from specsift.document.table import Table
+from specsift.knowledge.words import Words
+from specsift.records import Spec
+from specsift.tables import texts
+from specsift.tables import traits as tr
+from specsift.tables.grid import Line, Slot, own_cells
+from specsift.tables.layout import Layout
+from specsift.tables.models import are_alike, with_models
+from specsift.tables.titles import Title, titles_of
+from specsift.tables.wording import clean_key, clean_value, unbroken
+
+_NUMBER = re.compile(r"[-–−+]?\d+(?:[.,]\d+)?(?: ?[^\W\d]{0,4}|°[CF]|%)")
+_ENDS_IN_FIGURE = re.compile(r"\d\)?$|\d \(.*\)$")
+_BRACKETED_UNIT = re.compile(r"(?:\w+ )?[(\[](.+)[)\]]")
+# The conditions that a table's or a section's title sets for all of it.
+_RATING = re.compile(r"\b(?:STC|NMOT|NOCT|BNPI|[56]0 ?Hz)\b")
+# A longer title of a section is a remark.
+_LONGEST_GROUP = 14
+
+
+class Fact(Struct, frozen=True):
+    """A spec of one model, or else of the product. `slot` is its value's cell."""
+
+    spec: Spec
+    model: str | None
+    slot: Slot
+
+
+class Row(Struct):
+    """What a row says of all its values."""
+
+    key: str = ""
+    group: str | None = None
+    symbol: str = ""
+    condition: str = ""
+    unit: str = ""
+
+
+class FactReader:
+    """Reads a document's tables in order: one that goes on from another keeps its titles.
+
+    With `any_name`, any words over columns of values name models. Else only codes do.
+    """
+
+    def __init__(self, words: Words, *, any_name: bool) -> None:
+        self._words, self._any_name = words, any_name
+        self._earlier: list[Title] = []
+
+    def facts(self, table: Table, layout: Layout) -> list[Fact]:
+        """The facts of one part of a table. A cell across all models is also the product's."""
+        facts: list[Fact] = []
+        for part in _side_by_side(layout):
+            values = _value_columns(part)
+            titles = titles_of(part.headings, values, self._words, any_name=self._any_name)
+            rows = list(_rows(part, table.title, self._words))
+            titles = with_models(
+                titles, [[line[n] for n in values] for _, line in rows], self._earlier
+            )
+            if len(titles) > 1:
+                self._earlier = titles
+            values, titles = _without_strays(values, titles, [line for _, line in rows])
+            for row, line in rows:
+                slots = [line[n] for n in values]
+                slots = slots if table.exact_spans else _spread(slots, titles)
+                for model, spec, slot in _specs(row, slots, titles):
+                    where = table.where(slot.number, slot.column)
+                    facts.append(
+                        Fact(replace(spec, where=where, confidence=part.chance), model, slot)
+                    )
+        return _with_lines_joined(facts)
+
+
+def _side_by_side(layout: Layout) -> Iterator[Layout]:
+    """The layout, or each of several whose keys and values take turns across it."""
+    roles = layout.roles
+    starts = [0]
+    for n in layout.columns("key"):
+        if {"key", "value"} <= {*roles[starts[-1] : n]}:
+            starts.append(n)
+    for start, end in zip(starts, [*starts[1:], len(roles)], strict=True):
+        if {"key", "value"} <= {*roles[start:end]}:
+            headings, body = (
+                [line[start:end] for line in rows] for rows in (layout.headings, layout.body)
+            )
+            yield replace(layout, headings=headings, body=body, roles=roles[start:end])
+
+
+def _value_columns(layout: Layout) -> list[int]:
+    """The columns of values, less those that an uneven rule splits off another."""
+    values, lines = layout.columns("value"), [*layout.headings[-1:], *layout.body]
+    first = next((line for line in lines if len(own_cells([line[n] for n in values])) > 2), None)
+    if first is None:
+        return values
+    is_titled = bool(layout.headings) and first is lines[0]
+    return [n for n in values if first[n] is not first[n - 1] and (first[n].text or is_titled)]
+
+
+def _without_strays(
+    values: list[int], titles: list[Title], lines: list[Line]
+) -> tuple[list[int], list[Title]]:
+    """Of untitled columns only the first, and those that restate it in other units."""
+    if any(title != Title() for title in titles):
+        return values, titles
+    cells = {n: [line[n].text for line in lines if line[n].text] for n in values}
+    is_measured = all(2 * sum(map(texts.has_measure, own)) > len(lines) for own in cells.values())
+    if len(values) == 2 and is_measured:
+        return values, titles
+    # Nothing says whose each of several columns of figures is.
+    return (
+        ([], [])
+        if are_alike([[line[n] for n in values] for line in lines], range(len(values)))
+        else (values[:1], titles[:1])
+    )
+
+
+def _rows(layout: Layout, title: str | None, words: Words) -> Iterator[tuple[Row, Line]]:
+    """Each row of values. One without a key of its own goes on from the row above."""
+    keys, values = layout.columns("key"), layout.columns("value")
+    corner = " ".join(dict.fromkeys(line[keys[0]].text for line in layout.headings))
+    if len(corner) > 3 and not texts.titles(corner, "key", "model", "symbol", words=words):
+        title = title if layout.is_turned else ": ".join(filter(None, (title, clean_key(corner))))
+    section, above, row = "", [""] * len(keys), Row()
+    for line in layout.body:
+        named = [line[n] for n in keys]
+        if not any(line[n].text and line[n] not in named for n in values):
+            if (cells := own_cells(line)) and texts.length(cells[0].text) <= _LONGEST_GROUP:
+                section, above = clean_key(cells[0].text), [""] * len(keys)
+                row = Row(key=section, unit=_joined(line, layout.columns("unit"), named))
+            continue
+        first = next((n for n, slot in enumerate(named) if slot.text), len(keys))
+        above = [*above[:first], *(slot.text for slot in named[first:])]
+        key, side = _key_and_side(above, layout.is_turned, words)
+        is_same = first == len(keys) or key == row.key
+        taken = [*named, *(line[n] for n in values)]
+        symbol, unit = (_joined(line, layout.columns(role), taken) for role in ("symbol", "unit"))
+        row = Row(
+            key=key or symbol or row.key,
+            group=side or ": ".join(filter(None, (title, section))) or None,
+            symbol=symbol or row.symbol * is_same,
+            condition=_joined(line, layout.columns("condition", "method"), taken, ", "),
+            unit=_bare_unit(unit) or row.unit * is_same,
+        )
+        if row.key:
+            yield row, line
+
+
+def _key_and_side(parts: list[str], is_turned: bool, words: Words) -> tuple[str, str]:
+    """The key of several columns, and the group if the first is one: "Body" beside "Weight"."""
+    *outer, last = [*dict.fromkeys(filter(None, map(_key, parts)))] or [""]
+    if outer and not is_turned and tr.traits_of(last, words)[tr.LIKE_KEY]:
+        return last, " ".join(outer)
+    return " ".join((*outer, last)), ""
+
+
+def _bare_unit(text: str) -> str:
+    """The V of "[V]", and of "Voc (V)"."""
+    found = _BRACKETED_UNIT.fullmatch(text)
+    return found[1] if found else text
+
+
+def _key(text: str) -> str:
+    return clean_key(tr.without_note(unbroken(text)))
+
+
+def _joined(line: Line, columns: list[int], taken: list[Slot], mark: str = " ") -> str:
+    slots = (slot for slot in dict.fromkeys(line[n] for n in columns) if slot not in taken)
+    cells = (" ".join(clean_value(tr.without_note(slot.text)).split()) for slot in slots)
+    return mark.join(dict.fromkeys(filter(None, cells)))
+
+
+def _spread(slots: list[Slot], titles: Sequence[Title]) -> list[Slot]:
+    """A lone cell among models is of them all, where nothing shows that the others are blank."""
+    cells = own_cells(slots)
+    is_open = len(cells) == 1 and all(title.model and not title.limit for title in titles)
+    is_placed = is_open and cells[0] in (slots[0], *slots[(len(slots) - 1) // 2 :][:2])
+    return cells * len(slots) if is_placed else slots
+
+
+def _specs(
+    row: Row, slots: list[Slot], titles: Sequence[Title]
+) -> Iterator[tuple[str | None, Spec, Slot]]:
+    """A row's specs, by model and condition."""
+    is_common = len(set(slots)) == 1
+    if is_common and slots[0].text:
+        whole = titles[0] if len(titles) == 1 else Title()
+        yield from ((None, spec, slots[0]) for spec, _ in _of_limits(row, [(slots[0], whole)]))
+    if is_common and len({title.model for title in titles}) == 1:
+        return
+    groups: dict[tuple[str, str, str], list[tuple[Slot, Title]]] = {}
+    for slot, title in zip(slots, titles, strict=True):
+        own = Title(title.model) if is_common else title
+        groups.setdefault((own.model, own.condition, own.unit), []).append((slot, own))
+    for (model, _, _), cells in groups.items():
+        yield from ((model or None, spec, slot) for spec, slot in _of_limits(row, cells))
+
+
+def _of_limits(row: Row, cells: list[tuple[Slot, Title]]) -> Iterator[tuple[Spec, Slot]]:
+    """A minimum and a maximum are one range. Any other value has its limit as a condition."""
+    titles: dict[Slot, Title] = {}
+    for slot, title in cells:
+        if clean_value(slot.text):
+            titles[slot] = replace(title, limit=None, limit_text="") if slot in titles else title
+    ends = {t.limit: s for s, t in titles.items() if _NUMBER.fullmatch(s.text)}
+    if "min" in ends and "max" in ends:
+        low, high = ends["min"], ends["max"]
+        title = replace(titles.pop(low), limit_text="")
+        del titles[high]
+        yield _spec(row, f"{low.text} … {high.text}", title), low
+    for slot, title in titles.items():
+        yield _spec(row, clean_value(slot.text), title), slot
+
+
+def _spec(row: Row, value: str, title: Title) -> Spec:
+    unit = row.unit or title.unit
+    if unit and _ENDS_IN_FIGURE.search(value) and not texts.is_standard(value):
+        number, bracket, remark = value.partition(" (")
+        value = f"{number} {unit}{bracket}{remark}" if remark[:1].isalpha() else f"{value} {unit}"
+    rating = _RATING.search(row.group or "")
+    said = title.limit_text, title.condition or (rating and rating[0]), row.condition
+    condition = ", ".join(filter(None, said))
+    symbol = row.symbol if row.symbol != row.key else ""
+    return Spec(
+        key=row.key,
+        value=value,
+        group=row.group,
+        condition=condition or None,
+        symbol=symbol or None,
+    )
+
+
+def _with_lines_joined(facts: list[Fact]) -> list[Fact]:
+    """Values that follow each other under one key and condition are the lines of one value."""
+    by_model: dict[str | None, list[Fact]] = {}
+    for fact in facts:
+        by_model.setdefault(fact.model, []).append(fact)
+    joined = []
+    for own in by_model.values():
+        for _, run in groupby(
+            own, lambda f: (f.spec.key, f.spec.symbol, f.spec.condition, f.spec.group)
+        ):
+            first, *others = run
+            lines = dict.fromkeys(fact.spec.value for fact in (first, *others))
+            value = "\n".join(lines)
+            joined.append(
+                replace(first, spec=replace(first.spec, value=value)) if others else first
+            )
+    return joined
