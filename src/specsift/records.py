@@ -209,21 +209,36 @@ class Disagreement(Struct, frozen=True):
 
 
 class Merged(Product, frozen=True, kw_only=True):
-    """A catalogue's product: what all its sources say, the most trusted first."""
+    """A catalogue's product: what all its sources say, the most trusted first.
+
+    `corrected` names the fields and attributes that hold the user's word.
+    """
 
     specs: tuple[SourcedSpec, ...] = ()
     sources: tuple[Source, ...] = ()
     disagreements: tuple[Disagreement, ...] = ()
+    corrected: tuple[str, ...] = ()
     vanished_at: datetime | None = None
 
 
 ChangeKind = Literal[
-    "new", "new_source", "price", "availability", "spec", "vanished", "source_vanished", "returned"
+    "new",
+    "new_source",
+    "price",
+    "availability",
+    "spec",
+    "field",
+    "vanished",
+    "source_vanished",
+    "returned",
 ]
 
 
 class Change(Struct, frozen=True, kw_only=True):
-    """One event in a catalogue's history. `key` names the specification, if one changed."""
+    """One event in a catalogue's history. `key` names the specification or field that changed.
+
+    `by` tells the user's corrections from what a source itself has changed.
+    """
 
     at: datetime
     kind: ChangeKind
@@ -236,6 +251,14 @@ class Change(Struct, frozen=True, kw_only=True):
     new: str | None = None
     old_currency: str | None = None
     currency: str | None = None
+    by: Literal["source", "user"] = "source"
+
+
+class Removed(Struct, frozen=True, kw_only=True):
+    """How many sources of products, and how many published prices, were deleted."""
+
+    sources: int = 0
+    prices: int = 0
 
 
 class PriceRow(Struct, frozen=True, kw_only=True, gc=False):

@@ -152,7 +152,7 @@ def test_each_seller_keeps_its_offer_and_the_cheapest_in_stock_leads(catalog, pu
 def test_a_join_outlives_new_readings(catalog, put):
     put("a.example/k", "Kettle", gtin=EAN)
     put("b.example/k", "Jug", gtin=OTHER_EAN)
-    assert catalog.join(["p2", "Kettle"]).id == "p1"
+    assert catalog.join(["p2", "Kettle"], force=True).id == "p1"
     assert put("b.example/k", "Jug, new", gtin=OTHER_EAN, mpn="J-100") == "p1"
     assert put("c.example/k", "Jug", gtin=OTHER_EAN) == "p1"
     assert groups(catalog) == [["p1", "p2", "p3"]]

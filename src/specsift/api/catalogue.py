@@ -1,7 +1,7 @@
 """Reading a catalogue, and correcting it by hand."""
 
 import os
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
 from datetime import date
 from typing import Any, TypeVar, cast
@@ -9,7 +9,8 @@ from typing import Any, TypeVar, cast
 from specsift.batch.session import Session
 from specsift.catalog import Catalog, Selection
 from specsift.catalog.addresses import address_of
-from specsift.records import Change, Merged
+from specsift.errors import UsageError
+from specsift.records import Change, Merged, Removed
 
 Path = str | os.PathLike[str]
 T = TypeVar("T")
@@ -52,10 +53,10 @@ def changes(
     return _streamed(catalog, lambda: catalog.changes(since, product))
 
 
-def join(session: Session, *products: str) -> Merged:
+def join(session: Session, *products: str, force: bool = False) -> Merged:
     """Carry out `specsift.join`, which describes the arguments."""
     with session.catalog("write") as catalog:
-        return catalog.join(products)
+        return catalog.join(products, force)
 
 
 def part(session: Session, *sources: str) -> tuple[Merged, Merged]:
@@ -69,6 +70,34 @@ def forget(session: Session, *products: str) -> list[Merged]:
     """Carry out `specsift.forget`, which describes the arguments."""
     with session.catalog("write") as catalog:
         return catalog.forget(products)
+
+
+def correct(
+    session: Session,
+    product: str,
+    values: Mapping[str, object] | None,
+    undo: str | Iterable[str],
+    source: str | None,
+) -> Merged:
+    """Carry out `specsift.correct`, which describes the arguments."""
+    texts = {key: None if value is None else str(value) for key, value in (values or {}).items()}
+    undone = [undo] if isinstance(undo, str) else list(undo)
+    if not texts and not undone:
+        raise UsageError("there is nothing to correct; give a field and its value")
+    with session.catalog("write") as catalog:
+        return catalog.correct(product, texts, undo=undone, source=source)
+
+
+def remove(session: Session, *sources: Path) -> Removed:
+    """Carry out `specsift.remove`, which describes the arguments."""
+    with session.catalog("write") as catalog:
+        return catalog.remove(os.fspath(source) for source in sources)
+
+
+def remove_prices(session: Session, product: str, *fitting: object) -> Removed:
+    """Carry out `specsift.remove_prices`, whose market, date and price are `fitting`."""
+    with session.catalog("write") as catalog:
+        return catalog.remove_prices(product, *(None if f is None else str(f) for f in fitting))
 
 
 def _streamed(

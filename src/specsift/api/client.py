@@ -40,6 +40,7 @@ if TYPE_CHECKING:
         Missing,
         Product,
         Query,
+        Removed,
     )
     from specsift.sources.inputs import Source
 
@@ -304,11 +305,11 @@ class Client:
 
         return changes(self._session, product, since=since)
 
-    def join(self, *products: str) -> Merged:
+    def join(self, *products: str, force: bool = False) -> Merged:
         """Make products, given by id or name, one for good."""
         from specsift.api.catalogue import join
 
-        return join(self._session, *products)
+        return join(self._session, *products, force=force)
 
     def part(self, *sources: str) -> tuple[Merged, Merged]:
         """Take sources out of their product for good. Gives their new product, and the rest."""
@@ -321,6 +322,38 @@ class Client:
         from specsift.api.catalogue import forget
 
         return forget(self._session, *products)
+
+    def correct(
+        self,
+        product: str,
+        values: Mapping[str, object] | None = None,
+        *,
+        undo: str | Iterable[str] = (),
+        source: str | None = None,
+    ) -> Merged:
+        """Set a product's fields or attributes, whatever later readings say."""
+        from specsift.api.catalogue import correct
+
+        return correct(self._session, product, values, undo, source)
+
+    def remove(self, *sources: Path) -> Removed:
+        """Delete all that was read from sources, given by id, file, URL or seller."""
+        from specsift.api.catalogue import remove
+
+        return remove(self._session, *sources)
+
+    def remove_prices(
+        self,
+        product: str,
+        *,
+        market: str | None = None,
+        date: str | Date | None = None,
+        price: str | float | None = None,
+    ) -> Removed:
+        """Delete for good a product's published prices that fit all that is given."""
+        from specsift.api.catalogue import remove_prices
+
+        return remove_prices(self._session, product, market, date, price)
 
     def mentions(self, text: str) -> list[Mention]:
         """The catalogue's products, brands, markets and commodities that a text names, in order."""

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
         Missing,
         Product,
         Query,
+        Removed,
     )
     from specsift.sources.http.options import FetchOptions
     from specsift.sources.inputs import Source
@@ -356,10 +357,10 @@ def changes(
         return client.changes(product, since=since)
 
 
-def join(*products: str, db: Path) -> Merged:
-    """Make products, given by id or name, one for good."""
+def join(*products: str, db: Path, force: bool = False) -> Merged:
+    """Make products, given by id or name, one for good. Different GTINs need `force`."""
     with Client(db=db) as client:
-        return client.join(*products)
+        return client.join(*products, force=force)
 
 
 def part(*sources: str, db: Path) -> tuple[Merged, Merged]:
@@ -375,6 +376,43 @@ def forget(*products: str, db: Path) -> list[Merged]:
     """Delete products, given by id or name, with their history. Gives them as they were."""
     with Client(db=db) as client:
         return client.forget(*products)
+
+
+def correct(
+    product: str,
+    values: Mapping[str, object] | None = None,
+    *,
+    db: Path,
+    undo: str | Iterable[str] = (),
+    source: str | None = None,
+    domain: Folders = (),
+) -> Merged:
+    """Set a product's fields or attributes, whatever later readings say. None empties one.
+
+    `values` is such as `{"brand": "Orla", "Weight": "1.2 kg"}`, and `undo` names corrections to
+    take back. With the id of a `source`, only what that source says is corrected.
+    """
+    with Client(db=db, domain=domain) as client:
+        return client.correct(product, values, undo=undo, source=source)
+
+
+def remove(*sources: Path, db: Path) -> Removed:
+    """Delete all that was read from sources, given by id, file, URL or seller."""
+    with Client(db=db) as client:
+        return client.remove(*sources)
+
+
+def remove_prices(
+    product: str,
+    *,
+    db: Path,
+    market: str | None = None,
+    date: str | Date | None = None,
+    price: str | float | None = None,
+) -> Removed:
+    """Delete for good a product's published prices that fit all that is given."""
+    with Client(db=db) as client:
+        return client.remove_prices(product, market=market, date=date, price=price)
 
 
 def mentions(text: str, *, db: Path) -> list[Mention]:

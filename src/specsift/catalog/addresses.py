@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from specsift.catalog import Observation
+from specsift.catalog.source_rows import Observation
 from specsift.normalize.terms import fold_name
 from specsift.records import Found, Listed, Product
 from specsift.sources.sites.urls import page_key, resolve, server_of

@@ -1,14 +1,25 @@
 """The catalogue as its callers see it."""
 
 import os
-from collections.abc import Container, Generator, Iterable, Sequence
+from collections.abc import Container, Generator, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import date, datetime
 from itertools import islice
 from sqlite3 import Connection
 from typing import Self
 
-from specsift.catalog import change_log, facets, links, lookup, search, source_rows, storing
+from specsift.catalog import (
+    change_log,
+    correcting,
+    facets,
+    links,
+    lookup,
+    price_removal,
+    search,
+    source_rows,
+    storing,
+)
+from specsift.catalog.addresses import address_of
 from specsift.catalog.change_log import moment_of
 from specsift.catalog.clauses import Clauses, in_category
 from specsift.catalog.copies import PageCopies, StoredSettings
@@ -29,7 +40,7 @@ from specsift.catalog.where import parse_where
 from specsift.catalog.wrappers import Wrappers
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain, load_domain
-from specsift.records import Change, Merged
+from specsift.records import Change, Merged, Removed
 
 
 class Catalog:
@@ -191,12 +202,18 @@ class Catalog:
         with self._file.reading() as db:
             return self._changes(start, None if product is None else lookup.only(db, product))
 
-    def join(self, names: Sequence[str]) -> Merged:
-        """Make several products one, whatever later readings say. Each id still leads to it."""
+    def join(self, names: Sequence[str], force: bool = False) -> Merged:
+        """Make several products one, whatever later readings say. Each id still leads to it.
+
+        Products with different GTINs are refused without `force`.
+        """
         with self._file.writing() as db:
             products = {lookup.only(db, name) for name in names}
             if len(names) < 2:
                 raise UsageError("there is nothing to join; name two products or more")
+            if not force and (gtins := links.clashing_gtins(db, products)):
+                cause = f"the products have different GTINs, {' and '.join(gtins)}"
+                raise UsageError(f"{cause}; correct the wrong one, or join them with --force")
             home = links.join(db, products)
             storing.reindex(db, products, self._domain)
             return self._merged(db, home)
@@ -206,6 +223,7 @@ class Catalog:
         with self._file.writing() as db:
             leaving = lookup.leaving(db, sources)
             products = links.part(db, leaving)
+            correcting.withdraw(db, leaving)
             storing.reindex(db, products, self._domain)
             return self._merged(db, products[0]), self._merged(db, products[1])
 
@@ -214,9 +232,61 @@ class Catalog:
         with self._file.writing() as db:
             numbers = dict.fromkeys(lookup.only(db, name) for name in names)
             products = [self._merged(db, number) for number in numbers]
-            for number in numbers:
-                storing.forget(db, number)
+            gone = [source for number in numbers for source in links.members_of(db, number)]
+            storing.remove(db, gone, self._domain)
             return products
+
+    def remove(self, sources: Iterable[str]) -> Removed:
+        """Delete sources with their history, and the published prices that were read from them.
+
+        Each is an id, a file, a URL or a seller's `site`. A product goes with its last source.
+        """
+        with self._file.writing() as db:
+            numbers: set[int] = set()
+            prices = 0
+            for name in (text.encode(errors="replace").decode() for text in sources):
+                found = lookup.sources(db, name, address_of(name))
+                rows = price_removal.remove_source(db, name)
+                if not found and not rows:
+                    advice = "give an id, a file, a URL or a site, as export shows them"
+                    raise UsageError(f"the catalogue has no source '{name:.200}'; {advice}")
+                numbers.update(found)
+                prices += rows
+            storing.remove(db, numbers, self._domain)
+            return Removed(sources=len(numbers), prices=prices)
+
+    def remove_prices(
+        self,
+        product: str,
+        market: str | None = None,
+        date: str | None = None,
+        price: str | None = None,
+    ) -> Removed:
+        """Delete for good a product's published prices that fit all that is given."""
+        with self._file.writing() as db:
+            return Removed(prices=price_removal.remove_rows(db, product, market, date, price))
+
+    def correct(
+        self,
+        name: str,
+        values: Mapping[str, str | None],
+        *,
+        undo: Iterable[str] = (),
+        source: str | None = None,
+    ) -> Merged:
+        """Set fields or attributes of a product, whatever later readings say. None empties one.
+
+        `undo` names corrections to take back. With the id of a `source`, only what that source
+        says is corrected, such as one seller's price.
+        """
+        with self._file.writing() as db:
+            product = lookup.only(db, name)
+            number = None if source is None else source_rows.number_of(source) or 0
+            if number is not None and links.product_of(db, number) != product:
+                advice = "give an id that export shows under its 'sources'"
+                raise UsageError(f"'{source:.40}' is no source of {public_id(product)}; {advice}")
+            home = correcting.correct(db, product, values, undo, number, self._domain)
+            return self._merged(db, home)
 
     def sources_at(self, address: str) -> list[str]:
         """The ids of the sources that were met under an address."""

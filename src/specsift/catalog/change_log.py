@@ -86,7 +86,7 @@ SELECT h.at,
         ELSE h.kind
     END,
     s.product, p.name, CASE s.kind WHEN 'listed' THEN coalesce(s.url, s.source) ELSE s.source END,
-    s.site, h.key, h.old, h.new, h.old_currency, h.currency
+    s.site, h.key, h.old, h.new, h.old_currency, h.currency, iif(h.by_user, 'user', 'source')
 FROM history h JOIN sources s ON s.id = h.source JOIN products p ON p.id = s.product
 WHERE h.at >= ? {} ORDER BY h.at, h.id
 """

@@ -102,7 +102,7 @@ def remove(db: Connection, product: int) -> None:
 def reprice(db: Connection, product: int, members: Sequence[StoredSource]) -> None:
     """Renew a product's prices and stock alone, which is all that most readings change."""
     db.execute("DELETE FROM facts WHERE product = ? AND attribute IN (?, ?, ?)", (product, *_OFFER))
-    _insert(db, product, list(_offers(members)))
+    _insert(db, product, list(_offers(merging.ranked(members))))
 
 
 def _insert(db: Connection, product: int, facts: list[_Fact]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Container
 from enum import IntEnum
 from functools import cached_property, lru_cache
 
+from specsift.catalog import edits
 from specsift.catalog.source_rows import StoredSource
 from specsift.knowledge.conventions import convention, conventions
 from specsift.knowledge.folding import packed
@@ -88,6 +89,12 @@ class SourceIdentity:
         presumed = {site_name(entry.site), *self.words[:1]} - {""}
         self._brands = {self.brand} if self.brand else presumed
 
+    @classmethod
+    def of(cls, entry: StoredSource) -> "SourceIdentity":
+        """A stored source's identity, with its brand and numbers as the user has corrected them."""
+        numbers = {n: e for n, e in entry.edits.items() if n in (":brand", ":mpn", ":gtin")}
+        return cls(edits.edited(entry, numbers))
+
     def labels(self) -> set[str]:
         """All that a user may look this source up by. Sources that could link share one."""
         record, name = self.entry.record, "".join(self.words)
@@ -95,6 +102,8 @@ class SourceIdentity:
         found = {name, bare, self.brand + bare, self.sku, fold_name(record.mpn or "")}
         found |= {self.gtin or "", fold_name(self.entry.model or "")}
         found |= {gtin_key(variant.gtin) or "" for variant in record.variants}
+        typed = (self.entry.edits.get(field) for field in (":name", ":sku"))
+        found |= {fold_name(edit.value or "") for edit in typed if edit}
         return found - {""} | self.links()
 
     def links(self) -> set[str]:

@@ -1,6 +1,7 @@
 """Which sources make one product: by their identities, and by what the user said."""
 
 from collections.abc import Collection, Iterable
+from itertools import combinations
 from itertools import product as pairs_of
 from sqlite3 import Connection
 
@@ -31,7 +32,7 @@ def attach(db: Connection, identity: SourceIdentity) -> set[int]:
     links = dict.fromkeys(by_hand, LinkEvidence.HAND)
     for entry in bearers:
         links[entry.product] = max(
-            links.get(entry.product, LinkEvidence.NONE), identity.link(SourceIdentity(entry))
+            links.get(entry.product, LinkEvidence.NONE), identity.link(SourceIdentity.of(entry))
         )
     links.pop(home, None)
     affected = {home}
@@ -56,7 +57,7 @@ def regroup(db: Connection, product: int) -> set[int]:
         if same := _corrected(db, entry.id, True):
             _unite(db, {product_of(db, number) for number in (entry.id, *same)})
     for entry in members:
-        affected |= attach(db, SourceIdentity(entry))
+        affected |= attach(db, SourceIdentity.of(entry))
     return affected
 
 
@@ -66,6 +67,18 @@ def join(db: Connection, products: Collection[int]) -> int:
     members = members_of(db, home)
     _correct(db, members, members, True)
     return home
+
+
+def clashing_gtins(db: Connection, products: Collection[int]) -> list[str]:
+    """The GTINs of two of these products, if two have some and share none."""
+    stated = [
+        {i.gtin: i.entry.record.gtin or "" for i in _group(db, product) if i.gtin}
+        for product in sorted(products)
+    ]
+    for one, other in combinations(filter(None, stated), 2):
+        if one.keys().isdisjoint(other):
+            return [min(one.values()), min(other.values())]
+    return []
 
 
 def part(db: Connection, leaving: Collection[int]) -> tuple[int, int]:
@@ -78,6 +91,13 @@ def part(db: Connection, leaving: Collection[int]) -> tuple[int, int]:
             "UPDATE sources SET product = ? WHERE id = ?", [(min(group), n) for n in group]
         )
     return min(leaving), min(staying)
+
+
+def renumber(db: Connection, product: int) -> int:
+    """Give a product that has lost sources the number of its oldest one, and give that."""
+    home = min(members_of(db, product), default=product)
+    db.execute("UPDATE sources SET product = ? WHERE product = ?", (home, product))
+    return home
 
 
 def product_of(db: Connection, source: int) -> int:
@@ -110,7 +130,7 @@ def _bearers(db: Connection, identity: SourceIdentity) -> list[StoredSource]:
 
 
 def _group(db: Connection, product: int) -> Group:
-    return list(map(SourceIdentity, source_rows.load(db, "product", product, specs=False)))
+    return list(map(SourceIdentity.of, source_rows.load(db, "product", product, specs=False)))
 
 
 def _clash(db: Connection, one: Group, other: Group, evidence: LinkEvidence) -> bool:

@@ -44,6 +44,13 @@ def nearest_names(db: Connection, name: str) -> list[str]:
     return [_name(db, product) for product in _nearest(db, name)]
 
 
+def sources(db: Connection, name: str, address: str) -> list[int]:
+    """The source with this id, or those of a file, a URL or a seller. There may be none."""
+    if links.product_of(db, number := source_rows.number_of(name) or 0):
+        return [number]
+    return source_rows.of_file(db, address) or source_rows.of_file(db, name)
+
+
 def leaving(db: Connection, ids: Sequence[str]) -> set[int]:
     """The sources with these ids, which must be some but not all of one product's."""
     numbers = {text: source_rows.number_of(text) or 0 for text in ids}

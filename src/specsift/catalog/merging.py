@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from specsift.catalog import edits
 from specsift.catalog.agreement import agree
+from specsift.catalog.edits import attribute as attribute
 from specsift.catalog.identity import brand_key, is_makers
 from specsift.catalog.source_rows import FIELDS, StoredSource, public_id
-from specsift.knowledge.folding import fold_key
 from specsift.knowledge.units import Units
 from specsift.normalize.money import amount_of
 from specsift.records import Disagreement, Merged, Source, SourcedSpec, Spec
@@ -22,6 +23,7 @@ _NOTE_CHARS = 60
 
 def merge(members: Sequence[StoredSource], units: Units) -> Merged:
     """The product of these sources."""
+    own = {entry.id: edits.own(entry) for entry in members}
     members = ranked(members)
     lead, seller = members[0], _best_seller(members)
     fields: dict[str, Any] = {name: first(members, name) for name in FIELDS}
@@ -41,18 +43,22 @@ def merge(members: Sequence[StoredSource], units: Units) -> Merged:
         variants=next((e.record.variants for e in members if e.record.variants), ()),
         notes=tuple(notes),
         specs=tuple(_sourced(entry, spec) for entry, spec in chosen_specs(members)),
-        sources=tuple(_source(entry, is_makers(entry, _brands(members))) for entry in members),
+        sources=tuple(
+            _source(own[entry.id], is_makers(entry, _brands(members))) for entry in members
+        ),
         disagreements=tuple(
             Disagreement(name, tuple(_sourced(e, spec) for e, specs in stated for spec in specs))
             for name, stated in disputes
         ),
+        corrected=tuple(dict.fromkeys(n.lstrip(":") for e in members for n in e.edits)),
         vanished_at=_time(vanished),
         **fields,
     )
 
 
 def ranked(members: Sequence[StoredSource]) -> list[StoredSource]:
-    """The most trusted source first: the maker's, then those still there, then the fullest."""
+    """As corrected: the maker's first, then those still there, then the fullest."""
+    members = edits.corrected(members)
     brands = _brands(members)
     return sorted(
         members,
@@ -96,11 +102,6 @@ def chosen_specs(members: Sequence[StoredSource]) -> Iterator[tuple[StoredSource
         yield from ((entry, spec) for spec in own)
         if entry is not members[-1]:
             taken.update(map(attribute, own))
-
-
-def attribute(spec: Spec) -> str:
-    """The name under which a specification is merged and found."""
-    return spec.attribute or fold_key(spec.key).replace(" ", "_")
 
 
 def _settled(members: Sequence[StoredSource]) -> dict[str, int]:

@@ -8,6 +8,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from specsift.catalog.file import CatalogFile, stamp
+from specsift.catalog.price_removal import remove_again
 from specsift.records import PriceRow
 
 # A commit rewrites a page for every series that it touches, so small batches are slow.
@@ -112,7 +113,7 @@ class Load:
         self.flush()
         with self._file.writing():
             self._drop_withdrawn()
-        return self._new
+            return max(self._new - remove_again(self._db), 0)
 
     def _store(self, batch: list[PriceRow]) -> None:
         values = sorted(self._values(batch), key=itemgetter(0))

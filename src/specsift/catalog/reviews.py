@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.catalog import source_rows, storing, verdicts
+from specsift.catalog.correcting import MAX_CHARS
 from specsift.catalog.file import CatalogFile
 from specsift.catalog.source_rows import StoredSource, public_id
 from specsift.catalog.verdicts import DOUBT, P, ReviewedPair, Verdict, pair_id
@@ -16,9 +17,6 @@ from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import fold_key
 from specsift.normalize.products import typed
 from specsift.records import Spec
-
-#: Far longer than any key or value that a person types.
-MAX_CHARS = 5000
 
 
 class Review(Struct, frozen=True):

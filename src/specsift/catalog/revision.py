@@ -111,6 +111,7 @@ def revised(old: StoredSource, new: StoredSource) -> StoredSource:
         record=record,
         id=old.id,
         product=old.product,
+        edits=old.edits,
         is_maker=old.is_maker or new.is_maker,
         site=lead.site or rest.site,
         model=new.model or old.model,

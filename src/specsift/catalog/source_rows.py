@@ -23,7 +23,7 @@ _OWN = (
     *("priced_at", "first_read_at", "read_at", "vanished_at"),
 )
 _RECORDED = ("source", "url", *FIELDS)
-_NAMES = (*_OWN, *("class" if name == "kind" else name for name in _RECORDED), "variants")
+_NAMES = (*_OWN, *("class" if name == "kind" else name for name in _RECORDED), "edits", "variants")
 _COLUMNS = ", ".join(_NAMES)
 _MARKS = ", ".join("?" * len(_NAMES))
 # The column `availability` holds this for a `PreOrder` that is marked `backorder`.
@@ -55,8 +55,26 @@ class Observation(Struct, frozen=True, kw_only=True):
     has_address: bool = True
 
 
+class Edit(Struct, frozen=True, omit_defaults=True):
+    """What the user made of a field or an attribute. With no `value`, it was emptied.
+
+    It holds for the whole product, unless it `is_own` to one source.
+    """
+
+    at: str
+    value: str | None = None
+    spec: Spec | None = None
+    is_own: bool = False
+
+
+_decode_edits = msgspec.json.Decoder(dict[str, Edit]).decode
+
+
 class StoredSource(Observation, frozen=True, kw_only=True):
-    """All that is known from one source. `id` is 0 until it is saved."""
+    """All that is known from one source. `id` is 0 until it is saved.
+
+    `record` is without the `edits`, which go by attribute, or by field as in ":name".
+    """
 
     id: int = 0
     product: int = 0
@@ -65,6 +83,7 @@ class StoredSource(Observation, frozen=True, kw_only=True):
     first_read_at: str
     read_at: str
     vanished_at: str | None = None
+    edits: dict[str, Edit] = {}
 
 
 def public_id(number: int) -> str:
@@ -89,6 +108,14 @@ def at_address(db: Connection, address: str, limit: int = -1) -> list[int]:
     """The sources that were met under an address, newest first."""
     sql = "SELECT source FROM addresses WHERE address = ? ORDER BY source DESC LIMIT ?"
     return [number for (number,) in db.execute(sql, (address, limit))]
+
+
+def of_file(db: Connection, address: str) -> list[int]:
+    """The sources of a page or of a table, or of the seller with this name."""
+    sql = """
+        SELECT source FROM addresses WHERE address = ?1 OR address BETWEEN ?1 || '#' AND ?1 || '$'
+        UNION SELECT id FROM sources WHERE site = ?1"""
+    return [number for (number,) in db.execute(sql, (address,))]
 
 
 def near(db: Connection, entry: StoredSource, limit: int) -> list[int]:
@@ -136,7 +163,8 @@ def _row(entry: StoredSource) -> list[object]:
     recorded = {name: getattr(record, name) for name in _RECORDED}
     if record.backorder and record.availability == "PreOrder":
         recorded["availability"] = _BACK_ORDER
-    return [*own, *recorded.values(), variants]
+    edits = _encode(entry.edits).decode() if entry.edits else None
+    return [*own, *recorded.values(), edits, variants]
 
 
 def _entry(row: tuple[Any, ...], specs: tuple[Spec, ...]) -> StoredSource:
@@ -145,6 +173,8 @@ def _entry(row: tuple[Any, ...], specs: tuple[Spec, ...]) -> StoredSource:
     own["is_maker"] = bool(own["is_maker"])
     if recorded["availability"] == _BACK_ORDER:
         recorded.update(availability="PreOrder", backorder=True)
+    if row[-2]:
+        own["edits"] = _decode_edits(row[-2])
     variants = _decode_variants(row[-1]) if row[-1] else ()
     return StoredSource(
         id=row[0], record=Product(**recorded, variants=variants, specs=specs), **own

@@ -39,7 +39,7 @@ def restate(db: Connection, old: StoredSource, record: Product, domain: Domain) 
     """Give a source other pairs, though it was not read again."""
     new = replace(old, record=record)
     source_rows.update(db, old, new)
-    _log(db, old.id, stamp(), revision.events(old, new))
+    log(db, old.id, stamp(), revision.events(old, new), by_user=True)
     reindex(db, [old.product], domain)
 
 
@@ -47,7 +47,7 @@ def vanish(db: Connection, entry: StoredSource, at: str, domain: Domain) -> None
     """Mark a source as gone. All that it said is kept."""
     db.execute("UPDATE sources SET vanished_at = ? WHERE id = ?", (at, entry.id))
     record = entry.record
-    _log(db, entry.id, at, [Event("vanished", old=record.price, old_currency=record.currency)])
+    log(db, entry.id, at, [Event("vanished", old=record.price, old_currency=record.currency)])
     reindex(db, [entry.product], domain)
 
 
@@ -69,18 +69,20 @@ def unseen(db: Connection, crawl: str, since: str) -> list[int]:
     return [number for (number,) in rows]
 
 
-def forget(db: Connection, product: int) -> None:
-    """Delete a product with its sources and their history."""
-    numbers = [(number,) for number in links.members_of(db, product)]
-    db.executemany(
-        "DELETE FROM corrections WHERE other = ?1"
-        " AND source IN (SELECT other FROM corrections WHERE source = ?1)",
-        numbers,
-    )
-    for table in _OF_A_SOURCE:
-        db.executemany(f"DELETE FROM {table} WHERE source = ?", numbers)
-    db.execute("DELETE FROM sources WHERE product = ?", (product,))
-    facts.remove(db, product)
+def remove(db: Connection, sources: Iterable[int], domain: Domain) -> None:
+    """Delete sources with their history. What stays of their products stays together."""
+    products: set[int] = set()
+    for number in sources:
+        products.add(links.product_of(db, number))
+        db.execute(
+            "DELETE FROM corrections WHERE other = ?1"
+            " AND source IN (SELECT other FROM corrections WHERE source = ?1)",
+            (number,),
+        )
+        for table in _OF_A_SOURCE:
+            db.execute(f"DELETE FROM {table} WHERE source = ?", (number,))
+        db.execute("DELETE FROM sources WHERE id = ?", (number,))
+    reindex(db, products | {links.renumber(db, product) for product in products}, domain)
 
 
 def reindex(db: Connection, products: Iterable[int], domain: Domain) -> None:
@@ -138,7 +140,7 @@ def _add(db: Connection, entry: StoredSource, domain: Domain) -> int:
     number = source_rows.insert(db, entry)
     entry = replace(entry, id=number, product=number)
     record = entry.record
-    _log(db, number, entry.read_at, [Event("new", new=record.price, currency=record.currency)])
+    log(db, number, entry.read_at, [Event("new", new=record.price, currency=record.currency)])
     identity = SourceIdentity(entry)
     links.label(db, identity)
     affected = links.attach(db, identity)
@@ -156,9 +158,9 @@ def _update(db: Connection, old: StoredSource, reading: StoredSource, domain: Do
     if reading.kind != "listed" and old.record.specs != new.record.specs:
         db.execute("DELETE FROM copies WHERE source = ?", (old.id,))  # it shows the old pairs
     events = list(revision.events(old, new))
-    _log(db, old.id, new.read_at, events)
+    log(db, old.id, new.read_at, events)
     if _identity_of(old) != _identity_of(new):
-        links.label(db, SourceIdentity(new))
+        links.label(db, SourceIdentity.of(new))
         reindex(db, links.regroup(db, old.product), domain)
     elif revision.has_news(old, new):
         reindex(db, [old.product], domain)
@@ -176,6 +178,9 @@ def _offer_of(entry: StoredSource) -> list[str | None]:
     return [getattr(entry.record, name) for name in revision.OFFER]
 
 
-def _log(db: Connection, source: int, at: str, events: Iterable[Event]) -> None:
-    rows = [(source, at, *astuple(event)) for event in events]
-    db.executemany("INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+def log(
+    db: Connection, source: int, at: str, events: Iterable[Event], by_user: bool = False
+) -> None:
+    """Add events to a source's history."""
+    rows = [(source, at, *astuple(event), by_user) for event in events]
+    db.executemany("INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)

@@ -10,7 +10,7 @@ import os
 import click
 
 from specsift.cli.ask import ask
-from specsift.cli.catalogue import changes, export, forget, join, part
+from specsift.cli.catalogue import changes, correct, export, forget, join, part, remove
 from specsift.cli.compare import compare
 from specsift.cli.crawl import crawl
 from specsift.cli.extract import extract
@@ -31,7 +31,8 @@ _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXI
 @click.group(
     commands=[
         *(fill, extract, find, listing, crawl, prices, learn),
-        *(compare, ask, export, changes, sparql, join, part, forget, wrappers, serve),
+        *(compare, ask, export, changes, sparql),
+        *(correct, join, part, forget, remove, wrappers, serve),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -1,4 +1,4 @@
-"""The commands that read or correct a catalogue: export, changes, join, part and forget."""
+"""The commands that read or correct a catalogue."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from specsift.cli.options import domain_option, required_db_option, selection_op
 from specsift.cli.output import Output, output_options, say, table_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
+from specsift.errors import UsageError
 from specsift.publish.replacing import RunOutcome
 from specsift.publish.terminal import printable
 
@@ -111,13 +112,14 @@ def changes(
 @click.command()
 @click.argument("products", metavar="PRODUCT PRODUCT...", nargs=-1, required=True)
 @required_db_option
-def join(products: tuple[str, ...], db: str) -> None:
+@click.option("--force", is_flag=True, help="Join them even if their GTINs differ.")
+def join(products: tuple[str, ...], db: str, force: bool) -> None:
     """Make several products of a catalogue one, whatever later readings say.
 
     A PRODUCT is an id, a name, a part number or a GTIN. Each id still leads to the product.
     """
     with exit_status():
-        _show(specsift.join(*products, db=db))
+        _show(specsift.join(*products, db=db, force=force))
 
 
 @click.command()
@@ -144,6 +146,48 @@ def forget(products: tuple[str, ...], db: str) -> None:
     with exit_status():
         for product in specsift.forget(*products, db=db):
             _show(product, "deleted ")
+
+
+@click.command()
+@click.argument("product")
+@click.argument("pairs", metavar="[FIELD=VALUE]...", nargs=-1)
+@required_db_option
+@click.option("--undo", metavar="FIELD", multiple=True, help="Take a correction back.")
+@click.option("--source", metavar="ID", help="Correct only what this source says, as its price.")
+@domain_option
+def correct(product: str, pairs: tuple[str, ...], **options: Any) -> None:
+    """Set a product's fields or attributes, whatever later readings say.
+
+    A FIELD is name, brand, type, price, currency, availability, sku, mpn, gtin, category, image,
+    description, or the key of a specification. An empty VALUE empties it.
+    """
+    with exit_status():
+        for pair in (pair for pair in pairs if "=" not in pair):
+            raise UsageError(f"'{pair:.40}' has no value; write it as in brand=Orla")
+        _show(specsift.correct(product, dict(pair.split("=", 1) for pair in pairs), **options))
+
+
+@click.command()
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@required_db_option
+@click.option("--prices-of", metavar="PRODUCT", help="Delete published prices of this product.")
+@click.option("--market", metavar="NAME", help="Only its prices at this market.")
+@click.option("--date", metavar="YYYY-MM-DD", help="Only its prices of this day.")
+@click.option("--price", metavar="AMOUNT", help="Only its prices of this amount.")
+def remove(sources: tuple[str, ...], db: str, prices_of: str | None, **fitting: Any) -> None:
+    """Delete all that was read from sources, or rows of published prices.
+
+    A SOURCE is an id, a file, a URL, a site or a supplier. A product goes with its last source.
+    Rows deleted with --prices-of stay out when their bulletin is loaded again.
+    """
+    with exit_status():
+        if bool(sources) == bool(prices_of) or (sources and any(fitting.values())):
+            raise UsageError("give either sources, or --prices-of with --market, --date or --price")
+        if prices_of:
+            removed = specsift.remove_prices(prices_of, db=db, **fitting)
+        else:
+            removed = specsift.remove(*sources, db=db)
+        click.echo(f"deleted sources: {removed.sources:,}; published prices: {removed.prices:,}")
 
 
 def _show(product: Merged, verb: str = "") -> None:

@@ -31,7 +31,8 @@ def _cells(change: Change) -> list[Value]:
 
 def _told(change: Change) -> list[Value]:
     when = f"{change.at.astimezone():%Y-%m-%d %H:%M}"
-    return [when, change.id, change.name, change.site or change.source, _wording(change)]
+    by = "(you)" if change.by == "user" else change.site or change.source
+    return [when, change.id, change.name, by, _wording(change)]
 
 
 def _wording(change: Change) -> str:
@@ -40,8 +41,8 @@ def _wording(change: Change) -> str:
     match change.kind:
         case "price":
             subject = f"price of {change.key}" if change.key else "price"
-            return f"{subject}: {old or _NOTHING} → {new}{_percentage(change)}"
-        case "spec" | "availability":
+            return f"{subject}: {old or _NOTHING} → {new or _NOTHING}{_percentage(change)}"
+        case "spec" | "field" | "availability":
             return f"{change.key or change.kind}: {old or _NOTHING} → {new or _NOTHING}"
     return change.kind.replace("_", " ") + (f", at {new}" if new else "")
 
