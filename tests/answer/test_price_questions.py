@@ -362,3 +362,50 @@ PARTS = st.sampled_from(NAMES.split()) | st.sampled_from([each[0] for each in LI
 def test_any_words_get_an_answer_or_a_refusal(db, parts):
     answer = ask(db, " ".join([*parts, "西红柿"]))
     assert answer.text and (answer.answered or not answer.rows)
+
+
+def published(source, currency, day, *lines):
+    for line in lines:
+        market, region, product, price = line.split("|")
+        fields = {"market": market, "region": region or None, "product": product, "price": price}
+        yield PriceRow(source=source, date=day, unit="kg", currency=currency, **fields)
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    return filled(
+        tmp_path_factory.mktemp("mixed") / "prices.db",
+        *published("a", "CNY", "2027-01-05", "武汉白沙洲市场|湖北|大米|5", "上海江桥|上海|牛肉|60"),
+        *published("b", "CNY", "2027-01-04", "Wuhan|Hubei|Rice (Indica)|4", "Jilin||Maize|2"),
+        *published("c", "INR", "2027-01-05", "Agra||Rice|40", "Agra||Onion|20"),
+        *published("d", "INR", "2020-01-05", "Salem||Onions|7"),
+        *published("e", None, "2027-01-05", "Dockside||Leeks|3", "Dockside||Beef|9"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "prices"),
+    [
+        ("rice in Wuhan", "4 5"),
+        ("rice in China", "4 5"),
+        ("印度的大米多少钱", "40"),
+        ("rice except India", "4 5"),
+        ("rice in Indian rupees", "40"),
+        ("onion price", "20"),
+        ("onion in Salem", "7"),
+        ("average price of beef per jin", "60"),
+        ("beef in India", ""),
+        ("beef in Kenya", ""),
+        ("onion in US dollars", ""),
+        ("onion in $", ""),
+        ("onion in pounds", ""),
+        ("leeks in dollars", ""),
+        ("average price of rice", ""),
+    ],
+)
+def test_several_publishers_in_one_catalogue(mixed, question, prices):
+    answer = ask(mixed, question)
+    assert (answer.answered, {row.price for row in answer.rows}) == (
+        bool(prices),
+        {*prices.split()},
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from specsift.catalog import price_search
 from specsift.catalog.file import CatalogFile
@@ -83,6 +83,20 @@ class PriceStore:
         sql = "SELECT place FROM series WHERE good IN (SELECT value FROM json_each(?))"
         with self._file.reading() as db:
             return frozenset(place for (place,) in db.execute(sql, (str(list(goods)),)))
+
+    def goods_by_place(self) -> dict[int, list[int]]:
+        """The goods that have a price at each place, in the order of their first loading."""
+        sql = "SELECT place, json_group_array(good) FROM series GROUP BY place"
+        with self._file.reading() as db:
+            return {place: sorted(json.decode(goods)) for place, goods in db.execute(sql)}
+
+    def first_sources(self) -> dict[int, str]:
+        """The page or file of each good's first price."""
+        sql = """
+            SELECT goods.id, source FROM goods JOIN bulletins
+            ON bulletins.id = (SELECT bulletin FROM prices WHERE good = goods.id LIMIT 1)"""
+        with self._file.reading() as db:
+            return dict(db.execute(sql))
 
     def sources(self, bulletins: Iterable[int]) -> dict[int, str]:
         """The page or file of each of these bulletins."""

@@ -10,7 +10,7 @@ from specsift.answer.prices.name_index import NameIndex
 from specsift.answer.prices.quotes import QuoteReader
 from specsift.answer.prices.trends import trend
 from specsift.answer.questions.meanings import Named, Period
-from specsift.answer.questions.numbers import number_spans
+from specsift.answer.questions.numbers import currency_spans, number_spans
 from specsift.answer.questions.periods import date_spans, settle_dates
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.answer.questions.tokens import NAMES, Lexicon, Question, Token
@@ -104,6 +104,7 @@ class PriceAnswerer:
         spans = [
             *date_spans(question.text, self._today, self._directory.words),
             *number_spans(question.text, self._directory.words),
+            *currency_spans(question, self._directory.words),
         ]
         lexicons: list[Lexicon] = [directory.grammar, directory.names]
         tokens = question.tokens(lexicons, spans)
@@ -118,6 +119,7 @@ class PriceAnswerer:
     def _quotes(self) -> QuoteReader:
         tokens, directory, today = self._tokens, self._directory, self._today
         subjects.choose_senses(tokens)
+        subjects.settle_pounds(tokens, "GBP" in directory.currencies)
         settle_dates(tokens, today)
         self._ignored = subjects.pass_over_background(tokens)
         self._ignored += subjects.pass_over_plans(tokens, today)

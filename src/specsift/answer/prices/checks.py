@@ -3,7 +3,7 @@
 from specsift.answer.prices.name_index import NameIndex
 from specsift.answer.prices.subjects import GOODS
 from specsift.answer.questions.sentences import RefusalError
-from specsift.answer.questions.tokens import Token, role_at
+from specsift.answer.questions.tokens import Token, key_of, role_at
 from specsift.answer.questions.unknown_words import matters
 from specsift.knowledge.words import Words
 
@@ -72,7 +72,9 @@ def check_names(named: list[Token], tokens: list[Token], directory: NameIndex) -
     """Refuse a name without prices, and a question that asks for none."""
     for token in named:
         if token.role == "place" and not token.named.ids:
-            nearest = directory.nearest(token.text, "place") or directory.some_markets()
+            is_country = key_of(token.named.label) in directory.grammar
+            nearest = [] if is_country else directory.nearest(token.text, "place")
+            nearest = nearest or directory.some_markets()
             raise RefusalError("no_place", words=token.text, nearest=nearest)
         if not token.named.ids:
             nearest = directory.product_names(token.named.wider) or directory.nearest(token.text)

@@ -1,7 +1,8 @@
 """What a catalogue's goods may be called: by their own names, by synonyms and by category."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from specsift.answer.prices.names import ABSENT, PARTIAL, grouped
 from specsift.answer.questions.meanings import Ids, Named, Role
@@ -13,8 +14,35 @@ _PIECES = re.compile(r"[()（）\[\]、/\\,，]|(?<=[^\x00-\x7f])\s|\s(?=[^\x00-
 _LEVELS = re.compile(r"\s*[,/>›|]\s*")
 
 
-class Goods:
-    """The senses of every name of a product or a category."""
+def goods_senses(
+    lists: Iterable[Mapping[int, Good]], markets: Markets, places_of: Callable[[Ids], Ids]
+) -> dict[str, Sense]:
+    """What each name means in the publishers' `lists` together. The pack's may mean nothing."""
+    kinds: dict[Role, Mapping[str, MarketTerm]]
+    kinds = {"category": markets.categories, "product": markets.products}
+    senses = {
+        key: Sense(role, Named(term.name, frozenset()), ABSENT)
+        for role, terms in kinds.items()
+        for key, term in terms.items()
+    }
+    found: defaultdict[str, list[Sense]] = defaultdict(list)
+    for goods in lists:
+        for key, sense in dict(_Goods(goods, markets, places_of).senses()).items():
+            found[key].append(sense)
+    return senses | {key: _united(own) if own[1:] else own[0] for key, own in found.items()}
+
+
+def _united(senses: list[Sense]) -> Sense:
+    best = min(senses, key=lambda sense: (sense.cost, sense.role != "product"))
+    names = [sense.named for sense in senses]
+    ids = frozenset().union(*(name.ids for name in names))
+    wider = frozenset().union(*(name.wider for name in names))
+    sorts = frozenset().union(*(name.wider for name in names if not name.ids))
+    return best._replace(value=Named(best.named.label, ids, wider, sorts))
+
+
+class _Goods:
+    """The senses of one publisher's names of products and categories."""
 
     def __init__(
         self, goods: Mapping[int, Good], markets: Markets, places_of: Callable[[Ids], Ids]
@@ -59,20 +87,22 @@ class Goods:
 
     def senses(self) -> Iterator[tuple[str, Sense]]:
         """Each key with a sense. Of two for one key, the later is the better."""
-        for key, term in self._markets.categories.items():
-            yield key, _sense("category", Named(term.name, self._classes.get(term, frozenset())))
+        for kind, ids in self._classes.items():
+            for key in _keys(kind, self._markets.categories):
+                yield key, Sense("category", Named(kind.name, ids))
         for variety, ids in self._varieties.items():
             if len(key := name_key(variety)) > 1:
                 yield key, Sense("product", Named(variety, ids), PARTIAL)
-        named = {term: self._named(term) for term in set(self._markets.products.values())}
-        for key, term in self._markets.products.items():
-            is_class = not named[term].ids and term in self._stems  # 西瓜, where 西瓜类 is stated
-            yield (
-                key,
-                _sense("category", Named(term.name, self._stems[term]))
-                if is_class
-                else _sense("product", named[term]),
-            )
+        classed = (
+            self._markets.product((c.chinese or "").removesuffix("类")) for c in self._classes
+        )
+        terms = {*self._remarked, *self._parts, *self._stems, *self._sorts, *classed}
+        named = {term: self._named(term) for term in terms if term}
+        for term, meant in named.items():
+            sense = _sense("product", meant)
+            if not meant.ids and term in self._stems:  # 西瓜, where 西瓜类 is stated
+                sense = Sense("category", Named(term.name, self._stems[term]))
+            yield from ((key, sense) for key in _keys(term, self._markets.products))
         for key, ids in self._pieces.items():
             if (
                 key[1:]
@@ -131,6 +161,10 @@ class Goods:
         agreed = known.lineage if known and all(term in known.lineage for term in stated) else ()
         added = {term for term in agreed if not stated or term not in self._stated}
         return added | {wider for term in stated for wider in term.lineage}
+
+
+def _keys(term: MarketTerm, terms: Mapping[str, MarketTerm]) -> list[str]:
+    return [key for key in map(name_key, term.names) if terms[key] is term]
 
 
 def _sense(role: Role, named: Named) -> Sense:

@@ -5,9 +5,16 @@ from itertools import islice
 
 from rapidfuzz import fuzz, process
 
-from specsift.answer.prices.goods import Goods
+from specsift.answer.prices.goods import goods_senses
 from specsift.answer.prices.names import ABSENT, grouped
-from specsift.answer.prices.places import levels_of, lineage_of, pinyin_senses, place_senses
+from specsift.answer.prices.places import (
+    country_senses,
+    levels_of,
+    lineage_of,
+    pinyin_senses,
+    place_senses,
+)
+from specsift.answer.prices.publishers import Publisher, publishers_of
 from specsift.answer.questions.meanings import Ids
 from specsift.answer.questions.tokens import Sense, grammar, key_of
 from specsift.catalog.prices import PriceStore
@@ -30,8 +37,13 @@ class NameIndex:
         self._markets, self.words = markets, markets.words
         self.goods, self.places = prices.goods(), prices.places()
         self.names: dict[str, list[Sense]] = {}
-        goods = dict(Goods(self.goods, markets, prices.places_of).senses())
-        self._by_kind = goods, dict(place_senses(self.places, markets))
+        publishers = publishers_of(prices, Publisher(frozenset(self.places), frozenset(self.goods)))
+        #: A number for each place's publisher.
+        self.publishers = {place: n for n, each in enumerate(publishers) for place in each.places}
+        self.has_publishers = len(publishers) > 1
+        lists = ({n: self.goods[n] for n in sorted(each.goods)} for each in publishers)
+        places = dict(place_senses(self.places, self.publishers, markets))
+        self._by_kind = goods_senses(lists, markets, prices.places_of), places
         for senses in self._by_kind:
             for key, sense in senses.items():
                 self.names.setdefault(key, []).append(sense)
@@ -39,6 +51,13 @@ class NameIndex:
         self.grammar = {key_of(word): [Sense("market", cost=_GENERIC)] for word in table["generic"]}
         self.grammar |= {key_of(word): [Sense("area")] for word in table["place_endings"]}
         self.grammar |= grammar("prices", markets.words)
+        quoted = grouped((good.currency, number) for number, good in self.goods.items())
+        self.currencies = frozenset(quoted)
+        quoting = {
+            code: prices.places_of(ids) if len(quoted) > 1 else frozenset(self.places)
+            for code, ids in quoted.items()
+        }
+        self.grammar |= {key: [sense] for key, sense in country_senses(places, quoting, markets)}
 
     @cached_property
     def held(self) -> dict[str, list[Sense]]:

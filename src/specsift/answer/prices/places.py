@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from specsift.answer.prices.names import ABSENT, PARTIAL, grouped
-from specsift.answer.questions.meanings import Named
+from specsift.answer.questions.meanings import Ids, Named
+from specsift.answer.questions.numbers import is_currency_code
 from specsift.answer.questions.tokens import Sense, is_han
 from specsift.answer.questions.unknown_words import sound_of
 from specsift.catalog.price_search import Place
@@ -35,7 +36,9 @@ def lineage_of(place: Place, markets: Markets) -> list[MarketTerm]:
     return found
 
 
-def place_senses(places: Mapping[int, Place], markets: Markets) -> Iterator[tuple[str, Sense]]:
+def place_senses(
+    places: Mapping[int, Place], publishers: Mapping[int, int], markets: Markets
+) -> Iterator[tuple[str, Sense]]:
     """Each key with a sense. Of two for one key, the later is the better."""
     fragments = grouped(
         (key, n) for n, place in places.items() for key in _fragments(place.market, markets.words)
@@ -74,8 +77,23 @@ def place_senses(places: Mapping[int, Place], markets: Markets) -> Iterator[tupl
     for key, ids in grouped((name_key(place.market), n) for n, place in places.items()).items():
         wider = regions.get(key) or fragments.get(key, frozenset())
         is_province = any(not term.parent for term in markets.places.get(key, ()))
-        own = wider | ids if is_province else ids
+        naming = {publishers.get(number) for number in ids}  # to others it is the town
+        own = ids.union(n for n in wider if is_province or publishers.get(n) not in naming)
         yield key, Sense("place", Named(places[min(ids)].market, own, wider | ids))
+
+
+def country_senses(
+    senses: Mapping[str, Sense], quoting: Mapping[str, Ids], markets: Markets
+) -> Iterator[tuple[str, Sense]]:
+    """The countries, given the `senses` of places and the places `quoting` in each currency."""
+    everywhere = frozenset().union(*quoting.values())
+    for names in markets.words.table("questions", "countries").values():
+        code = names[0] if is_currency_code(names[0], markets.words) else None
+        keys = [name_key(name) for name in names if name != code]
+        named = [senses[key].named for key in keys if key in senses and senses[key].cost <= 1]
+        ids = frozenset().union(quoting.get(code or "-", ()), *(n.ids | n.wider for n in named))
+        sense = Sense("place", Named(names[bool(code)], ids))
+        yield from ((key, Sense("everywhere") if ids == everywhere else sense) for key in keys)
 
 
 def pinyin_senses(senses: Mapping[str, Sense]) -> Iterator[tuple[str, Sense]]:

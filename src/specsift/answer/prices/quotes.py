@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import chain
 from statistics import fmean
 from typing import Literal
@@ -13,12 +13,15 @@ from specsift.answer.questions.meanings import Ids, Period
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.catalog.price_search import PriceQuery, Quote
 from specsift.catalog.prices import PriceStore
+from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.words import Words
 from specsift.normalize.quotes import convert_price, price_unit
 from specsift.records import AnswerRow
 
 #: An answer's rows are held in memory, so a question may rest on no more than this many.
 MAX_ROWS = 200_000
+# A publisher whose prices end this long before another's no longer says what something costs.
+_STALE = timedelta(180)
 
 Take = Literal["all", "latest", "previous"]
 
@@ -46,6 +49,8 @@ class QuoteReader:
         products = self.asked.products if products is None else products
         places = self.asked.places if places is None else places
         rows = self._select(period, products, places, take or ("all" if period else "latest"))
+        if not period and take is None:
+            rows = self._current(rows, products, places)
         if take != "previous":
             goods, markets = {row.good for row in rows}, {row.place for row in rows}
             for name in products:
@@ -67,44 +72,42 @@ class QuoteReader:
 
     def level(self, rows: Sequence[Quote]) -> list[Quote]:
         """Choose the unit and currency, and give the rows that can be stated in them."""
-        goods = self._directory.goods
+        goods, words = self._directory.goods, self._directory.words
         counts = Counter(row.good for row in rows)
-        currencies = sorted({goods[number].currency for number in counts})
+        currencies = sorted({goods[number].currency for number in counts} - {""})
         if currencies[1:]:
-            names = [currency or self.say("unstated") for currency in currencies]
-            raise RefusalError("currencies", names=names)
+            markets = {goods[row.good].currency: self.label(row, "market") for row in rows}
+            nearest = [name for name in markets.values() if name]
+            raise RefusalError("currencies", names=currencies, nearest=nearest)
+        self.currency = "".join(currencies)
+        priced = {n: count for n, count in counts.items() if goods[n].currency == self.currency}
         units: Counter[str] = Counter()
-        for number, count in counts.items():
+        bases: Counter[str] = Counter()
+        for number, count in priced.items():
             units[goods[number].unit] += count
-        usual = max(
-            units,
-            key=lambda u: (
-                sum(
-                    n
-                    for v, n in units.items()
-                    if _base(v, self._directory.words) == _base(u, self._directory.words)
-                ),
-                units[u],
-            ),
-        )
-        self.unit, self.currency = self.asked.per or usual, currencies[0]
-        factors = {
-            unit: convert_price(1, unit, self.unit, self._directory.words) for unit in units if unit
-        }
+            bases[_base(goods[number].unit, words)] += count
+        usual = max(units, key=lambda unit: (bases[_base(unit, words)], units[unit]))
+        self.unit = self.asked.per or usual
+        factors = {unit: convert_price(1, unit, self.unit, words) for unit in units if unit}
         factors[self.unit] = 1
-        self._factors = {n: factor for n in counts if (factor := factors.get(goods[n].unit))}
+        self._factors = {n: factor for n in priced if (factor := factors.get(goods[n].unit))}
         kept = [
             row for row in rows if row.good in self._factors and (row.price or row.low or row.high)
         ]
         others = [unit or self.say("unstated") for unit in units if not factors.get(unit)]
-        held = self._factors.keys()
-        if not kept or any(
-            name.ids and name.ids & counts.keys() and held.isdisjoint(name.ids)
+        lost = [
+            name
             for name in self.asked.products
-        ):
+            if name.ids and name.ids & counts.keys() and name.ids.isdisjoint(self._factors)
+        ]
+        if lost and not others:
+            raise RefusalError("apart", names=[name.text for name in self.asked.products])
+        if lost or not kept:
             raise RefusalError("units", names=others, unit=self.unit)
         if others:
-            self.notes = [self.say("left_out", count=len(rows) - len(kept), names=others)]
+            self._note(self.say("left_out", count=units.total() - len(kept), names=others))
+        if unpriced := len(rows) - units.total():
+            self._note(self.say("no_currency", count=unpriced))
         return kept
 
     def price(self, row: Quote, column: str = "") -> float:
@@ -208,11 +211,38 @@ class QuoteReader:
             rows = _freshest(rows, directory.listed_twice)
         if not asked.currencies:
             return rows
-        currencies = {directory.goods[row.good].currency for row in rows}
-        wanted = currencies & asked.currencies or currencies & {""}
+        held = {directory.goods[row.good].currency for row in rows} - {""}
+        wanted = {  # a sign such as "Rs" is stored where nothing showed whose it is
+            each
+            for each in held
+            if asked.currencies & {each, *currencies_of(each, "trade", words=directory.words)}
+        }
         if rows and not wanted:
-            raise RefusalError("currency", names=sorted(currencies))
+            raise RefusalError("currency" if held else "currency_unstated", names=sorted(held))
         return [row for row in rows if directory.goods[row.good].currency in wanted]
+
+    def _current(
+        self, rows: list[Quote], products: Sequence[AskedName], places: Sequence[AskedName]
+    ) -> list[Quote]:
+        """The latest rows, less those of publishers that stopped long before the others."""
+        publishers = self._directory.publishers
+        last: dict[int | None, str] = {}
+        for row in rows if self._directory.has_publishers else ():
+            last[publishers.get(row.place)] = max(last.get(publishers.get(row.place), ""), row.date)
+        if len(last) < 2 or not (newest := max(last.values())):
+            return rows
+        since = str(date.fromisoformat(newest) - _STALE)
+        kept = [row for row in rows if not "" < last[publishers.get(row.place)] < since]
+        goods, markets = {row.good for row in kept}, {row.place for row in kept}
+        lost = [name for name in products if goods.isdisjoint(name.ids or goods)]
+        lost += [name for name in places if markets.isdisjoint(name.ids or markets)]
+        if lost or len(kept) == len(rows):
+            return rows
+        self._note(self.say("stale", count=len(rows) - len(kept), since=since))
+        return kept
+
+    def _note(self, note: str) -> None:
+        self.notes += [note] * (note not in self.notes)
 
     def _lacking(
         self, period: Period | None, products: Sequence[AskedName], places: Sequence[AskedName]

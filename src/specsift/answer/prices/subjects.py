@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from specsift.answer.prices.name_index import NameIndex
 from specsift.answer.questions.meanings import Named, Role
+from specsift.answer.questions.numbers import POUNDS
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import NAMES, Sense, Token, role_at
 from specsift.catalog.prices import PriceStore
@@ -44,6 +45,15 @@ def choose_senses(tokens: list[Token]) -> None:
             token.take(exact["place"])
         elif lacks_goods and "product" in exact and token.role not in NAMES:
             token.take(exact["product"])
+
+
+def settle_pounds(tokens: list[Token], has_sterling: bool) -> None:
+    """Take "in pounds" for money, and "2 pounds" too where prices are in sterling."""
+    for index, token in enumerate(tokens):
+        before = role_at(tokens, index - 1)
+        is_money = before == "in" or (has_sterling and before == "number")
+        if is_money and token.text.lower() in POUNDS and role_at(tokens, index + 1) not in GOODS:
+            token.role = "currency"
 
 
 def pass_over_background(tokens: list[Token]) -> list[str]:
@@ -150,6 +160,8 @@ def widen(named: list[Token], tokens: list[Token], excluded: list[Token]) -> Non
             or (not own.ids and roles & {"which", *_RANKING})
         ):
             token.take(Sense("category", own._replace(ids=own.ids | own.wider), meant=token.meant))
+        elif own.sorts and roles & {"which", *_RANKING} and not roles & {"where", "market"}:
+            token.value = own._replace(ids=own.ids | own.sorts)
 
 
 def widen_excluded(excluded: list[Token], named: list[Token], prices: PriceStore) -> None:
@@ -157,7 +169,8 @@ def widen_excluded(excluded: list[Token], named: list[Token], prices: PriceStore
     places = frozenset().union(*(token.named.ids for token in named if token.role == "place"))
     for token in excluded:
         if token.role in GOODS and token.named.wider:
-            sold_at = prices.places_of(token.named.ids)
+            token.value = token.named._replace(ids=token.named.ids | token.named.sorts)
+            sold_at = prices.places_of(token.named.ids - token.named.sorts)
             if not (sold_at & places if places else sold_at):
                 token.value = token.named._replace(ids=token.named.ids | token.named.wider)
 

@@ -31,11 +31,13 @@ class Named(NamedTuple):
     """The goods or places that a name means.
 
     `wider` is what it means as a class: all grapes for "grape", or a district for its town.
+    `sorts` are those of them whose publisher has nothing under the plain name, though others have.
     """
 
     label: str
     ids: Ids
     wider: Ids = frozenset()
+    sorts: Ids = frozenset()
 
 
 class Period(NamedTuple):

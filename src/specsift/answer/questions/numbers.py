@@ -2,11 +2,12 @@
 
 import operator
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from specsift.answer.questions.tokens import Sense, Span, Token
-from specsift.knowledge.currencies import currencies_of
+from specsift.answer.questions.tokens import Question, Sense, Span, Token
+from specsift.knowledge.currencies import currencies_of, is_name
 from specsift.knowledge.words import Words
 from specsift.normalize.money import find_money
 from specsift.normalize.numbers import parse_number
@@ -20,8 +21,12 @@ TESTS: dict[str, Callable[[float, float], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+#: These are money or a weight.
+POUNDS = frozenset(("pound", "pounds"))
 
-
+# In words or Chinese characters.
+_LONGEST_CURRENCY = 4
+_BARE_SIGN = re.compile(r"[a-z]{0,2}[^\w\s]")
 _DIGITS = dict(zip("零一二三四五六七八九两仨", (*range(10), 2, 3), strict=True))
 _POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
 
@@ -62,7 +67,18 @@ def currencies_in(text: str, tokens: Iterable[Token], words: Words) -> frozenset
     named = (code for word in typed for code in currencies_of(word, "trade", words=words))
     coded = (word.upper() for word in typed if is_currency_code(word.upper(), words))
     signed = (code for money in find_money(text, words=words) for code in money.currencies)
-    return frozenset((*named, *coded, *signed))
+    signs = (sign for sign in _BARE_SIGN.findall(text) if unicodedata.category(sign[-1]) == "Sc")
+    bare = (code for sign in signs for code in currencies_of(sign, words=words))
+    pounds = ["GBP"] * bool(typed & POUNDS)
+    return frozenset((*named, *coded, *(set(signed) or bare), *pounds))
+
+
+def currency_spans(question: Question, words: Words) -> Iterator[Span]:
+    """The names of currencies, such as "yen" and "US dollars". Any other sense of a word wins."""
+    for start, end, key in question.stretches(_LONGEST_CURRENCY):
+        if len(key) > 1 and is_name(key, words) and currencies_of(key, words=words):
+            span = question.atoms[start][0], question.atoms[end - 1][1]
+            yield Span(*span, Sense("currency", cost=1.3))
 
 
 def is_currency_code(word: str, words: Words) -> bool:

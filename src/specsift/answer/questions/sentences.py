@@ -80,6 +80,14 @@ _SENTENCES = {
         "{count} prices in other units ({names}) are not compared.",
         "另有{count}条报价的单位不同（{names}），未参与比较。",
     ),
+    "no_currency": (
+        "{count} prices that state no currency are not compared.",
+        "另有{count}条报价未注明币种，未参与比较。",
+    ),
+    "stale": (
+        "Left out: {count} prices from sources that end before {since}.",
+        "另有{count}条报价的来源在{since}之前已停更，未计入。",
+    ),
     # Products
     "has": ("{subject}: {names}", "{subject}：{names}"),
     "matches": ("{count} found: {parts}.", "共找到{count}款：{parts}。"),
@@ -186,8 +194,12 @@ _SENTENCES = {
         "问题涉及的报价超过{count}条，请限定产品、地点或日期。",
     ),
     "currencies": (
-        "The prices are in different currencies ({names}); name one.",
-        "报价的币种不同（{names}），请指定一种。",
+        "The prices are in different currencies ({names}); name one, or a market or a country.",
+        "报价的币种不同（{names}），请指定币种、市场或国家。",
+    ),
+    "currency_unstated": (
+        "The prices state no currency; ask without one, or load them again with --currency.",
+        "这些报价没有注明币种，请去掉币种再问，或者用 --currency 重新载入。",
     ),
     "currency": (
         "The prices are in {names}, and currencies are never converted.",
