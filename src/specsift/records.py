@@ -447,3 +447,8 @@ class Filled(Struct, frozen=True, kw_only=True):
     doubtful: dict[str, tuple[Alternative, ...]] = {}
     error: str | None = None
     code: str | None = None
+
+
+def wrapper_rule(number: int) -> str:
+    """The `rule` of a pair that a catalogue's wrapper has added to a sheet."""
+    return f"wrapper {number}"

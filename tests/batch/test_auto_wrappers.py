@@ -3,13 +3,12 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 import specsift
 from specsift import Html, Product, Spec
 from specsift.batch.auto_wrappers import AutoWrappers
-from specsift.knowledge.words import shipped_words
 from specsift.readers.wrappers import wrapper_set as repertoire
-from specsift.sources.content import open_page
 
 LAYOUTS = {
     "table": ("<table class=specs>{}</table>", "<tr><th>{}</th><td>{}</td></tr>"),
@@ -141,14 +140,14 @@ def test_taught_fields_head_the_sheet(read, db, tmp_path):
     assert pairs(read(page(2))[0]) == [("depot", "Depot 2"), *sheet(2)]
 
 
-def test_a_preview_shows_the_effect_and_teaches_nothing(read, db):
+def test_a_wrapper_that_adds_leaves_the_rest_of_the_sheet_alone(read, db):
     pages = [page(n, more=block(STRANGE, "plain")) for n in (1, 2)]
-    read(*pages)
-    wrapper, before = specsift.learn_wrapper(pages[0], keys="Rail tuck"), states(db)
-    with AutoWrappers(db) as auto_wrappers:
-        preview = auto_wrappers.preview(wrapper, open_page(pages[1], words=shipped_words()))
-    assert ([(s.key, s.value) for s in preview.gained], preview.lost) == (STRANGE, ())
-    assert states(db) == before
+    wrapper = replace(specsift.learn_wrapper(pages[0], keys="Rail tuck", selective=True), adds=True)
+    assert pairs(specsift.extract_one(pages[1], wrapper=wrapper)) == [*sheet(2), *STRANGE]
+    (kept,) = specsift.wrappers(pages[0].url, db=db, add=wrapper)
+    with_block, without = read(pages[1], page(3))
+    assert (pairs(with_block), pairs(without)) == ([*sheet(2), *STRANGE], sheet(3))
+    assert with_block.specs[-1].rule == f"wrapper {kept.id}" and not without.wrapper_missed
 
 
 def test_confirmed_keys_bring_in_a_block_on_another_site(read, db):

@@ -84,7 +84,7 @@ def test_undoing_restores_the_sheet(db, read, decide):
     for action in ("delete",), ("confirm",), ("correct", "Volume", "2 l"):
         decide(action[0], "Capacity", *action[1:])
         assert states(db)["Capacity"] != "open"
-        decide("undo", "Capacity")
+        decide("restore", "Capacity")
         assert list(specsift.export(db=db)) == [before]
 
 
@@ -114,3 +114,99 @@ def test_mistakes_change_nothing(db, read, decide):
     with Catalog(db, "write") as catalog, pytest.raises(specsift.UsageError, match="no longer"):
         catalog.reviews.delete("p1", "absent")
     assert set(states(db).values()) == {"open"}
+
+
+@pytest.fixture
+def undo(db):
+    def undo():
+        with Catalog(db, "write") as catalog:
+            return catalog.reviews.undo("p1").kind
+
+    return undo
+
+
+def known(db):
+    with Catalog(db) as catalog:
+        return catalog.keys.trusted(2)
+
+
+def test_undo_takes_back_each_action_in_turn(db, read, decide, undo):
+    read()
+    steps = [
+        ("confirm", "Power"),
+        ("correct", "Weight", "Weight", "2 kg"),
+        ("delete", "Colour"),
+        ("correct", "Weight", "Mass", "3 kg"),
+        ("delete", "Weight"),
+        ("restore", "Colour"),
+        ("delete", "Power"),
+    ]
+    seen = []
+    for step in steps:
+        seen.append((list(specsift.export(db=db)), states(db), known(db)))
+        decide(*step)
+    assert known(db) == set() and seen[1][2] == {"power"}
+    for step, before in zip(steps[::-1], seen[::-1], strict=True):
+        assert undo() == step[0]
+        assert (list(specsift.export(db=db)), states(db), known(db)) == before
+    with pytest.raises(specsift.UsageError, match="nothing to undo"):
+        undo()
+
+
+@pytest.mark.parametrize("action", [("delete",), ("confirm",), ("correct", "Colour", "Silver")])
+@pytest.mark.parametrize("now", ["Red", None])
+def test_undo_revives_no_value_that_the_page_has_lost(db, read, decide, undo, action, now):
+    read()
+    decide(action[0], "Colour", *action[1:])
+    row = "<tr><td>Colour</td><td>Grey</td></tr>"
+    read(**{row: row.replace("Grey", now) if now else ""})
+    undo()
+    assert sheet(db).get("Colour") == now
+    assert set(states(db).values()) == {"open"}
+
+
+def test_a_restored_pair_has_the_pages_present_value_and_can_be_deleted_again(
+    db, read, decide, undo
+):
+    read()
+    decide("delete", "Colour")
+    read(Grey="Red")
+    decide("restore", "Colour")
+    assert sheet(db)["Colour"] == "Red"
+    undo()
+    assert "Colour" not in sheet(db)
+
+
+@pytest.mark.parametrize(
+    "twins",
+    [
+        [{"key": "Rahmenbreite (Seite)"}, {"key": "Rahmenbreite (oben)"}],
+        [{"key": "Width", "group": "Front"}, {"key": "Width", "group": "Rear"}],
+        [{"key": "Width", "condition": "open"}, {"key": "Width", "condition": "shut"}],
+    ],
+)
+def test_pairs_that_differ_in_brackets_group_or_condition_are_two(db, twins):
+    def read(twins):
+        specs = tuple(specsift.Spec(value="2 mm", **twin) for twin in twins)
+        record = specsift.Product(source="https://a.example/m", name="Orla M1", specs=specs)
+        list(
+            specsift.extract(
+                specsift.Html(specsift.to_json(record).encode(), None, "a.jsonl"), db=db
+            )
+        )
+        return [spec.value for product in specsift.export(db=db) for spec in product.specs]
+
+    read(twins)
+    with Catalog(db, "write") as catalog:
+        _, second = catalog.reviews.of("p1").pairs
+        catalog.reviews.correct("p1", second.id, second.spec.key, "3 mm")
+    assert read(twins) == ["2 mm", "3 mm"]
+    assert read(twins[::-1]) == ["3 mm", "2 mm"]
+
+
+def test_a_verdict_follows_its_pair_under_another_heading(db, read, decide):
+    read()
+    decide("correct", "Weight", "Weight", "2 kg")
+    again = read(**{"<tr><td>Colour": "<tr><th colspan=2>Body</th></tr><tr><td>Colour"})
+    assert [(s.group, s.value) for s in again.specs if s.key == "Colour"] == [("Body", "Grey")]
+    assert (sheet(db)["Weight"], states(db)["Weight"]) == ("2 kg", "corrected")

@@ -8,6 +8,7 @@ import httpx2
 import pytest
 
 import specsift
+from specsift.sources.http.browser import chromium_path
 from specsift.web.options import ServeOptions
 
 
@@ -86,3 +87,34 @@ def odd_page():
         )
 
     return make
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One serves a module, as Playwright holds the thread's loop."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not chromium_path():
+        pytest.skip("no chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        playwright.expect.set_options(timeout=30_000)
+        yield driver.chromium.launch(executable_path=chromium_path())
+
+
+@pytest.fixture
+def tab(browser):
+    """A tab in which no script fails and the content security policy blocks nothing."""
+    with browser.new_context() as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        yield page
+    assert faults == []
+
+
+@pytest.fixture
+def visit(client, tab):
+    def visit(path):
+        tab.goto(client.server.url + path)
+        return tab
+
+    return visit

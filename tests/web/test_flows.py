@@ -1,4 +1,4 @@
-"""Each flow in a real browser. One serves the module, as Playwright holds the thread's loop."""
+"""Each flow in a real browser."""
 
 import csv
 import re
@@ -8,9 +8,7 @@ import pytest
 import rdflib
 
 import specsift
-from specsift.sources.http.browser import chromium_path
 
-pytestmark = pytest.mark.skipif(not chromium_path(), reason="no chromium on PATH")
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 
@@ -20,33 +18,6 @@ DROP = """([name, text]) => {
     dataTransfer.items.add(new File([text], name));
     document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        expect.set_options(timeout=30_000)
-        yield driver.chromium.launch(executable_path=chromium_path())
-
-
-@pytest.fixture
-def tab(browser):
-    """A tab in which no script fails and the content security policy blocks nothing."""
-    with browser.new_context() as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        yield page
-    assert faults == []
-
-
-@pytest.fixture
-def visit(client, tab):
-    def visit(path):
-        tab.goto(client.server.url + path)
-        return tab
-
-    return visit
 
 
 def press(page, name):
@@ -164,7 +135,7 @@ def test_pairs_are_checked_by_keyboard_and_outlive_a_restart(stocked, visit, cli
     expect(page.locator(".pair:is(.confirmed, .corrected, .deleted)")).to_have_count(3)
     assert pairs(stocked, "p1")["Weight"] == "1.9 kg"
     assert "No-load speed" not in pairs(stocked, "p1")
-    press(page, "Undo No-load speed")
+    press(page, "Restore No-load speed")
     expect(page.locator(".pair").nth(1)).to_contain_text("No-load speed")
 
 
@@ -314,7 +285,9 @@ def test_the_reference_runs_a_query(stocked, visit):
     page = visit("/docs")
     expect(page.get_by_role("heading", name="/api/extract")).to_be_visible()
     press(page, "Run")
-    expect(page.locator("#results")).to_contain_text("Torvane CD18")
+    expect(page.locator("#results")).to_contain_text(
+        re.compile(r"name,kg.*Torvane CD18.*,1\.6", re.S)
+    )
 
 
 def test_a_token_is_asked_for_once(start, tab):

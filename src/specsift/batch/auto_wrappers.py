@@ -4,14 +4,11 @@ import atexit
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
-from copy import copy
 from functools import cache
 from pathlib import PurePath
 from typing import Self
-
-from msgspec import Struct
 
 from specsift.batch.wrapper_store import WrapperStore, site_named
 from specsift.catalog import Catalog
@@ -26,10 +23,9 @@ from specsift.readers.offer import Subject, find_subject
 from specsift.readers.product import explained, with_misfit
 from specsift.readers.specs import Sheet
 from specsift.readers.wrappers import Wrapper
-from specsift.readers.wrappers.fit import pair_of
 from specsift.readers.wrappers.induction import learn_automatically
-from specsift.readers.wrappers.wrapper_set import PageExtraction, TrackedWrapper, WrapperSet
-from specsift.records import MIN_SHEET_PAIRS, Mention, Product, Spec
+from specsift.readers.wrappers.wrapper_set import PageExtraction, WrapperSet
+from specsift.records import MIN_SHEET_PAIRS, Mention, Product
 
 # Each commit waits for the disk, and a kill loses no more than these pages' counts and keys.
 _SAVE_PAGES = 100
@@ -45,15 +41,6 @@ _CONFIDENT = 0.9
 _TRUSTING_SITES = 2
 # A longer key is a sentence.
 _KEY_WORDS = 5
-
-
-class WrapperPreview(Struct, frozen=True):
-    """A page's product as it is read now, and as it would be with a further wrapper."""
-
-    before: Product
-    after: Product
-    gained: tuple[Spec, ...]
-    lost: tuple[Spec, ...]
 
 
 class AutoWrappers:
@@ -91,13 +78,15 @@ class AutoWrappers:
         subject = find_subject(page)
         site, learnt = _site(page, subject), None
         with self._lock:
-            store = self._store(site) if site else None
+            # A page of no site, such as an upload, is read with what was taught for its name.
+            name = site or (page.source if page.source in self._taught else None)
+            store = self._store(name) if name else None
             outcome = (store.wrappers if store else WrapperSet()).read(
                 page, subject, self._trusted_keys
             )
             # Trouble with the file is no fault of this page. Storing or closing reports it.
             with suppress(CatalogError):
-                learnt = store and self._learn(store, page, outcome)
+                learnt = self._learn(store, page, outcome) if store and site else None
                 self._count_page()
         product, misfit = outcome.product, outcome.misfit
         news = f", and wrapper {learnt} was learnt from it" if learnt else ""
@@ -126,20 +115,6 @@ class AutoWrappers:
             self._catalog.keys.add(keys, site_of_page(site), confirmed=True)
             self._trusted_keys = self._catalog.keys.trusted(_TRUSTING_SITES)
 
-    def preview(self, wrapper: Wrapper, page: Page) -> WrapperPreview:
-        """What teaching the wrapper would change on a page. Nothing is learnt from the page."""
-        subject = find_subject(page)
-        with self._lock:
-            site = _site(page, subject)
-            tracked = self._store(site).wrappers.tracked if site else []
-            before, after = (
-                WrapperSet([*new, *map(copy, tracked)])
-                .read(page, subject, self._trusted_keys)
-                .product
-                for new in ([], [TrackedWrapper(0, wrapper, is_taught=True)])
-            )
-        return WrapperPreview(before, after, _only_in(after, before), _only_in(before, after))
-
     def save(self) -> None:
         """Write the counts and keys gathered, and take up what other processes have learnt."""
         with self._lock:
@@ -160,9 +135,7 @@ class AutoWrappers:
             self.save()
 
     def _store(self, site: str) -> WrapperStore:
-        if self._taught and os.path.isabs(site):  # What is taught for a folder holds below it.
-            folders = (site, *map(str, PurePath(site).parents))
-            site = next(filter(self._taught.__contains__, folders), site)
+        site = _taught_for(site, self._taught)
         store = self._stores.pop(site, None) or WrapperStore(site, self._catalog)
         self._stores[site] = store
         if not store.is_current:
@@ -203,6 +176,18 @@ def site_of_page(page: Page | str) -> str:
     raise UsageError(f"{page.source} is of no known site; give the page's URL or its file")
 
 
+def wrapper_site(page: Page, taught: Collection[str]) -> str:
+    """The name under which a page's wrappers are kept, given the sites that have taught ones."""
+    return _taught_for(_site(page, find_subject(page)) or page.source, taught)
+
+
+def _taught_for(site: str, taught: Collection[str]) -> str:
+    """What is taught for a folder holds below it."""
+    if not (taught and os.path.isabs(site)):
+        return site
+    return next(filter(taught.__contains__, (site, *map(str, PurePath(site).parents))), site)
+
+
 def _site(page: Page, subject: Subject) -> str | None:
     """Where a page was fetched, or else where it says that it is from, or else its folder."""
     if site := site_of(page.url or "") or site_of(subject.url or ""):
@@ -218,11 +203,6 @@ def _new_keys(sheet: Sheet, words: Words) -> set[str]:
         for key in keys - words.known_keys - words.non_spec_labels
         if key.count(" ") < _KEY_WORDS
     }
-
-
-def _only_in(product: Product, other: Product) -> tuple[Spec, ...]:
-    theirs = set(map(pair_of, other.specs))
-    return tuple(spec for spec in product.specs if pair_of(spec) not in theirs)
 
 
 @cache

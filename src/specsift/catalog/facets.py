@@ -28,6 +28,8 @@ _PROBES = 1000
 _LEAST_SAMPLE = 100
 # What a sidebar holds before people stop reading it.
 _FACETS, _OPTIONS = 16, 25
+# An attribute that a smaller share of the matches has would narrow them down to next to nothing.
+_LEAST_SHARE = 0.04
 # A longer value is a sentence, and nothing to choose.
 _OPTION_CHARS = 40
 #: The fields that are facets, in the order shown.
@@ -129,7 +131,7 @@ def count_facets(
         (str(sample), SIDES, only, json.dumps(list(FIELD_LABELS))),
     ):
         held[attribute].append(_Value(*value))
-    names = list(held) if only else _telling(held, domain)
+    names = list(held) if only else _telling(db, sample, held, domain)
     is_exact = total == len(sample) or condition == AllOf(())
     scale = total / max(len(sample), 1)
     facets = (_facet(db, name, held[name], scale, domain) for name in names)
@@ -158,8 +160,18 @@ def _sample(db: Connection, condition: Condition) -> tuple[list[int], int]:
     return sample, max(estimate, EXACT + 1)
 
 
-def _telling(held: dict[str, list[_Value]], domain: Domain) -> list[str]:
+def _telling(
+    db: Connection, sample: list[int], held: dict[str, list[_Value]], domain: Domain
+) -> list[str]:
     """The fields, then the attributes that most products have, of those whose values differ."""
+    # A product with a list of forty languages is one product.
+    bearers = dict(
+        db.execute(
+            "SELECT attribute, count(DISTINCT product) FROM facts"
+            " WHERE product IN (SELECT value FROM json_each(?)) GROUP BY +attribute",
+            (str(sample),),
+        )
+    )
 
     def reach(name: str) -> int:
         known = domain.attributes.get(name)
@@ -167,9 +179,11 @@ def _telling(held: dict[str, list[_Value]], domain: Domain) -> list[str]:
             return 0
         values = held[name]
         if _is_numeric(values):
-            return sum(v.products for v in values if v.unit != TEXT) // (1 if known else 2)
-        # A text that one product alone has is more often a description than a choice.
-        return sum(v.products for v in values if v.products > 1) // (1 if known else 2)
+            count = sum(v.products for v in values if v.unit != TEXT)
+        else:  # A text that one product alone has is more often a description than a choice.
+            count = sum(v.products for v in values if v.products > 1)
+        count = min(count, bearers[name])
+        return count // (1 if known else 2) if count >= _LEAST_SHARE * len(sample) else 0
 
     varied = [name for name, values in held.items() if len(values) > 1]
     others = sorted((name for name in varied if name not in FIELD_LABELS), key=reach, reverse=True)

@@ -7,6 +7,13 @@ from msgspec import Struct
 from specsift.catalog.file import CatalogFile
 from specsift.knowledge.folding import fold_key
 
+# A key is also confirmed for as long as a pair with it is.
+_POOL = """(
+    SELECT key, site, is_confirmed FROM known_keys UNION ALL
+    SELECT confirmed_key, coalesce(site, ''), 1 FROM verdicts JOIN sources ON id = verdicts.source
+    WHERE confirmed_key IS NOT NULL
+)"""
+
 
 class KnownKey(Struct, frozen=True):
     """A folded key, the sites that showed it, and whether a user has confirmed it."""
@@ -36,16 +43,18 @@ class KnownKeys:
         """Take a key out of the pool."""
         with self._file.writing() as db:
             db.execute("DELETE FROM known_keys WHERE key = ?", (fold_key(key),))
+            sql = "UPDATE verdicts SET confirmed_key = NULL WHERE confirmed_key = ?"
+            db.execute(sql, (fold_key(key),))
 
     def get(self, key: str) -> KnownKey | None:
         """What is known of a key, in any spelling that folds alike."""
-        sql = "SELECT site, is_confirmed FROM known_keys WHERE key = ? ORDER BY site"
+        sql = f"SELECT site, max(is_confirmed) FROM {_POOL} WHERE key = ? GROUP BY 1 ORDER BY 1"
         with self._file.reading() as db:
             sites = dict(db.execute(sql, (fold_key(key),)))
         return KnownKey(fold_key(key), tuple(sites), any(sites.values())) if sites else None
 
     def trusted(self, sites: int) -> frozenset[str]:
         """The keys that are confirmed, or that at least so many sites showed."""
-        sql = "SELECT key FROM known_keys GROUP BY key HAVING max(is_confirmed) OR count(*) >= ?"
+        sql = f"SELECT key FROM {_POOL} GROUP BY key HAVING max(is_confirmed) OR count(*) >= ?"
         with self._file.reading() as db:
             return frozenset(key for (key,) in db.execute(sql, (sites,)))

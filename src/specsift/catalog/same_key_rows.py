@@ -142,7 +142,7 @@ def _belongs(entry: StoredSource, base: str) -> bool:
 def _as_read(db: Connection, entry: StoredSource) -> _Row:
     """A stored row before the user's verdicts, as the table would give it again."""
     pairs = verdicts.pairs_of(entry.record, verdicts.load(db, entry.id))
-    return _Row(entry.record, [p.read for p in pairs if not p.variant and p.state != "lapsed"])
+    return _Row(entry.record, [p.read for p in pairs if not p.variant and not p.is_gone])
 
 
 def _unchanged(old: dict[int, _Row], new: dict[int, _Row]) -> Iterator[tuple[int, int]]:

@@ -18,7 +18,7 @@ from specsift.records import Product
 _MAX_AT_ADDRESS = 50
 _OF_A_SOURCE = (
     *("addresses", "specs", "history", "corrections", "sightings", "labels"),
-    *("verdicts", "copies"),
+    *("verdicts", "actions", "copies"),
 )
 _IDENTIFYING = ("name", "brand", "sku", "mpn", "gtin", "language", "variants")
 
@@ -154,6 +154,8 @@ def _add(db: Connection, entry: StoredSource, domain: Domain) -> int:
 def _update(db: Connection, old: StoredSource, reading: StoredSource, domain: Domain) -> int:
     record = verdicts.judged(reading.record, verdicts.load(db, old.id))
     new = revision.revised(old, replace(reading, record=record))
+    if reading.kind != "listed" and reading.read_at >= old.read_at:
+        verdicts.renew(db, old.id, reading.record, is_whole=new.record.specs == record.specs)
     source_rows.update(db, old, new)
     if reading.kind != "listed" and old.record.specs != new.record.specs:
         db.execute("DELETE FROM copies WHERE source = ?", (old.id,))  # it shows the old pairs

@@ -138,7 +138,7 @@ def unit_for(
 
 def cell_of(specs: Sequence[Spec], unit: str | None, units: Units, words: Words) -> Cell:
     """The specifications of one attribute in `unit`. Those that disagree each get a line."""
-    distinct = _distinct(specs, unit, units)
+    distinct = _distinct(specs, unit, units, words)
     cells = [_shown(spec, unit, units, words) for spec in distinct]
     if len(cells) == 1:
         return replace(cells[0], specs=tuple(specs))
@@ -146,16 +146,35 @@ def cell_of(specs: Sequence[Spec], unit: str | None, units: Units, words: Words)
     return Cell(text="\n".join(lines), specs=tuple(specs))
 
 
-def _distinct(specs: Sequence[Spec], unit: str | None, units: Units) -> list[Spec]:
+def _distinct(specs: Sequence[Spec], unit: str | None, units: Units, words: Words) -> list[Spec]:
     """One of each group that agrees: the one printed in `unit`, if there is such."""
     kept: list[Spec] = []
     for spec in {(spec.value, spec.parsed): spec for spec in specs}.values():
-        twins = (n for n, other in enumerate(kept[:_MAX_COMPARED]) if agree(spec, other, units))
+        twins = (
+            n
+            for n, other in enumerate(kept[:_MAX_COMPARED])
+            if agree(spec, other, units) or _are_restated_alike(spec, other, units, words)
+        )
         if (twin := next(twins, None)) is None:
             kept.append(spec)
         elif any(measure.unit == unit for measure in measures_in(spec.parsed)):
             kept[twin] = spec
     return kept
+
+
+def _are_restated_alike(one: Spec, other: Spec, units: Units, words: Words) -> bool:
+    """Whether two differ only as '49.5 cm (19.5")' and '49.41 cm (19.5")' do, by rounding."""
+    first, second = one.parsed, other.parsed
+    if not (isinstance(first, Quantity) and isinstance(second, Quantity)):
+        return False
+    level = converted(second, first.unit, units) if first.unit else second
+    if (
+        not (isinstance(level, Quantity) and _is_rounding(level, first))
+        or level.bound != first.bound
+    ):
+        return False
+    shared = {first, *_later_measures(one, words)} & {second, *_later_measures(other, words)}
+    return any(units.dimension(m.unit or "") == units.dimension(first.unit or "") for m in shared)
 
 
 def _labels(specs: list[Spec]) -> list[str]:
@@ -182,12 +201,16 @@ def _shown(spec: Spec, unit: str | None, units: Units, words: Words) -> Cell:
 
 def _as_restated(exact: Quantity, spec: Spec, words: Words) -> Quantity:
     """The 27 in of '68.6 cm (27")', and not the 27.01 that converting gives."""
-    for text in _LATER_MEASURE.findall(spec.value):
-        printed = parse_value(text, spec.key, words=words)
-        if (
-            isinstance(printed, Quantity)
-            and printed.unit == exact.unit
-            and math.isclose(printed.value, exact.value, rel_tol=_ROUNDING)
-        ):
-            return replace(exact, value=printed.value)
-    return exact
+    near = (printed for printed in _later_measures(spec, words) if _is_rounding(printed, exact))
+    return replace(exact, value=next(near, exact).value)
+
+
+def _later_measures(spec: Spec, words: Words) -> Iterator[Quantity]:
+    parsed = (
+        parse_value(text, spec.key, words=words) for text in _LATER_MEASURE.findall(spec.value)
+    )
+    return (measure for measure in parsed if isinstance(measure, Quantity))
+
+
+def _is_rounding(one: Quantity, other: Quantity) -> bool:
+    return one.unit == other.unit and math.isclose(one.value, other.value, rel_tol=_ROUNDING)

@@ -1,18 +1,19 @@
 """A comparison as grids for spreadsheets, and as Markdown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import BinaryIO
 
 from specsift.normalize.cells import spec_source
 from specsift.normalize.conversion import unit_text
 from specsift.publish import grids
-from specsift.publish.grids import Grid, Value, cell_value, markdown_row, markdown_text
-from specsift.records import Comparison, Row
+from specsift.publish.grids import Grid, Measured, Value, cell_value, markdown_row, markdown_text
+from specsift.records import Cell, Comparison, Quantity, Row
 
 MARKS = {"same": "", "differs": "≠", "partial": "?"}
 LEGEND = "≠ the values differ   ? not every product states it"
 ABSENT = "–"
+STOCK_WORDS = {"InStock": "In stock", "OutOfStock": "Out of stock", "PreOrder": "Pre-order"}
 
 
 def sections(comparison: Comparison) -> Iterator[tuple[str, Iterator[Row]]]:
@@ -20,13 +21,34 @@ def sections(comparison: Comparison) -> Iterator[tuple[str, Iterator[Row]]]:
     return groupby(comparison.rows, key=lambda row: row.section)
 
 
-def values_grid(comparison: Comparison) -> Grid:
+def text_for_people(row: Row, cell: Cell) -> str:
+    """A cell's text, with words in place of a code such as `InStock`."""
+    return STOCK_WORDS.get(cell.text, cell.text) if row.attribute == "availability" else cell.text
+
+
+def _plain_value(row: Row, cell: Cell) -> Value:
+    return cell_value(cell, row.unit)
+
+
+def _workbook_value(row: Row, cell: Cell) -> Value:
+    """A quantity in a unit of its own, as a price among several currencies, is a number too."""
+    value, parsed = cell_value(cell, row.unit), cell.parsed
+    if not isinstance(value, str):
+        return value
+    if isinstance(parsed, Quantity) and not parsed.bound:
+        return Measured(parsed.value, unit_text(parsed.unit), is_money=row.attribute == "price")
+    return text_for_people(row, cell)
+
+
+def values_grid(
+    comparison: Comparison, value_of: Callable[[Row, Cell], Value] = _plain_value
+) -> Grid:
     """One row an attribute, with real numbers in the row's unit."""
     rows: list[Sequence[Value]] = [
         [
             row.label,
             unit_text(row.unit),
-            *(cell_value(c, row.unit) for c in row.cells),
+            *(value_of(row, cell) if cell else None for cell in row.cells),
             row.agreement,
         ]
         for row in comparison.rows
@@ -58,7 +80,7 @@ def write_workbook(comparison: Comparison, stream: BinaryIO, trace: bool) -> Non
     """Write the values on one sheet, differences tinted, and their sources on a second."""
     from specsift.publish import workbook
 
-    both = values_grid(comparison), sources_grid(comparison)
+    both = values_grid(comparison, _workbook_value), sources_grid(comparison)
     workbook.write_workbook(both, stream, marks=lambda row: row[-1] == "differs")
 
 
@@ -71,7 +93,7 @@ def write_markdown(comparison: Comparison, stream: BinaryIO, trace: bool) -> Non
         if section:
             stream.write(markdown_row([f"**{markdown_text(section)}**", *[""] * width]))
         for row in rows:
-            cells = (markdown_text(cell.text) if cell else ABSENT for cell in row.cells)
+            cells = (markdown_text(text_for_people(row, c)) if c else ABSENT for c in row.cells)
             stream.write(markdown_row([markdown_text(row.label), MARKS[row.agreement], *cells]))
     stream.write(f"\n{LEGEND}\n".encode())
     if trace:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from specsift.normalize.cells import spec_source
-from specsift.publish.comparison import ABSENT, MARKS, sections
+from specsift.publish.comparison import ABSENT, MARKS, sections, text_for_people
 from specsift.publish.html import html_text, page
 from specsift.records import Cell, Comparison, Product, Row, Spec
 
@@ -49,15 +49,15 @@ def _row(row: Row, products: Sequence[Product], trace: bool) -> str:
     label = f'<th scope="row" dir="auto">{html_text(row.label)}</th>'
     mark = f'<td title="{row.agreement}">{MARKS[row.agreement]}</td>'
     cells = "".join(
-        _cell(c, product, trace) for c, product in zip(row.cells, products, strict=True)
+        _cell(row, c, product, trace) for c, product in zip(row.cells, products, strict=True)
     )
     return f'<tr class="{row.agreement}">{label}{mark}{cells}</tr>\n'
 
 
-def _cell(cell: Cell | None, product: Product, trace: bool) -> str:
+def _cell(row: Row, cell: Cell | None, product: Product, trace: bool) -> str:
     if cell is None:
         return f'<td class="absent">{ABSENT}</td>'
-    summary = f'<summary dir="auto">{html_text(cell.text)}</summary>'
+    summary = f'<summary dir="auto">{html_text(text_for_people(row, cell))}</summary>'
     sources = "".join(_source(spec, product) for spec in cell.specs)
     return f"<td><details{' open' * trace}>{summary}{sources}</details></td>"
 

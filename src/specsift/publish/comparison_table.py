@@ -7,9 +7,9 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from specsift.publish.comparison import ABSENT, LEGEND, MARKS, sections
+from specsift.publish.comparison import ABSENT, LEGEND, MARKS, sections, text_for_people
 from specsift.publish.console import plain, show, width_of
-from specsift.records import Cell, Comparison
+from specsift.records import Cell, Comparison, Row
 
 # Narrower columns than this break most values, so further products go to another table.
 _MIN_COLUMN, _LABEL_COLUMN = 16, 26
@@ -35,14 +35,14 @@ def _table(comparison: Comparison, products: slice, trace: bool) -> Table:
         for row in rows:
             style = "yellow" if row.agreement == "differs" else ""
             label = plain(f"{MARKS[row.agreement]:1} ", style or "dim") + plain(row.label, "cyan")
-            cells = (Text("\n").join(_lines(cell, style, trace)) for cell in row.cells[products])
+            cells = (Text("\n").join(_lines(row, c, style, trace)) for c in row.cells[products])
             table.add_row(label, *cells)
         table.add_section()
     return table
 
 
-def _lines(cell: Cell | None, style: str, trace: bool) -> Iterator[Text]:
-    yield plain(cell.text, style) if cell else plain(ABSENT, "dim")
+def _lines(row: Row, cell: Cell | None, style: str, trace: bool) -> Iterator[Text]:
+    yield plain(text_for_people(row, cell), style) if cell else plain(ABSENT, "dim")
     for spec in cell.specs if cell and trace else ():
         if spec.where:
             yield plain(f"{spec.key}: {spec.value}\n{spec.where}", "dim")

@@ -19,6 +19,18 @@ _LONE_RETURN = re.compile(r"\r(?!\n)")
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 
 
+class Measured(float):
+    """A number that a workbook shows with its unit, and still calculates with."""
+
+    number_format: str
+
+    def __new__(cls, value: float, unit: str, *, is_money: bool = False) -> "Measured":
+        number = super().__new__(cls, value)
+        shown = "".join(f"\\{letter}" for letter in f" {unit}".rstrip())
+        number.number_format = ("0.00#" if is_money else "General") + shown
+        return number
+
+
 class Grid(NamedTuple):
     """A table whose rows can be read once. The first `fixed` columns say what a row is about.
 

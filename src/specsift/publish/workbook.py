@@ -3,13 +3,14 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import chain, count, islice
 from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from specsift.publish.grids import Grid, Value, text_of
+from specsift.publish.grids import Grid, Measured, Value, text_of
 
 # Excel's own limits, less the row of headings.
 MAX_ROWS, MAX_CHARACTERS = 1_048_575, 32_767
@@ -45,11 +46,12 @@ def write_sheet(grid: Grid, stream: BinaryIO) -> None:
 
 def _write_grid(book: Any, grid: Grid, marks: Marks | None) -> None:
     rows = iter(grid.rows)
-    styles = {
-        (marked, wraps): book.add_format(_BODY | (_MARKED if marked else {}) | {"text_wrap": wraps})
-        for marked in (False, True)
-        for wraps in (False, True)
-    }
+
+    @cache
+    def style_of(marked: bool, number_format: str) -> Any:
+        own = {"text_wrap": bool(grid.fixed), "num_format": number_format}
+        return book.add_format(_BODY | (_MARKED if marked else {}) | own)
+
     for part in count(1):
         first: list[Sequence[Value]] = []
         try:
@@ -62,8 +64,8 @@ def _write_grid(book: Any, grid: Grid, marks: Marks | None) -> None:
                     marked = bool(marks and marks(row))
                     for column, value in enumerate(row):
                         if value not in (None, "") or marked:
-                            style = styles[marked, bool(grid.fixed)]
-                            _write_cell(sheet, number, column, value, style)
+                            shown = value.number_format if type(value) is Measured else "General"
+                            _write_cell(sheet, number, column, value, style_of(marked, shown))
         if not first:
             return
 

@@ -13,6 +13,7 @@ from specsift.errors import UsageError
 from specsift.publish.formats import GRAPH_RESULTS, TABLE_RESULTS
 from specsift.web.api import gives
 from specsift.web.rendering import Context
+from specsift.web.services.publishing import saved_mapping
 
 router = APIRouter()
 
@@ -25,7 +26,7 @@ _RESULTS = gives(
     "Rows or a graph, in the format that Accept asks for.",
     {media: {} for media in (*TABLE_RESULTS.values(), *GRAPH_RESULTS.values())},
 )
-_EXAMPLE = "SELECT ?name WHERE { ?product gr:name ?name } LIMIT 10"
+_EXAMPLE = "SELECT ?name WHERE { ?product a gr:Individual ; gr:name ?name } LIMIT 10"
 
 
 def limiter() -> CapacityLimiter:
@@ -39,7 +40,10 @@ async def by_get(
     context: Context,
     query: Annotated[str, Query(description="A SPARQL 1.1 query.", examples=[_EXAMPLE])] = "",
 ) -> Response:
-    """Read-only, over the catalogue's products and prices. A query that runs long is stopped."""
+    """Read-only, over the catalogue's products and prices, under the mapping saved in Publish.
+
+    A query that runs long is stopped.
+    """
     return await _answered(request, context, request.query_params.multi_items())
 
 
@@ -78,7 +82,8 @@ async def _answered(request: Request, context: Context, fields: list[tuple[str, 
     timeout = request.app.state.options.query_timeout
 
     def run() -> Response:
-        results = sparql(context.session, queries[0], timeout=timeout)
+        with context.open() as catalog, saved_mapping(catalog) as mapping:
+            results = sparql(context.session, queries[0], timeout=timeout, mapping=mapping)
         offered, stream = GRAPH_RESULTS if results.is_graph else TABLE_RESULTS, BytesIO()
         form = _preferred(request.headers.get("accept") or "*/*", offered)
         results.write(stream, form)

@@ -30,12 +30,18 @@ HEADERS = {
 _FOR_PROGRAMS = ("/api/", "/sparql", "/openapi.json")
 # These do work or hand out files, which a link on another site has no business starting.
 _NOT_LINKED = (*_FOR_PROGRAMS, "/download", "/compare/download")
-_OPEN = ("/static/", "/login")
+_OPEN = ("/static/", "/login", "/logout")
+_ADMITTED = "specsift.is_admitted"
 
 
 def is_for_programs(request: Request) -> bool:
     """Whether a request's errors are to be JSON."""
     return bool(request.scope["path"].startswith(_FOR_PROGRAMS))
+
+
+def is_admitted(request: Request) -> bool:
+    """Whether a request has passed every check, and has the token if one is needed."""
+    return bool(request.scope.get(_ADMITTED))
 
 
 def is_token(given: str, token: str) -> bool:
@@ -82,7 +88,8 @@ class Guard:
         try:
             self._check_host(request)
             _check_origin(request)
-            if not self._is_admitted(request):
+            scope[_ADMITTED] = self._is_signed_in(request)
+            if not (scope[_ADMITTED] or scope["path"].startswith(_OPEN)):
                 app = _to_login(request)
             self._check_size(int(request.headers.get("content-length", 0)))
         except HTTPException as refusal:
@@ -99,9 +106,9 @@ class Guard:
             cause = "the workbench does not go by that host name; use its address, or add --name"
             raise HTTPException(HTTPStatus.FORBIDDEN, cause) from None
 
-    def _is_admitted(self, request: Request) -> bool:
+    def _is_signed_in(self, request: Request) -> bool:
         token = self._options.token
-        if not token or request.scope["path"].startswith(_OPEN):
+        if not token:
             return True
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":

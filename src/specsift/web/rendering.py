@@ -15,13 +15,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from specsift.catalog.addresses import UPLOAD
 from specsift.catalog.verdicts import ReviewedPair
 from specsift.normalize.conversion import number_text, unit_text, wording
+from specsift.publish.comparison import STOCK_WORDS
 from specsift.records import Product, Spec
+from specsift.web.guard import is_admitted
 from specsift.web.services.context import AppContext
 
 # What fits on one line under a product's name.
 _HIGHLIGHTS, _HIGHLIGHT_CHARS = 4, 32
 _RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")
-_STOCK = {"InStock": "In stock", "OutOfStock": "Out of stock", "PreOrder": "Pre-order"}
 
 
 async def _context(request: Request) -> AppContext:
@@ -36,9 +37,9 @@ def view(request: Request, name: str, status: int = HTTPStatus.OK, **values: Any
     """A template as the answer to a request."""
     template = _templates().get_template(f"{name}.html")
     # A request that is refused learns nothing of this machine.
-    is_admitted = "router" in request.scope and name != "login"
-    catalogue = os.path.basename(request.app.state.context.db) if is_admitted else None
-    return HTMLResponse(template.render(catalogue=catalogue, **values), status)
+    catalogue = os.path.basename(request.app.state.context.db) if is_admitted(request) else None
+    has_token = bool(request.app.state.options.token)
+    return HTMLResponse(template.render(catalogue=catalogue, has_token=has_token, **values), status)
 
 
 def see(path: str) -> RedirectResponse:
@@ -81,7 +82,7 @@ def _sentence(message: str) -> str:
 
 
 def _stock(availability: str, backorder: bool = False) -> str | None:
-    return "On back order" if backorder else _STOCK.get(availability)
+    return "On back order" if backorder else STOCK_WORDS.get(availability)
 
 
 def _highlights(product: Product) -> list[Spec]:

@@ -47,8 +47,8 @@ def search_of(stated: Parameters) -> Search:
         name: Interval(single.get(f"unit.{name}", ""), *_bounds(single, name)) for name in bounded
     }
     ids = tuple(value for name, value in stated if name == "id")
-    selection = Selection(names=ids, text=checked_text(single.get("q")), where=single.get("where"))
-    return Search(selection=selection, choices=choices, spans=spans)
+    selection = Selection(text=checked_text(single.get("q")), where=single.get("where"))
+    return Search(selection=selection, ids=ids, choices=choices, spans=spans)
 
 
 def checked_text(text: str | None) -> str | None:
@@ -65,7 +65,8 @@ def address(path: str, stated: Parameters, **more: str) -> str:
 
 def _bounds(single: dict[str, str], name: str) -> Iterator[float | None]:
     for text in (single.get(f"{end}.{name}") for end in ("min", "max")):
-        number = parse_number(text.lstrip("-−")) if text else None
+        # The boxes print their numbers with a decimal point, so "1.250" is not 1250.
+        number = parse_number(text.lstrip("-−"), ".") if text else None
         if text and (number is None or not math.isfinite(number)):
             raise UsageError(f"'{text:.40}' is no number; write a bound as in 1.5")
         yield None if number is None else float(number) * (-1 if text and text[0] in "-−" else 1)

@@ -46,6 +46,7 @@ class Server:
             server_header=False,
             lifespan="off",
             ws="none",
+            forwarded_allow_ips="*",  # only the scheme of links back to the sender depends on it
             timeout_keep_alive=_IDLE_SECONDS,
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )

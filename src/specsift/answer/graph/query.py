@@ -126,7 +126,7 @@ def sparql(
     """Carry out `specsift.sparql`, which describes the arguments."""
     require("rdf", "sparql", "pyoxigraph")
     if not query.strip():
-        raise UsageError("the query is empty; try: SELECT * WHERE { ?product gr:name ?name }")
+        raise UsageError("the query is empty; try: SELECT * WHERE { ?product a gr:Individual }")
     if len(query) > MAX_CHARS:
         raise UsageError(f"the query has over {MAX_CHARS:,} characters; split it")
     if not 0 < timeout <= _MAX_SECONDS:

@@ -18,3 +18,15 @@ CREATE TABLE removed_prices (
     high TEXT NOT NULL,
     PRIMARY KEY (good, place, date, price, low, high)
 ) WITHOUT ROWID;
+
+-- The folded key that a confirmation vouches for. It is a known key for as long as that stands.
+ALTER TABLE verdicts ADD COLUMN confirmed_key TEXT;
+CREATE INDEX verdicts_by_key ON verdicts (confirmed_key) WHERE confirmed_key IS NOT NULL;
+
+-- What the user has done on each source's sheet, so that it can be undone.
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    source INTEGER NOT NULL,
+    action BLOB NOT NULL  -- JSON: what was done, and what it replaced
+);
+CREATE INDEX actions_by_source ON actions (source);

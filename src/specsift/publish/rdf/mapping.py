@@ -9,7 +9,7 @@ from specsift.errors import FormatError
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.packfile import Entry, as_name, read_entries
 from specsift.knowledge.unit_codes import unit_symbols
-from specsift.publish.rdf.terms import class_name, safe_name
+from specsift.publish.rdf.terms import class_name, property_name, safe_name
 
 QUANTITATIVE, QUALITATIVE, DATATYPE = KINDS = "quantitative", "qualitative", "datatype"
 BRAND = "gr:hasBrand"
@@ -117,7 +117,7 @@ def _rule(entry: Entry, domain: Domain) -> MappingRule | None:
             cause = f"{name} is {OWN_KINDS[name]}; keep that kind, or give a name of your own"
             raise entry.mistake(cause)
         return MappingRule(name, OWN_KINDS[name], _unit(entry, spelling, domain))
-    term = f":{safe_name(name.lstrip(':') or entry.name)}"
+    term = f":{property_name(name.lstrip(':') or entry.name)}"
     return MappingRule(term, kind or None, _unit(entry, spelling, domain))
 
 

@@ -33,6 +33,7 @@ _LETTERS = (
     "\u0641-\u064a\u0e01-\u0e2e\u1ea0-\u1ef9\u3041-\u3094\u30a1-\u30fa\u4e00-\u9fa5\uac00-\ud7a3"
 )
 _UNFIT = re.compile(f"[^{_LETTERS}0-9]")
+_PUNCTUATION = re.compile(r"[\s()\[\]{}（）/\\.,;!?'\"‘’“”„‐–—-]+")
 _WORD = re.compile(r"[^\W_]+")
 _STEPS = re.compile(r"[>›»]| / ")
 _WEB_ADDRESS = re.compile(r"https?://[\w.-]+(?::\d+)?(?![^/?#])", re.IGNORECASE | re.ASCII)
@@ -63,6 +64,11 @@ def safe_name(text: str) -> str:
         tail = f"_{digest(text)}"
         name = name[: _MAX_NAME - len(tail)] + tail
     return name
+
+
+def property_name(label: str) -> str:
+    """A property's name from a user's words: "Refresh Rate (Hz)" is `Refresh_Rate_Hz`."""
+    return safe_name(_PUNCTUATION.sub(" ", label).strip() or label)
 
 
 def last_step(category: str) -> str:

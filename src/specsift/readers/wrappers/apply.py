@@ -14,6 +14,7 @@ from specsift.knowledge.words import Words
 from specsift.normalize.identifiers import parse_gtin
 from specsift.normalize.money import format_amount, parse_money
 from specsift.readers.specs import Sheet, read_sheet
+from specsift.readers.wrappers.additions import added_specs
 from specsift.readers.wrappers.fields import PageTexts, read_field
 from specsift.readers.wrappers.fit import BlockFit, covers_whole_sheet
 from specsift.readers.wrappers.format import Field, Part, Wrapper
@@ -43,6 +44,10 @@ class WrapperResult(Struct, frozen=True, kw_only=True):
 
 def read_wrapped(page: Page, wrapper: Wrapper) -> WrapperResult:
     """The page's sheet and named fields, by the wrapper as far as it fits."""
+    if wrapper.adds:
+        sheet = read_sheet(page)
+        specs = sheet.specs + added_specs(page, wrapper, sheet.specs, sheet.variants)
+        return WrapperResult(sheet=replace(sheet, specs=specs), fit="learnt", wrapper=wrapper)
     try:
         readings = [_by_fields(page, wrapper)] if wrapper.fields else []
         readings += [read_blocks(BlockFit(page, wrapper))] if wrapper.blocks else []

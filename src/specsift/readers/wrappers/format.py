@@ -82,6 +82,7 @@ class Wrapper(_StrictStruct, frozen=True, kw_only=True):
     `selective` says that the blocks are meant to be only a part of the sheet. `elsewhere` holds
     the labels that the template has outside them, which are no sign of a missed block.
     `models` says that its pages tabulate several models, which only automatic extraction reads.
+    One that `adds` puts its blocks' rows after the sheet that is read without it.
     """
 
     learnt: str | None = None
@@ -89,6 +90,7 @@ class Wrapper(_StrictStruct, frozen=True, kw_only=True):
     fields: tuple[Field, ...] = ()
     prices: tuple[KeyPath, ...] = ()
     selective: bool = False
+    adds: bool = False
     models: bool = False
     elsewhere: tuple[str, ...] = ()
 

@@ -9,14 +9,16 @@ from msgspec.structs import replace
 from specsift.document import Page
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
+from specsift.readers.kinds import KIND_NOTES
 from specsift.readers.offer import Subject
 from specsift.readers.product import read_product, with_misfit
 from specsift.readers.specs import Sheet, read_sheet
+from specsift.readers.wrappers.additions import added_specs
 from specsift.readers.wrappers.apply import WrapperResult, quote_keys, read_best_fields, read_blocks
 from specsift.readers.wrappers.fit import BlockFit, best_fit, pair_of
 from specsift.readers.wrappers.format import Wrapper, WrapperBlock, capped_keys
 from specsift.readers.wrappers.induction import with_known_blocks
-from specsift.records import MIN_SHEET_PAIRS, Product, Spec
+from specsift.records import MIN_SHEET_PAIRS, Product, Spec, wrapper_rule
 
 # One page that a wrapper misses may be an odd one. This many in a row are a redesign.
 _STALE_MISSES = 3
@@ -91,13 +93,20 @@ class WrapperSet:
         self.tracked = list(tracked)
 
     def read(self, page: Page, subject: Subject, trusted_keys: Collection[str]) -> PageExtraction:
-        """Read the page by a taught wrapper, else by a learnt one, else automatically."""
-        with_blocks = [
-            tracked for tracked in self.tracked if tracked.is_taught and tracked.wrapper.blocks
-        ]
-        with_fields = [
-            tracked for tracked in self.tracked if tracked.is_taught and tracked.wrapper.fields
-        ]
+        """Read the page by a taught wrapper, else by a learnt one, else automatically.
+
+        Then each wrapper that only adds has its turn, the oldest first.
+        """
+        outcome = self._read(page, subject, trusted_keys)
+        for tracked in reversed(self.tracked):
+            if tracked.wrapper.adds and outcome.product.page_kind == "product":
+                outcome = _with_additions(page, outcome, tracked)
+        return outcome
+
+    def _read(self, page: Page, subject: Subject, trusted_keys: Collection[str]) -> PageExtraction:
+        own = [t for t in self.tracked if t.is_taught and not t.wrapper.adds]
+        with_blocks = [tracked for tracked in own if tracked.wrapper.blocks]
+        with_fields = [tracked for tracked in own if tracked.wrapper.fields]
         taught = _by_taught(page, with_blocks)
         read = taught or self._by_learnt(page, trusted_keys)
         fielded = _with_fields(page, with_fields, read)
@@ -154,6 +163,17 @@ class WrapperSet:
         for tracked in fit:
             tracked.misses += tracked is not read.by and tracked.gave(keys)
         return next((tracked for tracked in fit if tracked.gave(missed)), None)
+
+
+def _with_additions(page: Page, outcome: PageExtraction, tracked: TrackedWrapper) -> PageExtraction:
+    product = outcome.product
+    if not (rows := added_specs(page, tracked.wrapper, product.specs, product.variants)):
+        return outcome
+    tracked.count_fit()
+    specs = (*product.specs, *(replace(row, rule=wrapper_rule(tracked.id)) for row in rows))
+    notes = tuple(note for note in product.notes if note not in KIND_NOTES.values())
+    way = f"{outcome.way}, with rows added by the taught wrapper {tracked.id}"
+    return outcome._replace(product=replace(product, specs=specs, notes=notes), way=way)
 
 
 def _by_taught(page: Page, taught: list[TrackedWrapper]) -> _Read | None:

@@ -1,5 +1,7 @@
 """A search with facets, as one typed query, and a page of what it finds."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -14,7 +16,8 @@ from specsift.catalog.facets import (
     label_of,
     within,
 )
-from specsift.catalog.query import AllOf, Condition
+from specsift.catalog.query import AllOf, Among, Condition
+from specsift.catalog.source_rows import number_of
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
 from specsift.records import Merged
@@ -26,9 +29,13 @@ _MAX_CHOICES = 50
 
 
 class Search(Struct, frozen=True, kw_only=True):
-    """What is asked for: a selection, and for some attributes a choice of values or a span."""
+    """What is asked for: a selection, and for some attributes a choice of values or a span.
+
+    `ids` are ticked products, of which those count that the catalogue still has.
+    """
 
     selection: Selection = Selection()
+    ids: tuple[str, ...] = ()
     choices: dict[str, list[str]] = {}
     spans: dict[str, Interval] = {}
 
@@ -38,6 +45,9 @@ class Search(Struct, frozen=True, kw_only=True):
             raise UsageError(f"over {_MAX_CHOICES} values are chosen; clear some")
         parts = [having(name, labels) for name, labels in self.choices.items() if name != but]
         parts += [within(name, span, domain) for name, span in self.spans.items()]
+        if self.ids:
+            found = ticked(catalog, self.ids).values()
+            parts.append(Among(tuple(number_of(product.id or "") or 0 for product in found)))
         selected = catalog.condition(self.selection)
         return AllOf((selected, *parts)) if parts else selected
 
@@ -48,6 +58,19 @@ class SearchResult(Struct, frozen=True):
     products: list[Merged]
     has_more: bool
     counts: FacetCounts
+
+
+def ticked(catalog: Catalog, ids: Iterable[str]) -> dict[str, Merged]:
+    """The products to which these ids still lead. Raises `UsageError` for an unknown name."""
+    found = {}
+    for name in ids:
+        if not (number := number_of(name)):
+            found[name] = catalog.product(name)
+            continue
+        for product in catalog.named(name):  # which may be one that is called "P9"
+            if any(number_of(source.id) == number for source in product.sources):
+                found[name] = product
+    return found
 
 
 def browse(

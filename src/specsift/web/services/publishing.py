@@ -4,7 +4,7 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, BinaryIO
 
 from msgspec import Struct
@@ -41,9 +41,14 @@ class Proposal(Struct, frozen=True):
     is_internal: bool = False
 
 
+def saved_mapping(catalog: Catalog) -> AbstractContextManager[str | None]:
+    """The path of the catalogue's mapping, if it keeps one, for a `with` block."""
+    return _as_file(catalog.settings.get(_SETTING))
+
+
 def saved_choices(catalog: Catalog, domain: Domain) -> Choices:
     """The mapping that the catalogue keeps."""
-    with _as_file(catalog.settings.get(_SETTING)) as path:
+    with saved_mapping(catalog) as path:
         return Layout(domain, mapping=path).mapping
 
 
@@ -78,6 +83,8 @@ def proposals(products: Iterable[Product], choices: Choices, domain: Domain) -> 
         dimension = (known and known.dimension) or next(printed, None)
         units = domain.units.symbols(dimension) if dimension else ()
         rule = rule and rule._replace(kind=rule.kind or usual.kind)
+        if rule and rule.unit and rule.unit not in units:  # it was chosen for other products
+            units = (*units, rule.unit)
         label = known.label if known else example.key
         found.append(Proposal(name, label, example, count, units, usual, rule, name in internal))
     return found
@@ -115,7 +122,7 @@ def write_products(
     """Write as `export` does, with the kept mapping and those `options` that the format heeds."""
     if form not in FORMATS:
         raise UsageError(f"{form!r:.40} is no format; give one of {', '.join(FORMATS)}")
-    with _as_file(catalog.settings.get(_SETTING)) as path:
+    with saved_mapping(catalog) as path:
         heeded: dict[str, Any] = {
             k: v for k, v in (options | {"mapping": path}).items() if k in FORMATS[form].options
         }

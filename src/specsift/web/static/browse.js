@@ -1,11 +1,12 @@
 // Facets that apply at once, and ticks that last across searches and pages.
-import { apply } from "./page.js";
+import { apply, say } from "./page.js";
 
 const search = document.getElementById("search");
 const tray = document.getElementById("ticked");
 const facets = document.querySelector(".facets");
 const boxes = [...document.querySelectorAll(".tick input")];
-const ticked = new Set(JSON.parse(sessionStorage.ticked ?? "[]"));
+const remembered = () => new Set(JSON.parse(sessionStorage.ticked ?? "[]"));
+let ticked = remembered();
 
 function showTicks() {
   sessionStorage.ticked = JSON.stringify([...ticked]);
@@ -16,6 +17,27 @@ function showTicks() {
   }
   tray.querySelector("output").textContent = `${ticked.size} ticked`;
 }
+
+// A product may have been removed since it was ticked.
+async function dropRemoved() {
+  const asked = [...ticked];
+  const response = await fetch(`/browse/ticked?${new URLSearchParams(asked.map((id) => ["id", id]))}`);
+  if (!response.ok) return;
+  const kept = await response.json();
+  const gone = asked.filter((id) => !kept.includes(id));
+  for (const id of gone) ticked.delete(id);
+  if (gone.length) say(`No longer in the catalogue, and so unticked: ${gone.length}.`);
+  showTicks();
+}
+
+// Going back restores the controls as they were left, beside the list from before that change.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) search?.reset();
+  if (!tray) return;
+  ticked = remembered();
+  showTicks();
+  if (ticked.size) dropRemoved().catch(() => {});
+});
 
 // Keeps the address short enough to share.
 search?.addEventListener("formdata", ({ formData }) => {
@@ -41,5 +63,4 @@ if (tray) {
     ticked.clear();
     showTicks();
   });
-  showTicks();
 }

@@ -4,8 +4,12 @@ import { isTyping, load, say } from "./page.js";
 const sheet = document.getElementById("sheet");
 const frame = document.getElementById("copy");
 const LOOKS = ["open", "doubtful", "confirmed", "corrected", "deleted"];
-const KEYS = { c: ".confirm", e: ".edit", d: ".delete", u: ".undo" };
-const DONE = { confirm: "Confirmed.", correct: "Corrected.", delete: "Deleted.", undo: "Undone." };
+const KEYS = { c: ".confirm", e: ".edit", d: ".delete" };
+const DONE = { confirm: "Confirmed.", correct: "Corrected.", delete: "Deleted.", restore: "Restored." };
+const STEPS = { ArrowDown: 1, ArrowUp: -1 };
+
+// The keys pressed while an action is under way; null if none is.
+let waiting = null;
 
 const rows = () => [...sheet.querySelectorAll(".pair[data-pair]")];
 const rowOf = (id) => document.getElementById(`pair-${id}`);
@@ -33,13 +37,28 @@ function select(row, isRevealed = true) {
   if (mark && isRevealed) reveal(mark);
 }
 
+// The editor, if something has been typed into it that is not saved.
+function draft() {
+  const form = sheet.querySelector(".editor");
+  const isEdited = ["key", "value"].some((name) => form?.elements[name].value !== form?.elements[name].defaultValue);
+  return isEdited ? form : null;
+}
+
+function guardsDraft() {
+  const form = draft();
+  form?.elements.value.focus();
+  if (form) say("Save or cancel your correction first.");
+  return Boolean(form);
+}
+
 function edit(row) {
+  if (guardsDraft()) return;
   sheet.querySelector(".editor")?.remove();
   const form = document.getElementById("editor").content.firstElementChild.cloneNode(true);
   const { pair, key, value } = form.elements;
   pair.value = row.dataset.pair;
-  key.value = row.querySelector(".key bdi").textContent;
-  value.value = row.querySelector(".value bdi").textContent;
+  key.defaultValue = row.querySelector(".key bdi").textContent;
+  value.defaultValue = row.querySelector(".value bdi").textContent;
   form.addEventListener("reset", () => (form.remove(), row.focus()));
   form.addEventListener("keydown", (event) => {
     if (event.key === "Escape") form.reset();
@@ -53,22 +72,53 @@ function edit(row) {
   value.select();
 }
 
-sheet.addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (form.id === "lesson") return void (form.ariaBusy = "true");
-  event.preventDefault();
-  const action = event.submitter.value;
-  const row = form.closest(".pair");
-  const after = ["confirm", "delete"].includes(action) && rows()[rows().indexOf(row) + 1];
-  const body = new URLSearchParams(new FormData(form, event.submitter));
+// Sends a form, and shows the sheet that results. Gives whether that worked.
+async function send(form, button) {
+  const row = form.closest(".pair") ?? sheet.querySelector(".current");
+  const after = form.closest(".pair") && ["confirm", "delete"].includes(button.value) && rows()[rows().indexOf(row) + 1];
+  const body = new URLSearchParams(new FormData(form, button));
   const page = await load(form.getAttribute("action"), { method: "POST", body });
   const fresh = page?.getElementById("sheet");
-  if (!fresh) return page && say(page.querySelector("[role=alert]")?.textContent ?? "Sign in again.");
+  if (!fresh) return void (page && say(page.querySelector("[role=alert]")?.textContent ?? "Sign in again."));
   const { scrollTop } = sheet.querySelector(".pairs");
+  const isLesson = form.id === "undo" && !form.dataset.pair;
   sheet.replaceChildren(...fresh.children);
   sheet.querySelector(".pairs").scrollTop = scrollTop;
-  (rowOf((after || row)?.dataset.pair) ?? rows()[0])?.focus();
-  say(DONE[action]);
+  if (isLesson) frame?.contentWindow.location.reload();
+  (rowOf(form.dataset.pair) ?? rowOf((after || row)?.dataset.pair) ?? rows()[0])?.focus();
+  say(form.id === "undo" ? `${button.title.replace("Undo", "Undone")}.` : DONE[button.value]);
+  return true;
+}
+
+function press(key) {
+  const row = sheet.querySelector(".current");
+  // What is typed after E is meant for the editor.
+  if (waiting) return void (waiting.at(-1) === "e" || waiting.push(key));
+  if (key in STEPS) return (rows()[rows().indexOf(row) + STEPS[key]] ?? row)?.focus();
+  const button = key === "u" ? sheet.querySelector("#undo button") : row?.querySelector(KEYS[key]);
+  if (button) button.click();
+  else if (key === "u") say("There is nothing to undo on this sheet.");
+}
+
+function onKey(event) {
+  const key = event.key in STEPS ? event.key : event.key.toLowerCase();
+  if (!(key in STEPS || key in KEYS || key === "u") || !sheet.querySelector("#editor")) return;
+  if (isTyping(event) || event.target.closest(".editor, dialog")) return;
+  event.preventDefault();
+  if (key in STEPS || !event.repeat) press(key);
+}
+
+sheet.addEventListener("submit", async (event) => {
+  const form = event.target;
+  const isRepeated = form.ariaBusy || waiting;
+  if (form.id === "lesson") return void (isRepeated ? event.preventDefault() : (form.ariaBusy = "true"));
+  event.preventDefault();
+  if (isRepeated || (!form.matches(".editor") && guardsDraft())) return;
+  waiting = [];
+  const isDone = await send(form, event.submitter);
+  const keys = waiting;
+  waiting = null;
+  if (isDone) keys.forEach(press);
 });
 
 sheet.addEventListener("focusin", ({ target }) => {
@@ -76,20 +126,20 @@ sheet.addEventListener("focusin", ({ target }) => {
   if (row) select(row);
 });
 
-sheet.addEventListener("click", ({ target }) => target.closest(".edit") && edit(target.closest(".pair")));
-
-sheet.addEventListener("keydown", (event) => {
-  const row = event.target.closest(".pair[data-pair]");
-  if (!row || isTyping(event) || event.target.closest(".editor")) return;
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const button = KEYS[event.key.toLowerCase()];
-  if (step) rows()[rows().indexOf(row) + step]?.focus();
-  if (button) row.querySelector(button)?.click();
-  if (step || button) event.preventDefault();
+sheet.addEventListener("click", (event) => {
+  // By the second click of a double one, another row may have moved under the pointer.
+  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+  else if (event.target.closest(".edit")) edit(event.target.closest(".pair"));
 });
+
+addEventListener("keydown", onKey);
+addEventListener("beforeunload", (event) => draft() && event.preventDefault());
 
 // The words under the pointer, up to a colon, are taken for a key.
 function pointAt(event) {
+  // Words may be selected there, to be copied into the correction.
+  if (sheet.querySelector(".editor") && !frame.contentDocument.getSelection().isCollapsed) return;
+  if (guardsDraft()) return;
   const own = rowOf(event.target.closest("mark")?.dataset.pair);
   if (own) return (select(own, false), own.focus());
   const copy = frame.contentDocument;
@@ -104,6 +154,7 @@ function pointAt(event) {
 function connect() {
   const copy = frame.contentDocument;
   copy.addEventListener("click", pointAt);
+  copy.addEventListener("keydown", onKey);
   select(sheet.querySelector(".current"), false);
   const isAt = sessionStorage.copyOf === sheet.dataset.source;
   if (isAt) frame.contentWindow.scrollTo(0, sessionStorage.copyAt);

@@ -12,14 +12,14 @@ from specsift.catalog.facets import label_of
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
 from specsift.normalize.conversion import unit_text
-from specsift.publish.comparison import sections
+from specsift.publish.comparison import sections, text_for_people
 from specsift.publish.formats import FORMATS, TABLES, write_comparison
 from specsift.publish.layout import System
-from specsift.records import Comparison
+from specsift.records import Comparison, Merged
 from specsift.web.downloads import FORMAT_NAMES, download
 from specsift.web.rendering import Context, view
 from specsift.web.searches import Parameters, Stated, address, search_of
-from specsift.web.services.browsing import Search, browse
+from specsift.web.services.browsing import Search, browse, ticked
 from specsift.web.services.publishing import write_products
 
 router = APIRouter()
@@ -57,6 +57,12 @@ def products(request: Request, context: Context, stated: Stated, before: str = "
     )
 
 
+@router.get("/browse/ticked")
+def still_there(context: Context, ids: Ids = None) -> list[str]:
+    with context.open() as catalog:
+        return list(ticked(catalog, ids or ()))
+
+
 @router.get("/download")
 def products_file(
     context: Context,
@@ -87,13 +93,16 @@ def side_by_side(
     units: System | Literal[""] = "",
     diff: bool = False,
 ) -> Response:
-    comparison = _compared(context, ids or [], units or None, diff)
+    found = _products(context, ids or [])
+    comparison = _compared(context, found, units or None, diff)
     return view(
         request,
         "compare",
         comparison=comparison,
         sections=[(name, list(rows)) for name, rows in sections(comparison)],
-        ids=ids or [],
+        ids=list(found),
+        gone=len(set(ids or ()) - found.keys()),
+        text_for_people=text_for_people,
         units=units,
         diff=diff,
         formats={name: FORMAT_NAMES.get(name, name) for name in TABLES},
@@ -108,7 +117,7 @@ def comparison_file(
     diff: bool = False,
     format: str = "xlsx",
 ) -> Response:
-    comparison = _compared(context, ids or [], units or None, diff)
+    comparison = _compared(context, _products(context, ids or []), units or None, diff)
     return download(
         "comparison", format, lambda file: write_comparison(comparison, file, format, False)
     )
@@ -132,10 +141,15 @@ def chips(path: str, stated: Parameters, domain: Domain) -> list[tuple[str, str]
     return found
 
 
-def _compared(context: Context, ids: list[str], units: System | None, diff: bool) -> Comparison:
-    """The products are looked up first, since `compare` would take a name for a path too."""
+def _products(context: Context, ids: list[str]) -> dict[str, Merged]:
     if len(ids) > _MAX_COMPARED:
         raise UsageError(f"over {_MAX_COMPARED} products are ticked; download those as a table")
     with context.open() as catalog:
-        found = {product.id: product for product in map(catalog.product, ids)}
-    return compare(context.unstored, list(found.values()), units=units, diff=diff)
+        return ticked(catalog, ids)
+
+
+def _compared(
+    context: Context, found: dict[str, Merged], units: System | None, diff: bool
+) -> Comparison:
+    distinct = {product.id: product for product in found.values()}
+    return compare(context.unstored, list(distinct.values()), units=units, diff=diff)

@@ -1,25 +1,21 @@
 """Check: a sheet beside its page, verdicts on its pairs, and lessons for its wrapper."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
-from specsift.batch.failures import error_of
 from specsift.catalog import Catalog
 from specsift.catalog.query import AllOf
 from specsift.catalog.reviews import Review
 from specsift.catalog.source_rows import public_id
 from specsift.document.snapshot import Highlight, PageSnapshot
 from specsift.errors import InputError, UsageError
-from specsift.records import Failure
 from specsift.web.rendering import Context, see, view
-from specsift.web.services import checking
-from specsift.web.services.job_requests import ReadRequest, web_address
-from specsift.web.services.job_runner import run_job
+from specsift.web.services import checking, lessons
 
 router = APIRouter(prefix="/check")
 
@@ -34,10 +30,22 @@ _COPY_POLICY = (
 
 
 @router.get("")
-def queue(request: Request, context: Context) -> Response:
-    with context.open() as catalog:
-        doubts, recent = catalog.reviews.doubtful(_QUEUE), catalog.newest(AllOf(()), _QUEUE // 3)
-    return view(request, "queue", doubts=doubts, recent=recent)
+def queue(request: Request, context: Context, before: str = "") -> Response:
+    with context.open() as catalog, catalog.snapshot():
+        doubts, total = (
+            catalog.reviews.doubtful(_QUEUE + 1, before),
+            catalog.reviews.count_doubtful(),
+        )
+        recent = catalog.newest(AllOf(()), _QUEUE // 3)
+    return view(
+        request,
+        "queue",
+        doubts=doubts[:_QUEUE],
+        total=total,
+        before=before,
+        has_more=len(doubts) > _QUEUE,
+        recent=recent,
+    )
 
 
 @router.get("/{source}")
@@ -51,7 +59,8 @@ def sheet(
     lesson, error = None, None
     if teach is not None:
         try:
-            lesson = checking.teach(context, source, teach)
+            with context.open() as catalog:
+                lesson = lessons.preview(catalog, context.domain, source, teach)
         except (InputError, UsageError) as mistake:
             error = getattr(mistake, "cause", str(mistake))
     return _page(request, context, source, key=teach, lesson=lesson, error=error, taught=taught)
@@ -66,8 +75,8 @@ def copy(request: Request, context: Context, source: str, teach: str | None = No
         raise HTTPException(HTTPStatus.NOT_FOUND, "no copy of this page is kept; read it again")
     spots = list(_spots(review))
     if teach:
-        with suppress(InputError, UsageError):
-            gained = checking.teach(context, source, teach, others=0).effects[0].gained
+        with suppress(InputError, UsageError), context.open() as catalog:
+            gained = lessons.preview(catalog, context.domain, source, teach, 0).effects[0].gained
             spots += [
                 Highlight(f"new-{n}", "new", s.where or "", s.key, s.value)
                 for n, s in enumerate(gained)
@@ -82,7 +91,7 @@ def copy(request: Request, context: Context, source: str, teach: str | None = No
 def decide(
     context: Context,
     source: str,
-    action: Annotated[Literal["confirm", "correct", "delete", "undo"], Form()],
+    action: Annotated[Literal["confirm", "correct", "delete", "restore"], Form()],
     pair: Text,
     key: Text = "",
     value: Text = "",
@@ -90,33 +99,39 @@ def decide(
     with context.open("write") as catalog:
         match action:
             case "confirm":
-                checking.confirm(catalog, source, pair.split())
+                catalog.reviews.confirm(source, *pair.split())
             case "correct":
                 catalog.reviews.correct(source, pair, key, value)
             case "delete":
                 catalog.reviews.delete(source, pair)
-            case "undo":
-                catalog.reviews.undo(source, pair)
+            case "restore":
+                catalog.reviews.restore(source, pair)
     return see(f"/check/{source}#pair-{pair.partition(' ')[0]}")
+
+
+@router.post("/{source}/undo")
+def undo(context: Context, source: str, last: Annotated[int | None, Form()] = None) -> Response:
+    with context.open("write") as catalog:
+        catalog.reviews.undo(source, last)
+    return see(f"/check/{source}")
 
 
 @router.post("/{source}/teach")
 def save_lesson(context: Context, source: str, key: Text) -> Response:
-    lesson = checking.teach(context, source, key, others=checking.APPLIED, save=True)
-    changed = sum(bool(effect.gained or effect.lost) for effect in lesson.effects)
-    return see(f"/check/{source}?{urlencode({'taught': changed})}")
+    with context.open("write") as catalog:
+        lesson = lessons.teach(catalog, context.domain, source, key)
+    return see(f"/check/{source}?{urlencode({'taught': len(lesson.changed)})}")
 
 
 @router.post("/{source}/read")
 def read_again(request: Request, context: Context, source: str) -> Response:
     with context.open() as catalog:
         entry = _review(catalog, source).entry
-    url = web_address((entry.kind == "listed" and entry.record.url) or entry.record.source)
-    with closing(run_job(ReadRequest(url, [url]), context)) as records:
-        first = next(records, None)
-    if isinstance(first, Failure):
-        return _page(request, context, source, error=error_of(first).cause)
-    return see(f"/check/{source}")
+    try:
+        events = checking.read_again(context, entry)
+    except InputError as error:
+        return _page(request, context, source, error=f"the sheet stays as it was: {error.cause}")
+    return _page(request, context, source, events=events)
 
 
 def _review(catalog: Catalog, source: str) -> Review:
@@ -132,13 +147,15 @@ def _page(request: Request, context: Context, source: str, **more: Any) -> Respo
         product = catalog.product(public_id(review.entry.id))
         has_copy = checking.page_of(catalog, review.entry, context.domain.words) is not None
         doubts = catalog.reviews.doubtful(1, source) or catalog.reviews.doubtful(1)
-    values: dict[str, Any] = {"key": None, "lesson": None, "error": None, "taught": None} | more
+    values: dict[str, Any] = {"key": None, "lesson": None, "error": None, "taught": None}
+    values |= {"events": None} | more
     return view(
         request,
         "check",
         id=public_id(review.entry.id),
         entry=review.entry,
         pairs=review.pairs,
+        last=review.last,
         product=product,
         has_copy=has_copy,
         waiting=[sheet.id for sheet in doubts if sheet.id != source],
@@ -148,6 +165,6 @@ def _page(request: Request, context: Context, source: str, **more: Any) -> Respo
 
 def _spots(review: Review) -> Iterator[Highlight]:
     for pair in review.pairs:
-        if pair.spec.where and pair.state != "lapsed":
+        if pair.spec.where and not pair.is_gone:
             look = "doubtful" if pair.is_doubtful else pair.state
             yield Highlight(pair.id, look, pair.spec.where, pair.read.key, pair.read.value)

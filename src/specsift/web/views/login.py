@@ -33,3 +33,12 @@ def sign_in(
     is_secure = request.headers.get("origin", "").startswith("https:")
     response.set_cookie(COOKIE, pass_for(own), httponly=True, samesite="lax", secure=is_secure)
     return response
+
+
+@router.post("/logout")
+def sign_out() -> Response:
+    response = see("/login")
+    response.delete_cookie(COOKIE, httponly=True, samesite="lax")
+    # Or Back would show the pages that the browser has kept.
+    response.headers["Clear-Site-Data"] = '"cache", "storage"'
+    return response

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import FormData
 
 from specsift.errors import UsageError
-from specsift.publish.rdf.mapping import KINDS, MappingRule
+from specsift.publish.rdf.mapping import KINDS, Choices, MappingRule
 from specsift.web.downloads import FORMAT_NAMES
 from specsift.web.rendering import Context, see, view
 from specsift.web.searches import Stated, address, search_of
@@ -27,7 +27,7 @@ _FIELDS = ("description", "image", "price", "availability", "url")
 
 
 async def _form(request: Request) -> FormData:
-    return await request.form(max_files=0, max_fields=6 * _MAX_PROPERTIES)
+    return await request.form(max_files=0, max_fields=7 * _MAX_PROPERTIES)
 
 
 @router.get("")
@@ -42,21 +42,33 @@ def save(
     with context.open("write") as catalog:
         products = catalog.newest(search_of(stated).condition(catalog, context.domain), _REVIEWED)
         choices = publishing.saved_choices(catalog, context.domain)
-        proposed = publishing.proposals(products, choices, context.domain)
-        usual = {p.attribute: None if p.is_internal else p.usual for p in proposed}
-        kept = form.getlist("keep")
+        shown = {
+            p.attribute: p.rule for p in publishing.proposals(products, choices, context.domain)
+        }
+        # Only edits are saved. What was left alone may hold a choice made for other products.
+        edited = set(form.getlist("edited")) if "edited" in form else None
+        kept, fields = form.getlist("keep"), form.getlist("field")
         rules = {
             name: _rule(form, name) if name in kept else None
-            for name in usual
-            if f"term.{name}" in form
+            for name in shown
+            if f"term.{name}" in form and (edited is None or name in edited)
         }
-        changed = {name: rule for name, rule in rules.items() if rule != usual[name]}
-        changed |= {field: None for field in _FIELDS if field not in form.getlist("field")}
+        changed = {name: rule for name, rule in rules.items() if rule != shown[name]}
+        toggled = [
+            field
+            for field, is_kept in _kept_fields(choices).items()
+            if is_kept != (field in fields) and (edited is None or field in edited)
+        ]
+        changed |= {field: None for field in toggled if field not in fields}
         try:
-            publishing.choose(catalog, context.domain, changed, [*rules, *_FIELDS])
+            publishing.choose(catalog, context.domain, changed, toggled)
         except UsageError as error:
-            return _page(request, context, stated, str(error), rules)
+            return _page(request, context, stated, str(error), changed)
     return see(address("/publish", stated, **_shown(request), saved="1"))
+
+
+def _kept_fields(choices: Choices) -> dict[str, bool]:
+    return {field: choices.rules.get(field, True) is not None for field in _FIELDS}
 
 
 def _rule(form: FormData, name: str) -> MappingRule:
@@ -109,7 +121,7 @@ def _page(
         counts=counts,
         proposals=publishing.proposals(products, choices, context.domain)[:_MAX_PROPERTIES],
         unsaved=unsaved or {},
-        fields={field: choices.rules.get(field, True) is not None for field in _FIELDS},
+        fields=_kept_fields(choices),
         kinds=KINDS,
         shown=shown,
         action=address("/publish", stated, **shown),
