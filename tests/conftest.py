@@ -246,3 +246,9 @@ class PdfWriter:
 def pdf():
     """An empty PDF to write on."""
     return PdfWriter()
+
+
+@pytest.fixture(scope="session")
+def new_pdf():
+    """Makes empty PDFs, for a test that needs several."""
+    return PdfWriter

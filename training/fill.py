@@ -17,11 +17,11 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from fitting import fit_trees
+from fitting import fit_chooser, fit_trees
 from sklearn.linear_model import LogisticRegression
 
 from specsift.batch.reading import PartReader
-from specsift.filling.cells import BAR, candidates_for, document_of
+from specsift.filling.cells import BAR, PDF_BAR, candidates_for, document_of
 from specsift.filling.documents import read_document
 from specsift.filling.features import Features, features_of, group_of
 from specsift.filling.ranking import WEIGHTS, Ranker, bounded, standings_of
@@ -35,6 +35,8 @@ SET_ASIDE = {"pages": 1, "pdfs": 3}
 GENERATED = "generated"
 # A generated cell counts for less than a labelled one.
 GENERATED_WEIGHT = 0.2
+# And less still a candidate that has the right value for no good reason.
+BY_CHANCE = 0.05
 PARTS = "lid handle drawer nozzle strap hose pedal shelf blade wheel armrest pole".split()
 OWN_SHEETS = Path(__file__).with_name("sheets.jsonl")
 READING = PartReader()
@@ -138,13 +140,15 @@ def with_candidates(cell, found, column):
 
 
 def fit_scorers(cells):
-    """The trees and the linear model. A cell with many candidates weighs little more than one."""
+    """The trees and the network."""
     cells = [cell for cell in cells if cell.values]
     features = np.concatenate([cell.features for cell in cells])
     labels = np.concatenate([labels_of(cell) for cell in cells])
     weights = np.concatenate([weights_of(cell) for cell in cells])
-    linear = fit_linear(bounded(features), labels, weights)
-    return fit_trees(features, labels, weights, TREES, DEPTH, RATE), linear
+    sizes = [len(cell.values) for cell in cells]
+    shares = [GENERATED_WEIGHT if cell.family == GENERATED else 1 for cell in cells]
+    network = fit_chooser(bounded(features), labels & (weights > BY_CHANCE), sizes, shares)
+    return fit_trees(features, labels, weights, TREES, DEPTH, RATE), network
 
 
 def labelled(cells):
@@ -156,15 +160,14 @@ def labels_of(cell):
 
 
 def weights_of(cell):
-    """A candidate that has the right value for no good reason is not held up as an example."""
     right, fit = labels_of(cell), cell.features[:, Features.__struct_fields__.index("fit")]
     by_chance = right & (fit < fit[right].max(initial=0) - 0.7)
     share = GENERATED_WEIGHT if cell.family == GENERATED else 1
-    return np.where(by_chance, 0.05, 1) * share
+    return np.where(by_chance, BY_CHANCE, 1) * share
 
 
-def fit_linear(features, labels, weights=None):
-    fitted = LogisticRegression(C=0.5, max_iter=2000).fit(features, labels, weights)
+def fit_linear(features, labels):
+    fitted = LogisticRegression(C=0.5, max_iter=2000).fit(features, labels)
     return Linear(fitted.coef_[0].astype(np.float32), fitted.intercept_.astype(np.float32))
 
 
@@ -194,6 +197,10 @@ def rank(cells, ranker):
             cell.ranked = ranker.rank(ranker.score(cell.features.T).tolist(), group_of(cell.values))
 
 
+def bar_of(cell):
+    return PDF_BAR if cell.file.endswith(".pdf") else BAR
+
+
 def outcome(cell, bar):
     if cell.ranked and cell.ranked[0].chance >= bar:
         is_right = cell.right[cell.ranked[0].candidate]
@@ -214,7 +221,7 @@ def print_figures(cells):
         stated = [cell for cell in own if cell.accepted]
         share = np.mean([any(cell.right) for cell in stated])
         print(f"{family}: {share:.3f} of {len(stated)} stated values are candidates")
-        for bar in sorted({0.4, 0.5, 0.6, 0.7, 0.8, BAR}):
+        for bar in sorted({0.4, 0.5, 0.6, 0.8, bar_of(own[0])}):
             sheets = defaultdict(Counter)
             for cell in own:
                 sheets[cell.sheet] += outcome(cell, bar)
@@ -223,7 +230,8 @@ def print_figures(cells):
             each = " ".join(f"{name[:9]} {f1(count):.2f}" for name, count in sheets.items())
             mean = np.mean([*map(f1, sheets.values())])
             print(
-                f"  bar {bar}: sheet F1 {mean:.3f}, precision {precision:.3f}", each * (bar == BAR)
+                f"  bar {bar}: sheet F1 {mean:.3f}, precision {precision:.3f}",
+                each * (bar == bar_of(own[0])),
             )
 
 
@@ -233,7 +241,7 @@ def print_errors(cells):
         return f"{cell.values[at]!r:.30} {ranked.chance:.2f} <{cell.quotes[at]!r:.70}>"
 
     for cell in cells:
-        count = outcome(cell, BAR)
+        count = outcome(cell, bar_of(cell))
         if count["wrong"] or count["missed"]:
             wanted = [r for r in cell.ranked if cell.right[r.candidate]][:1]
             seen = cell.ranked[:1] + [r for r in wanted if r is not cell.ranked[0]]

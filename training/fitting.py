@@ -36,6 +36,35 @@ def fit_perceptron(features, labels, hidden, epochs=14, penalty=0.02):
     return Perceptron(*(a.astype(np.float32) for a in (inner.T, inner_bias, outer.T, outer_bias)))
 
 
+def fit_chooser(features, is_right, sizes, weights, hidden=24, steps=80):
+    """A network that picks a right candidate of each group, or none by scoring all below 0.
+
+    The groups follow each other in `features`, with these `sizes` and `weights`.
+    """
+    import torch
+    from torch import nn
+
+    torch.manual_seed(SEED)
+    inputs, right = torch.tensor(features), torch.tensor(is_right).float()
+    groups = torch.repeat_interleave(torch.tensor(sizes))
+
+    def total(values):
+        return torch.zeros(len(sizes)).index_add(0, groups, values)
+
+    inner, outer = nn.Linear(inputs.shape[1], hidden), nn.Linear(hidden, 1)
+    network = nn.Sequential(nn.Dropout(0.1), inner, nn.ReLU(), outer)
+    optimizer = torch.optim.AdamW(network.parameters(), 0.02, weight_decay=0.3)
+    has_none, shares = total(right) == 0, torch.tensor(weights)
+    for _ in range(steps):
+        odds = network(inputs)[:, 0].clamp(-20, 20).exp()
+        losses = total(odds).log1p() - (has_none + total(odds * right) + 1e-9).log()
+        optimizer.zero_grad()
+        (shares * losses).mean().backward()
+        optimizer.step()
+    parts = inner.weight, inner.bias, outer.weight, outer.bias
+    return Perceptron(*(part.detach().numpy() for part in parts))
+
+
 def fit_trees(features, labels, weights, count, depth, rate):
     """Boosted oblivious trees."""
     fitted = CatBoostClassifier(

@@ -25,9 +25,9 @@ insulation repetitive continuous pulsed total standby transfer breakdown zero lo
 UNITS = """V mV A mA µA nA W mW kW Ω mΩ kΩ pF nF nC ns µs ms s MHz kHz Hz °C K/W °C/W % dB dBm mm cm
 m kg g MPa bar psi l/min m³/h rpm Nm Ah mAh ppm %/°C mV/°C Vdc µVrms LSB Bits dB(A) g/cm³ kJ/m² A²s
 %RH Mbps in lb cc Btu/h pcs cycles mV/V Cu.Ins""".split()
-SYMBOLS = """VF IR VRRM IFSM trr CJ RθJA TJ TSTG VDD IDD VOUT VIN IQ PSRR tR tF VIH VIL fSCL Pmax Voc
-Isc Vmp Imp η RDS(on) VGS(th) Qg Ciss td(on) ID PD ∆VOUT IO TA fosc RL Ts Vc Regline λ Rth(j-a) en
-IF(AV) V(BR)DSS hFE gfs tSU;STA""".split()
+SYMBOLS = """VF IR VRRM IFSM trr CJ RθJA TJ TSTG VDD IDD VOUT VIN IQ PSRR tR tF VIH VIL fSCL Pmax
+Voc Isc Vmp Imp η RDS(on) VGS(th) Qg Ciss td(on) ID PD ∆VOUT IO TA fosc RL Ts Vc Regline λ Rth(j-a)
+en IF(AV) V(BR)DSS hFE gfs tSU;STA""".split()
 TEXTS = """Yes;No;Optional;Black;Aluminium alloy;Stainless steel;IP65;Class B;Brushless;R32;SOT-23
 ;Tempered glass;Wall mounted;Scroll;Copper;Li-ion;LED;USB, RS-485;✓;●;Included;Manual;Inverter;n/a
 ;2 x HDMI;Natural cooling;Polycarbonate;TO-220;Tape and reel;8-Lead SOIC;Automatic;Standard;Grey
@@ -37,6 +37,7 @@ REMARKS = """Note 1;See figure 3;Guaranteed by design;AC or DC;Can be adjusted;1
 CONDITIONS = """No load;Full load;Normal mode;Shutdown;Steady state;Pulsed;Cooling;Heating;Rated
 ;Over temperature;Sleep;Front;23 °C;50 mm/min;1 kHz;Single pulse;Per channel;Min.;Max.;High;Low
 ;Nom.;dry;8.3 ms half sine;50 Hz;Indoor""".split(";")
+BODIES = "ISO", "ASTM D", "DIN", "IEC", "EN", "TM-", "UL"
 PINS = "GND VCC VDD SDA SCL EN NC TXD RXD RESET GPIO4 IO12 CS CLK DOUT ADJ VIN ANT BYP".split()
 PROSE = """the pin must be connected to ground when this function is not used and a capacitor is
 placed close for stable operation of device updated added changed table section initial release
@@ -45,8 +46,28 @@ NAMES = "Basic;Pro;Plus;Mini;Compact;Large;Eco;Ultra;Home;Studio;Lite;Max Air;Du
 PIN_TITLES = "Pin;Pin No.;Name;Type;I/O;Function;Description;Symbol;No.;Mnemonic;Bit".split(";")
 COLUMN_CONDITIONS = (
     ("STC", "NOCT"), ("50 Hz", "60 Hz"), ("Metric", "Imperial"), ("mm", "inch"), ("dry", "cond."),
-    ("Cooling", "Heating"), ("230V", "400V"), ("Millimeters", "Inches"), ("per 100 g", "per serving"),
+    ("Cooling", "Heating"), ("230V", "400V"), ("Millimeters", "Inches"),
+    ("per 100 g", "per serving"),
 )  # fmt: skip
+# The kinds of cell in each column of a table that is not of properties, and its titles.
+OTHER_TABLES = (
+    ("count pin kind text", PIN_TITLES),
+    ("count pin text", PIN_TITLES),
+    ("pin count count text", PIN_TITLES),
+    ("count pin count pin", PIN_TITLES),
+    ("version date text", TITLES["other"]),
+    ("date version text count", TITLES["other"]),
+    ("hex pin text bit", TITLES["other"]),
+    ("bit bit bit text", PINS),
+    ("text text text", PROSE),
+    ("measure figure figure figure figure", ["5min", "10min", "1h", "3h", "20h", "F.V/Time"]),
+    ("figure figure figure figure", TITLES["body"]),
+    ("figure sparse sparse sparse sparse", [""]),
+    ("sparse sparse sparse", [""]),
+    ("text count price", TITLES["other"]),
+    ("text date count count", TITLES["forum"]),
+    ("years", None),
+)
 
 
 @dataclass
@@ -297,11 +318,7 @@ class Generator:
         if role == "symbol":
             return blank if self.may(0.2) else self.pick(SYMBOLS)
         if role == "method":
-            return (
-                blank
-                if self.may(0.15)
-                else f"{self.pick(('ISO', 'ASTM D', 'DIN', 'IEC', 'EN', 'TM-', 'UL'))} {self.between(20, 9000)}"
-            )
+            return blank if self.may(0.15) else f"{self.pick(BODIES)} {self.between(20, 9000)}"
         if role == "condition":
             return self.pick(
                 (
@@ -320,7 +337,7 @@ class Generator:
         )
 
     def junk(self):
-        """Pins, revisions, date codes, a chart's labels, a matrix of figures, or text in columns."""
+        """Pins, revisions, date codes, a chart's labels, a matrix, or text in columns."""
         makers = {
             "count": str,
             "pin": lambda _: self.pick(PINS),
@@ -337,15 +354,7 @@ class Generator:
             "bit": lambda _: self.pick("01X"),
             "price": lambda _: f"${self.between(1, 99)}.99",
         }
-        kinds, titles = self.pick((
-            ("count pin kind text", PIN_TITLES), ("count pin text", PIN_TITLES), ("pin count count text", PIN_TITLES),
-            ("count pin count pin", PIN_TITLES), ("version date text", TITLES["other"]), ("date version text count", TITLES["other"]),
-            ("hex pin text bit", TITLES["other"]), ("bit bit bit text", PINS), ("text text text", PROSE),
-            ("measure figure figure figure figure", ["5min", "10min", "1h", "3h", "20h", "F.V/Time"]),
-            ("figure figure figure figure", TITLES["body"]), ("figure sparse sparse sparse sparse", [""]),
-            ("sparse sparse sparse", [""]), ("text count price", TITLES["other"]), ("text date count count", TITLES["forum"]),
-            ("years", None),
-        ))  # fmt: skip
+        kinds, titles = self.pick(OTHER_TABLES)
         if kinds == "years":
             years = self.pick(
                 ([str(2015 + n) for n in range(8)], "Jan Feb Mar Apr May Jun".split())

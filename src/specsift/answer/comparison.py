@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from specsift.batch.models import names_of, single_models
 from specsift.batch.records import Record, records_of
 from specsift.batch.session import Session
 from specsift.errors import UsageError
@@ -15,9 +16,11 @@ from specsift.normalize.axes import axes_of
 from specsift.normalize.cells import Facts, cell_of, facts_of, field_spec, models_of, unit_for
 from specsift.normalize.columns import NamedColumn
 from specsift.normalize.conversion import agree, measures_in
+from specsift.normalize.headings.matching import Meaning, meanings_of
 from specsift.publish.layout import Layout, System
 from specsift.records import Cell, Comparison, Failure, Merged, Product, Row, Spec
 from specsift.sources.inputs import Source
+from specsift.tables.texts import has_measure
 
 # Nobody reads more columns. A longer list is a job for one product a row.
 MAX_PRODUCTS = 1000
@@ -47,7 +50,7 @@ def line_up(
     if columns:
         rows = [_asked_row(column, products, facts, domain, system) for column in columns]
     else:
-        facts = list(map(_with_offer, products, facts))
+        facts = list(map(_with_offer, products, _under_common_names(products, facts, domain)))
         rows = [
             _row(attribute, [own.get(attribute, []) for own in facts], domain, system)
             for attribute in _attributes(facts, domain)
@@ -90,6 +93,29 @@ def _with_disputed(product: Product) -> Product:
     return replace(product, specs=(*agreed, *named))
 
 
+def _under_common_names(
+    products: Sequence[Product], facts: list[Facts], domain: Domain
+) -> list[Facts]:
+    """The facts, with one attribute for keys that mean the same in different words."""
+    names: dict[Meaning, str] = {}
+    meanings = [
+        meanings_of(own, domain, p.language) for p, own in zip(products, facts, strict=True)
+    ]
+    for is_known in True, False:
+        for meant in meanings:
+            for attribute, meaning in meant.items():
+                if (attribute in domain.attributes) == is_known:
+                    names.setdefault(meaning, attribute)
+    renamed = []
+    for own, meant in zip(facts, meanings, strict=True):
+        common: Facts = {}
+        for attribute, specs in own.items():
+            name = attribute if attribute in domain.attributes else names[meant[attribute]]
+            common[attribute if name in own or name in common else name] = specs
+        renamed.append(common)
+    return renamed
+
+
 def _with_offer(product: Product, facts: Facts) -> Facts:
     """A field stands in for the specifications of its name, unless one of these shows it."""
     offer = {}
@@ -101,7 +127,10 @@ def _with_offer(product: Product, facts: Facts) -> Facts:
 
 
 def _attributes(facts: list[Facts], domain: Domain) -> list[str]:
-    """The offer, the terminology's sections in their order, then the rest, commonest first."""
+    """The offer, the terminology's sections in their order, then the rest, commonest first.
+
+    What most products state comes before all that few do.
+    """
     counts = Counter(attribute for own in facts for attribute in own)
     for attribute in [name for name in counts if name.endswith("dimensions")]:
         specs = [(spec, own) for own in facts for spec in own.get(attribute, ())]
@@ -116,7 +145,9 @@ def _attributes(facts: list[Facts], domain: Domain) -> list[str]:
     # What only one product states compares with nothing, so it ends its section.
     ranked = (sorted(members, key=lambda name: counts[name] == 1) for members in sections.values())
     listed = (name for members in ranked for name in members)
-    return list(dict.fromkeys([*offer, *listed, *(name for name, _ in counts.most_common())]))
+    names = dict.fromkeys([*listed, *(name for name, _ in counts.most_common())])
+    by_use = sorted(names, key=lambda name: 2 * counts[name] <= len(facts))
+    return list(dict.fromkeys([*offer, *by_use]))
 
 
 def _is_shown_by_axis(spec: Spec, facts: Facts, domain: Domain) -> bool:
@@ -158,10 +189,17 @@ def _row(
         attribute=attribute,
         label=label,
         section=section,
-        unit=unit,
+        unit=unit if asked or all(_is_in(unit, cell) for cell in cells if cell) else None,
         agreement=agreement,
         cells=cells,
     )
+
+
+def _is_in(unit: str | None, cell: Cell) -> bool:
+    """Whether a row's unit would not mislead about a cell."""
+    if cell.parsed is None and len(cell.specs) == 1:
+        return not has_measure(cell.text.replace(" (", " "))
+    return all(measure.unit in (unit, None) for measure in measures_in(cell.parsed))
 
 
 def _agreement(
@@ -197,10 +235,11 @@ def compare(
     units: System | None = None,
     diff: bool = False,
     encoding: str | None = None,
+    model: str | Iterable[str] = (),
 ) -> Comparison:
     """Carry out `specsift.compare`, which describes the arguments."""
     layout = Layout(session.domain, columns=columns, units=units)
-    records = records_of(session, sources, encoding)
+    records = single_models(records_of(session, sources, encoding), names_of(model))
     comparison = line_up(records, layout.domain, layout.system, layout.columns)
     rows = tuple(row for row in comparison.rows if not diff or row.agreement != "same")
     return replace(comparison, rows=rows)

@@ -107,6 +107,7 @@ class Client:
         explain: bool = False,
         all_pages: bool = False,
         passed_over: Counter[str] | None = None,
+        model: str | Iterable[str] = (),
         workers: int | None = None,
     ) -> Generator[Product | Failure, None, None]:
         """One record for each product of the sources, lazily and in input order."""
@@ -120,6 +121,7 @@ class Client:
             explain=explain,
             all_pages=all_pages,
             passed_over=passed_over,
+            model=model,
             workers=workers,
         )
 
@@ -202,13 +204,20 @@ class Client:
         columns: str | Iterable[str] | None = None,
         units: System | None = None,
         diff: bool = False,
+        model: str | Iterable[str] = (),
         encoding: str | None = None,
     ) -> Comparison:
         """Products side by side, from anything that `extract` reads or from records."""
         from specsift.answer.comparison import compare
 
         return compare(
-            self._session, sources, columns=columns, units=units, diff=diff, encoding=encoding
+            self._session,
+            sources,
+            columns=columns,
+            units=units,
+            diff=diff,
+            model=model,
+            encoding=encoding,
         )
 
     def prices(

@@ -93,6 +93,7 @@ def extract(
     explain: bool = False,
     all_pages: bool = False,
     passed_over: Counter[str] | None = None,
+    model: str | Iterable[str] = (),
     workers: int | None = None,
     fetch: FetchOptions | None = None,
 ) -> Generator[Product | Failure, None, None]:
@@ -104,7 +105,7 @@ def extract(
     them. `domain` names domain packs. With `db`, each product is stored in that catalogue before
     it is given, and the catalogue's wrappers and keys are used and added to. `explain` notes in
     each page's record which way it was read. `encoding` is that of CSV files, which is otherwise
-    detected.
+    detected. Of a source with several models, `model` chooses some, each as its own record.
 
     An archive's pages that are no product's give no record, unless `all_pages` is set; they are
     counted in `passed_over`, by archive. `workers` is the number of processes. By default a large
@@ -119,6 +120,7 @@ def extract(
             explain=explain,
             all_pages=all_pages,
             passed_over=passed_over,
+            model=model,
             workers=workers,
         )
 
@@ -230,6 +232,7 @@ def compare(
     units: System | None = None,
     diff: bool = False,
     db: Path | None = None,
+    model: str | Iterable[str] = (),
     encoding: str | None = None,
     domain: Folders = (),
     fetch: FetchOptions | None = None,
@@ -238,10 +241,12 @@ def compare(
 
     `columns` chooses attributes and units, as in "weight:kg,color". `diff` leaves out the rows on
     which all agree. Sources that cannot be read are listed in `failures`. With `db`, a source may
-    be the name or id of a product in that catalogue. `encoding` is as for `extract`.
+    be the name or id of a product in that catalogue. `encoding` and `model` are as for `extract`.
     """
     with Client(db=db, domain=domain, fetch=fetch) as client:
-        return client.compare(sources, columns=columns, units=units, diff=diff, encoding=encoding)
+        return client.compare(
+            sources, columns=columns, units=units, diff=diff, model=model, encoding=encoding
+        )
 
 
 def prices(

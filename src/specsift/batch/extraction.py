@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from specsift.batch.downloads import download_ahead
 from specsift.batch.failures import error_of
+from specsift.batch.models import names_of, single_models
 from specsift.batch.parts import parts_of
 from specsift.batch.reading import PartReader
 from specsift.batch.screening import Screened, ScreeningReader, counting
@@ -35,6 +36,7 @@ def extract(
     all_pages: bool = False,
     passed_over: Counter[str] | None = None,
     workers: int | None = None,
+    model: str | Iterable[str] = (),
 ) -> Generator[Product | Failure, None, None]:
     """Carry out `specsift.extract`, which describes the arguments."""
     check_encoding(encoding)
@@ -47,9 +49,8 @@ def extract(
         workers = 1
     reader = reader_of(wrapper, session.packs, explain)
     screening = ScreeningReader(reader, all_pages, session.fetch.render, encoding)
-    records = _extract(
-        session, sources, screening, workers, Counter() if passed_over is None else passed_over
-    )
+    counts = Counter[str]() if passed_over is None else passed_over
+    records = _extract(session, sources, screening, workers, counts, names_of(model))
     if db is None:
         return records
     from specsift.catalog.writer import catalogued
@@ -97,6 +98,7 @@ def _extract(
     screening: ScreeningReader,
     workers: int | None,
     passed_over: Counter[str],
+    models: tuple[str, ...],
 ) -> Generator[Product | Failure, None, None]:
     with ExitStack() as stack:
         if session.db is not None:
@@ -123,7 +125,7 @@ def _extract(
                 screening.encoding,
                 words=session.domain.words,
             )
-        yield from counting(results, passed_over)
+        yield from single_models(counting(results, passed_over), models)
 
 
 def _are_on_disk(sources: Iterable[Source]) -> bool:

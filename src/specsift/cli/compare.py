@@ -15,6 +15,7 @@ from specsift.cli.options import (
     encoding_option,
     fetch_options,
     fetch_settings,
+    model_option,
     selection_options,
 )
 from specsift.cli.output import Output, table_options
@@ -32,6 +33,7 @@ _SELECTING = ("where", "brand", "category", "text", "since")
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @click.option("--diff", is_flag=True, help="Leave out the rows on which all products agree.")
 @click.option("--trace", is_flag=True, help="Show each value's own words and place in its source.")
+@model_option
 @column_options
 @db_option
 @selection_options
@@ -43,6 +45,7 @@ def compare(
     sources: tuple[str, ...],
     diff: bool,
     trace: bool,
+    model: tuple[str, ...],
     columns: str | None,
     units: System | None,
     db: str | None,
@@ -79,7 +82,7 @@ def compare(
             records = chain(records, specsift.export(db=db, domain=domain, **selection))
         with output.watching(records, Task("Reading", lambda: count_pages(sources))) as watched:
             comparison = specsift.compare(
-                watched, columns=columns, units=units, diff=diff, domain=domain
+                watched, columns=columns, units=units, diff=diff, model=model, domain=domain
             )
         output.write_comparison(comparison, trace)
     if comparison.failures:

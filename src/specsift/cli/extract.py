@@ -18,6 +18,7 @@ from specsift.cli.options import (
     encoding_option,
     fetch_options,
     fetch_settings,
+    model_option,
 )
 from specsift.cli.output import Output, output_options, say
 from specsift.cli.progress import ProgressBar, Task
@@ -32,6 +33,7 @@ R = TypeVar("R", bound="specsift.Product | specsift.Failure")
 @output_options
 @layout_options
 @click.option("--wrapper", metavar="FILE", help="Read pages as `learn wrapper` taught this file.")
+@model_option
 @encoding_option
 @domain_option
 @db_option
@@ -58,6 +60,7 @@ def extract(
     progress: bool,
     shape: dict[str, Any],
     wrapper: str | None,
+    model: tuple[str, ...],
     encoding: str | None,
     domain: tuple[str, ...],
     db: str | None,
@@ -80,7 +83,7 @@ def extract(
 
     if cluster is not None:
         options = {"wrapper": wrapper, "domain": domain, "explain": explain, "all_pages": all_pages}
-        unfit = {"db": db, "workers": workers, **shape}
+        unfit = {"db": db, "workers": workers, "model": model or None, **shape}
         _run_on_cluster(
             sources, path, cluster, progress, unfit, format=form, encoding=encoding, **options
         )
@@ -100,6 +103,7 @@ def extract(
             explain=explain,
             all_pages=all_pages,
             passed_over=passed_over,
+            model=model,
             workers=workers,
             fetch=fetch,
         )

@@ -27,6 +27,15 @@ encoding_option = option_set(
     )
 )
 
+model_option = option_set(
+    click.option(
+        "--model",
+        metavar="NAME",
+        multiple=True,
+        help="Of a source with several models, take only this one. May be repeated.",
+    )
+)
+
 domain_option = option_set(
     click.option(
         "--domain",

@@ -1,6 +1,7 @@
 """Rows and columns, with each spanning cell in every slot that it covers."""
 
 from specsift.document.outline import Outline
+from specsift.document.table import SheetRow, Table
 
 # No table of products is wider, and spans beyond it would only fill memory.
 MAX_COLUMNS = 100
@@ -18,6 +19,19 @@ def grid_of(outline: Outline, container: int) -> list[list[int]]:
         rows = _spread(outline, rows)
     width = min(max(map(len, rows), default=0), MAX_COLUMNS)
     return [row[:width] + [-1] * (width - len(row)) for row in rows]
+
+
+def table_of(outline: Outline, container: int, source: str = "") -> tuple[Table, list[list[int]]]:
+    """An element's `Table`, whose places are XPaths, and its `grid_of`. Rows count from 0."""
+    grid = grid_of(outline, container)
+    texts = {cell: outline.content(cell) for cell in {c for row in grid for c in row} - {-1}}
+    rows = []
+    for number, row in enumerate(grid):
+        joined = frozenset(n for n in range(1, len(row)) if row[n] == row[n - 1] != -1)
+        cells = ["" if n in joined else texts.get(cell, "") for n, cell in enumerate(row)]
+        if any(cells):
+            rows.append(SheetRow(number, cells, joined))
+    return Table(source, None, iter(rows), locate=lambda n, at: outline.xpath(grid[n][at])), grid
 
 
 def _spread(outline: Outline, written: list[list[int]]) -> list[list[int]]:

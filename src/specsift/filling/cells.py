@@ -11,7 +11,6 @@ from specsift.document import Page, TextLine
 from specsift.filling.candidates import Candidate, candidates_in
 from specsift.filling.features import features_of, group_of
 from specsift.filling.fields import field_cell
-from specsift.filling.models import is_mentioned, is_order_code
 from specsift.filling.passages import Document
 from specsift.filling.ranking import Ranked, shipped_ranker
 from specsift.knowledge.domain import Domain
@@ -19,10 +18,12 @@ from specsift.knowledge.folding import fold, folded_packed
 from specsift.normalize.cells import spec_source
 from specsift.normalize.conversion import measures_in
 from specsift.normalize.headings import Column, is_pinned
+from specsift.normalize.models import is_mentioned, is_order_code
 from specsift.records import Alternative, Evidence, Product
 
-#: The least chance at which a cell is filled. Cross-validation puts 95 in 100 of such cells right.
-BAR = 0.5
+#: The least chance at which a cell is filled: from a page, and from a PDF, which says far more
+#: that looks like an answer. Cross-validation puts 95 and 92 in 100 of such cells right.
+BAR, PDF_BAR = 0.55, 0.68
 # A less likely value is not worth a person's look, and neither are more than a few.
 _DOUBTFUL, _MOST_DOUBTFUL = 0.15, 3
 # No document has more candidates for one column that are worth weighing.
@@ -106,7 +107,7 @@ def _cell(candidates: list[Candidate], ranked: list[Ranked]) -> FilledCell:
         for r in ranked[: _MOST_DOUBTFUL + 1]
         if r.chance >= _DOUBTFUL
     ]
-    if not ranked or ranked[0].chance < BAR:
+    if not ranked or ranked[0].chance < (PDF_BAR if candidates[0].passage.document.is_pdf else BAR):
         return FilledCell(None, tuple(likely[:_MOST_DOUBTFUL]))
     return FilledCell(likely[0], tuple(likely[1:]))
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from specsift.batch.failures import error_of, failure_of, name_of
+from specsift.batch.models import lacking
 from specsift.batch.parts import Part
 from specsift.batch.reading import PartReader
 from specsift.document import Page
@@ -18,9 +19,6 @@ from specsift.normalize.headings import Column, nearest_keys
 from specsift.records import Failure, Html, Product
 from specsift.sources.content import is_pdf, open_page, unpacked
 from specsift.sources.files import read_file
-
-# An error names so many of a document's models.
-_NAMED_MODELS = 8
 
 
 class RowCells(Struct, frozen=True):
@@ -66,8 +64,8 @@ class SourceFiller(Struct, frozen=True, kw_only=True, dict=True):
         """The cells of one row from a typed record, and from the text that it was read from."""
         document = document_of(product, text, model, self.reader.domain)
         if document is None:
-            return failure_of(product, _lacking(model or "", product))
-        if product.page_kind in ("listing", "error", "blocked"):
+            return failure_of(product, lacking(model or "", product))
+        if product.page_kind in ("listing", "error", "blocked") and not product.variants:
             return failure_of(product, InputError(product.source, "no_products", product.notes[0]))
         cells = fill_cells(self.columns, document)
         empty = [at for at, cell in enumerate(cells) if not cell.chosen]
@@ -123,9 +121,3 @@ def _own_rows(product: Product) -> Sequence[tuple[RowKey, str | None]]:
     if rows or not (product.specs or product.sku or product.price):
         return rows
     return [(RowKey(source=product.source, model=product.name), None)]
-
-
-def _lacking(model: str, product: Product) -> InputError:
-    names = ", ".join(variant.name for variant in product.variants[:_NAMED_MODELS])
-    advice = f"its models include {names}" if names else "check the row's model and source"
-    return InputError(product.source, "model_not_found", f"has no model {model!r}; {advice}")

@@ -16,8 +16,8 @@ from specsift.errors import InputError, UsageError
 from specsift.filling.cells import Text
 from specsift.filling.documents import Outcome, RowCells, SourceFiller, read_document
 from specsift.filling.identity import RowIndex, RowKey
-from specsift.filling.models import variant_named
 from specsift.finder.options import FindOptions
+from specsift.normalize.models import variant_named
 from specsift.records import Failure, Found, Merged, Product, Query
 from specsift.sources.files import STDIN, is_page
 from specsift.sources.inputs import Address, Input, Source, inputs_of

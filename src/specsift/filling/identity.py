@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from specsift.document import Page
 from specsift.filling.cells import Text
-from specsift.filling.models import variant_named
 from specsift.knowledge.folding import folded_packed, folded_words
 from specsift.normalize.codes import is_distinct
+from specsift.normalize.models import variant_named
 from specsift.normalize.names import Fit, ModelName
 from specsift.records import Product, Variant
 

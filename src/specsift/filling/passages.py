@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from specsift.document import Page, TextLine
 from specsift.filling.lines import Lines, page_lines, text_lines
-from specsift.filling.models import codes_in, fit, variants_named
 from specsift.filling.numbers import Number, numbers_in
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import fold
@@ -26,6 +25,7 @@ from specsift.normalize.headings.terms import (
     Terms,
     term_reader,
 )
+from specsift.normalize.models import codes_in, fit, specs_of, variants_named
 from specsift.normalize.values import unit_in_key
 from specsift.normalize.values.notation import Notation
 from specsift.records import Product, Spec, Variant
@@ -125,7 +125,7 @@ class Document:
         variants = variants_named(model, product) if model else []
         self.product, self.model, self.domain = product, model, domain
         self.variant = variant = variants[0] if variants else None
-        own = _own_specs(variants)
+        own = specs_of(variants)
         specs = [*own, *product.specs]
         codes = languages_of([spec.key for spec in specs], domain, product.language)
         self.reader = term_reader(domain, codes)
@@ -235,15 +235,6 @@ class Document:
             key, when = key.replace(code, ""), when.replace(code, "")
         fits = (codes or codes_in(spec.group or "", self.model)).values()
         return key, when, (max(fits) or -1) if fits else 0
-
-
-def _own_specs(variants: Sequence[Variant]) -> list[Spec]:
-    """A model's specs, and those of its type or series under other keys."""
-    specs: list[Spec] = []
-    for variant in variants:
-        stated = {spec.key for spec in specs}
-        specs += (spec for spec in variant.specs if spec.key not in stated)
-    return specs
 
 
 def _in_parallel(spec: Spec) -> list[Spec]:

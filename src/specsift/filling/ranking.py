@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from specsift.scoring.arrays import Floats
-from specsift.scoring.models import Linear, Trees, chance
+from specsift.scoring.models import Linear, Perceptron, Trees, chance
 from specsift.scoring.weights import Weights, save_weights
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -25,16 +25,16 @@ class Ranked(Struct, frozen=True, gc=False):
 
 
 class Ranker(Struct, frozen=True):
-    """`trees` and `linear` score a candidate. `calibration` turns the scores into a chance."""
+    """`trees` and `network` score a candidate. `calibration` turns the scores into a chance."""
 
     trees: Trees
-    linear: Linear
+    network: Perceptron
     calibration: Linear
 
     def score(self, features: Floats) -> Floats:
         """The log odds of each candidate, a column of `features`."""
-        # The plain weighted sum steadies the trees on headings unlike those that they learnt from.
-        scores: Floats = (self.trees(features) + self.linear(bounded(features))) / 2
+        # The trees learnt to judge each candidate alone, and the network to choose among them.
+        scores: Floats = (self.trees(features) + self.network(bounded(features))[0]) / 2
         return scores
 
     def rank(self, scores: Sequence[float], groups: Sequence[int]) -> list[Ranked]:
@@ -51,12 +51,12 @@ class Ranker(Struct, frozen=True):
     def load(cls, path: Path) -> "Ranker":
         """The ranker that `save` wrote."""
         weights = Weights(path)
-        trees, linear = weights.model("trees", Trees), weights.model("linear", Linear)
-        return cls(trees, linear, weights.model("calibration", Linear))
+        trees, network = weights.model("trees", Trees), weights.model("network", Perceptron)
+        return cls(trees, network, weights.model("calibration", Linear))
 
 
 def bounded(features: Floats) -> Floats:
-    """Features as a linear model takes them: a count of twenty is not ten times one of two."""
+    """Features as the network takes them: a count of twenty is not ten times one of two."""
     return features.clip(-3, 3)
 
 

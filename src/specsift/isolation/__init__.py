@@ -4,7 +4,7 @@
 hangs or takes all memory, at the cost of a child process.
 """
 
-from specsift.isolation.limits import allow_seconds, can_limit, is_child, limited
+from specsift.isolation.limits import allow_memory, allow_seconds, can_limit, is_child, limited
 from specsift.isolation.pool import isolated
 
-__all__ = ["allow_seconds", "can_limit", "is_child", "isolated", "limited"]
+__all__ = ["allow_memory", "allow_seconds", "can_limit", "is_child", "isolated", "limited"]

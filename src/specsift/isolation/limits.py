@@ -100,6 +100,12 @@ def allow_seconds(seconds: float) -> None:
             _set_deadlines(max(_budget.seconds_left(), 0) + 1)
 
 
+def allow_memory(size: int) -> None:
+    """Let the input that is being read take so many bytes more."""
+    if _budget and can_limit():
+        _budget.memory += size
+
+
 def can_limit() -> bool:
     """Whether `limited` can stop this thread: Python handles signals in the main one only."""
     return threading.current_thread() is threading.main_thread() and (_is_child or _has_handler())

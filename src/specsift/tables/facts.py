@@ -28,11 +28,11 @@ _LONGEST_GROUP = 14
 
 
 class Fact(Struct, frozen=True):
-    """A spec of one model, or else of the product. `slot` is its value's cell."""
+    """A spec of one model, or else of the product. `unit` is from a column of its own."""
 
     spec: Spec
     model: str | None
-    slot: Slot
+    unit: str
 
 
 class Row(Struct):
@@ -67,15 +67,16 @@ class FactReader:
             )
             if len(titles) > 1:
                 self._earlier = titles
-            values, titles = _without_strays(values, titles, [line for _, line in rows])
+            count = _telling_columns(titles, [[line[n] for n in values] for _, line in rows])
             for row, line in rows:
                 slots = [line[n] for n in values]
                 slots = slots if table.exact_spans else _spread(slots, titles)
-                for model, spec, slot in _specs(row, slots, titles):
+                if not count and len(slots := own_cells(slots)) != 1:
+                    continue
+                for model, spec, slot in _specs(row, slots[: count or 1], titles[: count or 1]):
                     where = table.where(slot.number, slot.column)
-                    facts.append(
-                        Fact(replace(spec, where=where, confidence=part.chance), model, slot)
-                    )
+                    spec = replace(spec, where=where, confidence=part.chance)
+                    facts.append(Fact(spec, model, row.unit))
         return _with_lines_joined(facts)
 
 
@@ -104,22 +105,18 @@ def _value_columns(layout: Layout) -> list[int]:
     return [n for n in values if first[n] is not first[n - 1] and (first[n].text or is_titled)]
 
 
-def _without_strays(
-    values: list[int], titles: list[Title], lines: list[Line]
-) -> tuple[list[int], list[Title]]:
-    """Of untitled columns only the first, and those that restate it in other units."""
+def _telling_columns(titles: list[Title], rows: list[list[Slot]]) -> int:
+    """How many columns of values are read: of untitled ones the first, and one that restates it.
+
+    If nothing says whose each of several columns of figures is, none are.
+    """
     if any(title != Title() for title in titles):
-        return values, titles
-    cells = {n: [line[n].text for line in lines if line[n].text] for n in values}
-    is_measured = all(2 * sum(map(texts.has_measure, own)) > len(lines) for own in cells.values())
-    if len(values) == 2 and is_measured:
-        return values, titles
-    # Nothing says whose each of several columns of figures is.
-    return (
-        ([], [])
-        if are_alike([[line[n] for n in values] for line in lines], range(len(values)))
-        else (values[:1], titles[:1])
-    )
+        return len(titles)
+    measured = sum(all(texts.has_measure(slot.text) for slot in row) for row in rows)
+    is_alike = are_alike(rows, range(len(titles)))
+    if len(titles) == 2 and 2 * measured > len(rows) and not is_alike:
+        return 2
+    return int(not is_alike)
 
 
 def _rows(layout: Layout, title: str | None, words: Words) -> Iterator[tuple[Row, Line]]:
@@ -131,6 +128,8 @@ def _rows(layout: Layout, title: str | None, words: Words) -> Iterator[tuple[Row
     section, above, row = "", [""] * len(keys), Row()
     for line in layout.body:
         named = [line[n] for n in keys]
+        if named[-1] is line[values[0]] and keys[0] and line[0] is not named[0] and line[0].text:
+            named = [line[0]] * len(keys)  # a row without a symbol begins further left
         if not any(line[n].text and line[n] not in named for n in values):
             if (cells := own_cells(line)) and texts.length(cells[0].text) <= _LONGEST_GROUP:
                 section, above = clean_key(cells[0].text), [""] * len(keys)
@@ -138,27 +137,35 @@ def _rows(layout: Layout, title: str | None, words: Words) -> Iterator[tuple[Row
             continue
         first = next((n for n, slot in enumerate(named) if slot.text), len(keys))
         above = [*above[:first], *(slot.text for slot in named[first:])]
-        key, side = _key_and_side(above, layout.is_turned, words)
+        side, key, narrower = _key_parts(above, layout.is_turned, words)
         is_same = first == len(keys) or key == row.key
         taken = [*named, *(line[n] for n in values)]
         symbol, unit = (_joined(line, layout.columns(role), taken) for role in ("symbol", "unit"))
+        condition = _joined(line, layout.columns("condition", "method"), taken, ", ")
         row = Row(
             key=key or symbol or row.key,
             group=side or ": ".join(filter(None, (title, section))) or None,
             symbol=symbol or row.symbol * is_same,
-            condition=_joined(line, layout.columns("condition", "method"), taken, ", "),
+            condition=", ".join(filter(None, (narrower, condition))),
             unit=_bare_unit(unit) or row.unit * is_same,
         )
         if row.key:
             yield row, line
 
 
-def _key_and_side(parts: list[str], is_turned: bool, words: Words) -> tuple[str, str]:
-    """The key of several columns, and the group if the first is one: "Body" beside "Weight"."""
+def _key_parts(parts: list[str], is_turned: bool, words: Words) -> tuple[str, str, str]:
+    """The group, key and condition in several columns: "Body", "Weight", "with stand"."""
     *outer, last = [*dict.fromkeys(filter(None, map(_key, parts)))] or [""]
-    if outer and not is_turned and tr.traits_of(last, words)[tr.LIKE_KEY]:
-        return last, " ".join(outer)
-    return " ".join((*outer, last)), ""
+    if not outer or is_turned:
+        return "", " ".join((*outer, last)), ""
+    traits = tr.traits_of(last, words)
+    narrows = traits[tr.LIMIT] or traits[tr.BOUND_TITLE] or traits[tr.FIGURE]
+    narrows = narrows or (
+        traits[tr.OPENS_FIGURE] and traits[tr.MEASURE] and not last[-4:].isalpha()
+    )
+    if narrows or traits[tr.LOWER] or (traits[tr.EQUATION] and not traits[tr.PHRASE]):
+        return " ".join(outer[:-1]), outer[-1], last
+    return " ".join(outer), last, ""
 
 
 def _bare_unit(text: str) -> str:
@@ -245,7 +252,7 @@ def _with_lines_joined(facts: list[Fact]) -> list[Fact]:
     joined = []
     for own in by_model.values():
         for _, run in groupby(
-            own, lambda f: (f.spec.key, f.spec.symbol, f.spec.condition, f.spec.group)
+            own, lambda f: (f.spec.key, f.spec.symbol, f.spec.condition, f.spec.group, f.unit)
         ):
             first, *others = run
             lines = dict.fromkeys(fact.spec.value for fact in (first, *others))

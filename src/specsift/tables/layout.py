@@ -9,8 +9,10 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from specsift.knowledge.words import Words
+from specsift.scoring.arrays import Floats
 from specsift.scoring.models import Perceptron, chances
 from specsift.scoring.weights import Weights
+from specsift.tables import traits as tr
 from specsift.tables.features import Cells, column_features, row_features
 from specsift.tables.grid import Line, compacted, own_cells, turned
 
@@ -27,7 +29,7 @@ _MOST_COLUMNS = 60
 class Layout(Struct, frozen=True):
     """Rows of keys and values under their headings, with the chance that they are just that.
 
-    If it `is_turned`, these rows are the table's columns. `upright` is the chance of that way round.
+    If it `is_turned`, these rows are the table's columns. `upright` is the chance of that.
     """
 
     headings: Sequence[Line]
@@ -68,8 +70,18 @@ def sections_of(cells: Cells, is_heading: Sequence[bool]) -> Iterator[tuple[rang
 
 def heading_rows(cells: Cells, judge: Perceptron) -> list[bool]:
     """Whether each row holds the titles of columns."""
-    is_heading: list[bool] = (judge(row_features(cells))[0] > 0).tolist()
-    return is_heading
+    is_likely = (judge(row_features(cells))[0] > 0).tolist()
+    return [is_so and not _is_pair(row) for is_so, row in zip(is_likely, cells.traits, strict=True)]
+
+
+def _is_pair(traits: Floats) -> bool:
+    """Whether a row is plainly a key with its value, which no judge may take for titles."""
+    first, rest = traits[0], traits[1:].sum(0)
+    if rest[tr.KEY_TITLE :].any() or rest[tr.LIMIT] or rest[tr.CODE] > 1:
+        return False
+    is_corner = first[tr.KEY_TITLE] or first[tr.MODEL_TITLE]
+    is_key = first[tr.LIKE_KEY] and not is_corner and rest[tr.LIKE_KEY] < 2
+    return bool(is_key or len(traits) == 2 or (rest[tr.MEASURE] and rest[tr.PHRASE]))
 
 
 def _parts(lines: Sequence[Line], words: Words, *, is_turned: bool) -> Iterator[Layout]:

@@ -41,7 +41,8 @@ def titles_of(
             "" if before and before[n].text == line[n].text else _one_line(line[n].text)
             for n in columns
         ]
-        cells = [_take_limit(*pair, words) for pair in zip(cells, titles, strict=True)]
+        if not (any_name and _is_among_names(cells, words)):
+            cells = [_take_limit(*pair, words) for pair in zip(cells, titles, strict=True)]
         corner = [slot.text for slot in line[: columns[0]] if slot.text]
         if (
             len(columns) > 2
@@ -73,6 +74,15 @@ def repeats_of(titles: Sequence[Title]) -> list[int]:
 
 def _one_line(text: str) -> str:
     return tr.without_note(" ".join(text.replace("-\n", "-").split()))
+
+
+def _is_among_names(cells: Sequence[str], words: Words) -> bool:
+    """Whether the one "Max" of a row is a name, as it is beside "Lite"."""
+    traits = [tr.traits_of(text, words) for text in cells]
+    plain = sum(
+        each[tr.FILLED] and not each[tr.LIMIT] and not any(each[tr.KEY_TITLE :]) for each in traits
+    )
+    return 0 < plain == len(cells) - 1 and any(text in ("Max", "Mini") for text in cells)
 
 
 def _take_limit(text: str, title: Title, words: Words) -> str:
@@ -112,10 +122,8 @@ def _names_models(
     traits = [tr.traits_of(name, words) for name in names]
     if 2 * sum(each[tr.CODE] for each in traits) >= len(names):
         return len(names) > 1
-    is_condition = any(
-        each[tr.BOUND_TITLE] or each[tr.EQUATION] or each[tr.YEAR] or each[tr.KNOWN]
-        for each in traits
-    )
+    signs = tr.BOUND_TITLE, tr.EQUATION, tr.YEAR, tr.KNOWN
+    is_condition = 2 * sum(any(each[n] for n in signs) for each in traits) > len(names)
     are_figures = all(name.isdecimal() and len(name) > 1 for name in names)
     are_watts = all(re.fullmatch(r"\d+ ?Wp?", name) for name in names)
     is_named = is_any and not all(each[tr.MEASURE] and each[tr.OPENS_FIGURE] for each in traits)

@@ -78,7 +78,7 @@ def without_note(text: str) -> str:
 
 
 def is_name_code(text: str) -> bool:
-    """Whether a text is a model's code, as "1N4148" is and "50Hz" and the package "TO-92" are not."""
+    """Whether a text is a model's code, as "1N4148" is, but not "50Hz" or the package "TO-92"."""
     text = _OPTION.sub("", text)
     first = text.replace(",", " ").partition(" ")[0]
     if not (is_part_number(text) or (len(first) > 3 and is_part_number(first))):

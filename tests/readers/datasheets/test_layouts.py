@@ -121,12 +121,12 @@ def test_limits_are_one_products_values(pdf):
     ]
     record = read(pdf.rows([50, 150, 210, 260, 310, 360, 410], 100, rows, ruled=True))
     assert not record.variants
-    assert pairs(record) == [
-        ("Supply voltage", "3.0\n3.3\n3.6 V"),
-        ("Supply current", "12 mA"),
-        ("Temperature", "-40\n85 °C"),
+    assert [(s.key, s.symbol, s.value, s.condition) for s in record.specs] == [
+        ("Supply voltage", "Vdd", "3.0 … 3.6 V", None),
+        ("Supply voltage", "Vdd", "3.3 V", "Typ"),
+        ("Supply current", "Idd", "12 mA", "Typ"),
+        ("Temperature", "Ta", "-40 … 85 °C", None),
     ]
-    assert [spec.group for spec in record.specs] == ["Min / Typ / Max", "Typ", "Min / Max"]
 
 
 def test_columns_in_two_systems_of_units_are_not_two_models(pdf):

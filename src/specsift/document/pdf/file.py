@@ -7,7 +7,7 @@ from typing import Any
 
 from specsift.document.pdf.marks import Pdf, PdfPage
 from specsift.errors import InputError
-from specsift.isolation import allow_seconds
+from specsift.isolation import allow_memory, allow_seconds
 
 # A data sheet has a few pages and a manual some hundred; more is a catalogue of many products.
 MAX_PAGES = 300
@@ -15,6 +15,8 @@ MAX_PAGES = 300
 MAX_CHARACTERS = 1_000_000
 # The time that each page earns once it is read. A page of small print takes a fifth of it.
 SECONDS_PER_PAGE = 0.2
+# Recognising a dense page takes a sixth of this processor time, and half of this memory.
+MAX_SCANNED_PAGES, _SECONDS_PER_SCAN, _SCAN_MEMORY = 40, 120, 2 * 2**30
 # A scanner may stamp a date or its own name on each page.
 _STAMP = 40
 # PDFium may be used by one thread at a time, even for different documents.
@@ -29,7 +31,7 @@ def read_pdf(content: bytes, source: str) -> Pdf:
         try:
             with closing(pdfium.PdfDocument(content)) as document:
                 title, author = (_declared(document, key) for key in ("Title", "Author"))
-                return Pdf(*_pages(document, source), title, author, _language(document))
+                return Pdf(*_with_scans(document, source), title, author, _language(document))
         except pdfium.PdfiumError as error:
             if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
                 cause = "this PDF is encrypted; open it with its password and save a copy without"
@@ -58,10 +60,30 @@ def _pages(document: Any, source: str) -> tuple[list[PdfPage], list[int]]:
         if drawing.pictured and sum(len(w.text) for part in found.values() for w in part) < _STAMP:
             pictures.append(number)
         allow_seconds(SECONDS_PER_PAGE)
-    if len(pictures) == len(document) or not any(page.words for page in pages):
-        cause = "this PDF is a scan, or has no text to read; run OCR on it, as with ocrmypdf"
-        raise InputError(source, "scanned", cause)
     return pages, pictures
+
+
+def _with_scans(document: Any, source: str) -> tuple[list[PdfPage], list[int], bool]:
+    """As `_pages`, and whether the text had to be recognised, as it is if the PDF has none."""
+    pages, pictures = _pages(document, source)
+    if len(pictures) < len(document) and any(page.words for page in pages):
+        return pages, pictures, False
+    from specsift.document.pdf.scans import can_recognise, recognise
+
+    if not can_recognise():
+        cause = "this PDF is a scan, or has no text to read; install specsift[ocr] to read it"
+        raise InputError(source, "scanned", cause)
+    if len(document) > MAX_SCANNED_PAGES:
+        raise _too_large(source, f"{MAX_SCANNED_PAGES} scanned pages")
+    allow_memory(_SCAN_MEMORY)
+    pages = []
+    for number in range(1, len(document) + 1):
+        allow_seconds(_SECONDS_PER_SCAN)
+        with closing(document[number - 1]) as page:
+            pages.append(recognise(page, number))
+    if not any(page.words for page in pages):
+        raise InputError(source, "scanned", "this PDF has no text, even in its pictures")
+    return pages, [], True
 
 
 def _too_large(source: str, limit: str) -> InputError:

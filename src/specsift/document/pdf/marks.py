@@ -51,6 +51,8 @@ class Pdf(Struct, frozen=True):
     pages: list[PdfPage]
     # The numbers of the pages that are a picture without text.
     pictures: list[int]
+    # Whether the words were recognised in pictures.
+    recognised: bool
     title: str
     author: str
     language: str

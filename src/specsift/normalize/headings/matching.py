@@ -1,18 +1,22 @@
 """Which of a product's keys a heading means."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.folding import packed
+from specsift.knowledge.folding import fold_key, packed
 from specsift.normalize.attributes import languages_of
-from specsift.normalize.headings.columns import Column, column_named
-from specsift.normalize.headings.terms import term_reader
+from specsift.normalize.conversion import measures_in
+from specsift.normalize.headings.columns import Column, column_named, figures_in
+from specsift.normalize.headings.terms import NO_TERMS, Terms, term_reader
 from specsift.records import Spec
 
 # A key is meant if it has the heading's strong words, and most of its own are the heading's.
 _MEANT = 0.8
 # So many keys are offered to a user whose column stayed empty.
 _OFFERED = 3
+
+#: A key's telling terms, the figures of its condition, and the dimension of its value.
+Meaning = tuple[Terms, frozenset[float], str | None]
 
 
 def keys_meant(
@@ -41,6 +45,26 @@ def nearest_keys(
     likeness = _likeness(column, specs, domain, language)
     ranked = sorted(range(len(specs)), key=lambda at: -likeness[at])
     return tuple(dict.fromkeys(specs[at].key for at in ranked if likeness[at] > 0))[:_OFFERED]
+
+
+def meanings_of(
+    facts: Mapping[str, Sequence[Spec]], domain: Domain, language: str | None
+) -> dict[str, Meaning]:
+    """What each attribute of one product means, in a form that equal keys of others share."""
+    reader = term_reader(domain, languages_of([s[0].key for s in facts.values()], domain, language))
+    lists, meanings = reader.lists, {}
+    idle = lists.weak.difference(*lists.opposites.values())
+    for attribute, (spec, *_) in facts.items():
+        unit = next((measure.unit for measure in measures_in(spec.parsed)), None)
+        dimension = domain.units.dimension(unit) if unit else None
+        terms = reader.terms(fold_key(spec.key))
+        telling = terms - idle - lists.implied.get(dimension or "", NO_TERMS)
+        meanings[attribute] = (
+            telling or terms or frozenset([attribute]),
+            figures_in(spec.key),
+            dimension,
+        )
+    return meanings
 
 
 def is_pinned(column: Column, key: str) -> bool:

@@ -32,7 +32,7 @@ def read_name(pdf: Pdf, canvases: list[Canvas], words: Words) -> str | None:
         return None
     declared = _without_kind(_TITLE_PARTS.split(pdf.title)[0], words)
     printed = packed(" ".join(run.text for run in canvases[0].runs))
-    front, *inner = (_titles(canvas)[:_TITLES] for canvas in canvases[:2])
+    front, *inner = (display_texts(canvas)[:_TITLES] for canvas in canvases[:2])
     coded = [text for titles in (front, *inner) for text in titles if has_code(text)]
     if declared and not _FILE_NAME.search(declared) and packed(declared) in printed:
         name = declared
@@ -56,7 +56,7 @@ def _recurring_code(canvases: list[Canvas]) -> str:
     return max(codes, key=counts.__getitem__, default="")
 
 
-def _titles(canvas: Canvas) -> list[str]:
+def display_texts(canvas: Canvas) -> list[str]:
     """The page's texts in display type, largest first, each with its further lines."""
     sizes: Counter[float] = Counter()
     for run in canvas.runs:

@@ -184,10 +184,11 @@ class _Table:
                 row.cells = self._without_titles(row)
 
     def _without_titles(self, row: KeyRow) -> list[Run]:
-        """The row's cells, less the names of models that stand over them with no key."""
-        over = [cell for cell in row.cells if cell.y < row.top - HALF_LINE * self.size]
+        """The row's cells, less the names of models that stand over or under them with no key."""
+        reach = HALF_LINE * self.size
+        over = [cell for cell in row.cells if not row.top - reach < cell.y < row.bottom + reach]
         named = 1 < len(over) < len(row.cells) and all(is_model_code(c.text) for c in over)
-        centred = any(cell.y > row.bottom + HALF_LINE * self.size for cell in row.cells)
+        centred = len({cell.y > row.top for cell in over}) > 1
         return (
             [cell for cell in row.cells if cell not in over] if named and not centred else row.cells
         )

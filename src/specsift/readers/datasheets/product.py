@@ -11,6 +11,7 @@ from specsift.knowledge.folding import packed
 from specsift.knowledge.words import Words
 from specsift.readers.datasheets.blocks import Block
 from specsift.readers.datasheets.canvas import Canvas
+from specsift.readers.datasheets.catalogues import products_by_page
 from specsift.readers.datasheets.frames import frames_of
 from specsift.readers.datasheets.identity import read_brand, read_language, read_name
 from specsift.readers.datasheets.key_columns import chains_of, choose
@@ -51,7 +52,12 @@ def _pattern(line: list[Run]) -> tuple[int, str]:
 
 
 _NO_SPECS = "No specifications were found in this PDF."
-_PICTURES = "Some of its pages are only pictures; run OCR on it to have them read."
+_PICTURES = (
+    "Some of its pages are only pictures; save those as a PDF of their own to have them read."
+)
+_RECOGNISED = "It is a scan, whose text was recognised by machine; check the figures."
+_DOUBTFUL = "Its tables were hard to read; check the values against the PDF."
+_SURE = 0.75
 _SEVERAL = "The same keys recur on several pages with other values; this may be several products."
 # A few keys may recur in one product's sheet, as for its main unit and its charger.
 _REPEATS = 4
@@ -94,12 +100,15 @@ def _read(
     blocks = _of_a_product([blocks for blocks, _ in pages], words)
     name = read_name(pdf, canvases, words)
     specs, variants = sort_by_model(blocks, _naming(name, canvases, running), words)
+    if products := products_by_page(canvases, [blocks for blocks, _ in pages], words):
+        specs, variants = (), products
     identity = tabled_identity(specs, words)
     product = Product(
         source=source,
         url=url,
         language=read_language(pdf, canvases, words),
-        name=name,
+        page_kind="listing" if products else None,
+        name=None if products else name,
         brand=read_brand(pdf, canvases, name, words),
         sku=identity.sku,
         mpn=identity.mpn,
@@ -149,7 +158,13 @@ def _notes(pdf: Pdf, specs: tuple[Spec, ...], variants: tuple[Variant, ...]) -> 
         return (_NO_SPECS, _PICTURES) if pdf.pictures else (_NO_SPECS,)
     places = {(spec.group, spec.key, spec.where) for spec in specs}
     repeats = len(places) - len({(group, key) for group, key, _ in places})
-    return (_SEVERAL,) if repeats >= max(_REPEATS, len(specs) / 4) else ()
+    every = [*specs, *(spec for variant in variants for spec in variant.specs)]
+    applies = {
+        _SEVERAL: repeats >= max(_REPEATS, len(specs) / 4),
+        _DOUBTFUL: 3 * sum(spec.confidence < _SURE for spec in every) > len(every),
+        _RECOGNISED: pdf.recognised,
+    }
+    return tuple(note for note, is_so in applies.items() if is_so)
 
 
 def _of_a_product(pages: list[list[Block]], words: Words) -> list[Block]:

@@ -3,6 +3,8 @@
 import re
 from itertools import chain
 
+from msgspec.structs import replace
+
 from specsift.document.table import SheetRow, Table
 from specsift.knowledge.words import Words
 from specsift.readers.datasheets.blocks import Block, heading_over, heading_text, kept, spec_of
@@ -64,7 +66,7 @@ class PdfTableReader:
         if len(frame.columns) > 1 and rows:
             table = _frame_table(canvas, frame, rows)
             layouts = layouts_of(grid_from(table.rows), canvas.words, may_turn=False)
-            likely = [layout for layout in layouts if layout.chance >= _LIKELY]
+            likely = [_first_side(layout) for layout in layouts if layout.chance >= _LIKELY]
             if _is_mostly(likely, layouts):
                 cells = [run for _, slots, _ in rows for slot in slots for run in slot]
                 return self._block(canvas, [first, *cells], table, likely)
@@ -86,6 +88,13 @@ class PdfTableReader:
 
 def _is_mostly(likely: list[Layout], layouts: list[Layout]) -> bool:
     return 2 * sum(len(each.body) for each in likely) > sum(len(each.body) for each in layouts)
+
+
+def _first_side(layout: Layout) -> Layout:
+    """The layout up to any further keys, which a frame of their own reads if they are keys."""
+    first = layout.roles.index("value")
+    end = next((n for n in layout.columns("key") if n > first), len(layout.roles))
+    return replace(layout, roles=layout.roles[:end])
 
 
 def _is_wide(layout: Layout) -> bool:
@@ -133,10 +142,12 @@ def _frame_rows(canvas: Canvas, frame: Frame, taken: set[Run]) -> list[_FrameRow
 
 
 def _frame_table(canvas: Canvas, frame: Frame, rows: list[_FrameRow]) -> Table:
-    titles = _titles_over(canvas, frame, rows[0][1])
-    lines = [SheetRow(0, ["", *titles])] if all(titles) else []
-    section = rows[0][2]
+    lines: list[SheetRow] = []
+    title = section = rows[0][2] if len({group for _, _, group in rows}) == 1 else None
     for key, slots, group in rows:
+        # Where the first key recurs, a table of further models begins.
+        if key == rows[0][0] and all(titles := _titles_over(canvas, frame, slots)):
+            lines.append(SheetRow(len(lines), ["", *titles]))
         if group != section:
             lines.append(SheetRow(len(lines), [(section := group) or "-"]))
         joined = frozenset(
@@ -144,9 +155,6 @@ def _frame_table(canvas: Canvas, frame: Frame, rows: list[_FrameRow]) -> Table:
         )
         lines.append(SheetRow(len(lines), [key, *map(text_of, slots)], joined))
     where = f"page {canvas.number}"
-    title = rows[0][2] if len({group for _, _, group in rows}) == 1 else None
-    if rows[0][2] and not title:
-        lines.insert(all(titles), SheetRow(0, [rows[0][2]]))
     return Table(where, None, iter(lines), title=title, locate=lambda *_: where, exact_spans=False)
 
 

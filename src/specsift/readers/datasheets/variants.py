@@ -41,7 +41,7 @@ def sort_by_model(
     merged: dict[str, list[Spec]] = {}
     for name, own in models.items():
         merged.setdefault(_fullest(name, models), []).extend(own)
-    variants = (_variant(name, distinct(own), words) for name, own in merged.items() if own)
+    variants = (variant_of(name, distinct(own), words) for name, own in merged.items() if own)
     return distinct(specs), tuple(variants)
 
 
@@ -88,6 +88,7 @@ def _has_rating(name: str, rating: str) -> bool:
     return rating in _NUMBER.findall(name) and not _RATING.fullmatch(name)
 
 
-def _variant(name: str, specs: tuple[Spec, ...], words: Words) -> Variant:
+def variant_of(name: str, specs: tuple[Spec, ...], words: Words) -> Variant:
+    """A model with the codes that its specs state."""
     identity = tabled_identity(specs, words)
     return Variant(name=name, sku=identity.sku, mpn=identity.mpn, gtin=identity.gtin, specs=specs)

@@ -1,24 +1,32 @@
 """Tables that are more than keys beside values: of several models, of other products, or across."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from msgspec import Struct
 
 from specsift.document import Outline
+from specsift.document.grid import table_of
 from specsift.knowledge.folding import words_of
+from specsift.knowledge.words import Words
 from specsift.normalize import lexicon
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.choice import Pair
-from specsift.readers.specs.layouts import GridLayout, Line, layout_of, link_elsewhere
 from specsift.readers.specs.naming import Naming, purpose_mask
 from specsift.readers.specs.phrases import TAG, PagePhrases
 from specsift.records import Spec, Variant
-from specsift.tables.wording import clean_key, clean_value
+from specsift.tables import traits as tr
+from specsift.tables.facts import Fact, FactReader
+from specsift.tables.grid import Line, grid_from, own_cells
+from specsift.tables.layout import Layout, layouts_of
 
-# These tables are read by rule; the figure only ranks them below the judge's surest pairs.
-_CONFIDENCE = 0.9
-# Anything longer at the head of a line is a sentence.
+# A table that is less likely one of properties is left to the judges of pairs.
+_LIKELY = 0.7
+# One letter or word of a size chart may be chance; this many are not.
+_SIZE_WORDS = 3
+# From this many rows and columns of figures, a table is no list of pairs.
+_MATRIX = 4
+# The judges of pairs read up to two in a row.
+_PAIRS_ACROSS = 2
+# Anything longer in a cell is a sentence.
 _LONGEST_NAME = 80
 # Two rows of three.
 _FEWEST_CELLS = 6
@@ -42,22 +50,82 @@ class WideTables(Struct):
 
 def read_tables(phrases: PagePhrases, names: Naming) -> WideTables:
     """Read every grid of three or more columns that has its keys along one edge."""
-    found, outline = WideTables(), phrases.outline
+    found, words = WideTables(), phrases.words
     for container in _grids(phrases):
-        if (layout := layout_of(outline, container, phrases.words)) is None:
+        table, elements = table_of(phrases.outline, container)
+        lines = grid_from(table.rows)
+        if len(lines) < 2 or len(lines[0]) < 3:
             continue
         start, end = phrases.extent(container)
-        found.claimed.append((start, end))
-        purposes = names.around(container).near
-        if layout.is_size_chart(phrases.words) or layout.is_muddled():
+        layouts = [each for each in layouts_of(lines, words) if _is_wide(each, words)]
+        if not layouts and not _is_matrix(lines, words):
             continue
-        if layout.named is None:
-            found.specs += [(start, spec) for spec in _specs(outline, layout, layout.values)]
-        elif not _compares(
-            phrases, [line[layout.named] for line in layout.values], start, purposes
+        found.claimed.append((start, end))
+        if _is_size_chart(lines, words):
+            continue
+        reader = FactReader(words, any_name=True)
+        facts = [fact for layout in layouts for fact in reader.facts(table, layout)]
+        variants = _variants(facts)
+        heads = [elements[s.number][s.column] for each in layouts for s in _heads(each)]
+        if not variants:
+            found.specs += [(start, fact.spec) for fact in facts]
+        elif not _link_elsewhere(phrases.outline, heads) and not _compares(
+            phrases, [v.name for v in variants], start, names.around(container).near
         ):
-            found.variants += _variants(outline, layout, layout.named)
+            found.variants += variants
     return found
+
+
+def _is_wide(layout: Layout, words: Words) -> bool:
+    """Whether it is surely a table of properties, and more than the judges of pairs can read."""
+    keys, values = layout.columns("key"), layout.columns("value")
+    sides = sum(layout.roles[n - 1] != "value" for n in values)
+    cells = [tr.traits_of(line[n].text, words) for line in layout.body for n in values]
+    is_figured = 3 * sum(each[tr.OPENS_FIGURE] for each in cells) >= sum(
+        c[tr.FILLED] for c in cells
+    )
+    if layout.is_turned:
+        is_wide = len(layout.body) + len(layout.headings) > 2 and is_figured
+    elif layout.headings:
+        is_wide = len(values) > sides or bool(layout.columns("unit", "method"))
+    else:
+        is_wide = is_figured and bool(layout.columns("unit"))
+    return layout.chance >= _LIKELY and (is_wide or min(len(keys), sides) > _PAIRS_ACROSS)
+
+
+def _is_matrix(lines: list[Line], words: Words) -> bool:
+    """Figures under titles that say too little. No pair can be trusted, so none is given."""
+    if len(lines) < _MATRIX or len(lines[0]) < _MATRIX:
+        return False
+    cells = [slot for line in lines[1:] for slot in own_cells(line)[1:]]
+    figures = sum(tr.traits_of(slot.text, words)[tr.OPENS_FIGURE] for slot in cells)
+    return len(cells) > 2 * len(lines) and 4 * figures > 3 * len(cells)
+
+
+def _is_size_chart(lines: list[Line], words: Words) -> bool:
+    """Whether the edges name clothing sizes and parts of the body."""
+    body = words.phrases("sheets", "columns", "body")
+    edges = {slot.text for slot in (*lines[0], *lines[1], *(line[0] for line in lines))}
+    found = sum(body.within(text) if len(text) > len("xxl") else text in body for text in edges)
+    return found >= _SIZE_WORDS
+
+
+def _heads(layout: Layout) -> Line:
+    return own_cells([line[n] for line in layout.headings for n in layout.columns("value")])
+
+
+def _link_elsewhere(outline: Outline, heads: list[int]) -> bool:
+    cells = (outline.elements[head] for head in heads)
+    links = sum(cell.select_one('a[href]:not([href^="#"])') is not None for cell in cells)
+    return 2 * links >= len(heads) > 0
+
+
+def _variants(facts: list[Fact]) -> list[Variant]:
+    models: dict[str, list[Spec]] = {}
+    for fact in facts:
+        if fact.model:
+            models.setdefault(fact.model, []).append(fact.spec)
+    return [Variant(name=name, specs=tuple(specs)) for name, specs in models.items()]
 
 
 def _grids(phrases: PagePhrases) -> list[int]:
@@ -89,12 +157,12 @@ def _grids(phrases: PagePhrases) -> list[int]:
     return grids
 
 
-def _compares(phrases: PagePhrases, heads: Line, start: int, purposes: int) -> bool:
+def _compares(phrases: PagePhrases, heads: list[str], start: int, purposes: int) -> bool:
     """Whether the heads are other products or a forum's, and not models of this page's."""
     forum = phrases.words.phrases("sheets", "columns", "forum")
-    if link_elsewhere(phrases.outline, heads) or any(head.text in forum for head in heads):
+    if any(head in forum for head in heads):
         return True
-    first_words = {(words_of(head.text) or [""])[0] for head in heads}
+    first_words = {(words_of(head) or [""])[0] for head in heads}
     if len(first_words) == 1:
         return False
     title = words_of(phrases.title[:_LONGEST_NAME])
@@ -106,30 +174,3 @@ def _compares(phrases: PagePhrases, heads: Line, start: int, purposes: int) -> b
         or bool(purposes & _UNRELATED)
         or any(lexicon.describe(text, phrases.words)[lexicon.NON_SPEC_HEADING] for text in above)
     )
-
-
-def _variants(outline: Outline, layout: GridLayout, named: int) -> Iterator[Variant]:
-    for line in layout.values:
-        name = " ".join(line[named].text.split())
-        if (
-            0 < len(name) < _LONGEST_NAME
-            and len(set(line)) > 1
-            and (specs := tuple(_specs(outline, layout, [line])))
-        ):
-            yield Variant(name=name, specs=specs)
-
-
-def _specs(outline: Outline, layout: GridLayout, lines: list[Line]) -> Iterator[Spec]:
-    """Each key with its cells in `lines`. A key that spans them is a heading."""
-    group = None
-    for place, key in enumerate(layout.keys):
-        cells = [cell for cell in dict.fromkeys(line[place] for line in lines) if cell.text]
-        name, value = clean_key(key.text), clean_value("\n".join(cell.text for cell in cells))
-        if cells == [key]:
-            group = name
-        elif name and value and place != layout.named:
-            unit = layout.units[place] if layout.units else key
-            if unit != key and unit not in cells and value[-1].isdigit():
-                value = f"{value} {clean_value(unit.text)}".strip()
-            where = outline.xpath(cells[0].element)
-            yield Spec(key=name, value=value, group=group, where=where, confidence=_CONFIDENCE)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from statistics import mode
 
+from msgspec.structs import replace
+
 from specsift.document.table import SheetRow, Table
 from specsift.errors import InputError
 from specsift.knowledge.words import Words
@@ -20,6 +22,12 @@ from specsift.readers.spreadsheets.headings import (
 from specsift.readers.spreadsheets.layout import SheetLayout
 from specsift.readers.spreadsheets.other_rows import slip_in
 from specsift.readers.spreadsheets.products import HeadedCell, ProductCells, within_limit
+from specsift.records import Spec
+from specsift.tables import texts
+from specsift.tables.facts import Fact, FactReader
+from specsift.tables.grid import grid_from
+from specsift.tables.layout import layouts_of
+from specsift.tables.traits import limit_of
 
 # Below every row that is headed as a name.
 _NAME = Heading("name", field="name", rank=10**6)
@@ -39,6 +47,11 @@ def entries_by_column(
     width = max(len(body[0].cells), mode(len(row.cells) for row in body))
     yield from filter(None, (slip_in(table, row, width) for row in body))
     body = [row for row in body if not slip_in(table, row, width)]
+    if facts := _of_one_product(table, body, words):
+        cells = [_cell(fact.spec, words) for fact in facts]
+        named = [HeadedCell(_NAME, name, "")] if (name := _title(titles)) else []
+        yield ProductCells(table.place(), cells + named)
+        return
     top = body.pop(0) if body and _is_top(body[0], keys, words) else None
     parts = _parts(top, body, keys, words)
     products: dict[int, list[HeadedCell]] = {}
@@ -55,6 +68,27 @@ def entries_by_column(
         number = table.sheet_column(sides[column]) + 1
         place = table.place(col=number) if len(products) > 1 else table.place()
         yield ProductCells(place, cells)
+
+
+def _of_one_product(table: Table, rows: list[SheetRow], words: Words) -> list[Fact]:
+    """The facts of a table whose columns are one product's limits, test methods and the like."""
+    layouts = layouts_of(grid_from(rows), words, may_turn=False)
+    reader = FactReader(words, any_name=True)
+    facts = [fact for layout in layouts for fact in reader.facts(table, layout)]
+    titles = [slot.text for layout in layouts[:1] for line in layout.headings for slot in line]
+    is_titled = any(
+        texts.titles(t, "symbol", "method", "condition", words=words) or limit_of(t, words)
+        for t in titles
+    )
+    is_one = is_titled and not any(fact.model for fact in facts)
+    return facts if is_one else []
+
+
+def _cell(spec: Spec, words: Words) -> HeadedCell:
+    heading = heading_of(spec.key, spec.group, words=words)
+    return HeadedCell(
+        replace(heading, condition=spec.condition, symbol=spec.symbol), spec.value, spec.where or ""
+    )
 
 
 def _mirrored(row: SheetRow, sides: range) -> SheetRow:

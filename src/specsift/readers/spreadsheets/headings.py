@@ -40,6 +40,8 @@ class Heading(Struct, frozen=True):
     field: str | None = None
     rank: int = 0
     currency: str | None = None
+    condition: str | None = None
+    symbol: str | None = None
 
 
 @lru_cache(maxsize=4096)

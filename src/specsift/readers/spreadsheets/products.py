@@ -181,6 +181,8 @@ def product_of(entry: ProductCells, marks: DecimalMarks, words: Words) -> Produc
             key=cell.heading.key,
             value=_lines(cell.text),
             group=cell.heading.group,
+            condition=cell.heading.condition,
+            symbol=cell.heading.symbol,
             parsed=hint(cell.text, marks.of(cell)),
             where=cell.where,
         )

@@ -1,10 +1,12 @@
 """Which of a document's models a row asks for, and whether the document has it at all."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from specsift.knowledge.folding import folded_words
-from specsift.records import Product, Variant
+from specsift.records import Product, Spec, Variant
 
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
 _REMARK = re.compile(r"\([^()]*\)")
@@ -38,6 +40,15 @@ def variants_named(model: str, product: Product) -> list[Variant]:
     return [*exact[:1], *(variant for _, variant in wider)]
 
 
+def specs_of(variants: Sequence[Variant]) -> list[Spec]:
+    """The specs of `variants_named`: the model's, and those of its series under other keys."""
+    specs: list[Spec] = []
+    for variant in variants:
+        stated = {spec.key for spec in specs}
+        specs += (spec for spec in variant.specs if spec.key not in stated)
+    return specs
+
+
 @lru_cache(maxsize=4096)
 def fit(name: str, model: str) -> float:
     """The share of a model's code that a shorter name spells out, or 0 if it is another's."""
@@ -55,7 +66,7 @@ def fit(name: str, model: str) -> float:
 
 
 def codes_in(text: str, model: str) -> dict[str, float]:
-    """The codes of a model's family in a text, each with its `fit`. A range holds what is between."""
+    """The codes of a model's family in a text, each with its `fit`. A range holds those between."""
     stem = "".join(_pieces(model))[:2]
     codes = [
         found
@@ -64,7 +75,7 @@ def codes_in(text: str, model: str) -> dict[str, float]:
         if any(map(str.isdecimal, found[0])) and not found[0].isdecimal()
     ]
     fits = {code[0]: fit(code[0], model) for code in codes}
-    for low, high in zip(codes, codes[1:], strict=False):
+    for low, high in pairwise(codes):
         is_range = _THROUGH.fullmatch(text, low.end(), high.start())
         if is_range and _order(low[0]) <= _order(model) <= _order(high[0]):
             fits[low[0]] = max(fits[low[0]], 0.5)
