@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass
+from itertools import chain
 
 from specsift.document.table import SheetRow
 from specsift.knowledge.words import shipped_words
@@ -200,13 +201,12 @@ class Generator:
             : 0 if self.may(0.45 if kind == "one" else 0.15) else 9
         ]
         body = self.body(roles, kind, is_technical)
-        if kind == "one" and self.may(0.3):
-            second = self.body(roles, kind, is_technical, len(body))
-            rows = [
-                *(row * 2 for row in headings),
-                *(a + b for a, b in zip(body, second, strict=False)),
-            ]
-            return Labelled(rows, set(range(len(headings))), roles * 2)
+        if kind == "one" and self.may(0.4):
+            times = self.pick((2, 2, 3)) if len(roles) < 4 else 2
+            others = [self.body(roles, kind, is_technical, len(body)) for _ in range(times - 1)]
+            rows = [row * times for row in headings]
+            rows += [[*chain(*sides)] for sides in zip(body, *others, strict=True)]
+            return Labelled(rows, set(range(len(headings))), roles * times)
         rows, numbers = [*headings, *body], set(range(len(headings)))
         if self.may(0.08 if headings else 0.25):
             self.add_neighbours(rows, roles)

@@ -104,6 +104,8 @@ def allow_memory(size: int) -> None:
     """Let the input that is being read take so many bytes more."""
     if _budget and can_limit():
         _budget.memory += size
+        if _is_child:
+            _cap_memory(2 * _budget.memory)
 
 
 def can_limit() -> bool:

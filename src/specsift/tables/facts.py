@@ -57,8 +57,11 @@ class FactReader:
 
     def facts(self, table: Table, layout: Layout) -> list[Fact]:
         """The facts of one part of a table. A cell across all models is also the product's."""
-        facts: list[Fact] = []
-        for part in _side_by_side(layout):
+        facts: list[tuple[int, Fact]] = []
+        parts = [*_side_by_side(layout)]
+        # Two tables may stand side by side, but three pairs in a row are read across.
+        in_turn = len(parts) > 2 and not layout.is_turned
+        for part in parts:
             values = _value_columns(part)
             titles = titles_of(part.headings, values, self._words, any_name=self._any_name)
             rows = list(_rows(part, table.title, self._words))
@@ -76,8 +79,8 @@ class FactReader:
                 for model, spec, slot in _specs(row, slots[: count or 1], titles[: count or 1]):
                     where = table.where(slot.number, slot.column)
                     spec = replace(spec, where=where, confidence=part.chance)
-                    facts.append(Fact(spec, model, row.unit))
-        return _with_lines_joined(facts)
+                    facts.append((slot.number * in_turn, Fact(spec, model, row.unit)))
+        return _with_lines_joined([fact for _, fact in sorted(facts, key=lambda f: f[0])])
 
 
 def _side_by_side(layout: Layout) -> Iterator[Layout]:

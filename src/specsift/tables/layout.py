@@ -71,7 +71,15 @@ def sections_of(cells: Cells, is_heading: Sequence[bool]) -> Iterator[tuple[rang
 def heading_rows(cells: Cells, judge: Perceptron) -> list[bool]:
     """Whether each row holds the titles of columns."""
     is_likely = (judge(row_features(cells))[0] > 0).tolist()
-    return [is_so and not _is_pair(row) for is_so, row in zip(is_likely, cells.traits, strict=True)]
+    rows = zip(is_likely, cells.traits, strict=True)
+    return [(is_so and not _is_pair(row)) or _are_names(row) for is_so, row in rows]
+
+
+def _are_names(traits: Floats) -> bool:
+    """Whether a row has only codes, and "Model" or nothing before them."""
+    first, rest = traits[0], traits[1:].sum(0)
+    is_corner = first[tr.MODEL_TITLE] or not first[tr.FILLED]
+    return bool(is_corner and rest[tr.CODE] == len(traits) - 1 > 1)
 
 
 def _is_pair(traits: Floats) -> bool:
@@ -96,12 +104,22 @@ def _parts(lines: Sequence[Line], words: Words, *, is_turned: bool) -> Iterator[
         wide = [n for n in body if len(own_cells(own[n])) > 1] or body
         odds = chances(role_judge(column_features(cells, range(depth), wide)))
         roles = [ROLES[n] for n in odds[:-2].argmax(0).tolist()]
+        _mark_keys_between(roles, cells.traits[[*wide]].mean(0)[:, tr.OPENS_FIGURE].tolist())
         roles += roles[-1:] * (len(own[0]) - len(roles))
         other, wrong_way = odds[-2:].mean(1).tolist()
-        is_whole = {"key", "value"} <= {*roles}
+        edges = cells.traits[0, :, tr.OTHER_TITLE].mean(), cells.traits[:, 0, tr.OTHER_TITLE].mean()
+        is_whole = {"key", "value"} <= {*roles} and bool(max(edges) <= 0.5)
         chance = round((1 - other) * (1 - wrong_way / 2) * is_whole, 2)
         upright = (1 - other - wrong_way) * is_whole
         yield Layout(own[:depth], own[depth:], tuple(roles), chance, upright, is_turned)
+
+
+def _mark_keys_between(roles: list[Role], figures: list[float]) -> None:
+    """Words alone between two columns of figures are further keys, known or not."""
+    for n in range(2, len(roles) - 1):
+        is_between = not figures[n] and min(figures[n - 1], figures[n + 1]) > 0.5
+        if is_between and roles[n - 1 : n + 2] == ["value"] * 3:
+            roles[n] = "key"
 
 
 def _upright(layouts: list[Layout]) -> float:

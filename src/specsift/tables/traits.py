@@ -84,7 +84,7 @@ def is_name_code(text: str) -> bool:
     if not (is_part_number(text) or (len(first) > 3 and is_part_number(first))):
         return False
     measure = _MEASURE.fullmatch(plain_marks(text))
-    is_measure = measure is not None and texts.is_unit(measure[1])
+    is_measure = measure is not None and (len(measure[1]) == 1 or texts.is_unit(measure[1]))
     return not (is_measure or texts.is_standard(text) or "=" in text or PACKAGE.match(text))
 
 

@@ -33,10 +33,10 @@ def refusal(content):
 
 
 @pytest.mark.parametrize("stamp", ["", "Scanned on 3 May"])
-def test_a_scan_is_refused_by_name(pdf, stamp):
+def test_a_scan_without_text_is_refused_by_name(pdf, stamp):
     error = refusal(pdf.draw(PICTURE).text(50, 780, stamp).save())
     assert error.code == "scanned"
-    assert "OCR" in error.cause
+    assert "no text" in error.cause
 
 
 def test_a_scan_that_has_been_through_ocr_is_read(pdf):
@@ -110,4 +110,4 @@ def test_damage_gives_a_record_or_an_input_error(pdf, changes):
 
 def test_scanned_pages_behind_a_cover_are_noted(pdf):
     pdf.text(50, 50, "Orla K100").page().draw(PICTURE)
-    assert "OCR" in read_datasheet(pdf.save(), "sheet.pdf", words=WORDS).notes[-1]
+    assert "only pictures" in read_datasheet(pdf.save(), "sheet.pdf", words=WORDS).notes[-1]

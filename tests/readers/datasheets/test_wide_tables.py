@@ -2,8 +2,8 @@
 
 import io
 
-import pypdfium2
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 import specsift
 
@@ -81,10 +81,16 @@ def test_one_model_can_be_chosen(pdf):
 
 
 def test_a_scan_gives_what_its_original_does(pdf):
-    original = pdf.text(50, 60, "Orla pumps", size=20).rows(XS[:4], 100, MODELS, 20, True).save()
-    picture = pypdfium2.PdfDocument(original)[0].render(scale=2.5).to_pil()
+    picture = Image.new("L", (1500, 600), "white")
+    draw, font = ImageDraw.Draw(picture), ImageFont.load_default(26)
+    for n, row in enumerate(MODELS):
+        for at, text in enumerate(row):
+            left, top = 100 + 400 * at, 200 + 50 * n
+            draw.rectangle((left, top, left + 400, top + 50), outline="black", width=2)
+            draw.text((left + 14, top + 10), text, font=font)
     picture.rotate(0.7, fillcolor="white").save(scan := io.BytesIO(), "PDF", resolution=180)
-    (record,), (expected,) = records(scan.getvalue()), records(original)
+    (record,) = records(scan.getvalue())
+    (expected,) = records(pdf.rows(XS[:4], 100, MODELS, ruled=True))
     parsed = [[[s.parsed for s in v.specs] for v in r.variants] for r in (record, expected)]
     assert parsed[0] == parsed[1] != []
     assert "scan" in record.notes[0]

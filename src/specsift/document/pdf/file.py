@@ -3,6 +3,7 @@
 import ctypes
 import threading
 from contextlib import closing
+from importlib.util import find_spec
 from typing import Any
 
 from specsift.document.pdf.marks import Pdf, PdfPage
@@ -68,20 +69,20 @@ def _with_scans(document: Any, source: str) -> tuple[list[PdfPage], list[int], b
     pages, pictures = _pages(document, source)
     if len(pictures) < len(document) and any(page.words for page in pages):
         return pages, pictures, False
-    from specsift.document.pdf.scans import can_recognise, recognise
-
-    if not can_recognise():
+    if not all(map(find_spec, ("rapidocr", "onnxruntime"))):
         cause = "this PDF is a scan, or has no text to read; install specsift[ocr] to read it"
         raise InputError(source, "scanned", cause)
     if len(document) > MAX_SCANNED_PAGES:
         raise _too_large(source, f"{MAX_SCANNED_PAGES} scanned pages")
     allow_memory(_SCAN_MEMORY)
+    from specsift.document.pdf.scans import recognise
+
     pages = []
     for number in range(1, len(document) + 1):
         allow_seconds(_SECONDS_PER_SCAN)
         with closing(document[number - 1]) as page:
             pages.append(recognise(page, number))
-    if not any(page.words for page in pages):
+    if sum(len(word.text) for page in pages for word in page.words) < _STAMP:
         raise InputError(source, "scanned", "this PDF has no text, even in its pictures")
     return pages, [], True
 

@@ -1,12 +1,12 @@
 """A scanned page's words and rules, recognised by RapidOCR. It needs the `ocr` extra."""
 
-import math
 from functools import cache
-from importlib.util import find_spec
 from statistics import median
 from typing import Any
 
+import cv2
 import numpy as np
+from rapidocr import RapidOCR
 
 from specsift.document.pdf.marks import PdfPage, Ruling, Style, Word
 
@@ -20,66 +20,58 @@ _SAME_SIZE = 1.45
 _ACROSS, _DOWN, _THICKEST = 24, 11, 3
 # A rule is this much darker than its surroundings, of 255.
 _CONTRAST = 25
-
-
-def can_recognise() -> bool:
-    """Whether the `ocr` extra is installed."""
-    return all(map(find_spec, ("rapidocr", "onnxruntime")))
+# In degrees, the least first: how askew a scanner may have drawn a page in.
+_SKEWS = sorted((tenths / 10 for tenths in range(-30, 31)), key=abs)
 
 
 def recognise(page: Any, number: int) -> PdfPage:
     """What is printed in a PDFium page's picture, turned level if it was scanned askew."""
-    import cv2
-
     scale = _PIXELS / max(page.get_size())
-    picture = page.render(scale=scale).to_numpy()
-    found = _engine()(picture, return_word_box=True)
+    grey = page.render(scale=scale, grayscale=True).to_numpy().squeeze()
+    level = _turned(grey, _skew(_ink(grey)), 255)
+    found = _engine()(cv2.cvtColor(level, cv2.COLOR_GRAY2BGR), return_word_box=True)
     if found.boxes is None:
         return PdfPage(number, [], [], [])
-    slopes = [math.atan2(b[1, 1] - b[0, 1], b[1, 0] - b[0, 0]) for b in found.boxes]
-    widths = [box[1, 0] - box[0, 0] for box in found.boxes]
-    long = [slope for slope, width in zip(slopes, widths, strict=True) if width >= max(widths) / 3]
-    turn = cv2.getRotationMatrix2D((0, 0), math.degrees(median(long)), 1)
-
-    def placed(corners: Any) -> Any:
-        return np.asarray(corners) @ turn[:, :2].T / scale
-
-    words = _words(
-        [*map(placed, found.boxes)],
-        [[(t, placed(b)) for t, _, b in line] for line in found.word_results],
-    )
-    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    level = cv2.warpAffine(grey, turn, grey.shape[::-1], borderValue=(255,))
-    ink = cv2.adaptiveThreshold(
-        level, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 15, _CONTRAST
-    )
+    words, ink = _words(found.boxes / scale, found.word_results, scale), _ink(level)
     return PdfPage(number, words, _rules(ink, _ACROSS, scale), _rules(ink.T.copy(), _DOWN, scale))
+
+
+def _ink(grey: Any) -> Any:
+    mean, darker = cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV
+    return cv2.adaptiveThreshold(grey, 1, mean, darker, 15, _CONTRAST)
+
+
+def _skew(ink: Any) -> float:
+    """The turn, in degrees, after which the ink is most unevenly spread over the rows."""
+    return max(_SKEWS, key=lambda angle: _turned(ink, angle, 0).sum(axis=1).var())
+
+
+def _turned(picture: Any, angle: float, border: int) -> Any:
+    height, width = picture.shape
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), angle, 1)
+    return cv2.warpAffine(picture, turn, (width, height), borderValue=(border,))
 
 
 @cache
 def _engine() -> Any:
-    from rapidocr import RapidOCR
-
     return RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False})
 
 
-def _words(boxes: list[Any], lines: list[list[tuple[str, Any]]]) -> list[Word]:
+def _words(boxes: Any, lines: Any, scale: float) -> list[Word]:
     heights = [float(box[2:, 1].mean() - box[:2, 1].mean()) for box in boxes]
     usual, words = median(heights), []
     for box, height, line in zip(boxes, heights, lines, strict=False):
         own = height if height > _SAME_SIZE * usual else usual
         style = Style(round(own / _BOX_EMS), "", False, 0)
         baseline = float(box[:, 1].mean()) + (_BASELINE - 0.5) * own
-        for text, corners in line:
-            left, right = float(corners[:, 0].min()), float(corners[:, 0].max())
+        for text, _, corners in line:
+            left, right = corners[0][0] / scale, corners[1][0] / scale
             words.append(Word(text, left, right, baseline, style, text < "\u3000"))
     return words
 
 
 def _rules(ink: Any, shortest: float, scale: float) -> list[Ruling]:
     """The long, thin strokes that run along a picture's rows."""
-    import cv2
-
     strokes = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, int(shortest * scale)), np.uint8))
     boxes = (cv2.connectedComponentsWithStats(strokes)[2][1:, :4] / scale).tolist()
     thin = (box for box in boxes if box[3] < _THICKEST)

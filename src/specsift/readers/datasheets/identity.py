@@ -17,6 +17,8 @@ from specsift.tables.traits import is_name_code
 _DISPLAY = 1.25
 # The name is among this many of the largest texts of a page.
 _TITLES = 4
+# So many of a page's first texts are its head.
+_HEAD_RUNS = 10
 # Longer than this, large type is a slogan.
 _LONGEST_NAME = 10
 # This many common words, and half as many again as of any other language, tell a text's language.
@@ -44,15 +46,16 @@ def read_name(pdf: Pdf, canvases: list[Canvas], words: Words) -> str | None:
         name = next(iter([*described, *recurring, *front[: not coded or coded[0] in front]]), "")
     if not has_code(name):
         code = next(filter(is_part_number, coded), "") or _recurring_code(canvases)
-        name = f"{name} {code}".strip()
+        name = name if code in name else f"{name} {code}".strip()
     return name or next(iter(coded), None)
 
 
 def _recurring_code(canvases: list[Canvas]) -> str:
-    """The code that the first pages print most often, if the front page has it."""
+    """The code that the first pages print most often, if the front page is headed by it."""
     pages = [[w for run in c.runs for w in run.text.split() if len(w) > 4] for c in canvases[:3]]
     counts = Counter(word for page in pages for word in page)
-    codes = [word for word in dict.fromkeys(pages[0]) if counts[word] > 2 and is_name_code(word)]
+    head = (word for run in canvases[0].runs[:_HEAD_RUNS] for word in run.text.split())
+    codes = [word for word in head if counts[word] > 2 and is_name_code(word)]
     return max(codes, key=counts.__getitem__, default="")
 
 

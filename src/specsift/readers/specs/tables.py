@@ -57,12 +57,13 @@ def read_tables(phrases: PagePhrases, names: Naming) -> WideTables:
         if len(lines) < 2 or len(lines[0]) < 3:
             continue
         start, end = phrases.extent(container)
+        if _is_size_chart(lines, words):
+            found.claimed.append((start, end))
+            continue
         layouts = [each for each in layouts_of(lines, words) if _is_wide(each, words)]
         if not layouts and not _is_matrix(lines, words):
             continue
         found.claimed.append((start, end))
-        if _is_size_chart(lines, words):
-            continue
         reader = FactReader(words, any_name=True)
         facts = [fact for layout in layouts for fact in reader.facts(table, layout)]
         variants = _variants(facts)
