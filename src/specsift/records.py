@@ -123,7 +123,8 @@ class Product(Struct, frozen=True, kw_only=True):
 
     `backorder` marks a `PreOrder` product that is released, and waits for new stock. `page_kind`
     says what the page turned out to be; it is null for a record that is from no page.
-    `wrapper_missed` says that a wrapper did not fit the page, or only in part.
+    `wrapper_missed` says that a wrapper did not fit the page, or only in part. `product_type` is
+    what the product is judged to be, such as "laptop"; `category` is the seller's own.
     """
 
     source: str
@@ -143,6 +144,7 @@ class Product(Struct, frozen=True, kw_only=True):
     availability: Availability | None = None
     backorder: bool = False
     category: str | None = None
+    product_type: str | None = None
     image: str | None = None
     description: str | None = None
     variants: tuple[Variant, ...] = ()

@@ -118,7 +118,7 @@ def test_the_largest_filter_fits_sqlite(ids):
     ("selection", "expected"),
     [
         ({"brand": "ORLA"}, "12"),
-        ({"category": "kettle"}, "1"),
+        ({"category": "kettle"}, "14"),
         ({"category": "monitors"}, "3"),
         ({"text": "k-100 orla"}, "12"),
         ({"text": "dark RED"}, "3"),

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Literal, cast
 
+from msgspec.structs import replace
+
 from specsift.batch.extraction import extract
 from specsift.batch.session import Session
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain
+from specsift.normalize.attributes import type_of
 from specsift.normalize.products import typed
 from specsift.records import Failure, Html, Product
 from specsift.sources.inputs import Source, is_source
@@ -60,4 +63,6 @@ def _with_types(record: Record, domain: Domain) -> Record:
     if isinstance(record, Failure):
         return record
     specs = [*record.specs, *(spec for variant in record.variants for spec in variant.specs)]
-    return record if all(spec.attribute for spec in specs) else typed(record, domain)
+    if not all(spec.attribute for spec in specs):
+        return typed(record, domain)
+    return replace(record, product_type=type_of(record, domain))

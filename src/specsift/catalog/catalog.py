@@ -186,7 +186,7 @@ class Catalog:
         if selection.since is not None:
             parts.append(ChangedSince(stamp(moment_of(selection.since, words=self._domain.words))))
         if selection.category is not None:
-            parts.append(in_category(selection.category))
+            parts.append(in_category(selection.category, self._domain))
         return AllOf(tuple(parts))
 
     def narrower_attributes(self, selection: Selection) -> list[str]:

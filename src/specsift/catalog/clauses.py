@@ -1,6 +1,7 @@
 """What one comparison of a filter means: which attribute, and what value in which unit."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from sqlite3 import Connection
 from typing import cast
@@ -19,10 +20,12 @@ from specsift.catalog.facts import (
     spaced,
     text_key,
 )
-from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Not, Operator
+from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Mentions, Not, Operator
 from specsift.catalog.where import Clause, MistakeError
 from specsift.knowledge.conventions import conventions
 from specsift.knowledge.domain import Domain
+from specsift.knowledge.folding import folded_packed
+from specsift.knowledge.product_types import product_types
 from specsift.normalize.attributes import attribute_of
 from specsift.normalize.conversion import unit_text
 from specsift.normalize.headings import attributes_meant
@@ -56,7 +59,9 @@ class Clauses:
         for sense, kinds in self._senses(name).items():
             try:
                 condition = self._compared(sense, clause)
-                conditions.append(AllOf((condition, _of_kind(*kinds))) if kinds else condition)
+                conditions.append(
+                    AllOf((condition, self._of_category(kinds))) if kinds else condition
+                )
             except MistakeError as mistake:
                 mistakes.append(mistake)
         if not conditions:
@@ -70,6 +75,10 @@ class Clauses:
             if (meant := category.meanings.get((name, None))) and search.units_of(self._db, meant):
                 senses.setdefault(meant, []).append(kind)
         return {name: []} | senses if search.units_of(self._db, name) or not senses else senses
+
+    def _of_category(self, categories: list[str]) -> Condition:
+        types = product_types(self._domain)
+        return of_types(name for category in categories for name in types.of_category(category))
 
     def _compared(self, name: str, clause: Clause) -> Condition:
         match clause.operator:
@@ -106,11 +115,7 @@ class Clauses:
         raise MistakeError(f"'{typed}' is no attribute; {self._advice(clause)}")
 
     def _advice(self, clause: Clause) -> str:
-        held = list(
-            dict.fromkeys(
-                name.lstrip(":") for name in search.attributes_in(self._db) if name != ":kind"
-            )
-        )
+        held = list(dict.fromkeys(name.lstrip(":") for name in search.attributes_in(self._db)))
         typed = "_".join(clause.attribute.lower().split())
         near = [
             name
@@ -136,6 +141,8 @@ class Clauses:
             return self._between(name, *ends)
         if name == ":price":
             return AnyOf(tuple(Fact(name, "=", *amount) for amount in self._prices(text)))
+        if name == ":kind":
+            return of_kind(text, self._domain)
         worded = Fact(name, "=", TEXT, text_key(name, text))
         if name == ":availability" and fold_name(text) not in map(fold_name, _AVAILABILITIES):
             raise MistakeError(f"'{text}' is no availability; use {', '.join(_AVAILABILITIES)}")
@@ -225,13 +232,33 @@ class Clauses:
         return [(currency, float(money.amount)) for currency in meant]
 
 
-def in_category(text: str) -> Condition:
+def in_category(text: str, domain: Domain) -> Condition:
     """The condition that a seller's category has these words, or that they name the kind."""
-    return AnyOf((_containing(":category", text), _of_kind(text, text.removesuffix("s"))))
+    return AnyOf((_containing(":category", text), of_kind(text, domain)))
 
 
-def _of_kind(*kinds: str) -> Condition:
-    return AnyOf(tuple(Fact(":kind", "=", TEXT, fold_name(kind)) for kind in dict.fromkeys(kinds)))
+def of_kind(noun: str, domain: Domain) -> Condition:
+    """The condition that products are of the type that a noun names, or of such a category."""
+    types = product_types(domain)
+    if listed := types.singular(folded_packed(noun), is_german=True):
+        named = of_types(types.within(types.by_noun[listed]))
+        sort = types.narrower.get(listed)
+        return AllOf((named, called(sort))) if sort else named
+    name = "_".join(noun.lower().split())
+    return of_types((*types.within(name), *types.within(name.removesuffix("s"))))
+
+
+def of_types(names: Iterable[str]) -> Condition:
+    """The condition that the Kind facet has one of these values."""
+    return AnyOf(
+        tuple(Fact(":kind", "=", TEXT, key) for key in dict.fromkeys(map(fold_name, names)))
+    )
+
+
+def called(nouns: Iterable[str]) -> Condition:
+    """The condition that a product's name or its seller's category has one of some nouns."""
+    tests = ((Mentions(noun, names_only=True), _containing(":category", noun)) for noun in nouns)
+    return AnyOf(tuple(test for pair in tests for test in pair))
 
 
 def _containing(attribute: str, text: str) -> Condition:

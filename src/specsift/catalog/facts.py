@@ -13,7 +13,7 @@ from specsift.catalog.identity import brand_key, gtin_key
 from specsift.catalog.source_rows import StoredSource
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
-from specsift.normalize.attributes import category_of
+from specsift.normalize.attributes import type_of
 from specsift.normalize.axes import axes_of
 from specsift.normalize.money import amount_of
 from specsift.normalize.terms import fold_name
@@ -127,7 +127,7 @@ def _about(members: Sequence[StoredSource]) -> str:
 
 def _fields(members: Sequence[StoredSource], domain: Domain) -> Iterator[_Fact]:
     records = (entry.record for entry in members)
-    kinds = (category_of((r.category, r.name), domain, r.language) for r in records)
+    kinds = (type_of(record, domain) for record in records)
     texts = {(":kind", next(filter(None, kinds), None)), *((":site", e.site) for e in members)}
     for field in "category", *_NAMING:
         texts |= {(f":{field}", getattr(entry.record, field)) for entry in members}

@@ -16,7 +16,7 @@ Kind = Literal["page", "found", "listed", "row"]
 #: The fields of a record that describe its product in one string each.
 FIELDS = (
     *("language", "kind", "name", "brand", "sku", "mpn", "gtin"),
-    *("price", "currency", "availability", "category", "image", "description"),
+    *("price", "currency", "availability", "category", "product_type", "image", "description"),
 )
 _OWN = (
     *("product", "kind", "site", "is_maker", "place", "origin", "digest", "model"),

@@ -48,8 +48,8 @@ def learn_template(session: Session, source: str | os.PathLike[str]) -> str:
     else:
         (page, listing), details = _listing(read_file(name), session.domain.words), []
     first = listing.records[0]
-    texts = [*(product.category for _, product in details), first.name]
-    category = category_of(texts, session.domain, first.language)
+    products = [*(product for _, product in details), first]
+    category = next(filter(None, (category_of(p, session.domain) for p in products)), None)
     product_class = category and category.title().replace("_", "")
     return template_text(
         replace(write_template(page, listing, details), product_class=product_class)

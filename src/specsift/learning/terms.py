@@ -78,7 +78,7 @@ def learn_terms(
 
 def _category(product: Product, domain: Domain) -> str | None:
     """A category of the terminology, or else the last step of the product's own."""
-    known = category_of((product.category, product.name), domain, product.language)
+    known = category_of(product, domain)
     return known or _name(_STEPS.split(product.category or "")[-1])
 
 

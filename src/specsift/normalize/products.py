@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
-from specsift.normalize.attributes import Key, attributes_of
+from specsift.normalize.attributes import Key, type_and_attributes, type_of
 from specsift.normalize.values import parse_values
 from specsift.records import Boolean, Dimensions, Items, Parsed, Product, Quantity, Spec
 
@@ -20,19 +20,23 @@ _SIZES_WITHIN = 60
 
 
 def typed(product: Product, domain: Domain) -> Product:
-    """The product with `parsed` and `attribute` filled in for all specs, its variants' too."""
+    """The product with its type, and `parsed` and `attribute` for all specs and variants."""
     sheets = [product.specs, *(variant.specs for variant in product.variants)]
     pairs = [(spec.key, spec.value) for specs in sheets for spec in specs]
     if not pairs:
-        return product
+        return replace(product, product_type=type_of(product, domain))
     # All values are read together, since each helps to settle the page's number format.
     values = iter(parse_values(pairs, product.language, domain.units, domain.words))
-    own, *others = (
-        _typed_specs(specs, [next(values) or _spelt(s) for s in specs], product, domain)
-        for specs in sheets
-    )
-    variants = [replace(v, specs=specs) for v, specs in zip(product.variants, others, strict=True)]
-    return replace(product, specs=own, variants=tuple(variants))
+    read = []
+    for specs in sheets:
+        found, own = _typed_specs(
+            specs, [next(values) or _spelt(s) for s in specs], product, domain
+        )
+        if found and not (product.product_type or product.kind):
+            product = replace(product, product_type=found)
+        read.append(own)
+    variants = [replace(v, specs=own) for v, own in zip(product.variants, read[1:], strict=True)]
+    return replace(product, specs=read[0], variants=tuple(variants))
 
 
 def _spelt(spec: Spec) -> Parsed | None:
@@ -42,13 +46,13 @@ def _spelt(spec: Spec) -> Parsed | None:
 
 def _typed_specs(
     specs: Sequence[Spec], values: Sequence[Parsed | None], product: Product, domain: Domain
-) -> tuple[Spec, ...]:
+) -> tuple[str | None, tuple[Spec, ...]]:
     keys = [
         Key(spec.key, spec.group, _measures(value, domain.units) if value else _shape(spec.value))
         for spec, value in zip(specs, values, strict=True)
     ]
-    names = attributes_of(keys, domain, product.language, about=(product.category, product.name))
-    return tuple(
+    found, names = type_and_attributes(product, keys, domain)
+    return found, tuple(
         replace(spec, attribute=name, parsed=value and _fitting(value, name, domain))
         for spec, name, value in zip(specs, names, values, strict=True)
     )

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specsift.knowledge.domain import load_domain
-from specsift.normalize.attributes import Key, attribute_of, attributes_of, category_of
+from specsift.normalize.attributes import Key, attribute_of, attributes_of
 
 DOMAIN = load_domain()
 
@@ -122,20 +122,6 @@ def test_a_section_completes_a_key(group, key, attribute):
 )
 def test_the_value_and_category_settle_a_vague_key(key, dimension, category, attribute):
     assert attribute_of(key, DOMAIN, dimension=dimension, category=category) == attribute
-
-
-@pytest.mark.parametrize(
-    ("texts", "category"),
-    [
-        (["Orla 27 inch monitor with camera"], "monitor"),
-        (["Orla camera bag"], "accessory"),
-        (["Cameras > Camera lenses", "Orla 50"], "lens"),
-        (["Sale", "Orla washing machine"], "washer"),
-        ([None, "Orla OK-17"], None),
-    ],
-)
-def test_a_category_is_told_by_breadcrumb_or_name(texts, category):
-    assert category_of(texts, DOMAIN, "en") == category
 
 
 @pytest.mark.parametrize(

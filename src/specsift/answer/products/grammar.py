@@ -13,7 +13,7 @@ from specsift.answer.questions.numbers import FEW
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Sense, Token, role_at
 from specsift.catalog.clauses import in_category
-from specsift.catalog.facts import BOOLEAN, TEXT
+from specsift.catalog.facts import BOOLEAN
 from specsift.catalog.measures import Measures
 from specsift.catalog.query import AllOf, Among, AnyOf, Condition, Fact, Mentions, Not
 from specsift.catalog.where import Clause, MistakeError
@@ -35,7 +35,6 @@ _UNUSABLE = (
 )
 # An unknown one of these asks for a ranking, and not for products that have the word.
 _SUPERLATIVE = re.compile(r"[a-z]{3,}est")
-_ACCESSORY = Fact(":kind", "=", TEXT, "accessory")
 
 
 class SortOrder(NamedTuple):
@@ -161,7 +160,7 @@ class ProductQuestion:
         """What a word may ask of products, the narrowest first."""
         tokens, token = self._tokens, self._tokens[index]
         if token.role == "category":
-            yield _of_kind(token)
+            yield _of_kind(token, self._domain)
             yield from [Mentions(token.text)] * bool(self._tests or self.named)
             return
         if token.role == "brand":
@@ -308,13 +307,13 @@ def _as_attribute(token: Token) -> Sense | None:
     return next((sense for sense in token.others if sense.role == "attribute"), None)
 
 
-def _of_kind(token: Token) -> Condition:
+def _of_kind(token: Token, domain: Domain) -> Condition:
     """Products that are of a kind by their category or name. A laptop bag is no laptop."""
     kind = token.value
     assert isinstance(kind, ProductKind)
-    parts: list[Condition] = [in_category(kind.category)] if kind.category else []
+    parts: list[Condition] = [in_category(kind.category, domain)] if kind.category else []
     unsorted = [Not(Fact(":kind", "stated"))] * bool(kind.category)  # a "camera phone" is a phone
     for name in kind.names or (token.text.removesuffix("s"),):
-        parts += in_category(name), AllOf((Mentions(name, names_only=True), *unsorted))
+        parts += in_category(name, domain), AllOf((Mentions(name, names_only=True), *unsorted))
     is_device = kind.names or kind.category not in (None, "accessory")
-    return AllOf((AnyOf(tuple(parts)), *[Not(_ACCESSORY)] * bool(is_device)))
+    return AllOf((AnyOf(tuple(parts)), *[Not(in_category("accessory", domain))] * bool(is_device)))

@@ -30,3 +30,4 @@ CREATE TABLE actions (
     action BLOB NOT NULL  -- JSON: what was done, and what it replaced
 );
 CREATE INDEX actions_by_source ON actions (source);
+ALTER TABLE sources ADD COLUMN product_type TEXT;

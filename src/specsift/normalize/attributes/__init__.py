@@ -6,6 +6,16 @@ from specsift.normalize.attributes.matcher import (
     attributes_of,
     category_of,
     languages_of,
+    type_and_attributes,
+    type_of,
 )
 
-__all__ = ["Key", "attribute_of", "attributes_of", "category_of", "languages_of"]
+__all__ = [
+    "Key",
+    "attribute_of",
+    "attributes_of",
+    "category_of",
+    "languages_of",
+    "type_and_attributes",
+    "type_of",
+]

@@ -8,18 +8,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.folding import fold, folded_packed
-from specsift.normalize.attributes.category import (
-    NamedCategory,
-    category_by_attributes,
-    category_named,
-    name_nouns,
-    specific_attribute,
-    with_stand_ins,
-)
+from specsift.knowledge.folding import fold, folded_packed, folded_words
+from specsift.knowledge.product_types import product_types
+from specsift.normalize.attributes.category import specific_attribute, with_stand_ins
 from specsift.normalize.attributes.grammar import Grammar
 from specsift.normalize.attributes.keys import MAX_KEY, KeyMatch, KeyReader
 from specsift.normalize.attributes.language import LanguageGuesser
+from specsift.normalize.attributes.product_type import (
+    Naming,
+    category_by_attributes,
+    judge_type,
+    name_nouns,
+    naming_of,
+)
+from specsift.records import Product
 
 # Several shops' worth of keys, in a few megabytes.
 _CACHE_SIZE = 16_384
@@ -61,35 +63,48 @@ def attributes_of(
     domain: Domain,
     language: str | None = None,
     *,
-    about: Sequence[str | None] = (),
     category: str | None = None,
 ) -> list[str]:
-    """The attribute of each key of one product. `language` is a hint, which may be wrong.
+    """The attribute of each key of one product. `language` is a hint, which may be wrong."""
+    product = Product(source="", language=language, product_type=category)
+    return type_and_attributes(product, keys, domain)[1]
 
-    Without a `category`, the first text `about` the product that names one gives it. The
-    last such text is its name.
-    """
+
+def type_and_attributes(
+    product: Product, keys: Sequence[Key], domain: Domain
+) -> tuple[str | None, list[str]]:
+    """A product's type, unless it has one already, and the attribute of each of its keys."""
     matcher = _matcher(domain)
     texts = [key.text[:MAX_KEY] for key in keys]
-    codes, matches = matcher.read_all(texts, language)
-    named = NamedCategory(category) if category else matcher.category(about, codes)
-    if product_nouns := matcher.product_nouns(named, about, codes):
+    codes, matches = matcher.read_all(texts, product.language)
+    naming = naming_of(product.name, product.category, codes, domain)
+    if product_nouns := matcher.product_nouns(product, naming, codes):
         matches = matcher.without_product_nouns(texts, matches, codes, product_nouns)
     said = [
         matcher.in_section(r.attribute, k.group, codes) for k, r in zip(keys, matches, strict=True)
     ]
-    category = named.category if named else category_by_attributes(said, domain.categories.values())
+    found = product.product_type or judge_type(naming, said, domain)
+    types = product_types(domain)
+    category = types.category(found) if found else category_by_attributes(said, domain)
     names = [
         specific_attribute(n, k.measures, category, domain) for k, n in zip(keys, said, strict=True)
     ]
-    return with_stand_ins(_with_remarks(names, matches), category, domain)
+    return found, with_stand_ins(_with_remarks(names, matches), category, domain)
 
 
-def category_of(texts: Sequence[str | None], domain: Domain, language: str | None) -> str | None:
-    """The category named by the first of a product's texts that names one."""
-    matcher = _matcher(domain)
-    named = matcher.category(texts, matcher.codes(language))
-    return named.category if named else None
+def type_of(product: Product, domain: Domain) -> str | None:
+    """The type of a product whose keys have their attributes already."""
+    if product.product_type or product.kind:
+        return product.product_type
+    codes = _matcher(domain).codes(product.language)
+    naming = naming_of(product.name, product.category, codes, domain)
+    return judge_type(naming, [spec.attribute or "" for spec in product.specs], domain)
+
+
+def category_of(product: Product, domain: Domain) -> str | None:
+    """The pack's category for a product's type."""
+    found = type_of(product, domain)
+    return found and product_types(domain).category(found)
 
 
 def languages_of(keys: Sequence[str], domain: Domain, language: str | None = None) -> _Codes:
@@ -145,22 +160,24 @@ class _Matcher:
             matches = [b if b.understood else a for a, b in zip(matches, again, strict=True)]
         return codes, matches
 
-    def category(self, texts: Sequence[str | None], codes: _Codes) -> NamedCategory | None:
-        """What kind of product it is, by the first of its texts that names a category."""
-        languages = [self._domain.vocabulary(code) for code in codes]
-        return next(filter(None, (category_named(text, languages) for text in texts if text)), None)
-
-    def product_nouns(
-        self, named: NamedCategory | None, about: Sequence[str | None], codes: _Codes
-    ) -> list[list[str]]:
+    def product_nouns(self, product: Product, naming: Naming, codes: _Codes) -> list[list[str]]:
         """The words by which keys may name the product itself."""
-        found = [[noun] for noun in (*named.nouns, named.category)] if named else []
-        words = name_nouns(about[-1] or "") if about and codes[0] == "en" else []
+        kind = product.product_type or judge_type(naming, (), self._domain) or ""
+        nouns = [noun.text for noun in naming.nouns if noun.type == kind]
+        named = folded_words(product.name or "") if nouns else []
+        # "Robot weight" is the weight of a "robot vacuum".
+        nouns += (w for w in named if w != nouns[0] and nouns[0].startswith(w) and self._is_noun(w))
+        nouns += kind.rpartition("_")[2], product_types(self._domain).category(kind) or ""
+        found = [[noun] for noun in dict.fromkeys(nouns) if noun]
+        words = name_nouns(product.name or "") if codes[0] == "en" else []
         last = words[-1] if words else ""
         # A name may end in a part or a feature, as in "chair steel frame" or "lamp USB".
         if last.isalpha() and not (self._grammar.qualifies([last]) or self._listed(last, codes)):
             found.append(words)
         return found
+
+    def _is_noun(self, word: str) -> bool:
+        return word in self._domain.vocabulary("en").categories
 
     def without_product_nouns(
         self,
