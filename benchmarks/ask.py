@@ -47,7 +47,7 @@ EARLIER_DAYS = """
     WITH RECURSIVE back (n) AS (SELECT ? UNION ALL SELECT n - 1 FROM back WHERE n > 1),
     days AS MATERIALIZED (SELECT n, date(?, -n || ' days') AS day FROM back)
     INSERT INTO prices SELECT good, place, day, 0, 1,
-        printf('%.2f', 1 + (good * 7919 + place * 104729 + n * 31) % 900 / 100.0), '', '', ''
+        printf('%.2f', 1 + (good * 7919 + place * 104729 + n * 31) % 900 / 100.0), '', '', '', ''
     FROM series CROSS JOIN days"""
 
 

@@ -57,13 +57,13 @@ def bare_seconds(db: Path, rows: int) -> float:
     """The time of `executemany` alone: making the rows is not counted."""
     file, seconds = CatalogFile(db, "create"), 0.0
     values = (
-        (product, market, day, 0, 1, *figures, f"D{number}")
+        (product, market, day, 0, 1, *figures, f"D{number}", "")
         for number, (product, market, day, *figures) in enumerate(numbered_rows(rows))
     )
     with file.writing() as connection:
         while part := list(islice(values, 100_000)):
             start = time.process_time()
-            connection.executemany("INSERT INTO prices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", part)
+            connection.executemany("INSERT INTO prices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", part)
             seconds += time.process_time() - start
         start = time.process_time()
     file.close()

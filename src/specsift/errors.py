@@ -24,6 +24,7 @@ ErrorCode = Literal[
     "http_error",
     "render_failed",
     "bad_row",
+    "ambiguous",
     "no_products",
     "no_listing",
     "no_prices",

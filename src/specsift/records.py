@@ -279,6 +279,7 @@ class PriceRow(Struct, frozen=True, kw_only=True, gc=False):
     unit: str | None = None
     currency: str | None = None
     where: str | None = None
+    origin: str | None = None
 
 
 class Failure(Struct, frozen=True, kw_only=True):

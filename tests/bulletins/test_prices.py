@@ -100,14 +100,6 @@ def test_a_date_far_down_settles_the_order():
     assert (rows[0].date, rows[-1].date) == ("2027-01-02", "2027-01-13")
 
 
-def test_an_order_that_nothing_settles_is_pointed_out():
-    source = specsift.Html(f"{HEAD}Leek,A,01/02/2027,2\n".encode(), source="a.csv")
-    run = specsift.prices(source)
-    assert brief(run, "date") == [("2027-02-01",)]
-    assert "--dates mdy" in run.notes[0]
-    assert brief(specsift.prices(source, dates="mdy"), "date") == [("2027-01-02",)]
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

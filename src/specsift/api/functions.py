@@ -258,6 +258,8 @@ def prices(
     product: str | None = None,
     date: str | Date | None = None,
     dates: DateOrder | None = None,
+    decimal: Literal[".", ","] | None = None,
+    replace: bool = False,
     follow: bool = False,
     max_pages: int = MAX_PAGES,
     wrapper: Path | Wrapper | None = None,
@@ -269,7 +271,8 @@ def prices(
     """The prices in pages, URLs, reports, CSV files and workbooks, lazily and in order.
 
     `market`, `unit`, `currency`, `product` and `date` hold where no column says otherwise.
-    `dates` is "dmy", "mdy" or "ymd". `follow` also reads a URL's next and sibling pages. A row or
+    `dates` ("dmy", "mdy" or "ymd") and `decimal` settle 01/02/27 and 1.250. `replace` drops all
+    that `db` has from these sources. `follow` also reads a URL's next and sibling pages. A row or
     a source that cannot be read gives a `Failure`, and the rest go on. Rows are stored in `db` as
     they are iterated over. `encoding` is that of CSV and text files, which is otherwise detected.
     """
@@ -282,6 +285,8 @@ def prices(
             product=product,
             date=date,
             dates=dates,
+            decimal=decimal,
+            replace=replace,
             follow=follow,
             max_pages=max_pages,
             wrapper=wrapper,

@@ -7,8 +7,8 @@ from operator import attrgetter, itemgetter
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from specsift.catalog import price_removal as removal
 from specsift.catalog.file import CatalogFile, stamp
-from specsift.catalog.price_removal import remove_again
 from specsift.records import PriceRow
 
 # A commit rewrites a page for every series that it touches, so small batches are slow.
@@ -31,18 +31,15 @@ _ADD_PLACE = """
     ON CONFLICT DO UPDATE SET rows = rows RETURNING id"""
 # Most rows are the first of their day and go straight in. The others are handed back to `clash`.
 _ADD_FIRST = """
-    INSERT INTO prices VALUES (?1, ?2, ?3, 0, ?4, ?5, ?6, ?7, ?8)
-    ON CONFLICT DO UPDATE SET position = 0 WHERE clash(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"""
-# A day's first position must stay taken, or the next load would not clash.
-_MOVE_TO_FIRST = """
-    UPDATE OR IGNORE prices SET position = 0 WHERE good = ? AND place = ? AND date = ?"""
+    INSERT INTO prices VALUES (?1, ?2, ?3, 0, ?4, ?5, ?6, ?7, ?8, ?9)
+    ON CONFLICT DO UPDATE SET position = 0 WHERE clash(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"""
 _OF_DAY = """
-    SELECT position, bulletin, source, location, price, low, high
+    SELECT position, bulletin, source, location, price, low, high, origin
     FROM prices JOIN bulletins ON id = bulletin WHERE good = ? AND place = ? AND date = ?"""
 
 _Key = tuple[str | None, ...]
 _Day = tuple[int, int, str]
-_Values = tuple[int, int, str, int, str, str, str, str]
+_Values = tuple[int, int, str, int, str, str, str, str, str]
 
 
 class _Entry(NamedTuple):
@@ -52,7 +49,20 @@ class _Entry(NamedTuple):
     bulletin: int
     source: str
     where: str
+    #: The price, the low, the high and the origin.
     figures: tuple[str, ...]
+
+    @property
+    def origin(self) -> str:
+        return self.figures[-1]
+
+
+class _Rereading(NamedTuple):
+    """A source's earlier bulletins with their digests, and the places and days that it has now."""
+
+    digests: dict[int, str | None]
+    places: set[int]
+    days: set[str]
 
 
 class _Numbers(dict[_Key, int]):
@@ -82,7 +92,9 @@ class Load:
         self._sources: dict[int, str] = {}
         self._withdrawn: dict[_Day, list[_Entry]] = {}
         self._batch: list[PriceRow] = []
-        self._new = 0
+        self._replacing: dict[str, tuple[str, bool]] = {}
+        self._rereadings: dict[str, _Rereading] = {}
+        self._new = self.removed = 0
 
     def run(self, rows: Iterable[PriceRow]) -> int:
         """Store the rows, and give how many were new or corrected."""
@@ -102,6 +114,13 @@ class Load:
                 return
             self.flush()
 
+    def replacing(self, source: str, digest: str, is_all: bool = False) -> None:
+        """Note that a source was read whole, so that `finish` removes what it no longer gives.
+
+        With `is_all`, its earlier rows go whatever their day and market.
+        """
+        self._replacing[source] = digest, is_all
+
     def flush(self) -> None:
         """Write the rows taken so far. This is all that a load cut short may do."""
         batch, self._batch = self._batch, []
@@ -112,13 +131,16 @@ class Load:
         """End a load that has all its rows, and give how many were new or corrected."""
         self.flush()
         with self._file.writing():
-            self._drop_withdrawn()
-            return max(self._new - remove_again(self._db), 0)
+            spots = [
+                (*d, e.position, e.bulletin) for d, own in self._withdrawn.items() for e in own
+            ]
+            self.removed = removal.remove_at(self._db, spots) + self._remove_replaced()
+            return max(self._new - removal.remove_again(self._db), 0)
 
     def _store(self, batch: list[PriceRow]) -> None:
         values = sorted(self._values(batch), key=itemgetter(0))
         clashes: list[_Values] = []
-        self._db.create_function("clash", 8, lambda *row: clashes.append(row))
+        self._db.create_function("clash", 9, lambda *row: clashes.append(row))
         self._new += self._db.executemany(_ADD_FIRST, values).rowcount
         self._note_series(values)
         self._count(values, 1)
@@ -132,7 +154,7 @@ class Load:
         goods, places = self._goods, self._places
         for source, rows in groupby(batch, attrgetter("source")):
             bulletin = self._bulletin(source)
-            yield from [
+            values = [
                 (
                     goods[_GOOD(row)],
                     places[_PLACE(row)],
@@ -142,14 +164,24 @@ class Load:
                     row.low or "",
                     row.high or "",
                     row.where or "",
+                    row.origin or "",
                 )
                 for row in rows
             ]
+            if again := self._rereadings.get(source):
+                again.places.update(map(itemgetter(1), values))
+                again.days.update(map(itemgetter(2), values))
+            yield from values
 
     def _bulletin(self, source: str) -> int:
         if source not in self._bulletins:
             sql = "INSERT INTO bulletins (source, read_at) VALUES (?, ?)"
             printable = source.encode(errors="replace").decode()  # a file's name may be any bytes
+            read = self._db.execute(
+                "SELECT id, digest FROM bulletins WHERE source = ?", [printable]
+            )
+            if earlier := dict(read):
+                self._rereadings[source] = _Rereading(earlier, set(), set())
             number = self._db.execute(sql, (printable, stamp())).lastrowid or 0
             self._bulletins[source], self._sources[number] = number, printable
         return self._bulletins[source]
@@ -171,7 +203,7 @@ class Load:
         """Fit rows in among those that their day has. Gives how many took no new position."""
         held = [_Entry._make((*row[:4], row[4:])) for row in self._db.execute(_OF_DAY, day)]
         end = free = max(entry.position for entry in held) + 1
-        arriving = [_Entry(0, r[3], self._sources[r[3]], r[7], r[4:7]) for r in rows]
+        arriving = [_Entry(0, r[3], self._sources[r[3]], r[7], (*r[4:7], r[8])) for r in rows]
         arriving = _unrepeated(arriving, [e for e in held if e.bulletin in self._sources])
         placed, changed, left = _paired(
             arriving, [entry for entry in held if entry.bulletin not in self._sources]
@@ -183,8 +215,8 @@ class Load:
                 placed.append(entry._replace(position=free))
                 free += 1
         self._db.executemany(
-            "REPLACE INTO prices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(*day, e.position, e.bulletin, *e.figures, e.where) for e in placed],
+            "REPLACE INTO prices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [(*day, e.position, e.bulletin, *e.figures[:3], e.where, e.origin) for e in placed],
         )
         self._new += len(changed)
         self._withdrawn.pop(day, None)
@@ -195,26 +227,33 @@ class Load:
     def _corrected(
         self, day: _Day, entry: _Entry, left: defaultdict[str, list[_Entry]]
     ) -> _Entry | None:
-        """Take the row that an entry corrects. Another source's must name the market and day."""
+        """Take the row that an entry corrects. Another source's needs its market and origin."""
         if left[entry.source]:
             return left[entry.source].pop()
-        others = next((rows for rows in left.values() if rows), None)
+        others = [old for rows in left.values() for old in rows if old.origin in ("", entry.origin)]
         sql = "SELECT 1 FROM places WHERE id = ? AND market != ''"
         if others and day[2] and self._db.execute(sql, (day[1],)).fetchone():
-            return others.pop()
+            left[others[-1].source].remove(others[-1])
+            return others[-1]
         return None
 
-    def _drop_withdrawn(self) -> None:
-        """Delete the rows of a day that their source now gives with fewer rows."""
-        sql = "DELETE FROM prices WHERE (good, place, date, position, bulletin) = (?, ?, ?, ?, ?)"
-        dropped = [
-            day
-            for day, entries in self._withdrawn.items()
-            for entry in entries
-            if self._db.execute(sql, (*day, entry.position, entry.bulletin)).rowcount
-        ]
-        self._count(dropped, -1)
-        self._db.executemany(_MOVE_TO_FIRST, set(dropped))
+    def _remove_replaced(self) -> int:
+        """Delete what sources gave before and no longer give.
+
+        A page or a file may keep its name and have new prices each day, so its rows of other days
+        and markets stay. Only the same content replaces all that was made of it.
+        """
+        removed, whole = 0, list[int]()
+        for source, (digest, is_all) in self._replacing.items():
+            sql = "UPDATE bulletins SET digest = ? WHERE id = ?"
+            self._db.execute(sql, (digest, self._bulletins.get(source)))
+            if again := self._rereadings.get(source):
+                whole += [n for n, earlier in again.digests.items() if is_all or earlier == digest]
+                if others := [
+                    n for n, old in again.digests.items() if not is_all and old != digest
+                ]:
+                    removed += removal.remove_covered(self._db, others, again.places, again.days)
+        return removed + removal.remove_bulletins(self._db, whole)
 
 
 def _unrepeated(arriving: list[_Entry], loaded: list[_Entry]) -> list[_Entry]:

@@ -33,8 +33,30 @@ def remove_source(db: Connection, source: str) -> int:
         for number, name in db.execute("SELECT id, source FROM bulletins WHERE source != ''")
         if name == source or address_of(name) == address
     ]
+    return remove_bulletins(db, bulletins)
+
+
+def remove_bulletins(db: Connection, bulletins: list[int]) -> int:
+    """Delete all rows of some readings, and give their number. This reads the whole table."""
     rows = db.execute(f"{_ROWS} WHERE bulletin {_IN}", (str(bulletins),)) if bulletins else ()
     return _delete(db, list(map(_Row._make, rows)))
+
+
+def remove_covered(db: Connection, bulletins: list[int], places: set[int], days: set[str]) -> int:
+    """Delete some readings' rows at these places, from the first of these days to the last."""
+    sql = f"""
+        {_ROWS} WHERE (good, place) IN (SELECT good, place FROM series WHERE place {_IN})
+        AND date BETWEEN ? AND ? AND bulletin {_IN}"""
+    dated = days - {""}
+    spans = [("", "")] * ("" in days) + ([(min(dated), max(dated))] if dated else [])
+    found = (db.execute(sql, (str(list(places)), *span, str(bulletins))) for span in spans)
+    return _delete(db, [_Row._make(row) for rows in found for row in rows])
+
+
+def remove_at(db: Connection, spots: list[tuple[int, int, str, int, int]]) -> int:
+    """Delete the rows of these goods, places, days, positions and bulletins."""
+    sql = f"{_ROWS} WHERE (good, place, date, position, bulletin) = (?, ?, ?, ?, ?)"
+    return _delete(db, [_Row._make(row) for spot in spots for row in db.execute(sql, spot)])
 
 
 def remove_rows(

@@ -46,6 +46,7 @@ class Quote(Struct, frozen=True, gc=False):
     low: str
     high: str
     where: str
+    origin: str
 
 
 class PriceQuery(Struct, frozen=True, kw_only=True):
@@ -70,7 +71,7 @@ def quotes(db: Connection, query: PriceQuery, limit: int) -> list[Quote]:
         unindexed = "+" * (query.goods is not None and len(query.places) > _FEW_PLACES)
         tests.append(f"{unindexed}s.place IN (SELECT value FROM json_each(:places))")
     sql = f"""
-        SELECT p.good, p.place, date, bulletin, price, low, high, location
+        SELECT p.good, p.place, date, bulletin, price, low, high, location, origin
         FROM series s CROSS JOIN prices p
         ON p.good = s.good AND p.place = s.place AND p.date {_DAYS[query.take]}
         WHERE {" AND ".join(tests)} LIMIT :limit"""

@@ -40,7 +40,7 @@ class PriceStore:
         """All rows, by good, place and date."""
         sql = (
             "SELECT source, product, variety, category, market, region, date, price, low, high,"
-            ' unit, currency, location AS "where" FROM prices JOIN goods ON goods.id = good'
+            ' unit, currency, origin, location AS "where" FROM prices JOIN goods ON goods.id = good'
             " JOIN places ON places.id = place JOIN bulletins ON bulletins.id = bulletin"
         )
         with self._file.reading() as db:
@@ -51,7 +51,9 @@ class PriceStore:
 
     def names(self) -> PriceNames:
         """The names in use, the most frequent first."""
-        sql = "SELECT {0}, sum(rows) FROM {1} WHERE {0} != '' GROUP BY 1 ORDER BY 2 DESC, 1"
+        sql = (
+            "SELECT {0}, sum(rows) FROM {1} WHERE {0} != '' AND rows GROUP BY 1 ORDER BY 2 DESC, 1"
+        )
         with self._file.reading() as db:
             return PriceNames(
                 dict(db.execute(sql.format("product", "goods"))),
@@ -68,13 +70,13 @@ class PriceStore:
 
     def goods(self) -> dict[int, Good]:
         """All that has prices, by number."""
-        sql = "SELECT id, product, variety, unit, currency, category FROM goods"
+        sql = "SELECT id, product, variety, unit, currency, category FROM goods WHERE rows"
         with self._file.reading() as db:
             return {row[0]: Good._make(row[1:]) for row in db.execute(sql)}
 
     def places(self) -> dict[int, Place]:
         """All places that have prices, by number."""
-        sql = "SELECT id, market, region FROM places"
+        sql = "SELECT id, market, region FROM places WHERE rows"
         with self._file.reading() as db:
             return {row[0]: Place._make(row[1:]) for row in db.execute(sql)}
 

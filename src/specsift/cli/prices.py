@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 # More unreadable rows than this would scroll the first away. JSON Lines has them all.
 _SHOWN_ROWS = 20
-_STATED = ("market", "unit", "currency", "product", "date", "dates", "follow", "max_pages")
+_STATED = ("market", "unit", "currency", "product", "date", "dates", "decimal")
 
 
 @click.command()
@@ -44,7 +44,15 @@ _STATED = ("market", "unit", "currency", "product", "date", "dates", "follow", "
 @click.option(
     "--dates",
     type=click.Choice(["dmy", "mdy", "ymd"]),
-    help="How to read 01/02/27. Default: as the source's other dates show.",
+    help="How to read 01/02/27. Default: as the other dates show, or else refuse.",
+)
+@click.option(
+    "--decimal",
+    type=click.Choice([".", ","]),
+    help="The decimal mark, for 1.250. Default: as the other prices show, or else refuse.",
+)
+@click.option(
+    "--replace", is_flag=True, help="Drop these sources' stored prices of other days too."
 )
 @click.option("--follow", is_flag=True, help="Also read a URL's next pages and sibling bulletins.")
 @click.option(
@@ -78,7 +86,7 @@ def prices(
 
     A SOURCE is a page, a report in prose, a CSV file or a workbook (gzipped or not), a folder of
     them, a URL, or - for standard input. With --db the rows are stored for `specsift ask`, and a
-    terminal shows only their number. Loading a source again adds no duplicates.
+    terminal shows only their number. Reading a source again replaces its rows.
 
     Exit status: 0 if all was read, 1 if a row or a source was not, 2 for wrong usage.
     """
@@ -89,7 +97,7 @@ def prices(
         output = Output(inputs, form, path, progress, tables_only=True)
         if save_wrapper:
             Output([*sources, *filter(None, (db, path))], "json", save_wrapper, False)
-        stated = {name: options.pop(name) for name in _STATED}
+        stated = {name: options.pop(name) for name in (*_STATED, "replace", "follow", "max_pages")}
         fetch = fetch_settings(**options)
         run = specsift.prices(
             sources, wrapper=wrapper, encoding=encoding, domain=domain, db=db, fetch=fetch, **stated
@@ -140,6 +148,8 @@ def _report(run: Prices) -> None:
     counts = [f"{run.rows:,} price{'s' * (run.rows != 1)} read"]
     if run.new is not None:
         counts.append(f"{run.new:,} new or corrected")
+    if run.removed:
+        counts.append(f"{run.removed:,} removed")
     if run.failures:
         things = "rows or sources" if run.failures > 1 else "row or source"
         counts.append(f"{run.failures:,} {things} not read")

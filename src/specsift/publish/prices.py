@@ -63,7 +63,8 @@ def _brief_grid(rows: Iterator[PriceRow]) -> Grid | None:
 
 
 def _told(row: PriceRow) -> list[str | None]:
-    product = f"{row.product} ({row.variety})" if row.variety else row.product
+    sort = ", ".join(filter(None, (row.variety, row.origin)))
+    product = f"{row.product} ({sort})" if sort else row.product
     ends = f"{row.low or ''}–{row.high or ''}" if row.low or row.high else None
     per = "/".join(filter(None, (row.currency, row.unit)))
     return [product, row.market, row.date, row.price, ends, per]

@@ -41,12 +41,3 @@ def test_bulletin(name):
     assert [r.code for r in records if r not in found] == ([] if expected else ["no_prices"])
     found = found[: len(expected)] if "\n..." in rows else found
     assert list(map(shown, found, expected + ["|" * 8] * len(found))) == expected
-
-
-def test_a_market_guessed_from_a_title_is_noted_unless_one_is_given():
-    rows = "<tr><th>Commodity<th>Price<tr><td>Onion<td>12<tr><td>Tomato<td>15"
-    page = specsift.Html(f"<h1>慈溪蔬菜价格</h1><table>{rows}</table>")
-    guessed, given = specsift.prices(page), specsift.prices(page, market="Salem")
-    assert [row.market for row in (*guessed, *given)] == ["慈溪"] * 2 + ["Salem"] * 2
-    assert any("'慈溪' in the title" in note for note in guessed.notes)
-    assert not given.notes

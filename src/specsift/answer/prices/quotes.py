@@ -184,6 +184,7 @@ class QuoteReader:
                 unit=good.unit or None,
                 currency=good.currency or None,
                 where=row.where or None,
+                origin=row.origin or None,
             )
             for row in rows
             for good, place in [(goods[row.good], places[row.place])]

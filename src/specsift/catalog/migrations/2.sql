@@ -31,3 +31,11 @@ CREATE TABLE actions (
 );
 CREATE INDEX actions_by_source ON actions (source);
 ALTER TABLE sources ADD COLUMN product_type TEXT;
+
+
+-- Where the goods come from. It changes from day to day, so it makes no series of its own.
+ALTER TABLE prices ADD COLUMN origin TEXT NOT NULL DEFAULT '';
+
+-- Of the content that was read, to tell a second reading from a newer bulletin of the same name.
+ALTER TABLE bulletins ADD COLUMN digest TEXT;
+CREATE INDEX bulletins_by_source ON bulletins (source);

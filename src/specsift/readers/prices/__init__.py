@@ -1,6 +1,6 @@
 """Price bulletins and price files to price rows."""
 
-from specsift.readers.prices.context import Context, PriceLocale, context_of
+from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.files import read_price_table
 from specsift.readers.prices.headings import is_heading
@@ -10,9 +10,7 @@ from specsift.readers.prices.tables import PriceOptions
 __all__ = [
     "Context",
     "Dictionaries",
-    "PriceLocale",
     "PriceOptions",
-    "context_of",
     "is_heading",
     "read_bulletin",
     "read_price_table",

@@ -10,14 +10,13 @@ from msgspec.structs import replace
 from specsift.document import Element, Outline, Page
 from specsift.knowledge.folding import name_parts
 from specsift.knowledge.words import Words
-from specsift.normalize.dates import Order, find_dates, month_of, order_of
+from specsift.normalize.dates import find_dates, month_of
 from specsift.readers.offer.presentation import host_of
 from specsift.readers.prices.context import (
     LONGEST_CAPTION,
     TITLE,
     Context,
     ContextLine,
-    PriceLocale,
     is_stamp,
     nearest_first,
     weighed,
@@ -26,6 +25,7 @@ from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.lines import HEADLINES, Line
+from specsift.readers.prices.notation import PriceLocale, shown_order
 from specsift.readers.prices.tables import PriceOptions
 
 # So many lines are a table's own caption, so many before it the page's, and so many its notes.
@@ -45,7 +45,6 @@ _PUBLISHED = "meta[name=PubDate i], meta[property='article:published_time']"
 _FOOTERS = "footer, div[class*=foot i], div[id*=foot i], div[class*=copyright i]"
 _CONTROLS = "select, input[value]:not([type=hidden], [type=submit], [type=button])"
 _CHOICES = ("market", "region", "product")
-_SLASHED = re.compile(r"\b\d\d?[-/]\d\d?[-/]\d{4}")
 _YEAR_FIRST = re.compile(r"20\d\d[-/.年]\d\d?[-/.月]\d\d?")
 _TRAIL = re.compile("[>»›]")
 
@@ -90,7 +89,9 @@ class Captions:
             *self._clues,
         ]
         found = self._weighed(clues, Context())
-        if found.currency or not found.around:  # these may change how its dates are read
+        if (
+            found.currency or found.doubtful_day or not found.around
+        ):  # these may change how its dates are read
             found = self._weighed(clues, replace(found, around=found.around or self._any_day))
         return found
 
@@ -103,7 +104,8 @@ class Captions:
         return any(_is_title(line, self._page.words) for line in (*self.near(start), *self._titles))
 
     def _weighed(self, clues: list[ContextLine], around: Context) -> Context:
-        order = self.setting.order or self.setting.locale.order(around.currency, self.setting.words)
+        locale = replace(self.setting.locale, place=around.market or "")
+        order = self.setting.order or locale.order(around.currency, self.setting.words)
         return weighed(clues, self.setting.names, order, around.around)
 
     def _is_headline(self, text: str) -> bool:
@@ -217,23 +219,14 @@ def _chosen(page: Page, names: Dictionaries) -> list[str]:
     return chosen
 
 
-def _order_shown(text: str) -> Order | None:
-    """By a date that can be read only one way, or else by days that follow each other."""
-    dates = list(dict.fromkeys(_SLASHED.findall(text)))
-    firsts, seconds = ({re.split("[-/]", each)[n] for each in dates} for n in (0, 1))
-    few, many = sorted((firsts, seconds), key=len)
-    is_month = len(few) == 1 < len(many) and int(min(few)) > 1  # the first is also any month's day
-    return order_of(dates) or (("dmy" if few is seconds else "mdy") if is_month else None)
-
-
 def _locale(page: Page, wording: str) -> PriceLocale:
     canonical = page.select_one("link[rel=canonical], meta[property='og:url']")
     declared = canonical and (canonical.attr("href") or canonical.attr("content"))
     language = (page.root.attr("lang") or "").strip().lower().replace("_", "-")
     text = page.outline.plain
-    wording += " $" * bool("$" in text and re.search(r"(?<![A-Z])\$", text))
     return PriceLocale(
-        shown=_order_shown(text),
+        shown=shown_order(text),
+        is_page=True,
         host=host_of(page.url) or host_of(declared or None),
         language=language,
         wording=wording,

@@ -9,8 +9,9 @@ from itertools import chain, pairwise
 
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
-from specsift.normalize.dates import printed_date
+from specsift.normalize.numbers import parse_number
 from specsift.readers.prices.context import Context
+from specsift.readers.prices.days import date_in, part_named
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import Figure, Kind, figure_in, kind_of
 from specsift.readers.prices.headings import FIELDS, MEASURES, NO_PRICES, PriceHeading, heading_of
@@ -26,6 +27,9 @@ _SIGNED = 0.15
 _COUNTING = 3
 # No dictionary has all towns, so fewer known ones show a column of them.
 _PLACES = 0.15
+# A pack may be of any size up to this, and else of a round one. A product has few sizes of pack.
+_ANY_PACK, _MOST_PACKS = 60, 4
+_PER_ONE = re.compile(r"(?i)unit[aáe ]|per unit|einzel|单价|單價")
 _CODE = re.compile(r"[A-Z]{2}(?=[\s\d/.-]*$)")
 _BY_HEADING: dict[str, Role] = {
     "product": "product",
@@ -125,6 +129,14 @@ class PriceTableColumn:
         return next((level.date for level in reversed(self.levels) if level.date), "")
 
     @property
+    def is_weekly(self) -> bool:
+        """Whether its heading says that a cell such as "5/2026" is a week or a quarter."""
+        part = part_named("".join(self.titles[-1:]), self.words)
+        return part in ("week", "quarter") and all(
+            len(cell) < len("1/1/2027") for cell in self.filled
+        )
+
+    @property
     def unit(self) -> str | None:
         """The unit in its headings."""
         return next((level.unit for level in reversed(self.levels) if level.unit), None)
@@ -158,6 +170,13 @@ def columns_of(
         if (low.measure, high.measure) == ("low", "high") and middle.tags == {"earlier"}:
             middle.role = "price"  # "prev." is also the prevailing price
     _name_the_unknown(columns, names, around)
+    for column in columns:
+        if column.role == "other" and column.field == "origin" and column.kind != "figure":
+            column.role = "origin"
+        elif column.role == "other" and _holds_trades(column):
+            column.role = "variety"
+        elif _is_pack_size(column, columns, around):
+            column.role = "quantity"
     for column in columns if around.is_stated or names.has_product(around.product or "") else ():
         is_variety = "".join(column.titles[-1:]) in names.words.phrases(
             "prices", "cells", "cultivar"
@@ -186,10 +205,41 @@ def _role(column: PriceTableColumn, names: Dictionaries) -> Role:
     return "price" if _may_be_price(column, names) else "other"
 
 
+def _holds_trades(column: PriceTableColumn) -> bool:
+    """Whether a column's cells are all such as "wholesale" and "retail"."""
+    trades = (heading_of(cell, column.words).trade == cell for cell in set(column.filled))
+    return column.kind == "text" and all(trades)
+
+
+def _is_pack_size(
+    column: PriceTableColumn, columns: list[PriceTableColumn], around: Context
+) -> bool:
+    """Whether a column says how many units a price is for, and not how many were sold."""
+    words = column.words
+    title = quoting_in("".join(column.titles[-1:]), words).rest
+    if column.kind != "figure" or title not in words.phrases("prices", "cells", "quantity"):
+        return False
+    prices = [c for c in columns if c.role == "price" and c is not column]
+    units = [unit_cell(cell, words) for c in columns if c.role == "unit" for cell in c.filled]
+    is_per_one = any(c.unit or _PER_ONE.search(" ".join(c.titles)) for c in prices)
+    is_per_one |= any(unit.sign or re.search(r"\d", unit.unit or "") for unit in units)
+    is_per_one |= any(
+        "".join(c.titles[-1:]) in words.phrases("prices", "cells", "total") for c in columns
+    )
+    if is_per_one or not (units or (column.unit and not around.unit)):
+        return False
+    sizes = [parse_number(cell) or 0 for cell in column.filled]
+    goods = [c.cells for c in columns if c.role in ("product", "variety")]
+    packs = Counter(key[1:] for key in set(zip(column.cells, *goods, strict=True)))
+    are_round = all(0 < n <= _ANY_PACK or (0 < n <= 1000 and n % 5 == 0) for n in sizes)
+    return are_round and max(packs.values()) <= _MOST_PACKS
+
+
 def _holds_dates(column: PriceTableColumn, is_field: bool) -> bool:
     """Under a heading such as "date", "10-12" is one, and a bare number is a year or a day."""
-    dates = sum(printed_date(cell, words=column.words) is not None for cell in column.filled)
+    dates = sum(date_in(cell, words=column.words) is not None for cell in column.filled)
     is_part = is_field and all(cell.isdecimal() for cell in column.filled)
+    is_part |= is_field and column.is_weekly
     return is_part or (2 * dates > len(column.filled) and not column.says_price)
 
 

@@ -9,15 +9,15 @@ from typing import NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from specsift.knowledge.currencies import local_currency
-from specsift.knowledge.folding import words_of
 from specsift.knowledge.markets import simplified
 from specsift.knowledge.words import Words
-from specsift.normalize.dates import Order, PrintedDate, find_dates, order_of
+from specsift.normalize.dates import Order, PrintedDate, order_of
+from specsift.readers.prices.days import Period, dates_in
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
-from specsift.readers.prices.markets import PARTS, Venue, bare_name_in, venue_in
-from specsift.readers.prices.quoting import codes_of, quoting_in, unit_cell
+from specsift.readers.prices.markets import PARTS, Venue, venue_in
+from specsift.readers.prices.notation import has_two_days
+from specsift.readers.prices.quoting import quoting_in, unit_cell
 
 T = TypeVar("T")
 
@@ -50,10 +50,10 @@ class Context(Struct, frozen=True, kw_only=True):
     variety: str | None = None
     category: str | None = None
     market: str | None = None
-    #: A title's proper name that no list has: the market, unless it is that of unknown goods.
-    bare_name: str | None = None
     region: str | None = None
     day: date | None = None
+    #: In place of `day`, a date as printed that can be read two ways.
+    doubtful_day: str | None = None
     #: A day that is near enough to lend its year to a date that has none.
     around: date | None = None
     unit: str | None = None
@@ -61,8 +61,14 @@ class Context(Struct, frozen=True, kw_only=True):
     #: The product follows a label or is chosen in a form, and is not just a title's words.
     is_stated: bool = False
 
+    @property
+    def has_date(self) -> bool:
+        """Whether a date is stated, be it a doubtful one."""
+        return bool(self.day or self.doubtful_day)
+
     def over(self, other: "Context") -> "Context":
         """This context, with the other's values where it has none."""
+        other = replace(other, day=None, doubtful_day=None) if self.has_date else other
         return replace(other, **{name: value for name, value in asdict(self).items() if value})
 
     def narrowing(self, general: "Context", names: Dictionaries) -> "Context":
@@ -74,37 +80,6 @@ class Context(Struct, frozen=True, kw_only=True):
 
 
 _SILENT = Context()
-
-
-class PriceLocale(Struct, frozen=True, kw_only=True):
-    """What settles 01/02/2027, "1.250" and "$": a site's host, its language, and its words."""
-
-    host: str = ""
-    language: str = ""
-    wording: str = ""
-    #: The order of a date somewhere on the page that can be read only one way.
-    shown: Order | None = None
-
-    def order(self, sign: str | None, words: Words) -> Order:
-        """How dates that show no order are likeliest meant. Many sites claim to be `en-US`."""
-        if self.language.startswith(("zh", "ja", "ko")) or re.search("[年月价價]", self.wording):
-            return "ymd"
-        sign = sign or "$" * bool(re.search(r"(?i)\$|\b(?:cwt|usda|bushel)\b", self.wording))
-        is_american = bool(sign) and self.currency(sign, words) in ("USD", "PHP")
-        return self.shown or ("mdy" if is_american and self.language[:2] in ("en", "") else "dmy")
-
-    def currency(self, sign: str, words: Words, hint: str = "") -> str:
-        """A sign's ISO 4217 code, or the sign itself if it stays in doubt."""
-        codes, wording = codes_of(sign, words), f"{hint} {self.wording}"
-        if "TWD" in codes and "CNY" in codes:
-            return "TWD" if re.search("[價場產臺]", wording) or self.host[-3:] == ".tw" else "CNY"
-        if "CNY" in codes and re.search("[价场产斤]", wording):
-            return "CNY"
-        hints = dict(map(str.split, words.table("prices", "currencies")["hints"]))
-        hinted = (hints[word] for word in words_of(wording) if hints.get(word) in codes)
-        language = self.language or "en" * ("price" in wording.lower())
-        by_host = local_currency(codes, self.host, "", words)
-        return by_host or next(hinted, None) or local_currency(codes, "", language, words) or sign
 
 
 class ContextLine(NamedTuple):
@@ -120,8 +95,7 @@ class _Said(NamedTuple):
     labelled: Context
     quoted: Context
     venue: Venue | None
-    bare_name: Venue | None
-    dates: list[tuple[PrintedDate, float]]
+    dates: list[tuple[PrintedDate, float, str]]
     parts: list[str]
     says_price: bool
 
@@ -129,7 +103,7 @@ class _Said(NamedTuple):
 def context_of(
     captions: Sequence[str],
     names: Dictionaries,
-    order: Order = "dmy",
+    order: Order | None = None,
     known: date | None = None,
 ) -> Context:
     """What some lines say of the prices under them. Give the nearest line first."""
@@ -142,7 +116,7 @@ def nearest_first(captions: Sequence[str]) -> list[ContextLine]:
 
 
 def weighed(
-    clues: Sequence[ContextLine], names: Dictionaries, order: Order, known: date | None
+    clues: Sequence[ContextLine], names: Dictionaries, order: Order | None, known: date | None
 ) -> Context:
     """The values with the best evidence, which is a line's weight and how plainly it speaks.
 
@@ -150,30 +124,33 @@ def weighed(
     """
     clues = sorted((c for c in clues if len(c.text) <= LONGEST_CAPTION), key=lambda c: -c.weight)
     order = order_of(clue.text for clue in clues) or order
-    said = [(_said(" ".join(text.split()), names, order), weight) for text, weight in clues]
-    dates = [(found, weight + own) for line, weight in said for found, own in line.dates]
+    said = [
+        (_said(" ".join(text.split()), names, order or "dmy"), weight) for text, weight in clues
+    ]
+    dates = [(d, weight + own, text) for line, weight in said for d, own, text in line.dates]
     dates.sort(key=lambda each: -each[1])
     years = (date(int(year), 7, 2) for clue in clues for year in _YEAR.findall(clue.text))
-    known = _first(found.near() for found, score in dates if score > 1) or known or _first(years)
-    known = known or _first(found.near() for found, _ in dates)
+    known = _first(found.near() for found, score, _ in dates if score > 1) or known or _first(years)
+    known = known or _first(found.near() for found, _, _ in dates)
     venues = [(line.venue, weight) for line, weight in said if line.venue]
     scored = [(venue.name, weight + venue.weight) for venue, weight in venues]
     market, score = max(scored, key=lambda each: each[1], default=(None, 0))
-    bare = ((line.bare_name, weight) for line, weight in said)
     near = [line for line, weight in said if weight >= TITLE or line.says_price]
     found = Context(
         product=_product_in(near, market, names),
         category=_first(c.text for c in clues[:1] if names.sort_of(c.text) == "category"),
-        bare_name=_first(
-            name.name for name, weight in bare if name and weight + name.weight >= TITLE
-        ),
         around=known,
     )
     titles = sorted((line for line, _ in said), key=lambda line: not line.says_price)
     for part in [*(line.quoted for line in titles[::-1]), *(s.labelled for s, _ in said[::-1])]:
         found = part.over(found) if part != _SILENT else found
-    day = _first(found.near(known) for found, score in dates if score > 0)
-    return replace(found, market=market if score > _LEAST_VENUE else None, day=day)
+    found = replace(found, market=market if score > _LEAST_VENUE else None)
+    for printed, score, text in dates:
+        if score > 0 and (day := printed.near(known)):
+            if has_two_days(text) and (not order or (order == "ymd" and text[-4:].isdecimal())):
+                return replace(found, doubtful_day=text)
+            return replace(found, day=day)
+    return found
 
 
 def is_stamp(line: str, words: Words) -> bool:
@@ -189,7 +166,7 @@ def is_labelled(text: str) -> bool:
 @lru_cache(maxsize=256)
 def _said(line: str, names: Dictionaries, order: Order) -> _Said:
     line = _FIRST_DAY.sub("", line)
-    dates, rest = find_dates(line, order, words=names.words), line
+    dates, rest = dates_in(line, order, words=names.words), line
     for found in reversed(dates):
         rest = f"{rest[: found.start]}|{rest[found.end :]}"
     heading, labelled = heading_of(rest, names.words), _labelled(line, names.words)
@@ -204,11 +181,12 @@ def _said(line: str, names: Dictionaries, order: Order) -> _Said:
     venue = Venue(named, weight) if named else venue_in(rest, is_title, names)
     if venue and line.endswith((".", "。")):  # a sentence mentions more than it is about
         venue = venue._replace(weight=venue.weight - _SENTENCE)
-    days = [(found, _weight_of(found, line, is_title, names.words)) for found in reversed(dates)]
-    days = [(found, weight) for found, weight in days if found.day or found.year]
-    is_headline = is_title and labelled == _SILENT and not line.endswith((".", "。"))
-    bare_name = bare_name_in(rest, names) if is_headline else None
-    return _Said(labelled, quoted, venue, bare_name, days, PARTS.split(rest), heading.says_price)
+    days = [
+        (found, _weight_of(found, line, is_title, names.words), line[found.start : found.end])
+        for found in reversed(dates)
+        if found.day or found.year
+    ]
+    return _Said(labelled, quoted, venue, days, PARTS.split(rest), heading.says_price)
 
 
 def _weight_of(found: PrintedDate, line: str, is_title: bool, words: Words) -> float:
@@ -220,7 +198,7 @@ def _weight_of(found: PrintedDate, line: str, is_title: bool, words: Words) -> f
     is_labelled = "date" in heading_of(label, words).tags and not is_stamp(label, words)
     is_plain = is_labelled and not is_stamp(line, words) and not _SECONDS.search(line)
     weight = _TITLED + _STEP * is_plain if is_title else _DATED * is_plain
-    return weight if found.day else weight + _MONTH_ONLY
+    return weight if found.day or isinstance(found, Period) else weight + _MONTH_ONLY
 
 
 def _labelled(line: str, words: Words) -> Context:

@@ -90,4 +90,7 @@ class Dictionaries:
 
 @cache
 def _places(words: Words) -> frozenset[str]:
-    return frozenset(map(name_key, words.table("prices", "venues")["places"]))
+    lists = words.table("prices", "venues")
+    countries = (name for names in words.table("questions", "countries").values() for name in names)
+    names = (*lists["places"], *lists["american"], *(n for n in countries if not n.isupper()))
+    return frozenset(map(name_key, names))

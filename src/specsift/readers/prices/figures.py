@@ -2,25 +2,20 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from specsift.document.table import Exact
 from specsift.knowledge.markets import simplified
 from specsift.knowledge.words import Words
-from specsift.normalize.dates import printed_date
 from specsift.normalize.money import format_amount
 from specsift.normalize.numbers import (
     NUMBER,
     DecimalMark,
-    decimal_mark_of,
-    is_ambiguous,
     parse_number,
 )
+from specsift.readers.prices.days import date_in
 from specsift.readers.prices.quoting import is_letter_sign, is_unit, quoting_in
 
 Kind = Literal["blank", "figure", "change", "date", "text"]
@@ -92,41 +87,9 @@ def kind_of(text: str, words: Words) -> Kind:
     is_figure = figure_in(text, words=words) is not None
     # A price does not run to eight digits, nor does a range begin with a zero.
     may_be_date = not is_figure or re.fullmatch(r"\d{8}|0\d[-/]\d\d|\d\d/\d\d", text)
-    if may_be_date and printed_date(text, words=words):
+    if may_be_date and date_in(text, words=words):
         return "date"
     return "figure" if is_figure else "change" if _CHANGE.fullmatch(text) else "text"
-
-
-def shown_mark(texts: Iterable[str]) -> DecimalMark | None:
-    """The decimal mark that most of the numbers in some texts show."""
-    numbers = (number for text in texts for number in NUMBER.findall(text))
-    marks = Counter(filter(None, map(decimal_mark_of, numbers)))
-    return max(marks, key=marks.__getitem__, default=None)
-
-
-def likely_mark(texts: Iterable[str], is_large: bool, usual: DecimalMark) -> DecimalMark | None:
-    """The decimal mark of prices that show none, such as "1.250". None: they have no decimals.
-
-    `is_large` says that their currency runs to thousands, and `usual` is their language's mark.
-    """
-    numbers = [number for text in texts for number in NUMBER.findall(text)]
-    doubtful = [number for number in numbers if is_ambiguous(number)]
-    has_hundreds = any(len(number) == 3 and number.isdecimal() for number in numbers)
-    are_round = len(doubtful) > 1 and all(number.endswith("0") for number in doubtful)
-    return None if is_large or (doubtful and (has_hundreds or are_round)) else usual
-
-
-def doubts_on(texts: Iterable[str], mark: DecimalMark | None) -> list[str]:
-    """A line for the user, if a guessed mark makes some price a thousand times more or less."""
-    numbers = (
-        number for text in texts if type(text) is not Exact for number in NUMBER.findall(text)
-    )
-    return [
-        f"prices such as {number} were read as {format_amount(amount)}; if wrong, write one of "
-        "them with two decimals"
-        for number in islice(filter(is_ambiguous, numbers), 1)
-        if (amount := parse_number(number, mark))
-    ]
 
 
 def _figure(text: str, mark: DecimalMark | None, words: Words) -> Figure | None:

@@ -11,22 +11,18 @@ from specsift.readers.prices.context import LONGEST_CAPTION, Context, context_of
 from specsift.readers.prices.header import has_prices
 from specsift.readers.prices.headings import is_heading
 from specsift.readers.prices.lines import cells_of
-from specsift.readers.prices.tables import Places, PriceOptions, TableReader
+from specsift.readers.prices.tables import PriceOptions, TableReader
 
 
 def read_price_table(table: Table, setting: PriceOptions) -> TableReader:
     """The table's prices and unreadable rows, lazily. A sheet may be named for a market or day."""
     around = Context()
     if table.sheet:
-        around = context_of([table.sheet], setting.names, setting.order or "dmy")
+        around = context_of([table.sheet], setting.names, setting.order)
         if setting.names.sort_of(table.sheet) == "region":
             around = replace(around, market=table.sheet)
-    places = Places(
-        table.source,
-        lambda number: table.place(row=number),
-        lambda column: (table.column_reference(column).replace("%", "%%") + "%d").__mod__,
-    )
-    return TableReader(_with_lines_split(table.rows, setting.words), places, setting, around)
+    table = replace(table, rows=_with_lines_split(table.rows, setting.words))
+    return TableReader(table, setting, around)
 
 
 def _with_lines_split(rows: Iterator[SheetRow], words: Words) -> Iterator[SheetRow]:

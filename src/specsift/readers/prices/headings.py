@@ -9,7 +9,8 @@ from msgspec import Struct
 from specsift.knowledge.folding import UNSPACED_FROM
 from specsift.knowledge.markets import name_key
 from specsift.knowledge.words import Words
-from specsift.normalize.dates import find_dates, printed_date
+from specsift.normalize.dates import printed_date
+from specsift.readers.prices.days import dates_in
 from specsift.readers.prices.quoting import is_unit, quoting_in
 
 #: The lists of prices.txt that name a column of text. Of two in one heading, the first counts.
@@ -89,7 +90,7 @@ def is_heading(text: str, words: Words) -> bool:
 
 def _without_dates(text: str, words: Words) -> tuple[str, str]:
     """The text without its dates, and the last of them."""
-    spans = [(found.start, found.end) for found in find_dates(text, words=words)]
+    spans = [(found.start, found.end) for found in dates_in(text, words=words)]
     if not spans and (short := re.search(r"(?<![\d.])\d\d?[-/]\d\d?(?![\d.])", text)):
         spans = [short.span()] if printed_date(short[0], words=words) else []
     if not spans:

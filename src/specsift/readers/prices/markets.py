@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from specsift.knowledge.markets import name_key, simplified
@@ -17,8 +17,6 @@ PARTS = re.compile(
 )
 # A market's name counts most, then a place in a title of prices, then a place anywhere.
 _NAMED, _PLACED, _MENTIONED = 2.5, 1.5, -1.0
-# A name set apart from a page's title is mostly the site's, so it counts only in a caption.
-_APART = -0.1
 # No more words make the name of a place.
 _LONGEST_NAME = 4
 _HAN = re.compile("[\u4e00-\u9fff]")
@@ -30,14 +28,6 @@ _CHINESE_MARKET = re.compile(
 _COUNTY = re.compile(
     r"(?:[\u4e00-\u9fff]{2,3}[省市])*([\u4e00-\u9fff]{2,3}?[县縣市区旗])(?![场場])"
 )
-_CHINESE_NAME = re.compile("[\u4e00-\u9fff]{2,7}")
-# What sets off a site's name from a page's title. A date has left a bar with no spaces.
-_SECTIONS = re.compile(r"\s\|\s(?=\w)|[_>»›]")
-# Endings of common words that towns seldom have.
-_COMMON_ENDING = re.compile(
-    r"(?i)...(?:[ai]ble|[st]ions?|ional|ical|ments?|ous|ized|ted|ies|ers|ções|ção|[aá]ri[ao]s|[ao]s[ao]s|ic[ao]s|ad[ao]s|ais)$"
-)
-_PLACE_AFTER = re.compile(r"\b(?i:in|at|en|em|di|tại|à|в) (?=\w)")
 
 
 class Venue(NamedTuple):
@@ -52,82 +42,14 @@ def venue_in(line: str, says_price: bool, names: Dictionaries) -> Venue | None:
     parts = [part for part in map(str.strip, PARTS.split(line)) if part]
     if market := next(filter(None, (_market_in(part, names) for part in parts)), None):
         return Venue(market, _NAMED)
-    for kind, town in pairwise(parts):  # as in "Market Committee, Pimpalgaon"
-        if _is_unnamed_market(kind, names) and _is_name(town, names):
-            return Venue(town, _PLACED)
-    goods, _, place = line.partition(" - ")
-    if (
-        place.istitle()
-        and names.has_product(goods)
-        and _own_words(place.split(), names) == place.split()
-    ):
-        return Venue(place.strip(), _PLACED)  # as in "Soja - Paranaguá"
     is_name = line.istitle() and parts == [heading_of(line, names.words).label]
     if is_name and len(line.split()) <= _LONGEST_NAME and names.sort_of(line) == "region":
         return Venue(line, _PLACED)
     for part in parts:
-        for place in _places_in(part, says_price, names):
+        for place in _places_in(part, names):
             is_plain = says_price or (len(parts) == 1 and names.is_place(part))
             return Venue(place, _PLACED if is_plain else _MENTIONED)
     return None
-
-
-def bare_name_in(title: str, names: Dictionaries) -> Venue | None:
-    """The town before the goods in a Chinese title of prices, as in "山东青州蔬菜价格".
-
-    Its province or its characters show it to be a place. In other scripts nothing tells an unlisted
-    town from a word such as "Bulk".
-    """
-    for section in _SECTIONS.split(title) if _HAN.search(title) else ():
-        parts = [part for part in map(str.strip, PARTS.split(section)) if part]
-        priced = [part for part in parts if "price" in heading_of(part, names.words).tags]
-        for part in (*priced, *parts) if priced else ():
-            if name := _chinese_name(part, names):
-                return Venue(name, 0 if part in priced else _APART)
-    return None
-
-
-def _is_unnamed_market(part: str, names: Dictionaries) -> bool:
-    """Whether some words say what kind of market it is, and nothing of its prices or news."""
-    rest, count = _market_word(names.words).subn("", part)
-    return count > 0 and all(_is_of_kind(word, names) for word in rest.split())
-
-
-def _is_name(text: str, names: Dictionaries) -> bool:
-    """Sites are named "AgriWatch" or "agri.com", and towns are not."""
-    tokens = text.split()
-    is_plain = not _HAN.search(text) and all(_is_word(token, names.words) for token in tokens)
-    return is_plain and _own_words(tokens, names) == tokens
-
-
-def _is_word(token: str, words: Words) -> bool:
-    is_site = re.search(r"[\d.]", token) or token[1:] not in (token[1:].lower(), token[1:].upper())
-    is_common = name_key(token) in _listed("common", words) or _COMMON_ENDING.search(token)
-    return len(token) > 1 and not is_site and not is_common
-
-
-def _chinese_name(part: str, names: Dictionaries) -> str | None:
-    """What comes before the goods, if nothing else is left over: "宁海" of "宁海蔬菜价格"."""
-    stretches = _any_of("breaks", "kinds", "vague", "common", words=names.words).split(
-        simplified(part)
-    )
-    labels = [label for stretch in stretches if (label := heading_of(stretch, names.words).label)]
-    if not labels or not simplified(part).startswith(labels[0]):
-        return None
-    label, *others = labels
-    end = next((n for n in range(len(label)) if _is_goods(label[n:], names)), len(label))
-    is_alone = all(_is_goods(other, names) for other in others)
-    name = part[: end + part[end:].startswith("年")]  # in "永年" it is no year
-    is_place = names.pack.region_of(name) or _any_of("place_signs", words=names.words).search(
-        label[:end]
-    )
-    is_name = _CHINESE_NAME.fullmatch(name) and not names.has_product(name)
-    return name if is_alone and is_place and is_name else None
-
-
-def _is_goods(text: str, names: Dictionaries) -> bool:
-    is_listed = text in names.words.phrases("prices", "goods", "names")
-    return is_listed or bool(names.pack.product(text) or names.pack.category(text))
 
 
 def _market_in(part: str, names: Dictionaries) -> str | None:
@@ -195,7 +117,7 @@ def _chinese_market(part: str, names: Dictionaries) -> str | None:
     return None
 
 
-def _places_in(part: str, says_price: bool, names: Dictionaries) -> Iterator[str]:
+def _places_in(part: str, names: Dictionaries) -> Iterator[str]:
     if _HAN.search(part):
         county = _COUNTY.match(part)
         is_new = county and not (names.pack.place(county[1]) or names.has_product(county[1]))
@@ -215,9 +137,6 @@ def _places_in(part: str, says_price: bool, names: Dictionaries) -> Iterator[str
             yield f"{before} {word}"
         elif name_key(word) in _listed("before_place", names.words) and _own_words([after], names):
             yield f"{word} {after}"
-    for found in _PLACE_AFTER.finditer(part) if says_price else ():
-        if own := _own_words(part[found.end() :].split(), names):
-            yield " ".join(own)
 
 
 def _own_words(tokens: list[str], names: Dictionaries) -> list[str]:

@@ -7,12 +7,13 @@ headings, their currencies or the dictionaries show them to be prices.
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import starmap
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from specsift.document import Element, Page, within_limits
-from specsift.document.table import SheetRow
+from specsift.document.table import SheetRow, Table
 from specsift.document.xpath import PathError, elements_at
 from specsift.errors import InputError
 from specsift.knowledge.words import Words
@@ -25,7 +26,7 @@ from specsift.readers.prices.evidence import PriceCandidate, PriceEvidence, evid
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.lines import lines_of, text_blocks
 from specsift.readers.prices.repeats import Repeats
-from specsift.readers.prices.tables import Places, PriceOptions, TableReader
+from specsift.readers.prices.tables import PriceOptions, TableReader
 from specsift.readers.wrappers.format import KeyPath
 from specsift.records import PriceRow
 
@@ -40,6 +41,8 @@ class Bulletin(Struct, frozen=True, kw_only=True):
     records: list[PriceRow | InputError]
     paths: tuple[KeyPath, ...]
     notes: list[str]
+    #: Set if dates or prices can be read two ways. The records then rest on a guess.
+    doubt: InputError | None
     #: Whether they all stand in a side bar.
     is_aside: bool
     #: Whether the text outside its tables and lists has more numbers than they have prices.
@@ -88,6 +91,7 @@ def read_bulletin(page: Page, setting: PriceOptions, known: Sequence[KeyPath] = 
         records=[record for reading in readings for record in reading.records],
         paths=tuple(dict.fromkeys(paths)),
         notes=list(dict.fromkeys(note for each in readings for note in each.reader.notes)),
+        doubt=next(filter(None, (reading.reader.doubt for reading in readings)), None),
         has_more=sum(len(NUMBER.findall(line.text)) for line in lines) > tabled,
         is_aside=all(_is_aside(reading, page) for reading in readings),
     )
@@ -162,13 +166,12 @@ def _readings(
 def _reader(
     page: Page, block: PriceBlock, setting: PriceOptions, context: Context, path: KeyPath | None
 ) -> TableReader:
-    def xpath(number: int) -> str:
+    def xpath(number: int, _: int) -> str:
         return page.outline.xpath(block.elements[max(number, 0)])
 
     numbered = enumerate([*block.headings, *block.rows], -len(block.headings))
-    places = Places(page.source, lambda number: f"{page.source}#{xpath(number)}", lambda _: xpath)
-    rows = (SheetRow(number, cells) for number, cells in numbered)
-    return TableReader(rows, places, setting, context, path.columns if path else ())
+    table = Table(page.source, None, starmap(SheetRow, numbered), locate=xpath)
+    return TableReader(table, setting, context, path.columns if path else ())
 
 
 def _chosen(readings: list[_Reading], page: Page) -> list[_Reading]:

@@ -1,20 +1,25 @@
 """A table's cells to price rows. Ten million rows pass here, so each text is read only once."""
 
-from collections.abc import Callable, Hashable, Iterator
-from datetime import date, timedelta
-from functools import partial
+from collections.abc import Callable, Hashable
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from specsift.normalize.dates import Order, order_of, printed_date
-from specsift.normalize.numbers import DecimalMark
+from specsift.normalize.dates import order_of
+from specsift.normalize.numbers import parse_number
 from specsift.readers.prices.columns import FIGURES
-from specsift.readers.prices.context import Context, PriceLocale
+from specsift.readers.prices.context import Context
+from specsift.readers.prices.days import part_named, printed_in
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import NO_FIGURE, Figure, figure_in, is_blank
 from specsift.readers.prices.headings import heading_of
-from specsift.readers.prices.markets import bare_name_in
-from specsift.readers.prices.quoting import quoting_in, unit_cell
+from specsift.readers.prices.notation import (
+    TableNotation,
+    doubt_on_date,
+    doubt_on_price,
+    has_two_amounts,
+    has_two_days,
+)
+from specsift.readers.prices.quoting import codes_of, quoting_in, unit_cell
 from specsift.readers.prices.series import PriceColumns
 from specsift.records import PriceRow
 
@@ -23,11 +28,7 @@ V = TypeVar("V")
 
 # So many texts of a column are remembered. Past that they are forgotten, to bound memory.
 _REMEMBERED = 100_000
-# Spreadsheets count days from here. The numbers of 1954 to 2064 have five digits.
-_DAY_ZERO, _DAY_NUMBERS = date(1899, 12, 30), range(20_000, 60_000)
-# "September" is as long as a part of a date gets.
-_LONGEST_PART = 9
-_OF_GOOD = ("product", "variety", "category", "unit", "currency")
+_OF_GOOD = ("product", "variety", "category", "origin", "quantity", "unit", "currency")
 _OF_PLACE = ("market", "region")
 # The market of a row such as "Maximum price" below those of towns.
 _SUMMARY = "all markets"
@@ -35,14 +36,6 @@ _SUMMARY = "all markets"
 
 class Unreadable(ValueError):
     """A row has a cell that is not what its column holds. The text says which."""
-
-
-class TableNotation(NamedTuple):
-    """How one table writes its numbers, dates and currencies."""
-
-    mark: DecimalMark | None
-    order: Order
-    locale: PriceLocale
 
 
 class _Memo(dict[K, V]):
@@ -67,6 +60,7 @@ class RowMaker:
         source: str,
         series: PriceColumns,
         context: Context,
+        given: Context,
         notation: TableNotation,
         names: Dictionaries,
     ) -> None:
@@ -81,7 +75,10 @@ class RowMaker:
         )
         self._goods, self._places = _Memo(self._good), _Memo(self._place)
         self._dates, self._figures = _Memo(self._date), _Memo(self._figure)
-        self._currencies = _Memo(partial(notation.locale.currency, words=names.words))
+        self._currencies, self._given = _Memo(self._currency), given.currency
+        dated = series.columns.get("date", ())
+        self._parts = [part_named(" ".join(column.titles[-1:]), names.words) for column in dated]
+        self._quantity_unit = next((c.unit for c in series.columns.get("quantity", ())), None)
 
     def make(self, cells: list[str], where: str) -> PriceRow | None:
         """The row, or None if it has no price or is a total. Raises `Unreadable`."""
@@ -93,7 +90,7 @@ class RowMaker:
             price, low, high = None, low or price, high or upper
         elif not (price or low or high):
             return None
-        product, variety, category, unit, currency, town = self._goods[self._good_key(cells)]
+        product, variety, category, origin, unit, currency = self._goods[self._good_key(cells)]
         market, region, local = self._places[self._place_key(cells)]
         if not product or market is _SUMMARY:
             return None
@@ -104,7 +101,7 @@ class RowMaker:
             product=product,
             variety=variety,
             category=category,
-            market=market or town,
+            market=market,
             region=region,
             date=self._dates[self._date_key(cells)],
             price=price,
@@ -113,6 +110,7 @@ class RowMaker:
             unit=per or low_per or unit,
             currency=local if local and currency in (None, "CNY") else currency,
             where=where,
+            origin=origin,
         )
 
     def _figure(self, text: str) -> Figure:
@@ -121,6 +119,8 @@ class RowMaker:
         )
         if figure is None:
             raise Unreadable(f"{_quoted(text)} is no price")
+        if not self._notation.mark and has_two_amounts(text):
+            raise Unreadable(doubt_on_price(text))
         return figure
 
     def _fields(self, roles: tuple[str, ...], key: Any) -> list[str | None]:
@@ -130,29 +130,34 @@ class RowMaker:
         return [", ".join(dict.fromkeys(t for t in texts if _says(t))) or None for texts in own]
 
     def _good(self, key: Any) -> tuple[str | None, ...]:
-        product, variety, category, unit, currency = self._fields(_OF_GOOD, key)
-        context = self._context
-        if product and product in self._names.words.phrases("prices", "cells", "total"):
-            return (None,) * (len(_OF_GOOD) + 1)
+        product, variety, category, origin, quantity, unit, currency = self._fields(_OF_GOOD, key)
+        context, words = self._context, self._names.words
+        if product and product in words.phrases("prices", "cells", "total"):
+            return (None,) * 6
         product = product if "product" in self._columns else context.product
         if not product:
             raise Unreadable("it names no product")
-        quoting = (
-            unit_cell(unit, self._names.words) if unit else quoting_in(product, self._names.words)
-        )
+        quoting = unit_cell(unit, words) if unit else quoting_in(product, words)
         unit = quoting.unit or context.unit
+        if quantity:
+            unit = self._sized(quantity, self._quantity_unit or unit)
         sign = currency or (quoting.unit and quoting.sign) or context.currency
         variety = ", ".join(filter(None, (variety, context.variety))) or None
-        currency = (
-            self._notation.locale.currency(sign, self._names.words, unit or "") if sign else None
-        )
-        return product, variety, category or context.category, unit, currency, self._town(product)
+        currency = self._currency(sign, unit or "") if sign else None
+        return product, variety, category or context.category, origin, unit, currency
 
-    def _town(self, product: str) -> str | None:
-        """The place in a name that is a whole title, as in a list of "山东德州鸡蛋价格"."""
-        is_placed = self._context.market or any(role in self._columns for role in _OF_PLACE)
-        found = bare_name_in(product, self._names) if "价" in product and not is_placed else None
-        return found.name if found else None
+    def _sized(self, quantity: str, unit: str | None) -> str | None:
+        """A unit with the number of them that a price is for."""
+        if not (count := parse_number(quantity, self._notation.mark)):
+            raise Unreadable(f"{_quoted(quantity)} is no quantity")
+        return f"{count.normalize():f} {unit}" if unit and count != 1 else unit
+
+    def _currency(self, sign: str, hint: str = "") -> str | None:
+        """The user's currency says whose a sign such as "$" is."""
+        words = self._names.words
+        if set(codes_of(self._given or "", words)) & set(codes_of(sign, words)):
+            sign = self._given or sign
+        return self._notation.locale.currency(sign, words, hint)
 
     def _place(self, key: Any) -> tuple[str | None, ...]:
         """The market, the region, and the currency there if it is in China or Taiwan."""
@@ -171,31 +176,19 @@ class RowMaker:
         return market, region, local if is_chinese else None
 
     def _date(self, key: Any) -> str | None:
-        texts = [text.strip() for text in key if not is_blank(text, self._names.words)]
-        if not texts:
-            return self._context.day.isoformat() if self._context.day else None
-        order, context = self._notation.order, self._context
-        if order != "ymd" and order_of(texts[:1]) not in (None, order):
-            raise Unreadable(f"{_quoted(texts[0])} has day and month the other way round")
-        printed = [
-            printed_date(form, order, words=self._names.words)
-            for form in _date_forms(texts, context.day)
-        ]
-        if not any(printed):
-            raise Unreadable(f"{_quoted(texts[0])} is no date")
-        days = (found.near(context.day or context.around) for found in printed if found)
+        context, words, order = self._context, self._names.words, self._notation.order
+        cells = zip(self._parts, map(str.strip, key), strict=False)
+        if not (stated := [(part, text) for part, text in cells if not is_blank(text, words)]):
+            return context.day.isoformat() if context.day else None
+        first = stated[0][1]
+        if not order and stated[0][0] != "week" and has_two_days(first):
+            raise Unreadable(doubt_on_date(first))
+        if order in ("dmy", "mdy") and order_of([first]) not in (None, order):
+            raise Unreadable(f"{_quoted(first)} has day and month the other way round")
+        if not (printed := printed_in(stated, order or "dmy", context.day, words)):
+            raise Unreadable(f"{_quoted(first)} is no date")
+        days = (found.near(context.day or context.around) for found in printed)
         return next((day.isoformat() for day in days if day), None)
-
-
-def _date_forms(texts: list[str], known: date | None) -> Iterator[str]:
-    """What a row's date may be: its first cell, its parts in several, or a bare number."""
-    if texts[1:] and all(len(text) <= _LONGEST_PART for text in texts):
-        yield from ("-".join(texts), " ".join(texts))
-    yield texts[0]
-    if (number := texts[0].partition(".")[0]).isdecimal() and len(number) <= 5:
-        if int(number) in _DAY_NUMBERS:
-            yield str(_DAY_ZERO + timedelta(int(number)))
-        yield f"{number}-01" if len(number) == 4 else f"{known:%Y-%m}-{number}" if known else ""
 
 
 def _name(cell: str) -> str:

@@ -3,20 +3,22 @@
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, pairwise
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
-from specsift.document.table import SheetRow
+from specsift.document.table import SheetRow, Table
 from specsift.errors import InputError
-from specsift.knowledge.currencies import customary_mark, runs_to_thousands
 from specsift.knowledge.words import Words
-from specsift.normalize.dates import Order, is_ambiguous, order_of, printed_date
-from specsift.readers.prices.columns import FIGURES, MATCHING, PriceTableColumn, columns_of
-from specsift.readers.prices.context import Context, PriceLocale, context_of
+from specsift.normalize.dates import Order, order_of
+from specsift.normalize.numbers import DecimalMark
+from specsift.readers.prices.columns import FIGURES, PriceTableColumn, columns_of
+from specsift.readers.prices.context import Context, context_of
+from specsift.readers.prices.days import date_in
 from specsift.readers.prices.dictionaries import Dictionaries
-from specsift.readers.prices.figures import doubts_on, kind_of, likely_mark, shown_mark
+from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.header import (
     caption_of,
     has_prices,
@@ -27,7 +29,18 @@ from specsift.readers.prices.header import (
     with_dates,
 )
 from specsift.readers.prices.headings import heading_of
-from specsift.readers.prices.row_maker import RowMaker, TableNotation, Unreadable
+from specsift.readers.prices.notation import (
+    PriceLocale,
+    Shown,
+    TableNotation,
+    doubt_on_date,
+    doubt_on_price,
+    has_two_amounts,
+    has_two_days,
+    shown_mark,
+)
+from specsift.readers.prices.quoting import quoting_in
+from specsift.readers.prices.row_maker import RowMaker, Unreadable
 from specsift.readers.prices.series import PriceColumns, series_of
 from specsift.readers.wrappers.format import Role
 from specsift.records import PriceRow
@@ -36,14 +49,14 @@ from specsift.records import PriceRow
 _SAMPLE = 200
 # No more rows above the first price are kept as its captions and headings.
 _TOP = 30
-# So many rows are searched for a date that shows whether the day or the month comes first.
-_DATES_AHEAD = 50_000
+# So many rows are held to find a date or a price that can be read only one way.
+_AHEAD = 50_000
 # In a column that is this often blank, and never repeats itself, a blank means "as above".
 _DITTO = 0.3
 # Only so many leading columns group a table's rows in that way.
 _LEADING = 3
-# The languages of these scripts all write a decimal comma.
-_GREEK_OR_CYRILLIC = re.compile("[α-ωа-я]{3}", re.IGNORECASE)
+_SLASHED, _DIGITS = re.compile(r"\D*\d\d?\s?[-/]"), re.compile(r"\d")
+_WHOLE_DATE = re.compile(r"\b\d\d?[-/]\d\d?[-/]\d{4}")
 
 # What makes a series' row, and what names its cell.
 _Maker = tuple[Callable[[list[str], str], PriceRow | None], Callable[[int], str]]
@@ -55,20 +68,15 @@ class PriceOptions(Struct, frozen=True, kw_only=True):
     names: Dictionaries
     given: Context = Context()
     order: Order | None = None
+    mark: DecimalMark | None = None
     locale: PriceLocale = PriceLocale()
+    orders: Shown[Order] = field(default_factory=Shown)
+    marks: Shown[DecimalMark] = field(default_factory=Shown)
 
     @property
     def words(self) -> Words:
         """The word lists of the packs that the names come from."""
         return self.names.words
-
-
-class Places(Struct, frozen=True):
-    """How to refer to a row, by its number, in a message and in a record."""
-
-    source: str
-    of_row: Callable[[int], str]
-    of_cell: Callable[[int], Callable[[int], str]]
 
 
 class _Feed:
@@ -97,28 +105,31 @@ class TableReader:
 
     `around` is what the page says of it, and `roles` are its columns' according to a wrapper.
     Afterwards `sections` has each section's columns, and `notes` what a user should know.
+    Where dates or prices can be read two ways, `doubt` says so. A file is then read no further. A
+    page's table is, by a guess, since its rows must show whether it holds prices at all.
     """
 
     def __init__(
         self,
-        rows: Iterable[SheetRow],
-        places: Places,
+        table: Table,
         setting: PriceOptions,
         around: Context | None = None,
         roles: Sequence[Role] = (),
     ) -> None:
-        self._places, self._setting, self._roles = places, setting, roles
+        self._table, self._setting, self._roles = table, setting, roles
         self._around = around or Context()
-        self._rows = _Feed(rows)
+        self._rows = _Feed(table.rows)
         self.sections: list[list[PriceTableColumn]] = []
         self.notes: list[str] = []
+        self._titles: list[str] = []
+        self.doubt: InputError | None = None
         self._unpriced = self._first_unpriced = 0
 
     def __iter__(self) -> Iterator[PriceRow | InputError]:
         while top := self._top():
             yield from self._section(top[:-1], self._sample(top[-1]))
         if self._unpriced:
-            first = self._places.of_row(self._first_unpriced).rpartition("#")[2]
+            first = self._place(self._first_unpriced).rpartition("#")[2]
             count = f"{self._unpriced:,} rows have" if self._unpriced > 1 else "1 row has"
             self.notes.append(f"{count} no price, the first at {first}")
         if self._rows.error:
@@ -155,6 +166,7 @@ class TableReader:
         width = max([usual, *map(len, top.headings)])
         headings = [_fitted(cells, width) for cells in top.headings]
         self._read_captions(top.captions[::-1])
+        self._titles = list(_dates_of(above, []))
         names, context = self._setting.names, self._setting.given.over(self._around)
         dividers = [
             caption_of(texts_of(row), self._setting.words) or "" for row in reversed(top.rows)
@@ -175,7 +187,7 @@ class TableReader:
         self.sections.append(columns)
         if series and not (titled.product or any(map(_names_product, series))):
             cause = "no column or title names the product; head one 'product', or add --product"
-            yield InputError(self._places.source, "no_prices", cause)
+            yield InputError(self._table.source, "no_prices", cause)
             series = []
         yield from self._body(series, columns, headings, len(top.rows) + 1)
 
@@ -194,7 +206,13 @@ class TableReader:
         sure: int,
     ) -> Iterator[PriceRow | InputError]:
         """The section's prices. Its first `sure` rows are known not to open another."""
-        notation, width = self._notation(columns), len(columns)
+        (notation, doubt), width = self._notation(columns), len(columns)
+        if doubt and series:
+            self.doubt = InputError(self._table.place(), "ambiguous", doubt)
+            if not notation.locale.is_page:
+                self._skim(columns)
+                return
+            notation = notation._replace(mark=notation.mark or ".", order=notation.order or "dmy")
         makers = self._makers(series, notation)
         dittos = {column.index: "" for column in columns if _has_dittos(column, columns)}
         previous: list[str] = []
@@ -237,7 +255,7 @@ class TableReader:
     def _unread(self, row: SheetRow, fault: str | None) -> Iterator[InputError]:
         """A row with a fault is an error. One that merely has no price is counted."""
         if fault:
-            place = self._places.of_row(row.number)
+            place = self._place(row.number)
             yield InputError(place, "bad_row", f"{fault}; correct the row, or leave it out")
         else:
             self._unpriced += 1
@@ -245,33 +263,24 @@ class TableReader:
 
     def _makers(self, series: list[PriceColumns], notation: TableNotation) -> list[_Maker]:
         makers: list[_Maker] = []
-        given = self._setting.given
+        given, table = self._setting.given, self._table
         for each in series:
             context = each.stated.over(given).over(self._around)
-            if printed := printed_date(each.date, notation.order, words=self._setting.words):
-                context = replace(context, day=printed.near(context.day or context.around))
+            known = context.day or context.around
+            text = each.date or ("date" not in each.columns and context.doubtful_day) or ""
+            if has_two_days(text) and not notation.order:
+                note = f"prices have no date, as {doubt_on_date(text)}"
+                self.notes += [note] * (note not in self.notes)
+                context = replace(context, day=None)
+            elif printed := date_in(text, notation.order or "dmy", words=self._setting.words):
+                context = replace(context, day=printed.near(known))
             if "region" in each.columns and not (each.stated.market or given.market):
                 context = replace(context, market=None)
-            elif not (each.stated.market or given.market):
-                context = self._with_town(each, context)
-            maker = RowMaker(self._places.source, each, context, notation, self._setting.names)
-            makers.append((maker.make, self._places.of_cell(maker.column)))
+            maker = RowMaker(table.source, each, context, given, notation, self._setting.names)
+            where = table.column_reference(maker.column).replace("%", "%%") + "%d"
+            locate = partial(table.where, column=maker.column) if table.locate else where.__mod__
+            makers.append((maker.make, locate))
         return makers
-
-    def _with_town(self, series: PriceColumns, context: Context) -> Context:
-        """A title's bare name is the market of known goods, and may narrow a province to a town."""
-        name, market = context.bare_name, context.market
-        if not name or "market" in series.columns:
-            return context
-        if market and not re.fullmatch(rf"{re.escape(market)}\w\w+", name):
-            return context
-        goods = [cell for column in series.columns.get("product", ()) for cell in column.filled]
-        are_known = self._setting.names.share(goods, "product") >= MATCHING
-        if not are_known or any(name in cell for cell in goods):
-            return context
-        note = f"'{name}' in the title was taken for the market; if wrong, add --market"
-        self.notes += [note] * (note not in self.notes)
-        return replace(context, market=name)
 
     def _read_captions(self, captions: Sequence[str]) -> Context:
         setting, around = self._setting, self._around
@@ -305,55 +314,74 @@ class TableReader:
                 and "price" in heading_of(caption, self._setting.words).tags
             )
             self._around = self._around if is_stray else replace(self._around, product=label)
-        elif sort == "category" or (is_across and not found.day):
+        elif sort == "category" or (is_across and not found.has_date):
             self._around = replace(
                 self._around, category=caption if sort else label.partition(" (")[0]
             )
-        elif not (found.day or found.unit):
+        elif not (found.has_date or found.unit):
             self._around = before
 
-    def _notation(self, columns: list[PriceTableColumn]) -> TableNotation:
-        titles = " ".join(text for column in columns for text in (*column.titles, column.cells[0]))
-        locale = self._setting.locale
-        locale = replace(locale, wording=f"{titles} {locale.wording}")
+    def _notation(self, columns: list[PriceTableColumn]) -> tuple[TableNotation, str | None]:
+        """How the section writes prices and dates, and what to ask if that is not known."""
+        setting, context = self._setting, self._setting.given.over(self._around)
+        telling = [column for column in columns if column.role != "origin"]
+        titles = " ".join(text for column in telling for text in (*column.titles, column.cells[0]))
+        places = [column.cells[0] for column in columns if column.role in ("market", "region")]
+        place = " ".join(places) or context.market or ""
+        locale = replace(setting.locale, wording=f"{titles} {setting.locale.wording}", place=place)
         figures = [column for column in columns if column.role in FIGURES]
-        signs = (column.sign for column in figures)
-        sign = next(filter(None, signs), self._setting.given.over(self._around).currency)
-        has_comma = customary_mark(locale.language) == ","
-        has_comma |= not locale.language and bool(_GREEK_OR_CYRILLIC.search(titles))
+        dated = [column for column in columns if column.role == "date" and not column.is_weekly]
+        signs = [column.sign for column in figures]
+        signs += [c.filled[0] for c in columns if c.role == "currency" and c.filled]
+        signs += [quoting_in(c.cells[0], setting.words).sign for c in columns if c.role == "unit"]
+        sign = next(filter(None, signs), context.currency)
         prices = [cell for column in figures for cell in column.filled]
+        dates = [*(cell for c in dated for cell in c.filled), *(c.date for c in figures)]
+        if not (dated or locale.is_page or setting.given.day):  # its title may have the date
+            dates += [context.doubtful_day or "", *self._titles]
         others = (cell for c in columns if c.kind in ("figure", "change") for cell in c.filled)
-        is_large = bool(sign) and runs_to_thousands(
-            locale.currency(sign or "", self._setting.words), self._setting.words
-        )
-        mark = shown_mark(prices) or shown_mark(others)
-        if not mark:
-            mark = likely_mark(prices, is_large, "," if has_comma else ".")
-            self.notes += [] if is_large else doubts_on(prices, mark)
-        return TableNotation(
-            mark,
-            self._setting.order or self._order(columns, locale.order(sign, self._setting.words)),
-            locale,
+        mark = setting.mark or shown_mark(prices) or shown_mark(others)
+        mark = mark or locale.mark(prices, sign, setting.words)
+        order = setting.order or order_of(dates) or locale.order(sign, setting.words)
+        if order == "ymd" and not setting.order and any(d[-4:].isdecimal() for d in dates):
+            order = None
+        price = None if mark else next(filter(has_two_amounts, prices), None)
+        day = None if order else next(filter(_SLASHED.match, dates), None)
+        if price or day:
+            ahead = list(islice(self._rows, _AHEAD))
+            self._rows.put_back(ahead)
+            dates += dict.fromkeys(_dates_of(ahead, dated))
+            mark = mark or shown_mark({row.cell(c.index) for row in ahead for c in figures})
+            order = order or order_of(dates)
+        headings = _key_of(columns)
+        mark, order = setting.marks.settle(headings, mark), setting.orders.settle(headings, order)
+        day = None if order else next(filter(has_two_days, dates), None)
+        doubt = doubt_on_price(price) if price and not mark else day and doubt_on_date(day)
+        return TableNotation(mark, order, locale), doubt
+
+    def _skim(self, columns: list[PriceTableColumn]) -> None:
+        """Pass over the rest. A date far down may still settle the order, for a second reading."""
+        dated = [column for column in columns if column.role == "date"]
+        self._setting.orders.settle(_key_of(columns), order_of(_dates_of(self._rows, dated)))
+        deque(self._rows, maxlen=0)
+
+    def _place(self, number: int) -> str:
+        table = self._table
+        return (
+            f"{table.source}#{table.where(number, 0)}" if table.locate else table.place(row=number)
         )
 
-    def _order(self, columns: list[PriceTableColumn], usual: Order) -> Order:
-        dated = [column for column in columns if column.role == "date"][:1]
-        dates = [*(cell for c in dated for cell in c.filled), *(c.date for c in columns)]
-        if usual == "ymd" and not any(text[-4:].isdecimal() for text in dates):
-            return usual
-        doubtful = next(filter(is_ambiguous, dates), None)
-        order = order_of(dates)
-        if doubtful and dated and not order:
-            ahead = list(islice(self._rows, _DATES_AHEAD))
-            self._rows.put_back(ahead)
-            order = order_of({row.cell(dated[0].index): 0 for row in ahead})
-        if doubtful and not order:
-            first, other = ("month", "dmy") if usual == "mdy" else ("day", "mdy")
-            note = (
-                f"dates such as {doubtful} were read {first} first; if wrong, add --dates {other}"
-            )
-            self.notes.append(note)
-        return order or usual
+
+def _key_of(columns: list[PriceTableColumn]) -> tuple[str, ...]:
+    """What the tables of one publisher share: their headings, but for any dates in them."""
+    return tuple(_DIGITS.sub("", "".join(column.titles[-1:])) for column in columns)
+
+
+def _dates_of(rows: Iterable[SheetRow], dated: list[PriceTableColumn]) -> Iterator[str]:
+    """The cells of the dates' column or, without one, the whole dates in rows across the table."""
+    if dated:
+        return (row.cell(dated[0].index) for row in rows)
+    return (found for row in rows for found in _WHOLE_DATE.findall(" ".join(row.cells)))
 
 
 def _is_goods(corner: str, names: Dictionaries) -> bool:

@@ -20,7 +20,7 @@ NonEmpty = Annotated[str, Meta(min_length=1)]
 Part = Literal["name", "brand", "sku", "mpn", "gtin", "price", "category", "description"]
 Role = Literal[
     "product", "variety", "category", "market", "region", "date", "unit", "currency",
-    "price", "low", "high", "other",
+    "origin", "quantity", "price", "low", "high", "other",
 ]  # fmt: skip
 
 

@@ -14,11 +14,11 @@ from specsift.readers.prices.captions import Captions
 from specsift.readers.prices.context import (
     LONGEST_CAPTION,
     Context,
-    PriceLocale,
     context_of,
     is_stamp,
 )
 from specsift.readers.prices.lines import lines_of
+from specsift.readers.prices.notation import PriceLocale
 from specsift.readers.prices.reports.reader import Passage, ReportReader
 from specsift.readers.prices.tables import PriceOptions
 from specsift.records import PriceRow

@@ -180,7 +180,7 @@ class _Story:
         setting, day = self._setting, self._now.day or self._now.around
         for printed in find_dates(
             item.text,
-            setting.order or setting.locale.order(None, setting.words),
+            setting.order or setting.locale.order(None, setting.words) or "dmy",
             words=self._setting.words,
         ):
             last = int(item.parts.get("last_day", printed.day or 0))
