@@ -118,6 +118,16 @@ class Variant(Struct, frozen=True, kw_only=True):
     specs: tuple[Spec, ...] = ()
 
 
+class Confidence(Struct, frozen=True, kw_only=True):
+    """The chance, from 0 to 1, that each field of a page's record is right; null if not judged."""
+
+    name: float | None = None
+    brand: float | None = None
+    sku: float | None = None
+    price: float | None = None
+    availability: float | None = None
+
+
 class Product(Struct, frozen=True, kw_only=True):
     """What one page says of its main product, or of a thing of a domain pack's own `kind`.
 
@@ -148,6 +158,7 @@ class Product(Struct, frozen=True, kw_only=True):
     image: str | None = None
     description: str | None = None
     variants: tuple[Variant, ...] = ()
+    confidence: Confidence | None = None
     wrapper_missed: bool = False
     notes: tuple[str, ...] = ()
     specs: tuple[Spec, ...] = ()

@@ -18,7 +18,7 @@ from specsift.readers.offer.presentation import read_category, read_description,
 from specsift.readers.offer.variants import with_own_offers
 from specsift.readers.scripts import read_script_specs
 from specsift.readers.specs import Sheet, read_sheet, read_sheets
-from specsift.records import SURE_SHEET_PAIRS, PageKind, Product, Spec
+from specsift.records import SURE_SHEET_PAIRS, Confidence, PageKind, Product, Spec
 
 if TYPE_CHECKING:
     from specsift.readers.wrappers import WrapperResult
@@ -43,6 +43,9 @@ def read_product(
         return product
     if price := wrapped.parts.get("price"):
         product = replace(product, currency=currency_shown(subject, price) or product.currency)
+    if product.confidence:  # The judges' chances say nothing of what a wrapper read.
+        taught = dict.fromkeys(wrapped.parts.keys() & Confidence.__struct_fields__)
+        product = replace(product, confidence=replace(product.confidence, **taught))
     return with_misfit(replace(product, **wrapped.parts), *wrapped.notes)
 
 
@@ -84,15 +87,17 @@ def _product(
     specs = sheet.specs if is_selection else _with_unshown_specs(page, subject, sheet.specs)
     if kind == "scripted" and not specs:
         return _without_product(page, subject, kind)
-    identity = read_identity(page, subject.vicinity, subject.claim, specs, subject.url)
+    is_product = subject.marked_up or any((specs, sheet.variants, offer.price, offer.availability))
+    identity = read_identity(page, subject, specs, is_product)
+    brand, sku = identity.brand, identity.sku
     return Product(
         source=page.source,
         url=subject.url,
         language=subject.language,
         page_kind="product",
         name=subject.name,
-        brand=identity.brand,
-        sku=identity.sku,
+        brand=brand.value if brand else None,
+        sku=sku.value if sku else None,
         mpn=identity.mpn,
         gtin=identity.gtin,
         price=offer.price,
@@ -104,6 +109,13 @@ def _product(
         image=read_image(page, subject.claim.image, subject.name, subject.url),
         description=read_description(page, subject.claim.description),
         variants=with_own_offers(sheet.variants, subject) or subject.claim.variants,
+        confidence=Confidence(
+            name=subject.headline.confidence if subject.name else None,
+            brand=brand.confidence if brand else None,
+            sku=sku.confidence if sku else None,
+            price=offer.price_confidence,
+            availability=offer.stock_confidence,
+        ),
         notes=() if specs or sheet.variants else (KIND_NOTES[kind],),
         specs=specs,
     )

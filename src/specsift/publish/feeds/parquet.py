@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any, BinaryIO
 
 from msgspec import to_builtins
+from msgspec.structs import astuple
 
 from specsift.errors import UsageError
 from specsift.normalize.cells import price_number
@@ -14,6 +15,7 @@ from specsift.publish.grid_rows import status_of
 from specsift.publish.layout import Layout
 from specsift.records import (
     Boolean,
+    Confidence,
     Dimensions,
     Failure,
     Items,
@@ -78,6 +80,7 @@ SCHEMA = pa.schema(
         _BACKORDER,
         *_strings("page_kind"),
         ("wrapper_missed", pa.bool_()),
+        ("confidence", pa.struct([(name, pa.float64()) for name in Confidence.__struct_fields__])),
     ],
     metadata={"specsift.schema_version": str(VERSION)},
 )
@@ -132,7 +135,8 @@ def _row(record: Product | Failure) -> _Row:
     if isinstance(record, Failure):
         return *outcome, *[None] * (len(SCHEMA) - len(outcome))
     variants = [(*_sold(each), each.availability, each.backorder) for each in record.variants]
-    added = record.backorder, record.page_kind, record.wrapper_missed
+    confidence = record.confidence and astuple(record.confidence)
+    added = record.backorder, record.page_kind, record.wrapper_missed, confidence
     return *outcome, *_about(record), *_sold(record), variants, *added
 
 

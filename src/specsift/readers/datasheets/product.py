@@ -20,7 +20,7 @@ from specsift.readers.datasheets.runs import Run, runs_of
 from specsift.readers.datasheets.tables import PdfTableReader
 from specsift.readers.datasheets.text_lines import text_lines
 from specsift.readers.datasheets.variants import sort_by_model
-from specsift.readers.offer.identity import tabled_identity
+from specsift.readers.offer.labels import tabled_identity
 from specsift.records import Product, Spec, Variant
 from specsift.tables import texts as reading
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from specsift.knowledge.folding import packed
 from specsift.knowledge.words import Words
 from specsift.readers.datasheets.blocks import Block
-from specsift.readers.offer.identity import tabled_identity
+from specsift.readers.offer.labels import tabled_identity
 from specsift.records import Spec, Variant
 from specsift.tables.traits import is_name_code
 

@@ -14,10 +14,29 @@ from specsift.normalize import Money, parse_money, parse_number
 from specsift.normalize.numbers import is_ambiguous
 from specsift.readers.listings.styles import style_of
 from specsift.readers.offer.money_context import MoneyContext
-from specsift.readers.offer.price import appearance
+from specsift.readers.offer.price_signs import tag_signs
 from specsift.readers.offer.tags import Tag, find_tags
 from specsift.readers.offer.vicinity import Vicinity
 
+# What each sign adds to the score of a record's tag. A plain amount scores 0.
+_FORMER, _CURRENT = -4.0, 0.5
+_SIGNS = {
+    "class price": 1.0,
+    "class regular": -0.4,
+    "class restricted": -1.6,
+    "class other": -1.5,
+    "elsewhere": -1.5,
+    "hidden": -1.2,
+    "signless": -0.5,
+    "regular undercut": _FORMER,
+    "said former": _FORMER,
+    "said rate": -3.0,
+    "said other": -3.0,
+    "said restricted": -1.6,
+    "said much": -1.0,
+    "said current": _CURRENT,
+    "said taxed": _CURRENT,
+}
 # A tag that scores less is a former price, a rate or a saving. A hidden one just passes.
 _PLAUSIBLE = -1.3
 # Tags whose scores differ by less than this look alike, and their amounts decide.
@@ -96,9 +115,16 @@ def _scored(vicinity: Vicinity, tags: list[Tag]) -> list[tuple[float, Tag]]:
     tags = [tag for tag in tags if tag.cell != vicinity.anchor] or tags
     several = len(tags) > 1
     return [
-        (appearance(vicinity, tag) + _CONDITIONAL * (several and _has_terms(vicinity, tag)), tag)
+        (_appearance(vicinity, tag) + _CONDITIONAL * (several and _has_terms(vicinity, tag)), tag)
         for tag in tags
     ]
+
+
+def _appearance(vicinity: Vicinity, tag: Tag) -> float:
+    signs = tag_signs(vicinity, tag)
+    is_former = "struck" in signs or "class former" in signs
+    is_current = "class price" in signs and "class current" in signs
+    return sum(_SIGNS.get(sign, 0) for sign in signs) + _FORMER * is_former + _CURRENT * is_current
 
 
 def _has_terms(vicinity: Vicinity, tag: Tag) -> bool:

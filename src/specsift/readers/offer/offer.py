@@ -1,139 +1,52 @@
-"""A page's subject, and the offer that the page makes for it."""
+"""The offer that a page makes for its subject."""
 
 from decimal import Decimal
 
 from msgspec import Struct
 
-from specsift.document import Page
-from specsift.knowledge.words import Words
 from specsift.normalize import format_amount
-from specsift.normalize.stock import Stock
-from specsift.readers.markup import Claim, Markup
-from specsift.readers.markup.items import Item
-from specsift.readers.offer.headline import SAME_NAME, Headline, find_headline, likeness
+from specsift.normalize.stock import UNKNOWN
+from specsift.readers.offer.availability import read_stock
 from specsift.readers.offer.money_context import MoneyContext
-from specsift.readers.offer.presentation import host_of, read_locale, read_url
+from specsift.readers.offer.presentation import host_of
 from specsift.readers.offer.price import read_price
-from specsift.readers.offer.stock import read_stock
+from specsift.readers.offer.subject import Subject
 from specsift.readers.offer.tags import find_tags
-from specsift.readers.offer.vicinity import Vicinity
 from specsift.records import Availability
-
-# The main product is marked up before the hundreds that a long page may list after it.
-_MAX_PRODUCTS = 100
-# More products than this with different names, none of them exactly the page's, are a list.
-_MAX_NAMES = 2
-
-
-def main_items(markup: Markup, headline: Headline) -> list[Item]:
-    """The items that describe the page's own product, the best witness first."""
-    products = markup.products[:_MAX_PRODUCTS]
-    names = [product.text("name") or "" for product in products]
-    shown = headline.name or ""
-    fit = [_fit(p, name, headline) for p, name in zip(products, names, strict=True)]
-    best = max(fit, default=0.0)
-    if best < SAME_NAME or (len(set(names)) > _MAX_NAMES and best < 1 + SAME_NAME):
-        # A lone product is the page's own unless its name says otherwise.
-        return products if len(products) == 1 and not (names[0] and shown) else []
-    chosen = names[fit.index(best)]
-    rows = zip(products, names, fit, strict=True)
-    return [product for product, name, own in rows if own == best or (name and name == chosen)]
-
-
-def _fit(product: Item, name: str, headline: Headline) -> float:
-    """From 0 to 2: 1 for a name within the heading, and more the nearer their lengths are."""
-    if product.element.tag != "script" and product.element.select_one("h1"):
-        return 2.0
-    shown = headline.name or ""
-    if not name:
-        return 0.0
-    shared = likeness(name, shown)
-    if shared < 1:
-        return max(shared * 1.6 if shared >= SAME_NAME else 0, likeness(name, headline.title) * 0.9)
-    return 1 + min(len(name), len(shown)) / max(len(name), len(shown))
-
-
-# A declared name of this length is no abbreviation, however much the heading adds to it.
-_FULL_NAME = 30
-
-
-class Subject(Struct, frozen=True, kw_only=True):
-    """What a page is about. `marked_up` says whether an item describes it as a product."""
-
-    markup: Markup
-    headline: Headline
-    vicinity: Vicinity
-    claim: Claim
-    marked_up: bool
-    url: str | None
-    locale: str
-
-    @property
-    def words(self) -> Words:
-        """The word lists with which the page is read."""
-        return self.vicinity.words
-
-    @property
-    def name(self) -> str | None:
-        """The heading, or markup's name where the heading only adds a badge or a brand to it."""
-        shown, declared = self.headline.name, self.claim.name
-        if not shown or not declared:
-            return shown or declared
-        whole = 2 * len(declared) > len(shown) or len(declared) >= _FULL_NAME
-        return declared if whole and declared in shown else shown
-
-    @property
-    def language(self) -> str | None:
-        """The declared language, without its region."""
-        return self.locale.partition("-")[0] or None
 
 
 class Offer(Struct, frozen=True, kw_only=True):
-    """The terms on which a product is sold."""
+    """The terms on which a product is sold, and the chance that each is right."""
 
     price: str | None = None
     currency: str | None = None
     availability: Availability | None = None
     backorder: bool = False
-
-
-def find_subject(page: Page) -> Subject:
-    """The page's headline and the markup that agrees with it."""
-    markup = Markup(page)
-    headline = find_headline(page, markup)
-    items = main_items(markup, headline)
-    url = read_url(page, markup)
-    # A saved page's canonical address often drops the variant that OpenGraph's keeps.
-    shared = markup.meta.get("og:url", "")
-    address = shared if not page.url and shared.startswith(f"{url}?") else url
-    return Subject(
-        markup=markup,
-        headline=headline,
-        vicinity=Vicinity(page.outline, headline.cell, page.words),
-        claim=markup.claim(items, address),
-        marked_up=bool(items),
-        url=url,
-        locale=read_locale(page, markup),
-    )
+    price_confidence: float | None = None
+    stock_confidence: float | None = None
 
 
 def read_offer(subject: Subject) -> Offer:
     """The subject's price and stock."""
-    claim = subject.claim
-    stock = read_stock(subject.vicinity, Stock(claim.availability, claim.backorder))
-    setting = MoneyContext(subject.words, host_of(subject.url), subject.locale, claim.currency)
-    if (money := read_price(subject.vicinity, claim, setting)) is None:
-        return Offer(**stock._asdict())
-    currency = setting.currency_of(money.currencies)
-    return Offer(price=format_amount(money.amount), currency=currency, **stock._asdict())
+    setting = _money_context(subject)
+    price = read_price(subject, setting)
+    stock = read_stock(subject, is_priced=price is not None)
+    return Offer(
+        price=format_amount(price.value.amount) if price else None,
+        currency=setting.currency_of(price.value.currencies) if price else None,
+        price_confidence=price.confidence if price else None,
+        stock_confidence=stock.confidence if stock else None,
+        **(stock.value if stock else UNKNOWN)._asdict(),
+    )
 
 
 def currency_shown(subject: Subject, price: str) -> str | None:
     """The currency that the page prints with this amount, if it prints just one."""
-    vicinity = subject.vicinity
-    setting = MoneyContext(
-        subject.words, host_of(subject.url), subject.locale, subject.claim.currency
-    )
+    vicinity, setting = subject.vicinity, _money_context(subject)
     tags = find_tags(vicinity, vicinity.start, vicinity.end)
     shown = {setting.currency_of(t.currencies) for t in tags if t.amount == Decimal(price)} - {None}
     return shown.pop() if len(shown) == 1 else None
+
+
+def _money_context(subject: Subject) -> MoneyContext:
+    return MoneyContext(subject.words, host_of(subject.url), subject.locale, subject.claim.currency)

@@ -64,13 +64,18 @@ def read_description(page: Page, declared: str | None) -> str | None:
     return None
 
 
-def read_category(page: Page, markup: Markup, name: str | None, url: str | None) -> str | None:
-    """The breadcrumb trail between the home page and the product, joined by " > "."""
+def read_trail(page: Page, markup: Markup) -> list[str]:
+    """The steps of the breadcrumb trail, outermost first."""
     steps = markup.trail()
     if not steps and (trail := page.select_one(_TRAILS)):
         links = trail.select("a")
         steps = [" ".join(link.text.split()) for link in links] if len(links) <= _MAX_STEPS else []
-    steps = [step for step in steps if step]
+    return [step for step in steps if step]
+
+
+def read_category(page: Page, markup: Markup, name: str | None, url: str | None) -> str | None:
+    """The breadcrumb trail between the home page and the product, joined by " > "."""
+    steps = read_trail(page, markup)
     site = packed(host_of(url) + markup.meta.get("og:site_name", ""))
     if steps and (
         steps[0] in page.words.phrases("pages", "titles", "home") or packed(steps[0]) in site

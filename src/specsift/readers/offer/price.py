@@ -1,63 +1,175 @@
 """The price that the main product sells for now."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
 
 from specsift.knowledge.currencies import customary_mark, runs_to_thousands
-from specsift.knowledge.folding import name_parts, words_of
+from specsift.knowledge.folding import name_parts
 from specsift.knowledge.words import Words
 from specsift.normalize import Money, parse_number
 from specsift.normalize.numbers import decimal_mark_of, is_ambiguous
 from specsift.readers.markup import Claim
+from specsift.readers.offer.judges import SURE, judges
 from specsift.readers.offer.money_context import MoneyContext
+from specsift.readers.offer.price_signs import ADVERSE, replaces, tag_signs
+from specsift.readers.offer.subject import Subject
 from specsift.readers.offer.tags import Tag, find_tags, tiles_of
 from specsift.readers.offer.vicinity import Vicinity
+from specsift.scoring.choice import Candidate, Choice, band
 
-_RATE = re.compile(r"\s*\*?\s*(?:/|per |pro |par |por |al |в )\s*(\w+)")
-_TIMES = re.compile(r"(?:\d\s?[x×]\s?(?:de\s)?|[-−+]\s?)\Z")
 _DASH = re.compile(r"[.,:]\s?[-–—]{1,2}")
-_COUNTED = re.compile(r"(?<![\d.,])(?:[2-9]|\d\d)[\s-]?([^\W\d]+)\W*\Z")
-_ARROWS = frozenset(("→", "⇒", "➔", "➜", "->", "=>"))
 _CENT = Decimal("0.01")
 # Decimal cannot round a number of more digits than its precision.
 _HUGE = 10**20
 
-# What each sign adds to a tag's score. A plain amount beside the name scores 0.
-_NAMED_PRICE, _CURRENT, _DECLARED = 1.0, 0.5, 2.5
-_REGULAR, _HIDDEN, _WORDY, _SIGNLESS = -0.4, -1.2, -1.0, -0.5
-_FORMER, _OTHER, _ELSEWHERE = -4.0, -3.0, -3.0
-_RESTRICTED, _FAR = -1.6, -2.5
-_MOST_GAINED = _NAMED_PRICE + 2 * _CURRENT
 # Most prices stand within this many cells of the name, so these are read first.
 _NEAR = 30
 # The price on show is that of one of the first offers.
 _MAX_DECLARED = 10
-# A tag below this is more likely some other amount, and no price is better than a wrong one.
-_PLAUSIBLE = -0.9
-# Markup yields only to a tag that is called a price and stands close to the name.
-_CONVINCING = 0.6
-# Class names further out than this describe a whole box of prices, not one of them.
-_OWN_WRAPPERS = 3
-# A label is this short; a longer text before a tag is about something else.
-_MAX_LABEL = 40
-# A reduced price follows the one that it replaces within this many cells.
-_PAIR_REACH = 3
-# A "regular price" is the former one if a lower price stands within this many cells ...
-_REGULAR_REACH = 8
-# ... that is no less than this share of it; a smaller amount is a fee or a rate.
-_DEEPEST_CUT = Decimal("0.1")
+# Of the tags outside tiles, the price is among so many nearest to the name.
+_MAX_RIVALS = 12
+# The prices of one box, such as old and new or net and gross, are within this many cells.
+_BOX = 6
+# No tax adds less to a price, or more.
+_TAX = Decimal("1.04"), Decimal("1.28")
+# Below this chance, no price is given: none is better than a wrong one.
+_LIKELY = 0.5
 
 
-def read_price(vicinity: Vicinity, claim: Claim, setting: MoneyContext) -> Money | None:
-    """The best price tag near the name, or what markup declares unless the page disagrees."""
-    declared = claim.prices[:_MAX_DECLARED]
+class PriceCandidate(Candidate[Decimal]):
+    """An amount, and the `tag` that shows it unless only markup has it."""
+
+    tag: Tag | None = None
+
+
+def read_price(subject: Subject, setting: MoneyContext) -> Choice[Money] | None:
+    """The likeliest of the amounts that the page shows or declares, unless it is doubtful."""
+    claim, judge = subject.claim, judges()["price"]
+    if claim.is_verbatim and claim.prices:
+        return Choice(Money(claim.prices[0], ()), 1.0)
+    for candidates in price_candidates(subject):
+        if (best := judge.choose(candidates)) and best.confidence >= SURE:
+            break
+    if not best or best.confidence < _LIKELY:
+        return None
+    ranked = zip(judge.chances(candidates), candidates, strict=True)
+    shown = [(chance, each.tag) for chance, each in ranked if each.tag and each.value == best.value]
+    if not shown:
+        return Choice(Money(best.value, ()), best.confidence)
+    tag = max(shown, key=lambda pair: (bool(pair[1].currencies), pair[0]))[1]
+    amount = _amount(subject.vicinity, tag, claim, setting) or next(iter(claim.prices), None)
+    return Choice(Money(amount, tag.currencies), best.confidence) if amount else None
+
+
+def price_candidates(subject: Subject) -> Iterator[list[PriceCandidate]]:
+    """The amounts just after the name, and then, for a caller still in doubt, all of them."""
+    vicinity, declared = subject.vicinity, subject.claim.prices[:_MAX_DECLARED]
     # Markup may keep more decimals than the page prints.
-    rounded = {price.quantize(_CENT, ROUND_HALF_UP) for price in declared if price < _HUGE}
-    expected = (*claim.prices, *claim.possible_prices, *rounded)
-    tag = _shown_price(vicinity, expected) or (None if declared else _unsigned(vicinity))
-    if tag and (amount := _amount(vicinity, tag, claim, setting)):
-        return Money(amount, tag.currencies)
-    return Money(declared[0], tag.currencies if tag else ()) if declared else None
+    rounded = {price: price.quantize(_CENT, ROUND_HALF_UP) for price in declared if price < _HUGE}
+    expected = {*declared, *subject.claim.possible_prices, *rounded.values()}
+    near = min(vicinity.anchor + _NEAR, vicinity.end)
+    tags = find_tags(vicinity, vicinity.anchor, near)
+    looks: dict[int, set[str]] = {}
+    if tags and (not declared or any(tag.amount in expected for tag in tags)):
+        yield _shown(subject, tags, expected, looks)
+    further = find_tags(vicinity, max([near, *(tag.end for tag in tags)]), vicinity.end)
+    unsigned = [] if declared or tags else _unsigned(vicinity)
+    tags = [*find_tags(vicinity, vicinity.start, vicinity.anchor), *tags, *unsigned, *further]
+    candidates = _shown(subject, tags, expected, looks)
+    if declared:
+        candidates.append(_declared(subject, rounded.get(declared[0], declared[0]), candidates))
+    yield candidates
+
+
+def _declared(subject: Subject, rounded: Decimal, shown: list[PriceCandidate]) -> PriceCandidate:
+    amount = subject.claim.prices[0]
+    signs = ["markup", "markup item" if subject.marked_up else "markup meta"]
+    if same := [each for each in shown if each.value in (amount, rounded)]:
+        is_adverse = all("adverse" in each.signs or "undercut" in each.signs for each in same)
+        return PriceCandidate(
+            same[0].value, [*signs, "markup adverse" if is_adverse else "markup shown"]
+        )
+    return PriceCandidate(amount, [*signs, "markup unshown"])
+
+
+def _shown(
+    subject: Subject, tags: list[Tag], expected: set[Decimal], looks: dict[int, set[str]]
+) -> list[PriceCandidate]:
+    """The tags nearest to the name with their signs. `looks` keeps those that need no rivals."""
+    vicinity = subject.vicinity
+    tiles, counts = tiles_of(vicinity, tags), Counter(tag.amount for tag in tags)
+    own = [tag for tag in tags if tag.cell not in tiles or tag.amount in expected]
+    own.sort(key=lambda tag: vicinity.distance(tag.cell) - (tag.amount in expected))
+    del own[_MAX_RIVALS:]
+    own.sort(key=lambda tag: (tag.cell < vicinity.anchor, abs(tag.cell - vicinity.anchor)))
+    for tag in own:
+        if id(tag) not in looks:
+            looks[id(tag)] = tag_signs(vicinity, tag) | _place(vicinity, tag)
+    fair = [tag for tag in own if ADVERSE.isdisjoint(looks[id(tag)])]
+    amounts = [*dict.fromkeys(tag.amount for tag in fair)]
+    is_confirmed = not expected.isdisjoint(amounts)
+    candidates = []
+    for tag in own:
+        signs = {"tag", *looks[id(tag)], *_beside(vicinity, tag, own, looks)}
+        if ADVERSE.isdisjoint(signs):
+            signs.update(band("rank", amounts.index(tag.amount), (1, 2)))
+            signs.update(["sole"] * (len(amounts) == 1), ["many"] * (len(amounts) > 3))
+        else:
+            signs.add("adverse")
+        if tag.amount in expected:
+            signs.add("declared")
+        elif subject.claim.prices:
+            signs.add("another is confirmed" if is_confirmed else "another is declared")
+        signs.update(["tile"] * (tag.cell in tiles), ["repeated"] * (counts[tag.amount] > 1))
+        signs.update(["in title"] * (len(tag.number) > 3 and tag.number in subject.headline.title))
+        candidates.append(PriceCandidate(tag.amount, signs, tag))
+    return candidates
+
+
+def _place(vicinity: Vicinity, tag: Tag) -> set[str]:
+    """Where a tag stands, seen from the name."""
+    outline, gap = vicinity.outline, tag.cell - vicinity.anchor
+    around = {outline.tags[element] for element in vicinity.wrappers(tag.cell)}
+    signs = {f"within {name}" for name in around & {"a", "li", "label", "aside", "header"}}
+    if not vicinity.anchored:
+        return {*signs, "no name", *band("cell", gap, (50, 150))}
+    if gap < 0:
+        signs.update(band("before", -gap, (1, 6, 20)))
+    else:
+        signs.update(band("after", gap, (6, 15, 30, 70)) if gap else ["in name"])
+    box = vicinity.holder(tag.cell, vicinity.anchor)
+    return signs.union(band("box", outline.ends[box] - outline.starts[box], (40, 150)))
+
+
+def _beside(
+    vicinity: Vicinity, tag: Tag, tags: list[Tag], looks: dict[int, set[str]]
+) -> Iterator[str]:
+    """What the other prices of its box say of a tag."""
+    own = looks[id(tag)]
+    for other in tags:
+        if abs(other.cell - tag.cell) > _BOX or other.amount == tag.amount:
+            continue
+        theirs = looks[id(other)]
+        if not ADVERSE.isdisjoint(theirs):
+            is_former = not theirs.isdisjoint(("struck", "class former", "said former"))
+            if is_former and other.amount > tag.amount:
+                yield "below a former"
+            continue
+        if other.amount > tag.amount:
+            yield "below another"
+            if "each" in own and "each" not in theirs:
+                yield "each of several"
+            is_net = "untaxed" in own or "class untaxed" in own or "said taxed" in theirs
+            if is_net and tag.amount * _TAX[0] < other.amount < tag.amount * _TAX[1]:
+                yield "net of another"
+        elif replaces(vicinity, tag, other):
+            yield "undercut"
+        elif 2 * other.amount > tag.amount:
+            yield "above another"
+        if "class regular" in own and "class regular" not in theirs and other.amount < tag.amount:
+            yield "regular above another"
 
 
 def _amount(vicinity: Vicinity, tag: Tag, claim: Claim, setting: MoneyContext) -> Decimal | None:
@@ -82,8 +194,8 @@ def _amount(vicinity: Vicinity, tag: Tag, claim: Claim, setting: MoneyContext) -
     return setting.amount_of(tag, others)
 
 
-def _unsigned(vicinity: Vicinity) -> Tag | None:
-    """A number without sign or cents, if it is all of the one element that is called the price."""
+def _unsigned(vicinity: Vicinity) -> list[Tag]:
+    """Numbers without sign or cents that are all of an element that is called the price."""
     outline, found = vicinity.outline, []
     for cell in range(vicinity.anchor, min(vicinity.anchor + _NEAR, vicinity.end)):
         text = outline.texts[cell].strip()
@@ -99,8 +211,7 @@ def _unsigned(vicinity: Vicinity) -> Tag | None:
                 # A dash stands for the decimals, so a mark before it groups thousands.
                 printed = "" if _DASH.search(text) else number
                 found.append(Tag(amount, (), cell, cell + 1, number=printed))
-    plausible = [tag for tag in found if appearance(vicinity, tag) > 0]
-    return plausible[0] if len({tag.amount for tag in plausible}) == 1 else None
+    return found
 
 
 def _without_remark(text: str, words: Words) -> str:
@@ -108,188 +219,3 @@ def _without_remark(text: str, words: Words) -> str:
     number, *rest = _DASH.split(text.rstrip("* "), maxsplit=1)
     is_remark = not any(rest) or rest[0] in words.phrases("offer", "price", "taxed")
     return number if is_remark else text
-
-
-def _shown_price(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Tag | None:
-    if declared and (tag := _confirmation(vicinity, declared)):
-        return tag
-    near = min(vicinity.anchor + _NEAR, vicinity.end)
-    tags = find_tags(vicinity, vicinity.anchor, near)
-    score, best = (_PLAUSIBLE, None) if declared else _best(vicinity, tags, declared)
-    if score <= _CONVINCING:
-        further = find_tags(vicinity, max([near, *(tag.end for tag in tags)]), vicinity.end)
-        tags = [*find_tags(vicinity, vicinity.start, vicinity.anchor), *tags, *further]
-        score, best = _best(vicinity, tags, declared)
-    least = _PLAUSIBLE if vicinity.anchored and not declared else _CONVINCING
-    return best if score > least else None
-
-
-def _confirmation(vicinity: Vicinity, declared: tuple[Decimal, ...]) -> Tag | None:
-    """A tag that shows a declared price as the current one. Only cells with its digits are read."""
-    texts = vicinity.outline.texts
-    endings = {f"{amount:f}".partition(".")[0][-3:] for amount in declared[:_MAX_DECLARED]}
-    for cell in range(vicinity.anchor, vicinity.end):
-        if any(map(texts[cell].__contains__, endings)):
-            for tag in find_tags(vicinity, cell, cell + 1):
-                if tag.amount in declared and appearance(vicinity, tag) > _PLAUSIBLE:
-                    after = find_tags(vicinity, tag.cell, min(tag.end + _PAIR_REACH, len(texts)))
-                    if not _is_undercut(vicinity, tag, after):
-                        return tag
-    return None
-
-
-def _best(
-    vicinity: Vicinity, tags: list[Tag], declared: tuple[Decimal, ...]
-) -> tuple[float, Tag | None]:
-    tiles = tiles_of(vicinity, tags)
-    top, best = _PLAUSIBLE, None
-    for tag in tags:
-        score = _ELSEWHERE * (tag.cell in tiles) + _DECLARED * (tag.amount in declared)
-        score += _FAR * vicinity.distance(tag.cell)
-        if score + _MOST_GAINED > top:
-            score += appearance(vicinity, tag)
-            if score > top and not _is_undercut(vicinity, tag, tags):
-                top, best = score, tag
-    return top, best
-
-
-def _is_undercut(vicinity: Vicinity, tag: Tag, tags: list[Tag]) -> bool:
-    """Whether a lower price follows at once, as where only a style sheet strikes the old one."""
-    return any(
-        tag.amount * _DEEPEST_CUT < other.amount < tag.amount
-        and _replaces(vicinity, tag, other)
-        and _score(vicinity, other) > _PLAUSIBLE
-        for other in tags
-    )
-
-
-def _replaces(vicinity: Vicinity, tag: Tag, lower: Tag) -> bool:
-    is_bare = not words_of(lower.after) or vicinity.words.phrases("offer", "price", "taxed").within(
-        lower.after
-    )
-    if lower.cell == tag.cell:  # as in "$90.00 now $45.00"
-        links = vicinity.words.phrases("offer", "price", "current", "reduced")
-        is_linked = lower.before in links or lower.before.strip() in _ARROWS
-        return lower.before == tag.after and is_bare and is_linked
-    if not 0 <= lower.cell - tag.end < _PAIR_REACH:
-        return False
-    if is_bare and " ".join(_label(vicinity, lower)) in vicinity.words.phrases(
-        "offer", "price", "reduced"
-    ):
-        return True
-    is_marked = "current" in _own_style(vicinity, lower) - _own_style(vicinity, tag)
-    return is_marked and lower.amount > tag.amount / 2
-
-
-def _score(vicinity: Vicinity, tag: Tag) -> float:
-    return _FAR * vicinity.distance(tag.cell) + appearance(vicinity, tag)
-
-
-def appearance(vicinity: Vicinity, tag: Tag) -> float:
-    """How much a tag's words and classes make it look like the price; 0 if they say nothing."""
-    if not vicinity.words.phrases("offer", "price", "regular").among(_label(vicinity, tag)):
-        return _own_appearance(vicinity, tag)
-    start, end = tag.cell - _REGULAR_REACH, tag.end + _REGULAR_REACH
-    is_former = any(
-        tag.amount * _DEEPEST_CUT < other.amount < tag.amount
-        and _own_appearance(vicinity, other) > _WORDY / 2
-        for other in find_tags(vicinity, max(start, 0), min(end, len(vicinity.outline.texts)))
-    )
-    return _own_appearance(vicinity, tag) + _FORMER * is_former
-
-
-def _own_appearance(vicinity: Vicinity, tag: Tag) -> float:
-    own = _own_style(vicinity, tag)
-    outer = {kind for element in vicinity.wrappers(tag.cell) for kind in vicinity.style(element)}
-    return (
-        _NAMED_PRICE * ("price" in own)
-        + _CURRENT * ("current" in own and "price" in own)
-        + _REGULAR * ("regular" in own)
-        + _FORMER * ("former" in own or "struck" in outer)
-        + _RESTRICTED * ("restricted" in own)
-        + _OTHER / 2 * ("other" in own)
-        + _ELSEWHERE / 2 * ("elsewhere" in outer)
-        + _HIDDEN * ("hidden" in outer)
-        + _SIGNLESS * (not tag.currencies)
-        + _wording(vicinity, tag)
-    )
-
-
-def _own_style(vicinity: Vicinity, tag: Tag) -> set[str]:
-    outline = vicinity.outline
-    wrappers = vicinity.wrappers(tag.cell)[:_OWN_WRAPPERS] or [outline.owners[tag.cell]]
-    style: set[str] = set()
-    for element in wrappers:
-        # A box that holds both prices is often named for one of them, as in "has-old-price".
-        tight = outline.ends[element] - outline.starts[element] <= tag.end - tag.cell + 1
-        style |= vicinity.style(element) if tight else vicinity.style(element) & {"price"}
-    return style
-
-
-def _wording(vicinity: Vicinity, tag: Tag) -> float:
-    """What the words just before and after a tag say of it."""
-    remark = tag.after or _neighbour(vicinity, tag, tag.end)
-    rate = _RATE.match(remark)
-    if (
-        rate and rate[1].lower() in vicinity.words.terms("offer", "price", "rates")
-    ) or _TIMES.search(tag.before):
-        return _OTHER
-    before, after = _label(vicinity, tag), words_of(tag.after)[:3]
-    if vicinity.words.phrases("offer", "price", "former").among(before):
-        return _FORMER
-    other, qualifier = (
-        vicinity.words.phrases("offer", "price", "other"),
-        vicinity.words.phrases("offer", "price", "qualifier"),
-    )
-    if other.among(before) and (tag.before or not qualifier.among(before)):
-        return _OTHER
-    if other.among(after) and not qualifier.among(after) and not _labels_next(vicinity, tag):
-        return _OTHER
-    if _is_restricted(before, vicinity.words) or (
-        _is_restricted(after, vicinity.words) and not _labels_next(vicinity, tag)
-    ):
-        return _RESTRICTED
-    counted = _COUNTED.search(tag.before)
-    if counted and counted[1] in vicinity.words.phrases("offer", "price", "several"):
-        return _RESTRICTED
-    if vicinity.words.phrases("offer", "price", "current").among(before):
-        return _CURRENT
-    if vicinity.words.phrases("offer", "price", "taxed").among(words_of(remark)[:3]):
-        return _CURRENT
-    return _WORDY * (len(before) + len(after) > 3 if tag.before else len(words_of(tag.after)) > 5)
-
-
-def _is_restricted(label: list[str], words: Words) -> bool:
-    restricted, public = (
-        words.phrases("offer", "price", name) for name in ("restricted", "public")
-    )
-    return restricted.among(label) and not public.among(label)
-
-
-def _label(vicinity: Vicinity, tag: Tag) -> list[str]:
-    """The last words before a tag."""
-    label = tag.before or _neighbour(vicinity, tag, tag.cell - 1)
-    if label.strip().lower() in vicinity.words.terms("offer", "price", "from"):
-        label = f"{_neighbour(vicinity, tag, tag.cell - 1 - (not tag.before))} {label}"
-    return words_of(label)[-4:]
-
-
-def _labels_next(vicinity: Vicinity, tag: Tag) -> bool:
-    """Whether the words after a tag belong to a further amount, as in "$45 save $10"."""
-    is_last = " ".join(vicinity.outline.texts[tag.end - 1].split()).endswith(tag.after)
-    return not is_last and vicinity.words.phrases("offer", "price", "saving", "restricted").within(
-        tag.after
-    )
-
-
-def _neighbour(vicinity: Vicinity, tag: Tag, cell: int) -> str:
-    """A cell beside the tag, if it is a short text without an amount, in the same small element."""
-    outline = vicinity.outline
-    if not 0 <= cell < len(outline.texts) or cell == vicinity.anchor:
-        return ""
-    text = outline.texts[cell].strip()
-    if len(text) > _MAX_LABEL or (cell < tag.cell and any(map(str.isdecimal, text))):
-        return ""
-    holder = vicinity.holder(tag.cell, cell)
-    close = outline.ends[holder] - outline.starts[holder] <= tag.end - tag.cell + _PAIR_REACH
-    return text if close or text.endswith((":", "：")) else ""

@@ -1,11 +1,13 @@
-"""Whether the main product can be bought."""
+"""The notices of stock and the buy buttons that a page shows."""
 
+from bisect import bisect_left
 from functools import cache, lru_cache
+from itertools import islice
 
 from msgspec import Struct
 
 from specsift.document import LINE, Outline
-from specsift.knowledge.folding import name_parts
+from specsift.knowledge.folding import name_parts, packed
 from specsift.knowledge.words import Words
 from specsift.normalize.stock import (
     BACKORDER,
@@ -34,51 +36,72 @@ _BESIDE = 15
 _MAX_PARTS = 4
 # "Out of stock" yields to an offer to order ahead that follows within this many cells.
 _ORDER_REACH = 5
+# A buy box ends within this many elements of the name.
+_MAX_ELEMENTS = 600
+_NAMING = "class", "id", "name", "src", "action"
 
 
 class ShownStock(Struct, frozen=True):
-    """What a page shows of its stock: the nearest `notice`, and the cell of a live buy button."""
+    """What a page shows of its stock: the nearest `notice`, and the cell of a live buy button.
+
+    `place` is the notice's cell. `dead_button` is "hidden" or "disabled", if it has such a one.
+    """
 
     notice: Stock = UNKNOWN
     button: int | None = None
+    place: int = 0
+    dead_button: str | None = None
 
 
-def read_stock(vicinity: Vicinity, declared: Stock) -> Stock:
-    """What markup `declared`, or else what the nearest notice or buy button says."""
-    for_sale = declared.availability in ("InStock", "PreOrder")
+def doubts_stock(vicinity: Vicinity) -> bool:
+    """Whether a notice just after the name says that there is none."""
     beside = range(vicinity.anchor, min(vicinity.anchor + _BESIDE, vicinity.end))
-    if for_sale and not any(_notice(vicinity, c) in (OUT_OF_STOCK, BACKORDER) for c in beside):
-        return declared
-    shown = find_stock(vicinity)
-    if shown.notice == BACKORDER and (declared != OUT_OF_STOCK or shown.button is not None):
-        return BACKORDER
-    if for_sale:
-        is_sold_out = shown == ShownStock(OUT_OF_STOCK) and not declared.backorder
-        return OUT_OF_STOCK if is_sold_out else declared
-    if shown.button is None:
-        return declared if declared.availability else shown.notice
-    if declared.availability:
-        return IN_STOCK if shown.notice == IN_STOCK else declared
-    return shown.notice if shown.notice.availability == "PreOrder" else IN_STOCK
+    return any(_notice(vicinity, cell) in (OUT_OF_STOCK, BACKORDER) for cell in beside)
 
 
 def find_stock(vicinity: Vicinity) -> ShownStock:
     """The nearest buy button that is neither hidden nor disabled, and any notice before it."""
-    outline, notice, place = vicinity.outline, UNKNOWN, 0
+    outline, notice, place, dead = vicinity.outline, UNKNOWN, 0, None
     for cell in vicinity.cells():
         text = outline.texts[cell].strip()
         if not 1 < len(text) <= MAX_NOTICE or not _is_telling(text, vicinity.words):
             continue
         if _is_button(text, vicinity.words):
             element = outline.elements[outline.owners[cell]]
-            if not vicinity.is_hidden(cell) and element.closest(_DISABLED) is None:
-                return ShownStock(notice, cell)
+            if vicinity.is_hidden(cell):
+                dead = dead or "hidden"
+            elif element.closest(_DISABLED) is None:
+                return ShownStock(notice, cell, place)
+            else:
+                dead = "disabled"
         elif not notice.availability:
             notice, place = _notice(vicinity, cell), cell
         elif notice == OUT_OF_STOCK and 0 < cell - place <= _ORDER_REACH:
             later = _notice(vicinity, cell)
             notice = later if later.availability == "PreOrder" else notice
-    return ShownStock(notice)
+    return ShownStock(notice, None, place, dead)
+
+
+def has_buy_control(vicinity: Vicinity) -> bool:
+    """Whether a live control near the name is a buy button by its value, picture or class."""
+    outline, words = vicinity.outline, vicinity.words
+    first, last = (
+        bisect_left(outline.starts, cell) for cell in (vicinity.anchor, vicinity.end + 1)
+    )
+    names = words.terms("stock", "stock", "controls")
+    for number in range(first, min(last, first + _MAX_ELEMENTS)):
+        if outline.tags[number] not in ("input", "button", "form", "img"):
+            continue
+        element = outline.elements[number]
+        if element.attr("type") == "hidden":
+            continue
+        label = element.attr("value") or element.attr("alt") or element.attr("aria-label") or ""
+        named = packed(" ".join(filter(None, map(element.attr, _NAMING))))
+        is_button = _is_button(label, words) or any(map(named.__contains__, names))
+        if is_button and element.closest(_DISABLED) is None:
+            around = map(vicinity.style, outline.ancestry(number))
+            return not any("elsewhere" in style for style in islice(around, _MAX_PARTS))
+    return False
 
 
 def _notice(vicinity: Vicinity, cell: int) -> Stock:

@@ -3,11 +3,14 @@
 import re
 from collections import defaultdict
 from decimal import Decimal
+from functools import lru_cache
+from itertools import repeat
 
 from msgspec import Struct
 
 from specsift.document import LINE, MAX_TILE
-from specsift.knowledge.currencies import currencies_of
+from specsift.knowledge.currencies import currencies_of, hundredth_of
+from specsift.knowledge.words import Words
 from specsift.normalize import parse_number
 from specsift.normalize.money import find_prices, settled_amount, sign_after, whole_price
 from specsift.normalize.numbers import is_ambiguous
@@ -16,6 +19,9 @@ from specsift.readers.offer.vicinity import Vicinity
 _DIGIT = re.compile(r"\d")
 _BARE = re.compile(r"(\d[\d.,'’\s]{0,14}?)[.,]?[-–—]?\s?\*?")
 _CENTS = re.compile(r"[.,]?(\d\d)\s?(\D{0,6})")
+_BESIDE_DIGITS, _LETTERS = re.compile(r"[^\d\s]+"), re.compile(r"[^\W\d]+")
+# Currency symbols, and the scripts in which a sign is not set off from other words.
+_SYMBOL = re.compile("[$¢-¥\u0590-\u1fff\u20a0-\u20cf\u2e80-\uffff]")
 # The raised part of "21<sup>€99".
 _SIGNED_CENTS = re.compile(r"€\d\d")
 # A longer text is a sentence that mentions money, not a price tag.
@@ -54,6 +60,8 @@ def find_tags(vicinity: Vicinity, start: int, end: int) -> list[Tag]:
             continue
         if bare := _BARE.fullmatch(text):
             found = _spread_tag(vicinity, cell, bare[1])
+        elif not _may_be_money(text, vicinity.words):
+            continue
         else:
             found = _written_tags(vicinity, cell, " ".join(text.split()))
             if found and not found[-1].after.strip(".,"):
@@ -68,7 +76,7 @@ def find_tags(vicinity: Vicinity, start: int, end: int) -> list[Tag]:
 
 def is_named_price(vicinity: Vicinity, cell: int) -> bool:
     """Whether a class or an id calls a cell, or the element around it, a price."""
-    return any("price" in vicinity.style(element) for element in vicinity.wrappers(cell)[:2])
+    return any("price" in style for style in map(vicinity.style, vicinity.wrappers(cell)[:2]))
 
 
 def tiles_of(vicinity: Vicinity, tags: list[Tag]) -> dict[int, int]:
@@ -102,6 +110,19 @@ def _is_linked(vicinity: Vicinity, tile: int) -> bool:
     link = element.select_one('a[href]:not([href^="#"], [href^=javascript])')
     bare = vicinity.outline.ends[tile] - vicinity.outline.starts[tile] == 2
     return link is not None and (bare or element.select_one("img, h2, h3, h4, h5") is not None)
+
+
+def _may_be_money(text: str, words: Words) -> bool:
+    """Whether a text is worth parsing. Most texts with digits are measures, codes and dates."""
+    return any(map(_may_be_sign, _BESIDE_DIGITS.findall(text), repeat(words)))
+
+
+@lru_cache(maxsize=4096)
+def _may_be_sign(text: str, words: Words) -> bool:
+    if _SYMBOL.search(text) or text.rstrip(".*") == "p":  # pence
+        return True
+    forms = {text, text.strip("()[],;:*-"), *_LETTERS.findall(text)}
+    return any(currencies_of(f, "price", words=words) or hundredth_of(f, words) for f in forms)
 
 
 def _written_tags(vicinity: Vicinity, cell: int, text: str) -> list[Tag]:

@@ -11,9 +11,9 @@ from specsift.normalize import Money, format_amount
 from specsift.normalize.money import find_prices, settled_amount
 from specsift.normalize.numbers import decimal_mark_of, is_ambiguous
 from specsift.normalize.stock import UNKNOWN, Stock, parse_stock_cell
-from specsift.readers.offer.identity import tabled_identity
-from specsift.readers.offer.offer import Subject
+from specsift.readers.offer.labels import tabled_identity
 from specsift.readers.offer.presentation import host_of
+from specsift.readers.offer.subject import Subject
 from specsift.records import Spec, Variant
 
 

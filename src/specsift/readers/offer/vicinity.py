@@ -1,5 +1,6 @@
 """The part of a page around the product's name, where its price and stock are shown."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
@@ -14,6 +15,8 @@ _CELLS_BEFORE = 60
 _CELLS_AFTER = 150
 # With no name to start from, the offer may lie below the whole of a page's header.
 _CELLS_UNANCHORED = 400
+_UNSEEN = frozenset(("hidden", "elsewhere"))
+_LOWER_WORD = re.compile("[a-z]+")
 _STRUCK_TAGS = frozenset(("s", "del", "strike"))
 
 
@@ -28,6 +31,7 @@ class Vicinity:
         reach = _CELLS_AFTER if self.anchored else _CELLS_UNANCHORED
         self.end = min(self.anchor + reach, len(outline.texts))
         self._styles: dict[int, frozenset[str]] = {}
+        self._wrappers: dict[int, list[int]] = {}
 
     def distance(self, cell: int) -> float:
         """How far a cell is from the name: 0 beside it, 1 at the vicinity's edges."""
@@ -38,20 +42,22 @@ class Vicinity:
 
     def wrappers(self, cell: int) -> list[int]:
         """The elements around a cell, innermost first, short of the one that has the name too."""
-        outline, anchor = self.outline, self.anchor
-        around, element = [], outline.owners[cell]
-        while element and not outline.starts[element] <= anchor < outline.ends[element]:
-            around.append(element)
-            element = outline.parents[element]
+        if (around := self._wrappers.get(cell)) is None:
+            starts, ends, parents = self.outline.starts, self.outline.ends, self.outline.parents
+            around = self._wrappers[cell] = []
+            anchor, element = self.anchor, self.outline.owners[cell]
+            while element and not starts[element] <= anchor < ends[element]:
+                around.append(element)
+                element = parents[element]
         return around
 
     def style(self, element: int) -> frozenset[str]:
         """The lists of the `styles` vocabulary that an element's tag and attributes hit."""
         if (style := self._styles.get(element)) is None:
             attr = self.outline.elements[element].attr
-            style = _style_of(
-                f"{attr('class') or ''} {attr('id') or attr('itemprop') or ''}", self.words
-            )
+            style = _style_of(attr("class") or "", self.words)
+            if name := attr("id") or attr("itemprop"):
+                style |= _style_of(name, self.words)
             inline = attr("style") or ""
             if "line-through" in inline or self.outline.tags[element] in _STRUCK_TAGS:
                 style |= {"struck"}
@@ -62,8 +68,7 @@ class Vicinity:
 
     def is_hidden(self, cell: int) -> bool:
         """Whether a cell is hidden, or set among other products."""
-        styles = map(self.style, self.wrappers(cell))
-        return any("hidden" in style or "elsewhere" in style for style in styles)
+        return not all(map(_UNSEEN.isdisjoint, map(self.style, self.wrappers(cell))))
 
     def holder(self, cell: int, other: int) -> int:
         """The innermost element that holds both cells."""
@@ -84,7 +89,9 @@ class Vicinity:
 def _style_of(names: str, words: Words) -> frozenset[str]:
     # "hidden-xs" and "md:hidden" hide a thing on some screens only; "overflow-hidden" never does.
     whole = names.split()
-    kinds = {kind for part in name_parts(names) for kind in _style_words(words).get(part, ())}
+    index = _style_words(words)
+    parts = _LOWER_WORD.findall(names) if names.islower() else name_parts(names)
+    kinds = {kind for part in index.keys() & parts for kind in index[part]}
     if not words.terms("offer", "styles", "invisible").isdisjoint(whole):
         kinds.add("hidden")
     return frozenset(kinds)
