@@ -27,10 +27,10 @@ def comparable(text):
     return _IGNORED.sub("", packed) or packed
 
 
-def fold_of(family):
-    """A family's fold, fixed by its name."""
+def fold_of(family, is_shop=False):
+    """A family's fold, fixed by its name. A third of those labelled as shops are set aside."""
     digest = hashlib.sha256(family.encode()).digest()
-    return SET_ASIDE if digest[0] % 5 == 0 else digest[1] % SET_ASIDE
+    return SET_ASIDE if is_shop and digest[2] % 3 == 0 else digest[1] % SET_ASIDE
 
 
 @dataclass(frozen=True)
@@ -61,13 +61,14 @@ class Example:
 
 def load(corpus: Path):
     """The product pages whose pairs are visible, and the listings as pages that have none."""
-    for label in _labels(corpus / "specs"):
+    labels = _labels(corpus / "specs")
+    shops = {label["family"] for label in labels if "shop" in label}
+    for label in labels:
         if not label.get("json_only"):
             html = gzip.decompress((corpus / "specs" / label["file"]).read_bytes())
             pairs, neutral = tuple(map(tuple, label["pairs"])), tuple(label["neutral"])
-            yield Example(
-                label["file"], label["site"], fold_of(label["family"]), html, pairs, neutral
-            )
+            fold = fold_of(label["family"], label["family"] in shops)
+            yield Example(label["file"], label["site"], fold, html, pairs, neutral)
     for label in _labels(corpus / "listings"):
         html = gzip.decompress((corpus / "listings" / label["file"]).read_bytes())
         fold = fold_of(label["site"].partition(".")[0])

@@ -11,12 +11,11 @@ from corpus import Example
 from stages import Study
 from styles import Style
 
-from specsift.readers.specs.choice import value_text
+from specsift.readers.specs.choice import key_text, value_text
 from specsift.readers.specs.proposals import propose
-from specsift.tables.wording import clean_key
 
 SEED = 11
-RESTYLINGS, BARE_BLOCKS = 5, 4
+RESTYLINGS, BARE_BLOCKS = 3, 4
 
 
 def restyle(examples):
@@ -42,12 +41,15 @@ def _restyled(example, style, alone):
     right = study.label(proposals)[0]
     found = {}
     for key, end in zip(proposals.key[right], proposals.end[right], strict=True):
-        pair = clean_key(proposals.texts[key]), value_text(phrases, study.keys.end[key], end)
+        pair = (
+            key_text(proposals.texts[key], phrases),
+            value_text(phrases, study.keys.end[key], end),
+        )
         found.setdefault(study.keys.block[key], {})[pair] = None
     if not found:
         return None
     pairs = list(dict.fromkeys(pair for block in found.values() for pair in block))
-    count = style.rng.choice([2, 2, 3, 4, 6] if alone else [2, 3, 4, 5, 6, 8, 10, 14, 20])
+    count = style.rng.choice([2, 2, 3, 4, 6] if alone else [1, 2, 2, 3, 3, 4, 5, 6, 8, 10, 14, 20])
     first = style.rng.randrange(max(len(pairs) - count, 0) + 1)
     html, written = style.sheet(pairs[first : first + count])
     if not alone:

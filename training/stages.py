@@ -20,12 +20,11 @@ from specsift.normalize import lexicon
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs import tokens
 from specsift.readers.specs.blocks import filter_features, find_keys
-from specsift.readers.specs.choice import value_text
+from specsift.readers.specs.choice import key_text, value_text
 from specsift.readers.specs.context import context_features
 from specsift.readers.specs.features import pair_features
 from specsift.readers.specs.naming import Naming
 from specsift.readers.specs.proposals import propose
-from specsift.tables.wording import clean_key
 
 # A neutral region holds slogans, size charts and the like: no mistake, but better left out.
 NEUTRAL_WEIGHT = 0.1
@@ -51,7 +50,7 @@ class Study:
 
     def label(self, proposals):
         """Whether each candidate is a labelled pair, and how much that should weigh."""
-        keys = [clean_key(text) for text in proposals.texts]
+        keys = [key_text(text, self.phrases) for text in proposals.texts]
         labels, weights = [], []
         for key, end in zip(proposals.key.tolist(), proposals.end.tolist(), strict=True):
             value = value_text(self.phrases, proposals.keys.end[key], end)

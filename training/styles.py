@@ -3,6 +3,8 @@
 from functools import cache
 from html import escape
 
+from other_blocks import other_blocks
+
 from specsift.knowledge.words import shipped_words
 
 _WORDS = shipped_words()
@@ -68,6 +70,8 @@ class Style:
         self.padding = pick([0, 0, 0, 1, 2])
         # Makers' sheets often list several lines under most keys.
         self.listing = 0 if in_text else pick([0, 0, 0.2, 0.3, 0.6])
+        self.linking = pick([0, 0, 0, 0, 0.4, 0.9])
+        self.third_cell = pick([""] * 8 + ["<td><input type=checkbox></td>", "<td></td>"])
         self.values = []
         self.unknown_keys = rng.random() < 0.2
         naming = pick(["none", "plain", "plain", "telling", "hashed", "same"])
@@ -108,7 +112,9 @@ class Style:
 
     def distraction(self, pairs):
         """Something in the sheet's style that holds no specification, or nothing."""
-        rng, kind = self.rng, self.rng.randrange(6)
+        rng, kind = self.rng, self.rng.randrange(7)
+        if kind > 3:
+            return self._other_block()
         if kind == 0:
             block = self._block([self._foreign_pair() for _ in range(rng.randint(2, 5))], "")
             return self._tag("div", f"<table>{block}</table>" if block.startswith("<tr") else block)
@@ -128,6 +134,15 @@ class Style:
             block = self._block(rows, self._word(_WORDS.non_spec_headings))
             return self._tag("div", f"<table>{block}</table>" if block.startswith("<tr") else block)
         return ""
+
+    def _other_block(self):
+        """Terms of delivery, a reviewer's profile or the like, in this style or another."""
+        rng, other = self.rng, self.rng.choice(other_blocks())
+        block = (self if rng.random() < 0.5 else Style(rng))._block(other.pairs(rng), "")
+        block = f"<table>{block}</table>" if block.startswith("<tr") else block
+        title = self._tag("h3", escape(rng.choice(other.titles))) * (rng.random() < 0.6)
+        name = rng.choice([*other.classes, *other.classes, "box"])
+        return f'<div class="{name}">{title}{block}</div>'
 
     def _downloads(self):
         rng = self.rng
@@ -151,7 +166,7 @@ class Style:
                 cells[0] = f'<td rowspan="{len(cells)}">{heading}</td>{cells[0]}'
             elif heading:
                 cells.insert(0, f'<{head} colspan="2">{heading}</{head}>')
-            return "".join(f"<tr>{row}</tr>" for row in cells)
+            return "".join(f"<tr>{row}{self.third_cell}</tr>" for row in cells)
         title = tag("h3" if layout != "headed" else "h2", heading) if heading else ""
         if layout == "dl":
             row_tag = "div" if self.padding else ""
@@ -207,7 +222,11 @@ class Style:
         if self.line_style == "p" and (len(lines) > 1 or self.layout == "headed"):
             return "".join(self._tag("p", line) for line in lines)
         if len(lines) == 1:
-            return self._tag(self.value_tag, lines[0])
+            # Shops link a value to the other products that have it.
+            is_link = self.rng.random() < self.linking and self.value_tag != "a"
+            return self._tag(
+                self.value_tag, f'<a href="/f">{lines[0]}</a>' if is_link else lines[0]
+            )
         if self.line_style == "ul":
             return self._tag("ul", "".join(self._tag("li", line) for line in lines))
         if self.line_style == "br":

@@ -23,7 +23,7 @@ from specsift.records import Alternative, Evidence, Product
 
 #: The least chance at which a cell is filled: from a page, and from a PDF, which says far more
 #: that looks like an answer. Cross-validation puts 95 and 92 in 100 of such cells right.
-BAR, PDF_BAR = 0.55, 0.68
+BAR, PDF_BAR = 0.58, 0.66
 # A less likely value is not worth a person's look, and neither are more than a few.
 _DOUBTFUL, _MOST_DOUBTFUL = 0.15, 3
 # No document has more candidates for one column that are worth weighing.

@@ -23,6 +23,8 @@ _KINDS = ("number", "count", "boolean", "choice", "text")
 _SAME_START = 5
 # Makers round what they restate in another unit: 60.5 cm is sold as 24 inches.
 _ROUNDING = 0.025
+# Below this, two whole numbers are two values however near they are.
+_LARGE = 700
 
 
 class Features(Struct, gc=False):
@@ -122,7 +124,9 @@ def group_of(values: Sequence[CellValue]) -> list[int]:
 def _agree(one: CellValue, other: CellValue) -> bool:
     if isinstance(one, str) or isinstance(other, str):
         return False
-    return math.isclose(one, other, rel_tol=_ROUNDING) and (one % 1 != 0 or other % 1 != 0)
+    return math.isclose(one, other, rel_tol=_ROUNDING) and (
+        one % 1 != 0 or other % 1 != 0 or one > _LARGE
+    )
 
 
 def _own_features(candidate: Candidate, column: Column) -> Features:

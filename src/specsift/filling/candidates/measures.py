@@ -22,6 +22,8 @@ _SIDE_LETTERS = {"W": "width", "H": "height", "D": "depth", "L": "length", "B": 
 _LETTER_BEFORE = re.compile(r"(?<![^\W\d])([WHDLB])[ .:)]{0,2}$")
 _LETTER_AFTER = re.compile(r"\.? ?\(?([WHDL])(?![^\W\dx])")
 _NEXT_WORD = re.compile(r"\.? \(?([^\W\d]{3,})")
+# A bare number of these is as likely in inches or pounds.
+_TWO_SYSTEMS = ("length", "mass", "volume", "area")
 _TIMES = ("x", "×", "X", "*")
 # What stands between a number and the same again in another unit.
 _RESTATING = ("(", "", "[")
@@ -78,6 +80,8 @@ def plain_numbers(passage: Passage, column: Column) -> Iterator[Candidate]:
 def _of_dimension(passage: Passage, column: Column) -> Iterator[tuple[Number, str, int]]:
     dimension_of, key_unit = passage.document.domain.units.dimension, passage.key_unit
     for number in passage.numbers:
+        if number.printed == "G" and column.name.all.isdisjoint(passage.key.all):
+            continue  # a network's generation
         possible = number.units or (
             (key_unit,) if key_unit and not _is_code(number, passage) else ()
         )
@@ -91,7 +95,7 @@ def _of_dimension(passage: Passage, column: Column) -> Iterator[tuple[Number, st
 def _is_alone(number: Number, passage: Passage, column: Column) -> bool:
     """Whether a bare number is all that stands under a key with a word of the heading."""
     is_whole = number.start <= 1 and number.end == len(passage.text)
-    is_whole = is_whole and "count" not in passage.key.all
+    is_whole = is_whole and "count" not in passage.key.all and column.dimension not in _TWO_SYSTEMS
     return is_whole and not passage.document.lists.telling(column.name.all).isdisjoint(
         passage.key.all
     )
@@ -154,9 +158,10 @@ def _role(number: Number, passage: Passage) -> Terms:
     if "to" in (number.before, number.after):
         at = passage.numbers.index(number) + (1 if number.after == "to" else -1)
         other = passage.numbers[at : at + 1] or [number]
-        roles.add(
-            "min" if (number.value, number.start) < (other[0].value, other[0].start) else "max"
-        )
+        # A part that runs on negative volts has its maximum furthest from zero.
+        is_electric = number.units[:1] in (("V",), ("A",)) and max(number.value, other[0].value) < 0
+        own, theirs = ((0 if is_electric else n.value, n.start) for n in (number, other[0]))
+        roles.add("min" if own < theirs else "max")
         if number.units == ("V",) and -1 < min(number.value, other[0].value) < 0:
             roles |= lists.of_english("absolute")  # what a pin survives, a diode's drop below 0
     if side := _side(number, passage):

@@ -9,11 +9,13 @@ from specsift.filling.candidates.counts import counts
 from specsift.filling.passages import Passage
 from specsift.normalize.codes import PACKAGE, is_model_code
 from specsift.normalize.headings import Column
+from specsift.normalize.values.notation import tidy
 from specsift.records import Boolean, Quantity
 
 _PIXELS = re.compile(r"\b\d\.?\d{2,3} ?[x×*] ?\d\.?\d{2,3}\b")
 _VERSION = re.compile(r"[ -]?[vV]?(\d{1,2}\.\d)\b")
-_AMOUNT = re.compile(r"[1-9]\d{2,}00")
+_AMOUNT = re.compile(r"[1-9]\d{2,}00|\d{1,3}\.\d\d?")
+_IP_CODE = re.compile(r"\bIP ?[\dX]{2}K?\b")
 _HOUSING = frozenset(("cas", "packag"))
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # The values of these attributes are whole: another key's will not do, however alike it is.
@@ -47,8 +49,10 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
     if isinstance(spec.parsed, Quantity) and not spec.parsed.unit and not is_code:
         yield Candidate(spec.parsed.value, passage, "", directness)
     elif _AMOUNT.fullmatch(text) and not is_code and column.attribute not in _EXACT:
-        yield Candidate(int(text), passage, "", directness)
-    elif not asked.isdisjoint(_HOUSING) and PACKAGE.search(text):
+        yield Candidate(tidy(float(text)), passage, "", directness)
+    elif ("ip" in asked and _IP_CODE.search(text)) or (
+        not asked.isdisjoint(_HOUSING) and PACKAGE.search(text)
+    ):
         return
     elif "year" in asked and _YEAR.fullmatch(text):
         yield Candidate(int(text), passage, "", directness)
@@ -59,11 +63,13 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
 
 
 def _in_shape(passage: Passage, column: Column) -> Iterator[Candidate]:
-    """Resolutions, packages and versions, which their form gives away wherever they stand."""
+    """Resolutions, IP codes, packages and versions, which their form gives away."""
     asked = column.name.all
     if "resolution" in asked:
         for clause in passage.clauses:
             yield from (Candidate(found, passage, clause, 3) for found in _PIXELS.findall(clause))
+    elif "ip" in asked:
+        yield from (Candidate(found, passage, "", 4) for found in _IP_CODE.findall(passage.text))
     elif asked <= _HOUSING | passage.document.lists.weak and not asked.isdisjoint(_HOUSING):
         text = f"{passage.spec.key} {passage.text}"
         yield from (Candidate(found, passage, "", 4) for found in PACKAGE.findall(text))

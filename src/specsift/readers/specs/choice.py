@@ -4,6 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from specsift.document import Outline, ligature_word
+from specsift.knowledge.folding import fold_key
 from specsift.readers.specs import phrases as ph
 from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.proposals import Proposals
@@ -12,6 +13,7 @@ from specsift.tables.wording import clean_key, clean_value, is_column_heading
 
 # Cross-validated F1 is about level from 0.2 to 0.4, and precision rises all the way.
 THRESHOLD = 0.35
+_LONGEST_PLACEHOLDER = 24
 
 
 class Pair(Struct, frozen=True, gc=False):
@@ -52,11 +54,33 @@ def choose(phrases: PagePhrases, proposals: Proposals, chances: Floats) -> list[
         limit = pairs[-1].start if pairs else phrases.count
         if last < limit and (further := _CONTINUATIONS.get(next_tag)):
             last = further(phrases, parting, last, limit)
-        name, value = clean_key(proposals.texts[text]), value_text(phrases, parting, last)
-        if name and value and not is_column_heading(name, value, phrases.words):
+        name, value = key_text(proposals.texts[text], phrases), value_text(phrases, parting, last)
+        if (
+            name
+            and _is_stated(value, phrases)
+            and not is_column_heading(name, value, phrases.words)
+        ):
             pairs.append(Pair(name, value, first, parting, last, odds[n - 1], uses))
         n = fitting[n - 1]
     return pairs[::-1]
+
+
+def key_text(text: str, phrases: PagePhrases) -> str:
+    """A key without a title before it, and once if it is there for two sizes of screen."""
+    key = clean_key(text)
+    first, second = key[: len(key) // 2], key[len(key) // 2 + 1 :]
+    if first == second and len(first) > 2:
+        return first
+    title, colon, rest = key.partition(": ")
+    return rest if colon and fold_key(title) in phrases.words.spec_headings else key
+
+
+def _is_stated(value: str, phrases: PagePhrases) -> bool:
+    if len(value) > _LONGEST_PLACEHOLDER or value[:1].isdecimal():
+        return True
+    return value.strip("*") != "" and value not in phrases.words.phrases(
+        "sheets", "values", "placeholder"
+    )
 
 
 def value_text(phrases: PagePhrases, start: int, end: int) -> str:
