@@ -105,9 +105,10 @@ class Spec(Struct, frozen=True, kw_only=True):
 
 
 class Variant(Struct, frozen=True, kw_only=True):
-    """One model of a page that describes several."""
+    """One model of a page that describes several. In a catalogue it has a product's `id`."""
 
     name: str
+    id: str | None = None
     sku: str | None = None
     mpn: str | None = None
     gtin: str | None = None
@@ -224,13 +225,15 @@ class Disagreement(Struct, frozen=True):
 class Merged(Product, frozen=True, kw_only=True):
     """A catalogue's product: what all its sources say, the most trusted first.
 
-    `corrected` names the fields and attributes that hold the user's word.
+    `corrected` names the fields and attributes that hold the user's word. A model has the id of
+    the product that lists it among its variants as its `family`.
     """
 
     specs: tuple[SourcedSpec, ...] = ()
     sources: tuple[Source, ...] = ()
     disagreements: tuple[Disagreement, ...] = ()
     corrected: tuple[str, ...] = ()
+    family: str | None = None
     vanished_at: datetime | None = None
 
 

@@ -4,6 +4,7 @@ import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from specsift.catalog.writer import NOT_STORED, CatalogWriter
 from specsift.records import Failure, Found, Listed, Query, Variant
@@ -206,7 +207,8 @@ def test_back_order_goes_with_the_stock_that_it_marks(catalog, put):
     put(PAGE, price="10", variants=sizes, **waiting)
     put(PAGE, price="11")
     put(PAGE, availability="InStock", fetched_at=datetime(2020, 1, 1, tzinfo=UTC))
-    assert stock() == [("PreOrder", True)] * 2 and catalog.product("p1").variants == sizes
+    assert stock() == [("PreOrder", True)] * 2
+    assert tuple(replace(v, id=None) for v in catalog.product("p1").variants) == sizes
     put("other.example/k100", price="9", availability="PreOrder")
     assert stock() == [("PreOrder", False), ("PreOrder", True), ("PreOrder", False)]
     put(PAGE, availability="PreOrder")

@@ -108,6 +108,8 @@ class Client:
         all_pages: bool = False,
         passed_over: Counter[str] | None = None,
         model: str | Iterable[str] = (),
+        supplier: str | None = None,
+        partial: bool = False,
         workers: int | None = None,
     ) -> Generator[Product | Failure, None, None]:
         """One record for each product of the sources, lazily and in input order."""
@@ -122,6 +124,8 @@ class Client:
             all_pages=all_pages,
             passed_over=passed_over,
             model=model,
+            supplier=supplier,
+            partial=partial,
             workers=workers,
         )
 

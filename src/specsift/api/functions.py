@@ -94,6 +94,8 @@ def extract(
     all_pages: bool = False,
     passed_over: Counter[str] | None = None,
     model: str | Iterable[str] = (),
+    supplier: str | None = None,
+    partial: bool = False,
     workers: int | None = None,
     fetch: FetchOptions | None = None,
 ) -> Generator[Product | Failure, None, None]:
@@ -106,6 +108,9 @@ def extract(
     it is given, and the catalogue's wrappers and keys are used and added to. `explain` notes in
     each page's record which way it was read. `encoding` is that of CSV files, which is otherwise
     detected. Of a source with several models, `model` chooses some, each as its own record.
+
+    In a catalogue, a table replaces its seller's last one. `supplier` names that seller, and
+    `partial` says that the table has only some of the rows, so that the others do not vanish.
 
     An archive's pages that are no product's give no record, unless `all_pages` is set; they are
     counted in `passed_over`, by archive. `workers` is the number of processes. By default a large
@@ -121,6 +126,8 @@ def extract(
             all_pages=all_pages,
             passed_over=passed_over,
             model=model,
+            supplier=supplier,
+            partial=partial,
             workers=workers,
         )
 

@@ -37,10 +37,16 @@ def extract(
     passed_over: Counter[str] | None = None,
     workers: int | None = None,
     model: str | Iterable[str] = (),
+    supplier: str | None = None,
+    partial: bool = False,
 ) -> Generator[Product | Failure, None, None]:
     """Carry out `specsift.extract`, which describes the arguments."""
     check_encoding(encoding)
     db = session.db
+    if db is None and (supplier is not None or partial):
+        raise UsageError("--supplier and --partial say how a catalogue stores a list; add --db")
+    if supplier is not None and not (supplier.strip() and supplier.isprintable()):
+        raise UsageError(f"{supplier!r:.40} is no supplier's name; give one such as Acme")
     if workers is not None and workers < 1:
         raise UsageError(f"workers is {workers}; give a number of at least 1")
     if isinstance(sources, str | bytes | os.PathLike | Html):
@@ -53,9 +59,9 @@ def extract(
     records = _extract(session, sources, screening, workers, counts, names_of(model))
     if db is None:
         return records
-    from specsift.catalog.writer import catalogued
+    from specsift.catalog.writer import Lists, catalogued
 
-    return catalogued(records, db, reader.domain)
+    return catalogued(records, db, reader.domain, Lists(supplier and supplier.strip(), partial))
 
 
 def extract_one(

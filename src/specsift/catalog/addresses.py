@@ -16,8 +16,8 @@ from specsift.sources.sites.urls import page_key, resolve, server_of
 #: What an uploaded file's name follows in a record's `source`, so that it is never a path.
 UPLOAD = "upload:"
 
-# What the readers of spreadsheets and of JSON Lines add to a file's name.
-_ROW = re.compile(r"#(?:sheet|row|col)=.*|:\d+(?:#\d+)?\Z")
+# What the readers of spreadsheets, feeds and JSON Lines add to a file's name. JSON-LD holds pages.
+_ROW = re.compile(r"#(?:sheet|row|col)=.*|(?<!json)(?<!jsonld)#item=\d+\Z|:\d+(?:#\d+)?\Z")
 
 
 class RowSource(NamedTuple):
@@ -48,12 +48,17 @@ def observation_of(record: Product) -> Observation:
     return replace(seen, record=branded, kind="found", is_maker=True, model=record.matched)
 
 
-def row_observations(file: str, rows: Iterable[Product]) -> Iterator[Observation]:
-    """One table's rows. Each goes by its product, since sorting changes its position."""
+def row_observations(
+    file: str, rows: Iterable[Product], by_link: bool = True
+) -> Iterator[Observation]:
+    """One table's rows. Each goes by its product, since sorting changes its position.
+
+    With `by_link`, a row that has a link is known by that, and its host is its seller.
+    """
     table = address_of(file)
     site, has_address = site_of(file) or table, _is_address(file, table)
     for record in rows:
-        url = resolve("", record.url or "")
+        url = resolve("", record.url or "") if by_link else None
         numbers = (text for text in (record.sku, record.gtin, record.mpn) if text)
         item = next((text for text in numbers if any(map(str.isdecimal, text))), None)
         item = item or f"{record.brand or ''} {record.name or record.source.removeprefix(file)}"

@@ -1,17 +1,19 @@
 """The catalogue as its callers see it."""
 
 import os
-from collections.abc import Container, Generator, Iterable, Mapping, Sequence
+from collections.abc import Container, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import date, datetime
 from itertools import islice
 from sqlite3 import Connection
-from typing import Self
+from typing import NamedTuple, Self
 
 from specsift.catalog import (
     change_log,
     correcting,
+    editions,
     facets,
+    families,
     links,
     lookup,
     price_removal,
@@ -29,7 +31,6 @@ from specsift.catalog.file import Access, CatalogFile, stamp
 from specsift.catalog.keys import KnownKeys
 from specsift.catalog.measures import Measures
 from specsift.catalog.mentions import Linker
-from specsift.catalog.merging import merge
 from specsift.catalog.prices import PriceStore
 from specsift.catalog.query import AllOf, Among, ChangedSince, Condition, Fact, Mentions, Selection
 from specsift.catalog.reviews import Reviews
@@ -43,6 +44,13 @@ from specsift.knowledge.domain import Domain, load_domain
 from specsift.records import Change, Merged, Removed
 
 
+class Stored(NamedTuple):
+    """The number of a source that was stored, and the id of its product."""
+
+    source: int
+    product: str
+
+
 class Catalog:
     """An open catalogue. Use it in a `with` block, and from one thread at a time.
 
@@ -54,7 +62,7 @@ class Catalog:
         self, path: str | os.PathLike[str], access: Access = "read", domain: Domain | None = None
     ) -> None:
         self._domain = domain or load_domain()
-        self._file = CatalogFile(path, access)
+        self._file = CatalogFile(path, access, lambda db: storing.upgrade(db, self._domain))
         self.wrappers = Wrappers(self._file)
         self.keys = KnownKeys(self._file)
         self.crawls = Crawls(self._file)
@@ -88,8 +96,8 @@ class Catalog:
         with self._file.reading() as db:
             return str(db.execute("SELECT hex(token) FROM edition").fetchone()[0])
 
-    def store(self, reading: Observation, crawl: str | None = None) -> str | None:
-        """Add or update a source, and give its product's id; None if there was no product.
+    def store(self, reading: Observation, crawl: str | None = None) -> Stored | None:
+        """Add or update a source; None if there was no product.
 
         `crawl` names the crawl that met it, for `mark_unseen`. That counts even for a page that
         gave nothing.
@@ -100,11 +108,18 @@ class Catalog:
                 return None
             number = storing.store(db, reading, self._domain)
             storing.sight(db, [number], crawl)
-            return public_id(links.product_of(db, number))
+            return Stored(number, public_id(links.product_of(db, number)))
 
-    def row_matcher(self, table: str, taken: Container[str] = ()) -> RowMatcher:
+    def row_matcher(
+        self, table: str, taken: Container[str] = (), supplier: str | None = None
+    ) -> RowMatcher:
         """What gives a table's rows the addresses under which to `store` them."""
-        return RowMatcher(self._file, table, taken)
+        return RowMatcher(self._file, self._domain, table, taken, supplier)
+
+    def close_table(self, table: editions.TableReading) -> int:
+        """Note that a table was read to its end, and give how many rows have vanished by it."""
+        with self._file.writing() as db:
+            return editions.close(db, table, self._domain)
 
     def mark_seen(self, address: str, crawl: str | None) -> None:
         """Note that a crawl met an address, though it could not read the page."""
@@ -133,7 +148,10 @@ class Catalog:
             return len(unseen)
 
     def products(self, selection: Selection | None = None) -> Generator[Merged, None, None]:
-        """The products selected, oldest first, one at a time. A mistake is raised at once."""
+        """The products selected, oldest first, one at a time. A mistake is raised at once.
+
+        Each model is tested by itself. Several of one family come as that family's variants.
+        """
         selection = selection or Selection()
         return self._products(self.condition(selection), selection.limit)
 
@@ -141,7 +159,7 @@ class Catalog:
         """How many products are selected."""
         selection = selection or Selection()
         with self._file.reading() as db:
-            found = search.matching(db, self.condition(selection))
+            found = _listings(db, self.condition(selection))
             return sum(1 for _ in islice(found, selection.limit))
 
     def newest(self, condition: Condition, limit: int, before: str | None = None) -> list[Merged]:
@@ -155,13 +173,14 @@ class Catalog:
         with self._file.reading() as db:
             return facets.count_facets(db, condition, self._domain, only)
 
-    def product(self, name: str) -> Merged:
+    def product(self, name: str, whole: bool = True) -> Merged:
         """The product with this id, name, part number or GTIN.
 
+        A family has all its models; unless `whole`, only those that `products` gives with it.
         Raises `UsageError`, naming the nearest products, if there is none or there are several.
         """
         with self._file.reading() as db:
-            return self._merged(db, lookup.only(db, name))
+            return self._merged(db, lookup.only(db, name), whole)
 
     def named(self, name: str) -> list[Merged]:
         """As `product`, but all that fit, which may be none."""
@@ -173,7 +192,8 @@ class Catalog:
         parts: list[Condition] = []
         if selection.names:
             with self._file.reading() as db:
-                parts.append(Among(tuple(lookup.only(db, name) for name in selection.names)))
+                named = [lookup.only(db, name) for name in selection.names]
+                parts.append(Among(tuple(families.with_models(db, named))))
         if isinstance(selection.where, str):
             with self._file.reading() as db:
                 parts.append(parse_where(selection.where, Clauses(db, self._domain).meaning))
@@ -211,11 +231,13 @@ class Catalog:
             products = {lookup.only(db, name) for name in names}
             if len(names) < 2:
                 raise UsageError("there is nothing to join; name two products or more")
+            if links.is_family_with_model(db, products):
+                raise UsageError("a whole family cannot be one model; give a variant's id")
             if not force and (gtins := links.clashing_gtins(db, products)):
                 cause = f"the products have different GTINs, {' and '.join(gtins)}"
                 raise UsageError(f"{cause}; correct the wrong one, or join them with --force")
             home = links.join(db, products)
-            storing.reindex(db, products, self._domain)
+            storing.reindex(db, products | links.pair_models(db, home), self._domain)
             return self._merged(db, home)
 
     def part(self, sources: Sequence[str]) -> tuple[Merged, Merged]:
@@ -223,7 +245,7 @@ class Catalog:
         with self._file.writing() as db:
             leaving = lookup.leaving(db, sources)
             products = links.part(db, leaving)
-            correcting.withdraw(db, leaving)
+            correcting.withdraw(db, leaving, self._domain)
             storing.reindex(db, products, self._domain)
             return self._merged(db, products[0]), self._merged(db, products[1])
 
@@ -300,12 +322,18 @@ class Catalog:
 
     def _products(self, condition: Condition, limit: int | None) -> Generator[Merged, None, None]:
         with self._file.reading() as db:
-            for number in islice(search.matching(db, condition), limit):
-                yield self._merged(db, number)
+            for listing in islice(_listings(db, condition), limit):
+                yield families.product(db, listing, self._domain.units)
 
     def _changes(self, since: str, product: int | None) -> Generator[Change, None, None]:
         with self._file.reading() as db:
             yield from change_log.changes(db, since, product)
 
-    def _merged(self, db: Connection, product: int) -> Merged:
-        return merge(source_rows.load(db, "product", product), self._domain.units)
+    def _merged(self, db: Connection, product: int, whole: bool = True) -> Merged:
+        return families.product(db, families.Listing(product), self._domain.units, whole)
+
+
+def _listings(db: Connection, condition: Condition) -> Iterator[families.Listing]:
+    if condition == AllOf(()):
+        return families.everything(db)
+    return families.grouped(db, search.matching(db, condition))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from sqlite3 import Connection
 
-from specsift.catalog.source_rows import public_id
+from specsift.catalog.ids import MAX_MODELS, public_id
 from specsift.errors import UsageError
 from specsift.knowledge.words import Words
 from specsift.normalize.dates import is_ambiguous, named_day, printed_date
@@ -88,14 +88,27 @@ SELECT h.at,
     s.product, p.name, CASE s.kind WHEN 'listed' THEN coalesce(s.url, s.source) ELSE s.source END,
     s.site, h.key, h.old, h.new, h.old_currency, h.currency, iif(h.by_user, 'user', 'source')
 FROM history h JOIN sources s ON s.id = h.source JOIN products p ON p.id = s.product
-WHERE h.at >= ? {} ORDER BY h.at, h.id
+WHERE h.at >= ?1 {} ORDER BY h.at, h.id
 """
+# A model's changes are in its family's history, under its name. A family's include its models'.
+_OF_PRODUCT = f"""
+AND h.id IN (
+    SELECT e.id FROM sources m CROSS JOIN history e ON e.source = m.id WHERE m.product = ?2
+    UNION ALL SELECT e.id FROM sources m CROSS JOIN history e
+    ON e.source BETWEEN -(m.id + 1) * {MAX_MODELS} AND -m.id * {MAX_MODELS}
+    WHERE m.product = ?2 AND +m.id > 0
+    UNION ALL SELECT e.id FROM sources m CROSS JOIN history e ON e.source = -m.id / {MAX_MODELS}
+    WHERE m.product = ?2 AND +m.id < 0 AND (
+        e.key IS NULL OR e.key = m.variant OR instr(e.key, m.variant || ': ') = 1
+        OR e.kind = 'spec' AND NOT instr(e.key, ': ')
+    )
+)"""
 
 
 def changes(db: Connection, since: str, product: int | None = None) -> Iterator[Change]:
     """The events from a time on, oldest first, of one product or of all."""
     if product:
-        rows = db.execute(_CHANGES.format("AND s.product = ?"), (since, product))
+        rows = db.execute(_CHANGES.format(_OF_PRODUCT), (since, product))
     else:
         rows = db.execute(_CHANGES.format(""), (since,))
     for at, kind, number, *rest in rows:

@@ -68,16 +68,21 @@ def correct(
     if not {":gtin", ":mpn", ":brand"}.isdisjoint({*made, *undone}):
         affected |= links.regroup(db, product)
     storing.reindex(db, affected, domain)
+    for entry in renewed:
+        if entry.record.variants:
+            storing.renew_models(db, entry, domain)
     return links.product_of(db, source or product)
 
 
-def withdraw(db: Connection, sources: Iterable[int]) -> None:
+def withdraw(db: Connection, sources: Iterable[int], domain: Domain) -> None:
     """Rid sources that leave a product of that product's corrections."""
     for number in sources:
-        (entry,) = source_rows.load(db, "id", number, specs=False)
+        (entry,) = source_rows.load(db, "id", number)
         left = replace(entry, edits={n: edit for n, edit in entry.edits.items() if edit.is_own})
         source_rows.update(db, entry, left)
         links.label(db, SourceIdentity.of(left))
+        if left.record.variants:
+            storing.renew_models(db, left, domain)
 
 
 def _edits(

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from specsift.catalog import merging, search, source_rows
+from specsift.catalog import families, merging, search, source_rows
 from specsift.catalog.agreement import values_of
 from specsift.catalog.facts import BOOLEAN, COUNT, NO_CURRENCY, SIDES, TEXT, measured, text_key
 from specsift.catalog.query import AllOf, Among, AnyOf, Condition, Fact
@@ -139,15 +139,16 @@ def count_facets(
 
 
 def _last(db: Connection) -> int:
-    return int(db.execute("SELECT coalesce(max(id), 0) FROM products").fetchone()[0])
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM sources").fetchone()[0])
 
 
 def _sample(db: Connection, condition: Condition) -> tuple[list[int], int]:
     """Some matches, or all, and how many there are."""
     last = _last(db)
     probes = random.Random(0).sample(range(1, last + 1), min(last, _PROBES))
+    drawn, probes = len(probes), families.with_own_models(db, probes)
     hits = set(search.matching(db, AllOf((Among(tuple(probes)), condition))))
-    estimate = len(hits) * last // max(len(probes), 1)
+    estimate = len(hits) * last // max(drawn, 1)
     if last <= _PROBES:
         return list(hits), estimate
     if estimate <= EXACT and len(found := newest(db, condition, None, EXACT + 1)) <= EXACT:
@@ -156,7 +157,7 @@ def _sample(db: Connection, condition: Condition) -> tuple[list[int], int]:
     if len(sample) < _LEAST_SAMPLE:
         sample = list({*sample, *newest(db, condition, None, _LEAST_SAMPLE)})
     if condition == AllOf(()):
-        estimate = db.execute("SELECT count(*) FROM products").fetchone()[0]
+        estimate = db.execute("SELECT count(*) FROM products WHERE rank > 0").fetchone()[0]
     return sample, max(estimate, EXACT + 1)
 
 

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from specsift.catalog import merging
+from specsift.catalog import ids, merging
 from specsift.catalog.agreement import Value, values_of
 from specsift.catalog.identity import brand_key, gtin_key
+from specsift.catalog.models import is_only_family
 from specsift.catalog.source_rows import StoredSource
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
@@ -17,7 +18,7 @@ from specsift.normalize.attributes import type_of
 from specsift.normalize.axes import axes_of
 from specsift.normalize.money import amount_of
 from specsift.normalize.terms import fold_name
-from specsift.records import Boolean, Dimensions, Quantity, Range, Spec, Variant
+from specsift.records import Boolean, Dimensions, Quantity, Range, Spec
 
 COUNT, BOOLEAN, SIDES, TEXT = ":count", ":boolean", ":sides", ":text"
 NO_CURRENCY = ":money"
@@ -78,17 +79,20 @@ def sides_key(sides: Dimensions, units: Units) -> str:
 def index(db: Connection, product: int, members: Sequence[StoredSource], domain: Domain) -> None:
     """Enter a product that is not in the tables."""
     members = merging.ranked(members)
-    specs = [spec for _, spec in merging.chosen_specs(members)]
-    variants = next((entry.record.variants for entry in members if entry.record.variants), ())
-    specs += [spec for variant in variants for spec in variant.specs]
-    name = merging.name_of(members)
-    brand, gtin = merging.first(members, "brand"), merging.first(members, "gtin")
-    row = product, name, brand, gtin, merging.vanished_at(members)
-    db.execute("INSERT INTO products VALUES (?, ?, ?, ?, ?)", row)
+    name, brand = merging.name_of(members), merging.voted(members, "brand")
+    rank = None if is_only_family(members) else ids.rank(product)
+    row = product, name, brand, merging.first(members, "gtin"), merging.vanished_at(members), rank
+    db.execute("INSERT INTO products VALUES (?, ?, ?, ?, ?, ?)", row)
+    if not rank:
+        return
+    specs = [spec for _, spec in merging.chosen_specs(members, domain.units)[0]]
     words = [spaced(spec.value) for spec in specs]
-    own = list(_stated(specs, words, domain))
+    codes = [(field, text) for field, text in _inherited(db, members) if text]
+    inherited = (_Fact(f, TEXT, text_key(f, text), words=spaced(text)) for f, text in codes)
+    own = [*inherited, *_stated(specs, words, domain)]
     _insert(db, product, [*_fields(members, domain), *_offers(members), *own])
-    texts = product, _names(members, variants), " ".join([_about(members), *words])
+    names = _names(members, [text for _, text in codes])
+    texts = product, names, " ".join([_about(members), *words])
     db.execute("INSERT INTO search (rowid, names, body) VALUES (?, ?, ?)", texts)
 
 
@@ -101,6 +105,8 @@ def remove(db: Connection, product: int) -> None:
 
 def reprice(db: Connection, product: int, members: Sequence[StoredSource]) -> None:
     """Renew a product's prices and stock alone, which is all that most readings change."""
+    if is_only_family(members):
+        return
     db.execute("DELETE FROM facts WHERE product = ? AND attribute IN (?, ?, ?)", (product, *_OFFER))
     _insert(db, product, list(_offers(merging.ranked(members))))
 
@@ -114,9 +120,20 @@ def _insert(db: Connection, product: int, facts: list[_Fact]) -> None:
     )
 
 
-def _names(members: Sequence[StoredSource], variants: Sequence[Variant]) -> str:
-    names = [getattr(entry.record, field) for entry in members for field in _NAMING]
-    names += [text for variant in variants for text in (variant.name, variant.mpn, variant.sku)]
+def _inherited(db: Connection, members: Sequence[StoredSource]) -> Iterator[tuple[str, str]]:
+    """What else a model is found by: its family's name, and the codes that it lacks itself."""
+    sql = "SELECT name, sku, mpn, gtin FROM sources WHERE id = ?"
+    for entry in (entry for entry in members if entry.id < 0):
+        name, *codes = db.execute(sql, (ids.family_of(entry.id),)).fetchone()
+        # A word with digits may be a sibling's code, as in "1N4001 to 1N4007".
+        yield ":name", " ".join(w for w in (name or "").split() if not any(map(str.isdecimal, w)))
+        for field, text in zip(("sku", "mpn", "gtin"), codes, strict=True):
+            if text and not getattr(entry.record, field):
+                yield f":{field}", text
+
+
+def _names(members: Sequence[StoredSource], others: list[str]) -> str:
+    names = [getattr(entry.record, field) for entry in members for field in _NAMING] + others
     return spaced(" ".join(dict.fromkeys(filter(None, names))))
 
 
@@ -140,11 +157,8 @@ def _fields(members: Sequence[StoredSource], domain: Domain) -> Iterator[_Fact]:
 def _offers(members: Sequence[StoredSource]) -> Iterator[_Fact]:
     records = [entry.record for entry in members if not entry.vanished_at]
     for record in records:
-        others = [(variant.price, variant.currency) for variant in record.variants]
-        for price, currency in (record.price, None), *others:
-            if (amount := amount_of(price)) is not None:
-                unit = currency or record.currency or NO_CURRENCY
-                yield _Fact(":price", unit, float(amount))
+        if (amount := amount_of(record.price)) is not None:
+            yield _Fact(":price", record.currency or NO_CURRENCY, float(amount))
     if states := {record.availability for record in records if record.availability}:
         yield from (_Fact(":availability", TEXT, state.lower()) for state in states)
         yield _Fact(":in_stock", BOOLEAN, "InStock" in states)

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import cache
@@ -45,9 +45,18 @@ class CatalogError(SpecsiftError):
 
 
 class CatalogFile:
-    """An open catalogue file, for one thread at a time."""
+    """An open catalogue file, for one thread at a time.
 
-    def __init__(self, path: str | os.PathLike[str], access: Access) -> None:
+    `upgrade` fills the derived tables of a migrated file, in the migration's transaction.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        access: Access,
+        upgrade: Callable[[sqlite3.Connection], None],
+    ) -> None:
+        self._upgrade = upgrade
         self.name = os.fspath(path)
         check_sqlite(self.name)
         self._path = Path(os.path.realpath(path))
@@ -165,9 +174,12 @@ class CatalogFile:
 
     def _migrate(self) -> None:
         with self.writing() as db:
-            for script in MIGRATIONS[self._version(db) :]:  # another process may have been first
+            version = self._version(db)  # another process may have been first
+            for script in MIGRATIONS[version:]:
                 for statement in _statements(script.read_text("utf-8")):
                     db.execute(statement)
+            if 0 < version < len(MIGRATIONS):
+                self._upgrade(db)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 

@@ -5,11 +5,11 @@ from collections.abc import Container
 from enum import IntEnum
 from functools import cached_property, lru_cache
 
-from specsift.catalog import edits
+from specsift.catalog import edits, ids
 from specsift.catalog.source_rows import StoredSource
 from specsift.knowledge.conventions import convention, conventions
 from specsift.knowledge.folding import packed
-from specsift.normalize.codes import is_filler, is_mixed, listed
+from specsift.normalize.codes import has_code, is_filler, is_mixed, is_part_number, listed
 from specsift.normalize.identifiers import parse_gtin
 from specsift.normalize.money import amount_of
 from specsift.normalize.names import Fit, ModelName
@@ -101,7 +101,7 @@ class SourceIdentity:
         bare = name.removeprefix(self.brand)
         found = {name, bare, self.brand + bare, self.sku, fold_name(record.mpn or "")}
         found |= {self.gtin or "", fold_name(self.entry.model or "")}
-        found |= {gtin_key(variant.gtin) or "" for variant in record.variants}
+        found |= {self._model_code, self._model_code and self.brand + self._model_code}
         typed = (self.entry.edits.get(field) for field in (":name", ":sku"))
         found |= {fold_name(edit.value or "") for edit in typed if edit}
         return found - {""} | self.links()
@@ -126,6 +126,8 @@ class SourceIdentity:
             return (
                 LinkEvidence.NONE if self.excludes(other, LinkEvidence.GTIN) else LinkEvidence.GTIN
             )
+        if not (self._may_be(other) and other._may_be(self)):
+            return LinkEvidence.NONE
         if self._shares_number(other):
             return (
                 LinkEvidence.NONE
@@ -139,6 +141,8 @@ class SourceIdentity:
         """Whether the two are surely different products, whatever third source links them."""
         if evidence == LinkEvidence.HAND:
             return False
+        if self._is_relative(other) or other._is_relative(self):
+            return True
         if (self.gtin and other.gtin and self.gtin != other.gtin) or self._is_sold_beside(other):
             return True
         if evidence == LinkEvidence.GTIN:
@@ -171,6 +175,24 @@ class SourceIdentity:
             if word[0].isdecimal() and before.isalpha():
                 codes.append(word if before in self._brands or is_filler(before) else before + word)
         return codes[:_CODES]
+
+    @cached_property
+    def _model_code(self) -> str:
+        """A model's name among its family's variants, if that is a code and no size or colour."""
+        name = self.entry.variant or ""
+        is_code = has_code(name) or is_part_number(name)
+        return fold_name(name) if is_code and not _rating(fold_name(name)) else ""
+
+    def _may_be(self, other: "SourceIdentity") -> bool:
+        """A model shares most of its name with its siblings, so only what is its own links it."""
+        if self.entry.variant is None or self.mpn or self.sku == other.sku != "":
+            return True
+        return bool(self._model_code) and self._model_code in "".join([*other.words, other.mpn])
+
+    def _is_relative(self, other: "SourceIdentity") -> bool:
+        """A model is neither a whole family nor its own sibling."""
+        is_sibling = ids.family_of(self.entry.id) == ids.family_of(other.entry.id)
+        return self.entry.id < 0 and (is_sibling or bool(other.entry.record.variants))
 
     @cached_property
     def _traits(self) -> dict[str, set[str]]:

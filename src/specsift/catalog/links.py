@@ -5,9 +5,10 @@ from itertools import combinations
 from itertools import product as pairs_of
 from sqlite3 import Connection
 
-from specsift.catalog import source_rows
+from specsift.catalog import ids, source_rows
 from specsift.catalog.identity import LinkEvidence, SourceIdentity
 from specsift.catalog.source_rows import StoredSource
+from specsift.normalize.terms import fold_name
 
 # A label on more sources than this is a word such as "USB3". It bounds the work for each page.
 _MAX_BEARERS = 40
@@ -34,6 +35,9 @@ def attach(db: Connection, identity: SourceIdentity) -> set[int]:
         links[entry.product] = max(
             links.get(entry.product, LinkEvidence.NONE), identity.link(SourceIdentity.of(entry))
         )
+    for entry in bearers:  # what is one model is not its whole family
+        if entry.id < 0 and (family := product_of(db, ids.family_of(entry.id))) not in by_hand:
+            links.pop(family if links.get(entry.product) else 0, None)
     links.pop(home, None)
     affected = {home}
     for evidence in sorted(set(links.values()) - {LinkEvidence.NONE}, reverse=True):
@@ -48,6 +52,29 @@ def attach(db: Connection, identity: SourceIdentity) -> set[int]:
     return affected
 
 
+def pair_models(db: Connection, product: int) -> set[int]:
+    """Join the like-named models of one product's sources. Gives the products affected."""
+    affected: set[int] = set()
+    families = [number for number in members_of(db, product) if number > 0]
+    first: dict[str, int] = {}
+    sql = "SELECT id, variant FROM sources WHERE id BETWEEN ? AND ?"
+    for family in families if families[1:] else ():
+        for number, name in db.execute(sql, ids.model_span(family)).fetchall():
+            pair = {product_of(db, n) for n in (number, first.setdefault(fold_name(name), number))}
+            if len(pair) == 2:
+                one, other = (_group(db, home) for home in pair)
+                if not _clash(db, one, other, LinkEvidence.GTIN):
+                    affected |= pair
+                    _unite(db, pair)
+    return affected
+
+
+def is_family_with_model(db: Connection, products: Collection[int]) -> bool:
+    """Whether these products hold both a source with variants and a model."""
+    entries = [identity.entry for product in products for identity in _group(db, product)]
+    return any(entry.id < 0 for entry in entries) and any(e.record.variants for e in entries)
+
+
 def regroup(db: Connection, product: int) -> set[int]:
     """Take a product apart and link its sources afresh. Gives the products affected."""
     members = source_rows.load(db, "product", product, specs=False)
@@ -58,6 +85,9 @@ def regroup(db: Connection, product: int) -> set[int]:
             _unite(db, {product_of(db, number) for number in (entry.id, *same)})
     for entry in members:
         affected |= attach(db, SourceIdentity.of(entry))
+    for entry in members:  # the like-named models of linked families, which nothing else links
+        if entry.id < 0 and members[1:]:
+            affected |= pair_models(db, product_of(db, ids.family_of(entry.id)))
     return affected
 
 
@@ -88,14 +118,14 @@ def part(db: Connection, leaving: Collection[int]) -> tuple[int, int]:
     _correct(db, leaving, leaving, True)
     for group in leaving, staying:
         db.executemany(
-            "UPDATE sources SET product = ? WHERE id = ?", [(min(group), n) for n in group]
+            "UPDATE sources SET product = ? WHERE id = ?", [(ids.leading(group), n) for n in group]
         )
-    return min(leaving), min(staying)
+    return ids.leading(leaving), ids.leading(staying)
 
 
 def renumber(db: Connection, product: int) -> int:
     """Give a product that has lost sources the number of its oldest one, and give that."""
-    home = min(members_of(db, product), default=product)
+    home = ids.leading(members_of(db, product) or [product])
     db.execute("UPDATE sources SET product = ? WHERE product = ?", (home, product))
     return home
 
@@ -125,8 +155,8 @@ def _bearers(db: Connection, identity: SourceIdentity) -> list[StoredSource]:
         ).fetchall()
         if len(rows) <= _MAX_BEARERS or text == identity.gtin:
             numbers.update(n for n, site in rows if is_identifier or not site or site != entry.site)
-    numbers.discard(entry.id)
-    return [source_rows.load(db, "id", number, specs=False)[0] for number in sorted(numbers)]
+    others = (n for n in sorted(numbers) if ids.family_of(n) != ids.family_of(entry.id))
+    return [source_rows.load(db, "id", number, specs=False)[0] for number in others]
 
 
 def _group(db: Connection, product: int) -> Group:
@@ -148,7 +178,7 @@ def _clash(db: Connection, one: Group, other: Group, evidence: LinkEvidence) -> 
 
 
 def _unite(db: Connection, products: Collection[int]) -> int:
-    home = min(products)
+    home = ids.leading(products)
     others = [(home, product) for product in products if product != home]
     db.executemany("UPDATE sources SET product = ? WHERE product = ?", others)
     return home

@@ -1,10 +1,11 @@
 """From what a user calls a product to its number."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from sqlite3 import Connection
 
-from specsift.catalog import links, search, source_rows
+from specsift.catalog import ids, links, search, source_rows
 from specsift.catalog.identity import gtin_key
 from specsift.catalog.query import Mentions
 from specsift.errors import UsageError
@@ -51,9 +52,9 @@ def sources(db: Connection, name: str, address: str) -> list[int]:
     return source_rows.of_file(db, address) or source_rows.of_file(db, name)
 
 
-def leaving(db: Connection, ids: Sequence[str]) -> set[int]:
+def leaving(db: Connection, names: Sequence[str]) -> set[int]:
     """The sources with these ids, which must be some but not all of one product's."""
-    numbers = {text: source_rows.number_of(text) or 0 for text in ids}
+    numbers = {text: source_rows.number_of(text) or 0 for text in names}
     for text, number in numbers.items():
         if not links.product_of(db, number):
             advice = "give its id, file or URL, as export shows them under 'sources'"
@@ -69,21 +70,31 @@ def leaving(db: Connection, ids: Sequence[str]) -> set[int]:
 
 def _labelled(db: Connection, label: str) -> list[int]:
     sql = "SELECT DISTINCT product FROM labels JOIN sources ON id = labels.source WHERE label = ?"
-    return sorted(n for (n,) in db.execute(f"{sql} LIMIT {_MAX_CANDIDATES}", (label,)))
+    found = [n for (n,) in db.execute(f"{sql} LIMIT {_MAX_CANDIDATES}", (label,))]
+    # A page gives the codes of the variant that is selected as its own.
+    models = (n for product in found for n in links.members_of(db, product) if n < 0 and found[1:])
+    families = Counter(links.product_of(db, ids.family_of(n)) for n in models)
+    is_shared = {n for n in found if n < 0 and families[links.product_of(db, ids.family_of(n))] > 1}
+    found = [n for n in found if families[n] != 1]
+    if any(families[n] for n in found):  # a code that all its models share is the family's
+        found = [n for n in found if n not in is_shared]
+    return sorted(found, key=ids.rank)
 
 
 def _fitting(db: Connection, name: str) -> list[int]:
     """Those whose longer names hold this one as their model's."""
     telling = " ".join(word for word in name.split() if not is_filler(fold_name(word))) or name
     best: dict[Fit, list[int]] = {}
-    for product in _mentioning(db, telling):
+    found = _mentioning(db, telling)
+    families = {n: links.product_of(db, ids.family_of(n)) for n in found if n < 0}
+    for product in dict.fromkeys([*found, *families.values()]):
         members = source_rows.load(db, "product", product, specs=False)
         brand = next((entry.record.brand for entry in members if entry.record.brand), "")
         titles = [entry.record.name or "" for entry in members]
-        titles += [variant.name for entry in members for variant in entry.record.variants]
         model = ModelName(name, brand)
         best.setdefault(max(map(model.fit, titles)), []).append(product)
-    return best.get(Fit.EXACT) or best.get(Fit.DESCRIBED, [])
+    fitting = best.get(Fit.EXACT) or best.get(Fit.DESCRIBED, [])
+    return [product for product in fitting if families.get(product) not in fitting]
 
 
 def _mentioning(db: Connection, text: str) -> list[int]:

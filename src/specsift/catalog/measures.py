@@ -3,11 +3,11 @@
 from itertools import islice
 from typing import NamedTuple
 
-from specsift.catalog import lookup, search
+from specsift.catalog import families, lookup, search
 from specsift.catalog.clauses import Clauses
 from specsift.catalog.facts import BOOLEAN, SIDES, TEXT
 from specsift.catalog.file import CatalogFile
-from specsift.catalog.query import Condition, Mentions
+from specsift.catalog.query import Among, Condition, Mentions
 from specsift.catalog.where import Clause
 from specsift.knowledge.domain import Domain
 
@@ -64,9 +64,11 @@ class Measures:
         return found
 
     def named(self, name: str) -> list[int]:
-        """The products that bear a name, without their siblings."""
+        """The products that bear a name, without their siblings. A family stands for its models."""
         with self._file.reading() as db:
-            return lookup.named(db, name)
+            return search.all_matching(
+                db, Among(tuple(families.with_models(db, lookup.named(db, name))))
+            )
 
     def nearest(self, name: str) -> list[str]:
         """The products' names that are most like one."""

@@ -1,37 +1,41 @@
 """Several sources to one product: the maker's word on what it is, each seller's on its price."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 from msgspec.structs import asdict
 
-from specsift.catalog import edits
-from specsift.catalog.agreement import agree
+from specsift.catalog import edits, voting
 from specsift.catalog.edits import attribute as attribute
 from specsift.catalog.identity import brand_key, is_makers
 from specsift.catalog.source_rows import FIELDS, StoredSource, public_id
+from specsift.catalog.voting import Statement, Vote
 from specsift.knowledge.units import Units
 from specsift.normalize.money import amount_of
+from specsift.normalize.terms import fold_name
 from specsift.records import Disagreement, Merged, Source, SourcedSpec, Spec
 
-_Statement = tuple[StoredSource, list[Spec]]
+_VOTED = tuple(name for name in FIELDS if name in ("brand", "mpn", "product_type"))
 
 # A note points to a disagreement. The whole values stand in `disagreements`.
 _NOTE_CHARS = 60
 
 
 def merge(members: Sequence[StoredSource], units: Units) -> Merged:
-    """The product of these sources."""
+    """The product of these sources, without its variants."""
     own = {entry.id: edits.own(entry) for entry in members}
     members = ranked(members)
     lead, seller = members[0], _best_seller(members)
     fields: dict[str, Any] = {name: first(members, name) for name in FIELDS}
+    fields |= {name: voted(members, name) for name in _VOTED if members[2:]}
     fields["name"] = name_of(members)
     for name in "price", "currency", "availability":
         fields[name] = getattr(seller.record, name) if seller else None
     fields["backorder"] = bool(seller and seller.record.backorder)
-    disputes = list(_disputes(members, units)) if len(members) > 1 else []
+    specs, votes = chosen_specs(members, units)
+    disputes = [(vote.attribute, [vote.taken, *vote.dissent]) for vote in votes]
+    brands = _brands(members)
     notes = [_note(statements) for _, statements in disputes]
     if vanished := vanished_at(members):
         notes.append(f"This product vanished on {vanished[:10]}.")
@@ -40,12 +44,9 @@ def merge(members: Sequence[StoredSource], units: Units) -> Merged:
         source=lead.record.source,
         url=lead.record.url,
         fetched_at=_time(max(entry.read_at for entry in members)),
-        variants=next((e.record.variants for e in members if e.record.variants), ()),
         notes=tuple(notes),
-        specs=tuple(_sourced(entry, spec) for entry, spec in chosen_specs(members)),
-        sources=tuple(
-            _source(own[entry.id], is_makers(entry, _brands(members))) for entry in members
-        ),
+        specs=tuple(_sourced(entry, spec) for entry, spec in specs),
+        sources=tuple(_source(own[entry.id], is_makers(entry, brands)) for entry in members),
         disagreements=tuple(
             Disagreement(name, tuple(_sourced(e, spec) for e, specs in stated for spec in specs))
             for name, stated in disputes
@@ -68,7 +69,7 @@ def ranked(members: Sequence[StoredSource]) -> list[StoredSource]:
             not is_makers(e, brands),
             bool(e.vanished_at),
             -len(e.record.specs),
-            e.id,
+            abs(e.id),
         ),
     )
 
@@ -91,23 +92,33 @@ def vanished_at(members: Sequence[StoredSource]) -> str | None:
     return max(times) if all(times) else None
 
 
-def chosen_specs(members: Sequence[StoredSource]) -> Iterator[tuple[StoredSource, Spec]]:
-    """Each attribute as the first source to state it does, unless it was corrected in another."""
-    taken: set[str] = set()
-    settled = _settled(members) if len(members) > 1 else {}
+def voted(members: Sequence[StoredSource], field: str) -> str | None:
+    """A field as the maker has it, or else as most sellers do."""
+    stated = [(entry, text) for entry in members if (text := getattr(entry.record, field))]
+    if len(stated) < 3 or is_makers(stated[0][0], _brands(members)):
+        return stated[0][1] if stated else None
+    return voting.commonest(stated, brand_key if field == "brand" else fold_name)
+
+
+def chosen_specs(
+    members: Sequence[StoredSource], units: Units
+) -> tuple[list[tuple[StoredSource, Spec]], list[Vote]]:
+    """Each attribute as the user, the maker or most sellers state it, and the votes in dispute."""
+    if len(members) == 1:
+        return [(members[0], spec) for spec in members[0].record.specs], []
+    brands = _brands(members)
+    votes = list(voting.votes(members, lambda entry: is_makers(entry, brands), units))
+    # A pair stands where the most trusted source that states its attribute has it.
+    waiting: dict[str, list[tuple[StoredSource, Spec]]] = {}
+    for name, (entry, specs), _ in votes:
+        waiting.setdefault(name, []).extend((entry, spec) for spec in specs)
+    taken = {id(spec) for pairs in waiting.values() for _, spec in pairs}
+    chosen: dict[int, tuple[StoredSource, Spec]] = {}
     for entry in members:
-        own = [spec for spec in entry.record.specs if not taken or attribute(spec) not in taken]
-        if settled:
-            own = [spec for spec in own if settled.get(attribute(spec), entry.id) == entry.id]
-        yield from ((entry, spec) for spec in own)
-        if entry is not members[-1]:
-            taken.update(map(attribute, own))
-
-
-def _settled(members: Sequence[StoredSource]) -> dict[str, int]:
-    """The attributes that the user has corrected, each with the first source where that was."""
-    specs = ((entry, spec) for entry in reversed(members) for spec in entry.record.specs)
-    return {attribute(spec): entry.id for entry, spec in specs if spec.origin == "user"}
+        for spec in entry.record.specs:
+            pairs = [(entry, spec)] if id(spec) in taken else waiting.pop(attribute(spec), [])
+            chosen |= {id(pair[1]): pair for pair in pairs}
+    return list(chosen.values()), [vote for vote in votes if vote.dissent]
 
 
 def _brands(members: Sequence[StoredSource]) -> set[str]:
@@ -132,32 +143,8 @@ def _best_seller(members: Sequence[StoredSource]) -> StoredSource | None:
     )
 
 
-def _disputes(
-    members: Sequence[StoredSource], units: Units
-) -> Iterator[tuple[str, list[_Statement]]]:
-    stated: dict[str, dict[int, _Statement]] = {}
-    for entry in members:
-        for spec in entry.record.specs:
-            stated.setdefault(attribute(spec), {}).setdefault(entry.id, (entry, []))[1].append(spec)
-    for name in "sku", *_settled(members):  # each seller has its own SKU
-        stated.pop(name, None)
-    for name, statements in stated.items():
-        (lead, taken), *others = statements.values()
-        dissent = [
-            (entry, specs)
-            for entry, specs in others
-            if not agree(taken, specs, units, _share_language(lead, entry))
-        ]
-        if dissent:
-            yield name, [(lead, taken), *dissent]
-
-
-def _share_language(one: StoredSource, other: StoredSource) -> bool:
-    return len({one.record.language, other.record.language} - {None}) < 2
-
-
-def _note(statements: list[_Statement]) -> str:
-    said = (f"{_brief(specs)} ({entry.site or entry.record.source})" for entry, specs in statements)
+def _note(statements: list[Statement]) -> str:
+    said = [f"{_brief(specs)} ({entry.site or entry.record.source})" for entry, specs in statements]
     return f"Sources disagree on {statements[0][1][0].key}: {'; '.join(said)}."
 
 

@@ -12,6 +12,7 @@ from specsift.catalog import actions, source_rows, storing, verdicts
 from specsift.catalog.actions import Action
 from specsift.catalog.correcting import MAX_CHARS
 from specsift.catalog.file import CatalogFile
+from specsift.catalog.ids import family_of
 from specsift.catalog.source_rows import StoredSource, public_id
 from specsift.catalog.verdicts import DOUBT, P, ReviewedPair, Verdict, identity, pair_id, wording
 from specsift.catalog.wrappers import Wrappers
@@ -47,7 +48,7 @@ class Reviews:
         self._domain = domain
 
     def of(self, source: str) -> Review:
-        """A source as it stands."""
+        """A source as it stands. A model's pairs are among its family's."""
         with self._file.reading() as db:
             return _review(db, source)
 
@@ -56,7 +57,7 @@ class Reviews:
         sql = f"""
             SELECT id, name, sources.source, doubts FROM (
                 SELECT source AS id, count(*) AS doubts FROM specs INDEXED BY specs_in_doubt
-                WHERE confidence < {DOUBT} AND source < ?
+                WHERE confidence < {DOUBT} AND source > 0 AND source < ?
                 GROUP BY source ORDER BY source DESC LIMIT ?
             ) JOIN sources USING (id) ORDER BY id DESC"""
         with self._file.reading() as db:
@@ -232,7 +233,7 @@ def _replace(sheet: list[Spec], old: Spec, new: Spec | None) -> None:
 
 
 def _review(db: Connection, source: str) -> Review:
-    found = source_rows.load(db, "id", source_rows.number_of(source))
+    found = source_rows.load(db, "id", family_of(source_rows.number_of(source) or 0))
     if not found:
         raise UsageError(f"the catalogue has no source '{source:.40}'; it may have been forgotten")
     (entry,) = found

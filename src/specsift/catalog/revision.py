@@ -89,16 +89,19 @@ def revised(old: StoredSource, new: StoredSource) -> StoredSource:
     is_lesser = is_stale or (new.kind == "listed" and old.kind != "listed")
     lead, rest = (old, new) if is_lesser else (new, old)
     fields = {name: getattr(lead.record, name) or getattr(rest.record, name) for name in FIELDS}
-    is_priced = new.record.price and not (is_stale and old.record.price)
+    is_priced = (new.record.price or "price" in new.blank) and not (is_stale and old.record.price)
     priced = new if is_priced else old
     fields["price"] = priced.record.price
     fields["currency"] = priced.record.currency or fields["currency"]
-    is_stocked = new.record.availability and not (is_stale and old.record.availability)
+    is_stocked = new.record.availability or "availability" in new.blank
+    is_stocked = is_stocked and not (is_stale and old.record.availability)
     stock = (new if is_stocked else old).record
     fields.update(availability=stock.availability, backorder=stock.backorder)
     specs = lead.record.specs
     if not is_stale or not specs:
         specs = _revised_specs(old, new, is_lesser)
+    if is_priced and new.kind == "row":  # "on request" is kept as a pair, until there is a price
+        specs = tuple(s for s in specs if s.attribute != "price" or s in new.record.specs)
     record = replace(
         lead.record,
         url=lead.record.url or rest.record.url,
@@ -129,7 +132,7 @@ def events(old: StoredSource, new: StoredSource) -> Iterator[Event]:
         yield Event("returned", new=now.price, currency=now.currency)
     if amount_of(was.price) != amount_of(now.price) or differ(was.currency, now.currency):
         yield Event("price", None, was.price, now.price, was.currency, now.currency)
-    if differ(was.availability, now.availability):
+    if was.availability and was.availability != now.availability:
         yield Event("availability", None, was.availability, now.availability)
     if old.kind != "listed" and (was.specs, was.variants) != (now.specs, now.variants):
         before, after = _values(was), _values(now)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from specsift.catalog import ids
 from specsift.catalog.facts import BOOLEAN, spaced
 from specsift.catalog.query import AllOf, Among, AnyOf, ChangedSince, Condition, Fact, Mentions, Not
 
@@ -12,6 +13,11 @@ from specsift.catalog.query import AllOf, Among, AnyOf, ChangedSince, Condition,
 _NARROW = 1000
 # From this length a word also finds those that begin with it, such as its plural.
 _STEM_LETTERS = 4
+# What a family's source changes is in its history, and concerns its models too.
+_CHANGED = f"""
+    SELECT p.id FROM history h CROSS JOIN sources s ON s.id = h.source OR h.source > 0
+        AND s.id BETWEEN -(h.source + 1) * {ids.MAX_MODELS} AND -h.source * {ids.MAX_MODELS}
+    CROSS JOIN products p ON p.id = s.product WHERE h.at >= ? AND +rank > 0"""
 
 
 class _Sql(NamedTuple):
@@ -23,8 +29,10 @@ def matching(db: Connection, condition: Condition, below: int | None = None) -> 
     """The numbers of the products that meet a condition: oldest first, or down from `below`."""
     few = _candidates(db, condition)
     test = _test(condition if few is None else AllOf((Among(tuple(few)), condition)))
-    order = "ORDER BY id" if below is None else f"AND id < {below:d} ORDER BY id DESC"
-    rows = db.execute(f"SELECT id FROM products p WHERE {test.text} {order}", test.parameters)
+    rank = "rank" if few is None else "+rank"  # or SQLite would walk that index for the few
+    order = f"> 0 ORDER BY {rank}" if below is None else f"< {ids.rank(below)} ORDER BY {rank} DESC"
+    sql = f"SELECT id FROM products p WHERE {test.text} AND {rank} {order}"
+    rows = db.execute(sql, test.parameters)
     return (number for (number,) in rows)
 
 
@@ -32,7 +40,7 @@ def all_matching(db: Connection, condition: Condition) -> list[int]:
     """As `matching`, at once. Where many match, their indexes are quicker than a test of each."""
     if _candidates(db, condition) is not None:
         return list(matching(db, condition))
-    return sorted(_members(db, condition))
+    return sorted(_members(db, condition), key=ids.rank)
 
 
 def is_met(db: Connection, condition: Mentions) -> bool:
@@ -132,8 +140,7 @@ def _select(condition: Fact | Mentions | ChangedSince) -> _Sql:
         case Mentions():
             return _Sql("SELECT rowid FROM search WHERE search MATCH ?", (_match(condition),))
         case ChangedSince(stamp):
-            joined = "history h CROSS JOIN sources s ON s.id = h.source"
-            return _Sql(f"SELECT s.product FROM {joined} WHERE h.at >= ?", (stamp,))
+            return _Sql(_CHANGED, (stamp,))
     tests = _fact_tests(condition)
     selects = [f"SELECT product FROM facts WHERE {test.text}" for test in tests]
     return _joined(" UNION ALL ", selects, tests)
@@ -158,7 +165,8 @@ def _test(condition: Condition) -> _Sql:
             select = _select(condition)
             return _Sql(f"+p.id IN ({select.text})", select.parameters)
         case ChangedSince(stamp):
-            joined = "sources s CROSS JOIN history h ON h.source = s.id"
+            joined = "sources s CROSS JOIN history h"
+            joined += f" ON h.source IN (s.id, -s.id / {ids.MAX_MODELS} * (s.id < 0))"
             return _Sql(
                 f"EXISTS (SELECT 1 FROM {joined} WHERE s.product = p.id AND h.at >= ?)", (stamp,)
             )

@@ -1,7 +1,6 @@
 """What the catalogue keeps of one source, and its rows in the file."""
 
 import os
-import re
 from operator import attrgetter
 from sqlite3 import Connection
 from typing import Any, Literal
@@ -9,6 +8,9 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from specsift.catalog.ids import model_span
+from specsift.catalog.ids import number_of as number_of
+from specsift.catalog.ids import public_id as public_id
 from specsift.records import Parsed, Product, Spec, Variant
 
 Kind = Literal["page", "found", "listed", "row"]
@@ -19,7 +21,7 @@ FIELDS = (
     *("price", "currency", "availability", "category", "product_type", "image", "description"),
 )
 _OWN = (
-    *("product", "kind", "site", "is_maker", "place", "origin", "digest", "model"),
+    *("product", "kind", "site", "is_maker", "place", "origin", "digest", "model", "variant"),
     *("priced_at", "first_read_at", "read_at", "vanished_at"),
 )
 _RECORDED = ("source", "url", *FIELDS)
@@ -28,8 +30,6 @@ _COLUMNS = ", ".join(_NAMES)
 _MARKS = ", ".join("?" * len(_NAMES))
 # The column `availability` holds this for a `PreOrder` that is marked `backorder`.
 _BACK_ORDER = "BackOrder"
-# SQLite's integers end at 19 digits.
-_ID = re.compile(r"[pP]([1-9][0-9]{0,17})")
 
 _provenance = attrgetter("origin", "where", "confidence", "sentence", "rule", "condition", "symbol")
 _encode = msgspec.json.Encoder().encode
@@ -42,7 +42,8 @@ class Observation(Struct, frozen=True, kw_only=True):
 
     `place` is the address that the page goes by and `origin` the one that it was read from, each
     in a form that all its spellings share. `site` names the seller. `has_address` is false for an
-    upload or standard input, whose name other sources may have too. It is not stored.
+    upload or standard input, whose name other sources may have too. `blank` names the offer's
+    fields that a row's table has and the row leaves empty. These two are not stored.
     """
 
     record: Product
@@ -53,6 +54,7 @@ class Observation(Struct, frozen=True, kw_only=True):
     is_maker: bool = False
     model: str | None = None
     has_address: bool = True
+    blank: tuple[str, ...] = ()
 
 
 class Edit(Struct, frozen=True, omit_defaults=True):
@@ -73,12 +75,14 @@ _decode_edits = msgspec.json.Decoder(dict[str, Edit]).decode
 class StoredSource(Observation, frozen=True, kw_only=True):
     """All that is known from one source. `id` is 0 until it is saved.
 
-    `record` is without the `edits`, which go by attribute, or by field as in ":name".
+    `record` is without the `edits`, which go by attribute, or by field as in ":name". A model has
+    the name of the `variant` that it stands for.
     """
 
     id: int = 0
     product: int = 0
     digest: bytes | None = None
+    variant: str | None = None
     priced_at: str | None = None
     first_read_at: str
     read_at: str
@@ -86,22 +90,17 @@ class StoredSource(Observation, frozen=True, kw_only=True):
     edits: dict[str, Edit] = {}
 
 
-def public_id(number: int) -> str:
-    """The id by which users know a source, and the product of which it is the oldest."""
-    return f"p{number}"
-
-
-def number_of(text: str) -> int | None:
-    """The number in a public id; None if the text is no id."""
-    match = _ID.fullmatch(text.strip())
-    return int(match[1]) if match else None
-
-
 def load(db: Connection, column: str, value: object, *, specs: bool = True) -> list[StoredSource]:
     """The entries with this `id`, `product` or `digest`, oldest first."""
-    sql = f"SELECT id, {_COLUMNS} FROM sources WHERE {column} = ? ORDER BY id"
+    sql = f"SELECT id, {_COLUMNS} FROM sources WHERE {column} = ? ORDER BY id < 0, abs(id)"
     rows = db.execute(sql, (value,)).fetchall()
     return [_entry(row, _specs(db, row[0]) if specs else ()) for row in rows]
+
+
+def models_of(db: Connection, family: int) -> list[int]:
+    """A source's models, oldest first."""
+    sql = "SELECT id FROM sources WHERE id BETWEEN ? AND ? ORDER BY id DESC"
+    return [number for (number,) in db.execute(sql, model_span(family))]
 
 
 def at_address(db: Connection, address: str, limit: int = -1) -> list[int]:
@@ -114,13 +113,14 @@ def of_file(db: Connection, address: str) -> list[int]:
     """The sources of a page or of a table, or of the seller with this name."""
     sql = """
         SELECT source FROM addresses WHERE address = ?1 OR address BETWEEN ?1 || '#' AND ?1 || '$'
-        UNION SELECT id FROM sources WHERE site = ?1"""
+        UNION SELECT id FROM sources WHERE site = ?1 AND id > 0
+        UNION SELECT source FROM list_rows WHERE file = ?1"""
     return [number for (number,) in db.execute(sql, (address,))]
 
 
 def near(db: Connection, entry: StoredSource, limit: int) -> list[int]:
     """The newest other pages of an entry's site or, if it has none, some of its folder."""
-    pages = "kind IN ('page', 'found') AND vanished_at IS NULL AND id != :id"
+    pages = "kind IN ('page', 'found') AND vanished_at IS NULL AND id != :id AND id > 0"
     folder = os.path.dirname(entry.origin) if os.path.isabs(entry.origin) else None
     sql = (
         f"SELECT id FROM sources WHERE site = :site AND {pages} ORDER BY id DESC"
@@ -133,10 +133,9 @@ def near(db: Connection, entry: StoredSource, limit: int) -> list[int]:
 
 
 def insert(db: Connection, entry: StoredSource) -> int:
-    """Save a new entry as a product of its own, and give its id."""
-    number = db.execute(
-        f"INSERT INTO sources ({_COLUMNS}) VALUES ({_MARKS})", _row(entry)
-    ).lastrowid
+    """Save a new entry as a product of its own, and give its id. A model comes with one."""
+    sql = f"INSERT INTO sources (id, {_COLUMNS}) VALUES (?, {_MARKS})"
+    number = db.execute(sql, [entry.id or None, *_row(entry)]).lastrowid
     assert number
     db.execute("UPDATE sources SET product = id WHERE id = ?", (number,))
     _insert_specs(db, number, entry.record.specs)

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from msgspec.structs import astuple, replace
 
-from specsift.catalog import facts, links, revision, source_rows, verdicts
+from specsift.catalog import facts, ids, links, models, revision, source_rows, verdicts
 from specsift.catalog.file import stamp
 from specsift.catalog.identity import SourceIdentity
 from specsift.catalog.revision import Event
@@ -18,9 +18,9 @@ from specsift.records import Product
 _MAX_AT_ADDRESS = 50
 _OF_A_SOURCE = (
     *("addresses", "specs", "history", "corrections", "sightings", "labels"),
-    *("verdicts", "actions", "copies"),
+    *("verdicts", "actions", "copies", "list_rows"),
 )
-_IDENTIFYING = ("name", "brand", "sku", "mpn", "gtin", "language", "variants")
+_IDENTIFYING = ("name", "brand", "sku", "mpn", "gtin", "language")
 
 
 def store(db: Connection, reading: Observation, domain: Domain) -> int:
@@ -41,6 +41,33 @@ def restate(db: Connection, old: StoredSource, record: Product, domain: Domain) 
     source_rows.update(db, old, new)
     log(db, old.id, stamp(), revision.events(old, new), by_user=True)
     reindex(db, [old.product], domain)
+    renew_models(db, new, domain)
+
+
+def renew_models(db: Connection, family: StoredSource, domain: Domain) -> None:
+    """Bring the models of a source into line with its variants."""
+    stored = [source_rows.load(db, "id", n)[0] for n in source_rows.models_of(db, family.id)]
+    if not stored and not family.record.variants:
+        return
+    for old, new in models.revised_models(family, stored, family.read_at):
+        if old:
+            home = links.product_of(db, old.id)  # an earlier model may have changed that
+            _rewrite(db, replace(old, product=home), replace(new, product=home), domain)
+        else:
+            source_rows.insert(db, new)
+            _link(db, new, domain)
+
+
+def upgrade(db: Connection, domain: Domain) -> None:
+    """Derive anew all that an older format derived otherwise. Sources stay linked as they are."""
+    numbers = [number for (number,) in db.execute("SELECT id FROM sources WHERE id > 0")]
+    for number in numbers:
+        links.label(db, SourceIdentity.of(source_rows.load(db, "id", number, specs=False)[0]))
+    reindex(db, [number for (number,) in db.execute("SELECT id FROM products")], domain)
+    sql = "SELECT id FROM sources WHERE variants IS NOT NULL"
+    for (number,) in db.execute(sql).fetchall():
+        renew_models(db, source_rows.load(db, "id", number)[0], domain)
+        reindex(db, links.pair_models(db, links.product_of(db, number)), domain)
 
 
 def vanish(db: Connection, entry: StoredSource, at: str, domain: Domain) -> None:
@@ -48,7 +75,9 @@ def vanish(db: Connection, entry: StoredSource, at: str, domain: Domain) -> None
     db.execute("UPDATE sources SET vanished_at = ? WHERE id = ?", (at, entry.id))
     record = entry.record
     log(db, entry.id, at, [Event("vanished", old=record.price, old_currency=record.currency)])
-    reindex(db, [entry.product], domain)
+    reindex(db, [links.product_of(db, entry.id)], domain)
+    if entry.record.variants:
+        renew_models(db, source_rows.load(db, "id", entry.id)[0], domain)
 
 
 def sight(db: Connection, sources: Iterable[int], crawl: str | None) -> None:
@@ -72,7 +101,11 @@ def unseen(db: Connection, crawl: str, since: str) -> list[int]:
 def remove(db: Connection, sources: Iterable[int], domain: Domain) -> None:
     """Delete sources with their history. What stays of their products stays together."""
     products: set[int] = set()
-    for number in sources:
+    named = set(sources)
+    for number in named:
+        if number < 0 and ids.family_of(number) not in named:
+            products.add(_drop_variant(db, number))
+    for number in named.union(*(source_rows.models_of(db, n) for n in named if n > 0)):
         products.add(links.product_of(db, number))
         db.execute(
             "DELETE FROM corrections WHERE other = ?1"
@@ -91,6 +124,26 @@ def reindex(db: Connection, products: Iterable[int], domain: Domain) -> None:
         facts.remove(db, product)
         if members := source_rows.load(db, "product", product):
             facts.index(db, product, members, domain)
+
+
+def _drop_variant(db: Connection, model: int) -> int:
+    """Take a model out of its family's variants, and give the family's product."""
+    (family,) = source_rows.load(db, "id", ids.family_of(model))
+    (entry,) = source_rows.load(db, "id", model, specs=False)
+    variants = family.record.variants
+    named = zip(models.variant_keys(variants), variants, strict=True)
+    kept = {key: variant for key, variant in named if key != entry.variant}
+    left = tuple(kept.values())
+    source_rows.update(db, family, replace(family, record=replace(family.record, variants=left)))
+    db.executemany(
+        "UPDATE sources SET variant = ? WHERE variant = ? AND id BETWEEN ? AND ?",
+        [
+            (new, old, *ids.model_span(family.id))
+            for new, old in zip(models.variant_keys(left), kept, strict=True)
+            if new != old
+        ],
+    )
+    return family.product
 
 
 def _predecessor(
@@ -141,14 +194,23 @@ def _add(db: Connection, entry: StoredSource, domain: Domain) -> int:
     entry = replace(entry, id=number, product=number)
     record = entry.record
     log(db, number, entry.read_at, [Event("new", new=record.price, currency=record.currency)])
+    if record.variants:  # the models come first, as another source is more likely one of them
+        renew_models(db, entry, domain)
+    _link(db, entry, domain)
+    return number
+
+
+def _link(db: Connection, entry: StoredSource, domain: Domain) -> None:
+    """Enter a source that was just inserted, in a product of its own or in another."""
     identity = SourceIdentity(entry)
     links.label(db, identity)
     affected = links.attach(db, identity)
-    if affected == {number}:
-        facts.index(db, number, [entry], domain)
-    else:
-        reindex(db, affected, domain)
-    return number
+    if affected == {entry.id}:
+        facts.index(db, entry.id, [entry], domain)
+        return
+    if entry.record.variants:
+        affected |= links.pair_models(db, links.product_of(db, entry.id))
+    reindex(db, affected, domain)
 
 
 def _update(db: Connection, old: StoredSource, reading: StoredSource, domain: Domain) -> int:
@@ -156,11 +218,21 @@ def _update(db: Connection, old: StoredSource, reading: StoredSource, domain: Do
     new = revision.revised(old, replace(reading, record=record))
     if reading.kind != "listed" and reading.read_at >= old.read_at:
         verdicts.renew(db, old.id, reading.record, is_whole=new.record.specs == record.specs)
-    source_rows.update(db, old, new)
     if reading.kind != "listed" and old.record.specs != new.record.specs:
         db.execute("DELETE FROM copies WHERE source = ?", (old.id,))  # it shows the old pairs
     events = list(revision.events(old, new))
     log(db, old.id, new.read_at, events)
+    _rewrite(db, old, new, domain)
+    if old.record.variants or new.record.variants:
+        renew_models(db, new, domain)
+        if models.variant_keys(old.record.variants) != models.variant_keys(new.record.variants):
+            reindex(db, links.pair_models(db, links.product_of(db, old.id)), domain)
+    return old.id
+
+
+def _rewrite(db: Connection, old: StoredSource, new: StoredSource, domain: Domain) -> None:
+    """Write a source's new state, and derive anew what depends on that which has changed."""
+    source_rows.update(db, old, new)
     if _identity_of(old) != _identity_of(new):
         links.label(db, SourceIdentity.of(new))
         reindex(db, links.regroup(db, old.product), domain)
@@ -168,12 +240,18 @@ def _update(db: Connection, old: StoredSource, reading: StoredSource, domain: Do
         reindex(db, [old.product], domain)
     elif _offer_of(old) != _offer_of(new):
         facts.reprice(db, old.product, source_rows.load(db, "product", old.product, specs=False))
-    return old.id
 
 
 def _identity_of(entry: StoredSource) -> list[object]:
     told = [getattr(entry.record, name) for name in _IDENTIFYING]
-    return [*told, entry.site, entry.is_maker, entry.model]
+    return [
+        *told,
+        entry.site,
+        entry.is_maker,
+        entry.model,
+        entry.variant,
+        bool(entry.record.variants),
+    ]
 
 
 def _offer_of(entry: StoredSource) -> list[str | None]:

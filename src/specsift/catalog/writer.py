@@ -2,6 +2,8 @@
 
 import os
 import time
+from array import array
+from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from datetime import UTC, datetime
@@ -20,6 +22,7 @@ from specsift.catalog.addresses import (
     row_observations,
     row_source,
 )
+from specsift.catalog.editions import TableReading
 from specsift.catalog.row_matching import RowMatcher
 from specsift.knowledge.domain import Domain
 from specsift.publish.json import to_json
@@ -38,15 +41,25 @@ _MATCHED_ROWS = 5000
 _GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 
+class Lists(NamedTuple):
+    """What the user says of a run's tables: whose they are, and that they hold only some rows."""
+
+    supplier: str | None = None
+    partial: bool = False
+
+
 def catalogued(
-    records: Generator[R, None, None], db: str | os.PathLike[str], domain: Domain | None = None
+    records: Generator[R, None, None],
+    db: str | os.PathLike[str],
+    domain: Domain | None = None,
+    lists: Lists | None = None,
 ) -> Generator[R, None, None]:
     """The same records, each given only once it is on disk. The file is opened at once."""
 
     def run() -> Generator[R | None, None, None]:
         with closing(records), Catalog(db, "create", domain) as catalog:
             yield None
-            yield from CatalogWriter(catalog).passing(records)
+            yield from CatalogWriter(catalog, lists=lists).passing(records)
 
     started = run()
     next(started)  # a wrong file is refused here and now, before the caller opens its output
@@ -60,6 +73,11 @@ class _Table:
         self.file = file
         self.matcher = matcher
         self.positions: set[int] = set()
+        self.sources = array("q")
+        #: The fields of an offer that some row has.
+        self.stated: set[str] = set()
+        self.has_names = False
+        self.is_broken = False
 
 
 class _Group(NamedTuple):
@@ -72,7 +90,13 @@ class _Group(NamedTuple):
 class CatalogWriter:
     """Enters one run's records in a catalogue. `crawl` names the run for `Catalog.mark_unseen`."""
 
-    def __init__(self, catalog: Catalog, crawl: str | None = None) -> None:
+    def __init__(
+        self, catalog: Catalog, crawl: str | None = None, lists: Lists | None = None
+    ) -> None:
+        self._lists = lists or Lists()
+        self._unclosed: list[_Table] = []
+        # The tables of which a row could not be read, be it the first.
+        self._failed: set[str] = set()
         self._catalog = catalog
         self._crawl = crawl
         self._tables: dict[str, _Table] = {}
@@ -91,6 +115,22 @@ class CatalogWriter:
                 batch, count, due = [], 0, time.monotonic() + _COMMIT_SECONDS
         if batch:
             yield from cast(Iterator[R], self._stored(batch))
+        self.finish()
+
+    def finish(self) -> None:
+        """Note that the tables stored so far are complete, so that rows which they lack vanish."""
+        later = Counter(source for table in self._unclosed[1:] for source in table.sources)
+        for index, table in enumerate(self._unclosed):
+            for source in table.sources if index else ():
+                later[source] -= 1
+                if not later[source]:
+                    del later[source]
+            may_be_whole = table.has_names and not (table.is_broken or self._lists.partial)
+            address, has_prices = address_of(table.file), "price" in table.stated
+            self._catalog.close_table(
+                TableReading(address, table.sources, later, may_be_whole, has_prices)
+            )
+        self._unclosed.clear()
 
     def store(self, records: Sequence[R]) -> list[R]:
         """Store records in one transaction. Gives each with its `id` and time, or with a note."""
@@ -114,15 +154,23 @@ class CatalogWriter:
             yield rows
 
     def _table_of(self, record: Product | Failure) -> _Table | None:
-        if isinstance(record, Listed) or not (row := row_source(record.source)):
+        row = None if isinstance(record, Listed) else row_source(record.source)
+        table = self._tables.get(row.file if row else record.source)
+        if table and isinstance(record, Failure):
+            table.is_broken = True
+        if not row:
             return None
-        table = self._tables.get(row.file)
         if isinstance(record, Failure):
+            self._failed.add(row.file)
             return table
         if not table or hash(row.position) in table.positions:
             file = _encodable(record).source.removesuffix(row.position)
-            matcher = self._catalog.row_matcher(address_of(file), self._uploaded_lists)
+            matcher = self._catalog.row_matcher(
+                address_of(file), self._uploaded_lists, self._lists.supplier
+            )
             table = self._tables[row.file] = _Table(file, matcher)
+            table.is_broken = row.file in self._failed
+            self._unclosed.append(table)
         table.positions.add(hash(row.position))
         return table
 
@@ -149,7 +197,10 @@ class CatalogWriter:
                 yield record
                 continue
             timed, seen = next(observed)
-            if product := self._catalog.store(seen, self._crawl):
+            if stored := self._catalog.store(seen, self._crawl):
+                if group.table:
+                    group.table.sources.append(stored.source)
+                product = stored.product
                 yield replace(self._catalog.reviews.applied(timed, product, seen.place), id=product)
             else:
                 yield replace(record, id=None, notes=(*record.notes, NOT_STORED))
@@ -158,10 +209,14 @@ class CatalogWriter:
         products = list(map(_encodable, products))
         if not table:
             return list(map(observation_of, products))
-        rows = table.matcher.matched(list(row_observations(table.file, products)))
-        if table.file.startswith(UPLOAD) and table.matcher.list_name:
-            self._uploaded_lists.add(table.matcher.list_name)
-        return rows
+        by_link = not self._lists.supplier
+        rows = table.matcher.matched(list(row_observations(table.file, products, by_link)))
+        if table.file.startswith(UPLOAD) and table.matcher.list:
+            self._uploaded_lists.add(table.matcher.list.name)
+        table.has_names |= bool(self._lists.supplier) or any(p.name for p in products)
+        table.stated |= {field for product in products for field in _stated(product)}
+        blanks = (table.stated.difference(_given(row.record)) for row in rows)
+        return [replace(row, blank=tuple(blank)) for row, blank in zip(rows, blanks, strict=True)]
 
     def _note_failure(self, failure: Failure) -> None:
         if isinstance(failure, Missing):
@@ -170,6 +225,19 @@ class CatalogWriter:
             self._catalog.mark_gone(address_of(failure.source))
         elif self._crawl:
             self._catalog.mark_seen(address_of(failure.source), self._crawl)
+
+
+def _given(record: Product) -> Iterator[str]:
+    return (field for field in ("price", "availability") if getattr(record, field))
+
+
+def _stated(record: Product) -> Iterator[str]:
+    """The offer's fields that a row has. A price such as "on request" is among its pairs."""
+    yield from _given(record)
+    if any(spec.attribute == "price" for spec in record.specs) or any(
+        v.price for v in record.variants
+    ):
+        yield "price"
 
 
 def _encodable(record: Product) -> Product:

@@ -37,6 +37,8 @@ R = TypeVar("R", bound="specsift.Product | specsift.Failure")
 @encoding_option
 @domain_option
 @db_option
+@click.option("--supplier", metavar="NAME", help="Store tables and feeds as this seller's list.")
+@click.option("--partial", is_flag=True, help="Keep the stored rows that a newer list lacks.")
 @click.option("--explain", is_flag=True, help="Note in each record which way its page was read.")
 @click.option(
     "--all-pages", is_flag=True, help="Give a record for each page of an archive, product or not."
@@ -64,6 +66,8 @@ def extract(
     encoding: str | None,
     domain: tuple[str, ...],
     db: str | None,
+    supplier: str | None,
+    partial: bool,
     explain: bool,
     all_pages: bool,
     workers: int | None,
@@ -83,7 +87,14 @@ def extract(
 
     if cluster is not None:
         options = {"wrapper": wrapper, "domain": domain, "explain": explain, "all_pages": all_pages}
-        unfit = {"db": db, "workers": workers, "model": model or None, **shape}
+        unfit = {
+            "db": db,
+            "supplier": supplier,
+            "partial": partial or None,
+            "workers": workers,
+            "model": model or None,
+            **shape,
+        }
         _run_on_cluster(
             sources, path, cluster, progress, unfit, format=form, encoding=encoding, **options
         )
@@ -100,6 +111,8 @@ def extract(
             encoding=encoding,
             domain=domain,
             db=db,
+            supplier=supplier,
+            partial=partial,
             explain=explain,
             all_pages=all_pages,
             passed_over=passed_over,

@@ -113,7 +113,7 @@ class GraphUpdate:
         kept = {number for (number,) in db.execute("SELECT id FROM products")}
         lacking = (public_id(number) for number in self._digests if number not in kept)
         self._share(_DECLARATIONS, self._graph.declarations)
-        added = (self._entered(self._catalog.product(product)) for product in lacking)
+        added = (self._entered(self._catalog.product(product, whole=False)) for product in lacking)
         self._load(chain(added, self._respelt()))
         db.execute("DELETE FROM properties")
         db.executemany("INSERT INTO properties VALUES (?, ?)", self._properties.items())

@@ -39,3 +39,22 @@ ALTER TABLE prices ADD COLUMN origin TEXT NOT NULL DEFAULT '';
 -- Of the content that was read, to tell a second reading from a newer bulletin of the same name.
 ALTER TABLE bulletins ADD COLUMN digest TEXT;
 CREATE INDEX bulletins_by_source ON bulletins (source);
+
+
+-- Each variant of a source is a source too, a model. Its id is -(its family's id * 2^20 + a count).
+-- This is the variant's name; it is null for any other source.
+ALTER TABLE sources ADD COLUMN variant TEXT;
+-- Orders products by age, with models after their family. A family that is only the sum of its
+-- models has none, and no facts.
+ALTER TABLE products ADD COLUMN rank INTEGER;
+CREATE INDEX products_by_rank ON products (rank) WHERE rank IS NOT NULL;
+
+-- The rows of tables. Those of one edition last came in one whole table, which a later may replace.
+CREATE TABLE list_rows (
+    source INTEGER PRIMARY KEY,
+    edition INTEGER NOT NULL,
+    file TEXT  -- the address of the table that last had it
+);
+CREATE INDEX list_rows_by_edition ON list_rows (edition);
+INSERT INTO list_rows SELECT id, min(id) OVER (PARTITION BY site), NULL FROM sources
+WHERE kind = 'row';
