@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from specsift.catalog.verdicts import Verdict
 
-Kind = Literal["confirm", "correct", "delete", "restore", "teach"]
+Kind = Literal["confirm", "correct", "delete", "restore", "teach", "join", "part"]
 
 # Nobody retraces more steps on one sheet.
 _KEPT = 200
@@ -19,12 +19,18 @@ class Action(Struct, frozen=True, omit_defaults=True):
     """One step, and what undoing it takes. `subject` says to people what it was done to.
 
     `verdicts` are those that its pairs had before, and `wrapper` is the one that it taught.
+    `fields` are the corrections that the product of the source `target` had before, and it had
+    none of those that are `uncorrected`. `links` are what had been said of pairs of sources.
     """
 
     kind: Kind
     subject: str
     verdicts: dict[str, Verdict | None] = {}
     wrapper: int | None = None
+    target: int = 0
+    fields: dict[str, str | None] = {}
+    uncorrected: tuple[str, ...] = ()
+    links: tuple[tuple[int, int, bool | None], ...] = ()
     id: int = 0
 
 

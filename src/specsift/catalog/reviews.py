@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from sqlite3 import Connection
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from specsift.catalog import actions, source_rows, storing, verdicts
+from specsift.catalog import actions, links, product_actions, source_rows, storing, verdicts
 from specsift.catalog.actions import Action
 from specsift.catalog.correcting import MAX_CHARS
 from specsift.catalog.file import CatalogFile
@@ -125,6 +126,28 @@ class Reviews:
                 storing.restate(db, entry, record, self._domain)
             actions.log(db, _review(db, source).entry.id, Action("teach", key, wrapper=number))
 
+    def correct_product(
+        self, source: str, values: Mapping[str, str | None], reset: Collection[str] = ()
+    ) -> None:
+        """Set fields of a source's product, and `reset` others. A price is this source's alone."""
+        with self._file.writing() as db:
+            sheet = _review(db, source).entry.id
+            if values or reset:
+                action = product_actions.correct(db, _number(db, source), values, reset, self._domain)
+                actions.log(db, sheet, action)
+
+    @contextmanager
+    def relinking(self, source: str, kind: actions.Kind, subject: str, *others: str) -> Iterator[None]:
+        """A block that joins or parts the products of these sources, as an action on the first."""
+        with self._file.writing() as db:
+            products = {links.product_of(db, _number(db, name)) for name in (source, *others)}
+            members = [number for product in products for number in links.members_of(db, product)]
+            before = product_actions.links_of(db, members)
+            yield
+            after = product_actions.links_of(db, members)
+            changed = tuple((*two, before.get(two)) for two in after if after[two] != before.get(two))
+            actions.log(db, _review(db, source).entry.id, Action(kind, subject, links=changed))
+
     def undo(self, source: str, action: int | None = None) -> Action:
         """Take back the last action on a source, and give it. An `action` must be its id."""
         with self._file.writing() as db:
@@ -135,8 +158,10 @@ class Reviews:
                 raise UsageError("the sheet has changed since it was shown; reload it")
             if last.wrapper:
                 self._unteach(db, last.wrapper)
-            else:
+            elif last.verdicts:
                 self._change(db, review, last.verdicts)
+            else:
+                product_actions.take_back(db, last, self._domain)
             actions.drop(db, last)
             return last
 
@@ -230,6 +255,12 @@ def _replace(sheet: list[Spec], old: Spec, new: Spec | None) -> None:
     for place in reversed(places):
         is_first = place == places[0]
         sheet[place : place + 1] = [new] if new and is_first else []
+
+
+def _number(db: Connection, source: str) -> int:
+    if not links.product_of(db, number := source_rows.number_of(source) or 0):
+        raise UsageError(f"the catalogue has no source '{source:.40}'; it may have been forgotten")
+    return number
 
 
 def _review(db: Connection, source: str) -> Review:

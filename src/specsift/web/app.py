@@ -12,7 +12,7 @@ from specsift.web.jobs import Jobs
 from specsift.web.options import ServeOptions
 from specsift.web.problems import problem
 from specsift.web.services.context import AppContext
-from specsift.web.views import adding, asking, browsing, checking, login, publishing
+from specsift.web.views import adding, asking, browsing, checking, login, products, publishing
 
 
 def application(context: AppContext, jobs: Jobs, options: ServeOptions) -> FastAPI:
@@ -22,7 +22,7 @@ def application(context: AppContext, jobs: Jobs, options: ServeOptions) -> FastA
     app.state.queries = endpoint.limiter()
     for module in api, endpoint:
         app.include_router(module.router)
-    for module in adding, checking, browsing, asking, publishing, reference, login:
+    for module in adding, checking, products, browsing, asking, publishing, reference, login:
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("specsift.web", "static")]))
     for kind in HTTPException, RequestValidationError, SpecsiftError, Exception:

@@ -46,8 +46,8 @@ class Search(Struct, frozen=True, kw_only=True):
         parts = [having(name, labels) for name, labels in self.choices.items() if name != but]
         parts += [within(name, span, domain) for name, span in self.spans.items()]
         if self.ids:
-            found = ticked(catalog, self.ids).values()
-            parts.append(Among(tuple(number_of(product.id or "") or 0 for product in found)))
+            names = tuple(ticked(catalog, self.ids))
+            parts.append(catalog.condition(Selection(names=names)) if names else Among(()))
         selected = catalog.condition(self.selection)
         return AllOf((selected, *parts)) if parts else selected
 

@@ -81,10 +81,8 @@ async function send(form, button) {
   const fresh = page?.getElementById("sheet");
   if (!fresh) return void (page && say(page.querySelector("[role=alert]")?.textContent ?? "Sign in again."));
   const { scrollTop } = sheet.querySelector(".pairs");
-  const isLesson = form.id === "undo" && !form.dataset.pair;
   sheet.replaceChildren(...fresh.children);
   sheet.querySelector(".pairs").scrollTop = scrollTop;
-  if (isLesson) frame?.contentWindow.location.reload();
   (rowOf(form.dataset.pair) ?? rowOf((after || row)?.dataset.pair) ?? rows()[0])?.focus();
   say(form.id === "undo" ? `${button.title.replace("Undo", "Undone")}.` : DONE[button.value]);
   return true;
@@ -111,7 +109,9 @@ function onKey(event) {
 sheet.addEventListener("submit", async (event) => {
   const form = event.target;
   const isRepeated = form.ariaBusy || waiting;
-  if (form.id === "lesson") return void (isRepeated ? event.preventDefault() : (form.ariaBusy = "true"));
+  // What reaches beyond the pairs changes the heading or the copy too, and so loads a new page.
+  const isWide = form.id === "lesson" || (form.id === "undo" && !form.dataset.pair);
+  if (isWide) return void (isRepeated || guardsDraft() ? event.preventDefault() : (form.ariaBusy = "true"));
   event.preventDefault();
   if (isRepeated || (!form.matches(".editor") && guardsDraft())) return;
   waiting = [];
