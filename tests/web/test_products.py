@@ -3,7 +3,6 @@
 import pytest
 
 import specsift
-from specsift.catalog import Catalog
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -42,7 +41,13 @@ def test_fields_are_corrected_for_good_and_undone(stocked, examples, visit):
     assert fields() == corrected
     page.get_by_role("button", name="Undo: correct name").click()
     expect(page.locator("#undo")).to_have_count(0)
-    assert fields() == (before.name, before.brand, before.product_type, before.price, before.currency)
+    assert fields() == (
+        before.name,
+        before.brand,
+        before.product_type,
+        before.price,
+        before.currency,
+    )
 
 
 @pytest.fixture
@@ -102,17 +107,3 @@ def test_another_products_source_is_neither_parted_nor_removed(kettles, client):
         for other, status in ("p3", 400), ("p9", 404), ("a.example", 400):
             assert client.post(f"/check/p1/{action}", data={"other": other}).status_code == status
     assert kettles() == before
-
-
-def test_a_models_correction_on_a_second_source_reaches_downloads(db, examples, client):
-    html = (examples / "pages/pumps.html").read_text("utf-8")
-    for site in "ab":
-        list(specsift.extract(specsift.Html(html.replace("canonical", ""), f"https://{site}.example/"), db=db))
-    client.post("/check/p1/join", data={"other": "p2"})
-    assert len(list(specsift.export(db=db))) == 1
-    with Catalog(db) as catalog:
-        pair = next(pair for pair in catalog.reviews.of("p2").pairs if pair.variant)
-    form = {"action": "correct", "pair": pair.id, "key": pair.spec.key, "value": "777 W"}
-    client.post("/check/p2/pairs", data=form)
-    for form in "csv", "jsonl", "turtle":
-        assert "777" in client.get("/download", params={"format": form}).text

@@ -133,11 +133,15 @@ class Reviews:
         with self._file.writing() as db:
             sheet = _review(db, source).entry.id
             if values or reset:
-                action = product_actions.correct(db, _number(db, source), values, reset, self._domain)
+                action = product_actions.correct(
+                    db, _number(db, source), values, reset, self._domain
+                )
                 actions.log(db, sheet, action)
 
     @contextmanager
-    def relinking(self, source: str, kind: actions.Kind, subject: str, *others: str) -> Iterator[None]:
+    def relinking(
+        self, source: str, kind: actions.Kind, subject: str, *others: str
+    ) -> Iterator[None]:
         """A block that joins or parts the products of these sources, as an action on the first."""
         with self._file.writing() as db:
             products = {links.product_of(db, _number(db, name)) for name in (source, *others)}
@@ -145,7 +149,9 @@ class Reviews:
             before = product_actions.links_of(db, members)
             yield
             after = product_actions.links_of(db, members)
-            changed = tuple((*two, before.get(two)) for two in after if after[two] != before.get(two))
+            changed = tuple(
+                (*two, before.get(two)) for two in after if after[two] != before.get(two)
+            )
             actions.log(db, _review(db, source).entry.id, Action(kind, subject, links=changed))
 
     def undo(self, source: str, action: int | None = None) -> Action:

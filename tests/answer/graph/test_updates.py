@@ -40,7 +40,7 @@ def product(number, chance):
 def db(tmp_path):
     chance = random.Random(0)
     store(tmp_path / "shop.db", [product(number, chance) for number in range(PRODUCTS)])
-    specsift.sparql("ASK {}", db=tmp_path / "shop.db")
+    specsift.sparql(EVERYTHING, db=tmp_path / "shop.db")
     return tmp_path / "shop.db"
 
 
@@ -86,6 +86,17 @@ def test_a_property_that_changes_its_kind_has_all_described_again(db):
     numbers = (Spec(key="Finish", value=str(n), parsed=Quantity(n)) for n in range(2 * PRODUCTS))
     store(db, [Product(source="a.html", name="Mixer", specs=tuple(numbers))])
     assert triples(db) == anew(db, "copy")
+
+
+def test_facts_join_the_graph_when_a_query_first_needs_them(db, described):
+    copy = shutil.copy(db, db.with_name("copy.db"))
+    weights, facts = (
+        "SELECT ?kg { [] gr:weight/sift:amount ?kg } ORDER BY ?kg",
+        "ASK { [] sift:key [] }",
+    )
+    lean = list(specsift.sparql(weights, db=copy))
+    assert specsift.sparql(facts, db=copy) and len(described) == 2 * PRODUCTS
+    assert list(specsift.sparql(weights, db=copy)) == lean and len(described) == 2 * PRODUCTS
 
 
 def test_new_prices_are_seen(db):

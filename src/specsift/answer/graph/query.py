@@ -2,32 +2,27 @@
 
 import json
 import os
+import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
-
-from specsift.answer.graph import engine
-from specsift.batch.session import Session
-from specsift.errors import InputError, UsageError, require
-from specsift.publish.layout import Layout
-from specsift.publish.rdf.results import Results
-from specsift.publish.rdf.terms import Namespaces
-from specsift.publish.terminal import printable
-
-if TYPE_CHECKING:
-    pass
-
-import shutil
-import sqlite3
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import Literal
 
+from specsift.answer.graph import engine
+from specsift.answer.graph.reach import may_read_facts
+from specsift.batch.session import Session
 from specsift.catalog import Catalog, CatalogError
-from specsift.publish.rdf.terms import digest
+from specsift.errors import InputError, UsageError, require
+from specsift.publish.layout import Layout
+from specsift.publish.rdf.results import Results
+from specsift.publish.rdf.terms import Namespaces, digest
+from specsift.publish.terminal import printable
 from specsift.sources.files import cache_folder
 from specsift.version import __version__
 
@@ -38,21 +33,29 @@ _ABANDONED_SECONDS = 30 * 86_400
 
 
 def graph_of(
-    catalog: Catalog, db: str | os.PathLike[str], layout: Layout, before: Callable[[], object]
+    catalog: Catalog,
+    db: str | os.PathLike[str],
+    layout: Layout,
+    with_facts: bool,
+    before: Callable[[], object],
 ) -> Path:
-    """The folder of the catalogue's graph as it is now. `before` is called if it must be made."""
-    owner = digest(os.path.realpath(db), _shape(layout))
+    """The folder of the catalogue's graph as it is now. `before` is called if it must be made.
+
+    Facts' sources are left out until a query needs them. From then on, that graph serves all.
+    """
+    graphs, owner = cache_folder() / "graphs", digest(os.path.realpath(db), _shape(layout))
     with catalog.snapshot():
-        folder = cache_folder() / "graphs" / f"{owner}-{catalog.edition()}"
         try:
+            with_facts = with_facts or _latest(graphs, f"{owner}-whole") is not None
+            folder = graphs / f"{owner}-{'whole' if with_facts else 'lean'}-{catalog.edition()}"
             if not folder.is_dir():
                 before()
-                _make(folder, owner, catalog, layout)
+                _make(folder, catalog, layout, with_facts)
             os.utime(folder)
             _tidy(folder, owner)
         except (OSError, sqlite3.OperationalError) as error:
             reason = getattr(error, "strerror", None) or error
-            cause = f"the graph could not be kept in {folder.parent} ({reason})"
+            cause = f"the graph could not be kept in {graphs} ({reason})"
             raise CatalogError(f"{cause}; free some space, or set XDG_CACHE_HOME") from error
     return folder
 
@@ -69,15 +72,14 @@ def _shape(layout: Layout) -> str:
     return repr((__version__, version("pyoxigraph"), options, packs))
 
 
-def _make(folder: Path, owner: str, catalog: Catalog, layout: Layout) -> None:
+def _make(folder: Path, catalog: Catalog, layout: Layout, with_facts: bool) -> None:
     """A graph gets its name only when it is whole, and is never written again."""
     from specsift.answer.graph.updates import GraphUpdate
 
     folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f"{folder.name}.", dir=folder.parent) as scratch:
-        GraphUpdate(catalog, layout).write(
-            draft := Path(scratch, "store"), _latest(folder.parent, owner)
-        )
+        earlier = _latest(folder.parent, folder.name.rpartition("-")[0])
+        GraphUpdate(catalog, layout, with_facts).write(draft := Path(scratch, "store"), earlier)
         try:
             draft.rename(folder)
         except OSError:
@@ -148,7 +150,8 @@ def sparql(
             on_rebuild()
 
     with session.catalog() as catalog:
-        job["graph"] = str(graph_of(catalog, session.required_db, layout, before_rebuild))
+        db, with_facts = session.required_db, may_read_facts(query)
+        job["graph"] = str(graph_of(catalog, db, layout, with_facts, before_rebuild))
     return _run(job)
 
 

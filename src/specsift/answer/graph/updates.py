@@ -45,11 +45,11 @@ _TRIPLES_A_LOAD = 250_000
 class GraphUpdate:
     """The graph of a catalogue, whose snapshot the caller holds."""
 
-    def __init__(self, catalog: Catalog, layout: Layout) -> None:
+    def __init__(self, catalog: Catalog, layout: Layout, with_facts: bool) -> None:
         self._catalog = catalog
         self._base = layout.base
         self._digests: dict[int, bytes] = {}
-        self._graph = QueryGraph(map(self._noted, catalog.products()), layout)
+        self._graph = QueryGraph(map(self._noted, catalog.products()), layout, with_facts)
         self._properties = {k: msgpack.encode(p) for k, p in self._graph.properties.items()}
         prices = blake2s()
         for row in catalog.prices.rows():

@@ -125,12 +125,13 @@ class Ontology:
 
 
 class QueryGraph:
-    """The ontology that queries see, which also has each fact's source and comparable numbers.
+    """The ontology that queries see, which has comparable numbers and, if need be, facts' sources.
 
     Once all records have been read, any one of them can be described alone.
     """
 
-    def __init__(self, records: Iterable[Product], layout: Layout) -> None:
+    def __init__(self, records: Iterable[Product], layout: Layout, with_facts: bool) -> None:
+        self._with_facts = with_facts
         self._layout = layout
         self._schema = schema = Schema(layout)
         for _ in _surveyed(records, schema, layout):
@@ -142,7 +143,9 @@ class QueryGraph:
     def nodes(self, product: Product) -> list[Node]:
         """One product and its variants, with all the named values that they have."""
         layout = self._layout
-        describer = _Describer(self._schema, self.properties, layout, for_queries=True)
+        describer = _Describer(
+            self._schema, self.properties, layout, for_queries=True, with_facts=self._with_facts
+        )
         things = _surveyed([product], Schema(layout), layout)
         return [node for thing in things for node in describer.nodes(thing)]
 
@@ -192,12 +195,18 @@ class _Describer:
     """Says all that is known of one thing after another."""
 
     def __init__(
-        self, schema: Schema, properties: dict[str, Property], layout: Layout, for_queries: bool
+        self,
+        schema: Schema,
+        properties: dict[str, Property],
+        layout: Layout,
+        for_queries: bool,
+        with_facts: bool = False,
     ) -> None:
         self._schema = schema
         self._properties = properties
         self._layout = layout
         self._for_queries = for_queries
+        self._with_facts = with_facts
         self._values = Values(layout.domain, for_queries)
 
     def nodes(self, thing: _Thing) -> list[Node]:
@@ -213,7 +222,7 @@ class _Describer:
             to = self._properties[key]
             stated = values.said_plainly(to, spec) if is_plain else values.said(name, to, spec)
             said += stated
-            if self._for_queries:
+            if self._with_facts:
                 nodes.append((f"{name}/fact/{number}", _fact(thing, spec, stated)))
         if not is_plain:
             nodes += list(offerings(name, record, values, self._for_queries))

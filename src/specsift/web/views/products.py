@@ -55,7 +55,9 @@ def correct(
 
 
 @router.post("/join")
-def join(request: Request, context: Context, source: str, other: Text, force: Text = "") -> Response:
+def join(
+    request: Request, context: Context, source: str, other: Text, force: Text = ""
+) -> Response:
     try:
         with context.open("write") as catalog:
             (own, _), (theirs, _) = _found(catalog, source), _found(catalog, other)
@@ -119,7 +121,9 @@ def _candidates(catalog: Catalog, product: Merged, text: str) -> list[Merged]:
     found = catalog.named(text or product.name or "")
     if text:
         found += catalog.newest(Mentions(text, names_only=True), _CANDIDATES + 1)
-    return list({other.id: other for other in found if other.id != product.id}.values())[:_CANDIDATES]
+    return list({other.id: other for other in found if other.id != product.id}.values())[
+        :_CANDIDATES
+    ]
 
 
 def _page(request: Request, context: Context, source: str, q: str = "", **more: Any) -> Response:
