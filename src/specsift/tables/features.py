@@ -37,7 +37,7 @@ def row_features(cells: Cells) -> Floats:
     main = np.hstack([first[:, _MAIN], shares[:, _MAIN], shares[:, tr.LIMIT, None]])
     titled = cells.traits[:, :, tr.KEY_TITLE :].max(2).sum(1) + rest[:, :, tr.LIMIT].sum(1)
     main = np.hstack([main, titled.clip(0, 3)[:, None] / 3])
-    padded = np.pad(main, ((1, 1), (0, 0)))
+    padded = _padded(main)
     places = np.arange(len(first))
     texts = [[slot.text for slot in line if slot.text] for line in cells.lines]
     others = [
@@ -63,7 +63,7 @@ def column_features(cells: Cells, headings: range, body: Sequence[int]) -> Float
     titles = cells.traits[headings.start : headings.stop].max(0, initial=0)
     width = len(shares)
     main = np.hstack([shares[:, _MAIN], titles[:, [tr.KEY_TITLE, tr.LIMIT, tr.CODE]]])
-    padded, places = np.pad(main, ((1, 1), (0, 0))), np.arange(width)
+    padded, places = _padded(main), np.arange(width)
     before = np.maximum.accumulate(padded[:-2])
     after = np.maximum.accumulate(padded[:1:-1])[::-1]
     columns = [[cells.lines[row][n].text for row in rows] for n in range(width)]
@@ -83,6 +83,13 @@ def column_features(cells: Cells, headings: range, body: Sequence[int]) -> Float
     ]
     blocks = [shares, titles, padded[:-2], padded[2:], before, after, np.array(others).T]
     return np.hstack([*blocks, np.broadcast_to(whole, (width, len(whole)))], dtype=np.float32).T
+
+
+def _padded(rows: Floats) -> Floats:
+    """The rows with one of zeros before and after."""
+    padded = np.zeros((len(rows) + 2, rows.shape[1]), np.float32)
+    padded[1:-1] = rows
+    return padded
 
 
 def _shares(counts: Floats, size: int) -> Floats:

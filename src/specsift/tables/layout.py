@@ -49,7 +49,7 @@ def layouts_of(lines: Sequence[Line], words: Words, *, may_turn: bool = True) ->
     if not lines or len(lines[0]) < 2:
         return []
     down = list(_parts(lines, words, is_turned=False))
-    if not may_turn or len(lines) < 2 or _upright(down) > 0.95:
+    if not may_turn or len(lines) < 2 or _upright(down) > 0.85:
         return down
     wide = [line for line in lines if len(own_cells(line)) > 1]
     across = list(_parts(turned(wide), words, is_turned=True)) if len(wide) > 1 else []
@@ -99,7 +99,9 @@ def _parts(lines: Sequence[Line], words: Words, *, is_turned: bool) -> Iterator[
         own = compacted([*lines[headings.start : headings.stop], *lines[rows.start : rows.stop]])
         if len(own[0]) < 2:
             continue
-        cells, depth = Cells([line[:_MOST_COLUMNS] for line in own], words), len(headings)
+        is_all = len(own) == len(lines) and len(own[0]) == len(lines[0])
+        cells = whole if is_all else Cells([line[:_MOST_COLUMNS] for line in own], words)
+        depth = len(headings)
         body = range(depth, len(own))
         wide = [n for n in body if len(own_cells(own[n])) > 1] or body
         odds = chances(role_judge(column_features(cells, range(depth), wide)))

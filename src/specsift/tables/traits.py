@@ -1,9 +1,10 @@
 """The kinds of text that a table's cells hold, which the judges of rows and columns weigh."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
+from specsift.knowledge.folding import packed
 from specsift.knowledge.units import plain_marks
 from specsift.knowledge.words import Words
 from specsift.normalize import lexicon
@@ -15,7 +16,8 @@ Limit = Literal["min", "typ", "max"]
 # The entries of what `traits_of` returns. Those of titles follow `TITLES`.
 FILLED, KNOWN, LIKE_KEY, PHRASE, SENTENCE, FIGURE, MEASURE, OPENS_FIGURE, WHOLE, YEAR = range(10)
 UNIT, ENDS_IN_UNIT, SYMBOL, EQUATION, STANDARD, CODE, MARK, DASH, LIMIT, LOWER = range(10, 20)
-TITLES = ("key", "value", "unit", "symbol", "condition", "method", "remark", "number", "model")
+TITLES = "key value unit symbol condition method remark number model other bound".split()
+_NO_TITLE = bytes(len(TITLES))
 KEY_TITLE, MODEL_TITLE, OTHER_TITLE, BOUND_TITLE, COUNT = 20, 28, 29, 30, 31
 
 _LIMITS: tuple[Limit, ...] = ("min", "typ", "max")
@@ -65,11 +67,17 @@ def traits_of(text: str, words: Words) -> bytes:
             False,
             is_title and limit_of(text, words) is not None,
             text[0].islower(),
-            *(is_title and texts.titles(text, name, words=words) for name in TITLES),
-            is_title and texts.titles(text, "other", words=words),
-            is_title and texts.titles(text, "bound", words=words),
+            *(_titles(words).get(packed(text), _NO_TITLE) if is_title else _NO_TITLE),
         )
     )
+
+
+@cache
+def _titles(words: Words) -> dict[str, bytes]:
+    """For each packed title, whether each of `TITLES` lists it."""
+    files = [words.table(file, "columns") for file in ("sheets", "datasheets")]
+    lists = [{packed(t) for file in files for t in file.get(name, ())} for name in TITLES]
+    return {title: bytes(title in own for own in lists) for title in set[str]().union(*lists)}
 
 
 def without_note(text: str) -> str:
@@ -91,6 +99,8 @@ def is_name_code(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def limit_of(title: str, words: Words) -> Limit | None:
     """The limit that a column's title names, as "Min." and "Typical value" do."""
+    if not limit_word(title, words):
+        return None
     found = [name for name in _LIMITS if words.phrases("sheets", "columns", name).within(title)]
     if len(found) != 1:
         return None

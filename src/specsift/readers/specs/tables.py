@@ -30,6 +30,7 @@ _PAIRS_ACROSS = 2
 _LONGEST_NAME = 80
 # Two rows of three.
 _FEWEST_CELLS = 6
+_OVERLAY = purpose_mask("overlay")
 _UNRELATED = purpose_mask("reviews", "others", "comparison")
 
 
@@ -52,9 +53,11 @@ def read_tables(phrases: PagePhrases, names: Naming) -> WideTables:
     """Read every grid of three or more columns that has its keys along one edge."""
     found, words = WideTables(), phrases.words
     for container in _grids(phrases):
+        if names.around(container).far & _OVERLAY:
+            continue
         table, elements = table_of(phrases.outline, container)
         lines = grid_from(table.rows)
-        if len(lines) < 2 or len(lines[0]) < 3:
+        if sum(len(own_cells(line)) > 2 for line in lines) < 2:
             continue
         start, end = phrases.extent(container)
         if _is_size_chart(lines, words):
@@ -64,6 +67,8 @@ def read_tables(phrases: PagePhrases, names: Naming) -> WideTables:
         if not layouts and not _is_matrix(lines, words):
             continue
         found.claimed.append((start, end))
+        if _are_terms(layouts, words):
+            continue
         reader = FactReader(words, any_name=True)
         facts = [fact for layout in layouts for fact in reader.facts(table, layout)]
         variants = _variants(facts)
@@ -92,6 +97,12 @@ def _is_wide(layout: Layout, words: Words) -> bool:
     else:
         is_wide = is_figured and bool(layout.columns("unit"))
     return layout.chance >= _LIKELY and (is_wide or min(len(keys), sides) > _PAIRS_ACROSS)
+
+
+def _are_terms(layouts: list[Layout], words: Words) -> bool:
+    """Whether most keys are of price, delivery and the like."""
+    keys = [line[each.roles.index("key")].text for each in layouts for line in each.body]
+    return 2 * sum(lexicon.describe(key, words)[lexicon.NON_SPEC] for key in keys) > len(keys)
 
 
 def _is_matrix(lines: list[Line], words: Words) -> bool:
