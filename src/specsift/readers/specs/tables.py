@@ -57,7 +57,7 @@ def read_tables(phrases: PagePhrases, names: Naming) -> WideTables:
             continue
         table, elements = table_of(phrases.outline, container)
         lines = grid_from(table.rows)
-        if sum(len(own_cells(line)) > 2 for line in lines) < 2:
+        if len(lines) < 2 or len(lines[0]) < 3:
             continue
         start, end = phrases.extent(container)
         if _is_size_chart(lines, words):
