@@ -116,6 +116,8 @@ class Variant(Struct, frozen=True, kw_only=True):
     currency: str | None = None
     availability: Availability | None = None
     backorder: bool = False
+    url: str | None = None
+    image: str | None = None
     specs: tuple[Spec, ...] = ()
 
 

@@ -16,6 +16,7 @@ from specsift.sources.files import named_as_page
 from specsift.sources.formats import (
     ARCHIVES,
     Format,
+    feed_root,
     format_of,
     named_as_workbook,
     opens_as_xml_workbook,
@@ -87,7 +88,11 @@ def _records_in(
         from specsift.sources.trees import texts_in
 
         return texts_in(stream)
-    return _products_in(stream, form, encoding, fetched_at, words)
+    read = _feed_products if form is Format.FEED else partial(_table_products, form=form)
+    products = read(stream, encoding, words)
+    if not fetched_at:
+        return products
+    return (replace(p, fetched_at=fetched_at) if isinstance(p, Product) else p for p in products)
 
 
 def _is_page(item: str | Html) -> bool:
@@ -97,23 +102,34 @@ def _is_page(item: str | Html) -> bool:
         opening = head if isinstance(head, str) else head.decode("latin-1")
         if named_as_workbook(item.name) or opens_as_xml_workbook(opening):
             return False
+        if feed_root(opening.lstrip("\ufeff\xef\xbb\xbf \t\r\n"), item.name):
+            return False
         return isinstance(head, str) or opening.startswith("<")
     return named_as_page(item) and can_reopen(item)
 
 
-def _products_in(
-    stream: Stream, form: Format, encoding: str | None, fetched_at: datetime | None, words: Words
+def _feed_products(
+    stream: Stream, encoding: str | None, words: Words
 ) -> Iterator[Product | InputError]:
-    from specsift.readers.spreadsheets import is_heading, read_table
+    from specsift.readers.feeds import read_feed
+    from specsift.sources.feeds import elements_in
+
+    root = feed_root(stream.opening, ".xml") or ""
+    return read_feed(stream.name, root, partial(elements_in, stream, encoding=encoding), words)
+
+
+def _table_products(
+    stream: Stream, encoding: str | None, words: Words, form: Format
+) -> Iterator[Product | InputError]:
+    from specsift.readers.feeds import read_export_or_list
+    from specsift.readers.spreadsheets import is_heading
     from specsift.sources.tables import tables_in
 
     found, notes = False, list[str]()
     for table in tables_in(stream, is_heading, encoding, words=words):
         notes += table.notes
-        for product in read_table(table, words):
+        for product in read_export_or_list(table, words):
             found = True
-            if fetched_at and isinstance(product, Product):
-                product = replace(product, fetched_at=fetched_at)
             yield product
     if not found and form is Format.TEXT:
         cause = "this is text without markup or headings; give a web page, a PDF or a table"

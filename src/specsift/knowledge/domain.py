@@ -69,7 +69,12 @@ class Domain:
         for folder in self.folders:
             self._add(folder)
         adds_words = self._added_keys or any(pack_files(folder, "words") for folder in folders)
-        self.words = Words(folders, self._added_keys) if adds_words else shipped_words()
+        adds_feeds = any(pack_files(folder, "feeds") for folder in folders)
+        self.words = (
+            Words(folders, self._added_keys) if adds_words or adds_feeds else shipped_words()
+        )
+        if adds_feeds:
+            _ = self.words.dialects  # a mistake in one is told before any input is read
         if any(os.path.exists(f"{folder}/{name}") for folder in folders for name in _PROSE_FILES):
             self._add_prose(folders)
 
@@ -181,7 +186,8 @@ def _shipped_names() -> list[str]:
 def _stamp(folder: str) -> object:
     """Something that differs when a pack's files do."""
     try:
-        files = [*_listed(folder), *pack_files(folder, "languages"), *pack_files(folder, "words")]
+        nested = (pack_files(folder, name) for name in ("languages", "words", "feeds"))
+        files = [*_listed(folder), *(path for paths in nested for path in paths)]
         states = [os.stat(path) for path in files]
     except OSError as error:
         advice = f"give a folder with a pack.txt, or one of {', '.join(_shipped_names())}"

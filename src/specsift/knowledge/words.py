@@ -7,10 +7,14 @@ the name before the colon. A line that repeats a name adds to that list, as does
 import os
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from specsift.knowledge.folding import fold_key, fold_keys, packed, words_of
 from specsift.knowledge.languages import starred_synonyms
 from specsift.knowledge.packfile import SHIPPED, read_lists
+
+if TYPE_CHECKING:
+    from specsift.knowledge.dialects import Dialect
 
 # Thai, Chinese, Japanese and Korean phrases are not set off by spaces.
 _UNSPACED_FROM, _THAI = "\u2e80", ("\u0e00", "\u0e7f")
@@ -90,6 +94,13 @@ class Words:
     def terms(self, file: str, section: str, name: str) -> frozenset[str]:
         """One list, as written."""
         return frozenset(self.table(file, section)[name])
+
+    @cached_property
+    def dialects(self) -> "list[Dialect]":
+        """The kinds of feed and export that the packs describe, read when first asked for."""
+        from specsift.knowledge.dialects import load_dialects
+
+        return load_dialects(self._folders)
 
     @cached_property
     def known_keys(self) -> frozenset[str]:

@@ -62,6 +62,7 @@ def variants_of(product: Product) -> Iterator[Product]:
         own = {spec.attribute for spec in variant.specs}
         specs = (*variant.specs, *(spec for spec in product.specs if spec.attribute not in own))
         fields = {field: getattr(variant, field) for field in _OWN_FIELDS}
+        fields |= {"url": variant.url or product.url, "image": variant.image or product.image}
         if is_stocked_apart:
             fields |= {"availability": variant.availability, "backorder": variant.backorder}
         name, currency = variant.name, variant.currency or product.currency

@@ -3,6 +3,7 @@
 import re
 
 _GTIN = re.compile(r"[0-9]{8}|[0-9]{12,14}")
+_UPC_E = re.compile(r"([01])([0-9]{5})([0-9])([0-9])")
 _SEPARATORS = str.maketrans("", "", " -\u00a0\u200e\u200f")
 # Prefixes of 13 digits, before which a UPC has a zero. 980 is for refund receipts.
 _IN_STORE, _COUPONS = ("02", "04", "2"), ("05", "98", "99")
@@ -15,6 +16,20 @@ def parse_gtin(text: str) -> str | None:
         return None
     total = sum(map(int, digits[::-2])) + 3 * sum(map(int, digits[-2::-2]))
     return digits if total % 10 == 0 else None
+
+
+def expanded_upc_e(text: str) -> str | None:
+    """The UPC-A that eight digits of UPC-E stand for, if their check digit is right for it."""
+    if not (found := _UPC_E.fullmatch(text.strip().translate(_SEPARATORS))):
+        return None
+    system, body, last, check = found.groups()
+    if last in "012":
+        middle = f"{body[:2]}{last}0000{body[2:]}"
+    elif last in "34":
+        middle = f"{body[: int(last)]}00000{body[int(last) :]}"
+    else:
+        middle = f"{body}0000{last}"
+    return parse_gtin(system + middle + check)
 
 
 def is_restricted_gtin(gtin: str) -> bool:

@@ -54,11 +54,19 @@ def hint(text: str, mark: DecimalMark | None) -> Quantity | None:
 def typed_as_settled(product: Product, domain: Domain) -> Product:
     """As `typed`, but reading each ambiguous number as the spec's own `parsed` does."""
     plain = tuple(map(_plainly, product.specs))
-    if plain == product.specs:
+    variants = tuple(replace(v, specs=tuple(map(_plainly, v.specs))) for v in product.variants)
+    if plain == product.specs and variants == product.variants:
         return typed(product, domain)
-    found = typed(replace(product, specs=plain), domain)
-    pairs = zip(found.specs, product.specs, strict=True)
-    return replace(found, specs=tuple(replace(spec, value=raw.value) for spec, raw in pairs))
+    found = typed(replace(product, specs=plain, variants=variants), domain)
+    variants = tuple(
+        replace(variant, specs=_as_printed(variant.specs, raw.specs))
+        for variant, raw in zip(found.variants, product.variants, strict=True)
+    )
+    return replace(found, specs=_as_printed(found.specs, product.specs), variants=variants)
+
+
+def _as_printed(specs: tuple[Spec, ...], printed: tuple[Spec, ...]) -> tuple[Spec, ...]:
+    return tuple(replace(spec, value=raw.value) for spec, raw in zip(specs, printed, strict=True))
 
 
 def _plainly(spec: Spec) -> Spec:

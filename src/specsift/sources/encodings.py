@@ -49,11 +49,12 @@ def decoded(stream: Stream, stated: str | None) -> Iterator[str]:
         codec = None
         for block in blocks:
             lines = block + body.readline(MAX_RECORD_CHARS)
-            codec = codec or (None if lines.isascii() else _detected(lines, stream.name))
+            codec = codec or (None if lines.isascii() else detected_encoding(lines, stream.name))
             yield lines.decode(codec or "ascii", "replace")
 
 
-def _detected(lines: bytes, source: str) -> str:
+def detected_encoding(lines: bytes, source: str) -> str:
+    """The encoding that some lines seem to be in. Raises `InputError` if none fits."""
     import chardet
 
     sample = _LONG_ASCII.sub(rb"\1 \2", lines.replace(b"\0", b"") + b"\n")

@@ -31,6 +31,17 @@ _OFFICE_MEMBER = re.compile(
 _XML_WORKBOOK = re.compile(
     r"(?:<[?!][^>]*>\s*)*+<(?:\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet"
 )
+_XML_ROOT = re.compile(
+    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?\])*+>)*+<(?:[\w.-]+:)?([\w.-]+)[\s/>]",
+    re.DOTALL | re.IGNORECASE,
+)
+_FEED_ENDINGS = (".xml", ".yml", ".rss", ".atom")
+# These need neither a declaration nor an ending to be told from a piece of a page.
+_FEED_ROOTS = ("rss", "feed", "bmecat", "icecat-interface", "yml_catalog", "shop")
+_PAGE_ROOT = re.compile(
+    "html|head|body|meta|title|link|style|script|main|article|section|header|div|span|p|table|dl"
+    "|[uo]l|h[1-6]|a|b|br|img|form|center|font"
+)
 
 
 class Format(Enum):
@@ -40,6 +51,8 @@ class Format(Enum):
     RECORDS = auto()
     JSON_LD = auto()
     TABLES = auto()
+    #: XML that is neither a page nor a workbook.
+    FEED = auto()
     #: A page under a workbook's name.
     HTML_TABLES = auto()
     #: Parsed sentences, in CoNLL-U.
@@ -72,6 +85,8 @@ def format_of(stream: Stream, downloaded: bool) -> Format:
         return Format.TABLES
     if is_html_workbook(stream):
         return Format.HTML_TABLES
+    if feed_root(opening, name):
+        return Format.FEED
     if not opening or opening.startswith("<") or is_mhtml(stream.head):
         return Format.DOCUMENT
     if name.endswith(".conllu") or _CONLLU.match(opening):
@@ -93,6 +108,14 @@ def format_of(stream: Stream, downloaded: bool) -> Format:
 def opens_as_xml_workbook(opening: str) -> bool:
     """Whether a text begins as an XML workbook of Excel 2003."""
     return bool(_XML_WORKBOOK.match(opening))
+
+
+def feed_root(opening: str, name: str) -> str | None:
+    """The first element's name without its prefix, if a text begins as XML that is no page."""
+    if not (found := _XML_ROOT.match(opening)) or _PAGE_ROOT.fullmatch(root := found[1].lower()):
+        return None
+    is_named = name.lower().removesuffix(".gz").endswith(_FEED_ENDINGS)
+    return found[1] if is_named or opening.startswith("<?xml") or root in _FEED_ROOTS else None
 
 
 def named_as_workbook(name: str) -> bool:

@@ -10,6 +10,8 @@ MAX_SITEMAP_BYTES = 50 * 2**20
 MAX_TAGS = 1_000_000
 # One JSON record, or one line of a CSV file. A product with a thousand specs takes 300 kB.
 MAX_RECORD_CHARS = 16 * 2**20
+# Above the products of a feed, which stand three or four deep.
+MAX_FEED_DEPTH = 100
 # A workbook is read whole, unlike CSV. These two keep it within about a gigabyte of memory.
 MAX_WORKBOOK_BYTES = 512 * 2**20
 MAX_SHEET_CELLS = 20_000_000

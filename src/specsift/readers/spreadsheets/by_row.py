@@ -1,13 +1,16 @@
 """A table with one product a row."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice
+
+from msgspec.structs import replace
 
 from specsift.document.table import SheetRow, Table, column_letters
 from specsift.errors import InputError
-from specsift.knowledge.folding import fold_key, packed
+from specsift.knowledge.folding import packed
 from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code
+from specsift.readers.spreadsheets.contents import price_unit_in, with_shown_fields
 from specsift.readers.spreadsheets.headings import (
     IDENTITY,
     Heading,
@@ -20,46 +23,18 @@ from specsift.readers.spreadsheets.headings import (
 from specsift.readers.spreadsheets.layout import SheetLayout
 from specsift.readers.spreadsheets.other_rows import is_total, slip_in
 from specsift.readers.spreadsheets.products import HeadedCell, ProductCells, with_unit
-
-
-def unit_columns(headings: Sequence[Heading], words: Words) -> dict[int, int]:
-    """For each column such as `Weight unit`, the column of the numbers that it measures."""
-    keys = [packed(fold_key(heading.key)) for heading in headings]
-    units = [packed(unit) for unit in words.table("spreadsheets", "parts")["unit"]]
-    named = {
-        name: column
-        for column, key in enumerate(keys)
-        for unit in units
-        for name in (key + unit, unit + key, f"{key}s{unit}")
-        if key
-    }
-    return {column: named[key] for column, key in enumerate(keys) if key in named}
-
-
-def key_columns(headings: Sequence[Heading], words: Words) -> dict[int, int]:
-    """For each column such as `Attribute 1 name`, the next one if it is `Attribute 1 value`."""
-    return {
-        column: column + 1
-        for column, (left, right) in enumerate(pairwise(headings))
-        if _numbers(left)
-        and _numbers(left) == _numbers(right)
-        and _last_field(left, words) in ("key", "name")
-        and _last_field(right, words) == "value"
-    }
-
-
-def _numbers(heading: Heading) -> list[str]:
-    return list(filter(str.isdecimal, heading.key))
-
-
-def _last_field(heading: Heading, words: Words) -> str | None:
-    letters = "".join(char if char.isalpha() else " " for char in fold_key(heading.key)).split()
-    return field_of(letters[-1], words) if letters else None
-
+from specsift.readers.spreadsheets.related_columns import blocks_of, key_columns, unit_columns
 
 # A lone cell of more words than this is a remark, even if a model's code is among them.
 _NAME_WORDS = 8
 _REMARK_MARKS = "*#©(¹²³†"
+# The rows under a table's headings that show what its columns hold.
+_SHOWN_ROWS = 40
+# In a price list this share of the rows has a price, and of one with codes, a code.
+_FILLED_SHARE = 0.7
+# What a list says of a row outside its cells. Any column of the row's own outranks it.
+_SECTION = Heading("Section", field="category", rank=10**6)
+_PRICE_UNIT = Heading("Price unit")
 
 
 def entries_by_row(
@@ -72,20 +47,26 @@ def entries_by_row(
         if row.number < layout.line:
             above = row
         elif header is None or header.is_superseded_by(row):
-            header = Header(table, row, above if header is None else None, layout.is_bare, words)
-        elif not header.takes(row) and (entry := header.entry(row)):
-            yield entry
+            section = header.section_above(row) if header else None
+            header = Header(table, row, above if header is None else None, layout, words)
+            header.section = section
+        elif not header.takes(row):
+            yield from header.entries(row)
 
 
 class Header:
     """A row of headings, with the groups above them and the units below."""
 
     def __init__(
-        self, table: Table, row: SheetRow, above: SheetRow | None, is_bare: bool, words: Words
+        self, table: Table, row: SheetRow, above: SheetRow | None, layout: SheetLayout, words: Words
     ) -> None:
         self._words = words
         self._table = table
-        self._is_bare = is_bare
+        self._is_bare, self._sample = layout.is_bare, layout.sample
+        #: The last title among the rows.
+        self.section: HeadedCell | None = None
+        self._section_row = 0
+        self._named_row: SheetRow | None = None
         self._keys = row.filled()
         self._groups: dict[int, str] = {}
         self._units: dict[int, str] = {}
@@ -101,11 +82,23 @@ class Header:
 
     def is_superseded_by(self, row: SheetRow) -> bool:
         """Whether the row heads another table on the same sheet."""
-        if not any(field_of(row.cell(column), self._words) for column in self._identity[:1]):
+        is_in_place = not self._blocks and any(
+            field_of(row.cell(column), self._words) for column in self._identity[:1]
+        )
+        if not is_in_place and not self._may_head_other_columns(row):
             return False
         cells = row.filled()
         headings = sum(is_heading(text, self._words) for text in cells.values())
         return cells not in self._own_rows and headings > 1 and not self._continues(row)
+
+    def _may_head_other_columns(self, row: SheetRow) -> bool:
+        """Whether a price list's row has no number, and a heading for names or codes anywhere."""
+        if self._price_column < 0 or row.cell(self._price_column)[:1].isdecimal():
+            return False
+        texts = row.filled().values()
+        return not any(text[0].isdecimal() for text in texts) and any(
+            field_of(text, self._words) in IDENTITY for text in texts
+        )
 
     def takes(self, row: SheetRow) -> bool:
         """Whether the row adds units or narrower headings to these. If so, they are now added."""
@@ -129,15 +122,84 @@ class Header:
         self._settle()
         return True
 
-    def entry(self, row: SheetRow) -> ProductCells | InputError | None:
-        """The row's product; None if it is a repeated heading, a total or a remark."""
+    def section_above(self, row: SheetRow) -> HeadedCell | None:
+        """The title between the last product and a row of other headings."""
+        return self.section if self._last_product < self._section_row < row.number else None
+
+    def entries(self, row: SheetRow) -> Sequence[ProductCells | InputError]:
+        """The row's products; none if it is a repeated heading, a total, a title or a remark."""
         cells = row.filled()
-        if cells in self._own_rows or is_total(cells, self._words) or self._is_remark(row, cells):
-            return None
+        if cells in self._own_rows or is_total(cells, self._words):
+            return ()
+        if self._blocks:
+            return list(self._side_by_side(row, cells))
+        if self._price is not None and not any(map(str.isdecimal, cells.get(self._price, ""))):
+            cells = self._unpriced(cells)
+        if not cells or self._is_remark(row, cells):
+            self._take_title(row, cells)
+            return ()
+        if self._price is not None and cells.keys().isdisjoint(self._identity):
+            return self._unnamed(row, cells)
+        return (self._entry(row, cells),)
+
+    def _entry(self, row: SheetRow, cells: dict[int, str]) -> ProductCells | InputError:
         self._last_product, notes, self._notes = row.number, self._notes, ()
-        return slip_in(self._table, row, self._width) or ProductCells(
-            self._table.place(row=row.number), list(self._cells(cells, str(row.number))), notes
-        )
+        if error := slip_in(self._table, row, self._width):
+            return error
+        self._named_row = row if self._name_column in cells else self._named_row
+        headed = list(self._cells(cells, str(row.number)))
+        if self.section and not self._has_categories:
+            headed.append(self.section)
+        if self._price_column in cells and (unit := self._price_unit_of(cells)):
+            headed.append(HeadedCell(_PRICE_UNIT, unit, self._where(row, self._price_column)))
+        return ProductCells(self._table.place(row=row.number), headed, notes)
+
+    def _price_unit_of(self, cells: dict[int, str]) -> str | None:
+        text = cells[self._price_column]
+        is_worded = "/" in text or text.count(" ") > 1
+        return (is_worded and price_unit_in(text, self._words)) or self._price_unit
+
+    def _unpriced(self, cells: dict[int, str]) -> dict[int, str]:
+        """A title's row may repeat headings, and show the zeros of an order form's sums."""
+        own = {
+            column: text
+            for column, text in cells.items()
+            if text != self._keys.get(column) and text.strip("0.,-€$£ ")
+        }
+        return own if len(own) < 2 else cells
+
+    def _unnamed(self, row: SheetRow, cells: dict[int, str]) -> Sequence[ProductCells | InputError]:
+        """A price without a name is another size of the product above. The rest are footers."""
+        if not cells.get(self._price_column, "").strip("0.,-€$£ "):
+            return ()
+        above = self._named_row
+        is_next = above and self._last_product == row.number - 1
+        if above and is_next:
+            cells = {self._name_column: above.cell(self._name_column)} | cells
+        entry = self._entry(row, cells)
+        self._named_row = above
+        return (entry,)
+
+    def _side_by_side(self, row: SheetRow, cells: dict[int, str]) -> Iterator[ProductCells]:
+        for block in self._blocks:
+            own = {n: cells[n] for n in block if n in cells and cells[n] != self._keys.get(n)}
+            if len(own) > 1 and not own.keys().isdisjoint(self._identity):
+                self._last_product = row.number
+                first = self._table.sheet_column(min(own)) + 1
+                place = self._table.place(row=row.number, col=first)
+                yield ProductCells(place, list(self._cells(own, str(row.number))))
+
+    def _take_title(self, row: SheetRow, cells: dict[int, str]) -> None:
+        for column, text in cells.items():
+            is_short = len(text.split()) <= _NAME_WORDS and ": " not in text
+            is_title = is_short and _may_be_name(text) and text[0] not in _REMARK_MARKS
+            is_placed = row.joined or column in self._identity or column <= min(self._keys)
+            if is_title and is_placed and not text.isdecimal():
+                self.section = HeadedCell(_SECTION, text, self._where(row, column))
+                self._section_row = row.number
+
+    def _where(self, row: SheetRow, column: int) -> str:
+        return self._table.where(row.number, column)
 
     def _cells(self, texts: dict[int, str], number: str) -> Iterator[HeadedCell]:
         if self._numbered and texts.get(0, "").isdecimal():
@@ -201,6 +263,12 @@ class Header:
             for n in range(self._width)
         ]
         headings = with_suppliers(headings, self._words)
+        headings = [
+            h if n in self._keys else replace(h, is_blank=True) for n, h in enumerate(headings)
+        ]
+        body = self._body()
+        columns = [[row[n] for row in body if n in row] for n in range(self._width)]
+        headings = with_shown_fields(headings, columns, self._words)
         self._identity = [n for n, heading in enumerate(headings) if heading.field in IDENTITY]
         self._unit_columns, self._key_columns = (
             unit_columns(headings, self._words),
@@ -210,6 +278,22 @@ class Header:
         if not self._identity and 0 not in self._keys:  # the corner above the names is left blank
             headings[0], self._identity = Heading("name", field="name"), [0]
         self._columns = [(h, self._table.column_reference(n)) for n, h in enumerate(headings)]
+        self._blocks = blocks_of(headings)
+        self._has_categories = any(heading.field == "category" for heading in headings)
+        self._name_column, self._price_column = (_first(headings, f) for f in ("name", "price"))
+        full = {n for n, texts in enumerate(columns) if len(texts) >= _FILLED_SHARE * len(body) > 1}
+        is_priced = self._price_column in full and self._identity
+        #: The column of prices, if this is a price list.
+        self._price = self._price_column if is_priced else None
+        self._has_codes = any(n in full and n != self._name_column for n in self._identity)
+        priced = headings[self._price_column].key if self._price_column >= 0 else ""
+        self._price_unit = price_unit_in(priced, self._words)
+
+    def _body(self) -> list[dict[int, str]]:
+        """The first rows below that are no titles, as far as the sample has them."""
+        rows = (row.filled() for row in self._sample if row.number > self._last.number)
+        wide = (cells for cells in rows if len(cells) > 1 and cells not in self._own_rows)
+        return list(islice(wide, _SHOWN_ROWS))
 
     def _is_remark(self, row: SheetRow, cells: dict[int, str]) -> bool:
         """A cell alone in its row is a section's title or a footnote, unless it names a model."""
@@ -221,6 +305,11 @@ class Header:
         if len(text.split()) > _NAME_WORDS:
             return True
         is_name = column != min(self._keys) or has_code(text) or text.isdecimal()
+        if self._price is not None and (self._has_codes or self._has_titles):
+            is_name = is_name and " " not in text and any(map(str.isdecimal, text))
+            self._has_titles |= not is_name
+        elif self._price is not None and column == self._name_column:
+            is_name = has_code(text) or text.isdecimal()
         return not is_name and self._is_title(row, text, self._columns[column][0])
 
     def _is_title(self, row: SheetRow, text: str, heading: Heading) -> bool:
@@ -253,6 +342,12 @@ def _are_groups(above: SheetRow, headings: SheetRow, words: Words) -> bool:
         or not side_by_side
         or _mostly([is_heading(cells[n], words) for n in groups[1:]])
     )
+
+
+def _first(headings: Sequence[Heading], field: str) -> int:
+    """The column that fills a field, or -1."""
+    ranked = [(heading.rank, n) for n, heading in enumerate(headings) if heading.field == field]
+    return min(ranked)[1] if ranked else -1
 
 
 def _may_be_name(text: str) -> bool:

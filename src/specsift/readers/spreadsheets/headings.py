@@ -33,7 +33,10 @@ _LAST_WORD = re.compile(r"(?:,|\s+in\b|\s)\s*\S+\Z")
 
 
 class Heading(Struct, frozen=True):
-    """A heading. Of several for one `field`, the lowest `rank` fills it and the rest are specs."""
+    """A heading. Of several for one `field`, the lowest `rank` fills it and the rest are specs.
+
+    `also` is a second field that its cells fill. If it `is_blank`, its key is its column's letter.
+    """
 
     key: str
     group: str | None = None
@@ -42,6 +45,8 @@ class Heading(Struct, frozen=True):
     currency: str | None = None
     condition: str | None = None
     symbol: str | None = None
+    also: str | None = None
+    is_blank: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -55,7 +60,7 @@ def heading_of(key: str, group: str | None = None, unit: str = "", *, words: Wor
         field, rank = None, 0
     if unit := unit.strip("()[] "):
         key = key if key.endswith((f"({unit})", f"[{unit}]")) else f"{key} ({unit})"
-    currency = _currency_in(key, words) if field == "price" else None
+    currency = currency_in(key, words) if field == "price" else None
     return Heading(key, group, field, rank, currency)
 
 
@@ -90,6 +95,16 @@ def is_heading(text: str, words: Words) -> bool:
     )
 
 
+def mentions_price(text: str, words: Words) -> bool:
+    """Whether a text may head prices, whatever other words it has."""
+    return (
+        len(text) <= _MAX_HEADING
+        and words.phrases("spreadsheets", "fields", "price").within(text)
+        and not words.phrases("spreadsheets", "other", "not_prices").within(text)
+        and text not in words.phrases("spreadsheets", "other", "price_units")
+    )
+
+
 def is_unit(text: str, words: Words) -> bool:
     """Whether a text is a unit or a currency, perhaps in brackets."""
     text = text.strip("()[] ").removeprefix("in ")
@@ -112,7 +127,8 @@ def _field_of(text: str, words: Words) -> tuple[str | None, int]:
     return found if found and found[0] == "price" else (None, 0)
 
 
-def _currency_in(key: str, words: Words) -> str | None:
+def currency_in(key: str, words: Words) -> str | None:
+    """The currency that a heading names, if its sign is only one's."""
     qualifiers = words.terms("spreadsheets", "other", "qualifiers")
     for token in _TOKEN.findall(key):
         if (

@@ -7,13 +7,22 @@ from msgspec import Struct
 
 from specsift.document.table import MAX_TITLE_ROWS, SheetRow
 from specsift.knowledge.words import Words
-from specsift.readers.spreadsheets.headings import IDENTITY, PARTS, field_of, is_heading
+from specsift.readers.spreadsheets.contents import are_amounts
+from specsift.readers.spreadsheets.headings import (
+    IDENTITY,
+    PARTS,
+    field_of,
+    is_heading,
+    mentions_price,
+)
 
 # Keys stand in the first column, or after one of groups and one of running numbers. A sheet
 # that is read from right to left has them in the last.
 _KEY_COLUMNS = 3
 # Titles and footnotes make up less than this share of a table's rows.
 _BARE_SHARE = 0.75
+# Under a lone heading, fewer amounts than this may be a cover sheet's terms.
+_FEWEST_PRICES = 3
 
 
 class Form(Enum):
@@ -28,11 +37,13 @@ class SheetLayout(Struct, frozen=True):
     """`line` is the number of the row of headings or, for COLUMNS, the column of keys.
 
     `is_bare` says that most rows have one cell, as in a list that is yet to be filled in.
+    `sample` has the table's first rows.
     """
 
     form: Form
     line: int
     is_bare: bool = False
+    sample: Sequence[SheetRow] = ()
 
 
 class _Line(Struct, frozen=True):
@@ -77,9 +88,23 @@ def find_layout(sample: Sequence[SheetRow], words: Words) -> SheetLayout | None:
     if down.headings > max(across.headings, 1) and not _outweighs(across, down):
         return SheetLayout(Form.COLUMNS, down.position)
     if not named and across.headings < 2:
-        return None
+        if (position := _row_over_prices(wide, words)) is None:
+            return None
+        across = _Line(position, 0, 0, frozenset())
     lone = [len(cells) == 1 for number, cells in filled if number > across.position]
-    return SheetLayout(Form.ROWS, across.position, is_bare=sum(lone) >= _BARE_SHARE * len(lone))
+    return SheetLayout(Form.ROWS, across.position, sum(lone) >= _BARE_SHARE * len(lone), sample)
+
+
+def _row_over_prices(wide: list[tuple[int, dict[int, str]]], words: Words) -> int | None:
+    """The first row with a word for price over a column of amounts, and no amount of its own."""
+    for place, (number, cells) in enumerate(wide[:MAX_TITLE_ROWS]):
+        if any(are_amounts([text], words) for text in cells.values()):
+            continue
+        for column in (n for n, text in cells.items() if mentions_price(text, words)):
+            below = [row[column] for _, row in wide[place + 1 :] if column in row]
+            if len(below) >= _FEWEST_PRICES and are_amounts(below, words):
+                return number
+    return None
 
 
 def _outweighs(across: _Line, down: _Line) -> bool:

@@ -14,6 +14,7 @@ from specsift.errors import InputError
 from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.words import Words
 from specsift.normalize import format_amount, parse_gtin, parse_money, parse_number
+from specsift.normalize.identifiers import expanded_upc_e
 from specsift.normalize.marks import hint, scientific, shown_mark, unambiguous
 from specsift.normalize.money import find_prices, settled_amount
 from specsift.normalize.numbers import DecimalMark, is_ambiguous
@@ -51,6 +52,7 @@ def read_field(
     if field == "gtin":
         digits = whole[1] if (whole := _WHOLE.fullmatch(text)) else text
         value = parse_gtin(digits.zfill(_UPC_DIGITS) if len(digits) in _SHORT_UPC else digits)
+        value = value or expanded_upc_e(digits)
     elif field == "currency":
         currencies = currencies_of(text, "price", words=words) or currencies_of(
             text.upper(), "price", words=words
@@ -175,11 +177,13 @@ def product_of(entry: ProductCells, marks: DecimalMarks, words: Words) -> Produc
             if found := read_field(cell.heading, cell.text, mark, currency, words=words):
                 fields = found | fields
                 taken.add(id(cell))
+                if also := cell.heading.also:
+                    fields.setdefault(also, found[cell.heading.field or ""])
             notes += remark_on(cell.heading, cell.text, mark, bool(found))
     specs = tuple(
         Spec(
             key=cell.heading.key,
-            value=_lines(cell.text),
+            value=tidy_lines(cell.text),
             group=cell.heading.group,
             condition=cell.heading.condition,
             symbol=cell.heading.symbol,
@@ -217,7 +221,8 @@ def _winner(votes: Counter[DecimalMark]) -> DecimalMark | None:
     return next((mark for mark, n in votes.items() if n >= _MAJORITY * votes.total()), None)
 
 
-def _lines(text: str) -> str:
+def tidy_lines(text: str) -> str:
+    """The text without blank lines or runs of spaces."""
     if text.isprintable() and "  " not in text:
         return str(text)
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))

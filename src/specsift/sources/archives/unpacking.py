@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
+from itertools import filterfalse
 from typing import Generic, TypeVar, cast
 
 from specsift.errors import InputError, unexpected
@@ -18,7 +19,7 @@ T = TypeVar("T")
 
 _USUAL_PAGE_BYTES = 2**21
 # Other files that read as tables or JSON are a site's notes, scripts and settings.
-_DATA_ENDINGS = (*WORKBOOK_ENDINGS, ".csv", ".tsv", ".jsonl", ".ndjson")
+_DATA_ENDINGS = (*WORKBOOK_ENDINGS, ".csv", ".tsv", ".jsonl", ".ndjson", ".xml")
 
 
 def unpack(
@@ -84,4 +85,10 @@ class _Unpacker(Generic[T]):
                 page = Archived(content, source=member.name, archive=self._allowance.name)
                 yield cast(Archived, unpacked(page)) if is_mhtml(content) else page
             elif name.endswith(self._data_endings) and form is not Format.DOCUMENT:
-                yield from self._read_data(stream, form)
+                found = self._read_data(stream, form)
+                yield from filterfalse(_is_other_xml, found) if form is Format.FEED else found
+
+
+def _is_other_xml(found: object) -> bool:
+    """A site's mirror holds sitemaps and the like, which are no fault of the archive's."""
+    return isinstance(found, InputError) and found.code == "not_html"
