@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from specsift.learning.rules.run import LearntRule, Lesson
     from specsift.learning.terms import LearntTerms
     from specsift.learning.wrappers.run import ExamplesMissed
+    from specsift.publish.frames import to_pandas, to_polars
     from specsift.publish.json import to_dict, to_json
     from specsift.publish.rdf.results import Results
     from specsift.readers.wrappers import Wrapper
@@ -175,6 +176,8 @@ __all__ = [
     "sparql",
     "to_dict",
     "to_json",
+    "to_pandas",
+    "to_polars",
     "wrappers",
 ]
 
@@ -192,6 +195,7 @@ _HOMES = {
     "learning.rules.run": ("LearntRule", "Lesson"),
     "learning.terms": ("LearntTerms",),
     "learning.wrappers.run": ("ExamplesMissed",),
+    "publish.frames": ("to_pandas", "to_polars"),
     "publish.json": ("to_dict", "to_json"),
     "publish.rdf.results": ("Results",),
     "readers.wrappers": ("Wrapper",),

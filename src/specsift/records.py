@@ -1,7 +1,7 @@
 """The immutable values that every part of specsift exchanges."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self, cast
 
 from msgspec import Struct
 
@@ -38,7 +38,20 @@ class _Typed(Struct, frozen=True, gc=False, tag_field="type", repr_omit_defaults
     """A value as it was printed, not converted."""
 
 
-class Quantity(_Typed, frozen=True, tag="quantity"):
+class _Measure(_Typed, frozen=True):
+    """A value that may have a unit."""
+
+    def to(self, unit: str) -> Self:
+        """The value in another unit of the same kind, such as "lb" or "°F", without rounding.
+
+        Raises `UsageError` if it has no unit, or one that cannot be converted to this one.
+        """
+        from specsift.normalize.conversion import in_unit
+
+        return cast(Self, in_unit(cast("Quantity | Range | Dimensions", self), unit))
+
+
+class Quantity(_Measure, frozen=True, tag="quantity"):
     """A number with its unit, or a count if it has none.
 
     With a `bound`, the true value only lies on that side of the number, as of "< 0.5 W".
@@ -51,7 +64,7 @@ class Quantity(_Typed, frozen=True, tag="quantity"):
     condition: str | None = None
 
 
-class Range(_Typed, frozen=True, tag="range"):
+class Range(_Measure, frozen=True, tag="range"):
     """Everything from one number to another."""
 
     min: int | float
@@ -60,7 +73,7 @@ class Range(_Typed, frozen=True, tag="range"):
     condition: str | None = None
 
 
-class Dimensions(_Typed, frozen=True, tag="dimensions"):
+class Dimensions(_Measure, frozen=True, tag="dimensions"):
     """Measures joined by "by", as of a box or a screen, in the order printed."""
 
     values: tuple[int | float, ...]

@@ -16,7 +16,7 @@ from specsift.cli.options import (
     find_options,
     reading_db_option,
 )
-from specsift.cli.output import Output, say, table_options
+from specsift.cli.output import Output, say, sheet_options
 from specsift.cli.progress import Task
 from specsift.cli.status import exit_status
 from specsift.errors import UsageError
@@ -47,7 +47,7 @@ from specsift.finder.options import FindOptions
 @click.option(
     "--restart", is_flag=True, help="Read again the rows that an interrupted run has read."
 )
-@table_options
+@sheet_options
 @encoding_option
 @domain_option
 @reading_db_option
@@ -82,7 +82,7 @@ def fill(
     """
     with exit_status():
         output = Output(
-            [sheet, *sources, *filter(None, [db])], form, path, progress, tables_only=True
+            [sheet, *sources, *filter(None, [db])], form, path, progress, tables_only=not form
         )
         filling = specsift.fill(
             sheet,

@@ -20,6 +20,7 @@ from specsift.errors import UsageError
 from specsift.publish.formats import (
     BINARY,
     FORMATS,
+    SHEET_FORMATS,
     TABLES,
     format_of,
     table_format,
@@ -62,6 +63,8 @@ _TABLE_ENDINGS = ".jsonl, .json, .csv, .xlsx, .md, .html"
 output_options = _options(FORMATS, f"{_TABLE_ENDINGS}, .ttl, .nt, .owl, .jsonld, .parquet")
 #: For commands that write any other rows. They give `Output` its `tables_only`.
 table_options = _options(TABLES, _TABLE_ENDINGS)
+#: For `fill`.
+sheet_options = _options(SHEET_FORMATS, _TABLE_ENDINGS)
 
 
 class Output:

@@ -28,6 +28,7 @@ class Filling:
         self, session: Session, sheet: UserSheet, plan: Plan, file: SheetFile | None = None
     ) -> None:
         self._start = partial(Run, session, sheet, plan)
+        self._domain = session.domain
         self._run, self._sheet, self._file = self._start(), sheet, file
         #: Called for each product of the sources that is read before the first row is known.
         self.on_source: Callable[[], object] = lambda: None
@@ -71,9 +72,15 @@ class Filling:
 
     def write(self, records: Iterable[Filled], stream: BinaryIO, format: str) -> None:
         """Write the sheet with these of its records, which may have been corrected."""
+        from specsift.filling.akeneo import AkeneoSheet
         from specsift.filling.saving import write_filled
 
-        write_filled(records, self._sheet, self._file, stream, format)
+        if format == "akeneo":
+            AkeneoSheet(self._sheet, self._domain).write_products(records, stream)
+        elif format == "akeneo-attributes":
+            AkeneoSheet(self._sheet, self._domain).write_attributes(stream)
+        else:
+            write_filled(records, self._sheet, self._file, stream, format)
 
 
 def fill(session: Session, sheet: Any, plan: Plan, pins: Mapping[str, str], tab: str | None) -> Any:

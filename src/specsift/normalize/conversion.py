@@ -8,7 +8,8 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from specsift.knowledge.units import Units
+from specsift.errors import UsageError
+from specsift.knowledge.units import Units, shipped_units
 from specsift.records import Boolean, Dimensions, Items, Parsed, Quantity, Range, Spec
 
 Measure = Quantity | Range | Dimensions
@@ -47,6 +48,22 @@ def converted(parsed: Parsed, unit: str, units: Units) -> Parsed:
             tuple(_measured(i, unit, units) if isinstance(i, Measure) else i for i in parsed.items)
         )
     return _measured(parsed, unit, units) if isinstance(parsed, Measure) else parsed
+
+
+def in_unit(measure: Measure, spelling: str) -> Measure:
+    """The measure in the shipped unit that is so spelt, unrounded. Raises `UsageError`."""
+    units, own = shipped_units(), measure.unit
+    if not own:
+        raise UsageError(f"{wording(measure)} has no unit, so it cannot be given in {spelling}")
+    meaning = units.meaning(spelling)
+    meant = [spelling, units.symbol(spelling), *(meaning.possible if meaning else ())]
+    unit = next((u for u in meant if u and (u == own or _convertible(own, u, units))), None)
+    if unit is None:
+        choices = ", ".join(units.symbols(units.dimension(own) or "")) or own
+        raise UsageError(f"{wording(measure)} cannot be given in {spelling}; give one of {choices}")
+    exact = (n if unit == own else units.convert(n, own, unit) for n in numbers_of(measure))
+    # Twelve digits hide the error of binary fractions, and nothing that a sheet prints.
+    return _with_numbers(measure, [_plain(float(f"{number:.12g}")) for number in exact], unit)
 
 
 def common_unit(
@@ -179,6 +196,10 @@ def _measured(measure: Measure, unit: str, units: Units) -> Measure:
     if not measure.unit or measure.unit == unit or not _convertible(measure.unit, unit, units):
         return measure
     numbers = [_rounded(units.convert(n, measure.unit, unit), n) for n in numbers_of(measure)]
+    return _with_numbers(measure, numbers, unit)
+
+
+def _with_numbers(measure: Measure, numbers: list[Number], unit: str) -> Measure:
     if isinstance(measure, Quantity):
         return replace(measure, value=numbers[0], unit=unit)
     if isinstance(measure, Range):
@@ -188,5 +209,8 @@ def _measured(measure: Measure, unit: str, units: Units) -> Measure:
 
 def _rounded(exact: float, printed: Number) -> Number:
     digits = len(number_text(printed).replace(".", "").lstrip("-0")) + 1
-    number = float(f"{exact:.{max(digits, _MIN_DIGITS, len(str(int(abs(exact)))))}g}")
+    return _plain(float(f"{exact:.{max(digits, _MIN_DIGITS, len(str(int(abs(exact)))))}g}"))
+
+
+def _plain(number: float) -> Number:
     return int(number) if number.is_integer() and abs(number) < 2**53 else number

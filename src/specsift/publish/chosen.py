@@ -8,7 +8,7 @@ from specsift.normalize.cells import Facts, cell_of, facts_of, unit_for
 from specsift.normalize.columns import NamedColumn
 from specsift.normalize.conversion import measures_in
 from specsift.publish.grid_rows import GridRow, GridRows, source_of
-from specsift.publish.grids import Grid, Value, cell_value
+from specsift.publish.grids import CellReader, Grid, Value, cell_value
 from specsift.publish.layout import Layout
 from specsift.publish.sheet import heading_of, headings_of
 from specsift.records import Failure, Product
@@ -20,7 +20,13 @@ _NAMED = 3
 class ChosenColumns:
     """`grid` holds the user's columns. Once it is written, `gaps` says who lacks which."""
 
-    def __init__(self, records: Iterable[Product | Failure], layout: Layout) -> None:
+    def __init__(
+        self,
+        records: Iterable[Product | Failure],
+        layout: Layout,
+        value_of: CellReader = cell_value,
+    ) -> None:
+        self._value_of = value_of
         self._domain = layout.domain
         self._columns = layout.columns
         self._seen: set[str] = set()
@@ -91,7 +97,7 @@ class ChosenColumns:
             or any(units.dimension(m.unit or "") == wanted for m in measures_in(spec.parsed))
         ]
         if usable:
-            return cell_value(cell_of(usable, unit, units, self._domain.words), unit), None
+            return self._value_of(cell_of(usable, unit, units, self._domain.words), unit), None
         self._lacking[column] += 1
         if len(self._examples[column]) < _NAMED:
             self._examples[column].append(entry.record.name or entry.record.source)

@@ -72,9 +72,13 @@ _DOCUMENTS = {
     "merchant-xml": _Document((), "feeds.merchant:write_xml", _FEED),
     "akeneo": _Document((), "feeds.akeneo:write_products", _FEED),
     "akeneo-attributes": _Document((), "feeds.akeneo:write_attributes", _FEED),
+    "shopify": _Document((), "feeds.shopify:write_products", _FEED),
+    "woocommerce": _Document((), "feeds.woocommerce:write_products", _FEED),
     "parquet": _Document((".parquet",), "feeds.parquet:write_parquet"),
 }
 FORMATS: dict[str, _Table | _Document] = {**TABLES, **_DOCUMENTS}
+#: The formats in which a user's own sheet can be written.
+SHEET_FORMATS = (*TABLES, "akeneo", "akeneo-attributes")
 
 #: The standard formats of a SPARQL query's rows, and of its graph, with their media types.
 TABLE_RESULTS = {

@@ -3,7 +3,7 @@
 import codecs
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import BinaryIO, NamedTuple
 
 from specsift.normalize.conversion import exact_number, number_text
@@ -11,6 +11,8 @@ from specsift.publish.terminal import printable, without_controls
 from specsift.records import Cell
 
 Value = str | int | float | None
+#: Makes a value of a cell, in a column that has this unit.
+CellReader = Callable[[Cell | None, str | None], Value]
 
 # A spreadsheet that opens a CSV file would run these. A signed number is only a number.
 _FORMULA = re.compile(r"(?![+-]\d[\d.,]*\Z)(?:\s*[=+\-@]|[\t\r])")

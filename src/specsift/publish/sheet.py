@@ -7,7 +7,7 @@ from specsift.normalize.cells import Facts, cell_of, facts_of, field_of, price_n
 from specsift.normalize.columns import FIELDS, RARE_FIELDS
 from specsift.normalize.conversion import ends_of, unit_text
 from specsift.publish.grid_rows import GridRow, GridRows, given_columns, source_of, status_of
-from specsift.publish.grids import Grid, Value, cell_value
+from specsift.publish.grids import CellReader, Grid, Value, cell_value
 from specsift.publish.layout import Layout
 from specsift.records import Failure, Product, Quantity, Range, Spec, Variant
 
@@ -25,7 +25,9 @@ _SPEC_HEADINGS = (
 )
 
 
-def product_grid(records: Iterable[Product | Failure], layout: Layout) -> Grid:
+def product_grid(
+    records: Iterable[Product | Failure], layout: Layout, value_of: CellReader = cell_value
+) -> Grid:
     """One row a product or model, and a column an attribute, each in one unit."""
     domain = layout.domain
     entries = GridRows(records, lambda product: _beyond_fields(product, facts_of(product, domain)))
@@ -47,7 +49,7 @@ def product_grid(records: Iterable[Product | Failure], layout: Layout) -> Grid:
             *map(entry.given.get, entries.given),
             *_outcome(entry.record),
             *_fields(entry.record, fields),
-            *(cell_value(cells.get(name), unit) for name, unit in units.items()),
+            *(value_of(cells.get(name), unit) for name, unit in units.items()),
             *["\n".join(rest)] * has_rest,
         ]
 

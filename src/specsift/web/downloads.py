@@ -29,6 +29,8 @@ FORMAT_NAMES = {
     "rdfa": "RDFa",
     "merchant-tsv": "Google Merchant, TSV",
     "merchant-xml": "Google Merchant, XML",
+    "shopify": "Shopify",
+    "woocommerce": "WooCommerce",
     "akeneo": "Akeneo products",
     "akeneo-attributes": "Akeneo attributes",
 }
@@ -41,6 +43,8 @@ _ENDINGS = {
     "rdfa": "-rdfa.html",
     "merchant-tsv": "-merchant.tsv",
     "merchant-xml": "-merchant.xml",
+    "shopify": "-shopify.csv",
+    "woocommerce": "-woocommerce.csv",
     "akeneo": "-akeneo.csv",
     "akeneo-attributes": "-akeneo-attributes.csv",
 }

@@ -16,7 +16,7 @@ from specsift.publish.layout import Layout
 from specsift.publish.sheet import MAX_ATTRIBUTE_COLUMNS
 from specsift.records import Failure, Product
 
-_ATTRIBUTE_HEADINGS = (
+ATTRIBUTE_HEADINGS = (
     *("code", "label-en_US", "type", "group", "localizable", "scopable", "unique"),
     *("useable_as_grid_filter", "metric_family", "default_metric_unit"),
     *("decimals_allowed", "negative_allowed", "sort_order"),
@@ -40,7 +40,7 @@ def write_products(
             spool.seek(0)
             columns = _columns(rows)
             spooled = (pickle.load(spool) for _ in range(count))
-            _write(chain([list(columns)], _cells(spooled, columns, rows, report)), stream)
+            write_lines(chain([list(columns)], _cells(spooled, columns, rows, report)), stream)
     return report.lines() + _crowding(rows)
 
 
@@ -53,8 +53,8 @@ def write_attributes(
     for item in items_of(records, layout, unsaid):
         rows.row(item)
     definitions = {definition.code: definition for definition in _columns(rows).values()}
-    lines = [_attribute(d, number, report) for number, d in enumerate(definitions.values())]
-    _write([_ATTRIBUTE_HEADINGS, *lines], stream)
+    lines = [attribute_line(d, number, report) for number, d in enumerate(definitions.values())]
+    write_lines([ATTRIBUTE_HEADINGS, *lines], stream)
     report.left_out, report.general = unsaid.left_out, unsaid.general
     return report.lines("attributes") + _crowding(rows)
 
@@ -96,8 +96,8 @@ def _cells(
         yield cells
 
 
-def _attribute(definition: Definition, number: int, report: Report) -> list[str]:
-    """Akeneo refuses any value, even 0, for a property that the type does not have."""
+def attribute_line(definition: Definition, number: int, report: Report) -> list[str]:
+    """An attribute's row. Akeneo refuses even 0 for a property that its type does not have."""
     report.begin(definition.code)
     kind = definition.kind
     label = inert(one_line(clean(definition.label, report), " "), report)
@@ -111,7 +111,8 @@ def _attribute(definition: Definition, number: int, report: Report) -> list[str]
     ]
 
 
-def _write(lines: Iterable[Sequence[str]], stream: BinaryIO) -> None:
+def write_lines(lines: Iterable[Sequence[str]], stream: BinaryIO) -> None:
+    """Write CSV as Akeneo's default import profiles expect it."""
     text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
     try:
         csv.writer(text, delimiter=";", lineterminator="\n").writerows(lines)

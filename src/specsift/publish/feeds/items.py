@@ -7,11 +7,12 @@ from decimal import Decimal
 from hashlib import blake2s
 from typing import NamedTuple
 
-from specsift.normalize.cells import Facts, facts_of, stands_alone, variants_of
+from specsift.normalize.cells import Facts, cell_of, facts_of, stands_alone, variants_of
+from specsift.normalize.conversion import converted, exact_number
 from specsift.publish.feeds.report import Report
 from specsift.publish.internal import PublicRecords
 from specsift.publish.layout import Layout
-from specsift.records import Failure, Product
+from specsift.records import Failure, Product, Quantity
 
 # Google takes 50 characters and Akeneo no comma or semicolon. One id serves both.
 _ID = re.compile(r'\w[^,;"]{0,49}')
@@ -20,6 +21,10 @@ _DIGEST_BYTES = 6
 _STEM_CHARS = 30
 _AMOUNT = re.compile(r"[0-9]{1,15}(\.[0-9]+)?")
 _CURRENCY = re.compile(r"[A-Z]{3}")
+#: Under these keys the readers of exports keep the price from before a sale.
+FORMER_PRICES = ("Regular price", "Compare-at price")
+#: The sizes that shops know, and our attributes for each.
+AXES = {"length": ("length", "depth"), "width": ("width",), "height": ("height",)}
 
 
 class FeedItem(NamedTuple):
@@ -34,8 +39,26 @@ def items_of(
     records: Iterable[Product | Failure], layout: Layout, report: Report
 ) -> Iterator[FeedItem]:
     """The items of the records that are products. The report follows them as they are given."""
+    for _, items in items_by_record(records, layout, report):
+        yield from items
+
+
+def items_by_record(
+    records: Iterable[Product | Failure], layout: Layout, report: Report
+) -> Iterator[tuple[Product, Iterator[FeedItem]]]:
+    """Each product, without its internal specifications, and its items."""
     taken: Counter[str] = Counter()
     groups: Counter[str] = Counter()
+
+    def items(record: Product) -> Iterator[FeedItem]:
+        own = _stated_id(record.sku, record.id, record.gtin) or digest(*_identity(record))
+        group = _unique(own, record, groups) if record.variants else None
+        if stands_alone(record):
+            yield _item(own, None, record, taken, report)
+        for variant, model in zip(record.variants, variants_of(record), strict=True):
+            wanted = _stated_id(variant.sku, variant.gtin) or _derived(own, variant.name)
+            yield _item(wanted, group, model, taken, report)
+
     public = PublicRecords(records, layout)
     for record in public:
         if isinstance(record, Failure):
@@ -43,13 +66,7 @@ def items_of(
         elif record.kind:
             report.left_out[f"no products (kind {record.kind})"] += 1
         else:
-            own = _stated_id(record.sku, record.id, record.gtin) or digest(*_identity(record))
-            group = _unique(own, record, groups) if record.variants else None
-            if stands_alone(record):
-                yield _item(own, None, record, taken, report)
-            for variant, model in zip(record.variants, variants_of(record), strict=True):
-                wanted = _stated_id(variant.sku, variant.gtin) or _derived(own, variant.name)
-                yield _item(wanted, group, model, taken, report)
+            yield record, items(record)
     report.general += public.remarks("--columns")
 
 
@@ -64,11 +81,25 @@ def chosen_facts(product: Product, layout: Layout, report: Report) -> Facts:
     return chosen
 
 
+def measure_of(facts: Facts, names: Iterable[str], unit: str, layout: Layout) -> float | None:
+    """The first of these attributes as a number in `unit`, if it is one quantity of that kind."""
+    specs, units = next(filter(None, map(facts.get, names)), []), layout.domain.units
+    parsed = specs[0].parsed if specs else None
+    if len(specs) > 1:
+        parsed = cell_of(specs, unit, units, layout.domain.words).parsed
+    value = converted(parsed, unit, units) if isinstance(parsed, Quantity) else None
+    return exact_number(value, unit)
+
+
 def money_of(product: Product) -> tuple[Decimal, str] | None:
     """The price and its ISO 4217 code, if the product has both."""
-    price, currency = product.price or "", product.currency or ""
-    is_whole = _AMOUNT.fullmatch(price) and _CURRENCY.fullmatch(currency)
-    return (Decimal(price), currency) if is_whole else None
+    amount, currency = amount_of(product), product.currency or ""
+    return (amount, currency) if amount is not None and _CURRENCY.fullmatch(currency) else None
+
+
+def amount_of(product: Product) -> Decimal | None:
+    """The price, in whatever currency."""
+    return Decimal(product.price) if product.price and _AMOUNT.fullmatch(product.price) else None
 
 
 def digest(*parts: str | None) -> str:

@@ -7,20 +7,26 @@ from typing import NamedTuple
 
 from yarl import URL
 
-from specsift.knowledge.units import Units
 from specsift.knowledge.words import Words
 from specsift.normalize.cells import Facts, cell_of, facts_of
-from specsift.normalize.conversion import converted, exact_number, number_text
+from specsift.normalize.conversion import number_text
 from specsift.normalize.identifiers import is_restricted_gtin, parse_gtin
 from specsift.normalize.stock import stock_term
-from specsift.publish.feeds.items import FeedItem, chosen_facts, money_of
+from specsift.publish.feeds.items import (
+    AXES,
+    FORMER_PRICES,
+    FeedItem,
+    chosen_facts,
+    measure_of,
+    money_of,
+)
 from specsift.publish.feeds.report import Report, clean, one_line
 from specsift.publish.layout import Layout
-from specsift.records import Listed, Product, Quantity, Spec
+from specsift.records import Listed, Product, Spec
 
 # A line should not end in a tab, so the last columns are required ones.
 COLUMNS = (
-    *("id", "title", "description", "availability", "price", "brand", "gtin", "mpn"),
+    *("id", "title", "description", "availability", "price", "brand", "gtin", "mpn", "condition"),
     *("item_group_id", "product_type", "color", "material", "pattern", "size"),
     *("product_length", "product_width", "product_height", "product_weight"),
     *("product_detail", "image_link", "link"),
@@ -40,7 +46,6 @@ _AVAILABILITY = {
     "PreOrder": "preorder",
     "BackOrder": "backorder",
 }
-_AXES = {"length": ("length", "depth"), "width": ("width",), "height": ("height",)}
 _ADDRESS = re.compile(r"https?://[\w\-.~:/?#\[\]@!$&'()*+,;=%]+", re.ASCII)
 _CENT = Decimal("0.01")
 
@@ -68,11 +73,12 @@ def fields_of(
         "id": item.id,
         "item_group_id": item.group or "",
         **{n: report.cut(one_line(clean(text, report), " "), most, n) for (n, most), text in prose},
-        "link": _link(product.url)
-        or _link(None if isinstance(product, Listed) else product.source),
-        "image_link": _link(product.image),
+        "link": web_address(product.url)
+        or web_address(None if isinstance(product, Listed) else product.source),
+        "image_link": web_address(product.image),
         "availability": _AVAILABILITY.get(stock_term(product) or "", ""),
         "price": _price(product, report),
+        "condition": _condition(product, facts, layout.domain.words),
         **_identifiers(product, report),
         **dict(_looks(facts, report)),
         **dict(_measures(facts, layout)),
@@ -91,7 +97,7 @@ def _say_gaps(fields: dict[str, str], report: Report) -> None:
         report.say(f"required availability_date of a {fields['availability']} is missing")
 
 
-def _link(address: str | None) -> str:
+def web_address(address: str | None) -> str:
     """The address as RFC 3986 writes it; empty unless it is a whole web address that fits."""
     if address and not _ADDRESS.fullmatch(address):
         try:
@@ -110,6 +116,16 @@ def _price(product: Product, report: Report) -> str:
     if amount != money[0]:
         report.say("price was rounded to two decimals")
     return f"{amount} {money[1]}"
+
+
+def _condition(product: Product, facts: Facts, words: Words) -> str:
+    """As the product states it. Google takes one that does not for new."""
+    stated = [spec.value for spec in facts.get("condition", ())]
+    for condition in "refurbished", "used", "new":  # "used, like new" is used
+        if any(map(words.phrases("feeds", "conditions", condition).within, stated)):
+            return condition
+    is_named = words.phrases("feeds", "conditions", "refurbished").within(product.name or "")
+    return "refurbished" if is_named else ""
 
 
 def _identifiers(product: Product, report: Report) -> dict[str, str]:
@@ -137,20 +153,11 @@ def _looks(facts: Facts, report: Report) -> Iterator[tuple[str, str]]:
 def _measures(facts: Facts, layout: Layout) -> Iterator[tuple[str, str]]:
     """Sizes in one unit, and the weight, where each is one quantity in Google's range."""
     length, mass = ("in", "lb") if layout.system == "imperial" else ("cm", "kg")
-    wanted = [(axis, names, length, _LENGTHS) for axis, names in _AXES.items()]
+    wanted = [(axis, names, length, _LENGTHS) for axis, names in AXES.items()]
     for field, names, unit, (least, most) in *wanted, ("weight", ("weight",), mass, _WEIGHTS):
-        specs = next(filter(None, map(facts.get, names)), [])
-        number = _number(specs, unit, layout.domain.units, layout.domain.words)
+        number = measure_of(facts, names, unit, layout)
         if number and least <= number <= most:
             yield f"product_{field}", f"{number_text(number)} {unit}"
-
-
-def _number(specs: list[Spec], unit: str, units: Units, words: Words) -> float | None:
-    parsed = (
-        specs[0].parsed if len(specs) == 1 else specs and cell_of(specs, unit, units, words).parsed
-    )
-    value = converted(parsed, unit, units) if isinstance(parsed, Quantity) else None
-    return exact_number(value, unit)
 
 
 def _details(
@@ -160,7 +167,9 @@ def _details(
     for spec in _chosen(product, layout, report) if layout.columns else product.specs:
         if fields.get(spec.attribute or "") == spec.value:  # Google asks not to repeat these
             continue
-        if spec.attribute == "price":
+        if spec.attribute == "condition" and fields["condition"] == spec.value.lower():
+            continue
+        if spec.attribute == "price" or spec.key in FORMER_PRICES:
             report.say("a price among the specifications, which Google forbids, was left out")
             continue
         section = one_line(clean(spec.group, report), " ")
