@@ -16,7 +16,7 @@ SHOPIFY = """\
 Handle,Title,Body (HTML),Vendor,Option1 Name,Option1 Value,Variant SKU,Variant Grams,\
 Variant Inventory Qty,Variant Inventory Policy,Variant Price,Variant Barcode,Image Src,SEO Title,\
 Power (product.metafields.custom.power)
-kettle,Orla Kettle,<p>Boils</p>,Orla,Size,1 l,K-1,900,4,deny,39.00,'036000291452,https://o.example/a.jpg,Buy,2 kW
+kettle,Orla Kettle,<p>Boils</p>,Orla,Size,1 l,K-1,900,4,deny,39.00,'036000291452,a.jpg,Buy,2 kW
 kettle,,,,,2 l,K-2,1200,0,deny,49.00,,,,
 kettle,,,,,,,,,,,,https://o.example/b.jpg,,
 jug,Ash Jug,,Ash,Title,Default Title,J-1,0,-2,continue,12.500,,,,
@@ -86,7 +86,7 @@ def test_woocommerce_variations_find_their_parent_and_sales_end(read, headings):
 
 def test_variations_without_their_parent_stay_together(read):
     (jug,) = read(
-        "Type,SKU,Name,Regular price,Parent\nvariation,A,Jug - S,1,id:7\nvariation,B,Jug - L,2,id:7\n"
+        "Type,SKU,Name,Regular price,Parent\nvariation,A,Jug S,1,7\nvariation,B,Jug L,2,7\n"
     )
     assert (jug.name, [variant.sku for variant in jug.variants]) == ("Jug", ["A", "B"])
 
@@ -148,7 +148,8 @@ def test_every_akeneo_unit_that_is_written_is_read(read):
 def test_a_google_table(read):
     (screen,) = read(
         "id\ttitle\tlink\tprice\tsale_price\tavailability\tproduct_detail\tcustom_label_0\n"
-        'S1\tScreen\thttps://o.example\t40.00 EUR\t32.00 EUR\tbackorder\tPanel:Ratio:"16:9",:Tilt:5°\tx\n',
+        'S1\tScreen\thttps://o.example\t40.00 EUR\t32.00 EUR\tbackorder\t'
+        'Panel:Ratio:"16:9",:Tilt:5°\tx\n',
         "feed.txt",
     )
     assert (screen.price, screen.currency, screen.backorder) == ("32.00", "EUR", True)

@@ -18,7 +18,8 @@ def stated(owner):
 
 
 def item(number, title="Kettle", more=""):
-    return f"<item><g:id>K{number}</g:id><title>{title}</title><g:price>9.50 EUR</g:price>{more}</item>\n"
+    price = "<g:price>9.50 EUR</g:price>"
+    return f"<item><g:id>K{number}</g:id><title>{title}</title>{price}{more}</item>\n"
 
 
 def rss(items, prolog='<?xml version="1.0"?>'):
@@ -65,15 +66,20 @@ BMECAT = """<?xml version="1.0"?><!DOCTYPE BMECAT SYSTEM "bmecat_new_catalog.dtd
 <BMECAT><HEADER><CATALOG><CURRENCY>EUR</CURRENCY></CATALOG></HEADER><T_NEW_CATALOG>
 <ALLOWED_VALUE><ALLOWED_VALUE_ID>V1</ALLOWED_VALUE_ID><ALLOWED_VALUE_NAME>Zinc</ALLOWED_VALUE_NAME>
 </ALLOWED_VALUE>
-<PRODUCT><SUPPLIER_PID>007</SUPPLIER_PID><PRODUCT_DETAILS><DESCRIPTION_SHORT>Screw</DESCRIPTION_SHORT>
+<PRODUCT><SUPPLIER_PID>007</SUPPLIER_PID><PRODUCT_DETAILS>
+<DESCRIPTION_SHORT>Screw</DESCRIPTION_SHORT>
 <EAN>4006381333931</EAN><MANUFACTURER_PID>M4</MANUFACTURER_PID></PRODUCT_DETAILS><PRODUCT_FEATURES>
-<FEATURE><FNAME>EF000008</FNAME><FVALUE>1.250</FVALUE><FUNIT>MMT</FUNIT><FDESCR>Width</FDESCR></FEATURE>
-<FEATURE><FNAME>EF000416</FNAME><FVALUE>50</FVALUE><FVALUE>60</FVALUE><FUNIT>EU570028</FUNIT></FEATURE>
+<FEATURE><FNAME>EF000008</FNAME><FVALUE>1.250</FVALUE><FUNIT>MMT</FUNIT>
+<FDESCR>Width</FDESCR></FEATURE>
+<FEATURE><FNAME>EF000416</FNAME><FVALUE>50</FVALUE><FVALUE>60</FVALUE>
+<FUNIT>EU570028</FUNIT></FEATURE>
 <FEATURE><FNAME>Finish</FNAME><FVALUE>V1</FVALUE></FEATURE>
 <FEATURE><FNAME>EF006620</FNAME><FVALUE>-</FVALUE></FEATURE></PRODUCT_FEATURES>
 <PRODUCT_ORDER_DETAILS><PRICE_QUANTITY>100</PRICE_QUANTITY></PRODUCT_ORDER_DETAILS>
-<PRODUCT_PRICE_DETAILS><PRODUCT_PRICE price_type="nrp"><PRICE_AMOUNT>9</PRICE_AMOUNT></PRODUCT_PRICE>
-<PRODUCT_PRICE price_type="net_list"><PRICE_AMOUNT>7.6</PRICE_AMOUNT><PRICE_FACTOR>0.5</PRICE_FACTOR>
+<PRODUCT_PRICE_DETAILS>
+<PRODUCT_PRICE price_type="nrp"><PRICE_AMOUNT>9</PRICE_AMOUNT></PRODUCT_PRICE>
+<PRODUCT_PRICE price_type="net_list"><PRICE_AMOUNT>7.6</PRICE_AMOUNT>
+<PRICE_FACTOR>0.5</PRICE_FACTOR>
 </PRODUCT_PRICE></PRODUCT_PRICE_DETAILS></PRODUCT>
 <PRODUCT mode="delete"><SUPPLIER_PID>008</SUPPLIER_PID></PRODUCT></T_NEW_CATALOG></BMECAT>"""
 
@@ -99,7 +105,7 @@ def test_icecat(read):
         'Presentation_Value="2 GB" CategoryFeatureGroup_ID="3"><Feature><Name langid="4" '
         'Value="Speicher"/><Name langid="1" Value="RAM"/></Feature></ProductFeature>'
         '<CategoryFeatureGroup ID="3"><FeatureGroup><Name Value="Memory"/></FeatureGroup>'
-        '</CategoryFeatureGroup><ProductRelated><Product Name="Bag"><Supplier Name="Ash"/></Product>'
+        '</CategoryFeatureGroup><ProductRelated><Product Name="B"><Supplier Name="Ash"/></Product>'
         '</ProductRelated><EANCode EAN="4006381333931"/><Supplier Name="Orla"/></Product>'
         '<Product Code="-1" ErrorMessage="Not allowed"/></ICECAT-interface>',
         "sheet.xml",
@@ -118,9 +124,11 @@ def test_icecat(read):
     assert "Not allowed" in failure.error
 
 
-YML = """<?xml version="1.0" encoding="windows-1251"?><yml_catalog><shop><name>Лавка</name><categories>
+YML = """<?xml version="1.0" encoding="windows-1251"?><yml_catalog><shop><name>Лавка</name>
+<categories>
 <category id="1">Дом</category><category id="2" parentId="1">Чайники</category></categories><offers>
-<offer id="5" available="false"><typePrefix>Чайник</typePrefix><vendor>Orla</vendor><model>K2</model>
+<offer id="5" available="false"><typePrefix>Чайник</typePrefix><vendor>Orla</vendor>
+<model>K2</model>
 <price>1500</price><currencyId>RUR</currencyId><categoryId>2</categoryId>
 <param name="Мощность" unit="Вт">900</param></offer></offers></shop></yml_catalog>"""
 
@@ -148,7 +156,7 @@ def test_heureka_with_nested_variants(read):
 
 def test_other_xml_is_read_by_its_names_or_refused(read):
     (jug,) = read(
-        "<export><product><Name>Jug</Name><Preis>3,50</Preis><Weight>1 kg</Weight></product></export>",
+        "<all><product><Name>Jug</Name><Preis>3,50</Preis><Weight>1 kg</Weight></product></all>",
         "a.xml",
     )
     assert (jug.name, jug.price, stated(jug)) == ("Jug", "3.50", {"Weight": "1 kg"})

@@ -76,7 +76,14 @@ SCHEMA = pa.schema(
         ("fetched_at", pa.timestamp("us", "UTC")),
         ("notes", pa.list_(pa.string())),
         *_SOLD,
-        ("variants", pa.list_(pa.struct([*_SOLD, *_strings("availability"), _BACKORDER]))),
+        (
+            "variants",
+            pa.list_(
+                pa.struct(
+                    [*_SOLD, *_strings("availability"), _BACKORDER, *_strings("url", "image")]
+                )
+            ),
+        ),
         _BACKORDER,
         *_strings("page_kind"),
         ("wrapper_missed", pa.bool_()),
@@ -134,7 +141,10 @@ def _row(record: Product | Failure) -> _Row:
     outcome = record.source, status_of(record), error, _extra(record)
     if isinstance(record, Failure):
         return *outcome, *[None] * (len(SCHEMA) - len(outcome))
-    variants = [(*_sold(each), each.availability, each.backorder) for each in record.variants]
+    variants = [
+        (*_sold(each), each.availability, each.backorder, each.url, each.image)
+        for each in record.variants
+    ]
     confidence = record.confidence and astuple(record.confidence)
     added = record.backorder, record.page_kind, record.wrapper_missed, confidence
     return *outcome, *_about(record), *_sold(record), variants, *added

@@ -93,11 +93,8 @@ def _attributes(
     for name, specs in facts.items():
         if name in columns:
             label, unit = columns[name].name, columns[name].unit
-        elif (
-            specs[0].key in _PRICES
-            or name == "price"
-            or _is_field(product, name, specs)
-            or (name in own_columns and measure_of(facts, (name,), own_columns[name], layout))
+        elif _has_own_column(product, name, specs) or (
+            name in own_columns and measure_of(facts, (name,), own_columns[name], layout)
         ):
             continue
         else:
