@@ -1,8 +1,7 @@
 import csv
+import subprocess
+import sys
 
-from click.testing import CliRunner
-
-from specsift.cli import main
 
 SHEET = "SKU,name-en_US,Net weight (lb),Cordless (yes/no),Colour,family\nK-1,Kettle,,,,kettles\n"
 LIST = "SKU,Name,Net weight,Cordless,Colour,Power\nK-1,Kettle,2 lb,yes,red,900 W\n"
@@ -14,8 +13,8 @@ def test_the_users_columns_are_akeneos_attributes(tmp_path, monkeypatch):
     (tmp_path / "list.csv").write_text(LIST)
 
     def written(form):
-        result = CliRunner().invoke(main, f"fill sheet.csv list.csv --format {form} -o out.csv")
-        assert result.exit_code == 0, result.output
+        arguments = f"-m specsift fill sheet.csv list.csv --format {form} -o out.csv".split()
+        subprocess.run([sys.executable, *arguments], check=True)
         return list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines(), delimiter=";"))
 
     assert written("akeneo") == [

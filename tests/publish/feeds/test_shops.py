@@ -67,7 +67,7 @@ def test_products_are_read_back(saved, form):
 
 
 def test_shopifys_rules(saved):
-    twins = replace(KETTLE, variants=(Variant(name="A"), Variant(name="a")))
+    twins = replace(KETTLE, sku=None, variants=(Variant(name="A"), Variant(name="a")))
     (first, second, one, other, jug), _, _ = saved([KETTLE, twins, JUG], "shopify")
     assert first["URL handle"] == second["URL handle"] == "orla-kettle-co" != one["URL handle"]
     assert (first["Status"], first["Option1 name"]) == ("draft", "Size")

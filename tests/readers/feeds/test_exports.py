@@ -117,7 +117,7 @@ def test_magento_1_lists_children_in_rows_of_their_own(read):
 def test_prestashop_products_and_combinations(read):
     (screen,) = read(
         "Product ID;Active (0/1);Name *;Price tax excluded;Reference #;Width;Unit price;"
-        "Feature(Name:Value:Position)\n1;1;Screen;99.5;S-1;0;2;Ratio:16:9:0,Depth:1,5 cm:1:1\n"
+        "Feature(Name:Value:Position)\n1;1;Screen;99.5;S-1;0;2;Ratio:16:9:2,Depth:1,5 cm:1:1\n"
     )
     assert (screen.name, screen.sku, screen.price) == ("Screen", "S-1", "99.50")
     assert stated(screen) == {"Unit price": "2", "Ratio": "16:9", "Depth": "1,5 cm"}
@@ -148,7 +148,7 @@ def test_every_akeneo_unit_that_is_written_is_read(read):
 def test_a_google_table(read):
     (screen,) = read(
         "id\ttitle\tlink\tprice\tsale_price\tavailability\tproduct_detail\tcustom_label_0\n"
-        'S1\tScreen\thttps://o.example\t40.00 EUR\t32.00 EUR\tbackorder\t'
+        "S1\tScreen\thttps://o.example\t40.00 EUR\t32.00 EUR\tbackorder\t"
         'Panel:Ratio:"16:9",:Tilt:5°\tx\n',
         "feed.txt",
     )

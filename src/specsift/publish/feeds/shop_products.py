@@ -67,10 +67,13 @@ def shop_products(
             items.append(item)
             attributes.append(list(_attributes(item.product, layout, report, own_columns)))
             currency = currency or (item.product.currency if item.product.price else None)
-            _say_gaps(item.product, currency, report)
+            if item is items[0] or items[0].group:
+                _say_gaps(item.product, currency, report)
         if items[0].group is None:
-            yield ShopProduct(record, [items.pop(0)], {}, attributes.pop(0))
-        if items:
+            if items[1:]:
+                report.say("variants with no price or code of their own were left out")
+            yield ShopProduct(record, items[:1], {}, attributes[0])
+        else:
             options = _options(record, items, most_options)
             shared = _shared(record, attributes, options, report)
             yield ShopProduct(record, items, options, shared)

@@ -10,8 +10,10 @@ _ASSIGNMENT = re.compile(
     re.DOTALL,
 )
 _PART = re.compile(r'\s*(?:"((?:[^"]|"")*+)"\s*(?=[:,]|\Z)|([^:,]*+))([:,]|\Z)')
-# PrestaShop's position and its flag for a custom value, and then the separator that the user chose.
-_POSITION = re.compile(r":\d{0,4}(?::[01]?)?\s*(?:[,;|](?=[^,;|:]{1,100}:)|[,;|]?\s*\Z)")
+# A feature, its position, its flag for a custom value, and the separator that the user chose.
+_FEATURE = re.compile(
+    r"([^:]{1,200}):([^:]*+(?::[^:,;|]*+)*?):\d{0,4}(?::[01]?)?\s*(?:[,;|](?=[^:]{1,200}:)|[,;|]?\s*\Z)", re.DOTALL
+)
 _NEXT_KEY = re.compile(r"[,;|](?=[^,;|:]{1,100}:)")
 _AFTER_TEXT = re.compile(
     r"(?::(?:select|radio|color))?:\d*\s*(?:[,;|]|\Z)|:(?:select|radio|color)\b,?"
@@ -48,11 +50,12 @@ def texts_in(cell: str) -> list[str]:
 
 
 def _features(cell: str) -> Iterator[tuple[str, str]]:
-    """The pairs of `Ratio:16:9:0:1,Depth:1,5 cm:1`, whose positions may be left off."""
-    has_positions = _POSITION.search(cell[-12:]) and all(
-        ":" in part for part in _POSITION.split(cell) if part
-    )
-    for part in (_POSITION if has_positions else _NEXT_KEY).split(cell):
+    """The pairs of `Colour:red:0:1,Depth:1,5 cm:1`, whose positions may be left off."""
+    place = 0
+    while place < len(cell) and (found := _FEATURE.match(cell, place)):
+        place = found.end()
+        yield found[1], found[2]
+    for part in _NEXT_KEY.split(cell[place:]):
         key, _, value = part.partition(":")
         yield key, value
 

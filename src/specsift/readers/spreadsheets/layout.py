@@ -70,10 +70,11 @@ def find_layout(sample: Sequence[SheetRow], words: Words) -> SheetLayout | None:
     if not filled:
         return None
     wide = [(number, cells) for number, cells in filled if len(cells) > 1]
-    rows = (
+    rows = [
         _line(number, cells.values(), words) for number, cells in (wide or filled)[:MAX_TITLE_ROWS]
-    )
-    across = max(rows, key=lambda line: line.weight)
+    ]
+    best = max(rows, key=lambda line: line.weight)
+    across = next((line for line in rows if _heads_earlier_list(line, best)), best)
     named = bool(across.fields & IDENTITY)
     if not wide:
         return SheetLayout(Form.ROWS, across.position) if named else None
@@ -105,6 +106,12 @@ def _row_over_prices(wide: list[tuple[int, dict[int, str]]], words: Words) -> in
             if len(below) >= _FEWEST_PRICES and are_amounts(below, words):
                 return number
     return None
+
+
+def _heads_earlier_list(line: _Line, best: _Line) -> bool:
+    """The first of several tables need not have the most headings."""
+    is_of_prices = "price" in line.fields and bool(line.fields & IDENTITY)
+    return is_of_prices and line.position < best.position - 1
 
 
 def _outweighs(across: _Line, down: _Line) -> bool:
