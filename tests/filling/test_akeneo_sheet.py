@@ -2,7 +2,6 @@ import csv
 import subprocess
 import sys
 
-
 SHEET = "SKU,name-en_US,Net weight (lb),Cordless (yes/no),Colour,family\nK-1,Kettle,,,,kettles\n"
 LIST = "SKU,Name,Net weight,Cordless,Colour,Power\nK-1,Kettle,2 lb,yes,red,900 W\n"
 

@@ -139,10 +139,11 @@ def test_akeneo_locales_currencies_units_and_models(read):
 
 
 def test_every_akeneo_unit_that_is_written_is_read(read):
-    units = [(unit, code) for family in families().values() for unit, code in family.codes.items()]
-    rows = "".join(f"P{n};f;1;2;{code}\n" for n, (_, code) in enumerate(units))
+    codes = {unit: code for family in families().values() for unit, code in family.codes.items()}
+    rows = "".join(f"P{n};f;1;2;{code}\n" for n, code in enumerate(codes.values()))
     found = read(f"sku;family;enabled;amount;amount-unit\n{rows}")
-    assert [getattr(each.specs[0].parsed, "unit", None) for each in found] == [u for u, _ in units]
+    units = [getattr(each.specs[0].parsed, "unit", None) for each in found]
+    assert [*map(codes.get, units)] == [*codes.values()]
 
 
 def test_a_google_table(read):

@@ -12,7 +12,8 @@ _ASSIGNMENT = re.compile(
 _PART = re.compile(r'\s*(?:"((?:[^"]|"")*+)"\s*(?=[:,]|\Z)|([^:,]*+))([:,]|\Z)')
 # A feature, its position, its flag for a custom value, and the separator that the user chose.
 _FEATURE = re.compile(
-    r"([^:]{1,200}):([^:]*+(?::[^:,;|]*+)*?):\d{0,4}(?::[01]?)?\s*(?:[,;|](?=[^:]{1,200}:)|[,;|]?\s*\Z)", re.DOTALL
+    r"([^:]{1,200}):([^:]*+(?::[^:,;|]*+)*?):\d{0,4}(?::[01]?)?\s*(?:[,;|](?=[^:]{1,200}:)|[,;|]?\s*\Z)",
+    re.DOTALL,
 )
 _NEXT_KEY = re.compile(r"[,;|](?=[^,;|:]{1,100}:)")
 _AFTER_TEXT = re.compile(
