@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import specsift
+from specsift.catalog import Catalog
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -29,10 +30,11 @@ def test_a_range_box_reads_a_point_as_it_prints_one(client, db):
 def test_going_back_unticks_a_facet(stocked, visit):
     page = visit("/browse")
     box = page.get_by_role("group", name="Brand").get_by_label("Kelmar")
+    count = page.locator(".rows .name").count()
     box.check()
     expect(page.locator(".rows .name")).to_have_count(2)
     page.go_back()
-    expect(page.locator(".rows .name")).to_have_count(7)
+    expect(page.locator(".rows .name")).to_have_count(count)
     expect(box).not_to_be_checked()
 
 
@@ -42,6 +44,21 @@ def test_a_list_that_two_products_share_is_no_facet(client, db):
     store(db, "\n".join(["name,Colour,Menu languages", *rows]))
     page = client.get("/browse").text
     assert 'name="is.color"' in page and 'value="Tongue A"' not in page
+
+
+def test_what_only_the_models_of_one_family_have_is_no_facet(client, db):
+    store(
+        db,
+        "name,Colour\n" + "\n".join(f"Lamp L{n},{'Red' if n % 2 else 'Blue'}" for n in range(80)),
+    )
+    variants = tuple(
+        specsift.Variant(name=f"T{n}", specs=(specsift.Spec(key="Tread", value=f"{n} mm"),))
+        for n in range(1, 30)
+    )
+    tyres = specsift.Product(source="t", name="Orla tyres", variants=variants)
+    list(specsift.extract(specsift.Html(specsift.to_json(tyres).encode(), source="t.jsonl"), db=db))
+    assert 'name="min.tread"' not in client.get("/browse").text
+    assert 'name="min.tread"' in client.get("/browse?q=tyres").text
 
 
 def test_a_removed_product_blocks_no_ticks(stocked, visit, client):
@@ -65,7 +82,7 @@ def monitors(db, tmp_path):
         rows = {
             "Screen size": '49.5 cm (19.5")',
             "Screen diagonal": f'49.4{number} cm (19.5")',
-            "Colour": "=1+1",
+            "Colour": "Black",
             "Weight": f"{number}.5 kg",
         }
         offer = (
@@ -115,12 +132,14 @@ def opened(client, tmp_path):
     return opened
 
 
-def test_libreoffice_calculates_with_a_comparisons_sizes_and_prices(monitors, opened):
+def test_libreoffice_calculates_with_a_comparisons_sizes_and_prices(monitors, opened, db):
+    with Catalog(db, "write") as catalog:
+        catalog.correct("p1", {"brand": "=1+1"})
     rows = {row[0][2]: row[2:4] for row in opened("/compare/download?id=p1&id=p2", "xlsx")}
     assert rows["Price"] == [("float", "119.9", "119.90 EUR"), ("float", "129.9", "129.90 USD")]
     assert rows["Screen size"] == [("float", size, size) for size in ("49.41", "49.42")]
     assert rows["Availability"][0][2] == "In stock"
-    assert rows["Color"][0] == ("string", None, "=1+1")
+    assert rows["Brand"][0] == ("string", None, "=1+1")
 
 
 @pytest.mark.parametrize("form", ["xlsx", "csv"])

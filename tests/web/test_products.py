@@ -3,6 +3,7 @@
 import pytest
 
 import specsift
+from specsift.catalog import Catalog
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -107,3 +108,41 @@ def test_another_products_source_is_neither_parted_nor_removed(kettles, client):
         for other, status in ("p3", 400), ("p9", 404), ("a.example", 400):
             assert client.post(f"/check/p1/{action}", data={"other": other}).status_code == status
     assert kettles() == before
+
+
+def test_a_models_correction_on_a_second_source_reaches_downloads(db, examples, client):
+    html = (examples / "pages/pumps.html").read_text("utf-8")
+    for site in "ab":
+        list(
+            specsift.extract(
+                specsift.Html(html.replace("canonical", ""), f"https://{site}.example/"), db=db
+            )
+        )
+    client.post("/check/p1/join", data={"other": "p2"})
+    assert len(list(specsift.export(db=db))) == 1
+    with Catalog(db) as catalog:
+        pair = next(pair for pair in catalog.reviews.of("p2").pairs if pair.variant)
+    form = {"action": "correct", "pair": pair.id, "key": pair.spec.key, "value": "777 W"}
+    client.post("/check/p2/pairs", data=form)
+    for form in "csv", "jsonl", "turtle":
+        assert "777" in client.get("/download", params={"format": form}).text
+
+
+def test_one_model_of_a_page_is_checked_corrected_and_removed_by_itself(db, examples, client):
+    list(specsift.extract(examples / "pages/pumps.html", db=db))
+
+    def models():
+        (family,) = specsift.export(db=db)
+        return {variant.id: (variant.name, variant.price) for variant in family.variants}
+
+    before = models()
+    sheet = client.get("/check/p1-2").text
+    assert 'href="/check/p1-2/product"' in sheet
+    assert f">{before['p1-2'][0]}</h3>" in sheet and f">{before['p1-1'][0]}</h3>" not in sheet
+    client.post("/check/p1-2/product", data={"price": "99 EUR"})
+    assert models() == before | {"p1-2": (before["p1-2"][0], "99")}
+    client.post("/check/p1-2/undo")
+    assert models() == before
+    client.post("/check/p1-2/remove")
+    assert models().keys() == before.keys() - {"p1-2"}
+    assert client.get("/check/p1-2").status_code == 404

@@ -32,7 +32,17 @@ odd = st.sampled_from(["p1", "p0", "kg", "degF", "1e999", "9" * 400, "-1", "1,5"
     suppress_health_check=list(HealthCheck),
 )
 @given(
-    path=st.sampled_from([*VIEWS[2:-1], "/check/p1", "/download", "/api/products"]),
+    path=st.sampled_from(
+        [
+            *VIEWS[2:-1],
+            "/check",
+            "/check/p1",
+            "/check/p1/product",
+            "/browse/ticked",
+            "/download",
+            "/api/products",
+        ]
+    ),
     parameters=st.dictionaries(
         st.sampled_from(names.split()), odd | st.text(max_size=8), max_size=4
     ),

@@ -16,6 +16,7 @@ from msgspec import Struct
 from specsift.catalog import families, merging, search, source_rows
 from specsift.catalog.agreement import values_of
 from specsift.catalog.facts import BOOLEAN, COUNT, NO_CURRENCY, SIDES, TEXT, measured, text_key
+from specsift.catalog.ids import MAX_MODELS, family_of
 from specsift.catalog.query import AllOf, Among, AnyOf, Condition, Fact
 from specsift.knowledge.domain import Domain
 from specsift.records import Spec
@@ -165,16 +166,17 @@ def _telling(
     db: Connection, sample: list[int], held: dict[str, list[_Value]], domain: Domain
 ) -> list[str]:
     """The fields, then the attributes that most products have, of those whose values differ."""
-    # A product with a list of forty languages is one product.
+    # A product counts once, though it may have forty languages or forty models.
+    least = _LEAST_SHARE * len(set(map(family_of, sample)))
     bearers = dict(
         db.execute(
-            "SELECT attribute, count(DISTINCT product) FROM facts"
+            f"SELECT attribute, count(DISTINCT max(product, -product / {MAX_MODELS})) FROM facts"
             " WHERE product IN (SELECT value FROM json_each(?)) GROUP BY +attribute",
             (str(sample),),
         )
     )
 
-    def reach(name: str) -> int:
+    def reach(name: str) -> float:
         known = domain.attributes.get(name)
         if name in ("brand", "category") or (known and known.kind == "identifier"):
             return 0
@@ -184,7 +186,7 @@ def _telling(
         else:  # A text that one product alone has is more often a description than a choice.
             count = sum(v.products for v in values if v.products > 1)
         count = min(count, bearers[name])
-        return count // (1 if known else 2) if count >= _LEAST_SHARE * len(sample) else 0
+        return count / (1 if known else 2) if count >= least else 0
 
     varied = [name for name, values in held.items() if len(values) > 1]
     others = sorted((name for name in varied if name not in FIELD_LABELS), key=reach, reverse=True)

@@ -25,11 +25,15 @@ from specsift.records import Spec, wrapper_rule
 
 
 class Review(Struct, frozen=True):
-    """One source, and its pairs with what has been said of each. `last` is what undo takes back."""
+    """One source, and its pairs with what has been said of each. `last` is what undo takes back.
+
+    Where one of its variants was asked for, `model` is that variant's name.
+    """
 
     entry: StoredSource
     pairs: list[ReviewedPair]
     last: Action | None = None
+    model: str | None = None
 
 
 class Doubts(Struct, frozen=True):
@@ -270,12 +274,11 @@ def _number(db: Connection, source: str) -> int:
 
 
 def _review(db: Connection, source: str) -> Review:
-    found = source_rows.load(db, "id", family_of(source_rows.number_of(source) or 0))
-    if not found:
-        raise UsageError(f"the catalogue has no source '{source:.40}'; it may have been forgotten")
-    (entry,) = found
+    number = _number(db, source)
+    (entry,) = source_rows.load(db, "id", family_of(number))
+    model = source_rows.load(db, "id", number, specs=False)[0].variant if number < 0 else None
     pairs = verdicts.pairs_of(entry.record, verdicts.load(db, entry.id))
-    return Review(entry, pairs, actions.last(db, entry.id))
+    return Review(entry, pairs, actions.last(db, entry.id), model)
 
 
 def _pair(db: Connection, source: str, name: str) -> tuple[Review, ReviewedPair]:

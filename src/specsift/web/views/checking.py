@@ -9,9 +9,9 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from specsift.catalog import Catalog
+from specsift.catalog.ids import number_of, public_id
 from specsift.catalog.query import AllOf
 from specsift.catalog.reviews import Review
-from specsift.catalog.source_rows import public_id
 from specsift.document.snapshot import Highlight, PageSnapshot
 from specsift.errors import InputError, UsageError
 from specsift.web.rendering import Context, see, view
@@ -144,7 +144,10 @@ def _review(catalog: Catalog, source: str) -> Review:
 def _page(request: Request, context: Context, source: str, **more: Any) -> Response:
     with context.open() as catalog, catalog.snapshot():
         review = _review(catalog, source)
-        product = catalog.product(public_id(review.entry.id))
+        source = public_id(number_of(source) or 0)
+        product, pairs = catalog.product(source), review.pairs
+        if review.model and any(pair.variant == review.model for pair in pairs):
+            pairs = [pair for pair in pairs if pair.variant in (None, review.model)]
         has_copy = checking.page_of(catalog, review.entry, context.domain.words) is not None
         doubts = catalog.reviews.doubtful(1, source) or catalog.reviews.doubtful(1)
     values: dict[str, Any] = {"key": None, "lesson": None, "error": None, "taught": None}
@@ -152,9 +155,10 @@ def _page(request: Request, context: Context, source: str, **more: Any) -> Respo
     return view(
         request,
         "check",
-        id=public_id(review.entry.id),
+        id=source,
+        family=public_id(review.entry.id) if review.model else None,
         entry=review.entry,
-        pairs=review.pairs,
+        pairs=pairs,
         last=review.last,
         product=product,
         has_copy=has_copy,
