@@ -285,6 +285,19 @@ class Change(Struct, frozen=True, kw_only=True):
     by: Literal["source", "user"] = "source"
 
 
+Likeness = Literal["gtin", "mpn", "code", "name"]
+
+
+class Duplicate(Struct, frozen=True, kw_only=True):
+    """Two products of a catalogue that may be one. `reason` says what they share."""
+
+    id: str
+    name: str | None = None
+    other_id: str
+    other_name: str | None = None
+    reason: Likeness
+
+
 class Removed(Struct, frozen=True, kw_only=True):
     """How many sources of products, and how many published prices, were deleted."""
 

@@ -19,6 +19,16 @@ def groups(catalog):
 
 
 SAME = [
+    (
+        named("Orla E27F 69 cm (600583)", mpn="600583"),
+        named("E27F-BK 68,6 cm 600583", mpn="600583"),
+    ),
+    (named("Orla E27F 69 cm", mpn="E27F"), named("Orla E27F 68.6 cm", mpn="E27F")),
+    (named("Kettle", mpn="OK-1700"), named("Czajnik", mpn="OK-1700", brand="Orla Home Appliances")),
+    (named("Kettle", mpn="OK-1700"), named("Czajnik Orla", mpn="OK-1700", brand=None)),
+    (named("Orla jug", mpn="OK-1700", brand=None), named("Orla pot", mpn="OK-1700", brand=None)),
+    (named("Kettle", mpn="OK-1700"), named("Czajnik", sku="OK-1700")),
+    (named("Kettle", mpn="OK-1700"), named("Kettle, Black Edition", mpn="OK-1700")),
     (named("K100-BK 69 cm", mpn="600583"), named("K100 jug 68.6 cm", mpn="600583")),
     (named("Kettle black", mpn="OK-17"), named("Kocher schwarz 1,7 l", mpn="OK-17")),
     (named("Kettle", gtin=UPC), named("Wasserkocher", gtin=f"00{UPC}", brand=None)),
@@ -31,6 +41,11 @@ SAME = [
     (named("Orla K100", gtin=EAN), named("Orla K100 Kettle", brand=None)),
 ]
 DIFFERENT = [
+    (named("Kettle", mpn="OK-1700"), named("Kettle", mpn="OK-1700", brand="Orlando")),
+    (named("Kettle", mpn="OK-1700"), named("Brio kettle", mpn="OK-1700", brand=None)),
+    (named("Kettle", mpn="17001"), named("Lamp", sku="17001")),
+    (named("Orla K100", mpn="K100"), named("Case for Orla K100", mpn="K100")),
+    (named("Orla K100 2 l", mpn="K100"), named("Orla K100 1.7 l", mpn="K100")),
     (named("Orla 3-Piece Pan Set"), named("Orla 3-Piece Steel Pan Set")),
     (named("Orla K100"), named("Orla K100 kettle in pink")),
     (named("Orla K100"), named("Orla K100S")),
@@ -82,6 +97,25 @@ def test_a_plain_name_never_bridges_two_gtins(catalog, put, order):
     for n in order:
         put(f"s{n}.example/k", gtin=[EAN, OTHER_EAN, None][n])
     assert catalog.product(EAN).id != catalog.product(OTHER_EAN).id
+
+
+def test_a_shop_with_two_pages_does_not_keep_the_other_shops_apart(catalog, put):
+    for page in "a.example/1", "a.example/2", "b.example/1", "c.example/1":
+        put(page, f"Kettle {page[-1] == '2'}", mpn="OK-1700")
+    assert groups(catalog) == [["p1"], ["p2"], ["p3", "p4"]]
+
+
+def test_likely_duplicates_are_listed_until_they_are_settled(catalog, put, run, db):
+    put("a.example/1", "Orla E274F 27 in 1920x1080 VA", gtin=EAN, mpn="OK-1700")
+    put("b.example/1", "Orla E274F LED 69 cm 4000:1 250cd")
+    put("c.example/1", "Monitor", gtin=OTHER_EAN, mpn="OK-1700#ABB")
+    put("d.example/1", "Orla E275F 27 in 1920x1080 VA")
+    put("a.example/2", "Orla travel mug"), put("b.example/2", "Travel mug")
+    listed = [(pair.id, pair.other_id, pair.reason) for pair in catalog.duplicates()]
+    assert listed == [("p1", "p3", "mpn"), ("p1", "p2", "code"), ("p5", "p6", "name")]
+    catalog.join(["p1", "p2"])
+    told = run("duplicates", "--dismiss", "p1", "p3", "--db", db, "--format", "csv").stdout
+    assert told.splitlines()[1:] == ["p5,Orla travel mug,p6,Travel mug,name"]
 
 
 def test_a_source_that_proves_different_leaves(catalog, put):

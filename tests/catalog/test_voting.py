@@ -1,8 +1,11 @@
+import zipfile
+
 import pytest
 from msgspec.structs import replace
 
 from specsift.catalog import Selection
 from specsift.catalog.writer import CatalogWriter
+from specsift.publish.formats import TABLES
 
 GTIN = "4006381333931"
 
@@ -66,3 +69,19 @@ def test_values_under_different_conditions_both_stand(catalog, record):
     product = catalog.product("p1")
     assert [spec.value for spec in product.specs] == ["410 W", "310 W"]
     assert [[s.value for s in d.specs] for d in product.disagreements] == [["410 W", "400 W"]]
+
+
+@pytest.mark.parametrize("form", [*TABLES, "merchant-tsv", "jsonld", "turtle"])
+@pytest.mark.parametrize("options", [(), ("--columns", "weight")])
+def test_every_format_tells_of_a_disagreement(put, run, db, form, options, tmp_path):
+    for site, value in ("a", "9.5 kg"), ("b", "2 kg"), ("c", "2 kg"):
+        put(f"{site}.example/k", specs={"Weight": value}, gtin=GTIN, price="5", currency="EUR")
+    path = tmp_path / "out"
+    result = run("export", "--db", db, "--format", form, "-o", path, *options * (form in TABLES))
+    if form == "xlsx":
+        with zipfile.ZipFile(path) as book:
+            assert any(b"9.5 kg" in book.read(name) for name in book.namelist())
+    elif form in TABLES:
+        assert "9.5" in path.read_text()
+    else:
+        assert "sources disagree on p1 (weight)" in result.stderr

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Generator, Iterable, Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from datetime import date
 from typing import Any, TypeVar, cast
 
@@ -10,7 +10,7 @@ from specsift.batch.session import Session
 from specsift.catalog import Catalog, Selection
 from specsift.catalog.addresses import address_of
 from specsift.errors import UsageError
-from specsift.records import Change, Merged, Removed
+from specsift.records import Change, Duplicate, Merged, Removed
 
 Path = str | os.PathLike[str]
 T = TypeVar("T")
@@ -70,6 +70,16 @@ def forget(session: Session, *products: str) -> list[Merged]:
     """Carry out `specsift.forget`, which describes the arguments."""
     with session.catalog("write") as catalog:
         return catalog.forget(products)
+
+
+def duplicates(session: Session, dismiss: Iterable[tuple[str, str]]) -> list[Duplicate]:
+    """Carry out `specsift.duplicates`, which describes the arguments."""
+    pairs = list(dismiss)
+    with session.catalog("write" if pairs else "read") as catalog:
+        with catalog.transaction() if pairs else nullcontext():
+            for one, other in pairs:
+                catalog.dismiss(one, other)
+        return catalog.duplicates()
 
 
 def correct(

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         Answer,
         Change,
         Comparison,
+        Duplicate,
         Failure,
         Found,
         Listed,
@@ -339,6 +340,12 @@ class Client:
         from specsift.api.catalogue import forget
 
         return forget(self._session, *products)
+
+    def duplicates(self, *, dismiss: Iterable[tuple[str, str]] = ()) -> list[Duplicate]:
+        """The pairs of products that may be one, the likeliest first."""
+        from specsift.api.catalogue import duplicates
+
+        return duplicates(self._session, dismiss)
 
     def correct(
         self,

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         Answer,
         Change,
         Comparison,
+        Duplicate,
         Failure,
         Found,
         Listed,
@@ -393,6 +394,15 @@ def forget(*products: str, db: Path) -> list[Merged]:
     """Delete products, given by id or name, with their history. Gives them as they were."""
     with Client(db=db) as client:
         return client.forget(*products)
+
+
+def duplicates(*, db: Path, dismiss: Iterable[tuple[str, str]] = ()) -> list[Duplicate]:
+    """The pairs of products that may be one, the likeliest first. `join` accepts a pair.
+
+    The pairs of ids or names in `dismiss` are first marked as different products, for good.
+    """
+    with Client(db=db) as client:
+        return client.duplicates(dismiss=dismiss)
 
 
 def correct(

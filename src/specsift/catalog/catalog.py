@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 from specsift.catalog import (
     change_log,
     correcting,
+    duplicates,
     editions,
     facets,
     families,
@@ -41,7 +42,7 @@ from specsift.catalog.where import parse_where
 from specsift.catalog.wrappers import Wrappers
 from specsift.errors import UsageError
 from specsift.knowledge.domain import Domain, load_domain
-from specsift.records import Change, Merged, Removed
+from specsift.records import Change, Duplicate, Merged, Removed
 
 
 class Stored(NamedTuple):
@@ -248,6 +249,19 @@ class Catalog:
             correcting.withdraw(db, leaving, self._domain)
             storing.reindex(db, products, self._domain)
             return self._merged(db, products[0]), self._merged(db, products[1])
+
+    def duplicates(self) -> list[Duplicate]:
+        """The pairs of products that may be one. `join` accepts a pair, and `dismiss` drops it."""
+        with self._file.reading() as db:
+            return list(duplicates.likely(db))
+
+    def dismiss(self, one: str, other: str) -> None:
+        """Keep two products apart for good, and no longer take them for duplicates."""
+        with self._file.writing() as db:
+            numbers = lookup.only(db, one), lookup.only(db, other)
+            if numbers[0] == numbers[1]:
+                raise UsageError(f"'{one}' and '{other}' are one product; take it apart with part")
+            links.keep_apart(db, *numbers)
 
     def forget(self, names: Iterable[str]) -> list[Merged]:
         """Delete products with their sources and history, and give them as they were."""

@@ -9,11 +9,19 @@ from specsift.catalog import edits, ids
 from specsift.catalog.source_rows import StoredSource
 from specsift.knowledge.conventions import convention, conventions
 from specsift.knowledge.folding import packed
-from specsift.normalize.codes import has_code, is_filler, is_mixed, is_part_number, listed
+from specsift.normalize.codes import (
+    has_code,
+    is_distinct,
+    is_filler,
+    is_mixed,
+    is_part_number,
+    listed,
+)
 from specsift.normalize.identifiers import parse_gtin
 from specsift.normalize.money import amount_of
 from specsift.normalize.names import Fit, ModelName
 from specsift.normalize.terms import JOINED, Terms, fold_name, spelt, terms_of, words_in
+from specsift.records import Likeness
 
 # Less is a shop's own counter. The shortest GTIN, of eight digits, may begin with a zero.
 _GTIN_DIGITS = 7
@@ -116,6 +124,9 @@ class SourceIdentity:
         }
         if self.gtin and not _IN_STORE.match(self.gtin):
             found.add(self.gtin)
+        # Without its brand, which sellers spell in many ways. Some give it as their own SKU.
+        numbers = self.mpn, self._stem, self.sku if is_distinct(self.sku) else ""
+        found |= {f"#{number}" for number in numbers if number}
         if self.entry.site and self.sku:
             found.add(f"{self.entry.site}#{self.sku}")
         return found
@@ -150,13 +161,41 @@ class SourceIdentity:
             return bool(is_foreign) and set(self.words).isdisjoint(other.words)
         if self.mpn and other.mpn and self.mpn != other.mpn:
             return True
-        if self._is_priced_apart(other) or self._is_accessory != other._is_accessory:
+        if self._is_priced_apart(other):
             return True
+        is_accessory = self._is_accessory != other._is_accessory
         if evidence == LinkEvidence.NUMBER and self._shares_number(other):
             # A number that both names are built on may be a whole series'. Any other is exact.
-            is_series = all((self.mpn or other.mpn) in "".join(s.words) for s in (self, other))
-            return is_series and (self._is_other_variant(other) or self._is_other_edition(other))
-        return self.names_sibling(other)
+            built_on = [side._is_built_on(self.mpn or other.mpn) for side in (self, other)]
+            if self.mpn == other.mpn != "" and not any(built_on):
+                return False
+            is_sibling = self._is_other_variant(other) or self._is_other_edition(other)
+            return is_accessory or (all(built_on) and is_sibling)
+        return is_accessory or self.names_sibling(other)
+
+    def likeness(self, other: "SourceIdentity") -> Likeness | None:
+        """Why two sources that are not linked may be of one product all the same."""
+        if self._is_relative(other) or other._is_relative(self):
+            return None
+        if self.gtin and self.gtin == other.gtin and not _IN_STORE.match(self.gtin):
+            return "gtin"
+        if not self._has_brand_of(other) or self._is_other_variant(other):
+            return None
+        if self.mpn and other.mpn:
+            is_same = self.mpn in (other.mpn, other._stem) or other.mpn == self._stem
+            return "mpn" if is_same else None
+        is_one_site = self.entry.site and self.entry.site == other.entry.site
+        if (self.gtin and other.gtin) or is_one_site or self._is_priced_apart(other):
+            return None
+        if not (self._may_be(other) and other._may_be(self)) or self.is_other_kind(other):
+            return None
+        if self._is_accessory != other._is_accessory or self._is_other_edition(other):
+            return None
+        if self._main_code and self._main_code == other._main_code:
+            return "code"
+        brand = self.brand or other.brand
+        mine, theirs = (sorted(side._telling(brand)) for side in (self, other))
+        return "name" if mine and mine == theirs else None
 
     def names_sibling(self, other: "SourceIdentity") -> bool:
         """Whether the names are those of two models, as `K100` is to `K200` and to `K100 Pro`."""
@@ -182,6 +221,38 @@ class SourceIdentity:
         name = self.entry.variant or ""
         is_code = has_code(name) or is_part_number(name)
         return fold_name(name) if is_code and not _rating(fold_name(name)) else ""
+
+    @property
+    def _stem(self) -> str:
+        """The part number without a country's suffix, as in `9FM22AA#ABB`."""
+        stem = self.mpn and fold_name(re.split("[#/]", self.entry.record.mpn or "")[0])
+        return stem if is_distinct(stem) else ""
+
+    @cached_property
+    def _main_code(self) -> str:
+        """The first code in the name that begins with a letter or has several, unlike `1080p`."""
+        codes = (c for c in self.codes if c[0].isalpha() or sum(map(str.isalpha, c)) > 1)
+        return next((code for code in codes if len(code) >= _MPN_LENGTH), "")
+
+    def _is_built_on(self, number: str) -> bool:
+        """Whether a number is what the name calls its model, and no code that merely follows."""
+        name = "".join(self.words)
+        return number in name and (
+            not self._main_code
+            or name.find(number) <= name.find(self._main_code) + len(self._main_code) - 1
+        )
+
+    def _has_brand_of(self, other: "SourceIdentity") -> bool:
+        """As `_common_brand`, but `NEC` is also `NEC Display`, and a name may hold it anywhere."""
+        if self._common_brand(other):
+            return True
+        if self.brand and other.brand:
+            return any(a.brand == b._brand_word for a, b in ((self, other), (other, self)))
+        return any(a._brand_word in b.words for a, b in ((self, other), (other, self)) if a.brand)
+
+    @cached_property
+    def _brand_word(self) -> str:
+        return brand_key(next(iter((self.entry.record.brand or "").split()), ""))
 
     def _may_be(self, other: "SourceIdentity") -> bool:
         """A model shares most of its name with its siblings, so only what is its own links it."""
@@ -235,9 +306,18 @@ class SourceIdentity:
     def _shares_number(self, other: "SourceIdentity") -> bool:
         if self.entry.site and self.entry.site == other.entry.site and self.sku == other.sku != "":
             return not self.entry.kind == other.entry.kind == "row"
+        if self.mpn == other.mpn != "":
+            # Where nobody states a brand, the names must begin alike, and the number be a rare one.
+            is_unbranded = not self.brand and not other.brand and is_distinct(self.mpn)
+            is_alike = bool(self.words) and self.words[:1] == other.words[:1]
+            return self._has_brand_of(other) or (
+                is_unbranded and is_alike and not is_filler(self.words[0])
+            )
         if not self._common_brand(other):
             return False
-        return (self.mpn == other.mpn != "") or self._bears(other) or other._bears(self)
+        sides = (self, other), (other, self)
+        is_sku = any(a.sku == b.mpn and not a.mpn and is_distinct(b.mpn) for a, b in sides)
+        return (is_sku and not self.is_other_kind(other)) or any(a._bears(b) for a, b in sides)
 
     def _bears(self, other: "SourceIdentity") -> bool:
         """Whether this source, with no part number of its own, is named by the other's."""
@@ -287,7 +367,10 @@ class SourceIdentity:
     def _is_other_variant(self, other: "SourceIdentity") -> bool:
         """Whether both names give a colour, or a rating in one unit, and these differ."""
         mine, theirs = self._traits, other._traits
-        return any(mine[trait].isdisjoint(theirs[trait]) for trait in mine.keys() & theirs.keys())
+        return any(
+            not any(_is_rounded(a, b) or _is_rounded(b, a) for a in mine[key] for b in theirs[key])
+            for key in mine.keys() & theirs.keys()
+        )
 
     def _has_code_unknown_to(self, other: "SourceIdentity") -> bool:
         name = "".join(other.words)
@@ -304,6 +387,13 @@ def _is_count(word: Terms) -> bool:
     if len(word) != 2 or not word[0].text.isdecimal():
         return False
     return word[1].gap == JOINED and word[1].text.isalpha() and len(word[1].text) > 1
+
+
+def _is_rounded(rough: str, exact: str) -> bool:
+    """Whether two traits are equal, or are sizes such as 69 and 68.6."""
+    if rough == exact or not (rough.isdecimal() and re.fullmatch(r"\d{2,9}\.\d+", exact)):
+        return rough == exact
+    return abs(float(rough) - float(exact)) <= 0.5
 
 
 def _rating(word: str) -> tuple[str, str] | None:

@@ -45,10 +45,14 @@ def attach(db: Connection, identity: SourceIdentity) -> set[int]:
         groups = {key: _group(db, key) for key, link in links.items() if link == evidence}
         fitting = {key: g for key, g in groups.items() if not _clash(db, own, g, evidence)}
         # Where the candidates exclude each other, as two colours do, nothing says which is meant.
-        rivals = pairs_of(fitting.values(), repeat=2)
-        if fitting and not any(a is not b and _clash(db, a, b, evidence) for a, b in rivals):
-            affected |= fitting.keys()
-            home = _unite(db, {home, *fitting})
+        pairs = combinations(fitting, 2)
+        rivals = {
+            n for a, b in pairs if _clash(db, fitting[a], fitting[b], evidence) for n in (a, b)
+        }
+        # Those with the same number that are as undecided as this source still go with it.
+        if not rivals or evidence > LinkEvidence.NAME:
+            affected |= fitting.keys() - rivals
+            home = _unite(db, {home, *fitting.keys() - rivals})
     return affected
 
 
@@ -123,6 +127,11 @@ def part(db: Connection, leaving: Collection[int]) -> tuple[int, int]:
     return ids.leading(leaving), ids.leading(staying)
 
 
+def keep_apart(db: Connection, one: int, other: int) -> None:
+    """Note that two products are different ones, whatever later readings say."""
+    _correct(db, members_of(db, one), members_of(db, other), False)
+
+
 def renumber(db: Connection, product: int) -> int:
     """Give a product that has lost sources the number of its oldest one, and give that."""
     home = ids.leading(members_of(db, product) or [product])
@@ -153,7 +162,7 @@ def _bearers(db: Connection, identity: SourceIdentity) -> list[StoredSource]:
             "SELECT id, site FROM labels l JOIN sources ON id = l.source WHERE label = ? LIMIT ?",
             (text, _MAX_BEARERS + 1),
         ).fetchall()
-        if len(rows) <= _MAX_BEARERS or text == identity.gtin:
+        if len(rows) <= _MAX_BEARERS or text in (identity.gtin, f"{identity.brand}#{identity.mpn}"):
             numbers.update(n for n, site in rows if is_identifier or not site or site != entry.site)
     others = (n for n in sorted(numbers) if ids.family_of(n) != ids.family_of(entry.id))
     return [source_rows.load(db, "id", number, specs=False)[0] for number in others]
@@ -174,6 +183,9 @@ def _clash(db: Connection, one: Group, other: Group, evidence: LinkEvidence) -> 
         one, other = (
             [i for i in group if not i.gtin or i.gtin in shared] for group in (one, other)
         )
+    # Names that say less than a part number do not stand in the way of one that both have.
+    elif evidence == LinkEvidence.NUMBER and {i.mpn for i in one} & {i.mpn for i in other} - {""}:
+        one, other = ([i for i in group if i.mpn or i.gtin] for group in (one, other))
     return any(a.excludes(b, evidence) for a, b in pairs_of(one, other))
 
 

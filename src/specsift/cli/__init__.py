@@ -10,7 +10,7 @@ import os
 import click
 
 from specsift.cli.ask import ask
-from specsift.cli.catalogue import changes, correct, export, forget, join, part, remove
+from specsift.cli.catalogue import changes, correct, duplicates, export, forget, join, part, remove
 from specsift.cli.compare import compare
 from specsift.cli.crawl import crawl
 from specsift.cli.extract import extract
@@ -32,7 +32,7 @@ _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXI
     commands=[
         *(fill, extract, find, listing, crawl, prices, learn),
         *(compare, ask, export, changes, sparql),
-        *(correct, join, part, forget, remove, wrappers, serve),
+        *(correct, duplicates, join, part, forget, remove, wrappers, serve),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

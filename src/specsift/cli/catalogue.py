@@ -110,6 +110,34 @@ def changes(
 
 
 @click.command()
+@required_db_option
+@click.option(
+    "--dismiss", nargs=2, multiple=True, metavar="PRODUCT PRODUCT", help="These two are different."
+)
+@table_options
+def duplicates(
+    db: str,
+    dismiss: tuple[tuple[str, str], ...],
+    form: str | None,
+    path: str | None,
+    progress: bool,
+) -> None:
+    """List the pairs of products that may be one, the likeliest first.
+
+    Accept a pair with join, or drop it for good with --dismiss.
+
+    Exit status: 0 if done, even with no pair, 1 if a file failed, 2 for wrong usage.
+    """
+    from specsift.publish.duplicates import write_duplicates
+
+    with exit_status():
+        output = Output([db], form, path, progress, tables_only=True)
+        if not (pairs := specsift.duplicates(db=db, dismiss=dismiss)):
+            say("no products look like duplicates")
+        output.write_with(partial(write_duplicates, pairs), RunOutcome())
+
+
+@click.command()
 @click.argument("products", metavar="PRODUCT PRODUCT...", nargs=-1, required=True)
 @required_db_option
 @click.option("--force", is_flag=True, help="Join them even if their GTINs differ.")

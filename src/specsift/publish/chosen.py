@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
+from msgspec.structs import replace
+
 from specsift.normalize.cells import Facts, cell_of, facts_of, unit_for
 from specsift.normalize.columns import NamedColumn
 from specsift.normalize.conversion import measures_in
@@ -11,7 +13,7 @@ from specsift.publish.grid_rows import GridRow, GridRows, source_of
 from specsift.publish.grids import CellReader, Grid, Value, cell_value
 from specsift.publish.layout import Layout
 from specsift.publish.sheet import heading_of, headings_of
-from specsift.records import Failure, Product
+from specsift.records import Failure, Merged, Product
 
 # The report names so many products for a column. The table's last column has them all.
 _NAMED = 3
@@ -33,6 +35,7 @@ class ChosenColumns:
         self._products = 0
         self._lacking: Counter[NamedColumn] = Counter()
         self._examples: defaultdict[NamedColumn, list[str]] = defaultdict(list)
+        self._has_disputes = False
         entries = self._entries = GridRows(records, self._facts)
         self._units = {
             c: c.unit
@@ -42,6 +45,7 @@ class ChosenColumns:
         self._has_name = any(column.attribute == "name" for column in self._columns)
         own = [heading_of(column.name, unit) for column, unit in self._units.items()]
         headings = [*["name"] * (not self._has_name), *own, "missing", "source"]
+        headings += ["sources disagree"] * self._has_disputes
         self.grid = Grid(
             "products", headings_of(entries.given, headings, "found"), map(self._row, entries)
         )
@@ -62,6 +66,7 @@ class ChosenColumns:
 
     def _facts(self, product: Product) -> Facts:
         facts = facts_of(product, self._domain)
+        self._has_disputes |= bool(self._disputes(product))
         self._seen.update(facts.keys() & self._domain.attributes.keys())
         return {
             c.name: specs for c in self._columns if (specs := c.specs(product, facts, self._domain))
@@ -78,6 +83,22 @@ class ChosenColumns:
             *(value for value, _ in filled),
             record.error if isinstance(record, Failure) else gaps,
             source_of(record),
+            *["\n".join(self._disputes(record)) or None] * self._has_disputes,
+        ]
+
+    def _disputes(self, record: Product | Failure) -> list[str]:
+        """For each column on which a catalogue's sources differ, what each of them says."""
+        if not isinstance(record, Merged) or not record.disagreements:
+            return []
+        sites = {source.id: source.site or source.source for source in record.sources}
+        return [
+            f"{column.name}: "
+            + "; ".join(f"{s.value} ({sites[s.source_id]})" for s in dispute.specs)
+            for dispute in record.disagreements
+            for disputed in [replace(record, specs=dispute.specs)]
+            for column in self._columns
+            if set(column.specs(disputed, facts_of(disputed, self._domain), self._domain))
+            & set(dispute.specs)
         ]
 
     def _value(self, column: NamedColumn, entry: GridRow) -> tuple[Value, str | None]:

@@ -143,7 +143,11 @@ def write_records(
 
     layout = layout or Layout(load_domain())
     if isinstance(writers, _Document):
-        return list(_call(writers.writer, records, stream, layout))
+        from specsift.publish.disputes import Disputes
+
+        disputes = Disputes(records)
+        told = list(_call(writers.writer, iter(disputes), stream, layout))
+        return told if form == "parquet" else told + disputes.remarks()
     from specsift.publish.chosen import ChosenColumns
     from specsift.publish.sheet import product_grid, spec_grid
 
