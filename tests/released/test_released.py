@@ -1,5 +1,6 @@
 """Files that specsift 0.1.0 wrote open whole. `make.py` says how they were made."""
 
+import gzip
 import json
 import sqlite3
 import tarfile
@@ -92,6 +93,24 @@ def edit(name, old, new):
 def test_a_command_gives_what_it_gave(run, name, line):
     then = expected(name)
     assert then and as_released(records(run(*line.split()).stdout), then) == then
+
+
+def test_models_votes_and_lists_follow_the_migration():
+    Path(DB).write_bytes(gzip.decompress(Path(__file__).with_name("models.db.gz").read_bytes()))
+    with closing(sqlite3.connect(DB)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+
+    def ids(where=None):
+        return [product.id for product in specsift.export(db=DB, where=where)]
+
+    assert ids() == ["p1", "p2", "p3", "p6", "p7", "p8"]
+    assert ids("weight < 2 kg and power > 800 W") == [] and ids("weight < 2 kg") == ["p1-1"]
+    assert ids("weight = 9 kg and price < 90") == ["p2"]  # as corrected, and with the shop's price
+    assert ids("screen size = 23.8 in") == ["p3"] and ids("screen size = 24 in") == []
+    assert {change.by for change in specsift.changes("p6", db=DB)} == {"source"}
+    Path("feb.csv").write_text("SKU,Name,Price\nA1,Kettle K1,26\nA2,Fan F5,30\nA4,Saw S7,5\n")
+    assert [record.id for record in specsift.extract("feb.csv", db=DB)] == ["p6", "p7", "p9"]
+    assert offers()["p6"] == "26" and ids("vanished") == ["p8"]
 
 
 def test_products_are_found_by_their_values():

@@ -105,6 +105,7 @@ def remove(db: Connection, sources: Iterable[int], domain: Domain) -> None:
     for number in named:
         if number < 0 and ids.family_of(number) not in named:
             products.add(_drop_variant(db, number))
+            products |= _model_products(db, ids.family_of(number))
     for number in named.union(*(source_rows.models_of(db, n) for n in named if n > 0)):
         products.add(links.product_of(db, number))
         db.execute(
@@ -225,6 +226,8 @@ def _update(db: Connection, old: StoredSource, reading: StoredSource, domain: Do
     _rewrite(db, old, new, domain)
     if old.record.variants or new.record.variants:
         renew_models(db, new, domain)
+        if _handed_down(old.record) != _handed_down(new.record):
+            reindex(db, _model_products(db, old.id), domain)
         if models.variant_keys(old.record.variants) != models.variant_keys(new.record.variants):
             reindex(db, links.pair_models(db, links.product_of(db, old.id)), domain)
     return old.id
@@ -240,6 +243,16 @@ def _rewrite(db: Connection, old: StoredSource, new: StoredSource, domain: Domai
         reindex(db, [old.product], domain)
     elif _offer_of(old) != _offer_of(new):
         facts.reprice(db, old.product, source_rows.load(db, "product", old.product, specs=False))
+
+
+def _handed_down(family: Product) -> list[object]:
+    """All that decides which of a family's names and codes its models are found by."""
+    codes = [(variant.sku, variant.mpn, variant.gtin) for variant in family.variants]
+    return [family.name, family.sku, family.mpn, family.gtin, *codes]
+
+
+def _model_products(db: Connection, family: int) -> set[int]:
+    return {links.product_of(db, number) for number in source_rows.models_of(db, family)}
 
 
 def _identity_of(entry: StoredSource) -> list[object]:
