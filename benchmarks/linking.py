@@ -7,7 +7,7 @@ names and codes keeps siblings apart.
 import argparse
 import random
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from pathlib import Path
@@ -53,8 +53,12 @@ def main() -> None:
 
 def offers_in(sources: list[Path]) -> Iterator[tuple[str, Product]]:
     records = (r for r in specsift.extract(sources, workers=1) if isinstance(r, Product))
-    models = (model for record in records for model in models_of(record) if gtin_key(model.gtin))
+    models = [model for record in records for model in models_of(record) if gtin_key(model.gtin)]
+    # A GTIN that one file gives to several items says nothing of what is right.
+    uses = Counter((model.source.partition("#")[0], model.gtin) for model in models)
     for number, model in enumerate(models):
+        if uses[model.source.partition("#")[0], model.gtin] > 1:
+            continue
         is_page = model.source.endswith((".html", ".html.gz"))
         site = Path(model.source).parent.name if is_page else f"s{number}.example"
         url = f"https://{site}/{number}"

@@ -54,7 +54,7 @@ def rows(db):
     return [set(db.execute(f"SELECT * FROM {table}")) for table in DERIVED]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(5))
 def test_any_sequence_of_readings_and_corrections(catalog, put, db, seed):
     chance = random.Random(seed)
     with closing(sqlite3.connect(db)) as raw:

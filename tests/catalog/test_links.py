@@ -41,6 +41,7 @@ SAME = [
     (named("Orla K100", gtin=EAN), named("Orla K100 Kettle", brand=None)),
 ]
 DIFFERENT = [
+    (named("Orla Yara perfume 100 ml"), named("Orla Yara Moi perfume 100 ml")),
     (named("Kettle", mpn="OK-1700"), named("Kettle", mpn="OK-1700", brand="Orlando")),
     (named("Kettle", mpn="OK-1700"), named("Brio kettle", mpn="OK-1700", brand=None)),
     (named("Kettle", mpn="17001"), named("Lamp", sku="17001")),

@@ -206,8 +206,10 @@ class SourceIdentity:
     def codes(self) -> list[str]:
         """The words with digits, each also with the one before, since `RX 450` is `RX450`."""
         codes = []
-        for before, word, terms in zip(["", *self.words], self.words, self._terms, strict=False):
-            if word.isalpha() or _rating(word) or _is_count(terms):
+        around = zip(["", *self.words], [*self.words[1:], ""], strict=False)
+        for (before, after), word, terms in zip(around, self.words, self._terms, strict=False):
+            is_measure = _rating(word) or (len(after) > 1 and _rating(word + after))
+            if word.isalpha() or is_measure or _is_count(terms):
                 continue
             if is_mixed(word):
                 codes.append(word)

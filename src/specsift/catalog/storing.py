@@ -226,10 +226,10 @@ def _update(db: Connection, old: StoredSource, reading: StoredSource, domain: Do
     _rewrite(db, old, new, domain)
     if old.record.variants or new.record.variants:
         renew_models(db, new, domain)
-        if _handed_down(old.record) != _handed_down(new.record):
-            reindex(db, _model_products(db, old.id), domain)
         if models.variant_keys(old.record.variants) != models.variant_keys(new.record.variants):
             reindex(db, links.pair_models(db, links.product_of(db, old.id)), domain)
+    if _handed_down(old.record) != _handed_down(new.record):
+        reindex(db, _model_products(db, old.id), domain)
     return old.id
 
 
