@@ -60,6 +60,7 @@ def test_many_products_are_ranked_from_the_index(tmp_path):
         ("Nordvik or Kestrel laptops over 2 kg", "Forge 16 Max"),
         ("cheapest camera in EUR", "Lumo X100S"),
         ("laptops over 9 kg", ""),
+        ("laptops with at least 600 GB", "Aero 14 Pro, Forge 16 Max"),
         ("银色的笔记本", "Aero 14"),
         ("Lumo products", "Lumo X100S, Lumo X100T"),
         ("which Kestrel products are missing a battery life", "Tower One, Laptop bag Slim"),
@@ -97,16 +98,16 @@ def test_values_are_given(db, question, value, unit):
     ("question", "reason"),
     [
         ("what does the X100 weigh?", "Lumo X100S"),
-        ("battery life of the X100S", "no battery life"),
+        ("battery life of the X100S", "battery life"),
         ("cheapest camera", "EUR, USD"),
         ("laptops under $1000", "never converted"),
         ("lightest fridge", "fridge"),
         ("lightest waterproof laptop", "water"),
         ("lightest rugged laptop", "rugged"),
-        ("laptop with at least 500 GB", "storage_capacity"),
+        ("laptop with at least 500 W", "500 W"),
         ("cheapest laptop yesterday", "yesterday"),
         ("toughest laptop", "toughest"),
-        ("battery life of cameras", "no battery life"),
+        ("battery life of cameras", "battery life"),
     ],
 )
 def test_a_refusal_gives_its_reason(db, question, reason):

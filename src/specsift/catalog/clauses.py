@@ -58,7 +58,7 @@ class Clauses:
         conditions, mistakes = [], []
         for sense, kinds in self._senses(name).items():
             try:
-                condition = self._compared(sense, clause)
+                condition = self.compared(sense, clause)
                 conditions.append(
                     AllOf((condition, self._of_category(kinds))) if kinds else condition
                 )
@@ -80,7 +80,8 @@ class Clauses:
         types = product_types(self._domain)
         return of_types(name for category in categories for name in types.of_category(category))
 
-    def _compared(self, name: str, clause: Clause) -> Condition:
+    def compared(self, name: str, clause: Clause) -> Condition:
+        """The condition of a clause on the attribute `name`, whatever the clause calls it."""
         match clause.operator:
             case "":
                 return Fact(name, "affirmed")
@@ -96,7 +97,10 @@ class Clauses:
                 return AllOf((Fact(name, "stated"), Not(self._equal(name, clause.value))))
         operator = cast(Operator, clause.operator)
         amounts = self._amounts(name, clause.value)
-        return AnyOf(tuple(Fact(name, operator, unit, value) for unit, value in amounts))
+        # 27 inches are printed as 68.5 cm and as 68.6 cm, which are neither under 27 nor over.
+        slack = _EQUAL_WITHIN * (getattr(self._parsed(clause.value, name), "unit", "") == "in")
+        factor = 1 + slack if operator in (">", "<=") else 1 - slack
+        return AnyOf(tuple(Fact(name, operator, unit, value * factor) for unit, value in amounts))
 
     def _attribute(self, clause: Clause) -> str:
         typed = clause.attribute
@@ -244,6 +248,10 @@ def of_kind(noun: str, domain: Domain) -> Condition:
         named = of_types(types.within(types.by_noun[listed]))
         sort = types.narrower.get(listed)
         return AllOf((named, called(sort))) if sort else named
+    for code in "en", "zh":
+        category = domain.vocabulary(code).categories.get(folded_packed(noun))
+        if category in domain.words.terms("questions", "kinds", "uniform"):
+            return of_types(types.within(category))
     name = "_".join(noun.lower().split())
     return of_types((*types.within(name), *types.within(name.removesuffix("s"))))
 

@@ -11,17 +11,19 @@ from specsift.catalog import ids, merging
 from specsift.catalog.agreement import Value, values_of
 from specsift.catalog.identity import brand_key, gtin_key
 from specsift.catalog.models import is_only_family
+from specsift.catalog.implied import implied_specs
 from specsift.catalog.source_rows import StoredSource
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units
 from specsift.normalize.attributes import type_of
-from specsift.normalize.axes import axes_of
 from specsift.normalize.money import amount_of
 from specsift.normalize.terms import fold_name
 from specsift.records import Boolean, Dimensions, Quantity, Range, Spec
 
 COUNT, BOOLEAN, SIDES, TEXT = ":count", ":boolean", ":sides", ":text"
 NO_CURRENCY = ":money"
+#: Only a family that is sold as a whole has this fact, beside the models that it describes.
+HAS_MODELS = ":has_models"
 
 
 class _Fact(NamedTuple):
@@ -157,6 +159,8 @@ def _fields(members: Sequence[StoredSource], domain: Domain) -> Iterator[_Fact]:
     for name, text in texts:
         if text:
             yield _Fact(name, TEXT, text_key(name, text), words=spaced(text))
+    if any(entry.record.variants for entry in members):
+        yield _Fact(HAS_MODELS, BOOLEAN, True)
     yield _Fact(":vanished", BOOLEAN, bool(merging.vanished_at(members)))
 
 
@@ -171,16 +175,15 @@ def _offers(members: Sequence[StoredSource]) -> Iterator[_Fact]:
 
 
 def _stated(specs: list[Spec], words: list[str], domain: Domain) -> Iterator[_Fact]:
-    """Each pair's facts, the first with its words. Dimensions also give a width and so on."""
-    names = list(map(merging.attribute, specs))
-    known = set(names)
-    for spec, name, own in zip(specs, names, words, strict=True):
+    """Each pair's facts, the first with its words, and then those that the pairs imply."""
+    for spec, own in zip(specs, words, strict=True):
+        name = merging.attribute(spec)
         points = (p for value in values_of(spec) for p in _points(name, value, domain.units))
         for number, point in enumerate(points):
             yield point if number else point._replace(words=own)
-        for axis in axes_of(spec, domain):
-            if axis.attribute and axis.attribute not in known and isinstance(axis.parsed, Quantity):
-                yield from _points(axis.attribute, axis.parsed, domain.units)
+    for spec in implied_specs(specs, domain):
+        if spec.attribute and isinstance(spec.parsed, Quantity):
+            yield from _points(spec.attribute, spec.parsed, domain.units)
 
 
 def _points(name: str, value: Value, units: Units) -> list[_Fact]:

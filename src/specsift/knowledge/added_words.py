@@ -17,7 +17,7 @@ _NAME = r"[^\W\d][\w -]*", "a name of letters and digits"
 _NEW_LISTS = {
     "labels/.*|stock/(?!stock|answer).*": _LANGUAGE,
     "datasheets/languages|prose/(numbers|tens)|sites/countries": _LANGUAGE,
-    "markets/units|values/keys|types/.*|questions/(brands|colours|regions|sorts)": _NAME,
+    "markets/units|values/keys|types/.*|questions/(brands|colours|regions|short|sorts)": _NAME,
     "questions/(akin|asking|least|less|measured|more|most|stand_ins)": _NAME,
     "questions/days": (r"-?\d{1,3}", "a number of days, such as -1"),
     "questions/holidays": (r"([1-9]|1[0-2])-([1-9]|[12]\d|3[01])", "a month and day, such as 5-1"),

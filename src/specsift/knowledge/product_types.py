@@ -67,6 +67,10 @@ class ProductTypes:
         for entry in self._entries.get(name, ()):
             yield from entry.lstrip(_NARROWER).split("/")
 
+    def plain_nouns(self, name: str) -> list[str]:
+        """The nouns for a whole type, as written."""
+        return [entry for entry in self._entries.get(name, ()) if entry[0] != _NARROWER]
+
     @cached_property
     def narrower(self) -> dict[str, tuple[str, ...]]:
         """For each folded noun of a narrower sort, the names of that sort."""

@@ -1,229 +1,284 @@
-"""From a question's tokens to what it asks of the products."""
+"""From a question's tokens to one typed query: conditions, columns, an order and a figure."""
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from specsift.answer.products.holdings import Holdings, Meant, stated, synonyms
 from specsift.answer.products.limits import NEGATIONS, Limits, beside
-from specsift.answer.products.naming import is_model
-from specsift.answer.products.wording import FIELDS, PRICE, dimension_of, stand_ins
-from specsift.answer.questions.meanings import Colour, ProductKind
+from specsift.answer.products.orders import SortOrder, read_orders
+from specsift.answer.products.properties import FIELDS, PRICE, Property
+from specsift.answer.products.subject import is_model_code
 from specsift.answer.questions.numbers import FEW
 from specsift.answer.questions.sentences import RefusalError
-from specsift.answer.questions.tokens import Sense, Token, role_at
-from specsift.catalog.clauses import in_category
-from specsift.catalog.facts import BOOLEAN
-from specsift.catalog.measures import Measures
+from specsift.answer.questions.tokens import Token, is_han, key_of, role_at
+from specsift.catalog.clauses import called
+from specsift.catalog.facts import BOOLEAN, TEXT, spaced, text_key
+from specsift.catalog.measures import Measures, Models
 from specsift.catalog.query import AllOf, Among, AnyOf, Condition, Fact, Mentions, Not
-from specsift.catalog.where import Clause, MistakeError
 from specsift.knowledge.domain import Domain
+from specsift.knowledge.product_types import product_types
 
-_EXTREMES = {"least": False, "most": True, "lowest": False, "highest": True, "fastest": True}
 _OR = ("or", "或", "或者", "还是")
-_EXCLUSIVE = ("word", "brand", "category")
 _UNUSABLE = (
     "number",
+    "ordinal",
     "forecast",
     "unusable",
     "date",
     "aside",
+    "median",
+    "better",
     "under",
     "over",
     "at_least",
     "at_most",
+    "or_less",
+    "or_more",
 )
 # An unknown one of these asks for a ranking, and not for products that have the word.
-_SUPERLATIVE = re.compile(r"[a-z]{3,}est")
+_SUPERLATIVE = re.compile(r"[a-z]{3,}(?:est|er)")
+# These ask for a price or a size only where the question names nothing else.
+_GENERAL = re.compile(r"how (?:much|long|big|large|high|fast|small)|water|多[少大长高久快]")
+_LASTING = ("run", "runs", "last", "lasts", "on a charge", "per charge")
+_ALWAYS = AllOf(())
 
 
-class SortOrder(NamedTuple):
-    """An attribute, and whether more of it comes first."""
+class Test(NamedTuple):
+    """A condition and its wording. Products that do not meet `known` neither pass nor fail.
 
-    attribute: str
-    high: bool
+    Two tests of one `subject`, such as two colours, offer a choice even if "and" joins them.
+    """
 
-
-class _Test(NamedTuple):
     at: int
     text: str
     condition: Condition
-    role: str
+    known: Condition = _ALWAYS
+    properties: tuple[Property, ...] = ()
+    subject: str = ""
+    is_denied: bool = False
 
 
-class ProductQuestion:
-    """A question, typed. Raises `RefusalError` for a part that it cannot use.
+class ProductQuery:
+    """A question, typed. Raises `RefusalError` for a word that it cannot use.
 
-    `named` holds each name with its products, and `conditions` each test under its wording.
-    `attributes` are asked for and `tested` are in the tests. `rank` is the order of "lightest",
-    and `lean` that of "lighter".
+    `named` holds each name with its models, and `columns` what is asked of them: for each word, the
+    properties that it may mean. `rank` is the order of "lightest", and `lean` that of "lighter".
     """
 
     def __init__(
-        self, tokens: list[Token], measures: Measures, domain: Domain, held: Collection[str]
+        self,
+        tokens: list[Token],
+        named: dict[str, list[int]],
+        holdings: Holdings,
+        models: Models,
+        measures: Measures,
+        domain: Domain,
     ) -> None:
-        self._tokens, self._measures, self._domain, self._held = tokens, measures, domain, held
-        self._tests: list[_Test] = []
-        self.named: dict[str, list[int]] = {}
-        self.attributes: list[str] = []
-        self.tested: list[str] = []
-        self.rank: SortOrder | None = None
-        self.lean: SortOrder | None = None
+        self._tokens, self._holdings, self._domain = tokens, holdings, domain
+        self._models, self._measures = models, measures
+        self.named = dict(named)
+        self.columns: list[tuple[Property, ...]] = []
         self.unit: str | None = None
         self.top, self.skip = 1, 0
-        _choose_senses(tokens)
-        for index, clause in Limits(tokens, domain, held).clauses():
-            self._limit(index, clause)
-        for step in self._order, self._model, self._name, self._feature, self._rest:
+        _settle_words(tokens, holdings)
+        self._tests = [
+            Test(limit.at, limit.text, limit.condition, limit.known, (limit.property,))
+            for limit in Limits(tokens, holdings, models, domain).read()
+        ]
+        _drop_general_words(tokens)
+        self.rank, self.lean = read_orders(tokens, holdings, domain, len(named))
+        for step in self._exception, self._word, self._attribute, self._rest:
             for index in range(len(tokens)):
                 step(index)
-        self.conditions = self._joined()
+        self.tests = self._joined()
         self.roles = {token.role for token in tokens}
 
-    def _limit(self, index: int, clause: Clause) -> None:
-        self._check_held(clause.attribute)
-        conditions = [self._meaning(clause)]
-        for name in (
-            stand_ins(clause.attribute, self._domain.words)
-            if clause.attribute != "dimensions"
-            else ()
-        ):
-            with suppress(MistakeError):
-                conditions.append(self._measures.condition(clause._replace(attribute=name)))
-        self._tests.append(_Test(index, _worded(clause), AnyOf(tuple(conditions)), "limit"))
-        self.tested.append(clause.attribute)
+    @property
+    def where(self) -> Condition:
+        """What products must meet, in the form that a filter has."""
+        return AllOf(tuple(test.condition for test in self.tests))
 
-    def _meaning(self, clause: Clause) -> Condition:
-        try:
-            return self._measures.condition(clause)
-        except MistakeError as mistake:
-            raise RefusalError("mistake", words=_worded(clause), cause=mistake) from None
+    @property
+    def shown(self) -> list[tuple[Property, ...]]:
+        """The columns of the answer's rows."""
+        orders: list[SortOrder] = [*filter(None, (self.rank, self.lean))]
+        tested = [test.properties for test in self.tests if test.properties]
+        return list(dict.fromkeys((*((o.property,) for o in orders), *self.columns, *tested)))
 
-    def _order(self, index: int) -> None:
-        """Read "lightest", "the most memory", "内存最大", "lighter" and "more memory"."""
+    def _exception(self, index: int) -> None:
+        token = self._tokens[index]
+        if token.role == "product" and self._negation(index) and token.text in self.named:
+            self._test(index, Among(tuple(self.named.pop(token.text))))
+
+    def _word(self, index: int) -> None:
+        """Read a state of stock, a unit, a brand, or a word that products are called by."""
         tokens, token = self._tokens, self._tokens[index]
-        if token.role not in (*_EXTREMES, "less", "more", "cheaper", "dearer"):
-            return
-        name = token.term if token.value else ""
-        near = [
-            at
-            for at in (beside(tokens, index, 1), beside(tokens, index, -1))
-            if role_at(tokens, at) == "attribute"
-        ]
-        if near and not name:
-            name, tokens[near[0]].role = tokens[near[0]].term, "filler"
-        if not name and token.role in _EXTREMES:
-            raise RefusalError("which_attribute", words=token.text)
-        self._check_held(name or PRICE)
-        known = self._domain.attributes.get(name)
-        if token.role == "fastest" and known and known.dimension == "time":
-            token.role = "least"
-        if token.role not in _EXTREMES:
-            self.lean = SortOrder(name or PRICE, token.role in ("more", "dearer"))
-            self.attributes.append(self.lean.attribute)
-        elif self.rank in (None, order := SortOrder(name, _EXTREMES[token.role])):
-            self.rank = order
-        else:
-            raise RefusalError("too_much")
-
-    def _model(self, index: int) -> None:
-        """Read the name of one product. A lone word such as "Samsung" seldom is one."""
-        token = self._tokens[index]
-        if token.role != "product":
-            return
-        products = self._measures.named(token.text)
-        if is_model(token) and not products:
-            raise self._no_such(token)
-        is_shared = " " not in token.text and self._measures.matching(Mentions(token.text), 2)[1:]
-        if not is_model(token) and (len(products) != 1 or is_shared):
-            token.role = "word"
-        elif self._negation(index):
-            self._test(index, Among(tuple(products)))
-        else:
-            self.named[token.text] = products
-
-    def _name(self, index: int) -> None:
-        """Read a brand, a kind of product, a state of stock, or words that products mention."""
-        token = self._tokens[index]
         if token.role in ("in_stock", "sold_out"):
-            self._test(index, Fact(":in_stock", "=", BOOLEAN, token.role == "in_stock"))
-            self.tested.append("availability")
-        elif token.role == "unknown" and (unit := self._domain.units.symbol(token.text)):
-            self.unit, token.role = unit, "filler"
-        elif token.role in ("brand", "category", "colour", "word", "unknown"):
-            met = (each for each in self._readings(index) if self._measures.matching(each, 1))
-            if not (condition := next(met, None)):
-                raise self._no_such(token)
-            self._test(index, condition)
+            stock = self._holdings.of_attribute("availability")
+            test = Fact(":in_stock", "=", BOOLEAN, token.role == "in_stock")
+            self._test(index, test, Fact(":in_stock", "stated"), (stock,) if stock else ())
+            return
+        is_asked = role_at(tokens, index - 1) == "count" or (
+            index and tokens[index - 1].text.lower() in ("in", "多少", "几", "是多少")
+        )
+        is_open = token.role in ("unknown", "currency") or (is_asked and token.role == "attribute")
+        if is_open and (is_asked or token.role == "unknown") and self._unit(index):
+            token.role = "filler"
+        elif token.role in ("brand", "unknown", "feature", "category", "attribute"):
+            if token.role == "category" and not token.value:
+                return
+            if token.role in ("brand", "unknown") or not self._holdings.meaning(token.term):
+                self._mention(index)
 
-    def _readings(self, index: int) -> Iterator[Condition]:
+    def _unit(self, index: int) -> bool:
+        """Read the unit in which the answer is wanted. It may be all that says what is asked."""
+        units, text = self._domain.units, self._tokens[index].text
+        spoken = self._domain.words.table("questions", "units").values()
+        symbols = [units.symbol(text), *(units.symbol(n[0]) for n in spoken if text in n[1:])]
+        for symbol in filter(None, symbols):
+            base = units.base(symbol) if units.dimension(symbol) else symbol
+            if fitting := [each for each in self._holdings.properties if base in each.numbers]:
+                is_money = any(t.value == PRICE and len(t.text) > 2 for t in self._tokens)
+                if self._tokens[index].role == "currency" and is_money:
+                    return False
+                self.unit = symbol
+                others = (t for t in self._tokens if t.role == "attribute" and t.text != text)
+                if not (self.rank or self.lean or any(t.text != "多少" for t in others)):
+                    self.columns.append(tuple(self._holdings.foremost(fitting)[:1] or fitting))
+                return True
+        return False
+
+    def _mention(self, index: int) -> None:
+        """A word that names nothing which the products state must be in their names or texts."""
+        token = self._tokens[index]
+        numbers = [number for own in self.named.values() for number in own]
+        for subject, test in self._readings(token):
+            if self._models.passing(numbers, test) or (
+                not numbers and self._models.matching(test, 1)
+            ):
+                if numbers and not self._negation(index):
+                    token.role = "filler"  # "the Aero 14 laptop"
+                else:
+                    self._test(index, test, subject=subject)
+                return
+        is_brand = token.role == "brand" or self._measures.matching(_of_brand(token.text), 1)
+        if is_brand and not numbers:  # the brand is known, and has no such products
+            self._test(index, _of_brand(token.term if token.value else token.text), subject="brand")
+            return
+        if token.role in ("attribute", "feature") or any(
+            s.role == "attribute" for s in token.others
+        ):
+            raise RefusalError("no_attribute", words=token.text)
+        raise RefusalError("no_such", words=token.text, nearest=self._measures.nearest(token.text))
+
+    def _readings(self, token: Token) -> Iterator[tuple[str, Condition]]:
         """What a word may ask of products, the narrowest first."""
-        tokens, token = self._tokens, self._tokens[index]
+        text = token.meant or token.text
+        if is_model_code(text):
+            return  # no model has it, and an X100S is no X100
+        if token.role in ("brand", "unknown"):
+            names = {token.term if token.value else text, text}
+            # Earphones "for Samsung" have a brand of their own.
+            unbranded = AllOf((Not(Fact(":brand", "stated")), called(names)))
+            if self._measures.matching(AnyOf(tuple(map(_of_brand, names))), 1) or token.value:
+                yield "brand", AnyOf((*map(_of_brand, names), unbranded))
+                return
         if token.role == "category":
-            yield _of_kind(token, self._domain)
-            yield from [Mentions(token.text)] * bool(self._tests or self.named)
+            types = product_types(self._domain)
+            name = types.by_noun.get(token.term, "")
+            if self.named and name:
+                yield "kind", Fact(":kind", "=", TEXT, text_key(":kind", name))
+            yield "kind", called(types.narrower.get(token.term) or [*types.nouns(name), text])
+        elif token.role == "attribute" and (self.named or not self._is_required(token)):
             return
-        if token.role == "brand":
-            names = token.term, token.text
-            yield AnyOf(tuple(self._stating("brand", name, in_name=True) for name in names))
-            return
-        if isinstance(colour := token.value, Colour):
-            yield AnyOf(tuple(self._stating("color", name, in_name=True) for name in colour.names))
-            return
-        for at in beside(tokens, index, -1), beside(tokens, index, 1):
-            if role_at(tokens, at) == "attribute" and tokens[at].value in self._held:
-                name = tokens[at].term
-                if self._measures.matching(self._stating(name, token.text), 1):  # "made in China"
-                    self.tested.append(name)
-                    tokens[at].role = "filler"
-                    yield AnyOf((self._stating(name, token.text), Mentions(token.text, True)))
-        sign = "=" if token.text.islower() else "contains"
-        if self._measures.matching(self._meaning(Clause("brand", sign, token.text)), 1):
-            yield self._stating("brand", token.text, in_name=True)
-        if token.role == "word" and token.text[1:]:
-            yield Mentions(token.text, names_only=token.text.istitle())
-        elif token.text[1:] and not _SUPERLATIVE.fullmatch(token.text):
-            yield Mentions(token.text)
+        if text[1:] and not (token.role == "unknown" and _SUPERLATIVE.fullmatch(text)):
+            texts = synonyms(self._domain).get(key_of(text), (text,))
+            yield "word", called(texts)
+            if token.role == "unknown" and not self.named:
+                yield "word", Mentions(text)
+        elif token.role == "unknown" and text[1:]:
+            yield "word", Fact(":name", "contains", value=spaced(text))
 
-    def _stating(self, attribute: str, text: str = "", in_name: bool = False) -> Condition:
-        """That an attribute has these words or, with none, any value but "no"."""
-        stated = self._meaning(Clause(attribute, "contains" if text else "", text))
-        return self._failing(attribute, stated, Mentions(text, True)) if in_name else stated
+    def _is_required(self, token: Token) -> bool:
+        tokens, index = self._tokens, self._tokens.index(token)
+        earlier = [t.role for t in tokens[:index] if t.role not in ("filler", "of", "and", "word")]
+        is_owned = role_at(tokens, index - 2) == "own"
+        is_before = role_at(tokens, index + 1) == "category" and not tokens[index + 1].value
+        return (earlier[-1:] == ["with"] and not is_owned) or is_before
 
-    def _failing(self, attribute: str, stated: Condition, mention: Mentions) -> Condition:
-        """A mention counts only without the attribute: earphones "for Samsung" have their brand."""
-        silent = Not(self._meaning(Clause(attribute, "has")))
-        return AnyOf((stated, AllOf((silent, mention))))
+    def _attribute(self, index: int) -> None:
+        """A property is asked for, or is what products must have: "kettles with a filter"."""
+        token = self._tokens[index]
+        if token.role not in ("attribute", "feature", "category") or not token.value:
+            return
+        meant = self._holdings.meaning(token.term)
+        assert meant, "a word without a meaning was read as a mention"
+        if self._is_heading(index, meant) or self._is_narrowed(index, meant):
+            token.role = "filler"
+        elif (
+            meant.is_value
+            or self._negation(index)
+            or (
+                not self.named
+                and (
+                    meant.is_feature
+                    or (self._is_required(token) and meant.best[0].name not in FIELDS)
+                )
+            )
+        ):
+            self._feature(index, meant)
+        else:
+            self.columns.append(meant.best)
+            token.role = "limit"
 
-    def _feature(self, index: int) -> None:
-        """An attribute is asked for, or is what products must have: "kettles with a filter"."""
-        tokens, token = self._tokens, self._tokens[index]
-        if token.role != "attribute":
+    def _is_narrowed(self, index: int, meant: Meant) -> bool:
+        """Whether later words say which of its kind is meant: "weigh" and "without the stand"."""
+        later = (t for t in self._tokens[index + 1 :] if t.role == "attribute" and t.value)
+        others = filter(None, (self._holdings.meaning(token.term) for token in later))
+        is_listed = any(token.role == "and" for token in self._tokens[index:])
+        stem = f"{meant.best[0].name}_without"
+        return not is_listed and any(other.best[0].name.startswith(stem) for other in others)
+
+    def _is_heading(self, index: int, meant: Meant) -> bool:
+        """Whether a word only says what a value is of, as "colour" does in "black colour"."""
+        if meant.is_value or self.named:
+            return False
+        for at in beside(self._tokens, index, -1), beside(self._tokens, index, 1):
+            if role_at(self._tokens, at) in ("feature", "word") and self._tokens[at].value:
+                value = self._holdings.meaning(self._tokens[at].term)
+                if value and value.is_value and not {*value.best}.isdisjoint(meant.properties):
+                    return True
+        return False
+
+    def _feature(self, index: int, meant: Meant) -> None:
+        token, known = self._tokens[index], stated(meant.best)
+        first = meant.best[0]
+        if (
+            self._negation(index)
+            and not meant.is_feature
+            and (first.numbers or first.name in FIELDS)
+        ):
+            self._test(index, meant.test, properties=meant.best)  # "products with no price"
             return
-        earlier = [
-            t.role for t in tokens[:index] if t.role not in ("filler", "of", "and", "feature")
-        ]
-        is_required = earlier[-1:] == ["with"] or role_at(tokens, index + 1) == "category"
-        if self._negation(index) or (is_required and not self.named and token.value != PRICE):
-            self._check_held(token.term)
-            token.take(Sense("feature", token.value))
-            has = self._stating(token.term)
-            if not self._negation(index) and self._is_fitting(token.term):
-                has = self._failing(token.term, has, Mentions(token.text))  # "HDMI" among ports
-            self._test(index, has)
-            self.tested.append(token.term)
-            return
-        others = [t for t in tokens if t.role in ("attribute", "less", "more") and t is not token]
-        if not (others and token.text.lower() in ("how much", "多少")):
-            if not self.named:
-                self._check_held(token.term)
-            self.attributes.append(token.term)
+        texts = synonyms(self._domain).get(key_of(token.term), (token.text,))
+        # The name speaks for a product that is silent: "Orla 4K monitor".
+        in_name = AnyOf(tuple(Mentions(text, names_only=True) for text in texts))
+        if not (meant.is_feature and self._measures.matching(in_name, 1)):
+            in_name = AnyOf(())
+        test = AnyOf((meant.test, AllOf((Not(known), in_name))))
+        subject = first.name if meant.is_value and not first.is_feature else ""
+        self._test(index, test, AnyOf((known, in_name)), meant.best, subject)
 
     def _rest(self, index: int) -> None:
         """Read how many are wanted, and refuse what is left over."""
-        token = self._tokens[index]
-        if self.rank and token.role == "several":
+        tokens, token = self._tokens, self._tokens[index]
+        if token.role == "several" and not self.rank:
+            token.role = "count" if index and tokens[index - 1].text != "哪" else "which"
+        elif token.role == "several":
             self.top = FEW
+        elif token.role == "number" and token.text.lower() in ("一", "one"):
+            token.role = "everything"  # 推荐一款
         elif self.rank and token.role == "number" and token.number >= 1:
             self.top = int(token.number)
         elif self.rank and token.role == "ordinal":
@@ -231,89 +286,104 @@ class ProductQuestion:
         elif token.role in (*_UNUSABLE, *NEGATIONS):
             raise RefusalError("unusable", words=token.text)
 
-    def _test(self, index: int, condition: Condition) -> None:
-        token = self._tokens[index]
-        negations = self._negation(index)
-        is_listed = role_at(self._tokens, beside(self._tokens, index, -1)) == "and"
-        goes_on = is_listed and self._tests and self._tests[-1].role == f"not {token.role}"
+    def _test(
+        self,
+        index: int,
+        condition: Condition,
+        known: Condition = _ALWAYS,
+        properties: tuple[Property, ...] = (),
+        subject: str = "",
+    ) -> None:
+        tokens, token = self._tokens, self._tokens[index]
+        negations, link = self._negation(index), beside(tokens, index, -1)
+        listed = [test for test in self._tests if test.at == beside(tokens, link, -1)]
+        is_repeated = any(t.role == "with" for t in tokens[link:index])
+        goes_on = role_at(tokens, link) == "and" and listed and listed[0].is_denied
         for negation in negations:
             negation.role = "filler"
-        if negations or goes_on:
-            self._tests.append(
-                _Test(index, f"not {token.text}", Not(condition), f"not {token.role}")
-            )
-        else:
-            self._tests.append(_Test(index, token.text, condition, token.role))
+        text, token.role = token.meant or token.text, "word"
+        if is_denied := bool(negations or (goes_on and not is_repeated)):
+            text, condition = f"not {text}", AllOf((known, Not(condition)))
+        self._tests.append(Test(index, text, condition, known, properties, subject, is_denied))
 
     def _negation(self, index: int) -> list[Token]:
         """The words, such as "without" or 除了 and 以外, that turn a token into its opposite."""
         tokens = self._tokens
         before, after = beside(tokens, index, -1), beside(tokens, index, 1)
+        before -= role_at(tokens, before) == "dash"  # "non-touch"
         found = [tokens[before]] if role_at(tokens, before) in NEGATIONS else []
         return [*found, tokens[after]] if role_at(tokens, after) == "aside" else found
 
-    def _joined(self) -> dict[str, Condition]:
-        """ "Or" offers a choice, and so does "and" between two brands or two kinds."""
-        groups: list[list[_Test]] = []
+    def _joined(self) -> list[Test]:
+        """ "Or" offers a choice, and so does "and" between two brands or two colours."""
+        tests: list[Test] = []
         for test in sorted(self._tests, key=lambda test: test.at):
-            last = groups[-1][-1] if groups else test
-            between = self._tokens[last.at : test.at]
-            links = [
-                t.text.lower().split()[0] for t in between if t.role == "and" or t.text[:3] == "or "
-            ]
-            is_choice = last.role == test.role in _EXCLUSIVE or set(links) & {*_OR}
-            if links and is_choice and not test.role.startswith("not "):
-                groups[-1].append(test)
+            last = tests[-1] if tests else test
+            between = (t for t in self._tokens[last.at : test.at] if t.role != "or_more")
+            words = [(t.role, t.text.lower().split()[0]) for t in between]
+            is_or = any(word in _OR and role in ("and", "limit") for role, word in words[-2:])
+            is_listed = any(role in ("and", "slash") for role, _ in words)
+            is_choice = (is_or and not self._is_closing(last, test)) or (
+                is_listed and last.subject == test.subject != ""
+            )
+            if tests and is_choice and not test.is_denied:
+                tests[-1] = test._replace(
+                    text=f"{last.text} or {test.text}",
+                    condition=AnyOf((last.condition, test.condition)),
+                    known=AnyOf((last.known, test.known)),
+                    properties=tuple(dict.fromkeys((*last.properties, *test.properties))),
+                )
             else:
-                groups.append([test])
-        return {
-            " or ".join(test.text for test in group): AnyOf(tuple(t.condition for t in group))
-            for group in groups
-        }
+                tests.append(test)
+        return tests
 
-    def _is_fitting(self, name: str) -> bool:
-        """Whether an attribute is something that a product may have built in, and no figure."""
-        return name not in FIELDS and not dimension_of(name, self._domain)
-
-    def _check_held(self, name: str) -> None:
-        if name not in self._held:
-            nearest = sorted(held for held in self._held if name in held or held in name)
-            raise RefusalError("no_attribute", words=name.replace("_", " "), nearest=nearest)
-
-    def _no_such(self, token: Token) -> RefusalError:
-        return RefusalError("no_such", words=token.text, nearest=self._measures.nearest(token.text))
+    def _is_closing(self, last: Test, test: Test) -> bool:
+        """Whether the only "or" between two tests is that of "2 kg or less"."""
+        between = self._tokens[last.at + 1 : test.at]
+        if any(token.role == "and" and token.text.lower() in _OR for token in between):
+            return False
+        return not (between and last.properties == test.properties and not is_han(between[-1].text))
 
 
-def _worded(clause: Clause) -> str:
-    return " ".join(clause[:3]).strip() + f" and {clause.upper}" * bool(clause.upper)
+def _of_brand(name: str) -> Condition:
+    contains = Fact(":brand", "contains", value=spaced(name))
+    return AnyOf(
+        (Fact(":brand", "=", TEXT, text_key(":brand", name)), *[contains] * name.istitle())
+    )
 
 
-def _choose_senses(tokens: list[Token]) -> None:
-    """Take "processor" for an attribute where the question is about other products."""
+def _settle_words(tokens: list[Token], holdings: Holdings) -> None:
+    """Read "but" as "and", unless a name follows, and "how long does it run" as a time."""
+    words = {token.text.lower() for token in tokens}
     for index, token in enumerate(tokens):
-        if token.role != "category" or not (sense := _as_attribute(token)):
-            continue
-        others = [other for other in tokens if other is not token]
-        is_asked = any(map(is_model, others)) and all(t.role != "attribute" for t in others)
-        is_part = any(
-            other.role == "category" and (other.start < token.start or not _as_attribute(other))
-            for other in others
-        )
-        if (is_asked or is_part) and "and" not in (role_at(tokens, index + s) for s in (-1, 1)):
-            token.take(sense)
+        word = token.text.lower()
+        if (word == "water" and not holdings.meaning("water")) or (
+            word == "but"
+            and role_at(tokens, beside(tokens, index, 1))
+            not in (
+                "brand",
+                "product",
+            )
+        ):
+            token.role = "filler"
+        elif word in ("how long", "longest", "longer") and not words.isdisjoint(_LASTING):
+            token.value = "duration"
+            if word != "how long":
+                token.role = "most" if word == "longest" else "more"
 
 
-def _as_attribute(token: Token) -> Sense | None:
-    return next((sense for sense in token.others if sense.role == "attribute"), None)
-
-
-def _of_kind(token: Token, domain: Domain) -> Condition:
-    """Products that are of a kind by their category or name. A laptop bag is no laptop."""
-    kind = token.value
-    assert isinstance(kind, ProductKind)
-    parts: list[Condition] = [in_category(kind.category, domain)] if kind.category else []
-    unsorted = [Not(Fact(":kind", "stated"))] * bool(kind.category)  # a "camera phone" is a phone
-    for name in kind.names or (token.text.removesuffix("s"),):
-        parts += in_category(name, domain), AllOf((Mentions(name, names_only=True), *unsorted))
-    is_device = kind.names or kind.category not in (None, "accessory")
-    return AllOf((AnyOf(tuple(parts)), *[Not(in_category("accessory", domain))] * bool(is_device)))
+def _drop_general_words(tokens: list[Token]) -> None:
+    """ "How long" asks for a length, unless the question says what is long: "the warranty"."""
+    general = [t for t in tokens if t.role == "attribute" and _GENERAL.fullmatch(t.text.lower())]
+    others = [
+        t
+        for t in tokens
+        if t not in general
+        and (t.role in ("attribute", "less", "more") or (t.role == "category" and t.value))
+    ]
+    for token in general if others else ():
+        is_listed = any(t.role == "and" for t in tokens[tokens.index(token) :])
+        if not (
+            token.value == PRICE and is_listed and len(others) == 1 and "how" in others[0].text
+        ):
+            token.role = "filler"

@@ -1,23 +1,36 @@
-"""The words for attributes and kinds of product, and the amounts in a question."""
+"""The words of questions about products, and the amounts and properties among them."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from specsift.answer.products.holdings import Holdings, synonyms
+from specsift.answer.products.properties import FIELDS, PRICE
 from specsift.answer.questions import numbers as counting
-from specsift.answer.questions.meanings import Amount, Colour, ProductKind, Role
-from specsift.answer.questions.tokens import Lexicon, Question, Sense, Span, grammar, key_of
+from specsift.answer.questions.meanings import Amount, Role
+from specsift.answer.questions.tokens import (
+    Lexicon,
+    Question,
+    Sense,
+    Span,
+    Token,
+    grammar,
+    is_han,
+    key_of,
+)
+from specsift.catalog.facts import COUNT
 from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.words import Words
+from specsift.knowledge.product_types import product_types
 from specsift.normalize.money import find_money
 
-PRICE = "price"
-#: What a product's record holds beside its specifications.
-FIELDS = (PRICE, "brand", "sku", "mpn", "gtin", "category", "availability")
+#: The unit of a letter such as an energy class.
+GRADE = "grade"
 
-# A unit is no more words or characters than this: "sq ft", "毫安时".
-_LONGEST_UNIT = 3
+# A unit is no more words or characters than this: "sq ft", "转/分钟".
+_LONGEST_UNIT = 4
+# A property is named in no more words than this, or twice as many Chinese characters.
+_LONGEST_PHRASE = 4
 # The tables of words that imply an attribute, such as "heavy" and "lighter", and their roles.
 _ADJECTIVES: dict[str, Role] = {
     "asking": "attribute",
@@ -27,123 +40,177 @@ _ADJECTIVES: dict[str, Role] = {
     "most": "most",
 }
 _OF_PRICE: dict[Role, Role] = {"price": "attribute", "cheapest": "least", "dearest": "most"}
-# "16G" is a size of memory, unless it stands beside a weight.
-_SHORT_FOR = {"g": "GB", "t": "TB"}
-_NO_UNIT = re.compile(r"in (?:stock|the)\b")
+_NO_UNIT = re.compile(r"in (?:stock|the|1)\b|-in-|(?:an?|to|or|and|at|of)\b")
+# Where the catalogue holds what words name, that reading costs less than any other.
+_HELD, _LISTED = 0.9, 1.2
+# Words with these roles may turn out to name a property. No phrase begins or ends in others.
+_OPEN = ("unknown", "filler", "attribute", "category", "feature", "unusable", "own")
+_GRADED = re.compile(r"class|grade|rat(?:ed|ing)|energy|label|能效|级")
+_LETTER = re.compile(r"(?<![a-z\d'’])(?<!usb.)(?<!type.)(?<!\d )[a-g]\+{0,3}(?![a-z\d])")
+_BEFORE_A = re.compile(r"(?:class|grade|rated|rating|label|least|than)(?: of| is)? $|[^ -~]$")
+_AFTER_A = re.compile(r"\+|[- ](?:rated|or)\b|[^ -~]")
 
 
 @lru_cache(maxsize=4)
-def lexicon_of(domain: Domain, held: frozenset[str]) -> Lexicon:
-    """The words of questions about a catalogue whose products have the attributes `held`."""
-    names = {key_of(name): name for name in (*held, *domain.words.table("questions", "akin"))}
-    terms = {**domain.vocabulary("zh").attributes, **domain.vocabulary("en").attributes, **names}
+def lexicon_of(domain: Domain) -> Lexicon:
+    """The words of questions about any catalogue. An attribute's value is the words to resolve."""
+    table = domain.words.table
+    terms = {**domain.vocabulary("zh").attributes, **domain.vocabulary("en").attributes}
+    terms |= {key_of(name): name for name in table("questions", "akin")}
+    # "Maximum power" may ask for an order, so it is read in two parts.
     attributes = {
-        key: Sense("attribute", _held(name, held, domain.words)) for key, name in terms.items()
+        key: Sense("attribute", key, _LISTED)
+        for key in terms
+        if not key.startswith(("max", "min", "最", "average", "平均", "with"))
     }
-    kinds = {key: Sense("category", kind) for key, kind in _kinds(domain)}
-    brands = domain.words.table("questions", "brands").items()
-    senses = attributes | {name: Sense("brand", brand) for brand, names in brands for name in names}
-    for colour in domain.words.table("questions", "colours").values():
-        senses |= dict.fromkeys(map(key_of, colour), Sense("colour", Colour(colour)))
-    stated = {key: sense for key, sense in attributes.items() if sense.value in held}
+    for key in terms:
+        if key.startswith(("最大", "最高")) and key[3:]:
+            attributes.setdefault(key[2:], Sense("attribute", key, _LISTED))
+    senses = attributes | {
+        key: Sense("feature", key, _LISTED) for key in synonyms(domain) if key not in attributes
+    }
+    for brand, names in table("questions", "brands").items():
+        senses |= dict.fromkeys(names, Sense("brand", brand))
+    fillers = table("questions", "fillers")
+    idle, telling = "".join(fillers["characters"]), {*map(key_of, fillers["telling"])}
+    idle += "".join(word for word in table("questions", "products")["filler"] if not word[1:])
     for key, (sense,) in grammar("products", domain.words).items():
+        is_lone = is_han(key) and not key[1:] and key not in idle
+        if key in telling or (sense.role in ("filler", "own") and is_lone):
+            continue
         senses[key] = Sense(_OF_PRICE[sense.role], PRICE) if sense.role in _OF_PRICE else sense
-        if sense.role != "filler" or not key[1:]:
-            stated.pop(key, None)
-    senses |= stated
-    for table, role in _ADJECTIVES.items():
-        for name, entries in domain.words.table("questions", table).items():
-            senses |= dict.fromkeys(
-                map(key_of, entries), Sense(role, _held(name, held, domain.words))
-            )
+    for section, role in _ADJECTIVES.items():
+        for name, entries in table("questions", section).items():
+            senses |= dict.fromkeys(map(key_of, entries), Sense(role, name))
     lexicon = {key: [sense] for key, sense in senses.items()}
-    for key, kind in kinds.items():  # "processor" is a kind of product, and an attribute of others
-        if key in stated or key not in grammar("products", domain.words):
-            lexicon[key] = [kind, *(sense for sense in lexicon.get(key, ()) if sense.value in held)]
+    types = product_types(domain)
+    nouns = {key: key for key in types.by_noun}
+    for key in (key for code in ("zh", "en") for key in domain.vocabulary(code).categories):
+        # A "hammer drill" is a drill of some sort, so it is read in two parts.
+        ends = (key[at:] for at in range(1, len(key) - 3))
+        if not (types.singular(key) or any(map(types.singular, ends))):
+            nouns[key] = key
+    nouns |= {f"{key}s": key for key in types.by_noun if key.isascii() and key[-1] != "s"}
+    short = table("questions", "short").items()
+    nouns |= {key_of(word): name.replace("_", "") for name, words in short for word in words}
+    for key, noun in nouns.items():
+        other = senses.get(key)
+        if not other or other.role in ("attribute", "feature"):
+            # "Processor" is a type of product, and an attribute of others.
+            is_part = other or key in terms or f"{key}s" in terms
+            own = Sense("attribute", other.value if other else key, _LISTED)
+            lexicon[key] = [Sense("category", noun), *[own] * bool(is_part)]
     return lexicon
 
 
 def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
-    """Each price, and each number with a unit. A span's value lists what it may mean."""
+    """Each price, grade, and number with a unit. A span's value lists what it may mean."""
+    text = question.text
     for money in find_money(question.typed, words=domain.words):
-        price = Amount(question.typed[money.start : money.end], PRICE)
-        yield Span(money.start, money.end, Sense("amount", [price], 0.9))
-    for found in re.finditer(rf"(?<![a-z\d.]){counting.pattern(domain.words)}", question.text):
-        if _NO_UNIT.match(question.text[found.end() :].lstrip()):
+        # In "3000元的手机", the price ends with its currency.
+        end = money.start + len(re.split("的|以|之|左|到", text[money.start : money.end])[0])
+        price = Amount(question.typed[money.start : end], PRICE)
+        yield Span(money.start, end, Sense("amount", [price], 0.9))
+    for found in re.finditer(rf"(?<![a-z\d.]){counting.pattern(domain.words)}", text):
+        rest = text[found.end() :]
+        if _NO_UNIT.match(rest.lstrip()) and not rest.startswith("a"):
             continue
+        number = counting.number_of(found[0], domain.words)
         for end in [end for _, end in question.atoms if end > found.end()][:_LONGEST_UNIT]:
-            unit = question.typed[found.end() : end].strip(" -")
-            if amounts := _amounts(
-                f"{counting.number_of(found[0], domain.words):.12g}", unit, domain
-            ):
-                yield Span(found.start(), end, Sense("amount", amounts))
-                if question.text[end : end + 1] == "+":
+            if amounts := _amounts(number, question.typed[found.end() : end].strip(" -"), domain):
+                yield Span(found.start(), end, Sense("amount", amounts, 0.85))
+                if text[end : end + 1] == "+":
                     yield Span(end, end + 1, Sense("or_more", cost=0.1))
+    for found in _LETTER.finditer(text) if _GRADED.search(text) else ():
+        start, end = found.span()
+        is_capital = start and question.typed[start] == "A"
+        is_article = found[0] == "a" and not is_capital and not _BEFORE_A.search(text[:start])
+        if not is_article or _AFTER_A.match(text, end):
+            yield Span(start, end, Sense("amount", [Amount(found[0].upper(), GRADE)], 0.1))
 
 
-def attributes_for(amount: Amount, domain: Domain, held: Collection[str]) -> list[str]:
-    """The attributes that an amount may be of when the question names none."""
-    if amount.unit == PRICE:
-        return [PRICE]
-    dimension = domain.units.dimension(amount.unit) or ""
-    names = sorted(name for name in held if dimension_of(name, domain) == dimension)
-    table = domain.words.table("questions", "measured")
-    return [
-        name for name in table.get(amount.unit) or table.get(dimension, ()) if name in names
-    ] or names
+def held_spans(question: Question, tokens: Sequence[Token], holdings: Holdings) -> Iterator[Span]:
+    """Each phrase that names a property or a value of the products in question."""
+    atoms = question.atoms
+    within = [next((t for t in tokens if t.start <= at < t.end), None) for at, _ in atoms]
+    for first, last, key in question.stretches(2 * _LONGEST_PHRASE):
+        start, end = atoms[first][0], atoms[last - 1][1]
+        text, run = question.text[start:end], list(dict.fromkeys(filter(None, within[first:last])))
+        if not run or (key.isascii() and len(text.split()) > _LONGEST_PHRASE):
+            continue
+        is_coded = bool(
+            re.fullmatch(r"\d+[a-z]+|\d+ [a-z]|[a-z -]+\d[\d.]*|\d+ ?[x×*] ?\d+|.{1,2}级", text)
+        )
+        is_coded &= run[0].role in _OPEN or text[0].isdecimal() or is_han(text)
+        is_without = run[0].role == "except" and bool(run[1:]) and run[-1].role in _OPEN
+        if not (is_coded or is_without or _may_name(run, start, end)) or not _is_unbroken(run):
+            continue
+        is_idle = all(token.role in ("filler", "own", "of") for token in run)
+        meant = holdings.meaning(text, not is_idle)
+        if not meant or (is_han(key) and not key[1:] and run[0].role != "unknown"):
+            continue
+        terms = holdings.stems.of(text).literal
+        if is_idle and (terms <= holdings.stems.weak or not _is_whole(text, holdings)):
+            continue
+        has_unit = bool(meant.best[0].numbers.keys() - {COUNT})
+        if is_coded and meant.is_value and has_unit and any(t.role != "unknown" for t in run):
+            continue  # "16 GB" is an amount, though a value is printed so
+        if is_without and not _may_name(run, start, end) and "without" not in meant.best[0].name:
+            continue
+        # A known word at either end must add to the meaning, or it is the question's own.
+        ends = {
+            text[atoms[first][1] - start :]: run[0],
+            text[: atoms[last - 1][0] - start]: run[-1],
+        }
+        shorter = (rest for rest, token in ends.items() if token.role not in ("unknown", "feature"))
+        if is_coded or all(holdings.stems.of(rest).literal != terms for rest in shorter):
+            role: Role = "feature" if meant.is_value else "attribute"
+            yield Span(start, end, Sense(role, text, _HELD - 0.1 * is_coded))
 
 
-def fitting(attribute: str, amounts: Iterable[Amount], domain: Domain) -> Amount | None:
-    """The first amount that an attribute can have."""
-    for amount in amounts:
-        if amount.unit and PRICE in (attribute, amount.unit):
-            if attribute == amount.unit:
-                return amount
-        elif not amount.unit or dimension_of(attribute, domain) in (
-            None,
-            domain.units.dimension(amount.unit),
-        ):
-            return amount
-    return None
+def _may_name(run: Sequence[Token], start: int, end: int) -> bool:
+    """Whether a phrase leaves the question's grammar alone. 无 is "no", but 无刷 "brushless"."""
+    if run[0].start < start and run[0].role != "unknown" and run[0].text[2:]:
+        return False
+    if len(run) == 1 and run[0].role == "attribute" and (run[0].start, run[0].end) == (start, end):
+        return False  # it has its sense already
+    return all(
+        token.role in _OPEN
+        or (token.role == "with" and token.text.lower() in ("support", "supports"))
+        or (len(token.text) == 1 and is_han(token.text) and token.role != "of" and bool(run[1:]))
+        for token in (run[0], run[-1])
+    )
 
 
-def stand_ins(attribute: str, words: Words) -> tuple[str, ...]:
-    """The attributes that answer for one where a product lacks it."""
-    return words.table("questions", "stand_ins").get(attribute, ())
+def _is_unbroken(run: Sequence[Token]) -> bool:
+    is_used = any(token.role in ("product", "category") and not token.value for token in run)
+    return not is_used and run[0].clause == run[-1].clause and "and" not in (t.role for t in run)
 
 
-def _amounts(number: str, unit: str, domain: Domain) -> list[Amount]:
-    if codes := currencies_of(unit.lower(), "trade", words=domain.words):
+def _is_whole(text: str, holdings: Holdings) -> bool:
+    """Whether an everyday word such as "head" is all that a key says."""
+    stems, meant = holdings.stems, holdings.meaning(text, False)
+    keys = (
+        (key for each in meant.best for keys in each.keys.values() for key in keys) if meant else ()
+    )
+    is_field = meant and meant.best[0].name in FIELDS
+    return not is_field and any(
+        stems.telling(stems.of(k).literal) <= stems.of(text).all for k in keys
+    )
+
+
+def _amounts(number: float, unit: str, domain: Domain) -> list[Amount]:
+    found = []
+    codes = currencies_of(unit.lower(), "trade", words=domain.words)
+    if codes:
         # The catalogue settles a shared name, but knows none of the informal ones.
-        return [
-            Amount(
-                f"{number} {unit if currencies_of(unit, words=domain.words) else codes[0]}", PRICE
-            )
-        ]
-    symbols = [
-        domain.units.symbol(unit) or domain.units.symbol(unit.upper()),
-        _SHORT_FOR.get(unit.lower()),
-    ]
-    symbols.sort(key=lambda symbol: unit.isupper() != (symbol in _SHORT_FOR.values()))
-    return [Amount(f"{number} {symbol}", symbol) for symbol in symbols if symbol]
-
-
-def dimension_of(name: str, domain: Domain) -> str | None:
-    """What an attribute measures, if the pack knows."""
-    return domain.attributes[name].dimension if name in domain.attributes else None
-
-
-def _held(name: str, held: Collection[str], words: Words) -> str:
-    akin = (name, *words.table("questions", "akin").get(name, ()))
-    return next((each for each in akin if each in held), name)
-
-
-def _kinds(domain: Domain) -> Iterator[tuple[str, ProductKind]]:
-    uniform = domain.words.terms("questions", "kinds", "uniform")
-    for code in "zh", "en":
-        for key, category in domain.vocabulary(code).categories.items():
-            is_whole = category in uniform or key.removesuffix("s") == category
-            yield key, ProductKind((), category if is_whole else None)
-    for names in domain.words.table("questions", "sorts").values():
-        for key in map(key_of, names):
-            yield from ((form, ProductKind(names)) for form in (key, f"{key}s"))
+        name = unit if currencies_of(unit, words=domain.words) else codes[0]
+        found.append(Amount(f"{number:.12g} {name}", PRICE))
+    symbols = [domain.units.symbol(unit) or domain.units.symbol(unit.upper())]
+    spoken = domain.words.table("questions", "units")
+    symbols += (domain.units.symbol(n[0]) for n in spoken.values() if unit.lower() in n[1:])
+    if unit.isupper() and unit[1:] == "":
+        symbols.reverse()  # "16G" is a size of memory before it is a weight
+    if unit == "斤":
+        number, symbols = number / 2, ["kg"]
+    return found + [Amount(f"{number:.12g} {s}", s) for s in dict.fromkeys(symbols) if s]

@@ -19,7 +19,7 @@ SignRole = Literal["stop", "slash", "dash", "sign"]
 #: The roles whose tokens have a `Meaning`.
 ValueRole = Literal[
     "product", "category", "place", "date", "number", "ordinal", "amount", "attribute", "feature",
-    "brand", "colour", "more", "less", "least",
+    "brand", "more", "less", "least",
 ]  # fmt: skip
 #: "limit" and "word" mark tokens that a limit or a text search has used up.
 Role = WordRole | SignRole | ValueRole | Literal["unknown", "limit", "word"]
@@ -66,18 +66,5 @@ class Amount(NamedTuple):
     unit: str
 
 
-class ProductKind(NamedTuple):
-    """A sort of product: the words that its name or category may have, or the pack's category."""
-
-    names: tuple[str, ...]
-    category: str | None = None
-
-
-class Colour(NamedTuple):
-    """One colour's names in several languages."""
-
-    names: tuple[str, ...]
-
-
 #: A `str` is the name of an attribute or a brand, and a list holds each reading of one amount.
-Meaning = Named | Period | PartialDate | float | str | list[Amount] | ProductKind | Colour | None
+Meaning = Named | Period | PartialDate | float | str | list[Amount] | None

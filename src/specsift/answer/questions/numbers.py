@@ -37,7 +37,7 @@ def pattern(words: Words) -> str:
     spelt = "|".join(words.table("questions", "numbers")["cardinal"])
     digits = r"\d{1,12}(?:,\d\d\d(?!\d)|,\d\d(?=,))*(?:\.\d+)?"
     han = "[一二三四五六七八九十两仨][零一二三四五六七八九十两百千万]{0,8}"
-    return rf"(?:{digits}[千万]?(?!克)|{han}(?!克)|{digits}|\b(?:{spelt})\b)"
+    return rf"(?:{digits}[千万]?(?!克)|{han}(?!(?<=千)克)|{digits}|\b(?:{spelt})\b)"
 
 
 def number_of(text: str, words: Words) -> float:

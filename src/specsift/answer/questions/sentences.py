@@ -132,6 +132,15 @@ _SENTENCES = {
         "It is unclear which attribute “{words}” is of; name one.",
         "不清楚“{words}”指哪项参数，请写明。",
     ),
+    "no_figure": (
+        "None of the products states anything that “{words}” could measure.",
+        "这些产品没有与“{words}”对应的参数。",
+    ),
+    "which_currency": (
+        "The prices are in different currencies ({names}); name one.",
+        "价格的币种不同（{names}），请指定一种。",
+    ),
+    "no_order": ("“{words}” has no numbers to rank by.", "“{words}”没有可以排序的数值。"),
     "mistake": ("I cannot use “{words}”: {cause}.", "无法使用“{words}”：{cause}。"),
     # Examples
     "ask_price": ("How much is {product} in {market}?", "{market}的{product}多少钱？"),

@@ -1,5 +1,7 @@
 """What vague keys such as "Size" mean in a category of product, by `categories.txt`."""
 
+from collections.abc import Sequence
+
 from specsift.knowledge.categories import ANY, SHAPES
 from specsift.knowledge.domain import Domain
 
@@ -23,6 +25,19 @@ def specific_attribute(
     if dimension and measures and measures != dimension and measures not in SHAPES:
         return f"{name}_as_{measures}"
     return name
+
+
+def specific_attributes(
+    names: Sequence[str], measures: Sequence[str | None], category: str | None, domain: Domain
+) -> list[str]:
+    """The same for all of a product's keys. A phone's "memory" is RAM if it states its storage."""
+    found = []
+    for name, measure in zip(names, measures, strict=True):
+        meant = specific_attribute(name, measure, category, domain)
+        if meant != name and (name, None) in domain.categories[ANY].meanings and meant in names:
+            meant = specific_attribute(name, measure, None, domain)
+        found.append(meant)
+    return found
 
 
 def with_stand_ins(names: list[str], category: str | None, domain: Domain) -> list[str]:

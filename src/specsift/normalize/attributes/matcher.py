@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import fold, folded_packed, folded_words
 from specsift.knowledge.product_types import product_types
-from specsift.normalize.attributes.category import specific_attribute, with_stand_ins
+from specsift.normalize.attributes.category import specific_attributes, with_stand_ins
 from specsift.normalize.attributes.grammar import Grammar
 from specsift.normalize.attributes.keys import MAX_KEY, KeyMatch, KeyReader
 from specsift.normalize.attributes.language import LanguageGuesser
@@ -86,9 +86,7 @@ def type_and_attributes(
     found = product.product_type or judge_type(naming, said, domain)
     types = product_types(domain)
     category = types.category(found) if found else category_by_attributes(said, domain)
-    names = [
-        specific_attribute(n, k.measures, category, domain) for k, n in zip(keys, said, strict=True)
-    ]
+    names = specific_attributes(said, [key.measures for key in keys], category, domain)
     return found, with_stand_ins(_with_remarks(names, matches), category, domain)
 
 

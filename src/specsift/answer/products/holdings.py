@@ -1,0 +1,261 @@
+"""What some words of a question mean among the products in question: a property, or a value."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from specsift.answer.products.properties import PRICE, Property, Stems, properties_of
+from specsift.answer.questions.tokens import key_of
+from specsift.catalog.facts import BOOLEAN, COUNT, SIDES, TEXT, spaced
+from specsift.catalog.measures import Models
+from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Not
+from specsift.knowledge.categories import ALONE, ANY
+from specsift.knowledge.domain import Domain
+from specsift.knowledge.folding import folded_packed, folded_words
+from specsift.knowledge.product_types import product_types
+from specsift.normalize.headings.terms import NO_TERMS, Readings, Terms
+
+#: Words are resolved by what so many of the products in question state.
+SAMPLE = 200
+
+# A key is meant if it has all of a phrase's strong terms, and this share of its own are those.
+_LEAST_SHARE = 0.3
+# What the pack's own synonym for an attribute adds, and the least that a related attribute does.
+_LISTED, _AKIN = 2.0, 1.1
+# A longer value is a paragraph, which is searched but not translated.
+_VALUE_CHARS = 60
+# More alternatives than this in one condition slow it down and add little.
+_MAX_VALUES = 50
+
+
+class Meant(NamedTuple):
+    """The `properties` that words may name, the likeliest first, and the `best` that tie.
+
+    `test` is met by products that have what the words say. Words that name no key, such as
+    "stainless steel", are a value.
+    """
+
+    properties: tuple[Property, ...]
+    best: tuple[Property, ...]
+    test: Condition
+    is_value: bool = False
+
+    @property
+    def is_feature(self) -> bool:
+        """Whether products have it or not, and it is no figure to ask for."""
+        return self.is_value or self.best[0].is_feature
+
+
+def stated(properties: Iterable[Property]) -> Condition:
+    """The condition that a product states one of some properties."""
+    return AnyOf(tuple(Fact(name, "stated") for each in properties for name in each.attributes))
+
+
+class Holdings:
+    """The properties and values of the products in question."""
+
+    def __init__(self, models: Models, named: Sequence[int], language: str, domain: Domain) -> None:
+        self._models, self._domain = models, domain
+        numbers = [*named, *models.matching(AllOf(()), SAMPLE)]
+        self._is_sample = len(numbers) >= SAMPLE
+        products = {number: models.record(number) for number in numbers}
+        types = product_types(domain)
+        kinds = {product.product_type or "" for product in products.values()} - {""}
+        self._categories = [*filter(None, map(types.category, sorted(kinds))), ANY]
+        nouns = (
+            [noun for kind in kinds for noun in types.plain_nouns(kind)] if len(kinds) == 1 else []
+        )
+        languages = sorted({(p.language or "en")[:2] for p in products.values()} | {language})
+        self.stems = Stems(domain, languages, nouns)
+        self.properties = properties_of(products, self.stems, domain)
+        self.brands = {product.brand for product in products.values() if product.brand}
+        self._by_attribute = {a.lstrip(":"): p for p in self.properties for a in p.attributes}
+        self._keys = [
+            (each, name, key, self.stems.of(key))
+            for each in self.properties
+            for name, keys in each.keys.items()
+            for key in (*sorted(keys), name)
+        ]
+        self.meaning = cache(self._meaning)
+
+    def of_attribute(self, name: str) -> Property | None:
+        """The property of an attribute. In a large catalogue, it may be one outside the sample."""
+        if name not in self._by_attribute and self._is_sample:
+            units = self._models.units(name)
+            if units and self._models.matching(Fact(name, "stated"), 1):
+                numbers: dict[str, list[float]] = {
+                    unit: [] for unit in units if unit not in (BOOLEAN, SIDES, TEXT)
+                }
+                self._by_attribute[name] = Property(name, {name: {name}}, numbers=numbers)
+        return self._by_attribute.get(name)
+
+    def foremost(self, properties: Iterable[Property]) -> list[Property]:
+        """Those that the pack lists as mattering most for these products, in its order."""
+        listed = [a for c in self._categories for a in self._domain.categories[c].attributes]
+        return sorted(
+            (p for p in properties if p.name in listed), key=lambda p: listed.index(p.name)
+        )
+
+    def words(self) -> Iterator[str]:
+        """The keys, short values and brands, for which a word may be a typo."""
+        yield from self.brands
+        for each in self.properties:
+            for text in (
+                t for texts in (each.keys, each.texts) for ts in texts.values() for t in ts
+            ):
+                yield from (text, *folded_words(text)) if len(text) <= _VALUE_CHARS else ()
+
+    def _meaning(self, text: str, may_be_value: bool = True) -> Meant | None:
+        """What some words mean here, by themselves or by a synonym."""
+        texts = synonyms(self._domain).get(key_of(text), (text,))
+        scores: dict[Property, float] = {}
+        keyed: set[tuple[str, str]] = set()
+        for spelling in texts:
+            for each, score, key in (*self._by_terms(spelling), *self._by_pack(spelling)):
+                scores[each] = max(score, scores.get(each, 0))
+                keyed |= {key}
+        ranked = sorted(scores, key=lambda each: -scores[each])
+        best = [each for each in ranked if scores[each] == scores[ranked[0]]]
+        hits = [hit for t in texts if may_be_value for hit in self._in_values(t)]
+        is_colour = key_of(text) in colours(self._domain)
+        if is_colour and "color" in self._by_attribute:
+            hits, ranked = [hit for hit in hits if "color" in hit[0].attributes], []
+            if not hits:
+                colour = (self._by_attribute["color"],)
+                return Meant(colour, colour, AnyOf(()), True)
+        if best and not best[0].is_feature and best[0].numbers and not is_colour:
+            hits = [hit for hit in hits if scores[best[0]] < 1 or hit[0] in best]
+            if hits and scores[best[0]] < 1:
+                ranked = []
+        if not ranked and not hits:
+            return None
+        # "Bluetooth" is had by those with a "Bluetooth version" too.
+        having = [
+            each for each in ranked if each in best or (each.is_feature and best[0].is_feature)
+        ]
+        tests = [self._having(each, keyed, hits) for each in having]
+        test = AnyOf((*tests, *_containing(hits)))
+        valued = tuple(dict.fromkeys(each for each, _, _ in hits))
+        if not ranked:
+            return Meant(valued, valued, test, True)
+        return Meant(tuple(ranked), tuple(dict.fromkeys((*having, *valued))), test)
+
+    def _by_pack(self, text: str) -> Iterator[tuple[Property, float, tuple[str, str]]]:
+        """The attribute that the pack calls so, then those that it may mean for these products."""
+        name = self._listed(text)
+        meanings = [self._domain.categories[category].meanings for category in self._categories]
+        usual = [own[name, None] for own in meanings[:-1] if (name, None) in own]
+        table = self._domain.words.table
+        akin = [*table("questions", "akin").get(name, ())]
+        akin += [m for own in meanings for (n, c), m in own.items() if n == name and c != ALONE]
+        for place, each in enumerate(dict.fromkeys((*usual[: len(meanings) == 2], name, *akin))):
+            if found := self.of_attribute(each):
+                is_meant = each in (name, *usual)
+                yield found, (_LISTED if is_meant else _AKIN) + 1 / (place + 2), (each, "")
+        if name not in self._by_attribute:
+            for each in table("questions", "stand_ins").get(name, ()):
+                if found := self.of_attribute(each):
+                    yield found, _AKIN, (each, "")
+
+    def _listed(self, text: str) -> str:
+        if text in self._domain.attributes or text in self._domain.words.table("questions", "akin"):
+            return text
+        key = folded_packed(text)
+        found = (self._domain.vocabulary(code).attributes.get(key) for code in ("en", "zh"))
+        return next(filter(None, found), "")
+
+    def _by_terms(self, text: str) -> Iterator[tuple[Property, float, tuple[str, str]]]:
+        """The keys that have a phrase's terms, each with the share of its own that those are."""
+        stems, asked = self.stems, self.stems.of(text)
+        wanted = [terms - stems.weak or terms for terms in (asked.literal, asked.free) if terms]
+        known = self._domain.attributes.get(self._listed(text))
+        opposed = NO_TERMS.union(*(group for group in stems.opposites if group & asked.all))
+        for each, name, key, own in self._keys:
+            if not any(terms <= own.all for terms in wanted) or _digits(text) - _digits(key):
+                continue
+            extra = own.literal - asked.all - stems.nouns
+            share = max(self._share(terms, asked) for terms in (own.literal, own.free))
+            is_other = extra & (stems.other_thing | opposed - {"max", "typical"})
+            if known and known.dimension and extra - stems.weak:
+                # A cable's length is not the product's, and height adjustment is no height.
+                dimensions = map(self._domain.units.dimension, each.numbers)
+                is_vague = asked.literal <= stems.weak
+                if not is_vague and (extra & stems.narrowing or known.dimension not in dimensions):
+                    continue
+            if share >= _LEAST_SHARE and not is_other:
+                missing = len(asked.literal - own.all)
+                yield each, round(share, 2) - 0.1 * missing, (name, key)
+
+    def _share(self, terms: Terms, asked: Readings) -> float:
+        telling = self.stems.telling(terms)
+        return len(telling & asked.all) / len(telling) if telling else 0
+
+    def _in_values(self, text: str) -> Iterator[tuple[Property, str, str]]:
+        """Each property, attribute and piece of a value that says what a phrase does."""
+        plain, asked = spaced(text), self.stems.of(text).literal
+        wanted, denying = asked - self.stems.weak, self.stems.lists.denying
+        if wanted != asked and key_of(text) in synonyms(self._domain):
+            wanted = NO_TERMS  # "mains powered" is not all that is powered
+        for each, name, value, words in self._values if plain else ():
+            if denying.intersection(folded_words(value)) - {*plain.split()}:
+                continue
+            if f" {plain} " in f" {words} ":
+                yield each, name, plain
+            elif wanted and len(value) <= _VALUE_CHARS and _digits(text) <= _digits(value):
+                own = self.stems.of(value).literal
+                keys = (self.stems.of(key).all for key in (name, *each.keys[name]))
+                if (wanted & own or _digits(text)) and wanted <= own.union(*keys):
+                    yield each, name, words
+
+    @cached_property
+    def _values(self) -> list[tuple[Property, str, str, str]]:
+        return [
+            (each, name, value, spaced(value))
+            for each in self.properties
+            for name, values in each.texts.items()
+            if name[0] != ":"
+            for value in sorted(values)
+        ]
+
+    def _having(
+        self, each: Property, keyed: set[tuple[str, str]], hits: list[tuple[Property, str, str]]
+    ) -> Condition:
+        """Under "Motor type", "brushed" is no yes to the key "Brushless motor"."""
+        tests: list[Condition] = []
+        for name, keys in each.keys.items():
+            is_named = (name.lstrip(":"), "") in keyed or all((name, key) in keyed for key in keys)
+            is_choice = each.flags and any(hit[1] == name for hit in hits)
+            if name in each.texts and (is_choice or not is_named):
+                tests.append(Fact(name, "=", BOOLEAN, True))
+            else:
+                tests.append(AllOf((Fact(name, "affirmed"), Not(Fact(name, "=", COUNT, 0)))))
+        return AnyOf(tuple(tests))
+
+    @property
+    def price(self) -> Property | None:
+        """The products' prices."""
+        return self._by_attribute.get(PRICE)
+
+
+@cache
+def synonyms(domain: Domain) -> dict[str, tuple[str, ...]]:
+    """For each word of a colour or a sort, all the words for it."""
+    tables = (domain.words.table("questions", section) for section in ("sorts", "colours"))
+    return {key_of(name): names for table in tables for names in table.values() for name in names}
+
+
+@cache
+def colours(domain: Domain) -> frozenset[str]:
+    """The words for colours."""
+    table = domain.words.table("questions", "colours")
+    return frozenset(key_of(name) for names in table.values() for name in names)
+
+
+def _containing(hits: list[tuple[Property, str, str]]) -> list[Condition]:
+    pieces = list(dict.fromkeys((name, words) for _, name, words in hits))[:_MAX_VALUES]
+    return [Fact(name, "contains", value=words) for name, words in pieces]
+
+
+def _digits(text: str) -> set[str]:
+    return set(re.findall(r"\d+(?:\.\d+)?", text))

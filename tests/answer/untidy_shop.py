@@ -1,0 +1,88 @@
+"""An invented catalogue whose shops state the same facts in three languages and many ways."""
+
+# A type has its category in each language, its keys as "English/German/Chinese", and its products:
+# language | name | price | in stock | a value for each key, or nothing where the shop is silent.
+SHOP = """
+Floor care > Vacuum Cleaners / Haushalt > Staubsauger / 生活电器 > 吸尘器
+Suction power/Saugkraft/吸力; Runtime/Akkulaufzeit/续航时间; Dust bin capacity/Behältervolumen/尘盒容量; Weight/Gewicht/净重; HEPA filter/HEPA-Filter/HEPA滤网; Noise level/Lautstärke/噪音; Colour/Farbe/颜色; Mop function/Wischfunktion/拖地功能
+en | Velmora VX10 Stick Vacuum | 199 EUR | y | 20 kPa; 45 min; 0.6 L; 2.6 kg; Yes; 78 dB; Black; No
+en | Velmora VX20 Animal | 329 EUR | n | 26000 Pa; up to 70 minutes; 800 ml; 6.4 lb; ✓; 74 dB; Red;
+de | Saubrix SB5 Akkusauger | 149 EUR | y | 15 kPa; 30 Min.; 0,5 l; 1,9 kg; nein; 80 dB(A); Weiß; nein
+zh | 净岚 JL8 扫地机器人 | 279 EUR | y | 6000Pa; 180分钟; 400毫升; 3.7千克; 有; 62分贝; 白色; 支持
+en | Velmora Roam 3 Robot Vacuum | 399 EUR | y | 8000 Pa; 2.5 h; 0.35 L; 3.9 kg; ; 65 dB; Black; Yes
+
+Audio > Headphones / Audio > Kopfhörer / 影音 > 耳机
+Battery life/Akkulaufzeit/续航; Active noise cancelling/Geräuschunterdrückung/主动降噪; Weight/Gewicht/重量; Bluetooth version/Bluetooth-Version/蓝牙版本; Type/Bauform/佩戴方式; Impedance/Impedanz/阻抗; Colour/Farbe/颜色; Foldable/Faltbar/可折叠
+en | Sonavi Hush 700 | 249 USD | y | 40 hours; Yes; 254 g; 5.3; Over-ear; 32 Ω; Black; Yes
+en | Sonavi Hush 700 Pro | 349 USD | y | 55 h; Yes; 9.5 oz; 5.4; Over-ear; 32 ohm; Silver; No
+de | Klangor KL2 Kopfhörer | 59 EUR | n | 25 Std.; nein; 180 g; 5.0; Over-Ear; 16 Ohm; Blau; ja
+zh | 聆澈 LC3 真无线耳机 | 399 CNY | y | 8小时; 支持; 5克; 5.3; 入耳式; 16Ω; 白色;
+en | Sonavi Bud S1 Earbuds | 79 USD | y | 6 h; No; 4.5 g; 5.2; In-ear; ; Black;
+
+Kitchen > Fridges / Küche > Kühlschränke / 大家电 > 冰箱
+Total capacity/Nutzinhalt/总容积; Energy class/Energieeffizienzklasse/能效等级; Height/Höhe/高度; Width/Breite/宽度; Ice maker/Eiswürfelbereiter/制冰功能; Annual energy consumption/Energieverbrauch pro Jahr/年耗电量; Noise/Geräuschpegel/运行噪音; Weight/Gewicht/重量; Warranty/Garantie/质保
+en | Frosten FR300 Fridge Freezer | 499 GBP | y | 300 litres; C; 186 cm; 595 mm; No; 170 kWh; 36 dB; 68 kg; 2 years
+en | Frosten FR520 American | 1099 GBP | y | 520 L; E; 179 cm; 91 cm; Yes; 340 kWh; 41 dB; 112 kg; 5 years
+de | Kaltwerk KW140 Kühlschrank | 229 GBP | n | 140 Liter; D (A-G); 85 cm; 55 cm; nein; 90 kWh; 38 dB; 31 kg; 24 Monate
+zh | 凛川 LC450 十字门冰箱 | 799 GBP | y | 450升; B; 1900mm; 830mm; 有; 210千瓦时; 35dB; 95公斤; 3年
+
+Outdoor > E-Scooters / Mobilität > E-Scooter / 出行 > 电动滑板车
+Range/Reichweite/续航里程; Top speed/Höchstgeschwindigkeit/最高时速; Motor power/Motorleistung/电机功率; Max load/Zuladung/最大载重; Weight/Gewicht/整车重量; Suspension/Federung/减震; Brakes/Bremsen/刹车类型; Wheel size/Radgröße/轮径
+en | Zipwell Z1 City | 349 EUR | y | 25 km; 25 km/h; 300 W; 100 kg; 12.5 kg; No; Drum; 8.5"
+en | Zipwell Z3 Max Electric Scooter | 799 EUR | y | 40 miles; 20 mph; 700 W; 265 lb; 22 kg; Yes; Disc brake; 10 in
+de | Rollix RX20 | 499 EUR | n | bis zu 45 km; 20 km/h; 0,5 kW; 120 kg; 17 kg; ja; Scheibenbremse; 10 Zoll
+zh | 驰羽 CY9 电动滑板车 | 299 EUR | y | 30公里; 25km/h; 350瓦; 90公斤; 14公斤; 无; 鼓刹; 9英寸
+
+Camping > Tents / Camping > Zelte / 户外 > 帐篷
+Sleeps/Personen/适用人数; Weight/Gewicht/重量; Hydrostatic head/Wassersäule/防水指数; Pole material/Gestängematerial/帐杆材质; Colour/Farbe/颜色
+en | Fellrun Solo 1 Tent | 149 GBP | y | 1 person; 980 g; 3000 mm; Aluminium; Green
+en | Fellrun Base 4 | 289 GBP | y | 4 persons; 7.2 kg; 5000 mm; Fibreglass; Blue
+de | Bergholm BH2 Trekkingzelt | 199 GBP | y | 2; 2,1 kg; 4.000 mm; Aluminium; Grün
+zh | 野岭 YL3 帐篷 | 99 GBP | n | 3人; 3.4kg; 2000mm; 玻璃纤维; 橙色
+
+Kitchen > Coffee Machines / Küche > Kaffeemaschinen / 厨房电器 > 咖啡机
+Pump pressure/Pumpendruck/泵压; Water tank/Wassertank/水箱容量; Power/Leistung/额定功率; Milk frother/Milchaufschäumer/打奶泡; Built-in grinder/Mahlwerk/磨豆功能; Material/Material/材质
+en | Bravura BR15 Espresso Machine | 179 EUR | y | 15 bar; 1.5 L; 1350 W; Yes; No; Stainless steel
+de | Mokkara MK900 Kaffeevollautomat | 649 EUR | y | 19 bar; 1,8 Liter; 1.450 Watt; ja; ja; Kunststoff
+zh | 啡语 FY2 咖啡机 | 89 EUR | n | 20bar; 900ml; 850W; 不支持; 无; 不锈钢
+
+Garden > Lawn Mowers / Garten > Rasenmäher / 园林工具 > 割草机
+Cutting width/Schnittbreite/割幅; Power source/Antriebsart/动力类型; Grass box/Fangkorb/集草箱容量; Self-propelled/Radantrieb/自走式; Weight/Gewicht/净重
+en | Turfex TX34 | 169 EUR | y | 34 cm; Battery powered; 35 L; No; 11 kg
+en | Turfex TX51 Lawn Mower | 459 EUR | y | 20 in; Petrol; 65 litres; Yes; 34 kg
+de | Grünhold GH46 | 389 EUR | y | 46 cm; Benzin; 55 l; ja; 29 kg
+zh | 青禾 QH38 割草机 | 199 EUR | y | 380mm; 锂电; 40升; 否; 14kg
+
+Office > Shredders / Büro > Aktenvernichter / 办公 > 碎纸机
+Sheet capacity/Blattkapazität/单次碎纸; Bin volume/Auffangvolumen/纸箱容量; Weight/Gewicht/重量
+en | Snippa SN8 Paper Shredder | 49 EUR | y | 8; 15 L; 3.5 kg
+en | Snippa SN14 Office | 129 EUR | y | 14; 26 L; 8 kg
+
+Vacuum Cleaners > Accessories / Camping > Zubehör / 耳机 > 配件
+Weight/Gewicht/重量
+en | Velmora HEPA Filter for VX10 Vacuum | 9 EUR | y | 40 g
+de | Bergholm Zeltheringe 10er Set | 6 GBP | y | 120 g
+zh | 聆澈 耳机收纳盒 | 19 CNY | y | 3克
+"""  # noqa: E501
+
+
+def records():
+    """The products, as a file of records has them."""
+    for block in SHOP.strip().split("\n\n"):
+        categories, keys, *rows = block.splitlines()
+        for row in rows:
+            language, name, price, stock, values = row.split(" | ")
+            at = ("en", "de", "zh").index(language)
+            own = (key.split("/")[at].strip() for key in keys.split(";"))
+            pairs = zip(own, map(str.strip, values.split(";")), strict=True)
+            yield {
+                "source": f"https://{language}.example/{'-'.join(name.split())}",
+                "name": name,
+                "brand": name.split()[0],
+                "language": language,
+                "category": categories.split(" / ")[at],
+                "price": price.split()[0],
+                "currency": price.split()[1],
+                "availability": "InStock" if stock == "y" else "OutOfStock",
+                "specs": [{"key": key, "value": value} for key, value in pairs if value],
+            }
