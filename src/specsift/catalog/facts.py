@@ -10,8 +10,8 @@ from typing import NamedTuple
 from specsift.catalog import ids, merging
 from specsift.catalog.agreement import Value, values_of
 from specsift.catalog.identity import brand_key, gtin_key
-from specsift.catalog.models import is_only_family
 from specsift.catalog.implied import implied_specs
+from specsift.catalog.models import is_only_family
 from specsift.catalog.source_rows import StoredSource
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.units import Units

@@ -18,7 +18,6 @@ from specsift.answer.questions.numbers import currencies_in
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.answer.questions.tokens import Question
 from specsift.catalog import Catalog
-from specsift.catalog.measures import Models
 from specsift.catalog.query import AllOf, AnyOf, Not
 from specsift.knowledge.domain import Domain
 from specsift.normalize.conversion import unit_text
