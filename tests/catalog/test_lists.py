@@ -103,6 +103,14 @@ def test_bare_item_numbers_update_the_one_list_that_has_them(load, db):
     assert offers(db) == [["1"], ["2"], ["3"], ["40"]]
 
 
+@pytest.mark.parametrize(("count", "products"), [(3, 6), (10, 10)])
+def test_many_goods_without_codes_are_known_by_their_names(load, db, count, products):
+    for name, price in ("jan.csv", 1), ("feb.csv", 2):
+        rows = (f"Soap no {chr(97 + n) * 4},{price}" for n in range(count))
+        load(name, *rows, head="Name,Price")
+    assert len(offers(db)) == products and offers(db)[-1] == ["2"]
+
+
 def test_the_user_names_the_supplier(load, db):
     load("jan.csv", *JANUARY[:2])
     load("jan.csv", *JANUARY[:2], supplier="Acme")

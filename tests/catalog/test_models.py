@@ -88,6 +88,14 @@ def test_a_models_corrections_outlast_sorting_and_renaming(catalog, pumps, liste
     assert "Weight" in [change.key for change in catalog.changes(product="p1")]
 
 
+def test_what_a_family_loses_its_models_lose(catalog, pumps, listed):
+    pumps()
+    family = catalog.correct("p1", {"Power": None})
+    assert [[spec.key for spec in v.specs] for v in family.variants] == [["Weight"]] * 3
+    catalog.correct("p1", {}, undo=["power"])
+    assert listed(where="power = 900 W") == [("p1-3", [])]
+
+
 def test_models_go_with_their_family(catalog, pumps, listed):
     pumps()
     catalog.forget(["P500"])

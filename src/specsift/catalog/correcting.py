@@ -42,14 +42,17 @@ def correct(
     members = source_rows.load(db, "product", product)
     concerned = [entry for entry in members if source in (None, entry.id)]
     before, now = merge(concerned, domain.units), stamp()
+    # What only its models state can be corrected in a family too.
+    stated = (spec for entry in concerned for v in entry.record.variants for spec in v.specs)
+    known = replace(before, specs=(*before.specs, *stated))
     made = {
         name: replace(edit, is_own=source is not None)
         for key, value in values.items()
-        for name, edit in _edits(key, value, before, now, domain)
+        for name, edit in _edits(key, value, known, now, domain)
     }
     if (price := made.get(":price")) and price.value and source is None and before.currency:
         made.setdefault(":currency", Edit(now, before.currency))  # sellers may have several
-    undone = {name for key in undo for name in _undone(key, concerned, before, domain)}
+    undone = {name for key in undo for name in _undone(key, concerned, known, domain)}
     renewed = []
     for entry in members:
         # The product's correction would hide a later one of a single source.

@@ -21,6 +21,8 @@ from specsift.records import Product
 _SAMPLE, _MAX_BEARERS = 100, 20
 # A table of bare item numbers needs so many, so long, and this share of them in one list.
 _BARE_ROWS, _BARE_CHARS, _BARE_SHARE = 3, 4, 0.8
+# Goods with no code at all are in their seller's own words. So many show a list, in that share.
+_NAMED_ROWS = 10
 _BEARERS = """
     SELECT id FROM labels l CROSS JOIN sources ON id = l.source
     WHERE label = ? AND kind = 'row' AND url IS NULL ORDER BY l.source DESC LIMIT ?"""
@@ -36,9 +38,9 @@ class SellerList(NamedTuple):
 def continued(
     db: Connection, rows: Sequence[Observation], excluded: Container[str]
 ) -> SellerList | None:
-    """The list whose own item numbers the rows have, for the same products."""
+    """The list whose own item numbers, or own names, the rows have for the same products."""
     sample = rows[:: -(-len(rows) // _SAMPLE)]
-    agreeing, bare, contradicting = (Counter[SellerList]() for _ in range(3))
+    agreeing, bare, named, contradicting = (Counter[SellerList]() for _ in range(4))
     latest: dict[SellerList, str] = {}
     for row in sample:
         signs: dict[SellerList, set[str]] = {}
@@ -50,9 +52,16 @@ def continued(
         for stored, found in signs.items():
             agreeing[stored] += "same" in found
             bare[stored] += "bare" in found
+            named[stored] += "named" in found
             contradicting[stored] += found == {"other"}
-    least = max(_BARE_ROWS, _BARE_SHARE * len(sample))
-    fitting = [s for s in latest if agreeing[s] > contradicting[s] or bare[s] >= least]
+    most = _BARE_SHARE * len(sample)
+    fitting = [
+        stored
+        for stored in latest
+        if agreeing[stored] > contradicting[stored]
+        or bare[stored] >= max(_BARE_ROWS, most)
+        or named[stored] >= max(_NAMED_ROWS, most)
+    ]
     best = [s for s in fitting if agreeing[s] == max(agreeing[other] for other in fitting)]
     if best[1:] and (not agreeing[best[0]] or not all(_is_file(s.name) for s in best)):
         return None  # only the user can say which supplier is meant
@@ -84,11 +93,11 @@ def rename(db: Connection, old: str, new: str, domain: Domain) -> None:
 
 
 def _bearers(db: Connection, record: Product) -> Iterator[StoredSource]:
-    """The stored rows that have this one's item number or GTIN, or its first variant's."""
+    """The stored rows that have this one's item number or else its name, or its GTIN."""
     first = record.variants[0] if record.variants and not record.sku else record
     numbers = {
         number
-        for label in filter(None, (fold_name(first.sku or ""), gtin_key(first.gtin)))
+        for label in filter(None, (fold_name(first.sku or record.name or ""), gtin_key(first.gtin)))
         for (number,) in db.execute(_BEARERS, (label, _MAX_BEARERS))
     }
     for number in {ids.family_of(number) for number in numbers}:
@@ -96,10 +105,16 @@ def _bearers(db: Connection, record: Product) -> Iterator[StoredSource]:
 
 
 def _sign(old: StoredSource, now: Product) -> str:
-    """Whether a stored row shows the "same" seller, an "other", a "bare" number, or nothing."""
+    """Whether a stored row shows the "same" seller or an "other", or is "bare" or only "named"."""
     was = old.record
     if not _skus(was) or not _skus(now):
-        return ""
+        has_codes = any(_skus(record) or _makers_codes(record) for record in (was, now))
+        is_alike = (was.name, was.currency, _supplier(was)) == (
+            now.name,
+            now.currency,
+            _supplier(now),
+        )
+        return "named" if is_alike and not has_codes else ""
     if _skus(was).isdisjoint(_skus(now)) or differ(was.currency, now.currency):
         return "other"
     similarity = compare_rows(old, now)
