@@ -40,6 +40,8 @@ _DECLARATIONS = 0
 _ERASING_COST = 10
 # The loader takes about a kilobyte of memory for each triple that it is handed at once.
 _TRIPLES_A_LOAD = 250_000
+# So many products, at some 30 kB each, wait in memory. Further ones are read a second time.
+_HELD = 1000
 
 
 class GraphUpdate:
@@ -49,6 +51,7 @@ class GraphUpdate:
         self._catalog = catalog
         self._base = layout.base
         self._digests: dict[int, bytes] = {}
+        self._held: dict[str | None, Merged] = {}
         self._graph = QueryGraph(map(self._noted, catalog.products()), layout, with_facts)
         self._properties = {k: msgpack.encode(p) for k, p in self._graph.properties.items()}
         prices = blake2s()
@@ -73,6 +76,8 @@ class GraphUpdate:
 
     def _noted(self, product: Merged) -> Merged:
         self._digests[_number(product)] = blake2s(msgpack.encode(product), digest_size=12).digest()
+        if len(self._held) < _HELD:
+            self._held[product.id] = product
         return product
 
     def _copy(self, earlier: Path, folder: Path) -> bool:
@@ -113,7 +118,10 @@ class GraphUpdate:
         kept = {number for (number,) in db.execute("SELECT id FROM products")}
         lacking = (public_id(number) for number in self._digests if number not in kept)
         self._share(_DECLARATIONS, self._graph.declarations)
-        added = (self._entered(self._catalog.product(product, whole=False)) for product in lacking)
+        added = (
+            self._entered(self._held.get(product) or self._catalog.product(product, whole=False))
+            for product in lacking
+        )
         self._load(chain(added, self._respelt()))
         db.execute("DELETE FROM properties")
         db.executemany("INSERT INTO properties VALUES (?, ?)", self._properties.items())
