@@ -37,6 +37,7 @@ def test_fields_are_corrected_for_good_and_undone(stocked, examples, visit):
     page.get_by_role("link", name="Edit product").click()
     press(page, "Restore the price as read")
     expect(page.locator(".subject")).to_contain_text(before.price)
+    expect(page.locator("#copy[data-ready]")).to_be_visible()  # and so the script has run
     page.keyboard.press("u")
     expect(page.locator(".subject")).to_contain_text("12.50 CHF")
     assert fields() == corrected
