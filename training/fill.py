@@ -37,6 +37,8 @@ GENERATED = "generated"
 GENERATED_WEIGHT = 0.2
 # And less still a candidate that has the right value for no good reason.
 BY_CHANCE = 0.05
+# So many headings of other sheets are tried on each document.
+FOREIGN = 14
 PARTS = "lid handle drawer nozzle strap hose pedal shelf blade wheel armrest pole".split()
 OWN_SHEETS = Path(__file__).with_name("sheets.jsonl")
 READING = PartReader()
@@ -97,12 +99,16 @@ def read(path):
     return read_document(str(path), READING)
 
 
-def cells_of(sheet, family, corpus):
+def cells_of(sheet, family, corpus, others=()):
     """The labelled cells, and the generated ones that teach when to leave a cell empty."""
     columns = read_columns(sheet["columns"], READING.domain)
     rng = random.Random(sheet["columns"][0])
     for row in (row for row in sheet["rows"] if (corpus / row["file"]).exists()):
         document = document_of(*read(corpus / row["file"]), row["model"], READING.domain)
+        for column in rng.sample(others, min(len(others), FOREIGN)) if document else ():
+            if is_foreign(column, document):
+                cell = Cell(GENERATED, sheet["sheet"], row["file"], column.heading, None)
+                yield with_candidates(cell, candidates_for(column, document), column)
         for column, truth in zip(columns, row["values"], strict=True):
             if truth == "skip":
                 continue
@@ -111,6 +117,15 @@ def cells_of(sheet, family, corpus):
             yield with_candidates(cell, found, column)
             if any(cell.right):
                 yield from generated(cell, found, column, document, rng)
+
+
+def is_foreign(column, document):
+    """Whether another sheet's heading has a word that the document has nowhere, in any form."""
+    lists = document.lists
+    said = document.key_terms | lists.akin_to(document.key_terms) | document.subject
+    missing = column.name.literal - lists.weak - said - lists.implied.get(column.dimension, set())
+    is_unsaid = any(not document.lines_with(frozenset([term])) for term in missing)
+    return is_unsaid and len(column.name.literal - lists.weak) > 1
 
 
 def generated(cell, found, column, document, rng):
@@ -267,10 +282,15 @@ def main():
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     cells, aside = [], []
-    for path in (*(args.corpus / f"sheets/{name}.jsonl" for name in SET_ASIDE), OWN_SHEETS):
-        for at, sheet in enumerate(read_sheets(path)):
+    paths = *(args.corpus / f"sheets/{name}.jsonl" for name in SET_ASIDE), OWN_SHEETS
+    sheets = {path: read_sheets(path) for path in paths}
+    lists = (sheet["columns"] for own in sheets.values() for sheet in own)
+    columns = [column for headings in lists for column in read_columns(headings, READING.domain)]
+    for path, own in sheets.items():
+        for at, sheet in enumerate(own):
             if at >= SET_ASIDE.get(path.stem, 0):
-                cells += cells_of(sheet, path.stem, args.corpus)
+                others = [column for column in columns if column.heading not in sheet["columns"]]
+                cells += cells_of(sheet, path.stem, args.corpus, others)
             elif args.set_aside:
                 aside += cells_of(sheet, path.stem, args.corpus)
     calibration = cross_validate(cells)

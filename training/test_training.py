@@ -89,3 +89,9 @@ def test_the_ranker_of_fill_learns_generated_sheets(tmp_path):
     found = candidates_for(column, document_of(product, None, None, load_domain()))
     scores = ranker.score(np.array(features_of(found, column), np.float32).T)
     assert found[scores.argmax()].value == 7
+
+
+def test_the_judges_of_tables_learn_generated_tables(tmp_path):
+    line = [sys.executable, HERE / "tables.py", "--tables", "1500", "--output", tmp_path / "w.npz"]
+    printed = subprocess.run(line, check=True, capture_output=True, text=True).stdout
+    assert [float(line.split()[1]) > 0.85 for line in printed.splitlines()] == [True, True]

@@ -21,8 +21,10 @@ from specsift.normalize.values.qualifiers import (
     split_label,
 )
 from specsift.normalize.values.rkm import read_rkm
-from specsift.records import Boolean, Items, Parsed, Quantity
+from specsift.records import Boolean, Items, Parsed, Quantity, Range
 
+# The unit of "1500 (V)".
+_CLOSING_UNIT = re.compile(r"(?<=\d) ?[(\[]([^\d\s()\[\]]{1,8})[)\]]$")
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
 # A list of numbers begins with one, or with its sign.
 _SIGN_ROOM = 1
@@ -92,6 +94,11 @@ def _read(value: str, key: str, notation: Notation) -> Parsed | None:
 
 
 def _numbers(value: str, first_digit: int, key: str, notation: Notation) -> Parsed | None:
+    closing = _CLOSING_UNIT.search(value) if value[-1] in ")]" else None
+    if closing and len(closing[1]) + closing[1].isupper() > 1 and notation.units.symbol(closing[1]):
+        unitless = _qualified(value[: closing.start()], "", notation)
+        if isinstance(unitless, Quantity | Range) and not unitless.unit:
+            value = f"{value[: closing.start()]} {closing[1]}"
     leads = not first_digit or may_lead(value[:first_digit], notation.words)
     found = _qualified(value, key, notation) if leads else None
     found = found or find_resolution(value, key, notation.words)
