@@ -67,7 +67,7 @@ def test_a_later_file_with_the_same_headings_settles_an_earlier_one():
 
 
 def test_a_date_beyond_the_rows_held_settles_a_second_reading(monkeypatch):
-    monkeypatch.setattr("specsift.readers.prices.tables._AHEAD", 5)
+    monkeypatch.setattr("specsift.readers.prices.settling._AHEAD", 5)
     rows = read(HEAD + "Leek,A,01/02/2027,2\n" * 20 + "Leek,A,01/13/2027,3\n")
     assert fields(rows, "date") == ["2027-01-02"] * 20 + ["2027-01-13"]
 

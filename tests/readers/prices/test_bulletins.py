@@ -26,7 +26,8 @@ def shown(row: PriceRow, expected: str) -> str:
     def text(field, wanted):
         value = getattr(row, field) or ""
         is_figure = value and field in ("price", "low", "high")
-        return "*" if wanted == "*" else f"{Decimal(value).normalize():f}" if is_figure else value
+        value = f"{Decimal(value).normalize():f}" if is_figure else value
+        return wanted if wanted.endswith("*") and value.startswith(wanted[:-1]) else value
 
     return "|".join(map(text, FIELDS, expected.split("|")))
 

@@ -5,18 +5,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
-from specsift.document import Outline, grid_of
+from specsift.document import Outline
+from specsift.document.grid import table_of
 from specsift.document.xpath import name_test
 from specsift.knowledge.words import Words
 from specsift.readers.prices.context import LONGEST_CAPTION
 from specsift.readers.prices.figures import kind_of
-from specsift.readers.prices.header import has_prices, known_headings
+from specsift.readers.prices.header import has_prices, known_headings, texts_of
 from specsift.readers.prices.headings import heading_of, is_heading
 
 # A cell with more lines than this is a list or a part of the layout.
 _MOST_LINES = 4
 # A table of headings ends fewer texts than this before its rows.
 _HEADER_REACH = 4
+# Fuel is priced as in 1.74⁹. A footnote's mark seldom runs past 3.
+_CENTS, _RAISED = re.compile(r"\d[.,]\d\d(?!\w)"), re.compile("[4-9]")
+_UNWRITTEN = (
+    "sup, del, s, strike, img[alt], input[readonly][value], input[disabled][type=text][value]"
+)
 _NUMBERED = re.compile(r"(\d{1,3})(?:[.、)]\s?|\s)(?=[^\W\d_]{3}|[\u4e00-\u9fff])")
 
 
@@ -92,11 +98,12 @@ def is_priced(cells: list[str], words: Words) -> bool:
 
 
 def _is_of_figures(rows: list[list[str]], words: Words) -> bool:
-    """Whether a table has only figures under headings of prices. Its caption names the goods."""
-    says_price = any(
-        is_heading(cell, words) and heading_of(cell, words).says_price for cell in rows[0]
-    )
-    return says_price and has_prices(rows[-1], words)
+    """Whether a table has only figures under headings of prices, of goods or of a calendar."""
+    top = (heading_of(cell, words) for cells in rows[:_HEADER_REACH] for cell in cells)
+    says_price = any(heading.is_known and heading.says_price for heading in top)
+    is_calendar = heading_of(rows[0][0], words).field == "date"
+    are_goods = all(words.phrases("prices", "goods", "names").within(cell) for cell in rows[0])
+    return (says_price or is_calendar or are_goods) and has_prices(rows[-1], words)
 
 
 def with_labels_lifted(
@@ -130,12 +137,15 @@ def with_labels_lifted(
 def _table_block(outline: Outline, table: int, taken: bytearray, words: Words) -> PriceBlock | None:
     rows: list[list[str]] = []
     elements: list[int] = []
-    for grid_row in grid_of(outline, table):
-        own = max(grid_row, default=-1)  # a cell that spans from above has a lower number
-        row = outline.parents[own]
-        if own < 0 or taken.find(1, outline.starts[row], outline.ends[row]) >= 0:
+    found, grid = table_of(outline, table)
+    has_unwritten = outline.elements[table].select_one(_UNWRITTEN) is not None
+    for each in found.rows:
+        row = outline.parents[max(grid[each.number])]  # a cell that spans from above is earlier
+        if taken.find(1, outline.starts[row], outline.ends[row]) >= 0:
             continue
-        texts = [outline.content(cell) if cell >= 0 else "" for cell in grid_row]
+        texts = texts_of(each)
+        if has_unwritten:
+            texts = _completed(texts, grid[each.number], outline, words)
         whole = "".join(texts)
         if "\n" not in whole and 0 < len(whole) <= LONGEST_CAPTION:  # as most rows are
             rows.append(texts)
@@ -155,6 +165,22 @@ def _table_block(outline: Outline, table: int, taken: bytearray, words: Words) -
         rows = [list(cells) for cells in zip(*rows, strict=True)]
         elements = [table] * len(rows)
     return PriceBlock(rows, elements, start, end, path, is_table=True)
+
+
+def _completed(texts: list[str], cells: list[int], outline: Outline, words: Words) -> list[str]:
+    """A row as it shows: with fields, raised decimals and a lone logo, less struck prices."""
+    for column, cell in enumerate(cells):
+        if cell < 0 or not (shown := outline.elements[cell].select_one(_UNWRITTEN)):
+            continue
+        if shown.tag == "sup" and _RAISED.fullmatch(shown.text):
+            texts[column] = _CENTS.sub(rf"\g<0>{shown.text}", texts[column])
+        elif shown.tag in ("del", "s", "strike"):
+            texts[column] = texts[column].replace(shown.text.strip(), "", 1).strip()
+        elif not texts[column] and not (
+            shown.tag == "img" and any(kind_of(text, words) == "text" for text in texts)
+        ):
+            texts[column] = shown.attr("value") or shown.attr("alt") or ""
+    return texts
 
 
 def _drop_numbering(rows: list[list[str]], words: Words) -> None:

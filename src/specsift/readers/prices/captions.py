@@ -26,7 +26,7 @@ from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.lines import HEADLINES, Line
 from specsift.readers.prices.notation import PriceLocale, shown_order
-from specsift.readers.prices.tables import PriceOptions
+from specsift.readers.prices.options import PriceOptions
 
 # So many lines are a table's own caption, so many before it the page's, and so many its notes.
 _NEAR, _FAR, _AFTER = 3, 25, 4

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 
+from msgspec.structs import replace
+
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.normalize.numbers import parse_number
 from specsift.readers.prices.context import Context
 from specsift.readers.prices.days import date_in, part_named
-from specsift.readers.prices.dictionaries import Dictionaries
+from specsift.readers.prices.dictionaries import Dictionaries, is_grade
 from specsift.readers.prices.figures import Figure, Kind, figure_in, kind_of
 from specsift.readers.prices.headings import FIELDS, MEASURES, NO_PRICES, PriceHeading, heading_of
 from specsift.readers.prices.quoting import is_unit, quoting_in, unit_cell
@@ -25,8 +27,6 @@ MATCHING = 0.4
 _SIGNED = 0.15
 # Fewer numbers than this may count upwards by chance.
 _COUNTING = 3
-# No dictionary has all towns, so fewer known ones show a column of them.
-_PLACES = 0.15
 # A pack may be of any size up to this, and else of a round one. A product has few sizes of pack.
 _ANY_PACK, _MOST_PACKS = 60, 4
 _PER_ONE = re.compile(r"(?i)unit[aáe ]|per unit|einzel|单价|單價")
@@ -41,6 +41,7 @@ _BY_HEADING: dict[str, Role] = {
     "date": "date",
     "unit": "unit",
     "currency": "currency",
+    "origin": "origin",
 }
 
 
@@ -53,25 +54,25 @@ class PriceTableColumn:
     cells: list[str]
     words: Words
     role: Role = "other"
-    #: Its table is headed by codes, among which TO is Tocantins and no "to".
-    among_codes: bool = False
 
     @cached_property
     def levels(self) -> list[PriceHeading]:
         """Each heading taken apart."""
-        codes = (_CODE.match(title) if self.among_codes else None for title in self.titles)
-        return [
-            PriceHeading(label=code[0], date=heading_of(title, self.words).date)
-            if code
-            else heading_of(title, self.words)
-            for title, code in zip(self.titles, codes, strict=True)
-        ]
+        return [heading_of(title, self.words) for title in self.titles]
 
-    @cached_property
+    def label(self, level: int) -> str:
+        """What a heading names. "Mid-Grade" names something, though all its words are listed."""
+        heading = self.levels[level]
+        is_name = heading.field in ("variety", "sort") and not heading.says_price
+        return heading.label or self.titles[level] * is_name
+
+    @property
     def tags(self) -> frozenset[str]:
         """What the headings' words say. An upper one such as "Prices and volumes" yields."""
         levels = [level.tags for level in self.levels]
-        upper = (tags - NO_PRICES if "price" in tags else tags for tags in levels[:-1])
+        upper = (
+            tags - (NO_PRICES - {"earlier"}) if "price" in tags else tags for tags in levels[:-1]
+        )
         return frozenset().union(*upper, *levels[-1:])
 
     @cached_property
@@ -129,6 +130,11 @@ class PriceTableColumn:
         return next((level.date for level in reversed(self.levels) if level.date), "")
 
     @property
+    def is_of_brands(self) -> bool:
+        """Whether its heading is such as "Brand": a variety beside products, else their seller."""
+        return "".join(self.titles[-1:]) in self.words.phrases("prices", "cells", "brand")
+
+    @property
     def is_weekly(self) -> bool:
         """Whether its heading says that a cell such as "5/2026" is a week or a quarter."""
         part = part_named("".join(self.titles[-1:]), self.words)
@@ -148,42 +154,43 @@ def columns_of(
     names: Dictionaries,
     around: Context,
 ) -> list[PriceTableColumn]:
-    """The columns of rows that are all as long, with their roles. Any figure may be a "price".
+    """The columns of rows that are all as long, with the roles that their headings show.
 
-    `around` has the product that a caption names, if any.
+    Any figure may be a "price".
     """
-    codes = {code[0] for row in headings for title in row if (code := _CODE.match(title))}
-    among_codes = len(codes) > _COUNTING
     columns = [
-        PriceTableColumn(
-            index,
-            tuple(row[index] for row in headings),
-            list(cells),
-            names.words,
-            among_codes=among_codes,
-        )
+        PriceTableColumn(index, tuple(row[index] for row in headings), list(cells), names.words)
         for index, cells in enumerate(zip(*rows, strict=True))
     ]
+    _free_names(columns, names)
     for column in columns:
         column.role = _role(column, names)
     for low, middle, high in zip(columns, columns[1:], columns[2:], strict=False):
         if (low.measure, high.measure) == ("low", "high") and middle.tags == {"earlier"}:
             middle.role = "price"  # "prev." is also the prevailing price
-    _name_the_unknown(columns, names, around)
     for column in columns:
-        if column.role == "other" and column.field == "origin" and column.kind != "figure":
-            column.role = "origin"
-        elif column.role == "other" and _holds_trades(column):
-            column.role = "variety"
-        elif _is_pack_size(column, columns, around):
+        if _is_pack_size(column, columns, around):
             column.role = "quantity"
-    for column in columns if around.is_stated or names.has_product(around.product or "") else ():
-        is_variety = "".join(column.titles[-1:]) in names.words.phrases(
-            "prices", "cells", "cultivar"
-        )
-        if is_variety and names.share(column.filled, "product") < MATCHING:
-            column.role = "variety"
     return columns
+
+
+def _free_names(columns: list[PriceTableColumn], names: Dictionaries) -> None:
+    """Take the headings that are names for no more than that, whatever words they have.
+
+    Among states' codes TO is Tocantins, and with no low beside it "V/Max Diesel" is no high.
+    """
+    codes = {code[0] for c in columns for title in c.titles if (code := _CODE.match(title))}
+    has_range = {"low", "high"} <= {column.measure for column in columns}
+    for column in columns:
+        for level, (title, heading) in enumerate(zip(column.titles, column.levels, strict=True)):
+            is_measured = heading.tags & {"low", "high"} and "price" not in heading.tags
+            if len(codes) > _COUNTING and (code := _CODE.match(title)):
+                column.levels[level] = PriceHeading(label=code[0], date=heading.date)
+            elif is_grade(title):
+                column.levels[level] = PriceHeading(label=title)
+            elif is_measured and not has_range and names.has_product(heading.label):
+                name = re.sub(r" ?\(\W*\)", "", quoting_in(title, column.words).rest)
+                column.levels[level] = replace(heading, tags=frozenset(), label=name)
 
 
 def _role(column: PriceTableColumn, names: Dictionaries) -> Role:
@@ -203,12 +210,6 @@ def _role(column: PriceTableColumn, names: Dictionaries) -> Role:
             return "other"
         return role if column.kind == "blank" or role in ("variety", "unit") else "other"
     return "price" if _may_be_price(column, names) else "other"
-
-
-def _holds_trades(column: PriceTableColumn) -> bool:
-    """Whether a column's cells are all such as "wholesale" and "retail"."""
-    trades = (heading_of(cell, column.words).trade == cell for cell in set(column.filled))
-    return column.kind == "text" and all(trades)
 
 
 def _is_pack_size(
@@ -280,6 +281,8 @@ def _text_role(column: PriceTableColumn, names: Dictionaries) -> Role:
         has_unit = any(unit_cell(cell, column.words).unit for cell in column.filled)
         return "unit" if has_unit else "currency"
     role = _BY_HEADING.get(column.field or "", "other")
+    if all(heading_of(cell, column.words).trade == cell for cell in set(column.filled)):
+        return "variety"  # "wholesale" and "retail"
     if role == "unit" and names.share(column.filled, "market") >= MATCHING:
         return "market"  # 单位 is also a firm
     if role in ("market", "region") and column.measure in ("low", "high"):
@@ -290,96 +293,3 @@ def _text_role(column: PriceTableColumn, names: Dictionaries) -> Role:
 def _is_quoting(text: str, words: Words) -> bool:
     quoting = quoting_in(text, words)
     return is_unit(text, words) or (bool(quoting.sign or quoting.unit) and not quoting.rest)
-
-
-def _name_the_unknown(
-    columns: list[PriceTableColumn], names: Dictionaries, around: Context
-) -> None:
-    """Give roles to the columns of text whose headings say nothing."""
-    texts = [column for column in columns if column.kind == "text"]
-    unknown = [c for c in texts if c.role == "other" and _is_open(c)]
-    if any(c.field == "name" and names.share(c.filled, "product") >= MATCHING for c in unknown):
-        for column in texts:  # an "item" may be a code beside its description
-            if column.role == "product" and not names.share(column.filled, "product"):
-                column.role = "other"
-    headed = {column.role for column in columns}
-    for column in unknown:
-        column.role = _by_contents(column, headed, names, around)
-    unknown = [column for column in unknown if column.role == "other"]
-    is_titled = around.is_stated or names.has_product(around.product or "")
-    if any(column.field == "product" and column.kind == "blank" for column in columns):
-        headed.add("product")  # the rows across the table name it
-    if "product" not in headed and (product := _product_among(columns, unknown, names, is_titled)):
-        for column in texts:
-            if column is product or (any(column.titles) and column.titles == product.titles):
-                column.role = "product"
-    unknown = [column for column in unknown if column.role == "other"]
-    if market := _market_among(columns, unknown, names, around):
-        market.role = "market"
-
-
-def _by_contents(
-    column: PriceTableColumn, headed: set[Role], names: Dictionaries, around: Context
-) -> Role:
-    for sort in ("market", "region", "category"):
-        if sort not in headed and names.share(column.filled, sort) > 0.5:
-            return sort
-    is_goods = column.field == "name" or names.share(column.filled, "product")
-    if is_goods or not around.product or headed & {"market", "region", "product"}:
-        return "other"
-    is_placed = around.is_stated or names.share(column.filled, "region", "market") >= _PLACES
-    return "market" if is_placed else "other"
-
-
-def _market_among(
-    columns: list[PriceTableColumn],
-    unknown: list[PriceTableColumn],
-    names: Dictionaries,
-    around: Context,
-) -> PriceTableColumn | None:
-    """The column of markets where none is headed so. Prices at the farm gate have an origin."""
-    roles = {column.role for column in columns}
-    origins = [column for column in columns if column.field == "origin" and column.kind == "text"]
-    if "market" in roles:
-        return None
-    if "product" not in roles:
-        return next(iter(unknown + origins), None)
-    places = [column for column in unknown if names.share(column.filled, "market", "region")]
-    if not (around.market or "region" in roles or any(c.measure == "low" for c in columns)):
-        places += [column for column in origins if names.share(column.cells, "region") > 0.5]
-    return next(iter(places), None)
-
-
-def _is_open(column: PriceTableColumn) -> bool:
-    """Whether a column's heading leaves its role open, and its cells could be names."""
-    is_remark = all(heading_of(cell, column.words).is_known for cell in column.filled[:_COUNTING])
-    is_free = column.field in (None, "name") and not column.tags & NO_PRICES
-    return is_free and (column.field == "name" or not is_remark)
-
-
-def _product_among(
-    columns: list[PriceTableColumn],
-    unknown: list[PriceTableColumn],
-    names: Dictionaries,
-    is_titled: bool,
-) -> PriceTableColumn | None:
-    """The column of products where none is headed so. None if they are named above the prices."""
-    texts = [column for column in columns if column.kind == "text"]
-    spare = [column for column in texts if column.role in ("variety", "category")]
-    likely = [
-        *(column for column in texts if column.field == "name" and column in unknown),
-        *(column for column in spare if column.field == "sort" or "product" in column.tags),
-    ]
-    shares = {c: names.share(c.filled, "product") for c in (*likely, *unknown, *spare)}
-    best = max(
-        shares,
-        key=lambda c: shares[c] - heading_of(c.filled[0], names.words).says_price / 2,
-        default=None,
-    )
-    if best and shares[best] >= MATCHING:
-        return next((column for column in likely if 2 * shares[column] >= shares[best]), best)
-    if any(names.has_product(title) for column in columns for title in column.titles):
-        spare = []
-    if is_titled and any(column.role in ("market", "region") for column in columns):
-        unknown = [column for column in unknown if not any(column.titles)]
-    return next(iter([*likely, *unknown, *([] if is_titled else spare)]), None)

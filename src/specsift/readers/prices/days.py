@@ -50,6 +50,18 @@ def part_named(title: str, words: Words) -> str | None:
     return next((p for p in _PARTS if words.phrases("prices", "periods", p).within(title)), None)
 
 
+def crossed(
+    cells: list[tuple[str | None, str]], heading: str, words: Words
+) -> list[tuple[str | None, str]]:
+    """A row's parts of a date, with the month or the year that heads its price in a calendar."""
+    if month_of(heading, words):
+        return [*cells, ("month", heading)]
+    if re.fullmatch(rf"{_YEAR}-01", heading):  # as `with_dates` writes a year
+        parts = [("month" if month_of(text, words) else part, text) for part, text in cells]
+        return [*parts, ("year", heading[:4])]
+    return cells
+
+
 def printed_in(
     cells: Sequence[tuple[str | None, str]], order: Order, known: date | None, words: Words
 ) -> list[PrintedDate]:
@@ -61,7 +73,8 @@ def printed_in(
     for part in ("week", "quarter", "half"):
         if part in parts and "day" not in parts:
             return list(_numbered(part, parts, words))
-    if {"year", "month"} <= parts.keys():
+    if "month" in parts and ("year" in parts or ("day" in parts and known)):
+        parts.setdefault("year", str(known and known.year))
         texts = [parts[part] for part in ("year", "month", "day") if part in parts]
         if month := month_of(texts[1], words):
             texts[1] = str(month)

@@ -16,6 +16,16 @@ _LONGEST_NAME = 60
 _SAMPLED = 40
 # A town with its state's code: "SP Barretos", "Cascavel/PR", "Ames, IA".
 _STATE = re.compile(r"^[A-Z]{2}(?: - | )[A-Z][a-zà-ÿ]|[a-zà-ÿ] ?(?:/|, |- |\()[A-Z]{2}\)?$")
+# A petrol by its octane number: "95", "A-92", "Euro 95", "SP98", "RON 95-V".
+_GRADE = re.compile(
+    r"(?i)(?:[aа][иi]?|e|eu|euro|sp|pb|on|ron|bf|super|oktan)?[- ]?(?:8[079]|9[123578]|100)"
+    r"(?:#|\+|[- ]?(?:e\d\d?|[iv]+|ron|o[ck]t\w*\.?))?"
+)
+
+
+def is_grade(heading: str) -> bool:
+    """Whether a heading over prices is a grade of petrol."""
+    return _GRADE.fullmatch(heading) is not None
 
 
 class Dictionaries:
@@ -54,7 +64,7 @@ class Dictionaries:
     def _has_product(self, text: str) -> bool:
         """Whether a product is named anywhere in a text."""
         others = self.words.phrases("prices", "goods", "names")
-        return others.within(text) or self.pack.product_within(text) is not None
+        return others.within(text) or is_grade(text) or self.pack.product_within(text) is not None
 
     def _sort_of(self, name: str) -> Sort | None:
         """Whole names count before parts of names, and of two meanings the more frequent."""
@@ -66,7 +76,7 @@ class Dictionaries:
             return "product"
         if self.is_place(name):
             return "region"
-        if (
+        if name in self.words.phrases("prices", "venues", "sellers") or (
             as_market
             or pack.is_market(name)
             or self.words.phrases("prices", "venues", "firms").within(name)

@@ -3,19 +3,17 @@
 import re
 from collections.abc import Callable
 from enum import IntEnum
-from statistics import median
 from typing import NamedTuple
 
 from specsift.document import Page
+from specsift.knowledge.folding import fold_key
 from specsift.readers.prices.columns import FIGURES, MATCHING, PriceTableColumn
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.headings import heading_of
 from specsift.records import PriceRow
 
-# The paper's M1: with fewer prices than this, a key path needs headings or a currency.
+# The paper's M1: so many prices of known goods on one key path are a sign in themselves.
 _MANY = 3
-# In bytes. A longer text beside a number is a headline or a shop's article, and no commodity.
-_LONGEST_NAME = 40
 # What a heading of prices has besides its listed words is no longer.
 _LONGEST_LABEL = 30
 # In bytes. A longer name is an article's, whatever goods it mentions. So many names are judged.
@@ -27,9 +25,12 @@ _LONG_LIST = 15
 _OFFERED = (
     "[itemtype*='/Product'], [itemtype*='/Offer'], meta[property='og:type'][content*=product i], "
     "[class*=addtocart i], [class*=add-to-cart i], [id*=addtocart i], [id*=add-to-cart i], "
-    "a[href$='/cart'], a[href*='/cart/'], a[href*=basket i], a[href*=checkout i]"
+    "[class*=shoppingcart i], [class*=shopping-cart i], [class*=minicart i], "
+    "a[href$='/cart'], a[href*='/cart/'], a[href*='cart.'], a[href*=basket i], "
+    "a[href*=checkout i], a[href*=shoppingcart i], a[href*=shopping_cart i], "
+    "a[href*=shopping-cart i], a[href*=warenkorb i], a[href*=panier i], a[href*=carrito i]"
 )
-_BUTTONS = "button, input[type=submit]"
+_BUTTONS = "button, input[type=submit], a[class*=btn i], a[class*=button i]"
 
 
 class PriceEvidence(IntEnum):
@@ -46,99 +47,103 @@ class PriceEvidence(IntEnum):
     SURE = 4
 
 
-class PriceCandidate(NamedTuple):
-    """A block as it was read. `is_titled` says that a title speaks of prices."""
+class Signs(NamedTuple):
+    """What speaks for a block's holding a market's prices."""
 
-    columns: list[PriceTableColumn]
-    rows: list[PriceRow]
-    is_table: bool
-    is_titled: bool
+    #: A heading, or else a title, has a word for a price.
+    headed: bool
+    titled: bool
+    currency: bool
+    many: bool
+    # What bulletins have, and a shop's lists of articles have not.
+    goods: bool
+    ranges: bool
+    dates: bool
+    places: bool
+    units: bool
+
+    @property
+    def of_market(self) -> int:
+        """How many of the last five it has."""
+        return self.goods + self.ranges + self.dates + self.places + self.units
 
 
 def evidence_of(
-    found: PriceCandidate, in_shop: Callable[[], bool], names: Dictionaries
+    columns: list[PriceTableColumn],
+    rows: list[PriceRow],
+    is_table: bool,
+    is_titled: bool,
+    in_shop: Callable[[], bool],
+    names: Dictionaries,
 ) -> PriceEvidence:
     """How well a block is shown to be a bulletin's. A shop's page has to show more."""
-    if not (proof := _of_prices(found, names)):
-        return proof
-    columns, rows, is_table, _ = found
-    signs = _signs_of_market(found, names)
-    if signs <= _SIGNS and in_shop():
-        signs += is_table and len(rows) >= _LONG_LIST
-        return proof if signs >= _SIGNS and proof == PriceEvidence.SURE else PriceEvidence.NONE
-    if not (signs or is_table or any(column.says_price for column in columns)):
-        return PriceEvidence.NONE
-    cells = (cell for column in columns if column.role in FIGURES for cell in column.filled)
-    if not any(any(column.titles) for column in columns) and all(map(str.isdecimal, cells)):
-        return proof if any(column.role == "unit" for column in columns) else PriceEvidence.BARE
-    return PriceEvidence.SURE if signs >= _SIGNS and found.is_titled else proof
-
-
-def _of_prices(found: PriceCandidate, names: Dictionaries) -> PriceEvidence:
-    """The proof that a block's figures are prices."""
-    columns, rows, is_table, is_titled = found
-    figures = [column for column in columns if column.role in FIGURES]
     keys = [column for column in columns if column.role in ("product", "market", "region")]
     if keys and all(map(_holds_labels, keys)):
         return PriceEvidence.NONE
-    if _is_headed_as_prices(columns, figures, is_titled and is_table):
-        return PriceEvidence.SURE
-    is_headed = any(any(column.titles) for column in figures)
-    has_currency = any(column.sign for column in figures)
-    short = [key for key in keys if median(len(c.encode()) for c in key.cells) <= _LONGEST_NAME]
-    is_quoted = 2 * sum(bool(row.unit and row.currency) for row in rows) > len(rows)
-    is_many = len(rows) >= _MANY
-    if not (is_table or is_headed or is_many or (has_currency and rows[1:])):
+    signs = _signs_of(columns, rows, is_table, is_titled, names)
+    has_names = any(key.role == "product" and key.field in ("product", "name") for key in keys)
+    has_titles = any(any(column.titles) for column in columns)
+    money = signs.titled + signs.currency + signs.headed
+    is_sold = (
+        money or signs.units or (signs.goods and not has_titles)
+    )  # and is no table of calories
+    is_traded = signs.of_market or (signs.headed and has_names) or (signs.titled and is_table)
+    points = money + signs.of_market + (signs.many and (signs.goods or is_table)) + has_names
+    if not (is_sold and is_traded and points >= _SIGNS + (not is_table)):
         return PriceEvidence.NONE
-    lists = [key.filled for key in (keys if is_quoted or (is_table and is_headed) else short)]
-    lists.append([level.label for column in figures for level in column.levels if level.label])
-    is_matched = names.share((row.product for row in rows), "product") >= MATCHING and any(
-        names.share(texts, "product", "market", "region") >= MATCHING for texts in lists
-    )
-    if (is_matched and has_currency) or (is_quoted and (is_matched or (is_titled and is_many))):
+    if not (is_table or signs.headed or (rows[1:] and (signs.currency or signs.goods))):
+        return PriceEvidence.NONE
+    if signs.of_market <= _SIGNS and in_shop():
+        is_long = is_table and signs.headed and len(rows) >= _LONG_LIST
+        is_plain = (is_table or has_titles) and (signs.headed or signs.currency)
+        if not (is_plain and signs.of_market + is_long >= _SIGNS):
+            return PriceEvidence.NONE
+    cells = (cell for column in columns if column.role in FIGURES for cell in column.filled)
+    if not (signs.units or has_titles) and all(map(str.isdecimal, cells)):
+        return PriceEvidence.BARE
+    is_quoted = signs.currency and (signs.goods or (signs.units and signs.titled))
+    if signs.headed or is_quoted or (signs.titled and signs.of_market >= _SIGNS):
         return PriceEvidence.SURE
-    if is_matched and (is_titled or (is_many and not is_headed)):
-        return PriceEvidence.SURE if is_headed else PriceEvidence.NAMES
-    if is_table:
-        has_markets = any(key.field == "market" for key in keys) and names.has_product(
-            rows[0].product
-        )
-        is_likely = (
-            has_markets
-            or has_currency
-            or is_quoted
-            or (is_titled and (is_headed or len(columns) > 2))
-        )
-        return PriceEvidence.TITLE if is_likely and (rows[1:] or is_headed) else PriceEvidence.NONE
-    is_likely = is_many and (
-        is_quoted or (is_titled and bool(short) and (has_currency or is_headed))
-    )
-    return PriceEvidence.TITLE if is_likely else PriceEvidence.NONE
+    return PriceEvidence.NAMES if signs.goods else PriceEvidence.TITLE
 
 
 def is_shop(page: Page) -> bool:
-    """Whether a page offers articles for sale."""
+    """Whether a page offers articles for sale, or is about one."""
     if page.select_one(_OFFERED):
         return True
     if any('"Product"' in script.text for script in page.select("script[type*='ld+json']")):
+        return True
+    titles = (fold_key(title.text[:_LONGEST_LABEL]) for title in page.select("h2, h3, h4"))
+    if not page.words.spec_headings.isdisjoint(titles):
         return True
     buttons = (button.attr("value") or button.text for button in page.select(_BUTTONS))
     return any(map(page.words.phrases("stock", "stock", "buy").within, buttons))
 
 
-def _signs_of_market(found: PriceCandidate, names: Dictionaries) -> int:
-    """How much a block has of what bulletins have, and a shop's lists of articles have not."""
-    columns, rows, _, is_titled = found
+def _signs_of(
+    columns: list[PriceTableColumn],
+    rows: list[PriceRow],
+    is_table: bool,
+    is_titled: bool,
+    names: Dictionaries,
+) -> Signs:
     figures = [column for column in columns if column.role in FIGURES]
-    goods = {row.product for row in rows[:_SAMPLED]}
-    known = sum(len(name.encode()) <= _LONGEST_GOODS and names.has_product(name) for name in goods)
     ends = {c.measure for c in figures if c.levels and not c.levels[-1].label}
-    return (
-        (known >= MATCHING * len(goods))
-        + ("average" in ends or {"low", "high"} <= ends)
-        + (bool(rows[0].date) and (is_titled or any(column.says_price for column in figures)))
-        + any(column.role in ("market", "region") and bool(column.field) for column in columns)
-        + (2 * sum(bool(row.unit) for row in rows) > len(rows))
+    has_ranges = all(figure and figure.upper for figure in figures[0].figures[:_MANY])
+    goods = {row.product for row in rows[:_SAMPLED]}
+    short = (name for name in goods if len(name.encode()) <= _LONGEST_GOODS * (1 + is_table))
+    is_headed = _is_headed_as_prices(columns, figures, is_titled and is_table)
+    return Signs(
+        headed=is_headed,
+        titled=is_titled,
+        currency=any(column.sign or column.role == "currency" for column in columns)
+        or bool(rows[0].currency and rows[0].unit),
+        many=len(rows) >= _MANY,
+        goods=sum(names.sort_of(name) == "product" for name in short) >= MATCHING * len(goods),
+        ranges="average" in ends or {"low", "high"} <= ends or has_ranges,
+        dates=bool(rows[0].date) and (is_titled or is_headed),
+        places=any(column.role in ("market", "region") and column.field for column in columns),
+        units=2 * sum(bool(row.unit) for row in rows) > len(rows),
     )
 
 

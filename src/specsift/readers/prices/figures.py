@@ -29,12 +29,19 @@ _ARROWS = "↑↓▲▼△▽⬆⬇↗↘→"
 _CHANGE = re.compile(rf"\(?[-+−±{_ARROWS}涨跌升降]\s?\D{{0,4}}\d.*|(?i:up|down)?[\W\d]*\d\s?%\)?")
 _REMARK = re.compile(
     rf"(?<=\S)(?:\s?[{_ARROWS}].*|\s?\(\s?[-+−{_ARROWS}]?[\d.,\s]+%?\s?\)|\s[-+−]\d[\d.,]*\s?%.*"
-    r"|\s\+\d.*|\*+|[/,.][-=]|左右|\s?持?[稳平涨跌升降])$"
+    r"|\s\+\d.*|\*+|[/,.][-=]"
+    r"|\s(?:HT|TTC|\+ ?(?:VAT|IVA|KDV)|netto|brutto)|左右|\s?持?[稳平涨跌升降])$"
 )
 _AMOUNTS = re.compile(
     rf"(\D*?)({NUMBER.pattern})"
-    rf"(?:(\D{{0,8}}?)(?:[-–—~〜至到/]+|\s(?:to|a|à|bis|até|al|до|do|से|देखि|থেকে|ถึง|đến|s/d|sampai)\s)(\D{{0,5}}?)({NUMBER.pattern}))?(.*)"
+    rf"(?:(\D{{0,8}}?)(?:[-–—~〜至到/]+"
+    rf"|\s(?:to|إلى|الى|a|à|bis|até|al|до|do|से|देखि|থেকে|ถึง|đến|s/d|sampai)\s)"
+    rf"(\D{{0,5}}?)({NUMBER.pattern}))?(.*)"
 )
+# A price with its change behind it, where that is no range: "13.80 -0.10", "13.50 -".
+_CHANGED = re.compile(r"(\D{0,4}\d[\d.,]*)\s([-−–][\d.,]*|0[.,]0+)")
+_FROM = re.compile(r"(?i)^(?:from|de|da|von|от|від|من|từ) (?=\D{0,4}\d[\d.,]* \D+ \D{0,4}\d)")
+_PENCE = ("p", "ppl", "cpl", "¢")
 _ASIDE = re.compile(r"^\(\D{1,12}\)$")
 _ARABIC_MARKS = str.maketrans("٫٬", ".,")
 
@@ -64,6 +71,8 @@ def figure_in(text: str, mark: DecimalMark | None = None, *, words: Words) -> Fi
     mark = "." if type(text) is Exact else mark
     text = unicodedata.normalize("NFKC", text).translate(_ARABIC_MARKS).strip()
     first, _, second = text.partition("\n")
+    if not second and (changed := _CHANGED.fullmatch(text)):
+        first, second = changed.groups()
     return _figure(" ".join(text.split()), mark, words) or (
         _figure(first, mark, words) if second else None
     )
@@ -93,6 +102,7 @@ def kind_of(text: str, words: Words) -> Kind:
 
 
 def _figure(text: str, mark: DecimalMark | None, words: Words) -> Figure | None:
+    text = _FROM.sub("", text)
     if len(text) > _LONGEST or not (found := _AMOUNTS.fullmatch(_REMARK.sub("", text))):
         return None
     before, first, between, again, second, after = found.groups("")
@@ -110,6 +120,8 @@ def _figure(text: str, mark: DecimalMark | None, words: Words) -> Figure | None:
     sign, unit, rest = (quoting.sign, quoting.unit, quoting.rest) if quoting else (None, None, "")
     if is_letter_sign(before.strip(), words):
         sign, rest = before.strip(), rest[1:]
+    if after in _PENCE:
+        sign, rest = after, ""
     if sign and not unit and is_unit(bare := rest.removeprefix("一"), words):
         unit, rest = bare, ""
     if sign and rest:  # as in "￥45元"

@@ -11,7 +11,8 @@ from specsift.readers.prices.context import LONGEST_CAPTION, Context, context_of
 from specsift.readers.prices.header import has_prices
 from specsift.readers.prices.headings import is_heading
 from specsift.readers.prices.lines import cells_of
-from specsift.readers.prices.tables import PriceOptions, TableReader
+from specsift.readers.prices.options import PriceOptions
+from specsift.readers.prices.tables import TableReader
 
 
 def read_price_table(table: Table, setting: PriceOptions) -> TableReader:

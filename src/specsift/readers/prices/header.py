@@ -9,6 +9,7 @@ from typing import NamedTuple
 from specsift.document.table import SheetRow
 from specsift.knowledge.words import Words
 from specsift.readers.prices.context import is_labelled
+from specsift.readers.prices.dictionaries import is_grade
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.headings import heading_of, is_heading
 
@@ -51,6 +52,21 @@ def has_prices(cells: Sequence[str], words: Words) -> bool:
     if not all(map(str.isdecimal, figures)) or len(figures) < 2:
         return not _are_days(cells, words)
     return not _are_periods(figures)
+
+
+def heads(first: Sequence[str], rest: Sequence[Sequence[str]], words: Words) -> bool:
+    """Whether a first row with numbers, such as "Brand, 92, 95, Diesel", is one of headings."""
+    over = [
+        (cell, below)
+        for cell, *cells in zip(first, *rest, strict=False)
+        if (below := [text for text in cells if kind_of(text, words) == "figure"])
+    ]
+    numbers = [(cell, below) for cell, below in over if kind_of(cell, words) == "figure"]
+    is_unlike = all(
+        is_grade(cell) and not any(map(is_grade, below)) and not below[0].isdecimal()
+        for cell, below in numbers
+    )
+    return len(over) > 1 and is_unlike and all(cell for cell, _ in over)
 
 
 def with_dates(cells: list[str], day: date | None, words: Words) -> list[str]:

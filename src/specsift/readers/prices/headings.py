@@ -70,11 +70,13 @@ def heading_of(text: str, words: Words) -> PriceHeading:
     text = _YEAR.sub(" ", text)
     quoting = quoting_in(text, words)
     rest, unit = quoting.rest, quoting.unit
+    if quoting.sign and quoting_in(rest, words).sign == rest:  # as in "INR ₹"
+        rest = ""
     phrases = list(_phrases(rest, words))
     tags = {tag for tag, _, _ in phrases if tag}
     if "%" in rest or "±" in rest or "+/-" in rest:
         tags.add("change" if all(tag for tag, _, _ in phrases) or "(%)" in rest else "filler")
-    if "价" in name_key(rest):
+    if "价" in name_key(rest) or _compound(words).search(rest):
         tags.add("price")
     trade = " ".join(rest[start:end] for tag, start, end in phrases if tag == "trade")
     label = _label(rest, phrases).strip()
@@ -124,6 +126,12 @@ def _label(text: str, phrases: list[tuple[str | None, int, int]]) -> str:
     if label[:1] in "(（" and not re.search("[)）].", label):
         return label.strip("(（)）")
     return label if re.search("[(（]", label) else label.rstrip(")）")
+
+
+@cache
+def _compound(words: Words) -> re.Pattern[str]:
+    endings = "|".join(words.terms("prices", "cells", "price_endings"))
+    return re.compile(rf"\w\w(?:{endings})\b", re.IGNORECASE)
 
 
 @cache

@@ -22,11 +22,12 @@ from specsift.readers.prices.blocks import PriceBlock, is_priced, table_blocks
 from specsift.readers.prices.captions import Captions
 from specsift.readers.prices.columns import PriceTableColumn
 from specsift.readers.prices.context import Context, is_stamp
-from specsift.readers.prices.evidence import PriceCandidate, PriceEvidence, evidence_of, is_shop
+from specsift.readers.prices.evidence import PriceEvidence, evidence_of, is_shop
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.lines import lines_of, text_blocks
+from specsift.readers.prices.options import PriceOptions
 from specsift.readers.prices.repeats import Repeats
-from specsift.readers.prices.tables import PriceOptions, TableReader
+from specsift.readers.prices.tables import TableReader
 from specsift.readers.wrappers.format import KeyPath
 from specsift.records import PriceRow
 
@@ -153,9 +154,9 @@ def _readings(
         reading = _Reading(block, list(reader), reader)
         if 2 * len(reading.rows) > len(reading.records):  # or it lists properties of any kind
             is_titled = captions.speaks_of_prices(block.start)
-            found = PriceCandidate(reading.columns, reading.rows, block.is_table, is_titled)
+            found = reading.columns, reading.rows, block.is_table, is_titled
             reading.proof = (
-                PriceEvidence.SURE if path else evidence_of(found, in_shop, setting.names)
+                PriceEvidence.SURE if path else evidence_of(*found, in_shop, setting.names)
             )
         if reading.proof >= PriceEvidence.NAMES:
             earlier[block.path] = replace(context, category=None)

@@ -236,4 +236,4 @@ def _is_name(text: str, words: Words) -> bool:
     if len(text) > _LONGEST or kind_of(text, words) not in ("text", "date"):
         return False
     heading = heading_of(text, words)
-    return bool(heading.label or heading.date)
+    return bool(heading.label or heading.date) or text in words.phrases("prices", "goods", "names")

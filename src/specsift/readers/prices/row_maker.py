@@ -8,7 +8,7 @@ from specsift.normalize.dates import order_of
 from specsift.normalize.numbers import parse_number
 from specsift.readers.prices.columns import FIGURES
 from specsift.readers.prices.context import Context
-from specsift.readers.prices.days import part_named, printed_in
+from specsift.readers.prices.days import crossed, part_named, printed_in
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import NO_FIGURE, Figure, figure_in, is_blank
 from specsift.readers.prices.headings import heading_of
@@ -78,6 +78,7 @@ class RowMaker:
         self._currencies, self._given = _Memo(self._currency), given.currency
         dated = series.columns.get("date", ())
         self._parts = [part_named(" ".join(column.titles[-1:]), names.words) for column in dated]
+        self._headed = series.date
         self._quantity_unit = next((c.unit for c in series.columns.get("quantity", ())), None)
 
     def make(self, cells: list[str], where: str) -> PriceRow | None:
@@ -185,7 +186,11 @@ class RowMaker:
             raise Unreadable(doubt_on_date(first))
         if order in ("dmy", "mdy") and order_of([first]) not in (None, order):
             raise Unreadable(f"{_quoted(first)} has day and month the other way round")
-        if not (printed := printed_in(stated, order or "dmy", context.day, words)):
+        if not (
+            printed := printed_in(
+                crossed(stated, self._headed, words), order or "dmy", context.day, words
+            )
+        ):
             raise Unreadable(f"{_quoted(first)} is no date")
         days = (found.near(context.day or context.around) for found in printed)
         return next((day.isoformat() for day in days if day), None)

@@ -1,5 +1,6 @@
 """The prices in one row of a table: one, or one for each market, date or product above them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
@@ -7,9 +8,9 @@ from itertools import groupby, permutations
 from operator import attrgetter
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from specsift.readers.prices.columns import FIGURES, MATCHING, PriceTableColumn
+from specsift.readers.prices.axes import Axes, AxisRole, levels_over
+from specsift.readers.prices.columns import FIGURES, PriceTableColumn
 from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import NO_FIGURE
@@ -38,36 +39,30 @@ def series_of(
 
     `is_settled` says that the roles are a wrapper's, and are not to be doubted.
     """
-    if not is_settled:
-        _see_products_above(columns, names)
     found = []
-    for panel in _panels(columns):
-        fields = defaultdict(list)
-        for column in panel:
-            fields[column.role].append(column)
+    panels = _panels(columns)
+    for panel in panels:
         figures = [column for column in panel if column.role in FIGURES]
+        groups = _grouped(
+            figures if is_settled else _prices_among(figures, panel, names), is_settled
+        )
+        across = levels_over([group[0] for group in groups])
+        for column, twin in zip(panel, panels[0], strict=False):
+            column.role = column.role if twin.role in FIGURES or column in figures else twin.role
         if not is_settled:
-            figures = _prices_among(figures, panel, names)
-        groups = _grouped(figures, is_settled)
-        stated = _stated(groups, {role for role in fields if fields[role]}, names, around)
-        texts = {role: own for role, own in fields.items() if role not in (*FIGURES, "other")}
-        found += [
-            PriceColumns(texts | {c.role: [c] for c in group}, context, _date(group))
-            for group, context in zip(groups, stated, strict=True)
-        ]
+            Axes(panel, across, names, around).assign()
+        texts: dict[str, list[PriceTableColumn]] = defaultdict(list)
+        for column in panel:
+            if column.role not in (*FIGURES, "other"):
+                texts[column.role].append(column)
+        for number, group in enumerate(groups):
+            own = texts | {column.role: [column] for column in group}
+            labels = [(axis.role, axis.names[number]) for axis in across]
+            found.append(PriceColumns(own, _stated(group, labels), _date(group)))
     used = {column for series in found for own in series.columns.values() for column in own}
     for column in set(columns) - used:
         column.role = "other"
     return found
-
-
-def _see_products_above(columns: list[PriceTableColumn], names: Dictionaries) -> None:
-    """Where products head the figures, a column of unknown names holds markets."""
-    labels = [level.label for c in columns if c.role == "price" for level in c.levels]
-    if names.share(filter(None, labels), "product") > 0.5:
-        for column in columns:
-            if column.role == "product" and names.share(column.filled, "product") < MATCHING:
-                column.role = "variety" if column.field == "sort" else "market"
 
 
 def _panels(columns: list[PriceTableColumn]) -> list[list[PriceTableColumn]]:
@@ -80,10 +75,7 @@ def _panels(columns: list[PriceTableColumn]) -> list[list[PriceTableColumn]]:
             repeats = all(
                 a == b for a, b in zip(shapes[shared:], shapes[shared + width :], strict=False)
             )
-            if repeats and any(c.role in ("product", "market", "region", "date") for c in first):
-                for column in columns[shared + width :]:
-                    twin = first[(column.index - shared) % width]
-                    column.role = column.role if twin.role in FIGURES else twin.role
+            if repeats and any(column.kind == "text" or column.role == "date" for column in first):
                 return [columns[:shared] + columns[start : start + width] for start in starts]
     return [columns]
 
@@ -106,6 +98,8 @@ def _prices_among(
         c for _, alike in groupby(figures, attrgetter("titles")) for c in _ranged(list(alike))
     ]
     priced = [column for column in figures if column.says_price or column.sign]
+    if priced:  # beside prices, "average kg" and "average of 7 days" are none
+        figures = [column for column in figures if column in priced or not _is_statistic(column)]
     measured = [column for column in figures if column.measure or column in priced]
     is_headed = any(any(column.titles) for column in figures)
     if is_headed:
@@ -127,6 +121,11 @@ def _prices_among(
     first_name = next((column.index for column in panel if column.kind == "text"), 0)
     figures = priced or [c for c in figures if c.index > first_name] or figures
     return _ordered(figures[:3]) or _ordered(figures[:2]) or figures[:1]
+
+
+def _is_statistic(column: PriceTableColumn) -> bool:
+    has_number = any(re.search(r"\d", level.label) for level in column.levels[-1:])
+    return bool(column.unit) or (column.measure == "average" and has_number)
 
 
 def _are_measures(
@@ -247,61 +246,19 @@ def _best(group: list[PriceTableColumn]) -> list[PriceTableColumn]:
     return [*prices[:1], *(column for column in group if column.role != "price")]
 
 
-def _stated(
-    groups: list[list[PriceTableColumn]], roles: set[str], names: Dictionaries, around: Context
-) -> list[Context]:
-    """What the headings of each group say, each level of them being of one sort."""
-    stated = [
-        Context(
-            variety=" ".join(dict.fromkeys(filter(None, (h.trade for h in group[0].levels)))),
-            unit=next(filter(None, (column.unit for column in group)), None),
-            currency=next(filter(None, (column.sign for column in group)), None),
-        )
-        for group in groups
-    ]
-    depth = len(groups[0][0].levels) if groups else 0
-    levels = [[_label(group[0], level) for group in groups] for level in reversed(range(depth))]
-    levels.sort(key=lambda own: len(list(groupby(own))) > len(set(own)))  # what recurs is a variety
-    for labels in sorted(levels, key=lambda own: -names.share(filter(None, own), "product")):
-        if role := _role_of(labels, [group[0] for group in groups], roles, names, around):
-            roles = roles | {role}
-            for number, label in enumerate(labels):
-                if role == "variety":
-                    label = f"{label} {stated[number].variety}".strip()
-                stated[number] = replace(stated[number], **{role: label})
-    return stated
-
-
-def _label(column: PriceTableColumn, level: int) -> str:
-    """A heading such as "Mid-Grade" names something, though all its words are listed."""
-    heading = column.levels[level]
-    is_name = heading.field in ("variety", "sort") and not heading.says_price
-    return heading.label or column.titles[level] * is_name
-
-
-def _role_of(
-    labels: list[str],
-    columns: list[PriceTableColumn],
-    roles: set[str],
-    names: Dictionaries,
-    around: Context,
-) -> str | None:
-    named = set(filter(None, labels))
-    if "product" not in roles and names.share(named, "product"):
-        return "product"
-    if names.share(named, "product", "category") > 0.5:
-        return "category" if "product" in roles else None
-    if "market" not in roles and names.share(named, "market", "region") >= MATCHING:
-        return "market"
-    if len(set(labels)) < 2:
-        return None
-    if "product" not in roles and not (around.product and names.has_product(around.product)):
-        return "product"
-    are_grades = any(column.field in ("variety", "sort") for column in columns) or all(
-        any(map(str.isdecimal, label)) for label in named
+def _stated(group: list[PriceTableColumn], labels: list[tuple[AxisRole, str]]) -> Context:
+    """What the headings of one series say, given the role and the name at each level of them."""
+    named = dict(reversed(labels))
+    trades = (heading.trade for heading in group[0].levels)
+    sorts = (*(name for role, name in reversed(labels) if role == "variety"), *trades)
+    return Context(
+        product=named.get("product"),
+        variety=" ".join(dict.fromkeys(filter(None, sorts))),
+        category=named.get("category"),
+        market=named.get("market"),
+        unit=next(filter(None, (column.unit for column in group)), None),
+        currency=next(filter(None, (column.sign for column in group)), None),
     )
-    are_grades |= any(label[0].islower() for label in named)  # "paid by traders" is no market
-    return "variety" if are_grades or roles & {"market", "region"} else "market"
 
 
 def _date(group: list[PriceTableColumn]) -> str:

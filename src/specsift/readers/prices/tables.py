@@ -1,27 +1,25 @@
 """Reading any table of prices as it streams by: a page's, a sheet's or a CSV file's."""
 
-import re
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, pairwise
 
-from msgspec import Struct, field
 from msgspec.structs import replace
 
 from specsift.document.table import SheetRow, Table
 from specsift.errors import InputError
 from specsift.knowledge.words import Words
-from specsift.normalize.dates import Order, order_of
-from specsift.normalize.numbers import DecimalMark
-from specsift.readers.prices.columns import FIGURES, PriceTableColumn, columns_of
+from specsift.readers.prices.columns import PriceTableColumn, columns_of
 from specsift.readers.prices.context import Context, context_of
 from specsift.readers.prices.days import date_in
 from specsift.readers.prices.dictionaries import Dictionaries
 from specsift.readers.prices.figures import kind_of
 from specsift.readers.prices.header import (
+    Top,
     caption_of,
     has_prices,
+    heads,
     is_total,
     known_headings,
     split_top,
@@ -30,18 +28,15 @@ from specsift.readers.prices.header import (
 )
 from specsift.readers.prices.headings import heading_of
 from specsift.readers.prices.notation import (
-    PriceLocale,
-    Shown,
     TableNotation,
     doubt_on_date,
-    doubt_on_price,
-    has_two_amounts,
     has_two_days,
-    shown_mark,
 )
-from specsift.readers.prices.quoting import quoting_in
+from specsift.readers.prices.options import PriceOptions
+from specsift.readers.prices.row_buffer import RowBuffer
 from specsift.readers.prices.row_maker import RowMaker, Unreadable
 from specsift.readers.prices.series import PriceColumns, series_of
+from specsift.readers.prices.settling import SectionNotation
 from specsift.readers.wrappers.format import Role
 from specsift.records import PriceRow
 
@@ -49,55 +44,13 @@ from specsift.records import PriceRow
 _SAMPLE = 200
 # No more rows above the first price are kept as its captions and headings.
 _TOP = 30
-# So many rows are held to find a date or a price that can be read only one way.
-_AHEAD = 50_000
 # In a column that is this often blank, and never repeats itself, a blank means "as above".
 _DITTO = 0.3
 # Only so many leading columns group a table's rows in that way.
 _LEADING = 3
-_SLASHED, _DIGITS = re.compile(r"\D*\d\d?\s?[-/]"), re.compile(r"\d")
-_WHOLE_DATE = re.compile(r"\b\d\d?[-/]\d\d?[-/]\d{4}")
 
 # What makes a series' row, and what names its cell.
 _Maker = tuple[Callable[[list[str], str], PriceRow | None], Callable[[int], str]]
-
-
-class PriceOptions(Struct, frozen=True, kw_only=True):
-    """What a reader is told. `given` is the user's word, and counts before any title's."""
-
-    names: Dictionaries
-    given: Context = Context()
-    order: Order | None = None
-    mark: DecimalMark | None = None
-    locale: PriceLocale = PriceLocale()
-    orders: Shown[Order] = field(default_factory=Shown)
-    marks: Shown[DecimalMark] = field(default_factory=Shown)
-
-    @property
-    def words(self) -> Words:
-        """The word lists of the packs that the names come from."""
-        return self.names.words
-
-
-class _Feed:
-    """Rows that can be looked at and put back. An error in reading them waits for its turn."""
-
-    def __init__(self, rows: Iterable[SheetRow]) -> None:
-        self._rest = iter(rows)
-        self._ahead: deque[SheetRow] = deque()
-        self.error: InputError | None = None
-
-    def __iter__(self) -> Iterator[SheetRow]:
-        while self._ahead:
-            yield self._ahead.popleft()
-        try:
-            for row in self._rest:  # noqa: UP028, since `yield from` would close them
-                yield row
-        except InputError as error:
-            self.error = error
-
-    def put_back(self, rows: list[SheetRow]) -> None:
-        self._ahead.extendleft(reversed(rows))
 
 
 class TableReader:
@@ -118,10 +71,9 @@ class TableReader:
     ) -> None:
         self._table, self._setting, self._roles = table, setting, roles
         self._around = around or Context()
-        self._rows = _Feed(table.rows)
+        self._rows = RowBuffer(table.rows)
         self.sections: list[list[PriceTableColumn]] = []
         self.notes: list[str] = []
-        self._titles: list[str] = []
         self.doubt: InputError | None = None
         self._unpriced = self._first_unpriced = 0
 
@@ -161,12 +113,14 @@ class TableReader:
         self, above: list[SheetRow], sample: list[list[str]]
     ) -> Iterator[PriceRow | InputError]:
         top = split_top(above, sample, self._setting.words)
+        if not top.headings and heads(sample[0], sample[1:], self._setting.words):
+            top, sample = Top(top.captions, sample[:1], []), sample[1:]
+            next(iter(self._rows))
         self._rows.put_back(top.rows)
         usual = Counter(map(len, sample)).most_common(1)[0][0]
         width = max([usual, *map(len, top.headings)])
         headings = [_fitted(cells, width) for cells in top.headings]
         self._read_captions(top.captions[::-1])
-        self._titles = list(_dates_of(above, []))
         names, context = self._setting.names, self._setting.given.over(self._around)
         dividers = [
             caption_of(texts_of(row), self._setting.words) or "" for row in reversed(top.rows)
@@ -179,17 +133,25 @@ class TableReader:
         titled = context_of(dividers, names).narrowing(context, names)
         titles = [with_dates(cells, context.day, self._setting.words) for cells in headings]
         columns = columns_of(titles, [_fitted(cells, width) for cells in sample], names, titled)
-        self._read_corner(columns)
         if is_settled := len(self._roles) == width:
             for column, role in zip(columns, self._roles, strict=True):
                 column.role = role
-        series = series_of(columns, names, context, is_settled)
+        series = series_of(columns, names, titled, is_settled)
+        self._read_corner(columns)
         self.sections.append(columns)
         if series and not (titled.product or any(map(_names_product, series))):
             cause = "no column or title names the product; head one 'product', or add --product"
             yield InputError(self._table.source, "no_prices", cause)
             series = []
-        yield from self._body(series, columns, headings, len(top.rows) + 1)
+        found = SectionNotation(columns, self._setting, self._setting.given.over(self._around))
+        notation, doubt = found.settle(above, self._rows)
+        if doubt and series:
+            self.doubt = InputError(self._table.place(), "ambiguous", doubt)
+            if not notation.locale.is_page:
+                found.skim(self._rows)
+                return
+            notation = notation._replace(mark=notation.mark or ".", order=notation.order or "dmy")
+        yield from self._body(series, columns, headings, notation, len(top.rows) + 1)
 
     def _read_corner(self, columns: list[PriceTableColumn]) -> None:
         """The heading of the names may say what all prices are in: "Commodity (Rs/kg)"."""
@@ -203,16 +165,11 @@ class TableReader:
         series: list[PriceColumns],
         columns: list[PriceTableColumn],
         headings: list[list[str]],
+        notation: TableNotation,
         sure: int,
     ) -> Iterator[PriceRow | InputError]:
         """The section's prices. Its first `sure` rows are known not to open another."""
-        (notation, doubt), width = self._notation(columns), len(columns)
-        if doubt and series:
-            self.doubt = InputError(self._table.place(), "ambiguous", doubt)
-            if not notation.locale.is_page:
-                self._skim(columns)
-                return
-            notation = notation._replace(mark=notation.mark or ".", order=notation.order or "dmy")
+        width = len(columns)
         makers = self._makers(series, notation)
         dittos = {column.index: "" for column in columns if _has_dittos(column, columns)}
         previous: list[str] = []
@@ -321,67 +278,11 @@ class TableReader:
         elif not (found.has_date or found.unit):
             self._around = before
 
-    def _notation(self, columns: list[PriceTableColumn]) -> tuple[TableNotation, str | None]:
-        """How the section writes prices and dates, and what to ask if that is not known."""
-        setting, context = self._setting, self._setting.given.over(self._around)
-        telling = [column for column in columns if column.role != "origin"]
-        titles = " ".join(text for column in telling for text in (*column.titles, column.cells[0]))
-        places = [column.cells[0] for column in columns if column.role in ("market", "region")]
-        place = " ".join(places) or context.market or ""
-        locale = replace(setting.locale, wording=f"{titles} {setting.locale.wording}", place=place)
-        figures = [column for column in columns if column.role in FIGURES]
-        dated = [column for column in columns if column.role == "date" and not column.is_weekly]
-        signs = [column.sign for column in figures]
-        signs += [c.filled[0] for c in columns if c.role == "currency" and c.filled]
-        signs += [quoting_in(c.cells[0], setting.words).sign for c in columns if c.role == "unit"]
-        sign = next(filter(None, signs), context.currency)
-        prices = [cell for column in figures for cell in column.filled]
-        dates = [*(cell for c in dated for cell in c.filled), *(c.date for c in figures)]
-        if not (dated or locale.is_page or setting.given.day):  # its title may have the date
-            dates += [context.doubtful_day or "", *self._titles]
-        others = (cell for c in columns if c.kind in ("figure", "change") for cell in c.filled)
-        mark = setting.mark or shown_mark(prices) or shown_mark(others)
-        mark = mark or locale.mark(prices, sign, setting.words)
-        order = setting.order or order_of(dates) or locale.order(sign, setting.words)
-        if order == "ymd" and not setting.order and any(d[-4:].isdecimal() for d in dates):
-            order = None
-        price = None if mark else next(filter(has_two_amounts, prices), None)
-        day = None if order else next(filter(_SLASHED.match, dates), None)
-        if price or day:
-            ahead = list(islice(self._rows, _AHEAD))
-            self._rows.put_back(ahead)
-            dates += dict.fromkeys(_dates_of(ahead, dated))
-            mark = mark or shown_mark({row.cell(c.index) for row in ahead for c in figures})
-            order = order or order_of(dates)
-        headings = _key_of(columns)
-        mark, order = setting.marks.settle(headings, mark), setting.orders.settle(headings, order)
-        day = None if order else next(filter(has_two_days, dates), None)
-        doubt = doubt_on_price(price) if price and not mark else day and doubt_on_date(day)
-        return TableNotation(mark, order, locale), doubt
-
-    def _skim(self, columns: list[PriceTableColumn]) -> None:
-        """Pass over the rest. A date far down may still settle the order, for a second reading."""
-        dated = [column for column in columns if column.role == "date"]
-        self._setting.orders.settle(_key_of(columns), order_of(_dates_of(self._rows, dated)))
-        deque(self._rows, maxlen=0)
-
     def _place(self, number: int) -> str:
         table = self._table
         return (
             f"{table.source}#{table.where(number, 0)}" if table.locate else table.place(row=number)
         )
-
-
-def _key_of(columns: list[PriceTableColumn]) -> tuple[str, ...]:
-    """What the tables of one publisher share: their headings, but for any dates in them."""
-    return tuple(_DIGITS.sub("", "".join(column.titles[-1:])) for column in columns)
-
-
-def _dates_of(rows: Iterable[SheetRow], dated: list[PriceTableColumn]) -> Iterator[str]:
-    """The cells of the dates' column or, without one, the whole dates in rows across the table."""
-    if dated:
-        return (row.cell(dated[0].index) for row in rows)
-    return (found for row in rows for found in _WHOLE_DATE.findall(" ".join(row.cells)))
 
 
 def _is_goods(corner: str, names: Dictionaries) -> bool:

@@ -17,10 +17,11 @@ from specsift.readers.prices.context import (
     context_of,
     is_stamp,
 )
+from specsift.readers.prices.evidence import is_shop
 from specsift.readers.prices.lines import lines_of
 from specsift.readers.prices.notation import PriceLocale
+from specsift.readers.prices.options import PriceOptions
 from specsift.readers.prices.reports.reader import Passage, ReportReader
-from specsift.readers.prices.tables import PriceOptions
 from specsift.records import PriceRow
 
 #: Characters of a page's paragraphs, or bytes of a text file: some fifty long reports.
@@ -32,6 +33,8 @@ _STOPS = tuple('。！？.!?”"')
 _FULL, _NARROWEST = 0.75, 40
 # A report's title, source and date stand in so many lines.
 _TITLE_LINES = 3
+# On a shop's page, sentences are a report only if they price so many known goods.
+_LEAST_GOODS = 3
 
 
 @within_limits
@@ -51,7 +54,13 @@ def page_report(
     start, titles = outline.starts[found[first][1]], texts[max(first - _TITLE_LINES, 0) : first]
     around = captions.of_page(start, start + 1).over(_titled(titles, captions.setting))
     passages = (Passage(texts[n], outline.xpath(found[n][1])) for n in chosen)
-    return _joined(reader.read(passages, page.source, captions.setting, around), tabled, reader)
+    told = reader.read(passages, page.source, captions.setting, around)
+    goods = {row.product for row in told if setting.names.pack.product(row.product)}
+    return (
+        []
+        if told and len(goods) < _LEAST_GOODS and is_shop(page)
+        else _joined(told, tabled, reader)
+    )
 
 
 def text_report(

@@ -22,9 +22,9 @@ from specsift.normalize.money import format_amount
 from specsift.normalize.numbers import parse_number
 from specsift.readers.prices.context import Context
 from specsift.readers.prices.dictionaries import Dictionaries
+from specsift.readers.prices.options import PriceOptions
 from specsift.readers.prices.reports.names import classes_of, is_phrase, spelt_out
 from specsift.readers.prices.reports.slots import DESCRIBING, TAKING, VOID, FilledSlot, lists_in
-from specsift.readers.prices.tables import PriceOptions
 from specsift.readers.prose import Rulebook
 from specsift.readers.prose.marks import with_digits
 from specsift.records import PriceRow
