@@ -4,6 +4,7 @@ import re
 
 _GTIN = re.compile(r"[0-9]{8}|[0-9]{12,14}")
 _UPC_E = re.compile(r"([01])([0-9]{5})([0-9])([0-9])")
+_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
 _SEPARATORS = str.maketrans("", "", " -\u00a0\u200e\u200f")
 # Prefixes of 13 digits, before which a UPC has a zero. 980 is for refund receipts.
 _IN_STORE, _COUPONS = ("02", "04", "2"), ("05", "98", "99")
@@ -11,10 +12,11 @@ _IN_STORE, _COUPONS = ("02", "04", "2"), ("05", "98", "99")
 
 def parse_gtin(text: str) -> str | None:
     """The digits of a GTIN (EAN, UPC, ISBN-13), if its length and check digit are right."""
-    digits = text.strip().translate(_SEPARATORS)
+    digits = text if text.isdecimal() else text.strip().translate(_SEPARATORS)
     if not _GTIN.fullmatch(digits) or not digits.strip("0"):
         return None
-    total = sum(map(int, digits[::-2])) + 3 * sum(map(int, digits[-2::-2]))
+    values = digits.encode().translate(_VALUES)
+    total = sum(values[::-2]) + 3 * sum(values[-2::-2])
     return digits if total % 10 == 0 else None
 
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 import specsift
 from specsift import Quantity
+from specsift.knowledge.units import shipped_units
 from specsift.publish.feeds.akeneo_attributes import families
 from specsift.readers.feeds.packed import texts_in, unpacked
 
@@ -142,7 +143,7 @@ def test_every_akeneo_unit_that_is_written_is_read(read):
     codes = {unit: code for family in families().values() for unit, code in family.codes.items()}
     rows = "".join(f"P{n};f;1;2;{code}\n" for n, code in enumerate(codes.values()))
     found = read(f"sku;family;enabled;amount;amount-unit\n{rows}")
-    units = [getattr(each.specs[0].parsed, "unit", None) for each in found]
+    units = [shipped_units().symbol(each.specs[0].value.removeprefix("2 ")) for each in found]
     assert [*map(codes.get, units)] == [*codes.values()]
 
 

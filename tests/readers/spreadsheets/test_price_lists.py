@@ -75,3 +75,17 @@ def test_lists_side_by_side_and_another_below(read):
         ("Lid", "2"),
     ]
     assert found[1].source == "list.csv#row=2&col=4"
+
+
+def test_numbered_titles_and_terms_are_no_products(read):
+    found = read(
+        "No.,CODIGO,DESCRIPCION,P. UNITARIO\nA,Switches,,\n"
+        + "".join(f"{n},S-{n},Switch of {n} ways,4{n}\n" for n in range(1, 9))
+        + "Note:,Prices include tax,,\n1,Goods are not taken back.,,\n"
+    )
+    assert [(p.sku, p.category) for p in found] == [(f"S-{n}", "Switches") for n in range(1, 9)]
+
+
+def test_a_heading_over_several_prices(read):
+    (cable,) = read("Код;Наименование;Цена;\n;;опт;розница\n001;Кабель;45,50;52,00\n")
+    assert (cable.name, cable.price) == ("Кабель", "52.00")

@@ -10,18 +10,18 @@ from specsift.errors import InputError
 from specsift.knowledge.dialects import Dialect, Lists
 from specsift.knowledge.folding import packed
 from specsift.knowledge.words import Words
-from specsift.readers.feeds.items import Item, Rule, Rules, fits, is_pattern
+from specsift.readers.feeds.items import Cell, Item, Rule, Rules, fits, is_pattern
 from specsift.readers.feeds.packed import unpacked
 from specsift.readers.feeds.paths import (
+    Parts,
     Step,
     local_name,
     path_of,
     paths_of,
-    text_at,
     text_in,
-    texts_at,
 )
 
+_PARTS = ("key", "value", "unit", "group")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 # ETIM's EF000008, and eCl@ss's BAF016001 or 0173-1#02-BAF016#005.
 _FEATURE_CODE = re.compile(r"EF\w{6}|[A-Z]{3}\d{6}|0173-1#.*")
@@ -43,8 +43,6 @@ def dialect_of_root(root: str, words: Words) -> Dialect:
 class _Node:
     """What the dialect says of the elements at one path."""
 
-    __slots__ = ("attributes", "by_tag", "children", "is_variant", "pairs", "rule", "step", "where")
-
     def __init__(self, step: Step, where: str) -> None:
         self.step, self.where = step, where
         self.rule: Rule | None = None
@@ -53,6 +51,11 @@ class _Node:
         self.attributes: dict[str, Rule] = {}
         self.children: dict[str, list[_Node]] = {}
         self.by_tag: dict[str, list[_Node]] = {}
+        #: The tags of children that only hold a text, which nearly all do.
+        self.leaves: dict[str, tuple[Rule, str]] = {}
+
+    def is_leaf(self) -> bool:
+        return not (self.step.test or self.pairs or self.children or self.attributes)
 
 
 class _Pairs:
@@ -143,6 +146,8 @@ class ElementReader:
                 nodes[-1].rule = None if nodes[-1].is_variant else rule
         if len(parent.by_tag) < _KEPT_TAGS:
             parent.by_tag[tag] = nodes or []
+            if nodes and (rule := nodes[0].rule) and nodes[0].is_leaf():
+                parent.leaves[tag] = rule, nodes[0].where
         return nodes or []
 
     def _item(self, element: Element, source: str, depth: int) -> Item:
@@ -157,38 +162,49 @@ class ElementReader:
                 item.add(Rule(field, field), text, "")
         if "category" in item.cells and self._parents:
             cell = item.cells.pop("category")[0]
-            if path := self._category(cell.text.lower()):
+            path = self._category(cell.text.lower())
+            if path := path or ("" if cell.text.isdecimal() else cell.text):
                 item.add(cell.rule, path, cell.where)
         return item
 
     def _walk(self, element: Element, parent: _Node, item: Item, depth: int) -> None:
         if parent.attributes:
-            for name, text in element.items():
-                if (rule := parent.attributes.get(local_name(name))) and (text := text.strip()):
-                    item.add(rule, text, f"{parent.where}/@{name}".lstrip("/"))
+            for name, value in element.items():
+                if (rule := parent.attributes.get(local_name(name))) and value.strip():
+                    item.add(rule, value.strip(), f"{parent.where}/@{name}".lstrip("/"))
         if not parent.children and parent is not self._top:
             return
-        by_tag, blanks = parent.by_tag, self._blanks
+        leaves, blanks, cells = parent.leaves, self._blanks, item.cells
         for child in element:
-            if (nodes := by_tag.get(child.tag)) is None:
-                nodes = self._nodes_for(child.tag, parent)
-            for node in nodes:
-                if node.step.test and not node.step.accepts(child):
-                    continue
-                if node.pairs:
-                    self._add_pair(child, node.pairs, node.where, item)
-                elif node.is_variant and depth < _MOST_LEVELS:
-                    item.variants.append(self._item(child, item.source, depth + 1))
-                elif (rule := node.rule) and not len(child):
-                    if (text := (child.text or "").strip()) and text not in blanks:
-                        item.add(rule, text, node.where)
-                elif rule and not node.children:
-                    self._add_nested(child, rule, node.where, item)
-                if node.children or node.attributes:
-                    self._walk(child, node, item, depth)
-                    if node.step.test and len(nodes) > 1:
-                        self._walk_rest(child, node, nodes[-1], item, depth)
-                break
+            if (leaf := leaves.get(child.tag)) is None or len(child):
+                self._visit(child, parent, item, depth)
+            elif (text := child.text) and (text := text.strip()) and text not in blanks:
+                rule, where = leaf
+                if rule.role and rule.role not in cells:
+                    cells[rule.role] = [Cell(rule, text, where)]
+                else:
+                    item.add(rule, text, where)
+
+    def _visit(self, child: Element, parent: _Node, item: Item, depth: int) -> None:
+        if (nodes := parent.by_tag.get(child.tag)) is None:
+            nodes = self._nodes_for(child.tag, parent)
+        for node in nodes:
+            if node.step.test and not node.step.accepts(child):
+                continue
+            if node.pairs:
+                self._add_pair(child, node.pairs, node.where, item)
+            elif node.is_variant and depth < _MOST_LEVELS:
+                item.variants.append(self._item(child, item.source, depth + 1))
+            elif (rule := node.rule) and not len(child):
+                if (text := (child.text or "").strip()) and text not in self._blanks:
+                    item.add(rule, text, node.where)
+            elif rule and not node.children:
+                self._add_nested(child, rule, node.where, item)
+            if node.children or node.attributes:
+                self._walk(child, node, item, depth)
+                if node.step.test and len(nodes) > 1:
+                    self._walk_rest(child, node, nodes[-1], item, depth)
+            break
 
     def _walk_rest(self, child: Element, node: _Node, other: _Node, item: Item, depth: int) -> None:
         """Read what the path without a test says of the children that the tested one leaves out."""
@@ -211,27 +227,28 @@ class ElementReader:
                 item.add(Rule(key, group=rule.key), text, f"{where}/{child.tag}")
 
     def _add_pair(self, element: Element, pairs: _Pairs, where: str, item: Item) -> None:
-        code = text_at(element, pairs.key)
+        parts = Parts(element)
+        code = parts.text(pairs.key)
         if not code:
             for form in pairs.lists["form"][-1:]:
                 for group, key, value in unpacked(text_in(element), form):
                     self._rules.add_pair(item, pairs.lists, key, value, where, group)
             return
-        values = [v for v in texts_at(element, pairs.value) if v not in self._blanks]
+        values = [value for value in parts.texts(pairs.value) if value not in self._blanks]
         if not values:
             return
-        key, unit, group = code, text_at(element, pairs.unit), text_at(element, pairs.group)
-        if names := self._names:
+        key, unit, group = code, parts.text(pairs.unit), parts.text(pairs.group)
+        if not (names := self._names).keys().isdisjoint(_PARTS):
             key, unit = self._named("key", code), self._named("unit", unit)
             group = names["group"].get(group.lower(), "") if "group" in names else group
             values = [self._named("value", value) for value in values]
         if pairs.label and _FEATURE_CODE.fullmatch(key):
-            key = text_at(element, pairs.label) or key
+            key = parts.text(pairs.label) or key
         value = values[0] if len(values) == 1 else _joined(values, code, pairs.lists)
         is_exact = self._has_point and bool(_NUMBER.fullmatch(values[0]))
         if unit and value[-1].isdecimal() and (unit := self._rules.unit(unit)):
             value = f"{value} {unit}"
-        if pairs.detail and (detail := text_at(element, pairs.detail)) not in ("", value):
+        if pairs.detail and (detail := parts.text(pairs.detail)) not in ("", value):
             value = f"{value} ({detail})"
         text = Exact(value) if is_exact else value
         self._rules.add_pair(item, pairs.lists, key, text, where, group)
@@ -241,7 +258,7 @@ class ElementReader:
 
     def _define(self, element: Element) -> None:
         lists = self._defining[local_name(element.tag)]
-        code, name, parent = (text_at(element, p) for p in paths_of(lists, "id", "name", "parent"))
+        code, name, parent = map(Parts(element).text, paths_of(lists, "id", "name", "parent"))
         names = self._names.setdefault(kind := lists["for"][-1], {})
         if code and name and len(names) < _KEPT_NAMES:
             names[code.lower()] = name

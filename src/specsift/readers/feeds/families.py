@@ -173,7 +173,10 @@ class _Parents:
         if types and not is_variant and self._variant:
             return
         parent = self._by_key.get(key.replace("id: ", "id:")) or self._by_key.get(f"id:{key}")
-        if parent := parent or (last if is_variant and not key else None):
+        is_named_after = (
+            last and "name" in last.cells and item.text("name").startswith(last.text("name"))
+        )
+        if parent := parent or (last if is_variant and (not key or is_named_after) else None):
             self._adopt(parent, item)
         elif key not in ("", "0"):
             siblings = self._orphans.setdefault(item.text("parent"), [])

@@ -59,17 +59,33 @@ def text_in(element: Element) -> str:
     return text.strip() if (text := element.text) else ""
 
 
-def texts_at(element: Element, paths: Sequence[Path]) -> list[str]:
-    """The texts at the first of the paths that has any."""
-    for path in paths:
-        if texts := _texts(element, path):
-            return texts
-    return []
+class Parts:
+    """An element with its children by name, to look up several paths in."""
 
+    __slots__ = ("_children", "_element")
 
-def text_at(element: Element, paths: Sequence[Path]) -> str:
-    """The first of `texts_at`; blank if there is none."""
-    return texts[0] if paths and (texts := texts_at(element, paths)) else ""
+    def __init__(self, element: Element) -> None:
+        self._element = element
+        self._children = {local_name(child.tag): child for child in element}
+
+    def texts(self, paths: Sequence[Path]) -> list[str]:
+        """The texts at the first of the paths that has any."""
+        children = self._children
+        for path in paths:
+            if path and not (step := path[0]).is_attribute:
+                if step.name not in children:
+                    continue
+                if len(path) == 1 and not step.test and len(children) == len(self._element):
+                    if text := text_in(children[step.name]):
+                        return [text]
+                    continue
+            if texts := _texts(self._element, path):
+                return texts
+        return []
+
+    def text(self, paths: Sequence[Path]) -> str:
+        """The first of `texts`; blank if there is none."""
+        return texts[0] if paths and (texts := self.texts(paths)) else ""
 
 
 def _texts(element: Element, path: Path) -> list[str]:

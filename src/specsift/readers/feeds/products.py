@@ -1,7 +1,7 @@
 """One item of a feed to its record."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
@@ -11,7 +11,7 @@ from typing import Any, cast
 from specsift.document.table import Exact
 from specsift.knowledge.dialects import FIELDS, Dialect
 from specsift.knowledge.words import Words
-from specsift.normalize import format_amount, parse_number
+from specsift.normalize import format_amount, parse_gtin, parse_number
 from specsift.normalize.marks import hint
 from specsift.normalize.numbers import DecimalMark
 from specsift.normalize.stock import BACKORDER, IN_STOCK, OUT_OF_STOCK
@@ -30,7 +30,7 @@ from specsift.records import Product, Spec
 # These fields take any text.
 _PLAIN = frozenset({"name", "brand", "sku", "mpn", "category", "url"})
 # An amount that can be read only one way, which most are.
-_AMOUNT = re.compile(r"((?:0|[1-9][0-9]{0,11})(?:\.[0-9]{1,2})?)(?: ([A-Z]{3}))?")
+_AMOUNT = re.compile(r"((?:0|[1-9][0-9]{0,11})(?:\.[0-9]{2})?)(?: ([A-Z]{3}))?")
 _ZERO = re.compile(r"0+(?:[.,]0+)?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _SHORT_DATE = re.compile(r"(\d\d?)[./](\d\d?)[./](\d{4}|\d\d)\b")
@@ -52,19 +52,24 @@ class ItemReader:
         self._has_escapes = dialect.setting("escapes") == "yes"
         self._lists = dialect.feed["lists"]
         self._today = date.today().isoformat()
+        quick = dict.fromkeys(_PLAIN.difference(self._lists), _one_line) | _QUICK
+        if self._has_escapes:
+            del quick["description"]
+        self._readers = [(field, quick.get(field)) for field in FIELDS]
         self._coded = lru_cache(maxsize=1024)(self._read_coded)
 
     def product(self, item: Item) -> Product:
         """The item's fields and specifications, its options first."""
         cells, fields, notes = item.cells, dict[str, Any](), list(item.notes)
         spare: list[Cell] = []
-        for field in FIELDS:
-            if not (rivals := cells.get(field)):
-                continue
-            if len(rivals) == 1 and field in _PLAIN and field not in self._lists:
-                fields[field] = _one_line(rivals[0].text)
-            else:
-                self._fill(field, rivals, fields, spare, notes)
+        for field, read in self._readers:
+            if rivals := cells.get(field):
+                if read and len(rivals) == 1 and (found := read(rivals[0].text)):
+                    fields[field] = found
+                elif len(rivals) == 1 and (more := self._read(field, rivals[0], fields)):
+                    fields |= more
+                else:
+                    self._fill(field, rivals, fields, spare, notes)
         if "sale_price" in cells:
             self._sale(item, fields, spare)
         if "price_factor" in cells and "price" in fields:
@@ -77,7 +82,8 @@ class ItemReader:
             parts = item.text("name_prefix"), fields.get("brand"), item.text("model")
             fields["name"] = _one_line(" ".join(filter(None, parts)))
         spare += cells.get("model", ())
-        self._stock(item, fields, spare)
+        if "stock" in cells or "dispatch_days" in cells:
+            self._stock(item, fields, spare)
         specs = tuple(filter(None, map(self._spec, (*item.options, *item.specs, *spare))))
         return Product(source=item.source, notes=tuple(notes), specs=specs, **fields)
 
@@ -94,22 +100,21 @@ class ItemReader:
         for cell in rivals:
             if field in fields:
                 spare += [cell] if cell.rule.is_kept else []
-            elif found := self._read(field, cell, fields.get("currency")):
-                is_own_currency = "currency" in fields and not cell.rule.currency
-                fields |= found | {"currency": fields["currency"]} if is_own_currency else found
+            elif found := self._read(field, cell, fields):
+                fields |= found
             elif not (cell.rule.is_pair or _ZERO.fullmatch(cell.text)):
                 spare.append(cell)
                 remarks += remark_on(_heading(cell.rule), cell.text, self._mark_of(cell), False)
         notes += remarks if field not in fields else []
 
-    def _read(self, field: str, cell: Cell, currency: str | None) -> dict[str, Any]:
+    def _read(self, field: str, cell: Cell, fields: dict[str, Any]) -> dict[str, Any]:
         text, words = cell.text, self._words
         if field in _PLAIN:
             return {field: _one_line(text.partition(",")[0] if field in self._lists else text)}
         if field in ("currency", "availability"):
             return self._coded(field, text)
         if field == "price":
-            return self._price(cell, currency)
+            return self._price(cell, fields.get("currency"))
         heading = Heading(cell.rule.key, field=field)
         if field == "gtin" and not text.isdecimal():
             codes = (
@@ -129,9 +134,11 @@ class ItemReader:
 
     def _price(self, cell: Cell, currency: str | None) -> dict[str, Any]:
         if (plain := _AMOUNT.fullmatch(cell.text)) and not cell.rule.currency:
-            named = self._coded("currency", plain[2]) if plain[2] else {}
-            if named or not plain[2]:
-                return {"price": format_amount(Decimal(plain[1])), **named}
+            amount, code = plain.groups()
+            if not code:
+                return {"price": amount}
+            if named := self._coded("currency", code):
+                return {"price": amount, **named}
         heading = Heading(cell.rule.key, field="price", currency=cell.rule.currency)
         mark = self._marks.by_key.get(cell.rule.key) or self._mark or self._mark_of(cell)
         found = read_field(heading, cell.text, mark, currency, words=self._words)
@@ -181,7 +188,7 @@ class ItemReader:
         if text[0] == "0" and _ZERO.fullmatch(text) and rule.key.lower() in self._zero_is_blank:
             return None
         parsed = hint(text, self._mark_of(cell)) if "." in text or "," in text else None
-        value = tidy_lines(_unescaped(text))
+        value = tidy_lines(_unescaped(text) if "&" in text else text)
         return Spec(key=rule.key, value=value, group=rule.group, parsed=parsed, where=cell.where)
 
     def _mark_of(self, cell: Cell) -> DecimalMark | None:
@@ -201,12 +208,30 @@ def _heading(rule: Rule) -> Heading:
 
 
 def _one_line(text: str) -> str:
-    return " ".join((_unescaped(text) if "&" in text else text).split())
+    if "&" not in text and "  " not in text and text.isprintable():
+        return str(text)
+    return " ".join(_unescaped(text).split())
+
+
+def _plain_text(text: str) -> str | None:
+    return None if "<" in text or "&" in text or "\r" in text else text
+
+
+def _lone_address(text: str) -> str | None:
+    return text if text.count("://") == 1 and " " not in text else None
+
+
+# These read a field's usual form at once, and leave any other to the full reading.
+_QUICK: dict[str, Callable[[str], str | None]] = {
+    "gtin": parse_gtin,
+    "description": _plain_text,
+    "image": _lone_address,
+}
 
 
 def _unescaped(text: str) -> str:
     """Shop systems store HTML, and so export `Salt &amp; pepper`."""
-    return _ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
 
 
 def _days(text: str) -> list[str]:

@@ -10,7 +10,7 @@ from specsift.errors import InputError
 from specsift.knowledge.folding import packed
 from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code
-from specsift.readers.spreadsheets.contents import price_unit_in, with_shown_fields
+from specsift.readers.spreadsheets.contents import are_amounts, price_unit_in, with_shown_fields
 from specsift.readers.spreadsheets.headings import (
     IDENTITY,
     Heading,
@@ -18,6 +18,7 @@ from specsift.readers.spreadsheets.headings import (
     heading_of,
     is_heading,
     is_unit,
+    mentions_price,
     with_suppliers,
 )
 from specsift.readers.spreadsheets.layout import SheetLayout
@@ -31,7 +32,7 @@ _REMARK_MARKS = "*#©(¹²³†"
 # The rows under a table's headings that show what its columns hold.
 _SHOWN_ROWS = 40
 # In a price list this share of the rows has a price, and of one with codes, a code.
-_FILLED_SHARE = 0.7
+_FILLED_SHARE = 0.5
 # What a list says of a row outside its cells. Any column of the row's own outranks it.
 _SECTION = Heading("Section", field="category", rank=10**6)
 _PRICE_UNIT = Heading("Price unit")
@@ -97,7 +98,7 @@ class Header:
             return False
         texts = row.filled().values()
         return not any(text[0].isdecimal() for text in texts) and any(
-            field_of(text, self._words) in IDENTITY for text in texts
+            field_of(text, self._words) in (*IDENTITY, "description") for text in texts
         )
 
     def takes(self, row: SheetRow) -> bool:
@@ -113,6 +114,7 @@ class Header:
         elif (
             _mostly([is_heading(each, self._words) for each in added.values()])
             or self._last.joined & added.keys()
+            or self._narrows_price(added)
         ):
             self._stack(self._last, row)
         else:
@@ -160,12 +162,17 @@ class Header:
         return (is_worded and price_unit_in(text, self._words)) or self._price_unit
 
     def _unpriced(self, cells: dict[int, str]) -> dict[int, str]:
-        """A title's row may repeat headings, and show the zeros of an order form's sums."""
+        """A title's row may have a number, repeat headings, and show an order form's zeros."""
+        if field_of(cells.get(self._price_column, ""), self._words) == "price":
+            first = min(cells)
+            return {} if is_heading(cells[first], self._words) else {first: cells[first]}
         own = {
             column: text
             for column, text in cells.items()
             if text != self._keys.get(column) and text.strip("0.,-€$£ ")
         }
+        if len(own) == 2 and _is_numbering(own[first := min(own)]) and first < min(self._identity):
+            del own[first]
         return own if len(own) < 2 else cells
 
     def _unnamed(self, row: SheetRow, cells: dict[int, str]) -> Sequence[ProductCells | InputError]:
@@ -223,6 +230,16 @@ class Header:
             or not packed(row.cell(n))
             or self._is_group(n, row)
             for n in self._identity
+        )
+
+    def _narrows_price(self, added: dict[int, str]) -> bool:
+        """In CSV a heading for several prices stands over the first, and blanks over the rest."""
+        first = min(added, default=0)
+        return (
+            len(added) > 1
+            and mentions_price(self._keys.get(first, ""), self._words)
+            and first + 1 not in self._keys
+            and not are_amounts([*added.values()], self._words)
         )
 
     def _is_group(self, column: int, below: SheetRow) -> bool:
@@ -348,6 +365,10 @@ def _first(headings: Sequence[Heading], field: str) -> int:
     """The column that fills a field, or -1."""
     ranked = [(heading.rank, n) for n, heading in enumerate(headings) if heading.field == field]
     return min(ranked)[1] if ranked else -1
+
+
+def _is_numbering(text: str) -> bool:
+    return len(text) <= 3 or text.endswith(":")
 
 
 def _may_be_name(text: str) -> bool:

@@ -11,6 +11,7 @@ from specsift.knowledge.words import Phrases, Words
 from specsift.normalize import parse_gtin, parse_money, parse_number
 from specsift.normalize.internal import is_internal_heading
 from specsift.readers.spreadsheets.headings import (
+    IDENTITY,
     Heading,
     currency_in,
     is_heading,
@@ -46,9 +47,13 @@ def with_shown_fields(
 
     assign("price", lambda heading, texts: _is_price(heading, words) and are_amounts(texts, words))
     assign("gtin", lambda _, texts: len(texts) > 1 and _mostly(texts, _is_gtin))
-    if not any(heading.field == "price" for heading in headings):
+    fields = {heading.field for heading in headings}
+    if "price" in fields or fields.isdisjoint(IDENTITY):
+        assign("sku", lambda heading, texts: _is_code(heading, words) and _are_codes(texts))
+    if "price" not in fields:
+        if "name" not in fields:
+            _name_by_description(headings, columns, words)
         return headings
-    assign("sku", lambda heading, texts: _is_code(heading, words) and _are_codes(texts))
     _name_by_description(headings, columns, words)
     is_unnamed = not any(heading.field in ("sku", "mpn") for heading in headings)
     assign("name", lambda h, texts: _may_be_name(h, is_unnamed, words) and _are_names(texts))
@@ -105,6 +110,8 @@ def _name_by_description(
 def _is_price(heading: Heading, words: Words) -> bool:
     """`Retail price incl. 19% VAT`; or a mere currency, or anything under a group for prices."""
     if mentions_price(heading.key, words) or mentions_price(heading.group or "", words):
+        return True
+    if heading.key in words.phrases("spreadsheets", "other", "price_or_other"):
         return True
     return len(heading.key.split()) <= 2 and bool(currency_in(heading.key, words))
 

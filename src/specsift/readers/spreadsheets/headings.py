@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from specsift.knowledge.currencies import currencies_of
-from specsift.knowledge.folding import fold_key, packed, words_of
+from specsift.knowledge.folding import fold, fold_key, packed, words_of
 from specsift.knowledge.units import shipped_units
 from specsift.knowledge.words import Words
 from specsift.normalize.internal import is_internal_heading
@@ -19,6 +19,8 @@ PARTS = frozenset({"key", "value", "unit", "group"})
 
 # Longer texts are values or remarks.
 _MAX_HEADING = 80
+# Without its accent `ár` is `ar`, and `réf` only what is listed anyway.
+_SHORT_WORD = 4
 # Lists of offer.txt, and the field that each names.
 _LABELS = {
     "sku": "sku",
@@ -117,6 +119,8 @@ def _field_of(text: str, words: Words) -> tuple[str | None, int]:
     fields, text = _fields(words), unicodedata.normalize("NFKC", text)
     if found := fields.get(packed(text)) or fields.get(packed(fold_key(text))):
         return found
+    if text.isascii() and (found := _unaccented(words).get(packed(fold_key(text)))):
+        return found
     qualifiers = words.terms("spreadsheets", "other", "qualifiers")
     rest = (
         w
@@ -137,6 +141,13 @@ def currency_in(key: str, words: Words) -> str | None:
         ):
             return found[0]
     return None
+
+
+@cache
+def _unaccented(words: Words) -> dict[str, tuple[str, int]]:
+    """Lists in capitals leave accents off, as in `DESCRIPCION`. A short word may become another."""
+    bare = ((fold(heading), field) for heading, field in _fields(words).items())
+    return {heading: field for heading, field in bare if len(heading) > _SHORT_WORD}
 
 
 @cache
