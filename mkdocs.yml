@@ -65,6 +65,7 @@ nav:
       - reference/records.md
       - reference/values.md
       - reference/inputs.md
+      - reference/exports.md
       - reference/fetching.md
       - reference/outputs.md
       - reference/feeds.md

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 import specsift
 
 FORMATS = ("merchant-tsv", "merchant-xml", "akeneo", "akeneo-attributes", "parquet")
+FORMATS += ("shopify", "woocommerce")
 
 
 def main() -> None:

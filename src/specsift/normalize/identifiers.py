@@ -12,7 +12,7 @@ _IN_STORE, _COUPONS = ("02", "04", "2"), ("05", "98", "99")
 
 def parse_gtin(text: str) -> str | None:
     """The digits of a GTIN (EAN, UPC, ISBN-13), if its length and check digit are right."""
-    digits = text if text.isdecimal() else text.strip().translate(_SEPARATORS)
+    digits = str(text) if text.isdecimal() else text.strip().translate(_SEPARATORS)
     if not _GTIN.fullmatch(digits) or not digits.strip("0"):
         return None
     values = digits.encode().translate(_VALUES)

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from xlsxwriter import Workbook
 
 import specsift
 from specsift import Quantity
@@ -186,3 +189,16 @@ def test_variants_are_compared_and_filled(read, tmp_path):
 def test_any_packed_cell_gives_only_whole_pairs(cell, form):
     assert all(key and value for _, key, value in unpacked(cell, form))
     assert all(texts_in(cell))
+
+
+def test_an_export_saved_as_a_workbook(tmp_path):
+    with Workbook(path := tmp_path / "export.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Handle", "Description", "Variant SKU", "Barcode", "Variant Price"])
+        sheet.write_row(1, 0, [7, 8, 1, 4006381333931, 1.125])
+        sheet.write_row(2, 0, [7, None, 2, 36000291452, 2.5])
+    written = json.loads(specsift.to_json(specsift.extract_one(path)))
+    assert [(v["sku"], v["gtin"], v["price"]) for v in written["variants"]] == [
+        ("1", "4006381333931", "1.125"),
+        ("2", "036000291452", "2.50"),
+    ]

@@ -1,7 +1,10 @@
 import gzip
 import tracemalloc
 import zipfile
+from functools import partial
 from html import escape
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from hypothesis import given, settings
@@ -244,3 +247,17 @@ def test_damage_is_never_a_fault_of_ours(text, start, length, noise):
     found = list(specsift.extract(Html(content[:start] + noise + content[start + length :])))
     assert found
     assert not any(isinstance(each, Failure) and each.code == "internal_error" for each in found)
+
+
+def test_a_feed_is_fetched_and_stored(tmp_path):
+    group = "<g:item_group_id>K</g:item_group_id>"
+    (tmp_path / "feed.xml").write_text(rss(item(1, "Jug S", group) + item(2, "Jug L", group)))
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/feed.xml"
+        (jug,) = specsift.extract(url, db=tmp_path / "a.db", fetch=specsift.FetchOptions(delay=0))
+        server.shutdown()
+    assert (jug.source, bool(jug.fetched_at)) == (f"{url}#item=1", True)
+    stored = next(iter(specsift.export(db=tmp_path / "a.db")))
+    assert [variant.sku for variant in stored.variants] == ["K1", "K2"]

@@ -20,6 +20,7 @@ def test_fields_are_known_in_many_languages(read):
         currency="EUR",
         availability="InStock",
         category="Drills",
+        product_type="drill",
         image="d.jpg",
         description="Light\nStrong",
         url="https://o.example",

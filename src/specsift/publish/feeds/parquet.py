@@ -80,7 +80,7 @@ SCHEMA = pa.schema(
             "variants",
             pa.list_(
                 pa.struct(
-                    [*_SOLD, *_strings("availability"), _BACKORDER, *_strings("url", "image")]
+                    [*_SOLD, *_strings("availability"), _BACKORDER, *_strings("url", "image", "id")]
                 )
             ),
         ),
@@ -88,6 +88,7 @@ SCHEMA = pa.schema(
         *_strings("page_kind"),
         ("wrapper_missed", pa.bool_()),
         ("confidence", pa.struct([(name, pa.float64()) for name in Confidence.__struct_fields__])),
+        *_strings("product_type"),
     ],
     metadata={"specsift.schema_version": str(VERSION)},
 )
@@ -142,12 +143,12 @@ def _row(record: Product | Failure) -> _Row:
     if isinstance(record, Failure):
         return *outcome, *[None] * (len(SCHEMA) - len(outcome))
     variants = [
-        (*_sold(each), each.availability, each.backorder, each.url, each.image)
+        (*_sold(each), each.availability, each.backorder, each.url, each.image, each.id)
         for each in record.variants
     ]
     confidence = record.confidence and astuple(record.confidence)
     added = record.backorder, record.page_kind, record.wrapper_missed, confidence
-    return *outcome, *_about(record), *_sold(record), variants, *added
+    return *outcome, *_about(record), *_sold(record), variants, *added, record.product_type
 
 
 def _extra(record: Product | Failure) -> str | None:

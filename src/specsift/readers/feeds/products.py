@@ -214,11 +214,11 @@ def _one_line(text: str) -> str:
 
 
 def _plain_text(text: str) -> str | None:
-    return None if "<" in text or "&" in text or "\r" in text else text
+    return None if "<" in text or "&" in text or "\r" in text else str(text)
 
 
 def _lone_address(text: str) -> str | None:
-    return text if text.count("://") == 1 and " " not in text else None
+    return str(text) if text.count("://") == 1 and " " not in text else None
 
 
 # These read a field's usual form at once, and leave any other to the full reading.

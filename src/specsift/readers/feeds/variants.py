@@ -102,7 +102,7 @@ def _common_name(members: Sequence[Product]) -> str | None:
 
 
 def _group_name(family: Family) -> str | None:
-    return _first(item.text("group") or item.text("parent") for item in family.members)
+    return _first(str(item.text("group") or item.text("parent")) for item in family.members)
 
 
 def _first(texts: Iterable[str | None]) -> str | None:

@@ -26,7 +26,7 @@ _NAME_CHARS = 120
 _SHORTEST_GTIN = 12
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NO_NAME = re.compile("://|</|<br")
-_CODE = re.compile(r"(?=.*\d)[\w./+#-]{1,30}(?: [A-Z0-9./+-]{1,8})?")
+_CODE = re.compile(r"(?:[A-Z]{1,3} )?(?=\S*\d)[\w./+#-]{1,30}(?: [A-Z0-9./+-]{1,4})?")
 
 
 def with_shown_fields(
