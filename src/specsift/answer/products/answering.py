@@ -116,7 +116,7 @@ class ProductAnswerer:
         if numbers[1:] and len(asked.shown) == len(asked.shown[:1] and asked.shown[0]) == 1:
             return self._difference(text, rows, numbers, asked.shown[0][0], order)
         match sole_quantity(rows):
-            case Quantity(value, unit) if asked.unit and unit:
+            case Quantity(value, unit) if unit and asked.unit not in (None, unit):
                 value, unit = self._converted(value, unit, asked.shown[0][0])
                 more = self._say("that_is", value=_shown(value, unit))
                 return self._said(text + more, rows, value, unit)

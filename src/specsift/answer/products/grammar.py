@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from specsift.answer.products.context import drop_general_words, settle_words
 from specsift.answer.products.holdings import Holdings, Meant, stated, synonyms
 from specsift.answer.products.limits import NEGATIONS, Limits, beside
 from specsift.answer.products.orders import SortOrder, read_orders
@@ -38,9 +39,6 @@ _UNUSABLE = (
 )
 # An unknown one of these asks for a ranking, and not for products that have the word.
 _SUPERLATIVE = re.compile(r"[a-z]{3,}(?:est|er)")
-# These ask for a price or a size only where the question names nothing else.
-_GENERAL = re.compile(r"how (?:much|long|big|large|high|fast|small)|water|多[少大长高久快]")
-_LASTING = ("run", "runs", "last", "lasts", "on a charge", "per charge")
 _ALWAYS = AllOf(())
 
 
@@ -81,12 +79,12 @@ class ProductQuery:
         self.columns: list[tuple[Property, ...]] = []
         self.unit: str | None = None
         self.top, self.skip = 1, 0
-        _settle_words(tokens, holdings)
+        settle_words(tokens, holdings, measures)
         self._tests = [
             Test(limit.at, limit.text, limit.condition, limit.known, (limit.property,))
             for limit in Limits(tokens, holdings, models, domain).read()
         ]
-        _drop_general_words(tokens)
+        drop_general_words(tokens)
         self.rank, self.lean = read_orders(tokens, holdings, domain, len(named))
         for step in self._exception, self._word, self._attribute, self._rest:
             for index in range(len(tokens)):
@@ -135,7 +133,10 @@ class ProductQuery:
         """Read the unit in which the answer is wanted. It may be all that says what is asked."""
         units, text = self._domain.units, self._tokens[index].text
         spoken = self._domain.words.table("questions", "units").values()
-        symbols = [units.symbol(text), *(units.symbol(n[0]) for n in spoken if text in n[1:])]
+        symbols = [
+            units.symbol(text) or units.symbol(text.removesuffix("s")),
+            *(units.symbol(n[0]) for n in spoken if text in n[1:]),
+        ]
         for symbol in filter(None, symbols):
             base = units.base(symbol) if units.dimension(symbol) else symbol
             if fitting := [each for each in self._holdings.properties if base in each.numbers]:
@@ -143,6 +144,8 @@ class ProductQuery:
                 if self._tokens[index].role == "currency" and is_money:
                     return False
                 self.unit = symbol
+                if self._tokens[index - 1].text == "多少":  # 多少瓦 asks for no price
+                    self._tokens[index - 1].role = "filler"
                 others = (t for t in self._tokens if t.role == "attribute" and t.text != text)
                 if not (self.rank or self.lean or any(t.text != "多少" for t in others)):
                     self.columns.append(tuple(self._holdings.foremost(fitting)[:1] or fitting))
@@ -162,9 +165,9 @@ class ProductQuery:
                 else:
                     self._test(index, test, subject=subject)
                 return
-        is_brand = token.role == "brand" or self._measures.matching(_of_brand(token.text), 1)
-        if is_brand and not numbers:  # the brand is known, and has no such products
-            self._test(index, _of_brand(token.term if token.value else token.text), subject="brand")
+        brand = _of_brand(token.term if token.role == "brand" else token.text)
+        if not numbers and self._measures.matching(brand, 1):  # it makes other products
+            self._test(index, brand, subject="brand")
             return
         if token.role in ("attribute", "feature") or any(
             s.role == "attribute" for s in token.others
@@ -189,23 +192,27 @@ class ProductQuery:
             name = types.by_noun.get(token.term, "")
             if self.named and name:
                 yield "kind", Fact(":kind", "=", TEXT, text_key(":kind", name))
-            yield "kind", called(types.narrower.get(token.term) or [*types.nouns(name), text])
+            nouns = types.narrower.get(token.term) or [*types.nouns(name), text]
+            yield "kind", AnyOf(tuple(Mentions(noun, names_only=True) for noun in nouns))
+            return
         elif token.role == "attribute" and (self.named or not self._is_required(token)):
             return
-        if text[1:] and not (token.role == "unknown" and _SUPERLATIVE.fullmatch(text)):
-            texts = synonyms(self._domain).get(key_of(text), (text,))
-            yield "word", called(texts)
-            if token.role == "unknown" and not self.named:
+        if text[1:]:
+            yield "word", called(synonyms(self._domain).get(key_of(text), (text,)))
+            if token.role == "unknown" and not (self.named or _SUPERLATIVE.fullmatch(text)):
                 yield "word", Mentions(text)
-        elif token.role == "unknown" and text[1:]:
-            yield "word", Fact(":name", "contains", value=spaced(text))
 
     def _is_required(self, token: Token) -> bool:
         tokens, index = self._tokens, self._tokens.index(token)
         earlier = [t.role for t in tokens[:index] if t.role not in ("filler", "of", "and", "word")]
         is_owned = role_at(tokens, index - 2) == "own"
         is_before = role_at(tokens, index + 1) == "category" and not tokens[index + 1].value
-        return (earlier[-1:] == ["with"] and not is_owned) or is_before
+        is_before |= role_at(tokens, index + 2) == "category" and tokens[index + 1].text == "的"
+        said = [t.text.lower() for t in tokens[max(index - 2, 0) : index]]
+        is_said_of = (
+            said[-1:] in (["are"], ["is"]) and "category" in earlier
+        )  # "that are waterproof"
+        return (earlier[-1:] == ["with"] and not is_owned) or is_before or is_said_of
 
     def _attribute(self, index: int) -> None:
         """A property is asked for, or is what products must have: "kettles with a filter"."""
@@ -254,6 +261,8 @@ class ProductQuery:
     def _feature(self, index: int, meant: Meant) -> None:
         token, known = self._tokens[index], stated(meant.best)
         first = meant.best[0]
+        if meant.is_indirect and not meant.is_feature:  # an IP rating of 20 is not "waterproof"
+            raise RefusalError("no_attribute", nearest=[first.name], words=token.text)
         if (
             self._negation(index)
             and not meant.is_feature
@@ -350,40 +359,3 @@ def _of_brand(name: str) -> Condition:
     return AnyOf(
         (Fact(":brand", "=", TEXT, text_key(":brand", name)), *[contains] * name.istitle())
     )
-
-
-def _settle_words(tokens: list[Token], holdings: Holdings) -> None:
-    """Read "but" as "and", unless a name follows, and "how long does it run" as a time."""
-    words = {token.text.lower() for token in tokens}
-    for index, token in enumerate(tokens):
-        word = token.text.lower()
-        if (word == "water" and not holdings.meaning("water")) or (
-            word == "but"
-            and role_at(tokens, beside(tokens, index, 1))
-            not in (
-                "brand",
-                "product",
-            )
-        ):
-            token.role = "filler"
-        elif word in ("how long", "longest", "longer") and not words.isdisjoint(_LASTING):
-            token.value = "duration"
-            if word != "how long":
-                token.role = "most" if word == "longest" else "more"
-
-
-def _drop_general_words(tokens: list[Token]) -> None:
-    """ "How long" asks for a length, unless the question says what is long: "the warranty"."""
-    general = [t for t in tokens if t.role == "attribute" and _GENERAL.fullmatch(t.text.lower())]
-    others = [
-        t
-        for t in tokens
-        if t not in general
-        and (t.role in ("attribute", "less", "more") or (t.role == "category" and t.value))
-    ]
-    for token in general if others else ():
-        is_listed = any(t.role == "and" for t in tokens[tokens.index(token) :])
-        if not (
-            token.value == PRICE and is_listed and len(others) == 1 and "how" in others[0].text
-        ):
-            token.role = "filler"

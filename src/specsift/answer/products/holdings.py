@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from specsift.answer.products.properties import PRICE, Property, Stems, properties_of
-from specsift.answer.questions.tokens import key_of
+from specsift.answer.questions.tokens import is_han, key_of
 from specsift.catalog.facts import BOOLEAN, COUNT, SIDES, TEXT, spaced
 from specsift.catalog.measures import Models
 from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Not
@@ -33,13 +33,14 @@ class Meant(NamedTuple):
     """The `properties` that words may name, the likeliest first, and the `best` that tie.
 
     `test` is met by products that have what the words say. Words that name no key, such as
-    "stainless steel", are a value.
+    "stainless steel", are a value. If `is_indirect`, the properties are only related ones.
     """
 
     properties: tuple[Property, ...]
     best: tuple[Property, ...]
     test: Condition
     is_value: bool = False
+    is_indirect: bool = False
 
     @property
     def is_feature(self) -> bool:
@@ -118,6 +119,10 @@ class Holdings:
         ranked = sorted(scores, key=lambda each: -scores[each])
         best = [each for each in ranked if scores[each] == scores[ranked[0]]]
         hits = [hit for t in texts if may_be_value for hit in self._in_values(t)]
+        # "Battery" is met by "battery powered", and so by all that means that.
+        said = {key_of(value) for value in self._whole_values(hits)}
+        further = {t for key in said for t in synonyms(self._domain).get(key, ())} - {*texts}
+        hits += [hit for t in sorted(further) for hit in self._in_values(t)]
         is_colour = key_of(text) in colours(self._domain)
         if is_colour and "color" in self._by_attribute:
             hits, ranked = [hit for hit in hits if "color" in hit[0].attributes], []
@@ -137,9 +142,12 @@ class Holdings:
         tests = [self._having(each, keyed, hits) for each in having]
         test = AnyOf((*tests, *_containing(hits)))
         valued = tuple(dict.fromkeys(each for each, _, _ in hits))
+        is_indirect = not hits and _AKIN <= scores.get(best[0], 0) < _LISTED
         if not ranked:
             return Meant(valued, valued, test, True)
-        return Meant(tuple(ranked), tuple(dict.fromkeys((*having, *valued))), test)
+        return Meant(
+            tuple(ranked), tuple(dict.fromkeys((*having, *valued))), test, is_indirect=is_indirect
+        )
 
     def _by_pack(self, text: str) -> Iterator[tuple[Property, float, tuple[str, str]]]:
         """The attribute that the pack calls so, then those that it may mean for these products."""
@@ -172,6 +180,8 @@ class Holdings:
         known = self._domain.attributes.get(self._listed(text))
         opposed = NO_TERMS.union(*(group for group in stems.opposites if group & asked.all))
         for each, name, key, own in self._keys:
+            if is_han(text) and text[1:] and key.startswith(text) and not _digits(key):
+                yield each, round(len(text) / len(key) - 0.1, 2), (name, key)  # 尘盒 of 尘盒容量
             if not any(terms <= own.all for terms in wanted) or _digits(text) - _digits(key):
                 continue
             extra = own.literal - asked.all - stems.nouns
@@ -195,7 +205,7 @@ class Holdings:
         """Each property, attribute and piece of a value that says what a phrase does."""
         plain, asked = spaced(text), self.stems.of(text).literal
         wanted, denying = asked - self.stems.weak, self.stems.lists.denying
-        if wanted != asked and key_of(text) in synonyms(self._domain):
+        if " " in text and key_of(text) in synonyms(self._domain):
             wanted = NO_TERMS  # "mains powered" is not all that is powered
         for each, name, value, words in self._values if plain else ():
             if denying.intersection(folded_words(value)) - {*plain.split()}:
@@ -207,6 +217,11 @@ class Holdings:
                 keys = (self.stems.of(key).all for key in (name, *each.keys[name]))
                 if (wanted & own or _digits(text)) and wanted <= own.union(*keys):
                     yield each, name, words
+
+    def _whole_values(self, hits: list[tuple[Property, str, str]]) -> Iterator[str]:
+        """The values that begin with what was found."""
+        for each, name, piece in dict.fromkeys(hits):
+            yield from (value for value in each.texts[name] if spaced(value).startswith(piece))
 
     @cached_property
     def _values(self) -> list[tuple[Property, str, str, str]]:
@@ -240,9 +255,10 @@ class Holdings:
 
 @cache
 def synonyms(domain: Domain) -> dict[str, tuple[str, ...]]:
-    """For each word of a colour or a sort, all the words for it."""
+    """For each word of a colour or a sort, the first list that has it."""
     tables = (domain.words.table("questions", section) for section in ("sorts", "colours"))
-    return {key_of(name): names for table in tables for names in table.values() for name in names}
+    groups = [names for table in tables for names in table.values()]
+    return {key_of(name): names for names in reversed(groups) for name in names}
 
 
 @cache

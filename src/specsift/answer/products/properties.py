@@ -23,8 +23,8 @@ FIELDS = (PRICE, "brand", "sku", "mpn", "gtin", "category", "availability")
 
 # Terms that begin with so many equal letters are one: "resistant" and "resistance".
 _STEM = 7
-# What is left of "cutting" is "cutt".
-_DOUBLED = re.compile(r"(?<=([bdgmnpt]))\1$")
+# What is left of "cutting" is "cutt", and a "frother" froths.
+_ENDING = re.compile(r"(?<=([bdgmnpt]))\1$|(?<=[a-z]{5})er$")
 # Two attributes are alike in size if their numbers come within this factor of each other.
 _ALIKE = 2
 # Each pair of attributes is compared only among so many of the commonest.
@@ -174,12 +174,15 @@ def _same_words(
                 by_terms[terms] += [each] * bool(terms)
     for terms, alike in by_terms.items():
         for one, other in combinations(alike[:_MAX_COMPARED], 2):
-            shares_unit = one.numbers.keys() & other.numbers.keys()
-            is_limit = _limits(one, stems) ^ _limits(other, stems) and "min" in (
-                _limits(one, stems) | _limits(other, stems)
-            )
-            is_vague = terms <= stems.weak and not shares_unit
-            if (shares_unit or not (one.numbers and other.numbers)) and not (is_limit or is_vague):
+            units = [each.numbers.keys() - {COUNT} for each in (one, other)]
+            limits = _limits(one, stems), _limits(other, stems)
+            if one.numbers.keys() & other.numbers.keys():
+                is_alike = "min" not in limits[0] ^ limits[1]
+            else:
+                is_known = one.name in domain.attributes and other.name in domain.attributes
+                is_mixed = is_known and one.is_feature != other.is_feature
+                is_alike = not (any(units) or is_mixed or terms <= stems.weak)
+            if is_alike:
                 yield one, other
 
 
@@ -233,4 +236,4 @@ def _limits(each: Property, stems: Stems) -> Terms:
 
 
 def _cut(terms: Terms) -> Terms:
-    return frozenset(_DOUBLED.sub("", term[:_STEM]) for term in terms)
+    return frozenset(_ENDING.sub("", term)[:_STEM] for term in terms)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Question, Sense, Span, Token, is_han, role_at
-from specsift.catalog.clauses import called, of_kind, of_types
+from specsift.catalog.clauses import called, in_category, of_kind, of_types
 from specsift.catalog.facts import BOOLEAN
 from specsift.catalog.measures import Measures
 from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Mentions, Not
@@ -54,8 +55,10 @@ def subject_of(
     numbers = [number for found in named.values() for number in found]
     nouns = _subject_nouns(tokens, bool(named))
     kinds = {token: _of_noun(token.term, measures, domain) for token in nouns}
+    if not (named or kinds):
+        kinds = dict(islice(_shelved(tokens, measures, domain), 1))
     if named:
-        kinds = {token: kind for token, kind in kinds.items() if _is_plural(token, tokens, kind)}
+        kinds = {token: kind for token, kind in kinds.items() if _seeks_others(tokens, kind)}
     for token, kind in kinds.items():
         if not kind:
             raise RefusalError("no_such", words=token.text, nearest=measures.nearest(token.text))
@@ -175,9 +178,20 @@ def _closes(tokens: list[Token]) -> bool:
     return any(token.role == "of" and is_han(token.text) for token in tokens)
 
 
-def _is_plural(token: Token, tokens: list[Token], kind: Condition | None) -> bool:
+def _seeks_others(tokens: list[Token], kind: Condition | None) -> bool:
     """Whether a noun beside a product's name asks for others: "laptops lighter than the X1"."""
     return bool(kind) and any(other.role in ("than", "except", "under", "over") for other in tokens)
+
+
+def _shelved(
+    tokens: list[Token], measures: Measures, domain: Domain
+) -> Iterator[tuple[Token, Condition | None]]:
+    """A noun that no list has names a type if a seller's category does: "shredders"."""
+    for token in reversed(tokens):
+        is_word = token.role == "unknown" and token.text[1:] and token.text.isalpha()
+        if is_word and measures.matching(in_category(token.text, domain), 1):
+            own = AllOf((called([token.text]), Not(of_kind(ACCESSORY, domain))))
+            yield token, own if measures.matching(own, 1) else called([token.text])
 
 
 def _of_noun(noun: str, measures: Measures, domain: Domain) -> Condition | None:

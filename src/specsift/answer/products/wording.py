@@ -45,6 +45,8 @@ _NO_UNIT = re.compile(r"in (?:stock|the|1)\b|-in-|(?:an?|to|or|and|at|of)\b")
 _HELD, _LISTED = 0.9, 1.2
 # Words with these roles may turn out to name a property. No phrase begins or ends in others.
 _OPEN = ("unknown", "filler", "attribute", "category", "feature", "unusable", "own")
+# The unit in which an answer is wanted, where that has several words.
+_IN_UNIT = re.compile(r"\b(?:in|many) ([a-z]+(?: per |/)[a-z]+|(?:square|cubic) [a-z]+)\b")
 _GRADED = re.compile(r"class|grade|rat(?:ed|ing)|energy|label|能效|级")
 _LETTER = re.compile(r"(?<![a-z\d'’])(?<!usb.)(?<!type.)(?<!\d )[a-g]\+{0,3}(?![a-z\d])")
 _BEFORE_A = re.compile(r"(?:class|grade|rated|rating|label|least|than)(?: of| is)? $|[^ -~]$")
@@ -87,7 +89,7 @@ def lexicon_of(domain: Domain) -> Lexicon:
     nouns = {key: key for key in types.by_noun}
     for key in (key for code in ("zh", "en") for key in domain.vocabulary(code).categories):
         # A "hammer drill" is a drill of some sort, so it is read in two parts.
-        ends = (key[at:] for at in range(1, len(key) - 3))
+        ends = (key[at:] for at in range(1, len(key) - (0 if is_han(key) else 3)))
         if not (types.singular(key) or any(map(types.singular, ends))):
             nouns[key] = key
     nouns |= {f"{key}s": key for key in types.by_noun if key.isascii() and key[-1] != "s"}
@@ -111,16 +113,22 @@ def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
         end = money.start + len(re.split("的|以|之|左|到", text[money.start : money.end])[0])
         price = Amount(question.typed[money.start : end], PRICE)
         yield Span(money.start, end, Sense("amount", [price], 0.9))
-    for found in re.finditer(rf"(?<![a-z\d.]){counting.pattern(domain.words)}", text):
+    numbers = rf"(?<![a-z\d.])(?:(半|half an?)|{counting.pattern(domain.words)})"
+    for found in re.finditer(numbers, text):
         rest = text[found.end() :]
         if _NO_UNIT.match(rest.lstrip()) and not rest.startswith("a"):
             continue
-        number = counting.number_of(found[0], domain.words)
+        number = 0.5 if found[1] else counting.number_of(found[0], domain.words)
         for end in [end for _, end in question.atoms if end > found.end()][:_LONGEST_UNIT]:
             if amounts := _amounts(number, question.typed[found.end() : end].strip(" -"), domain):
                 yield Span(found.start(), end, Sense("amount", amounts, 0.85))
                 if text[end : end + 1] == "+":
                     yield Span(end, end + 1, Sense("or_more", cost=0.1))
+    for found in _IN_UNIT.finditer(text):
+        if domain.units.symbol(found[1]):
+            yield Span(*found.span(1), Sense("unknown", cost=0.5))
+    for found in re.finditer("[单双](?=人)", text):
+        yield Span(*found.span(), Sense("number", "单双".index(found[0]) + 1))
     for found in _LETTER.finditer(text) if _GRADED.search(text) else ():
         start, end = found.span()
         is_capital = start and question.typed[start] == "A"
@@ -136,10 +144,16 @@ def held_spans(question: Question, tokens: Sequence[Token], holdings: Holdings) 
     for first, last, key in question.stretches(2 * _LONGEST_PHRASE):
         start, end = atoms[first][0], atoms[last - 1][1]
         text, run = question.text[start:end], list(dict.fromkeys(filter(None, within[first:last])))
-        if not run or (key.isascii() and len(text.split()) > _LONGEST_PHRASE):
+        if (
+            not run
+            or (key.isascii() and not key[1:])
+            or (key.isascii() and len(text.split()) > _LONGEST_PHRASE)
+        ):
             continue
         is_coded = bool(
-            re.fullmatch(r"\d+[a-z]+|\d+ [a-z]|[a-z -]+\d[\d.]*|\d+ ?[x×*] ?\d+|.{1,2}级", text)
+            re.fullmatch(
+                r"\d+[a-z]+|\d+ [a-z]|[a-z]{2}[a-z -]*\d[\d.]*|\d+ ?[x×*] ?\d+|.{1,2}级", text
+            )
         )
         is_coded &= run[0].role in _OPEN or text[0].isdecimal() or is_han(text)
         is_without = run[0].role == "except" and bool(run[1:]) and run[-1].role in _OPEN
@@ -201,8 +215,9 @@ def _is_whole(text: str, holdings: Holdings) -> bool:
 
 def _amounts(number: float, unit: str, domain: Domain) -> list[Amount]:
     found = []
-    codes = currencies_of(unit.lower(), "trade", words=domain.words)
-    if codes:
+    slang = domain.words.table("questions", "money")
+    unit = next((code.upper() for code, names in slang.items() if unit.lower() in names), unit)
+    if codes := currencies_of(unit.lower(), "trade", words=domain.words):
         # The catalogue settles a shared name, but knows none of the informal ones.
         name = unit if currencies_of(unit, words=domain.words) else codes[0]
         found.append(Amount(f"{number:.12g} {name}", PRICE))

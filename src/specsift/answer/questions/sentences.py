@@ -127,7 +127,10 @@ _SENTENCES = {
         "The catalogue has no product that fits “{words}”.",
         "目录里没有与“{words}”相符的产品。",
     ),
-    "no_attribute": ("None of the products states its {words}.", "这些产品都没有“{words}”的数据。"),
+    "no_attribute": (
+        "None of the products states anything on “{words}”.",
+        "这些产品都没有“{words}”的数据。",
+    ),
     "which_attribute": (
         "It is unclear which attribute “{words}” is of; name one.",
         "不清楚“{words}”指哪项参数，请写明。",

@@ -1,0 +1,64 @@
+"""Words whose sense depends on the rest of the question, such as "but" and "how long"."""
+
+import re
+
+from specsift.answer.products.holdings import Holdings
+from specsift.answer.products.limits import NEGATIONS, beside
+from specsift.answer.products.properties import PRICE
+from specsift.answer.questions.sentences import RefusalError
+from specsift.answer.questions.tokens import Token, role_at
+from specsift.catalog.measures import Measures
+
+# These ask for a price or a size only where the question names nothing else.
+_GENERAL = re.compile(r"how (?:much|long|big|large|high|fast|small)|water|水|多[少大长高久快]")
+_LASTING = ("run", "runs", "last", "lasts", "fly", "on a charge", "per charge")
+_COMPARING = ("less", "more", "cheaper", "dearer")
+_NAMING = ("attribute", "category")
+_NUMBERS = ("number", "amount")
+
+
+def settle_words(tokens: list[Token], holdings: Holdings, measures: Measures) -> None:
+    """Give such words their sense before any limit is read."""
+    words = {token.text.lower() for token in tokens}
+    for index, token in enumerate(tokens):
+        word = token.text.lower()
+        before, after = role_at(tokens, index - 1), role_at(tokens, index + 1)
+        following = role_at(tokens, beside(tokens, index, 1))
+        if token.role == "number" and before == "unknown" and tokens[index - 1].text.isascii():
+            if word[0].isdecimal() and measures.is_mentioned(tokens[index - 1].text, True):
+                name = f"{tokens[index - 1].text} {word}"  # a model that its series does not have
+                raise RefusalError("no_such", words=name, nearest=measures.nearest(name))
+        if word == "total" and after == "attribute":
+            token.role = "unusable"
+        elif word == "+" and before == "number":
+            token.role = "or_more"
+        elif word in ("how long", "longest", "longer") and not words.isdisjoint(_LASTING):
+            token.value = "duration"
+            if word != "how long":
+                token.role = "most" if word == "longest" else "more"
+        elif (
+            (token.role == "dash" and after not in _NUMBERS and before not in NEGATIONS)  # 4-person
+            or (token.value == "water" and not holdings.meaning("water"))
+            or (word == "but" and following not in ("brand", "product"))
+            or (word in ("不", "没", "没有") and following == "stop")  # 带音箱不
+        ):
+            token.role = "filler"
+
+
+def drop_general_words(tokens: list[Token]) -> None:
+    """Pass over "how long" where the question says what is long: "the warranty"."""
+    general = [t for t in tokens if t.role == "attribute" and _GENERAL.fullmatch(t.text.lower())]
+    others = [
+        t
+        for t in tokens
+        if t not in general and (t.role in _COMPARING or (t.value and t.role in _NAMING))
+    ]
+    if not others and general[1:]:  # "how much water"
+        others = [max(general, key=lambda token: token.value != PRICE)]
+    for token in general if others else ():
+        # In "how much is it and how heavy", both are asked.
+        is_listed = any(
+            t.role == "and" for t in tokens[tokens.index(token) : tokens.index(others[0])]
+        )
+        if token not in others and not is_listed:
+            token.role = "filler"
