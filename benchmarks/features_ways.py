@@ -133,6 +133,8 @@ def web_prices(request: Request) -> int:
     head = b'--part\r\nContent-Disposition: form-data; name="files"; filename="prices.csv"\r\n\r\n'
     body = head + Path("prices.csv").read_bytes() + b"\r\n--part--\r\n"
     request("/add", body, "multipart/form-data; boundary=part")
+    draft = re.search(r"/jobs/\d+/order", request("/jobs"))[0]
+    request(draft, urlencode({"kind": "prices", "start": "true"}))
     return _job_count(request)
 
 

@@ -27,7 +27,8 @@ ROUNDS = 15
 CLIENTS = 20
 FORM = "application/x-www-form-urlencoded"
 VIEWS = {
-    "Add": "/",
+    "Fill": "/",
+    "Add": "/add",
     "Check, the queue": "/check",
     "Check, a sheet": "/check/p77",
     "Browse": "/browse",

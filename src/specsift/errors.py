@@ -84,6 +84,10 @@ class InputError(SpecsiftError):
         return self.code in _TRANSIENT or (self.status or 0) >= _FIRST_SERVER_ERROR
 
 
+class Stopped(BaseException):
+    """A run was told to end. Like Ctrl-C, it passes the handlers that record a page's failure."""
+
+
 def require(extra: str, purpose: str, *modules: str) -> None:
     """Raise `UsageError`, with the command to run, unless an extra's modules are installed."""
     if not all(map(find_spec, modules)):

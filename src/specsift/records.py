@@ -364,10 +364,14 @@ class Candidate(Struct, frozen=True, kw_only=True):
 
 
 class Found(Product, frozen=True, kw_only=True):
-    """The product that was asked for. `matched` is its name in the page's own words."""
+    """The product that was asked for. `matched` is its name in the page's own words.
+
+    It is `doubtful` if the page has no specifications, or may not be the product's own.
+    """
 
     query: Query
     matched: str
+    doubtful: bool = False
     candidates: tuple[Candidate, ...] = ()
 
 

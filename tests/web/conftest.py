@@ -1,5 +1,6 @@
 """A real workbench on loopback, with a catalogue of its own."""
 
+import re
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -53,20 +54,53 @@ def client(start):
 
 
 @pytest.fixture
-def add():
-    """Uses the Add box, and gives the jobs' markup once they have ended."""
+def ended():
+    """Gives what a path shows once no job on it is under way."""
 
-    def add(client, text="", kind="auto", **files):
-        sent = [("files", file) for file in files.values()]
-        response = client.post("/add", data={"text": text, "kind": kind}, files=sent or None)
+    def ended(client, path="/jobs"):
         deadline = time.monotonic() + 60
-        while response.is_success and "data-active" in response.text:
+        while "data-active" in (response := client.get(path)).text:
             assert time.monotonic() < deadline
             time.sleep(0.02)
-            response = client.get("/jobs")
         return response
 
+    return ended
+
+
+@pytest.fixture
+def add(ended):
+    """Uses Add, starts each file's job as it is proposed, and gives the ended jobs."""
+
+    def add(client, text="", kind="products", **files):
+        sent = [("files", file) for file in files.values()]
+        response = client.post("/add", data={"text": text, "kind": kind}, files=sent or None)
+        proposed = (
+            r'action="(/jobs/\d+/order)".*?(?:name="kind" value="(\w+)"|value="(\w+)" selected)'
+        )
+        for path, *kinds in reversed(re.findall(proposed, response.text, re.S)) if files else ():
+            client.post(path, data={"kind": "".join(kinds), "start": "true"})
+            ended(client)
+        return ended(client) if response.is_success else response
+
     return add
+
+
+@pytest.fixture
+def drop():
+    """Drops files, each a name and its bytes, on a browser's page."""
+    script = """(files) => {
+        const dataTransfer = new DataTransfer();
+        for (const [name, bytes] of files) {
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        }
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    }"""
+
+    def drop(page, *files):
+        sent = [(name, text.encode() if isinstance(text, str) else text) for name, text in files]
+        page.evaluate(script, [[name, list(content)] for name, content in sent])
+
+    return drop
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import time
 
 import pytest
 import rdflib
@@ -13,11 +12,6 @@ playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 
 TOKEN = "correct-horse-battery"
-DROP = """([name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
-}"""
 
 
 def press(page, name):
@@ -38,79 +32,6 @@ def pairs(db, name):
 def copy_of(page):
     expect(page.locator("#copy[data-ready]")).to_be_visible()
     return page.frame_locator("#copy")
-
-
-def test_an_address_a_model_and_files_are_added(visit, site, examples, db):
-    site.page("/", "Orla", links=[("/k200", "Orla K200")])
-    site.product("/k200", "Orla K200")
-    page = visit("/")
-    for text, name in (
-        (site.product("/k1", "Orla K1"), "Orla K1"),
-        (f"Orla K200 {site.url}", "K200"),
-    ):
-        page.keyboard.type(text)
-        page.keyboard.press("Enter")
-        expect(page.locator(".found").first).to_contain_text(name)
-    page.evaluate(DROP, ["lampe.html", (examples / "pages/lampe.html").read_text("utf-8")])
-    expect(page.locator(".found").first).to_contain_text("Ondelle Arc")
-    page.locator("[type=file]").set_input_files(examples / "supplier.csv")
-    expect(page.locator(".job").first).to_contain_text("3 products")
-    assert len(list(specsift.export(db=db))) == 6
-
-    page.get_by_role("link", name=re.compile("K200")).click()
-    expect(copy_of(page).locator("mark.value")).to_have_text(["900 W", "1.7 l", "Grey", "1.4 kg"])
-
-
-def test_a_mistake_in_the_box_is_explained_and_the_text_stays(visit):
-    page = visit("/")
-    page.keyboard.type("kettle")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("lacks a maker or a model")
-    expect(page.locator("[name=text]")).to_have_value("kettle")
-
-
-def test_a_crawl_shows_progress_stops_and_goes_on(visit, site, product_html, db):
-    pause = [0.25]
-
-    def product(handler):
-        time.sleep(pause[0])
-        handler.reply(200, product_html(f"Orla K{handler.path[3:]}"))
-
-    tiles = "".join(
-        f'<li class="product"><a href="{site.script(f"/p/{n}", product)}"><img src="/{n}.jpg">'
-        f"<h3>Orla K{n}</h3></a><span class=price>€{n}.00</span></li>"
-        for n in range(100, 160)
-    )
-    start, page = site.page("/kettles", "Kettles", f"<ul>{tiles}</ul>"), visit("/")
-
-    def crawl():
-        page.get_by_text("Crawl a shop").click()
-        page.locator("[name=text]").fill(start)
-        press(page, "Add")
-
-    crawl()
-    expect(page.locator(".found li").first).to_be_visible()
-    expect(page.get_by_role("progressbar")).to_be_visible()
-    press(page, "Stop")
-    expect(page.locator(".job .badge")).to_have_text("Stopped")
-    assert 0 < len(list(specsift.export(db=db))) < 60
-
-    pause[0] = 0
-    crawl()
-    expect(page.locator(".job .badge")).to_have_text(["Done", "Stopped"])
-    assert len(list(specsift.export(db=db))) == 60
-
-
-def test_a_dropped_list_is_found_row_by_row(visit, site):
-    site.page("/", "Orla", links=[("/k200", "Orla K200")])
-    site.product("/k200", "Orla K200")
-    page = visit("/")
-    page.evaluate(
-        DROP, ["wanted.csv", f"Brand,Model,Site\nOrla,K200,{site.url}\nOrla,Z9,{site.url}"]
-    )
-    expect(page.locator(".job .badge")).to_have_text("Done")
-    expect(page.locator(".job")).to_contain_text("1 product of 2")
-    expect(page.locator(".problems")).to_contain_text("Orla Z9")
 
 
 def test_pairs_are_checked_by_keyboard_and_outlive_a_restart(stocked, visit, client, start):
@@ -320,7 +241,9 @@ def test_views_fit_a_narrow_dark_screen_and_load_only_their_own(stocked, visit, 
     tab.emulate_media(color_scheme="dark")
     asked = []
     tab.on("request", lambda request: asked.append(request.url))
-    views = "/ /check /browse /compare?id=p1&id=p8 /ask?q=cheapest+drill /publish /docs /check/p8"
+    views = (
+        "/ /add /check /browse /compare?id=p1&id=p8 /ask?q=cheapest+drill /publish /docs /check/p8"
+    )
     for path in views.split():
         assert visit(path).evaluate("document.documentElement.scrollWidth") == 360, path
     expect(tab.locator("body")).to_have_css("background-color", "rgb(18, 21, 20)")
@@ -338,7 +261,7 @@ def test_files_of_one_name_are_all_kept(client, add, db, odd_page):
     fan, *pages = specsift.export(db=db)
     assert [(source.site, source.price) for source in fan.sources] == [
         ("upload:export.csv", "20"),
-        ("upload:export.csv (2)", "30"),
+        ("upload:export (2).csv", "30"),
     ]
     assert tuple(page.name for page in pages) == names
     for page in pages:

@@ -161,7 +161,7 @@ def test_markup_in_a_record_stays_text(client, add):
     fields = dict.fromkeys(("brand", "sku", "language", "currency", "url"), text)
     records = [fields | {"name": f"{text}{n}", "sku": f"{n}", "specs": specs} for n in (1, 2)]
     pages = [add(client, file=("<i id=injected>.jsonl", "\n".join(map(json.dumps, records))))]
-    paths = "/", "/check", "/check/p1", "/browse", "/compare", "/ask", "/publish"
+    paths = "/add", "/check", "/check/p1", "/browse", "/compare", "/ask", "/publish"
     pages += [client.get(path) for path in paths]
     pages += [client.get("/compare?id=p1&id=p2")]
     pages += [client.get(path, params={"q": text, "teach": text, "where": text}) for path in paths]

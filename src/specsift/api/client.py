@@ -77,6 +77,7 @@ class Client:
         sources: Source | Iterable[Source] = (),
         *,
         pins: Mapping[str, str] | None = None,
+        read_as: Mapping[str, str] | None = None,
         tab: str | None = None,
         find: bool = False,
         options: FindOptions | None = None,
@@ -96,6 +97,7 @@ class Client:
             state=state,
             restart=restart,
             encoding=encoding,
+            read_as=read_as or {},
         )
         return fill(self._session, sheet, plan, pins or {}, tab)
 
@@ -476,3 +478,11 @@ class Client:
             models=models,
             trace=trace,
         )
+
+
+def client_of(session: Session) -> Client:
+    """A client with these settings, whose connections stay open only while a call needs them."""
+    client = Client()
+    client.close()
+    client._session = session
+    return client

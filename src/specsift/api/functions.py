@@ -48,6 +48,7 @@ def fill(
     sources: Source | Iterable[Source] = (),
     *,
     pins: Mapping[str, str] | None = None,
+    read_as: Mapping[str, str] | None = None,
     tab: str | None = None,
     find: bool = False,
     options: FindOptions | None = None,
@@ -66,15 +67,16 @@ def fill(
 
     A row without a source of its own is matched to the products of `sources` and of the catalogue
     `db`. If neither is given, or with `find`, it is sought on its maker's site under `options`.
-    `pins` ties headings to keys, and `tab` names a workbook's sheet. With a `state` file an
-    interrupted run goes on where it stopped, unless `restart` is set. Raises `UsageError` for a
-    mistake in the headings, before anything is read.
+    `pins` ties headings to keys, `read_as` gives a file's headings other wordings, and `tab` names
+    a workbook's sheet. With a `state` file an interrupted run goes on where it stopped, unless
+    `restart` is set. Raises `UsageError` for a mistake in the headings, before anything is read.
     """
     with Client(domain=domain, db=db, fetch=fetch) as client:
         return client.fill(
             sheet,
             sources,
             pins=pins,
+            read_as=read_as,
             tab=tab,
             find=find,
             options=options,

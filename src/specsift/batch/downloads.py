@@ -1,6 +1,6 @@
 """Fetching a batch's URLs ahead of their turn."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,10 @@ from specsift.records import Html
 from specsift.sources.inputs import Address, Input
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from specsift.sources.http.fetcher import Fetcher
+    from specsift.sources.http.messages import Response
 
 # Enough to keep many hosts busy behind a slow one; at 600 kB a page, some 20 MB in waiting.
 MAX_DOWNLOADS_AHEAD = 32
@@ -24,6 +27,16 @@ def download_ahead(inputs: Iterable[Input], session: Session) -> Generator[Loade
     """The inputs in order, each address replaced by its page or its error."""
     with ExitStack() as stack:
         yield from in_order(_start(inputs, session, stack), MAX_DOWNLOADS_AHEAD)
+
+
+def download_as_completed(urls: Sequence[str], session: Session) -> Generator[Loaded, None, None]:
+    """The page or error of each address as soon as it is there, so none waits for a slow one."""
+    from concurrent.futures import as_completed
+
+    with session.fetcher() as fetcher:
+        started = {fetcher.submit(url, named=url): url for url in urls}
+        for future in as_completed(started):
+            yield _loaded(started.pop(future), future)
 
 
 def _start(
@@ -40,18 +53,18 @@ def _start(
 
 def download(url: str, fetcher: "Fetcher", named: str | None) -> Pending[Loaded]:
     """Start a download. `named` is the address that the user gave, which led to this one."""
+    future = fetcher.submit(url, named=named)
+    return Pending(future.done, lambda: _loaded(url, future))
+
+
+def _loaded(url: str, future: "Future[Response]") -> Loaded:
     from specsift.sources.http.addresses import without_credentials
 
     source = without_credentials(url)
-    future = fetcher.submit(url, named=named)
-
-    def page() -> Loaded:
-        try:
-            response = future.result()
-        except InputError as error:
-            return error
-        except Exception as error:
-            return unexpected(source, error)
-        return response.as_html(source)
-
-    return Pending(future.done, page)
+    try:
+        response = future.result()
+    except InputError as error:
+        return error
+    except Exception as error:
+        return unexpected(source, error)
+    return response.as_html(source)

@@ -11,6 +11,8 @@ from specsift.sources.http.options import FetchOptions
 from specsift.sources.http.pool import ConnectionPool
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from specsift.catalog import Catalog
     from specsift.catalog.file import Access
     from specsift.sources.http.fetcher import Fetcher
@@ -20,12 +22,16 @@ class Session(Struct, frozen=True, kw_only=True):
     """The settings that calls share. Any thread may use it.
 
     A copy with other headers or another `on_page` in `fetch` shares its connections and pacing.
+    What a session with a `journal` stores is noted under that name, so that it can be undone.
+    Once `stop` is done, whatever waits for a server raises `Stopped`.
     """
 
     db: str | os.PathLike[str] | None = None
     packs: tuple[str, ...] = ()
     fetch: FetchOptions = field(default_factory=FetchOptions)
     pool: ConnectionPool = field(default_factory=ConnectionPool)
+    journal: str | None = None
+    stop: "Future[None] | None" = None
 
     @property
     def domain(self) -> Domain:
@@ -43,11 +49,14 @@ class Session(Struct, frozen=True, kw_only=True):
         """A connection of the caller's own to the catalogue, for a `with` block."""
         from specsift.catalog import Catalog
 
-        return Catalog(self.required_db, access, self.domain)
+        catalog = Catalog(self.required_db, access, self.domain)
+        if self.journal and access != "read":
+            catalog.journal.begin(self.journal)
+        return catalog
 
     def fetcher(self, *, revalidate: bool = False) -> "Fetcher":
         """A fetcher for one run, for a `with` block."""
         # Importing the HTTP stack takes longer than reading twenty saved pages.
         from specsift.sources.http.fetcher import Fetcher
 
-        return Fetcher(self.fetch, self.pool, revalidate=revalidate)
+        return Fetcher(self.fetch, self.pool, revalidate=revalidate, stop=self.stop)

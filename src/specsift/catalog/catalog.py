@@ -1,7 +1,7 @@
 """The catalogue as its callers see it."""
 
 import os
-from collections.abc import Container, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import date, datetime
 from itertools import islice
@@ -29,6 +29,7 @@ from specsift.catalog.copies import PageCopies, StoredSettings
 from specsift.catalog.crawls import Crawls
 from specsift.catalog.facts import TEXT, text_key
 from specsift.catalog.file import Access, CatalogFile, stamp
+from specsift.catalog.journal import Journal
 from specsift.catalog.keys import KnownKeys
 from specsift.catalog.measures import Measures
 from specsift.catalog.mentions import Linker
@@ -72,6 +73,7 @@ class Catalog:
         self.reviews = Reviews(self._file, self._domain)
         self.copies = PageCopies(self._file)
         self.settings = StoredSettings(self._file)
+        self.journal = Journal(self._file, self._domain)
         self.measures = Measures(self._file, self._domain)
 
     def __enter__(self) -> Self:
@@ -112,7 +114,7 @@ class Catalog:
             return Stored(number, public_id(links.product_of(db, number)))
 
     def row_matcher(
-        self, table: str, taken: Container[str] = (), supplier: str | None = None
+        self, table: str, taken: Collection[str] = (), supplier: str | None = None
     ) -> RowMatcher:
         """What gives a table's rows the addresses under which to `store` them."""
         return RowMatcher(self._file, self._domain, table, taken, supplier)
@@ -328,6 +330,14 @@ class Catalog:
         """The ids of the sources that were met under an address."""
         with self._file.reading() as db:
             return list(map(public_id, source_rows.at_address(db, address)))
+
+    def read_from(self, source: str) -> source_rows.StoredSource | None:
+        """The entry whose record has this `source`; None unless there is exactly one."""
+        with self._file.reading() as db:
+            rows = db.execute(
+                "SELECT id FROM sources WHERE source = ? LIMIT 2", (source,)
+            ).fetchall()
+            return source_rows.load(db, "id", rows[0][0])[0] if len(rows) == 1 else None
 
     def sources_near(self, entry: source_rows.StoredSource, limit: int) -> list[str]:
         """The ids of the newest other pages of a source's site, or else of its folder."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import date
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from specsift.catalog.addresses import address_of
 from specsift.catalog.file import stamp
@@ -12,6 +12,8 @@ from specsift.normalize.money import amount_of
 from specsift.normalize.terms import fold_name
 
 _ROWS = "SELECT good, place, date, position, price, low, high FROM prices"
+_OF_DAY = "good = ? AND place = ? AND date = ?"
+_AT = f"{_OF_DAY} AND position = ?"
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
@@ -38,8 +40,26 @@ def remove_source(db: Connection, source: str) -> int:
 
 def remove_bulletins(db: Connection, bulletins: list[int]) -> int:
     """Delete all rows of some readings, and give their number. This reads the whole table."""
-    rows = db.execute(f"{_ROWS} WHERE bulletin {_IN}", (str(bulletins),)) if bulletins else ()
-    return _delete(db, list(map(_Row._make, rows)))
+    return _delete(db, _rows_of(db, bulletins))
+
+
+def replace_bulletins(db: Connection, bulletins: list[int], earlier: list[list[Any]]) -> int:
+    """Delete the prices of these bulletins, and give their number.
+
+    Each of the `earlier` rows, which have all of the table's columns, returns if its place is free.
+    """
+    rows = _rows_of(db, bulletins)
+    db.executemany(f"DELETE FROM prices WHERE {_AT}", (row[:4] for row in rows))
+    for row in earlier:
+        if db.execute(
+            f"INSERT OR IGNORE INTO prices VALUES ({', '.join('?' * len(row))})", row
+        ).rowcount:
+            db.execute("INSERT OR IGNORE INTO series VALUES (?, ?)", row[:2])
+            db.execute("UPDATE goods SET rows = rows + 1 WHERE id = ?", row[:1])
+            db.execute("UPDATE places SET rows = rows + 1 WHERE id = ?", row[1:2])
+    _account_for(db, rows)
+    remove_again(db)
+    return len(rows)
 
 
 def remove_covered(db: Connection, bulletins: list[int], places: set[int], days: set[str]) -> int:
@@ -97,14 +117,24 @@ def _named(db: Connection, sql: str, name: str | None) -> list[int]:
     return [n for n, text in db.execute(sql) if name is None or fold_name(text) == fold_name(name)]
 
 
+def _rows_of(db: Connection, bulletins: list[int]) -> list[_Row]:
+    rows = db.execute(f"{_ROWS} WHERE bulletin {_IN}", (str(bulletins),)) if bulletins else ()
+    return list(map(_Row._make, rows))
+
+
 def _delete(db: Connection, rows: list[_Row]) -> int:
+    db.executemany(f"DELETE FROM prices WHERE {_AT}", (row[:4] for row in rows))
+    _account_for(db, rows)
+    return len(rows)
+
+
+def _account_for(db: Connection, rows: list[_Row]) -> None:
+    """Bring all else into line with these rows being gone."""
     if not rows:
-        return 0
-    of_day = "good = ? AND place = ? AND date = ?"
-    db.executemany(f"DELETE FROM prices WHERE {of_day} AND position = ?", (r[:4] for r in rows))
+        return
     # A day's first position must stay taken, or the next load would not see the day's other rows.
     days = {row[:3] for row in rows}
-    db.executemany(f"UPDATE OR IGNORE prices SET position = 0 WHERE {of_day}", days)
+    db.executemany(f"UPDATE OR IGNORE prices SET position = 0 WHERE {_OF_DAY}", days)
     db.executemany(
         "DELETE FROM series WHERE good = ?1 AND place = ?2"
         " AND NOT EXISTS (SELECT 1 FROM prices WHERE good = ?1 AND place = ?2)",
@@ -116,4 +146,3 @@ def _delete(db: Connection, rows: list[_Row]) -> int:
         db.executemany(sql, [(count, number) for number, count in counts.items()])
     # What is cached of prices goes by the last bulletin.
     db.execute("INSERT INTO bulletins (source, read_at) VALUES ('', ?)", (stamp(),))
-    return len(rows)

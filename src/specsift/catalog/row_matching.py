@@ -5,7 +5,7 @@ ones as `NAME (2)`, `NAME (3)`. That is the `site` of their rows, and begins the
 keeps its name when a table of another name updates it, and has its supplier's if that is given.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from sqlite3 import Connection
 
 from msgspec import Struct
@@ -46,7 +46,7 @@ class RowMatcher:
         file: CatalogFile,
         domain: Domain,
         table: str,
-        taken: Container[str] = (),
+        taken: Collection[str] = (),
         supplier: str | None = None,
     ) -> None:
         self._file = file
@@ -131,7 +131,7 @@ class RowMatcher:
                 sellers.rename(db, name, supplier, self._domain)
                 loaded.clear()
             return SellerList(supplier, supplier)
-        if not name and (continued := sellers.continued(db, rows, stored)):
+        if not name and (continued := sellers.continued(db, rows, {*stored, *self._taken})):
             return continued
         untouched = (o.name for o in overlaps if not o.agreeing and not o.contradicting)
         name = name or next(untouched, None) or next(n for n in names if n not in stored)

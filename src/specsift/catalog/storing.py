@@ -119,6 +119,19 @@ def remove(db: Connection, sources: Iterable[int], domain: Domain) -> None:
     reindex(db, products | {links.renumber(db, product) for product in products}, domain)
 
 
+def put_back(db: Connection, earlier: StoredSource, domain: Domain) -> None:
+    """Make a source what it was before a reading."""
+    (now,) = source_rows.load(db, "id", earlier.id)
+    earlier = replace(earlier, product=now.product, edits=now.edits)
+    source_rows.update(db, now, earlier)
+    if now.record.specs != earlier.record.specs:
+        db.execute("DELETE FROM copies WHERE source = ?", (now.id,))
+    addresses = [(address, now.id) for address in {earlier.place, earlier.origin}]
+    db.executemany("INSERT OR IGNORE INTO addresses VALUES (?, ?)", addresses)
+    links.label(db, SourceIdentity.of(earlier))
+    reindex(db, links.regroup(db, now.product), domain)
+
+
 def reindex(db: Connection, products: Iterable[int], domain: Domain) -> None:
     """Derive anew what these products are found by. One may have ceased to be."""
     for product in products:

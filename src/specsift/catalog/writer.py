@@ -42,10 +42,14 @@ _GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 
 class Lists(NamedTuple):
-    """What the user says of a run's tables: whose they are, and that they hold only some rows."""
+    """What the user says of a run's tables: whose they are, and that they hold only some rows.
+
+    `others` names the uploads that came with them, which are not the same lists.
+    """
 
     supplier: str | None = None
     partial: bool = False
+    others: tuple[str, ...] = ()
 
 
 def catalogued(
@@ -101,7 +105,7 @@ class CatalogWriter:
         self._crawl = crawl
         self._tables: dict[str, _Table] = {}
         # Two files that are uploaded together under one name are two lists.
-        self._uploaded_lists: set[str] = set()
+        self._uploaded_lists = set(lists.others if lists else ())
 
     def passing(self, records: Iterable[R]) -> Generator[R, None, None]:
         """The records as `store` gives them. No lock is held while the next one is awaited."""

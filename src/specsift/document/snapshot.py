@@ -7,6 +7,7 @@ a style or a script. So it can load and run nothing, and what the page hid in ta
 import re
 from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import islice
 from typing import NamedTuple
 
 from turbohtml import Element, Text
@@ -36,6 +37,8 @@ _UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _PLAIN_PATH = re.compile(r"/html(?:/(?:[\w-]+|\*\[name\(\)='[^']+'\])(?:\[\d+\])?)+")
 # Between a key and its value there is at most a tooltip, or the values of other models.
 _KEY_REACH = 400
+# Without an element to go by, no more than a unit or a colon.
+_NEAR = 12
 
 
 class Highlight(NamedTuple):
@@ -49,9 +52,12 @@ class Highlight(NamedTuple):
 
 
 class PageSnapshot:
-    """A page with marks on those of the spots that it still shows."""
+    """A page with marks on those of the spots that it still shows.
 
-    def __init__(self, page: Page, spots: Iterable[Highlight]) -> None:
+    With `anywhere`, a spot that has no element, as one from markup, is sought in all the text.
+    """
+
+    def __init__(self, page: Page, spots: Iterable[Highlight], anywhere: bool = False) -> None:
         # The markup, and the texts. Places count the texts' characters, but for white space.
         self._parts: list[str | tuple[str, int]] = []
         self._letters: list[str] = []
@@ -65,6 +71,8 @@ class PageSnapshot:
         for spot, element in found:
             if element in self._extents:
                 self._place(spot, *self._extents[element])
+            elif anywhere:
+                self._seek(spot)
 
     def html(self) -> str:
         """What goes into the copy's `body`."""
@@ -101,6 +109,14 @@ class PageSnapshot:
         self._parts.append((text, self._length) if letters else " ")
         self._letters.append(letters)
         self._length += len(letters)
+
+    def _seek(self, spot: Highlight) -> None:
+        """Mark a value that follows its key, or that the page has only once."""
+        key, value = (re.escape("".join(text.split())) for text in (spot.key, spot.value))
+        keyed = re.search(f"{key}.{{0,{_NEAR}}}?{value}", self._text) if key else None
+        alone = list(islice(re.finditer(value, self._text), 2))
+        if found := keyed or (alone[0] if len(alone) == 1 else None):
+            self._place(spot, *found.span())
 
     def _place(self, spot: Highlight, start: int, end: int) -> None:
         key, value = "".join(spot.key.split()), "".join(spot.value.split())

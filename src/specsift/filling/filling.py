@@ -1,15 +1,17 @@
 """`specsift.fill`: any kind of sheet to its `Filling`, or a frame to a filled frame."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any, BinaryIO
 
+from msgspec.structs import replace
+
 from specsift.batch.session import Session
 from specsift.errors import UsageError
 from specsift.filling.run import Plan, Run
-from specsift.filling.sheet import UserSheet
+from specsift.filling.sheet import UserRow, UserSheet
 from specsift.filling.sheet_files import SheetFile, read_sheet_file
 from specsift.normalize.headings import Column
 from specsift.publish.formats import format_of
@@ -27,14 +29,18 @@ class Filling:
     def __init__(
         self, session: Session, sheet: UserSheet, plan: Plan, file: SheetFile | None = None
     ) -> None:
-        self._start = partial(Run, session, sheet, plan)
+        self._start = partial(Run, session, plan=plan)
         self._domain = session.domain
-        self._run, self._sheet, self._file = self._start(), sheet, file
+        self._run, self._sheet, self._file = self._start(sheet), sheet, file
         #: Called for each product of the sources that is read before the first row is known.
         self.on_source: Callable[[], object] = lambda: None
 
     def __iter__(self) -> Iterator[Filled]:
-        self._run = self._start()
+        return self.records_of(self._sheet.rows)
+
+    def records_of(self, rows: Sequence[UserRow]) -> Generator[Filled, None, None]:
+        """A pass over these rows, in place of the sheet's own."""
+        self._run = self._start(replace(self._sheet, rows=rows))
         self._run.on_source = self.on_source
         with closing(self._run.records()) as records:
             yield from records
@@ -89,8 +95,10 @@ def fill(session: Session, sheet: Any, plan: Plan, pins: Mapping[str, str], tab:
     domain = session.domain
     if isinstance(sheet, str | os.PathLike | Html):
         name = sheet if isinstance(sheet, Html) else os.fsdecode(sheet)
-        file = read_sheet_file(name, domain, pins, tab, plan.encoding)
+        file = read_sheet_file(name, domain, pins, tab, plan.encoding, plan.read_as)
         return Filling(session, file.sheet, plan, file)
+    if plan.read_as:
+        raise UsageError("read_as is for a file's headings; rename these columns themselves")
     if isinstance(sheet, list | tuple | Mapping | type):
         from specsift.filling.schemas import schema_sheet
 

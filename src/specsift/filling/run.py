@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from hashlib import sha256
@@ -40,6 +40,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     encoding: str | None = None
     state: str | os.PathLike[str] | None = None
     restart: bool = False
+    read_as: Mapping[str, str] = {}
 
 
 class Run:
@@ -176,7 +177,7 @@ class Run:
         for n, (at, column) in enumerate(zip(sheet.places, sheet.columns, strict=True)):
             name = sheet.names[at]
             if at in row.given:
-                values[name] = _given_value(row.given[at], column, self._session)
+                values[name] = given_value(row.given[at], column, self._session)
             elif sources:
                 cell = merged([source.cells[n] for source in sources], len(own) * is_own)
                 if cell.chosen:
@@ -256,7 +257,7 @@ class _OwnSources:
         return sha256(f"{self._asked}{key!a}{changed}".encode()).hexdigest()
 
 
-def _given_value(text: str, column: Column, session: Session) -> CellValue:
+def given_value(text: str, column: Column, session: Session) -> CellValue:
     """A cell that the user filled, as a number or an answer if it plainly is one."""
     domain = session.domain
     if column.kind in ("text", "choice"):

@@ -75,20 +75,22 @@ def user_sheet(
     *,
     allowed: Mapping[int, tuple[str, ...]] = {},
     folder: str = "",
+    read_as: Mapping[str, str] = {},
 ) -> UserSheet:
     """The sheet of some rows, of which the first has the headings. Raises `UsageError`.
 
     `allowed` has the drop-downs' values by place. A row's path may be relative to `folder`.
+    `read_as` has other wordings for headings; a blank one leaves its column alone.
     """
     words, (top, *body) = domain.words, rows
     names = {at: top.cells[at] for at in top.filled()}
-    texts = {at: text.strip() for at, text in names.items()}
+    texts = {at: read_as.get(text.strip(), text).strip() for at, text in names.items()}
     last = top.number
     if body and all(is_unit(text, words) for text in body[0].filled().values()):
         texts |= {
             at: f"{texts[at]} ({u.strip('()[]')})"
             for at, u in body[0].filled().items()
-            if at in texts
+            if at in texts and names[at].strip() not in read_as
         }
         last = body.pop(0).number
     body = [row for row in body if not _is_aside(row, top, words)]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -34,11 +35,40 @@ class SheetFile(Struct, frozen=True):
     xlsx: bytes | None = None
 
 
+class Tab(NamedTuple):
+    """A file's bytes, its table to fill with that one's rows, and the names of all its tabs."""
+
+    content: bytes
+    table: Table
+    rows: list[SheetRow]
+    tabs: list[str]
+
+
 def read_sheet_file(
-    file: str | Html, domain: Domain, pins: Mapping[str, str], tab: str | None, encoding: str | None
+    file: str | Html,
+    domain: Domain,
+    pins: Mapping[str, str],
+    tab: str | None,
+    encoding: str | None,
+    read_as: Mapping[str, str] = {},
 ) -> SheetFile:
     """The sheet named `tab`, or else the one with the plainest headings. Raises `UsageError`."""
-    words = domain.words
+    content, table, rows, _ = read_tab(file, tab, encoding, domain.words)
+    top = heading_row(rows, domain.words)[0]
+    for row in rows[top:]:
+        if slipped := slip_in(table, row, len(rows[top].cells)):
+            raise UsageError(str(slipped))
+    allowed: dict[int, tuple[str, ...]] = {}
+    xlsx, body = None, rows[top:]
+    if table.sheet is not None and (part := _part(content, table.sheet)):
+        xlsx, (allowed, body) = content, _dropdowns_and_formulas(content, table, part, body)
+    folder = os.path.dirname(file) if isinstance(file, str) else ""
+    sheet = user_sheet(body, domain, pins, allowed=allowed, folder=folder, read_as=read_as)
+    return SheetFile(sheet, table, rows, xlsx)
+
+
+def read_tab(file: str | Html, tab: str | None, encoding: str | None, words: Words) -> Tab:
+    """As `read_sheet_file`, before any heading is understood."""
     try:
         with open_stream(file) as stream:
             name, content = stream.name, stream.body.read(MAX_WORKBOOK_BYTES + 1)
@@ -48,19 +78,8 @@ def read_sheet_file(
             tables = [(t, _rows(t)) for t in tables_in(stream, _is_heading, encoding, words=words)]
     except InputError as error:
         raise UsageError(str(error)) from None
-    table, rows = _chosen(tables, tab, name, words)
-    top = heading_row(rows, words)[0]
-    for row in rows[top:]:
-        if slipped := slip_in(table, row, len(rows[top].cells)):
-            raise UsageError(str(slipped))
-    allowed: dict[int, tuple[str, ...]] = {}
-    xlsx, body = None, rows[top:]
-    if table.sheet is not None and (part := _part(content, table.sheet)):
-        xlsx, (allowed, body) = content, _dropdowns_and_formulas(content, table, part, body)
-    folder = os.path.dirname(file) if isinstance(file, str) else ""
-    return SheetFile(
-        user_sheet(body, domain, pins, allowed=allowed, folder=folder), table, rows, xlsx
-    )
+    tabs = [table.sheet for table, rows in tables if table.sheet and rows]
+    return Tab(content, *_chosen(tables, tab, name, words), tabs)
 
 
 def _rows(table: Table) -> list[SheetRow]:

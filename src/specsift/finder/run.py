@@ -3,10 +3,11 @@
 import os
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from dataclasses import replace as with_changes
+from queue import SimpleQueue
 from typing import TypeVar, cast
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 from specsift.batch.session import Session
 from specsift.batch.state import ResumeFile
 from specsift.document import Page
-from specsift.errors import UsageError, unexpected
+from specsift.errors import Stopped, UsageError, unexpected
 from specsift.finder.options import FindOptions
 from specsift.finder.search import Finder, missing, shown
 from specsift.finder.site import PageCache
@@ -22,6 +23,7 @@ from specsift.normalize.products import typed
 from specsift.normalize.terms import fold_name
 from specsift.readers import read_product
 from specsift.records import Found, Missing, Product, Query
+from specsift.sources.http.options import FetchOptions
 from specsift.sources.lists import read_queries
 from specsift.sources.locale import Locale
 
@@ -63,14 +65,16 @@ def find_all(
     )
     if wrong := [row for row in rows if not isinstance(row, Query)]:
         raise UsageError(f"{wrong[0]!r:.40} is no query; write specsift.Query(producer, product)")
-    options, fetch = options or FindOptions(), session.fetch
-    locale = Locale.parse(options.locale)
-    if not any(name.lower() == "accept-language" for name in fetch.headers):
-        languages = ",".join(dict.fromkeys([locale.tag, locale.language])) + ",*;q=0.5"
-        fetch = with_changes(fetch, headers={**fetch.headers, "Accept-Language": languages})
-    records = _find_all(replace(session, fetch=fetch), rows, state, restart, options)
+    records = _find_all(session, rows, state, restart, options or FindOptions(), in_order=True)
     next(records)  # wrong usage is raised here and now, before the caller opens its output
-    found = cast(Generator[Found | Missing, None, None], records)
+
+    def unnumbered() -> Generator[Found | Missing | None, None, None]:
+        with closing(records):
+            yield None
+            yield from (record for _, record in filter(None, records))
+
+    next(started := unnumbered())
+    found = cast(Generator[Found | Missing, None, None], started)
     if session.db is None:
         return found
     from specsift.catalog.writer import catalogued
@@ -78,13 +82,31 @@ def find_all(
     return catalogued(found, session.db, session.domain)
 
 
+def find_as_completed(
+    session: Session, queries: Sequence[Query], options: FindOptions | None = None
+) -> Generator[tuple[int, Found | Missing], None, None]:
+    """Each query's position and record as soon as its search ends. Nothing is stored."""
+    records = _find_all(session, queries, None, False, options or FindOptions(), in_order=False)
+    with closing(records):
+        yield from filter(None, records)
+
+
+def _in_language(fetch: FetchOptions, locale: Locale) -> FetchOptions:
+    if any(name.lower() == "accept-language" for name in fetch.headers):
+        return fetch
+    languages = ",".join(dict.fromkeys([locale.tag, locale.language])) + ",*;q=0.5"
+    return with_changes(fetch, headers={**fetch.headers, "Accept-Language": languages})
+
+
 def _find_all(
     session: Session,
-    rows: list[Query],
+    rows: Sequence[Query],
     state: Path | None,
     restart: bool,
     options: FindOptions,
-) -> Generator[Found | Missing | None, None, None]:
+    in_order: bool,
+) -> Generator[tuple[int, Found | Missing] | None, None, None]:
+    session = replace(session, fetch=_in_language(session.fetch, Locale.parse(options.locale)))
     db, domain, fetch = session.db, session.domain, session.fetch
     with ExitStack() as stack:
         fetcher = stack.enter_context(session.fetcher())
@@ -116,18 +138,21 @@ def _find_all(
                 found_earlier.add(key_of(row), record)
             return record
 
-        last_use = {key_of(row): number for number, row in enumerate(rows)}
+        numbers: defaultdict[str, list[int]] = defaultdict(list)
+        for number, row in enumerate(rows):
+            numbers[key_of(row)].append(number)
         pending = {key: row for row in rows if (key := key_of(row)) not in (found_earlier or ())}
         searches = stack.enter_context(closing(_SearchPool(pending, search_row, fetch.per_host)))
-        for number, row in enumerate(rows):
-            key = key_of(row)
+        ended = (number for key in searches.as_completed(session.stop) for number in numbers[key])
+        for number in range(len(rows)) if in_order else ended:
+            key = key_of(row := rows[number])
             if found_earlier and key not in pending:
                 record: Found | Missing = found_earlier.get(key)
             else:
-                record = searches.result(key, last_use[key] == number)
+                record = searches.result(key, numbers[key][-1] == number)
             if isinstance(record, Found):
                 record = cast(Found, typed(record, domain))
-            yield replace(record, query=shown(row))
+            yield number, replace(record, query=shown(row))
 
 
 class _SearchPool:
@@ -139,6 +164,7 @@ class _SearchPool:
         self._rows = rows
         self._search = search_row
         self._results = {key: Future[Found | Missing]() for key in rows}
+        self._ended = SimpleQueue[str | None]()
         self._is_open = True
         makers: defaultdict[str, deque[str]] = defaultdict(deque)
         for key, row in rows.items():
@@ -156,6 +182,15 @@ class _SearchPool:
             del self._results[key]
         return record
 
+    def as_completed(self, stop: Future[None] | None) -> Iterator[str]:
+        """The keys as their searches end. A stop does not wait for an engine that hangs."""
+        if stop:
+            stop.add_done_callback(lambda _: self._ended.put(None))
+        for _ in self._rows:
+            if (key := self._ended.get()) is None:
+                raise Stopped
+            yield key
+
     def close(self) -> None:
         self._is_open = False
 
@@ -167,6 +202,7 @@ class _SearchPool:
                     future.set_result(self._search(self._rows[key]))
                 except BaseException as error:
                     future.set_exception(error)
+                self._ended.put(key)
 
     def _drain(self, queue: deque[T]) -> Iterator[T]:
         while self._is_open:

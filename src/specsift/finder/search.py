@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 
 from specsift.errors import InputError
 from specsift.finder.makers import MakerSites
+from specsift.finder.model_match import DOUBTFUL
 from specsift.finder.options import FindOptions
 from specsift.finder.site import PageCache, Site
 from specsift.finder.site_search import SearchResult, SiteSearch
@@ -125,8 +126,13 @@ def _record(
             notes.append("This looks like an article or a support page, not the product's own.")
         fields = asdict(replace(product, notes=(*product.notes, *notes)))
         candidates = _ranked(whole, best.candidate)
+        is_bare = not (product.specs or product.variants)
         return Found(
-            **fields, query=shown(query), matched=best.match.matched, candidates=candidates
+            **fields,
+            query=shown(query),
+            matched=best.match.matched,
+            doubtful=is_bare or best.is_off_topic or best.match.strength <= DOUBTFUL,
+            candidates=candidates,
         )
     nearest = ModelName(query.product, query.producer).nearest(whole.names, _NEAREST)
     error = whole.errors[0] if whole.errors else _not_found(query, searched, nearest, rendered)

@@ -17,11 +17,17 @@ from specsift.catalog.verdicts import ReviewedPair
 from specsift.normalize.conversion import number_text, unit_text, wording
 from specsift.publish.comparison import STOCK_WORDS
 from specsift.records import Product, Spec
+from specsift.web.advice import in_workbench_terms
 from specsift.web.guard import is_admitted
 from specsift.web.services.context import AppContext
 
 # What fits on one line under a product's name.
 _HIGHLIGHTS, _HIGHLIGHT_CHARS = 4, 32
+# Without `allow-scripts` nothing in a copy runs. The origin lets the workbench reach into it.
+_COPY_POLICY = (
+    "sandbox allow-same-origin; default-src 'none'; style-src 'self'; form-action 'none';"
+    " base-uri 'none'; frame-ancestors 'self'"
+)
 _RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")
 
 
@@ -40,6 +46,13 @@ def view(request: Request, name: str, status: int = HTTPStatus.OK, **values: Any
     catalogue = os.path.basename(request.app.state.context.db) if is_admitted(request) else None
     has_token = bool(request.app.state.options.token)
     return HTMLResponse(template.render(catalogue=catalogue, has_token=has_token, **values), status)
+
+
+def page_copy(request: Request, body: str, language: str | None) -> HTMLResponse:
+    """A `PageSnapshot`'s markup, for a frame."""
+    response = view(request, "copy", body=body, language=language)
+    response.headers["Content-Security-Policy"] = _COPY_POLICY
+    return response
 
 
 def see(path: str) -> RedirectResponse:
@@ -75,7 +88,7 @@ def _place(source: str) -> str:
 def _sentence(message: str) -> str:
     """An error's line as it stands in a page. One that opens with a file or an address is kept."""
     first = message.partition(" ")[0]
-    text = message.replace(UPLOAD, "")
+    text = in_workbench_terms(message).replace(UPLOAD, "")
     return (text[:1].upper() + text[1:] if first.isalpha() else text).rstrip(".") + "." * (
         not text.endswith("?")
     )

@@ -64,7 +64,7 @@ class Server:
             time.sleep(_GRACE_SECONDS)
 
     def close(self) -> None:
-        """Stop listening, and stop what runs in the background. A crawl can be taken up again."""
+        """Stop listening, and stop what runs in the background. Those jobs can be resumed."""
         self._server.should_exit = True
         self._thread.join()
         self._stack.close()
@@ -90,7 +90,7 @@ def serve(
     """
     require("web", "serve", *_EXTRA)
     from specsift.web.app import application
-    from specsift.web.jobs import Jobs
+    from specsift.web.jobs.queue import Jobs
 
     options, find = options or ServeOptions(), find or FindOptions()
     Locale.parse(find.locale)

@@ -58,3 +58,26 @@ CREATE TABLE list_rows (
 CREATE INDEX list_rows_by_edition ON list_rows (edition);
 INSERT INTO list_rows SELECT id, min(id) OVER (PARTITION BY site), NULL FROM sources
 WHERE kind = 'row';
+
+-- What each of the workbench's jobs stored, so that it can be undone.
+CREATE TABLE journal_sources (
+    id INTEGER PRIMARY KEY,
+    run TEXT NOT NULL,
+    source INTEGER NOT NULL,
+    earlier BLOB,  -- JSON: the source as the run found it; null if the run added it
+    read_at TEXT NOT NULL,  -- as the run left it
+    last_change INTEGER NOT NULL,  -- the highest id in history before the run came to it
+    verdicts INTEGER NOT NULL,  -- how many it had by then
+    edition INTEGER,  -- and its row of list_rows
+    file TEXT,
+    UNIQUE (run, source)
+);
+CREATE INDEX journal_sources_by_source ON journal_sources (source);
+CREATE TABLE journal_bulletins (
+    run TEXT NOT NULL,
+    bulletin INTEGER NOT NULL,
+    PRIMARY KEY (run, bulletin)
+) WITHOUT ROWID;
+-- The rows of prices that a run replaced or withdrew, each as a JSON array.
+CREATE TABLE journal_prices (run TEXT NOT NULL, bulletin INTEGER NOT NULL, earlier TEXT NOT NULL);
+CREATE INDEX journal_prices_by_run ON journal_prices (run);

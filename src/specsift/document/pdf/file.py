@@ -21,14 +21,14 @@ MAX_SCANNED_PAGES, _SECONDS_PER_SCAN, _SCAN_MEMORY = 40, 120, 2 * 2**30
 # A scanner may stamp a date or its own name on each page.
 _STAMP = 40
 # PDFium may be used by one thread at a time, even for different documents.
-_PDFIUM = threading.Lock()
+PDFIUM = threading.Lock()
 
 
 def read_pdf(content: bytes, source: str) -> Pdf:
     """The document. Raises `InputError` if it is damaged, locked, too large or without text."""
     import pypdfium2 as pdfium
 
-    with _PDFIUM:
+    with PDFIUM:
         try:
             with closing(pdfium.PdfDocument(content)) as document:
                 title, author = (_declared(document, key) for key in ("Title", "Author"))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from specsift.filling.candidates.candidate import Candidate
 from specsift.filling.numbers import Number
 from specsift.filling.passages import Passage
+from specsift.knowledge.units import Units
 from specsift.normalize.axes import axes_named
 from specsift.normalize.conversion import number_text, unit_text
 from specsift.normalize.headings import Column
@@ -104,7 +105,12 @@ def _is_alone(number: Number, passage: Passage, column: Column) -> bool:
 def _converted(number: float, unit: str, passage: Passage, column: Column) -> CellValue:
     if not column.unit:
         return f"{number_text(tidy(number))} {unit_text(unit)}"
-    exact = passage.document.domain.units.convert(number, unit, column.unit)
+    return in_unit(number, unit, column.unit, passage.document.domain.units)
+
+
+def in_unit(number: float, unit: str, wanted: str, units: Units) -> CellValue:
+    """A number in another unit of its dimension, to as many digits as a cell keeps."""
+    exact = units.convert(number, unit, wanted)
     digits = max(_DIGITS, len(number_text(tidy(number)).strip("-0.")), len(str(int(abs(exact)))))
     return tidy(float(f"{exact:.{digits}g}"))
 

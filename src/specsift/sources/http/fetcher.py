@@ -7,6 +7,7 @@ from collections.abc import Coroutine
 from concurrent.futures import Future
 from typing import Any, Self, TypeVar
 
+from specsift.errors import Stopped
 from specsift.sources.http.addresses import without_credentials
 from specsift.sources.http.browser import Browser
 from specsift.sources.http.client import Hosts, HttpClient
@@ -65,11 +66,17 @@ class Fetcher:
     """Fetches a run's URLs all at once, each host at its own pace. Use it in a `with` block.
 
     Any thread may use it. Fetchers of one `pool` share connections and take turns at each host.
-    With `revalidate` the server is asked even about a fresh copy.
+    With `revalidate` the server is asked even about a fresh copy. Once `stop` is done, every
+    request, under way or later, raises `Stopped`.
     """
 
     def __init__(
-        self, options: FetchOptions, pool: ConnectionPool | None = None, *, revalidate: bool = False
+        self,
+        options: FetchOptions,
+        pool: ConnectionPool | None = None,
+        *,
+        revalidate: bool = False,
+        stop: Future[None] | None = None,
     ) -> None:
         self.options = options
         self._pool = pool or ConnectionPool()
@@ -78,6 +85,8 @@ class Fetcher:
         self._under_way: set[asyncio.Task[Any]] = set()
         self._is_open = True
         self._lock = threading.Lock()
+        self._stop = stop or Future()
+        self._stop.add_done_callback(self._interrupt)
 
     def submit(
         self, url: str, *, named: str | None, max_bytes: int = MAX_BYTES
@@ -125,10 +134,23 @@ class Fetcher:
 
     async def _track(self, work: Coroutine[Any, Any, T]) -> T:
         """Only these tasks are cancelled at the end: the browser needs its own to shut down."""
+        if self._stop.done():
+            work.close()
+            raise Stopped
         if task := asyncio.current_task():
             self._under_way.add(task)
             task.add_done_callback(self._under_way.discard)
-        return await work
+        try:
+            return await work
+        except asyncio.CancelledError:
+            if self._stop.done():
+                raise Stopped from None
+            raise
+
+    def _interrupt(self, _: Future[None]) -> None:
+        with self._lock:
+            if self._is_open:
+                asyncio.run_coroutine_threadsafe(self._cancel(), self._connections.loop)
 
     async def _fetch(self, url: str, named: str | None, max_bytes: int) -> Response:
         response = await self._client.fetch(url, named, max_bytes)

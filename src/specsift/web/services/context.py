@@ -5,6 +5,7 @@ import os
 from msgspec import Struct
 from msgspec.structs import replace
 
+from specsift.api.client import Client, client_of
 from specsift.batch.reading import PartReader
 from specsift.batch.session import Session
 from specsift.catalog import Catalog
@@ -24,6 +25,11 @@ class AppContext(Struct, frozen=True, kw_only=True):
     def db(self) -> str:
         """The catalogue's path."""
         return os.fspath(self.session.required_db)
+
+    @property
+    def client(self) -> Client:
+        """The same calls as the command makes."""
+        return client_of(self.session)
 
     @property
     def unstored(self) -> Session:

@@ -1,12 +1,20 @@
-// Dropping files on the box, and following the jobs.
+// Adding without leaving the page, and following the jobs.
+import { follower, isTooLarge, patch, problemOf, refuse, send } from "./jobs.js";
 import { load, say } from "./page.js";
 
-const POLL_MS = 600;
 const box = document.getElementById("box");
 const jobs = document.getElementById("jobs");
-let poll;
+// Counts the forms' answers, as a poll that began before one has older news.
+let answers = 0;
 
-// Only what has changed is replaced, so that the stop button keeps its focus.
+const follow = follower(async () => {
+  const before = answers;
+  const page = await load("/jobs");
+  if (!page?.getElementById("jobs")) return null;
+  return before !== answers || show(page);
+});
+
+// Gives whether a job is under way.
 function show(page) {
   const fresh = [...page.querySelectorAll(".job")];
   for (const old of [...jobs.children]) if (!page.getElementById(old.id)) old.remove();
@@ -20,65 +28,48 @@ function show(page) {
       say(`${job.querySelector(".badge").textContent}: ${job.querySelector("h2").textContent}`);
     }
     old.toggleAttribute("data-active", "active" in job.dataset);
-    for (const part of job.querySelectorAll("[data-part]")) {
-      const was = old.querySelector(`[data-part=${part.dataset.part}]`);
-      if (!was.isEqualNode(part)) was.replaceWith(part);
-    }
+    patch(old, job);
   }
   if (fresh.length) document.getElementById("steps")?.remove();
-  follow();
+  return Boolean(jobs.querySelector("[data-active]"));
 }
 
-function follow() {
-  clearTimeout(poll);
-  if (!jobs.querySelector("[data-active]")) return;
-  poll = setTimeout(async () => {
-    const page = await load("/jobs");
-    if (page) show(page);
-  }, POLL_MS);
-}
-
-function refuse(message) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert" });
-  notice.textContent = message;
-  document.getElementById("refusal").replaceChildren(...(message ? [notice] : []));
-}
-
-box.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const body = new FormData(box);
-  const size = [...box.elements.files.files].reduce((sum, file) => sum + file.size, 0);
-  box.elements.files.value = "";
-  if (size > box.dataset.limit * 2 ** 20) {
-    return refuse(`The upload is over ${box.dataset.limit} MB; send less at a time.`);
-  }
-  box.ariaBusy = "true";
-  const page = await load(box.action, { method: "POST", body });
-  box.ariaBusy = null;
+async function submit(form, submitter) {
+  const page = await send(form, submitter);
   if (!page) return;
-  const problem = page.querySelector("[role=alert]");
-  refuse(problem?.textContent);
-  if (!problem) box.elements.text.value = "";
-  if (page.getElementById("jobs")) show(page);
-});
-
-box.elements.files.addEventListener("change", () => box.requestSubmit());
-
-jobs.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const page = await load(event.target.action, { method: "POST" });
-  if (page) show(page);
-});
-
-for (const name of ["dragover", "dragleave", "drop"]) {
-  addEventListener(name, (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    box.classList.toggle("is-dragging", name === "dragover");
-    if (name !== "drop") return;
-    box.elements.files.files = event.dataTransfer.files;
-    box.requestSubmit();
-  });
+  answers++;
+  const sheet = page.getElementById("columns");
+  if (sheet) return location.assign(sheet.getAttribute("action"));
+  const problem = problemOf(page);
+  if (box.contains(form)) {
+    refuse(problem);
+    if (!problem) for (const field of form.querySelectorAll("[name=text], [name=model]")) field.value = "";
+  } else if (problem) {
+    say(problem);
+  }
+  if (page.getElementById("jobs") && show(page)) follow();
 }
 
-follow();
+// A second click while the first is under way does nothing.
+document.querySelector("main").addEventListener("submit", async (event) => {
+  const form = event.target;
+  event.preventDefault();
+  if (form.ariaBusy || isTooLarge(form)) return;
+  form.ariaBusy = "true";
+  await submit(form, event.submitter);
+  form.ariaBusy = null;
+});
+
+box.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+});
+
+// Files are looked at, and a changed answer shows its effect. Neither starts anything.
+addEventListener("change", async ({ target }) => {
+  if (target.form.matches(".order")) return submit(target.form);
+  if (target.type !== "file" || isTooLarge(target.form)) return;
+  await submit(target.form);
+  jobs.querySelector(".order")?.scrollIntoView({ block: "nearest" });
+});
+
+if (jobs.querySelector("[data-active]")) follow();

@@ -14,7 +14,7 @@ from specsift.catalog.query import AllOf
 from specsift.catalog.reviews import Review
 from specsift.document.snapshot import Highlight, PageSnapshot
 from specsift.errors import InputError, UsageError
-from specsift.web.rendering import Context, see, view
+from specsift.web.rendering import Context, page_copy, see, view
 from specsift.web.services import checking, lessons
 
 router = APIRouter(prefix="/check")
@@ -22,11 +22,6 @@ router = APIRouter(prefix="/check")
 Text = Annotated[str, Form()]
 
 _QUEUE = 30
-# Without `allow-scripts` nothing in the copy runs. The origin lets the workbench reach into it.
-_COPY_POLICY = (
-    "sandbox allow-same-origin; default-src 'none'; style-src 'self'; form-action 'none';"
-    " base-uri 'none'; frame-ancestors 'self'"
-)
 
 
 @router.get("")
@@ -81,10 +76,7 @@ def copy(request: Request, context: Context, source: str, teach: str | None = No
                 Highlight(f"new-{n}", "new", s.where or "", s.key, s.value)
                 for n, s in enumerate(gained)
             ]
-    body = PageSnapshot(page, spots).html()
-    response = view(request, "copy", body=body, language=review.entry.record.language)
-    response.headers["Content-Security-Policy"] = _COPY_POLICY
-    return response
+    return page_copy(request, PageSnapshot(page, spots).html(), review.entry.record.language)
 
 
 @router.post("/{source}/pairs")

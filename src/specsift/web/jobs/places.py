@@ -1,0 +1,87 @@
+"""The place of a cell's value: on a copy of its page, on a PDF's page, or in a table's row."""
+
+import os
+import re
+from contextlib import closing, suppress
+from typing import Literal, NamedTuple
+
+from specsift.batch.failures import name_of
+from specsift.batch.parts import parts_of
+from specsift.catalog.addresses import UPLOAD, site_of
+from specsift.document.pdf.pictures import PageSpots, spots_on_page
+from specsift.errors import InputError
+from specsift.isolation import isolated
+from specsift.records import Evidence, Html, Product
+from specsift.sources.content import is_pdf, unpacked
+from specsift.sources.files import read_file
+from specsift.web.jobs.job import Job
+from specsift.web.jobs.store import JobStore
+from specsift.web.services.context import AppContext
+
+_PDF_PAGE = re.compile(r"page (\d{1,4})\b")
+
+
+class Place(NamedTuple):
+    """How to show a document: as a page, as `page` of a PDF with its `spots`, or as a `row`."""
+
+    kind: Literal["page", "pdf", "row"]
+    page: int = 1
+    spots: PageSpots | None = None
+    row: Product | None = None
+
+
+def place_of(document: Html | Product | None, evidence: Evidence | None) -> Place | None:
+    """Where the evidence stands in a document, or without any its beginning."""
+    if not isinstance(document, Html):
+        return Place("row", row=document) if document else None
+    content = document.content
+    if isinstance(content, str) or not is_pdf(content):
+        return Place("page")
+    named = _PDF_PAGE.match(evidence.where or "") if evidence else None
+    page = int(named[1]) if named else 1
+    sought = (evidence.key or "", evidence.value) if evidence else ("", "")
+    with suppress(InputError):
+        return Place(
+            "pdf",
+            page,
+            isolated(document.name, len(content), spots_on_page, content, page, *sought),
+        )
+    return None
+
+
+def document_of(
+    source: str, job: Job, store: JobStore, context: AppContext
+) -> Html | Product | None:
+    """A source among the job's uploads and pages, or the catalogue's. Nothing is fetched."""
+    with suppress(InputError):
+        found = _uploaded(source, job, store, context) or store.page(job, source)
+        if not found and job.order.uses_catalogue:
+            found = _catalogued(source, context)
+        return unpacked(found) if isinstance(found, Html) else found
+    return None
+
+
+def _uploaded(source: str, job: Job, store: JobStore, context: AppContext) -> Html | Product | None:
+    """A file, or the member or row of one, whose name begins with the file's."""
+    folder = store.folder(job)
+    for name in sorted(filter(source.startswith, job.order.files), key=len, reverse=True):
+        path, words = str(folder / name), context.domain.words
+        with closing(parts_of([path], encoding=job.order.encoding, words=words)) as parts:
+            for part in parts:
+                if name_of(part) == path + source.removeprefix(name):
+                    found = read_file(part) if isinstance(part, str) else part
+                    return found if isinstance(found, Html | Product) else None
+    return None
+
+
+def _catalogued(source: str, context: AppContext) -> Html | Product | None:
+    """The kept copy, the file that a command read, or else the record as it is stored."""
+    with context.open() as catalog:
+        if not (entry := catalog.read_from(source)):
+            return None
+        if copy := catalog.copies.of(entry):
+            return copy
+    is_file = entry.kind == "page" and not site_of(source) and not source.startswith(UPLOAD)
+    if is_file and os.path.isabs(entry.origin) and os.path.isfile(entry.origin):
+        return read_file(entry.origin)
+    return entry.record
