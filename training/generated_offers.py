@@ -46,6 +46,13 @@ def _page(draw):
         brand_line, brand = f"<p>{_listed(draw, 'labels', 'brand')}: {maker}</p>", maker
     elif way < 0.3:
         item["brand"] = brand = maker
+    elif way > 0.8:  # Nothing but its place says that a first word is a brand.
+        name, brand = draw.choice([name, f"{_word(draw)} {name}"]), ""
+    elif way > 0.65:
+        brand = draw.choice(draw.choice([*shipped_words().table("brands", "known").values()]))
+        name = (
+            draw.choice(["", "", "2021 ", "Men's ", f"{draw.choice(_THINGS)} "]) + f"{brand} {name}"
+        )
     elif way < 0.34:  # An accessory is not of the brand that it fits.
         fitted = draw.choice(shipped_words().table("brands", "known")["electronics"])
         name, brand = f"Cover {draw.choice(['for', 'für', 'pour'])} {fitted} {_word(draw)}", ""
@@ -66,7 +73,7 @@ def _page(draw):
         "sku": [sku],
         "stock": stock,
     }
-    if brand is not None:  # Real pages must teach whether a first word is a brand.
+    if brand is not None:
         answers["brand"] = [brand or None]
     return f'<html lang="en"><meta charset="utf-8">{head}<body>{body}'.encode(), answers
 
@@ -142,6 +149,8 @@ def _prices(draw, offer):
     elif way < 0.4:  # Markup that is stale, or has the former price.
         lines = [f'<p class="price">{form.format(price)}</p>', *formers[: draw.randrange(2)]]
         offer["price"] = f"{price * Decimal(higher):.2f}"
+    elif way < 0.43:  # Where nothing tells two amounts apart, the first is the price.
+        lines = [line(1, after=form.format(price * Decimal(draw.choice([lower, lower, higher]))))]
     elif way < 0.9:
         lines += draw.sample(formers + fees + 2 * conditional, draw.choice([1, 1, 2]))
         draw.shuffle(lines)

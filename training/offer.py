@@ -136,10 +136,15 @@ def load(folder, labels):
         extra = {"brand": brands[label["file"]]} if label["file"] in brands else {}
         answers = own_answers(subject) | unjudged_answers(label, subject) | extra | stated
         yield Example(page, label["family"], answers, weight, (*stated, *extra))
-        if (bare := _MARKUP.sub(b" ", html)) != html:
+        if (bare := without_markup(html)) != html:
             if "stock" in answers and "stock" not in stated:
                 answers = answers | {"stock": [*answers["stock"], None]}
             yield Example(Page(bare, page.source), label["family"], answers, weight * HIDDEN_WEIGHT)
+
+
+def without_markup(html):
+    """A page without its JSON-LD, Microdata, RDFa and OpenGraph prices."""
+    return _MARKUP.sub(b" ", html)
 
 
 def labelled_answers(label):
@@ -206,8 +211,10 @@ def candidate_lists(name, example):
         return [*price_candidates(subject)]
     if name == "stock":
         return [stock_candidates(subject, read_offer(subject).price is not None)]
-    find = sku_candidates if name == "sku" else brand_candidates
-    return [find(page, subject, find_labelled(subject.vicinity, example.specs))]
+    labelled = find_labelled(subject.vicinity, example.specs)
+    if name == "sku":
+        return [sku_candidates(page, subject, labelled)]
+    return [brand_candidates(page, subject, labelled, read_offer(subject).price is not None)]
 
 
 def cases_of(name, example):
@@ -241,10 +248,10 @@ def value_of(name, example):
     subject = find_subject(example.page)
     if name == "name":
         return subject.name
-    if name in ("sku", "brand"):
-        choice = getattr(read_identity(example.page, subject, example.specs), name)
-        return choice and choice.value
     offer = read_offer(subject)
+    if name in ("sku", "brand"):
+        choice = getattr(read_identity(example.page, subject, offer, example.specs), name)
+        return choice and choice.value
     if name == "price":
         return offer.price and Decimal(offer.price)
     return offer.availability and Stock(offer.availability, offer.backorder)
@@ -283,6 +290,12 @@ def train(name, examples, show_errors=False):
     )
 
 
+def save_judges(path):
+    """Write the choosers that are in force."""
+    saved = {name: chooser.weights for name, chooser in judges().items()}
+    path.write_text(json.dumps(saved, indent=0) + "\n", "utf-8")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
@@ -298,8 +311,7 @@ def main():
     examples = [*load(options.corpus / "specs", labels), *generated(GENERATED)]
     for name in options.only:
         train(name, examples, options.errors)
-    saved = {name: chooser.weights for name, chooser in judges().items()}
-    options.output.write_text(json.dumps(saved, indent=0) + "\n", "utf-8")
+    save_judges(options.output)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from specsift.knowledge.domain import load_domain
 from specsift.normalize.headings import read_columns
 from specsift.readers.specs import read_sheet
 from specsift.readers.specs.judge import Judge
+from specsift.scoring.choice import load_choosers
 
 HERE = Path(__file__).parent
 UNITS = {"Weight": "kg", "Power": "W", "Width": "mm", "Voltage": "V", "Capacity": "l"}
@@ -43,8 +44,8 @@ def write_folder(folder, pages):
             print(json.dumps(site | {"family": f"s{number}"} | label), file=labels)
 
 
-def train(script, corpus):
-    weights = corpus / "weights.npz"
+def train(script, corpus, name="weights.npz"):
+    weights = corpus / name
     line = [sys.executable, HERE / script, corpus, "--output", weights]
     subprocess.run(line, check=True, capture_output=True)
     return weights
@@ -95,3 +96,18 @@ def test_the_judges_of_tables_learn_generated_tables(tmp_path):
     line = [sys.executable, HERE / "tables.py", "--tables", "1500", "--output", tmp_path / "w.npz"]
     printed = subprocess.run(line, check=True, capture_output=True, text=True).stdout
     assert [float(line.split()[1]) > 0.85 for line in printed.splitlines()] == [True, True]
+
+
+def test_the_judges_of_offer_and_kind_learn_generated_pages(tmp_path):
+    page = '<h1>Orla K{0}</h1><p>Brand: Orla</p><s>$1{0}.00</s><p class="price">${0}.00</p>'
+    labels = [
+        {"name": f"Orla K{n}", "shop": {"price": [str(n)], "brand": ["Orla"]}} for n in range(2, 20)
+    ]
+    write_folder(tmp_path / "specs", [(page.format(n), label) for n, label in enumerate(labels, 2)])
+    write_folder(tmp_path / "listings", [])
+
+    offer = load_choosers(train("offer.py", tmp_path, "offer.json"))
+    kinds = load_choosers(train("page_kinds.py", tmp_path, "kinds.json"))
+
+    assert offer["price"].weights["adverse"] < 0 < offer["brand"].weights["from:label brand"]
+    assert kinds["listing"].weights["pairs>=1"] < 0

@@ -6,6 +6,7 @@ write besides, and its entries come first.
 
 import os
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Literal
 
 from specsift.knowledge.words import Words
@@ -28,6 +29,8 @@ def spelling_key(spelling: str) -> str:
 def currencies_of(spelling: str, context: Context = "text", *, words: Words) -> tuple[str, ...]:
     """The ISO 4217 codes that a sign, code or name may mean; none if it is not a currency."""
     key = spelling_key(spelling)
+    if key.lower() not in every_spelling(words):
+        return ()
     tables = [_added("signs", words)]
     if context != "text":
         tables.append(_added("informal", words))
@@ -55,6 +58,16 @@ def trade_spellings(words: Words) -> set[str]:
     """Every sign, code and word that a market's bulletin may quote prices in."""
     every = {*_added("signs", words), *_added("informal", words), *_section("signs")}
     return {spelling for spelling in every if currencies_of(spelling, "trade", words=words)}
+
+
+@cache
+def every_spelling(words: Words) -> frozenset[str]:
+    """In lower case, all that may be a currency somewhere, for telling quickly what is none."""
+    added = (_added(kind, words) for kind in ("signs", "informal", "hundredths"))
+    spellings = "\n".join(
+        chain(*added, _section("signs"), _section("names"), _section("doubtful"), "p")
+    )
+    return frozenset(spellings.lower().split("\n"))
 
 
 def hundredth_of(spelling: str, words: Words) -> tuple[str, ...]:

@@ -1,17 +1,24 @@
-"""Whether a page is a product's, and what it is if not."""
+"""Whether a page is a product's, and what it is if not.
+
+Error pages, bot checks, empty pages and articles say what they are. Whether a page shows one
+product or lists several is weighed by a trained judge, which the reader of listings asks too.
+"""
 
 from collections import Counter
+from itertools import compress
 
 from specsift.document import Page
 from specsift.knowledge.folding import fold_key
 from specsift.knowledge.words import Words
 from specsift.normalize import find_money
 from specsift.readers.offer import Offer, Subject
+from specsift.readers.offer.judges import judges
 from specsift.readers.offer.stock import find_stock
-from specsift.readers.offer.tags import Tag, find_tags, tiles_of
+from specsift.readers.offer.tags import Tag, find_tags, is_named_price, tiles_of
 from specsift.readers.offer.vicinity import Vicinity
 from specsift.readers.specs import Sheet
 from specsift.records import MIN_SHEET_PAIRS, PageKind, Spec
+from specsift.scoring.choice import Candidate, band
 
 # In a listing, each tile repeats the same few keys.
 _LISTED_REPEATS = 3
@@ -29,6 +36,9 @@ _SHORT_PAGE = 300
 _EMPTY_PAGE, _EMPTY_WORDS = 8, 30
 # A product's own price follows its name within this many cells.
 _OWN_PRICE = 30
+# To call a product's page a listing loses all that it says, so the judge must be this sure.
+_LISTING = 0.6
+_PRODUCT_TYPES = "product", "product.item"
 # Pairs that the judge finds in stories and advertisements seldom reach this confidence.
 _SURE = 0.75
 
@@ -75,15 +85,65 @@ def classify(page: Page, subject: Subject, offer: Offer, sheet: Sheet) -> PageKi
         return "product"
     if not specs and not offer.price and _awaits_scripts(page, subject):
         return "scripted"
-    if _titled(titles, "search", page.words) or _is_listing(subject, offer):
+    if _titled(titles, "search", page.words):
         return "listing"
-    if not specs and not offer.price and _has_priced_list(page):
+    if listing_chance(subject, tile_signs(page, subject, offer, len(specs))) >= _LISTING:
         return "listing"
     if subject.markup.declares("article") or "article:published_time" in subject.markup.meta:
         # Publishing systems call every page an article, so a sheet or a sale overrules them.
         sells = offer.price and find_stock(subject.vicinity).button is not None
         return "product" if sells or _known(specs, page.words) else "article"
     return "product"
+
+
+def listing_chance(subject: Subject, signs: list[str]) -> float:
+    """The chance that a page lists products, given the `signs` that a reader found of a list."""
+    if not signs:
+        return 0.0
+    return judges()["listing"].chances([Candidate("listing", [*subject_signs(subject), *signs])])[0]
+
+
+def subject_signs(subject: Subject) -> list[str]:
+    """What a page's markup and heading say on whether it is about one product."""
+    name, meta = subject.name or "", subject.markup.meta
+    facts = {
+        "marked up": subject.marked_up,
+        "typed as product": meta.get("og:type") in _PRODUCT_TYPES,
+        "declares a price": subject.claim.prices,
+        "declares a listing": subject.markup.declares("listing"),
+        "no heading": not subject.vicinity.anchored,
+        "name has digits": any(map(str.isdecimal, name)),
+    }
+    return ["any", *compress(facts, facts.values()), *band("name words", len(name.split()), (3, 5))]
+
+
+def tile_signs(page: Page, subject: Subject, offer: Offer, pairs: int) -> list[str]:
+    """The signs that a page's prices are a list's; none if nothing on it looks like a list."""
+    vicinity = subject.vicinity
+    end = min(vicinity.anchor + _LISTING_REACH, len(vicinity.outline.texts))
+    tags = find_tags(vicinity, vicinity.anchor, end)
+    tiles = tiles_of(vicinity, tags) | _in_runs(vicinity, tags)
+    if (count := max(tiles.values(), default=0)) >= _LISTED_TILES:
+        signs = band("tiles", count, (_LISTED_TILES, 8, 16))
+        # A product's page has its own price or buy button before any row of other products.
+        first, button = min(tiles), find_stock(vicinity).button
+        own = [tag.cell for tag in tags if tag.cell < min(first, vicinity.anchor + _OWN_PRICE)]
+        signs += ["button before tiles"] * (button is not None and button < first)
+        signs += ["price before tiles"] * any(is_named_price(vicinity, cell) for cell in own)
+        # A filter's price bands stand there too, but there are several.
+        signs += ["amount before tiles"] * (0 < len(own) < _LISTED_TILES)
+    elif not offer.price and subject.markup.declares("listing"):
+        signs = ["only declared"]
+    elif not pairs and not offer.price and _has_priced_list(page):
+        signs = ["priced list"]
+    else:
+        return []
+    return signs + band("own price", offer.price_confidence or 0, (0.5, 0.9)) + pair_signs(pairs)
+
+
+def pair_signs(count: int) -> list[str]:
+    """So many specifications outside any tile, as signs."""
+    return band("pairs", count, (1, 3, 6, 12))
 
 
 def _titled(titles: list[str], kind: str, words: Words) -> bool:
@@ -127,24 +187,3 @@ def _in_runs(vicinity: Vicinity, tags: list[Tag]) -> dict[int, int]:
     looks = {c: (outline.depths[e], outline.elements[e].attr("class")) for c, e in owners.items()}
     counts = Counter(look for look in looks.values() if look[1])
     return {cell: counts[look] for cell, look in looks.items() if counts[look] >= _LISTED_PRICES}
-
-
-def _is_listing(subject: Subject, offer: Offer) -> bool:
-    vicinity = subject.vicinity
-    if subject.markup.meta.get("og:type", "").startswith("product") and subject.claim.prices:
-        return False
-    if not offer.price and subject.markup.declares("listing"):
-        return True
-    end = min(vicinity.anchor + _LISTING_REACH, len(vicinity.outline.texts))
-    tags = find_tags(vicinity, vicinity.anchor, end)
-    tiles = tiles_of(vicinity, tags) | _in_runs(vicinity, tags)
-    if max(tiles.values(), default=0) < _LISTED_TILES:
-        return False
-    # A product's page has its own price or buy button before any row of other products.
-    first, button = min(tiles), find_stock(vicinity).button
-    if button is not None and button < first:
-        return False
-    own = [tag.cell for tag in tags if tag.cell < min(first, vicinity.anchor + _OWN_PRICE)]
-    # A filter's price bands stand there too, but there are several and none is called a price.
-    named = any("price" in vicinity.style(e) for cell in own for e in vicinity.wrappers(cell)[:2])
-    return not (offer.price and vicinity.anchored and (named or 0 < len(own) < _LISTED_TILES))

@@ -87,8 +87,7 @@ def _product(
     specs = sheet.specs if is_selection else _with_unshown_specs(page, subject, sheet.specs)
     if kind == "scripted" and not specs:
         return _without_product(page, subject, kind)
-    is_product = subject.marked_up or any((specs, sheet.variants, offer.price, offer.availability))
-    identity = read_identity(page, subject, specs, is_product)
+    identity = read_identity(page, subject, offer, specs)
     brand, sku = identity.brand, identity.sku
     return Product(
         source=page.source,

@@ -37,6 +37,16 @@ class Listing(Struct, frozen=True, kw_only=True):
     reason: Reason | None = None
 
 
+class FoundTiles(Struct, frozen=True):
+    """A page's likeliest records. If it `is_plain` that it lists them, no judge need be asked."""
+
+    zones: Zones
+    region: ListingRegion | None
+    tiles: list[Tile]
+    next_page: str | None
+    is_plain: bool
+
+
 @within_limits
 def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALIKE) -> Listing:
     """The page's records and next page. Links are absolute if the page has a `url` or a `base`.
@@ -44,6 +54,19 @@ def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALI
     `after` is the listing of the page before this one. Records in the same place are then taken
     without further proof, which a last page with a single product may lack.
     """
+    found = find_tiles(page, after, alike)
+    region, tiles, next_page = found.region, found.tiles, found.next_page
+    if not found.is_plain and (reason := objection(page, found.zones, region, tiles)):
+        # One page of a listing may be unreadable, and the pages behind it still be there.
+        onward = resolved(next_page, base_of(page)) if after else None
+        return Listing(reason=reason, next_page=onward)
+    records = _records(page, tiles, next_page)
+    place = region.place if region else None
+    return Listing(records=records, next_page=records[0].next_page, tiles=(*tiles,), region=place)
+
+
+def find_tiles(page: Page, after: Listing | None = None, alike: float = ALIKE) -> FoundTiles:
+    """The likeliest region's tiles, or else those of markup or scripts, whatever the page is."""
     tree = LinkTree(page)
     zones = Zones(tree)
     next_links = pager_links(tree, zones, page.url)
@@ -52,17 +75,11 @@ def read_listing(page: Page, after: Listing | None = None, *, alike: float = ALI
     )
     region, tiles = _first_coherent(tree, rank_regions(search, alike))
     next_page = choose_next(page, next_links, {e for tile in tiles for e in tile.elements})
-    if not (region and is_plain_listing(region, tiles, next_page is not None)):
-        doubtful = not region or len(tiles) == 1 or (region.zones and not region.framed)
-        if doubtful and (unshown := marked_up_tiles(page) or scripted_tiles(page)):
-            region, tiles = None, unshown
-        if reason := objection(page, zones, region, tiles):
-            # One page of a listing may be unreadable, and the pages behind it still be there.
-            onward = resolved(next_page, base_of(page)) if after else None
-            return Listing(reason=reason, next_page=onward)
-    records = _records(page, tiles, next_page)
-    place = region.place if region else None
-    return Listing(records=records, next_page=records[0].next_page, tiles=(*tiles,), region=place)
+    is_plain = bool(region and is_plain_listing(region, tiles, next_page is not None))
+    doubtful = not region or len(tiles) == 1 or (region.zones and not region.framed)
+    if not is_plain and doubtful and (unshown := marked_up_tiles(page) or scripted_tiles(page)):
+        region, tiles = None, unshown
+    return FoundTiles(zones, region, tiles, next_page, is_plain)
 
 
 def _first_coherent(

@@ -1,13 +1,13 @@
 """Whether a page is there to list its likeliest region, and what it is if not."""
 
 from enum import Enum
-from itertools import islice
+from itertools import compress, islice
 
 from specsift.document import Element, Page
 from specsift.document.excerpt import Excerpt
 from specsift.knowledge.words import Words
 from specsift.normalize import format_amount
-from specsift.readers.kinds import KIND_NOTES
+from specsift.readers.kinds import KIND_NOTES, listing_chance, pair_signs
 from specsift.readers.listings.candidates import ListingRegion
 from specsift.readers.listings.prices import price_tags
 from specsift.readers.listings.tiles import Tile
@@ -15,6 +15,7 @@ from specsift.readers.listings.zones import Zones
 from specsift.readers.offer import find_subject
 from specsift.readers.product import read_product
 from specsift.records import SURE_SHEET_PAIRS, Product
+from specsift.scoring.choice import band
 
 # So many priced records beside a pager or a sorting control are a listing, whatever else is there.
 _PLAIN_LISTING = 8
@@ -24,11 +25,10 @@ _LONG_GRID = 24
 _MAX_NOTICE, _MAX_NOTICES = 160, 400
 # A notice's box, such as the cart's, is named within this many elements of it.
 _BOX_REACH = 4
-# Fewer records than this yield to any one sign of a product.
-_FEW = 3
+# Whoever asks for a listing expects one, so it is refused only below this chance.
+_LISTING = 0.2
 # What is read as the page's own price or sheet may be one of its first records'.
 _FIRST_TILES = 40
-_PRODUCT_TYPES = ("product", "product.item")
 _NOTICES = "h1, h2, h3, p, [class*=empty i], [class*=result i], [class*=message i]"
 
 
@@ -101,25 +101,44 @@ def _is_one_product(
     page: Page, product: Product, region: ListingRegion | None, tiles: list[Tile]
 ) -> bool:
     """Whether the page has a product of its own, apart from those in the tiles."""
+    subject = find_subject(page)
+    if not tiles:
+        return bool(
+            subject.marked_up or product.price or 2 * len(product.specs) >= SURE_SHEET_PAIRS
+        )
+    if not (subject.marked_up or product.price or product.specs):
+        return False
+    return listing_chance(subject, region_signs(page, product, region, tiles)) < _LISTING
+
+
+def region_signs(
+    page: Page, product: Product, region: ListingRegion | None, tiles: list[Tile]
+) -> list[str]:
+    """The signs that tiles are what a page is for, and those of a `product` apart from them."""
     paths, first = Excerpt(()), tiles[:_FIRST_TILES]
     places = tuple(f"{paths.path_of(e)}/" for tile in first for e in tile.elements)
-    specs = sum(not f"{spec.where}/".startswith(places) for spec in product.specs)
+    pairs = sum(not f"{spec.where}/".startswith(places) for spec in product.specs)
     shown = (tag.amount for tile in first for tag in price_tags(Excerpt(tile.elements), page.words))
     amounts = {*map(format_amount, shown)}
     amounts |= {format_amount(tile.price.amount) for tile in tiles if tile.price}
-    # Records of one name are a product's sizes or offers.
-    if product.price and len({tile.name for tile in tiles}) == 1 and not (region and region.framed):
-        return True
-    # On a listing, the first record is at times taken for the page's product.
-    if region and len(tiles) > 1 and tiles[0].name == product.name and product.price in amounts:
-        return specs >= 2 * SURE_SHEET_PAIRS
-    subject = find_subject(page)
-    marked_up = subject.marked_up or subject.markup.meta.get("og:type") in _PRODUCT_TYPES
-    priced = product.price is not None and (product.price not in amounts or marked_up)
-    signs = marked_up + priced + min(2 * specs / SURE_SHEET_PAIRS, 3)
-    if _is_firm(region, tiles, 2 * _PLAIN_LISTING):
-        return signs >= 3
-    return signs >= (1 if len(tiles) < _FEW else 2)
+    facts = {
+        "region": True,
+        "framed": region and region.framed,
+        "in a zone": region and region.zones,
+        "unshown": region is None,
+        "read as a listing": product.page_kind == "listing",
+        "a price apart": product.price and product.price not in amounts,
+        "a record's price": product.price in amounts,
+        # Records of one name are a product's sizes or offers.
+        "one name": product.price and len({tile.name for tile in tiles}) == 1,
+        # On a listing, the first record is at times taken for the page's product.
+        "first record is the product": len(tiles) > 1 and tiles[0].name == product.name,
+    }
+    priced = sum(tile.price is not None for tile in tiles)
+    counts = *band("records", len(tiles), (3, 8, 16)), *band("priced", priced, (1, 8, 16))
+    chance = product.confidence.price if product.confidence and facts["a price apart"] else None
+    own = *pair_signs(pairs), *band("own price apart", chance or 0, (0.95,))
+    return [*compress(facts, facts.values()), *counts, *own]
 
 
 def _says_empty(page: Page, zones: Zones) -> bool:

@@ -67,9 +67,9 @@ def decode_loosely(text: str) -> list[Any]:
 
 def plain_text(value: object, is_html: bool = True) -> str:
     """A JSON scalar as a reader would see it, without tags or entities; "" for anything else."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
     if not isinstance(value, str):
+        if isinstance(value, bool):
+            return "yes" if value else "no"
         return str(value) if isinstance(value, int) else ""
     if not value.isascii():
         # JSON escapes can spell half a surrogate pair, which no output format accepts.

@@ -44,14 +44,14 @@ class _Name(NamedTuple):
 
 
 def read_brand(
-    page: Page, subject: Subject, labelled: list[Labelled], is_product: bool
+    page: Page, subject: Subject, labelled: list[Labelled], *, is_priced: bool, is_product: bool
 ) -> Choice[str] | None:
     """The likeliest brand, as the page spells it. It must be stated, unless it `is_product`."""
     if subject.claim.is_verbatim:
         return Choice(subject.claim.brand, 1.0) if subject.claim.brand else None
     if not (is_product or any(_stated(subject, labelled))):
         return None
-    candidates = brand_candidates(page, subject, labelled)
+    candidates = brand_candidates(page, subject, labelled, is_priced)
     return if_likely(judges()["brand"].choose(candidates, is_same_brand), _LIKELY)
 
 
@@ -62,7 +62,7 @@ def is_same_brand(one: str, other: str) -> bool:
 
 
 def brand_candidates(
-    page: Page, subject: Subject, labelled: list[Labelled]
+    page: Page, subject: Subject, labelled: list[Labelled], is_priced: bool
 ) -> list[Candidate[str]]:
     """Every text that may be the brand, with where it was found and where else it occurs."""
     name, title = subject.name or "", subject.headline.title
@@ -77,12 +77,13 @@ def brand_candidates(
 
     gather(_stated(subject, labelled))
     is_stated, prose = bool(merged), ""
-    if not any(key in whole for key in merged for whole in places.values()):
-        gather(_beside_name(subject, places), _in_name(name, title, host, subject.words))
+    is_labelled = any(each.kind == "brand" for each in labelled)
+    if not (is_labelled or any(key in whole for key in merged for whole in places.values())):
+        gather(_beside_name(subject), _in_name(name, title, host, subject.words))
         if not any(
             {"from:listed in name", "listed early"} <= signs for _, signs in merged.values()
         ):
-            gather(_site_names(page, subject, host))
+            gather(_site_names(page, subject, host, is_priced))
             if not is_stated:
                 gather(_in_scripts(page), _in_trail(page, subject, places))
         prose = _own_text(subject)
@@ -156,20 +157,25 @@ def _stated(subject: Subject, labelled: list[Labelled]) -> _Found:
             yield each.value, [f"from:label {each.kind}"]
 
 
-def _beside_name(subject: Subject, places: dict[str, str]) -> _Found:
+def _beside_name(subject: Subject) -> _Found:
     """Short texts near the name that a class or a link calls a brand, or that the name repeats."""
     vicinity, outline = subject.vicinity, subject.vicinity.outline
     start, end = max(vicinity.anchor - _BEFORE, 0), min(vicinity.anchor + _AFTER, vicinity.end)
     marks = subject.words.terms("offer", "styles", "brand")
+    name = (subject.name or "").lower()
+    titles = f"{name}\n{subject.headline.title.lower()}"
     lead_ins = subject.words.terms("brands", "names", "by")
     for cell in range(start, end) if vicinity.anchored else ():
         text, owner = outline.texts[cell].strip(), outline.owners[cell]
         if not 1 < len(text) <= _MAX_LENGTH or text[0].isdecimal():
             continue
-        around, signs = (owner, outline.parents[owner]), []
-        small = [e for e in around if outline.ends[e] - outline.starts[e] <= _MAX_WORDS]
-        signs += ["from:class"] * any("brand" in vicinity.style(e) for e in small)
-        link = next((outline.elements[e] for e in around if outline.tags[e] == "a"), None)
+        around, signs, link = (owner, outline.parents[owner]), [], None
+        for element in around:
+            is_small = outline.ends[element] - outline.starts[element] <= _MAX_WORDS
+            if is_small and "brand" in vicinity.style(element):
+                signs.append("from:class")
+            if outline.tags[element] == "a":
+                link = outline.elements[element]
         if link is not None and not marks.isdisjoint(words_of(link.attr("href") or "")):
             signs.append("from:brand link")
         first, _, rest = text.partition(" ")
@@ -177,9 +183,7 @@ def _beside_name(subject: Subject, places: dict[str, str]) -> _Found:
             text, signs = rest, [*signs, "from:by"]
         elif link and (words_of(outline.texts[cell - 1][-_MAX_LENGTH:]) or [""])[-1] in lead_ins:
             signs.append("from:by")
-        key = folded_packed(text)
-        is_part = any(key in whole for whole in places.values()) and key != places["name"]
-        if is_part and len(key) > 1:
+        if (lowered := text.lower()) in titles and lowered != name:
             signs.append("from:cell" if link is None else "from:link")
         if signs and not label_kind(text, subject.words):
             yield text, signs + ["next to name"] * (abs(cell - vicinity.anchor) <= 1)
@@ -241,7 +245,7 @@ def _in_trail(page: Page, subject: Subject, places: dict[str, str]) -> _Found:
             yield step, ["from:trail"]
 
 
-def _site_names(page: Page, subject: Subject, host: str) -> _Found:
+def _site_names(page: Page, subject: Subject, host: str, is_priced: bool) -> _Found:
     """What the site calls itself, with the signs that it sells other makers' goods."""
     words, name = subject.words, packed(subject.name or "")
     parts = [
@@ -258,9 +262,9 @@ def _site_names(page: Page, subject: Subject, host: str) -> _Found:
     for kind in "selling", "making":
         if words.phrases("brands", "names", kind).within(subject.headline.title):
             general.append(f"site is {kind}")
-    if page.select_one(_brand_links(words)):
+    if is_priced and page.select_one(_brand_links(words)):
         general.append("site lists brands")
-    if not (subject.claim.prices or page.select_one("[class*=rice]")):
+    if not is_priced:
         general.append("site has no prices")
     for text, kind in named:
         whole = _WORD.findall((title_parts(text) or [""])[0])

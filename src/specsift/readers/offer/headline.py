@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
 
 from msgspec import Struct
@@ -115,14 +116,18 @@ def _surroundings(outline: Outline, cell: int, words: Words) -> set[str]:
             signs.add(f"within {tag}")
         attr = outline.elements[element].attr
         parts = name_parts(f"{attr('class') or ''} {attr('id') or ''}")
-        for kind, names in words.table("offer", "headings").items():
-            if any(map(names.__contains__, parts)):
-                signs.add(f"class {kind}")
+        signs.update(filter(None, map(_class_signs(words).get, parts)))
     if _AMOUNT.search(
         "".join(text[:_MAX_AMOUNT] for text in outline.texts[cell + 1 : cell + _OFFER])
     ):
         signs.add("before an amount")
     return signs
+
+
+@cache
+def _class_signs(words: Words) -> dict[str, str]:
+    kinds = words.table("offer", "headings")
+    return {name: f"class {kind}" for kind in kinds for name in kinds[kind]}
 
 
 def _title(page: Page) -> str:

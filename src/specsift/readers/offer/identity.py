@@ -5,6 +5,7 @@ from msgspec import Struct
 from specsift.document import Page
 from specsift.readers.offer.brand import read_brand
 from specsift.readers.offer.labels import find_labelled
+from specsift.readers.offer.offer import Offer
 from specsift.readers.offer.sku import read_sku
 from specsift.readers.offer.subject import Subject
 from specsift.records import Spec
@@ -20,17 +21,16 @@ class Identity(Struct, frozen=True):
     gtin: str | None
 
 
-def read_identity(
-    page: Page, subject: Subject, specs: tuple[Spec, ...], is_product: bool = True
-) -> Identity:
-    """The likeliest brand and SKU, and the other numbers that markup or a label gives.
-
-    Unless something shows that the page's subject `is_product`, its name is no sign of a brand.
-    """
+def read_identity(page: Page, subject: Subject, offer: Offer, specs: tuple[Spec, ...]) -> Identity:
+    """The likeliest brand and SKU, and the other numbers that markup or a label gives."""
+    # The words of a story's heading are no brands.
+    is_product = subject.marked_up or any((specs, offer.price, offer.availability))
     labelled, claim = find_labelled(subject.vicinity, specs), subject.claim
     first = {each.kind: each.value for each in reversed(labelled)}
     return Identity(
-        brand=read_brand(page, subject, labelled, is_product),
+        brand=read_brand(
+            page, subject, labelled, is_priced=bool(offer.price), is_product=is_product
+        ),
         sku=read_sku(page, subject, labelled),
         mpn=claim.mpn or first.get("mpn"),
         gtin=claim.gtin or first.get("gtin"),

@@ -1,4 +1,4 @@
-"""The trained choosers of a page's name, price, stock, brand and SKU. See training/offer.py."""
+"""The trained choosers of a page's name, price, stock, brand, SKU and kind. See training/."""
 
 from functools import cache
 from pathlib import Path

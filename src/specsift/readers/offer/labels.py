@@ -80,11 +80,16 @@ def _near_name(vicinity: Vicinity) -> Iterator[tuple[str, str, int]]:
             value = line[2] or line[3]
             if not value and kind in ("brand", "maker") and line[2] is None:
                 continue  # Without a colon, it is as likely a menu's or a filter's heading.
-            following = (later.strip(EDGES + ":：#") for later in texts[cell + 1 : cell + 3])
-            value = value or next(filter(None, following), "")
+            value = value or _following(texts[cell + 1 : cell + 3])
             elsewhere = any("elsewhere" in vicinity.style(e) for e in vicinity.wrappers(cell))
             if not elsewhere and not any_tile(vicinity.outline, vicinity.wrappers(cell)):
                 yield kind, value, cell
+
+
+def _following(texts: list[str]) -> str:
+    """The value in the cells after a label; none if the next label comes first."""
+    value = next(filter(None, (text.lstrip(EDGES + ":：#").rstrip(EDGES) for text in texts)), "")
+    return "" if value.endswith((":", "：")) else value
 
 
 def _first_kind(label: str, kinds: dict[str, str]) -> str | None:
@@ -114,7 +119,8 @@ def checked(kind: str, value: str, words: Words) -> str | None:
     is_label = packed(code) in _label_kinds(words)
     return (
         code
-        if len(code) > 2 and (numbered or (code == value and code.isupper() and not is_label))
+        if len(code) > 2
+        and (numbered or (code == value and code.isupper() and " " not in code and not is_label))
         else None
     )
 

@@ -98,8 +98,11 @@ def _shown(
     subject: Subject, tags: list[Tag], expected: set[Decimal], looks: dict[int, set[str]]
 ) -> list[PriceCandidate]:
     """The tags nearest to the name with their signs. `looks` keeps those that need no rivals."""
+    if not tags:
+        return []
     vicinity = subject.vicinity
-    tiles, counts = tiles_of(vicinity, tags), Counter(tag.amount for tag in tags)
+    counts = Counter(tag.amount for tag in tags)
+    tiles = {} if counts.keys() <= expected else tiles_of(vicinity, tags)
     own = [tag for tag in tags if tag.cell not in tiles or tag.amount in expected]
     own.sort(key=lambda tag: vicinity.distance(tag.cell) - (tag.amount in expected))
     del own[_MAX_RIVALS:]
@@ -157,6 +160,12 @@ def _beside(
             if is_former and other.amount > tag.amount:
                 yield "below a former"
             continue
+        if (
+            other.cell == tag.cell
+            and other.offset < tag.offset
+            and not replaces(vicinity, other, tag)
+        ):
+            yield "second in its text"
         if other.amount > tag.amount:
             yield "below another"
             if "each" in own and "each" not in theirs:

@@ -21,7 +21,9 @@ _CODE = r"(?=[A-Z_./-]{0,12}\d)[A-Z\d][A-Z\d_./-]{2,28}[A-Z\d]"
 _CODE_CELL = re.compile(rf"(\D{{0,30}}?[\s:：#№.])??((?:[A-Z]{{2,4}} )?{_CODE})")
 _CODE_WORD = re.compile(rf"(?<![\w.,/-]){_CODE}(?![\w])")
 # Amounts, dates, measures and ratings.
-_NO_CODE = re.compile(r"\d+\.\d\d?|\d\d?[./-]\d\d?[./-]\d+|[\d.]+[A-Z]{1,3}|[\d.]{1,3}[/-]\d{1,3}")
+_NO_CODE = re.compile(
+    r"\d+\.\d\d?|\d\.\d+|\d\d?[./-]\d\d?[./-]\d+|[\d.]+[A-Z]{1,3}|[\d.]{1,3}[/-]\d{1,3}"
+)
 # Shorter numbers in an address are years, sizes and model names.
 _ADDRESS_NUMBER = re.compile(r"\D([0-9]{5,14})(?:\.[a-z]{3,4}|/)?\Z")
 # A code without a known label is the product's only this close before or after its name.
@@ -44,15 +46,23 @@ def read_sku(page: Page, subject: Subject, labelled: list[Labelled]) -> Choice[s
 
 def sku_candidates(page: Page, subject: Subject, labelled: list[Labelled]) -> list[Candidate[str]]:
     """Every code that may be the SKU, with where it was found and what it looks like."""
-    address = unquote(subject.url or "")
-    found = [*_labelled(subject, labelled), *_printed(subject), *_declared(subject)]
-    if not (subject.claim.sku or any(each.kind == "sku" for each in labelled)):
-        found += _unshown(page, subject, address)
+    address, claim, vicinity = unquote(subject.url or ""), subject.claim, subject.vicinity
+    offsets = vicinity.outline.offsets
+    shown = vicinity.outline.plain[offsets[vicinity.start] : offsets[vicinity.end]]
+    found = [*_labelled(subject, labelled)]
+    is_labelled = any(
+        each.kind == "sku" and any(map(str.isdecimal, each.value)) for each in labelled
+    )
+    if not is_labelled:
+        found += _printed(subject)
+    found += _declared(subject)
+    if not (is_labelled or claim.sku):
+        found += _unshown(page, address, [packed(code) for code, _ in found])
     merged: dict[str, tuple[str, set[str]]] = {}
     for code, origin in found:
         merged.setdefault(packed(code), (code, set()))[1].update(origin)
-    vicinity, offsets = subject.vicinity, subject.vicinity.outline.offsets
-    shown = vicinity.outline.plain[offsets[vicinity.start] : offsets[vicinity.end]]
+    if not merged:
+        return []
     places = {
         "address": packed(address),
         "title": packed(subject.headline.title),
@@ -102,7 +112,8 @@ def _printed(subject: Subject) -> Iterator[tuple[str, list[str]]]:
     looks: Counter[int] = Counter()
     for cell in range(start, end) if vicinity.anchored else ():
         text = outline.texts[cell].strip(EDGES)
-        line = _CODE_CELL.fullmatch(text) if len(text) <= _MAX_CELL else None
+        is_possible = len(text) <= _MAX_CELL and text[-1:].isalnum() and not text[-1].islower()
+        line = _CODE_CELL.fullmatch(text) if is_possible else None
         if not line or _NO_CODE.fullmatch(line[2]) or cell == vicinity.anchor:
             continue
         around = vicinity.wrappers(cell)
@@ -135,12 +146,16 @@ def _declared(subject: Subject) -> Iterator[tuple[str, list[str]]]:
             yield code, [f"from:markup {kind}"]
 
 
-def _unshown(page: Page, subject: Subject, address: str) -> Iterator[tuple[str, list[str]]]:
+def _unshown(page: Page, address: str, printed: list[str]) -> Iterator[tuple[str, list[str]]]:
     for kind, values in form_numbers(page).items():
         for value in values:
             if code := checked("reference", value, page.words):
                 yield code, [f"from:form {kind}" + " among several" * (len(values) > 1)]
-    if number := _ADDRESS_NUMBER.search(address.partition("?")[0]):
+    number = _ADDRESS_NUMBER.search(address.partition("?")[0])
+    # An address may pad the printed number, which is then the one to give.
+    if number and not any(
+        len(key) > _MIN_SOUGHT and number[1][1:].endswith(key) for key in printed
+    ):
         yield number[1], ["from:address"]
 
 

@@ -56,7 +56,10 @@ class ShownStock(Struct, frozen=True):
 def doubts_stock(vicinity: Vicinity) -> bool:
     """Whether a notice just after the name says that there is none."""
     beside = range(vicinity.anchor, min(vicinity.anchor + _BESIDE, vicinity.end))
-    return any(_notice(vicinity, cell) in (OUT_OF_STOCK, BACKORDER) for cell in beside)
+    texts, words = vicinity.outline.texts, vicinity.words
+    short = (cell for cell in beside if len(texts[cell].strip()) <= MAX_NOTICE)
+    telling = (cell for cell in short if mentions_stock(texts[cell], words=words))
+    return any(_notice(vicinity, cell) in (OUT_OF_STOCK, BACKORDER) for cell in telling)
 
 
 def find_stock(vicinity: Vicinity) -> ShownStock:
@@ -108,10 +111,10 @@ def _notice(vicinity: Vicinity, cell: int) -> Stock:
     """What a visible cell says of the product's stock, with the cells that complete it."""
     outline = vicinity.outline
     text = outline.texts[cell].strip()
-    if len(text) > MAX_NOTICE or not _is_telling(text, vicinity.words) or vicinity.is_hidden(cell):
+    if len(text) > MAX_NOTICE or not _is_telling(text, vicinity.words):
         return UNKNOWN
     element = outline.elements[outline.owners[cell]]
-    if element.closest(_CHOICES) is not None:
+    if element.closest(_CHOICES) is not None or vicinity.is_hidden(cell):
         return UNKNOWN
     labelled = not _STOCK_CLASSES.isdisjoint(name_parts(element.attr("class") or ""))
     stock = parse_stock(text, labelled, words=vicinity.words)

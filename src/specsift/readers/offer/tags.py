@@ -3,13 +3,11 @@
 import re
 from collections import defaultdict
 from decimal import Decimal
-from functools import lru_cache
-from itertools import repeat
 
 from msgspec import Struct
 
 from specsift.document import LINE, MAX_TILE
-from specsift.knowledge.currencies import currencies_of, hundredth_of
+from specsift.knowledge.currencies import currencies_of, every_spelling
 from specsift.knowledge.words import Words
 from specsift.normalize import parse_number
 from specsift.normalize.money import find_prices, settled_amount, sign_after, whole_price
@@ -19,9 +17,11 @@ from specsift.readers.offer.vicinity import Vicinity
 _DIGIT = re.compile(r"\d")
 _BARE = re.compile(r"(\d[\d.,'’\s]{0,14}?)[.,]?[-–—]?\s?\*?")
 _CENTS = re.compile(r"[.,]?(\d\d)\s?(\D{0,6})")
-_BESIDE_DIGITS, _LETTERS = re.compile(r"[^\d\s]+"), re.compile(r"[^\W\d]+")
+_LETTERS = re.compile(r"[^\W\d]+")
+# As in "S/" and "Bs.F".
+_MARKED_LETTERS = re.compile(r"[^\W\d]++(?:/|(?:\.[^\W\d]+)+)")
 # Currency symbols, and the scripts in which a sign is not set off from other words.
-_SYMBOL = re.compile("[$¢-¥\u0590-\u1fff\u20a0-\u20cf\u2e80-\uffff]")
+_SYMBOL = re.compile("[$¢-¥\u058f-\u1fff\u20a0-\u20cf\u2e80-\uffff]")
 # The raised part of "21<sup>€99".
 _SIGNED_CENTS = re.compile(r"€\d\d")
 # A longer text is a sentence that mentions money, not a price tag.
@@ -39,7 +39,8 @@ _MAX_TAGS = 40
 class Tag(Struct):
     """An amount in cells `cell` up to `end`, with the text on either side of it in those cells.
 
-    That text reaches as far as the next amount. `number` is the amount as printed.
+    That text reaches as far as the next amount. `number` is the amount as printed, `offset`
+    characters into its cell.
     """
 
     amount: Decimal
@@ -49,6 +50,7 @@ class Tag(Struct):
     before: str = ""
     after: str = ""
     number: str = ""
+    offset: int = 0
 
 
 def find_tags(vicinity: Vicinity, start: int, end: int) -> list[Tag]:
@@ -114,15 +116,12 @@ def _is_linked(vicinity: Vicinity, tile: int) -> bool:
 
 def _may_be_money(text: str, words: Words) -> bool:
     """Whether a text is worth parsing. Most texts with digits are measures, codes and dates."""
-    return any(map(_may_be_sign, _BESIDE_DIGITS.findall(text), repeat(words)))
-
-
-@lru_cache(maxsize=4096)
-def _may_be_sign(text: str, words: Words) -> bool:
-    if _SYMBOL.search(text) or text.rstrip(".*") == "p":  # pence
+    if _SYMBOL.search(text):
         return True
-    forms = {text, text.strip("()[],;:*-"), *_LETTERS.findall(text)}
-    return any(currencies_of(f, "price", words=words) or hundredth_of(f, words) for f in forms)
+    lowered, spellings = text.lower(), every_spelling(words)
+    if not spellings.isdisjoint(_LETTERS.findall(lowered)):
+        return True
+    return not spellings.isdisjoint(_MARKED_LETTERS.findall(lowered))
 
 
 def _written_tags(vicinity: Vicinity, cell: int, text: str) -> list[Tag]:
@@ -141,6 +140,7 @@ def _written_tags(vicinity: Vicinity, cell: int, text: str) -> list[Tag]:
             text[since : m.start],
             text[m.end : to],
             m.number,
+            m.start,
         )
         for m, since, to in zip(amounts, ends, starts, strict=False)
     ]
@@ -156,12 +156,15 @@ def _spread_tag(vicinity: Vicinity, cell: int, digits: str) -> list[Tag]:
     previous = texts[cell - 1].strip() if cell else ""
     following = texts[tag.end].strip() if tag.end < len(texts) else ""
     lead = previous[-_SIGN_LENGTH:].rpartition(" ")[2]
-    named = is_named_price(vicinity, cell)
+    has_cents = tag.amount.as_tuple().exponent == -2
     signs = currencies_of(lead, words=vicinity.words) or currencies_of(
         lead[-1:], words=vicinity.words
     )
-    if not signs and named and cell and is_named_price(vicinity, cell - 1):
-        signs = currencies_of(previous, "trade", words=vicinity.words)
+    if not signs and (
+        informal := currencies_of(previous[:_MAX_TAG], "trade", words=vicinity.words)
+    ):
+        is_named = is_named_price(vicinity, cell) and is_named_price(vicinity, cell - 1)
+        signs = informal if is_named else ()
     if signs and not _DIGIT.search(previous):
         tag.currencies = tag.currencies or signs
     elif not tag.currencies and (sign := sign_after(following, vicinity.words)):
@@ -170,7 +173,7 @@ def _spread_tag(vicinity: Vicinity, cell: int, digits: str) -> list[Tag]:
         tag.amount = (
             settled_amount(tag.number, tag.currencies, (), None, vicinity.words) or tag.amount
         )
-    return [tag] if tag.currencies or (named and tag.amount.as_tuple().exponent == -2) else []
+    return [tag] if tag.currencies or (has_cents and is_named_price(vicinity, cell)) else []
 
 
 def _add_cents(vicinity: Vicinity, tag: Tag) -> None:

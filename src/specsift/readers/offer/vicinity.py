@@ -58,10 +58,10 @@ class Vicinity:
             style = _style_of(attr("class") or "", self.words)
             if name := attr("id") or attr("itemprop"):
                 style |= _style_of(name, self.words)
-            inline = attr("style") or ""
-            if "line-through" in inline or self.outline.tags[element] in _STRUCK_TAGS:
+            inline = attr("style")
+            if (inline and "line-through" in inline) or self.outline.tags[element] in _STRUCK_TAGS:
                 style |= {"struck"}
-            if "display:none" in inline.replace(" ", "") or attr("hidden") is not None:
+            if (inline and "display:none" in inline.replace(" ", "")) or attr("hidden") is not None:
                 style |= {"hidden"}
             self._styles[element] = style
         return style
