@@ -104,3 +104,9 @@ def test_models_go_with_their_family(catalog, pumps, listed):
     assert listed(where="vanished") == listed()
     catalog.forget(["p1"])
     assert listed(where="has weight or vanished") == listed() == []
+
+
+def test_a_familys_code_finds_its_models_unless_it_is_one_of_theirs(put, listed):
+    put("orla.example/p", "Orla pumps", variants=PUMPS, sku="PU-1", gtin=GTIN)
+    assert listed(where="sku = PU-1") == listed(text="PU-1") == listed()
+    assert listed(where=f"gtin = {GTIN}") == listed(GTIN) == [("p1-3", [])]

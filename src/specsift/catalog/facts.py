@@ -42,13 +42,6 @@ _KEY_CHARS = 80
 # Descriptions say what a product is at their start, and end in terms of delivery.
 _DESCRIPTION_CHARS = 500
 _NAMING = ("brand", "name", "mpn", "sku", "gtin")
-# A page gives the codes of its selected variant as its own. Those are not the other models'.
-_OF_FAMILY = "SELECT name, {} FROM sources WHERE id = ?".format(
-    ", ".join(
-        f"iif({code} IS NULL OR instr(variants, json_quote({code})), NULL, {code})"
-        for code in ("sku", "mpn", "gtin")
-    )
-)
 _OFFER = (":price", ":availability", ":in_stock")
 # In scripts without spaces each character is a word, and "X100" is two, as "X-100" is.
 _UNSPACED = "\u0e00-\u0e7f\u2e80-\u9fff\uac00-\ud7af"
@@ -96,7 +89,7 @@ def index(db: Connection, product: int, members: Sequence[StoredSource], domain:
         return
     specs = [spec for _, spec in merging.chosen_specs(members, domain.units)[0]]
     words = [spaced(spec.value) for spec in specs]
-    codes = [(field, text) for field, text in _inherited(db, members) if text]
+    codes = [(f":{field}", text) for entry in members for field, text in entry.inherited.items()]
     inherited = (_Fact(f, TEXT, text_key(f, text), words=spaced(text)) for f, text in codes)
     own = [*inherited, *_stated(specs, words, domain)]
     _insert(db, product, [*_fields(members, domain), *_offers(members), *own])
@@ -127,17 +120,6 @@ def _insert(db: Connection, product: int, facts: list[_Fact]) -> None:
         " words = coalesce(words || '; ' || excluded.words, words, excluded.words)",
         [(product, *fact) for fact in facts],
     )
-
-
-def _inherited(db: Connection, members: Sequence[StoredSource]) -> Iterator[tuple[str, str]]:
-    """What else a model is found by: its family's name, and the codes that it lacks itself."""
-    for entry in (entry for entry in members if entry.id < 0):
-        name, *codes = db.execute(_OF_FAMILY, (ids.family_of(entry.id),)).fetchone()
-        # A word with digits may be a sibling's code, as in "1N4001 to 1N4007".
-        yield ":name", " ".join(w for w in (name or "").split() if not any(map(str.isdecimal, w)))
-        for field, text in zip(("sku", "mpn", "gtin"), codes, strict=True):
-            if text and not getattr(entry.record, field):
-                yield f":{field}", text
 
 
 def _names(members: Sequence[StoredSource], others: list[str]) -> str:

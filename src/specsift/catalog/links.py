@@ -79,8 +79,11 @@ def is_family_with_model(db: Connection, products: Collection[int]) -> bool:
     return any(entry.id < 0 for entry in entries) and any(e.record.variants for e in entries)
 
 
-def regroup(db: Connection, product: int) -> set[int]:
-    """Take a product apart and link its sources afresh. Gives the products affected."""
+def regroup(db: Connection, product: int, pair: bool = True) -> set[int]:
+    """Take a product apart and link its sources afresh. Gives the products affected.
+
+    Without `pair`, the caller runs `pair_models`, once for all the models of a family.
+    """
     members = source_rows.load(db, "product", product, specs=False)
     db.execute("UPDATE sources SET product = id WHERE product = ?", (product,))
     affected = {entry.id for entry in members}
@@ -89,7 +92,9 @@ def regroup(db: Connection, product: int) -> set[int]:
             _unite(db, {product_of(db, number) for number in (entry.id, *same)})
     for entry in members:
         affected |= attach(db, SourceIdentity.of(entry))
-    for entry in members:  # the like-named models of linked families, which nothing else links
+    for entry in (
+        members if pair else ()
+    ):  # the like-named models of linked families, which nothing else links
         if entry.id < 0 and members[1:]:
             affected |= pair_models(db, product_of(db, ids.family_of(entry.id)))
     return affected

@@ -36,6 +36,7 @@ def revised_models(
     """Each model as it was, if it was, and as its family now has it. One that is gone vanishes."""
     keys = variant_keys(family.record.variants)[: ids.MAX_MODELS - len(stored) - 1]
     records = list(_records(family))[: len(keys)]
+    common = _common(family.record)
     earlier = _earlier(keys, records, stored)
     last = min((entry.id for entry in stored), default=ids.model_number(family.id, 0))
     for index, (key, record) in enumerate(zip(keys, records, strict=True)):
@@ -47,6 +48,9 @@ def revised_models(
                 family,
                 record=record,
                 variant=key,
+                inherited={
+                    f: t for f, t in common.items() if f == "name" or not getattr(record, f)
+                },
                 id=old.id if old else last,
                 product=old.product if old else last,
                 edits=old.edits if old else {},
@@ -60,6 +64,18 @@ def revised_models(
     for old in stored:
         if old.id not in kept and not old.vanished_at:
             yield old, replace(old, vanished_at=at)
+
+
+def _common(family: Product) -> dict[str, str]:
+    """The words and codes that are the whole family's."""
+    # A word with digits may be one model's code, as in "1N4001 to 1N4007".
+    words = (word for word in (family.name or "").split() if not any(map(str.isdecimal, word)))
+    found = {"name": " ".join(words)}
+    for field in "sku", "mpn", "gtin":  # a page gives its selected variant's codes as its own
+        code = getattr(family, field)
+        if all(getattr(variant, field) != code for variant in family.variants):
+            found[field] = code
+    return {field: text for field, text in found.items() if text}
 
 
 def _records(family: StoredSource) -> Iterator[Product]:

@@ -151,7 +151,8 @@ def has_news(old: StoredSource, new: StoredSource) -> bool:
         any(getattr(was, name) != getattr(now, name) for name in FIELDS if name not in OFFER)
         or (was.specs, was.variants) != (now.specs, now.variants)
         or (old.kind, old.site, old.is_maker) != (new.kind, new.site, new.is_maker)
-        or (old.model, old.vanished_at) != (new.model, new.vanished_at)
+        or (old.model, old.vanished_at, old.inherited)
+        != (new.model, new.vanished_at, new.inherited)
     )
 
 

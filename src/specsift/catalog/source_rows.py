@@ -25,7 +25,13 @@ _OWN = (
     *("priced_at", "first_read_at", "read_at", "vanished_at"),
 )
 _RECORDED = ("source", "url", *FIELDS)
-_NAMES = (*_OWN, *("class" if name == "kind" else name for name in _RECORDED), "edits", "variants")
+_NAMES = (
+    *_OWN,
+    *("class" if name == "kind" else name for name in _RECORDED),
+    "inherited",
+    "edits",
+    "variants",
+)
 _COLUMNS = ", ".join(_NAMES)
 _MARKS = ", ".join("?" * len(_NAMES))
 # The column `availability` holds this for a `PreOrder` that is marked `backorder`.
@@ -76,13 +82,14 @@ class StoredSource(Observation, frozen=True, kw_only=True):
     """All that is known from one source. `id` is 0 until it is saved.
 
     `record` is without the `edits`, which go by attribute, or by field as in ":name". A model has
-    the name of the `variant` that it stands for.
+    the name of the `variant` that it stands for, and is also found by some `inherited` fields.
     """
 
     id: int = 0
     product: int = 0
     digest: bytes | None = None
     variant: str | None = None
+    inherited: dict[str, str] = {}
     priced_at: str | None = None
     first_read_at: str
     read_at: str
@@ -163,7 +170,8 @@ def _row(entry: StoredSource) -> list[object]:
     if record.backorder and record.availability == "PreOrder":
         recorded["availability"] = _BACK_ORDER
     edits = _encode(entry.edits).decode() if entry.edits else None
-    return [*own, *recorded.values(), edits, variants]
+    inherited = _encode(entry.inherited).decode() if entry.inherited else None
+    return [*own, *recorded.values(), inherited, edits, variants]
 
 
 def _entry(row: tuple[Any, ...], specs: tuple[Spec, ...]) -> StoredSource:
@@ -172,6 +180,8 @@ def _entry(row: tuple[Any, ...], specs: tuple[Spec, ...]) -> StoredSource:
     own["is_maker"] = bool(own["is_maker"])
     if recorded["availability"] == _BACK_ORDER:
         recorded.update(availability="PreOrder", backorder=True)
+    if row[-3]:
+        own["inherited"] = msgspec.json.decode(row[-3])
     if row[-2]:
         own["edits"] = _decode_edits(row[-2])
     variants = _decode_variants(row[-1]) if row[-1] else ()

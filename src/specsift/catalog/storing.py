@@ -56,6 +56,7 @@ def renew_models(db: Connection, family: StoredSource, domain: Domain) -> None:
         else:
             source_rows.insert(db, new)
             _link(db, new, domain)
+    reindex(db, links.pair_models(db, links.product_of(db, family.id)), domain)
 
 
 def upgrade(db: Connection, domain: Domain) -> None:
@@ -67,7 +68,6 @@ def upgrade(db: Connection, domain: Domain) -> None:
     sql = "SELECT id FROM sources WHERE variants IS NOT NULL"
     for (number,) in db.execute(sql).fetchall():
         renew_models(db, source_rows.load(db, "id", number)[0], domain)
-        reindex(db, links.pair_models(db, links.product_of(db, number)), domain)
 
 
 def vanish(db: Connection, entry: StoredSource, at: str, domain: Domain) -> None:
@@ -105,7 +105,6 @@ def remove(db: Connection, sources: Iterable[int], domain: Domain) -> None:
     for number in named:
         if number < 0 and ids.family_of(number) not in named:
             products.add(_drop_variant(db, number))
-            products |= _model_products(db, ids.family_of(number))
     for number in named.union(*(source_rows.models_of(db, n) for n in named if n > 0)):
         products.add(links.product_of(db, number))
         db.execute(
@@ -239,10 +238,6 @@ def _update(db: Connection, old: StoredSource, reading: StoredSource, domain: Do
     _rewrite(db, old, new, domain)
     if old.record.variants or new.record.variants:
         renew_models(db, new, domain)
-        if models.variant_keys(old.record.variants) != models.variant_keys(new.record.variants):
-            reindex(db, links.pair_models(db, links.product_of(db, old.id)), domain)
-    if _handed_down(old.record) != _handed_down(new.record):
-        reindex(db, _model_products(db, old.id), domain)
     return old.id
 
 
@@ -251,21 +246,11 @@ def _rewrite(db: Connection, old: StoredSource, new: StoredSource, domain: Domai
     source_rows.update(db, old, new)
     if _identity_of(old) != _identity_of(new):
         links.label(db, SourceIdentity.of(new))
-        reindex(db, links.regroup(db, old.product), domain)
+        reindex(db, links.regroup(db, old.product, pair=old.id > 0), domain)
     elif revision.has_news(old, new):
         reindex(db, [old.product], domain)
     elif _offer_of(old) != _offer_of(new):
         facts.reprice(db, old.product, source_rows.load(db, "product", old.product, specs=False))
-
-
-def _handed_down(family: Product) -> list[object]:
-    """All that decides which of a family's names and codes its models are found by."""
-    codes = [(variant.sku, variant.mpn, variant.gtin) for variant in family.variants]
-    return [family.name, family.sku, family.mpn, family.gtin, *codes]
-
-
-def _model_products(db: Connection, family: int) -> set[int]:
-    return {links.product_of(db, number) for number in source_rows.models_of(db, family)}
 
 
 def _identity_of(entry: StoredSource) -> list[object]:

@@ -44,6 +44,8 @@ CREATE INDEX bulletins_by_source ON bulletins (source);
 -- Each variant of a source is a source too, a model. Its id is -(its family's id * 2^20 + a count).
 -- This is the variant's name; it is null for any other source.
 ALTER TABLE sources ADD COLUMN variant TEXT;
+-- JSON: the name and codes of a model's family, by which the model is found too.
+ALTER TABLE sources ADD COLUMN inherited TEXT;
 -- Orders products by age, with models after their family. A family that is only the sum of its
 -- models has none, and no facts.
 ALTER TABLE products ADD COLUMN rank INTEGER;
