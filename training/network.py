@@ -8,7 +8,7 @@ from torch import nn
 from specsift.readers.specs import tokens
 from specsift.scoring.models import Network
 
-EMBEDDING, FILTERS, HIDDEN, EPOCHS, BATCH = 16, 32, 32, 5, 256
+EMBEDDING, FILTERS, HIDDEN, EPOCHS, BATCH = 16, 32, 32, 4, 512
 PARTS = (tokens.KEY_AT - 1, tokens.VALUE_AT - 1)
 
 

@@ -15,7 +15,7 @@ from specsift.readers.specs.choice import key_text, value_text
 from specsift.readers.specs.proposals import propose
 
 SEED = 11
-RESTYLINGS, BARE_BLOCKS = 3, 4
+RESTYLINGS, BARE_BLOCKS = 5, 3
 
 
 def restyle(examples):

@@ -115,7 +115,7 @@ def train_first(studies):
     for one in studies:
         one.features = pair_features(one.phrases, one.proposals)
     rows = [(one.fold, one.features.T, one.labels, one.weights) for one in studies]
-    models = cross_fit(partial(fit_trees, count=180, depth=6, rate=0.15), rows)
+    models = cross_fit(partial(fit_trees, count=220, depth=6, rate=0.14), rows)
     for one in studies:
         one.first = models[one.fold](one.features)
     return models

@@ -70,7 +70,7 @@ class Style:
         self.padding = pick([0, 0, 0, 1, 2])
         # Makers' sheets often list several lines under most keys.
         self.listing = 0 if in_text else pick([0, 0, 0.2, 0.3, 0.6])
-        self.linking = pick([0, 0, 0, 0, 0.4, 0.9])
+        self.linking = pick([0, 0, 0, 0.4, 0.9])
         self.third_cell = pick([""] * 8 + ["<td><input type=checkbox></td>", "<td></td>"])
         self.values = []
         self.unknown_keys = rng.random() < 0.2
@@ -255,7 +255,9 @@ class Style:
         rng = self.rng
         # Some values are keys elsewhere, as in "Connectivity: Bluetooth".
         if rng.random() < 0.06:
-            value = self._word(_WORDS.known_keys)
+            value = "\n".join(
+                self._word(_WORDS.known_keys) for _ in range(rng.choice([1, 1, 2, 3]))
+            )
         if rng.random() < self.listing:
             lines = [value, *rng.choices(self.values, k=rng.choice([1, 1, 2, 3, 5, 8]))]
             return "\n".join(rng.sample(lines, len(lines)))

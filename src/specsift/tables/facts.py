@@ -70,7 +70,9 @@ class FactReader:
             )
             if len(titles) > 1:
                 self._earlier = titles
-            count = _telling_columns(titles, [[line[n] for n in values] for _, line in rows])
+            count = _telling_columns(
+                titles, [[line[n] for n in values] for _, line in rows], self._any_name
+            )
             for row, line in rows:
                 slots = [line[n] for n in values]
                 slots = slots if table.exact_spans else _spread(slots, titles)
@@ -101,6 +103,7 @@ def _side_by_side(layout: Layout) -> Iterator[Layout]:
 def _value_columns(layout: Layout) -> list[int]:
     """The columns of values, less those that an uneven rule splits off another."""
     values, lines = layout.columns("value"), [*layout.headings[-1:], *layout.body]
+    values = [n for n in values if any(line[n].text for line in layout.body)] or values
     first = next((line for line in lines if len(own_cells([line[n] for n in values])) > 2), None)
     if first is None:
         return values
@@ -108,10 +111,11 @@ def _value_columns(layout: Layout) -> list[int]:
     return [n for n in values if first[n] is not first[n - 1] and (first[n].text or is_titled)]
 
 
-def _telling_columns(titles: list[Title], rows: list[list[Slot]]) -> int:
+def _telling_columns(titles: list[Title], rows: list[list[Slot]], any_name: bool) -> int:
     """How many columns of values are read: of untitled ones the first, and one that restates it.
 
-    If nothing says whose each of several columns of figures is, none are.
+    If nothing says whose each of several like columns is, none are. Where there is no other text
+    around a table to stray into it, as with `any_name`, any three columns are alike.
     """
     if any(title != Title() for title in titles):
         return len(titles)
@@ -119,7 +123,7 @@ def _telling_columns(titles: list[Title], rows: list[list[Slot]]) -> int:
     is_alike = are_alike(rows, range(len(titles)))
     if len(titles) == 2 and 2 * measured > len(rows) and not is_alike:
         return 2
-    return int(not is_alike)
+    return int(not is_alike and not (len(titles) > 2 and any_name))
 
 
 def _rows(layout: Layout, title: str | None, words: Words) -> Iterator[tuple[Row, Line]]:

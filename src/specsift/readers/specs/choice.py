@@ -12,7 +12,7 @@ from specsift.scoring.arrays import Floats
 from specsift.tables.wording import clean_key, clean_value, is_column_heading
 
 # Cross-validated F1 is about level from 0.2 to 0.4, and precision rises all the way.
-THRESHOLD = 0.35
+THRESHOLD = 0.3
 _LONGEST_PLACEHOLDER = 24
 
 

@@ -84,7 +84,8 @@ def read_tables(phrases: PagePhrases, names: Naming) -> WideTables:
 
 def _is_wide(layout: Layout, words: Words) -> bool:
     """Whether it is surely a table of properties, and more than the judges of pairs can read."""
-    keys, values = layout.columns("key"), layout.columns("value")
+    keys = layout.columns("key")
+    values = [n for n in layout.columns("value") if any(line[n].text for line in layout.body)]
     sides = sum(layout.roles[n - 1] != "value" for n in values)
     cells = [tr.traits_of(line[n].text, words) for line in layout.body for n in values]
     is_figured = 3 * sum(each[tr.OPENS_FIGURE] for each in cells) >= sum(
@@ -95,7 +96,8 @@ def _is_wide(layout: Layout, words: Words) -> bool:
     elif layout.headings:
         is_wide = len(values) > sides or bool(layout.columns("unit", "method"))
     else:
-        is_wide = is_figured and bool(layout.columns("unit"))
+        is_compared = len(values) > sides + 1 and len(layout.body) > _MATRIX
+        is_wide = is_compared or (is_figured and bool(layout.columns("unit")))
     return layout.chance >= _LIKELY and (is_wide or min(len(keys), sides) > _PAIRS_ACROSS)
 
 
