@@ -202,3 +202,8 @@ def test_an_export_saved_as_a_workbook(tmp_path):
         ("1", "4006381333931", "1.125"),
         ("2", "036000291452", "2.50"),
     ]
+
+
+def test_a_handle_in_another_case_and_a_remark(read):
+    kettle, _ = read(SHOPIFY.replace("kettle,,,,,2 l", "Kettle ,,,,,2 l") + "Checked by Ann\n")
+    assert len(kettle.variants) == 3

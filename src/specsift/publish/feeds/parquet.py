@@ -57,6 +57,7 @@ _SPEC_TEXTS = (
     "sentence",
     "rule",
     "condition",
+    "symbol",
 )
 _VALUE = [
     *_strings("type", "unit"),

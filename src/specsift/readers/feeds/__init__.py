@@ -77,7 +77,16 @@ def _products(
 ) -> Iterator[Product | InputError]:
     reader = ItemReader(dialect, [each for each in sample if isinstance(each, Item)], words)
     for family in (by_parent if has_parents else by_group)(chain(sample, rest), dialect):
-        yield family if isinstance(family, InputError) else product_of_family(family, reader)
+        if isinstance(family, InputError):
+            yield family
+        elif _says_anything(product := product_of_family(family, reader)):
+            yield product
+
+
+def _says_anything(product: Product) -> bool:
+    """A row of units, or a remark in the column of handles, is no product."""
+    is_named = product.name or product.sku or product.gtin or product.mpn
+    return bool(is_named or product.price or product.variants or len(product.specs) > 1)
 
 
 def _until_broken(items: Iterator[Item | InputError]) -> Iterator[Item | InputError]:

@@ -4,11 +4,13 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from unicodedata import normalize
 
 from msgspec import Struct
 
 from specsift.errors import InputError
 from specsift.knowledge.dialects import Dialect
+from specsift.knowledge.folding import words_of
 from specsift.readers.feeds.items import Cell, Item, Rule, lowered
 from specsift.readers.feeds.packed import assignments
 
@@ -42,7 +44,11 @@ def by_group(items: Iterable[Item | InputError], dialect: Dialect) -> Iterator[F
             waiting.append(("", item))
         elif not (unsold and _types(item) & unsold):
             if "group" in item.cells or "name" in item.cells or not are_variants:
-                group = item.text("group") or (item.text("name") if are_variants else "")
+                group = item.text("group")
+                if are_variants:  # Shopify makes a handle of any text, or else of the title
+                    group = (
+                        "-".join(words_of(normalize("NFKC", group or item.text("name")))) or group
+                    )
             if item.variants or not group:
                 waiting.append(("", Family(item, item.variants)))
             elif group in groups:

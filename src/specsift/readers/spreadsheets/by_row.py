@@ -83,6 +83,8 @@ class Header:
 
     def is_superseded_by(self, row: SheetRow) -> bool:
         """Whether the row heads another table on the same sheet."""
+        if row.cell(self._price_column)[:1].isdecimal():
+            return False
         is_in_place = not self._blocks and any(
             field_of(row.cell(column), self._words) for column in self._identity[:1]
         )
@@ -94,7 +96,7 @@ class Header:
 
     def _may_head_other_columns(self, row: SheetRow) -> bool:
         """Whether a price list's row has no number, and a heading for names or codes anywhere."""
-        if self._price_column < 0 or row.cell(self._price_column)[:1].isdecimal():
+        if self._price_column < 0:
             return False
         texts = row.filled().values()
         return not any(text[0].isdecimal() for text in texts) and any(

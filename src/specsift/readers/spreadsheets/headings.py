@@ -117,9 +117,9 @@ def _field_of(text: str, words: Words) -> tuple[str | None, int]:
     if len(text) > _MAX_HEADING:
         return None, 0
     fields, text = _fields(words), unicodedata.normalize("NFKC", text)
-    if found := fields.get(packed(text)) or fields.get(packed(fold_key(text))):
+    if found := fields.get(packed(text)) or fields.get(key := packed(fold_key(text))):
         return found
-    if text.isascii() and (found := _unaccented(words).get(packed(fold_key(text)))):
+    if text.isascii() and (found := _unaccented(words).get(key)):
         return found
     qualifiers = words.terms("spreadsheets", "other", "qualifiers")
     rest = (
