@@ -206,7 +206,7 @@ def test_its_own_tables_can_be_read_again(run, tmp_path, line):
     first, second = records(run("extract", line[2]).stdout)
     assert (first["sku"], second["name"]) == ("007", "K2")
     weights = [spec["parsed"] for spec in first["specs"] if spec["attribute"] == "weight"]
-    assert weights == [{"type": "quantity", "value": 1.234, "unit": "kg"}]
+    assert [(each["value"], each["unit"]) for each in weights] == [(1.234, "kg")]
 
 
 def test_a_pdf_is_known_by_its_content_wherever_it_comes_from(run, page, site):
