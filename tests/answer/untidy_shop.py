@@ -53,6 +53,40 @@ en | Turfex TX51 Lawn Mower | 459 EUR | y | 20 in; Petrol; 65 litres; Yes; 34 kg
 de | Grünhold GH46 | 389 EUR | y | 46 cm; Benzin; 55 l; ja; 29 kg
 zh | 青禾 QH38 割草机 | 199 EUR | y | 380mm; 锂电; 40升; 否; 14kg
 
+Electronics > Televisions / TV & Audio > Fernseher / 大家电 > 平板电视
+Screen size/Bildschirmdiagonale/屏幕尺寸; Resolution/Auflösung/分辨率; Panel type/Display-Technologie/面板类型; Refresh rate/Bildwiederholrate/刷新率; HDR/HDR/HDR; HDMI inputs/HDMI-Eingänge/HDMI接口数量; Power consumption/Leistungsaufnahme/整机功率; Weight/Gewicht/净重
+en | Vistara VS55Q Smart TV | 599 USD | y | 55"; 3840 x 2160; QLED; 120 Hz; Yes; 4; 110 W; 16.2 kg
+en | Vistara VS32H | 149 USD | y | 32 inch; 1366x768 (HD); LED; 60Hz; No; 2; 40 W; 8.8 lbs
+de | Bildau BD65O Fernseher | 1499 USD | n | 164 cm (65 Zoll); 4K Ultra HD; OLED; 144 Hz; ja; 4; 160 Watt; 24,5 kg
+zh | 映澜 YN43 电视机 | 259 USD | y | 43英寸; 1920×1080; LED; 60Hz; 不支持; 2个; 70W; 6.5kg
+
+Kitchen > Air Fryers / Küche > Heißluftfritteusen / 厨房电器 > 空气炸锅
+Capacity/Fassungsvermögen/容量; Wattage/Leistung/额定功率; Max temperature/Höchsttemperatur/最高温度; Dishwasher-safe basket/Spülmaschinengeeignet/可洗碗机清洗; Viewing window/Sichtfenster/可视窗口; Colour/Farbe/颜色
+en | Crispo CR4 Air Fryer | 59 GBP | y | 4 L; 1400W; 200 °C; Yes; No; Black
+en | Crispo CR9 Duo | 159 GBP | y | 9.5 qt; 2.4 kW; 450 °F; Yes; Yes; Grey
+de | Knusprig KN6 | 89 GBP | n | 6,2 l; 1.700 W; 220 °C; nein; ja; Schwarz
+zh | 酥禾 SH3 空气炸锅 | 39 GBP | y | 3升; 1200瓦; 200℃; ; 无; 米白色
+
+Office > Printers / Büro > Drucker / 办公设备 > 打印机
+Print technology/Drucktechnologie/打印方式; Print speed/Druckgeschwindigkeit/打印速度; Automatic duplex/Duplexdruck/自动双面打印; Wi-Fi/WLAN/无线打印; Paper tray capacity/Papierkapazität/纸盒容量; Weight/Gewicht/重量
+en | Inkwell IW210 Printer | 69 EUR | y | Inkjet; 9 ppm; No; Yes; 60 sheets; 3.4 kg
+en | Inkwell IW840 Office | 329 EUR | y | Laser; 38 ppm; Yes; Yes; 250 sheets; 12 kg
+de | Druckfix DF30 Laserdrucker | 149 EUR | y | Laser; 30 Seiten/Min.; ja; nein; 250 Blatt; 7,1 kg
+zh | 墨川 MC5 打印机 | 99 EUR | n | 喷墨; 12页/分钟; 不支持; 支持; 100张; 4.2kg
+
+Mobile > Power Banks / Handy > Powerbanks / 数码 > 移动电源
+Capacity/Kapazität/电池容量; Max output/Ausgangsleistung/最大输出功率; Wireless charging/Kabelloses Laden/无线充电; Weight/Gewicht/重量; USB-C ports/USB-C-Anschlüsse/USB-C接口
+en | Voltik VK10 Power Bank | 25 EUR | y | 10,000 mAh; 20 W; No; 210 g; 1
+de | Stromer ST27 | 89 EUR | y | 27.000 mAh; 140 W; nein; 630 g; 2
+zh | 电崽 DZ5 磁吸充电宝 | 19 EUR | y | 5000毫安时; 15W; 支持; 120克; 1
+
+Furniture > Office Chairs / Möbel > Bürostühle / 家具 > 办公椅
+Weight capacity/Belastbarkeit/承重; Upholstery/Bezug/面料; Headrest/Kopfstütze/头枕; Lumbar support/Lordosenstütze/腰托; Weight/Gewicht/净重; Warranty/Garantie/质保
+en | Sedra SD1 Task Chair | 119 EUR | y | 110 kg; Mesh; No; Yes; 12 kg; 2 years
+en | Sedra SD7 Executive | 389 EUR | y | 330 lbs; Leather; Yes; Yes; 24 kg; 10 years
+de | Sitzgut SG3 Bürostuhl | 199 EUR | n | 120 kg; Netzstoff; ja; nein; 16 kg; 5 Jahre
+zh | 安座 AZ6 人体工学椅 | 249 EUR | y | 136公斤; 网布; 有; 有; 19公斤; 3年
+
 Office > Shredders / Büro > Aktenvernichter / 办公 > 碎纸机
 Sheet capacity/Blattkapazität/单次碎纸; Bin volume/Auffangvolumen/纸箱容量; Weight/Gewicht/重量
 en | Snippa SN8 Paper Shredder | 49 EUR | y | 8; 15 L; 3.5 kg

@@ -11,6 +11,8 @@ from specsift.normalize.axes import axes_of
 from specsift.records import Items, Quantity, Spec
 
 _LEADING = re.compile(r"(\d{1,6}(?:\.\d\d?)?)(?![\d.,]) ?([^\W\d]*)[ ,]")
+# A number of things that are no unit: "250 sheets", "12页/分钟".
+_COUNTED = re.compile(r"(\d{1,6}) ?(?:[^\W\d]{3,12}|[\u4e00-\u9fff]{1,2})(?:/[^\W\d]+\.?)?")
 # Watchmakers rate each bar as ten metres of water.
 _METRES_A_BAR = 10
 
@@ -30,6 +32,11 @@ def implied_specs(specs: Sequence[Spec], domain: Domain) -> Iterator[Spec]:
 def _implied(spec: Spec, domain: Domain) -> Iterator[Spec]:
     yield from axes_of(spec, domain)
     known = domain.attributes.get(spec.attribute or "")
+    is_plain = not known or not (
+        known.dimension or known.kind != "text" or "material" in known.name
+    )
+    if spec.parsed is None and is_plain and (counted := _COUNTED.fullmatch(spec.value)):
+        yield replace(spec, parsed=Quantity(float(counted[1])))
     if not known:
         return
     match spec.parsed:

@@ -21,6 +21,8 @@ def cases(table):
     cases("""
     weight: Item Weight | WEIGHT: | itemWeight | item_weight | Weight (kg) | Weight, lbs
     weight: Weight in grams | Weight kg | Approx. total weight | Weight [kg/lbs] | Ｗｅｉｇｈｔ
+    weight: Weight-Kg
+    width: Width/cm | Width-mm
     weight: Wieght | Weight (incl. battery and card) | Weights | Gewicht (kg)
     dimensions: Dimensions (W x H x D) | Dimensions LxWxH | Product dimension, mm | Maße (BxHxT)
     package_dimensions: Carton (width x height) | Package length x width x height

@@ -10,7 +10,9 @@ from specsift.answer.questions.tokens import Token, role_at
 from specsift.catalog.measures import Measures
 
 # These ask for a price or a size only where the question names nothing else.
-_GENERAL = re.compile(r"how (?:much|long|big|large|high|fast|small)|water|水|多[少大长高久快]")
+_GENERAL = re.compile(
+    r"how (?:much|long|big|large|high|fast|small)|holds?|water|水|多[少大长高久快]"
+)
 _LASTING = ("run", "runs", "last", "lasts", "fly", "on a charge", "per charge")
 _COMPARING = ("less", "more", "cheaper", "dearer")
 _NAMING = ("attribute", "category")
@@ -24,12 +26,17 @@ def settle_words(tokens: list[Token], holdings: Holdings, measures: Measures) ->
         word = token.text.lower()
         before, after = role_at(tokens, index - 1), role_at(tokens, index + 1)
         following = role_at(tokens, beside(tokens, index, 1))
-        if token.role == "number" and before == "unknown" and tokens[index - 1].text.isascii():
-            if word[0].isdecimal() and measures.is_mentioned(tokens[index - 1].text, True):
-                name = f"{tokens[index - 1].text} {word}"  # a model that its series does not have
-                raise RefusalError("no_such", words=name, nearest=measures.nearest(name))
+        series = tokens[index - 1].text if before == "unknown" else ""
+        is_numbered = token.role == "number" and word[0].isdecimal() and series.isascii()
+        if series and is_numbered and measures.is_mentioned(series, names_only=True):
+            name = f"{series} {word}"  # a model that its series does not have
+            raise RefusalError("no_such", words=name, nearest=measures.nearest(name))
         if word == "total" and after == "attribute":
             token.role = "unusable"
+        elif token.role == "feature" and before == "count" and after != "category":
+            meant = holdings.meaning(token.term)  # "how many sheets" asks for "250 sheets"
+            if meant and meant.best[0].numbers:
+                token.role, token.value = "attribute", meant.best[0].name
         elif word == "+" and before == "number":
             token.role = "or_more"
         elif word in ("how long", "longest", "longer") and not words.isdisjoint(_LASTING):

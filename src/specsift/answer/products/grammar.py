@@ -90,6 +90,8 @@ class ProductQuery:
             for index in range(len(tokens)):
                 step(index)
         self.tests = self._joined()
+        if not (self.columns or self.rank or self.lean or (self.named and self.tests)):
+            self._ask_by_default()
         self.roles = {token.role for token in tokens}
 
     @property
@@ -103,6 +105,19 @@ class ProductQuery:
         orders: list[SortOrder] = [*filter(None, (self.rank, self.lean))]
         tested = [test.properties for test in self.tests if test.properties]
         return list(dict.fromkeys((*((o.property,) for o in orders), *self.columns, *tested)))
+
+    def _ask_by_default(self) -> None:
+        """With nothing else asked, an everyday word such as "output" may be what is wanted."""
+        listed = self._domain.vocabulary("en").attributes
+        idle = self._domain.words.terms("questions", "fillers", "general")
+        for token in self._tokens:
+            key = key_of(token.text)
+            if token.role == "average" and "价" in key and self._holdings.price:
+                self.columns.append((self._holdings.price,))
+            elif self.named and token.role == "filler" and key in listed and key not in idle:
+                if not (meant := self._holdings.meaning(token.text, False)):
+                    raise RefusalError("no_attribute", words=token.text)
+                self.columns.append(meant.best)
 
     def _exception(self, index: int) -> None:
         token = self._tokens[index]
@@ -208,10 +223,8 @@ class ProductQuery:
         is_owned = role_at(tokens, index - 2) == "own"
         is_before = role_at(tokens, index + 1) == "category" and not tokens[index + 1].value
         is_before |= role_at(tokens, index + 2) == "category" and tokens[index + 1].text == "的"
-        said = [t.text.lower() for t in tokens[max(index - 2, 0) : index]]
-        is_said_of = (
-            said[-1:] in (["are"], ["is"]) and "category" in earlier
-        )  # "that are waterproof"
+        # In "phones that are waterproof", nothing is asked about them.
+        is_said_of = "category" in earlier and tokens[index - 1].text.lower() in ("are", "is")
         return (earlier[-1:] == ["with"] and not is_owned) or is_before or is_said_of
 
     def _attribute(self, index: int) -> None:
@@ -221,19 +234,10 @@ class ProductQuery:
             return
         meant = self._holdings.meaning(token.term)
         assert meant, "a word without a meaning was read as a mention"
+        is_had = meant.is_feature or (self._is_required(token) and meant.best[0].name not in FIELDS)
         if self._is_heading(index, meant) or self._is_narrowed(index, meant):
             token.role = "filler"
-        elif (
-            meant.is_value
-            or self._negation(index)
-            or (
-                not self.named
-                and (
-                    meant.is_feature
-                    or (self._is_required(token) and meant.best[0].name not in FIELDS)
-                )
-            )
-        ):
+        elif meant.is_value or self._negation(index) or (is_had and not self.named):
             self._feature(index, meant)
         else:
             self.columns.append(meant.best)

@@ -17,7 +17,9 @@ from specsift.knowledge.product_types import product_types
 from specsift.normalize.headings.terms import NO_TERMS, Readings, Terms
 
 #: Words are resolved by what so many of the products in question state.
-SAMPLE = 200
+SAMPLE = 120
+# Beside a product that is named, others only show which of its keys mean the same as theirs.
+_PEERS = 16
 
 # A key is meant if it has all of a phrase's strong terms, and this share of its own are those.
 _LEAST_SHARE = 0.3
@@ -58,8 +60,9 @@ class Holdings:
 
     def __init__(self, models: Models, named: Sequence[int], language: str, domain: Domain) -> None:
         self._models, self._domain = models, domain
-        numbers = [*named, *models.matching(AllOf(()), SAMPLE)]
-        self._is_sample = len(numbers) >= SAMPLE
+        size = _PEERS if named else SAMPLE
+        numbers = [*named[:SAMPLE], *models.matching(AllOf(()), size)]
+        self._is_sample = len(numbers) >= size
         products = {number: models.record(number) for number in numbers}
         types = product_types(domain)
         kinds = {product.product_type or "" for product in products.values()} - {""}

@@ -242,6 +242,10 @@ class Limits:
                 elif amount.unit:
                     unit = measured(1, amount.unit, self._domain.units)[0]
                     pairs += [(each, amount)] * (unit in each.numbers)
+                    number, _, word = amount.text.partition(" ")
+                    texts = (text for own in each.texts.values() for text in own)
+                    if COUNT in each.numbers and any(text.endswith(f" {word}") for text in texts):
+                        pairs.append((each, Amount(number, COUNT)))  # pages' "ppm" are counted
                 elif each.numbers:  # "head above 50" is in the unit that shops print
                     unit = next((unit for unit, _ in each.printed.most_common(1)), COUNT)
                     bare = amount if unit == COUNT else Amount(f"{amount.text} {unit}", unit)

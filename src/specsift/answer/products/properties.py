@@ -223,8 +223,11 @@ def _same_place(
         )
 
     for other in compared:
-        if other.name not in domain.attributes:
+        is_listed = other.name in domain.attributes
+        if not (is_listed and other.is_english):
             partners = [one for one in compared if one is not other and is_alike(one, other)]
+            if is_listed:  # it is understood, so it is only a vaguer name: "power" for consumption
+                partners = [one for one in partners if terms[other] < terms[one]]
             worded = [one for one in partners if terms[one] & terms[other]] or partners
             read = [one for one in worded if one.is_english or one.name in domain.attributes]
             if len(read or worded) == 1:

@@ -25,6 +25,7 @@ _MAY_HAVE_AXES = re.compile(r"[xX×хХ*/]").search
 # A footnote's number is a tail too, be it raised or run into the key.
 _TAIL = re.compile(r",| [-\u2013] |: |(?<=[^\W\d]{4}) ?(?=[\d¹²³⁴-⁹]$)")
 _NUMBERED = re.compile(r"\d\d?[.)] ")
+_JOINED_UNIT = re.compile(r"(.{3,}?[^\W\d])([-/])([^\W\d][\w/³²]{1,4}):?")
 # These lead to a unit: "in cm", "en kg", "w mm", "в кг".
 _BEFORE_UNIT = frozenset({"in", "en", "em", "w", "v", "в", "у", "i"})
 
@@ -90,6 +91,11 @@ def _without_unit(text: str, units: Units) -> tuple[list[str], list[str]]:
         kept = [tail for tail in tails if not _is_unit(tail, units)]
         if head and kept != tails:
             return folded_words(" ".join([head, *kept])), []
+    if joined := _JOINED_UNIT.fullmatch(text):
+        # "Width/cm" is a width, but "Price/kg" no price.
+        dimension = units.dimension(units.symbol(joined[3]) or "")
+        if dimension == "length" or (dimension and joined[2] == "-"):
+            text = f"{joined[1]} {joined[3]}"
     *before, last = text.rstrip(" :\uff1a").replace("_", " ").split() or [""]
     if not before or last.lower().rstrip(".") == "min" or not _is_last_unit(last, units):
         return folded_words(text), []
