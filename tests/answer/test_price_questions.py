@@ -379,7 +379,14 @@ def mixed(tmp_path_factory):
         *published("b", "CNY", "2027-01-04", "Wuhan|Hubei|Rice (Indica)|4", "Jilin||Maize|2"),
         *published("c", "INR", "2027-01-05", "Agra||Rice|40", "Agra||Onion|20"),
         *published("d", "INR", "2020-01-05", "Salem||Onions|7"),
-        *published("e", None, "2027-01-05", "Dockside||Leeks|3", "Dockside||Beef|9"),
+        *published(
+            "e",
+            None,
+            "2027-01-05",
+            "Dockside||Leeks|3",
+            "Dockside||Beef|9",
+            "Kochi|Kerala|Ginger|8",
+        ),
     )
 
 
@@ -391,6 +398,7 @@ def mixed(tmp_path_factory):
         ("印度的大米多少钱", "40"),
         ("rice except India", "4 5"),
         ("rice in Indian rupees", "40"),
+        ("ginger in India", "8"),
         ("onion price", "20"),
         ("onion in Salem", "7"),
         ("average price of beef per jin", "60"),

@@ -84,6 +84,7 @@ def test_a_pages_doubtful_title_leaves_its_prices_undated():
     ("headings", "cells", "day"),
     [
         ("Year,Week", "2026,2", "2026-01-05"),
+        ("Year,Week", "2026.0,2.0", "2026-01-05"),
         ("Week,Year", "1,2026", "2025-12-29"),
         ("Jahr,KW", "2026,14", "2026-03-30"),
         ("Year,Week number", "2026,W07", "2026-02-09"),
@@ -201,3 +202,9 @@ def test_unchanged_prices_given_another_day_are_added(tmp_path):
     for day in "2027-01-01", "2027-01-02":
         read("product,price\nLeek,2\n", db=tmp_path / "a.db", date=day)
     assert len(stored(tmp_path / "a.db", "date")) == 2
+
+
+def test_weeks_under_a_row_of_groups_and_above_a_total():
+    rows = "2026,1,Leek,1.10\n2026,3,Leek,1.20\nTotal,,,2.30\n"
+    found = read(f"Details,Values,,\nYear,Week,Product,Price\n{rows}")
+    assert fields(found, "date") == ["2025-12-29", "2026-01-12"]

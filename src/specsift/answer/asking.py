@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from specsift.answer.prices.answering import PriceAnswerer
 from specsift.answer.prices.name_index import NameIndex, name_index
-from specsift.answer.products.answering import ProductAnswerer
 from specsift.answer.questions.sentences import RefusalError, Wording
 from specsift.answer.questions.tokens import Question, is_han
 from specsift.batch.session import Session
@@ -103,6 +102,9 @@ class _Shelf(NamedTuple):
             if answers[0].answered and prices.names_something:
                 return answers[0]
         if self.catalog.measures.attributes():
+            # Loading it takes longer than a question on prices does.
+            from specsift.answer.products.answering import ProductAnswerer
+
             answers.append(ProductAnswerer(question, self.catalog, self.domain, today).answer())
             if self.directory.goods and not prices.names_something:
                 answers.reverse()

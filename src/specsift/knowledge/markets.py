@@ -23,7 +23,7 @@ _CODE = re.compile(r"^[A-Z]{0,2}\d\w{0,5}\s+")
 _LONGEST_NAME = 9
 
 
-class MarketTerm(Struct, frozen=True):
+class MarketTerm(Struct, frozen=True, cache_hash=True):
     """A product, category, place or market. `name` is English; `names` holds all, as written."""
 
     name: str
@@ -66,6 +66,8 @@ class Markets:
         A longer name that only contains a product's, such as "potato starch", is not it.
         """
         name = _CODE.sub("", name.strip())
+        if not _BRACKETED.search(name):
+            return _singular(self.products, name)
         outside, inside = _BRACKETED.sub(" ", name), _BRACKETED.findall(name)
         turned = [f"{remark} {outside}" for remark in inside]
         found = (_singular(self.products, text) for text in (name, *turned, outside, *inside))
@@ -78,7 +80,7 @@ class Markets:
         found = [
             (len(key), start, product)
             for start, key in _stretches(name)
-            if (product := _singular(self.products, key))
+            if (product := _by_key(self.products, key))
         ]
         return max(found, key=lambda each: each[:2])[2] if found else None
 
@@ -173,7 +175,10 @@ def _keyed(terms: list[MarketTerm]) -> Iterator[tuple[str, MarketTerm]]:
 
 
 def _singular(terms: Mapping[str, MarketTerm], name: str) -> MarketTerm | None:
-    key = name_key(name)
+    return _by_key(terms, name_key(name))
+
+
+def _by_key(terms: Mapping[str, MarketTerm], key: str) -> MarketTerm | None:
     if key in terms or not key.endswith("s"):
         return terms.get(key)
     return terms.get(key[:-1]) or terms.get(key[:-2]) or terms.get(f"{key[:-3]}y")

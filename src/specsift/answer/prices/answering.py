@@ -104,10 +104,12 @@ class PriceAnswerer:
         spans = [
             *date_spans(question.text, self._today, self._directory.words),
             *number_spans(question.text, self._directory.words),
-            *currency_spans(question, self._directory.words),
         ]
         lexicons: list[Lexicon] = [directory.grammar, directory.names]
         tokens = question.tokens(lexicons, spans)
+        if any(token.role in ("unknown", "currency") for token in tokens):
+            spans += (named := list(currency_spans(question, directory.words)))
+            tokens = question.tokens(lexicons, spans) if named else tokens
         if any(t.role == "unknown" and t.text.isascii() for t in tokens):
             lexicons.append(directory.pinyin)
             tokens = question.tokens(lexicons, spans)

@@ -87,11 +87,14 @@ def country_senses(
 ) -> Iterator[tuple[str, Sense]]:
     """The countries, given the `senses` of places and the places `quoting` in each currency."""
     everywhere = frozenset().union(*quoting.values())
-    for names in markets.words.table("questions", "countries").values():
+    states = markets.words.table("questions", "states") if "" in quoting else {}
+    for country, names in markets.words.table("questions", "countries").items():
         code = names[0] if is_currency_code(names[0], markets.words) else None
         keys = [name_key(name) for name in names if name != code]
         named = [senses[key].named for key in keys if key in senses and senses[key].cost <= 1]
         ids = frozenset().union(quoting.get(code or "-", ()), *(n.ids | n.wider for n in named))
+        for state in filter(None, map(senses.get, map(name_key, states.get(country, ())))):
+            ids |= (state.named.ids | state.named.wider) & quoting[""]
         sense = Sense("place", Named(names[bool(code)], ids))
         yield from ((key, Sense("everywhere") if ids == everywhere else sense) for key in keys)
 

@@ -103,7 +103,9 @@ class QuoteReader:
         if lost and not others:
             raise RefusalError("apart", names=[name.text for name in self.asked.products])
         if lost or not kept:
-            raise RefusalError("units", names=others, unit=self.unit)
+            raise RefusalError(
+                "units" if any(units) else "unit_unstated", names=others, unit=self.unit
+            )
         if others:
             self._note(self.say("left_out", count=units.total() - len(kept), names=others))
         if unpriced := len(rows) - units.total():

@@ -2,7 +2,6 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
@@ -26,7 +25,8 @@ POUNDS = frozenset(("pound", "pounds"))
 
 # In words or Chinese characters.
 _LONGEST_CURRENCY = 4
-_BARE_SIGN = re.compile(r"[a-z]{0,2}[^\w\s]")
+_BARE_SIGN = re.compile(r"[a-z]{0,2}[$¢-¥₠-₿]")
+_MONEY = re.compile(r"[\d$¢-¥₠-₿]")
 _DIGITS = dict(zip("零一二三四五六七八九两仨", (*range(10), 2, 3), strict=True))
 _POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
 
@@ -64,11 +64,12 @@ def number_of(text: str, words: Words) -> float:
 def currencies_in(text: str, tokens: Iterable[Token], words: Words) -> frozenset[str]:
     """The currencies that a question's signs and words may mean."""
     typed = {token.text.lower() for token in tokens if token.role == "currency"}
+    if not typed and not _MONEY.search(text):
+        return frozenset()
     named = (code for word in typed for code in currencies_of(word, "trade", words=words))
     coded = (word.upper() for word in typed if is_currency_code(word.upper(), words))
     signed = (code for money in find_money(text, words=words) for code in money.currencies)
-    signs = (sign for sign in _BARE_SIGN.findall(text) if unicodedata.category(sign[-1]) == "Sc")
-    bare = (code for sign in signs for code in currencies_of(sign, words=words))
+    bare = (code for sign in _BARE_SIGN.findall(text) for code in currencies_of(sign, words=words))
     pounds = ["GBP"] * bool(typed & POUNDS)
     return frozenset((*named, *coded, *(set(signed) or bare), *pounds))
 

@@ -221,6 +221,10 @@ _SENTENCES = {
         "Prices per {names} cannot be converted to prices per {unit}.",
         "按“{names}”计的价格无法换算成按“{unit}”计。",
     ),
+    "unit_unstated": (
+        "The prices state no unit; ask without one, or load them again with --unit.",
+        "这些报价没有注明单位，请去掉单位再问，或者用 --unit 重新载入。",
+    ),
     "apart": (
         "{names} are priced in units that cannot be compared.",
         "{names}的计价单位无法比较。",

@@ -29,6 +29,7 @@ _SIGNED = 0.15
 _COUNTING = 3
 # A pack may be of any size up to this, and else of a round one. A product has few sizes of pack.
 _ANY_PACK, _MOST_PACKS = 60, 4
+_WEEKS = 53
 _PER_ONE = re.compile(r"(?i)unit[aáe ]|per unit|einzel|单价|單價")
 _CODE = re.compile(r"[A-Z]{2}(?=[\s\d/.-]*$)")
 _BY_HEADING: dict[str, Role] = {
@@ -196,6 +197,11 @@ def _free_names(columns: list[PriceTableColumn], names: Dictionaries) -> None:
 def _role(column: PriceTableColumn, names: Dictionaries) -> Role:
     is_bare = not any(level.label or level.date for level in column.levels)
     is_field = column.field and is_bare and not (column.says_price or column.measure)
+    if column.levels[1:] and all(
+        cell.isdecimal() and int(cell[:3]) <= _WEEKS for cell in column.filled
+    ):
+        own = column.levels[-1]  # a week or a grade under a heading that only seems to span it
+        is_field = is_field or (own.is_known and own.tags in ({"date"}, {"variety"}))
     if column.kind == "date" and column.field == "variety":
         return "variety"  # a contract's month
     if column.kind == "date" or (column.field == "date" and _holds_dates(column, bool(is_field))):
@@ -239,7 +245,8 @@ def _is_pack_size(
 def _holds_dates(column: PriceTableColumn, is_field: bool) -> bool:
     """Under a heading such as "date", "10-12" is one, and a bare number is a year or a day."""
     dates = sum(date_in(cell, words=column.words) is not None for cell in column.filled)
-    is_part = is_field and all(cell.isdecimal() for cell in column.filled)
+    numbers = sum(cell.removesuffix(".0").isdecimal() for cell in column.filled)
+    is_part = is_field and 2 * numbers > len(column.filled)
     is_part |= is_field and column.is_weekly
     return is_part or (2 * dates > len(column.filled) and not column.says_price)
 

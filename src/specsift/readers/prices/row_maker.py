@@ -178,7 +178,7 @@ class RowMaker:
 
     def _date(self, key: Any) -> str | None:
         context, words, order = self._context, self._names.words, self._notation.order
-        cells = zip(self._parts, map(str.strip, key), strict=False)
+        cells = zip(self._parts, map(_whole, key), strict=False)
         if not (stated := [(part, text) for part, text in cells if not is_blank(text, words)]):
             return context.day.isoformat() if context.day else None
         first = stated[0][1]
@@ -194,6 +194,12 @@ class RowMaker:
             raise Unreadable(f"{_quoted(first)} is no date")
         days = (found.near(context.day or context.around) for found in printed)
         return next((day.isoformat() for day in days if day), None)
+
+
+def _whole(cell: str) -> str:
+    """A data frame writes a year or a week as 2026.0 if its column has a gap."""
+    text = cell.strip()
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 
 def _name(cell: str) -> str:
