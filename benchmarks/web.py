@@ -25,6 +25,7 @@ import specsift
 
 ROUNDS = 15
 CLIENTS = 20
+SHEET_ROWS = 5000
 FORM = "application/x-www-form-urlencoded"
 VIEWS = {
     "Fill": "/",
@@ -63,6 +64,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         if args.sizes:
             growth(args.sizes, args.keep or Path(folder))
+        filling(Path(folder))
         extraction(pages, Path(folder))
         if args.seconds:
             load(pages, Path(folder), args.seconds)
@@ -103,6 +105,46 @@ def growth(sizes: list[int], folder: Path) -> None:
             times = [median(column) for column in zip(*rounds, strict=True)]
             shown = " | ".join(f"{taken * 1000:.1f} ms" for taken in times)
             print(f"| {name} | {shown} | {times[-1] / times[0]:.2f} |")
+
+
+def filling(folder: Path) -> None:
+    """A long sheet is filled from a supplier's table, and then looked through."""
+    headings = "Weight (g),Power (kW),Capacity (ml),Colour"
+    files = {
+        "mine.csv": [f"Maker,Model,{headings}", *(f"Orla,K{n},,,," for n in range(SHEET_ROWS))],
+        "supplier.csv": [
+            "Brand,Name,Weight,Power,Capacity,Colour",
+            *(f"Orla,Orla K{n},{n + 1} kg,{n + 9} W,1.7 l,Grey" for n in range(SHEET_ROWS)),
+        ],
+    }
+    head = '--part\r\nContent-Disposition: form-data; name="files"; filename="{}"\r\n\r\n'
+    body = "".join(head.format(name) + "\n".join(rows) + "\r\n" for name, rows in files.items())
+    with connected(folder / "fill.db") as connection:
+
+        def fill() -> None:
+            ask(
+                connection,
+                "/fill",
+                f"{body}--part--".encode(),
+                "multipart/form-data; boundary=part",
+            )
+            ask(connection, "/fill/1/columns", b"start=true")
+            while "data-active" in ask(connection, "/fill/1/rows"):
+                time.sleep(0.6)
+
+        print(f"\nfilling {SHEET_ROWS:,} rows: {seconds(fill):.1f} s,", end=" ")
+        print(re.search(r"[\d,]+ cells? filled", ask(connection, "/fill/1"))[0])
+        steps = {
+            "100 rows": lambda n: ask(connection, f"/fill/1/rows?start={n}"),
+            "a cell's place": lambda n: ask(connection, f"/fill/1/cell?row={n}&place=2"),
+            "a correction": lambda n: ask(
+                connection, "/fill/1/cell", f"action=correct&row={n}&place=2&value=5".encode()
+            ),
+        }
+        for name, step in steps.items():
+            taken = median(seconds(step, n) for n in range(0, SHEET_ROWS, SHEET_ROWS // ROUNDS))
+            print(f"{name}: {taken * 1000:.1f} ms")
+        print(f"the workbook: {seconds(ask, connection, '/download/fill/1'):.1f} s")
 
 
 def extraction(pages: list[bytes], folder: Path) -> None:

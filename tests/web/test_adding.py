@@ -307,3 +307,14 @@ def test_a_newer_list_says_what_vanished_and_undo_brings_that_back(visit, drop, 
         assert list(specsift.export(db=db)) == before
         press(page, "Discard")
         expect(page.locator(".job")).to_have_count(1)
+
+
+def test_the_fields_that_a_feed_lacks_are_told_with_its_download(stocked, visit):
+    page = visit("/browse")
+    page.locator("form.row[action='/download'] select").select_option("merchant-tsv")
+    with page.expect_download():
+        press(page, "Download")
+    expect(page.get_by_role("dialog")).to_contain_text("image_link")
+    assert "--" not in page.get_by_role("dialog").inner_text()
+    press(page, "Close")
+    expect(page.get_by_role("dialog")).to_be_hidden()

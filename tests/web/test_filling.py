@@ -137,21 +137,22 @@ def test_headings_are_understood_otherwise_and_corrections_outlast_filling_again
     expect(cells(page)).to_have_text(["K1", "1500", "1.7 l", ""])
 
 
-def test_the_grid_fills_stops_and_resumes_without_reading_a_row_twice(
+def test_rows_pass_a_slow_one_and_a_stopped_sheet_resumes_with_the_rest(
     visit, drop, site, product_html
 ):
     released = threading.Event()
     slow = site.script("/k2", lambda h: released.wait(60) and h.reply(200, product_html("Orla K2")))
     page = visit("/")
-    drop(page, ("a.csv", f"URL,Power (W)\n{site.product('/k1', 'Orla K1', '700 W')},\n{slow},"))
+    drop(page, ("a.csv", f"URL,Power (W)\n{slow},\n{site.product('/k1', 'Orla K1', '700 W')},"))
     press(page, "Fill")
+    page.locator("#rows .filled").click()
     expect(page.frame_locator("#place iframe").locator("mark.value")).to_have_text("700 W")
     press(page, "Stop")
     expect(page.locator("#status .badge")).to_have_text("Stopped", timeout=10_000)
     expect(page.locator("#status")).to_contain_text("1 cell filled in 1 of 2 rows")
     released.set()
     press(page, "Resume")
-    expect(cells(page, 1).last).to_have_text("900")
+    expect(cells(page).last).to_have_text("900")
     assert site.paths.count("/k1") == 1
 
 
@@ -269,3 +270,15 @@ def test_makers_without_sites_are_sought_through_an_engine_by_add_and_by_fill(
         client.post("/add/model", data={"maker": "Orla", "model": "K100"})
         assert re.search("Done.*1 product", ended(client).text, re.S)
     assert [product.source for product in specsift.export(db=db)] == [page]
+
+
+def test_a_pdf_opens_at_the_values_page_and_can_be_leafed_through(visit, drop, pdf):
+    rows = [("Power", "900 W"), ("Capacity", "1.7 l"), ("Colour", "Grey"), ("Weight", "1.4 kg")]
+    pdf.text(50, 50, "Orla K1 Kettle", 20).page().rows([50, 200], 100, rows)
+    page = filled(visit("/"), drop, ("a.csv", "Source,Weight (g)\nk1.pdf,"), ("k1.pdf", pdf.save()))
+    expect(page.locator("#place footer")).to_contain_text("Page 2 of 2")
+    press(page, "Zoom")
+    expect(page.locator(".is-zoomed rect.value")).to_be_in_viewport()
+    press(page, "Previous page")
+    expect(page.locator("#place footer")).to_contain_text("Page 1 of 2")
+    expect(page.locator(".pdf rect")).to_have_count(0)

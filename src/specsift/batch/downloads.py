@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
 
 from specsift.batch.ordering import Pending, in_order, ready
@@ -31,12 +32,27 @@ def download_ahead(inputs: Iterable[Input], session: Session) -> Generator[Loade
 
 def download_as_completed(urls: Sequence[str], session: Session) -> Generator[Loaded, None, None]:
     """The page or error of each address as soon as it is there, so none waits for a slow one."""
-    from concurrent.futures import as_completed
+    from concurrent.futures import FIRST_COMPLETED, wait
 
+    waiting = iter(_hosts_in_turn(urls))
+    started: dict[Future[Response], str] = {}
     with session.fetcher() as fetcher:
-        started = {fetcher.submit(url, named=url): url for url in urls}
-        for future in as_completed(started):
-            yield _loaded(started.pop(future), future)
+        while True:
+            for url in islice(waiting, MAX_DOWNLOADS_AHEAD - len(started)):
+                started[fetcher.submit(url, named=url)] = url
+            if not started:
+                return
+            done = wait(started, return_when=FIRST_COMPLETED).done
+            for future in [future for future in started if future in done]:
+                yield _loaded(started.pop(future), future)
+
+
+def _hosts_in_turn(urls: Sequence[str]) -> list[str]:
+    """So that one slow host does not take every place among those that are under way."""
+    hosts: dict[str, list[str]] = {}
+    for url in urls:
+        hosts.setdefault(url.partition("://")[2].partition("/")[0], []).append(url)
+    return [url for turn in zip_longest(*hosts.values()) for url in turn if url]
 
 
 def _start(

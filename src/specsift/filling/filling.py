@@ -38,11 +38,13 @@ class Filling:
     def __iter__(self) -> Iterator[Filled]:
         return self.records_of(self._sheet.rows)
 
-    def records_of(self, rows: Sequence[UserRow]) -> Generator[Filled, None, None]:
-        """A pass over these rows, in place of the sheet's own."""
+    def records_of(
+        self, rows: Sequence[UserRow], in_order: bool = True
+    ) -> Generator[Filled, None, None]:
+        """A pass over these rows in place of the sheet's, in order or else as they are ready."""
         self._run = self._start(replace(self._sheet, rows=rows))
         self._run.on_source = self.on_source
-        with closing(self._run.records()) as records:
+        with closing(self._run.records(in_order)) as records:
             yield from records
 
     @property

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from specsift.batch.downloads import download, download_ahead
-from specsift.batch.failures import failure_of
+from specsift.batch.downloads import download, download_ahead, download_as_completed
+from specsift.batch.failures import failure_of, name_of
 from specsift.batch.multicore import read_gradually, read_on_cores
 from specsift.batch.session import Session
 from specsift.errors import InputError, UsageError
@@ -97,16 +97,46 @@ class Gatherer:
         """From the page that `find` locates for each row, in order."""
         from specsift.finder.run import find_all
 
-        queries = [Query(key.maker or "", key.name or "", key.site) for key in keys]
+        queries = [*map(_query, keys)]
         found = find_all(replace(self._session, db=None), queries, options=options)
         for key, record in zip(keys, self._stack.enter_context(closing(found)), strict=True):
-            if isinstance(record, Found):
-                model = key.name if variant_named(key.name or "", record) else None
-                yield self._with_datasheet(
-                    self._filler.fill(key, record, self._text(record, key), model)
+            yield self._from_found(key, record)
+
+    def from_makers_as_completed(
+        self, keys: Sequence[RowKey], options: FindOptions | None
+    ) -> Iterator[tuple[RowKey, Gathered]]:
+        """As `from_makers`, each row as soon as its search ends."""
+        from specsift.finder.run import find_as_completed
+
+        found = find_as_completed(replace(self._session, db=None), [*map(_query, keys)], options)
+        for number, record in self._stack.enter_context(closing(found)):
+            yield keys[number], self._from_found(keys[number], record)
+
+    def from_addresses_as_completed(
+        self, keys: Sequence[RowKey]
+    ) -> Iterator[tuple[RowKey, Gathered]]:
+        """As `from_documents` for rows that name URLs, each as soon as its page is there."""
+        rows = by_source(keys)
+        named: dict[str, tuple[RowKey, ...]] = {}
+        for url, own in rows.items():  # two addresses may differ only in their logins
+            name = _name(Address(url))
+            named[name] = (*named.get(name, ()), *own)
+        urls = [own[0].source or "" for own in named.values()]
+        filler = replace(self._filler, named=named)
+        for page in self._stack.enter_context(closing(download_as_completed(urls, self._session))):
+            part = failure_of(page, page) if isinstance(page, InputError) else page
+            (outcome,) = filler.read_all([part])
+            for n, key in enumerate(named[name_of(page)]):
+                yield (
+                    key,
+                    self._with_datasheet(outcome if isinstance(outcome, Failure) else outcome[n]),
                 )
-            else:
-                yield record
+
+    def _from_found(self, key: RowKey, record: Found | Failure) -> Gathered:
+        if isinstance(record, Failure):
+            return record
+        model = key.name if variant_named(key.name or "", record) else None
+        return self._with_datasheet(self._filler.fill(key, record, self._text(record, key), model))
 
     def _text(self, found: Found, key: RowKey) -> Text:
         """The page again, mostly from the cache. That of a whole series speaks of other models."""
@@ -165,6 +195,15 @@ def by_source(keys: Iterable[RowKey]) -> dict[str, list[RowKey]]:
 def is_document(source: str) -> bool:
     """Whether a row's source is one page or PDF, or is missing, and no table, archive or folder."""
     return source == STDIN or not os.path.exists(source) or is_page(source)
+
+
+def is_address(source: str) -> bool:
+    """Whether a row's source is a URL."""
+    return isinstance(_input(source), Address)
+
+
+def _query(key: RowKey) -> Query:
+    return Query(key.maker or "", key.name or "", key.site)
 
 
 def _input(source: str) -> Input:

@@ -15,7 +15,7 @@ from specsift.batch.session import Session
 from specsift.batch.state import ResumeFile
 from specsift.errors import InputError, UsageError
 from specsift.filling.documents import RowCells, SourceFiller
-from specsift.filling.gathering import Gathered, Gatherer, by_source, is_document
+from specsift.filling.gathering import Gathered, Gatherer, by_source, is_address, is_document
 from specsift.filling.identity import RowKey
 from specsift.filling.merging import merged
 from specsift.filling.sheet import UserRow, UserSheet
@@ -60,13 +60,15 @@ class Run:
         self._check()
         self._reader = PartReader(packs=session.packs).checked()
 
-    def records(self) -> Generator[Filled, None, None]:
-        """A record for each row."""
+    def records(self, in_order: bool = True) -> Generator[Filled, None, None]:
+        """A record for each row. Unless `in_order`, no row waits for another's server."""
         filler = SourceFiller(reader=self._reader, columns=self._sheet.columns)
         with ExitStack() as stack:
             gatherer = Gatherer(self._session, filler, self._plan.encoding, stack)
             yield from (
-                self._of_rows(gatherer, stack) if self._sheet.rows else self._of_products(gatherer)
+                self._of_rows(gatherer, stack, in_order)
+                if self._sheet.rows
+                else self._of_products(gatherer)
             )
 
     def unfilled(self) -> dict[str, tuple[str, ...]]:
@@ -105,12 +107,13 @@ class Run:
                     yield self._record(UserRow(number, cells.key), [cells], [])
                     number += 1
 
-    def _of_rows(self, gatherer: Gatherer, stack: ExitStack) -> Iterator[Filled]:
+    def _of_rows(self, gatherer: Gatherer, stack: ExitStack, in_order: bool) -> Iterator[Filled]:
         uses = Counter(row.key for row in self._sheet.rows)
         pooled = self._pooled(gatherer, [key for key in uses if key.name])
         own = _OwnSources(self._sheet.columns, self._plan, stack)
+        fetched = {key for key in uses if not in_order and key.source and is_address(key.source)}
         documents = [key for key in uses if key.source and is_document(key.source)]
-        own.expect(documents, gatherer.from_documents)
+        own.expect([key for key in documents if key not in fetched], gatherer.from_documents)
         tabled = [key for key in uses if key.source and not is_document(key.source)]
         for table, keys in by_source(tabled).items():
             own.expect(keys, partial(self._from_table, gatherer, table))
@@ -121,8 +124,16 @@ class Run:
             for key in lost
             if not isinstance(pooled.get(key), list) and (key.maker or key.site or key.code)
         ]
-        own.expect(lost, lambda keys: gatherer.from_makers(keys, self._plan.options))
+        late: dict[RowKey, list[UserRow]] = (
+            {} if in_order else {key: [] for key in (*fetched, *lost)}
+        )
+        own.expect(
+            lost if in_order else [], lambda keys: gatherer.from_makers(keys, self._plan.options)
+        )
         for row in self._sheet.rows:
+            if row.key in late:
+                late[row.key].append(row)
+                continue
             uses[row.key] -= 1
             first, others = own.take(row.key, not uses[row.key]), pooled.get(row.key)
             yield (
@@ -130,7 +141,17 @@ class Run:
                 if first
                 else self._record(row, others or _unnamed(row), [], is_own=not self._plan.sources)
             )
+        for key, first in self._as_completed(gatherer, [key for key in uses if key in late]):
+            yield from (self._record(row, first, pooled.get(key)) for row in late[key])
         own.finish()
+
+    def _as_completed(
+        self, gatherer: Gatherer, keys: list[RowKey]
+    ) -> Iterator[tuple[RowKey, Gathered]]:
+        if fetched := [key for key in keys if key.source]:
+            yield from gatherer.from_addresses_as_completed(fetched)
+        if sought := [key for key in keys if not key.source]:
+            yield from gatherer.from_makers_as_completed(sought, self._plan.options)
 
     def _pooled(self, gatherer: Gatherer, keys: list[RowKey]) -> dict[RowKey, Gathered]:
         """What the plan's sources and the catalogue give each row."""

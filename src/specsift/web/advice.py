@@ -13,6 +13,8 @@ _FIELDS = (
     (r"name the documents to read or a --db", "add documents or use the catalogue"),
     (r"raise --max-pages", "give an address closer to the page"),
     (r" or --template", ""),
+    (r"with --mapping", "in the mapping under Publish"),
+    (r"with --columns", "with the command specsift export --columns"),
     (r"run the same command later to go on", "resume the job later"),
 )
 # Those that whoever starts the server gives.

@@ -4,10 +4,12 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import BinaryIO, cast
+from urllib.parse import quote
 
 from fastapi.responses import StreamingResponse
 
 from specsift.publish.formats import FORMATS
+from specsift.web.advice import in_workbench_terms
 
 FORMAT_NAMES = {
     "xlsx": "Excel workbook",
@@ -49,13 +51,18 @@ _ENDINGS = {
     "akeneo-attributes": "-akeneo-attributes.csv",
 }
 _CHUNK = 2**18
+# A page cannot see the answer to a download, but it sees a cookie. Browsers keep one of up to 4 kB.
+_NOTES, _NOTES_SECONDS, _NOTES_BYTES = "specsift-notes", 120, 3500
 
 
 def download(stem: str, form: str, write: Callable[[BinaryIO], object]) -> StreamingResponse:
-    """What `write` puts into a file, under a name that fits its format. `write` checks `form`."""
+    """What `write` puts into a file, under a name that fits its format. `write` checks `form`.
+
+    A list of notes that it gives, as on the fields that a feed lacks, is shown by the page.
+    """
     with ExitStack() as stack:
         file = cast(BinaryIO, stack.enter_context(tempfile.TemporaryFile()))
-        write(file)
+        notes = write(file)
         size = file.seek(0, 2)
         file.seek(0)
         stack.pop_all()
@@ -69,4 +76,14 @@ def download(stem: str, form: str, write: Callable[[BinaryIO], object]) -> Strea
         "Content-Disposition": f'attachment; filename="{stem}{ending}"',
         "Content-Length": str(size),
     }
-    return StreamingResponse(chunks(), headers=headers, media_type="application/octet-stream")
+    response = StreamingResponse(chunks(), headers=headers, media_type="application/octet-stream")
+    if isinstance(notes, list) and notes:
+        response.set_cookie(_NOTES, _packed(notes), _NOTES_SECONDS, samesite="strict")
+    return response
+
+
+def _packed(notes: list[str]) -> str:
+    text = "\n".join(map(in_workbench_terms, notes))
+    while len(packed := quote(text, safe="", errors="replace")) > _NOTES_BYTES:
+        text = f"{text[: len(text) * 9 // 10]}…"
+    return packed

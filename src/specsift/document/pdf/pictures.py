@@ -32,10 +32,11 @@ class Box(NamedTuple):
 
 
 class PageSpots(NamedTuple):
-    """A picture's size, and the boxes around the key and the value, one for each line."""
+    """A picture's size, the PDF's length, and a box for each line of the key and of the value."""
 
     width: int
     height: int
+    pages: int
     key: tuple[Box, ...]
     value: tuple[Box, ...]
 
@@ -61,6 +62,7 @@ def spots_on_page(content: bytes, number: int, key: str, value: str) -> PageSpot
     """
     with _page(content, number) as page, closing(page.get_textpage()) as text:
         letters = _Letters(page, text)
+        whole = *letters.size, len(page.pdf)
         keys = next(filter(None, map(letters.find, _shortened(key))), [])
         wordings = [[value], _NUMBER.findall(value), value.split()[:1]]
         found = [
@@ -70,15 +72,15 @@ def spots_on_page(content: bytes, number: int, key: str, value: str) -> PageSpot
         sure = [
             box for places in (found or [[]])[0] if len(places) <= _FEW for p in places for box in p
         ]
-        return PageSpots(*letters.size, (), tuple(sure))
+        return PageSpots(*whole, (), tuple(sure))
     if not found:
-        return PageSpots(*letters.size, keys[0] if len(keys) <= _FEW else (), ())
+        return PageSpots(*whole, keys[0] if len(keys) <= _FEW else (), ())
     pairs = (
         (k, [min(each, key=lambda v: _distance(k, v)) for each in f]) for f in found for k in keys
     )
     # To the nearest line, so that the whole value wins over a number of it.
     at_key, at_values = min(pairs, key=lambda p: max(_lines_apart(p[0], v) for v in p[1]))
-    return PageSpots(*letters.size, at_key, tuple(box for boxes in at_values for box in boxes))
+    return PageSpots(*whole, at_key, tuple(box for boxes in at_values for box in boxes))
 
 
 @contextmanager

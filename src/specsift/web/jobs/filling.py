@@ -5,7 +5,6 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -76,8 +75,10 @@ def fill(progress: Progress) -> State:
         filling = filling_of(job, job.order, store, context, watched(context.session, fetched))
         filling.on_source = read_document
         kept: set[str] = set()
-        with closing(filling.records_of([rows[position] for position in left])) as records:
-            for position, record in zip(left or count(), records, strict=False):
+        positions = {rows[position].number: position for position in left}
+        with closing(filling.records_of([rows[n] for n in left], in_order=False)) as records:
+            for record in records:
+                position = positions.get(record.row, record.row - grid.sheet.first_free)
                 for source in _sources(record) - kept:
                     if page := spool.take(source):
                         store.keep_page(job, page)

@@ -13,6 +13,7 @@ from specsift.sources.http.addresses import has_bare_login, shown_address
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 _HOST = re.compile(r"(?:[^\W_][\w-]*\.)+[^\W\d_]{2,}(?::\d+)?(?:[/?]\S*)?")
 _FILE = re.compile(r"[^/]*\.(?:x?html?|pdf|csv|tsv|xlsx?|jsonl?|gz|txt|db)", re.IGNORECASE)
+_NOT_IN_NAME = re.compile(r"[./\\:@]")
 _SEPARATORS = ",;，；、"
 # An address may have commas of its own, as in /kettle,123.html.
 _BEFORE_ADDRESS = re.compile(rf"\s+|[{_SEPARATORS}](?=https?://|www\.)", re.IGNORECASE)
@@ -54,9 +55,12 @@ def web_address(text: str) -> str:
 def web_addresses(text: str) -> tuple[str, ...]:
     """The distinct URLs of a text, parted by spaces, commas or semicolons. As `web_address`."""
     words = (word.strip(_SEPARATORS) for word in _BEFORE_ADDRESS.split(text))
-    return tuple(
-        dict.fromkeys(web_address(each) for word in words if word for each in _parted(word))
-    )
+    parted = [each for word in words if word for each in _parted(word)]
+    if parted and not any(_NOT_IN_NAME.search(word) for word in parted[:2]):
+        raise UsageError(
+            f"'{parted[0]:.60}' is no web address; a name goes under Maker and Model in Add"
+        )
+    return tuple(dict.fromkeys(map(web_address, parted)))
 
 
 def query_of(maker: str, model: str, site: str) -> Query:

@@ -83,16 +83,18 @@ function select(toRow, toColumn) {
   [row, column] = [within(toRow, number("count")), within(toColumn, places.length)];
   const [top, head] = [row * rowHeight(), grid.tHead.offsetHeight];
   scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, top + rowHeight() + head - scroller.clientHeight));
-  const [heading, first] = [headings[column], grid.tHead.rows[0].cells[0].offsetWidth];
+  // The row's number and its product stay in view, and cover what scrolls under them.
+  const pinned = [...grid.tHead.rows[0].cells].slice(0, column + 1).filter((each) => getComputedStyle(each).left !== "auto");
+  const [heading, first] = [headings[column], pinned.reduce((sum, each) => sum + each.offsetWidth, 0)];
   const right = heading.offsetLeft + heading.offsetWidth - scroller.clientWidth;
   scroller.scrollLeft = Math.min(heading.offsetLeft - first, Math.max(scroller.scrollLeft, right));
   mark();
 }
 
-async function showPlace(candidate) {
+async function showPlace(candidate, page) {
   const turn = ++placeLoads;
   history.replaceState(null, "", `#${row},${column}`);
-  const chosen = candidate === undefined ? "" : `&candidate=${candidate}`;
+  const chosen = (candidate ? `&candidate=${candidate}` : "") + (page ? `&page=${page}` : "");
   const fresh = (await load(`${address}/cell?row=${row}&place=${places[column]}${chosen}`))?.getElementById("place");
   if (turn !== placeLoads) return;
   if (!fresh) return (shownCell = null);
@@ -103,6 +105,10 @@ async function showPlace(candidate) {
     centre(frame.contentDocument.scrollingElement, frame.contentDocument.querySelector("mark.value"), 0);
     frame.contentWindow.addEventListener("keydown", onKey);
   };
+  centreDocument();
+}
+
+function centreDocument() {
   const box = place.querySelector(".document .scroll");
   if (box) centre(box, box.querySelector(".value") ?? box.querySelector(".key"), box.getBoundingClientRect());
 }
@@ -200,8 +206,12 @@ grid.addEventListener("mousedown", ({ target }) => {
 grid.addEventListener("dblclick", edit);
 
 addEventListener("click", ({ target, detail }) => {
-  const { key, show, take } = target.closest("button")?.dataset ?? {};
-  if (show) showPlace(show);
+  const { key, show, page, take } = target.closest("button")?.dataset ?? {};
+  if (show) showPlace(show, page);
+  if (target.closest("[data-zoom], .pdf")) {
+    place.classList.toggle("is-zoomed");
+    centreDocument();
+  }
   if (take) act("confirm", { candidate: take });
   if (key) save();
   if (key && (detail < 2 || key === "n")) KEYS[key]();

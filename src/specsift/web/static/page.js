@@ -2,6 +2,7 @@
 
 const toast = document.getElementById("toast");
 const TOAST_MS = 5000;
+const NOTES_MS = 400;
 let fading;
 
 export function say(message) {
@@ -61,3 +62,14 @@ addEventListener("click", async ({ target }) => {
     say("It is selected. Copy it with your keyboard.");
   }
 });
+
+// What the server had to say of a download, such as the fields that a feed lacks.
+setInterval(() => {
+  const notes = !document.hidden && document.cookie.match(/(?:^|; )specsift-notes=([^;]+)/);
+  if (!notes) return;
+  document.cookie = "specsift-notes=; max-age=0; path=/";
+  const dialog = document.getElementById("download-notes");
+  const lines = decodeURIComponent(notes[1]).split("\n");
+  dialog.querySelector("ul").replaceChildren(...lines.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+  dialog.show();
+}, NOTES_MS);

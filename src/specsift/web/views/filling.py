@@ -121,6 +121,7 @@ def cell(
     row: Position,
     place: int,
     candidate: int | None = None,
+    page: Annotated[int | None, Query(ge=1)] = None,
 ) -> Response:
     own, chosen = Grid(job, jobs.store, context).cell(row, place)
     shown, evidence, document = _shown(own, chosen, candidate, job, jobs, context)
@@ -134,7 +135,7 @@ def cell(
         shown=shown,
         evidence=evidence,
         source=evidence.source if evidence else own.record and own.record.source,
-        place=place_of(document, evidence),
+        place=place_of(document, evidence, page),
     )
 
 
