@@ -5,6 +5,7 @@ import re
 from specsift.answer.products.holdings import Holdings
 from specsift.answer.products.limits import NEGATIONS, beside
 from specsift.answer.products.properties import PRICE
+from specsift.answer.questions.meanings import Role
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, role_at
 from specsift.catalog.measures import Measures
@@ -13,8 +14,9 @@ from specsift.catalog.measures import Measures
 _GENERAL = re.compile(
     r"how (?:much|long|big|large|high|fast|small)|holds?|water|水|多[少大长高久快]"
 )
-_LASTING = ("run", "runs", "last", "lasts", "fly", "on a charge", "per charge")
+_LASTING = ("run", "runs", "last", "lasts", "lasting", "fly", "on a charge", "per charge")
 _COMPARING = ("less", "more", "cheaper", "dearer")
+_RANKS: dict[Role, Role] = {"less": "least", "more": "most", "cheaper": "least", "dearer": "most"}
 _NAMING = ("attribute", "category")
 _NUMBERS = ("number", "amount")
 
@@ -22,6 +24,7 @@ _NUMBERS = ("number", "amount")
 def settle_words(tokens: list[Token], holdings: Holdings, measures: Measures) -> None:
     """Give such words their sense before any limit is read."""
     words = {token.text.lower() for token in tokens}
+    is_priced = any(t.role == "amount" and t.amounts[0].unit == PRICE for t in tokens)
     for index, token in enumerate(tokens):
         word = token.text.lower()
         before, after = role_at(tokens, index - 1), role_at(tokens, index + 1)
@@ -37,6 +40,11 @@ def settle_words(tokens: list[Token], holdings: Holdings, measures: Measures) ->
             meant = holdings.meaning(token.term)  # "how many sheets" asks for "250 sheets"
             if meant and meant.best[0].numbers:
                 token.role, token.value = "attribute", meant.best[0].name
+        elif token.role in ("over", "under") and following == "product":  # "costs more than the X1"
+            token.role = "dearer" if token.role == "over" else "cheaper"
+            token.text = token.text.removesuffix(" than")
+        elif token.role in _RANKS and before == "ordinal":  # 第二轻
+            token.role = _RANKS[token.role]
         elif word == "+" and before == "number":
             token.role = "or_more"
         elif word in ("how long", "longest", "longer") and not words.isdisjoint(_LASTING):
@@ -46,6 +54,9 @@ def settle_words(tokens: list[Token], holdings: Holdings, measures: Measures) ->
         elif (
             (token.role == "dash" and after not in _NUMBERS and before not in NEGATIONS)  # 4-person
             or (token.value == "water" and not holdings.meaning("water"))
+            or (word == "range" and not holdings.meaning(word) and not words.isdisjoint("-–"))
+            or (word in ("能到", "达到") and following not in _NUMBERS)
+            or (word in ("cheap", "便宜") and is_priced)
             or (word == "but" and following not in ("brand", "product"))
             or (word in ("不", "没", "没有") and following == "stop")  # 带音箱不
         ):
@@ -60,6 +71,8 @@ def drop_general_words(tokens: list[Token]) -> None:
         for t in tokens
         if t not in general and (t.role in _COMPARING or (t.value and t.role in _NAMING))
     ]
+    if all(token.role in _COMPARING for token in others):  # "which holds more"
+        general = [token for token in general if token.value != "capacity"] if others else general
     if not others and general[1:]:  # "how much water"
         others = [max(general, key=lambda token: token.value != PRICE)]
     for token in general if others else ():

@@ -296,7 +296,9 @@ class ProductQuery:
             self.top = int(token.number)
         elif self.rank and token.role == "ordinal":
             self.skip = int(token.number) - 1
-        elif token.role in (*_UNUSABLE, *NEGATIONS):
+        elif token.role in (*_UNUSABLE, *NEGATIONS) or (
+            token.text.lower() == "top" and not self.rank
+        ):
             raise RefusalError("unusable", words=token.text)
 
     def _test(

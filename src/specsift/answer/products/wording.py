@@ -40,6 +40,7 @@ _ADJECTIVES: dict[str, Role] = {
     "most": "most",
 }
 _OF_PRICE: dict[Role, Role] = {"price": "attribute", "cheapest": "least", "dearest": "most"}
+_SIGNS: dict[str, Role] = {"<=": "at_most", ">=": "at_least", "w/": "with", "#": "count"}
 _NO_UNIT = re.compile(r"in (?:stock|the|1)\b|-in-|(?:an?|to|or|and|at|of)\b")
 # Where the catalogue holds what words name, that reading costs less than any other.
 _HELD, _LISTED = 0.9, 1.2
@@ -106,7 +107,7 @@ def lexicon_of(domain: Domain) -> Lexicon:
 
 
 def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
-    """Each price, grade, and number with a unit. A span's value lists what it may mean."""
+    """Each price, grade, sign, and number with a unit. A span's value lists what it may mean."""
     text = question.text
     for money in find_money(question.typed, words=domain.words):
         # In "3000元的手机", the price ends with its currency.
@@ -124,6 +125,8 @@ def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
                 yield Span(found.start(), end, Sense("amount", amounts, 0.85))
                 if text[end : end + 1] == "+":
                     yield Span(end, end + 1, Sense("or_more", cost=0.1))
+    for found in re.finditer(r"[<>]=|\bw/(?!o)|#", text):
+        yield Span(*found.span(), Sense(_SIGNS[found[0]], cost=0))
     for found in _IN_UNIT.finditer(text):
         if domain.units.symbol(found[1]):
             yield Span(*found.span(1), Sense("unknown", cost=0.5))
