@@ -78,7 +78,8 @@ def type_and_attributes(
     texts = [key.text[:MAX_KEY] for key in keys]
     codes, matches = matcher.read_all(texts, product.language)
     naming = naming_of(product.name, product.category, codes, domain)
-    if product_nouns := matcher.product_nouns(product, naming, codes):
+    has_unknown = any(match.attribute not in domain.attributes for match in matches)
+    if has_unknown and (product_nouns := matcher.product_nouns(product, naming, codes)):
         matches = matcher.without_product_nouns(texts, matches, codes, product_nouns)
     said = [
         matcher.in_section(r.attribute, k.group, codes) for k, r in zip(keys, matches, strict=True)

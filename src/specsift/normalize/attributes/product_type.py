@@ -1,7 +1,7 @@
 """What type a product is of, by the head noun of its name, its breadcrumb and its attributes."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -161,15 +161,25 @@ def _head(text: str, codes: tuple[str, ...], domain: Domain) -> Noun | None:
     return found and found._replace(rest=len(words) - reached if rest is None else rest)
 
 
+@lru_cache(maxsize=64)
+def _nouns(codes: tuple[str, ...], domain: Domain) -> frozenset[str]:
+    """All listed nouns, to pass over other words quickly."""
+    own = (domain.vocabulary(code).categories for code in codes)
+    return frozenset(product_types(domain).by_noun).union(*own)
+
+
 def _mentions(
-    words: list[str], is_unspaced: bool, codes: Sequence[str], domain: Domain
+    words: list[str], is_unspaced: bool, codes: tuple[str, ...], domain: Domain
 ) -> Iterator[tuple[int, int, Noun]]:
     """The start and end of each phrase that names a type."""
     types, own = product_types(domain), domain.vocabulary(codes[0])
     indexes = [domain.vocabulary(code).categories for code in codes]
     compounds = codes[0] != "en" and bool(own.links)
+    nouns = _nouns(codes, domain)
 
     def named(phrase: str) -> Noun | None:
+        if phrase not in nouns and not compounds and phrase[-1:] != "s":
+            return None
         listed = types.singular(phrase, compounds)
         for code, index in zip(codes, indexes, strict=True):
             if category := index.get(phrase):
