@@ -73,7 +73,7 @@ def test_products_are_filtered_and_paged(stocked, client):
         response = client.get("/api/products", params={"limit": 3, "before": before})
         page = check(client, "/api/products", "get", response)
         ids, before = ids + [product["id"] for product in page["products"]], page["next"]
-    assert ids == [f"p{n}" for n in range(7, 0, -1)]
+    assert ids == "p7 p6 p5 p4-3 p4-2 p4-1 p3 p2 p1".split()
     light = client.get("/api/products", params={"where": "weight < 1 kg", "brand": "kelmar"})
     assert light.json()["products"] == [client.get("/api/products/Kelmar AS 12").json()]
     for path, status in ("?where=weight>", 400), ("?limit=0", 400), ("/p99", 404), ("/a/b", 404):

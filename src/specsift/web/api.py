@@ -177,7 +177,8 @@ def products(
     since: Annotated[str, Query(description="Only what is new or changed since a date.")] = "",
     limit: Annotated[int, Query(ge=1, le=_MAX_PAGE, description="Products on a page.")] = 50,
     before: Annotated[
-        str, Query(pattern=r"^(p[1-9]\d{0,17})?$", description="The last page's next.")
+        str,
+        Query(pattern=r"^(p[1-9]\d{0,11}(-[1-9]\d{0,5})?)?$", description="The last page's next."),
     ] = "",
 ) -> Response:
     """Each merged from all its sources, the newest first. All conditions must hold."""
