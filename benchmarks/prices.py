@@ -55,7 +55,7 @@ def write_file(path: Path, rows: int) -> None:
 
 def bare_seconds(db: Path, rows: int) -> float:
     """The time of `executemany` alone: making the rows is not counted."""
-    file, seconds = CatalogFile(db, "create"), 0.0
+    file, seconds = CatalogFile(db, "create", lambda _: None), 0.0
     values = (
         (product, market, day, 0, 1, *figures, f"D{number}", "")
         for number, (product, market, day, *figures) in enumerate(numbered_rows(rows))

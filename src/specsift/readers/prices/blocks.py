@@ -145,7 +145,17 @@ def _table_block(outline: Outline, table: int, taken: bytearray, words: Words) -
             continue
         texts = texts_of(each)
         if has_unwritten:
-            texts = _completed(texts, grid[each.number], outline, words)
+            kinds = {
+                kind_of(text, words) for text in texts
+            }  # logos may name sellers, or head columns
+            texts = _completed(
+                texts,
+                grid[each.number],
+                outline,
+                "text" not in kinds or not (rows or "figure" in kinds),
+            )
+        if len(set(texts)) == 1 and kind_of(texts[0], words) == "figure":
+            continue  # a pager
         whole = "".join(texts)
         if "\n" not in whole and 0 < len(whole) <= LONGEST_CAPTION:  # as most rows are
             rows.append(texts)
@@ -167,8 +177,8 @@ def _table_block(outline: Outline, table: int, taken: bytearray, words: Words) -
     return PriceBlock(rows, elements, start, end, path, is_table=True)
 
 
-def _completed(texts: list[str], cells: list[int], outline: Outline, words: Words) -> list[str]:
-    """A row as it shows: with fields, raised decimals and a lone logo, less struck prices."""
+def _completed(texts: list[str], cells: list[int], outline: Outline, has_logos: bool) -> list[str]:
+    """A row as it shows: with fields, raised decimals and logos, less struck prices."""
     for column, cell in enumerate(cells):
         if cell < 0 or not (shown := outline.elements[cell].select_one(_UNWRITTEN)):
             continue
@@ -176,9 +186,7 @@ def _completed(texts: list[str], cells: list[int], outline: Outline, words: Word
             texts[column] = _CENTS.sub(rf"\g<0>{shown.text}", texts[column])
         elif shown.tag in ("del", "s", "strike"):
             texts[column] = texts[column].replace(shown.text.strip(), "", 1).strip()
-        elif not texts[column] and not (
-            shown.tag == "img" and any(kind_of(text, words) == "text" for text in texts)
-        ):
+        elif not texts[column] and (has_logos or shown.tag != "img"):
             texts[column] = shown.attr("value") or shown.attr("alt") or ""
     return texts
 
@@ -201,7 +209,7 @@ def _is_cell(text: str) -> bool:
 def _unstacked(texts: list[str], words: Words) -> Iterator[list[str]]:
     """A row's cells, or several rows if each cell is a list of as many lines."""
     stacks = [text.split("\n") for text in texts]
-    is_even = len(stacks) > 1 and len(set(map(len, stacks))) == 1 and len(stacks[0]) > 2
+    is_even = len(set(texts)) > 1 and len(set(map(len, stacks))) == 1 and len(stacks[0]) > 2
     if is_even and any(
         all(kind_of(line, words) != "text" for line in lines[1:]) for lines in stacks
     ):

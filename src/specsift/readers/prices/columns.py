@@ -202,7 +202,7 @@ def _role(column: PriceTableColumn, names: Dictionaries) -> Role:
     ):
         own = column.levels[-1]  # a week or a grade under a heading that only seems to span it
         is_field = is_field or (own.is_known and own.tags in ({"date"}, {"variety"}))
-    if column.kind == "date" and column.field == "variety":
+    if column.kind == "date" and "variety" in column.tags:
         return "variety"  # a contract's month
     if column.kind == "date" or (column.field == "date" and _holds_dates(column, bool(is_field))):
         return "date"

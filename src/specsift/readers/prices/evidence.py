@@ -84,8 +84,9 @@ def evidence_of(
     has_names = any(key.role == "product" and key.field in ("product", "name") for key in keys)
     has_titles = any(any(column.titles) for column in columns)
     money = signs.titled + signs.currency + signs.headed
+    has_sellers = any(key.role == key.field == "market" for key in keys)
     is_sold = (
-        money or signs.units or (signs.goods and not has_titles)
+        money or signs.units or (signs.goods and (has_sellers or not has_titles))
     )  # and is no table of calories
     is_traded = signs.of_market or (signs.headed and has_names) or (signs.titled and is_table)
     points = money + signs.of_market + (signs.many and (signs.goods or is_table)) + has_names

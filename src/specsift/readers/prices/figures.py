@@ -30,7 +30,7 @@ _CHANGE = re.compile(rf"\(?[-+−±{_ARROWS}涨跌升降]\s?\D{{0,4}}\d.*|(?i:up
 _REMARK = re.compile(
     rf"(?<=\S)(?:\s?[{_ARROWS}].*|\s?\(\s?[-+−{_ARROWS}]?[\d.,\s]+%?\s?\)|\s[-+−]\d[\d.,]*\s?%.*"
     r"|\s\+\d.*|\*+|[/,.][-=]"
-    r"|\s(?:HT|TTC|\+ ?(?:VAT|IVA|KDV)|netto|brutto)|左右|\s?持?[稳平涨跌升降])$"
+    r"|\s(?:[er]|HT|TTC|\+ ?(?:VAT|IVA|KDV)|netto|brutto)|左右|\s?持?[稳平涨跌升降])$"
 )
 _AMOUNTS = re.compile(
     rf"(\D*?)({NUMBER.pattern})"

@@ -65,6 +65,9 @@ class PriceLocale(Struct, frozen=True, kw_only=True):
         are_round = self.is_page and doubtful[1:] and all(n.endswith("0") for n in doubtful)
         if doubtful and (has_hundreds or are_round or (code and runs_to_thousands(code, words))):
             return "." if "," in doubtful[0] else ","
+        are_fine = 2 * sum(n[1] == "." and n[-1] != "0" for n in doubtful) > len(numbers) > 2
+        if self.is_page and are_fine:  # fuel is so priced, even where a comma is the custom
+            return "."
         if mark := customary_mark(self.language):
             return mark
         codes = set(codes_of(sign or "", words))

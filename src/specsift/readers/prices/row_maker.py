@@ -79,6 +79,9 @@ class RowMaker:
         dated = series.columns.get("date", ())
         self._parts = [part_named(" ".join(column.titles[-1:]), names.words) for column in dated]
         self._headed = series.date
+        sellers = (cell for column in series.columns.get("market", ()) for cell in column.filled)
+        firms = names.words.phrases("prices", "venues", "sellers")
+        self._has_firms = len(set(filter(firms.__contains__, sellers))) > 1  # Total is one, too
         self._quantity_unit = next((c.unit for c in series.columns.get("quantity", ())), None)
 
     def make(self, cells: list[str], where: str) -> PriceRow | None:
@@ -163,9 +166,11 @@ class RowMaker:
     def _place(self, key: Any) -> tuple[str | None, ...]:
         """The market, the region, and the currency there if it is in China or Taiwan."""
         market, region = self._fields(_OF_PLACE, key)
-        if (
-            heading := heading_of(market or region or "", self._names.words)
-        ).is_known and "price" in heading.tags:
+        name, words = market or region or "", self._names.words
+        heading, totals = heading_of(name, words), words.phrases("prices", "cells", "total")
+        if (heading.is_known and "price" in heading.tags) or (
+            name in totals and not self._has_firms
+        ):
             return _SUMMARY, None, None
         if not market and region and not self._context.market:
             market = region.rpartition(", ")[2]

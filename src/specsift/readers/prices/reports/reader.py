@@ -17,7 +17,7 @@ from specsift.knowledge.markets import Markets, simplified
 from specsift.knowledge.patterns import Slot, within
 from specsift.knowledge.rules import Rule
 from specsift.knowledge.words import Words
-from specsift.normalize.dates import find_dates
+from specsift.normalize.dates import find_dates, is_ambiguous
 from specsift.normalize.money import format_amount
 from specsift.normalize.numbers import parse_number
 from specsift.readers.prices.context import Context
@@ -178,11 +178,10 @@ class _Story:
     def _day(self, item: FilledSlot) -> date | None:
         """Of a period, its end."""
         setting, day = self._setting, self._now.day or self._now.around
-        for printed in find_dates(
-            item.text,
-            setting.order or setting.locale.order(None, setting.words) or "dmy",
-            words=self._setting.words,
-        ):
+        order = setting.order or setting.locale.order(None, setting.words)
+        if not order and is_ambiguous(item.text):
+            return None
+        for printed in find_dates(item.text, order or "dmy", words=setting.words):
             last = int(item.parts.get("last_day", printed.day or 0))
             day = replace(printed, day=last).near(day) if last else None
         return day
