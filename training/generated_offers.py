@@ -24,6 +24,7 @@ _BUTTONS = {
     None: "",
     "live": "<button>Add to cart</button>",
     "control": '<input type="submit" value="Add to cart">',
+    "hidden": "<div hidden><button>Add to cart</button></div>",
     "disabled": "<button disabled>Add to cart</button>",
 }
 
@@ -31,7 +32,21 @@ _BUTTONS = {
 def generate(count, seed=7):
     """So many `(html, answers)`, where the answers list each field's right values."""
     draw = random.Random(seed)
-    return [_page(draw) for _ in range(count)]
+    return [_page(draw) if number % 10 else _makers_page(draw) for number in range(count)]
+
+
+def _makers_page(draw):
+    """A page without an offer, on a site whose name is the brand."""
+    maker = _word(draw) + draw.choice(["", "", " Technology", " Electric Co., Ltd.", " Pumps"])
+    code = f"{draw.choice(['AR', 'XK', 'TWM'])}-{draw.randrange(10, 900)}"
+    name = draw.choice(
+        [code, f"{code} {draw.choice(_THINGS)}", f"Industrial {draw.choice(_THINGS)}"]
+    )
+    title = draw.choice([" - ", " | "]).join([name, *draw.choice([[], [], ["Products"]]), maker])
+    site = draw.choice(["", f'<meta property="og:site_name" content="{maker}">'])
+    host = draw.choice(["", f'<link rel="canonical" href="https://{maker.split()[0]}.example/p">'])
+    html = f"<title>{title}</title>{site}{host}<body><h1>{name}</h1><p>{_FILLERS[-1]}</p>"
+    return html.encode(), {"name": [name], "brand": [maker, maker.split()[0]]}
 
 
 def _page(draw):

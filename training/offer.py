@@ -162,10 +162,11 @@ def labelled_answers(label):
 
 
 def unjudged_answers(label, subject):
-    """Where a shop's label has no brand, SKU or stock, none is right, as is what markup says."""
+    """Where a shop's label has no brand or SKU, none is right, as is what markup says."""
     claim = subject.claim
-    stock = Stock(claim.availability, claim.backorder)
-    declared = {"brand": [claim.brand], "sku": [claim.sku, claim.product_id], "stock": [stock]}
+    declared = {"brand": [claim.brand], "sku": [claim.sku, claim.product_id]}
+    if not label.get("shop", {}).get("price"):  # A site that sells nothing may well be the maker.
+        del declared["brand"]
     return {name: [None, *values] for name, values in declared.items()} if "shop" in label else {}
 
 
@@ -188,7 +189,8 @@ def own_answers(subject):
 def generated(count):
     """Generated pages as examples."""
     for html, answers in generate(count):
-        answers["stock"] = [STATES[state] for state in answers["stock"]]
+        if "stock" in answers:
+            answers["stock"] = [STATES[state] for state in answers["stock"]]
         yield Example(Page(html, "generated"), "", answers, GENERATED_WEIGHT)
 
 

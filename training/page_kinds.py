@@ -1,7 +1,8 @@
 """Train the judge of whether a page lists products or shows one, cross-validated by site family.
 
-It learns from `CORPUS/specs` and `CORPUS/listings`, from the same pages without their markup or
-their specifications, and from generated ones. Run it after `offer.py`, whose judges it relies on.
+It learns from `CORPUS/specs` and `CORPUS/listings`, from the same pages without their markup, their
+specifications or their pagers, and from generated ones.
+Run it after `offer.py`, whose judges it relies on.
 """
 
 import argparse
@@ -69,6 +70,15 @@ def cases_of(page, is_listing, weight):
         yield Case([subject_signs(subject) + signs], [is_listing], not is_listing, weight)
 
 
+def without_controls(page):
+    """A listing as it would be with a single page and no sorting."""
+    for element in page.select("select, [rel=next], [class*=pag i], [class*=sort i], a[href]"):
+        is_control = element.tag != "a" or element.attr("rel") or element.text.strip().isdecimal()
+        if is_control and element.tag not in ("html", "body") and not element.select_one("a img"):
+            element.extract()
+    return page
+
+
 def load(corpus, with_set_aside):
     """Each page's fold, whether it is a listing, and the page with and without its markup."""
     for folder in corpus / "specs", corpus / "listings":
@@ -81,7 +91,9 @@ def load(corpus, with_set_aside):
             forms = dict.fromkeys((html, without_markup(html)))
             fold = fold_of(label.get("family") or label["site"].partition(".")[0])
             pages = [Page(form, label["file"], label.get("url")) for form in forms]
-            yield fold, folder.name == "listings", pages
+            if is_listing := folder.name == "listings":
+                pages.append(without_controls(Page(html, label["file"], label.get("url"))))
+            yield fold, is_listing, pages
 
 
 def main():

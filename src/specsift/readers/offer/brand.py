@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from specsift.document import Page
@@ -19,8 +19,8 @@ from specsift.scoring.choice import Candidate, Choice, band, if_likely
 
 _Found = Iterator[tuple[str, list[str]]]
 
-# A word of a name. Latin letters are parted from a script that has no spaces.
-_WORD = re.compile(r"[^\s,:;|/()\[\]«»\"“”®™\u2e80-\uffff]+|[\u3040-\ud7ff]+")
+_WORD = re.compile(r"[^\s,:;|/()\[\]«»\"“”®™【】（）「」，、：｜]+")
+_IDEOGRAPHS_FROM = "\u2e80"
 _DOMAIN = re.compile(r"^www\.|\.(?:com?|net|org)?\.?[a-z]{0,3}$(?<!\.)", re.I)
 _LATIN_WORD = re.compile(r"\b[A-Z][A-Za-z]{2}")
 _LAST_LATIN = "\u036f"
@@ -138,6 +138,8 @@ def _cleaned(text: str, words: Words) -> _Name | None:
         return None
     if not (key := folded_packed(text)) or text in words.phrases("brands", "names", "none"):
         return None
+    if label_kind(text, words):
+        return None
     parts, common = words_of(text), words.terms("brands", "names", "common")
     signs = ["any", *band("words", len(parts), (2, 3, 4)), *band("length", len(key), (3, 5))]
     signs += ["digits"] * any(map(str.isdecimal, key))
@@ -185,7 +187,7 @@ def _beside_name(subject: Subject) -> _Found:
             signs.append("from:by")
         if (lowered := text.lower()) in titles and lowered != name:
             signs.append("from:cell" if link is None else "from:link")
-        if signs and not label_kind(text, subject.words):
+        if signs:
             yield text, signs + ["next to name"] * (abs(cell - vicinity.anchor) <= 1)
 
 
@@ -193,7 +195,7 @@ def _in_name(name: str, title: str, host: str, words: Words) -> _Found:
     """The first words of the name and the title, and later ones that are listed or stand out."""
     listed, fitting = _listed(words), words.terms("brands", "names", "for")
     for place, whole in ("name", name), ("title", title):
-        parts = _WORD.findall(whole)[: 3 * _LEADING_WORDS]
+        parts = _words_in(whole)[: 3 * _LEADING_WORDS]
         keys, is_first = [*map(packed, parts)], True
         for start, word in enumerate(parts):
             for size in range(min(_MAX_WORDS, len(parts) - start), 0, -1) if keys[start] else ():
@@ -224,6 +226,14 @@ def _in_name(name: str, title: str, host: str, words: Words) -> _Found:
                         yield pair, ["from:raised pair"]
                 elif start == 1 and word[0].isupper():
                     yield word, ["from:second word"]
+
+
+def _words_in(name: str) -> list[str]:
+    """A name's words as printed. Latin letters are parted from a script that has no spaces."""
+    words = _WORD.findall(name)
+    if name.isascii() or max(name) < _IDEOGRAPHS_FROM:
+        return words
+    return ["".join(run) for word in words for _, run in groupby(word, _IDEOGRAPHS_FROM.__le__)]
 
 
 def _is_titled(text: str) -> bool:
@@ -267,9 +277,10 @@ def _site_names(page: Page, subject: Subject, host: str, is_priced: bool) -> _Fo
     if not is_priced:
         general.append("site has no prices")
     for text, kind in named:
-        whole = _WORD.findall((title_parts(text) or [""])[0])
+        whole = _words_in((title_parts(text) or [""])[0])
         kept = [_DOMAIN.sub("", word) for word in whole if packed(word) not in additions]
         signs = [*general, kind] + ["site is a shop"] * any(packed(w) in shops for w in whole)
+        signs += [f"{kind} without prices"] * (not is_priced)
         if kept := [word for word in kept if packed(word) not in shops]:
             yield " ".join(kept), signs
         first = packed(kept[0]) if len(kept) > 1 else ""

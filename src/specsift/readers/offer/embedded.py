@@ -14,9 +14,7 @@ _VALUE = (
     r"""((?:(?!\1)[^\\<>{}$\n]|\\u[0-9a-fA-F]{4}){2,40})\\?\1"""
 )
 # Each begins with a literal, which the engine seeks many times faster than a choice.
-_BRAND_KEYS = tuple(
-    re.compile(key + _VALUE) for key in ("rand(?<=[Bb]rand)", "vendor", "anufacturer")
-)
+_BRAND_KEYS = "rand(?<=[Bb]rand)", "vendor", "anufacturer"
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _BRAND_ATTRIBUTES = "data-brand", "data-product-brand", "data-brand-name", "data-manufacturer"
 # Analytics and shops' settings name the product early; what follows is menus and translations.
@@ -31,7 +29,9 @@ def embedded_brands(page: Page) -> Counter[str]:
     found = Counter(value for e in holders for value in map(e.attr, _BRAND_ATTRIBUTES) if value)
     code = "\n".join(script.text[:_MAX_SCRIPT] for script in page.select("script:not([src])"))
     for key in _BRAND_KEYS:
-        if values := [_unescaped(match[2]) for match in islice(key.finditer(code), _MAX_VALUES)]:
+        if values := [
+            _unescaped(match[2]) for match in islice(re.finditer(key + _VALUE, code), _MAX_VALUES)
+        ]:
             return found + Counter(values)
     return found
 

@@ -28,6 +28,8 @@ _NAMING_ELEMENTS = 3
 # A price follows the name within so many cells, among the first characters of one.
 _OFFER, _MAX_AMOUNT = 20, 30
 _AMOUNT = re.compile(r"[$€£¥₽₹]|\d[.,]\d\d(?!\d)")
+# A heading's first text is a brand or a badge, unless it is longer than this.
+_MIN_OPENING = 20
 # Longer texts are paragraphs.
 _MAX_NAME = 400
 
@@ -97,7 +99,8 @@ def name_candidates(page: Page, markup: Markup) -> Iterator[list[Candidate[Headi
         return found
 
     top = weighed(_headings(outline, "h1"), "h1")
-    yield top
+    if not stated or any(f"best share>={SAME_NAME}" in each.signs for each in top):
+        yield top
     if stated:
         lesser = [
             *weighed(_headings(outline, "h2"), "h2"),
@@ -160,10 +163,13 @@ def _headings(outline: Outline, tag: str) -> Iterator[Heading]:
         except ValueError:
             return
         text = outline.content(element)
-        # A heading may hold a subtitle or a whole menu after its first line.
-        for part in dict.fromkeys((text.replace("\n", " "), text.partition("\n")[0])):
+        # A heading may hold a number, a subtitle or a whole menu after the name.
+        start, end = outline.starts[element], outline.ends[element]
+        opening = outline.text(start, start + 1) if end - start > 1 else text
+        first = opening if len(opening) > _MIN_OPENING else text.partition("\n")[0]
+        for part in dict.fromkeys((text.replace("\n", " "), first)):
             if 0 < len(part) <= _MAX_NAME:
-                yield part, outline.starts[element]
+                yield part, start
 
 
 def _echoes(outline: Outline, stated: list[str], words: Words) -> Iterator[Heading]:

@@ -11,6 +11,9 @@ from specsift.readers.offer.subject import Subject
 from specsift.records import Spec
 from specsift.scoring.choice import Choice
 
+# With no other sign of a product, a longer heading without a number is a story's, and has no brand.
+_LONGEST_BARE_NAME = 4
+
 
 class Identity(Struct, frozen=True):
     """Who makes a product, and the numbers that it is known by."""
@@ -23,8 +26,9 @@ class Identity(Struct, frozen=True):
 
 def read_identity(page: Page, subject: Subject, offer: Offer, specs: tuple[Spec, ...]) -> Identity:
     """The likeliest brand and SKU, and the other numbers that markup or a label gives."""
-    # The words of a story's heading are no brands.
-    is_product = subject.marked_up or any((specs, offer.price, offer.availability))
+    name = subject.name or ""
+    is_story = len(name.split()) > _LONGEST_BARE_NAME and not any(map(str.isdecimal, name))
+    is_product = subject.marked_up or any((specs, offer.price, offer.availability, not is_story))
     labelled, claim = find_labelled(subject.vicinity, specs), subject.claim
     first = {each.kind: each.value for each in reversed(labelled)}
     return Identity(

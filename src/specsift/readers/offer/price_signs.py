@@ -48,7 +48,9 @@ def tag_signs(vicinity: Vicinity, tag: Tag) -> set[str]:
     """The signs in a tag's own classes and words, and in the elements around it."""
     label = _label(vicinity, tag)
     signs = _own_signs(vicinity, tag, label)
-    if vicinity.words.phrases("offer", "price", "regular").among(label):
+    # "De 59,90" is a former price where a lower one follows, as "regular price" is.
+    is_from = len(label) == 1 and label[0] in vicinity.words.terms("offer", "price", "range")
+    if is_from or vicinity.words.phrases("offer", "price", "regular").among(label):
         start, end = tag.cell - _REGULAR_REACH, tag.end + _REGULAR_REACH
         if any(
             tag.amount * _DEEPEST_CUT < other.amount < tag.amount

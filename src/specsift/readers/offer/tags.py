@@ -20,8 +20,9 @@ _CENTS = re.compile(r"[.,]?(\d\d)\s?(\D{0,6})")
 _LETTERS = re.compile(r"[^\W\d]+")
 # As in "S/" and "Bs.F".
 _MARKED_LETTERS = re.compile(r"[^\W\d]++(?:/|(?:\.[^\W\d]+)+)")
-# Currency symbols, and the scripts in which a sign is not set off from other words.
-_SYMBOL = re.compile("[$¢-¥\u058f-\u1fff\u20a0-\u20cf\u2e80-\uffff]")
+_SYMBOL = re.compile("[$¢-¥]")
+# From here on lie the other currency symbols, and scripts that set no sign off from its words.
+_FOREIGN_FROM = "\u058f"
 # The raised part of "21<sup>€99".
 _SIGNED_CENTS = re.compile(r"€\d\d")
 # A longer text is a sentence that mentions money, not a price tag.
@@ -116,7 +117,7 @@ def _is_linked(vicinity: Vicinity, tile: int) -> bool:
 
 def _may_be_money(text: str, words: Words) -> bool:
     """Whether a text is worth parsing. Most texts with digits are measures, codes and dates."""
-    if _SYMBOL.search(text):
+    if _SYMBOL.search(text) or (not text.isascii() and max(text) >= _FOREIGN_FROM):
         return True
     lowered, spellings = text.lower(), every_spelling(words)
     if not spellings.isdisjoint(_LETTERS.findall(lowered)):
