@@ -92,6 +92,8 @@ def edit(name, old, new):
 )
 def test_a_command_gives_what_it_gave(run, name, line):
     then = expected(name)
+    if name == "wrapper":  # 0.1.0 took no brand from a page's title.
+        then[0]["brand"] = "Torvane"
     assert then and as_released(records(run(*line.split()).stdout), then) == then
 
 
