@@ -18,8 +18,11 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import chdir, suppress
+from itertools import pairwise
 from pathlib import Path
 from random import Random
+
+import xlsxwriter
 
 import specsift
 from specsift import Failure, Html, Product
@@ -47,7 +50,7 @@ PUMP_EVERY, PUMPED = 12, (3_000, 30_000)
 # Ten times the input may take this many times as long, once it takes more than NOTICEABLE seconds.
 GROWTH, NOTICEABLE = 35, 0.3
 # Larger pages only make for fewer runs.
-PAGE_CHARS = 150_000
+PAGE_CHARS, FEED_CHARS = 150_000, 12_000
 
 ODD = [
     *"()[]{}<>|&!?*+-–^$@#%=:;,./\\'\"`~_×°²½①٣۵三万",
@@ -76,6 +79,20 @@ PRODUCT_QUESTIONS = [
     "how much are 5 kg of tomatoes from Jan 2 to Jan 4 2027",
     "上周三斤西红柿比去年贵多少",
 ]
+GRIDS = [
+    "Parameter;Symbol;Conditions;Min;Typ;Max;Unit\nSupply voltage;VDD;25 °C;3;3.3;5;V\n"
+    ";;85 °C;3;;4;V\nCurrent;IDD;;;12;20;mA",
+    "Model;;SP-250;SP-400\nWeight;kg;2;3\nPower;W;250;\nSize;;;\nWidth;mm;10;12",
+    "Orla list;;;;\nNo;Item;Description;Price (EUR);\n;;;1-9;10+\nKettles;;;;\n"
+    '1;K-1;Steel kettle;39,00;35,00\n2;K-2;"""";on request;\nTotal;;;39;\n'
+    "Code;Name;Preis/100;Aktionspreis;Weight\nS-4;Screw;3,80;0;2 g",
+    "Model;Flow;;Weight;\n;l/min;gpm;kg;lb\nWP-1;40;10.6;5;11\nWP-2;80;21;8;17",
+    "SKU;Name;Price;;SKU;Name;Price\nA1;Nut;1;;B1;Bolt;2\nA2;Pin;3;;B2;Rod;4",
+]
+SHEET = (
+    "Brand,Model,Max. torque [Nm],Brushless (yes/no),Weight in lb,Chuck (10 mm / 13 mm),价格 (元)\n"
+    "Kelmar,AS 12,30,yes,,,\nTorvane,CD18,,,,,\n"
+)
 CONLLU = """# newdoc id = a
 # text = It weighs 2 kg.
 1\tIt\tit\tPRON\t_\tCase=Nom\t2\tnsubj\t_\t_
@@ -296,6 +313,68 @@ def tables(corpus: Path) -> Target:
     return ["".join(p.read_text("utf-8").splitlines(keepends=True)[:8]) for p in paths], run
 
 
+def _extracted(name: str) -> Callable[[str], object]:
+    return lambda text: publish(sound(specsift.extract(Html(text.encode(), source=name)))[:5])
+
+
+def _first_lines(paths: Iterable[Path], count: int) -> list[str]:
+    texts = (path.read_text("utf-8", "replace") for path in sorted(paths))
+    return ["".join(text.splitlines(keepends=True)[:count])[:FEED_CHARS] for text in texts]
+
+
+def feeds(corpus: Path) -> Target:
+    """A feed that is cut off still gives its first items."""
+    return _first_lines((corpus / "feeds").glob("*.xml"), 400), _extracted("a.xml")
+
+
+def exports(corpus: Path) -> Target:
+    return _first_lines((corpus / "feeds").glob("*.csv"), 8), _extracted("a.csv")
+
+
+def grids(corpus: Path) -> Target:
+    """Each table is read as CSV, in a page, and as a workbook with its blank cells merged."""
+
+    def run(text: str) -> None:
+        rows = [line.split(";") for line in text.split("\n")]
+        cells = ("<tr>" + "".join(f"<td>{cell}" for cell in row) for row in rows)
+        page = "<h1>Orla P1</h1><table>" + "".join(cells)
+        sources = Html(text.encode(), source="a.csv"), Html(page), workbook(rows)
+        sound(specsift.extract(sources))
+
+    return GRIDS, run
+
+
+def workbook(rows: list[list[str]]) -> Path:
+    with xlsxwriter.Workbook(
+        "a.xlsx", {"strings_to_numbers": True, "nan_inf_to_errors": True}
+    ) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            for column, (cell, following) in enumerate(pairwise([*row, "end"])):
+                if cell and not following:
+                    sheet.merge_range(number, column, number, column + 1, "")
+                if cell:
+                    sheet.write(number, column, cell)
+    return Path("a.xlsx")
+
+
+def sheets(corpus: Path) -> Target:
+    """A user's sheet with any headings, as CSV and as a workbook, filled and saved as both."""
+    products = sound(specsift.extract(EXAMPLES / "pages"))
+    sources = Html("\n".join(map(specsift.to_json, products)).encode(), source="a.jsonl")
+
+    def run(text: str) -> None:
+        Path("a.csv").write_bytes(text.encode())
+        for sheet in Path("a.csv"), workbook([line.split(",") for line in text.split("\n")]):
+            filling = specsift.fill(sheet, sources)
+            records = list(filling)
+            sound(filling.failures)
+            for form in "csv", "xlsx":
+                filling.write(records, io.BytesIO(), form)
+
+    return [(EXAMPLES / "drills.csv").read_text("utf-8"), SHEET], run
+
+
 def records(corpus: Path) -> Target:
     products = sound(specsift.extract(EXAMPLES / "pages"))
     return list(map(specsift.to_json, products)), lambda text: publish(
@@ -325,6 +404,7 @@ TARGETS = {
     target.__name__: target
     for target in (
         *(values, dates, templates, questions, filters, columns, wrappers, mappings, packs),
+        *(feeds, exports, grids, sheets),
         *(rules, conllu, tables, records, pages, listings, bulletins),
     )
 }

@@ -120,6 +120,8 @@ def _is_top(row: SheetRow, keys: int, words: Words) -> bool:
         or any(field_of(n, words) in PARTS for n in names)
     ):
         return True
+    if corner in words.phrases("spreadsheets", "other", "types") and len(set(names)) > 1:
+        return all(has_code(name.replace(" ", "")) and name[0].isalpha() for name in names)
     return (
         not is_heading(corner, words)
         and len(set(names)) > 1
@@ -140,6 +142,8 @@ def _parts(top: SheetRow | None, body: list[SheetRow], keys: int, words: Words) 
     for column, text in (names.filled() if names else {}).items():
         if text in words.phrases("spreadsheets", "other", "remarks"):
             parts["remarks"] = column
+        elif column > keys and _holds_conditions(text, [row.cell(column) for row in body], words):
+            parts.setdefault("condition", column)
     for column in keys + 1, keys + 2:
         texts = [text for row in body if (text := row.cell(column))]
         if texts and all(is_unit(text, words) or text == "-" for text in texts):
@@ -147,6 +151,13 @@ def _parts(top: SheetRow | None, body: list[SheetRow], keys: int, words: Words) 
     if keys and not any(row.cell(keys - 1).isdecimal() for row in body):
         parts.setdefault("group", keys - 1)
     return parts
+
+
+def _holds_conditions(title: str, cells: list[str], words: Words) -> bool:
+    """`Standard` also names a model, beside `Pro`, but then has no standards under it."""
+    if texts.titles(title, "method", words=words):
+        return any(map(texts.is_standard, cells))
+    return texts.titles(title, "condition", words=words)
 
 
 def _headed(
@@ -163,7 +174,8 @@ def _headed(
             if key and (titled or not is_heading(key, words)):
                 group = key.removesuffix(":")
         elif heading := heading_of(key, group, unit, words=words) if key else heading:
-            yield row, heading
+            condition = row.cell(parts.get("condition", -1)).strip("-")
+            yield row, replace(heading, condition=condition) if condition else heading
         last = row.number
 
 

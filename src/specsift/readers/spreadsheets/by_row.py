@@ -1,5 +1,6 @@
 """A table with one product a row."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -10,7 +11,12 @@ from specsift.errors import InputError
 from specsift.knowledge.folding import packed
 from specsift.knowledge.words import Words
 from specsift.normalize.codes import has_code
-from specsift.readers.spreadsheets.contents import are_amounts, price_unit_in, with_shown_fields
+from specsift.readers.spreadsheets.contents import (
+    are_amounts,
+    are_running,
+    price_unit_in,
+    with_shown_fields,
+)
 from specsift.readers.spreadsheets.headings import (
     IDENTITY,
     Heading,
@@ -22,12 +28,14 @@ from specsift.readers.spreadsheets.headings import (
     with_suppliers,
 )
 from specsift.readers.spreadsheets.layout import SheetLayout
-from specsift.readers.spreadsheets.other_rows import is_total, slip_in
+from specsift.readers.spreadsheets.other_rows import is_page_number, is_total, slip_in
 from specsift.readers.spreadsheets.products import HeadedCell, ProductCells, with_unit
 from specsift.readers.spreadsheets.related_columns import blocks_of, key_columns, unit_columns
 
 # A lone cell of more words than this is a remark, even if a model's code is among them.
 _NAME_WORDS = 8
+# "Customer:" and "Date: 5 May" belong to a letterhead.
+_LABELLED = re.compile(r":(?: |$)|\uff1a")
 _REMARK_MARKS = "*#©(¹²³†"
 # The rows under a table's headings that show what its columns hold.
 _SHOWN_ROWS = 40
@@ -35,6 +43,8 @@ _SHOWN_ROWS = 40
 _FILLED_SHARE = 0.5
 # What a list says of a row outside its cells. Any column of the row's own outranks it.
 _SECTION = Heading("Section", field="category", rank=10**6)
+# The fields in whose cells a quotation mark is no inch.
+_WORDED = ("name", "brand", "category", "description")
 _PRICE_UNIT = Heading("Price unit")
 
 
@@ -76,6 +86,8 @@ class Header:
         self._last = row
         self._last_product = 0
         self._has_titles = False
+        self._dittos = words.terms("spreadsheets", "other", "dittos")
+        self._above: dict[int, str] = {}
         self._notes: tuple[str, ...] = ()
         if above and above.number == row.number - 1 and _are_groups(above, row, words):
             self._stack(above, row)
@@ -113,6 +125,9 @@ class Header:
             self._units = {
                 n: text for n, text in added.items() if packed(text) or is_unit(text, self._words)
             }
+            for column in sorted(self._units.keys() - self._keys.keys()):
+                if column - 1 in self._units and column - 1 in self._keys:  # kg and lb of a weight
+                    self._keys[column] = self._keys[column - 1]
         elif (
             _mostly([is_heading(each, self._words) for each in added.values()])
             or self._last.joined & added.keys()
@@ -135,6 +150,8 @@ class Header:
         cells = row.filled()
         if cells in self._own_rows or is_total(cells, self._words):
             return ()
+        if is_page_number(cells, self._words):
+            return ()
         if self._blocks:
             return list(self._side_by_side(row, cells))
         if self._price is not None and not any(map(str.isdecimal, cells.get(self._price, ""))):
@@ -150,6 +167,7 @@ class Header:
         self._last_product, notes, self._notes = row.number, self._notes, ()
         if error := slip_in(self._table, row, self._width):
             return error
+        self._repeat_dittos(cells)
         self._named_row = row if self._name_column in cells else self._named_row
         headed = list(self._cells(cells, str(row.number)))
         if self.section and not self._has_categories:
@@ -157,6 +175,13 @@ class Header:
         if self._price_column in cells and (unit := self._price_unit_of(cells)):
             headed.append(HeadedCell(_PRICE_UNIT, unit, self._where(row, self._price_column)))
         return ProductCells(self._table.place(row=row.number), headed, notes)
+
+    def _repeat_dittos(self, cells: dict[int, str]) -> None:
+        for column in self._worded:
+            if cells.get(column) in self._dittos and column in self._above:
+                cells[column] = self._above[column]
+            elif column in cells:
+                self._above[column] = cells[column]
 
     def _price_unit_of(self, cells: dict[int, str]) -> str | None:
         text = cells[self._price_column]
@@ -293,7 +318,12 @@ class Header:
             unit_columns(headings, self._words),
             key_columns(headings, self._words),
         )
-        self._numbered = bool(self._identity) and self._keys.get(0, "#") == "#"
+        corner = self._keys.get(0, "#")
+        numbering = self._words.phrases("spreadsheets", "other", "numbering")
+        is_counter = (corner in numbering or not packed(corner)) and 0 not in self._identity
+        is_running = is_counter and are_running(columns[0])
+        self._numbered = bool(self._identity) and (corner == "#" or is_running)
+        self._worded = [n for n, heading in enumerate(headings) if heading.field in _WORDED]
         if not self._identity and 0 not in self._keys:  # the corner above the names is left blank
             headings[0], self._identity = Heading("name", field="name"), [0]
         self._columns = [(h, self._table.column_reference(n)) for n, h in enumerate(headings)]
@@ -351,7 +381,7 @@ def _are_groups(above: SheetRow, headings: SheetRow, words: Words) -> bool:
     """Groups are words that each span some columns. A title starts at the edge and stands alone."""
     cells = above.filled()
     groups = [n for n, text in cells.items() if headings.cell(n) not in ("", text)]
-    if any(text.endswith(":") or text[0].isdecimal() for text in cells.values()):
+    if any(_LABELLED.search(text) or text[0].isdecimal() for text in cells.values()):
         return False
     if len(cells) == 1 and min(cells) <= min(headings.filled()):
         return False

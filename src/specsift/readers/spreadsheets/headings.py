@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from specsift.knowledge.currencies import currencies_of
-from specsift.knowledge.folding import fold, fold_key, packed, words_of
+from specsift.knowledge.folding import fold, fold_key, name_parts, packed, words_of
 from specsift.knowledge.units import shipped_units
-from specsift.knowledge.words import Words
+from specsift.knowledge.words import Phrases, Words
 from specsift.normalize.internal import is_internal_heading
 
 #: The fields that tell one product from another.
@@ -30,13 +30,15 @@ _LABELS = {
     "maker": "brand",
     "reference": "sku",
 }
-_TOKEN = re.compile(r"[^\W_]+|[^\w\s.,:;()\[\]/*-]")
+_TOKEN = re.compile(r"\b[A-Z]{1,2}\$|[^\W_]+|[^\w\s.,:;()\[\]/*-]")
+_LATIN = re.compile(r"[A-Za-z\xc0-\u024f]+")
 _LAST_WORD = re.compile(r"(?:,|\s+in\b|\s)\s*\S+\Z")
 
 
 class Heading(Struct, frozen=True):
     """A heading. Of several for one `field`, the lowest `rank` fills it and the rest are specs.
 
+    A sale price has a rank below 0.
     `also` is a second field that its cells fill. If it `is_blank`, its key is its column's letter.
     """
 
@@ -62,8 +64,13 @@ def heading_of(key: str, group: str | None = None, unit: str = "", *, words: Wor
         field, rank = None, 0
     if unit := unit.strip("()[] "):
         key = key if key.endswith((f"({unit})", f"[{unit}]")) else f"{key} ({unit})"
-    currency = currency_in(key, words) if field == "price" else None
+    currency = headed_currency(key, group, words) if field == "price" else None
     return Heading(key, group, field, rank, currency)
+
+
+def headed_currency(key: str, group: str | None, words: Words) -> str | None:
+    """The currency that a price's heading names, or else the group above it."""
+    return currency_in(key, words) or currency_in(group or "", words)
 
 
 def with_suppliers(headings: list[Heading], words: Words) -> list[Heading]:
@@ -101,10 +108,49 @@ def mentions_price(text: str, words: Words) -> bool:
     """Whether a text may head prices, whatever other words it has."""
     return (
         len(text) <= _MAX_HEADING
-        and words.phrases("spreadsheets", "fields", "price").within(text)
-        and not words.phrases("spreadsheets", "other", "not_prices").within(text)
-        and text not in words.phrases("spreadsheets", "other", "price_units")
+        and (has_word_for(text, "price", words=words) or _other("price_signs", words).within(text))
+        and not _other("not_prices", words).within(text)
+        and text not in _other("price_units", words)
     )
+
+
+def is_compound_price(text: str, words: Words) -> bool:
+    """Whether a text is like `Nettopris` or `SalesPriceNet`, not `Gesamtpreis` or `OldPrice`."""
+    parts = name_parts(text) if text.isascii() else words_of(text)
+    others = tuple(words.terms("spreadsheets", "other", "not_prices"))
+    is_other = len(text) > _MAX_HEADING or any(part.startswith(others) for part in parts)
+    return not is_other and ends_in_word_for(" ".join(parts), "price", words=words)
+
+
+def has_word_for(text: str, *fields: str, words: Words) -> bool:
+    """Whether a heading of these fields is among a text's words, with or without its accents."""
+    if words.phrases("spreadsheets", "fields", *fields).within(text):
+        return True
+    return _without_accents(fields, words).within(fold(text))
+
+
+def ends_in_word_for(text: str, *fields: str, words: Words) -> bool:
+    """Whether a word of the text ends in a heading of these fields, as `Artikelnaam` does."""
+    return any(word.endswith(_endings(fields, words)) for word in words_of(text))
+
+
+def _other(name: str, words: Words) -> Phrases:
+    return words.phrases("spreadsheets", "other", name)
+
+
+def _long_headings(fields: tuple[str, ...], words: Words) -> list[str]:
+    lists = words.table("spreadsheets", "fields")
+    return [each.lower() for field in fields for each in lists[field] if len(each) >= _SHORT_WORD]
+
+
+@cache
+def _without_accents(fields: tuple[str, ...], words: Words) -> Phrases:
+    return Phrases(map(fold, _long_headings(fields, words)))
+
+
+@cache
+def _endings(fields: tuple[str, ...], words: Words) -> tuple[str, ...]:
+    return tuple(filter(str.isalpha, _long_headings(fields, words)))
 
 
 def is_unit(text: str, words: Words) -> bool:
@@ -128,7 +174,19 @@ def _field_of(text: str, words: Words) -> tuple[str | None, int]:
         if w not in qualifiers and not currencies_of(w.upper(), words=words)
     )
     found = fields.get("".join(rest))
-    return found if found and found[0] == "price" else (None, 0)
+    return found if found and found[0] == "price" else _in_two_languages(text, words)
+
+
+def _in_two_languages(text: str, words: Words) -> tuple[str | None, int]:
+    """The field that both halves name in `Preis / Prix`, or in two scripts."""
+    first, slash, second = text.partition("/")
+    if not slash and not text.isascii():
+        first, second = _LATIN.sub("", text), " ".join(_LATIN.findall(text))
+    if packed(first) and packed(second) and "/" not in second:
+        found = _field_of(first, words)
+        if found[0] and found[0] == _field_of(second, words)[0]:
+            return found
+    return None, 0
 
 
 def currency_in(key: str, words: Words) -> str | None:
@@ -157,6 +215,7 @@ def _fields(words: Words) -> dict[str, tuple[str, int]]:
         ("name", own["name"]),
         *((field, labels[name]) for name, field in _LABELS.items()),
         *own.items(),
+        ("price", words.table("spreadsheets", "other")["sale_prices"]),
         *words.table("spreadsheets", "parts").items(),
     ]
     fields: dict[str, tuple[str, int]] = {}

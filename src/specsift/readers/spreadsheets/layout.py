@@ -12,6 +12,7 @@ from specsift.readers.spreadsheets.headings import (
     IDENTITY,
     PARTS,
     field_of,
+    is_compound_price,
     is_heading,
     mentions_price,
 )
@@ -101,7 +102,9 @@ def _row_over_prices(wide: list[tuple[int, dict[int, str]]], words: Words) -> in
     for place, (number, cells) in enumerate(wide[:MAX_TITLE_ROWS]):
         if any(are_amounts([text], words) for text in cells.values()):
             continue
-        for column in (n for n, text in cells.items() if mentions_price(text, words)):
+        for column, text in cells.items():
+            if not (mentions_price(text, words) or is_compound_price(text, words)):
+                continue
             below = [row[column] for _, row in wide[place + 1 :] if column in row]
             if len(below) >= _FEWEST_PRICES and are_amounts(below, words):
                 return number

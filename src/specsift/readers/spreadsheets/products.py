@@ -90,6 +90,7 @@ def _may_be_sku(heading: Heading, text: str, words: Words) -> bool:
 def _price(
     heading: Heading, text: str, mark: DecimalMark | None, beside: str | None, words: Words
 ) -> dict[str, str]:
+    text = text if type(text) is Exact else text.removesuffix("/-")  # whole rupees
     amount, number = scientific(text) or parse_number(text, mark), text
     currency = heading.currency
     signs: tuple[str, ...] = ()
@@ -174,7 +175,10 @@ def product_of(entry: ProductCells, marks: DecimalMarks, words: Words) -> Produc
     for cell in sorted(filter(_names_field, cells), key=lambda cell: cell.heading.rank):
         if cell.heading.field not in fields:
             mark = marks.of(cell)
-            if found := read_field(cell.heading, cell.text, mark, currency, words=words):
+            found = read_field(cell.heading, cell.text, mark, currency, words=words)
+            if cell.heading.rank < 0 and not float(found.get("price", 0)):  # not on sale
+                continue
+            if found:
                 fields = found | fields
                 taken.add(id(cell))
                 if also := cell.heading.also:
