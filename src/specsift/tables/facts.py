@@ -16,7 +16,7 @@ from specsift.tables.grid import Line, Slot, own_cells
 from specsift.tables.layout import Layout
 from specsift.tables.models import are_alike, with_models
 from specsift.tables.titles import Title, titles_of
-from specsift.tables.wording import clean_key, clean_value, unbroken
+from specsift.tables.wording import clean_key, clean_value
 
 _NUMBER = re.compile(r"[-–−+]?\d+(?:[.,]\d+)?(?: ?[^\W\d]{0,4}|°[CF]|%)")
 _ENDS_IN_FIGURE = re.compile(r"\d\)?$|\d \(.*\)$")
@@ -182,7 +182,7 @@ def _bare_unit(text: str) -> str:
 
 
 def _key(text: str) -> str:
-    return clean_key(tr.without_note(unbroken(text)))
+    return clean_key(tr.without_note(texts.unbroken(text)))
 
 
 def _joined(line: Line, columns: list[int], taken: list[Slot], mark: str = " ") -> str:

@@ -27,6 +27,9 @@ _COMPOUND_UNIT = re.compile(
 _MARKS = frozenset("●○•■□✓✔✗✘√×x/-\u2013\u2014 ")
 # Not the colon of 16:9, 9001:2015 or http://.
 _COLON = re.compile(r"(?<=[^\d\s]) ?:(?!//)|(?<=\d) ?:(?= \D)|\uff1a")
+_BROKEN_WORD = re.compile(
+    r"(?<=[a-zß-ÿа-я]{2})-\n(?=[a-zß-ÿа-я]{2})|(?<=[\u3040-\u9fff])\n(?=[\u3040-\u9fff])"
+)
 _COLONS = (":", "\uff1a")
 
 
@@ -70,6 +73,11 @@ def valueness(text: str, words: Words) -> float:
     if lexicon.describe(text, words)[lexicon.KNOWN]:
         return -0.5
     return 0.1 if lexicon.reads_as_key(text, words) or length(text) > 7 else 0.4
+
+
+def unbroken(text: str) -> str:
+    """`text` with the words mended that the ends of its lines break."""
+    return _BROKEN_WORD.sub("", text)
 
 
 def split_at_colon(text: str) -> tuple[str, str] | None:

@@ -14,9 +14,6 @@ _VALUE_START = re.compile(
     r"(?:[:\uff1a=]\s?|[\u2013\u2014-] (?=\D|[^\n]* [x\u00d7] ))(?=.)", re.DOTALL
 )
 _VALUE_END = " \n,;|•\uff1b\uff0c\uff5c"
-_BROKEN_WORD = re.compile(
-    r"(?<=[a-zß-ÿа-я]{2})-\n(?=[a-zß-ÿа-я]{2})|(?<=[\u3040-\u9fff])\n(?=[\u3040-\u9fff])"
-)
 # Longer than any title of a column of values.
 _LONGEST_TITLE = 16
 _SYMBOLS = {
@@ -34,11 +31,6 @@ def clean_key(text: str) -> str:
         text = text[bullet.end() :]
     text = text.rstrip(_KEY_END)
     return text.rstrip(". ") if text.endswith("..") else text.removesuffix(" ?")
-
-
-def unbroken(text: str) -> str:
-    """`text` with the words mended that the ends of its lines break."""
-    return _BROKEN_WORD.sub("", text)
 
 
 def clean_value(text: str) -> str:

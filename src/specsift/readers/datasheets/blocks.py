@@ -11,7 +11,7 @@ from specsift.readers.datasheets.canvas import Canvas
 from specsift.readers.datasheets.runs import Run
 from specsift.records import Spec
 from specsift.tables import texts as reading
-from specsift.tables.wording import clean_key, clean_value, unbroken
+from specsift.tables.wording import clean_key, clean_value
 
 # How often a pair outside a wide table is right: under a known key, and under another.
 _SURE, _LESS_SURE = 0.95, 0.8
@@ -39,7 +39,7 @@ class Block:
 
 def spec_of(canvas: Canvas, key: str, value: str, group: str | None) -> list[Spec]:
     """The specification that a key and a value make, if they make one."""
-    key = clean_key(unbroken(_NUMBERING.sub("", key, 1) if key[:1].isdigit() else key))
+    key = clean_key(reading.unbroken(_NUMBERING.sub("", key, 1) if key[:1].isdigit() else key))
     value, where = clean_value(value), f"page {canvas.number}"
     confidence = _SURE if reading.is_known(key, canvas.words) else _LESS_SURE
     spec = Spec(key=key, value=value, group=group, where=where, confidence=confidence)

@@ -8,12 +8,12 @@ from msgspec import Struct
 from specsift.document import Page, any_tile
 from specsift.errors import InputError
 from specsift.readers.specs.choice import Pair, choose
+from specsift.readers.specs.grids import WideTables, find_grids
 from specsift.readers.specs.judge import Judge, shipped_judge
 from specsift.readers.specs.naming import Naming, purpose_mask
 from specsift.readers.specs.phrases import PagePhrases
 from specsift.readers.specs.proposals import Proposals
 from specsift.readers.specs.sections import sections
-from specsift.readers.specs.tables import read_tables
 from specsift.records import Spec, Variant
 from specsift.scoring.arrays import Floats
 
@@ -66,7 +66,11 @@ def read_sheets(pages: Sequence[Page], judge: Judge | None = None) -> list[Sheet
 def _sheet(
     phrases: PagePhrases, proposals: Proposals | None, chances: Floats, names: Naming
 ) -> Sheet:
-    tables = read_tables(phrases, names)
+    tables = WideTables()
+    if grids := find_grids(phrases):
+        from specsift.readers.specs.tables import read_tables  # most pages have none
+
+        tables = read_tables(phrases, names, grids)
     pairs = choose(phrases, proposals, chances) if proposals else []
     pairs = without_others(phrases, tables.unclaimed(pairs), names)
     placed = sorted([*_placed(phrases, pairs), *tables.specs], key=lambda entry: entry[0])

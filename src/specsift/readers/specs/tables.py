@@ -1,17 +1,13 @@
 """Tables that are more than keys beside values: of several models, of other products, or across."""
 
-import numpy as np
-from msgspec import Struct
-
 from specsift.document import Outline
 from specsift.document.grid import table_of
 from specsift.knowledge.folding import words_of
 from specsift.knowledge.words import Words
 from specsift.normalize import lexicon
-from specsift.readers.specs import phrases as ph
-from specsift.readers.specs.choice import Pair
+from specsift.readers.specs.grids import LONGEST_NAME, WideTables
 from specsift.readers.specs.naming import Naming, purpose_mask
-from specsift.readers.specs.phrases import TAG, PagePhrases
+from specsift.readers.specs.phrases import PagePhrases
 from specsift.records import Spec, Variant
 from specsift.tables import traits as tr
 from specsift.tables.facts import Fact, FactReader
@@ -26,33 +22,14 @@ _SIZE_WORDS = 3
 _MATRIX = 4
 # The judges of pairs read up to two in a row.
 _PAIRS_ACROSS = 2
-# Anything longer in a cell is a sentence.
-_LONGEST_NAME = 80
-# Two rows of three.
-_FEWEST_CELLS = 6
 _OVERLAY = purpose_mask("overlay")
 _UNRELATED = purpose_mask("reviews", "others", "comparison")
 
 
-class WideTables(Struct):
-    """What such tables give, and the ranges of phrases from which no other pair may be taken."""
-
-    specs: list[tuple[int, Spec]] = []
-    variants: list[Variant] = []
-    claimed: list[tuple[int, int]] = []
-
-    def unclaimed(self, pairs: list[Pair]) -> list[Pair]:
-        """The pairs that begin in none of these tables and hold none."""
-        if not self.claimed:
-            return pairs
-        taken = {place for start, end in self.claimed for place in range(start, end)}
-        return [pair for pair in pairs if taken.isdisjoint(range(pair.start, pair.end))]
-
-
-def read_tables(phrases: PagePhrases, names: Naming) -> WideTables:
-    """Read every grid of three or more columns that has its keys along one edge."""
+def read_tables(phrases: PagePhrases, names: Naming, grids: list[int]) -> WideTables:
+    """Read those of the `grids` that have their keys along one edge."""
     found, words = WideTables(), phrases.words
-    for container in _grids(phrases):
+    for container in grids:
         if names.around(container).far & _OVERLAY:
             continue
         table, elements = table_of(phrases.outline, container)
@@ -142,35 +119,6 @@ def _variants(facts: list[Fact]) -> list[Variant]:
     return [Variant(name=name, specs=tuple(specs)) for name, specs in models.items()]
 
 
-def _grids(phrases: PagePhrases) -> list[int]:
-    """Innermost tables with wide rows, and other elements whose children line up as rows do."""
-    kinds, parents, elements = phrases.kinds[:-1], phrases.parents, phrases.outline.elements
-    widths = np.bincount(parents[1:], minlength=len(parents))
-    rows = (widths > 2).nonzero()[0]
-    in_table = kinds[rows] == TAG["tr"]
-    tables = set(parents[parents[rows[in_table]]].tolist())
-    rows = rows[~in_table & (rows > 0)]
-    holders = parents[rows]
-    slots = np.bincount(holders, widths[rows])[holders]
-    texts = (phrases.ends - phrases.starts)[holders]
-    even = (widths[holders] > 1) & (slots == widths[holders] * widths[rows])
-    lined_up = set(holders[even & (4 * texts > 3 * slots) & (texts < 2 * slots)].tolist())
-    grids = []
-    for grid in sorted(tables | lined_up):
-        start, end = phrases.extent(grid)
-        sums = (phrases.totals[end] - phrases.totals[start]).tolist()
-        if sums[ph.PHRASES] < _FEWEST_CELLS or 4 * sums[ph.LINKED] > 3 * sums[ph.LENGTH]:
-            continue
-        if grid in tables:
-            wanted = elements[grid].select_one("table") is None
-        else:  # Rows of other elements are more often product tiles or prose than tables.
-            terse = sums[ph.LENGTH] < _LONGEST_NAME / 3 * sums[ph.PHRASES]
-            wanted = terse and sums[ph.DIGITS] and not sums[ph.CURRENCY] and not sums[ph.LINKS]
-        if wanted:
-            grids.append(grid)
-    return grids
-
-
 def _compares(phrases: PagePhrases, heads: list[str], start: int, purposes: int) -> bool:
     """Whether the heads are other products or a forum's, and not models of this page's."""
     forum = phrases.words.phrases("sheets", "columns", "forum")
@@ -179,7 +127,7 @@ def _compares(phrases: PagePhrases, heads: list[str], start: int, purposes: int)
     first_words = {(words_of(head) or [""])[0] for head in heads}
     if len(first_words) == 1:
         return False
-    title = words_of(phrases.title[:_LONGEST_NAME])
+    title = words_of(phrases.title[:LONGEST_NAME])
     # The page's own product stands beside others that its title does not mention.
     rivals = bool(title) and title[0].isalpha() and title[0] in first_words - {""}
     above = (phrases.text(n, n + 1) for n in range(max(start - 2, 0), start + 1))
