@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from specsift.knowledge.folding import folded_words
+from specsift.normalize.codes import is_model_code
 from specsift.records import Product, Spec, Variant
 
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
@@ -116,7 +117,9 @@ def _variant_fit(variant: Variant, model: str) -> float:
 def _names_of(variant: Variant) -> list[str]:
     name = variant.name
     parts = (name, _REMARK.sub("", name), name.partition("/")[0], *re.split(r" / |, |\n", name))
-    return [each for each in (*parts, variant.sku, variant.mpn, variant.gtin) if each]
+    # A second row of names, as of an outdoor unit under its indoor one, opens the specs.
+    seconds = (spec.value for spec in variant.specs[:1] if is_model_code(spec.value))
+    return [each for each in (*parts, variant.sku, variant.mpn, variant.gtin, *seconds) if each]
 
 
 def _whole(word: str) -> re.Pattern[str]:

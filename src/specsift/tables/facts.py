@@ -58,9 +58,9 @@ class FactReader:
     def facts(self, table: Table, layout: Layout) -> list[Fact]:
         """The facts of one part of a table. A cell across all models is also the product's."""
         facts: list[tuple[int, Fact]] = []
-        parts = [*_side_by_side(layout)]
-        # Two tables may stand side by side, but three pairs in a row are read across.
-        in_turn = len(parts) > 2 and not layout.is_turned
+        parts = [*_side_by_side(_with_one_row_of_names(layout, self._words))]
+        # In print, two tables may stand side by side. Any other pairs in a row are read across.
+        in_turn = len(parts) > 2 - self._any_name and not layout.is_turned
         for part in parts:
             values = _value_columns(part)
             titles = titles_of(part.headings, values, self._words, any_name=self._any_name)
@@ -83,6 +83,20 @@ class FactReader:
                     spec = replace(spec, where=where, confidence=part.chance)
                     facts.append((slot.number * in_turn, Fact(spec, model, row.unit)))
         return _with_lines_joined([fact for _, fact in sorted(facts, key=lambda f: f[0])])
+
+
+def _with_one_row_of_names(layout: Layout, words: Words) -> Layout:
+    """Under the models' names, a row with a key of its own, such as "Item no.", holds facts."""
+    key, values = layout.roles.index("key"), layout.columns("value")
+    for n, line in enumerate(layout.headings[1:], 1):
+        above = layout.headings[n - 1]
+        is_named = len({above[at].text for at in values} - {""}) == len(values) > 1
+        is_own = line[key].text not in ("", above[key].text) and above[key].text
+        if is_named and is_own and not texts.titles(line[key].text, "key", "unit", words=words):
+            return replace(
+                layout, headings=layout.headings[:n], body=[*layout.headings[n:], *layout.body]
+            )
+    return layout
 
 
 def _side_by_side(layout: Layout) -> Iterator[Layout]:

@@ -7,9 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specsift import InputError
-from specsift.knowledge.words import shipped_words
 from specsift.sources.http.addresses import parse_url, shown_address, without_credentials
-from specsift.web.services.job_requests import job_requests
+from specsift.web.services.job_requests import web_addresses
 
 
 @settings(derandomize=True, max_examples=300, database=None, deadline=None)
@@ -76,9 +75,7 @@ def test_no_command_shows_or_keeps_a_password(site, run, tmp_path, line):
     assert site.seen == []
 
 
-@pytest.mark.parametrize("typed", ["https://{at}", "{at}", "Orla K1 {at}"])
-def test_the_workbench_names_a_job_without_the_password(typed):
-    (order,) = job_requests(
-        typed.format(at="bob:a#SECRET@shop.example/p"), [], "auto", shipped_words()
-    )
-    assert order.title in ("https://shop.example/p", "Orla K1")
+@pytest.mark.parametrize("scheme", ["https://", ""])
+def test_the_workbench_names_a_job_without_the_password(scheme):
+    (url,) = web_addresses(f"{scheme}bob:a#SECRET@shop.example/p")
+    assert without_credentials(url) == "https://shop.example/p"

@@ -20,7 +20,7 @@ _LIKELY = 0.7
 _SIZE_WORDS = 3
 # From this many rows and columns of figures, a table is no list of pairs.
 _MATRIX = 4
-# The judges of pairs read up to two in a row.
+# The judges of pairs read up to two in a row, which is left to them unless all are measures.
 _PAIRS_ACROSS = 2
 _OVERLAY = purpose_mask("overlay")
 _UNRELATED = purpose_mask("reviews", "others", "comparison")
@@ -68,6 +68,7 @@ def _is_wide(layout: Layout, words: Words) -> bool:
     is_figured = 3 * sum(each[tr.OPENS_FIGURE] for each in cells) >= sum(
         c[tr.FILLED] for c in cells
     )
+    is_measured = all(each[tr.MEASURE] for each in cells)
     if layout.is_turned:
         is_wide = len(layout.body) + len(layout.headings) > 2 and is_figured
     elif layout.headings:
@@ -75,7 +76,9 @@ def _is_wide(layout: Layout, words: Words) -> bool:
     else:
         is_compared = len(values) > sides + 1 and len(layout.body) > _MATRIX
         is_wide = is_compared or (is_figured and bool(layout.columns("unit")))
-    return layout.chance >= _LIKELY and (is_wide or min(len(keys), sides) > _PAIRS_ACROSS)
+    return layout.chance >= _LIKELY and (
+        is_wide or min(len(keys), sides) > _PAIRS_ACROSS - is_measured
+    )
 
 
 def _are_terms(layouts: list[Layout], words: Words) -> bool:
