@@ -10,35 +10,37 @@ from specsift.errors import FormatError, InputError, SpecsiftError, UsageError
 from specsift.version import __version__
 
 if TYPE_CHECKING:
-    from specsift.api.client import Client
-    from specsift.api.functions import (
+    from specsift.api.catalogue_functions import (
         ask,
         changes,
-        compare,
         correct,
-        crawl,
         duplicates,
         export,
+        forget,
+        join,
+        mentions,
+        part,
+        remove,
+        remove_prices,
+        sparql,
+        wrappers,
+    )
+    from specsift.api.client import Client
+    from specsift.api.functions import (
+        compare,
+        crawl,
         extract,
         extract_one,
         fill,
         find,
         find_all,
-        forget,
-        join,
         learn_rules,
         learn_template,
         learn_terms,
         learn_wrapper,
         listing,
-        mentions,
-        part,
         prices,
-        remove,
-        remove_prices,
         save,
-        sparql,
-        wrappers,
     )
     from specsift.batch.cluster import ShardReport, extract_on_cluster
     from specsift.batch.wrapper_files import load_wrapper, save_wrapper
@@ -187,6 +189,10 @@ __all__ = [
 
 # The other functions are in `api.functions`, and the other classes in `records`.
 _HOMES = {
+    "api.catalogue_functions": (
+        *("ask", "changes", "correct", "duplicates", "export", "forget", "join"),
+        *("mentions", "part", "remove", "remove_prices", "sparql", "wrappers"),
+    ),
     "api.client": ("Client",),
     "batch.cluster": ("ShardReport", "extract_on_cluster"),
     "batch.wrapper_files": ("load_wrapper", "save_wrapper"),

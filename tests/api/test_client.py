@@ -8,7 +8,6 @@ import pytest
 
 import specsift
 from specsift import Client, FetchOptions
-from specsift.api import functions
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 METHODS = [name for name in vars(Client) if not name.startswith("_") and name != "close"]
@@ -20,7 +19,7 @@ def fetching_threads():
 
 @pytest.mark.parametrize("name", METHODS)
 def test_a_method_is_its_function_less_the_shared_settings(name):
-    function = inspect.signature(getattr(functions, name)).parameters
+    function = inspect.signature(getattr(specsift, name)).parameters
     _, *method = inspect.signature(getattr(Client, name)).parameters.values()
     assert method == [p for p in function.values() if p.name not in ("db", "domain", "fetch")]
 

@@ -249,3 +249,9 @@ def test_no_jumble_of_cells_is_an_internal_error(rows, markup):
             assert record.code != "internal_error", record.error
         else:
             assert record.product and (record.price or record.low or record.high)
+
+
+def test_a_pack_size_with_its_unit_is_what_the_price_is_for(tmp_path):
+    path = tmp_path / "packs.csv"
+    path.write_text("Date,Market,Commodity,Pack size,Price\n2027-01-04,Leeds,Onion,20 kg,10.00\n")
+    assert [(row.unit, row.variety) for row in specsift.prices(path)] == [("20 kg", None)]

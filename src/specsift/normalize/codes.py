@@ -47,7 +47,7 @@ def spellings(folded: Sequence[str]) -> set[str]:
     """The folded words as one name, with a closing `Mark II` also as `Mk2`, `MkII` and `II`."""
     found = {"".join(folded)}
     for roman, digit in _GENERATIONS.items():
-        mark = rf"(.*\d.*?) (?:(?:mark|mk) ?(?:{roman}|{digit})|{roman})"
+        mark = rf"(\D*\d.*?) (?:(?:mark|mk) ?(?:{roman}|{digit})|{roman})"
         if match := re.fullmatch(mark, " ".join(folded)):
             endings = roman, f"mark{roman}", f"mk{roman}", f"mark{digit}", f"mk{digit}"
             found |= {match[1].replace(" ", "") + ending for ending in endings}

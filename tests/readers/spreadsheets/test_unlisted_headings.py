@@ -14,6 +14,9 @@ import pytest
         ("型号 Model;产品描述 Description;单价 Unit Price", "S-1;Steel screw;3.80"),
         ("ITEM_NO;ITEM_DESCRIPTION_1;LIST_PRC", "S-1;Steel screw;3.80"),
         ("Artikel;Bezeichnung 1;Preis", "S-1;Steel screw;3,80"),
+        ("Obj. č.;Popis tovaru;VOC bez DPH;MOC s DPH", "S-1;Steel screw;2,00;3,80"),
+        ("Code;Description;Sell Ex GST", "S-1;Steel screw;3.80"),
+        ("Code;Name;Band;\n;;Band 1 £;Band 2 £", "S-1;Steel screw;3.80;4.20"),
         ("Code;Fastener;Price per box", "S-1;Steel screw;3.80"),
         ("SKU;Name;List/C", "S-1;Steel screw;$3.80"),
         ("SKU;Name;1+;100+", "S-1;Steel screw;$3.80;$2.00"),
@@ -37,6 +40,20 @@ def test_code_name_and_price_are_found(read, headings, row):
 def test_other_figures_are_no_price(read, heading):
     found = read(f"SKU;Name;{heading}\nS-1;Screw;3\nS-2;Nut;4\nS-3;Bolt;5\n")
     assert [product.price for product in found] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "sku"),
+    [(("4011", "4131"), "4011"), (("2027-01-04", "2027-01-05"), None), (("10", "20"), None)],
+)
+def test_codes_before_the_names_are_skus(read, cells, sku):
+    found = read("PLU,Name,Price\n{},Bananas,1.10\n{},Apples,1.70\n".format(*cells))
+    assert found[0].sku == sku
+
+
+def test_a_lone_barcode_is_no_sku(read):
+    found = read("Articolo;Descrizione;Prezzo;Cod. a barre\nL-1;Lampada;3,40;4006381333931\n")
+    assert (found[0].sku, found[0].gtin) == ("L-1", "4006381333931")
 
 
 def test_dittos_running_numbers_and_page_feet(read):

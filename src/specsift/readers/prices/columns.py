@@ -172,6 +172,8 @@ def columns_of(
     for column in columns:
         if _is_pack_size(column, columns, around):
             column.role = "quantity"
+        elif _is_pack(column) and not any(c.role == "unit" or c.unit for c in columns):
+            column.role = "unit"
     return columns
 
 
@@ -216,6 +218,13 @@ def _role(column: PriceTableColumn, names: Dictionaries) -> Role:
             return "other"
         return role if column.kind == "blank" or role in ("variety", "unit") else "other"
     return "price" if _may_be_price(column, names) else "other"
+
+
+def _is_pack(column: PriceTableColumn) -> bool:
+    """Whether a column has what a price is for in full, as `20 kg` under `Pack size`."""
+    packs = column.words.phrases("prices", "cells", "packs")
+    units = [unit_cell(cell, column.words).unit for cell in column.filled]
+    return "".join(column.titles[-1:]) in packs and bool(units) and all(units)
 
 
 def _is_pack_size(

@@ -24,7 +24,6 @@ from specsift.readers.spreadsheets.headings import (
     heading_of,
     is_heading,
     is_unit,
-    mentions_price,
     with_suppliers,
 )
 from specsift.readers.spreadsheets.layout import SheetLayout
@@ -131,7 +130,7 @@ class Header:
         elif (
             _mostly([is_heading(each, self._words) for each in added.values()])
             or self._last.joined & added.keys()
-            or self._narrows_price(added)
+            or self._narrows_heading(added)
         ):
             self._stack(self._last, row)
         else:
@@ -259,14 +258,14 @@ class Header:
             for n in self._identity
         )
 
-    def _narrows_price(self, added: dict[int, str]) -> bool:
-        """In CSV a heading for several prices stands over the first, and blanks over the rest."""
+    def _narrows_heading(self, added: dict[int, str]) -> bool:
+        """In CSV a heading for several columns stands over the first, and blanks over the rest."""
         first = min(added, default=0)
         return (
             len(added) > 1
-            and mentions_price(self._keys.get(first, ""), self._words)
+            and first in self._keys
             and first + 1 not in self._keys
-            and not are_amounts([*added.values()], self._words)
+            and not are_amounts([text.split()[0] for text in added.values()], self._words)
         )
 
     def _is_group(self, column: int, below: SheetRow) -> bool:

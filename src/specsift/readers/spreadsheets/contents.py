@@ -34,6 +34,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _YEAR = re.compile(r"\b20\d\d\b")
 # The quantity from which a price holds, as in "100+", "10-49" or "≥ 50 pcs".
 _QUANTITY = re.compile(r"(?:[>≥]=? ?\d+|\d+ ?(?:\+|[-–] ?\d+))(?: ?[^\W\d]{1,6}\.?)?")
+_NO_ID = re.compile(r"\d{1,3}|\d+[.,]\d\d?|\d{1,4}[./-]\d\d?[./-]\d{1,4}")
 _NO_NAME = re.compile("://|</|<br")
 _CODE = re.compile(r"(?:[A-Z]{1,3} )?(?=\S*\d)[\w./+#-]{1,30}(?: [A-Z0-9./+-]{1,4})?")
 
@@ -62,6 +63,7 @@ def with_shown_fields(
         assign("price", lambda n, _: n == price)
     _prefer_price_in_force(headings, columns, words)
     assign("gtin", lambda n, _: len(columns[n]) > 1 and _mostly(columns[n], _is_gtin))
+    assign("gtin", lambda n, h: _is_code(h, words) and _mostly(columns[n], _is_gtin))
     if has("price") or not has(*IDENTITY):
         assign("sku", lambda n, h: _is_code(h, words) and _are_codes(columns[n]))
     if has("price") or not has("name"):
@@ -73,6 +75,8 @@ def with_shown_fields(
         is_unnamed = not has("sku", "mpn")
         assign("name", lambda n, h: _may_be_name(h, is_unnamed, words) and _are_names(columns[n]))
         assign("name", lambda n, h: _follows_code(headings, n, words) and _are_titles(columns[n]))
+        if not has("sku", "mpn"):
+            assign("sku", lambda n, _: _precedes_name(headings, n, words) and _are_ids(columns[n]))
     if not has(*IDENTITY):
         assign("name", lambda n, h: _heads_models(h, words) and _are_codes(columns[n]))
     return headings
@@ -203,7 +207,9 @@ def _is_money(text: str, words: Words) -> bool:
 
 
 def _is_currency(heading: Heading, words: Words) -> bool:
-    return len(heading.key.split()) <= 2 and bool(currency_in(heading.key, words))
+    return sum(map(str.isalpha, words_of(heading.key))) <= 2 and bool(
+        currency_in(heading.key, words)
+    )
 
 
 def _is_free(heading: Heading, words: Words) -> bool:
@@ -235,6 +241,19 @@ def _follows_code(headings: Sequence[Heading], column: int, words: Words) -> boo
     """Whether an unknown heading, such as `Wine`, stands where lists have their names."""
     is_next = column > 0 and headings[column - 1].field in ("sku", "mpn")
     return is_next and _may_be_name(headings[column], True, words)
+
+
+def _precedes_name(headings: Sequence[Heading], column: int, words: Words) -> bool:
+    """Whether an unknown heading, such as `PLU`, stands where lists have their codes."""
+    key, numbering = headings[column].key, words.phrases("spreadsheets", "other", "numbering")
+    is_next = any(heading.field == "name" for heading in headings[column + 1 : column + 2])
+    return is_next and bool(words_of(key)) and key not in numbering and not is_heading(key, words)
+
+
+def _are_ids(texts: Sequence[str]) -> bool:
+    """Codes that are all different, and neither dates, amounts nor the numbers of rows."""
+    is_distinct = len(set(texts)) == len(texts) > 1
+    return is_distinct and _are_codes(texts) and not any(map(_NO_ID.fullmatch, texts))
 
 
 def _heads_models(heading: Heading, words: Words) -> bool:

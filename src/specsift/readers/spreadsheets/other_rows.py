@@ -14,7 +14,7 @@ _NUMBERED = re.compile(r"([^\W\d]{3,9})\.? \d{1,3} ?(?:/|[^\W\d]{1,3}) ?\d{1,3}"
 
 def is_rule(row: SheetRow) -> bool:
     """Whether a row has nothing but dashes and the like."""
-    return not "".join(row.cells).strip(" \t-–—=_*")
+    return not "".join(row.cells).strip(" \t-–—=_*`")
 
 
 def is_total(cells: dict[int, str], words: Words) -> bool:
