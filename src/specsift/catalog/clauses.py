@@ -111,6 +111,8 @@ class Clauses:
         hints = dict.fromkeys([unit and self._domain.units.dimension(unit), None])
         names = [attribute_of(typed, self._domain, dimension=hint) for hint in hints]
         names.append("_".join(typed.lower().split()))
+        if names[-1] == "type" and not any(search.units_of(self._db, name) for name in names):
+            return ":kind"
         for name in names:
             if name in self._domain.attributes or search.units_of(self._db, name):
                 return name

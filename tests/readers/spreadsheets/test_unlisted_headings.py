@@ -100,3 +100,8 @@ def test_a_column_of_standards_beside_models_is_their_condition(read):
 def test_a_row_of_types_names_the_columns(read):
     found = read("Typ;;LK 10;LK 20\nLeistung;[W];100;200\nGewicht;[kg];2,5;3,5\n")
     assert [product.name for product in found] == ["LK 10", "LK 20"]
+
+
+def test_mfg_is_the_maker_and_with_a_hash_its_number(read):
+    (found,) = read("Mfg,Mfg #,Description,Sugg. Retail\nOrla,XT-8,Small crystal,0.35\n")
+    assert (found.brand, found.mpn, found.price) == ("Orla", "XT-8", "0.35")

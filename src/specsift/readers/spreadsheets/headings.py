@@ -163,6 +163,8 @@ def _field_of(text: str, words: Words) -> tuple[str | None, int]:
     if len(text) > _MAX_HEADING:
         return None, 0
     fields, text = _fields(words), unicodedata.normalize("NFKC", text)
+    if text.lower() in words.terms("spreadsheets", "other", "makers"):
+        return "brand", len(fields)
     if found := fields.get(packed(text)) or fields.get(key := packed(fold_key(text))):
         return found
     if text.isascii() and (found := _unaccented(words).get(key)):
