@@ -122,7 +122,7 @@ def _names_models(
     traits = [tr.traits_of(name, words) for name in names]
     if 2 * sum(each[tr.CODE] for each in traits) >= len(names):
         return len(names) > 1
-    signs = tr.BOUND_TITLE, tr.EQUATION, tr.YEAR, tr.KNOWN
+    signs = tr.BOUND_TITLE, tr.EQUATION, tr.YEAR, tr.KNOWN, tr.STANDARD
     is_condition = 2 * sum(any(each[n] for n in signs) for each in traits) > len(names)
     are_figures = all(name.isdecimal() and len(name) > 1 for name in names)
     are_watts = all(re.fullmatch(r"\d+ ?Wp?", name) for name in names)
