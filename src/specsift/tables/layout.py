@@ -106,6 +106,9 @@ def _parts(lines: Sequence[Line], words: Words, *, is_turned: bool) -> Iterator[
         wide = [n for n in body if len(own_cells(own[n])) > 1] or body
         odds = chances(role_judge(column_features(cells, range(depth), wide)))
         roles = [ROLES[n] for n in odds[:-2].argmax(0).tolist()]
+        for n, column in enumerate(cells.traits[:depth].max(0, initial=0)[:, tr.KEY_TITLE :]):
+            if n and column.sum() == column[tr.TITLES.index("remark")] == 1:
+                roles[n] = "remark"  # its title leaves no doubt
         _mark_keys_between(roles, cells.traits[[*wide]].mean(0)[:, tr.OPENS_FIGURE].tolist())
         roles += roles[-1:] * (len(own[0]) - len(roles))
         other, wrong_way = odds[-2:].mean(1).tolist()

@@ -30,6 +30,8 @@ _TITLE_LINES = 3
 _LIKELY = 0.5
 # A region of which another table has this share is that table's surroundings.
 _OVERLAP = 0.15
+# Fewer rows in several columns need a known key.
+_FEW = 3
 _CAPTION = re.compile(r"(?:Table|Tabelle|Tableau|Tabla|表) ?[\d.-]+[:.]? +([^\W\d].{3,60})$")
 
 
@@ -64,6 +66,8 @@ class PdfTableReader:
         first = frame.links[0].key
         rows = _frame_rows(canvas, frame, taken)
         if len(frame.columns) > 1 and rows:
+            if len(rows) < _FEW and not any(texts.is_known(row[0], canvas.words) for row in rows):
+                return Block(first)  # captions side by side
             table = _frame_table(canvas, frame, rows)
             layouts = layouts_of(grid_from(table.rows), canvas.words, may_turn=False)
             likely = [_first_side(layout) for layout in layouts if layout.chance >= _LIKELY]
