@@ -13,7 +13,7 @@ import random
 import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -21,9 +21,10 @@ from fitting import fit_chooser, fit_trees
 from sklearn.linear_model import LogisticRegression
 
 from specsift.batch.reading import PartReader
+from specsift.filling.agreement import group_of
 from specsift.filling.cells import BAR, PDF_BAR, candidates_for, document_of
 from specsift.filling.documents import read_document
-from specsift.filling.features import Features, features_of, group_of
+from specsift.filling.features import Features, features_of
 from specsift.filling.ranking import WEIGHTS, Ranker, bounded, standings_of
 from specsift.normalize.headings import read_columns
 from specsift.scoring.models import Linear
@@ -39,7 +40,10 @@ GENERATED_WEIGHT = 0.2
 BY_CHANCE = 0.05
 # So many headings of other sheets are tried on each document.
 FOREIGN = 14
+# Of a cell's candidates so many of the most fitting are learnt from, and one in SPARSE of the rest.
+KEPT, SPARSE = 12, 8
 PARTS = "lid handle drawer nozzle strap hose pedal shelf blade wheel armrest pole".split()
+PARTS += "relay heater buzzer spindle burner igniter encoder beacon damper clutch".split()
 OWN_SHEETS = Path(__file__).with_name("sheets.jsonl")
 READING = PartReader()
 
@@ -55,6 +59,7 @@ class Cell:
     truth: object
     quotes: list = field(default_factory=list)
     values: list = field(default_factory=list)
+    groups: list = field(default_factory=list)
     features: np.ndarray = None
     ranked: list = field(default_factory=list)
 
@@ -66,7 +71,7 @@ class Cell:
             if t is not None
         ]
 
-    @property
+    @cached_property
     def right(self):
         return [any(same(self.heading, t, v) for t in self.accepted) for v in self.values]
 
@@ -138,7 +143,7 @@ def generated(cell, found, column, document, rng):
         replace(empty), [c for c in found if id(c.passage) not in stating], column
     )
     part = rng.choice(PARTS)
-    if column.heading.isascii() and part not in document.lines.folded and rng.random() < 0.3:
+    if column.heading.isascii() and part not in document.lines.folded and rng.random() < 0.4:
         (other,) = read_columns([f"{part} {column.heading}"], READING.domain)
         yield with_candidates(replace(empty), candidates_for(other, document), other)
 
@@ -146,6 +151,7 @@ def generated(cell, found, column, document, rng):
 def with_candidates(cell, found, column):
     if found:
         cell.values = [candidate.value for candidate in found]
+        cell.groups = group_of(found)
         cell.quotes = [
             f"{c.passage.spec.key} [{c.passage.spec.condition or ''}]: {c.near or c.passage.text}"
             for c in found
@@ -157,6 +163,7 @@ def with_candidates(cell, found, column):
 def fit_scorers(cells):
     """The trees and the network."""
     cells = [cell for cell in cells if cell.values]
+    cells = [*map(thinned, cells)]
     features = np.concatenate([cell.features for cell in cells])
     labels = np.concatenate([labels_of(cell) for cell in cells])
     weights = np.concatenate([weights_of(cell) for cell in cells])
@@ -164,6 +171,17 @@ def fit_scorers(cells):
     shares = [GENERATED_WEIGHT if cell.family == GENERATED else 1 for cell in cells]
     network = fit_chooser(bounded(features), labels & (weights > BY_CHANCE), sizes, shares)
     return fit_trees(features, labels, weights, TREES, DEPTH, RATE), network
+
+
+def thinned(cell):
+    """The cell less its least fitting wrong candidates, which cost time and teach nothing."""
+    if len(cell.values) <= KEPT:
+        return cell
+    fit = cell.features[:, Features.__struct_fields__.index("fit")]
+    kept = np.argsort(-fit)
+    kept = np.concatenate([kept[:KEPT], kept[KEPT::SPARSE]])
+    kept = np.union1d(kept, np.flatnonzero(cell.right))
+    return replace(cell, values=[cell.values[at] for at in kept], features=cell.features[kept])
 
 
 def labelled(cells):
@@ -197,19 +215,19 @@ def cross_validate(cells):
         scored += [(cell, ranker.score(cell.features.T).tolist()) for cell in tested]
     standings, right = [], []
     for cell, scores in scored:
-        best, found = standings_of(scores, group_of(cell.values))
+        best, found = standings_of(scores, cell.groups)
         standings += found[:2]
         right += [cell.right[at] for at in best[:2]]
     calibration = fit_linear(np.array(standings), right)
     for cell, scores in scored:
-        cell.ranked = Ranker(None, None, calibration).rank(scores, group_of(cell.values))
+        cell.ranked = Ranker(None, None, calibration).rank(scores, cell.groups)
     return calibration
 
 
 def rank(cells, ranker):
     for cell in cells:
         if cell.values:
-            cell.ranked = ranker.rank(ranker.score(cell.features.T).tolist(), group_of(cell.values))
+            cell.ranked = ranker.rank(ranker.score(cell.features.T).tolist(), cell.groups)
 
 
 def bar_of(cell):
@@ -236,7 +254,7 @@ def print_figures(cells):
         stated = [cell for cell in own if cell.accepted]
         share = np.mean([any(cell.right) for cell in stated])
         print(f"{family}: {share:.3f} of {len(stated)} stated values are candidates")
-        for bar in sorted({0.4, 0.5, 0.6, 0.8, bar_of(own[0])}):
+        for bar in sorted({0.5, 0.6, 0.7, 0.8, bar_of(own[0])}):
             sheets = defaultdict(Counter)
             for cell in own:
                 sheets[cell.sheet] += outcome(cell, bar)

@@ -8,8 +8,9 @@ import numpy as np
 from msgspec import Struct
 
 from specsift.document import Page, TextLine
+from specsift.filling.agreement import group_of
 from specsift.filling.candidates import Candidate, candidates_in
-from specsift.filling.features import features_of, group_of
+from specsift.filling.features import features_of
 from specsift.filling.fields import field_cell
 from specsift.filling.passages import Document
 from specsift.filling.ranking import Ranked, shipped_ranker
@@ -23,7 +24,7 @@ from specsift.records import Alternative, Evidence, Product
 
 #: The least chance at which a cell is filled: from a page, and from a PDF, which says far more
 #: that looks like an answer. Cross-validation puts 95 and 92 in 100 of such cells right.
-BAR, PDF_BAR = 0.58, 0.66
+BAR, PDF_BAR = 0.68, 0.68
 # A less likely value is not worth a person's look, and neither are more than a few.
 _DOUBTFUL, _MOST_DOUBTFUL = 0.15, 3
 # No document has more candidates for one column that are worth weighing.
@@ -95,10 +96,7 @@ def _rank(columns: Sequence[Column], found: Sequence[list[Candidate]]) -> list[l
         return [[] for _ in columns]
     ranker = shipped_ranker()
     scores = iter(ranker.score(np.array(rows, np.float32).T).tolist())
-    return [
-        ranker.rank([*islice(scores, len(own))], group_of([c.value for c in own])) if own else []
-        for own in found
-    ]
+    return [ranker.rank([*islice(scores, len(own))], group_of(own)) if own else [] for own in found]
 
 
 def _cell(candidates: list[Candidate], ranked: list[Ranked]) -> FilledCell:

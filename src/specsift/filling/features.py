@@ -8,10 +8,12 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from specsift.filling.agreement import group_of
 from specsift.filling.candidates import Candidate
 from specsift.filling.candidates.answers import is_denied, is_optional
 from specsift.filling.conditions import compare_conditions
-from specsift.knowledge.folding import folded_words
+from specsift.filling.spelling import share_spelt
+from specsift.knowledge.folding import fold
 from specsift.normalize.headings import Column
 from specsift.normalize.headings.columns import figures_in
 from specsift.normalize.headings.matching import is_pinned
@@ -21,10 +23,7 @@ from specsift.records import CellValue
 _KINDS = ("number", "count", "boolean", "choice", "text")
 # Words that begin with so many equal letters are mostly one word in two languages or forms.
 _SAME_START = 5
-# Makers round what they restate in another unit: 60.5 cm is sold as 24 inches.
-_ROUNDING = 0.025
-# Below this, two whole numbers are two values however near they are.
-_LARGE = 700
+_SIDE_MARKS = frozenset(("x", *"lwhdbt"))
 
 
 class Features(Struct, gc=False):
@@ -37,6 +36,8 @@ class Features(Struct, gc=False):
     in_passage: float
     with_unit: float
     by_word_starts: float
+    by_spelling: float
+    by_spelling_near: float
     strong_missing: float
     remark_found: float
     with_akin: float
@@ -49,6 +50,7 @@ class Features(Struct, gc=False):
     other_attribute: int
     # What the key and the nearby words say besides.
     key_asked: float
+    section_asked: float
     key_besides: float
     distinct_besides: int
     near_besides: float
@@ -86,6 +88,10 @@ class Features(Struct, gc=False):
     is_pdf: int
     is_usual_unit: int
     choice_length: int
+    magnitude: float
+    text_length: float
+    in_model_code: int
+    is_range_end: int
     # The candidate among the others of its column.
     place_in_passage: int = 0
     others_in_passage: int = 0
@@ -96,6 +102,10 @@ class Features(Struct, gc=False):
     agreeing: int = 0
     values: int = 0
     equals_before: int = 0
+    less_direct: int = 0
+    more_narrowed: int = 0
+    behind_best_key: float = 0
+    under_same_key: int = 0
 
 
 def features_of(candidates: Sequence[Candidate], column: Column) -> list[tuple[float, ...]]:
@@ -103,30 +113,6 @@ def features_of(candidates: Sequence[Candidate], column: Column) -> list[tuple[f
     rows = [_own_features(candidate, column) for candidate in candidates]
     _compare(rows, candidates, column)
     return [*map(astuple, rows)]
-
-
-def group_of(values: Sequence[CellValue]) -> list[int]:
-    """For each value, the place of the first that says the same."""
-    firsts: dict[CellValue, int] = {}
-    groups = []
-    for at, value in enumerate(values):
-        key = (
-            "".join(folded_words(value)) + "+" * value.count("+")
-            if isinstance(value, str)
-            else value
-        )
-        if key not in firsts:
-            firsts[key] = next((n for other, n in firsts.items() if _agree(key, other)), at)
-        groups.append(firsts[key])
-    return groups
-
-
-def _agree(one: CellValue, other: CellValue) -> bool:
-    if isinstance(one, str) or isinstance(other, str):
-        return False
-    return math.isclose(one, other, rel_tol=_ROUNDING) and (
-        one % 1 != 0 or other % 1 != 0 or one > _LARGE
-    )
 
 
 def _own_features(candidate: Candidate, column: Column) -> Features:
@@ -141,13 +127,15 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
     local = key.all | near
     wide = local | passage.section
     widest = wide | implied | passage.terms
+    number, known = candidate.number, document.domain.attributes
     own = _choice_terms(candidate, column)
+    if number and number.sides:  # a size's key names all its sides
+        own = _SIDE_MARKS | lists.opposites["side"]
     besides = key.literal - asked - implied - own
     if key.free <= asked | implied:
         besides &= lists.narrowing
     said = key.literal | near if column.kind == "number" else key.literal
     opposed, met, unmet = _qualifiers(asked, lists, candidate.added, near, key.all, passage.section)
-    number, known = candidate.number, document.domain.attributes
     conditions_met, is_unusual = compare_conditions(candidate, column)
     missing = min(
         (each - lists.weak - wide - implied for each in (name.literal, name.free)), key=len
@@ -159,6 +147,13 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         in_passage=share_found(name, widest),
         with_unit=share_found(name, wide | implied),
         by_word_starts=_share_by_starts(name.literal, wide | implied, lists),
+        by_spelling=(spelt := share_spelt(column.heading, passage.spelt)),
+        by_spelling_near=spelt if spelt == 1 else share_spelt(column.heading, _around(candidate)),
+        section_asked=weight(passage.section & asked) / (weight(passage.section) or 1),
+        magnitude=_magnitude(candidate.value),
+        text_length=math.log10(len(passage.text) + 1),
+        in_model_code=_in_model_code(candidate),
+        is_range_end=number is not None and "to" in (number.before, number.after),
         strong_missing=len(missing),
         with_akin=share_found(name, wide | implied | lists.akin_to(wide)),
         distinct_found=_distinct_found(name, wide | lists.akin_to(wide), lists.weak | implied),
@@ -214,6 +209,26 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         if own is not NO_TERMS and isinstance(candidate.value, str)
         else 5,
     )
+
+
+def _around(candidate: Candidate) -> str:
+    passage = candidate.passage
+    said = f"{passage.spec.group or ''} {passage.spec.condition or ''} {candidate.near}"
+    return f"{passage.spelt} {fold(said)}"
+
+
+def _magnitude(value: CellValue) -> float:
+    """People choose a column's unit so that its values are neither tiny nor huge."""
+    return math.log10(abs(value)) / 2 if value and not isinstance(value, str) else 0
+
+
+def _in_model_code(candidate: Candidate) -> int:
+    """1 if the model's code spells the value, and 2 if its condition, as LM2937-3.3 does 3.3 V."""
+    passage = candidate.passage
+    if not (figures := figures_in(passage.document.model or "")):
+        return 0
+    first = (figures_in(part) for part in (passage.spec.condition or "").split(", ")[:2])
+    return 2 if any(own and own <= figures for own in first) else int(candidate.value in figures)
 
 
 def _distinct_found(name: Readings, within: Terms, plain: Terms) -> float:
@@ -299,7 +314,7 @@ def _side_fits(candidate: Candidate, asked: Terms) -> int:
 
 def _compare(rows: list[Features], candidates: Sequence[Candidate], column: Column) -> None:
     """Fill in the features that set a candidate against the others."""
-    groups = group_of([candidate.value for candidate in candidates])
+    groups = group_of(candidates)
     in_passage: dict[int, dict[int, None]] = {}
     best: dict[int, float] = {}
     for row, candidate, group in zip(rows, candidates, groups, strict=True):
@@ -318,6 +333,11 @@ def _compare(rows: list[Features], candidates: Sequence[Candidate], column: Colu
     elif column.kind == "choice" and "max" in asked:
         extreme = next(c.text for c in reversed(column.choices) if c.text in close)
     passages = Counter(group for found in in_passage.values() for group in found)
+    most_direct, best_key = max(r.directness for r in rows), _best_key(candidates[0], column)
+    under_key = Counter(
+        key for key, _ in {(c.passage.spelt, g) for c, g in zip(candidates, groups, strict=True)}
+    )
+    least_narrowed = min(row.narrowed for row in rows if row.fit > top - 1)
     seen: dict[float, set[int]] = {}
     for row, candidate, group in zip(rows, candidates, groups, strict=True):
         neighbours = [*in_passage[id(candidate.passage)]]
@@ -332,14 +352,27 @@ def _compare(rows: list[Features], candidates: Sequence[Candidate], column: Colu
             len(equals - {group}),
         )
         equals.add(group)
+        row.less_direct, row.behind_best_key = most_direct - row.directness, best_key - row.in_key
+        row.more_narrowed = row.narrowed - least_narrowed
+        row.under_same_key = under_key[candidate.passage.spelt] if row.has_key else 0
+
+
+def _best_key(candidate: Candidate, column: Column) -> float:
+    """How much of the heading the document's best key has, even if it gives no candidate."""
+    document = candidate.passage.document
+    return max(document.lists.share_found(column.name, key) for key in document.keys)
 
 
 def _fit(row: Features) -> float:
     """A rough score by which candidates are compared. The model learns how far to trust it."""
-    found = row.in_key + row.in_key_or_near + row.with_akin + row.by_word_starts
+    found = (
+        row.in_key + row.in_key_or_near + row.with_akin + max(row.by_word_starts, row.by_spelling)
+    )
     bonus = row.same_attribute + max(row.remark_found, 0) + row.figures_found + row.side_fits
+    bonus += row.by_spelling + row.section_asked + (row.in_model_code > 0)
     bonus += (
         row.model_fit + row.rare_found + row.is_absolute + 2 * row.conditions_met - row.is_unusual
     )
     besides = min(row.key_besides, 2) + row.narrowed + row.is_line + row.is_optional
+    besides += 2 * (row.is_number and row.directness < 3 and abs(row.magnitude) > 2)
     return found / 2 + (bonus + row.qualifiers_met) * 0.3 - besides * 0.25 - row.opposed

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from specsift.filling.agreement import group_values
 from specsift.filling.cells import FilledCell
-from specsift.filling.features import group_of
 
 
 def merged(cells: Sequence[FilledCell], own: int) -> FilledCell:
@@ -16,7 +16,7 @@ def merged(cells: Sequence[FilledCell], own: int) -> FilledCell:
         return cells[0]
     stated = [cell.chosen for cell in cells if cell.chosen]
     unsure = [other for cell in cells for other in cell.doubtful]
-    groups = group_of([each.value for each in (*stated, *unsure)])
+    groups = group_values([each.value for each in (*stated, *unsure)])
     votes = [*Counter(groups[: len(stated)]).most_common(2), (-1, 0), (-1, 0)]
     if any(cell.chosen for cell in cells[:own]):
         winner = 0

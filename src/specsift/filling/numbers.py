@@ -94,7 +94,7 @@ def _unit_opening(text: str, units: Units, words: Words) -> tuple[str, Meaning |
     gap = first.end() - len(word)
     second = _SECOND_WORD.match(text, first.end())
     # "5 m in" is no five minutes.
-    may_go_on = second and (len(word) > 1 or word in "°%" or second[0][0] == "-")
+    may_go_on = second and (len(word) > 1 or word in "°%okK" or second[0][0] == "-")
     if second and may_go_on and (meaning := units.meaning(word + second[0])):
         return word + second[0], meaning, 1, second.end()
     for spelling in _spellings(word, text[first.end() : first.end() + 1], words):

@@ -15,7 +15,7 @@ from specsift.document import Page, TextLine
 from specsift.filling.lines import Lines, page_lines, text_lines
 from specsift.filling.numbers import Number, numbers_in
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.folding import fold
+from specsift.knowledge.folding import fold, folded_words
 from specsift.knowledge.units import plain_marks
 from specsift.normalize.attributes import languages_of
 from specsift.normalize.headings.terms import (
@@ -46,6 +46,8 @@ _ALTERNATIVE_WORDS = re.compile(r"[^\W\d]+\.?(?: ?/ ?[^\W\d]+\.?)+")
 _NEXT_VALUE = re.compile(r" ?/ ?(?=[-+<≤]?\d)")
 # A tolerance that stands between a number and its unit: "13±20% mH", "(18±0.1) mm".
 _TOLERANCE = re.compile(r"(\d) ?± ?[\d.]+ ?% ?(?=[^\W\d])|\(([\d.]+) ?± ?[\d.]+\) ?")
+SIDE_LETTERS = {"W": "width", "H": "height", "D": "depth", "L": "length", "B": "width"}
+_CLOSING = re.compile(r"(?<=\S) ?[(\[]([^()\[\]]{1,10})[)\]]$")
 _DIGIT = re.compile(r"\d")
 _FIELDS = ("brand", "sku", "mpn", "gtin", "category")
 
@@ -75,9 +77,16 @@ class Passage(Struct, eq=False, dict=True):
 
     @cached_property
     def key_unit(self) -> str | None:
-        """The unit that the key names."""
-        domain = self.document.domain
-        return unit_in_key(self.spec.key, domain.units, domain.words) if self.spec.key else None
+        """The unit that the key names, or else the key beside it: "Size (mm)", "Indoor"."""
+        domain, spec = self.document.domain, self.spec
+        outer = spec.group if self.document.is_pdf and (spec.group or "")[-1:] in ")]" else None
+        found = (unit_in_key(key, domain.units, domain.words) for key in (spec.key, outer) if key)
+        return next(filter(None, found), None)
+
+    @cached_property
+    def spelt(self) -> str:
+        """The key as it is spelt, folded."""
+        return " ".join(folded_words(self.spec.key))
 
     @cached_property
     def terms(self) -> Terms:
@@ -157,9 +166,14 @@ class Document:
         )
 
     @cached_property
+    def keys(self) -> set[Terms]:
+        """The terms of each different key."""
+        return {NO_TERMS, *(passage.key.all for passage in self.passages)}
+
+    @cached_property
     def key_terms(self) -> Terms:
         """The terms of all keys."""
-        return NO_TERMS.union(*(passage.key.all for passage in self.passages))
+        return NO_TERMS.union(*self.keys)
 
     def rare_share(self, wanted: Terms, found: Terms) -> float:
         """The share found of some terms, each weighed by how few of the keys have it."""
@@ -169,9 +183,7 @@ class Document:
 
     @cached_property
     def _key_counts(self) -> Counter[str]:
-        return Counter(
-            term for key in {passage.key.all for passage in self.passages} for term in key
-        )
+        return Counter(term for key in self.keys for term in key)
 
     @cached_property
     def lines(self) -> Lines:
@@ -211,6 +223,8 @@ class Document:
 
     def _passage(self, spec: Spec, place: Place) -> Passage:
         label, when, model_fit = self._without_models(spec, place)
+        if label[-1:] in (")", "]") and (unit := _CLOSING.search(label)):
+            label = label[: unit.start()] if self.domain.units.meaning(unit[1]) else label
         key = self.reader.readings(label) if label else NO_READINGS
         if spec.symbol:
             key = replace(key, all=key.all | self.reader.terms(spec.symbol))
@@ -242,6 +256,8 @@ def _in_parallel(spec: Spec) -> list[Spec]:
     if "/" not in spec.value or not (group := _ALTERNATIVE_WORDS.search(spec.key)):
         return [spec]
     names, values = group[0].split("/"), _NEXT_VALUE.split(spec.value)
+    if len(names) > 2 and all(name.strip() in SIDE_LETTERS for name in names):
+        names = [SIDE_LETTERS[name.strip()] for name in names]
     if len(names) != len(values) or not all(map(_DIGIT.search, values)) or min(map(len, names)) < 2:
         return [spec]
     unit = values[-1].rpartition(" ")[2] if not values[-1][-1].isdecimal() else ""

@@ -61,7 +61,7 @@ class FactReader:
         parts = [*_side_by_side(_with_one_row_of_names(layout, self._words))]
         # In print, two tables may stand side by side. Any other pairs in a row are read across.
         in_turn = len(parts) > 2 - self._any_name and not layout.is_turned
-        for part in parts:
+        for part in (_with_types(_with_titles(each), self._words) for each in parts):
             values = _value_columns(part)
             titles = titles_of(part.headings, values, self._words, any_name=self._any_name)
             rows = list(_rows(part, table.title, self._words))
@@ -112,6 +112,41 @@ def _side_by_side(layout: Layout) -> Iterator[Layout]:
                 [line[start:end] for line in rows] for rows in (layout.headings, layout.body)
             )
             yield replace(layout, headings=headings, body=body, roles=roles[start:end])
+
+
+def _with_titles(layout: Layout) -> Layout:
+    """The layout, with its first row as titles if that names columns which are so far alike.
+
+    Such a row has no key, or else has names where the rows under it have figures.
+    """
+    values = layout.columns("value")
+    if len(values) < 3 or len(layout.body) < 3 or layout.is_turned:
+        return layout
+    first, *rest = layout.body
+    names = {first[n].text for n in values} - {""}
+    is_titled = any(len({line[n].text for n in values}) > 1 for line in layout.headings)
+    if is_titled or len(names) < len(values):
+        return layout
+    is_keyless = not any(first[n].text for n in layout.columns("key"))
+    figures = [line[n].text[0].isdecimal() for line in rest for n in values if line[n].text]
+    are_names = all(name[0].isalpha() for name in names) and 2 * sum(figures) > len(figures)
+    if is_keyless or (are_names and not layout.headings):
+        return replace(layout, headings=[*layout.headings, first], body=rest)
+    return layout
+
+
+def _with_types(layout: Layout, words: Words) -> Layout:
+    """The layout, with a column of models' codes before those of limits as a condition."""
+    first, *others = layout.columns("value")
+    if (
+        not layout.headings
+        or sum(bool(tr.limit_of(layout.headings[-1][n].text, words)) for n in others) < 2
+    ):
+        return layout
+    cells = [line[first].text.split()[0] for line in layout.body if line[first].text.strip()]
+    if 2 * sum(map(tr.is_name_code, cells)) <= len(cells):
+        return layout
+    return replace(layout, roles=[*layout.roles[:first], "condition", *layout.roles[first + 1 :]])
 
 
 def _value_columns(layout: Layout) -> list[int]:

@@ -105,7 +105,8 @@ def _take_limit(text: str, title: Title, words: Words) -> str:
 def _splits_codes(titles: Sequence[Title], cells: Sequence[str]) -> bool:
     """Whether this row ends the codes that the one above begins, as "5400" does under "UF"."""
     starts = {title.model or title.condition for title in titles}
-    is_prefix = all(0 < len(start) < 5 and start.isupper() for start in starts)
+    is_series = len(starts) == 1 and not titles[0].model and tr.is_name_code(titles[0].condition)
+    is_prefix = is_series or all(0 < len(start) < 5 and start.isupper() for start in starts)
     return is_prefix and len(starts) < 3 < len(set(cells)) and all(map(texts.has_digit, cells))
 
 

@@ -1,12 +1,13 @@
 """The numbers of a passage that are in a column's unit, or can be converted to it."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from specsift.filling.candidates.candidate import Candidate
 from specsift.filling.numbers import Number
-from specsift.filling.passages import Passage
+from specsift.filling.passages import SIDE_LETTERS, Passage
 from specsift.knowledge.units import Units
 from specsift.normalize.axes import axes_named
 from specsift.normalize.conversion import number_text, unit_text
@@ -19,7 +20,11 @@ from specsift.records import CellValue, Quantity
 _REACH = 60
 # A conversion keeps this many digits, unless more were printed.
 _DIGITS = 4
-_SIDE_LETTERS = {"W": "width", "H": "height", "D": "depth", "L": "length", "B": "width"}
+# Makers round what they restate in another unit by up to this share.
+_RESTATED = 0.035
+# Nobody asks in megohms for what is a few ohms.
+_TINY = 1e-4
+_FIGURES = re.compile(r"^[\d,~–…±]+")
 _LETTER_BEFORE = re.compile(r"(?<![^\W\d])([WHDLB])[ .:)]{0,2}$")
 _LETTER_AFTER = re.compile(r"\.? ?\(?([WHDL])(?![^\W\dx])")
 _NEXT_WORD = re.compile(r"\.? \(?([^\W\d]{3,})")
@@ -54,8 +59,32 @@ def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
     if "accurac" not in column.name.all:
         found = [each for each in found if each[0].before != "tolerance"]
     for number, unit, directness in found:
-        value, near = _converted(number.value, unit, passage, column), _near(number, peers, passage)
-        yield Candidate(value, passage, near, directness, _role(number, passage), number)
+        if not _is_restated(number, unit, found, column, units):
+            value = _converted(number.value, unit, passage, column)
+            if not isinstance(value, str) and directness < 3 and 0 < abs(value) < _TINY:
+                continue
+            near, role = _near(number, peers, passage), _role(number, passage, column)
+            yield Candidate(value, passage, near, directness, role, number)
+
+
+def _is_restated(
+    number: Number, unit: str, found: list[tuple[Number, str, int]], column: Column, units: Units
+) -> bool:
+    """Whether the passage says the same in the column's own system, as 15 m does of 50 ft."""
+    if len(found) < 2 or not column.unit or _is_decimal(unit, column.unit, units):
+        return False
+    return any(
+        _is_decimal(own, column.unit, units)
+        and math.isclose(units.convert(number.value, unit, own), other.value, rel_tol=_RESTATED)
+        for other, own, _ in found
+    )
+
+
+@lru_cache(maxsize=1024)
+def _is_decimal(unit: str, other: str, units: Units) -> bool:
+    """Whether one unit is the other times a power of ten."""
+    power = math.log10(abs(units.convert(1, unit, other)))
+    return math.isclose(power, round(power), abs_tol=1e-6)
 
 
 def plain_numbers(passage: Passage, column: Column) -> Iterator[Candidate]:
@@ -66,7 +95,11 @@ def plain_numbers(passage: Passage, column: Column) -> Iterator[Candidate]:
     for number in passage.numbers:
         printed = _squeezed(number.printed)
         is_measure = number.units or number.sides or (passage.key_unit and not is_in_key)
-        if wanted and wanted in (printed, f"{printed}s", printed.removesuffix("rms")):
+        if (
+            wanted
+            and wanted in (printed, f"{printed}s", printed.removesuffix("rms"))
+            or (len(wanted) > 2 and _runs_on(number, passage).startswith(wanted))
+        ):
             found.append((number, 3))
         elif not (
             is_measure or _is_code(number, passage) or (wanted and re.search("[/%°]", printed))
@@ -74,8 +107,13 @@ def plain_numbers(passage: Passage, column: Column) -> Iterator[Candidate]:
             found.append((number, 2 if is_in_key or not wanted else 0))
     peers = [number for number, _ in found]
     for number, directness in found:
-        near, role = _near(number, peers, passage), _role(number, passage)
+        near, role = _near(number, peers, passage), _role(number, passage, column)
         yield Candidate(tidy(number.value), passage, near, directness, role, number)
+
+
+def _runs_on(number: Number, passage: Passage) -> str:
+    """What follows a number's figures, where a unit of several words may stand."""
+    return _FIGURES.sub("", _squeezed(passage.text[number.start : number.start + _REACH // 2]))
 
 
 def _of_dimension(passage: Passage, column: Column) -> Iterator[tuple[Number, str, int]]:
@@ -110,6 +148,8 @@ def _converted(number: float, unit: str, passage: Passage, column: Column) -> Ce
 
 def in_unit(number: float, unit: str, wanted: str, units: Units) -> CellValue:
     """A number in another unit of its dimension, to as many digits as a cell keeps."""
+    if (unit, wanted) == ("day", "month") and number % 30 == 0:  # as sellers count them
+        return tidy(number / 30)
     exact = units.convert(number, unit, wanted)
     digits = max(_DIGITS, len(number_text(tidy(number)).strip("-0.")), len(str(int(abs(exact)))))
     return tidy(float(f"{exact:.{digits}g}"))
@@ -155,18 +195,22 @@ def _near(number: Number, peers: list[Number], passage: Passage) -> str:
     return text[max(start, left - _REACH) : min(max(end, right), right + _REACH)].strip()
 
 
-def _role(number: Number, passage: Passage) -> Terms:
+def _role(number: Number, passage: Passage, column: Column) -> Terms:
     """What a number is by its place: an end of a range, a tolerance, or a named side."""
     text, lists = passage.text, passage.document.lists
     if number.before == "tolerance" or text[: number.start].rstrip().endswith(("±", "+/-")):
-        return lists.of_english("accuracy")
+        # A lone ±20 V is a limit both ways, where no accuracy is spoken of.
+        is_limit = number.before != "tolerance" and column.dimension in ("voltage", "current")
+        is_limit = is_limit and "accurac" not in column.name.all | passage.key.all
+        return lists.of_english("max" if is_limit else "accuracy")
     roles = set()
     if "to" in (number.before, number.after):
         at = passage.numbers.index(number) + (1 if number.after == "to" else -1)
         other = passage.numbers[at : at + 1] or [number]
         # A part that runs on negative volts has its maximum furthest from zero.
         is_electric = number.units[:1] in (("V",), ("A",)) and max(number.value, other[0].value) < 0
-        own, theirs = ((0 if is_electric else n.value, n.start) for n in (number, other[0]))
+        sizes = (0, 0) if is_electric else _in_one_unit(number, other[0], passage)
+        own, theirs = zip(sizes, (number.start, other[0].start), strict=True)
         roles.add("min" if own < theirs else "max")
         if number.units == ("V",) and -1 < min(number.value, other[0].value) < 0:
             roles |= lists.of_english("absolute")  # what a pin survives, a diode's drop below 0
@@ -175,6 +219,15 @@ def _role(number: Number, passage: Passage) -> Terms:
         is_thin = len(sizes) == 3 and number.value == min(sizes) < sorted(sizes)[1] / 2
         roles |= {side, "thickness"} if is_thin else {side}
     return frozenset(roles)
+
+
+def _in_one_unit(number: Number, other: Number, passage: Passage) -> tuple[float, float]:
+    """The ends of a range such as "50 Hz to 20 kHz", so that they can be compared."""
+    units = passage.document.domain.units
+    for own, theirs in zip(number.units[:1], other.units[:1], strict=False):
+        if units.dimension(own) == units.dimension(theirs):
+            return number.value, units.convert(other.value, theirs, own)
+    return number.value, other.value
 
 
 def _side(number: Number, passage: Passage) -> str | None:
@@ -190,4 +243,4 @@ def _side(number: Number, passage: Passage) -> str | None:
             if axes := axes_named(label, len(sides), document.domain):
                 return axes[[side is number for side in sides].index(True)]
     letter = letter or _LETTER_AFTER.match(text, number.end)
-    return _SIDE_LETTERS[letter[1]] if letter else None
+    return SIDE_LETTERS[letter[1]] if letter else None

@@ -15,7 +15,7 @@ from specsift.records import Boolean, Quantity
 _PIXELS = re.compile(r"\b\d\.?\d{2,3} ?[x×*] ?\d\.?\d{2,3}\b")
 _VERSION = re.compile(r"[ -]?[vV]?(\d{1,2}\.\d)\b")
 _AMOUNT = re.compile(r"[1-9]\d{2,}00|\d{1,3}\.\d\d?")
-_IP_CODE = re.compile(r"\bIP ?[\dX]{2}K?\b")
+_IP_CODE = re.compile(r"\bIP[ -]?[\dX]{2}K?\b")
 _HOUSING = frozenset(("cas", "packag"))
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # The values of these attributes are whole: another key's will not do, however alike it is.
@@ -35,6 +35,8 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
     if is_unknown(passage) or (
         "version" in asked - passage.key.all and _VERSION.search(spec.value)
     ):
+        return
+    if "version" in asked - passage.key.all and not any(map(str.isdecimal, passage.text)):
         return
     if answer_of(passage) is not None:
         if isinstance(spec.parsed, Boolean):

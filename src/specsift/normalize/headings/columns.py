@@ -24,6 +24,8 @@ Kind = Literal["number", "count", "boolean", "choice", "text"]
 MAX_HEADING = 2000
 _LONGEST_ABBREVIATION = 4
 _SEVERAL_NUMBERS = frozenset(("resolution", "dimension"))
+# A current gain is no current.
+_PURE_NUMBERS = frozenset(("gain", "ratio", "factor", "index"))
 _PLURAL = re.compile(r"[A-Za-z]{2}[^su]s(?: per \w+)?$")
 
 
@@ -190,7 +192,8 @@ def _implied_kind(
     if not terms.isdisjoint(opposites["limit"] | opposites["side"]):
         spoken = {known.dimension} if known and known.dimension else measures(name, domain.words)
         if "pixels" not in spoken and terms.isdisjoint(_SEVERAL_NUMBERS):
-            return "number", next(iter(spoken)) if len(spoken) == 1 else None
+            is_measure = len(spoken) == 1 and terms.isdisjoint(_PURE_NUMBERS)
+            return "number", next(iter(spoken)) if is_measure else None
     if known and known.kind == "boolean":
         return "boolean", None
     return "text", None

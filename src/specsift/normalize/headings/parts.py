@@ -23,6 +23,8 @@ _ONLY_IN_UNITS = frozenset(("mass", "length", "voltage", "current", "power", "te
 _BRACKETS = re.compile(r"[(\[【]((?:[^()\[\]【】]|\([^()]*\))*)[)\]】]")
 _SPELT_VALUES = re.compile(r"[(\[（【]((?:[^()\[\]（）]|\([^()]*\))*[|｜].*)[)\]）】]")
 _REMARK = re.compile(r", | - | – |: | @ ?| (?:at|bei|при) | à (?=\D{0,12}\d)")
+# A letter per some amount, or a unit of some substance: g/10 min, N/25 mm, mg KOH/g.
+_LOOSE_RATIO = re.compile(r"([^\W\d]) ?/ ?\d+ ?[^\W\d]+[23]?|([^\W\d]+) [A-Z]{2,}/[^\W\d]+")
 # Symbols have a sign, or few letters that are not all capitals: %/°C, dBm, ppm, but not RMS.
 _SYMBOL = re.compile(
     r"(?=.{1,14}$)[^\s\d]\S*[/%°·⋅Ωμ√]\S*|[%°Ωμ]\S{0,8}|(?![A-Z]{2,}$)[A-Za-z]{1,4}"
@@ -86,6 +88,9 @@ def _allowed_values(inside: str, heading: str, domain: Domain) -> tuple[str, ...
 
 def _take_unit(inside: str, parts: HeadingParts, heading: str, domain: Domain) -> bool:
     """Take a bracket as the heading's unit, if it is one. What else it says is a remark."""
+    if _is_printed_unit(inside, domain):
+        parts.printed_unit = inside
+        return True
     spoken = measures(parts.name, domain.words)
     if inside.lower().rstrip(".") == "min" and spoken and "time" not in spoken:
         return False
@@ -108,6 +113,16 @@ def _take_unit(inside: str, parts: HeadingParts, heading: str, domain: Domain) -
     if _is_unlisted_unit(inside, parts.name, heading, domain):
         parts.printed_unit = inside
     return parts.printed_unit is not None
+
+
+def _is_printed_unit(inside: str, domain: Domain) -> bool:
+    """Whether it is a scale such as "Shore D", or a ratio that does not convert, as "g/10 min"."""
+    if inside.lower() in domain.words.terms("headings", "units", "printed"):
+        return True
+    ratio = _LOOSE_RATIO.fullmatch(inside)
+    return bool(
+        ratio and domain.units.meaning(ratio[1] or ratio[2]) and not domain.units.meaning(inside)
+    )
 
 
 def _known_unit(spelling: str, inside: str, name: str, domain: Domain) -> str | None:
@@ -142,6 +157,8 @@ def _take_last_word_as_unit(outside: str, parts: HeadingParts, domain: Domain) -
     """Read "Weight kg", "Weight in kg" and "Вес, кг"."""
     is_one_word = outside.isalpha()  # "Timer" is also Danish for hours
     if not is_one_word and (unit := unit_in_key(outside, domain.units, domain.words)):
+        if unit == "min" and "time" not in measures(parts.name, domain.words):
+            return  # a minimum, as in "Gain, min"
         parts.unit = unit
         *words, last = parts.name.split()
         if words and domain.units.meaning(last):
