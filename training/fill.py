@@ -1,6 +1,6 @@
 """Rebuild the weights of `specsift fill`, and print figures cross-validated by sheet.
 
-    python training/fill.py CORPUS [--set-aside] [--errors] [--output FILE]
+    python training/fill.py CORPUS [--errors] [--output FILE]
 
 A line of `CORPUS/sheets/pages.jsonl`, of `pdfs.jsonl` or of our own `sheets.jsonl` has a sheet's
 name, its `columns`, and `rows` of a `file` in the corpus, a `model` and the right `values`.
@@ -31,8 +31,7 @@ from specsift.scoring.models import Linear
 
 FOLDS, SEED = 5, 7
 TREES, DEPTH, RATE = 300, 5, 0.06
-# So many sheets of each file are kept out of training until `--set-aside` measures them.
-SET_ASIDE = {"pages": 1, "pdfs": 3}
+HIDDEN, STEPS = 48, 140
 GENERATED = "generated"
 # A generated cell counts for less than a labelled one.
 GENERATED_WEIGHT = 0.2
@@ -40,7 +39,7 @@ GENERATED_WEIGHT = 0.2
 BY_CHANCE = 0.05
 # So many headings of other sheets are tried on each document.
 FOREIGN = 14
-# Of a cell's candidates so many of the most fitting are learnt from, and one in SPARSE of the rest.
+# The network learns from a cell's KEPT most fitting candidates, and one in SPARSE of the rest.
 KEPT, SPARSE = 12, 8
 PARTS = "lid handle drawer nozzle strap hose pedal shelf blade wheel armrest pole".split()
 PARTS += "relay heater buzzer spindle burner igniter encoder beacon damper clutch".split()
@@ -163,14 +162,19 @@ def with_candidates(cell, found, column):
 def fit_scorers(cells):
     """The trees and the network."""
     cells = [cell for cell in cells if cell.values]
-    cells = [*map(thinned, cells)]
-    features = np.concatenate([cell.features for cell in cells])
-    labels = np.concatenate([labels_of(cell) for cell in cells])
-    weights = np.concatenate([weights_of(cell) for cell in cells])
-    sizes = [len(cell.values) for cell in cells]
-    shares = [GENERATED_WEIGHT if cell.family == GENERATED else 1 for cell in cells]
-    network = fit_chooser(bounded(features), labels & (weights > BY_CHANCE), sizes, shares)
-    return fit_trees(features, labels, weights, TREES, DEPTH, RATE), network
+    few = [*map(thinned, cells)]
+    features, labels, weights = stacked(few)
+    sizes = [len(cell.values) for cell in few]
+    shares = [GENERATED_WEIGHT if cell.family == GENERATED else 1 for cell in few]
+    is_right = labels & (weights > BY_CHANCE)
+    network = fit_chooser(bounded(features), is_right, sizes, shares, HIDDEN, STEPS)
+    return fit_trees(*stacked(cells), TREES, DEPTH, RATE), network
+
+
+def stacked(cells):
+    """The features, labels and weights of all candidates."""
+    parts = ((cell.features, labels_of(cell), weights_of(cell)) for cell in cells)
+    return [*map(np.concatenate, zip(*parts, strict=True))]
 
 
 def thinned(cell):
@@ -222,12 +226,6 @@ def cross_validate(cells):
     for cell, scores in scored:
         cell.ranked = Ranker(None, None, calibration).rank(scores, cell.groups)
     return calibration
-
-
-def rank(cells, ranker):
-    for cell in cells:
-        if cell.values:
-            cell.ranked = ranker.rank(ranker.score(cell.features.T).tolist(), cell.groups)
 
 
 def bar_of(cell):
@@ -292,36 +290,21 @@ def print_errors(cells):
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("corpus", type=Path)
-
-    parser.add_argument(
-        "--set-aside", action="store_true", help="measure them, then learn them too"
-    )
     parser.add_argument("--errors", action="store_true", help="print each cross-validated mistake")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
-    cells, aside = [], []
-    paths = *(args.corpus / f"sheets/{name}.jsonl" for name in SET_ASIDE), OWN_SHEETS
-    sheets = {path: read_sheets(path) for path in paths}
-    lists = (sheet["columns"] for own in sheets.values() for sheet in own)
-    columns = [column for headings in lists for column in read_columns(headings, READING.domain)]
-    for path, own in sheets.items():
-        for at, sheet in enumerate(own):
-            if at >= SET_ASIDE.get(path.stem, 0):
-                others = [column for column in columns if column.heading not in sheet["columns"]]
-                cells += cells_of(sheet, path.stem, args.corpus, others)
-            elif args.set_aside:
-                aside += cells_of(sheet, path.stem, args.corpus)
+    paths = args.corpus / "sheets/pdfs.jsonl", args.corpus / "sheets/pages.jsonl", OWN_SHEETS
+    sheets = [(sheet, path.stem) for path in paths for sheet in read_sheets(path)]
+    columns = [read_columns(sheet["columns"], READING.domain) for sheet, _ in sheets]
+    cells = []
+    for (sheet, family), own in zip(sheets, columns, strict=True):
+        others = [column for each in columns if each is not own for column in each]
+        cells += cells_of(sheet, family, args.corpus, others)
     calibration = cross_validate(cells)
     if args.errors:
         print_errors(labelled(cells))
     print_figures(labelled(cells))
-    ranker = Ranker(*fit_scorers(cells), calibration)
-    if aside:
-        print("Set aside:")
-        rank(aside, ranker)
-        print_figures(labelled(aside))
-        ranker = Ranker(*fit_scorers(cells + aside), calibration)
-    ranker.save(args.output)
+    Ranker(*fit_scorers(cells), calibration).save(args.output)
 
 
 if __name__ == "__main__":

@@ -93,3 +93,31 @@ def test_an_empty_column_names_the_nearest_keys_and_can_be_pinned(page):
 def test_a_mistake_in_the_headings_is_refused_before_anything_is_read(headings, cause):
     with pytest.raises(specsift.UsageError, match=cause):
         specsift.fill(headings, "absent.html")
+
+
+MATERIAL = {
+    "Melt flow rate": "12 g/10 min",
+    "Hardness": "65 Shore D",
+    "Kinematic viscosity": "46 mm²/s",
+    "Frequency response": "50 Hz - 20 kHz",
+    "DC current gain": "110 to 800",
+    "Warranty": "90 days",
+    "Range": "15 m (50 ft)",
+    "Weight": "2 kg",
+}
+
+
+@pytest.mark.parametrize(
+    ("heading", "value"),
+    [
+        ("Melt flow rate (g/10 min)", 12),
+        ("Hardness (Shore D)", 65),
+        ("Viscosity (cSt)", 46),
+        ("Min frequency response (Hz)", 50),
+        ("DC current gain, min", 110),
+        ("Warranty (months)", 3),
+        ("Range (cm)", 1500),
+    ],
+)
+def test_units_and_limits_of_other_trades(page, heading, value):
+    assert cell(page("Orla X1", MATERIAL), heading) == value

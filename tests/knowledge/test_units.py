@@ -14,6 +14,7 @@ PINT = dict(
     cfm=ft**3/min px=count MP=megacount ppi=1/inch dpi=1/inch fps=1/s %=percent
     mmH2O=mm_H2O gfcm=force_gram*cm mNm=mN*m ozin=force_ounce*inch Ncm=N*cm kgfcm=kgf*cm mil=thou
     gcm2=g*cm**2 kgcm2=kg*cm**2 kgm2=kg*m**2 ozin2=oz*inch**2 Pas=Pa*s mPas=mPa*s
+    inH2O=inch_H2O kBTU/h=kBtu_it/hour
     """.split()
 )
 SYMBOLS = [symbol for dimension in UNITS.dimensions() for symbol in UNITS.symbols(dimension)]

@@ -71,3 +71,25 @@ def test_every_format_gives_the_same_facts(new_pdf, form, numbers):
     assert len(found["t.html"]) >= len(numbers)
     assert all(parsed.unit for _, _, parsed, _ in found["t.html"])
     assert found == dict.fromkeys(found, found["t.html"])
+
+
+def extracted(rows, tmp_path, new_pdf):
+    xs = [50, *range(200, 200 + 75 * len(rows[0]), 75)]
+    (tmp_path / "t.pdf").write_bytes(new_pdf().rows(xs, 100, rows, ruled=True).save())
+    return specsift.extract_one(tmp_path / "t.pdf")
+
+
+def test_a_series_over_the_ends_of_its_codes_names_the_models(tmp_path, new_pdf):
+    rows = [("", "SPKZ4BA", "SPKZ4BA", "SPKZ4BA"), ("", "1810", "2410", "3010")]
+    rows += [(key, *(f"{n} {unit}" for n in (11, 12, 13))) for key, unit in PROPERTIES.items()]
+    names = [variant.name for variant in extracted(rows, tmp_path, new_pdf).variants]
+    assert names == ["SPKZ4BA 1810", "SPKZ4BA 2410", "SPKZ4BA 3010"]
+
+
+def test_a_column_of_types_beside_limits_is_a_condition(tmp_path, new_pdf):
+    rows = [("Parameter", "Type", "Min", "Max", "Unit")]
+    for key, unit in [*PROPERTIES.items()][:3]:
+        rows += [(key, "SP250", "1", "2", unit), (key, "SP400", "3", "4", unit)]
+    specs = extracted(rows, tmp_path, new_pdf).specs
+    found = {(s.condition, s.value) for s in specs if s.key == "Supply voltage"}
+    assert found == {("SP250", "1 … 2 V"), ("SP400", "3 … 4 V")}

@@ -137,16 +137,19 @@ def _with_titles(layout: Layout) -> Layout:
 
 def _with_types(layout: Layout, words: Words) -> Layout:
     """The layout, with a column of models' codes before those of limits as a condition."""
-    first, *others = layout.columns("value")
-    if (
-        not layout.headings
-        or sum(bool(tr.limit_of(layout.headings[-1][n].text, words)) for n in others) < 2
-    ):
+    if not layout.headings:
         return layout
-    cells = [line[first].text.split()[0] for line in layout.body if line[first].text.strip()]
+    titles, values = layout.headings[-1], layout.columns("value")
+    if sum(bool(tr.limit_of(titles[n].text, words)) for n in values) < 2:
+        return layout
+    named = (
+        n for n in layout.columns("symbol") if texts.titles(titles[n].text, "model", words=words)
+    )
+    at = next(named, values[0])
+    cells = [line[at].text.split()[0] for line in layout.body if line[at].text.strip()]
     if 2 * sum(map(tr.is_name_code, cells)) <= len(cells):
         return layout
-    return replace(layout, roles=[*layout.roles[:first], "condition", *layout.roles[first + 1 :]])
+    return replace(layout, roles=[*layout.roles[:at], "condition", *layout.roles[at + 1 :]])
 
 
 def _value_columns(layout: Layout) -> list[int]:

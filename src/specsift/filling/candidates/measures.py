@@ -95,10 +95,8 @@ def plain_numbers(passage: Passage, column: Column) -> Iterator[Candidate]:
     for number in passage.numbers:
         printed = _squeezed(number.printed)
         is_measure = number.units or number.sides or (passage.key_unit and not is_in_key)
-        if (
-            wanted
-            and wanted in (printed, f"{printed}s", printed.removesuffix("rms"))
-            or (len(wanted) > 2 and _runs_on(number, passage).startswith(wanted))
+        if (wanted and wanted in (printed, f"{printed}s", printed.removesuffix("rms"))) or (
+            len(wanted) > 2 and _runs_on(number, passage).startswith(wanted)
         ):
             found.append((number, 3))
         elif not (
@@ -209,8 +207,8 @@ def _role(number: Number, passage: Passage, column: Column) -> Terms:
         other = passage.numbers[at : at + 1] or [number]
         # A part that runs on negative volts has its maximum furthest from zero.
         is_electric = number.units[:1] in (("V",), ("A",)) and max(number.value, other[0].value) < 0
-        sizes = (0, 0) if is_electric else _in_one_unit(number, other[0], passage)
-        own, theirs = zip(sizes, (number.start, other[0].start), strict=True)
+        ends = (0, 0) if is_electric else _in_one_unit(number, other[0], passage)
+        own, theirs = zip(ends, (number.start, other[0].start), strict=True)
         roles.add("min" if own < theirs else "max")
         if number.units == ("V",) and -1 < min(number.value, other[0].value) < 0:
             roles |= lists.of_english("absolute")  # what a pin survives, a diode's drop below 0
