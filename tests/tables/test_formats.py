@@ -80,10 +80,11 @@ def extracted(rows, tmp_path, new_pdf):
 
 
 def test_a_series_over_the_ends_of_its_codes_names_the_models(tmp_path, new_pdf):
-    rows = [("", "SPKZ4BA", "SPKZ4BA", "SPKZ4BA"), ("", "1810", "2410", "3010")]
-    rows += [(key, *(f"{n} {unit}" for n in (11, 12, 13))) for key, unit in PROPERTIES.items()]
+    ends = "1810", "2410", "3010", "3610"
+    rows = [("", *["SPK4B"] * 4), ("", *ends)]
+    rows += [(key, *(f"{n} {unit}" for n in range(11, 15))) for key, unit in PROPERTIES.items()]
     names = [variant.name for variant in extracted(rows, tmp_path, new_pdf).variants]
-    assert names == ["SPKZ4BA 1810", "SPKZ4BA 2410", "SPKZ4BA 3010"]
+    assert names == [f"SPK4B {end}" for end in ends]
 
 
 def test_a_column_of_types_beside_limits_is_a_condition(tmp_path, new_pdf):
