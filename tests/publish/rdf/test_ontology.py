@@ -174,7 +174,7 @@ def test_memory_does_not_grow_with_the_products(kettle, tmp_path):
 def test_units_have_a_code_of_their_own_where_the_standard_has_one():
     units = load_domain().units
     symbols = {symbol for kind in units.dimensions() for symbol in units.symbols(kind)}
-    lacking = "ppi fps gf dBm dBi gcm2 ozin2 gfcm kgfcm mmHg mmH2O"
+    lacking = "ppi fps gf dBm dBi gcm2 ozin2 gfcm kgfcm mmHg mmH2O kh kBTU/h"
     assert symbols - set(unit_codes()) == set(lacking.split())
     assert all(map(units.dimension, unit_codes()))
     assert len(set(unit_codes().values())) == len(unit_codes())
