@@ -2,12 +2,11 @@
 
 import argparse
 import logging
+import subprocess
 from pathlib import Path
 
 import pdfplumber
-from speed import seconds
-
-import specsift
+from speed import COMMAND, seconds
 
 
 def peer(path):
@@ -24,7 +23,7 @@ def main():
     args = parser.parse_args()
     logging.disable()
     files = sorted(args.corpus.rglob("*.pdf"))[:: args.every]
-    ours = seconds(lambda: list(specsift.extract(files, workers=1)))
+    ours = seconds(lambda: subprocess.run([*COMMAND, *files], capture_output=True, check=False))
     theirs = seconds(lambda: list(map(peer, files)))
     print(f"{len(files)} PDFs: {ours:.1f} s; pdfplumber {theirs:.1f} s; {theirs / ours:.1f} times")
 
