@@ -23,6 +23,8 @@ PREFIXES = {
     "T": 1e12,
 }
 _TIMES = re.compile(r"(?<=[^\W\d]|[23])[·⋅•∙*×.-](?=[^\W\d]|°)")
+# Every compound has one of these, and most words that follow a number have none.
+_OPERATOR = re.compile(r"[/·⋅•∙*×.√123-]|^\(?rt")
 _POWER = re.compile(r"(.+?)\^?(-?[123])")
 # How an alternating quantity is measured is no part of its unit: mVpp, µVrms, Wp.
 _WAVEFORM = re.compile(r"(.?[VAW])[ (_]?(?:p-?p|pk|p|rms|dc|ac)\)?", re.IGNORECASE)
@@ -45,7 +47,7 @@ def factors_of(spelling: str, resolve: Resolver) -> Factors | None:
     All that follows a slash divides, as in "W/m·K". Only there may units run together, as in
     "W/mK", since elsewhere any word could be read so.
     """
-    if len(spelling) > _LONGEST or _INITIALS.fullmatch(spelling):
+    if len(spelling) > _LONGEST or not _OPERATOR.search(spelling) or _INITIALS.fullmatch(spelling):
         return None
     above, *below = spelling.replace(" ", "").split("/")
     factors: dict[str, float] = {}
