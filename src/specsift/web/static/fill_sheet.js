@@ -102,7 +102,9 @@ async function showPlace(candidate, page) {
   else place.append(...fresh.children);
   const frame = place.querySelector("iframe");
   if (frame) frame.onload = () => {
-    centre(frame.contentDocument.scrollingElement, frame.contentDocument.querySelector("mark.value"), 0);
+    const copy = frame.contentDocument;
+    if (!copy) return; // Another cell was chosen while this one's page loaded.
+    centre(copy.scrollingElement, copy.querySelector("mark.value"), 0);
     frame.contentWindow.addEventListener("keydown", onKey);
   };
   centreDocument();
