@@ -176,3 +176,13 @@ def test_pages_of_one_name_and_title_stay_apart(catalog, put, one, other):
             put("index", "Product details", price=price, **fields)
     sources = [source for product in catalog.products() for source in product.sources]
     assert [(source.price, source.vanished_at) for source in sources] == [("2", None)] * 2
+
+
+@pytest.mark.parametrize(("brand", "shared"), [("Orla", []), ("", ["9,Delivery,,,5,EUR"])])
+def test_a_brand_or_one_common_row_makes_no_update(load, brand, shared):
+    def ids(*goods):
+        rows = (f"{n},{name},{brand},,{price},EUR" for n, (name, price) in enumerate(goods))
+        return set(load(HEAD, *rows, *shared))
+
+    first = ids(("Hose", 20), ("Nozzle", 5), ("Reel", 30))
+    assert first.isdisjoint(ids(("Whiteboard", 120), ("Stapler", 19), ("Easel", 45)))

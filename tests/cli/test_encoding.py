@@ -34,3 +34,13 @@ def test_it_holds_within_archives_and_for_lists(tmp_path):
 def test_an_unknown_encoding_is_refused_before_anything_is_read(name):
     with pytest.raises(specsift.UsageError, match="no known encoding"):
         specsift.extract("list.csv", encoding=name)
+
+
+@pytest.mark.parametrize(
+    ("written", "stated", "is_doubted"),
+    [("cp1250", None, True), ("cp1250", "cp1250", False), ("utf-8", None, False)],
+)
+def test_a_short_file_says_that_its_encoding_was_guessed(written, stated, is_doubted):
+    table = specsift.Html("name;price\nPiła;9,90\n".encode(written), source="list.csv")
+    notes = specsift.extract_one(table, encoding=stated).notes
+    assert any("--encoding" in note for note in notes) == is_doubted

@@ -62,6 +62,12 @@ def test_a_run_that_reads_nothing_leaves_the_old_file(line, folder):
     assert ((folder / "out").read_text(), new_files()) == (OLD, [])
 
 
+def test_a_comparison_of_error_pages_leaves_the_old_file(folder):
+    (folder / "gone.html").write_text("<html><title>404 Not Found</title><h1>Not Found</h1>")
+    run("compare gone.html -o out")
+    assert (folder / "out").read_text() == OLD
+
+
 def test_failures_alone_make_a_new_file(folder):
     run("extract typo.csv -o new.jsonl")
     assert json.loads((folder / "new.jsonl").read_text())["code"] == "not_found"

@@ -53,3 +53,12 @@ def test_a_query_comes_as_an_argument_a_file_or_standard_input(run, page, tmp_pa
         assert done.stdout == '{"colour":"Grey"}\n'
     assert run("sparql", "DESCRIBE <product/p1>", "--db", "a.db").stdout.startswith("@prefix")
     assert run("sparql", query, "--db", "a.db", "--timeout", "0.001").returncode == 1
+
+
+@pytest.mark.parametrize("form", ["merchant-tsv", "shopify", "woocommerce", "jsonld"])
+def test_a_suppliers_password_in_a_link_is_not_published(run, tmp_path, form):
+    link = "https://dealer:SECRET@media.example/k2@2x.jpg"
+    (tmp_path / "list.csv").write_text(f"SKU,Name,Price,Image,URL\nK2,Kettle,9 EUR,{link},{link}\n")
+    run("extract", "list.csv", "--format", form, "-o", "out.txt")
+    written = (tmp_path / "out.txt").read_text()
+    assert "SECRET" not in written and "https://media.example/k2@2x.jpg" in written

@@ -32,6 +32,9 @@ WORDS = shipped_words()
         ("2,5 млн ₽", "2500000", "RUB"),
         ("15.000 F CFA", "15000", None),
         ("12.5000", "12.50", None),
+        ("4 590 грн. 50 коп.", "4590.50", "UAH"),
+        ("12 € 50 pieces", "12", "EUR"),
+        ("Rp 1,2 jt", "1200000", "IDR"),
     ],
 )
 def test_reads_the_amount_beside_the_sign(text, amount, currency):

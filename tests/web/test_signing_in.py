@@ -94,3 +94,9 @@ def test_no_page_names_the_catalogue_before_sign_in(start, db):
             assert db.name not in client.request(method, path).text, path
     client.post("/login", data={"token": TOKEN})
     assert db.name in client.get("/nowhere").text
+
+
+def test_only_a_named_proxy_says_which_scheme_was_used(start, monkeypatch):
+    monkeypatch.setenv("FORWARDED_ALLOW_IPS", "192.0.2.1")
+    page = start().get("/docs", headers={"X-Forwarded-Proto": "https"}).text
+    assert "curl http://" in page and "curl https://" not in page

@@ -161,7 +161,7 @@ class SourceIdentity:
             return bool(is_foreign) and set(self.words).isdisjoint(other.words)
         if self.mpn and other.mpn and self.mpn != other.mpn:
             return True
-        if self._is_priced_apart(other):
+        if self.is_priced_apart(other):
             return True
         is_accessory = self._is_accessory != other._is_accessory
         if evidence == LinkEvidence.NUMBER and self._shares_number(other):
@@ -185,7 +185,7 @@ class SourceIdentity:
             is_same = self.mpn in (other.mpn, other._stem) or other.mpn == self._stem
             return "mpn" if is_same else None
         is_one_site = self.entry.site and self.entry.site == other.entry.site
-        if (self.gtin and other.gtin) or is_one_site or self._is_priced_apart(other):
+        if (self.gtin and other.gtin) or is_one_site or self.is_priced_apart(other):
             return None
         if not (self._may_be(other) and other._may_be(self)) or self.is_other_kind(other):
             return None
@@ -378,7 +378,8 @@ class SourceIdentity:
         name = "".join(other.words)
         return any(not word.isalpha() and word not in name for word in self.words)
 
-    def _is_priced_apart(self, other: "SourceIdentity") -> bool:
+    def is_priced_apart(self, other: "SourceIdentity") -> bool:
+        """Whether two prices in one currency are too unlike to be one product's."""
         one, two = self.entry.record, other.entry.record
         low, high = sorted((amount_of(one.price) or 0, amount_of(two.price) or 0))
         return one.currency == two.currency and 0 < float(low) * _PRICE_RATIO < high

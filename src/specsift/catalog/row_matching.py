@@ -24,6 +24,8 @@ from specsift.records import Product
 
 # So many stored rows of one key are enough to tell whether a list has a row.
 _MAX_COMPARED = 10
+# An update changes at most so many rows for each that it keeps. Any two lists may have "Delivery".
+_CHANGED = 2
 
 
 class _Overlap(Struct):
@@ -177,7 +179,7 @@ def _compare(old: StoredSource, row: Observation) -> Similarity:
 
 def _is_update(db: Connection, overlap: _Overlap, rows: Sequence[Observation]) -> bool:
     """An SKU is its supplier's own. Names and GTINs are anyone's, so most of them must recur."""
-    if overlap.same_name_and_sku:
+    if overlap.same_name_and_sku and overlap.contradicting <= _CHANGED * overlap.agreeing:
         return True
     if overlap.agreeing <= overlap.contradicting:
         return False

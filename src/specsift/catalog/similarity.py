@@ -52,9 +52,10 @@ def compare_rows(old: StoredSource, now: Product) -> Similarity:
     before, after = SourceIdentity(old), SourceIdentity(replace(old, record=now))
     if before.names_sibling(after) or before.is_other_kind(after):
         return Similarity.OTHER
+    # A whole range has one brand, and many goods are M8.
+    has_hint = (before.brand and after.brand) or not set(before.codes).isdisjoint(after.codes)
     is_related = (
-        (before.brand and after.brand)
-        or not set(before.codes).isdisjoint(after.codes)
+        (has_hint and not before.is_priced_apart(after))
         or fuzz.token_set_ratio(was.name, now.name, processor=str.casefold) >= _REWORDED
         or (len(now.specs) >= _FEWEST_PAIRS and pairs_of(was) == pairs_of(now))
     )

@@ -34,6 +34,13 @@ from specsift.finder.options import FindOptions
     help="Fill a column only from this key. Repeatable.",
 )
 @click.option(
+    "--read-as",
+    "wordings",
+    metavar="HEADING=WORDING",
+    multiple=True,
+    help="Read a heading as if it were worded so; with no wording, leave its column. Repeatable.",
+)
+@click.option(
     "--tab",
     metavar="NAME",
     help="The workbook's sheet to fill. Default: the one with the plainest headings.",
@@ -57,6 +64,7 @@ def fill(
     sheet: str,
     sources: tuple[str, ...],
     pins: tuple[str, ...],
+    wordings: tuple[str, ...],
     tab: str | None,
     is_finding: bool,
     restart: bool,
@@ -88,6 +96,7 @@ def fill(
             sheet,
             sources,
             pins=_pins(pins),
+            read_as=_wordings(wordings),
             tab=tab,
             find=is_finding,
             options=FindOptions(engines=engines, locale=locale, max_pages=max_pages),
@@ -159,3 +168,11 @@ def _pins(pins: tuple[str, ...]) -> dict[str, str]:
     if not all(found) or not all(found.values()):
         raise UsageError("a --pin lacks a part; write it as 'Weight (kg)=Net weight'")
     return found
+
+
+def _wordings(options: tuple[str, ...]) -> dict[str, str]:
+    """The first equals sign counts, since a new wording may add a condition that has one."""
+    split = [option.partition("=") for option in options]
+    if not all(heading.strip() and sign for heading, sign, _ in split):
+        raise UsageError("a --read-as lacks a part; write it as 'WT=Weight (kg)'")
+    return {heading.strip(): wording.strip() for heading, _, wording in split}

@@ -113,11 +113,14 @@ class Output:
 
     def write_comparison(self, comparison: Comparison, trace: bool) -> None:
         """Write a comparison, unless no source gave a product, and say which gave nothing."""
+        from specsift.publish.outcomes import is_blank
+
         for product in comparison.products:
             if not product.specs:
                 say(f"{product.source}: {' '.join(product.notes) or 'it has no specifications'}")
         if comparison.products:
-            with self._open() as stream:
+            has_content = not all(map(is_blank, comparison.products))
+            with self._open(RunOutcome(has_content=has_content)) as stream:
                 write_comparison(comparison, stream, self._form, trace)
         elif not comparison.failures:
             say("there is no product to compare")

@@ -42,6 +42,7 @@ _CLOSED = r"(?=\s?(?:[*/(]|\Z)|\s(?i:ttc|ht|in[ck]l)\b)"
 _CENTS_AFTER_SIGN = re.compile(rf"[€$£](\d\d)(?![\d.,%€$£])|€\s(\d\d){_CLOSED}")
 _CENTS_AFTER_SPACED_SIGN = re.compile(rf"\s€\s?(\d\d){_CLOSED}")
 _CENTS_AFTER_MARK = re.compile(r"(?:[.,]\s|\s[.,]\s?)(\d\d)(?![\d%]|[.,]\d)")
+_WORDED_CENTS = re.compile(rf"\.?\s?(\d\d)\s?({_LETTER}+)")
 _RAISED_CENTS = re.compile(r"[.,]?\s?([€$£]?)\s?([⁰¹²³⁴-⁹]{2})(?![⁰¹²³⁴-⁹])")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _IS_CLOSED = re.compile(_CLOSED)
@@ -208,12 +209,23 @@ def _money_at(
     sign = None if currencies else _sign_after(text, end, context, words)
     if sign and not _leads_next_number(text, end, sign):
         currencies, end = sign.currencies, sign.end
+        number, end = _with_worded_cents(text, number, end, words)
     mark = _lone_mark(number) if _has_three_decimals(currencies) else None
     if not currencies or (amount := parse_number(number, mark)) is None:
         return None
     if sign and sign.is_hundredth:
         return Money(amount.scaleb(-2), currencies, start, end)
     return Money(amount, currencies, start, end, number)
+
+
+def _with_worded_cents(text: str, number: str, end: int, words: Words) -> tuple[str, int]:
+    """The digits and the end of an amount whose sign ends at `end`, as in "90 руб. 50 коп."."""
+    cents = _WORDED_CENTS.match(text, end)
+    if cents and cents[2].lower() in words.terms("money", "currencies", "cents"):
+        whole = parse_number(number)
+        if whole is not None and whole.as_tuple().exponent == 0:
+            return f"{whole}.{cents[1]}", cents.end()
+    return number, end
 
 
 def _scaled(text: str, number: re.Match[str], words: Words) -> tuple[str, int] | None:

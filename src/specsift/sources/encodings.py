@@ -18,6 +18,10 @@ _LONG_ASCII = re.compile(rb"([\x01-\x7f]{40})[\x01-\x7f]+([\x01-\x7f]{40})")
 # Windows writes its own extensions of these two.
 _SUPERSETS = {"big5": "cp950", "shift_jis": "cp932"}
 _NEXT_STEP = "name its encoding with --encoding, or save it again as UTF-8"
+# Among so few words, one code page's accents pass for another's, with the same confidence.
+_SHORT_BYTES = 2048
+_DOUBT = "The file is too short to show its encoding, and was read as {}; if letters are wrong, "
+_DOUBT += f"{_NEXT_STEP}."
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -30,10 +34,11 @@ def check_encoding(encoding: str | None) -> None:
         raise UsageError(f"{encoding!r:.40} is no known encoding; {cause}") from error
 
 
-def decoded(stream: Stream, stated: str | None) -> Iterator[str]:
+def decoded(stream: Stream, stated: str | None, notes: list[str] | None = None) -> Iterator[str]:
     """The text in pieces: by its byte order mark, else as `stated`, else as detected.
 
-    Raises `InputError` if the stated encoding does not fit, or none is detected.
+    A doubt about what was detected is added to `notes`. Raises `InputError` if the stated
+    encoding does not fit, or none is detected.
     """
     body = stream.body
     blocks = iter(lambda: body.read(_CHUNK_BYTES), b"")
@@ -49,7 +54,10 @@ def decoded(stream: Stream, stated: str | None) -> Iterator[str]:
         codec = None
         for block in blocks:
             lines = block + body.readline(MAX_RECORD_CHARS)
-            codec = codec or (None if lines.isascii() else detected_encoding(lines, stream.name))
+            if not (codec or lines.isascii()):
+                codec = detected_encoding(lines, stream.name)
+                if notes is not None and len(lines) < _SHORT_BYTES and codec.lower() != "utf-8":
+                    notes.append(_DOUBT.format(codec.lower()))
             yield lines.decode(codec or "ascii", "replace")
 
 

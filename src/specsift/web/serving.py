@@ -28,6 +28,8 @@ _GRACE_SECONDS = 3
 _POLL_SECONDS = 0.01
 # Longer than clients keep an idle connection, so that none is closed just as it is used again.
 _IDLE_SECONDS = 75
+# The senders whose `X-Forwarded-Proto` is believed, unless uvicorn's variable names others.
+_LOCAL_PROXIES = "127.0.0.1,::1"
 
 
 class Server:
@@ -46,7 +48,7 @@ class Server:
             server_header=False,
             lifespan="off",
             ws="none",
-            forwarded_allow_ips="*",  # only the scheme of links back to the sender depends on it
+            forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", _LOCAL_PROXIES),
             timeout_keep_alive=_IDLE_SECONDS,
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )

@@ -23,6 +23,7 @@ from specsift.publish.feeds.items import (
 from specsift.publish.feeds.report import Report, clean, one_line
 from specsift.publish.layout import Layout
 from specsift.records import Listed, Product, Spec
+from specsift.sources.http.addresses import without_credentials
 
 # A line should not end in a tab, so the last columns are required ones.
 COLUMNS = (
@@ -99,6 +100,7 @@ def _say_gaps(fields: dict[str, str], report: Report) -> None:
 
 def web_address(address: str | None) -> str:
     """The address as RFC 3986 writes it; empty unless it is a whole web address that fits."""
+    address = address and without_credentials(address)
     if address and not _ADDRESS.fullmatch(address):
         try:
             address = str(URL(f"https:{address}" if address.startswith("//") else address))

@@ -7,6 +7,8 @@ import re
 from functools import lru_cache
 from hashlib import blake2s
 
+from specsift.sources.http.addresses import without_credentials
+
 PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
@@ -100,6 +102,7 @@ def digest(*texts: str | None) -> str:
 
 def web_address(text: str | None) -> str | None:
     """A page's or picture's address as an IRI; None if it is relative or not on the web."""
+    text = text and without_credentials(text)
     if not text or not (site := _WEB_ADDRESS.match(text)):
         return None
     parts = text[site.end() :].split("#", 1)

@@ -31,14 +31,15 @@ def delimited_table(
     stream: Stream, is_heading: Callable[[str], bool], encoding: str | None
 ) -> Table:
     """The table of a CSV file, whatever its separator and encoding."""
-    lines = _lines(stream, encoding)
+    notes: list[str] = []
+    lines = _lines(decoded(stream, encoding, notes), stream.name)
     sample = list(islice(lines, _SAMPLE_LINES))
     if sample and (declared := _DECLARED.match(sample[0])):
         separator, sample[0] = declared[1], "\n"
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(sample, each, is_heading))
     rows = _rows(chain(sample, lines), separator, stream.name)
-    return Table(stream.name, None, rows, separator=separator)
+    return Table(stream.name, None, rows, tuple(notes), separator=separator)
 
 
 def _fit(sample: list[str], separator: str, is_heading: Callable[[str], bool]) -> int:
@@ -158,14 +159,14 @@ def _unguarded(cell: str) -> str:
     return text
 
 
-def _lines(stream: Stream, encoding: str | None) -> Iterator[str]:
+def _lines(pieces: Iterator[str], name: str) -> Iterator[str]:
     unfinished, mark = "", "\ufeff"
-    for text in decoded(stream, encoding):
+    for text in pieces:
         text = text.removeprefix(mark).replace("\0", "")
         lines = io.StringIO(unfinished + text, newline="").readlines()
         unfinished, mark = lines.pop() if lines else "", ""
         if len(unfinished) > MAX_RECORD_CHARS:
             cause = f"it has a line of over {MAX_RECORD_CHARS >> 20} MB; check that it is a table"
-            raise InputError(stream.name, "too_large", cause)
+            raise InputError(name, "too_large", cause)
         yield from lines
     yield unfinished.rstrip("\x1a")  # how DOS programs end a file
