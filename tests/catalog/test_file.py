@@ -43,7 +43,7 @@ except CatalogError as error:
 
 
 def writer(db, shop="a", count=0, limit=0):
-    line = [sys.executable, "-c", WRITER, *map(str, (db, shop, count, limit))]
+    line = [sys.executable, "-B", "-c", WRITER, *map(str, (db, shop, count, limit))]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     process = subprocess.Popen(line, text=True, **pipes)
     assert process.stdout.readline() == "ready\n"

@@ -92,7 +92,7 @@ def test_find_stores_the_makers_page(run, site):
 
 def test_a_full_disk_ends_the_run_with_one_line(shop, command, tmp_path):
     done = subprocess.run(
-        [*command, "extract", "K100.html", "--db", "new.db"],
+        [command[0], "-B", *command[1:], "extract", "K100.html", "--db", "new.db"],
         cwd=tmp_path,
         capture_output=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),

@@ -16,7 +16,8 @@ from specsift.publish.replacing import replacing
 resource = pytest.importorskip("resource")
 
 OLD = "name,price\nKettle,20\n"
-COMMAND = [sys.executable, "-c", "from specsift.cli import main; main()"]
+# Under a limit on file size, Python would leave its own bytecode cut short.
+COMMAND = [sys.executable, "-B", "-c", "from specsift.cli import main; main()"]
 PRICES = "Date,Market,Product,Price,Unit,Currency\n" + "2027-01-04,Rungis,Leek,1.50,kg,EUR\n" * 99
 LAMP = specsift.Product(source="lamp.html", name="Lamp")
 
