@@ -193,7 +193,7 @@ class Clauses:
     def _amounts(self, name: str, text: str) -> list[tuple[str, float]]:
         if name == ":price":
             return self._prices(text)
-        value = self._parsed(text, name)
+        value = self._parsed(text, name) or self._parsed(text, "")  # a colour's index is a number
         held = search.units_of(self._db, name)
         if name[0] == ":" or (held and {TEXT, BOOLEAN, SIDES}.issuperset(held)):
             raise MistakeError(f"{name.lstrip(':')} holds no single numbers; use = or contains")

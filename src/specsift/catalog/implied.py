@@ -13,8 +13,8 @@ from specsift.records import Items, Quantity, Spec
 _LEADING = re.compile(r"(\d{1,6}(?:\.\d\d?)?)(?![\d.,]) ?([^\W\d]*)[ ,]")
 # A number of things that are no unit: "250 sheets", "12页/分钟".
 _COUNTED = re.compile(r"(\d{1,6}) ?(?:[^\W\d]{3,12}|[\u4e00-\u9fff]{1,2})(?:/[^\W\d]+\.?)?")
-# Watchmakers rate each bar as ten metres of water.
-_METRES_A_BAR = 10
+#: Watchmakers rate each bar as ten metres of water.
+METRES_A_BAR = 10
 
 
 def implied_specs(specs: Sequence[Spec], domain: Domain) -> Iterator[Spec]:
@@ -47,7 +47,7 @@ def _implied(spec: Spec, domain: Domain) -> Iterator[Spec]:
                     if name in domain.attributes:
                         yield replace(spec, attribute=name, parsed=item)
         case Quantity(value, "atm" | "bar") if known.name == "water_resistance":
-            yield replace(spec, parsed=Quantity(value * _METRES_A_BAR, "m"))
+            yield replace(spec, parsed=Quantity(value * METRES_A_BAR, "m"))
         case None if (known.dimension or known.kind == "count") and (
             found := _LEADING.match(spec.value)
         ):

@@ -8,10 +8,10 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from specsift.answer.products.grammar import ProductQuery
-from specsift.answer.products.holdings import Holdings, stated
-from specsift.answer.products.limits import grades, having_texts
+from specsift.answer.products.holdings import Holdings, having_texts, stated
+from specsift.answer.products.limits import grades
 from specsift.answer.products.orders import SortOrder
-from specsift.answer.products.properties import PRICE, Property
+from specsift.answer.products.properties import PRICE, Property, possible_twins
 from specsift.answer.products.reading import QuestionReader
 from specsift.answer.products.results import label_of, row_of, sole_quantity, told
 from specsift.answer.questions.numbers import currencies_in
@@ -58,7 +58,9 @@ class ProductAnswerer:
         if named or kinds:
             self._understood = replace(self._understood, kind="lookup", products=tuple(named))
         numbers = [number for own in named.values() for number in own]
-        holdings = Holdings(self._models, numbers, self._question.language, self._domain)
+        self._holdings = holdings = Holdings(
+            self._models, numbers, self._question.language, self._domain
+        )
         tokens = reader.tokens(holdings)
         amounts = [t.amounts[0].text for t in tokens if t.role == "amount" and not t.amounts[1:]]
         corrected = {token.text: token.meant for token in tokens if token.meant}
@@ -134,6 +136,7 @@ class ProductAnswerer:
             raise RefusalError("one_side")
         if kind == "count" and asked.columns:
             raise RefusalError("unusable", words=self._label(asked.columns[0][0]))
+        self._check_twins()
         numbers = self._models.matching(asked.where, _MAX_RANKED + 1 if rank else None)
         if rank and len(numbers) > _MAX_RANKED:
             return self._extreme(self._contenders(numbers, rank), rank, is_all=False)
@@ -151,9 +154,20 @@ class ProductAnswerer:
                 subject = [row.product for row in rows]
                 raise RefusalError("not_stated", attribute=self._label(column[0]), subject=subject)
         text = self._say("matches", count=len(numbers), parts=self._told(rows)) + note
-        if asked.columns and kind != "count" and (sole := sole_quantity(rows)):
+        asked_of = [
+            row_of(self._models.record(n), asked.columns, self._domain) for n in numbers[:2]
+        ]
+        if kind != "count" and (sole := sole_quantity(asked_of)):
             return self._said(text, rows, sole.value, sole.unit)
         return self._said(text, rows, len(numbers) if kind == "count" else None)
+
+    def _check_twins(self) -> None:
+        """Refuse where products that seem silent probably answer under an untranslated key."""
+        used = {each for column in self._asked.shown for each in column}
+        for each in (column[0] for column in self._asked.shown):
+            twins = possible_twins(each, self._holdings.properties, self._domain)
+            if keys := [min(t.keys[t.attributes[0]]) for t in twins if t not in used]:
+                raise RefusalError("twin", attribute=self._label(each), names=keys)
 
     def _left_out(self, count: int) -> str:
         """A note on the products that fail no condition, but are silent on one."""
@@ -247,10 +261,14 @@ class ProductAnswerer:
         return self._said(text + more * (high != low), rows, high - low, unit)
 
     def _numbers(self, numbers: Sequence[int], each: Property) -> dict[str, dict[int, float]]:
-        """By unit, each product's lowest price or greatest number. Grades have no unit."""
+        """By unit, each product's lowest price or greatest number. Grades have no unit.
+
+        Where the lowest is asked for, a range counts by its lower end.
+        """
         found: dict[str, dict[int, float]] = {}
         for measure in self._models.measures(numbers, each.attributes):
-            value = measure.least if each.name == PRICE else measure.greatest
+            is_least = each.name == PRICE or (each.has_ranges and self._asked.rank == (each, False))
+            value = measure.least if is_least else measure.greatest
             found.setdefault(measure.unit, {})[measure.product] = value
         for pair, place in grades(each).items() if not found else ():
             passing = self._models.passing(numbers, having_texts([pair]))

@@ -9,19 +9,35 @@ from specsift.answer.questions.meanings import Role
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, role_at
 from specsift.catalog.measures import Measures
+from specsift.knowledge.domain import Domain
 
 # These ask for a price or a size only where the question names nothing else.
 _GENERAL = re.compile(
     r"how (?:much|long|big|large|high|fast|small)|holds?|water|水|多[少大长高久快]"
 )
 _LASTING = ("run", "runs", "last", "lasts", "lasting", "fly", "on a charge", "per charge")
+_BEARING = (
+    "hold",
+    "holds",
+    "carry",
+    "carries",
+    "take",
+    "takes",
+    "bear",
+    "support",
+    "supports",
+    "handle",
+)
+_NETWORK = re.compile("[2-5]g")
 _COMPARING = ("less", "more", "cheaper", "dearer")
 _RANKS: dict[Role, Role] = {"less": "least", "more": "most", "cheaper": "least", "dearer": "most"}
 _NAMING = ("attribute", "category")
 _NUMBERS = ("number", "amount")
 
 
-def settle_words(tokens: list[Token], holdings: Holdings, measures: Measures) -> None:
+def settle_words(
+    tokens: list[Token], holdings: Holdings, measures: Measures, domain: Domain
+) -> None:
     """Give such words their sense before any limit is read."""
     words = {token.text.lower() for token in tokens}
     is_priced = any(t.role == "amount" and t.amounts[0].unit == PRICE for t in tokens)
@@ -34,8 +50,18 @@ def settle_words(tokens: list[Token], holdings: Holdings, measures: Measures) ->
         if series and is_numbered and measures.is_mentioned(series, names_only=True):
             name = f"{series} {word}"  # a model that its series does not have
             raise RefusalError("no_such", words=name, nearest=measures.nearest(name))
-        if word == "total" and after == "attribute":
+        is_sum = word.startswith("total ") and not words.isdisjoint(("all", "of all"))
+        if is_sum or (word == "total" and after == "attribute"):
             token.role = "unusable"
+        elif word == "one" and after in ("attribute", "feature") and _is_had(tokens, index):
+            token.role, token.value, token.text = "number", 1, "1"
+        elif token.role == "filler" and _is_sort(tokens, index, domain):
+            token.role = "unknown"
+        elif token.value == "weight" and _is_borne(tokens[index:]):
+            token.value = "max_load"
+        elif _NETWORK.fullmatch(word) and token.role == "amount" and holdings.meaning("5g"):
+            if "attribute" not in (following, role_at(tokens, beside(tokens, index, -1))):
+                token.role = "unusable"  # 4G is a network as well as a size of memory
         elif token.role == "feature" and before == "count" and after != "category":
             meant = holdings.meaning(token.term)  # "how many sheets" asks for "250 sheets"
             if meant and meant.best[0].numbers:
@@ -43,6 +69,8 @@ def settle_words(tokens: list[Token], holdings: Holdings, measures: Measures) ->
         elif token.role in ("over", "under") and following == "product":  # "costs more than the X1"
             token.role = "dearer" if token.role == "over" else "cheaper"
             token.text = token.text.removesuffix(" than")
+        elif token.role in ("less", "more") and _asks_how(tokens, index):
+            token.role = "attribute"
         elif token.role in _RANKS and before == "ordinal":  # 第二轻
             token.role = _RANKS[token.role]
         elif word == "+" and before == "number":
@@ -61,6 +89,35 @@ def settle_words(tokens: list[Token], holdings: Holdings, measures: Measures) ->
             or (word in ("不", "没", "没有") and following == "stop")  # 带音箱不
         ):
             token.role = "filler"
+
+
+def _is_had(tokens: list[Token], index: int) -> bool:
+    return any(token.role == "with" for token in tokens[beside(tokens, index, -1) + 1 : index])
+
+
+def _is_sort(tokens: list[Token], index: int, domain: Domain) -> bool:
+    """Whether an everyday word narrows the noun after it: "running watch", "carry-on case"."""
+    if tokens[index].text.lower() not in domain.words.terms("questions", "fillers", "sorting"):
+        return False
+    rest = [t.role for t in tokens[index + 1 : index + 4] if t.role != "dash"]
+    is_joined = rest[:2] == ["filler", "category"] and role_at(tokens, index + 1) == "dash"
+    is_ranked = role_at(tokens, index - 1) in ("most", "highest", "lowest")  # "longest running"
+    return (rest[:1] == ["category"] or is_joined) and not is_ranked
+
+
+def _asks_how(tokens: list[Token], index: int) -> bool:
+    """Whether 宽多少 asks how wide one product is, and not how much wider than another."""
+    is_alone = sum(token.role == "product" for token in tokens) == 1
+    is_asked = any(token.text in ("多少", "几") for token in tokens[index + 1 : index + 2])
+    return is_alone and is_asked and not any(token.role == "than" for token in tokens)
+
+
+def _is_borne(tokens: list[Token]) -> bool:
+    """Whether words end as "weight can it hold" does. The verb has then done its work."""
+    last = next(token for token in reversed(tokens) if token.role != "stop")
+    if is_borne := last.text.lower() in _BEARING:
+        last.role = "filler"
+    return is_borne
 
 
 def drop_general_words(tokens: list[Token]) -> None:

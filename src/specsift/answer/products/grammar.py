@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specsift.answer.products.context import drop_general_words, settle_words
-from specsift.answer.products.holdings import Holdings, Meant, stated, synonyms
+from specsift.answer.products.holdings import Holdings, Meant, decided
 from specsift.answer.products.limits import NEGATIONS, Limits, beside
 from specsift.answer.products.orders import SortOrder, read_orders
-from specsift.answer.products.properties import FIELDS, PRICE, Property
+from specsift.answer.products.properties import FIELDS, PRICE, Property, synonyms
 from specsift.answer.products.subject import is_model_code
 from specsift.answer.questions.numbers import FEW
 from specsift.answer.questions.sentences import RefusalError
@@ -79,7 +79,7 @@ class ProductQuery:
         self.columns: list[tuple[Property, ...]] = []
         self.unit: str | None = None
         self.top, self.skip = 1, 0
-        settle_words(tokens, holdings, measures)
+        settle_words(tokens, holdings, measures, domain)
         self._tests = [
             Test(limit.at, limit.text, limit.condition, limit.known, (limit.property,))
             for limit in Limits(tokens, holdings, models, domain).read()
@@ -90,6 +90,8 @@ class ProductQuery:
             for index in range(len(tokens)):
                 step(index)
         self.tests = self._joined()
+        # In "how wide does it cut", the width says which of the cut's measures is meant.
+        self.columns = [c for c in self.columns if not any({*o} < {*c} for o in self.columns)]
         if not (self.columns or self.rank or self.lean or (self.named and self.tests)):
             self._ask_by_default()
         self.roles = {token.role for token in tokens}
@@ -150,7 +152,7 @@ class ProductQuery:
         spoken = self._domain.words.table("questions", "units").values()
         symbols = [
             units.symbol(text) or units.symbol(text.removesuffix("s")),
-            *(units.symbol(n[0]) for n in spoken if text in n[1:]),
+            *(units.symbol(n[0]) for n in spoken if text.lower() in n[1:]),
         ]
         for symbol in filter(None, symbols):
             base = units.base(symbol) if units.dimension(symbol) else symbol
@@ -263,9 +265,10 @@ class ProductQuery:
         return False
 
     def _feature(self, index: int, meant: Meant) -> None:
-        token, known = self._tokens[index], stated(meant.best)
+        token, known = self._tokens[index], decided(meant.best)
         first = meant.best[0]
-        if meant.is_indirect and not meant.is_feature:  # an IP rating of 20 is not "waterproof"
+        is_rating = first.name == "ip_rating" and "ip" not in token.text.lower()
+        if (meant.is_indirect or is_rating) and not meant.is_feature:  # IP20 is not "waterproof"
             raise RefusalError("no_attribute", nearest=[first.name], words=token.text)
         if (
             self._negation(index)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from specsift.answer.products.properties import PRICE, Property, Stems, properties_of
+from specsift.answer.products.properties import PRICE, Property, Stems, properties_of, synonyms
 from specsift.answer.questions.tokens import is_han, key_of
-from specsift.catalog.facts import BOOLEAN, COUNT, SIDES, TEXT, spaced
+from specsift.catalog.facts import BOOLEAN, COUNT, SIDES, TEXT, spaced, text_key
 from specsift.catalog.measures import Models
 from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Not
 from specsift.knowledge.categories import ALONE, ANY
@@ -23,12 +23,15 @@ _PEERS = 16
 
 # A key is meant if it has all of a phrase's strong terms, and this share of its own are those.
 _LEAST_SHARE = 0.3
+# The score of a key that has all of a phrase's strong terms, and no others.
+_WHOLE = 0.9
 # What the pack's own synonym for an attribute adds, and the least that a related attribute does.
 _LISTED, _AKIN = 2.0, 1.1
 # A longer value is a paragraph, which is searched but not translated.
 _VALUE_CHARS = 60
 # More alternatives than this in one condition slow it down and add little.
 _MAX_VALUES = 50
+_CODE = re.compile(r"[a-z]{1,4}[.-]?\d[a-z\d.]*")
 
 
 class Meant(NamedTuple):
@@ -55,11 +58,23 @@ def stated(properties: Iterable[Property]) -> Condition:
     return AnyOf(tuple(Fact(name, "stated") for each in properties for name in each.attributes))
 
 
+def having_texts(pairs: Iterable[tuple[str, str]]) -> Condition:
+    """The condition that a product has one of some attributes' values."""
+    return AnyOf(tuple(Fact(name, "=", TEXT, text_key(name, text)) for name, text in pairs))
+
+
+def decided(properties: Sequence[Property]) -> Condition:
+    """As `stated`, but "optional" and "n/a" say neither yes nor no."""
+    maybes = sorted(pair for each in properties for pair in each.maybes)
+    return AllOf((stated(properties), Not(having_texts(maybes)))) if maybes else stated(properties)
+
+
 class Holdings:
     """The properties and values of the products in question."""
 
     def __init__(self, models: Models, named: Sequence[int], language: str, domain: Domain) -> None:
         self._models, self._domain = models, domain
+        self._named = set(named)
         size = _PEERS if named else SAMPLE
         numbers = [*named[:SAMPLE], *models.matching(AllOf(()), size)]
         self._is_sample = len(numbers) >= size
@@ -71,7 +86,8 @@ class Holdings:
             [noun for kind in kinds for noun in types.plain_nouns(kind)] if len(kinds) == 1 else []
         )
         languages = sorted({(p.language or "en")[:2] for p in products.values()} | {language})
-        self.stems = Stems(domain, languages, nouns)
+        english = (s.key for p in products.values() if p.language == "en" for s in p.specs)
+        self.stems = Stems(domain, languages, nouns, english)
         self.properties = properties_of(products, self.stems, domain)
         self.brands = {product.brand for product in products.values() if product.brand}
         self._by_attribute = {a.lstrip(":"): p for p in self.properties for a in p.attributes}
@@ -119,6 +135,7 @@ class Holdings:
             for each, score, key in (*self._by_terms(spelling), *self._by_pack(spelling)):
                 scores[each] = max(score, scores.get(each, 0))
                 keyed |= {key}
+        scores = self._of_named(scores, texts) or scores or self._by_head(text)
         ranked = sorted(scores, key=lambda each: -scores[each])
         best = [each for each in ranked if scores[each] == scores[ranked[0]]]
         hits = [hit for t in texts if may_be_value for hit in self._in_values(t)]
@@ -164,10 +181,39 @@ class Holdings:
             if found := self.of_attribute(each):
                 is_meant = each in (name, *usual)
                 yield found, (_LISTED if is_meant else _AKIN) + 1 / (place + 2), (each, "")
-        if name not in self._by_attribute:
+        own = self._by_attribute.get(name)
+        # Other products' key is of no use where those that are named have a stand-in.
+        if not own or (self._named and self._named.isdisjoint(own.products)):
             for each in table("questions", "stand_ins").get(name, ()):
-                if found := self.of_attribute(each):
-                    yield found, _AKIN, (each, "")
+                if (found := self.of_attribute(each)) and (not own or self._named & found.products):
+                    yield found, 2 * _LISTED if own else _AKIN, (each, "")
+
+    def _of_named(
+        self, scores: dict[Property, float], texts: Sequence[str]
+    ) -> dict[Property, float]:
+        """The named products' own key of just these words, if only others have the likeliest."""
+        top = max(scores.values(), default=0)
+        if not self._named or any(self._named & p.products for p in scores if scores[p] == top):
+            return {}
+        whole = (
+            each for text in texts for each, score, _ in self._by_terms(text) if score >= _WHOLE
+        )
+        return {each: scores[each] for each in whole if self._named & each.products}
+
+    def _by_head(self, text: str) -> dict[Property, float]:
+        """The only figure that is a speed or the like, whatever it is of: "chain speed"."""
+        if text not in self._domain.words.terms("questions", "terms", "heads"):
+            return {}
+        asked = self.stems.of(text).literal
+        found = {each for each, _, _, own in self._keys if each.numbers and asked <= own.literal}
+        return dict.fromkeys(found, _LEAST_SHARE) if len(found) == 1 else {}
+
+    def codes(self) -> Iterator[str]:
+        """The codes with which values begin, such as E27 and M.2."""
+        firsts = {
+            value.split()[0].lower().rstrip(",;") for _, _, value, words in self._values if words
+        }
+        return filter(_CODE.fullmatch, firsts)
 
     def _listed(self, text: str) -> str:
         if text in self._domain.attributes or text in self._domain.words.table("questions", "akin"):
@@ -211,7 +257,8 @@ class Holdings:
         if " " in text and key_of(text) in synonyms(self._domain):
             wanted = NO_TERMS  # "mains powered" is not all that is powered
         for each, name, value, words in self._values if plain else ():
-            if denying.intersection(folded_words(value)) - {*plain.split()}:
+            is_denied = denying.intersection(folded_words(value)) or (name, value) in each.denials
+            if is_denied and denying.isdisjoint(plain.split()):
                 continue
             if f" {plain} " in f" {words} ":
                 yield each, name, plain
@@ -248,20 +295,14 @@ class Holdings:
                 tests.append(Fact(name, "=", BOOLEAN, True))
             else:
                 tests.append(AllOf((Fact(name, "affirmed"), Not(Fact(name, "=", COUNT, 0)))))
+        if lacking := sorted(each.denials | each.maybes):
+            return AllOf((AnyOf(tuple(tests)), Not(having_texts(lacking))))
         return AnyOf(tuple(tests))
 
     @property
     def price(self) -> Property | None:
         """The products' prices."""
         return self._by_attribute.get(PRICE)
-
-
-@cache
-def synonyms(domain: Domain) -> dict[str, tuple[str, ...]]:
-    """For each word of a colour or a sort, the first list that has it."""
-    tables = (domain.words.table("questions", section) for section in ("sorts", "colours"))
-    groups = [names for table in tables for names in table.values()]
-    return {key_of(name): names for names in reversed(groups) for name in names}
 
 
 @cache

@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from specsift.answer.products.holdings import Holdings
+from specsift.answer.products.holdings import Holdings, having_texts
+from specsift.answer.products.needs import PLACES, implied_sign
 from specsift.answer.products.properties import PRICE, Property
 from specsift.answer.products.wording import GRADE
 from specsift.answer.questions.meanings import Amount
 from specsift.answer.questions.numbers import TESTS
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, key_of, role_at
-from specsift.catalog.facts import COUNT, TEXT, measured, text_key
+from specsift.catalog.facts import COUNT, TEXT, measured
+from specsift.catalog.implied import METRES_A_BAR
 from specsift.catalog.measures import Models
 from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Not
 from specsift.catalog.where import Clause, MistakeError
@@ -70,11 +72,6 @@ def grades(each: Property) -> dict[tuple[str, str], int]:
     return found if 2 * len(found) > len(texts) else {}
 
 
-def having_texts(pairs: Sequence[tuple[str, str]]) -> Condition:
-    """The condition that a product has one of some attributes' values."""
-    return AnyOf(tuple(Fact(name, "=", TEXT, text_key(name, text)) for name, text in pairs))
-
-
 class Limits:
     """Reads each limit as a filter's condition, and gives its tokens the role "limit"."""
 
@@ -83,6 +80,7 @@ class Limits:
     ) -> None:
         self._tokens, self._holdings, self._models, self._domain = tokens, holdings, models, domain
         self._last: Property | None = None
+        self._is_floor = False
 
     def read(self) -> Iterator[Limit]:
         """Each limit. Raises `RefusalError` if it is unclear which property one is of."""
@@ -129,6 +127,8 @@ class Limits:
             if role_at(tokens, outer) in _BEFORE:
                 tokens[outer], tokens[before] = tokens[before], tokens[outer]
         first, last, sign = index, index, "="
+        # "At least 8 GB of memory and 256 GB of storage".
+        goes_on = self._is_floor and index and tokens[index - 1].text.lower() == "and"
         if role_at(tokens, before) in _BEFORE:
             sign = _BEFORE[tokens[before].role]
             first = index if tokens[before].value else before  # "lighter" is also the attribute
@@ -156,6 +156,9 @@ class Limits:
             bound = _BOUNDS.get(closing.text.lower()) if is_bound else None
             if found := _AFTER.get(closing.role) or bound:
                 sign, closing.role, last = found, "limit", last + 1
+        if sign == "=" and not is_rough and amount.unit not in (PRICE, GRADE):
+            sign = ">=" if goes_on else implied_sign(tokens, index)
+        self._is_floor = sign == ">=" and first < index
         said = " ".join(t.text.lower() for t in tokens[max(before, 0) : last])
         if re.search("better|worse", said) and lower_is_better(each, self._domain):
             sign = _MIRRORED.get(sign, sign)
@@ -219,12 +222,15 @@ class Limits:
                     return inside[0]  # 12 GB of "memory" are no phone's storage
                 return self._likeliest(tied, typed) if tied else pairs[0]
             is_bare = first == last and not amounts[0].unit  # "Bluetooth 9" is no price
-            if is_bare or (not meant and tokens[at].role != "feature"):
+            is_place = tokens[at].text.lower() in PLACES
+            if is_bare or not (meant or is_place or tokens[at].role == "feature"):
                 raise RefusalError("no_attribute", words=tokens[at].text)
         if self._last and role_at(tokens, before) in ("and", "limit", "except"):
             is_same = self._fitting([self._last], amounts)  # "over 1 kg and under 2 kg"
             if is_same and self._distance(*is_same[0]) <= math.log(_PLAUSIBLE):
                 return is_same[0]
+        if not amounts[0].unit and role_at(tokens, last + 1) == "unknown":
+            raise RefusalError("no_figure", words=f"{typed} {tokens[last + 1].text}")  # a unit
         held = self._holdings.properties if amounts[0].unit else [self._holdings.price]
         return self._likeliest(self._fitting([*filter(None, held)], amounts), typed)
 
@@ -239,6 +245,9 @@ class Limits:
                     pairs += [(each, amount)] * bool(grades(each))
                 elif PRICE in (each.name, amount.unit):
                     pairs += [(each, amount)] * (each.name == PRICE == (amount.unit or PRICE))
+                elif each.name == "water_resistance" and amount.unit in ("atm", "bar"):
+                    depth = float(amount.text.split()[0]) * METRES_A_BAR
+                    pairs += [(each, Amount(f"{depth:g} m", "m"))] * ("m" in each.numbers)
                 elif amount.unit:
                     unit = measured(1, amount.unit, self._domain.units)[0]
                     pairs += [(each, amount)] * (unit in each.numbers)

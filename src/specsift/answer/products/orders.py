@@ -7,6 +7,7 @@ from specsift.answer.products.limits import beside, grades, lower_is_better
 from specsift.answer.products.properties import PRICE, Property
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, is_han, role_at
+from specsift.catalog.facts import COUNT
 from specsift.knowledge.domain import Domain
 
 _EXTREMES = {"least": False, "most": True, "lowest": False, "highest": True, "fastest": True}
@@ -70,7 +71,9 @@ def _order(tokens: list[Token], index: int, holdings: Holdings, domain: Domain) 
     implied = next((name for name, words in table.items() if word in words), "")
     far = [at for at, t in enumerate(tokens) if t.role in _NAMING and t.value]
     text, typed = token.term if token.value else "", token.text
-    if not text and (near or (len(far) == 1 and (is_han(word) or not implied))):
+    if near and (whole := _of_part(holdings, tokens[near[0]].term, text or implied)):
+        text, tokens[near[0]].role = whole, "filler"
+    elif not text and (near or (len(far) == 1 and (is_han(word) or not implied))):
         named = tokens[(near or far)[0]]
         text, typed, named.role = named.term, named.text, "filler"
     elif text and near and _shares(holdings, text, tokens[near[0]].term, is_price=text == PRICE):
@@ -104,6 +107,13 @@ def _order(tokens: list[Token], index: int, holdings: Holdings, domain: Domain) 
     return SortOrder(each, high)
 
 
+def _of_part(holdings: Holdings, part: str, side: str) -> str | None:
+    """The words "seat width" for "widest seat", if the part has several measures."""
+    alone, whole = (holdings.meaning(text, False) for text in (part, f"{part} {side}"))
+    is_narrowed = side and alone and whole and {*whole.best} < {*alone.best}
+    return f"{part} {side}" if is_narrowed else None
+
+
 def _shares(holdings: Holdings, one: str, other: str, is_price: bool) -> bool:
     """Whether two words are about numbers in one unit."""
     meant = [holdings.meaning(text, False) for text in (one, other)]
@@ -122,6 +132,7 @@ def _ordered(
         if best and best[0] not in suited and suited:
             best = suited[:1]
     best = best or all_[:1]
+    best = [each for each in best if each.numbers.keys() != {COUNT}] or best  # not power levels
     chosen = best if len(best) == 1 else holdings.foremost(best)
     return chosen[0] if len(chosen) == 1 else None
 

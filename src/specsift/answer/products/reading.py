@@ -1,7 +1,9 @@
 """Reading a question in two passes: first for its products, then against what those state."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
 from specsift.answer.products.holdings import Holdings
 from specsift.answer.products.subject import Subject, code_spans, subject_of
@@ -9,10 +11,13 @@ from specsift.answer.products.wording import amount_spans, held_spans, lexicon_o
 from specsift.answer.questions.meanings import Period
 from specsift.answer.questions.numbers import is_currency_code, number_spans
 from specsift.answer.questions.periods import date_spans
-from specsift.answer.questions.tokens import Lexicon, Question, Sense, Span, Token, key_of
+from specsift.answer.questions.tokens import Lexicon, Question, Sense, Span, Token, is_han, key_of
 from specsift.answer.questions.unknown_words import corrections
 from specsift.catalog.measures import Measures
 from specsift.knowledge.domain import Domain
+
+# The verb of "watches that last 2 weeks".
+_LASTS = re.compile(r"(?<!the )(?<!in )(?<!from )last (?!week|month|year|night)")
 
 
 class QuestionReader:
@@ -28,7 +33,8 @@ class QuestionReader:
         ]
         for span in date_spans(question.text, today, domain.words):
             is_worded = any(map(str.isalpha, question.text[span.start : span.end]))
-            if isinstance(period := span.sense.value, Period) and is_worded:
+            is_verb = _LASTS.match(question.text, span.start)
+            if isinstance(period := span.sense.value, Period) and is_worded and not is_verb:
                 # Products have only today's values.
                 is_today = period.start == today
                 self._spans.append(span._replace(sense=Sense("filler")) if is_today else span)
@@ -59,6 +65,9 @@ class QuestionReader:
         )
         self._spans += held_spans(self._question, self._cut(), holdings)
         tokens = self._cut()
+        if joined := list(self._name_words(tokens)):
+            self._spans += joined
+            tokens = self._cut()
         if any(token.role == "unknown" for token in tokens):
             held = {key_of(word): [Sense("attribute", word)] for word in holdings.words()} | brands
             slips = list(self._corrections(tokens, held))
@@ -71,6 +80,19 @@ class QuestionReader:
                     token.others[0].value if token.others[0].role == "attribute" else token.value
                 )
         return tokens
+
+    def _name_words(self, tokens: list[Token]) -> Iterator[Span]:
+        """A Chinese word of products' names that was cut in two: 深 is "deep", and 深井 a well."""
+        for one, other in pairwise(tokens):
+            text, roles = one.text + other.text, {one.role, other.role}
+            is_cut = "unknown" in roles and not roles.isdisjoint(("attribute", "less", "more"))
+            if (
+                is_cut
+                and len(text) == 2
+                and is_han(text)
+                and self._measures.is_mentioned(text, True)
+            ):
+                yield Span(one.start, other.end, Sense("unknown", cost=0.5))
 
     def _plurals(self, tokens: list[Token]) -> Iterator[Span]:
         """The noun that ends an attribute's name in the plural: "curved screens"."""

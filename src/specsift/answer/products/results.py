@@ -38,6 +38,8 @@ def sole_quantity(rows: Sequence[AnswerRow]) -> Quantity | None:
     specs = [spec for row in rows for spec in row.specs]
     if rows[1:] or len({spec.attribute for spec in specs}) != 1:
         return None
+    if len({spec.key for spec in specs}) > 1 and len({spec.parsed for spec in specs}) > 1:
+        return None  # a rated and a peak power
     for value in (value for spec in specs for value in values_of(spec)):
         match value:
             case Quantity():

@@ -16,7 +16,7 @@ from specsift.knowledge.product_types import ACCESSORY, BOOK, product_types
 
 # A name is sought in no more tokens than this.
 _LONGEST_NAME = 8
-_CODE = re.compile(r"(?<![a-z\d])[a-z]+-?\d[a-z\d]*(?:-[a-z\d]+)*")
+_CODE = re.compile(r"(?<![a-z\d])(?!non?-)[a-z]+-?\d[a-z\d]*(?:-[a-z\d]+)*")
 # Codes that are standards, and no models.
 _STANDARD = re.compile(r"(?:ip[x\d]\d|(?:lp|g)?ddr\dx?|usb-?\d|hdmi-?\d|wi-?fi-?\d.?|hdr\d+)")
 _NO_ENDS = ("stop", "and", "of", "with", "dash", "than", "own")
@@ -127,7 +127,8 @@ def _is_model(run: list[Token]) -> bool:
 
 
 def _may_be_name(run: list[Token]) -> bool:
-    return _has_ends(run) and run[0].role == "unknown" and not _STANDARD.match(run[0].text.lower())
+    is_word = run[0].role == "unknown" and bool(run[1:] or run[0].text[1:])  # 箱 is part of many
+    return is_word and _has_ends(run) and not _STANDARD.match(run[0].text.lower())
 
 
 def _has_ends(run: list[Token]) -> bool:
@@ -180,7 +181,10 @@ def _closes(tokens: list[Token]) -> bool:
 
 def _seeks_others(tokens: list[Token], kind: Condition | None) -> bool:
     """Whether a noun beside a product's name asks for others: "laptops lighter than the X1"."""
-    return bool(kind) and any(other.role in ("than", "except", "under", "over") for other in tokens)
+    return bool(kind) and any(
+        other.role in ("than", "except", "under", "over") or other.text.lower().endswith(" than")
+        for other in tokens
+    )
 
 
 def _shelved(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from specsift.answer.products.holdings import Holdings, synonyms
-from specsift.answer.products.properties import FIELDS, PRICE
+from specsift.answer.products.holdings import Holdings
+from specsift.answer.products.properties import FIELDS, PRICE, synonyms
 from specsift.answer.questions import numbers as counting
 from specsift.answer.questions.meanings import Amount, Role
 from specsift.answer.questions.tokens import (
@@ -42,8 +42,13 @@ _ADJECTIVES: dict[str, Role] = {
 _OF_PRICE: dict[Role, Role] = {"price": "attribute", "cheapest": "least", "dearest": "most"}
 _SIGNS: dict[str, Role] = {"<=": "at_most", ">=": "at_least", "w/": "with", "#": "count"}
 _NO_UNIT = re.compile(r"in (?:stock|the|1)\b|-in-|(?:an?|to|or|and|at|of)\b")
+_PER = re.compile(r" (?:an?|per) (?=day|hour|minute|second)")
+# The "a" of "under a litre".
+_ONE = r"(?:(?<=under )|(?<=over )|(?<=than )|(?<=least ))an?(?= [a-z]{4})"
 # Where the catalogue holds what words name, that reading costs less than any other.
 _HELD, _LISTED = 0.9, 1.2
+# A code that is a value costs less than one that is taken for a model's.
+_CODED = 0.4
 # Words with these roles may turn out to name a property. No phrase begins or ends in others.
 _OPEN = ("unknown", "filler", "attribute", "category", "feature", "unusable", "own")
 # The unit in which an answer is wanted, where that has several words.
@@ -64,7 +69,7 @@ def lexicon_of(domain: Domain) -> Lexicon:
     attributes = {
         key: Sense("attribute", key, _LISTED)
         for key in terms
-        if not key.startswith(("max", "min", "最", "average", "平均", "with"))
+        if not key.startswith(("max", "min", "highest", "lowest", "最", "average", "平均", "with"))
     }
     for key in terms:
         if key.startswith(("最大", "最高")) and key[3:]:
@@ -90,7 +95,7 @@ def lexicon_of(domain: Domain) -> Lexicon:
     nouns = {key: key for key in types.by_noun}
     for key in (key for code in ("zh", "en") for key in domain.vocabulary(code).categories):
         # A "hammer drill" is a drill of some sort, so it is read in two parts.
-        ends = (key[at:] for at in range(1, len(key) - (0 if is_han(key) else 3)))
+        ends = (key[at:] for at in range(1, len(key) - (0 if is_han(key) else 1)))
         if not (types.singular(key) or any(map(types.singular, ends))):
             nouns[key] = key
     nouns |= {f"{key}s": key for key in types.by_noun if key.isascii() and key[-1] != "s"}
@@ -114,17 +119,24 @@ def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
         end = money.start + len(re.split("的|以|之|左|到", text[money.start : money.end])[0])
         price = Amount(question.typed[money.start : end], PRICE)
         yield Span(money.start, end, Sense("amount", [price], 0.9))
-    numbers = rf"(?<![a-z\d.])(?:(半|half an?)|{counting.pattern(domain.words)})"
+    count = counting.pattern(domain.words)
+    numbers = rf"(?<![a-z\d.])(?:(半|half an?)|({_ONE})|(?:{count})(?P<half> and a half)?)"
     for found in re.finditer(numbers, text):
         rest = text[found.end() :]
         if _NO_UNIT.match(rest.lstrip()) and not rest.startswith("a"):
             continue
-        number = 0.5 if found[1] else counting.number_of(found[0], domain.words)
+        whole = found[0].removesuffix(found["half"] or "")
+        number = 0.5 if found[1] else 1 if found[2] else counting.number_of(whole, domain.words)
+        number += 0.5 * bool(found["half"])
         for end in [end for _, end in question.atoms if end > found.end()][:_LONGEST_UNIT]:
             if amounts := _amounts(number, question.typed[found.end() : end].strip(" -"), domain):
                 yield Span(found.start(), end, Sense("amount", amounts, 0.85))
                 if text[end : end + 1] == "+":
                     yield Span(end, end + 1, Sense("or_more", cost=0.1))
+    for found in re.finditer(rf"每(小时|分钟|秒)({count})(立方米?|\w)", text):
+        number = counting.number_of(found[2], domain.words)
+        if amounts := _amounts(number, f"{found[found.lastindex or 0]}每{found[1]}", domain):
+            yield Span(*found.span(), Sense("amount", amounts, 0.85))
     for found in re.finditer(r"[<>]=|\bw/(?!o)|#", text):
         yield Span(*found.span(), Sense(_SIGNS[found[0]], cost=0))
     for found in _IN_UNIT.finditer(text):
@@ -143,6 +155,10 @@ def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
 def held_spans(question: Question, tokens: Sequence[Token], holdings: Holdings) -> Iterator[Span]:
     """Each phrase that names a property or a value of the products in question."""
     atoms = question.atoms
+    has_noun = any(token.role == "category" and not token.value for token in tokens)
+    for code in holdings.codes() if has_noun else ():
+        for found in re.finditer(rf"(?<![a-z\d]){re.escape(code)}(?![a-z\d]|\.\d)", question.text):
+            yield Span(*found.span(), Sense("feature", code, _CODED))
     within = [next((t for t in tokens if t.start <= at < t.end), None) for at, _ in atoms]
     for first, last, key in question.stretches(2 * _LONGEST_PHRASE):
         start, end = atoms[first][0], atoms[last - 1][1]
@@ -159,7 +175,9 @@ def held_spans(question: Question, tokens: Sequence[Token], holdings: Holdings) 
             )
         )
         is_coded &= run[0].role in _OPEN or text[0].isdecimal() or is_han(text)
-        is_without = run[0].role == "except" and bool(run[1:]) and run[-1].role in _OPEN
+        is_without = (
+            run[0].role in ("except", "unwanted") and bool(run[1:]) and run[-1].role in _OPEN
+        )
         if not (is_coded or is_without or _may_name(run, start, end)) or not _is_unbroken(run):
             continue
         is_idle = all(token.role in ("filler", "own", "of") for token in run)
@@ -219,12 +237,14 @@ def _is_whole(text: str, holdings: Holdings) -> bool:
 def _amounts(number: float, unit: str, domain: Domain) -> list[Amount]:
     found = []
     slang = domain.words.table("questions", "money")
-    unit = next((code.upper() for code, names in slang.items() if unit.lower() in names), unit)
+    if code := next((code for code, names in slang.items() if unit.lower() in names), None):
+        return [Amount(f"{number:.12g} {code.upper()}", PRICE)]
     if codes := currencies_of(unit.lower(), "trade", words=domain.words):
         # The catalogue settles a shared name, but knows none of the informal ones.
         name = unit if currencies_of(unit, words=domain.words) else codes[0]
         found.append(Amount(f"{number:.12g} {name}", PRICE))
-    symbols = [domain.units.symbol(unit) or domain.units.symbol(unit.upper())]
+    spellings = unit, unit.upper(), _PER.sub("/", unit)
+    symbols = [next(filter(None, map(domain.units.symbol, spellings)), None)]
     spoken = domain.words.table("questions", "units")
     symbols += (domain.units.symbol(n[0]) for n in spoken.values() if unit.lower() in n[1:])
     if unit.isupper() and unit[1:] == "":

@@ -123,6 +123,10 @@ _SENTENCES = {
         "The catalogue has no {attribute} for {subject}.",
         "目录里没有{subject}的{attribute}。",
     ),
+    "twin": (
+        "Some products may state {attribute} as {names}; filter by each key with export --where.",
+        "有些产品的{attribute}可能写作{names}，请用 export --where 按各个参数名筛选。",
+    ),
     "no_such": (
         "The catalogue has no product that fits “{words}”.",
         "目录里没有与“{words}”相符的产品。",
