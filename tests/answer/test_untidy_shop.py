@@ -47,3 +47,12 @@ def test_a_question_agrees_with_the_filter(db):
     rows = specsift.ask("scooters under 15 kg", db=db).rows
     selected = specsift.export(db=db, where="kind = scooter and weight < 15 kg")
     assert [row.product for row in rows] == [product.name for product in selected] != []
+
+
+def test_an_unknown_unit_is_refused_with_its_number(db):
+    assert "30 cubits" in specsift.ask("tents under 30 cubits", db=db).text
+
+
+def test_a_rated_and_a_greatest_figure_give_no_single_value(db):
+    answer = specsift.ask("BZ9 power", db=db)
+    assert "900 W" in answer.text and "1200 W" in answer.text and answer.value is None

@@ -41,17 +41,17 @@ de | Bergholm BH2 Trekkingzelt | 199 GBP | y | 2; 2,1 kg; 4.000 mm; Aluminium; G
 zh | 野岭 YL3 帐篷 | 99 GBP | n | 3人; 3.4kg; 2000mm; 玻璃纤维; 橙色
 
 Kitchen > Coffee Machines / Küche > Kaffeemaschinen / 厨房电器 > 咖啡机
-Pump pressure/Pumpendruck/泵压; Water tank/Wassertank/水箱容量; Power/Leistung/额定功率; Milk frother/Milchaufschäumer/打奶泡; Built-in grinder/Mahlwerk/磨豆功能; Material/Material/材质
-en | Bravura BR15 Espresso Machine | 179 EUR | y | 15 bar; 1.5 L; 1350 W; Yes; No; Stainless steel
-de | Mokkara MK900 Kaffeevollautomat | 649 EUR | y | 19 bar; 1,8 Liter; 1.450 Watt; ja; ja; Kunststoff
-zh | 啡语 FY2 咖啡机 | 89 EUR | n | 20bar; 900ml; 850W; 不支持; 无; 不锈钢
+Pump pressure/Pumpendruck/泵压; Water tank/Wassertank/水箱容量; Power/Leistung/额定功率; Milk frother/Milchaufschäumer/打奶泡; Built-in grinder/Mahlwerk/磨豆功能; Material/Material/材质; Steam rate/Dampfmenge/蒸汽量; Steam levels/Dampfstufen/蒸汽档位
+en | Bravura BR15 Espresso Machine | 179 EUR | y | 15 bar; 1.5 L; 1350 W; Yes; No; Stainless steel; 25 g/min; 3
+de | Mokkara MK900 Kaffeevollautomat | 649 EUR | y | 19 bar; 1,8 Liter; 1.450 Watt; ja; ja; Kunststoff; ;
+zh | 啡语 FY2 咖啡机 | 89 EUR | n | 20bar; 900ml; 850W; 不支持; 无; 不锈钢; ;
 
 Garden > Lawn Mowers / Garten > Rasenmäher / 园林工具 > 割草机
-Cutting width/Schnittbreite/割幅; Power source/Antriebsart/动力类型; Grass box/Fangkorb/集草箱容量; Self-propelled/Radantrieb/自走式; Weight/Gewicht/净重
-en | Turfex TX34 | 169 EUR | y | 34 cm; Battery powered; 35 L; No; 11 kg
-en | Turfex TX51 Lawn Mower | 459 EUR | y | 20 in; Petrol; 65 litres; Yes; 34 kg
-de | Grünhold GH46 | 389 EUR | y | 46 cm; Benzin; 55 l; ja; 29 kg
-zh | 青禾 QH38 割草机 | 199 EUR | y | 380mm; 锂电; 40升; 否; 14kg
+Cutting width/Schnittbreite/割幅; Power source/Antriebsart/动力类型; Grass box/Fangkorb/集草箱容量; Self-propelled/Radantrieb/自走式; Weight/Gewicht/净重; Cutting height/Schnitthöhe/割草高度
+en | Turfex TX34 | 169 EUR | y | 34 cm; Battery powered; 35 L; No; 11 kg; 70 mm
+en | Turfex TX51 Lawn Mower | 459 EUR | y | 20 in; Petrol; 65 litres; Yes; 34 kg; 80 mm
+de | Grünhold GH46 | 389 EUR | y | 46 cm; Benzin; 55 l; ja; 29 kg;
+zh | 青禾 QH38 割草机 | 199 EUR | y | 380mm; 锂电; 40升; 否; 14kg;
 
 Electronics > Televisions / TV & Audio > Fernseher / 大家电 > 平板电视
 Screen size/Bildschirmdiagonale/屏幕尺寸; Resolution/Auflösung/分辨率; Panel type/Display-Technologie/面板类型; Refresh rate/Bildwiederholrate/刷新率; HDR/HDR/HDR; HDMI inputs/HDMI-Eingänge/HDMI接口数量; Power consumption/Leistungsaufnahme/整机功率; Weight/Gewicht/净重
@@ -91,6 +91,56 @@ Office > Shredders / Büro > Aktenvernichter / 办公 > 碎纸机
 Sheet capacity/Blattkapazität/单次碎纸; Bin volume/Auffangvolumen/纸箱容量; Weight/Gewicht/重量
 en | Snippa SN8 Paper Shredder | 49 EUR | y | 8; 15 L; 3.5 kg
 en | Snippa SN14 Office | 129 EUR | y | 14; 26 L; 8 kg
+
+Lighting > Light Bulbs / Beleuchtung > Glühbirnen / 照明 > 灯泡
+Cap/Sockel/灯口; Dimmable/Dimmbar/可调光; Colour temperature/Farbtemperatur/色温; CRI/Farbwiedergabeindex/显色指数; Lifespan/Lebensdauer/寿命; Brightness/Lichtstrom/亮度
+en | Glowen GW6 Light Bulb | 4 EUR | y | E27; Not dimmable; 2700 K; 80; 15000 h; 470 lm
+en | Glowen GW9 Light Bulb | 12 EUR | y | GU10; Yes; 2200-6500 K; 95; 25000 h; 350 lm
+de | Lichtel LT8 Glühbirne | 6 EUR | y | E27; ja; 4000 K; 90; 20000 h; 806 lm
+zh | 明禾 MH7 灯泡 | 3 EUR | y | E14; 不可调光; 3000K; 82; 10000小时; 900ANSI流明
+
+Climate > Dehumidifiers / Klima > Luftentfeuchter / 生活电器 > 除湿机
+Room size/Raumgröße/适用面积; Airflow/Umwälzung/循环风量; Water tank/Wassertank/水箱容量; Timer/Timer/定时; Width/Breite/宽度; Child lock/Kindersicherung/童锁
+en | Aridon AD12 Dehumidifier | 139 EUR | y | 20 m²; 120 m³/h; 0.8 L; Optional; 28 cm; No
+en | Aridon AD25 Dehumidifier | 259 EUR | y | 55 m²; 250 m³/h; 4 L; Yes; 38 cm; Yes
+de | Trockno TK16 Luftentfeuchter | 179 EUR | y | 35 m²; 160 m³/h; 2,5 l; nein; 32 cm; ja
+zh | 燥安 ZA20 除湿机 | 199 EUR | y | 45平方米; 200m³/h; 3升; 有; 350mm; 无
+
+Tools > Chainsaws / Werkzeug > Kettensägen / 五金 > 电锯
+Chain speed/Kettengeschwindigkeit/链速; Power output/Abgabeleistung/功率; Power levels/Leistungsstufen/档位; Kickback guard/Quirlschutz/防弹挡; Brushless motor/Bürstenloser Motor/无刷电机; Cordless/Kabellos/无绳
+en | Timbra TB30 Chainsaw | 119 EUR | y | 12 m/s; 1200 W; 3; Yes; No; No
+en | Timbra TB45 Chainsaw | 289 EUR | y | 21 m/s; 2000 W; 2; No; Yes; Yes
+de | Holzer HZ35 Kettensäge | 159 EUR | y | 15 m/s; 1600 W; ; ja; nein; nein
+
+Watches / Armbanduhren / 手表
+Water resistance/Wasserdichtigkeit/防水深度; Battery life/Akkulaufzeit/续航; Strap/Armband/表带材质; Case diameter/Gehäusedurchmesser/表盘直径
+en | Tempora TP4 Running Watch | 199 EUR | y | 50 m; 10 days; Silicone; 42 mm
+en | Tempora TP8 Diver Watch | 399 EUR | y | 200 m; 30 days; Leather; 46 mm
+zh | 时屿 SY3 手表 | 99 EUR | y | 30米; 5天; 真皮; 38mm
+
+Mobile > Smartphones / Handy > Smartphones / 数码 > 手机
+RAM/Arbeitsspeicher/运行内存; Storage/Speicher/存储容量; 5G/5G/5G; IP rating/Schutzart/防护等级; Rear camera/Hauptkamera/后置摄像头
+en | Callix CX4 Phone | 149 EUR | y | 4 GB; 128 GB; No; IP20; 13 MP
+en | Callix CX8 Phone | 449 EUR | y | 8 GB; 512 GB; Yes; IP68; 50 MP
+zh | 讯禾 XH12 手机 | 599 EUR | y | 12GB; 256GB; 支持; IP54; 2亿像素
+
+Garden > Pumps / Garten > Pumpen / 机电 > 水泵
+Max head/Förderhöhe/扬程; Flow rate/Fördermenge/流量; Voltage/Spannung/电压; Weight/Gewicht/重量; Height/Höhe/高度
+en | Aquell AQ9 Pump | 59 EUR | y | 9 m; 7000 l/h; 230 V; 4 kg; 30 cm
+de | Brunnig BN48 Pumpe | 149 EUR | y | 48 m; 4000 l/h; 230 V; 9 kg; 28 cm
+zh | 涌川 YC80 深井泵 | 219 EUR | y | 80米; 2m³/h; 380V; 14公斤; 90cm
+
+Travel > Suitcases / Reise > Koffer / 箱包 > 行李箱
+Dimensions/Abmessungen/尺寸; Width/Breite/宽度; Height/Höhe/高度; Lock/Schloss/密码锁; Shell/Schale/箱体; Wheel width/Rollenbreite/轮宽; Wheel diameter/Rollendurchmesser/轮径
+en | Portis PS55 Suitcase | 89 EUR | y | 55 x 40 x 20 cm; ; ; Yes; Polycarbonate; 20 mm; 60 mm
+en | Portis PS70 Suitcase | 119 EUR | y | ; 46 cm; 70 cm; No; Nylon; 30 mm; 50 mm
+de | Reisig RG65 Koffer | 99 EUR | y | 65 x 44 x 25 cm; ; ; ja; Polycarbonat; ;
+zh | 行远 XY20 登机箱 | 79 EUR | y | 54×38×22cm; ; ; ; 尼龙; ;
+
+Climate > Air Conditioners / Klima > Klimageräte / 大家电 > 空调
+Cooling capacity/Kühlleistung/制冷量; Rated power/Nennleistung/额定功率; Max power/Max. Leistung/最大功率; Weight/Gewicht/重量; Weight without stand/Gewicht ohne Standfuß/重量（不含底座）
+en | Breezo BZ9 Air Conditioner | 299 EUR | y | 9000 BTU/h; 900 W; 1200 W; 26 kg; 24 kg
+zh | 凉川 LQ12 空调 | 399 EUR | y | 12000 BTU/h; 1200W; ; 31kg; 28kg
 
 Vacuum Cleaners > Accessories / Camping > Zubehör / 耳机 > 配件
 Weight/Gewicht/重量

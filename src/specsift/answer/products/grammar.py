@@ -90,8 +90,6 @@ class ProductQuery:
             for index in range(len(tokens)):
                 step(index)
         self.tests = self._joined()
-        # In "how wide does it cut", the width says which of the cut's measures is meant.
-        self.columns = [c for c in self.columns if not any({*o} < {*c} for o in self.columns)]
         if not (self.columns or self.rank or self.lean or (self.named and self.tests)):
             self._ask_by_default()
         self.roles = {token.role for token in tokens}
@@ -246,12 +244,18 @@ class ProductQuery:
             token.role = "limit"
 
     def _is_narrowed(self, index: int, meant: Meant) -> bool:
-        """Whether later words say which of its kind is meant: "weigh" and "without the stand"."""
-        later = (t for t in self._tokens[index + 1 :] if t.role == "attribute" and t.value)
-        others = filter(None, (self._holdings.meaning(token.term) for token in later))
-        is_listed = any(token.role == "and" for token in self._tokens[index:])
-        stem = f"{meant.best[0].name}_without"
-        return not is_listed and any(other.best[0].name.startswith(stem) for other in others)
+        """Whether a word and another name one property: "noise" and "when spinning"."""
+        token = self._tokens[index]
+        if meant.is_feature or any(other.role == "and" for other in self._tokens):
+            return False
+        for other in self._tokens[index + 1 :]:
+            if other.role == "attribute" and other.value and other.clause == token.clause:
+                own = self._holdings.meaning(other.term)
+                both = self._holdings.meaning(f"{token.term} {other.term}", False)
+                if own and both and {*both.best} <= {*own.properties, *meant.properties}:
+                    other.value = f"{token.term} {other.term}"
+                    return True
+        return False
 
     def _is_heading(self, index: int, meant: Meant) -> bool:
         """Whether a word only says what a value is of, as "colour" does in "black colour"."""

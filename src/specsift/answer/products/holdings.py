@@ -23,8 +23,6 @@ _PEERS = 16
 
 # A key is meant if it has all of a phrase's strong terms, and this share of its own are those.
 _LEAST_SHARE = 0.3
-# The score of a key that has all of a phrase's strong terms, and no others.
-_WHOLE = 0.9
 # What the pack's own synonym for an attribute adds, and the least that a related attribute does.
 _LISTED, _AKIN = 2.0, 1.1
 # A longer value is a paragraph, which is searched but not translated.
@@ -135,7 +133,7 @@ class Holdings:
             for each, score, key in (*self._by_terms(spelling), *self._by_pack(spelling)):
                 scores[each] = max(score, scores.get(each, 0))
                 keyed |= {key}
-        scores = self._of_named(scores, texts) or scores or self._by_head(text)
+        scores = scores or self._by_head(text)
         ranked = sorted(scores, key=lambda each: -scores[each])
         best = [each for each in ranked if scores[each] == scores[ranked[0]]]
         hits = [hit for t in texts if may_be_value for hit in self._in_values(t)]
@@ -187,18 +185,6 @@ class Holdings:
             for each in table("questions", "stand_ins").get(name, ()):
                 if (found := self.of_attribute(each)) and (not own or self._named & found.products):
                     yield found, 2 * _LISTED if own else _AKIN, (each, "")
-
-    def _of_named(
-        self, scores: dict[Property, float], texts: Sequence[str]
-    ) -> dict[Property, float]:
-        """The named products' own key of just these words, if only others have the likeliest."""
-        top = max(scores.values(), default=0)
-        if not self._named or any(self._named & p.products for p in scores if scores[p] == top):
-            return {}
-        whole = (
-            each for text in texts for each, score, _ in self._by_terms(text) if score >= _WHOLE
-        )
-        return {each: scores[each] for each in whole if self._named & each.products}
 
     def _by_head(self, text: str) -> dict[Property, float]:
         """The only figure that is a speed or the like, whatever it is of: "chain speed"."""

@@ -71,7 +71,7 @@ def _order(tokens: list[Token], index: int, holdings: Holdings, domain: Domain) 
     implied = next((name for name, words in table.items() if word in words), "")
     far = [at for at, t in enumerate(tokens) if t.role in _NAMING and t.value]
     text, typed = token.term if token.value else "", token.text
-    if near and (whole := _of_part(holdings, tokens[near[0]].term, text or implied)):
+    if near and (whole := _of_part(holdings, tokens[near[0]].term, text)):
         text, tokens[near[0]].role = whole, "filler"
     elif not text and (near or (len(far) == 1 and (is_han(word) or not implied))):
         named = tokens[(near or far)[0]]
@@ -108,10 +108,8 @@ def _order(tokens: list[Token], index: int, holdings: Holdings, domain: Domain) 
 
 
 def _of_part(holdings: Holdings, part: str, side: str) -> str | None:
-    """The words "seat width" for "widest seat", if the part has several measures."""
-    alone, whole = (holdings.meaning(text, False) for text in (part, f"{part} {side}"))
-    is_narrowed = side and alone and whole and {*whole.best} < {*alone.best}
-    return f"{part} {side}" if is_narrowed else None
+    """The words "seat width" for "widest seat", if products state that."""
+    return f"{part} {side}" if side and holdings.meaning(f"{part} {side}", False) else None
 
 
 def _shares(holdings: Holdings, one: str, other: str, is_price: bool) -> bool:

@@ -135,7 +135,7 @@ def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
                     yield Span(end, end + 1, Sense("or_more", cost=0.1))
     for found in re.finditer(rf"每(小时|分钟|秒)({count})(立方米?|\w)", text):
         number = counting.number_of(found[2], domain.words)
-        if amounts := _amounts(number, f"{found[found.lastindex or 0]}每{found[1]}", domain):
+        if amounts := _amounts(number, f"{found[3]}/{found[1]}", domain):
             yield Span(*found.span(), Sense("amount", amounts, 0.85))
     for found in re.finditer(r"[<>]=|\bw/(?!o)|#", text):
         yield Span(*found.span(), Sense(_SIGNS[found[0]], cost=0))
@@ -188,7 +188,8 @@ def held_spans(question: Question, tokens: Sequence[Token], holdings: Holdings) 
         if is_idle and (terms <= holdings.stems.weak or not _is_whole(text, holdings)):
             continue
         has_unit = bool(meant.best[0].numbers.keys() - {COUNT})
-        if is_coded and meant.is_value and has_unit and any(t.role != "unknown" for t in run):
+        is_figure = has_unit or " of " in text
+        if is_coded and meant.is_value and is_figure and any(t.role != "unknown" for t in run):
             continue  # "16 GB" is an amount, though a value is printed so
         if is_without and not _may_name(run, start, end) and "without" not in meant.best[0].name:
             continue
