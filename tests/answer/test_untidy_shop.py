@@ -49,6 +49,11 @@ def test_a_question_agrees_with_the_filter(db):
     assert [row.product for row in rows] == [product.name for product in selected] != []
 
 
+def test_the_words_of_a_remark_are_listed(db):
+    answer = specsift.ask("I hike often, which tent is lightest?", db=db)
+    assert answer.understood.ignored == ("hike",) and "small talk: hike" in answer.text
+
+
 def test_an_unknown_unit_is_refused_with_its_number(db):
     assert "30 cubits" in specsift.ask("tents under 30 cubits", db=db).text
 

@@ -142,6 +142,12 @@ Cooling capacity/Kühlleistung/制冷量; Rated power/Nennleistung/额定功率;
 en | Breezo BZ9 Air Conditioner | 299 EUR | y | 9000 BTU/h; 900 W; 1200 W; 26 kg; 24 kg
 zh | 凉川 LQ12 空调 | 399 EUR | y | 12000 BTU/h; 1200W; ; 31kg; 28kg
 
+Camping > Hammocks / Camping > Hängematten / 户外 > 吊床
+Sleeps/Personen/人数; Capacity/Kapazität/容量; Material/Material/材质; Cloth/Tuch/布料; Surface area/Fläche/面积; Coverage/Abdeckung/覆盖
+en | Swaya HM1 Hammock | 29 EUR | y | 1 person; ; Nylon; ; 3 m²;
+en | Swaya HM2 Hammock | 49 EUR | y | 2 person; ; Cotton; ; ; 4 m²
+en | Swaya HM3 Hammock | 69 EUR | y | ; 2 person; ; Cotton; 5 m²;
+
 Vacuum Cleaners > Accessories / Camping > Zubehör / 耳机 > 配件
 Weight/Gewicht/重量
 en | Velmora HEPA Filter for VX10 Vacuum | 9 EUR | y | 40 g

@@ -160,7 +160,7 @@ class Clauses:
             return Fact(name, "affirmed") if value.value else Fact(name, "=", BOOLEAN, False)
         if is_flag:
             raise MistakeError(f"{name[1:]} cannot be '{text}'; compare it with yes or no")
-        typed = self._equal_number(name, value)
+        typed = self._equal_number(name, value or self._parsed(text, ""))
         return AnyOf((typed, worded)) if typed else worded
 
     def _equal_number(self, name: str, value: Parsed | None) -> Fact | None:

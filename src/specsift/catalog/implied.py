@@ -35,6 +35,7 @@ def _implied(spec: Spec, domain: Domain) -> Iterator[Spec]:
     is_plain = not known or not (
         known.dimension or known.kind != "text" or "material" in known.name
     )
+    is_plain |= spec.attribute == "capacity"  # of persons or cups
     if spec.parsed is None and is_plain and (counted := _COUNTED.fullmatch(spec.value)):
         yield replace(spec, parsed=Quantity(float(counted[1])))
     if not known:

@@ -7,13 +7,14 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from specsift.answer.products.grammar import ProductQuery
+from specsift.answer.products.grammar import MAX_LISTED, ProductQuery
 from specsift.answer.products.holdings import Holdings, having_texts, stated
-from specsift.answer.products.limits import grades
 from specsift.answer.products.orders import SortOrder
-from specsift.answer.products.properties import PRICE, Property, possible_twins
+from specsift.answer.products.properties import PRICE, Property
 from specsift.answer.products.reading import QuestionReader
 from specsift.answer.products.results import label_of, row_of, sole_quantity, told
+from specsift.answer.products.scales import places
+from specsift.answer.products.twins import possible_twins
 from specsift.answer.questions.numbers import currencies_in
 from specsift.answer.questions.sentences import RefusalError, Wording, figure
 from specsift.answer.questions.tokens import Question
@@ -22,9 +23,6 @@ from specsift.catalog.query import AllOf, AnyOf, Not
 from specsift.knowledge.domain import Domain
 from specsift.normalize.conversion import unit_text
 from specsift.records import Answer, AnswerRow, Quantity, QuestionKind, Understood
-
-#: An answer lists no more products than this, though it counts them all.
-MAX_LISTED = 100
 
 # Of more products than this, only those at the end of the index are ranked.
 _MAX_RANKED = 2000
@@ -50,7 +48,9 @@ class ProductAnswerer:
                 self._read(reader, subject.named, subject.kinds)
                 asked = self._asked
                 is_base = asked.lean and len(asked.named) == 1
-                return self._of_named() if asked.named and not is_base else self._of_selected()
+                found = self._of_named() if asked.named and not is_base else self._of_selected()
+                note = self._say("passed_over", names=asked.ignored) * bool(asked.ignored)
+                return replace(found, text=found.text + note)
         except RefusalError as refusal:
             return refusal.answer(self._question.typed, self._understood)
 
@@ -78,8 +78,9 @@ class ProductAnswerer:
             kind=_kind(asked),
             products=tuple(asked.named),
             attributes=tuple(dict.fromkeys(each.name for column in columns for each in column)),
-            conditions=(*kinds, *(test.text for test in asked.tests), *orders),
+            conditions=tuple(dict.fromkeys((*kinds, *(t.text for t in asked.tests), *orders))),
             corrected=corrected,
+            ignored=tuple(asked.ignored),
         )
         self._has_subject = bool(kinds or asked.tests or "everything" in asked.roles)
         if not (self._has_subject or asked.named or asked.rank):
@@ -108,9 +109,8 @@ class ProductAnswerer:
         text = self._say("moves", parts=self._told(rows))
         if asked.tests:
             names = [row.product for row in self._rows(models.passing(numbers, asked.where))]
-            return self._said(
-                text + self._say("meets" if names else "meets_not", names=names), rows
-            )
+            text += self._say("meets" if names else "meets_not", names=names)
+            return self._said(text, rows, *self._sole(numbers))
         if len(asked.named) == 1 and asked.rank and numbers[1:]:
             return self._extreme(numbers, asked.rank)
         if "average" in asked.roles and numbers[1:]:
@@ -154,12 +154,15 @@ class ProductAnswerer:
                 subject = [row.product for row in rows]
                 raise RefusalError("not_stated", attribute=self._label(column[0]), subject=subject)
         text = self._say("matches", count=len(numbers), parts=self._told(rows)) + note
-        asked_of = [
-            row_of(self._models.record(n), asked.columns, self._domain) for n in numbers[:2]
-        ]
-        if kind != "count" and (sole := sole_quantity(asked_of)):
-            return self._said(text, rows, sole.value, sole.unit)
-        return self._said(text, rows, len(numbers) if kind == "count" else None)
+        if kind == "count":
+            return self._said(text, rows, len(numbers))
+        return self._said(text, rows, *self._sole(numbers))
+
+    def _sole(self, numbers: list[int]) -> tuple[float | None, str | None]:
+        """The figure that is asked for and its unit, if there is one product and one figure."""
+        records = map(self._models.record, numbers[:2])
+        sole = sole_quantity([row_of(each, self._asked.columns, self._domain) for each in records])
+        return (sole.value, sole.unit) if sole else (None, None)
 
     def _check_twins(self) -> None:
         """Refuse where products that seem silent probably answer under an untranslated key."""
@@ -270,7 +273,7 @@ class ProductAnswerer:
             is_least = each.name == PRICE or (each.has_ranges and self._asked.rank == (each, False))
             value = measure.least if is_least else measure.greatest
             found.setdefault(measure.unit, {})[measure.product] = value
-        for pair, place in grades(each).items() if not found else ():
+        for pair, place in places(each, self._domain).items() if not found else ():
             passing = self._models.passing(numbers, having_texts([pair]))
             found.setdefault("", {}).update(dict.fromkeys(passing, place))
         return found

@@ -1,13 +1,15 @@
 """Words whose sense depends on the rest of the question, such as "but" and "how long"."""
 
 import re
+from itertools import pairwise
 
 from specsift.answer.products.holdings import Holdings
 from specsift.answer.products.limits import NEGATIONS, beside
 from specsift.answer.products.properties import PRICE
+from specsift.answer.products.wording import unit_symbols
 from specsift.answer.questions.meanings import Role
 from specsift.answer.questions.sentences import RefusalError
-from specsift.answer.questions.tokens import Token, role_at
+from specsift.answer.questions.tokens import Token, is_han, role_at
 from specsift.catalog.measures import Measures
 from specsift.knowledge.domain import Domain
 
@@ -16,18 +18,6 @@ _GENERAL = re.compile(
     r"how (?:much|long|big|large|high|fast|small)|holds?|water|水|多[少大长高久快]"
 )
 _LASTING = ("run", "runs", "last", "lasts", "lasting", "fly", "on a charge", "per charge")
-_BEARING = (
-    "hold",
-    "holds",
-    "carry",
-    "carries",
-    "take",
-    "takes",
-    "bear",
-    "support",
-    "supports",
-    "handle",
-)
 _NETWORK = re.compile("[2-5]g")
 _COMPARING = ("less", "more", "cheaper", "dearer")
 _RANKS: dict[Role, Role] = {"less": "least", "more": "most", "cheaper": "least", "dearer": "most"}
@@ -53,12 +43,10 @@ def settle_words(
         is_sum = word.startswith("total ") and not words.isdisjoint(("all", "of all"))
         if is_sum or (word == "total" and after == "attribute"):
             token.role = "unusable"
-        elif word == "one" and after in ("attribute", "feature") and _is_had(tokens, index):
+        elif word == "one" and after in ("attribute", "feature") and _is_count(tokens, index):
             token.role, token.value, token.text = "number", 1, "1"
         elif token.role == "filler" and _is_sort(tokens, index, domain):
             token.role = "unknown"
-        elif token.value == "weight" and _is_borne(tokens[index:]):
-            token.value = "max_load"
         elif _NETWORK.fullmatch(word) and token.role == "amount" and holdings.meaning("5g"):
             if "attribute" not in (following, role_at(tokens, beside(tokens, index, -1))):
                 token.role = "unusable"  # 4G is a network as well as a size of memory
@@ -73,6 +61,8 @@ def settle_words(
             token.role = "attribute"
         elif token.role in _RANKS and before == "ordinal":  # 第二轻
             token.role = _RANKS[token.role]
+        elif word in ("几", "多少") and after == "counter":
+            token.role, token.value = "count", None
         elif word == "+" and before == "number":
             token.role = "or_more"
         elif word in ("how long", "longest", "longer") and not words.isdisjoint(_LASTING):
@@ -85,14 +75,20 @@ def settle_words(
             or (word == "range" and not holdings.meaning(word) and not words.isdisjoint("-–"))
             or (word in ("能到", "达到") and following not in _NUMBERS)
             or (word in ("cheap", "便宜") and is_priced)
-            or (word == "but" and following not in ("brand", "product"))
+            or (word == "when" and index and after == "attribute")  # noise when spinning
+            or (token.role == "unknown" and _is_measured_in(tokens, index, domain))
+            or (token.role == "unknown" and after == "attribute" and _is_purpose(word, holdings))
+            or (word == "good" and following in _NUMBERS)  # good for 100 m
+            or (word == "but" and not (following in ("brand", "product") and after != "filler"))
             or (word in ("不", "没", "没有") and following == "stop")  # 带音箱不
         ):
             token.role = "filler"
 
 
-def _is_had(tokens: list[Token], index: int) -> bool:
-    return any(token.role == "with" for token in tokens[beside(tokens, index, -1) + 1 : index])
+def _is_count(tokens: list[Token], index: int) -> bool:
+    """Whether "one" is a number, as in "with one port" and "one man tent"."""
+    is_had = any(token.role == "with" for token in tokens[beside(tokens, index, -1) + 1 : index])
+    return is_had or role_at(tokens, index + 2) == "category"
 
 
 def _is_sort(tokens: list[Token], index: int, domain: Domain) -> bool:
@@ -105,19 +101,25 @@ def _is_sort(tokens: list[Token], index: int, domain: Domain) -> bool:
     return (rest[:1] == ["category"] or is_joined) and not is_ranked
 
 
+def _is_measured_in(tokens: list[Token], index: int, domain: Domain) -> bool:
+    """Whether a unit says what an adjective asks for: "how strong is it in Nm"."""
+    is_asked = index and tokens[index - 1].text.lower() == "how"
+    return bool(is_asked) and any(
+        one.text.lower() == "in" and unit_symbols(other.text, domain)
+        for one, other in pairwise(tokens)
+    )
+
+
+def _is_purpose(word: str, holdings: Holdings) -> bool:
+    """Whether a word only says what all such products do, as 烧水 does of a 烧水壶."""
+    return is_han(word) and any(noun[:-1] == word for noun in holdings.nouns)
+
+
 def _asks_how(tokens: list[Token], index: int) -> bool:
     """Whether 宽多少 asks how wide one product is, and not how much wider than another."""
     is_alone = sum(token.role == "product" for token in tokens) == 1
     is_asked = any(token.text in ("多少", "几") for token in tokens[index + 1 : index + 2])
     return is_alone and is_asked and not any(token.role == "than" for token in tokens)
-
-
-def _is_borne(tokens: list[Token]) -> bool:
-    """Whether words end as "weight can it hold" does. The verb has then done its work."""
-    last = next(token for token in reversed(tokens) if token.role != "stop")
-    if is_borne := last.text.lower() in _BEARING:
-        last.role = "filler"
-    return is_borne
 
 
 def drop_general_words(tokens: list[Token]) -> None:

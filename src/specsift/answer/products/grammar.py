@@ -9,7 +9,10 @@ from specsift.answer.products.holdings import Holdings, Meant, decided
 from specsift.answer.products.limits import NEGATIONS, Limits, beside
 from specsift.answer.products.orders import SortOrder, read_orders
 from specsift.answer.products.properties import FIELDS, PRICE, Property, synonyms
+from specsift.answer.products.remarks import pass_over_remarks
 from specsift.answer.products.subject import is_model_code
+from specsift.answer.products.verbs import idle_predicate, settle_verb
+from specsift.answer.products.wording import unit_symbols
 from specsift.answer.questions.numbers import FEW
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, is_han, key_of, role_at
@@ -19,6 +22,9 @@ from specsift.catalog.measures import Measures, Models
 from specsift.catalog.query import AllOf, Among, AnyOf, Condition, Fact, Mentions, Not
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.product_types import product_types
+
+#: An answer lists no more products than this, though it counts them all.
+MAX_LISTED = 100
 
 _OR = ("or", "或", "或者", "还是")
 _UNUSABLE = (
@@ -62,6 +68,7 @@ class ProductQuery:
 
     `named` holds each name with its models, and `columns` what is asked of them: for each word, the
     properties that it may mean. `rank` is the order of "lightest", and `lean` that of "lighter".
+    `ignored` are the words of remarks.
     """
 
     def __init__(
@@ -79,6 +86,8 @@ class ProductQuery:
         self.columns: list[tuple[Property, ...]] = []
         self.unit: str | None = None
         self.top, self.skip = 1, 0
+        self.ignored = pass_over_remarks(tokens, holdings, domain)
+        settle_verb(tokens, holdings, domain)
         settle_words(tokens, holdings, measures, domain)
         self._tests = [
             Test(limit.at, limit.text, limit.condition, limit.known, (limit.property,))
@@ -90,9 +99,14 @@ class ProductQuery:
             for index in range(len(tokens)):
                 step(index)
         self.tests = self._joined()
+        is_loose = any(token.text.lower() in ("high", "low") for token in tokens) and not named
+        if is_loose and self.lean and any(self.lean.property in t.properties for t in self.tests):
+            self.lean = None  # "high impedance, over 100 ohm"
         if not (self.columns or self.rank or self.lean or (self.named and self.tests)):
             self._ask_by_default()
         self.roles = {token.role for token in tokens}
+        if self.ignored and not (self.named or self.rank or self.tests or "average" in self.roles):
+            raise RefusalError("unusable", words=self.ignored[0])  # it was all that narrowed
 
     @property
     def where(self) -> Condition:
@@ -118,6 +132,8 @@ class ProductQuery:
                 if not (meant := self._holdings.meaning(token.text, False)):
                     raise RefusalError("no_attribute", words=token.text)
                 self.columns.append(meant.best)
+        if self.named and not self.columns and (words := idle_predicate(self._tokens)):
+            raise RefusalError("no_attribute", words=words)
 
     def _exception(self, index: int) -> None:
         token = self._tokens[index]
@@ -135,7 +151,9 @@ class ProductQuery:
         is_asked = role_at(tokens, index - 1) == "count" or (
             index and tokens[index - 1].text.lower() in ("in", "多少", "几", "是多少")
         )
-        is_open = token.role in ("unknown", "currency") or (is_asked and token.role == "attribute")
+        is_open = token.role in ("unknown", "currency") or (
+            is_asked and token.role in ("attribute", "feature")
+        )
         if is_open and (is_asked or token.role == "unknown") and self._unit(index):
             token.role = "filler"
         elif token.role in ("brand", "unknown", "feature", "category", "attribute"):
@@ -147,15 +165,11 @@ class ProductQuery:
     def _unit(self, index: int) -> bool:
         """Read the unit in which the answer is wanted. It may be all that says what is asked."""
         units, text = self._domain.units, self._tokens[index].text
-        spoken = self._domain.words.table("questions", "units").values()
-        symbols = [
-            units.symbol(text) or units.symbol(text.removesuffix("s")),
-            *(units.symbol(n[0]) for n in spoken if text.lower() in n[1:]),
-        ]
-        for symbol in filter(None, symbols):
+        for symbol in unit_symbols(text, self._domain):
             base = units.base(symbol) if units.dimension(symbol) else symbol
             if fitting := [each for each in self._holdings.properties if base in each.numbers]:
-                is_money = any(t.value == PRICE and len(t.text) > 2 for t in self._tokens)
+                said = (t for t in self._tokens if t.role != "filler")
+                is_money = any(t.value == PRICE and len(t.text) > 2 for t in said)
                 if self._tokens[index].role == "currency" and is_money:
                     return False
                 self.unit = symbol
@@ -301,6 +315,8 @@ class ProductQuery:
             token.role = "everything"  # 推荐一款
         elif self.rank and token.role == "number" and token.number >= 1:
             self.top = int(token.number)
+        elif self.rank and token.text.lower() == "first" and role_at(tokens, index + 1) == "stop":
+            self.top = MAX_LISTED  # "cheapest first"
         elif self.rank and token.role == "ordinal":
             self.skip = int(token.number) - 1
         elif token.role in (*_UNUSABLE, *NEGATIONS) or (
@@ -342,9 +358,9 @@ class ProductQuery:
         for test in sorted(self._tests, key=lambda test: test.at):
             last = tests[-1] if tests else test
             between = (t for t in self._tokens[last.at : test.at] if t.role != "or_more")
-            words = [(t.role, t.text.lower().split()[0]) for t in between]
+            words = [(t.role, t.text.lower().partition(" ")[0]) for t in between]
             is_or = any(word in _OR and role in ("and", "limit") for role, word in words[-2:])
-            is_listed = any(role in ("and", "slash") for role, _ in words)
+            is_listed = any(role in ("and", "slash", "compare") for role, _ in words)
             is_choice = (is_or and not self._is_closing(last, test)) or (
                 is_listed and last.subject == test.subject != ""
             )

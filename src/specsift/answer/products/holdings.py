@@ -3,9 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
-from specsift.answer.products.properties import PRICE, Property, Stems, properties_of, synonyms
+from specsift.answer.products.properties import (
+    PRICE,
+    Property,
+    Stems,
+    colours,
+    properties_of,
+    synonyms,
+)
+from specsift.answer.products.twins import joined
 from specsift.answer.questions.tokens import is_han, key_of
 from specsift.catalog.facts import BOOLEAN, COUNT, SIDES, TEXT, spaced, text_key
 from specsift.catalog.measures import Models
@@ -29,6 +38,8 @@ _LISTED, _AKIN = 2.0, 1.1
 _VALUE_CHARS = 60
 # More alternatives than this in one condition slow it down and add little.
 _MAX_VALUES = 50
+# The table of facts has such a value as numbers, and not as its text.
+_SIDES = re.compile(r"\d ?[x×*] ?\d")
 _CODE = re.compile(r"[a-z]{1,4}[.-]?\d[a-z\d.]*")
 
 
@@ -58,7 +69,14 @@ def stated(properties: Iterable[Property]) -> Condition:
 
 def having_texts(pairs: Iterable[tuple[str, str]]) -> Condition:
     """The condition that a product has one of some attributes' values."""
-    return AnyOf(tuple(Fact(name, "=", TEXT, text_key(name, text)) for name, text in pairs))
+    return AnyOf(
+        tuple(
+            Fact(name, "contains", value=spaced(text))
+            if _SIDES.search(text)
+            else Fact(name, "=", TEXT, text_key(name, text))
+            for name, text in pairs
+        )
+    )
 
 
 def decided(properties: Sequence[Property]) -> Condition:
@@ -80,13 +98,16 @@ class Holdings:
         types = product_types(domain)
         kinds = {product.product_type or "" for product in products.values()} - {""}
         self._categories = [*filter(None, map(types.category, sorted(kinds))), ANY]
-        nouns = (
-            [noun for kind in kinds for noun in types.plain_nouns(kind)] if len(kinds) == 1 else []
-        )
+        short = domain.words.table("questions", "short")
+        sole = kinds if len(kinds) == 1 else ()
+        #: What these products are called, if they are of one type.
+        self.nouns = [
+            noun for kind in sole for noun in (*types.plain_nouns(kind), *short.get(kind, ()))
+        ]
         languages = sorted({(p.language or "en")[:2] for p in products.values()} | {language})
         english = (s.key for p in products.values() if p.language == "en" for s in p.specs)
-        self.stems = Stems(domain, languages, nouns, english)
-        self.properties = properties_of(products, self.stems, domain)
+        self.stems = Stems(domain, languages, self.nouns, english)
+        self.properties = joined(properties_of(products, self.stems, domain), self.stems, domain)
         self.brands = {product.brand for product in products.values() if product.brand}
         self._by_attribute = {a.lstrip(":"): p for p in self.properties for a in p.attributes}
         self._keys = [
@@ -95,7 +116,7 @@ class Holdings:
             for name, keys in each.keys.items()
             for key in (*sorted(keys), name)
         ]
-        self.meaning = cache(self._meaning)
+        self.meaning = cache(self._with_opposite)
 
     def of_attribute(self, name: str) -> Property | None:
         """The property of an attribute. In a large catalogue, it may be one outside the sample."""
@@ -124,7 +145,19 @@ class Holdings:
             ):
                 yield from (text, *folded_words(text)) if len(text) <= _VALUE_CHARS else ()
 
-    def _meaning(self, text: str, may_be_value: bool = True) -> Meant | None:
+    def _with_opposite(self, text: str, may_be_value: bool = True) -> Meant | None:
+        """What some words mean here. A product that says no to "wireless" is "wired"."""
+        own = self._meaning(text, may_be_value)
+        names = {*map(key_of, synonyms(self._domain).get(key_of(text), (text,)))}
+        for word, others in self._domain.words.table("questions", "opposites").items():
+            for other in others if may_be_value and word in names else ():
+                if (meant := self._meaning(other, True)) and meant.best[0].is_feature:
+                    lacking = AllOf((decided(meant.best), Not(meant.test)))
+                    best = tuple(dict.fromkeys((*meant.best, *(own.best if own else ()))))
+                    return Meant(best, best, AnyOf((lacking, own.test)) if own else lacking, True)
+        return own
+
+    def _meaning(self, text: str, may_be_value: bool) -> Meant | None:
         """What some words mean here, by themselves or by a synonym."""
         texts = synonyms(self._domain).get(key_of(text), (text,))
         scores: dict[Property, float] = {}
@@ -230,7 +263,9 @@ class Holdings:
                     continue
             if share >= _LEAST_SHARE and not is_other:
                 missing = len(asked.literal - own.all)
-                yield each, round(share, 2) - 0.1 * missing, (name, key)
+                # "Mains powered" is not all that has a power.
+                if not (missing and key_of(text) in synonyms(self._domain)):
+                    yield each, round(share, 2) - 0.1 * missing, (name, key)
 
     def _share(self, terms: Terms, asked: Readings) -> float:
         telling = self.stems.telling(terms)
@@ -240,7 +275,8 @@ class Holdings:
         """Each property, attribute and piece of a value that says what a phrase does."""
         plain, asked = spaced(text), self.stems.of(text).literal
         wanted, denying = asked - self.stems.weak, self.stems.lists.denying
-        if " " in text and key_of(text) in synonyms(self._domain):
+        sort = (sorts := synonyms(self._domain)).get(key_of(text))
+        if " " in text and sort:
             wanted = NO_TERMS  # "mains powered" is not all that is powered
         for each, name, value, words in self._values if plain else ():
             is_denied = denying.intersection(folded_words(value)) or (name, value) in each.denials
@@ -248,9 +284,11 @@ class Holdings:
                 continue
             if f" {plain} " in f" {words} ":
                 yield each, name, plain
+            elif sort and sorts.get(key_of(value), sort) != sort:
+                continue  # mesh is not fabric, though 网布 has the word
             elif wanted and len(value) <= _VALUE_CHARS and _digits(text) <= _digits(value):
                 own = self.stems.of(value).literal
-                keys = (self.stems.of(key).all for key in (name, *each.keys[name]))
+                keys = (self.stems.of(key).all for key in chain(each.keys, *each.keys.values()))
                 if (wanted & own or _digits(text)) and wanted <= own.union(*keys):
                     yield each, name, words
 
@@ -289,13 +327,6 @@ class Holdings:
     def price(self) -> Property | None:
         """The products' prices."""
         return self._by_attribute.get(PRICE)
-
-
-@cache
-def colours(domain: Domain) -> frozenset[str]:
-    """The words for colours."""
-    table = domain.words.table("questions", "colours")
-    return frozenset(key_of(name) for names in table.values() for name in names)
 
 
 def _containing(hits: list[tuple[Property, str, str]]) -> list[Condition]:

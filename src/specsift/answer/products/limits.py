@@ -3,20 +3,21 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from specsift.answer.products.amounts import PLAUSIBLE, distance, fitting, likeliest
 from specsift.answer.products.holdings import Holdings, having_texts
 from specsift.answer.products.needs import PLACES, implied_sign
 from specsift.answer.products.properties import PRICE, Property
+from specsift.answer.products.scales import grade_of, grades, place_of, places
 from specsift.answer.products.wording import GRADE
 from specsift.answer.questions.meanings import Amount
 from specsift.answer.questions.numbers import TESTS
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, key_of, role_at
-from specsift.catalog.facts import COUNT, TEXT, measured
-from specsift.catalog.implied import METRES_A_BAR
+from specsift.catalog.facts import COUNT, TEXT
 from specsift.catalog.measures import Models
-from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Not
+from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Not, Operator
 from specsift.catalog.where import Clause, MistakeError
 from specsift.knowledge.domain import Domain
 
@@ -31,12 +32,9 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _IDLE = ("filler", "of", "own", "with", "than", "counter")
 _NUMBERS = ("number", "amount")
 _NAMING = ("attribute", "feature", "less", "more")
-_GRADE = re.compile(r"(?<![^\W\d])([A-G])(\+*)(?![a-zA-Z\d])")
 _ROUGHLY = re.compile("about|around|roughly|approx.*|大约|大概|约|左右|上下")
 # "About 2 kg" is within this share of it.
 _ABOUT = 0.1
-# An amount is of a property if it lies within this factor of that property's numbers.
-_PLAUSIBLE = 1.5
 # Ranges of these have a lower end that matters. Of others, such as 0-1300 rpm, the top does.
 _TWO_ENDED = ("temperature", "frequency", "voltage")
 
@@ -59,19 +57,6 @@ def beside(tokens: Sequence[Token], index: int, step: int) -> int:
     return index
 
 
-def grade_of(text: str) -> int | None:
-    """A letter's place in a scale such as A++ to G, on which more is better."""
-    found = _GRADE.search(text)
-    return ord("G") - ord(found[1]) + len(found[2]) if found else None
-
-
-def grades(each: Property) -> dict[tuple[str, str], int]:
-    """The place of each attribute and value, if the property's values are letters of a scale."""
-    texts = [(name, text) for name, own in each.texts.items() if name[0] != ":" for text in own]
-    found = {pair: grade for pair in texts if (grade := grade_of(pair[1][:12])) is not None}
-    return found if 2 * len(found) > len(texts) else {}
-
-
 class Limits:
     """Reads each limit as a filter's condition, and gives its tokens the role "limit"."""
 
@@ -89,9 +74,31 @@ class Limits:
             is_linked = token.role in _AFTER and token.text.lower().startswith(("or ", "and "))
             if is_linked and role_at(tokens, beside(tokens, index, 1)) in _NUMBERS:
                 token.role = "under" if token.role == "or_less" else "over"  # "or over 2 kg"
+            if token.role == "number" and _is_first_choice(tokens[index + 1 : index + 3]):
+                units = (amount.unit for amount in tokens[index + 2].amounts)
+                token.value = [Amount(f"{token.number:g} {unit}", unit) for unit in units]
+                token.role = "amount"
             if token.role in _NUMBERS and (limit := self._between(index) or self._compared(index)):
                 self._last = limit.property
                 yield limit
+            elif token.role == "feature" and (limit := self._scaled(index)):
+                yield limit
+
+    def _scaled(self, index: int) -> Limit | None:
+        """A limit that is a value of a scale: "IP67 or better", "at least 1440p"."""
+        tokens, token = self._tokens, self._tokens[index]
+        sides = (beside(tokens, index, -1), _BEFORE), (beside(tokens, index, 1), _AFTER)
+        place, meant = place_of(token.term, self._domain), self._holdings.meaning(token.term)
+        for at, signs in sides:
+            if (sign := signs.get(role_at(tokens, at))) and meant and place is not None:
+                scale = places(each := meant.best[0], self._domain)
+                if not scale or tokens[at].value:
+                    continue
+                met = [pair for pair, own in scale.items() if TESTS[sign](own, place)]
+                token.role, tokens[at].role = "word", "limit"
+                text = f"{each.name} {sign} {token.text}"
+                return Limit(index, each, text, having_texts(met), having_texts(scale))
+        return None
 
     def _between(self, lower: int) -> Limit | None:
         tokens = self._tokens
@@ -114,8 +121,8 @@ class Limits:
             for end in ends
         )
         if amount.unit == GRADE:
-            places = sorted(grade_of(end) or 0 for end in (low, high))
-            met = [pair for pair, at in grades(each).items() if places[0] <= at <= places[1]]
+            worst, best = sorted(grade_of(end) or 0 for end in (low, high))
+            met = [pair for pair, at in grades(each).items() if worst <= at <= best]
             return self._graded(lower, each, f"between {low} and {high}", met)
         return self._limit(lower, each, Clause(each.name, "between", low, high))
 
@@ -134,6 +141,8 @@ class Limits:
             first = index if tokens[before].value else before  # "lighter" is also the attribute
         elif before >= 0 and tokens[before].text.lower() in _BOUNDS:
             first, sign = before, _BOUNDS[tokens[before].text.lower()]
+        elif token.role == "amount" and re.search(r"\d\+", token.text):  # "20+ years"
+            sign = ">="
         elif role_at(tokens, after) in _AFTER:
             last, sign = after, _AFTER[tokens[after].role]
         elif token.role == "number" and not self._is_figure(index, before, after):
@@ -192,7 +201,7 @@ class Limits:
         self, amounts: Sequence[Amount], first: int, last: int
     ) -> tuple[Property, Amount]:
         """The property beside an amount that is measured so, or else the one that it suits."""
-        tokens = self._tokens
+        tokens, domain = self._tokens, self._domain
         typed = " ".join(token.text for token in tokens[first : last + 1])
         before, after = beside(tokens, first, -1), beside(tokens, last, 1)
         is_parted = any(t.role == "with" and t.text.isascii() for t in tokens[before + 1 : first])
@@ -208,11 +217,11 @@ class Limits:
             meant = self._holdings.meaning(tokens[at].term)
             if meant and meant.is_value and amounts[0].unit:
                 continue  # "18 V cordless"
-            pairs = self._fitting(meant.properties if meant else (), amounts)
+            pairs = fitting(meant.properties if meant else (), amounts, domain)
             if pairs:
                 tokens[at].role = "limit"
                 tied = [pair for pair in pairs if meant and pair[0] in meant.best]
-                inside = [pair for pair in pairs if not self._distance(*pair)]
+                inside = [pair for pair in pairs if not distance(*pair, domain)]
                 if (
                     inside
                     and inside[0] not in tied
@@ -220,85 +229,21 @@ class Limits:
                     and is_vague(tokens[at].term, self._domain)
                 ):
                     return inside[0]  # 12 GB of "memory" are no phone's storage
-                return self._likeliest(tied, typed) if tied else pairs[0]
+                return likeliest(tied, typed, self._holdings, domain) if tied else pairs[0]
             is_bare = first == last and not amounts[0].unit  # "Bluetooth 9" is no price
             is_place = tokens[at].text.lower() in PLACES
             if is_bare or not (meant or is_place or tokens[at].role == "feature"):
                 raise RefusalError("no_attribute", words=tokens[at].text)
         if self._last and role_at(tokens, before) in ("and", "limit", "except"):
-            is_same = self._fitting([self._last], amounts)  # "over 1 kg and under 2 kg"
-            if is_same and self._distance(*is_same[0]) <= math.log(_PLAUSIBLE):
+            is_same = fitting([self._last], amounts, domain)  # "over 1 kg and under 2 kg"
+            if is_same and distance(*is_same[0], domain) <= PLAUSIBLE:
                 return is_same[0]
         if not amounts[0].unit and role_at(tokens, last + 1) == "unknown":
             raise RefusalError("no_figure", words=f"{typed} {tokens[last + 1].text}")  # a unit
         held = self._holdings.properties if amounts[0].unit else [self._holdings.price]
-        return self._likeliest(self._fitting([*filter(None, held)], amounts), typed)
-
-    def _fitting(
-        self, properties: Sequence[Property], amounts: Sequence[Amount]
-    ) -> list[tuple[Property, Amount]]:
-        """Each property with each reading of an amount that it can have."""
-        pairs = []
-        for each in properties:
-            for amount in amounts:
-                if amount.unit == GRADE:
-                    pairs += [(each, amount)] * bool(grades(each))
-                elif PRICE in (each.name, amount.unit):
-                    pairs += [(each, amount)] * (each.name == PRICE == (amount.unit or PRICE))
-                elif each.name == "water_resistance" and amount.unit in ("atm", "bar"):
-                    depth = float(amount.text.split()[0]) * METRES_A_BAR
-                    pairs += [(each, Amount(f"{depth:g} m", "m"))] * ("m" in each.numbers)
-                elif amount.unit:
-                    unit = measured(1, amount.unit, self._domain.units)[0]
-                    pairs += [(each, amount)] * (unit in each.numbers)
-                    number, _, word = amount.text.partition(" ")
-                    texts = (text for own in each.texts.values() for text in own)
-                    if COUNT in each.numbers and any(text.endswith(f" {word}") for text in texts):
-                        pairs.append((each, Amount(number, COUNT)))  # pages' "ppm" are counted
-                elif each.numbers:  # "head above 50" is in the unit that shops print
-                    unit = next((unit for unit, _ in each.printed.most_common(1)), COUNT)
-                    bare = amount if unit == COUNT else Amount(f"{amount.text} {unit}", unit)
-                    pairs.append((each, bare))
-        return pairs
-
-    def _likeliest(
-        self, pairs: list[tuple[Property, Amount]], typed: str
-    ) -> tuple[Property, Amount]:
-        """The property whose numbers are of this size: a "9 kg washer" does not weigh 9 kg."""
-        stems = self._holdings.stems
-        pairs = [p for p in pairs if not stems.of(p[0].name).literal & stems.other_thing] or pairs
-        distances = {pair: self._distance(*pair) for pair in pairs}
-        nearest = min(distances.values(), default=0)
-        near = [pair for pair in pairs if distances[pair] <= nearest + math.log(_PLAUSIBLE)]
-        names = list(dict.fromkeys(each.name for each, _ in near))
-        if len(names) == 1:
-            return min(near, key=distances.__getitem__)
-        table = self._domain.words.table("questions", "measured")
-        for each, amount in near:
-            dimension = self._domain.units.dimension(amount.unit) or ""
-            usual = [n for n in table.get(amount.unit) or table.get(dimension, ()) if n in names]
-            if usual[:1] == [each.name]:
-                return each, amount
-        inside = [pair for pair in near if not distances[pair]]
-        if len(inside) == 1:
-            return inside[0]
-        if len(foremost := self._holdings.foremost(each for each, _ in near)) == 1:
-            return next(pair for pair in near if pair[0] is foremost[0])
-        raise RefusalError("which_attribute" if names else "no_figure", words=typed, nearest=names)
-
-    def _distance(self, each: Property, amount: Amount) -> float:
-        """By what factor an amount lies outside a property's numbers, as a logarithm."""
-        found = re.search(r"\d[\d.]*", amount.text.replace(",", ""))
-        if not found:
-            return 0
-        if each.name == PRICE:
-            number, numbers = float(found[0]), [n for own in each.numbers.values() for n in own]
-        else:
-            unit, number = measured(float(found[0]), amount.unit, self._domain.units)
-            numbers = each.numbers.get(unit, [])
-        if number <= 0 or not numbers or min(numbers) <= 0:
-            return 0
-        return max(0, math.log(min(numbers) / number), math.log(number / max(numbers)))
+        return likeliest(
+            fitting([*filter(None, held)], amounts, domain), typed, self._holdings, domain
+        )
 
     def _graded(self, at: int, each: Property, text: str, met: list[tuple[str, str]]) -> Limit:
         return Limit(
@@ -327,6 +272,8 @@ class Limits:
 
     def _test(self, each: Property, clause: Clause) -> Condition:
         """As in a filter, but of several numbers the greatest counts, as it does in a ranking."""
+        if each.numbers.keys() == {COUNT} and (test := _counted(clause)):
+            return test
         test = self._models.condition(clause)
         dimensions = set(map(self._domain.units.dimension, each.numbers))
         if clause.operator == "=" and clause.value.endswith(" in"):
@@ -366,6 +313,21 @@ def lower_is_better(each: Property, domain: Domain) -> bool:
     """Whether less of a property is better, as of noise."""
     words = domain.words.terms("questions", "terms", "lower_is_better")
     return not words.isdisjoint(each.name.split("_"))
+
+
+def _is_first_choice(following: Sequence[Token]) -> bool:
+    """Whether a bare number has the unit of the next, as in "6 or 8 GB"."""
+    is_choice = role_at(following, 1) == "amount" and following[0].text.lower() in ("or", "或")
+    return is_choice and following[1].amounts[0].unit not in (PRICE, GRADE)
+
+
+def _counted(clause: Clause) -> Condition | None:
+    """A filter wants litres for a capacity, but that of these products is a number of persons."""
+    if not (clause.value + clause.upper).isdecimal() or clause.operator == "!=":
+        return None
+    ends = sorted(map(float, (clause.value, clause.upper or clause.value)))
+    operator = cast(Operator, clause.operator) if clause.operator in TESTS else "overlaps"
+    return Fact(clause.attribute, operator, COUNT, *ends[: 1 + (operator == "overlaps")])
 
 
 def _facts(condition: Condition) -> Iterator[Fact]:

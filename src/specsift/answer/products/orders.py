@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from specsift.answer.products.holdings import Holdings
-from specsift.answer.products.limits import beside, grades, lower_is_better
+from specsift.answer.products.limits import beside, lower_is_better
 from specsift.answer.products.properties import PRICE, Property
+from specsift.answer.products.scales import places
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Token, is_han, role_at
 from specsift.catalog.facts import COUNT
@@ -37,6 +38,8 @@ def read_orders(
             order = _order(tokens, index, holdings, domain)
             if order and found.setdefault(is_extreme, order) != order:
                 raise RefusalError("too_much")
+    if found.get(True) == found.get(False):
+        found.pop(False, None)  # "I want a lighter one, so which is lightest?"
     is_choice = any(token.role == "which" for token in tokens)
     if False in found and True not in found and is_choice and not named:
         return found[False], None  # 哪个手机电池大
@@ -62,14 +65,11 @@ def _order(tokens: list[Token], index: int, holdings: Holdings, domain: Domain) 
     token = tokens[index]
     word, role = token.text.lower(), token.role
     sides = (-1, 1) if is_han(word) else (1, -1)
-    near = [
-        at
-        for at in (beside(tokens, index, side) for side in sides)
-        if role_at(tokens, at) in _NAMING and tokens[at].value
-    ]
+    far = [at for at, other in enumerate(tokens) if _may_order(other, holdings)]
+    near = [at for at in (beside(tokens, index, side) for side in sides) if at in far]
     table = domain.words.table("questions", "orders")
     implied = next((name for name, words in table.items() if word in words), "")
-    far = [at for at, t in enumerate(tokens) if t.role in _NAMING and t.value]
+    near = [at for at in far if at and tokens[at - 1].text.lower() == "by"] or near
     text, typed = token.term if token.value else "", token.text
     if near and (whole := _of_part(holdings, tokens[near[0]].term, text)):
         text, tokens[near[0]].role = whole, "filler"
@@ -107,6 +107,14 @@ def _order(tokens: list[Token], index: int, holdings: Holdings, domain: Domain) 
     return SortOrder(each, high)
 
 
+def _may_order(token: Token, holdings: Holdings) -> bool:
+    """A feature does not: the "biggest curved monitor" is not the most curved."""
+    if token.role not in _NAMING or not token.value:
+        return False
+    meant = holdings.meaning(token.term, False)
+    return not (meant and all(each.is_feature for each in meant.properties))
+
+
 def _of_part(holdings: Holdings, part: str, side: str) -> str | None:
     """The words "seat width" for "widest seat", if products state that."""
     return f"{part} {side}" if side and holdings.meaning(f"{part} {side}", False) else None
@@ -124,7 +132,7 @@ def _ordered(
     best: list[Property], all_: list[Property], implied: str, holdings: Holdings, domain: Domain
 ) -> Property | None:
     """The one property that can be ranked. The "longest" battery lasts, and the "largest" holds."""
-    best, all_ = ([p for p in own if p.numbers or grades(p)] for own in (best, all_))
+    best, all_ = ([p for p in own if p.numbers or places(p, domain)] for own in (best, all_))
     if all_[1:] and implied in ("length", "dimensions") and len(best) < len(all_) + 1:
         suited = [each for each in all_ if _is_time(each, domain) == (implied == "length")]
         if best and best[0] not in suited and suited:

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from specsift.answer.products.holdings import Holdings
 from specsift.answer.products.subject import Subject, code_spans, subject_of
 from specsift.answer.products.wording import amount_spans, held_spans, lexicon_of
@@ -18,6 +21,8 @@ from specsift.knowledge.domain import Domain
 
 # The verb of "watches that last 2 weeks".
 _LASTS = re.compile(r"(?<!the )(?<!in )(?<!from )last (?!week|month|year|night)")
+# Two words of so few letters come near some noun by chance.
+_SHORT_NOUN = 7
 
 
 class QuestionReader:
@@ -115,6 +120,7 @@ class QuestionReader:
             and token.text.isalpha()
             and not self._measures.is_mentioned(token.text)
         ]
+        yield from self._phrases(tokens, slips, lexicon)
         han = lexicon if any(not token.text.isascii() for token in slips) else {}
         for span in corrections(self._question, slips, han, lexicon):
             typed = self._question.text[span.start : span.end]
@@ -122,3 +128,13 @@ class QuestionReader:
                 span.sense.meant
             ):
                 yield span
+
+    def _phrases(self, tokens: list[Token], slips: list[Token], lexicon: Lexicon) -> Iterator[Span]:
+        """The nouns of two words of which one is mistyped: "coffee mashine"."""
+        nouns = [key for key, senses in lexicon.items() if slips and senses[0].role == "category"]
+        for one, other in pairwise(tokens):
+            key = key_of(one.text + other.text)
+            if not ((one in slips or other in slips) and key.isascii() and key[_SHORT_NOUN:]):
+                continue
+            if found := process.extractOne(key, nouns, scorer=OSA.distance, score_cutoff=1):
+                yield Span(one.start, other.end, lexicon[found[0]][0]._replace(meant=found[0]))

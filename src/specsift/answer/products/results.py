@@ -36,7 +36,9 @@ def row_of(model: Product, columns: Sequence[Sequence[Property]], domain: Domain
 def sole_quantity(rows: Sequence[AnswerRow]) -> Quantity | None:
     """The amount that one product states of one property. Of a range, that is its top."""
     specs = [spec for row in rows for spec in row.specs]
-    if rows[1:] or len({spec.attribute for spec in specs}) != 1:
+    is_one = len({spec.attribute for spec in specs}) == 1
+    # The weight "with stand" is also the first of the weights under its key.
+    if rows[1:] or not (is_one or len({next(iter(values_of(s)), None) for s in specs}) == 1):
         return None
     if len({spec.key for spec in specs}) > 1 and len({spec.parsed for spec in specs}) > 1:
         return None  # a rated and a peak power

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from specsift.answer.products.properties import synonyms
+from specsift.answer.questions.meanings import Role
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Question, Sense, Span, Token, is_han, role_at
 from specsift.catalog.clauses import called, in_category, of_kind, of_types
@@ -17,6 +19,7 @@ from specsift.knowledge.product_types import ACCESSORY, BOOK, product_types
 # A name is sought in no more tokens than this.
 _LONGEST_NAME = 8
 _CODE = re.compile(r"(?<![a-z\d])(?!non?-)[a-z]+-?\d[a-z\d]*(?:-[a-z\d]+)*")
+_SERIES = re.compile(r"(?<![a-z\d])[a-z]{1,3}-[a-z]{1,2}(?= ?(?:series|range|系列))")
 # Codes that are standards, and no models.
 _STANDARD = re.compile(r"(?:ip[x\d]\d|(?:lp|g)?ddr\dx?|usb-?\d|hdmi-?\d|wi-?fi-?\d.?|hdr\d+)")
 _NO_ENDS = ("stop", "and", "of", "with", "dash", "than", "own")
@@ -37,9 +40,8 @@ class Subject(NamedTuple):
 
 def code_spans(question: Question) -> Iterator[Span]:
     """A model code such as X100S is one word, and holds no number or unit."""
-    return (
-        Span(*code.span(), Sense("unknown", cost=0.5)) for code in _CODE.finditer(question.text)
-    )
+    codes = (*_CODE.finditer(question.text), *_SERIES.finditer(question.text))
+    return (Span(*code.span(), Sense("unknown", cost=0.5)) for code in codes)
 
 
 def is_model_code(text: str) -> bool:
@@ -54,7 +56,11 @@ def subject_of(
     named = dict(_names(question, tokens, measures))
     numbers = [number for found in named.values() for number in found]
     nouns = _subject_nouns(tokens, bool(named))
-    kinds = {token: _of_noun(token.term, measures, domain) for token in nouns}
+    # Shops state a sort such as "earbuds" as a value, so it is sought among its whole type.
+    types = product_types(domain)
+    sorts = {t: t.term for t in nouns if t.term in types.narrower and t.term in synonyms(domain)}
+    wide = {token: types.plain_nouns(types.by_noun[noun])[0] for token, noun in sorts.items()}
+    kinds = {token: _of_noun(wide.get(token, token.term), measures, domain) for token in nouns}
     if not (named or kinds):
         kinds = dict(islice(_shelved(tokens, measures, domain), 1))
     if named:
@@ -66,9 +72,10 @@ def subject_of(
     scope = (
         [AnyOf(tuple(filter(None, kinds.values())))] if kinds else [of_types(peers)][: bool(peers)]
     )
+    roles: dict[Token, Role] = {t: "feature" if t in sorts else "category" for t in kinds}
+    roles |= dict.fromkeys(named, "product")
     spans = [
-        Span(token.start, token.end, Sense("product" if token in named else "category", None, -9))
-        for token in (*named, *kinds)
+        Span(token.start, token.end, Sense(roles[token], sorts.get(token), -9)) for token in roles
     ]
     return Subject(
         {token.text: found for token, found in named.items()},

@@ -41,7 +41,10 @@ _ADJECTIVES: dict[str, Role] = {
 }
 _OF_PRICE: dict[Role, Role] = {"price": "attribute", "cheapest": "least", "dearest": "most"}
 _SIGNS: dict[str, Role] = {"<=": "at_most", ">=": "at_least", "w/": "with", "#": "count"}
-_NO_UNIT = re.compile(r"in (?:stock|the|1)\b|-in-|(?:an?|to|or|and|at|of)\b")
+_NO_UNIT = re.compile(r"in (?:stock|the|1)\b|-in-|(?:an?|to|go|or|and|at|of)\b")
+# The end of 一米五, 两斤半 and "a litre and a half".
+_TENTHS = re.compile("半| and a half|([一二三四五六七八九])(?=$|[以的之左高宽长,?到])")
+_IN = re.compile(r" in ([a-z]{2,})\W*$")
 _PER = re.compile(r" (?:an?|per) (?=day|hour|minute|second)")
 # The "a" of "under a litre".
 _ONE = r"(?:(?<=under )|(?<=over )|(?<=than )|(?<=least ))an?(?= [a-z]{4})"
@@ -52,7 +55,9 @@ _CODED = 0.4
 # Words with these roles may turn out to name a property. No phrase begins or ends in others.
 _OPEN = ("unknown", "filler", "attribute", "category", "feature", "unusable", "own")
 # The unit in which an answer is wanted, where that has several words.
-_IN_UNIT = re.compile(r"\b(?:in|many) ([a-z]+(?: per |/)[a-z]+|(?:square|cubic) [a-z]+)\b")
+_IN_UNIT = re.compile(
+    r"\b(?:in|many) ([a-z]+(?: per |/)[a-z]+|(?:square|cubic|newton|[a-z]*watt) [a-z]+)\b"
+)
 _GRADED = re.compile(r"class|grade|rat(?:ed|ing)|energy|label|能效|级")
 _LETTER = re.compile(r"(?<![a-z\d'’])(?<!usb.)(?<!type.)(?<!\d )[a-g]\+{0,3}(?![a-z\d])")
 _BEFORE_A = re.compile(r"(?:class|grade|rated|rating|label|least|than)(?: of| is)? $|[^ -~]$")
@@ -120,16 +125,24 @@ def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
         price = Amount(question.typed[money.start : end], PRICE)
         yield Span(money.start, end, Sense("amount", [price], 0.9))
     count = counting.pattern(domain.words)
-    numbers = rf"(?<![a-z\d.])(?:(半|half an?)|({_ONE})|(?:{count})(?P<half> and a half)?)"
+    numbers = rf"(?<![a-z\d.])(?:(半|half an?)|({_ONE})|(?:{count})(?P<half> and a half|个半)?)\+?"
     for found in re.finditer(numbers, text):
         rest = text[found.end() :]
         if _NO_UNIT.match(rest.lstrip()) and not rest.startswith("a"):
             continue
-        whole = found[0].removesuffix(found["half"] or "")
+        if (wanted := _IN.match(rest)) and _amounts(1, wanted[1], domain):
+            continue  # the "Aero 13 in pounds" is not 13 inches
+        whole = found[0].removesuffix("+").removesuffix(found["half"] or "")
         number = 0.5 if found[1] else 1 if found[2] else counting.number_of(whole, domain.words)
         number += 0.5 * bool(found["half"])
         for end in [end for _, end in question.atoms if end > found.end()][:_LONGEST_UNIT]:
-            if amounts := _amounts(number, question.typed[found.end() : end].strip(" -"), domain):
+            unit = question.typed[found.end() : end].strip(" -")
+            if tenths := _TENTHS.match(text, end):
+                more = counting.number_of(tenths[1], domain.words) / 10 if tenths[1] else 0.5
+                amounts, end = _amounts(number + more, unit, domain), tenths.end()
+            else:
+                amounts = _amounts(number, unit, domain)
+            if amounts:
                 yield Span(found.start(), end, Sense("amount", amounts, 0.85))
                 if text[end : end + 1] == "+":
                     yield Span(end, end + 1, Sense("or_more", cost=0.1))
@@ -140,7 +153,7 @@ def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
     for found in re.finditer(r"[<>]=|\bw/(?!o)|#", text):
         yield Span(*found.span(), Sense(_SIGNS[found[0]], cost=0))
     for found in _IN_UNIT.finditer(text):
-        if domain.units.symbol(found[1]):
+        if unit_symbols(found[1], domain):
             yield Span(*found.span(1), Sense("unknown", cost=0.5))
     for found in re.finditer("[单双](?=人)", text):
         yield Span(*found.span(), Sense("number", "单双".index(found[0]) + 1))
@@ -188,7 +201,7 @@ def held_spans(question: Question, tokens: Sequence[Token], holdings: Holdings) 
         if is_idle and (terms <= holdings.stems.weak or not _is_whole(text, holdings)):
             continue
         has_unit = bool(meant.best[0].numbers.keys() - {COUNT})
-        is_figure = has_unit or " of " in text
+        is_figure = has_unit or (meant.best[0].numbers and text.rpartition(" ")[2].isdecimal())
         if is_coded and meant.is_value and is_figure and any(t.role != "unknown" for t in run):
             continue  # "16 GB" is an amount, though a value is printed so
         if is_without and not _may_name(run, start, end) and "without" not in meant.best[0].name:
@@ -235,6 +248,15 @@ def _is_whole(text: str, holdings: Holdings) -> bool:
     )
 
 
+def unit_symbols(text: str, domain: Domain) -> list[str]:
+    """The units that some words may be, as shops write them and then as people speak."""
+    spellings = text, text.removesuffix("s") if text[2:] else text, _PER.sub("/", text)
+    symbols = [next(filter(None, map(domain.units.symbol, spellings)), None)]
+    spoken = domain.words.table("questions", "units").values()
+    symbols += (domain.units.symbol(names[0]) for names in spoken if text.lower() in names[1:])
+    return [*dict.fromkeys(filter(None, symbols))]
+
+
 def _amounts(number: float, unit: str, domain: Domain) -> list[Amount]:
     found = []
     slang = domain.words.table("questions", "money")
@@ -244,12 +266,9 @@ def _amounts(number: float, unit: str, domain: Domain) -> list[Amount]:
         # The catalogue settles a shared name, but knows none of the informal ones.
         name = unit if currencies_of(unit, words=domain.words) else codes[0]
         found.append(Amount(f"{number:.12g} {name}", PRICE))
-    spellings = unit, unit.upper(), _PER.sub("/", unit)
-    symbols = [next(filter(None, map(domain.units.symbol, spellings)), None)]
-    spoken = domain.words.table("questions", "units")
-    symbols += (domain.units.symbol(n[0]) for n in spoken.values() if unit.lower() in n[1:])
+    symbols = unit_symbols(unit, domain) or unit_symbols(unit.upper(), domain)
     if unit.isupper() and unit[1:] == "":
         symbols.reverse()  # "16G" is a size of memory before it is a weight
     if unit == "斤":
         number, symbols = number / 2, ["kg"]
-    return found + [Amount(f"{number:.12g} {s}", s) for s in dict.fromkeys(symbols) if s]
+    return found + [Amount(f"{number:.12g} {s}", s) for s in symbols]

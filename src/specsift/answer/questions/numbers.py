@@ -28,7 +28,7 @@ _LONGEST_CURRENCY = 4
 _BARE_SIGN = re.compile(r"[a-z]{0,2}[$¢-¥₠-₿]")
 _MONEY = re.compile(r"[\d$¢-¥₠-₿]")
 _DIGITS = dict(zip("零一二三四五六七八九两仨", (*range(10), 2, 3), strict=True))
-_POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
+_POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10_000, "亿": 10**8}
 
 
 @cache
@@ -36,8 +36,8 @@ def pattern(words: Words) -> str:
     """A regular expression for one number."""
     spelt = "|".join(words.table("questions", "numbers")["cardinal"])
     digits = r"\d{1,12}(?:,\d\d\d(?!\d)|,\d\d(?=,))*(?:\.\d+)?"
-    han = "[一二三四五六七八九十两仨][零一二三四五六七八九十两百千万]{0,8}"
-    return rf"(?:{digits}[千万]?(?!克)|{han}(?!(?<=千)克)|{digits}|\b(?:{spelt})\b)"
+    han = "[一二三四五六七八九十两仨][零一二三四五六七八九十两百千万亿]{0,8}"
+    return rf"(?:{digits}[千万亿]?(?!克)|{han}(?!(?<=千)克)|{digits}|\b(?:{spelt})\b)"
 
 
 def number_of(text: str, words: Words) -> float:
@@ -46,13 +46,13 @@ def number_of(text: str, words: Words) -> float:
     if text in spelt:
         return spelt.index(text) + 1
     if text[0].isdecimal():
-        return float(parse_number(text.rstrip("千万").replace(",", "")) or 0) * _POWERS.get(
+        return float(parse_number(text.rstrip("千万亿").replace(",", "")) or 0) * _POWERS.get(
             text[-1], 1
         )
     total, digit, power = 0, 0, 1
     for letter in text:
-        if letter == "万":
-            total, digit, power = (total + digit) * 10_000, 0, 10_000
+        if letter in "万亿":
+            total, digit, power = (total + digit) * _POWERS[letter], 0, _POWERS[letter]
         elif letter in _POWERS:
             power = _POWERS[letter]
             total, digit = total + (digit or 1) * power, 0

@@ -115,6 +115,7 @@ _SENTENCES = {
     "that_is": (" That is {value}.", "即{value}。"),
     "meets": (" The conditions are met by {names}.", "符合条件的是{names}。"),
     "meets_not": (" That does not meet the conditions.", "不符合条件。"),
+    "passed_over": (" Taken as small talk: {names}.", "以下字词未用到：{names}。"),
     "silent": (
         " Not counted: {count} with no comparable {attribute}.",
         "另有{count}款没有可比的{attribute}数据。",
