@@ -67,13 +67,13 @@ class Measures:
         with self._file.reading() as db:
             return [name for (name,) in db.execute(sql, (str(list(products)),))]
 
-    def kinds(self, products: Sequence[int]) -> list[str]:
-        """The types of some products, as the Kind facet holds them."""
+    def texts(self, products: Sequence[int], field: str) -> list[str]:
+        """What the table of facts holds of some products under a field such as ":kind"."""
         sql = """
             SELECT DISTINCT f.value FROM json_each(?) j
-            CROSS JOIN facts f ON f.product = j.value AND attribute = ':kind'"""
+            CROSS JOIN facts f ON f.product = j.value AND attribute = ?"""
         with self._file.reading() as db:
-            return [kind for (kind,) in db.execute(sql, (str(list(products)),))]
+            return [text for (text,) in db.execute(sql, (str(list(products)), field))]
 
     @contextmanager
     def models(self, scope: Condition) -> Iterator["Models"]:

@@ -26,9 +26,7 @@ def pass_over_remarks(tokens: Sequence[Token], holdings: Holdings, domain: Domai
     asking = [any(_asks(token, holdings) for token in clause) for clause in clauses]
     for at, clause in enumerate(clauses):
         keys = [key_of(token.text) for token in clause]
-        is_told = keys[0] in lists["openings"] or (
-            any(asking[at:]) and len(clause) >= _SHORTEST and clause[0].role != "with"
-        )
+        is_told = keys[0] in lists["openings"] or (any(asking[at:]) and _is_sentence(clause))
         is_question = tokens[min(tokens.index(clause[-1]) + 1, len(tokens) - 1)].text == "?"
         is_demand = not lists["demands"].isdisjoint(keys) or _describes_subject(clause)
         if is_told and any(asking) and not (asking[at] or is_question or is_demand):
@@ -47,6 +45,12 @@ def _clauses(tokens: Sequence[Token], links: frozenset[str]) -> Iterator[list[To
             clause = []
     if clause:
         yield clause
+
+
+def _is_sentence(clause: list[Token]) -> bool:
+    """Whether a clause has small words, which keywords such as "rugged military spec" lack."""
+    has_small_words = any(token.role in ("filler", "own") for token in clause)
+    return has_small_words and len(clause) >= _SHORTEST and clause[0].role != "with"
 
 
 def _asks(token: Token, holdings: Holdings) -> bool:

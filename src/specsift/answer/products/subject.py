@@ -10,9 +10,9 @@ from specsift.answer.questions.meanings import Role
 from specsift.answer.questions.sentences import RefusalError
 from specsift.answer.questions.tokens import Question, Sense, Span, Token, is_han, role_at
 from specsift.catalog.clauses import called, in_category, of_kind, of_types
-from specsift.catalog.facts import BOOLEAN
+from specsift.catalog.facts import BOOLEAN, TEXT
 from specsift.catalog.measures import Measures
-from specsift.catalog.query import AllOf, AnyOf, Condition, Fact, Mentions, Not
+from specsift.catalog.query import AllOf, Among, AnyOf, Condition, Fact, Mentions, Not
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.product_types import ACCESSORY, BOOK, product_types
 
@@ -68,10 +68,7 @@ def subject_of(
     for token, kind in kinds.items():
         if not kind:
             raise RefusalError("no_such", words=token.text, nearest=measures.nearest(token.text))
-    peers = measures.kinds(numbers)
-    scope = (
-        [AnyOf(tuple(filter(None, kinds.values())))] if kinds else [of_types(peers)][: bool(peers)]
-    )
+    scope = [AnyOf(tuple(filter(None, kinds.values())))] if kinds else _peers(numbers, measures)
     roles: dict[Token, Role] = {t: "feature" if t in sorts else "category" for t in kinds}
     roles |= dict.fromkeys(named, "product")
     spans = [
@@ -83,6 +80,14 @@ def subject_of(
         AllOf((*scope, _ON_OFFER)),
         spans,
     )
+
+
+def _peers(numbers: list[int], measures: Measures) -> list[Condition]:
+    """Products of the same types as some, or else of the same sellers' categories."""
+    if kinds := measures.texts(numbers, ":kind"):
+        return [of_types(kinds)]
+    shelves = (Fact(":category", "=", TEXT, text) for text in measures.texts(numbers, ":category"))
+    return [AnyOf((Among(tuple(numbers)), *shelves))] if numbers else []
 
 
 def _names(
