@@ -281,10 +281,26 @@ def print_errors(cells):
             print(
                 cell.family,
                 kind,
-                cell.file.split("/", 1)[1][:-8],
+                "/".join(cell.file.split("/")[-2:]).removesuffix(".html.gz"),
                 f"{cell.heading:.32} = {truth}:",
                 *(shown(cell, r) for r in seen),
             )
+
+
+def family_of(sheet, path):
+    is_pdf = sheet["rows"][0]["file"].endswith(".pdf")
+    return f"{'own-' * (path == OWN_SHEETS)}{'pdfs' if is_pdf else 'pages'}"
+
+
+def all_cells(corpus):
+    paths = corpus / "sheets/pdfs.jsonl", corpus / "sheets/pages.jsonl", OWN_SHEETS
+    sheets = [(sheet, family_of(sheet, path)) for path in paths for sheet in read_sheets(path)]
+    columns = [read_columns(sheet["columns"], READING.domain) for sheet, _ in sheets]
+    cells = []
+    for (sheet, family), own in zip(sheets, columns, strict=True):
+        others = [column for each in columns if each is not own for column in each]
+        cells += cells_of(sheet, family, corpus, others)
+    return cells
 
 
 def main():
@@ -293,13 +309,7 @@ def main():
     parser.add_argument("--errors", action="store_true", help="print each cross-validated mistake")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
-    paths = args.corpus / "sheets/pdfs.jsonl", args.corpus / "sheets/pages.jsonl", OWN_SHEETS
-    sheets = [(sheet, path.stem) for path in paths for sheet in read_sheets(path)]
-    columns = [read_columns(sheet["columns"], READING.domain) for sheet, _ in sheets]
-    cells = []
-    for (sheet, family), own in zip(sheets, columns, strict=True):
-        others = [column for each in columns if each is not own for column in each]
-        cells += cells_of(sheet, family, args.corpus, others)
+    cells = all_cells(args.corpus)
     calibration = cross_validate(cells)
     if args.errors:
         print_errors(labelled(cells))

@@ -15,6 +15,7 @@ from specsift.scoring.models import Linear, Perceptron, Trees
 SEED = 7
 # The share of labelled keys that the filter may lose.
 FILTER_LOSS = 0.007
+DROPOUT, CHOOSER_RATE, DECAY = 0.1, 0.02, 0.3
 
 
 def fit_filter(features, labels, weights):
@@ -41,28 +42,35 @@ def fit_chooser(features, is_right, sizes, weights, hidden=24, steps=80):
 
     The groups follow each other in `features`, with these `sizes` and `weights`.
     """
-    import torch
-    from torch import nn
-
-    torch.manual_seed(SEED)
-    inputs, right = torch.tensor(features), torch.tensor(is_right).float()
-    groups = torch.repeat_interleave(torch.tensor(sizes))
-
-    def total(values):
-        return torch.zeros(len(sizes)).index_add(0, groups, values)
-
-    inner, outer = nn.Linear(inputs.shape[1], hidden), nn.Linear(hidden, 1)
-    network = nn.Sequential(nn.Dropout(0.1), inner, nn.ReLU(), outer)
-    optimizer = torch.optim.AdamW(network.parameters(), 0.02, weight_decay=0.3)
-    has_none, shares = total(right) == 0, torch.tensor(weights)
-    for _ in range(steps):
-        odds = network(inputs)[:, 0].clamp(-20, 20).exp()
-        losses = total(odds).log1p() - (has_none + total(odds * right) + 1e-9).log()
-        optimizer.zero_grad()
-        (shares * losses).mean().backward()
-        optimizer.step()
-    parts = inner.weight, inner.bias, outer.weight, outer.bias
-    return Perceptron(*(part.detach().numpy() for part in parts))
+    rng, (count, width) = np.random.default_rng(SEED), features.shape
+    shapes = (hidden, width), (hidden,), (1, hidden), (1,)
+    parts = [
+        (rng.uniform(-1, 1, shape) / np.sqrt(fan_in)).astype(np.float32)
+        for shape, fan_in in zip(shapes, (width, width, hidden, hidden), strict=True)
+    ]
+    means, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
+    groups = np.repeat(np.arange(len(sizes)), sizes)
+    has_none = np.bincount(groups, is_right) == 0
+    shares = (np.array(weights) / len(sizes))[groups]
+    kept = (rng.random((count + steps, width)) > DROPOUT).astype(np.float32) / (1 - DROPOUT)
+    for step in range(1, steps + 1):
+        inner, inner_bias, outer, outer_bias = parts
+        inputs = features * kept[step : step + count]
+        units = np.maximum(inputs @ inner.T + inner_bias, 0)
+        odds = np.exp((units @ outer[0] + outer_bias).clip(-20, 20))
+        total, right = 1 + np.bincount(groups, odds), np.bincount(groups, odds * is_right)
+        slopes = odds / total[groups] - odds * is_right / (has_none + right + 1e-9)[groups]
+        slopes = (shares * slopes).astype(np.float32)
+        back = np.outer(slopes, outer[0]) * (units > 0)
+        gradients = back.T @ inputs, back.sum(0), slopes @ units, slopes.sum()
+        rate = CHOOSER_RATE * min(1, 3 * (1 - step / (steps + 1)))
+        for part, mean, square, gradient in zip(parts, means, squares, gradients, strict=True):
+            # AdamW (Loshchilov and Hutter, 2019).
+            mean += 0.1 * (gradient - mean)
+            square += 0.001 * (gradient**2 - square)
+            size = np.sqrt(square / (1 - 0.999**step)) + 1e-8
+            part -= rate * (mean / (1 - 0.9**step) / size + DECAY * part)
+    return Perceptron(*parts)
 
 
 def fit_trees(features, labels, weights, count, depth, rate):
