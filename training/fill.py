@@ -4,6 +4,7 @@
 
 A line of `CORPUS/sheets/pages.jsonl`, of `pdfs.jsonl` or of our own `sheets.jsonl` has a sheet's
 name, its `columns`, and `rows` of a `file` in the corpus, a `model` and the right `values`.
+`written_sheets.txt` adds invented documents.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from pathlib import Path
 import numpy as np
 from fitting import fit_chooser, fit_trees
 from sklearn.linear_model import LogisticRegression
+from written_sheets import written_sheets
 
 from specsift.batch.reading import PartReader
 from specsift.filling.agreement import group_of
@@ -107,8 +109,14 @@ def cells_of(sheet, family, corpus, others=()):
     """The labelled cells, and the generated ones that teach when to leave a cell empty."""
     columns = read_columns(sheet["columns"], READING.domain)
     rng = random.Random(sheet["columns"][0])
-    for row in (row for row in sheet["rows"] if (corpus / row["file"]).exists()):
-        document = document_of(*read(corpus / row["file"]), row["model"], READING.domain)
+    for row in sheet["rows"]:
+        if "document" in row:
+            product, text = READING.read(row["document"][0]), row["document"][1]
+        elif (corpus / row["file"]).exists():
+            product, text = read(corpus / row["file"])
+        else:
+            continue
+        document = document_of(product, text, row["model"], READING.domain)
         for column in rng.sample(others, min(len(others), FOREIGN)) if document else ():
             if is_foreign(column, document):
                 cell = Cell(GENERATED, sheet["sheet"], row["file"], column.heading, None)
@@ -295,6 +303,7 @@ def family_of(sheet, path):
 def all_cells(corpus):
     paths = corpus / "sheets/pdfs.jsonl", corpus / "sheets/pages.jsonl", OWN_SHEETS
     sheets = [(sheet, family_of(sheet, path)) for path in paths for sheet in read_sheets(path)]
+    sheets += [(sheet, "written") for sheet in written_sheets()]
     columns = [read_columns(sheet["columns"], READING.domain) for sheet, _ in sheets]
     cells = []
     for (sheet, family), own in zip(sheets, columns, strict=True):
