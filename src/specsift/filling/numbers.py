@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from specsift.knowledge.units import Meaning, Units
+from specsift.knowledge.units import Meaning, Units, plain_marks
 from specsift.knowledge.words import Words
 from specsift.normalize.numbers import NUMBER, scale_words
 from specsift.normalize.values.keys import unit_meant
@@ -17,9 +17,18 @@ Link = Literal["to", "by", "or", "tolerance", ""]
 
 # Digits after a letter belong to a code, unless the letter is a "by" or names a side: 5x8, W80.
 _FIGURE = re.compile(
-    r"(?:(?<![A-Za-z\d])|(?<=[\d\"' mnWHDLT)][xX])|(?<=^[xX])|(?<![A-Za-z])(?=[WHDLBT]\d))"
+    r"(?:(?<![A-Za-z\d])|(?<=[\d\"' mnWHDLT)][xX])|(?<=^[xX])|(?<=\b[AD]C)|"
+    r"(?<![A-Za-z])(?=[WHDLBT]\d))"
     r"([WHDLBT]?)(?<![\d][.,])"
-    r"((?:\d{1,3}[ -])?\d{1,2}[/⁄]\d{1,2}(?![\d/]|[.,]\d)|" + NUMBER.pattern + ")"
+    r"(1/\d{3,5}(?= ?s)|(?:\d{1,3}[ -])?\d{1,2}[/⁄]\d{1,2}(?![\d/]|[.,]\d)|" + NUMBER.pattern + ")"
+)
+_VULGAR_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
+# A tolerance that stands between a number and its unit: "13±20% mH", "(18±0.1) mm".
+_TOLERANCE = re.compile(r"(\d) ?± ?[\d.]+ ?% ?(?=[^\W\d])|\(([\d.]+) ?± ?[\d.]+\) ?")
+_FEET_AND_INCHES = re.compile(r"(?<![\d.,])(\d{1,2})' ?(\d{1,2})(?:\"|'')")
+# A space within a number, as PDFs have it: "0. 16", and the sign of "- 65 to + 125".
+_SPLIT = re.compile(
+    r"(?<![\w.,])(0\.) (?=\d)|([-–]) (?=\d[\d.]* ?°?[CF]? ?(?:to|bis|~|…|\.{2,}) ?\+)"
 )
 _WHOLE_NUMBER = re.compile(r"\d+")
 _TAIL = re.compile(
@@ -52,6 +61,16 @@ class Number(Struct, gc=False):
     sides: "list[Number] | None" = None
 
 
+def plain_figures(text: str) -> str:
+    """A text with plain marks, in which each number stands in one piece before its unit."""
+    text = plain_marks(text if text.isascii() else _VULGAR_FRACTION.sub(" ", text))
+    if "±" in text:
+        text = _TOLERANCE.sub(r"\1\2 ", text)
+    if "'" in text:
+        text = _FEET_AND_INCHES.sub(lambda found: f'{12 * int(found[1]) + int(found[2])}"', text)
+    return _SPLIT.sub(r"\1\2", text)
+
+
 def numbers_in(text: str, key: str, notation: Notation) -> list[Number]:
     """The numbers of a text whose marks are plain. `key` settles what an ambiguous unit means."""
     numbers: list[Number] = []
@@ -59,13 +78,13 @@ def numbers_in(text: str, key: str, notation: Notation) -> list[Number]:
     at = 0
     while found := _FIGURE.search(text, at):
         start, end = found.span(2)
-        figure, (printed, meaning, scale, size) = (
-            found[2],
-            _unit_opening(text[end : end + _UNIT_REACH], notation.units, notation.words),
-        )
+        figure, following = found[2], text[end : end + _UNIT_REACH]
+        printed, meaning, scale, size = _unit_opening(following, notation.units, notation.words)
         unit = unit_meant(meaning, key, notation.units, notation.words) if meaning else None
-        if "/" in figure and notation.number(figure, unit or "in" * _is_by(text, end)) is None:
-            if figure.startswith("1/") and unit in ("in", "s", None):  # a fraction all the same
+        if unit == "s" and figure.startswith("1/"):  # a shutter's time
+            scale, figure = 1 / (int(figure[2:]) or 1), "1"
+        elif "/" in figure and notation.number(figure, unit or "in" * _is_by(text, end)) is None:
+            if figure.startswith("1/") and unit in ("in", None):  # a fraction all the same
                 at = end
                 continue
             whole = _WHOLE_NUMBER.match(text, start)
@@ -86,7 +105,7 @@ def _is_by(text: str, end: int) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _unit_opening(text: str, units: Units, words: Words) -> tuple[str, Meaning | None, int, int]:
+def _unit_opening(text: str, units: Units, words: Words) -> tuple[str, Meaning | None, float, int]:
     """The word that opens a text, its meaning as a unit, a factor such as "million", its length."""
     if not (first := _TAIL.match(text)):
         return "", None, 1, 0
@@ -129,7 +148,7 @@ def _link(numbers: list[Number], text: str, units: Units, words: Words) -> None:
     for other, one in zip(numbers[::-1], numbers[-2::-1], strict=False):
         if one.after == "by" and other.units and not _is_size(other.units, units):
             one.after = other.before = ""  # "2 x 5 W" are two of five watts
-        is_bare = not one.units or (one.units == ("deg", "degC") and one.after == "to")
+        is_bare = not one.units or (one.printed == "°" and one.after == "to")
         if one.after and is_bare and (one.after != "tolerance" or other.units != ("%",)):
             one.units, one.is_sure, one.printed = other.units, other.is_sure, other.printed
             one.is_shared = bool(other.units)
@@ -150,7 +169,7 @@ def _link_of(gap: str, words: Words) -> Link:
     word = gap.strip().lower()
     if len(word) > _UNIT_REACH:
         return ""
-    if word in ("/", "or", "+") or (word == "," and gap != ","):
+    if word in ("/", "or", "+", "/-", "/–") or (word == "," and gap != ","):
         return "or"
     if word in words.terms("values", "around", "tolerance"):
         return "tolerance"

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from string import digits
 from typing import Literal
 
 from msgspec import Struct
@@ -13,10 +14,9 @@ from msgspec.structs import replace
 
 from specsift.document import Page, TextLine
 from specsift.filling.lines import Lines, page_lines, text_lines
-from specsift.filling.numbers import Number, numbers_in
+from specsift.filling.numbers import Number, numbers_in, plain_figures
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.folding import fold, folded_words
-from specsift.knowledge.units import plain_marks
+from specsift.knowledge.folding import fold, folded_packed, folded_words
 from specsift.normalize.attributes import languages_of
 from specsift.normalize.headings.terms import (
     NO_READINGS,
@@ -41,13 +41,11 @@ _CLAUSE_END = re.compile(
     r"\([^()\n]{0,120}\)|(\n|[;|•·、。] ?|, |,(?!\d)|(?<!\d),| [-–/] (?![\d+-])|(?<=[a-z]{4})\. )"
 )
 _LABELLED = re.compile(r"^[-•* ]*([^\W\d][^:\n]{1,40}): ?(\S.*)$", re.MULTILINE)
-_VULGAR_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _ALTERNATIVE_WORDS = re.compile(r"[^\W\d]+\.?(?: ?/ ?[^\W\d]+\.?)+")
 _NEXT_VALUE = re.compile(r" ?/ ?(?=[-+<≤]?\d)")
-# A tolerance that stands between a number and its unit: "13±20% mH", "(18±0.1) mm".
-_TOLERANCE = re.compile(r"(\d) ?± ?[\d.]+ ?% ?(?=[^\W\d])|\(([\d.]+) ?± ?[\d.]+\) ?")
 SIDE_LETTERS = {"W": "width", "H": "height", "D": "depth", "L": "length", "B": "width"}
 _CLOSING = re.compile(r"(?<=\S) ?[(\[]([^()\[\]]{1,10})[)\]]$")
+_ENDS_IN_UNIT = re.compile(r"(?:[)\]]|, \S{1,4})$")
 _DIGIT = re.compile(r"\d")
 _FIELDS = ("brand", "sku", "mpn", "gtin", "category")
 
@@ -79,7 +77,7 @@ class Passage(Struct, eq=False, dict=True):
     def key_unit(self) -> str | None:
         """The unit that the key names, or else the key beside it: "Size (mm)", "Indoor"."""
         domain, spec = self.document.domain, self.spec
-        outer = spec.group if self.document.is_pdf and (spec.group or "")[-1:] in ")]" else None
+        outer = spec.group if spec.group and _ENDS_IN_UNIT.search(spec.group) else None
         found = (unit_in_key(key, domain.units, domain.words) for key in (spec.key, outer) if key)
         return next(filter(None, found), None)
 
@@ -195,9 +193,11 @@ class Document:
             text or [TextLine(t, "description") for t in (description or "").splitlines()]
         )
 
-    def lines_with(self, terms: Terms) -> list[Passage]:
-        """The lines that may have one of the terms, but for those that repeat a pair."""
+    def lines_with(self, terms: Terms, unit: str = "") -> list[Passage]:
+        """The lines that may have one of the terms or a number in a unit, but repeat no pair."""
         spellings = {spelling for term in terms for spelling in self.reader.spellings(term)}
+        if len(unit := folded_packed(unit)) > 1:
+            spellings.update(digit + unit for digit in digits)
         for number in (found := self.lines.containing(spellings)):
             if number not in self._line_passages:
                 spec = self.lines.spec(number, self._pair_texts)
@@ -231,9 +231,7 @@ class Document:
         if spec.attribute in self.domain.attributes and spec.attribute:
             named = self.lists.of_english(spec.attribute)
             key = key if named == key.free else Readings(key.literal, named, key.all | named)
-        text = spec.value[:MAX_TEXT]
-        text = plain_marks(text if text.isascii() else _VULGAR_FRACTION.sub(" ", text))
-        text = _TOLERANCE.sub(r"\1\2 ", text) if "±" in text else text
+        text = plain_figures(spec.value[:MAX_TEXT])
         section = self.reader.terms(spec.group) if spec.group else NO_TERMS
         condition = self.reader.terms(when) if when else NO_TERMS
         return Passage(spec, place, text, key, section, condition, model_fit, self)

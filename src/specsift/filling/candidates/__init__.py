@@ -10,6 +10,7 @@ from specsift.filling.candidates.measures import measures
 from specsift.filling.candidates.texts import texts
 from specsift.filling.passages import Passage
 from specsift.normalize.headings import Column
+from specsift.normalize.values.notation import tidy
 
 __all__ = ["Candidate", "candidates_in"]
 
@@ -25,4 +26,8 @@ _FINDERS = {
 def candidates_in(passages: Sequence[Passage], column: Column) -> list[Candidate]:
     """All values of the column's kind in the passages."""
     find = _FINDERS[column.kind]
-    return [candidate for passage in passages for candidate in find(passage, column)]
+    found = [candidate for passage in passages for candidate in find(passage, column)]
+    for candidate in found if column.scale > 1 else ():
+        if not isinstance(candidate.value, str):
+            candidate.value = tidy(candidate.value / column.scale)
+    return found

@@ -9,6 +9,7 @@ from specsift.filling.passages import Passage
 from specsift.knowledge.folding import folded_packed, folded_words
 from specsift.knowledge.words import Words
 from specsift.normalize.headings import Column
+from specsift.normalize.headings.columns import figures_in
 from specsift.normalize.headings.terms import TermLists, Terms
 from specsift.records import Boolean
 
@@ -20,12 +21,16 @@ def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
     """A yes or no under a key, any other value under it, and clauses that name the feature."""
     lists, terms_of = passage.document.lists, passage.document.reader.terms
     asked = lists.telling(column.name.all)
+    if column.figures and not column.figures <= figures_in(f"{passage.spec.key} {passage.text}"):
+        if answer_of(passage) is not False:
+            return  # other levels of RAID say nothing of RAID 6
     if not asked.isdisjoint(passage.key.all) and not is_unknown(passage):
         first = passage.clauses[0] if passage.clauses else ""
         if (answer := answer_of(passage)) is not None:
             yield Candidate(answer, passage, "", 3)
         elif not is_optional(first, lists):
-            yield Candidate(first != "0" and not is_denied(first, lists), passage, first, 2)
+            is_none = passage.clauses == ["0"] or _is_opposite(passage.terms, column, lists)
+            yield Candidate(not (is_none or is_denied(first, lists)), passage, first, 2)
     if not passage.mentions(asked):
         return
     # "No frost" and "gluten-free" are features that a denial names.
@@ -40,6 +45,13 @@ def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
                 is_there = True
             if not (is_negative and is_there):
                 yield Candidate(is_there != is_negative, passage, clause, 1)
+
+
+def _is_opposite(said: Terms, column: Column, lists: TermLists) -> bool:
+    """Whether a value has only the other of two things, as "flat" has for "curved"."""
+    asked = column.name.literal
+    pairs = (pair for pair in lists.opposites.values() if len(pair) == 2 and pair & asked)
+    return any(said & pair == pair - asked != set() for pair in pairs)
 
 
 def _is_in_name(clause: str, asked: Terms, passage: Passage) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from specsift.catalog.implied import METRES_A_BAR
 from specsift.filling.candidates.candidate import Candidate
 from specsift.filling.numbers import Number
 from specsift.filling.passages import SIDE_LETTERS, Passage
@@ -24,12 +25,16 @@ _DIGITS = 4
 _RESTATED = 0.035
 # Nobody asks in megohms for what is a few ohms.
 _TINY = 1e-4
+_SHORT_RANGE, _FEWEST_PIXELS = 16, 100
 _FIGURES = re.compile(r"^[\d,~–…±]+")
+# A unit that stands before its number: "AWG26", "DN600".
+_CODED = re.compile(r"\b([A-Z]{2,3})(\d{1,4})\b")
 _LETTER_BEFORE = re.compile(r"(?<![^\W\d])([WHDLB])[ .:)]{0,2}$")
 _LETTER_AFTER = re.compile(r"\.? ?\(?([WHDL])(?![^\W\dx])")
 _NEXT_WORD = re.compile(r"\.? \(?([^\W\d]{3,})")
 # A bare number of these is as likely in inches or pounds.
 _TWO_SYSTEMS = ("length", "mass", "volume", "area")
+_DIFFERENCES = frozenset(("ris", "differenc", "accurac", "hysteresi"))
 _TIMES = ("x", "×", "X", "*")
 # What stands between a number and the same again in another unit.
 _RESTATING = ("(", "", "[")
@@ -42,6 +47,10 @@ def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
         return
     if not passage.numbers:
         return
+    if not column.unit and _is_keyed(passage, column):  # "Max displays" may ask for no length
+        yield from plain_numbers(passage, column)
+    if column.unit and column.dimension == "length" and "waterproof" in column.name.all:
+        yield from _depths(passage, column)
     whole, units = passage.spec.parsed, passage.document.domain.units
     found = [*_of_dimension(passage, column)]
     if (
@@ -65,6 +74,14 @@ def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
                 continue
             near, role = _near(number, peers, passage), _role(number, passage, column)
             yield Candidate(value, passage, near, directness, role, number)
+
+
+def _depths(passage: Passage, column: Column) -> Iterator[Candidate]:
+    """The depths of water that a watch's bars or atmospheres stand for."""
+    for number in passage.numbers:
+        if number.units[:1] in (("atm",), ("bar",)):
+            depth = _converted(number.value * METRES_A_BAR, "m", passage, column)
+            yield Candidate(depth, passage, _near(number, [number], passage), 1, number=number)
 
 
 def _is_restated(
@@ -96,7 +113,7 @@ def plain_numbers(passage: Passage, column: Column) -> Iterator[Candidate]:
         printed = _squeezed(number.printed)
         is_measure = number.units or number.sides or (passage.key_unit and not is_in_key)
         if (wanted and wanted in (printed, f"{printed}s", printed.removesuffix("rms"))) or (
-            len(wanted) > 2 and _runs_on(number, passage).startswith(wanted)
+            (len(wanted) > 2 or wanted == ":1") and _runs_on(number, passage).startswith(wanted)
         ):
             found.append((number, 3))
         elif not (
@@ -107,6 +124,10 @@ def plain_numbers(passage: Passage, column: Column) -> Iterator[Candidate]:
     for number, directness in found:
         near, role = _near(number, peers, passage), _role(number, passage, column)
         yield Candidate(tidy(number.value), passage, near, directness, role, number)
+    for code in _CODED.finditer(passage.text) if wanted else ():
+        if _squeezed(code[1]) == wanted:
+            start, end = passage.clause_at(code.start())
+            yield Candidate(int(code[2]), passage, passage.text[start:end], 3)
 
 
 def _runs_on(number: Number, passage: Passage) -> str:
@@ -125,23 +146,39 @@ def _of_dimension(passage: Passage, column: Column) -> Iterator[tuple[Number, st
         if unit := next((u for u in possible if dimension_of(u) == column.dimension), None):
             is_sure = number.is_sure or not number.units
             yield number, unit, (3 if unit == column.unit else 2) if is_sure else 1
+        elif column.unit == "px" and _is_resolution(number):
+            yield number, "px", 2
         elif column.unit and not possible and _is_alone(number, passage, column):
             yield number, column.unit, 0
 
 
 def _is_alone(number: Number, passage: Passage, column: Column) -> bool:
-    """Whether a bare number is all that stands under a key with a word of the heading."""
-    is_whole = number.start <= 1 and number.end == len(passage.text)
-    is_whole = is_whole and "count" not in passage.key.all and column.dimension not in _TWO_SYSTEMS
-    return is_whole and not passage.document.lists.telling(column.name.all).isdisjoint(
-        passage.key.all
-    )
+    """Whether a bare number or range is all that stands under a key with a word of the heading."""
+    if "count" in passage.key.all or column.dimension in _TWO_SYSTEMS:
+        return False
+    is_whole = len(passage.numbers) == 1 + ("to" in (number.before, number.after))
+    is_plain = number.printed.upper() in ("", "AC", "DC") or number.after == "to"
+    is_short = len(passage.text) <= _SHORT_RANGE and not _is_code(number, passage)
+    return is_whole and is_plain and is_short and _is_keyed(passage, column)
+
+
+def _is_keyed(passage: Passage, column: Column) -> bool:
+    return not passage.document.lists.telling(column.name.all).isdisjoint(passage.key.all)
+
+
+def _is_resolution(number: Number) -> bool:
+    sides = number.sides or ()
+    is_bare = number.units in ((), ("px",))
+    return is_bare and len(sides) == 2 and all(s.value >= _FEWEST_PIXELS for s in sides)
 
 
 def _converted(number: float, unit: str, passage: Passage, column: Column) -> CellValue:
     if not column.unit:
         return f"{number_text(tidy(number))} {unit_text(unit)}"
-    return in_unit(number, unit, column.unit, passage.document.domain.units)
+    units = passage.document.domain.units
+    if column.dimension == "temperature" and not _DIFFERENCES.isdisjoint(column.name.all):
+        number += units.convert(0, column.unit, unit)  # a rise of 80 °C is one of 80 K
+    return in_unit(number, unit, column.unit, units)
 
 
 def in_unit(number: float, unit: str, wanted: str, units: Units) -> CellValue:
@@ -212,7 +249,9 @@ def _role(number: Number, passage: Passage, column: Column) -> Terms:
         roles.add("min" if own < theirs else "max")
         if number.units == ("V",) and -1 < min(number.value, other[0].value) < 0:
             roles |= lists.of_english("absolute")  # what a pin survives, a diode's drop below 0
-    if side := _side(number, passage):
+    if column.unit == "px" and number.sides and _is_resolution(number):
+        roles |= {"width", "horizontal"} if number is number.sides[0] else {"height", "vertical"}
+    elif side := _side(number, passage):
         sizes = [other.value for other in number.sides or ()]
         is_thin = len(sizes) == 3 and number.value == min(sizes) < sorted(sizes)[1] / 2
         roles |= {side, "thickness"} if is_thin else {side}

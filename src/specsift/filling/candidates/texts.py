@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from specsift.filling.candidates.answers import BRACKETED, answer_of, is_unknown
 from specsift.filling.candidates.candidate import LONGEST_TEXT, SHORT_TEXT, Candidate
 from specsift.filling.candidates.counts import counts
+from specsift.filling.candidates.measures import plain_numbers
 from specsift.filling.passages import Passage
 from specsift.normalize.codes import PACKAGE, is_model_code
 from specsift.normalize.headings import Column
@@ -17,9 +18,12 @@ _VERSION = re.compile(r"[ -]?[vV]?(\d{1,2}\.\d)\b")
 _AMOUNT = re.compile(r"[1-9]\d{2,}00|\d{1,3}\.\d\d?")
 _IP_CODE = re.compile(r"\bIP[ -]?[\dX]{2}K?\b")
 _HOUSING = frozenset(("cas", "packag"))
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_LABELLED = re.compile(r"([^:=：]{2,40})[:=：] ?(\S.*)")
 # The values of these attributes are whole: another key's will not do, however alike it is.
 _EXACT = frozenset(("brand", "gtin"))
+# Shops and users often mean one of these by the name of another.
+_CODES = frozenset(("sku", "mpn", "model"))
 
 
 def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
@@ -28,9 +32,10 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
     if column.may_count and (found := [c for c in counts(passage, column) if c.directness > 1]):
         yield from found
         return
-    is_named = spec.attribute == column.attribute or column.key is not None
     yield from _in_shape(passage, column)
-    if not is_named and (column.attribute in _EXACT or asked.isdisjoint(passage.key.all)):
+    if column.attribute not in _EXACT:
+        yield from _in_clauses(passage, column)
+    if not _may_hold(passage, column):
         return
     if is_unknown(passage) or (
         "version" in asked - passage.key.all and _VERSION.search(spec.value)
@@ -56,12 +61,50 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
         not asked.isdisjoint(_HOUSING) and PACKAGE.search(text)
     ):
         return
-    elif "year" in asked and _YEAR.fullmatch(text):
-        yield Candidate(int(text), passage, "", directness)
+    elif "year" in asked and (year := _YEAR.search(spec.value)):
+        yield Candidate(int(year[0]), passage, "", directness)
     elif "model" in asked - passage.key.all and (codes := _codes(text)):
         yield Candidate(codes[0], passage, text, 2)
     elif 0 < len(text) <= LONGEST_TEXT:
         yield Candidate(text, passage, text, directness)
+
+
+def _may_hold(passage: Passage, column: Column) -> bool:
+    """Whether a passage's key, or the title over a line, is at all like the heading."""
+    spec, lists = passage.spec, passage.document.lists
+    if spec.attribute == column.attribute or column.key is not None:
+        return True
+    attributes = {spec.attribute, column.attribute}
+    if attributes <= _CODES or (attributes == {"isbn", "gtin"} and spec.value[:2] == "97"):
+        return True
+    asked = column.name.all
+    if passage.place == "line" and not spec.key:
+        return bool(passage.section) and passage.section <= asked
+    akin = lists.akin_to(lists.telling(asked))
+    return column.attribute not in _EXACT and not (asked | akin).isdisjoint(passage.key.all)
+
+
+def _in_clauses(passage: Passage, column: Column) -> Iterator[Candidate]:
+    """What a clause gives under the heading's own words: "Flavour: lime", or "13.4 SEER2"."""
+    document = passage.document
+    asked = document.lists.telling(column.name.literal)
+    if not passage.mentions(asked):
+        return
+    for clause in passage.clauses:
+        labelled = _LABELLED.fullmatch(clause)
+        if labelled and asked <= document.reader.terms(labelled[1]):
+            if len(value := labelled[2].rstrip(".")) <= SHORT_TEXT:
+                yield Candidate(value, passage, labelled[1], 1)
+    for each in (
+        plain_numbers(passage, column) if column.attribute not in document.domain.attributes else ()
+    ):
+        if (
+            each.number
+            and asked <= document.reader.terms(each.near)
+            and len(each.near) <= SHORT_TEXT
+        ):
+            each.directness = 0
+            yield each
 
 
 def _in_shape(passage: Passage, column: Column) -> Iterator[Candidate]:

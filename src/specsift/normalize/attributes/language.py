@@ -55,7 +55,8 @@ class LanguageGuesser:
                 code: self._fit(foreign_looking, code) for code in self._likeliest(words, others)
             }
         best = max(scores, key=scores.__getitem__, default=None)
-        return best if best and scores[best] >= _LISTED_SHARE * len(keys) else None
+        least = max(_LISTED_SHARE * len(keys), 1 + (len(keys) > _FEW_KEYS))
+        return best if best and scores[best] >= least else None
 
     def _shares(self, english: Sequence[str], code: str) -> bool:
         text = self._domain.vocabulary(code).text

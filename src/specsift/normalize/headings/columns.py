@@ -26,7 +26,7 @@ _LONGEST_ABBREVIATION = 4
 _SEVERAL_NUMBERS = frozenset(("resolution", "dimension"))
 # A current gain is no current.
 _PURE_NUMBERS = frozenset(("gain", "ratio", "factor", "index"))
-_PLURAL = re.compile(r"[A-Za-z]{2}[^su]s(?: per \w+)?$")
+_PLURAL = re.compile(r"[A-Za-z]{2}[^su]s(?: per \w+| \w+ed)?$")
 
 
 class Heading(Struct, frozen=True):
@@ -55,8 +55,9 @@ class Column(Struct, frozen=True, kw_only=True):
 
     A number is in `unit`, a symbol of the domain's `Units`. Failing that, it is one that the
     document prints with `printed_unit`, such as "Mpps" or "cycles". With only a `dimension`, it
-    keeps the document's unit. `name` has the terms that name the property, `remark` those that
-    follow a comma or stand in brackets, and `figures` the numbers of a condition ("at 25 °C").
+    keeps the document's unit. It is divided by `scale`, as under "(millions)". `name` has the
+    terms that name the property, `remark` those that follow a comma or stand in brackets, and
+    `figures` the numbers of a condition ("at 25 °C").
     `answers` are the user's words for yes and no. A text `may_count`, as under "Wheels".
     """
 
@@ -68,6 +69,7 @@ class Column(Struct, frozen=True, kw_only=True):
     attribute: str
     unit: str | None = None
     printed_unit: str | None = None
+    scale: int = 1
     dimension: str | None = None
     choices: tuple[Choice, ...] = ()
     answers: tuple[str, str] = ("yes", "no")
@@ -116,6 +118,8 @@ def _column(
     reader = term_reader(domain, codes)
     name, remark = _with_limit(parts.name, domain), " ".join(parts.remarks)
     allowed = heading.allowed or parts.allowed
+    if "pixel" in (said := reader.terms(name)) and said & reader.lists.opposites["axis"]:
+        parts.unit = parts.unit or "px"
     unit = parts.unit or _unit_of_examples(heading, domain)
     dimension = domain.units.dimension(unit) if unit else None
     attribute = attribute_of(name, domain, dimension=dimension, language=codes[0])
@@ -137,6 +141,7 @@ def _column(
         attribute=attribute,
         unit=unit if kind == "number" else None,
         printed_unit=parts.printed_unit,
+        scale=parts.scale,
         dimension=dimension,
         choices=tuple(_choice(text, reader) for text in allowed if kind == "choice"),
         answers=yes_and_no(allowed or sorted({*heading.examples}), domain) or ("yes", "no"),

@@ -12,6 +12,7 @@ from specsift.knowledge.units import plain_marks
 from specsift.normalize.attributes import attribute_of, languages_of
 from specsift.normalize.conversion import unit_text
 from specsift.normalize.headings.terms import term_lists
+from specsift.normalize.numbers import scale_words
 from specsift.normalize.values import parse_value, unit_in_key
 from specsift.normalize.values.keys import measures, unit_meant
 from specsift.records import Boolean
@@ -20,6 +21,7 @@ from specsift.records import Boolean
 FIGURE = re.compile(r"(?<![^\W_])(?<![.,])\d+(?:[.,]\d+)?")
 # Of these, a word in brackets can only be a unit. A capacity may be in cups, and a life in shots.
 _ONLY_IN_UNITS = frozenset(("mass", "length", "voltage", "current", "power", "temperature"))
+_TO_ONE = re.compile(r"^[xXnN]? ?: ?1$")
 _BRACKETS = re.compile(r"[(\[【]((?:[^()\[\]【】]|\([^()]*\))*)[)\]】]")
 _SPELT_VALUES = re.compile(r"[(\[（【]((?:[^()\[\]（）]|\([^()]*\))*[|｜].*)[)\]）】]")
 _REMARK = re.compile(r", | - | – |: | @ ?| (?:at|bei|при) | à (?=\D{0,12}\d)")
@@ -32,13 +34,17 @@ _SYMBOL = re.compile(
 
 
 class HeadingParts(Struct):
-    """`unit` is a symbol of the domain's. `printed_unit` is any other, such as "cycles"."""
+    """`unit` is a symbol of the domain's. `printed_unit` is any other, such as "cycles".
+
+    `scale` is the million of "million hours".
+    """
 
     name: str
     remarks: list[str]
     allowed: tuple[str, ...] = ()
     unit: str | None = None
     printed_unit: str | None = None
+    scale: int = 1
 
 
 def take_apart(heading: str, domain: Domain) -> HeadingParts:
@@ -57,7 +63,7 @@ def take_apart(heading: str, domain: Domain) -> HeadingParts:
             else:
                 parts.remarks.append(inside)
     if not (parts.unit or parts.printed_unit or parts.allowed):
-        _take_last_word_as_unit(outside, parts, domain)
+        _take_bare_unit(outside, parts, domain)
     return parts
 
 
@@ -88,11 +94,17 @@ def _allowed_values(inside: str, heading: str, domain: Domain) -> tuple[str, ...
 
 def _take_unit(inside: str, parts: HeadingParts, heading: str, domain: Domain) -> bool:
     """Take a bracket as the heading's unit, if it is one. What else it says is a remark."""
-    if _is_printed_unit(inside, domain):
-        parts.printed_unit = inside
+    inside = inside.removeprefix("+/-").lstrip("± ")
+    factor, _, counted = inside.partition(" ")
+    if scale := scale_words(domain.words).get(factor.lower().removesuffix("s")):
+        parts.scale, parts.unit = scale, _known_unit(counted, counted, parts.name, domain)
+        parts.printed_unit = None if parts.unit else counted or factor
+        return True
+    if _TO_ONE.fullmatch(inside) or _is_printed_unit(inside, domain):
+        parts.printed_unit = _TO_ONE.sub(":1", inside)
         return True
     spoken = measures(parts.name, domain.words)
-    if inside.lower().rstrip(".") == "min" and spoken and "time" not in spoken:
+    if inside.lower().rstrip(".") == "min" and spoken and spoken.isdisjoint(("time", "charge")):
         return False
     first, *others = inside.split(", ")
     head, _, period = first.partition("/")
@@ -127,7 +139,8 @@ def _is_printed_unit(inside: str, domain: Domain) -> bool:
 
 def _known_unit(spelling: str, inside: str, name: str, domain: Domain) -> str | None:
     meaning = domain.units.meaning(spelling) if spelling else None
-    is_word = len(spelling) == 1 or spelling.lower() in _around("inside", domain)
+    is_letter = len(spelling) == 1 and spelling != "%"
+    is_word = is_letter or spelling.lower() in _around("inside", domain)
     if not meaning or (spelling != inside and is_word and not inside.endswith(f"in {spelling}")):
         return None
     own = spelling if spelling in meaning.possible else None
@@ -153,8 +166,14 @@ def _is_unlisted_unit(inside: str, name: str, heading: str, domain: Domain) -> b
     return is_symbol or (is_counted and " " not in inside)
 
 
-def _take_last_word_as_unit(outside: str, parts: HeadingParts, domain: Domain) -> None:
-    """Read "Weight kg", "Weight in kg" and "Вес, кг"."""
+def _take_bare_unit(outside: str, parts: HeadingParts, domain: Domain) -> None:
+    """Read "Weight kg", "Weight in kg", "Вес, кг" and "kWh per year"."""
+    first, *others = outside.split() or [""]
+    if len(first) > 1 and others[1:] and others[0] == "per" and not domain.units.meaning(outside):
+        is_rate = others[1] not in _around("periods", domain) and domain.units.meaning(others[1])
+        if not is_rate and (own := _known_unit(first, first, outside, domain)):
+            parts.unit = own
+            return
     is_one_word = outside.isalpha()  # "Timer" is also Danish for hours
     if not is_one_word and (unit := unit_in_key(outside, domain.units, domain.words)):
         if unit == "min" and "time" not in measures(parts.name, domain.words):
