@@ -1,7 +1,7 @@
 """Invented documents of trades that the corpus lacks, each with columns to fill from it.
 
-In `written_sheets.txt` a document opens with `@ trade | sheet or page | language | title`. Then come
-sections in square brackets, pairs as `key | condition | value`, and running text. A value such as
+In `written_sheets.txt` a document opens with `@ trade | sheet or page | language | title`. Then
+come sections in square brackets, pairs as `key | condition | value`, and running text. A value like
 `2;3;4 V` is a minimum, a typical value and a maximum. A line after `>` is one user's columns, as
 `heading = value`, where `-` is no value and `~` parts several right ones.
 """

@@ -121,3 +121,31 @@ MATERIAL = {
 )
 def test_units_and_limits_of_other_trades(page, heading, value):
     assert cell(page("Orla X1", MATERIAL), heading) == value
+
+
+@pytest.mark.parametrize(
+    ("key", "printed", "heading", "value"),
+    [
+        ("Operating temperature", "–5° to 50°C", "Lowest operating temperature (°C)", -5),
+        ("Operating temperature", "- 65 to + 125 °C", "Min operating temperature (°C)", -65),
+        ("Weight", "0. 16 kg", "Weight (g)", 160),
+        ("Shutter speed", "1/4000 s", "Shutter speed (ms)", 0.25),
+        ("Rider height", "5'2\" to 6'6\"", "Max rider height (in)", 78),
+        ("Temperature rise", "80 °C", "Temperature rise (K)", 80),
+        ("Water resistance", "5 ATM", "Water resistance (m)", 50),
+        ("Resolution", "2560 x 1440", "Horizontal pixels", 2560),
+        ("Resolution", "2560 x 1440", "Vertical pixels", 1440),
+        ("Tolerance", "±5%", "Tolerance (± %)", 5),
+        ("Contrast ratio", "1000:1", "Contrast ratio (x:1)", 1000),
+        ("MTBF", "1,500,000 hours", "MTBF (million hours)", 1.5),
+        ("Energy consumption", "230 kWh per year", "kWh per year", 230),
+        ("Charging time", "2 hours", "Charging time (min)", 120),
+        ("Release date", "14 March 2019", "Release year", 2019),
+        ("RAID levels", "RAID 0, RAID 1, RAID 5", "RAID 6 (yes/no)", None),
+        ("Screen shape", "Flat", "Curved screen (yes/no)", False),
+        ("Wire gauge", "AWG26", "Wire gauge (AWG)", 26),
+    ],
+)
+def test_a_value_is_read_as_its_trade_prints_it(page, key, printed, heading, value):
+    specs = {"Colour": "Black", key: printed, "Material": "Steel", "Warranty": "2 years"}
+    assert cell(page("Orla X2", specs), heading) == value

@@ -21,9 +21,9 @@ def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
     """A yes or no under a key, any other value under it, and clauses that name the feature."""
     lists, terms_of = passage.document.lists, passage.document.reader.terms
     asked = lists.telling(column.name.all)
-    if column.figures and not column.figures <= figures_in(f"{passage.spec.key} {passage.text}"):
-        if answer_of(passage) is not False:
-            return  # other levels of RAID say nothing of RAID 6
+    lacking = column.figures and column.figures - figures_in(f"{passage.spec.key} {passage.text}")
+    if lacking and answer_of(passage) is not False:
+        return  # other levels of RAID say nothing of RAID 6
     if not asked.isdisjoint(passage.key.all) and not is_unknown(passage):
         first = passage.clauses[0] if passage.clauses else ""
         if (answer := answer_of(passage)) is not None:

@@ -92,9 +92,9 @@ def _in_clauses(passage: Passage, column: Column) -> Iterator[Candidate]:
         return
     for clause in passage.clauses:
         labelled = _LABELLED.fullmatch(clause)
-        if labelled and asked <= document.reader.terms(labelled[1]):
-            if len(value := labelled[2].rstrip(".")) <= SHORT_TEXT:
-                yield Candidate(value, passage, labelled[1], 1)
+        is_asked = labelled and asked <= document.reader.terms(labelled[1])
+        if labelled and is_asked and len(value := labelled[2].rstrip(".")) <= SHORT_TEXT:
+            yield Candidate(value, passage, labelled[1], 1)
     for each in (
         plain_numbers(passage, column) if column.attribute not in document.domain.attributes else ()
     ):
