@@ -59,8 +59,9 @@ def likeliest(
     if len(names) == 1:
         return min(near, key=distances.__getitem__)
     inside = [pair for pair in near if not distances[pair]]
-    if len(inside) == 1 and len({amount.unit for _, amount in near}) > 1:
-        return inside[0]  # a "128g" phone has that much storage
+    exact = [pair for pair in inside if _is_stated(*pair, domain)] or inside
+    if len(exact) == 1 and len({amount.unit for _, amount in near}) > 1:
+        return exact[0]  # a "256g" phone has that much storage
     table = domain.words.table("questions", "measured")
     for each, amount in near:
         dimension = domain.units.dimension(amount.unit) or ""
@@ -76,14 +77,23 @@ def likeliest(
 
 def distance(each: Property, amount: Amount, domain: Domain) -> float:
     """By what factor an amount lies outside a property's numbers, as a logarithm."""
-    found = re.search(r"\d[\d.]*", amount.text.replace(",", ""))
-    if not found:
-        return 0
-    if each.name == PRICE:
-        number, numbers = float(found[0]), [n for own in each.numbers.values() for n in own]
-    else:
-        unit, number = measured(float(found[0]), amount.unit, domain.units)
-        numbers = each.numbers.get(unit, [])
+    number, numbers = _comparable(each, amount, domain)
     if number <= 0 or not numbers or min(numbers) <= 0:
         return 0
     return max(0, math.log(min(numbers) / number), math.log(number / max(numbers)))
+
+
+def _is_stated(each: Property, amount: Amount, domain: Domain) -> bool:
+    number, numbers = _comparable(each, amount, domain)
+    return any(math.isclose(number, own) for own in numbers)
+
+
+def _comparable(each: Property, amount: Amount, domain: Domain) -> tuple[float, list[float]]:
+    """An amount's number and those of a property, in one unit."""
+    found = re.search(r"\d[\d.]*", amount.text.replace(",", ""))
+    if not found:
+        return 0, []
+    if each.name == PRICE:
+        return float(found[0]), [n for own in each.numbers.values() for n in own]
+    unit, number = measured(float(found[0]), amount.unit, domain.units)
+    return number, each.numbers.get(unit, [])

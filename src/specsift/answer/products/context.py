@@ -63,6 +63,8 @@ def settle_words(
             token.role = _RANKS[token.role]
         elif word in ("几", "多少") and after == "counter":
             token.role, token.value = "count", None
+        elif word == "range of" and before in ("average", "most", "least", "highest", "lowest"):
+            token.role, token.value = "attribute", "range"
         elif word == "+" and before == "number":
             token.role = "or_more"
         elif word in ("how long", "longest", "longer") and not words.isdisjoint(_LASTING):

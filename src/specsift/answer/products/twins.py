@@ -27,7 +27,7 @@ _VALUE_CHARS = 30
 
 def joined(ranked: list[Property], stems: Stems, domain: Domain) -> list[Property]:
     """The properties, the commonest first. Of those that mean the same, the earliest takes all."""
-    for pairs in _same_words, _same_place, _same_unit, _same_values:
+    for pairs in _same_words, _same_figure, _same_place, _same_unit, _same_values:
         ranked = _merged(ranked, pairs(ranked, stems, domain))
     return sorted(ranked, key=lambda each: -len(each.products))
 
@@ -68,6 +68,18 @@ def _same_words(
                 is_alike = not (any(units) or is_mixed or terms <= stems.weak)
             if is_alike:
                 yield one, other
+
+
+def _same_figure(
+    ranked: list[Property], stems: Stems, domain: Domain
+) -> Iterator[tuple[Property, Property]]:
+    """Attributes that the pack lists as names for one figure, such as power and motor power."""
+    by_name = {each.name: each for each in ranked}
+    for name, others in domain.words.table("questions", "same_figure").items():
+        for other in filter(None, map(by_name.get, others if name in by_name else ())):
+            units = by_name[name].numbers.keys() & other.numbers.keys()
+            if units and _are_near(by_name[name], other, min(units)):
+                yield by_name[name], other
 
 
 def _same_place(

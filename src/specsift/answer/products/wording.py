@@ -55,6 +55,8 @@ _CODED = 0.4
 # Words with these roles may turn out to name a property. No phrase begins or ends in others.
 _OPEN = ("unknown", "filler", "attribute", "category", "feature", "unusable", "own")
 # The unit in which an answer is wanted, where that has several words.
+# 小 by itself is "small".
+_HOW_MANY_HOURS = re.compile("(?:多少|几)个?(小时)")
 _IN_UNIT = re.compile(
     r"\b(?:in|many) ([a-z]+(?: per |/)[a-z]+|(?:square|cubic|newton|[a-z]*watt) [a-z]+)\b"
 )
@@ -152,7 +154,7 @@ def amount_spans(question: Question, domain: Domain) -> Iterator[Span]:
             yield Span(*found.span(), Sense("amount", amounts, 0.85))
     for found in re.finditer(r"[<>]=|\bw/(?!o)|#", text):
         yield Span(*found.span(), Sense(_SIGNS[found[0]], cost=0))
-    for found in _IN_UNIT.finditer(text):
+    for found in (*_IN_UNIT.finditer(text), *_HOW_MANY_HOURS.finditer(text)):
         if unit_symbols(found[1], domain):
             yield Span(*found.span(1), Sense("unknown", cost=0.5))
     for found in re.finditer("[单双](?=人)", text):

@@ -92,6 +92,8 @@ class TermLists:
         if word in self._ignored or word.isdecimal():
             return ()
         synonym = self._synonyms.get(word) or self._synonyms.get(word.removesuffix("s")) or word
+        if "_" in synonym:  # the words of a name such as "build_volume" have synonyms too
+            synonym = "_".join(self._synonyms.get(part, part) for part in synonym.split("_"))
         return tuple(_PLURAL.sub("", _SUFFIX.sub("", part)) for part in synonym.split("_"))
 
     def _terms(self, words: Iterable[str]) -> Terms:
