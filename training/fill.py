@@ -27,6 +27,7 @@ from specsift.filling.agreement import group_of
 from specsift.filling.cells import BAR, PDF_BAR, candidates_for, document_of
 from specsift.filling.documents import read_document
 from specsift.filling.features import Features, features_of
+from specsift.filling.fields import field_cell
 from specsift.filling.ranking import WEIGHTS, Ranker, bounded, standings_of
 from specsift.normalize.headings import read_columns
 from specsift.scoring.models import Linear
@@ -122,7 +123,7 @@ def cells_of(sheet, family, corpus, others=()):
                 cell = Cell(GENERATED, sheet["sheet"], row["file"], column.heading, None)
                 yield with_candidates(cell, candidates_for(column, document), column)
         for column, truth in zip(columns, row["values"], strict=True):
-            if truth == "skip":
+            if truth == "skip" or (document and field_cell(column, document)):
                 continue
             cell = Cell(family, sheet["sheet"], row["file"], column.heading, truth)
             found = candidates_for(column, document) if document else []

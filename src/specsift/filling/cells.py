@@ -17,7 +17,7 @@ from specsift.filling.ranking import Ranked, shipped_ranker
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import fold, folded_packed
 from specsift.normalize.cells import spec_source
-from specsift.normalize.conversion import measures_in, unit_text
+from specsift.normalize.conversion import measures_in
 from specsift.normalize.headings import Column, is_pinned
 from specsift.normalize.models import is_mentioned, is_order_code
 from specsift.records import Alternative, Evidence, Product
@@ -74,14 +74,15 @@ def candidates_for(column: Column, document: Document) -> list[Candidate]:
         return candidates_in([p for p in passages if is_pinned(column, p.spec.key)], column)
     telling = document.lists.telling(column.name.all)
     if column.kind == "count" or (column.kind == "number" and not column.dimension):
-        keyed = telling | document.lists.akin_to(telling)
         said = telling | document.reader.terms(column.printed_unit or "")
+        keyed = said | document.lists.akin_to(telling)
         passages = [p for p in passages if not keyed.isdisjoint(p.key.all) or p.mentions(said)]
     found = candidates_in(passages, column)
     if not any(_is_keyed(candidate, column) for candidate in found):
         sought = telling.union(*(choice.terms for choice in column.choices))
-        unit = unit_text(column.unit) if column.unit and column.dimension != "length" else ""
-        found += candidates_in(document.lines_with(sought, unit), column)
+        measure = column.dimension or fold(column.printed_unit or "")
+        # A page has too many lengths for the unit to say which is meant.
+        found += candidates_in(document.lines_with(sought, measure * (measure != "length")), column)
     return found[:_MOST_CANDIDATES]
 
 

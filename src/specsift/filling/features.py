@@ -124,6 +124,7 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
     near = (document.reader.terms(candidate.near) if candidate.near else NO_TERMS) | candidate.added
     near |= passage.condition
     implied = lists.implied.get(column.dimension or "", NO_TERMS)
+    implied |= document.reader.terms(column.printed_unit or "")
     local = key.all | near
     wide = local | passage.section
     widest = wide | implied | passage.terms
@@ -187,7 +188,7 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         conditions_met=conditions_met,
         is_unusual=is_unusual,
         is_optional=is_optional(candidate.near, lists) or is_optional(spec.key, lists),
-        is_denied=is_denied(candidate.near, lists),
+        is_denied=is_denied(candidate.near, document.reader),
         kind=_KINDS.index(column.kind),
         is_number=column.kind == "number",
         is_boolean=column.kind == "boolean",

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from itertools import accumulate
 
 from specsift.document import Page, TextLine
@@ -14,6 +15,7 @@ from specsift.records import Spec
 _MOST_HITS = 30
 # A longer line is no key, and a longer one under a key is a paragraph under its title.
 _LONGEST_KEY, _LONGEST_VALUE = 45, 90
+_AFTER_FIGURE = re.compile(r"\d[ -]?([^\W\d]{1,12}(?:/[^\W\d]{1,3}2?)?|°[cf]?|%)")
 _LABELLED = re.compile(r"[-•* ]*([^\W\d][^:：]{1,44})[:：] ?(\S.*)")
 
 
@@ -39,6 +41,15 @@ class Lines:
                 if len(self._texts[number]) <= _LONGEST_KEY and number + 1 < len(self._texts):
                     found.add(number + 1)
         return sorted(found)
+
+    @cached_property
+    def after_figures(self) -> dict[str, list[int]]:
+        """Each word that follows a figure, as a unit does, with the numbers of its lines."""
+        found: dict[str, list[int]] = {}
+        for number, line in enumerate(self.folded.split("\n")):
+            for word in _AFTER_FIGURE.findall(line):
+                found.setdefault(word, []).append(number)
+        return {word: numbers[:_MOST_HITS] for word, numbers in found.items()}
 
     def spec(self, number: int, known: Collection[str]) -> Spec | None:
         """A line as a pair, whose key may be blank; None if it only repeats the `known` texts."""

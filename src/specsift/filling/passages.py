@@ -5,8 +5,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from string import digits
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -16,7 +15,7 @@ from specsift.document import Page, TextLine
 from specsift.filling.lines import Lines, page_lines, text_lines
 from specsift.filling.numbers import Number, numbers_in, plain_figures
 from specsift.knowledge.domain import Domain
-from specsift.knowledge.folding import fold, folded_packed, folded_words
+from specsift.knowledge.folding import fold, folded_words
 from specsift.normalize.attributes import languages_of
 from specsift.normalize.headings.terms import (
     NO_READINGS,
@@ -47,6 +46,8 @@ SIDE_LETTERS = {"W": "width", "H": "height", "D": "depth", "L": "length", "B": "
 _CLOSING = re.compile(r"(?<=\S) ?[(\[]([^()\[\]]{1,10})[)\]]$")
 _ENDS_IN_UNIT = re.compile(r"(?:[)\]]|, \S{1,4})$")
 _DIGIT = re.compile(r"\d")
+# Below this confidence, an inferred brand is as often a series or a shop.
+_SURE_BRAND = 0.7
 _FIELDS = ("brand", "sku", "mpn", "gtin", "category")
 
 
@@ -142,7 +143,8 @@ class Document:
         )
         self.siblings = tuple(other for other in product.variants if other not in variants)
         self._text = text
-        self.is_pdf = bool(text) and not isinstance(text, Page)
+        self.is_page = isinstance(text, Page)
+        self.is_pdf = bool(text) and not self.is_page
         self._line_passages: dict[int, Passage | None] = {}
         self.passages = [
             *(self._passage(part, "model") for spec in own for part in _in_parallel(spec)),
@@ -193,17 +195,27 @@ class Document:
             text or [TextLine(t, "description") for t in (description or "").splitlines()]
         )
 
-    def lines_with(self, terms: Terms, unit: str = "") -> list[Passage]:
-        """The lines that may have one of the terms or a number in a unit, but repeat no pair."""
+    def lines_with(self, terms: Terms, measure: str | None = None) -> list[Passage]:
+        """The lines that may have one of the terms, but repeat no pair.
+
+        With a `measure`, a dimension or a unit that has none, also those with such a number.
+        """
         spellings = {spelling for term in terms for spelling in self.reader.spellings(term)}
-        if len(unit := folded_packed(unit)) > 1:
-            spellings.update(digit + unit for digit in digits)
-        for number in (found := self.lines.containing(spellings)):
+        measured = self._measured.get(measure, ()) if measure else ()
+        for number in (found := sorted({*self.lines.containing(spellings), *measured})):
             if number not in self._line_passages:
                 spec = self.lines.spec(number, self._pair_texts)
                 line = self._passage(spec, "line") if spec else None
                 self._line_passages[number] = None if line and self._is_siblings(line) else line
         return [passage for number in found if (passage := self._line_passages[number])]
+
+    @cached_property
+    def _measured(self) -> dict[str, set[int]]:
+        found: dict[str, set[int]] = {}
+        for word, numbers in self.lines.after_figures.items():
+            for measure in _measures_of(word, self.domain):
+                found.setdefault(measure, set()).update(numbers)
+        return found
 
     def _is_siblings(self, passage: Passage) -> bool:
         """Whether a passage names other models and not this one."""
@@ -249,6 +261,14 @@ class Document:
         return key, when, (max(fits) or -1) if fits else 0
 
 
+@lru_cache(maxsize=8192)
+def _measures_of(word: str, domain: Domain) -> set[str]:
+    """A folded word, and the dimensions of the units that it may be."""
+    meanings = filter(None, map(domain.units.meaning, (word, word.upper())))
+    symbols = (symbol for meaning in meanings for symbol in meaning.possible)
+    return {word, *filter(None, map(domain.units.dimension, symbols))}
+
+
 def _in_parallel(spec: Spec) -> list[Spec]:
     """The pair, or each of those in "Weight with / without stand: 3 kg / 2 kg"."""
     if "/" not in spec.value or not (group := _ALTERNATIVE_WORDS.search(spec.key)):
@@ -282,6 +302,8 @@ def _labelled_lines(specs: Sequence[Spec]) -> Iterator[Spec]:
 
 def _fields(product: Product, variant: Variant | None) -> Iterator[Spec]:
     """The record's brand and codes as pairs. A family's codes are not those of one model."""
+    is_guessed = product.confidence and (product.confidence.brand or 1) < _SURE_BRAND
     for name in _FIELDS:
-        if value := getattr(variant if hasattr(variant, name) else product, name):
+        value = getattr(variant if hasattr(variant, name) else product, name)
+        if value and not (name == "brand" and is_guessed):
             yield Spec(key=name, value=value, attribute=name, origin="markup")

@@ -12,7 +12,7 @@ from specsift.normalize.attributes import attribute_of
 from specsift.records import Dimensions, Quantity, Spec
 
 _WHOLE = "dimensions"
-_AXES = frozenset({"length", "width", "height", "depth", "thickness"})
+_AXES = frozenset({"length", "width", "height", "depth", "thickness", "diameter"})
 _BY = re.compile(r"\s[xх]\s|[×*/]")
 _BARE_BY = re.compile(r"[xх×*/]")
 _WORD = re.compile(r"[^\W\d_]+")

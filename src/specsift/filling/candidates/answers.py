@@ -10,16 +10,18 @@ from specsift.knowledge.folding import folded_packed, folded_words
 from specsift.knowledge.words import Words
 from specsift.normalize.headings import Column
 from specsift.normalize.headings.columns import figures_in
-from specsift.normalize.headings.terms import TermLists, Terms
+from specsift.normalize.headings.terms import TermLists, TermReader, Terms
 from specsift.records import Boolean
 
 BRACKETED = re.compile(r" ?\([^()]*\)")
+# A denial stands within so many words before or after what it denies.
+_BEFORE, _AFTER = 7, 4
 _FIRST_PART = re.compile(r"[,;:(|*\n/]| - |\. ")
 
 
 def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
     """A yes or no under a key, any other value under it, and clauses that name the feature."""
-    lists, terms_of = passage.document.lists, passage.document.reader.terms
+    lists, reader = passage.document.lists, passage.document.reader
     asked = lists.telling(column.name.all)
     lacking = column.figures and column.figures - figures_in(f"{passage.spec.key} {passage.text}")
     if lacking and answer_of(passage) is not False:
@@ -30,21 +32,28 @@ def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
             yield Candidate(answer, passage, "", 3)
         elif not is_optional(first, lists):
             is_none = passage.clauses == ["0"] or _is_opposite(passage.terms, column, lists)
-            yield Candidate(not (is_none or is_denied(first, lists)), passage, first, 2)
+            yield Candidate(not (is_none or is_denied(first, reader)), passage, first, 2)
     if not passage.mentions(asked):
         return
     # "No frost" and "gluten-free" are features that a denial names.
-    is_negative = is_denied(BRACKETED.sub("", column.heading), lists)
+    is_negative = is_denied(BRACKETED.sub("", column.heading), reader)
     is_without = "without" in passage.key.all or is_denied(
-        passage.spec.key.partition(" ")[0], lists
+        passage.spec.key.partition(" ")[0], reader
     )
     for clause in passage.clauses:
-        if not asked.isdisjoint(terms_of(clause)) and not is_optional(clause, lists):
-            is_there = not (is_denied(clause, lists) or is_without)
+        if not asked.isdisjoint(reader.terms(clause)) and not is_optional(clause, lists):
+            is_there = not (is_denied(_scope(clause, asked, reader), reader) or is_without)
             if not is_there and not is_negative and _is_in_name(clause, asked, passage):
                 is_there = True
             if not (is_negative and is_there):
                 yield Candidate(is_there != is_negative, passage, clause, 1)
+
+
+def _scope(clause: str, asked: Terms, reader: TermReader) -> str:
+    """The words of a clause that are near enough to the feature's name to deny it."""
+    words = BRACKETED.sub("", clause).split()
+    named = [at for at, w in enumerate(words) if words[_AFTER:] and asked & reader.terms(w)]
+    return " ".join(words[max(named[0] - _BEFORE, 0) : named[-1] + _AFTER + 1]) if named else clause
 
 
 def _is_opposite(said: Terms, column: Column, lists: TermLists) -> bool:
@@ -57,7 +66,7 @@ def _is_opposite(said: Terms, column: Column, lists: TermLists) -> bool:
 def _is_in_name(clause: str, asked: Terms, passage: Passage) -> bool:
     """Whether a denial belongs to the feature's name, as in "non-stick"."""
     document = passage.document
-    rest = " ".join(word for word in folded_words(clause) if word not in document.lists.denying)
+    rest = " ".join(word for word in folded_words(clause) if word not in document.reader.denying)
     return asked.isdisjoint(document.reader.terms(rest))
 
 
@@ -79,12 +88,12 @@ def opening_answer(text: str, words: Words) -> bool | None:
 
 
 @lru_cache(maxsize=4096)
-def is_denied(clause: str, lists: TermLists) -> bool:
+def is_denied(clause: str, reader: TermReader) -> bool:
     """Whether a clause has a "no", "not" or "without", or ends in "free"."""
     words = folded_words(BRACKETED.sub("", clause))
-    if len(words) > 1 and words[-1] in lists.denying_after:
+    if len(words) > 1 and words[-1] in reader.lists.denying_after:
         return True
-    return any(w in lists.denying or (w >= "\u3040" and w[0] in lists.denying) for w in words)
+    return any(w in reader.denying or (w >= "\u3040" and w[0] in reader.denying) for w in words)
 
 
 @lru_cache(maxsize=4096)

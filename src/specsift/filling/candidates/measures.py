@@ -9,11 +9,14 @@ from specsift.catalog.implied import METRES_A_BAR
 from specsift.filling.candidates.candidate import Candidate
 from specsift.filling.numbers import Number
 from specsift.filling.passages import SIDE_LETTERS, Passage
+from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.units import Units
+from specsift.knowledge.words import Words
 from specsift.normalize.axes import axes_named
 from specsift.normalize.conversion import number_text, unit_text
 from specsift.normalize.headings import Column
-from specsift.normalize.headings.terms import Terms
+from specsift.normalize.headings.terms import NO_TERMS, Terms
+from specsift.normalize.money import find_money
 from specsift.normalize.values.notation import tidy
 from specsift.records import CellValue, Quantity
 
@@ -24,7 +27,7 @@ _DIGITS = 4
 # Makers round what they restate in another unit by up to this share.
 _RESTATED = 0.035
 # Nobody asks in megohms for what is a few ohms.
-_TINY = 1e-4
+_TINY, _TINY_IMAGE = 1e-4, 0.05
 _SHORT_RANGE, _FEWEST_PIXELS = 16, 100
 _FIGURES = re.compile(r"^[\d,~–…±]+")
 # A unit that stands before its number: "AWG26", "DN600".
@@ -42,6 +45,9 @@ _RESTATING = ("(", "", "[")
 
 def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
     """Each number of the column's dimension. A lone bare one is taken to be in its unit."""
+    if column.printed_unit and _is_currency(column.printed_unit, passage.document.domain.words):
+        yield from _prices(passage, column)
+        return
     if not column.dimension:
         yield from plain_numbers(passage, column)
         return
@@ -70,10 +76,26 @@ def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
     for number, unit, directness in found:
         if not _is_restated(number, unit, found, column, units):
             value = _converted(number.value, unit, passage, column)
-            if not isinstance(value, str) and directness < 3 and 0 < abs(value) < _TINY:
+            least = _TINY_IMAGE if column.dimension == "pixels" else _TINY
+            if not isinstance(value, str) and directness < 3 and 0 < abs(value) < least:
                 continue
             near, role = _near(number, peers, passage), _role(number, passage, column)
             yield Candidate(value, passage, near, directness, role, number)
+
+
+@lru_cache(maxsize=256)
+def _is_currency(unit: str, words: Words) -> bool:
+    return currencies_of(unit, words=words) == (unit,)
+
+
+def _prices(passage: Passage, column: Column) -> Iterator[Candidate]:
+    """The amounts in the column's currency. A shared sign such as "$" is the product's."""
+    document = passage.document
+    for money in find_money(passage.text, words=document.domain.words) if passage.numbers else ():
+        currency = money.currency or document.product.currency
+        if currency == column.printed_unit and currency in money.currencies:
+            start, end = passage.clause_at(money.start)
+            yield Candidate(tidy(float(money.amount)), passage, passage.text[start:end], 3)
 
 
 def _depths(passage: Passage, column: Column) -> Iterator[Candidate]:
@@ -107,7 +129,10 @@ def _is_decimal(unit: str, other: str, units: Units) -> bool:
 def plain_numbers(passage: Passage, column: Column) -> Iterator[Candidate]:
     """Numbers without a unit, or with the one that the heading prints."""
     wanted = _squeezed(column.printed_unit or "")
-    is_in_key = len(wanted) > 1 and wanted in _squeezed(passage.spec.key)
+    counted = passage.document.reader.terms(column.printed_unit or "")
+    is_in_key = len(wanted) > 1 and (
+        wanted in _squeezed(passage.spec.key) or NO_TERMS < counted <= passage.key.all
+    )
     found: list[tuple[Number, int]] = []
     for number in passage.numbers:
         printed = _squeezed(number.printed)

@@ -10,6 +10,7 @@ from specsift.filling.candidates.measures import plain_numbers
 from specsift.filling.passages import Passage
 from specsift.normalize.codes import PACKAGE, is_model_code
 from specsift.normalize.headings import Column
+from specsift.normalize.headings.terms import TermReader, Terms
 from specsift.normalize.values.notation import tidy
 from specsift.records import Boolean, Quantity
 
@@ -19,6 +20,8 @@ _AMOUNT = re.compile(r"[1-9]\d{2,}00|\d{1,3}\.\d\d?")
 _IP_CODE = re.compile(r"\bIP[ -]?[\dX]{2}K?\b")
 _HOUSING = frozenset(("cas", "packag"))
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_NAME = re.compile(r"(?:the )?((?:[A-ZÀ-ÞА-Я][\w.&'-]*)(?: [A-ZÀ-ÞА-Я\d][\w.&'-]*){0,3})")
+_FEW_WORDS = 4
 _LABELLED = re.compile(r"([^:=：]{2,40})[:=：] ?(\S.*)")
 # The values of these attributes are whole: another key's will not do, however alike it is.
 _EXACT = frozenset(("brand", "gtin"))
@@ -95,6 +98,8 @@ def _in_clauses(passage: Passage, column: Column) -> Iterator[Candidate]:
         is_asked = labelled and asked <= document.reader.terms(labelled[1])
         if labelled and is_asked and len(value := labelled[2].rstrip(".")) <= SHORT_TEXT:
             yield Candidate(value, passage, labelled[1], 1)
+        elif not labelled and (value := _beside(clause, asked, document.reader)):
+            yield Candidate(value, passage, clause, -1)
     for each in (
         plain_numbers(passage, column) if column.attribute not in document.domain.attributes else ()
     ):
@@ -107,12 +112,30 @@ def _in_clauses(passage: Passage, column: Column) -> Iterator[Candidate]:
             yield each
 
 
+def _beside(clause: str, asked: Terms, reader: TermReader) -> str | None:
+    """The name after the heading's words, as in "made in Spain", or what precedes them at the end
+    of a short clause, as in "buckle clasp"."""
+    words = clause.strip("-•* .!").split()
+    if not asked <= reader.terms(clause):
+        return None
+    for size in 1, 2, 3:
+        for at in range(len(words) - size + 1):
+            if asked <= reader.terms(" ".join(words[at : at + size])):
+                rest = " ".join(words[at + size :])
+                if name := _NAME.match(rest):
+                    return name[1].rstrip(".")
+                return " ".join(words[:at]) if not rest and at <= _FEW_WORDS else None
+    return None
+
+
 def _in_shape(passage: Passage, column: Column) -> Iterator[Candidate]:
     """Resolutions, IP codes, packages and versions, which their form gives away."""
     asked = column.name.all
     if "resolution" in asked:
         for clause in passage.clauses:
             yield from (Candidate(found, passage, clause, 3) for found in _PIXELS.findall(clause))
+    elif "year" in asked and passage.place == "title":
+        yield from (Candidate(int(year), passage, "", 4) for year in _YEAR.findall(passage.text))
     elif "ip" in asked:
         yield from (Candidate(found, passage, "", 4) for found in _IP_CODE.findall(passage.text))
     elif asked <= _HOUSING | passage.document.lists.weak and not asked.isdisjoint(_HOUSING):

@@ -153,6 +153,8 @@ def _column(
 def _with_limit(name: str, domain: Domain) -> str:
     """The name with a closing "from" or "to" as the limit that it means."""
     rest, _, last = name.rpartition(" ")
+    if rest.lower().endswith(" down"):
+        return name
     for role, limit in ("from", "min"), ("to", "max"):
         if rest and len(last) > 1 and last.lower() in domain.words.terms("values", "around", role):
             return f"{rest} {limit}"

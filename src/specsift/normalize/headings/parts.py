@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from specsift.errors import UsageError
+from specsift.knowledge.currencies import currencies_of
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import folded_packed
 from specsift.knowledge.units import plain_marks
@@ -21,6 +22,8 @@ from specsift.records import Boolean
 FIGURE = re.compile(r"(?<![^\W_])(?<![.,])\d+(?:[.,]\d+)?")
 # Of these, a word in brackets can only be a unit. A capacity may be in cups, and a life in shots.
 _ONLY_IN_UNITS = frozenset(("mass", "length", "voltage", "current", "power", "temperature"))
+# In a value these would be part of a date.
+_IN_HEADINGS = {"月": "month", "日": "day"}
 _TO_ONE = re.compile(r"^[xXnN]? ?: ?1$")
 _BRACKETS = re.compile(r"[(\[【]((?:[^()\[\]【】]|\([^()]*\))*)[)\]】]")
 _SPELT_VALUES = re.compile(r"[(\[（【]((?:[^()\[\]（）]|\([^()]*\))*[|｜].*)[)\]）】]")
@@ -100,6 +103,11 @@ def _take_unit(inside: str, parts: HeadingParts, heading: str, domain: Domain) -
         parts.scale, parts.unit = scale, _known_unit(counted, counted, parts.name, domain)
         parts.printed_unit = None if parts.unit else counted or factor
         return True
+    if len(codes := currencies_of(inside, words=domain.words)) == 1 and inside.isupper():
+        parts.printed_unit = None if domain.units.meaning(inside) else codes[0]
+        if parts.printed_unit:
+            return True
+    inside = _IN_HEADINGS.get(inside, inside)
     if _TO_ONE.fullmatch(inside) or _is_printed_unit(inside, domain):
         parts.printed_unit = _TO_ONE.sub(":1", inside)
         return True

@@ -54,6 +54,7 @@ class TermLists:
         self.of_word = lru_cache(_REMEMBERED)(self._of_word)
         self.weak, self.narrowing = self._terms(spelt["weak"]), self._terms(spelt["narrowing"])
         self.denying, self.denying_after = spelt["denying"], spelt["denying_after"]
+        self._spelt = spelt
         self.optional, self.unknown = spelt["optional"], spelt["unknown"]
         self.opposites, self.implied = (
             {name: self._terms(words) for name, words in domain.words.table("headings", s).items()}
@@ -62,6 +63,10 @@ class TermLists:
         self._akin: dict[str, Terms] = {}
         for group in map(self._terms, domain.words.table("headings", "akin").values()):
             self._akin |= {term: self._akin.get(term, NO_TERMS) | group for term in group}
+
+    def denying_in(self, codes: Iterable[str]) -> frozenset[str]:
+        """The words that deny, with those that do so only in these languages."""
+        return self.denying.union(*(self._spelt.get(f"denying_{code}", ()) for code in codes))
 
     def akin_to(self, terms: Terms) -> Terms:
         """The terms that may mean the same as one of these, as "depth" may "thickness"."""
@@ -105,6 +110,7 @@ class TermReader:
 
     def __init__(self, domain: Domain, codes: tuple[str, ...]) -> None:
         self.lists = term_lists(domain)
+        self.denying = self.lists.denying_in(codes)
         foreign = [code for code in codes if code != "en"]
         self._own = [*map(domain.vocabulary, foreign), *map(domain.thesaurus, foreign)]
         self._languages = [*self._own, domain.vocabulary("en"), domain.thesaurus("en")]
