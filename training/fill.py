@@ -15,6 +15,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -23,18 +24,18 @@ from sklearn.linear_model import LogisticRegression
 from written_sheets import written_sheets
 
 from specsift.batch.reading import PartReader
-from specsift.filling.agreement import group_of
-from specsift.filling.cells import BAR, PDF_BAR, candidates_for, document_of
+from specsift.filling.cells import BAR, PDF_BAR, candidates_for, described, document_of
 from specsift.filling.documents import read_document
-from specsift.filling.features import Features, features_of
+from specsift.filling.features import Features
 from specsift.filling.fields import field_cell
-from specsift.filling.ranking import WEIGHTS, Ranker, bounded, standings_of
+from specsift.filling.ranking import OWN_STANDINGS, WEIGHTS, Candidates, Ranker, bounded, standings
 from specsift.normalize.headings import read_columns
 from specsift.scoring.models import Linear
 
 FOLDS, SEED = 5, 7
-TREES, DEPTH, RATE = 300, 5, 0.06
-HIDDEN, STEPS = 48, 140
+TREES, DEPTH, RATE = 600, 6, 0.06
+HIDDEN, STEPS = 96, 300
+JUDGE_TREES, JUDGE_DEPTH, JUDGE_RATE = 300, 5, 0.04
 GENERATED = "generated"
 # A generated cell counts for less than a labelled one.
 GENERATED_WEIGHT = 0.2
@@ -61,7 +62,8 @@ class Cell:
     truth: object
     quotes: list = field(default_factory=list)
     values: list = field(default_factory=list)
-    groups: list = field(default_factory=list)
+    row: int = 0
+    candidates: Candidates = None
     features: np.ndarray = None
     ranked: list = field(default_factory=list)
 
@@ -110,7 +112,7 @@ def cells_of(sheet, family, corpus, others=()):
     """The labelled cells, and the generated ones that teach when to leave a cell empty."""
     columns = read_columns(sheet["columns"], READING.domain)
     rng = random.Random(sheet["columns"][0])
-    for row in sheet["rows"]:
+    for number, row in enumerate(sheet["rows"]):
         if "document" in row:
             product, text = READING.read(row["document"][0]), row["document"][1]
         elif (corpus / row["file"]).exists():
@@ -126,6 +128,7 @@ def cells_of(sheet, family, corpus, others=()):
             if truth == "skip" or (document and field_cell(column, document)):
                 continue
             cell = Cell(family, sheet["sheet"], row["file"], column.heading, truth)
+            cell.row = hash((number, *sheet["columns"]))
             found = candidates_for(column, document) if document else []
             yield with_candidates(cell, found, column)
             if any(cell.right):
@@ -159,12 +162,12 @@ def generated(cell, found, column, document, rng):
 def with_candidates(cell, found, column):
     if found:
         cell.values = [candidate.value for candidate in found]
-        cell.groups = group_of(found)
+        cell.candidates = described(found, column)
         cell.quotes = [
             f"{c.passage.spec.key} [{c.passage.spec.condition or ''}]: {c.near or c.passage.text}"
             for c in found
         ]
-        cell.features = np.array(features_of(found, column), np.float32)
+        cell.features = cell.candidates.features
     return cell
 
 
@@ -217,24 +220,36 @@ def fit_linear(features, labels):
     return Linear(fitted.coef_[0].astype(np.float32), fitted.intercept_.astype(np.float32))
 
 
+def fit_judges(rows):
+    """The calibration and the judge, from rows that were scored by models that never saw them."""
+    numbers = np.concatenate([numbers for _, _, numbers in rows])
+    right = [
+        c.right[at] for cs, best, _ in rows for c, own in zip(cs, best, strict=True) for at in own
+    ]
+    judge = fit_trees(numbers, np.array(right), None, JUDGE_TREES, JUDGE_DEPTH, JUDGE_RATE)
+    return fit_linear(numbers[:, :OWN_STANDINGS], right), judge
+
+
 def cross_validate(cells):
-    """Rank each sheet's cells by models that have not seen it. Gives the calibration."""
+    """Rank each sheet's cells by models that have not seen it. Gives the judges of all sheets."""
     names = list(dict.fromkeys(cell.sheet for cell in cells))
-    scored = []
+    folds = []
     for fold in range(FOLDS):
         held = set(names[fold::FOLDS])
-        ranker = Ranker(*fit_scorers([c for c in cells if c.sheet not in held]), None)
+        ranker = Ranker(*fit_scorers([c for c in cells if c.sheet not in held]), None, None)
         tested = (cell for cell in labelled(cells) if cell.sheet in held and cell.values)
-        scored += [(cell, ranker.score(cell.features.T).tolist()) for cell in tested]
-    standings, right = [], []
-    for cell, scores in scored:
-        best, found = standings_of(scores, cell.groups)
-        standings += found[:2]
-        right += [cell.right[at] for at in best[:2]]
-    calibration = fit_linear(np.array(standings), right)
-    for cell, scores in scored:
-        cell.ranked = Ranker(None, None, calibration).rank(scores, cell.groups)
-    return calibration
+        folds.append([])
+        for _, found in groupby(tested, lambda cell: (cell.file, cell.row)):
+            own = list(found)
+            row = [cell.candidates for cell in own]
+            folds[-1].append((own, *standings(row, ranker.scores(row))))
+    for fold in folds:
+        others = [row for other in folds if other is not fold for row in other]
+        ranker = Ranker(None, None, *fit_judges(others))
+        for own, best, numbers in fold:
+            for cell, ranked in zip(own, ranker.judged(best, numbers), strict=True):
+                cell.ranked = ranked
+    return fit_judges([row for fold in folds for row in fold])
 
 
 def bar_of(cell):
@@ -320,11 +335,11 @@ def main():
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     cells = all_cells(args.corpus)
-    calibration = cross_validate(cells)
+    judges = cross_validate(cells)
     if args.errors:
         print_errors(labelled(cells))
     print_figures(labelled(cells))
-    Ranker(*fit_scorers(cells), calibration).save(args.output)
+    Ranker(*fit_scorers(cells), *judges).save(args.output)
 
 
 if __name__ == "__main__":

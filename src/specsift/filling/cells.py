@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
 
 import numpy as np
 from msgspec import Struct
@@ -13,7 +12,7 @@ from specsift.filling.candidates import Candidate, candidates_in
 from specsift.filling.features import features_of
 from specsift.filling.fields import field_cell
 from specsift.filling.passages import Document
-from specsift.filling.ranking import Ranked, shipped_ranker
+from specsift.filling.ranking import Candidates, Ranked, shipped_ranker
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import fold, folded_packed
 from specsift.normalize.cells import spec_source
@@ -92,21 +91,24 @@ def _is_keyed(candidate: Candidate, column: Column) -> bool:
     return is_named and lists.share_found(key, column.name.all | column.remark) > 0.5
 
 
+def described(found: Sequence[Candidate], column: Column) -> Candidates:
+    """A column's candidates as the ranker takes them."""
+    features = np.array(features_of(found, column), np.float32)
+    name = column.name.literal | column.remark, column.figures
+    return Candidates(name, features, group_of(found), [each.place for each in found])
+
+
 def _rank(columns: Sequence[Column], found: Sequence[list[Candidate]]) -> list[list[Ranked]]:
-    """Each column's values by their chance. The model scores the whole row's in one call."""
-    pairs = zip(columns, found, strict=True)
-    rows = [row for column, own in pairs if own for row in features_of(own, column)]
-    if not rows:
-        return [[] for _ in columns]
-    ranker = shipped_ranker()
-    scores = iter(ranker.score(np.array(rows, np.float32).T).tolist())
-    return [ranker.rank([*islice(scores, len(own))], group_of(own)) if own else [] for own in found]
+    """Each column's values by their chance."""
+    row = [described(own, column) for column, own in zip(columns, found, strict=True) if own]
+    ranked = iter(shipped_ranker().rank(row) if row else ())
+    return [next(ranked) if own else [] for own in found]
 
 
 def _cell(candidates: list[Candidate], ranked: list[Ranked]) -> FilledCell:
     likely = [
         Alternative(candidates[r.candidate].value, _evidence(candidates[r.candidate], r.chance))
-        for r in ranked[: _MOST_DOUBTFUL + 1]
+        for r in ranked
         if r.chance >= _DOUBTFUL
     ]
     if not ranked or ranked[0].chance < (PDF_BAR if candidates[0].passage.document.is_pdf else BAR):

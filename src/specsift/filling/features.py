@@ -92,6 +92,11 @@ class Features(Struct, gc=False):
     text_length: float
     in_model_code: int
     is_range_end: int
+    below_title: float
+    pairs: float
+    heading_terms: int
+    missing_unlisted: int
+    near_length: float
     # The candidate among the others of its column.
     place_in_passage: int = 0
     others_in_passage: int = 0
@@ -155,6 +160,11 @@ def _own_features(candidate: Candidate, column: Column) -> Features:
         text_length=math.log10(len(passage.text) + 1),
         in_model_code=_in_model_code(candidate),
         is_range_end=number is not None and "to" in (number.before, number.after),
+        below_title=math.asinh(passage.below_title) / 3,
+        pairs=0 if document.is_pdf else math.log10(len(document.passages) + 1),
+        heading_terms=len(name.literal - lists.weak),
+        missing_unlisted=len(missing - lists.listed),
+        near_length=math.log10(len(candidate.near) + 1),
         strong_missing=len(missing),
         with_akin=share_found(name, wide | implied | lists.akin_to(wide)),
         distinct_found=_distinct_found(name, wide | lists.akin_to(wide), lists.weak | implied),

@@ -55,7 +55,8 @@ class Passage(Struct, eq=False, dict=True):
     """A value under its key, a title, or a line of running text.
 
     `spec` has its words as printed. `text` is the value with plain digits and marks. `model_fit`
-    is above 0 if it names the row's model, and below if only others of its family.
+    is above 0 if it names the row's model, and below if only others of its family. A page's line
+    stands so many lines `below_title`.
     """
 
     spec: Spec
@@ -66,6 +67,7 @@ class Passage(Struct, eq=False, dict=True):
     condition: Terms
     model_fit: float
     document: "Document"
+    below_title: int = 0
 
     @cached_property
     def numbers(self) -> list[Number]:
@@ -206,8 +208,15 @@ class Document:
             if number not in self._line_passages:
                 spec = self.lines.spec(number, self._pair_texts)
                 line = self._passage(spec, "line") if spec else None
+                if line and self.is_page:
+                    line.below_title = number - self._title_line
                 self._line_passages[number] = None if line and self._is_siblings(line) else line
         return [passage for number in found if (passage := self._line_passages[number])]
+
+    @cached_property
+    def _title_line(self) -> int:
+        title = fold(self.product.name or "").replace(" ", "")
+        return min(self.lines.containing([title]), default=0)
 
     @cached_property
     def _measured(self) -> dict[str, set[int]]:

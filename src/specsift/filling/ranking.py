@@ -1,7 +1,8 @@
 """The learnt choice among a column's candidates, with the chance that it is right."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,11 @@ from specsift.scoring.models import Linear, Perceptron, Trees, chance
 from specsift.scoring.weights import Weights, save_weights
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
+
+#: So many of a column's different values are given a chance.
+MOST_RANKED = 4
+#: A row of `standings` begins with so many numbers of its own, and goes on with the features.
+OWN_STANDINGS = 5
 
 # The log odds that stand for a rival where there is none, and below which one is no threat.
 _NO_RIVAL = -3.0
@@ -24,24 +30,45 @@ class Ranked(Struct, frozen=True, gc=False):
     chance: float
 
 
+class Candidates(Struct, frozen=True):
+    """The candidates of one column, a row of `features` each.
+
+    Those in one of the `groups` agree, and those in one of the `places` are the same words.
+    Columns of one `name` ask for the same fact, as "Weight (kg)" and "Weight (lb)" do.
+    """
+
+    name: Hashable
+    features: Floats
+    groups: Sequence[int]
+    places: Sequence[Hashable]
+
+
 class Ranker(Struct, frozen=True):
-    """`trees` and `network` score a candidate. `calibration` turns the scores into a chance."""
+    """`trees` and `network` score a candidate, and the other two judge a column's best ones."""
 
     trees: Trees
     network: Perceptron
     calibration: Linear
+    judge: Trees
 
-    def score(self, features: Floats) -> Floats:
-        """The log odds of each candidate, a column of `features`."""
+    def rank(self, row: Sequence[Candidates]) -> list[list[Ranked]]:
+        """The different values of each column of one row, the likeliest first."""
+        return self.judged(*standings(row, self.scores(row)))
+
+    def scores(self, row: Sequence[Candidates]) -> list[list[float]]:
+        """The log odds of each column's candidates."""
+        features = np.concatenate([column.features for column in row]).T
         # The trees learnt to judge each candidate alone, and the network to choose among them.
-        scores: Floats = (self.trees(features) + self.network(bounded(features))[0]) / 2
-        return scores
+        scores = ((self.trees(features) + self.network(bounded(features))[0]) / 2).tolist()
+        ends = accumulate((len(column.groups) for column in row), initial=0)
+        return [scores[start:end] for start, end in pairwise(ends)]
 
-    def rank(self, scores: Sequence[float], groups: Sequence[int]) -> list[Ranked]:
-        """A column's different values, the likeliest first. Candidates in one group agree."""
-        best, standings = standings_of(scores, groups)
-        chances = chance(self.calibration(np.array(standings, np.float32).T)).tolist()
-        return [*map(Ranked, best, chances)]
+    def judged(self, best: Sequence[list[int]], rows: Floats) -> list[list[Ranked]]:
+        """The chances of what `standings` gives."""
+        odds = (self.calibration(rows.T[:OWN_STANDINGS]) + self.judge(rows.T)) / 2
+        chances = iter(chance(odds).tolist())
+        ranked = (map(Ranked, own, islice(chances, len(own))) for own in best)
+        return [sorted(own, key=lambda each: -each.chance) for own in ranked]
 
     def save(self, path: Path) -> None:
         """Write the weights as plain arrays."""
@@ -51,8 +78,12 @@ class Ranker(Struct, frozen=True):
     def load(cls, path: Path) -> "Ranker":
         """The ranker that `save` wrote."""
         weights = Weights(path)
-        trees, network = weights.model("trees", Trees), weights.model("network", Perceptron)
-        return cls(trees, network, weights.model("calibration", Linear))
+        return cls(
+            weights.model("trees", Trees),
+            weights.model("network", Perceptron),
+            weights.model("calibration", Linear),
+            weights.model("judge", Trees),
+        )
 
 
 def bounded(features: Floats) -> Floats:
@@ -60,17 +91,38 @@ def bounded(features: Floats) -> Floats:
     return features.clip(-3, 3)
 
 
-def standings_of(
-    scores: Sequence[float], groups: Sequence[int]
-) -> tuple[list[int], list[tuple[float, float]]]:
-    """Each group's best candidate, the best first, with its score and that of its best rival."""
+def standings(
+    row: Sequence[Candidates], scores: Sequence[Sequence[float]]
+) -> tuple[list[list[int]], Floats]:
+    """Each column's best candidates, and for each of them a row on how it stands.
+
+    It has rivals in its own column, and another column may have a better claim to its words: the
+    weight that fills "Total weight" is seldom the "Frame weight" too.
+    """
+    best = [_best(own, column.groups) for own, column in zip(scores, row, strict=True)]
+    claims: dict[Hashable, list[tuple[Hashable, float]]] = {}
+    for column, own, (first, *_) in zip(row, scores, best, strict=True):
+        claims.setdefault(column.places[first], []).append((column.name, own[first]))
+
+    def rows() -> Iterator[tuple[float, ...]]:
+        for column, own, order in zip(row, scores, best, strict=True):
+            for at in order:
+                rival = max([_NO_RIVAL, *(own[other] for other in order if other != at)])
+                others = claims.get(column.places[at], ())
+                claim = max([_NO_RIVAL, *(s for name, s in others if name != column.name)])
+                lead = max(claim - max(own[at], _NO_RIVAL), 0)
+                yield own[at], rival, claim, lead, at == order[0]
+
+    features = [column.features[order] for column, order in zip(row, best, strict=True)]
+    return best, np.hstack([np.array([*rows()], np.float32), np.concatenate(features)])
+
+
+def _best(scores: Sequence[float], groups: Sequence[int]) -> list[int]:
+    """The best candidate of each of the leading groups."""
     best: dict[int, int] = {}
     for at in sorted(range(len(scores)), key=lambda at: -scores[at]):
         best.setdefault(groups[at], at)
-    order = [*best.values()]
-    second = scores[order[1]] if len(order) > 1 else _NO_RIVAL
-    rivals = [second, *[scores[order[0]]] * (len(order) - 1)]
-    return order, [(scores[at], max(r, _NO_RIVAL)) for at, r in zip(order, rivals, strict=True)]
+    return [*best.values()][:MOST_RANKED]
 
 
 @cache

@@ -10,6 +10,8 @@ from specsift.records import CellValue
 #: A cell's text is a name or a code, and not a sentence.
 SHORT_TEXT, LONGEST_TEXT = 40, 90
 
+Place = tuple[int, int | str]
+
 
 class Candidate(Struct, gc=False):
     """A value for a column, and the words `near` it in its passage.
@@ -25,3 +27,8 @@ class Candidate(Struct, gc=False):
     directness: int
     added: Terms = NO_TERMS
     number: Number | None = None
+
+    @property
+    def place(self) -> Place:
+        """What tells its words from all others of the document."""
+        return id(self.passage), self.number.start if self.number else self.near

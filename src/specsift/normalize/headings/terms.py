@@ -64,6 +64,11 @@ class TermLists:
         for group in map(self._terms, domain.words.table("headings", "akin").values()):
             self._akin |= {term: self._akin.get(term, NO_TERMS) | group for term in group}
 
+    @cached_property
+    def listed(self) -> Terms:
+        """The terms that the lists know to set one property apart from another."""
+        return self.narrowing.union(*self.opposites.values())
+
     def denying_in(self, codes: Iterable[str]) -> frozenset[str]:
         """The words that deny, with those that do so only in these languages."""
         return self.denying.union(*(self._spelt.get(f"denying_{code}", ()) for code in codes))
