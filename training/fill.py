@@ -220,12 +220,25 @@ def fit_linear(features, labels):
     return Linear(fitted.coef_[0].astype(np.float32), fitted.intercept_.astype(np.float32))
 
 
+def scored_rows(cells, ranker):
+    """Each row's cells that have candidates, with their `standings`."""
+    for _, found in groupby((c for c in cells if c.values), lambda cell: (cell.file, cell.row)):
+        own = list(found)
+        row = [cell.candidates for cell in own]
+        yield own, *standings(row, ranker.scores(row))
+
+
+def rank(rows, ranker):
+    for cells, best, numbers in rows:
+        for cell, ranked in zip(cells, ranker.judged(best, numbers), strict=True):
+            cell.ranked = ranked
+
+
 def fit_judges(rows):
     """The calibration and the judge, from rows that were scored by models that never saw them."""
     numbers = np.concatenate([numbers for _, _, numbers in rows])
-    right = [
-        c.right[at] for cs, best, _ in rows for c, own in zip(cs, best, strict=True) for at in own
-    ]
+    pairs = (pair for cells, best, _ in rows for pair in zip(cells, best, strict=True))
+    right = [cell.right[at] for cell, own in pairs for at in own]
     judge = fit_trees(numbers, np.array(right), None, JUDGE_TREES, JUDGE_DEPTH, JUDGE_RATE)
     return fit_linear(numbers[:, :OWN_STANDINGS], right), judge
 
@@ -237,18 +250,10 @@ def cross_validate(cells):
     for fold in range(FOLDS):
         held = set(names[fold::FOLDS])
         ranker = Ranker(*fit_scorers([c for c in cells if c.sheet not in held]), None, None)
-        tested = (cell for cell in labelled(cells) if cell.sheet in held and cell.values)
-        folds.append([])
-        for _, found in groupby(tested, lambda cell: (cell.file, cell.row)):
-            own = list(found)
-            row = [cell.candidates for cell in own]
-            folds[-1].append((own, *standings(row, ranker.scores(row))))
+        folds.append([*scored_rows([c for c in labelled(cells) if c.sheet in held], ranker)])
     for fold in folds:
         others = [row for other in folds if other is not fold for row in other]
-        ranker = Ranker(None, None, *fit_judges(others))
-        for own, best, numbers in fold:
-            for cell, ranked in zip(own, ranker.judged(best, numbers), strict=True):
-                cell.ranked = ranked
+        rank(fold, Ranker(None, None, *fit_judges(others)))
     return fit_judges([row for fold in folds for row in fold])
 
 

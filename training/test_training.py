@@ -1,18 +1,18 @@
 """The trainers run from a corpus to weights that specsift loads: `pytest training`."""
 
 import gzip
+import importlib
 import json
 import random
 import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
+import pytest
 
 import specsift
 from specsift.document import Page
-from specsift.filling.cells import candidates_for, document_of
-from specsift.filling.features import features_of
+from specsift.filling.cells import candidates_for, described, document_of
 from specsift.filling.ranking import Ranker
 from specsift.knowledge.domain import load_domain
 from specsift.normalize.headings import read_columns
@@ -88,8 +88,13 @@ def test_the_ranker_of_fill_learns_generated_sheets(tmp_path):
         )
     )
     found = candidates_for(column, document_of(product, None, None, load_domain()))
-    scores = ranker.score(np.array(features_of(found, column), np.float32).T)
-    assert found[scores.argmax()].value == 7
+    ((best, *_),) = ranker.rank([described(found, column)])
+    assert found[best.candidate].value == 7
+
+
+@pytest.mark.parametrize("script", ["scans", "baselines", "currencies"])
+def test_a_script_that_needs_the_corpus_can_be_imported(script):
+    assert callable(importlib.import_module(script).main)
 
 
 def test_the_judges_of_tables_learn_generated_tables(tmp_path):

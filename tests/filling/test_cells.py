@@ -149,3 +149,38 @@ def test_units_and_limits_of_other_trades(page, heading, value):
 def test_a_value_is_read_as_its_trade_prints_it(page, key, printed, heading, value):
     specs = {"Colour": "Black", key: printed, "Material": "Steel", "Warranty": "2 years"}
     assert cell(page("Orla X2", specs), heading) == value
+
+
+@pytest.mark.parametrize(
+    ("line", "heading", "value"),
+    [
+        ("Can also be used as a Bluetooth speaker", "Bluetooth (yes/no)", True),
+        ("Do not iron", "Iron (yes/no)", False),
+        ("Made in Spain.", "Made in", "Spain"),
+        ("Operating range: -40 to +120 °C", "Operating temperature down to (°C)", -40),
+    ],
+)
+def test_a_line_of_text_gives_a_cell(page, line, heading, value):
+    assert cell(page("Orla M24", MONITOR | GERMAN, f"<p>{line}</p>"), heading) == value
+
+
+def test_a_selling_price_is_no_list_price_or_net_price(tmp_path):
+    offer = (
+        '{"@type": "Product", "name": "Orla K2", "offers": {"price": 80, "priceCurrency": "EUR"}}'
+    )
+    path = tmp_path / "kettle.html"
+    path.write_text(f'<script type="application/ld+json">{offer}</script><h1>Orla K2</h1>')
+    (row,) = specsift.fill(["Price (EUR)", "List price (EUR)", "Price excl. VAT (EUR)"], path)
+    assert [*row.values.values()] == [80, None, None]
+
+
+def test_a_column_of_choices_is_never_a_name_or_an_address(page):
+    path = page("Orla Trainers T2", {"Link": "Bluetooth", "Weight": "2 kg", "Colour": "Red"})
+    assert cell(path, "Article (trainers | boots)") in ("trainers", None)
+    assert cell(path, "Link (Bluetooth | Wi-Fi)") == "Bluetooth"
+
+
+def test_one_fact_fills_columns_in_two_units_but_not_that_of_a_part(page):
+    path = page("Orla Bike", {"Weight": "12 kg", "Colour": "Red", "Wheel size": "28 in"})
+    (row,) = specsift.fill(["Weight (kg)", "Weight (g)", "Frame weight (kg)"], path)
+    assert [*row.values.values()] == [12, 12000, None]
