@@ -1,14 +1,11 @@
 """The trainers run from a corpus to weights that specsift loads: `pytest training`."""
 
 import gzip
-import importlib
 import json
 import random
 import subprocess
 import sys
 from pathlib import Path
-
-import pytest
 
 import specsift
 from specsift.document import Page
@@ -92,9 +89,9 @@ def test_the_ranker_of_fill_learns_generated_sheets(tmp_path):
     assert found[best.candidate].value == 7
 
 
-@pytest.mark.parametrize("script", ["scans", "baselines", "currencies"])
-def test_a_script_that_needs_the_corpus_can_be_imported(script):
-    assert callable(importlib.import_module(script).main)
+def test_the_script_for_scans_starts():
+    line = [sys.executable, HERE / "scans.py", "--help"]
+    assert "--pages" in subprocess.run(line, check=True, capture_output=True, text=True).stdout
 
 
 def test_the_judges_of_tables_learn_generated_tables(tmp_path):

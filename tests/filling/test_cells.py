@@ -157,7 +157,7 @@ def test_a_value_is_read_as_its_trade_prints_it(page, key, printed, heading, val
         ("Can also be used as a Bluetooth speaker", "Bluetooth (yes/no)", True),
         ("Do not iron", "Iron (yes/no)", False),
         ("Made in Spain.", "Made in", "Spain"),
-        ("Operating range: -40 to +120 °C", "Operating temperature down to (°C)", -40),
+        ("Storage temperature: -40 to +120 °C", "Storage temperature down to (°C)", -40),
     ],
 )
 def test_a_line_of_text_gives_a_cell(page, line, heading, value):
@@ -165,9 +165,7 @@ def test_a_line_of_text_gives_a_cell(page, line, heading, value):
 
 
 def test_a_selling_price_is_no_list_price_or_net_price(tmp_path):
-    offer = (
-        '{"@type": "Product", "name": "Orla K2", "offers": {"price": 80, "priceCurrency": "EUR"}}'
-    )
+    offer = '{"@type": "Product", "name": "K2", "offers": {"price": 80, "priceCurrency": "EUR"}}'
     path = tmp_path / "kettle.html"
     path.write_text(f'<script type="application/ld+json">{offer}</script><h1>Orla K2</h1>')
     (row,) = specsift.fill(["Price (EUR)", "List price (EUR)", "Price excl. VAT (EUR)"], path)

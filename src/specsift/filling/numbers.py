@@ -30,6 +30,7 @@ _FEET_AND_INCHES = re.compile(r"(?<![\d.,])(\d{1,2})' ?(\d{1,2})(?:\"|'')")
 _SPLIT = re.compile(
     r"(?<![\w.,])(0\.) (?=\d)|([-–]) (?=\d[\d.]* ?°?[CF]? ?(?:to|bis|~|…|\.{2,}) ?\+)"
 )
+_DIAMETER = re.compile(r"(?:\bPhi|[ØøΦφ⌀Фф])(?<!\w\w[øФф]) ?(?=\d)")
 _WHOLE_NUMBER = re.compile(r"\d+")
 _TAIL = re.compile(
     r" ?-?(?:[^\s\d,;:()\[\]|+~–—±=、。-]+[23]?(?!\d)|[^\s\d,;:()\[\]|+~–—±=、。-]+)"
@@ -64,6 +65,7 @@ class Number(Struct, gc=False):
 def plain_figures(text: str) -> str:
     """A text with plain marks, in which each number stands in one piece before its unit."""
     text = plain_marks(text if text.isascii() else _VULGAR_FRACTION.sub(" ", text))
+    text = _DIAMETER.sub("Ø ", text)
     if "±" in text:
         text = _TOLERANCE.sub(r"\1\2 ", text)
     if "'" in text:

@@ -27,7 +27,7 @@ from specsift.normalize.headings.terms import (
 from specsift.normalize.models import codes_in, fit, specs_of, variants_named
 from specsift.normalize.values import unit_in_key
 from specsift.normalize.values.notation import Notation
-from specsift.records import Product, Spec, Variant
+from specsift.records import Product, Quantity, Spec, Variant
 
 Place = Literal["pair", "model", "title", "line"]
 
@@ -176,6 +176,19 @@ class Document:
     def key_terms(self) -> Terms:
         """The terms of all keys."""
         return NO_TERMS.union(*self.keys)
+
+    @cached_property
+    def thinnest(self) -> Passage | None:
+        """Of three sides under keys of their own, the one that is far shorter than the others."""
+        sides = {}
+        for passage in reversed(self.passages):
+            size = passage.spec.parsed
+            is_side = passage.spec.attribute in ("width", "height", "depth", "length", "thickness")
+            if is_side and isinstance(size, Quantity) and size.unit in ("mm", "cm", "in"):
+                length = self.domain.units.convert(size.value, size.unit or "", "mm")
+                sides[passage.spec.attribute] = length, passage
+        ranked = sorted(sides.values(), key=lambda side: side[0])
+        return ranked[0][1] if len(ranked) == 3 and 2 * ranked[0][0] < ranked[1][0] else None
 
     def rare_share(self, wanted: Terms, found: Terms) -> float:
         """The share found of some terms, each weighed by how few of the keys have it."""

@@ -11,7 +11,7 @@ from specsift.knowledge.words import Words
 from specsift.normalize.headings import Column
 from specsift.normalize.headings.columns import figures_in
 from specsift.normalize.headings.terms import TermLists, TermReader, Terms
-from specsift.records import Boolean
+from specsift.records import Boolean, Dimensions, Quantity, Range
 
 BRACKETED = re.compile(r" ?\([^()]*\)")
 # A denial stands within so many words before or after what it denies.
@@ -30,7 +30,7 @@ def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
         first = passage.clauses[0] if passage.clauses else ""
         if (answer := answer_of(passage)) is not None:
             yield Candidate(answer, passage, "", 3)
-        elif not is_optional(first, lists):
+        elif not is_optional(first, lists) and not _measures_other(passage, asked):
             is_none = passage.clauses == ["0"] or _is_opposite(passage.terms, column, lists)
             yield Candidate(not (is_none or is_denied(first, reader)), passage, first, 2)
     if not passage.mentions(asked):
@@ -47,6 +47,13 @@ def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
                 is_there = True
             if not (is_negative and is_there):
                 yield Candidate(is_there != is_negative, passage, clause, 1)
+
+
+def _measures_other(passage: Passage, asked: Terms) -> bool:
+    """Whether a figure stands under part of the name: a stand's weight shows no swivel stand."""
+    said = passage.key.all | passage.section | passage.document.subject
+    is_figure = isinstance(passage.spec.parsed, Quantity | Range | Dimensions)
+    return is_figure and not asked <= said | passage.document.lists.akin_to(said)
 
 
 def _scope(clause: str, asked: Terms, reader: TermReader) -> str:

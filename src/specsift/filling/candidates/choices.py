@@ -70,7 +70,8 @@ def _naming(choice: Choice, clause: str, terms: Terms, is_keyed: bool) -> int:
     """3 if a clause is the choice, 2 if it has it, 1 if a word holds it, and else 0."""
     if choice.text.lower() in clause.lower() and _pattern(choice.text).search(clause):
         return 3 if len(clause) == len(choice.text) else 2
-    if len(choice.text) < 3 or not choice.terms or choice.text.endswith("+"):
+    is_letters = len(choice.text) < 3 and not choice.text[0].isdecimal()
+    if is_letters or not choice.terms or choice.text.endswith("+"):
         return 0
     if choice.terms <= terms:
         return 3 if choice.terms == terms else 2

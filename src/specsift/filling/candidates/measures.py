@@ -38,6 +38,7 @@ _NEXT_WORD = re.compile(r"\.? \(?([^\W\d]{3,})")
 # A bare number of these is as likely in inches or pounds.
 _TWO_SYSTEMS = ("length", "mass", "volume", "area")
 _DIFFERENCES = frozenset(("ris", "differenc", "accurac", "hysteresi"))
+_IDENTIFIERS = ("sku", "mpn", "gtin")
 _TIMES = ("x", "×", "X", "*")
 # What stands between a number and the same again in another unit.
 _RESTATING = ("(", "", "[")
@@ -128,6 +129,8 @@ def _is_decimal(unit: str, other: str, units: Units) -> bool:
 
 def plain_numbers(passage: Passage, column: Column) -> Iterator[Candidate]:
     """Numbers without a unit, or with the one that the heading prints."""
+    if passage.spec.attribute in _IDENTIFIERS:
+        return
     wanted = _squeezed(column.printed_unit or "")
     counted = passage.document.reader.terms(column.printed_unit or "")
     is_in_key = len(wanted) > 1 and (
@@ -280,6 +283,8 @@ def _role(number: Number, passage: Passage, column: Column) -> Terms:
         sizes = [other.value for other in number.sides or ()]
         is_thin = len(sizes) == 3 and number.value == min(sizes) < sorted(sizes)[1] / 2
         roles |= {side, "thickness"} if is_thin else {side}
+    elif "thickness" in column.name.all and passage is passage.document.thinnest:
+        roles.add("thickness")
     return frozenset(roles)
 
 
@@ -294,6 +299,8 @@ def _in_one_unit(number: Number, other: Number, passage: Passage) -> tuple[float
 
 def _side(number: Number, passage: Passage) -> str | None:
     text, document = passage.text, passage.document
+    if text[: number.start].rstrip().endswith("Ø"):
+        return "diameter"
     letter = _LETTER_BEFORE.search(text, max(number.start - 4, 0), number.start)
     if sides := number.sides:
         word = _NEXT_WORD.match(text, number.end)

@@ -40,6 +40,8 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
         yield from _in_clauses(passage, column)
     if not _may_hold(passage, column):
         return
+    if column.may_count and not column.name.literal <= passage.key.all:
+        return  # a cassette is not its speeds
     if is_unknown(passage) or (
         "version" in asked - passage.key.all and _VERSION.search(spec.value)
     ):
@@ -64,8 +66,10 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
         not asked.isdisjoint(_HOUSING) and PACKAGE.search(text)
     ):
         return
-    elif "year" in asked and (year := _YEAR.search(spec.value)):
-        yield Candidate(int(year[0]), passage, "", directness)
+    elif "year" in asked:
+        yield from (Candidate(int(y), passage, "", directness) for y in _YEAR.findall(spec.value))
+    elif "version" in asked and len(versions := _VERSION.findall(text)) == 1:
+        yield Candidate(versions[0], passage, text, directness)
     elif "model" in asked - passage.key.all and (codes := _codes(text)):
         yield Candidate(codes[0], passage, text, 2)
     elif 0 < len(text) <= LONGEST_TEXT:
@@ -136,6 +140,8 @@ def _in_shape(passage: Passage, column: Column) -> Iterator[Candidate]:
             yield from (Candidate(found, passage, clause, 3) for found in _PIXELS.findall(clause))
     elif "year" in asked and passage.place == "title":
         yield from (Candidate(int(year), passage, "", 4) for year in _YEAR.findall(passage.text))
+    elif "model" in asked | {column.attribute.replace("mpn", "model")} and passage.place == "title":
+        yield from (Candidate(code, passage, "", 4) for code in _codes(passage.text, 1))
     elif "ip" in asked:
         yield from (Candidate(found, passage, "", 4) for found in _IP_CODE.findall(passage.text))
     elif asked <= _HOUSING | passage.document.lists.weak and not asked.isdisjoint(_HOUSING):
@@ -151,7 +157,7 @@ def _in_shape(passage: Passage, column: Column) -> Iterator[Candidate]:
                     yield Candidate(version[1], passage, clause, 2)
 
 
-def _codes(text: str) -> list[str]:
+def _codes(text: str, least_words: int = 4) -> list[str]:
     """The part number of a long description, as the EN-EL15 of a battery's."""
-    words = text.split()
-    return [word for word in words if len(word) > 3 and is_model_code(word)] if words[3:] else []
+    words = [word.strip("(),") for word in text.split()]
+    return [w for w in words if len(words) >= least_words and len(w) > 3 and is_model_code(w)]

@@ -25,8 +25,8 @@ MAX_HEADING = 2000
 _LONGEST_ABBREVIATION = 4
 _SEVERAL_NUMBERS = frozenset(("resolution", "dimension"))
 # A current gain is no current.
-_PURE_NUMBERS = frozenset(("gain", "ratio", "factor", "index"))
-_PLURAL = re.compile(r"[A-Za-z]{2}[^su]s(?: per \w+| \w+ed)?$")
+_PURE_NUMBERS = frozenset(("gain", "ratio", "factor", "index", "bit"))
+_PLURAL = re.compile(r"[A-Za-z]{2}[^su]s(?<!eries)(?: per \w+| \w+ed)?$")
 
 
 class Heading(Struct, frozen=True):
@@ -124,6 +124,9 @@ def _column(
     dimension = domain.units.dimension(unit) if unit else None
     attribute = attribute_of(name, domain, dimension=dimension, language=codes[0])
     readings = reader.readings(name)
+    if len(names := name.split(" / ")) == 2:  # either will do for "Cap / socket"
+        one, other = map(reader.terms, names)
+        readings = Readings(one, other, readings.all) if one and other else readings
     if not readings.all:  # all its words are ones that say nothing elsewhere, as "Product"
         own = frozenset(folded_words(name))
         readings = Readings(own, own, own)
