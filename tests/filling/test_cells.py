@@ -182,3 +182,24 @@ def test_one_fact_fills_columns_in_two_units_but_not_that_of_a_part(page):
     path = page("Orla Bike", {"Weight": "12 kg", "Colour": "Red", "Wheel size": "28 in"})
     (row,) = specsift.fill(["Weight (kg)", "Weight (g)", "Frame weight (kg)"], path)
     assert [*row.values.values()] == [12, 12000, None]
+
+
+@pytest.mark.parametrize(
+    ("specs", "heading", "value"),
+    [
+        ({"Width": "170 mm", "Height": "240 mm", "Depth": "6.1 mm"}, "Thickness (mm)", 6.1),
+        ({"Dimensions": "Φ132 x 83 mm"}, "Diameter (mm)", 132),
+        ({"Diameter x length (mm)": "71.2 x 20.3"}, "Length (cm)", 2.03),
+        ({"Weight with stand": "19.4 kg"}, "Swivel stand (yes/no)", None),
+        ({"Cassette": "Orla R8, 11-28T"}, "Cassette speeds", None),
+        ({"Resolution": "Ultra HD"}, "Resolution (HD | Full HD | 4K)", "4K"),
+        ({"Bluetooth version": "Bluetooth v5.0"}, "Bluetooth version", "5.0"),
+        ({"Socket": "E27"}, "Cap / socket", "E27"),
+        ({"Page count": "192"}, "Length (pages)", 192),
+        ({"Warranty": "2 years"}, "保修期 (月)", 24),
+        ({}, "Model", "TR-1047"),
+    ],
+)
+def test_a_heading_finds_a_fact_that_is_put_in_other_words(page, specs, heading, value):
+    specs = {"Colour": "Black", **specs, "Material": "Steel", "Power": "20 W"}
+    assert cell(page("Orla TR-1047", specs), heading) == value
