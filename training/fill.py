@@ -24,7 +24,7 @@ from sklearn.linear_model import LogisticRegression
 from written_sheets import written_sheets
 
 from specsift.batch.reading import PartReader
-from specsift.filling.cells import BAR, PDF_BAR, candidates_for, described, document_of
+from specsift.filling.cells import BAR, candidates_for, described, document_of
 from specsift.filling.documents import read_document
 from specsift.filling.features import Features
 from specsift.filling.fields import field_cell
@@ -257,11 +257,7 @@ def cross_validate(cells):
     return fit_judges([row for fold in folds for row in fold])
 
 
-def bar_of(cell):
-    return PDF_BAR if cell.file.endswith(".pdf") else BAR
-
-
-def outcome(cell, bar):
+def outcome(cell, bar=BAR):
     if cell.ranked and cell.ranked[0].chance >= bar:
         is_right = cell.right[cell.ranked[0].candidate]
         return Counter(
@@ -281,7 +277,7 @@ def print_figures(cells):
         stated = [cell for cell in own if cell.accepted]
         share = np.mean([any(cell.right) for cell in stated])
         print(f"{family}: {share:.3f} of {len(stated)} stated values are candidates")
-        for bar in sorted({0.5, 0.6, 0.7, 0.8, bar_of(own[0])}):
+        for bar in 0.5, 0.6, BAR, 0.8:
             sheets = defaultdict(Counter)
             for cell in own:
                 sheets[cell.sheet] += outcome(cell, bar)
@@ -291,7 +287,7 @@ def print_figures(cells):
             mean = np.mean([*map(f1, sheets.values())])
             print(
                 f"  bar {bar}: sheet F1 {mean:.3f}, precision {precision:.3f}",
-                each * (bar == bar_of(own[0])),
+                each * (bar == BAR and not family.startswith("own")),
             )
 
 
@@ -301,7 +297,7 @@ def print_errors(cells):
         return f"{cell.values[at]!r:.30} {ranked.chance:.2f} <{cell.quotes[at]!r:.70}>"
 
     for cell in cells:
-        count = outcome(cell, bar_of(cell))
+        count = outcome(cell)
         if count["wrong"] or count["missed"]:
             wanted = [r for r in cell.ranked if cell.right[r.candidate]][:1]
             seen = cell.ranked[:1] + [r for r in wanted if r is not cell.ranked[0]]

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import pypdfium2
-from fill import bar_of, cells_of, f1, labelled, outcome, rank, read_sheets, scored_rows
+from fill import cells_of, f1, labelled, outcome, rank, read_sheets, scored_rows
 
 from specsift.filling.ranking import shipped_ranker
 
@@ -25,7 +25,7 @@ def scan(source, target):
 def score(sheets, corpus):
     cells = labelled([cell for sheet in sheets for cell in cells_of(sheet, "pdfs", corpus)])
     rank(scored_rows(cells, shipped_ranker()), shipped_ranker())
-    return sum((outcome(cell, bar_of(cell)) for cell in cells), Counter())
+    return sum((outcome(cell) for cell in cells), Counter())
 
 
 def main():

@@ -21,9 +21,8 @@ from specsift.normalize.headings import Column, is_pinned
 from specsift.normalize.models import is_mentioned, is_order_code
 from specsift.records import Alternative, Evidence, Product
 
-#: The least chance at which a cell is filled: from a page, and from a PDF, which says far more
-#: that looks like an answer. Cross-validation puts 96 and 92 in 100 of such cells right.
-BAR, PDF_BAR = 0.68, 0.7
+#: The least chance at which a cell is filled.
+BAR = 0.7
 # A less likely value is not worth a person's look, and neither are more than a few.
 _DOUBTFUL, _MOST_DOUBTFUL = 0.15, 3
 # No document has more candidates for one column that are worth weighing.
@@ -111,7 +110,7 @@ def _cell(candidates: list[Candidate], ranked: list[Ranked]) -> FilledCell:
         for r in ranked
         if r.chance >= _DOUBTFUL
     ]
-    if not ranked or ranked[0].chance < (PDF_BAR if candidates[0].passage.document.is_pdf else BAR):
+    if not ranked or ranked[0].chance < BAR:
         return FilledCell(None, tuple(likely[:_MOST_DOUBTFUL]))
     return FilledCell(likely[0], tuple(likely[1:]))
 
