@@ -123,13 +123,7 @@ def _column(
     unit = parts.unit or _unit_of_examples(heading, domain)
     dimension = domain.units.dimension(unit) if unit else None
     attribute = attribute_of(name, domain, dimension=dimension, language=codes[0])
-    readings = reader.readings(name)
-    if len(names := name.split(" / ")) == 2:  # either will do for "Cap / socket"
-        one, other = map(reader.terms, names)
-        readings = Readings(one, other, readings.all) if one and other else readings
-    if not readings.all:  # all its words are ones that say nothing elsewhere, as "Product"
-        own = frozenset(folded_words(name))
-        readings = Readings(own, own, own)
+    readings = _readings(name, parts.printed_unit or "", reader)
     kind = heading.kind or _stated_kind(heading, parts, allowed, domain)
     if not kind:
         kind, dimension = _implied_kind(
@@ -151,6 +145,19 @@ def _column(
         may_count=kind == "text" and not heading.examples and bool(_PLURAL.search(name)),
         key=heading.key,
     )
+
+
+def _readings(name: str, counted: str, reader: TermReader) -> Readings:
+    """A name's terms. Either of two will do for "Cap / socket", and for "Length (pages)"."""
+    readings, names = reader.readings(name), name.split(" / ")
+    if counted.endswith("s") and readings.literal <= reader.lists.weak | {"length"}:
+        names = [name, counted]
+    if len(names) == 2 and all(either := [*map(reader.terms, names)]):
+        return Readings(either[0], either[1], readings.all | either[1])
+    if not readings.all:  # all its words are ones that say nothing elsewhere, as "Product"
+        own = frozenset(folded_words(name))
+        return Readings(own, own, own)
+    return readings
 
 
 def _with_limit(name: str, domain: Domain) -> str:
