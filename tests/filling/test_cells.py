@@ -155,6 +155,12 @@ def test_a_value_is_read_as_its_trade_prints_it(page, key, printed, heading, val
     ("line", "heading", "value"),
     [
         ("Can also be used as a Bluetooth speaker", "Bluetooth (yes/no)", True),
+        ("Wi-Fi on this model is not supported", "Wi-Fi (yes/no)", False),
+        ("Dishwasher safe except the lid", "Dishwasher safe (yes/no)", True),
+        ("RRP €129.00", "List price (EUR)", 129),
+        ("List price: €129.00", "Net price (EUR)", None),
+        ("Price: €99.00 incl. VAT", "List price (€)", None),
+        ("€83.19 excl. VAT", "Price excl. VAT (EUR)", 83.19),
         ("Do not iron", "Iron (yes/no)", False),
         ("Made in Spain.", "Made in", "Spain"),
         ("Storage temperature: -40 to +120 °C", "Storage temperature down to (°C)", -40),
@@ -197,9 +203,34 @@ def test_one_fact_fills_columns_in_two_units_but_not_that_of_a_part(page):
         ({"Socket": "E27"}, "Cap / socket", "E27"),
         ({"Page count": "192"}, "Length (pages)", 192),
         ({"Warranty": "2 years"}, "保修期 (月)", 24),
+        ({"Seat width": "40 cm"}, "Seat / saddle height (cm)", None),
+        ({"Firmware version": "2.1.7"}, "Firmware version", "2.1.7"),
+        ({"Dimensions (Ø x H)": "120 x 300 mm"}, "Height (mm)", 300),
+        ({"Dimensions": "300 x 200 x 100 mm, hole Ø 8 mm"}, "Diameter (mm)", None),
+        ({"Warranty": "2 years"}, "Year", None),
+        ({"Protein per serving": "7 g"}, "Protein per 100 g (g)", None),
         ({}, "Model", "TR-1047"),
     ],
 )
 def test_a_heading_finds_a_fact_that_is_put_in_other_words(page, specs, heading, value):
     specs = {"Colour": "Black", **specs, "Material": "Steel", "Power": "20 W"}
     assert cell(page("Orla TR-1047", specs), heading) == value
+
+
+def test_a_fact_fills_its_columns_in_two_languages(kettle):
+    (row,) = specsift.fill(["Weight (kg)", "Mass (kg)", "Gewicht (g)"], kettle)
+    assert [*row.values.values()] == [1.4, 1.4, 1400]
+
+
+@pytest.mark.parametrize(
+    ("headings", "amounts", "filled"),
+    [
+        ("Price (EUR)", "99", [99, 99, None]),
+        ("Sale price (EUR),List price (EUR)", "99,129", [99, 129, None]),
+    ],
+)
+def test_a_table_gives_a_list_price_and_no_guessed_net_price(tmp_path, headings, amounts, filled):
+    path = tmp_path / "prices.csv"
+    path.write_text(f"Name,{headings}\nKettle K1,{amounts}\n")
+    (row,) = specsift.fill(["Price (EUR)", "List price (EUR)", "Net price (EUR)"], path)
+    assert [*row.values.values()] == filled

@@ -93,7 +93,7 @@ def _is_keyed(candidate: Candidate, column: Column) -> bool:
 def described(found: Sequence[Candidate], column: Column) -> Candidates:
     """A column's candidates as the ranker takes them."""
     features = np.array(features_of(found, column), np.float32)
-    name = column.name.literal | column.remark, column.figures
+    name = column.attribute, column.remark, column.figures
     return Candidates(name, features, group_of(found), [each.place for each in found])
 
 

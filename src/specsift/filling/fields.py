@@ -1,11 +1,12 @@
 """Columns for a record's own fields, such as its name or price, which need no weighing."""
 
 from specsift.filling.passages import Document
+from specsift.filling.prices import price_kinds, stated_prices
 from specsift.knowledge.words import Words
 from specsift.normalize.cells import price_number
 from specsift.normalize.headings import Column
 from specsift.normalize.values.notation import tidy
-from specsift.readers.spreadsheets.headings import heading_of
+from specsift.readers.spreadsheets.headings import currency_in, heading_of
 from specsift.records import Alternative, CellValue, Evidence
 
 FieldCell = tuple[Alternative | None, tuple[Alternative, ...]]
@@ -26,9 +27,13 @@ def own_field(column: Column, words: Words) -> str | None:
 def field_cell(column: Column, document: Document) -> FieldCell | None:
     """The field's value, if any, and the doubtful ones; None if the column is to be weighed."""
     words = document.domain.words
-    field = own_field(column, words)
-    if not field or (field == "price" and _is_other_price(column, document)):
-        return None
+    if not column.key and column.kind != "boolean" and price_kinds(column.heading, words):
+        return _other_price(column, document)
+    return _own(field, column, document) if (field := own_field(column, words)) else None
+
+
+def _own(field: str, column: Column, document: Document) -> FieldCell:
+    words = document.domain.words
     product, variant = document.product, document.variant
     owner = variant if variant and getattr(variant, field, None) else product
     printed = getattr(owner, field)
@@ -36,7 +41,7 @@ def field_cell(column: Column, document: Document) -> FieldCell | None:
     is_doubtful = False
     if field == "price" and printed:
         currency = owner.currency or product.currency
-        wanted = heading_of(column.heading, words=words).currency
+        wanted = currency_in(column.heading, words)
         amount = price_number(printed) if not currency or wanted in (None, currency) else None
         value, printed = amount and tidy(amount), f"{printed} {currency or ''}".strip()
         is_doubtful = bool(wanted and not currency)
@@ -50,13 +55,15 @@ def field_cell(column: Column, document: Document) -> FieldCell | None:
     return (None, (found,)) if is_doubtful else (found, ())
 
 
-def _is_other_price(column: Column, document: Document) -> bool:
-    """Whether a list or net price is asked for, and the record's price may not be that one.
-
-    A page's price is what a buyer pays. A table's is the one asked for, unless it has several.
-    """
-    words = document.domain.words
-    if not words.phrases("headings", "prices", "other").within(column.heading):
-        return False
-    keys = (spec.key for spec in document.product.specs)
-    return document.is_page or any(heading_of(key, words=words).field == "price" for key in keys)
+def _other_price(column: Column, document: Document) -> FieldCell:
+    """The amount that is called so. Failing that, a table's only price is its list price."""
+    product, words = document.product, document.domain.words
+    if found := stated_prices(column.heading, document):
+        return (None, tuple(found)) if found[1:] else (found[0], ())
+    if product.page_kind or document.is_pdf:
+        return None, ()
+    chosen, doubtful = _own("price", column, document)
+    has_others = any(heading_of(spec.key, words=words).field == "price" for spec in product.specs)
+    if chosen and (has_others or price_kinds(column.heading, words) != {"list"}):
+        return None, (chosen,)
+    return chosen, doubtful

@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -217,7 +217,14 @@ class Document:
         """
         spellings = {spelling for term in terms for spelling in self.reader.spellings(term)}
         measured = self._measured.get(measure, ()) if measure else ()
-        for number in (found := sorted({*self.lines.containing(spellings), *measured})):
+        return self._lines_at(sorted({*self.lines.containing(spellings), *measured}))
+
+    def lines_spelling(self, spellings: Iterable[str]) -> list[Passage]:
+        """As `lines_with`, for folded words without spaces."""
+        return self._lines_at(self.lines.containing(spellings))
+
+    def _lines_at(self, found: Sequence[int]) -> list[Passage]:
+        for number in found:
             if number not in self._line_passages:
                 spec = self.lines.spec(number, self._pair_texts)
                 line = self._passage(spec, "line") if spec else None

@@ -12,9 +12,10 @@ from specsift.normalize.attributes import attribute_of
 from specsift.records import Dimensions, Quantity, Spec
 
 _WHOLE = "dimensions"
-_AXES = frozenset({"length", "width", "height", "depth", "thickness", "diameter"})
+_AXES = frozenset({"length", "width", "height", "depth", "thickness"})
 _BY = re.compile(r"\s[xх]\s|[×*/]")
 _BARE_BY = re.compile(r"[xх×*/]")
+_SIGN = re.compile(r"(?<!\w)[ø⌀](?!\w| ?\d)")
 _WORD = re.compile(r"[^\W\d_]+")
 # Nobody names three axes at greater length.
 _MAX_CHARS = 200
@@ -41,12 +42,17 @@ def axes_of(spec: Spec, domain: Domain) -> list[Spec]:
 def axes_named(text: str, count: int, domain: Domain) -> tuple[str, ...]:
     """The `count` sides that a text such as "W x H x D" names, in its order; or else none."""
     if len(text) <= _MAX_CHARS:
-        for names in _candidates(text.lower(), count):
+        for names in _candidates(_SIGN.sub("diameter", text.lower()), count):
             if letters := _letters(domain.words).get(frozenset(names)):
                 axes = tuple(letters[word] for word in names)
             else:
-                axes = tuple(attribute_of(word, domain, dimension="length") for word in names)
-            if len(_AXES.intersection(axes)) == count:
+                spelt = (
+                    "height" if word == "h" and "diameter" in names else word for word in names
+                )
+                axes = tuple(attribute_of(word, domain, dimension="length") for word in spelt)
+            # In "width/diameter x height" the stroke is no "by".
+            known = _AXES if "/" in text else _AXES | {"diameter"}
+            if len(known.intersection(axes)) == count:
                 return axes
     return ()
 

@@ -1,6 +1,7 @@
 """What an asker tells beside the question: "the baby sleeps next door, which is quietest?"."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from specsift.answer.products.holdings import Holdings
 from specsift.answer.questions.tokens import Token, is_han, key_of, role_at
@@ -8,6 +9,7 @@ from specsift.knowledge.domain import Domain
 
 # A clause with one of these asks or demands something.
 _ASKING = {"which", "count", "compare", "average", "specs", "amount", "brand", "in_stock"}
+_ASKING |= {"number", "under", "over", "less", "more", "or_less", "or_more", "with", "except"}
 _ASKING |= {"sold_out", "most", "least", "highest", "lowest", "fastest", "best", "worst", "than"}
 # These stay in force in a remark: "I have the X1, how heavy is it?"
 _KEPT = ("product", "and")
@@ -28,7 +30,8 @@ def pass_over_remarks(tokens: Sequence[Token], holdings: Holdings, domain: Domai
         keys = [key_of(token.text) for token in clause]
         is_told = keys[0] in lists["openings"] or (any(asking[at:]) and _is_sentence(clause))
         is_question = tokens[min(tokens.index(clause[-1]) + 1, len(tokens) - 1)].text == "?"
-        is_demand = not lists["demands"].isdisjoint(keys) or _describes_subject(clause)
+        phrases = (*keys, *map("".join, pairwise(keys)))
+        is_demand = not lists["demands"].isdisjoint(phrases) or _describes_subject(clause)
         if is_told and any(asking) and not (asking[at] or is_question or is_demand):
             ignored += _pass_over(clause)
     return ignored

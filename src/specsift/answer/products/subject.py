@@ -86,8 +86,8 @@ def _peers(numbers: list[int], measures: Measures) -> list[Condition]:
     """Products of the same types as some, or else of the same sellers' categories."""
     if kinds := measures.texts(numbers, ":kind"):
         return [of_types(kinds)]
-    shelves = (Fact(":category", "=", TEXT, text) for text in measures.texts(numbers, ":category"))
-    return [AnyOf((Among(tuple(numbers)), *shelves))] if numbers else []
+    shelves = [Fact(":category", "=", TEXT, text) for text in measures.texts(numbers, ":category")]
+    return [AnyOf((Among(tuple(numbers)), *shelves))] if shelves else []
 
 
 def _names(

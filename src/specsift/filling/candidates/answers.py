@@ -15,7 +15,7 @@ from specsift.records import Boolean, Dimensions, Quantity, Range
 
 BRACKETED = re.compile(r" ?\([^()]*\)")
 # A denial stands within so many words before or after what it denies.
-_BEFORE, _AFTER = 7, 4
+_REACH = 7
 _FIRST_PART = re.compile(r"[,;:(|*\n/]| - |\. ")
 
 
@@ -31,7 +31,8 @@ def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
         if (answer := answer_of(passage)) is not None:
             yield Candidate(answer, passage, "", 3)
         elif not is_optional(first, lists) and not _measures_other(passage, asked):
-            is_none = passage.clauses == ["0"] or _is_opposite(passage.terms, column, lists)
+            is_none = first == "0" and not passage.numbers[1:]
+            is_none = is_none or _is_opposite(passage.terms, column, lists)
             yield Candidate(not (is_none or is_denied(first, reader)), passage, first, 2)
     if not passage.mentions(asked):
         return
@@ -42,7 +43,9 @@ def answers(passage: Passage, column: Column) -> Iterator[Candidate]:
     )
     for clause in passage.clauses:
         if not asked.isdisjoint(reader.terms(clause)) and not is_optional(clause, lists):
-            is_there = not (is_denied(_scope(clause, asked, reader), reader) or is_without)
+            if (is_granted := _is_granted(clause, asked, reader)) is None:
+                continue
+            is_there = is_granted and not is_without
             if not is_there and not is_negative and _is_in_name(clause, asked, passage):
                 is_there = True
             if not (is_negative and is_there):
@@ -56,11 +59,18 @@ def _measures_other(passage: Passage, asked: Terms) -> bool:
     return is_figure and not asked <= said | passage.document.lists.akin_to(said)
 
 
-def _scope(clause: str, asked: Terms, reader: TermReader) -> str:
-    """The words of a clause that are near enough to the feature's name to deny it."""
+def _is_granted(clause: str, asked: Terms, reader: TermReader) -> bool | None:
+    """Whether a clause that names a feature leaves it undenied. None if a denial is far from it."""
     words = BRACKETED.sub("", clause).split()
-    named = [at for at, w in enumerate(words) if words[_AFTER:] and asked & reader.terms(w)]
-    return " ".join(words[max(named[0] - _BEFORE, 0) : named[-1] + _AFTER + 1]) if named else clause
+    is_excepting = not reader.lists.excepting.isdisjoint(folded_words(clause))
+    if not (is_denied(clause, reader) or is_excepting):
+        return True
+    if not (named := [at for at, word in enumerate(words) if asked & reader.terms(word)]):
+        return not is_denied(clause, reader)
+    if reader.lists.excepting.intersection(map(str.lower, words[: named[0]][-2:])):
+        return False
+    near = " ".join(words[max(named[0] - _REACH, 0) : named[-1] + _REACH + 1])
+    return False if is_denied(near, reader) else None if is_denied(clause, reader) else True
 
 
 def _is_opposite(said: Terms, column: Column, lists: TermLists) -> bool:

@@ -38,6 +38,7 @@ _NEXT_WORD = re.compile(r"\.? \(?([^\W\d]{3,})")
 # A bare number of these is as likely in inches or pounds.
 _TWO_SYSTEMS = ("length", "mass", "volume", "area")
 _DIFFERENCES = frozenset(("ris", "differenc", "accurac", "hysteresi"))
+_PER = re.compile(r"\b(?:per|pro|je|par|por|pour) (\d+|\w+)", re.IGNORECASE)
 _IDENTIFIERS = ("sku", "mpn", "gtin")
 _TIMES = ("x", "×", "X", "*")
 # What stands between a number and the same again in another unit.
@@ -52,7 +53,7 @@ def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
     if not column.dimension:
         yield from plain_numbers(passage, column)
         return
-    if not passage.numbers:
+    if not passage.numbers or _is_per_other(passage, column):
         return
     if not column.unit and _is_keyed(passage, column):  # "Max displays" may ask for no length
         yield from plain_numbers(passage, column)
@@ -82,6 +83,13 @@ def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
                 continue
             near, role = _near(number, peers, passage), _role(number, passage, column)
             yield Candidate(value, passage, near, directness, role, number)
+
+
+def _is_per_other(passage: Passage, column: Column) -> bool:
+    """Whether a heading asks "per 100 g", and a key gives a figure per something else."""
+    asked = _PER.search(column.heading) if column.figures else None
+    said = asked and asked[1].isdecimal() and _PER.search(passage.spec.key)
+    return bool(asked and said and asked[1] != said[1])
 
 
 @lru_cache(maxsize=256)
@@ -299,7 +307,8 @@ def _in_one_unit(number: Number, other: Number, passage: Passage) -> tuple[float
 
 def _side(number: Number, passage: Passage) -> str | None:
     text, document = passage.text, passage.document
-    if text[: number.start].rstrip().endswith("Ø"):
+    before = text[passage.clause_at(number.start)[0] : number.start].rstrip()
+    if before.endswith("Ø") and not any(map(str.isalpha, before[:-1])):  # and no "hole Ø 8"
         return "diameter"
     letter = _LETTER_BEFORE.search(text, max(number.start - 4, 0), number.start)
     if sides := number.sides:

@@ -15,7 +15,8 @@ from specsift.normalize.values.notation import tidy
 from specsift.records import Boolean, Quantity
 
 _PIXELS = re.compile(r"\b\d\.?\d{2,3} ?[x×*] ?\d\.?\d{2,3}\b")
-_VERSION = re.compile(r"[ -]?[vV]?(\d{1,2}\.\d)\b")
+_VERSION = re.compile(r"[ -]?[vV]?(\d{1,2}\.\d(?:\.\d+)*)\b")
+_NAMED_VERSION = re.compile(rf"[^\W\d]*[®™]?{_VERSION.pattern}")
 _AMOUNT = re.compile(r"[1-9]\d{2,}00|\d{1,3}\.\d\d?")
 _IP_CODE = re.compile(r"\bIP[ -]?[\dX]{2}K?\b")
 _HOUSING = frozenset(("cas", "packag"))
@@ -68,8 +69,8 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
         return
     elif "year" in asked:
         yield from (Candidate(int(y), passage, "", directness) for y in _YEAR.findall(spec.value))
-    elif "version" in asked and len(versions := _VERSION.findall(text)) == 1:
-        yield Candidate(versions[0], passage, text, directness)
+    elif "version" in asked and (version := _NAMED_VERSION.fullmatch(text)):
+        yield Candidate(version[1], passage, text, directness)
     elif "model" in asked - passage.key.all and (codes := _codes(text)):
         yield Candidate(codes[0], passage, text, 2)
     elif 0 < len(text) <= LONGEST_TEXT:
@@ -104,14 +105,11 @@ def _in_clauses(passage: Passage, column: Column) -> Iterator[Candidate]:
             yield Candidate(value, passage, labelled[1], 1)
         elif not labelled and (value := _beside(clause, asked, document.reader)):
             yield Candidate(value, passage, clause, -1)
-    for each in (
-        plain_numbers(passage, column) if column.attribute not in document.domain.attributes else ()
-    ):
-        if (
-            each.number
-            and asked <= document.reader.terms(each.near)
-            and len(each.near) <= SHORT_TEXT
-        ):
+    is_unit = document.domain.units.meaning(column.heading.lower())  # "Year" asks for no "2 years"
+    if is_unit or column.attribute in document.domain.attributes:
+        return
+    for each in plain_numbers(passage, column):
+        if len(each.near) <= SHORT_TEXT and asked <= document.reader.terms(each.near):
             each.directness = 0
             yield each
 

@@ -123,7 +123,7 @@ def _column(
     unit = parts.unit or _unit_of_examples(heading, domain)
     dimension = domain.units.dimension(unit) if unit else None
     attribute = attribute_of(name, domain, dimension=dimension, language=codes[0])
-    readings = _readings(name, parts.printed_unit or "", reader)
+    readings = _readings(name, parts.printed_unit or "", not yes_and_no(allowed, domain), reader)
     kind = heading.kind or _stated_kind(heading, parts, allowed, domain)
     if not kind:
         kind, dimension = _implied_kind(
@@ -147,12 +147,13 @@ def _column(
     )
 
 
-def _readings(name: str, counted: str, reader: TermReader) -> Readings:
+def _readings(name: str, counted: str, is_one_fact: bool, reader: TermReader) -> Readings:
     """A name's terms. Either of two will do for "Cap / socket", and for "Length (pages)"."""
-    readings, names = reader.readings(name), name.split(" / ")
+    readings, names = reader.readings(name), name.split(" / ") if is_one_fact else [name]
     if counted.endswith("s") and readings.literal <= reader.lists.weak | {"length"}:
         names = [name, counted]
-    if len(names) == 2 and all(either := [*map(reader.terms, names)]):
+    is_shared = " " in names[-1]  # as the height is in "Seat / saddle height"
+    if len(names) == 2 and not is_shared and all(either := [*map(reader.terms, names)]):
         return Readings(either[0], either[1], readings.all | either[1])
     if not readings.all:  # all its words are ones that say nothing elsewhere, as "Product"
         own = frozenset(folded_words(name))

@@ -27,7 +27,7 @@ _IN_HEADINGS = {"月": "month", "日": "day"}
 _TO_ONE = re.compile(r"^[xXnN]? ?: ?1$")
 _BRACKETS = re.compile(r"[(\[【]((?:[^()\[\]【】]|\([^()]*\))*)[)\]】]")
 _SPELT_VALUES = re.compile(r"[(\[（【]((?:[^()\[\]（）]|\([^()]*\))*[|｜].*)[)\]）】]")
-_REMARK = re.compile(r", | - | – |: | @ ?| (?:at|bei|при) | à (?=\D{0,12}\d)| per (?=\d)")
+_REMARK = re.compile(r", | - | – |: | @ ?| (?:at|bei|при) | à (?=\D{0,12}\d)")
 # A letter per some amount, or a unit of some substance: g/10 min, N/25 mm, mg KOH/g.
 _LOOSE_RATIO = re.compile(r"([^\W\d]) ?/ ?\d+ ?[^\W\d]+[23]?|([^\W\d]+) [A-Z]{2,}/[^\W\d]+")
 # Symbols have a sign, or few letters that are not all capitals: %/°C, dBm, ppm, but not RMS.

@@ -54,7 +54,7 @@ class TermLists:
         self.of_word = lru_cache(_REMEMBERED)(self._of_word)
         self.weak, self.narrowing = self._terms(spelt["weak"]), self._terms(spelt["narrowing"])
         self.denying, self.denying_after = spelt["denying"], spelt["denying_after"]
-        self._spelt = spelt
+        self.excepting, self._spelt = spelt["excepting"], spelt
         self.optional, self.unknown = spelt["optional"], spelt["unknown"]
         self.opposites, self.implied = (
             {name: self._terms(words) for name, words in domain.words.table("headings", s).items()}

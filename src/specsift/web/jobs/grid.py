@@ -12,10 +12,13 @@ from msgspec.structs import replace
 from specsift.batch.session import Session
 from specsift.errors import UsageError
 from specsift.filling.candidates.measures import in_unit
+from specsift.filling.fields import own_field
 from specsift.filling.run import given_value
+from specsift.normalize.cells import price_number
 from specsift.normalize.conversion import number_text, unit_text
 from specsift.normalize.headings import Column
 from specsift.normalize.values import parse_value
+from specsift.normalize.values.notation import tidy
 from specsift.records import Alternative, CellValue, Evidence, Filled, Quantity
 from specsift.web.jobs.job import Job
 from specsift.web.jobs.sheets import SheetHeading, open_sheet
@@ -226,7 +229,9 @@ def _typed_value(text: str, column: Column, session: Session) -> CellValue:
     if column.unit and isinstance(parsed, Quantity) and parsed.unit and not parsed.bound:
         if units.dimension(parsed.unit) != column.dimension:
             raise UsageError(f"'{text:.40}' cannot be given in {unit_text(column.unit)}; check it")
-        return in_unit(parsed.value, parsed.unit, column.unit, units)
+        return in_unit(parsed.value / column.scale, parsed.unit, column.unit, units)
+    if own_field(column, session.domain.words) == "price" and (amount := price_number(text)):
+        return tidy(amount)
     return given_value(text, column, session)
 
 
