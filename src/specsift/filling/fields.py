@@ -7,7 +7,7 @@ from specsift.normalize.cells import price_number
 from specsift.normalize.headings import Column
 from specsift.normalize.values.notation import tidy
 from specsift.readers.spreadsheets.headings import currency_in, heading_of
-from specsift.records import Alternative, CellValue, Evidence
+from specsift.records import Alternative, CellValue, Evidence, Merged
 
 FieldCell = tuple[Alternative | None, tuple[Alternative, ...]]
 
@@ -27,7 +27,8 @@ def own_field(column: Column, words: Words) -> str | None:
 def field_cell(column: Column, document: Document) -> FieldCell | None:
     """The field's value, if any, and the doubtful ones; None if the column is to be weighed."""
     words = document.domain.words
-    if not column.key and column.kind != "boolean" and price_kinds(column.heading, words):
+    is_amount = not (column.key or column.unit or column.kind in ("boolean", "choice"))
+    if is_amount and price_kinds(column.heading, words):
         return _other_price(column, document)
     return _own(field, column, document) if (field := own_field(column, words)) else None
 
@@ -64,6 +65,7 @@ def _other_price(column: Column, document: Document) -> FieldCell:
         return None, ()
     chosen, doubtful = _own("price", column, document)
     has_others = any(heading_of(spec.key, words=words).field == "price" for spec in product.specs)
-    if chosen and (has_others or price_kinds(column.heading, words) != {"list"}):
+    is_list = price_kinds(column.heading, words) == {"list"}
+    if chosen and (has_others or not is_list or isinstance(product, Merged)):
         return None, (chosen,)
     return chosen, doubtful

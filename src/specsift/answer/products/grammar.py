@@ -135,6 +135,11 @@ class ProductQuery:
         if self.named and not self.columns and (words := idle_predicate(self._tokens)):
             raise RefusalError("no_attribute", words=words)
 
+    def _is_top(self, number: Token) -> bool:
+        """Whether a number says how many are wanted, which "I have 80 to spend" does not."""
+        words = {token.text.lower() for token in self._tokens}
+        return 1 <= number.number <= MAX_LISTED and words.isdisjoint(("spend", "pay"))
+
     def _exception(self, index: int) -> None:
         token = self._tokens[index]
         if token.role == "product" and self._negation(index) and token.text in self.named:
@@ -313,7 +318,7 @@ class ProductQuery:
             self.top = FEW
         elif token.role == "number" and token.text.lower() in ("一", "one"):
             token.role = "everything"  # 推荐一款
-        elif self.rank and token.role == "number" and token.number >= 1:
+        elif self.rank and token.role == "number" and self._is_top(token):
             self.top = int(token.number)
         elif self.rank and token.text.lower() == "first" and role_at(tokens, index + 1) == "stop":
             self.top = MAX_LISTED  # "cheapest first"

@@ -8,9 +8,9 @@ from specsift.answer.questions.tokens import Token, is_han, key_of, role_at
 from specsift.knowledge.domain import Domain
 
 # A clause with one of these asks or demands something.
-_ASKING = {"which", "count", "compare", "average", "specs", "amount", "brand", "in_stock"}
-_ASKING |= {"number", "under", "over", "less", "more", "or_less", "or_more", "with", "except"}
-_ASKING |= {"sold_out", "most", "least", "highest", "lowest", "fastest", "best", "worst", "than"}
+_ASKING = {"which", "count", "compare", "average", "specs", "brand", "in_stock", "sold_out"}
+_ASKING |= {"most", "least", "highest", "lowest", "fastest", "best", "worst", "than", "except"}
+_ASKING |= {"number", "amount", "under", "over", "less", "more", "or_less", "or_more", "unwanted"}
 # These stay in force in a remark: "I have the X1, how heavy is it?"
 _KEPT = ("product", "and")
 # A shorter clause is a keyword, as in "waterproof, which watch is lightest?"

@@ -96,7 +96,8 @@ def _in_clauses(passage: Passage, column: Column) -> Iterator[Candidate]:
     """What a clause gives under the heading's own words: "Flavour: lime", or "13.4 SEER2"."""
     document = passage.document
     asked = document.lists.telling(column.name.literal)
-    if not passage.mentions(asked):
+    # "Year" asks for no "2 years".
+    if not passage.mentions(asked) or document.domain.units.meaning(column.heading.lower()):
         return
     for clause in passage.clauses:
         labelled = _LABELLED.fullmatch(clause)
@@ -105,8 +106,7 @@ def _in_clauses(passage: Passage, column: Column) -> Iterator[Candidate]:
             yield Candidate(value, passage, labelled[1], 1)
         elif not labelled and (value := _beside(clause, asked, document.reader)):
             yield Candidate(value, passage, clause, -1)
-    is_unit = document.domain.units.meaning(column.heading.lower())  # "Year" asks for no "2 years"
-    if is_unit or column.attribute in document.domain.attributes:
+    if column.attribute in document.domain.attributes:
         return
     for each in plain_numbers(passage, column):
         if len(each.near) <= SHORT_TEXT and asked <= document.reader.terms(each.near):
