@@ -209,6 +209,7 @@ def test_one_fact_fills_columns_in_two_units_but_not_that_of_a_part(page):
         ({"Dimensions": "300 x 200 x 100 mm, hole Ø 8 mm"}, "Diameter (mm)", None),
         ({"Warranty": "2 years"}, "Year", None),
         ({"Protein per serving": "7 g"}, "Protein per 100 g (g)", None),
+        ({"Net": "500"}, "Net price", None),
         ({}, "Model", "TR-1047"),
     ],
 )

@@ -50,7 +50,7 @@ def _amounts(passage: Passage) -> Iterator[tuple[str, float, str | None]]:
     """Each clause's only amount, with its label and currency. A shared sign is the product's."""
     words, usual = passage.document.domain.words, passage.document.product.currency
     key = passage.spec.key
-    if key and (bare := price_number(passage.text)):
+    if price_kinds(key, words) and (bare := price_number(passage.text)):
         yield key, bare, currency_in(key, words) or usual
     for clause in passage.clauses if passage.numbers else ():
         if len(found := [*find_money(clause, words=words)]) == 1:
