@@ -94,7 +94,7 @@ def described(found: Sequence[Candidate], column: Column) -> Candidates:
     """A column's candidates as the ranker takes them."""
     features = np.array(features_of(found, column), np.float32)
     name = column.attribute, column.remark, column.figures
-    return Candidates(name, features, group_of(found), [each.place for each in found])
+    return Candidates(name, features, group_of(found), [each.position for each in found])
 
 
 def _rank(columns: Sequence[Column], found: Sequence[list[Candidate]]) -> list[list[Ranked]]:

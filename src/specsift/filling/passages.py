@@ -17,6 +17,7 @@ from specsift.filling.numbers import Number, numbers_in, plain_figures
 from specsift.knowledge.domain import Domain
 from specsift.knowledge.folding import fold, folded_words
 from specsift.normalize.attributes import languages_of
+from specsift.normalize.axes import AXES
 from specsift.normalize.headings.terms import (
     NO_READINGS,
     NO_TERMS,
@@ -25,6 +26,7 @@ from specsift.normalize.headings.terms import (
     term_reader,
 )
 from specsift.normalize.models import codes_in, fit, specs_of, variants_named
+from specsift.normalize.money import Money
 from specsift.normalize.values import unit_in_key
 from specsift.normalize.values.notation import Notation
 from specsift.records import Product, Quantity, Spec, Variant
@@ -183,12 +185,17 @@ class Document:
         sides = {}
         for passage in reversed(self.passages):
             size = passage.spec.parsed
-            is_side = passage.spec.attribute in ("width", "height", "depth", "length", "thickness")
+            is_side = passage.spec.attribute in AXES
             if is_side and isinstance(size, Quantity) and size.unit in ("mm", "cm", "in"):
                 length = self.domain.units.convert(size.value, size.unit or "", "mm")
                 sides[passage.spec.attribute] = length, passage
         ranked = sorted(sides.values(), key=lambda side: side[0])
         return ranked[0][1] if len(ranked) == 3 and 2 * ranked[0][0] < ranked[1][0] else None
+
+    def currency_of(self, money: Money) -> str | None:
+        """An amount's currency. A shared sign such as "$" is the product's, if it can be."""
+        usual = self.product.currency
+        return money.currency or (usual if usual in money.currencies else None)
 
     def rare_share(self, wanted: Terms, found: Terms) -> float:
         """The share found of some terms, each weighed by how few of the keys have it."""

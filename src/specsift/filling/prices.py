@@ -47,7 +47,7 @@ def stated_prices(heading: str, document: Document) -> list[Alternative]:
 
 
 def _amounts(passage: Passage) -> Iterator[tuple[str, float, str | None]]:
-    """Each clause's only amount, with its label and currency. A shared sign is the product's."""
+    """Each clause's only amount, with its label and currency."""
     words, usual = passage.document.domain.words, passage.document.product.currency
     key = passage.spec.key
     if price_kinds(key, words) and (bare := price_number(passage.text)):
@@ -56,5 +56,5 @@ def _amounts(passage: Passage) -> Iterator[tuple[str, float, str | None]]:
         if len(found := [*find_money(clause, words=words)]) == 1:
             (money,) = found
             said = f"{key} {clause[: money.start]} {clause[money.end :]}".strip(" :*()")
-            currency = money.currency or (usual if usual in money.currencies else None)
+            currency = passage.document.currency_of(money)
             yield said or passage.spec.group or "", float(money.amount), currency

@@ -33,14 +33,14 @@ class Ranked(Struct, frozen=True, gc=False):
 class Candidates(Struct, frozen=True):
     """The candidates of one column, a row of `features` each.
 
-    Those in one of the `groups` agree, and those in one of the `places` are the same words.
+    Those in one of the `groups` agree, and those in one of the `positions` are the same words.
     Columns of one `name` ask for the same fact, as "Weight (kg)" and "Weight (lb)" do.
     """
 
     name: Hashable
     features: Floats
     groups: Sequence[int]
-    places: Sequence[Hashable]
+    positions: Sequence[Hashable]
 
 
 class Ranker(Struct, frozen=True):
@@ -102,13 +102,13 @@ def standings(
     best = [_best(own, column.groups) for own, column in zip(scores, row, strict=True)]
     claims: dict[Hashable, list[tuple[Hashable, float]]] = {}
     for column, own, (first, *_) in zip(row, scores, best, strict=True):
-        claims.setdefault(column.places[first], []).append((column.name, own[first]))
+        claims.setdefault(column.positions[first], []).append((column.name, own[first]))
 
     def rows() -> Iterator[tuple[float, ...]]:
         for column, own, order in zip(row, scores, best, strict=True):
             for at in order:
                 rival = max([_NO_RIVAL, *(own[other] for other in order if other != at)])
-                others = claims.get(column.places[at], ())
+                others = claims.get(column.positions[at], ())
                 claim = max([_NO_RIVAL, *(s for name, s in others if name != column.name)])
                 lead = max(claim - max(own[at], _NO_RIVAL), 0)
                 yield own[at], rival, claim, lead, at == order[0]

@@ -12,7 +12,7 @@ from specsift.normalize.attributes import attribute_of
 from specsift.records import Dimensions, Quantity, Spec
 
 _WHOLE = "dimensions"
-_AXES = frozenset({"length", "width", "height", "depth", "thickness"})
+AXES = frozenset({"length", "width", "height", "depth", "thickness"})
 _BY = re.compile(r"\s[xх]\s|[×*/]")
 _BARE_BY = re.compile(r"[xх×*/]")
 _SIGN = re.compile(r"(?<!\w)[ø⌀](?!\w| ?\d)")
@@ -51,7 +51,7 @@ def axes_named(text: str, count: int, domain: Domain) -> tuple[str, ...]:
                 )
                 axes = tuple(attribute_of(word, domain, dimension="length") for word in spelt)
             # In "width/diameter x height" the stroke is no "by".
-            known = _AXES if "/" in text else _AXES | {"diameter"}
+            known = AXES if "/" in text else AXES | {"diameter"}
             if len(known.intersection(axes)) == count:
                 return axes
     return ()

@@ -131,7 +131,9 @@ class QuestionReader:
 
     def _phrases(self, tokens: list[Token], slips: list[Token], lexicon: Lexicon) -> Iterator[Span]:
         """The nouns of two words of which one is mistyped: "coffee mashine"."""
-        nouns = [key for key, senses in lexicon.items() if slips and senses[0].role == "category"]
+        if not slips:
+            return
+        nouns = [key for key, senses in lexicon.items() if senses[0].role == "category"]
         for one, other in pairwise(tokens):
             key = key_of(one.text + other.text)
             if not ((one in slips or other in slips) and key.isascii() and key[_SHORT_NOUN:]):

@@ -54,9 +54,9 @@ _HELD, _LISTED = 0.9, 1.2
 _CODED = 0.4
 # Words with these roles may turn out to name a property. No phrase begins or ends in others.
 _OPEN = ("unknown", "filler", "attribute", "category", "feature", "unusable", "own")
-# The unit in which an answer is wanted, where that has several words.
 # 小 by itself is "small".
 _HOW_MANY_HOURS = re.compile("(?:多少|几)个?(小时)")
+# The unit in which an answer is wanted, where that has several words.
 _IN_UNIT = re.compile(
     r"\b(?:in|many) ([a-z]+(?: per |/)[a-z]+|(?:square|cubic|newton|[a-z]*watt) [a-z]+)\b"
 )

@@ -61,16 +61,16 @@ def _measures_other(passage: Passage, asked: Terms) -> bool:
 
 def _is_granted(clause: str, asked: Terms, reader: TermReader) -> bool | None:
     """Whether a clause that names a feature leaves it undenied. None if a denial is far from it."""
-    words = BRACKETED.sub("", clause).split()
-    is_excepting = not reader.lists.excepting.isdisjoint(folded_words(clause))
-    if not (is_denied(clause, reader) or is_excepting):
+    has_denial, excepting = is_denied(clause, reader), reader.lists.excepting
+    if not has_denial and excepting.isdisjoint(folded_words(clause)):
         return True
+    words = BRACKETED.sub("", clause).split()
     if not (named := [at for at, word in enumerate(words) if asked & reader.terms(word)]):
-        return not is_denied(clause, reader)
-    if reader.lists.excepting.intersection(map(str.lower, words[: named[0]][-2:])):
-        return False
+        return not has_denial
     near = " ".join(words[max(named[0] - _REACH, 0) : named[-1] + _REACH + 1])
-    return False if is_denied(near, reader) else None if is_denied(clause, reader) else True
+    if excepting.intersection(map(str.lower, words[: named[0]][-2:])) or is_denied(near, reader):
+        return False
+    return None if has_denial else True
 
 
 def _is_opposite(said: Terms, column: Column, lists: TermLists) -> bool:

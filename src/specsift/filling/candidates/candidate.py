@@ -10,8 +10,6 @@ from specsift.records import CellValue
 #: A cell's text is a name or a code, and not a sentence.
 SHORT_TEXT, LONGEST_TEXT = 40, 90
 
-Place = tuple[int, int | str]
-
 
 class Candidate(Struct, gc=False):
     """A value for a column, and the words `near` it in its passage.
@@ -29,6 +27,6 @@ class Candidate(Struct, gc=False):
     number: Number | None = None
 
     @property
-    def place(self) -> Place:
+    def position(self) -> tuple[int, int | str]:
         """What tells its words from all others of the document."""
         return id(self.passage), self.number.start if self.number else self.near

@@ -75,10 +75,10 @@ def measures(passage: Passage, column: Column) -> Iterator[Candidate]:
     peers = [number for number, _, _ in found]
     if "accurac" not in column.name.all:
         found = [each for each in found if each[0].before != "tolerance"]
+    least = _TINY_IMAGE if column.dimension == "pixels" else _TINY
     for number, unit, directness in found:
         if not _is_restated(number, unit, found, column, units):
             value = _converted(number.value, unit, passage, column)
-            least = _TINY_IMAGE if column.dimension == "pixels" else _TINY
             if not isinstance(value, str) and directness < 3 and 0 < abs(value) < least:
                 continue
             near, role = _near(number, peers, passage), _role(number, passage, column)
@@ -98,11 +98,10 @@ def _is_currency(unit: str, words: Words) -> bool:
 
 
 def _prices(passage: Passage, column: Column) -> Iterator[Candidate]:
-    """The amounts in the column's currency. A shared sign such as "$" is the product's."""
+    """The amounts in the column's currency."""
     document = passage.document
     for money in find_money(passage.text, words=document.domain.words) if passage.numbers else ():
-        currency = money.currency or document.product.currency
-        if currency == column.printed_unit and currency in money.currencies:
+        if document.currency_of(money) == column.printed_unit:
             start, end = passage.clause_at(money.start)
             yield Candidate(tidy(float(money.amount)), passage, passage.text[start:end], 3)
 

@@ -71,7 +71,7 @@ def texts(passage: Passage, column: Column) -> Iterator[Candidate]:
         yield from (Candidate(int(y), passage, "", directness) for y in _YEAR.findall(spec.value))
     elif "version" in asked and (version := _NAMED_VERSION.fullmatch(text)):
         yield Candidate(version[1], passage, text, directness)
-    elif "model" in asked - passage.key.all and (codes := _codes(text)):
+    elif "model" in asked - passage.key.all and text.split()[3:] and (codes := _codes(text)):
         yield Candidate(codes[0], passage, text, 2)
     elif 0 < len(text) <= LONGEST_TEXT:
         yield Candidate(text, passage, text, directness)
@@ -138,8 +138,8 @@ def _in_shape(passage: Passage, column: Column) -> Iterator[Candidate]:
             yield from (Candidate(found, passage, clause, 3) for found in _PIXELS.findall(clause))
     elif "year" in asked and passage.place == "title":
         yield from (Candidate(int(year), passage, "", 4) for year in _YEAR.findall(passage.text))
-    elif "model" in asked | {column.attribute.replace("mpn", "model")} and passage.place == "title":
-        yield from (Candidate(code, passage, "", 4) for code in _codes(passage.text, 1))
+    elif passage.place == "title" and ("model" in asked or column.attribute in ("model", "mpn")):
+        yield from (Candidate(code, passage, "", 4) for code in _codes(passage.text))
     elif "ip" in asked:
         yield from (Candidate(found, passage, "", 4) for found in _IP_CODE.findall(passage.text))
     elif asked <= _HOUSING | passage.document.lists.weak and not asked.isdisjoint(_HOUSING):
@@ -155,7 +155,7 @@ def _in_shape(passage: Passage, column: Column) -> Iterator[Candidate]:
                     yield Candidate(version[1], passage, clause, 2)
 
 
-def _codes(text: str, least_words: int = 4) -> list[str]:
-    """The part number of a long description, as the EN-EL15 of a battery's."""
-    words = [word.strip("(),") for word in text.split()]
-    return [w for w in words if len(words) >= least_words and len(w) > 3 and is_model_code(w)]
+def _codes(text: str) -> list[str]:
+    """The part numbers in a title or a description, as the EN-EL15 of a battery's."""
+    words = (word.strip("(),") for word in text.split())
+    return [word for word in words if len(word) > 3 and is_model_code(word)]

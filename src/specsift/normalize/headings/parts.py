@@ -103,10 +103,10 @@ def _take_unit(inside: str, parts: HeadingParts, heading: str, domain: Domain) -
         parts.scale, parts.unit = scale, _known_unit(counted, counted, parts.name, domain)
         parts.printed_unit = None if parts.unit else counted or factor
         return True
-    if len(codes := currencies_of(inside, words=domain.words)) == 1 and inside.isupper():
-        parts.printed_unit = None if domain.units.meaning(inside) else codes[0]
-        if parts.printed_unit:
-            return True
+    codes = currencies_of(inside, words=domain.words) if inside.isupper() else ()
+    if len(codes) == 1 and not domain.units.meaning(inside):
+        parts.printed_unit = codes[0]
+        return True
     inside = _IN_HEADINGS.get(inside, inside)
     if _TO_ONE.fullmatch(inside) or _is_printed_unit(inside, domain):
         parts.printed_unit = _TO_ONE.sub(":1", inside)
